@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034
+# Every Debian package that ./dev installs, by what needs it.
+
+build_packages=(
+  ccache
+  clang-19
+  cmake
+  lld-19
+  ninja-build
+  pkg-config
+
+  libboost1.81-dev
+  libcli11-dev
+  libcurl4-openssl-dev
+  libfmt-dev
+  libgmock-dev
+  libgtest-dev
+  libicu-dev
+  libjavascriptcoregtk-4.1-dev
+  librapidcheck-dev
+  libspdlog-dev
+  libsqlite3-dev
+  libssl-dev
+  libtomlplusplus-dev
+  nlohmann-json3-dev
+  zlib1g-dev
+)
+format_packages=(clang-format-19)
+lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
+bench_packages=(wrk)
+
+# Installed only where no node is on PATH, since they conflict with other builds of Node.
+node_packages=(nodejs npm)
