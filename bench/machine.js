@@ -1,0 +1,39 @@
+// The cores that the benchmark uses, and what a server's processes take of the machine.
+
+import { execFileSync } from "node:child_process";
+
+import { descendantsOf, processStatus, readProcessFile } from "../tests/support/proc.js";
+
+const TICKS_PER_SECOND = Number(execFileSync("getconf", ["CLK_TCK"], { encoding: "utf8" }));
+
+function allowedCores() {
+  const [, list] = readProcessFile("self", "status").match(/^Cpus_allowed_list:\s*(.+)$/m);
+  return list.split(",").flatMap((range) => {
+    const [first, last = first] = range.split("-").map(Number);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+}
+
+/** Moves this process, and so wrk, to one core. Returns another, which is left to the server. */
+export function reserveServerCore() {
+  const cores = allowedCores();
+  if (cores.length < 2) throw new Error("The benchmark needs two cores: one serves, one loads.");
+  const [loadCore, serverCore] = [cores[0], cores.at(-1)];
+  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", `${loadCore}`, `${process.pid}`]);
+  return serverCore;
+}
+
+function sumOverProcesses(root, measure) {
+  return [root, ...descendantsOf(root)].reduce((sum, pid) => sum + measure(pid), 0);
+}
+
+export function cpuSeconds(root) {
+  return sumOverProcesses(root, (pid) => processStatus(pid)?.cpuTicks ?? 0) / TICKS_PER_SECOND;
+}
+
+export function pssMegabytes(root) {
+  const kibibytes = sumOverProcesses(root, (pid) =>
+    Number(readProcessFile(pid, "smaps_rollup")?.match(/^Pss:\s*(\d+) kB$/m)?.[1] ?? 0),
+  );
+  return (kibibytes * 1024) / 1e6;
+}

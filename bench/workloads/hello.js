@@ -1,0 +1,17 @@
+import { createScriptRoute, publish } from "../../tests/support/index.js";
+
+const GREET = `
+  const name = getRouteParam("name");
+  return { message: \`Hello, \${name}!\`, length: name.length };
+`;
+
+export default {
+  description: "GET /hello/:name, where one script builds a small object",
+  peers: ["fastify"],
+  path: "/hello/Ada",
+  alsoCompared: ["/hello/Grace%20Hopper", "/hello/Zo%C3%AB", "/hello/%22quoted%22"],
+
+  async build(easel) {
+    await publish(easel, await createScriptRoute(easel, GREET, { path: "/hello/:name" }));
+  },
+};
