@@ -34,7 +34,11 @@ export interface ReplyHead {
 }
 
 /** Gets the reason for a network failure, or else the answer with its body inflated. */
-export type FetchCallback = (failure: string | undefined, head: ReplyHead, body: Uint8Array) => void;
+export type FetchCallback = (
+  failure: string | undefined,
+  head: ReplyHead,
+  body: Uint8Array,
+) => void;
 
 /** Text stands for its UTF-8 bytes. */
 export type Bytes = Uint8Array | string;
@@ -51,13 +55,19 @@ export interface Host {
   body(run: RunId): unknown;
   rawBody(run: RunId): Uint8Array;
   trigger(run: RunId): object;
+  config(run: RunId, key: string): string | number | boolean | undefined;
   setHeader(run: RunId, name: string, value: string): void;
   setCookie(run: RunId, name: string, options: CookieOptions): void;
   log(run: RunId, level: LogLevel, text: string): void;
 
   /** The two starters return a number for `cancel`. A cancelled callback is never called. */
   startTimer(run: RunId, delayMs: number, callback: () => void): number;
-  startFetch(run: RunId, request: OutboundRequest, body: Bytes | undefined, callback: FetchCallback): number;
+  startFetch(
+    run: RunId,
+    request: OutboundRequest,
+    body: Bytes | undefined,
+    callback: FetchCallback,
+  ): number;
   cancel(run: RunId, operation: number): void;
   /** Ends a script call for which `invoke` returned `pending`. Ignored once the run has ended. */
   settle(run: RunId, call: number, succeeded: boolean, resultOrError: unknown): void;
@@ -75,8 +85,21 @@ export interface Host {
   /** Algorithms have OpenSSL's names, such as `sha256`. */
   digest(algorithm: string, data: Bytes): Uint8Array;
   hmac(algorithm: string, key: Bytes, data: Bytes): Uint8Array;
-  pbkdf2(algorithm: string, password: Bytes, salt: Bytes, rounds: number, length: number): Uint8Array;
-  scrypt(password: Bytes, salt: Bytes, length: number, cost: number, blockSize: number, parallelism: number): Uint8Array;
+  pbkdf2(
+    algorithm: string,
+    password: Bytes,
+    salt: Bytes,
+    rounds: number,
+    length: number,
+  ): Uint8Array;
+  scrypt(
+    password: Bytes,
+    salt: Bytes,
+    length: number,
+    cost: number,
+    blockSize: number,
+    parallelism: number,
+  ): Uint8Array;
   randomBytes(length: number): Uint8Array;
   timingSafeEqual(left: Bytes, right: Bytes): boolean;
   /** `algorithm` is RS256 to RS512 or ES256 to ES512, and must suit the PEM key. Signatures are in JWS form. */

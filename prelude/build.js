@@ -1,0 +1,89 @@
+// Usage: node prelude/build.js OUTDIR
+// Writes the scripts that the server embeds. Evaluating one gives its export, and sets no global.
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import vm from "node:vm";
+import * as esbuild from "esbuild";
+
+const sources = fileURLToPath(new URL("src", import.meta.url));
+
+/** The libraries that a script can import. Each exports `modules`. */
+const importable = ["buffer", "crypto", "dayjs", "underscore", "zod"];
+
+/** zod expects these to be global, but the engine's global object has only the language's own. */
+const zodGlobals = {
+  URL: "linkedLibraries.web.URL",
+  atob: "linkedLibraries.web.atob",
+  btoa: "linkedLibraries.web.btoa",
+  File: "linkedLibraries.blob.File",
+  TextEncoder: "linkedLibraries.text.TextEncoder",
+};
+
+/** esbuild escapes strings and names, but not regular expressions. */
+function toAscii(code) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return code.replace(/[\u0080-\uffff]/g, escape);
+}
+
+/** Gives a function of `parameters` that runs the entry point and returns its default export. */
+async function bundle(entry, parameters, options = {}) {
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [path.join(sources, entry)],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: "iife",
+    globalName: "entry",
+    target: "es2023",
+    legalComments: "none",
+    ...options,
+  });
+  return `(function(${parameters}){${toAscii(outputFiles[0].text)}return entry.default})`;
+}
+
+async function bundleLibraries() {
+  const libraries = new Map();
+  for (const file of await readdir(path.join(sources, "libraries"))) {
+    const name = path.basename(file, ".ts");
+    const code = await bundle(`libraries/${name}`, "linkedHost,linkedLibraries,globalThis", {
+      keepNames: true,
+      define: name === "zod" ? zodGlobals : {},
+    });
+    libraries.set(name, code);
+  }
+  return libraries;
+}
+
+/** Asks the built libraries what they export, so that the compiler's list is never out of date. */
+function listModuleExports(libraries) {
+  const loaded = {};
+  const exportsByModule = {};
+  for (const name of importable) {
+    loaded[name] = vm.runInThisContext(libraries.get(name))({}, loaded, Object.create(globalThis));
+    for (const [module, namespace] of Object.entries(loaded[name].modules)) {
+      exportsByModule[module] = Object.keys(namespace).sort();
+    }
+  }
+  return exportsByModule;
+}
+
+async function build(folder) {
+  const libraries = await bundleLibraries();
+  const define = { builtModuleExports: JSON.stringify(listModuleExports(libraries)) };
+  const scripts = new Map([
+    ...libraries,
+    ["compiler", `${await bundle("compiler", "", { define })}()`],
+    ["runtime", await bundle("runtime", "linkedHost")],
+  ]);
+  await mkdir(folder, { recursive: true });
+  for (const [name, code] of scripts) {
+    await writeFile(path.join(folder, `${name}.js`), `${code}\n`);
+  }
+}
+
+if (process.argv.length !== 3) {
+  console.error("Usage: node prelude/build.js OUTDIR");
+  process.exit(2);
+}
+await build(process.argv[2]);

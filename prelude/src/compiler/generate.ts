@@ -1,0 +1,83 @@
+import type { Analysis, FreeName } from "./analyze";
+import type { Import } from "./imports";
+import { lineBreaksOf } from "./lines";
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Nothing can change these, so they need not be looked up on the scope. */
+const constants = new Set(["undefined", "NaN", "Infinity"]);
+
+function unusedName(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  while (isTaken(name)) name += "$";
+  return name;
+}
+
+/** The scope is called `globalThis` where possible, as the engine quotes code in its errors. */
+function chooseScopeName(analysis: Analysis, imports: Import[]): string {
+  const freeUses = analysis.freeNames.filter(({ name }) => name === "globalThis");
+  const isFree = !analysis.localNames.has("globalThis") && !freeUses.some((use) => use.written);
+  return unusedName("globalThis", (name) => {
+    if (imports.some(({ local }) => local === name)) return true;
+    return name === "globalThis" ? !isFree : analysis.localNames.has(name);
+  });
+}
+
+function variableEdit({ name, start, end, shorthand }: FreeName, scopeName: string): Edit {
+  const key = shorthand ? `${name}: ` : "";
+  return { start, end, text: `${key}${scopeName}.${name}` };
+}
+
+function applyEdits(source: string, edits: Edit[]): string {
+  let result = "";
+  let copied = 0;
+  for (const { start, end, text } of edits.sort((left, right) => left.start - right.start)) {
+    result += source.slice(copied, start) + text;
+    copied = end;
+  }
+  return result + source.slice(copied);
+}
+
+function loadExpression({ module, imported }: Import): string {
+  const namespace = `load(${JSON.stringify(module)})`;
+  return imported === "*" ? namespace : `${namespace}[${JSON.stringify(imported)}]`;
+}
+
+/**
+ * Gives the source of `(load) => function (scope, input, params) {...}`, in which `variables` are
+ * properties of the scope. No line break is added before the script's last line, or removed.
+ */
+export function generate(
+  source: string,
+  analysis: Analysis,
+  variables: FreeName[],
+  imports: Import[],
+): string {
+  const scopeName = chooseScopeName(analysis, imports);
+  const body = applyEdits(source, [
+    ...variables
+      .filter(({ name }) => name !== scopeName && !constants.has(name))
+      .map((variable) => variableEdit(variable, scopeName)),
+    ...analysis.imports.map(({ start, end }) => {
+      return { start, end, text: `;${lineBreaksOf(source.slice(start, end))}` };
+    }),
+  ]);
+
+  // A script may declare its own `const input`, which must not collide with the parameter.
+  const parameters = ["input", "params"].map((wanted) =>
+    unusedName(wanted, (name) => analysis.topScope.hasLexical(name)),
+  );
+  const keyword = analysis.awaits ? "async function" : "function";
+  const script = `${keyword} (${scopeName}, ${parameters.join(", ")}) {${body}\n}`;
+  if (imports.length === 0) return `(load) => ${script}`;
+
+  const bound = imports.filter(({ local }) => local !== "");
+  const unbound = imports.filter(({ local }) => local === "");
+  const locals = bound.map(({ local }) => local).join(", ");
+  const values = [...bound, ...unbound].map(loadExpression).join(", ");
+  return `(load) => ((${locals}) => ${script})(${values})`;
+}

@@ -1,0 +1,64 @@
+import { Parser, type Node, type Options, type Program } from "acorn";
+import { CompileError } from "./error";
+
+/** An import declaration or specifier. Those that TypeScript would erase are marked. */
+export type MaybeTypeOnly = Node & { typeOnly?: boolean };
+
+/** The part of acorn's plugin interface that is used here; its types leave that out. */
+declare class ParserInternals {
+  static parse(source: string, options: Options): Program;
+  input: string;
+  /** Where the current token ends. */
+  end: number;
+  isContextual(word: string): boolean;
+  next(): void;
+  parseImportSpecifier(): MaybeTypeOnly;
+  parseImportSpecifiers(): MaybeTypeOnly[];
+  parseImport(node: MaybeTypeOnly): MaybeTypeOnly;
+}
+
+/** What follows `type` when it is the imported name itself, as in `import type from "x"`. */
+const afterNameType = /\s*(?:[,}]|as\s|from\s*["'])/y;
+
+class ScriptParser extends (Parser as unknown as typeof ParserInternals) {
+  private importsOnlyTypes = false;
+
+  override parseImport(node: MaybeTypeOnly): MaybeTypeOnly {
+    this.importsOnlyTypes = false;
+    return Object.assign(super.parseImport(node), { typeOnly: this.importsOnlyTypes });
+  }
+
+  override parseImportSpecifiers(): MaybeTypeOnly[] {
+    this.importsOnlyTypes = this.skipTypeModifier();
+    return super.parseImportSpecifiers();
+  }
+
+  override parseImportSpecifier(): MaybeTypeOnly {
+    const typeOnly = this.skipTypeModifier();
+    return Object.assign(super.parseImportSpecifier(), { typeOnly });
+  }
+
+  private skipTypeModifier(): boolean {
+    afterNameType.lastIndex = this.end;
+    if (!this.isContextual("type") || afterNameType.test(this.input)) return false;
+    this.next();
+    return true;
+  }
+}
+
+/** Parses the script bare, so that a stray `}` cannot close the function put around it later. */
+export function parseScript(source: string): Program {
+  try {
+    return ScriptParser.parse(source, {
+      ecmaVersion: 2025,
+      sourceType: "script",
+      allowAwaitOutsideFunction: true,
+      allowHashBang: false,
+      allowImportExportEverywhere: true,
+      allowReturnOutsideFunction: true,
+    });
+  } catch (error) {
+    if (!(error instanceof SyntaxError && "pos" in error)) throw error;
+    throw new CompileError(error.message.replace(/ \(\d+:\d+\)$/, ""), Number(error.pos));
+  }
+}

@@ -1,0 +1,3 @@
+import * as underscore from "underscore";
+
+export default { modules: { underscore } };

@@ -1,0 +1,13 @@
+// build.js wraps each bundle in a function, and these are its parameters.
+import type { Host } from "./host";
+import type { Libraries } from "./library";
+
+declare const linkedHost: Host;
+declare const linkedLibraries: Libraries;
+
+export const host = linkedHost;
+
+/** How one library reaches another. The runtime has its own `libraries`, which it passes here. */
+export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
+  return linkedLibraries[name];
+}

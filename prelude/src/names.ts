@@ -1,0 +1,69 @@
+// The names that a script may use without defining them. The compiler warns about any other, and
+// the types make the runtime supply exactly these.
+
+/** The language's own globals, taken from the engine. */
+export const standardNames = `
+  AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView Date Error
+  EvalError FinalizationRegistry Float16Array Float32Array Float64Array Function Infinity Int16Array
+  Int32Array Int8Array Intl Iterator JSON Map Math NaN Number Object Promise Proxy RangeError
+  ReferenceError Reflect RegExp Set String Symbol SyntaxError TypeError URIError Uint16Array
+  Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet decodeURI decodeURIComponent
+  encodeURI encodeURIComponent escape eval isFinite isNaN parseFloat parseInt undefined unescape`
+  .trim()
+  .split(/\s+/);
+
+/** Supplied by Easel, and the same for every run. */
+export const sharedNames = [
+  "AbortController",
+  "Blob",
+  "Buffer",
+  "DOMException",
+  "File",
+  "FormData",
+  "Headers",
+  "Request",
+  "Response",
+  "TextDecoder",
+  "TextEncoder",
+  "URL",
+  "URLSearchParams",
+  "ValidationError",
+  "atob",
+  "btoa",
+  "crypto",
+  "jwt",
+  "structuredClone",
+] as const;
+
+/** Supplied by Easel, and tied to the run that reads them. */
+export const helperNames = [
+  "AbortSignal",
+  "abortSignal",
+  "clearInterval",
+  "clearTimeout",
+  "console",
+  "fetch",
+  "getConfig",
+  "getCookie",
+  "getHeader",
+  "getQueryParam",
+  "getRawBody",
+  "getRequestBody",
+  "getResponseBody",
+  "getResponseStatus",
+  "getRouteParam",
+  "globalThis",
+  "httpClient",
+  "httpRequestMethod",
+  "httpRequestRoute",
+  "logger",
+  "queueMicrotask",
+  "setCookie",
+  "setHeader",
+  "setInterval",
+  "setTimeout",
+  "trigger",
+] as const;
+
+export type SharedName = (typeof sharedNames)[number];
+export type HelperName = (typeof helperNames)[number];

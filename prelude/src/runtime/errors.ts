@@ -1,0 +1,77 @@
+import { formatLog } from "./format";
+
+export class ValidationError extends Error {
+  // The minifier renames the class.
+  static override readonly name = "ValidationError";
+
+  constructor(readonly payload?: unknown) {
+    super("Validation failed");
+    this.name = ValidationError.name;
+  }
+}
+
+interface Thrown {
+  name?: unknown;
+  message?: unknown;
+  cause?: unknown;
+  stack?: unknown;
+  response?: { headers?: Record<string, unknown> };
+}
+
+const stackFramesMax = 10;
+
+/** A frame as the engine writes it: `name@source:line:column`. */
+const framePattern = /^([^@]*)@(.+):(\d+):\d+$/;
+
+/** The engine quotes the compiled code, in which variables are properties of the scope. */
+const quotedCode = /\((?:In|evaluating|near) '/;
+const scopePrefix = /\bglobalThis\$*\./g;
+
+function messageOf(thrown: unknown): string {
+  const { name, message } = (thrown ?? {}) as Thrown;
+  if (typeof message !== "string") return formatLog(thrown);
+  if (message === "") return typeof name === "string" ? name : formatLog(thrown);
+  return quotedCode.test(message) ? message.replace(scopePrefix, "") : message;
+}
+
+/** Columns are left out, since compiling moves them. */
+function userFrames(stack: unknown): string | undefined {
+  if (typeof stack !== "string") return undefined;
+  const frames: string[] = [];
+  for (const text of stack.split("\n")) {
+    const [, name, source, line] = framePattern.exec(text) ?? [];
+    if (!source || source.startsWith("easel:")) continue;
+    frames.push(name ? `at ${name} (${source}:${line})` : `at ${source}:${line}`);
+  }
+  return frames.slice(0, stackFramesMax).join("\n") || undefined;
+}
+
+/** A payload that JSON cannot hold is given as text. */
+function payloadOf({ payload }: ValidationError): unknown {
+  try {
+    return JSON.stringify(payload) === undefined ? null : payload;
+  } catch {
+    return formatLog(payload);
+  }
+}
+
+function retryAfterOf({ name, response }: Thrown): string | undefined {
+  const header = name === "HttpClientError" ? response?.headers?.["retry-after"] : undefined;
+  return typeof header === "string" ? header : undefined;
+}
+
+/** Returns JSON: `{message, cause?, stack?, payload?, retryAfter?}`. Never throws. */
+export function describeError(thrown: unknown): string {
+  try {
+    const error = (thrown ?? {}) as Thrown;
+    return JSON.stringify({
+      message: messageOf(thrown),
+      cause: error.cause == null ? undefined : messageOf(error.cause),
+      stack: userFrames(error.stack),
+      payload: thrown instanceof ValidationError ? payloadOf(thrown) : undefined,
+      retryAfter: retryAfterOf(error),
+    });
+  } catch {
+    return '{"message":"The script threw a value that cannot be read"}';
+  }
+}

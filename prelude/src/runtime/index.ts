@@ -1,0 +1,62 @@
+// What C++ calls. Evaluated once in each context, which many runs then share.
+import { bytesKey, mediaTypeKey } from "../bytes";
+import { host } from "../linked";
+import { describeError } from "./errors";
+import { formatLog } from "./format";
+import { loadModule } from "./libraries";
+import { makeScopePrototype, runKey, type Scope } from "./scope";
+import * as values from "./values";
+
+type Script = (scope: Scope, input: unknown, params: unknown) => unknown;
+
+const pending = Symbol("pending");
+
+function instantiate(factory: (load: typeof loadModule) => Script): Script {
+  return factory(loadModule);
+}
+
+function settleLater(result: unknown, scope: Scope, call: number): void {
+  const run = scope[runKey];
+  Promise.resolve(result).then(
+    (value) => host.settle(run, call, true, value),
+    (error) => host.settle(run, call, false, error),
+  );
+}
+
+/** Gives the script's result, or a symbol if `host.settle` will deliver it. */
+function invoke(
+  script: Script,
+  scope: Scope,
+  input: unknown,
+  params: unknown,
+  call: number,
+): unknown {
+  const result = script(scope, input, params);
+  const isThenable = typeof (result as PromiseLike<unknown> | undefined)?.then === "function";
+  // A symbol of the script's own would be mistaken for `pending`, so it too takes the long way.
+  if (!isThenable && typeof result !== "symbol") return result;
+  settleLater(result, scope, call);
+  return pending;
+}
+
+values.extendBuiltIns();
+
+// A script can still reach the real global object, through `this` or `Function`.
+Object.freeze(globalThis);
+
+export default {
+  scopePrototype: makeScopePrototype(),
+  runKey,
+  bytesKey,
+  mediaTypeKey,
+  instantiate,
+  invoke,
+  describeError,
+  formatLog,
+  parseBigJson: values.parseBigJson,
+  makeBlob: values.makeBlob,
+  makeFile: values.makeFile,
+  makeForm: values.makeForm,
+  compare: values.compare,
+  isEmpty: values.isEmpty,
+};

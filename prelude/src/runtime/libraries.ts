@@ -1,0 +1,26 @@
+import type { Host } from "../host";
+import type { Importable, Libraries } from "../library";
+import { host } from "../linked";
+
+type LibraryBundle = (host: Host, libraries: Libraries, global: object) => unknown;
+
+const loaded: Record<string, unknown> = Object.create(null);
+
+/** Reading a property evaluates that library, the first time. */
+export const libraries = new Proxy(loaded, {
+  get(_, name: string) {
+    // Packages keep state on `globalThis`. The real one is frozen, so each gets a stand-in.
+    loaded[name] ??= (host.loadBundle(name) as LibraryBundle)(
+      host,
+      libraries,
+      Object.create(globalThis),
+    );
+    return loaded[name];
+  },
+}) as unknown as Libraries;
+
+/** Gives the namespace of a module that the compiler has accepted. */
+export function loadModule(module: string): object | undefined {
+  const name = module.split("/")[0] as keyof Libraries;
+  return (libraries[name] as Importable).modules[module];
+}

@@ -1,0 +1,59 @@
+import type { RunId } from "../host";
+import { host } from "../linked";
+import { formatLog } from "./format";
+
+type Callback = (...args: unknown[]) => unknown;
+
+const delayMsMax = 2 ** 31 - 1;
+
+function toDelayMs(delay: unknown): number {
+  return Math.min(Math.max(Math.trunc(Number(delay)) || 0, 0), delayMsMax);
+}
+
+/** No block waits for these callbacks, so what one throws goes to the log. */
+function guarded(run: RunId, callback: Callback, args: unknown[]): () => void {
+  if (typeof callback !== "function") throw new TypeError("The callback must be a function");
+  const report = (error: unknown) => host.log(run, "error", `Uncaught ${formatLog(error)}`);
+  return () => {
+    try {
+      const result = callback(...args);
+      if (result instanceof Promise) result.catch(report);
+    } catch (error) {
+      report(error);
+    }
+  };
+}
+
+export function makeTimers(run: RunId) {
+  /** The host's operation for each live timer. An interval starts a new one each round. */
+  const operations = new Map<number, number>();
+  let lastId = 0;
+
+  function start(task: () => void, delayMs: number, repeats: boolean): number {
+    const id = ++lastId;
+    const arm = () => operations.set(id, host.startTimer(run, delayMs, fire));
+    const fire = () => {
+      if (repeats) arm();
+      else operations.delete(id);
+      task();
+    };
+    arm();
+    return id;
+  }
+
+  return {
+    setTimeout: (callback: Callback, delay?: unknown, ...args: unknown[]) =>
+      start(guarded(run, callback, args), toDelayMs(delay), false),
+    setInterval: (callback: Callback, delay?: unknown, ...args: unknown[]) =>
+      start(guarded(run, callback, args), Math.max(toDelayMs(delay), 1), true),
+    clear(id: number): void {
+      const operation = operations.get(id);
+      if (operation === undefined) return;
+      operations.delete(id);
+      host.cancel(run, operation);
+    },
+    queueMicrotask(callback: Callback): void {
+      void Promise.resolve().then(guarded(run, callback, []));
+    },
+  };
+}

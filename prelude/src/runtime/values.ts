@@ -1,0 +1,97 @@
+// How values cross between C++ and scripts, and how blocks test them.
+import { bytesKey, bytesOf } from "../bytes";
+import { libraries } from "./libraries";
+
+/** The engine has JSON source text access, which TypeScript's library does not describe. */
+interface JsonWithSource {
+  parse(
+    text: string,
+    reviver: (key: string, value: unknown, context: { source: string }) => unknown,
+  ): unknown;
+  rawJSON(text: string): object;
+}
+
+const { parse, rawJSON } = JSON as unknown as JsonWithSource;
+
+export function parseBigJson(text: string): unknown {
+  return parse(text, (_, value, { source }) => {
+    const lostDigits = typeof value === "number" && !Number.isSafeInteger(value);
+    return lostDigits && /^-?\d+$/.test(source) ? BigInt(source) : value;
+  });
+}
+
+export function extendBuiltIns(): void {
+  Object.defineProperty(BigInt.prototype, "toJSON", {
+    value(this: bigint) {
+      return rawJSON(this.toString());
+    },
+    writable: true,
+    configurable: true,
+  });
+
+  const typedArrayPrototype: object = Object.getPrototypeOf(Uint8Array.prototype);
+  for (const prototype of [typedArrayPrototype, DataView.prototype]) {
+    Object.defineProperty(prototype, bytesKey, {
+      get(this: ArrayBufferView) {
+        return new Uint8Array(this.buffer, this.byteOffset, this.byteLength);
+      },
+    });
+  }
+  Object.defineProperty(ArrayBuffer.prototype, bytesKey, {
+    get(this: ArrayBuffer) {
+      return new Uint8Array(this);
+    },
+  });
+}
+
+export function makeBlob(bytes: Uint8Array, type: string): object {
+  return new libraries.blob.Blob([bytes], { type });
+}
+
+export function makeFile(bytes: Uint8Array, name: string, type: string): object {
+  return new libraries.blob.File([bytes], name, { type });
+}
+
+/** `fields` alternates names and values. A repeated name gives a list. */
+export function makeForm(fields: unknown[]): object {
+  const valuesByName = new Map<unknown, unknown[]>();
+  for (let index = 0; index < fields.length; index += 2) {
+    const values = valuesByName.get(fields[index]) ?? [];
+    values.push(fields[index + 1]);
+    valuesByName.set(fields[index], values);
+  }
+  return Object.fromEntries(
+    Array.from(valuesByName, ([name, values]) => [name, values.length > 1 ? values : values[0]]),
+  );
+}
+
+type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
+
+/** The operands may be any values; they are typed as numbers so that `<` is accepted. */
+export function compare(operator: Operator, left: number, right: number): boolean {
+  switch (operator) {
+    case "eq":
+      return left == right; // eslint-disable-line eqeqeq -- conditions are loose by definition
+    case "neq":
+      return !compare("eq", left, right);
+    case "gt":
+      return left > right;
+    case "gte":
+      return left >= right;
+    case "lt":
+      return left < right;
+    case "lte":
+      return left <= right;
+    case "same":
+      return left === right;
+  }
+}
+
+/** Dates, collections and files have no own keys, yet nobody would call them all empty. */
+export function isEmpty(value: unknown): boolean {
+  if (value == null || value === "") return true;
+  if (typeof value !== "object" || value instanceof Date) return false;
+  if (value instanceof Map || value instanceof Set) return value.size === 0;
+  if (Array.isArray(value)) return value.length === 0;
+  return (bytesOf(value) ?? Object.keys(value)).length === 0;
+}
