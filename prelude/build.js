@@ -17,7 +17,6 @@ const zodGlobals = {
   atob: "linkedLibraries.web.atob",
   btoa: "linkedLibraries.web.btoa",
   File: "linkedLibraries.blob.File",
-  TextEncoder: "linkedLibraries.text.TextEncoder",
 };
 
 /** esbuild escapes strings and names, but not regular expressions. */

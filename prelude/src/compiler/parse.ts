@@ -6,7 +6,6 @@ export type MaybeTypeOnly = Node & { typeOnly?: boolean };
 
 /** The part of acorn's plugin interface that is used here; its types leave that out. */
 declare class ParserInternals {
-  static parse(source: string, options: Options): Program;
   input: string;
   /** Where the current token ends. */
   end: number;
@@ -17,10 +16,15 @@ declare class ParserInternals {
   parseImport(node: MaybeTypeOnly): MaybeTypeOnly;
 }
 
+interface ParserClass {
+  new (): ParserInternals;
+  parse(source: string, options: Options): Program;
+}
+
 /** What follows `type` when it is the imported name itself, as in `import type from "x"`. */
 const afterNameType = /\s*(?:[,}]|as\s|from\s*["'])/y;
 
-class ScriptParser extends (Parser as unknown as typeof ParserInternals) {
+class ScriptParser extends (Parser as unknown as ParserClass) {
   private importsOnlyTypes = false;
 
   override parseImport(node: MaybeTypeOnly): MaybeTypeOnly {

@@ -1,0 +1,93 @@
+import { bytesOf, mediaTypeOf } from "../../bytes";
+import type { Bytes } from "../../host";
+import { host, library } from "../../linked";
+import { tagOf } from "../../tag";
+import type { Blob } from "../blob";
+import { encodeMultipart, FormData } from "./form-data";
+import type { Headers } from "./headers";
+
+export const formType = "application/x-www-form-urlencoded";
+const multipartType = "multipart/form-data";
+
+export function isPlainData(value: unknown): value is object {
+  return Array.isArray(value) || tagOf(value) === "Object";
+}
+
+function encode(value: unknown): { content: Bytes; type?: string } {
+  const bytes = bytesOf(value);
+  if (bytes) return { content: new Uint8Array(bytes), type: mediaTypeOf(value) };
+  if (value instanceof FormData) return encodeMultipart(value);
+  if (tagOf(value) === "URLSearchParams") {
+    return { content: String(value), type: `${formType};charset=UTF-8` };
+  }
+  const content = String(value);
+  if (typeof value === "object" && content === `[object ${tagOf(value)}]`) {
+    throw new TypeError("An object cannot be a body as it is. Use JSON.stringify().");
+  }
+  return { content, type: "text/plain;charset=UTF-8" };
+}
+
+/** Gives what goes on the wire, and names its type in `headers` unless they have one. */
+export function encodeBody(value: unknown, headers: Headers): Bytes | undefined {
+  if (value == null) return undefined;
+  const { content, type } = encode(value);
+  // A multipart type is useless without the boundary, which the caller cannot know.
+  const lacksBoundary = value instanceof FormData && headers.get("content-type") === multipartType;
+  if (type && (lacksBoundary || !headers.has("content-type"))) headers.set("content-type", type);
+  return content;
+}
+
+/** Lets `fetch` and `clone` see a body without using it up. */
+export const peek = Symbol("peek");
+
+/** What `Request` and `Response` share. Bodies are held whole, so there is no stream. */
+export class Body {
+  readonly #content: Bytes | undefined;
+  readonly #headers: Headers;
+  #used = false;
+
+  constructor(content: Bytes | undefined, headers: Headers) {
+    this.#content = content;
+    this.#headers = headers;
+  }
+
+  get headers(): Headers {
+    return this.#headers;
+  }
+
+  get bodyUsed(): boolean {
+    return this.#used;
+  }
+
+  async bytes(): Promise<Uint8Array> {
+    return new Uint8Array(this.#take());
+  }
+
+  async arrayBuffer(): Promise<ArrayBuffer> {
+    return new Uint8Array(this.#take()).buffer;
+  }
+
+  async blob(): Promise<Blob> {
+    const { Blob } = library("blob");
+    return new Blob([this.#take()], { type: this.#headers.get("content-type") });
+  }
+
+  async text(): Promise<string> {
+    return host.decodeText(this.#take(), "utf-8", false).replace(/^\uFEFF/, "");
+  }
+
+  async json(): Promise<unknown> {
+    return host.parseJson(await this.text());
+  }
+
+  [peek](): Bytes | undefined {
+    if (this.#used) throw new TypeError("The body has already been read");
+    return this.#content;
+  }
+
+  #take(): Uint8Array {
+    const content = this[peek]();
+    this.#used = content !== undefined;
+    return typeof content === "object" ? content : host.encodeUtf8(content ?? "");
+  }
+}

@@ -1,0 +1,126 @@
+// `httpClient`, whose answers and errors have the shape of axios's.
+import type { Bytes, ReplyHead, RunId } from "../../host";
+import { host, library } from "../../linked";
+import type { AbortSignal } from "./abort";
+import { encodeBody, formType, isPlainData } from "./body";
+import { Headers, type HeadersInit } from "./headers";
+import { send, withStackOf } from "./send";
+
+interface CallOptions {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+interface Config {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  data: unknown;
+}
+
+interface Answer {
+  data: unknown;
+  status: number;
+  statusText: string;
+  headers: Record<string, string | string[]>;
+  config: Config;
+}
+
+class HttpClientError extends Error {
+  override readonly name = "HttpClientError";
+  readonly status: number | undefined;
+
+  constructor(
+    message: string,
+    readonly config: Config,
+    readonly response?: Answer,
+  ) {
+    super(message);
+    this.status = response?.status;
+  }
+}
+
+/** A header without a value is left out, so that an optional one needs no `if`. */
+function toHeaders(init: HeadersInit | undefined): Headers {
+  if (!isPlainData(init) || Array.isArray(init)) return new Headers(init);
+  const pairs = Object.entries(init).filter(([, value]) => value != null);
+  const nested = pairs.find(([, value]) => !Array.isArray(value) && isPlainData(value));
+  if (nested) {
+    throw new TypeError(
+      `The header "${nested[0]}" is an object. httpClient takes the headers themselves, ` +
+        'as in httpClient.get(url, { Accept: "text/csv" }).',
+    );
+  }
+  return new Headers(pairs);
+}
+
+function isJsonText(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function toFormText(fields: object): string {
+  const { URLSearchParams } = library("web");
+  const pairs = Object.entries(fields).flatMap(([name, values]) =>
+    [values].flat().flatMap((value) => (value == null ? [] : [[name, value]])),
+  );
+  return String(new URLSearchParams(pairs));
+}
+
+function encodeData(data: unknown, headers: Headers): Bytes | undefined {
+  const type = headers.get("content-type")?.toLowerCase();
+  if (isPlainData(data) && type?.startsWith(formType)) return toFormText(data);
+
+  const isValue = isPlainData(data) || typeof data === "number" || typeof data === "boolean";
+  if (!type && (isValue || (typeof data === "string" && isJsonText(data)))) {
+    headers.set("content-type", "application/json");
+  }
+  return encodeBody(isValue ? JSON.stringify(data) : data, headers);
+}
+
+function toAnswer(head: ReplyHead, body: Uint8Array, config: Config): Answer {
+  const received = new Headers(head.headers);
+  const headers: Answer["headers"] = Object.fromEntries(received);
+  if (received.has("set-cookie")) headers["set-cookie"] = received.getSetCookie();
+  const decoded = host.decodeBody(body, received.get("content-type") ?? "");
+  const data = decoded instanceof Uint8Array ? library("buffer").asBuffer(decoded) : decoded;
+  return { data, status: head.status, statusText: head.statusText, headers, config };
+}
+
+export function makeHttpClient(run: RunId) {
+  const withData = (method: string) => {
+    return async (target: unknown, data?: unknown, init?: HeadersInit, options?: CallOptions) => {
+      const callSite = new Error();
+      const url = String(target);
+      const headers = toHeaders(init);
+      const content = encodeData(data, headers);
+      const config = { method, url, headers: Object.fromEntries(headers), data };
+      const failure = (message: string, answer?: Answer) =>
+        withStackOf(callSite, new HttpClientError(message, config, answer));
+
+      const outbound = { method, url, headers: [...headers], timeoutMs: options?.timeoutMs };
+      const outcome = await send(run, outbound, content, options?.signal);
+      if ("failure" in outcome) throw failure(`Request failed: ${outcome.failure}`);
+
+      const answer = toAnswer(outcome.head, outcome.body, config);
+      if (answer.status >= 200 && answer.status < 300) return answer;
+      throw failure(`Request failed with status code ${answer.status}`, answer);
+    };
+  };
+  const withoutData = (method: string) => {
+    return (target: unknown, init?: HeadersInit, options?: CallOptions) =>
+      withData(method)(target, undefined, init, options);
+  };
+
+  return {
+    get: withoutData("GET"),
+    delete: withoutData("DELETE"),
+    post: withData("POST"),
+    put: withData("PUT"),
+    patch: withData("PATCH"),
+  };
+}

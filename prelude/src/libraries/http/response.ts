@@ -1,0 +1,51 @@
+import type { Bytes } from "../../host";
+import { Body, encodeBody, peek } from "./body";
+import { Headers, type HeadersInit } from "./headers";
+
+interface ResponseInit {
+  status?: number;
+  statusText?: string;
+  headers?: HeadersInit;
+}
+
+/** An answer that came over the network, or a copy of one. Its parts are taken as they are. */
+export class Received {
+  constructor(
+    readonly content: Bytes | undefined,
+    readonly url: string,
+    readonly redirected: boolean,
+  ) {}
+}
+
+export class Response extends Body {
+  readonly status: number;
+  readonly statusText: string;
+  readonly ok: boolean;
+  readonly url: string;
+  readonly redirected: boolean;
+
+  static json(data: unknown, init?: ResponseInit): Response {
+    const headers = new Headers(init?.headers);
+    if (!headers.has("content-type")) headers.set("content-type", "application/json");
+    return new Response(JSON.stringify(data), { ...init, headers });
+  }
+
+  constructor(body?: unknown, init?: ResponseInit) {
+    const received = body instanceof Received ? body : undefined;
+    const headers = new Headers(init?.headers);
+    super(received ? received.content : encodeBody(body, headers), headers);
+    this.status = Number(init?.status ?? 200);
+    this.statusText = String(init?.statusText ?? "");
+    this.ok = this.status >= 200 && this.status < 300;
+    this.url = received?.url ?? "";
+    this.redirected = received?.redirected ?? false;
+  }
+
+  clone(): Response {
+    return new Response(new Received(this[peek](), this.url, this.redirected), this);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Response";
+  }
+}
