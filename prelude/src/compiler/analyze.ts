@@ -158,6 +158,11 @@ class Analyzer {
       UpdateExpression(node: ast.UpdateExpression, scope, visit) {
         visit(node.argument, scope, "Pattern");
       },
+      CallExpression({ callee, arguments: args }: ast.CallExpression, scope, visit) {
+        // Called through the scope, `eval` would no longer see the script's locals.
+        const isDirectEval = callee.type === "Identifier" && callee.name === "eval";
+        for (const node of isDirectEval ? args : [callee, ...args]) visit(node, scope);
+      },
       ObjectExpression: this.visitObject,
       ObjectPattern: this.visitObject,
       ImportDeclaration: (node: ast.ImportDeclaration) => {

@@ -38,9 +38,13 @@ function messageOf(thrown: unknown): string {
 function userFrames(stack: unknown): string | undefined {
   if (typeof stack !== "string") return undefined;
   const frames: string[] = [];
+  let previous = "";
   for (const text of stack.split("\n")) {
     const [, name, source, line] = framePattern.exec(text) ?? [];
-    if (!source || source.startsWith("easel:")) continue;
+    // Until its first await, an async function has a second frame, at the line where it starts.
+    const isRepeat = previous === `${name}@${source}`;
+    previous = `${name}@${source}`;
+    if (!source || source.startsWith("easel:") || isRepeat) continue;
     frames.push(name ? `at ${name} (${source}:${line})` : `at ${source}:${line}`);
   }
   return frames.slice(0, stackFramesMax).join("\n") || undefined;
