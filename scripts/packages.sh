@@ -25,6 +25,7 @@ build_packages=(
   nlohmann-json3-dev
   zlib1g-dev
 )
+test_packages=(libjavascriptcoregtk-4.0-bin)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
 bench_packages=(wrk)

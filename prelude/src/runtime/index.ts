@@ -59,4 +59,7 @@ export default {
   makeForm: values.makeForm,
   compare: values.compare,
   isEmpty: values.isEmpty,
+  getOwn: values.getOwn,
+  toArray: Array.from.bind(Array),
+  toTime: values.toTime,
 };

@@ -65,6 +65,15 @@ export function makeForm(fields: unknown[]): object {
   );
 }
 
+export function getOwn(object: Record<string, unknown>, name: string): unknown {
+  return Object.hasOwn(object, name) ? object[name] : undefined;
+}
+
+/** NaN for what is not a date. */
+export function toTime(value: string | number | Date): number {
+  return new Date(value).getTime();
+}
+
 type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
 
 /** The operands may be any values; they are typed as numbers so that `<` is accepted. */

@@ -1,0 +1,22 @@
+#pragma once
+
+// Who may speak to the admin port.
+
+#include "net/http_message.h"
+#include "supervisor/config.h"
+
+namespace easel {
+
+// {"error": ...}
+HttpResponse error_response(int status, std::string_view message);
+HttpResponse unauthorized(std::string_view message);
+
+// Refuses a name that some web site could point at this machine.
+std::optional<HttpResponse> check_host(const Config& config, const HttpRequest& request);
+// Refuses a request from another site's page.
+std::optional<HttpResponse> check_origin(const HttpRequest& request);
+
+// "" unless the Authorization header has one.
+std::string_view bearer_token(const HttpRequest& request);
+
+}  // namespace easel

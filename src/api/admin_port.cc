@@ -1,0 +1,64 @@
+#include "api/admin_port.h"
+
+#include "api/access.h"
+#include "api/dev_routes.h"
+#include "api/mcp.h"
+#include "net/url.h"
+#include "tools/registry.h"
+
+namespace easel {
+namespace {
+
+constexpr std::string_view tools_prefix = "/api/tools/";
+
+HttpResponse method_not_allowed(const char* allowed) {
+  HttpResponse response = error_response(405, fmt::format("Use {} here.", allowed));
+  response.headers.set("Allow", allowed);
+  return response;
+}
+
+Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest request) {
+  const std::string_view body = trim(without_bom(request.body));
+  Result<Json> arguments = body.empty() ? Json::object() : parse_json(body);
+  if (!arguments)
+    co_return error_response(400,
+                             "Invalid input: the body is not JSON: " + arguments.error().message);
+  const std::string name = percent_decode(request.path().substr(tools_prefix.size()));
+  const Result<Json> result =
+      co_await call_tool(server, std::move(caller), name, std::move(*arguments));
+  co_return result ? json_response(200, *result)
+                   : error_response(http_status(result.error().code), result.error().message);
+}
+
+Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
+  const std::string path(request.path());
+  const bool is_read = request.method == "GET" || request.method == "HEAD";
+  // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
+  if (path == "/healthz")
+    co_return is_read ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
+  if (auto refusal = check_host(server.config(), request)) co_return std::move(*refusal);
+  if (auto refusal = check_origin(request)) co_return std::move(*refusal);
+  if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
+
+  const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
+  if (!is_mcp && !path.starts_with(tools_prefix)) {
+    co_return error_response(404,
+                             "Nothing is here. This is Easel's admin port: POST /mcp, POST "
+                             "/api/tools/<name>, /_/dev/<path> and GET /healthz.");
+  }
+  if (request.method != "POST") co_return method_not_allowed("POST");
+  std::optional<Token> caller = server.store().tokens.authenticate(bearer_token(request));
+  if (!caller) co_return unauthorized("Send a valid token as \"Authorization: Bearer <token>\".");
+  if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
+  co_return co_await serve_tool(server, std::move(*caller), std::move(request));
+}
+
+}  // namespace
+
+Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
+  HttpResponse response = co_await dispatch(server, std::move(request));
+  response.headers.set("X-Content-Type-Options", "nosniff");
+  co_return response;
+}
+
+}  // namespace easel

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+bool is_dev_path(std::string_view path);
+
+// Passes a request for /_/dev/<path> on to the development worker, which sees neither the prefix
+// nor the token.
+Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request);
+
+}  // namespace easel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+namespace easel {
+
+// What an agent reads before its first call. Some clients cut it at 2,048 characters.
+inline constexpr std::string_view mcp_instructions =
+    R"(Easel serves backends drawn as canvases: graphs of blocks. A run starts at the entrypoint, whose output is the parsed request body. Each block's output is the next block's `input`. A response block sends its input. A throw goes to the error handler.
+
+Build loop:
+1. save_route, then get_block_schemas with blockTypes for the blocks you will use.
+2. get_canvas for the keys and revision. Read the notes before you change a block.
+3. edit_canvas with small ops. A new route is wired entrypoint_1 → response_1, so disconnect that first. Fix every error in issues, and read the warnings.
+4. call_route with real input, for each branch you changed. It runs the draft, and gives the real error and a trace. get_system_logs has compile errors.
+5. When it works: commit_version, save_route with active: true, promote_version. Production serves only a promoted version. On awaiting_approval, tell the user: only a person can approve. get_deployment has the outcome.
+6. Stop there. Do not rewrite a working canvas.
+
+A field is literal unless it starts with js:, as in "js: return input.id". There are no {{ }} templates. To use an output later, set saveAsVariable and read outputs.<name>. Change a script with edit_code. Give blocks unique blockNames, explain a workaround in blockDescription, and keep notes true after each edit.)";
+
+static_assert(mcp_instructions.size() < 2048);
+
+}  // namespace easel

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace easel {
+
+// A text file that the build has put into the binary.
+struct Asset {
+  // Takes the size from the array, so that the compiler need not count a long text.
+  template <std::size_t Size>
+  constexpr Asset(std::string_view stem, const char (&content)[Size])
+      : name(stem), text(content, Size - 1) {}
+
+  std::string_view name;
+  std::string_view text;
+};
+
+}  // namespace easel

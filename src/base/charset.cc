@@ -1,0 +1,71 @@
+#include "base/charset.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
+
+#include <cstdint>
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+constexpr UChar32 replacement = 0xfffd;
+
+std::int32_t length_of(std::size_t size) { return static_cast<std::int32_t>(size); }
+
+}  // namespace
+
+Result<std::string> decode_text(std::string_view bytes, const std::string& charset,
+                                BadBytes bad_bytes) {
+  const std::string name = charset.empty() ? "UTF-8" : charset;
+  if (equals_ignoring_case(name, "utf-8") && is_plain_ascii(bytes)) return std::string(bytes);
+
+  UErrorCode status = U_ZERO_ERROR;
+  // ICU reads a name with other characters as a path or as options.
+  const icu::LocalUConverterPointer converter(
+      is_word(name, "-_:") ? ucnv_open(name.c_str(), &status) : nullptr);
+  if (converter.isNull()) return fail(ErrorCode::unsupported, "Unsupported charset {}", name);
+  if (bad_bytes == BadBytes::refuse) {
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+  }
+
+  std::u16string utf16(bytes.size() * 2, u'\0');
+  const std::int32_t length =
+      ucnv_toUChars(converter.getAlias(), utf16.data(), length_of(utf16.size()), bytes.data(),
+                    length_of(bytes.size()), &status);
+  if (U_FAILURE(status)) return invalid("it is not valid {}", name);
+  return to_utf8(std::u16string_view(utf16).substr(0, length));
+}
+
+std::u16string to_utf16(std::string_view utf8) {
+  std::u16string utf16(utf8.size(), u'\0');
+  std::int32_t length = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8WithSub(utf16.data(), length_of(utf16.size()), &length, utf8.data(),
+                       length_of(utf8.size()), replacement, nullptr, &status);
+  utf16.resize(length);
+  return utf16;
+}
+
+std::string to_utf8(std::u16string_view utf16) {
+  std::string utf8(utf16.size(), '\0');  // enough for ASCII
+  std::int32_t length = 0;
+  for (UErrorCode status = U_BUFFER_OVERFLOW_ERROR; status == U_BUFFER_OVERFLOW_ERROR;) {
+    status = U_ZERO_ERROR;
+    u_strToUTF8WithSub(utf8.data(), length_of(utf8.size()), &length, utf16.data(),
+                       length_of(utf16.size()), replacement, nullptr, &status);
+    utf8.resize(length);
+  }
+  return utf8;
+}
+
+bool is_plain_ascii(std::string_view bytes) {
+  // No early exit, so that the compiler can vectorise the loop.
+  unsigned char high_bits = 0;
+  for (const char c : bytes) high_bits |= static_cast<unsigned char>(c | (c - 1));
+  return high_bits < 0x80;
+}
+
+}  // namespace easel

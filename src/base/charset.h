@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace easel {
+
+enum class BadBytes { refuse, replace };
+
+// Text in the named charset as UTF-8. An empty name means UTF-8.
+Result<std::string> decode_text(std::string_view bytes, const std::string& charset,
+                                BadBytes bad_bytes);
+
+// Both turn what is malformed into U+FFFD.
+std::u16string to_utf16(std::string_view utf8);
+std::string to_utf8(std::u16string_view utf16);
+
+// True if every byte is ASCII and none is NUL.
+bool is_plain_ascii(std::string_view bytes);
+
+}  // namespace easel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace easel {
+
+// For waits and durations.
+using Clock = std::chrono::steady_clock;
+using Instant = Clock::time_point;
+using Milliseconds = std::chrono::milliseconds;
+
+// For what is stored or shown.
+using Timestamp = std::chrono::sys_time<Milliseconds>;
+
+Timestamp wall_time();
+// 2030-05-01T08:00:00.000Z
+std::string to_iso(Timestamp time);
+// Wed, 01 May 2030 08:00:00 GMT
+std::string to_http_date(Timestamp time);
+
+inline double in_milliseconds(Clock::duration duration) {
+  return static_cast<double>(std::chrono::round<std::chrono::microseconds>(duration).count()) /
+         1000;
+}
+
+}  // namespace easel

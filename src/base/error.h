@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+namespace easel {
+
+enum class ErrorCode {
+  invalid,      // the input is wrong
+  forbidden,    // the caller may not do this
+  not_found,    // what the input names does not exist
+  conflict,     // the input is fine, but the present state refuses it
+  too_large,    // a size limit was passed
+  unsupported,  // a content type or an encoding is not accepted
+  unavailable,  // try again later
+  timeout,      // a run's time is up; no retry or error handler takes this
+  failed,       // a block, a script or a system call failed
+};
+
+int http_status(ErrorCode code);
+
+// The block in which a run failed.
+struct ErrorOrigin {
+  std::string key;
+  std::string type;
+  std::string name;
+};
+
+struct Error {
+  ErrorCode code = ErrorCode::failed;
+  std::string message;
+  std::string cause;    // what lies behind the message; never shown to public callers
+  std::string stack;    // frames of user code
+  std::string payload;  // of a script's ValidationError, as JSON
+  std::optional<ErrorOrigin> origin;
+  std::string retry_after;  // the header of the HTTP answer that caused this
+
+  std::string with_cause() const { return cause.empty() ? message : message + ": " + cause; }
+  // As blocks receive it.
+  std::string as_text() const { return "Error: " + message; }
+};
+
+}  // namespace easel

@@ -1,0 +1,47 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+
+namespace easel {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Result<std::string> read_file(const Path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  std::array<char, 4096> chunk;
+  while (file) {
+    const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+    if (count == 0) return content;
+    if (count < 0) break;
+    content.append(chunk.data(), count);
+  }
+  return fail_with_errno("Cannot read " + path.string());
+}
+
+Result<> write_private_file(const Path& path, std::string_view content) {
+  const Path draft = path.string() + ".new";
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  const bool written = file &&
+                       write(file.get(), content.data(), content.size()) == std::ssize(content) &&
+                       fsync(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  if (!written) return fail_with_errno("Cannot write " + path.string());
+  return {};
+}
+
+Result<Descriptor> lock_file(const Path& path) {
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (file && flock(file.get(), LOCK_EX | LOCK_NB) == 0) return file;
+  if (errno == EWOULDBLOCK) return fail(ErrorCode::conflict, "{} is locked", path.string());
+  return fail_with_errno("Cannot lock " + path.string());
+}
+
+}  // namespace easel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace easel {
+
+// Definitions, tool calls and messages between processes. The data of a run is a Value instead.
+using Json = nlohmann::ordered_json;
+
+// An error gives the line and the column.
+Result<Json> parse_json(std::string_view text);
+// Why `text` is not JSON, with the line and the column.
+std::string json_syntax_error(std::string_view text);
+// Compact. Bytes that are not UTF-8 become U+FFFD.
+std::string to_text(const Json& json);
+std::string to_pretty_text(const Json& json);
+
+// Null where `object` is no object or lacks the member.
+const Json& member(const Json& object, std::string_view name);
+// Empty, or false, where the member is absent or of another type.
+const std::string& text_member(const Json& object, std::string_view name);
+bool flag_member(const Json& object, std::string_view name);
+// Sets each member of `changes` in `object`, one level deep.
+void merge_members(Json& object, const Json& changes);
+// Equal whatever the order of their members.
+bool same_json(const Json& left, const Json& right);
+
+// What one quick pass can tell about JSON text before it is parsed.
+struct JsonOutline {
+  bool has_long_integer = false;  // long enough that a double may lose digits
+};
+// Refuses text that nests deeper than the limit.
+Result<JsonOutline> outline_json(std::string_view text);
+
+}  // namespace easel

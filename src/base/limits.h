@@ -1,0 +1,101 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+// Every fixed bound of the server. Those that `easel.toml` can change are in Limits, below.
+namespace easel::limits {
+
+using namespace std::chrono_literals;
+
+inline constexpr std::size_t kib = 1024;
+inline constexpr std::size_t mib = 1024 * kib;
+
+// HTTP, inbound.
+inline constexpr std::size_t header_bytes_max = 32 * kib;
+inline constexpr std::size_t connections_max = 20'000;  // for each process
+inline constexpr std::size_t form_fields_max = 10'000;
+inline constexpr std::size_t admin_body_bytes_max = 32 * mib;
+inline constexpr std::size_t gzip_reply_bytes_min = 2 * kib;
+inline constexpr std::size_t reply_header_bytes_max = 64 * kib;
+inline constexpr auto connection_idle_max = 75s;
+inline constexpr auto header_wait_max = 30s;
+inline constexpr auto transfer_stall_max = 60s;
+inline constexpr auto linger_max = 2s;
+
+// HTTP, outbound.
+inline constexpr int redirects_max = 5;
+inline constexpr std::size_t fetch_bytes_max = 64 * mib;
+inline constexpr auto fetch_timeout_default = 30s;
+
+// Data.
+inline constexpr std::size_t json_depth_max = 256;
+inline constexpr std::size_t list_items_max = 1'000'000;  // in a list that a block takes apart
+inline constexpr std::size_t error_chars_max = 8000;
+
+// Canvases.
+inline constexpr std::size_t blocks_max = 2000;
+inline constexpr std::size_t edges_max = 10'000;
+inline constexpr std::size_t ops_max = 5000;
+inline constexpr int coordinate_max = 10'000'000;
+inline constexpr std::size_t block_data_bytes_max = 1 * mib;
+inline constexpr std::size_t canvas_bytes_max = 16 * mib;
+inline constexpr std::size_t compiled_scripts_cached_bytes_max = 32 * mib;
+inline constexpr std::size_t compile_cpu_ms_max = 10'000;  // for one script
+inline constexpr std::size_t compile_memory_mb_max = 4096;
+
+// Runs.
+inline constexpr int custom_block_depth_max = 32;
+inline constexpr int chain_depth_max = 1000;
+inline constexpr std::size_t runs_max = 10'000;            // at once, for each worker
+inline constexpr std::size_t run_operations_max = 1000;    // timers and requests of a run's scripts
+inline constexpr std::size_t run_async_blocks_max = 1000;  // at once
+inline constexpr std::size_t trace_logs_max = 100;
+inline constexpr std::size_t log_line_chars_max = 8000;
+inline constexpr int timeout_seconds_max = 86'400;  // of a route
+inline constexpr auto run_turn_max = 10ms;          // before a busy run lets others go first
+
+// Cryptography in scripts. None of it can be interrupted.
+inline constexpr std::size_t derived_bytes_max = 1 * mib;
+inline constexpr std::size_t pbkdf2_rounds_max = 5'000'000;
+inline constexpr std::size_t scrypt_bytes_max = 256 * mib;
+
+// Processes.
+inline constexpr std::size_t workers_max = 256;
+inline constexpr std::size_t channel_queue_bytes_max = 512 * mib;
+inline constexpr std::size_t log_queue_bytes_max = 1 * mib;
+inline constexpr auto script_check_interval = 50ms;
+inline constexpr auto heartbeat_interval = 250ms;
+inline constexpr auto heartbeat_grace = 2s;  // on top of script_cpu_ms
+inline constexpr auto memory_grace = 2s;
+inline constexpr auto worker_start_max = 30s;
+inline constexpr auto worker_restart_delay = 500ms;
+inline constexpr auto publish_wait_max = 30s;
+inline constexpr auto shutdown_wait_max = 35s;
+
+// The store and the tools.
+inline constexpr std::size_t page_rows = 50;
+inline constexpr std::size_t runtime_logs_max = 10'000;
+inline constexpr std::size_t runtime_logs_queued_max = 1000;
+inline constexpr auto runtime_logs_delay = 500ms;
+inline constexpr std::size_t pending_approvals_max = 500;
+inline constexpr std::size_t mcp_batch_max = 100;
+inline constexpr auto tool_call_wait_max = 25h;  // longer than any route may take
+inline constexpr auto approval_wait_max = std::chrono::days{7};
+
+}  // namespace easel::limits
+
+namespace easel {
+
+// The `[limits]` table of `easel.toml`.
+struct Limits {
+  std::size_t script_cpu_ms = 2000;
+  std::size_t worker_memory_mb = 1024;
+  std::size_t body_mb = 8;
+
+  std::chrono::milliseconds script_cpu() const { return std::chrono::milliseconds(script_cpu_ms); }
+  std::size_t worker_memory_bytes() const { return worker_memory_mb * limits::mib; }
+  std::size_t body_bytes() const { return body_mb * limits::mib; }
+};
+
+}  // namespace easel

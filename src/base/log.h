@@ -1,0 +1,37 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+// The server's own log: one line for each entry, on stderr.
+namespace easel::log {
+
+enum class Level { info, warn, error };
+inline constexpr std::array<std::string_view, 3> level_names = {"info", "warn", "error"};
+
+std::optional<Level> parse_level(std::string_view name);
+
+// `process` starts each line. Entries below `least` are dropped.
+void start(std::string_view process, Level least);
+// Control characters are escaped, so that text from a request cannot forge a line.
+void write(Level level, std::string_view text);
+
+template <class... Args>
+void info(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::info, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+void warn(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::warn, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+void error(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::error, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace easel::log

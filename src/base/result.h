@@ -1,0 +1,57 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <expected>
+#include <type_traits>
+#include <utility>
+
+#include "base/error.h"
+
+namespace easel {
+
+template <class T = void>
+using Result = std::expected<T, Error>;
+using Failure = std::unexpected<Error>;
+
+// Out of line, so that the many places that fail stay small.
+Failure fail_formatted(ErrorCode code, fmt::string_view format, fmt::format_args args);
+
+template <class... Args>
+Failure fail(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
+  return fail_formatted(code, format, fmt::make_format_args(args...));
+}
+
+template <class... Args>
+Failure fail(fmt::format_string<Args...> format, Args&&... args) {
+  return fail_formatted(ErrorCode::failed, format, fmt::make_format_args(args...));
+}
+
+template <class... Args>
+Failure invalid(fmt::format_string<Args...> format, Args&&... args) {
+  return fail_formatted(ErrorCode::invalid, format, fmt::make_format_args(args...));
+}
+
+// "<action>: <what errno says>"
+Failure fail_with_errno(std::string_view action);
+
+template <class T>
+T take_value(Result<T>& result) {
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+}  // namespace easel
+
+// Gives the value of a Result, or returns its error from the enclosing function.
+// NOLINTBEGIN(bugprone-macro-parentheses): `leave` is a keyword, not an expression.
+#define EASEL_TRY(leave, ...)                                                             \
+  ({                                                                                      \
+    _Pragma("clang diagnostic push")                                                      \
+        _Pragma("clang diagnostic ignored \"-Wshadow\"") auto try_result = (__VA_ARGS__); \
+    _Pragma("clang diagnostic pop") if (!try_result)                                      \
+        [[unlikely]] leave ::easel::Failure(std::move(try_result.error()));               \
+    ::easel::take_value(try_result);                                                      \
+  })
+// NOLINTEND(bugprone-macro-parentheses)
+#define TRY(...) EASEL_TRY(return, __VA_ARGS__)
+#define CO_TRY(...) EASEL_TRY(co_return, __VA_ARGS__)

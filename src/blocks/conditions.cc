@@ -1,0 +1,73 @@
+#include "blocks/conditions.h"
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+std::optional<std::string> check_operands(const Json& condition) {
+  const std::string& comparison = text_member(condition, "operator");
+  if (comparison == "js") {
+    if (!trim(text_member(condition, "js")).empty()) return std::nullopt;
+    return "the js operator needs code in \"js\"";
+  }
+  if (!condition.contains("lhs")) return fmt::format("the {} operator needs \"lhs\"", comparison);
+  if (!condition.contains("rhs") && !comparison.starts_with("is_"))
+    return fmt::format("the {} operator needs \"rhs\"", comparison);
+  return std::nullopt;
+}
+
+const Shape& condition_shape() {
+  static const Shape definition = [] {
+    const Shape operand = shape::scalar().or_null().or_js().without_params();
+    const Field chain = optional("chain", shape::choice({"and", "or"})).defaults_to("and");
+    const Shape comparison =
+        shape::choice({"eq", "neq", "gt", "gte", "lt", "lte", "is_empty", "is_not_empty", "js"});
+    return shape::either(
+        {shape::object({optional("lhs", operand), required("operator", comparison),
+                        optional("rhs", operand), optional("js", shape::code()), chain})
+             .where(check_operands),
+         shape::object({required("group", conditions_shape()), chain})});
+  }();
+  return definition;
+}
+
+Task<Result<bool>> test(const Step& step, const Condition& condition, Value input) {
+  if (condition.comparison.empty())
+    co_return co_await holds(step, condition.group, std::move(input));
+  if (condition.comparison == "js")
+    co_return CO_TRY(co_await step.value(condition.js, input)).is_truthy();
+  const Value left = CO_TRY(co_await step.value(condition.lhs, input));
+  if (condition.comparison == "is_empty") co_return step.realm().is_empty(left);
+  if (condition.comparison == "is_not_empty") co_return !CO_TRY(step.realm().is_empty(left));
+  const Value right = CO_TRY(co_await step.value(condition.rhs, input));
+  co_return step.realm().compare(condition.comparison, left, right);
+}
+
+}  // namespace
+
+Shape conditions_shape() { return shape::list(shape::named("Condition", condition_shape)); }
+
+void read(const Source& source, Conditions& into) {
+  for (const Source& entry : source.items()) {
+    Condition condition{.is_or = text_member(entry.value, "chain") == "or"};
+    entry.read_member("operator", condition.comparison);
+    entry.read_member("lhs", condition.lhs);
+    entry.read_member("rhs", condition.rhs);
+    entry.read_member("js", condition.js);
+    entry.read_member("group", condition.group);
+    if (!condition.comparison.empty() || !condition.group.empty())
+      into.push_back(std::move(condition));
+  }
+}
+
+Task<Result<bool>> holds(const Step& step, const Conditions& conditions, Value input) {
+  std::optional<bool> so_far;
+  for (const Condition& condition : conditions) {
+    const bool is_decided = so_far == condition.is_or;  // `true or` and `false and`
+    if (!is_decided) so_far = CO_TRY(co_await test(step, condition, input));
+  }
+  co_return so_far.value_or(true);
+}
+
+}  // namespace easel

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/source.h"
+#include "engine/step.h"
+
+namespace easel {
+
+// One entry of the lists that `if`, `while` and `arrayops` test.
+struct Condition {
+  bool is_or = false;  // how it joins all that come before it
+  std::string comparison;
+  Expr lhs;
+  Expr rhs;
+  Expr js;
+  std::vector<Condition> group;  // where there is no comparison
+};
+
+using Conditions = std::vector<Condition>;
+
+Shape conditions_shape();
+void read(const Source& source, Conditions& into);
+
+// Folds strictly from left to right: AND has no priority. An empty list is true.
+Task<Result<bool>> holds(const Step& step, const Conditions& conditions, Value input);
+
+}  // namespace easel

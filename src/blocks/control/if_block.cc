@@ -1,0 +1,37 @@
+#include "blocks/conditions.h"
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  Conditions conditions;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  const bool is_true = CO_TRY(co_await holds(step, config.conditions, step.input));
+  co_return Next::through(is_true ? Handle::success : Handle::failure, step.input);
+}
+
+}  // namespace
+
+BlockType if_block() {
+  return define_block<Config>(
+      {.type = "if",
+       .name = "If",
+       .summary = "Takes one of two branches.",
+       .handles = {{.handle = Handle::success,
+                    .meaning = "The conditions hold.",
+                    .warns_if_open = true},
+                   {.handle = Handle::failure, .meaning = "They do not.", .warns_if_open = true}},
+       .output = "its input",
+       .example =
+           R"({"conditions": [{"lhs": "js: return input.age", "operator": "gte", "rhs": 18}]})",
+       .details = "Comparisons are JavaScript's loose ones, so \"5\" equals 5."},
+      {{&Config::conditions, required("conditions", conditions_shape(),
+                                      "Read from left to right: a, or b, and c is (a || b) && c. A "
+                                      "group is a pair of brackets.")}},
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,47 @@
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  bool uses_js = false;
+  Expr js;
+  std::vector<std::pair<std::string, std::string>> renames;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  if (config.uses_js) co_return Next::source(CO_TRY(co_await step.value(config.js)));
+  std::vector<NamedValue> entries;
+  entries.reserve(config.renames.size());
+  for (const auto& [from, to] : config.renames)
+    entries.emplace_back(to, CO_TRY(step.realm().get(step.input, from)));
+  co_return Next::source(CO_TRY(step.realm().make_object(entries)));
+}
+
+void check(const BlockCheck& checked) {
+  const Block& block = checked.block;
+  if (!flag_member(block.data, "useJs") && !text_member(block.data, "js").empty() &&
+      member(block.data, "fieldMap").empty()) {
+    checked.issues.warn(block.key, "{}.js does not run. Set useJs to true.", block.key);
+  }
+}
+
+}  // namespace
+
+BlockType transformer_block() {
+  return define_block<Config>(
+      {.type = "transformer",
+       .name = "Transformer",
+       .summary = "Picks and renames the input's fields, or reshapes it with a script.",
+       .output = "an object with only the mapped fields, or what the script returns",
+       .example = R"({"fieldMap": {"first_name": "firstName"}})",
+       .code_field = "js",
+       .check = check},
+      {{&Config::renames, optional("fieldMap", shape::map(shape::text(), shape::text()),
+                                   "From the input's name to the output's.")},
+       {&Config::uses_js, optional("useJs", shape::boolean(), "Run `js` instead.")},
+       {&Config::js, optional("js", shape::code())}},
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,60 @@
+#include <cmath>
+#include "base/text.h"
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  Expr status;
+  bool transforms = false;
+  Expr transform;
+};
+
+bool is_status(double code) { return code >= 200 && code <= 599 && code == std::floor(code); }
+
+std::optional<std::string> check_status(const Json& code) {
+  const auto number = code.is_string() ? parse_number(trim(code.get_ref<const std::string&>()))
+                                       : code.get<double>();
+  if (number && is_status(*number)) return std::nullopt;
+  return fmt::format("{} is not an HTTP status. Use 200 to 599, or js: code that returns one.",
+                     shorten(to_text(code), 60));
+}
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  // Nobody waits for a workflow's answer.
+  if (step.frame.plan.kind == Kind::workflow) co_return Next::respond(200, step.input);
+  const double status = CO_TRY(co_await step.number(config.status, "httpCode"));
+  if (!is_status(status)) co_return fail("httpCode must be from 200 to 599, got {}", status);
+  if (!config.transforms || config.transform.is_unset())
+    co_return Next::respond(static_cast<int>(status), step.input);
+  co_return Next::respond(static_cast<int>(status), CO_TRY(co_await step.value(config.transform)));
+}
+
+}  // namespace
+
+BlockType response_block() {
+  return define_block<Config>(
+      {.type = "response",
+       .name = "Response",
+       .summary = "Ends the run and sends its input as the body.",
+       .handles = {},
+       .output = "nothing: it ends the run",
+       .example = R"({"httpCode": "201"})",
+       .details = "The body goes out as JSON. Bytes go as they are, and so does text once the "
+                  "canvas has set a Content-Type.",
+       .code_field = "transformScript"},
+      {{&Config::status, optional("httpCode",
+                                  shape::either({shape::text(), shape::number()})
+                                      .or_js()
+                                      .without_params()
+                                      .where(check_status),
+                                  "200 to 599.")
+                             .defaults_to("200")},
+       {&Config::transforms, optional("transformEnabled", shape::boolean())},
+       {&Config::transform, optional("transformScript", shape::code(),
+                                     "Gets the body as input, and returns what to send.")}},
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,37 @@
+#include "engine/block_type.h"
+#include "engine/http_values.h"
+#include "engine/run.h"
+
+namespace easel {
+namespace {
+
+enum class Part { query, path };
+
+struct Config {
+  Expr name;
+  Part part = Part::query;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  const std::string name = CO_TRY(co_await step.text(config.name));
+  if (config.part == Part::path)
+    co_return Next::source(Value::text(step.run.exchange().path_param(name)));
+  co_return Next::source(CO_TRY(query_value(step.realm(), step.run.exchange(), name)));
+}
+
+}  // namespace
+
+BlockType httpgetparam_block() {
+  return define_block<Config>(
+      {.type = "httpgetparam",
+       .name = "Get Parameter",
+       .summary = "Reads a query or path parameter.",
+       .output = "the value, \"\" if absent, or a list if the query repeats the name",
+       .example = R"({"name": "id", "source": "path"})",
+       .multiple = Multiple::collects_outputs},
+      {{&Config::name, required("name", shape::text().at_least(1).or_js())},
+       {&Config::part, required("source", shape::choice({"query", "path"}))}},
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,63 @@
+#include "engine/block_type.h"
+#include "engine/run.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  Expr name;
+  Expr value;
+  Expr expiry;
+  Expr domain;
+  Expr path;
+  bool http_only = false;
+  bool secure = false;
+  std::string same_site;
+};
+
+Result<std::optional<Timestamp>> read_expiry(Realm& realm, const Value& expiry) {
+  if (expiry.is_nullish() || (expiry.is_text() && trim(expiry.as_text()).empty()))
+    return std::nullopt;
+  if (const auto time = TRY(realm.to_time(expiry))) return time;
+  return fail("expiry must be an ISO date such as 2030-05-01T08:00:00Z, got {}",
+              shorten(TRY(realm.format_for_log(expiry)), 60));
+}
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  Cookie cookie{
+      .http_only = config.http_only, .secure = config.secure, .same_site = config.same_site};
+  cookie.name = CO_TRY(co_await step.text(config.name));
+  cookie.value = CO_TRY(co_await step.text(config.value));
+  const Value expiry = CO_TRY(co_await step.value(config.expiry));
+  cookie.expires = CO_TRY(read_expiry(step.realm(), expiry));
+  cookie.domain = CO_TRY(co_await step.text(config.domain));
+  cookie.path = CO_TRY(co_await step.text(config.path));
+  CO_TRY(step.run.exchange().set_cookie(cookie));
+  co_return Next::source(step.input);
+}
+
+}  // namespace
+
+BlockType httpsetcookie_block() {
+  return define_block<Config>(
+      {.type = "httpsetcookie",
+       .name = "Set Cookie",
+       .summary = "Sets a cookie on the reply.",
+       .output = "its input",
+       .example =
+           R"json({"name": "token", "value": "js: return input.token", "httpOnly": true, "expiry": "js: return new Date(Date.now() + 86400000)"})json"},
+      {{&Config::name, required("name", shape::text().at_least(1).or_js())},
+       {&Config::value, required("value", shape::scalar().or_js())},
+       {&Config::expiry,
+        optional("expiry", shape::text().or_js(),
+                 "An ISO date. If blank, the cookie lasts until the browser closes.")},
+       {&Config::domain, optional("domain", shape::text().or_js())},
+       {&Config::path, optional("path", shape::text().or_js()).defaults_to("/")},
+       {&Config::http_only, optional("httpOnly", shape::boolean())},
+       {&Config::secure, optional("secure", shape::boolean())},
+       {&Config::same_site,
+        optional("samesite", shape::choice({"", "Lax", "Strict", "None"})).defaults_to("Strict")}},
+      execute);
+}
+
+}  // namespace easel

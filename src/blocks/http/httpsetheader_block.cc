@@ -1,0 +1,33 @@
+#include "engine/block_type.h"
+#include "engine/run.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  Expr name;
+  Expr value;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  const std::string name = CO_TRY(co_await step.text(config.name));
+  const std::string value = CO_TRY(co_await step.text(config.value));
+  CO_TRY(step.run.exchange().set_header(name, value));
+  co_return Next::source(step.input);
+}
+
+}  // namespace
+
+BlockType httpsetheader_block() {
+  return define_block<Config>({.type = "httpsetheader",
+                               .name = "Set Header",
+                               .summary = "Sets a header of the reply, replacing an earlier one.",
+                               .output = "its input",
+                               .example = R"({"name": "Cache-Control", "value": "no-store"})",
+                               .multiple = Multiple::passes_input},
+                              {{&Config::name, required("name", shape::text().at_least(1).or_js())},
+                               {&Config::value, required("value", shape::scalar().or_js())}},
+                              execute);
+}
+
+}  // namespace easel

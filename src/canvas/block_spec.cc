@@ -1,0 +1,71 @@
+#include "canvas/block_spec.h"
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+std::optional<std::string> check_saved_name(const Json& setting) {
+  const std::string& name = text_member(setting, "name");
+  if (!flag_member(setting, "enabled") || (is_word(name, "_$") && !is_digit(name.front())))
+    return std::nullopt;
+  return fmt::format(
+      "name \"{}\" is not a valid identifier. Start it with a letter, _ or $, then use letters, "
+      "digits, _ or $.",
+      shorten(name, 60));
+}
+
+// Switching the mode leaves the other mode's fields in the data, where they do no harm.
+std::vector<Field> fields_for_mode(const std::vector<Field>& fields, bool is_multiple) {
+  std::vector<Field> result;
+  result.reserve(fields.size() + 2);
+  for (const Field& field : fields)
+    result.push_back(is_multiple ? optional(field.name, shape::any()).hidden() : field);
+  result.push_back(optional("mode", shape::choice({"single", "multiple"})));
+  result.push_back(is_multiple ? required("items", shape::list(shape::object(fields)))
+                               : optional("items", shape::any()));
+  return result;
+}
+
+}  // namespace
+
+const std::vector<Field>& common_fields() {
+  static const std::vector<Field> fields = {
+      optional("blockName", shape::text().at_most(255), "Unique on the canvas."),
+      optional("blockDescription", shape::text(), "A note: why the block is there."),
+      optional(
+          "saveAsVariable",
+          shape::object({optional("enabled", shape::boolean()), optional("name", shape::text())})
+              .where(check_saved_name),
+          "Later blocks read the output as outputs.<name>.")};
+  return fields;
+}
+
+std::string saved_as(const Json& data) {
+  const Json& setting = member(data, "saveAsVariable");
+  return flag_member(setting, "enabled") ? text_member(setting, "name") : "";
+}
+
+const HandleSpec* BlockSpec::find_handle(Handle handle) const {
+  const auto found = std::ranges::find(handles, handle, &HandleSpec::handle);
+  return found == handles.end() ? nullptr : &*found;
+}
+
+bool BlockSpec::is_multiple(const Json& data) const {
+  return multiple != Multiple::unsupported && text_member(data, "mode") == "multiple";
+}
+
+Shape BlockSpec::shape_for(const Json& data) const {
+  std::vector<Field> all =
+      multiple == Multiple::unsupported ? fields : fields_for_mode(fields, is_multiple(data));
+  all.insert(all.end(), common_fields().begin(), common_fields().end());
+  if (takes_any_field) {
+    for (const auto& [field, value] : data.items()) {
+      if (std::ranges::count(all, field, &Field::name) == 0)
+        all.push_back(optional(field, shape::any().or_js_inside()));
+    }
+  }
+  return shape::object(std::move(all));
+}
+
+}  // namespace easel

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <vector>
+
+#include "canvas/canvas.h"
+#include "canvas/issue.h"
+#include "shape/shape.h"
+
+namespace easel {
+
+struct HandleSpec {
+  Handle handle;
+  std::string meaning;
+  bool saves_output =
+      false;  // `saveAsVariable` applies on leaving here, as it always does on `source`
+  bool warns_if_open = false;  // where a caller waits for the answer
+};
+
+// What `{mode: "multiple", items: [...]}` does, for a block that takes it.
+enum class Multiple { unsupported, collects_outputs, passes_input };
+
+// A block whose data has the right shape, for the checks that a shape cannot make.
+struct BlockCheck {
+  const Canvas& canvas;
+  const Block& block;
+  Issues& issues;
+};
+
+// All that is known of a block type without running it. Validation, get_block_schemas and the
+// reference page derive from this.
+struct BlockSpec {
+  std::string type;
+  std::string name;
+  std::string summary;
+  std::vector<HandleSpec> handles = {{Handle::source, "The next block."}};
+  std::string output;
+  std::string example = "{}";  // valid data
+  std::string details;
+  std::string code_field;      // what edit_code changes by default
+  std::string variable_field;  // names the run variable that the block sets
+  Multiple multiple = Multiple::unsupported;
+  void (*check)(const BlockCheck&) = nullptr;
+
+  std::vector<Field> fields;
+  bool takes_any_field = false;  // as a parameter
+
+  const HandleSpec* find_handle(Handle handle) const;
+  bool is_multiple(const Json& data) const;
+  // The shape that this data must have, with the fields that every block takes.
+  Shape shape_for(const Json& data) const;
+};
+
+// blockName, blockDescription and saveAsVariable.
+const std::vector<Field>& common_fields();
+
+// The name under which a block's output is saved, or "".
+std::string saved_as(const Json& data);
+
+}  // namespace easel

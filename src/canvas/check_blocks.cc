@@ -1,0 +1,95 @@
+#include "base/text.h"
+#include "canvas/checks.h"
+
+namespace easel {
+namespace {
+
+constexpr std::size_t problems_per_block_max = 10;
+
+void check_named_block(const Canvas& canvas, const Passage& passage, Issues& issues) {
+  const std::string& key = passage.finding.text;
+  if (canvas.find(key) != nullptr) return;
+  if (canvas.has_issued(key)) {
+    issues.warn(passage.block, "{} names {}, which was removed. Take it out.", passage.place(),
+                key);
+  } else {
+    issues.error(passage.block,
+                 "{}: no block \"{}\". Use the key of a block, or a ref of the same call.",
+                 passage.place(), shorten(key, 80));
+  }
+}
+
+void note_variables(const Block& block, const BlockSpec& spec, Validation& result) {
+  std::set<std::string> names;
+  for (const Json& item :
+       spec.is_multiple(block.data) ? block.data.at("items") : Json::array({block.data})) {
+    const std::string& name = text_member(item, spec.variable_field);
+    if (!names.insert(name).second) {
+      result.issues.error(block.key, "{}.items: {} \"{}\" is repeated. Keep one.", block.key,
+                          spec.variable_field, name);
+    }
+  }
+  result.variables.merge(names);
+}
+
+void check_parameters(const Block& block, const BlockSpec& spec, Issues& issues) {
+  for (const auto& [name, value] : block.data.items()) {
+    if (value.is_null() || std::ranges::count(spec.fields, name, &Field::name) > 0 ||
+        std::ranges::count(common_fields(), name, &Field::name) > 0) {
+      continue;
+    }
+    issues.warn(block.key,
+                "{}.{}: {} declares no such parameter. get_custom_block lists its inputParams.",
+                block.key, name, spec.type);
+  }
+}
+
+void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
+  std::map<std::string_view, std::string_view> first_holders;
+  for (const Block& block : canvas.blocks) {
+    const std::string_view name = trim(text_member(block.data, "blockName"));
+    const BlockSpec* spec = catalog.find(block.type);
+    const bool is_default =
+        name.empty() || name == "Name" || (spec != nullptr && name == spec->name);
+    if (is_default) continue;
+    if (const auto [holder, is_first] = first_holders.emplace(name, block.key); !is_first) {
+      issues.warn(
+          block.key,
+          "{} and {} share the name \"{}\". Give each a unique blockName that says where it sits.",
+          holder->second, block.key, name);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Passage> check_blocks(const Canvas& canvas, const Catalog& catalog,
+                                  Validation& result) {
+  std::vector<Passage> passages;
+  for (const Block& block : canvas.blocks) {
+    const auto resolved = catalog.resolve(block.type);
+    if (!resolved) {
+      result.issues.error(block.key, "{}: {}", block.key, resolved.error().message);
+      continue;
+    }
+    const BlockSpec& spec = **resolved;
+    Inspection inspection = inspect(spec.shape_for(block.data), block.data);
+    inspection.problems.resize(std::min(inspection.problems.size(), problems_per_block_max));
+    for (const Problem& problem : inspection.problems)
+      result.issues.error(block.key, "{}.{}", block.key, problem.text());
+    for (Finding& finding : inspection.findings) {
+      passages.push_back({block.key, std::move(finding)});
+      if (passages.back().finding.kind == Finding::Kind::block_key)
+        check_named_block(canvas, passages.back(), result.issues);
+    }
+    if (!inspection.problems.empty()) continue;
+
+    if (!spec.variable_field.empty()) note_variables(block, spec, result);
+    if (spec.takes_any_field) check_parameters(block, spec, result.issues);
+    if (spec.check != nullptr) spec.check({canvas, block, result.issues});
+  }
+  check_names(canvas, catalog, result.issues);
+  return passages;
+}
+
+}  // namespace easel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace easel {
+
+enum class Kind { route, workflow, custom_block };
+
+inline constexpr std::array<std::string_view, 3> kind_names = {"route", "workflow", "custom_block"};
+
+inline std::string_view name_of(Kind kind) { return kind_names.at(std::to_underlying(kind)); }
+
+// What differs between the kinds of canvas. Edits and checks ask this, and never the kind itself.
+struct KindRules {
+  std::string_view title;  // as a sentence starts: "Custom block"
+  // A caller waits, so a new canvas has a response block, and a path that ends open draws a
+  // warning.
+  bool answers_a_caller = false;
+  // Its blocks may read `params` and write `param:name`.
+  bool has_params = false;
+};
+
+inline const KindRules& rules_of(Kind kind) {
+  static constexpr std::array<KindRules, kind_names.size()> rules = {{
+      {.title = "Route", .answers_a_caller = true},
+      {.title = "Workflow"},
+      {.title = "Custom block", .has_params = true},
+  }};
+  return rules.at(std::to_underlying(kind));
+}
+
+}  // namespace easel

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <set>
+
+#include "canvas/canvas.h"
+
+namespace easel {
+
+// Gives the named blocks a free place beside what leads to them. The others stay where they are.
+void place(Canvas& canvas, const std::set<std::string>& keys);
+
+// Places every block afresh, from left to right.
+void lay_out(Canvas& canvas);
+
+}  // namespace easel

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "shape/shape.h"
+
+namespace easel {
+
+// The `ops` of edit_canvas.
+Shape ops_shape();
+
+}  // namespace easel

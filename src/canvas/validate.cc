@@ -1,0 +1,16 @@
+#include "canvas/validate.h"
+
+#include "canvas/checks.h"
+
+namespace easel {
+
+Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
+  Validation result;
+  const std::vector<Passage> passages = check_blocks(canvas, surroundings.catalog, result);
+  check_scripts(passages, surroundings, result);
+  check_literals(passages, surroundings, result.issues);
+  check_reachability(canvas, surroundings, result.issues);
+  return result;
+}
+
+}  // namespace easel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <span>
+
+#include "base/script_facts.h"
+#include "canvas/catalog.h"
+
+namespace easel {
+
+// What validation needs from outside the canvas.
+struct Surroundings {
+  Kind kind;
+  const Catalog& catalog;
+  std::function<Result<ScriptFacts>(const std::string& source, std::span<const Import>)> compile;
+  // The parameters that a custom block declares.
+  std::vector<std::string> params;
+  // True if a canvas that can share a run with this one sets the variable. May be empty.
+  std::function<bool(const std::string& variable)> is_set_elsewhere;
+};
+
+// A script's compiled code, by its source.
+using CompiledScripts = std::map<std::string, std::string>;
+
+struct Validation {
+  Issues issues;  // with no error among them, the canvas can run
+  CompiledScripts scripts;
+  std::set<std::string> variables;  // those that the canvas sets
+};
+
+Validation validate(const Canvas& canvas, const Surroundings& surroundings);
+
+}  // namespace easel

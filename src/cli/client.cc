@@ -1,0 +1,72 @@
+#include "cli/client.h"
+
+#include "base/process.h"
+#include "net/url.h"
+#include "tools/registry.h"
+
+namespace easel {
+namespace {
+
+Result<std::string> find_admin_url(const DataFolder& folder) {
+  if (auto url = environment_variable("EASEL_URL")) {
+    while (url->ends_with('/')) url->pop_back();
+    return *url;
+  }
+  const Result<std::string> text = read_file(folder.server_file());
+  if (!text)
+    return fail(
+        ErrorCode::unavailable,
+        "No server is running on {}. Start one with `easel serve`, or set --data or EASEL_URL.",
+        folder.path.string());
+  return text_member(TRY(parse_json(*text)), "admin");
+}
+
+Result<std::string> find_token(const Path& file) {
+  if (const auto token = environment_variable("EASEL_TOKEN")) return std::string(trim(*token));
+  const Result<std::string> text = read_file(file);
+  if (!text) return fail("{}. Set EASEL_TOKEN instead.", text.error().message);
+  return std::string(trim(without_bom(*text)));
+}
+
+}  // namespace
+
+Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
+                                           std::string path, Headers headers, std::string body) {
+  const std::string url = CO_TRY(find_admin_url(folder));
+  headers.set("Authorization", "Bearer " + CO_TRY(find_token(token_file)));
+  headers.set("Content-Type", "application/json");
+  OutboundRequest request{.method = "POST",
+                          .url = url + path,
+                          .headers = std::move(headers),
+                          .body = std::move(body),
+                          .timeout = limits::tool_call_wait_max,
+                          .follow_redirects = false};
+  Result<OutboundReply> reply = co_await http.send(std::move(request));
+  if (!reply)
+    co_return fail(ErrorCode::unavailable, "Cannot reach the server at {}. Is it running? {}", url,
+                   reply.error().message);
+  co_return reply;
+}
+
+Result<Json> call_server(const DataFolder& folder, const std::string& tool, std::string arguments) {
+  EventLoop loop;
+  HttpClient http(loop);
+  const OutboundReply reply = TRY(run_to_end(
+      loop, post_to_server(http, folder, folder.admin_token(), "/api/tools/" + percent_encode(tool),
+                           {}, std::move(arguments))));
+  Result<Json> body = parse_json(reply.body);
+  if (body && reply.is_success()) return body;
+  if (body && member(*body, "error").is_string()) return fail("{}", text_member(*body, "error"));
+  return fail("{} answered {}: {}", reply.url, reply.status, shorten(reply.body, 300));
+}
+
+Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
+                                  const Json& arguments) {
+  const bool is_served = environment_variable("EASEL_URL") || !folder.lock();
+  if (is_served) return call_server(folder, tool, to_text(arguments));
+  EventLoop loop;
+  const auto server = TRY(Supervisor::open(loop, folder, TRY(load_config(folder.config()))));
+  return run_to_end(loop, call_tool(*server, local_admin(), tool, arguments));
+}
+
+}  // namespace easel

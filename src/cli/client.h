@@ -1,0 +1,20 @@
+#pragma once
+
+#include "net/http_client.h"
+#include "supervisor/data_folder.h"
+
+namespace easel {
+
+// Posts JSON to the admin port of the server that EASEL_URL or the data folder names. The token is
+// EASEL_TOKEN, or else the one in `token_file`.
+Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
+                                           std::string path, Headers headers, std::string body);
+
+// Calls a tool as the admin. `arguments` is JSON text.
+Result<Json> call_server(const DataFolder& folder, const std::string& tool, std::string arguments);
+
+// The same, but where no server runs on the folder, this process opens its store.
+Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
+                                  const Json& arguments);
+
+}  // namespace easel

@@ -1,0 +1,171 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+
+#include "base/text.h"
+#include "cli/client.h"
+#include "cli/commands.h"
+#include "cli/reference.h"
+#include "worker/worker.h"
+
+namespace easel {
+namespace {
+
+constexpr const char* about = R"(Easel serves backends that are drawn as canvases: graphs of blocks.
+Agents edit them through MCP, and a person approves what goes live.)";
+
+constexpr const char* first_steps = R"(First steps:
+  easel serve                   start the server, and see how to connect an agent
+  easel call list_routes        call a tool as the admin
+  easel call list_approvals     see what an agent asks you to approve
+
+Commands find a running server through the data folder, or through EASEL_URL and EASEL_TOKEN.)";
+
+// Declares each command with its options. The one that is chosen leaves its work in `action_`.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.footer(first_steps);
+    app_.set_version_flag("--version", "easel " EASEL_VERSION);
+    app_.fallthrough();
+    app_.add_option("--data", data_, "The data folder (EASEL_DATA; default ~/.local/share/easel)")
+        ->type_name("DIR");
+    add_serve();
+    add_call();
+    add_token();
+    add_command(app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
+                forward_mcp);
+    add_reference();
+    app_.add_subcommand("worker")->group("")->callback(run_worker);
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    if (!action_) {
+      std::cerr << app_.help();
+      return 2;
+    }
+    const Result<DataFolder> folder = DataFolder::locate(data_);
+    const Result<> result = folder ? action_(*folder) : Failure(folder.error());
+    if (!result) std::cerr << "easel: " << result.error().with_cause() << '\n';
+    return result ? 0 : 1;
+  }
+
+ private:
+  using Action = std::function<Result<>(const DataFolder&)>;
+
+  CLI::App& add_command(CLI::App& parent, const char* name, const char* description,
+                        Action action) {
+    return *parent.add_subcommand(name, description)->footer("")->callback([this, action] {
+      action_ = action;
+    });
+  }
+
+  void add_serve() {
+    CLI::App& command =
+        add_command(app_, "serve", "Start the server",
+                    [this](const DataFolder& folder) { return serve(folder, serve_); });
+    command
+        .add_option("--listen", serve_.listen,
+                    "Where routes are served (default 127.0.0.1:8080; port 0 picks one)")
+        ->type_name("HOST:PORT");
+    command
+        .add_option("--admin", serve_.admin,
+                    "Where MCP and the tools are served (default 127.0.0.1:8081)")
+        ->type_name("HOST:PORT");
+    command
+        .add_option("--workers", serve_.workers,
+                    "Processes for production routes (default: one for each core)")
+        ->check(CLI::Range(std::size_t{1}, limits::workers_max))
+        ->option_text("N");
+    command.add_flag_callback(
+        "--no-examples", [this] { serve_.has_examples = false; },
+        "Install no examples at the first start");
+  }
+
+  void add_call() {
+    CLI::App& command =
+        add_command(app_, "call", "Call a tool, as EASEL_TOKEN or admin.token",
+                    [this](const DataFolder& folder) -> Result<> {
+                      if (arguments_ == "-")
+                        arguments_.assign(std::istreambuf_iterator<char>(std::cin), {});
+                      return print(call_server(folder, name_, arguments_));
+                    });
+    command.add_option("TOOL", name_, "`easel reference tools` lists them")->required();
+    command.add_option("JSON", arguments_, "Its arguments, or - to read them from stdin");
+  }
+
+  void add_token() {
+    CLI::App& token =
+        *app_.add_subcommand("token",
+                             "Create, list and revoke tokens, with or without a running server")
+             ->footer("")
+             ->require_subcommand(1);
+    CLI::App& create = add_command(
+        token, "create", "Print a new token", [this](const DataFolder& folder) -> Result<> {
+          Json arguments = {{"name", name_}, {"role", role_}, {"host", may_use_host_}};
+          if (!project_.empty()) arguments["projectId"] = project_;
+          std::cout << text_member(TRY(call_server_or_store(folder, "create_token", arguments)),
+                                   "token")
+                    << '\n';
+          return {};
+        });
+    create.add_option("--name", name_, "Shown in history and approvals")->required();
+    create.add_option("--role", role_, "viewer, creator (for an agent) or admin (for a person)")
+        ->required();
+    create.add_option("--project", project_, "Limit it to the project with this id");
+    create.add_flag("--host", may_use_host_, "Let it use blocks that act as the server's user");
+
+    add_command(token, "list", "List the tokens", [](const DataFolder& folder) {
+      return print(call_server_or_store(folder, "list_tokens", Json::object()));
+    });
+    CLI::App& revoke =
+        add_command(token, "revoke", "Revoke a token", [this](const DataFolder& folder) {
+          return print(call_server_or_store(folder, "revoke_token", {{"name", name_}}));
+        });
+    revoke.add_option("NAME,--name,--id", name_, "Its name or id")->required();
+  }
+
+  void add_reference() {
+    CLI::App& command =
+        add_command(app_, "reference", "Print the reference of all blocks or all tools",
+                    [this](const DataFolder&) {
+                      std::cout << (name_ == "blocks" ? block_reference() : tool_reference());
+                      return Result<>();
+                    });
+    command.add_option("PAGE", name_)->required()->check(CLI::IsMember({"blocks", "tools"}));
+  }
+
+  static Result<> print(Result<Json> result) {
+    std::cout << to_pretty_text(TRY(std::move(result))) << '\n';
+    return {};
+  }
+
+  CLI::App app_{about, "easel"};
+  Action action_;
+  std::string data_;
+  ServeOptions serve_;
+  std::string name_;
+  std::string arguments_ = "{}";
+  std::string role_;
+  std::string project_;
+  bool may_use_host_ = false;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return CommandLine().run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "easel: " << error.what() << '\n';
+    return 1;
+  }
+}
+
+}  // namespace easel

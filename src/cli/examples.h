@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/asset.h"
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+// The files of examples/routes. Each has the arguments of save_route as `route`, and `ops`.
+std::span<const Asset> example_assets();
+
+// Builds and promotes them in the first project, with the tools that anyone would use.
+Task<Result<>> install_examples(Supervisor& server);
+
+}  // namespace easel

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/step.h"
+
+namespace easel {
+
+// The scheduler of routes, workflows and custom blocks: one block after another, each output being
+// the next input.
+Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value input);
+
+struct CanvasEnd : ChainEnd {
+  std::optional<Error> handled;  // what the error chain ran for, if it did
+};
+
+// Runs the frame's plan from its entrypoint, and its error chain if that fails.
+Task<Result<CanvasEnd>> run_canvas(Run& run, Frame frame, Value input);
+
+// False for what passes through `retry`, `settle` and error handlers.
+bool can_be_caught(const Error& error);
+
+}  // namespace easel

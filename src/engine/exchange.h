@@ -1,0 +1,30 @@
+#pragma once
+
+#include "net/cookie.h"
+#include "net/http_message.h"
+#include "script/value.h"
+
+namespace easel {
+
+// The HTTP side of a run: the request that it reads, and the headers that it sets for the reply.
+class Exchange {
+ public:
+  HttpRequest request;  // with its body inflated
+  std::vector<NamedText> path_params;
+  Value body;  // parsed
+
+  // Every value that the query gives the name.
+  std::vector<std::string> query_values(std::string_view name) const;
+  std::string path_param(std::string_view name) const;
+
+  Result<> set_header(std::string_view name, std::string_view value);
+  Result<> set_cookie(const Cookie& cookie);
+  Headers take_reply_headers() { return std::exchange(reply_headers_, {}); }
+
+ private:
+  Result<> check_room(std::string_view name, std::string_view value) const;
+
+  Headers reply_headers_;
+};
+
+}  // namespace easel

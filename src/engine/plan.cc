@@ -1,0 +1,73 @@
+#include "engine/plan.h"
+
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+// Runs a block once for each of its `items`.
+struct MultipleAction : Action {
+  Task<Result<Next>> run(const Step& step) const override {
+    std::vector<Value> outputs;
+    outputs.reserve(items.size());
+    for (const auto& item : items) outputs.push_back(CO_TRY(co_await item->run(step)).output);
+    if (step.node.block_type->multiple == Multiple::passes_input)
+      co_return Next::source(step.input);
+    co_return Next::source(CO_TRY(step.realm().make_array(outputs)));
+  }
+
+  std::vector<std::unique_ptr<const Action>> items;
+};
+
+std::unique_ptr<const Action> prepare(const Json& data, const Source::Place& place) {
+  const BlockType& type = *place.node.block_type;
+  if (!type.is_multiple(data)) return type.prepare({type.shape_for(data), data, place});
+  auto multiple = std::make_unique<MultipleAction>();
+  const Shape item_shape = shape::object(type.fields);
+  for (const Json& item : data.at("items"))
+    multiple->items.push_back(type.prepare({item_shape, item, place}));
+  return multiple;
+}
+
+void link(Plan& plan, const Canvas& canvas) {
+  std::unordered_map<std::string_view, Node*> by_key;
+  for (Node& node : plan.nodes) {
+    by_key[node.key] = &node;
+    if (node.type == block_type::entrypoint) plan.entrypoint = &node;
+    if (node.type == block_type::error_handler) plan.error_handler = &node;
+  }
+  for (const Edge& edge : canvas.edges) {
+    Node& from = *by_key.at(edge.from);
+    if (holds_several_edges(edge.handle)) {
+      from.branches.push_back(by_key.at(edge.to));
+    } else {
+      from.successors.at(std::to_underlying(edge.handle)) = by_key.at(edge.to);
+    }
+  }
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canvas& canvas,
+                                               const CompiledScripts& scripts,
+                                               FindBlockType find_type) {
+  auto plan = std::make_shared<Plan>(Plan{std::move(identity)});
+  for (const Block& block : canvas.blocks) {
+    const BlockType* type = find_type(block.type);
+    if (type == nullptr) return fail("{} has the unknown type {}", block.key, block.type);
+    plan->nodes.push_back({.key = block.key,
+                           .type = block.type,
+                           .name = text_member(block.data, "blockName"),
+                           .description = fmt::format("{} of {}", block.key, plan->title),
+                           .saved_as = saved_as(block.data),
+                           .block_type = type});
+  }
+  link(*plan, canvas);
+  for (std::size_t i = 0; i < canvas.blocks.size(); ++i) {
+    Node& node = plan->nodes[i];
+    node.action = prepare(canvas.blocks[i].data, {node, scripts, rules_of(plan->kind).has_params});
+  }
+  return plan;
+}
+
+}  // namespace easel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+
+#include "base/task.h"
+#include "canvas/validate.h"
+#include "script/value.h"
+
+namespace easel {
+
+struct BlockType;
+struct Next;
+struct Step;
+
+// What one block does, with its fields parsed.
+struct Action {
+  virtual ~Action() = default;
+  virtual Task<Result<Next>> run(const Step& step) const = 0;
+};
+
+// A block of a plan.
+struct Node {
+  const Node* after(Handle handle) const { return successors.at(std::to_underlying(handle)); }
+
+  std::string key;
+  std::string type;
+  std::string name;
+  std::string description;  // for logs: "jsrunner_1 of route GET /users"
+  std::string saved_as;
+  const BlockType* block_type = nullptr;
+  std::array<const Node*, handle_names.size()> successors{};  // by handle; null where it is open
+  std::vector<const Node*> branches;  // of a handle that holds several edges
+  std::unique_ptr<const Action> action;
+};
+
+struct PlanIdentity {
+  Kind kind;
+  std::string id;
+  std::string title;  // for logs: "route GET /users"
+};
+
+// A canvas, ready to run. It never changes, so a run that holds one is untouched by later edits.
+// Its scripts belong to one Realm, which must outlive it.
+struct Plan : PlanIdentity {
+  std::vector<Node> nodes;
+  const Node* entrypoint = nullptr;
+  const Node* error_handler = nullptr;
+};
+
+// Null for a type that does not exist.
+using FindBlockType = const BlockType* (*)(std::string_view type);
+
+// `canvas` has passed validate(), which also gave the `scripts`.
+Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canvas& canvas,
+                                               const CompiledScripts& scripts,
+                                               FindBlockType find_type);
+
+}  // namespace easel

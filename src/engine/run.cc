@@ -1,0 +1,76 @@
+#include "engine/run.h"
+
+#include "base/id.h"
+#include "engine/runtime.h"
+
+namespace easel {
+
+Run::Run(Runtime& runtime, RunSetup setup)
+    : runtime_(runtime), setup_(std::move(setup)), number_(runtime.enrol(*this)) {
+  const Instant now = Clock::now();
+  turn_end_ = now + limits::run_turn_max;
+  deadline_ = now + setup_.timeout;
+}
+
+Run::~Run() { runtime_.withdraw(*this); }
+
+EventLoop& Run::loop() const { return runtime_.loop(); }
+
+const std::string& Run::id() {
+  if (id_.empty()) id_ = new_id();
+  return id_;
+}
+
+Result<Value> Run::scope() {
+  if (scope_.is_undefined()) scope_ = TRY(realm().make_scope(number_));
+  return scope_;
+}
+
+Result<Value> Run::variable(const std::string& name) { return realm().get_own(TRY(scope()), name); }
+
+Result<> Run::set_variable(const std::string& name, const Value& value) {
+  return realm().set(TRY(scope()), name, value);
+}
+
+Result<> Run::save_output(const std::string& name, const Value& value) {
+  const Value outputs = TRY(variable("outputs"));
+  if (outputs.is_object()) return realm().set(outputs, name, value);
+  const Value first = TRY(realm().make_object({{name, value}}));
+  return set_variable("outputs", first);
+}
+
+Task<Result<OutboundReply>> Run::send(OutboundRequest request) {
+  return runtime_.http().send(std::move(request));
+}
+
+void Run::log(log::Level level, const std::string& text) {
+  const std::string line = shorten(text, limits::log_line_chars_max);
+  log::write(level, fmt::format("{}: {}", plan().title, line));
+  if (observer() != nullptr) observer()->on_log(level, line);
+}
+
+Task<Result<>> Run::wait_for_turn() {
+  if (Clock::now() >= deadline_) co_return run_timed_out();
+  co_await yield(loop());
+  turn_end_ = Clock::now() + limits::run_turn_max;
+  co_return Result<>();
+}
+
+Result<> Run::detach(Task<> task) {
+  if (detached_.size() >= limits::run_async_blocks_max) {
+    return fail("A run may have {} async blocks going at once (run_async_blocks_max)",
+                limits::run_async_blocks_max);
+  }
+  detached_.spawn(std::move(task));
+  return {};
+}
+
+Task<> Run::until_idle() {
+  // Each kind of work can start the other.
+  while (is_busy()) {
+    co_await until_empty(loop(), detached_);
+    co_await scripts_.until_idle();
+  }
+}
+
+}  // namespace easel

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "base/task_group.h"
+#include "engine/exchange.h"
+#include "engine/library.h"
+#include "engine/script_calls.h"
+#include "engine/step.h"
+#include "net/http_client.h"
+
+namespace easel {
+
+class Runtime;
+
+struct RunSetup {
+  std::shared_ptr<const Library> library;
+  std::shared_ptr<const Plan> plan;
+  Clock::duration timeout;
+  Exchange exchange;
+  std::shared_ptr<Observer> observer;
+};
+
+// One execution of a canvas, on its worker's thread. It owns its variables, its I/O and its
+// background tasks, and cancels them when it is destroyed. Every task that borrows it must be gone
+// by then.
+class Run {
+ public:
+  Run(Runtime& runtime, RunSetup setup);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  Runtime& runtime() const { return runtime_; }
+  EventLoop& loop() const;
+  Realm& realm() const { return setup_.library->realm; }
+  const Library& library() const { return *setup_.library; }
+  const Plan& plan() const { return *setup_.plan; }
+  Exchange& exchange() { return setup_.exchange; }
+  Observer* observer() const { return setup_.observer.get(); }
+  ScriptCalls& scripts() { return scripts_; }
+  Instant deadline() const { return deadline_; }
+
+  // What scripts know it by. It is not reused in this process.
+  std::uint64_t number() const { return number_; }
+  // What logs and callers know it by.
+  const std::string& id();
+
+  // The object that holds the variables. It is made at first use.
+  Result<Value> scope();
+  Result<Value> variable(const std::string& name);
+  Result<> set_variable(const std::string& name, const Value& value);
+  Result<> save_output(const std::string& name, const Value& value);
+
+  // Every request of a block or a script goes out through here.
+  Task<Result<OutboundReply>> send(OutboundRequest request);
+  void log(log::Level level, const std::string& text);
+
+  // A run that never waits must still let others go, and still end at its deadline.
+  bool has_used_its_turn() const { return Clock::now() >= turn_end_; }
+  Task<Result<>> wait_for_turn();
+
+  // For work that nothing waits for. It may go on after the reply, until the deadline.
+  Result<> detach(Task<> task);
+  bool is_busy() const { return !detached_.empty() || scripts_.has_operations(); }
+  Task<> until_idle();
+
+ private:
+  Runtime& runtime_;
+  RunSetup setup_;
+  std::uint64_t number_;
+  std::string id_;
+  Instant turn_end_;
+  Instant deadline_;
+  Value scope_;
+  ScriptCalls scripts_{*this};
+  TaskGroup detached_;
+};
+
+}  // namespace easel

@@ -1,0 +1,64 @@
+#include "engine/runtime.h"
+
+#include "engine/host.h"
+
+namespace easel {
+namespace {
+
+Task<bool> finish_background_work(Run& run) {
+  co_await run.until_idle();
+  co_return true;
+}
+
+}  // namespace
+
+Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure)
+    : loop_(loop),
+      limits_(limits),
+      pulse_(pulse),
+      on_failure_(std::move(on_failure)),
+      engine_(limits, &pulse),
+      http_(loop) {}
+
+Result<Realm*> Runtime::realm_of(const std::string& project_id) {
+  if (!realms_.contains(project_id)) {
+    auto realm = std::make_unique<Realm>(engine_);
+    TRY(install_host(*this, *realm));
+    realms_[project_id] = std::move(realm);
+  }
+  return realms_[project_id].get();
+}
+
+std::uint64_t Runtime::enrol(Run& run) {
+  runs_[++last_run_number_] = &run;
+  return last_run_number_;
+}
+
+Run* Runtime::find(std::uint64_t number) const {
+  const auto found = runs_.find(number);
+  return found == runs_.end() ? nullptr : found->second;
+}
+
+void Runtime::report_failure(Run& run, const Error& error) {
+  log::error("{} failed{}: {} (id {})", run.plan().title,
+             error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id());
+  on_failure_(run, error);
+}
+
+void Runtime::retire(std::unique_ptr<Run> run) {
+  if (!run->is_busy()) return;
+  if (lingering_.size() < limits::runs_max) return lingering_.spawn(linger(std::move(run)));
+  report_failure(*run,
+                 fail("Work left after the reply was cancelled: {} runs have such work (runs_max)",
+                      limits::runs_max)
+                     .error());
+}
+
+Task<> Runtime::linger(std::unique_ptr<Run> run) {
+  if (co_await with_deadline(loop_, run->deadline(), finish_background_work(*run))) co_return;
+  report_failure(
+      *run, fail(ErrorCode::timeout, "Work left after the reply was cancelled at timeoutSeconds")
+                .error());
+}
+
+}  // namespace easel

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/run.h"
+
+namespace easel {
+
+// What the runs of one worker share: the script engine, with a realm for each project, and the
+// HTTP client. It must outlive every plan, value and run.
+class Runtime {
+ public:
+  // Hears of each failure that no block took.
+  using FailureSink = std::function<void(Run& run, const Error& error)>;
+
+  Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure);
+
+  EventLoop& loop() const { return loop_; }
+  const Limits& limits() const { return limits_; }
+  Pulse& pulse() const { return pulse_; }
+  HttpClient& http() { return http_; }
+  Result<Realm*> realm_of(const std::string& project_id);
+
+  bool is_full() const { return runs_.size() - lingering_.size() >= limits::runs_max; }
+  // Null once that run has ended.
+  Run* find(std::uint64_t number) const;
+  void report_failure(Run& run, const Error& error);
+
+  // Takes a run that has given its result. What it still has going gets until its deadline.
+  void retire(std::unique_ptr<Run> run);
+  bool has_runs() const { return !runs_.empty(); }
+
+ private:
+  friend class Run;
+  std::uint64_t enrol(Run& run);
+  void withdraw(const Run& run) { runs_.erase(run.number()); }
+  Task<> linger(std::unique_ptr<Run> run);
+
+  EventLoop& loop_;
+  Limits limits_;
+  Pulse& pulse_;
+  FailureSink on_failure_;
+  Engine engine_;
+  std::map<std::string, std::unique_ptr<Realm>> realms_;
+  HttpClient http_;
+  std::uint64_t last_run_number_ = 0;
+  std::unordered_map<std::uint64_t, Run*> runs_;
+  TaskGroup lingering_;
+};
+
+}  // namespace easel

@@ -1,0 +1,99 @@
+#include "engine/script_calls.h"
+
+#include "engine/run.h"
+#include "engine/runtime.h"
+
+namespace easel {
+
+// A call that waits for its promise. It lives in the calling task's frame.
+struct ScriptCalls::Waiter {
+  Waiter(ScriptCalls& owner, std::uint64_t number)
+      : calls(owner), call(number), settled(owner.run_.loop()) {
+    calls.waiters_[call] = this;
+  }
+  ~Waiter() {
+    calls.waiters_.erase(call);
+    if (result) return;
+    for (const auto& [number, operation] : calls.operations_) {
+      if (operation.caller.call == call) calls.cancel(number);
+    }
+  }
+
+  ScriptCalls& calls;
+  std::uint64_t call;
+  Event settled;
+  std::optional<Result<Value>> result;
+};
+
+void ScriptCalls::work_for(Caller caller) {
+  current_ = caller;
+  early_result_.reset();
+  run_.runtime().pulse().note_activity(caller.node->description);
+}
+
+Task<Result<Value>> ScriptCalls::call(const Script& script, const Node& node, Value input,
+                                      Value params) {
+  const Value scope = CO_TRY(run_.scope());
+  const std::uint64_t number = ++last_number_;
+  work_for({number, &node});
+  std::optional<Value> result =
+      CO_TRY(run_.realm().invoke(script, {scope, input, params, number, run_.deadline()}));
+  if (result) co_return std::move(*result);
+  if (early_result_) co_return std::move(*early_result_);
+
+  Waiter waiter(*this, number);
+  co_await waiter.settled;
+  co_return std::move(*waiter.result);
+}
+
+void ScriptCalls::settle(std::uint64_t call, Result<Value> result) {
+  if (const auto waiter = waiters_.find(call); waiter != waiters_.end()) {
+    waiter->second->result = std::move(result);
+    waiter->second->settled.set();
+  } else if (call == current_.call) {
+    early_result_ = std::move(result);
+  }
+}
+
+Result<std::uint64_t> ScriptCalls::start(Work work, Value callback) {
+  if (operations_.size() >= limits::run_operations_max) {
+    return fail("A run may have {} timers and requests going at once (run_operations_max)",
+                limits::run_operations_max);
+  }
+  const std::uint64_t number = ++last_number_;
+  operations_.try_emplace(number, run_.loop(), current_);
+  tasks_.spawn(perform(number, std::move(work), std::move(callback)));
+  return number;
+}
+
+void ScriptCalls::cancel(std::uint64_t operation) {
+  const auto found = operations_.find(operation);
+  if (found == operations_.end()) return;
+  found->second.is_cancelled = true;
+  found->second.ended.set();
+}
+
+Task<> ScriptCalls::perform(std::uint64_t number, Work work, Value callback) {
+  Operation& operation = operations_.at(number);
+  Started<std::vector<Value>> started(std::move(work), operation.ended);
+  // The script that started this is still running, and must not be called back yet.
+  if (operation.ended.is_set()) co_await yield(run_.loop());
+  co_await operation.ended;
+
+  const auto finished = operations_.extract(number);
+  if (operation.is_cancelled) co_return;
+  work_for(operation.caller);
+  const Result<Value> called = run_.realm().call(callback, started.take().value(), run_.deadline());
+  if (called) co_return;
+  if (waiters_.contains(operation.caller.call)) {
+    settle(operation.caller.call, called);
+  } else {
+    run_.log(log::Level::error,
+             fmt::format("A callback of {} failed: {}", operation.caller.node->key,
+                         called.error().with_cause()));
+  }
+}
+
+Task<> ScriptCalls::until_idle() { return until_empty(run_.loop(), tasks_); }
+
+}  // namespace easel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+
+#include "base/task_group.h"
+#include "engine/plan.h"
+#include "net/waiting.h"
+#include "script/realm.h"
+
+namespace easel {
+
+class Run;
+
+// One run's calls into its scripts, and the timers and requests that those start. Each such
+// operation belongs to the call that started it, and is cancelled if that call is.
+class ScriptCalls {
+ public:
+  // Gives the arguments for the script's callback.
+  using Work = Task<std::vector<Value>>;
+
+  explicit ScriptCalls(Run& run) : run_(run) {}
+
+  Task<Result<Value>> call(const Script& script, const Node& node, Value input, Value params);
+
+  // What the prelude asks of the host.
+  void settle(std::uint64_t call, Result<Value> result);
+  Result<std::uint64_t> start(Work work, Value callback);
+  void cancel(std::uint64_t operation);
+
+  bool has_operations() const { return !tasks_.empty(); }
+  Task<> until_idle();
+
+ private:
+  // Which call the engine is working for.
+  struct Caller {
+    std::uint64_t call = 0;
+    const Node* node = nullptr;
+  };
+  struct Waiter;
+  struct Operation {
+    Operation(EventLoop& loop, Caller starter) : caller(starter), ended(loop) {}
+    Caller caller;
+    Event ended;
+    bool is_cancelled = false;
+  };
+
+  void work_for(Caller caller);
+  Task<> perform(std::uint64_t number, Work work, Value callback);
+
+  Run& run_;
+  Caller current_;
+  std::uint64_t last_number_ = 0;
+  std::map<std::uint64_t, Waiter*> waiters_;
+  // The result of the current call, if its promise settled before the engine returned.
+  std::optional<Result<Value>> early_result_;
+  std::map<std::uint64_t, Operation> operations_;
+  TaskGroup tasks_;
+};
+
+}  // namespace easel

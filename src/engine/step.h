@@ -1,0 +1,88 @@
+#pragma once
+
+#include "base/log.h"
+#include "engine/expr.h"
+#include "engine/plan.h"
+
+namespace easel {
+
+class Run;
+
+// How a chain of blocks ended.
+struct ChainEnd {
+  Value output;
+  std::optional<int> status;  // if it reached a response block
+};
+
+// Where a run goes after a block.
+struct Next {
+  static Next through(Handle handle, Value output) { return {std::move(output), handle}; }
+  static Next source(Value output) { return through(Handle::source, std::move(output)); }
+  // One of a switch's cases. With null, the chain stops.
+  static Next into(const Node* branch, Value output) {
+    return {std::move(output), Handle::switch_case, branch};
+  }
+  static Next respond(int status, Value body) {
+    return {.output = std::move(body), .status = status};
+  }
+  // For a block whose inner chain reached a response.
+  static Next respond(ChainEnd end) { return respond(end.status.value(), std::move(end.output)); }
+
+  Value output;
+  Handle handle = Handle::source;
+  const Node* branch = nullptr;
+  std::optional<int> status;
+  std::optional<Value> saved;  // what `saveAsVariable` keeps, where that is not the output
+};
+
+// One chain in progress.
+struct Frame {
+  const Plan& plan;
+  Value params;
+  const Step* parent = nullptr;  // the block that runs this chain and waits for it
+  std::int64_t round = 0;        // which of that block's rounds, tries or branches this is
+  int depth = 0;                 // how many chains enclose this one
+  int calls = 0;                 // how many of those are calls of custom blocks
+};
+
+// One execution of one block, and all that the block's code can ask for. It outlives the block's
+// task, so a block may borrow it across a wait.
+struct Step {
+  Realm& realm() const;
+
+  Task<Result<Value>> value(const Expr& expr) const { return value(expr, input); }
+  // With another `input` for its scripts.
+  Task<Result<Value>> value(const Expr& expr, Value script_input) const;
+  // null and undefined give "".
+  Task<Result<std::string>> text(const Expr& expr) const;
+  // Takes numeric text too. `field` is for the error.
+  Task<Result<double>> number(const Expr& expr, const char* field) const;
+
+  // Runs a chain of the same canvas inside this block.
+  Task<Result<ChainEnd>> run_chain(const Node* first, Value chain_input, std::int64_t round) const;
+  Task<Result<ChainEnd>> run_executor(Value chain_input, std::int64_t round) const {
+    return run_chain(node.after(Handle::executor), std::move(chain_input), round);
+  }
+
+  // The block's own work. An observer calls this.
+  Task<Result<Next>> execute() const { return node.action->run(*this); }
+
+  // Tells this execution from every other of its run: "forloop_1[2]/retry_1[0]/jsrunner_1".
+  std::string path() const;
+
+  Run& run;
+  const Frame& frame;
+  const Node& node;
+  Value input;
+};
+
+// Sees every step of a run, and may replace it. Traces are built on this. A run without one pays
+// nothing for it.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual Task<Result<Next>> around(const Step& step) = 0;
+  virtual void on_log(log::Level, const std::string& /*text*/) {}
+};
+
+}  // namespace easel

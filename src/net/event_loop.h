@@ -1,0 +1,82 @@
+#pragma once
+
+#include <coroutine>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+
+#include "base/clock.h"
+
+namespace easel {
+
+using Callback = std::function<void()>;
+
+// Each process has one, and everything in this folder is used on its thread. It must outlive the
+// timers and watches made with it.
+class EventLoop {
+ public:
+  EventLoop();
+  ~EventLoop();
+
+  // Runs until stop().
+  void run();
+  void stop();
+  // The one function that any thread may call.
+  void post(Callback callback);
+  // Calls `callback` each time one of the signals arrives.
+  void on_signals(std::initializer_list<int> signals, Callback callback);
+
+ private:
+  friend class Timer;
+  friend class Watch;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Never fires once it is cancelled, set again or destroyed. Its callback may destroy it.
+class Timer {
+ public:
+  explicit Timer(EventLoop& loop);
+  ~Timer();
+
+  void at(Instant time, Callback callback);
+  void after(Clock::duration delay, Callback callback) {
+    at(Clock::now() + delay, std::move(callback));
+  }
+  void cancel();
+  bool is_set() const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+// Waits until a descriptor, which it does not own, is ready. Each wait fires once, and never after
+// the Watch is destroyed, which must happen before the descriptor closes.
+class Watch {
+ public:
+  enum class For { reading, writing };
+
+  Watch(EventLoop& loop, int descriptor);
+  ~Watch();
+
+  // Replaces an earlier callback for the same direction. An empty one ends the wait.
+  void when(For direction, Callback callback);
+
+  auto until(For direction) {
+    struct Awaiter : std::suspend_always {
+      void await_suspend(std::coroutine_handle<> waiter) {
+        watch.when(direction, [waiter] { waiter.resume(); });
+      }
+      Watch& watch;
+      For direction;
+    };
+    return Awaiter{{}, *this, direction};
+  }
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace easel

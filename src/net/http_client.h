@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/result.h"
+#include "base/task.h"
+#include "net/event_loop.h"
+#include "net/http_message.h"
+
+namespace easel {
+
+struct OutboundRequest {
+  std::string method = "GET";
+  std::string url;
+  Headers headers;
+  std::optional<std::string> body;
+  Milliseconds timeout = limits::fetch_timeout_default;  // for all redirects together
+  bool follow_redirects = true;
+};
+
+struct OutboundReply : HttpResponse {
+  std::string url;  // after redirects
+
+  bool is_success() const { return status >= 200 && status < 300; }
+};
+
+class CurlMulti;
+
+// Makes HTTP requests on the event loop, over connections that it keeps. It refuses link-local
+// addresses and uses no proxy. It must outlive its requests.
+class HttpClient {
+ public:
+  explicit HttpClient(EventLoop& loop);
+  ~HttpClient();
+
+  // Any status is a reply; only a request that gets none fails. The body arrives inflated.
+  Task<Result<OutboundReply>> send(OutboundRequest request);
+
+ private:
+  EventLoop& loop_;
+  std::unique_ptr<CurlMulti> multi_;  // made at first use: it loads the TLS library
+};
+
+// How long a Retry-After header asks to wait. Zero if it does not say.
+Milliseconds parse_retry_after(const std::string& value);
+
+}  // namespace easel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "net/http_message.h"
+
+namespace easel {
+
+// A % that starts no escape stays as it is, as in browsers.
+std::string percent_decode(std::string_view text);
+// Leaves only letters, digits and -._~ as they are.
+std::string percent_encode(std::string_view text);
+
+// The pairs of a query or of a urlencoded form, in order.
+std::vector<NamedText> parse_query(std::string_view query);
+
+struct HttpUrl {
+  std::string text;    // with spaces and characters beyond ASCII escaped
+  std::string origin;  // scheme://host:port
+};
+// Takes only absolute http and https URLs.
+Result<HttpUrl> parse_http_url(const std::string& text);
+
+}  // namespace easel

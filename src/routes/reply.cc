@@ -1,0 +1,60 @@
+#include "routes/reply.h"
+
+#include "base/gzip.h"
+#include "engine/http_values.h"
+#include "net/header_value.h"
+#include "net/http_wire.h"
+
+namespace easel {
+namespace {
+
+bool accepts_gzip(std::string_view accepted) {
+  return std::ranges::any_of(split(accepted, ','), [](std::string_view entry) {
+    const HeaderValue coding(entry);
+    return coding.main == "gzip" && parse_number(coding.get("q")) != 0;
+  });
+}
+
+}  // namespace
+
+Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end) {
+  if (end.handled && !end.status) {
+    const Value& last = end.output;
+    return json_response(
+        500,
+        {{"error", TRY(last.is_object() ? run.realm().to_json(last) : run.realm().to_text(last))}});
+  }
+  const bool is_unwired = run.plan().entrypoint->after(Handle::source) == nullptr;
+  const bool has_result = end.status || (end.output.is_truthy() && !is_unwired);
+
+  HttpResponse response{.status = end.status.value_or(200),
+                        .headers = run.exchange().take_reply_headers()};
+  if (!status_has_body(response.status)) return response;
+  response.body = TRY(encode_reply_body(
+      run.realm(), has_result ? end.output : Value::text("NO RESULT"), response.headers));
+  return response;
+}
+
+HttpResponse reply_to_failure(Run& run, const Error& error) {
+  if (error.code == ErrorCode::timeout)
+    return json_response(
+        504, {{"error", "Gateway timeout"}, {"message", error.message}, {"id", run.id()}});
+  // A script throws a ValidationError to tell the caller something.
+  if (const auto payload = parse_json(error.payload))
+    return json_response(400, {{"message", "Validation failed"}, {"errors", *payload}});
+  return json_response(500, {{"error", "Internal server error"}, {"id", run.id()}});
+}
+
+void compress_if_accepted(const Headers& request_headers, HttpResponse& response) {
+  if (response.body.size() < limits::gzip_reply_bytes_min || response.status == 206 ||
+      response.headers.contains("Content-Encoding"))
+    return;
+  const std::string type = HeaderValue(response.headers.get("Content-Type")).main;
+  if (!is_json_type(type) && !is_text_type(type)) return;
+  response.headers.add("Vary", "Accept-Encoding");
+  if (!accepts_gzip(request_headers.get("Accept-Encoding"))) return;
+  response.headers.add("Content-Encoding", "gzip");
+  response.body = gzip(response.body);
+}
+
+}  // namespace easel

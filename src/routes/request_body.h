@@ -1,0 +1,13 @@
+#pragma once
+
+#include "routes/route.h"
+#include "script/realm.h"
+
+namespace easel {
+
+// The body as blocks see it. A compressed body is inflated in `request` too. An error's code gives
+// the status of the reply.
+Result<Value> parse_request_body(Realm& realm, const Route& route, HttpRequest& request,
+                                 std::size_t bytes_max);
+
+}  // namespace easel

@@ -1,0 +1,75 @@
+#include "routes/serve.h"
+
+#include "routes/reply.h"
+#include "routes/request_body.h"
+
+namespace easel {
+namespace {
+
+RouteOutcome conclude(Run& run, Result<CanvasEnd> end) {
+  Result<HttpResponse> response = end ? reply_to_end(run, *end) : Failure(std::move(end.error()));
+  if (response) return {std::move(*response), std::move(end->handled)};
+  if (response.error().payload.empty()) run.runtime().report_failure(run, response.error());
+  return {reply_to_failure(run, response.error()), std::move(response.error())};
+}
+
+HttpResponse refuse_as_busy() {
+  HttpResponse response = message_response(
+      503, fmt::format("This worker has {} requests in progress (runs_max)", limits::runs_max));
+  response.headers.set("Retry-After", "1");
+  return response;
+}
+
+}  // namespace
+
+Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
+  const Route& route = *call.match.route;
+  const std::string origin(route.cors ? call.request.headers.get("Origin") : "");
+  RouteOutcome outcome;
+  if (runtime.is_full()) {
+    outcome.response = refuse_as_busy();
+  } else if (auto body = parse_request_body(call.library->realm, route, call.request,
+                                            runtime.limits().body_bytes());
+             !body) {
+    outcome.response = message_response(http_status(body.error().code), body.error().message);
+  } else {
+    RunSetup setup{.library = std::move(call.library),
+                   .plan = route.plan,
+                   .timeout = route.timeout,
+                   .observer = std::move(call.observer)};
+    setup.exchange.request = std::move(call.request);
+    setup.exchange.path_params = std::move(call.match.params);
+    setup.exchange.body = *body;
+    auto run = std::make_unique<Run>(runtime, std::move(setup));
+    auto end = co_await with_deadline(runtime.loop(), run->deadline(),
+                                      run_canvas(*run, {*route.plan}, std::move(*body)));
+    outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
+    compress_if_accepted(run->exchange().request.headers, outcome.response);
+    if (run->observer() != nullptr) outcome.run_id = run->id();
+    if (end) runtime.retire(std::move(run));
+  }
+  if (route.cors) route.cors->add_headers(origin, outcome.response.headers);
+  co_return outcome;
+}
+
+HttpResponse answer_unmatched(const Router& router, const HttpRequest& request) {
+  const auto routes = router.find_all(request.path());
+  if (routes.empty()) return message_response(404, "Route not found");
+
+  const std::string_view asked = request.headers.get("Access-Control-Request-Method");
+  std::vector<std::string> methods;
+  const Cors* cors = nullptr;
+  for (const auto& route : routes) {
+    methods.push_back(route->method);
+    if (route->method == "GET") methods.emplace_back("HEAD");
+    const bool is_asked_for = asked.empty() || asked == route->method || asked == methods.back();
+    if (route->cors && is_asked_for) cors = &*route->cors;
+  }
+  if (request.method == "OPTIONS" && cors != nullptr)
+    return cors->answer_preflight(request, join(methods, ", "));
+  HttpResponse response = message_response(405, "Method not allowed");
+  response.headers.set("Allow", join(methods, ", "));
+  return response;
+}
+
+}  // namespace easel

@@ -1,0 +1,60 @@
+#include "script/engine.h"
+
+#include <unistd.h>
+
+#include <ctime>
+
+#include "base/process.h"
+#include "script/jsc.h"
+
+namespace easel {
+namespace {
+
+Clock::duration thread_cpu_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
+
+Failure run_timed_out() { return fail(ErrorCode::timeout, "The run passed its timeoutSeconds"); }
+
+Engine::Engine(const Limits& limits, Pulse* pulse)
+    : limits_(limits), pulse_(pulse), group_(JSContextGroupCreate()) {
+  arm_watchdog();
+}
+
+Engine::~Engine() { JSContextGroupRelease(group_); }
+
+void Engine::arm_watchdog() {
+  const std::chrono::duration<double> interval = limits::script_check_interval;
+  JSContextGroupSetExecutionTimeLimit(group_, interval.count(), should_stop, this);
+}
+
+bool Engine::should_stop(JSContextRef, void* engine) {
+  auto& self = *static_cast<Engine*>(engine);
+  if (self.entry_ == nullptr) return true;
+  if (!self.entry_->passed_limit) self.entry_->passed_limit = self.check_limits();
+  if (self.entry_->passed_limit) return true;
+  if (self.pulse_ != nullptr) self.pulse_->beat();
+  self.arm_watchdog();  // it fires once for each time it is set
+  return false;
+}
+
+std::optional<Error> Engine::check_limits() {
+  if (Clock::now() >= entry_->deadline) return run_timed_out().error();
+  if (private_memory_bytes(getpid()) > limits_.worker_memory_bytes()) {
+    entry_->needs_collection = true;
+    return fail("The script passed the memory limit (worker_memory_mb = {})",
+                limits_.worker_memory_mb)
+        .error();
+  }
+  const Clock::duration cpu = thread_cpu_time();
+  if (!entry_->cpu_at_start) entry_->cpu_at_start = cpu - limits::script_check_interval;
+  if (cpu - *entry_->cpu_at_start < limits_.script_cpu()) return std::nullopt;
+  return fail("The script passed the CPU time limit (script_cpu_ms = {})", limits_.script_cpu_ms)
+      .error();
+}
+
+}  // namespace easel

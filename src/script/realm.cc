@@ -1,0 +1,119 @@
+#include "script/realm.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "script/prelude.h"
+
+namespace easel {
+
+Result<> Realm::load_prelude(const Value& host) {
+  const Value install = TRY(load_bundle(*this, "runtime"));
+  prelude_ = TRY(call(install, {host}));
+  invoke_ = TRY(get(prelude_, "invoke"));
+  scope_prototype_ = TRY(get(prelude_, "scopePrototype"));
+  run_key_ = TRY(get(prelude_, "runKey"));
+  bytes_key_ = TRY(get(prelude_, "bytesKey"));
+  get_own_ = TRY(get(prelude_, "getOwn"));
+  return {};
+}
+
+Result<Value> Realm::make_scope(std::uint64_t run) {
+  Value scope = TRY(make_heir(scope_prototype_));
+  TRY(set(scope, run_key_, Value::number(static_cast<double>(run))));
+  return scope;
+}
+
+Result<Value> Realm::get_own(const Value& object, const std::string& name) {
+  return call(get_own_, {object, Value::text(name)});
+}
+
+Result<std::optional<Value>> Realm::invoke(const Script& script, const Invocation& invocation) {
+  if (script.function.is_undefined()) {
+    const Value factory = TRY(evaluate(script.code, script.name));
+    script.function = TRY(call_method(prelude_, "instantiate", {factory}));
+  }
+  const Value number = Value::number(static_cast<double>(invocation.call));
+  Value result = TRY(call(
+      invoke_, {script.function, invocation.scope, invocation.input, invocation.params, number},
+      invocation.deadline));
+  if (is_symbol(result)) return std::nullopt;
+  return result;
+}
+
+Result<std::optional<Binary>> Realm::as_binary(const Value& value) {
+  if (!value.is_object() || value.is_unparsed_json()) return std::nullopt;
+  if (auto bytes = copy_bytes(value)) return Binary{std::move(*bytes)};
+  auto bytes = copy_bytes(TRY(get(value, bytes_key_)));
+  if (!bytes) return std::nullopt;
+  const Value media_type = TRY(get(value, TRY(get(prelude_, "mediaTypeKey"))));
+  return Binary{std::move(*bytes), media_type.is_text() ? media_type.as_text() : ""};
+}
+
+Result<Value> Realm::make_blob(Binary binary) {
+  return call_method(
+      prelude_, "makeBlob",
+      {Value::bytes(std::move(binary.bytes)), Value::text(std::move(binary.media_type))});
+}
+
+Result<Value> Realm::make_file(Binary binary, std::string name) {
+  return call_method(prelude_, "makeFile",
+                     {Value::bytes(std::move(binary.bytes)), Value::text(std::move(name)),
+                      Value::text(std::move(binary.media_type))});
+}
+
+Result<Value> Realm::make_form(std::span<const NamedValue> fields) {
+  std::vector<Value> flat;
+  for (const auto& [name, value] : fields) {
+    flat.push_back(Value::text(name));
+    flat.push_back(value);
+  }
+  const Value list = TRY(make_array(flat));
+  return call_method(prelude_, "makeForm", {list});
+}
+
+Result<bool> Realm::compare(std::string_view comparison, const Value& left, const Value& right) {
+  return TRY(call_method(prelude_, "compare", {Value::text(std::string(comparison)), left, right}))
+      .is_truthy();
+}
+
+Result<bool> Realm::is_empty(const Value& value) {
+  return TRY(call_method(prelude_, "isEmpty", {value})).is_truthy();
+}
+
+Result<Value> Realm::to_array(const Value& value) {
+  return call_method(prelude_, "toArray", {value});
+}
+
+Result<std::optional<Timestamp>> Realm::to_time(const Value& value) {
+  const Value time = TRY(call_method(prelude_, "toTime", {value}));
+  if (!time.is_number() || std::isnan(time.as_number())) return std::nullopt;
+  return Timestamp(Milliseconds(static_cast<std::int64_t>(time.as_number())));
+}
+
+Result<std::string> Realm::format_for_log(const Value& value) {
+  return to_text(TRY(call_method(prelude_, "formatLog", {value})));
+}
+
+Result<Value> Realm::parse_big_json(const std::string& text) {
+  return call_method(prelude_, "parseBigJson", {Value::text(text)});
+}
+
+Error Realm::describe(const Value& thrown) {
+  if (prelude_.is_undefined()) return Context::describe(thrown);
+  // Describing can throw too, for one on a stack that is already full.
+  if (std::exchange(is_describing_, true))
+    return {.message = "The script threw a value that cannot be read"};
+  const Result<Value> description = call_method(prelude_, "describeError", {thrown});
+  is_describing_ = false;
+  if (!description) return description.error();
+
+  const Json fields = easel::parse_json(to_text(*description).value_or("")).value_or(Json());
+  return {.message = shorten(text_member(fields, "message"), limits::error_chars_max),
+          .cause = shorten(text_member(fields, "cause"), limits::error_chars_max),
+          .stack = shorten(text_member(fields, "stack"), limits::error_chars_max),
+          .payload = fields.contains("payload") ? easel::to_text(fields["payload"]) : "",
+          .retry_after = text_member(fields, "retryAfter")};
+}
+
+}  // namespace easel

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "script/context.h"
+
+namespace easel {
+
+// A user's script as the compiler left it. The realm that first runs it keeps its function here, so
+// it belongs to that realm from then on.
+struct Script {
+  std::string code;
+  std::string name;  // in stack traces
+  mutable Value function;
+};
+
+struct Binary {
+  std::string bytes;
+  std::string media_type;  // of a Blob or a File
+};
+
+// Where one project's scripts run: a context with the prelude loaded.
+class Realm : public Context {
+ public:
+  using Context::Context;
+
+  // `host` has the functions of prelude/src/host.ts.
+  Result<> load_prelude(const Value& host);
+
+  // The object that holds one run's variables.
+  Result<Value> make_scope(std::uint64_t run);
+
+  // `undefined` for what the object only inherits, as a scope does its helpers.
+  Result<Value> get_own(const Value& object, const std::string& name);
+
+  struct Invocation {
+    const Value& scope;
+    const Value& input;
+    const Value& params;
+    std::uint64_t call;
+    Instant deadline;
+  };
+  // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
+  Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
+
+  // Nothing unless the value is a typed array, a buffer or a Blob.
+  Result<std::optional<Binary>> as_binary(const Value& value);
+  Result<Value> make_blob(Binary binary);
+  Result<Value> make_file(Binary binary, std::string name);
+  // An object in which a repeated name has a list.
+  Result<Value> make_form(std::span<const NamedValue> fields);
+
+  // `comparison` is eq, neq, gt, gte, lt or lte, which are JavaScript's loose ones, or same (===).
+  Result<bool> compare(std::string_view comparison, const Value& left, const Value& right);
+  Result<bool> is_empty(const Value& value);
+  // Array.from(value)
+  Result<Value> to_array(const Value& value);
+  // As `new Date(value)` reads it. Nothing if that is an invalid date.
+  Result<std::optional<Timestamp>> to_time(const Value& value);
+  Result<std::string> format_for_log(const Value& value);
+
+  Error describe(const Value& thrown) override;
+  using Context::on_unhandled_rejection;
+
+ private:
+  Result<Value> parse_big_json(const std::string& text) override;
+
+  Value prelude_;
+  // Those of its members that every request needs.
+  Value invoke_;
+  Value scope_prototype_;
+  Value run_key_;
+  Value bytes_key_;
+  Value get_own_;
+  bool is_describing_ = false;
+};
+
+}  // namespace easel

@@ -1,0 +1,64 @@
+#include "store/database.h"
+
+#include "base/log.h"
+#include "base/text.h"
+
+namespace easel {
+
+const SqlValue& Row::at(std::string_view column) const {
+  return values.at(std::ranges::find(*columns, column) - columns->begin());
+}
+
+Json Row::json(std::string_view column) const { return Json::parse(text(column)); }
+
+std::int64_t Database::number(const std::string& sql, SqlValues values) {
+  return std::get<std::int64_t>(query(sql, values).at(0).values.at(0).content);
+}
+
+void Database::insert(std::string_view table, Columns columns) { insert_or(table, columns, ""); }
+
+void Database::save(std::string_view table, Columns columns) {
+  std::vector<std::string> updates;
+  for (const auto& [name, value] : std::span(columns).subspan(1))
+    updates.push_back(fmt::format("{0} = excluded.{0}", name));
+  insert_or(table, columns,
+            fmt::format(" ON CONFLICT ({}) DO UPDATE SET {}", columns.begin()->first,
+                        join(updates, ", ")));
+}
+
+void Database::insert_or(std::string_view table, Columns columns, std::string_view on_conflict) {
+  std::vector<std::string> names;
+  std::vector<SqlValue> values;
+  for (const auto& [name, value] : columns) {
+    names.emplace_back(name);
+    values.push_back(value);
+  }
+  const std::vector<std::string> marks(names.size(), "?");
+  query(fmt::format("INSERT INTO {} ({}) VALUES ({}){}", table, join(names, ", "),
+                    join(marks, ", "), on_conflict),
+        values);
+}
+
+Transaction::Transaction(Database& database)
+    : database_(database), is_outermost_(database.transaction_depth_ == 0) {
+  database_.query(is_outermost_ ? "BEGIN" : "SAVEPOINT nested");
+  ++database_.transaction_depth_;
+}
+
+void Transaction::commit() {
+  database_.query(is_outermost_ ? "COMMIT" : "RELEASE nested");
+  is_committed_ = true;
+}
+
+Transaction::~Transaction() {
+  --database_.transaction_depth_;
+  if (is_committed_) return;
+  try {
+    database_.run_script(is_outermost_ ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
+  } catch (const StoreFault& fault) {
+    // After some faults the database has rolled back already.
+    log::warn("{}", fault.what());
+  }
+}
+
+}  // namespace easel

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <variant>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/json.h"
+
+namespace easel {
+
+// A fault of the store itself, such as a full disk. No caller can mend one, so it is thrown, and
+// caught where the tool call or the background job began.
+struct StoreFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The store has two column types and no NULL.
+struct SqlValue {
+  SqlValue(std::string text) : content(std::move(text)) {}
+  SqlValue(std::string_view text) : content(std::string(text)) {}
+  SqlValue(const char* text) : content(std::string(text)) {}
+  SqlValue(std::integral auto number) : content(static_cast<std::int64_t>(number)) {}
+  SqlValue(Timestamp time) : content(time.time_since_epoch().count()) {}
+
+  std::variant<std::int64_t, std::string> content;
+};
+
+struct Row {
+  const std::string& text(std::string_view column) const {
+    return std::get<std::string>(at(column).content);
+  }
+  std::int64_t integer(std::string_view column) const {
+    return std::get<std::int64_t>(at(column).content);
+  }
+  bool flag(std::string_view column) const { return integer(column) != 0; }
+  Timestamp time(std::string_view column) const { return Timestamp(Milliseconds(integer(column))); }
+  Json json(std::string_view column) const;
+  const SqlValue& at(std::string_view column) const;
+
+  std::shared_ptr<const std::vector<std::string>> columns;
+  std::vector<SqlValue> values;
+};
+
+using SqlValues = std::initializer_list<SqlValue>;
+using Columns = std::initializer_list<std::pair<std::string_view, SqlValue>>;
+
+// The connection under the Store. Statements mark their values with `?`.
+class Database {
+ public:
+  virtual ~Database() = default;
+
+  virtual std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) = 0;
+  // Several statements, with no values.
+  virtual void run_script(const std::string& sql) = 0;
+
+  std::vector<Row> query(const std::string& sql, SqlValues values = {}) {
+    return query(sql, std::span(values));
+  }
+  // The one number that a statement selects.
+  std::int64_t number(const std::string& sql, SqlValues values = {});
+  void insert(std::string_view table, Columns columns);
+  // Inserts the row, or replaces the one that has the same value in the first column.
+  void save(std::string_view table, Columns columns);
+
+  template <class T>
+  std::vector<T> all(T (*read)(const Row&), const std::string& sql, SqlValues values = {}) {
+    std::vector<T> result;
+    for (const Row& row : query(sql, values)) result.push_back(read(row));
+    return result;
+  }
+  template <class T>
+  std::optional<T> first(T (*read)(const Row&), const std::string& sql, SqlValues values = {}) {
+    const std::vector<Row> rows = query(sql, values);
+    return rows.empty() ? std::nullopt : std::optional(read(rows.front()));
+  }
+
+ private:
+  friend class Transaction;
+  void insert_or(std::string_view table, Columns columns, std::string_view on_conflict);
+
+  int transaction_depth_ = 0;
+};
+
+// Rolls back unless committed. They nest, and must not span a wait.
+class Transaction {
+ public:
+  explicit Transaction(Database& database);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  void commit();
+
+ private:
+  Database& database_;
+  bool is_outermost_;
+  bool is_committed_ = false;
+};
+
+}  // namespace easel

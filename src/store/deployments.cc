@@ -1,0 +1,35 @@
+#include "store/deployments.h"
+
+namespace easel {
+namespace {
+
+Deployment read(const Row& row) {
+  return {row.text("id"),     row.text("item_id"),           row.text("action"),
+          row.text("status"), row.integer("version_number"), row.text("description"),
+          row.json("gates"),  row.text("approval_id"),       row.time("created_at")};
+}
+
+}  // namespace
+
+void Deployments::save(const Deployment& deployment) {
+  database_.save("deployments", {{"id", deployment.id},
+                                 {"item_id", deployment.item_id},
+                                 {"action", deployment.action},
+                                 {"status", deployment.status},
+                                 {"version_number", deployment.version_number},
+                                 {"description", deployment.description},
+                                 {"gates", to_text(deployment.gates)},
+                                 {"approval_id", deployment.approval_id},
+                                 {"created_at", deployment.created_at}});
+}
+
+std::optional<Deployment> Deployments::find(const std::string& id) {
+  return database_.first(read, "SELECT * FROM deployments WHERE id = ?", {id});
+}
+
+std::optional<Deployment> Deployments::find_by_approval(const std::string& approval_id) {
+  if (approval_id.empty()) return std::nullopt;
+  return database_.first(read, "SELECT * FROM deployments WHERE approval_id = ?", {approval_id});
+}
+
+}  // namespace easel

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "canvas/kind.h"
+#include "store/table.h"
+
+namespace easel {
+
+// Whatever has a canvas: a route, a workflow or a custom block.
+struct Item {
+  bool is_promoted() const { return live_version != 0; }
+
+  std::string id;
+  std::string project_id;
+  Kind kind = Kind::route;
+  std::string name;                // a custom block's is its block type
+  Json fields = Json::object();    // those that apply at once, such as the switches
+  Json settings = Json::object();  // those that go into a version, such as the path
+  std::int64_t revision = 0;       // of the working copy
+  std::int64_t good_revision = 0;  // the last without errors, which development runs
+  std::int64_t head_version = 0;   // 0 for none
+  std::int64_t live_version = 0;
+};
+
+class Items : public Table {
+ public:
+  using Table::Table;
+
+  std::optional<Item> find(const std::string& id);
+  std::optional<Item> find_by_name(const std::string& project_id, Kind kind,
+                                   const std::string& name);
+  // In the order of their names.
+  std::vector<Item> of_project(const std::string& project_id);
+  std::vector<Item> of_project(const std::string& project_id, Kind kind);
+  void save(const Item& item);
+  // Its revisions, versions and deployments go too.
+  void remove(const std::string& id);
+
+  // For each item, a number that changes whenever it is saved.
+  std::map<std::string, std::int64_t> serials();
+};
+
+}  // namespace easel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "canvas/canvas.h"
+#include "store/table.h"
+
+namespace easel {
+
+struct Revision {
+  std::int64_t number = 0;
+  Timestamp created_at;
+  std::string author;
+  std::vector<std::string> changes;
+};
+
+// Every state that a canvas has had.
+class Revisions : public Table {
+ public:
+  using Table::Table;
+
+  Result<> add(const std::string& item_id, const Revision& revision, const Canvas& canvas);
+  // The revision must exist.
+  Canvas canvas(const std::string& item_id, std::int64_t number);
+  // The newest first.
+  std::vector<Revision> page(const std::string& item_id, PageRequest page);
+  // The block as it was in the last revision that had it.
+  std::optional<Block> find_block(const std::string& item_id, const std::string& key);
+};
+
+}  // namespace easel

@@ -1,0 +1,92 @@
+#include "store/sqlite_database.h"
+
+#include <sqlite3.h>
+
+#include <unordered_map>
+
+namespace easel {
+namespace {
+
+class SqliteDatabase : public Database {
+ public:
+  explicit SqliteDatabase(const Path& file) {
+    sqlite3* connection = nullptr;
+    const int code =
+        sqlite3_open_v2(file.c_str(), &connection,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    connection_.reset(connection);
+    check(code);
+    sqlite3_busy_timeout(connection, 5000);  // a backup tool may be reading
+  }
+
+  std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) override {
+    const Statement& statement = prepare(sql);
+    sqlite3_stmt* handle = statement.handle.get();
+    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(handle, sqlite3_reset);
+    int index = 0;
+    for (const SqlValue& value : values) {
+      const auto* text = std::get_if<std::string>(&value.content);
+      check(text != nullptr
+                ? sqlite3_bind_text64(handle, ++index, text->data(), text->size(), SQLITE_STATIC,
+                                      SQLITE_UTF8)
+                : sqlite3_bind_int64(handle, ++index, std::get<std::int64_t>(value.content)));
+    }
+    std::vector<Row> rows;
+    while (check(sqlite3_step(handle)) == SQLITE_ROW) rows.push_back(read_row(statement));
+    return rows;
+  }
+
+  void run_script(const std::string& sql) override {
+    check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+  }
+
+ private:
+  struct Statement {
+    std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> handle;
+    std::shared_ptr<const std::vector<std::string>> columns;
+  };
+
+  int check(int code) const {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
+    throw StoreFault(fmt::format("The store failed: {}", sqlite3_errmsg(connection_.get())));
+  }
+
+  const Statement& prepare(const std::string& sql) {
+    if (const auto known = statements_.find(sql); known != statements_.end()) return known->second;
+    sqlite3_stmt* handle = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &handle, nullptr));
+    auto columns = std::make_shared<std::vector<std::string>>();
+    for (int i = 0; i < sqlite3_column_count(handle); ++i)
+      columns->emplace_back(sqlite3_column_name(handle, i));
+    return statements_.emplace(sql, Statement{{handle, sqlite3_finalize}, columns}).first->second;
+  }
+
+  static Row read_row(const Statement& statement) {
+    sqlite3_stmt* handle = statement.handle.get();
+    Row row{statement.columns};
+    for (int i = 0; i < sqlite3_column_count(handle); ++i) {
+      if (sqlite3_column_type(handle, i) == SQLITE_TEXT) {
+        const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(handle, i));
+        row.values.emplace_back(std::string(text, sqlite3_column_bytes(handle, i)));
+      } else {
+        row.values.emplace_back(sqlite3_column_int64(handle, i));
+      }
+    }
+    return row;
+  }
+
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+  // Their text is all Easel's own, so they are few.
+  std::unordered_map<std::string, Statement> statements_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_sqlite_store(const Path& file) {
+  auto database = std::make_unique<SqliteDatabase>(file);
+  database->run_script(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  return database;
+}
+
+}  // namespace easel

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/files.h"
+#include "store/approvals.h"
+#include "store/deployments.h"
+#include "store/items.h"
+#include "store/projects.h"
+#include "store/revisions.h"
+#include "store/system_logs.h"
+#include "store/tokens.h"
+#include "store/versions.h"
+
+namespace easel {
+
+// All that Easel keeps. Only the process that holds the data folder's lock opens it, on one thread.
+class Store {
+  std::unique_ptr<Database> database_;
+
+ public:
+  // Brings the file up to the present format.
+  static Result<std::unique_ptr<Store>> open(const Path& file);
+  explicit Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+
+  Transaction begin() { return Transaction(*database_); }
+  // True the first time that it is called with this name, over the life of the store.
+  bool mark_once(const std::string& name);
+
+  Canvas working_copy(const Item& item) { return revisions.canvas(item.id, item.revision); }
+  Canvas canvas_of(const Version& version) {
+    return revisions.canvas(version.item_id, version.revision);
+  }
+  std::optional<Version> live_version(const Item& item) {
+    return versions.find(item.id, item.live_version);
+  }
+
+  Projects projects{*database_};
+  Tokens tokens{*database_};
+  Items items{*database_};
+  Revisions revisions{*database_};
+  Versions versions{*database_};
+  Deployments deployments{*database_};
+  Approvals approvals{*database_};
+  SystemLogs logs{*database_};
+};
+
+}  // namespace easel

@@ -1,0 +1,69 @@
+#include "supervisor/checker.h"
+
+#include "blocks/custom_call.h"
+#include "blocks/registry.h"
+
+namespace easel {
+
+std::set<std::string> custom_types_on(const Canvas& canvas) {
+  std::set<std::string> types;
+  for (const Block& block : canvas.blocks) {
+    if (block.is_custom()) types.insert(block.type);
+  }
+  return types;
+}
+
+Catalog Checker::catalog(const std::string& project_id) {
+  Catalog catalog = built_in_catalog();
+  for (const Item& item : store_.items.of_project(project_id, Kind::custom_block)) {
+    if (const std::string& usage = text_member(item.fields, "usage"); usage != "flow") {
+      catalog.refuse(
+          item.name,
+          fmt::format(
+              "{} has the usage {}. Only a custom block with the usage flow can sit on a canvas.",
+              item.name, usage));
+    } else {
+      catalog.add_custom(custom_call_spec(item.name, text_member(item.fields, "label"),
+                                          text_member(item.fields, "description"),
+                                          member(item.settings, "inputParams")));
+    }
+  }
+  return catalog;
+}
+
+Validation Checker::validate(const Item& item, const Json& settings, const Canvas& canvas) {
+  const Catalog types = catalog(item.project_id);
+  Surroundings surroundings{item.kind, types,
+                            std::bind_front(&ScriptCompiler::compile, &compiler_)};
+  for (const Json& param : member(settings, "inputParams"))
+    surroundings.params.push_back(text_member(param, "name"));
+  // This reads other canvases, so it waits until a name is in doubt.
+  std::optional<std::set<std::string>> shared;
+  surroundings.is_set_elsewhere = [&](const std::string& variable) {
+    if (!shared) shared = variables_shared_with(item, canvas);
+    return shared->contains(variable);
+  };
+  return easel::validate(canvas, surroundings);
+}
+
+Validation Checker::compile(Kind kind, const Canvas& canvas) {
+  Catalog types = built_in_catalog();
+  for (const std::string& type : custom_types_on(canvas))
+    types.add_custom(custom_call_spec(type, "", "", Json::array()));
+  return easel::validate(canvas,
+                         {kind, types, std::bind_front(&ScriptCompiler::compile, &compiler_)});
+}
+
+std::set<std::string> Checker::variables_shared_with(const Item& item, const Canvas& canvas) {
+  // Any canvas may call a custom block, and a custom block may call any other.
+  const bool is_called = item.kind == Kind::custom_block;
+  std::set<std::string> variables;
+  if (!is_called && custom_types_on(canvas).empty()) return variables;
+  for (const Item& other : store_.items.of_project(item.project_id)) {
+    if (other.id == item.id || (!is_called && other.kind != Kind::custom_block)) continue;
+    variables.merge(compile(other.kind, store_.working_copy(other)).variables);
+  }
+  return variables;
+}
+
+}  // namespace easel

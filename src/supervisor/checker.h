@@ -1,0 +1,30 @@
+#pragma once
+
+#include "canvas/validate.h"
+#include "script/compiler.h"
+#include "store/store.h"
+
+namespace easel {
+
+// Validates canvases against what else their project holds.
+class Checker {
+ public:
+  explicit Checker(Store& store) : store_(store) {}
+
+  // The built-in types, and the project's custom blocks.
+  Catalog catalog(const std::string& project_id);
+  Validation validate(const Item& item, const Json& settings, const Canvas& canvas);
+  // For a canvas that has passed before. It looks at no other canvas.
+  Validation compile(Kind kind, const Canvas& canvas);
+
+ private:
+  std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);
+
+  Store& store_;
+  ScriptCompiler compiler_;
+};
+
+// The types of the custom blocks on a canvas.
+std::set<std::string> custom_types_on(const Canvas& canvas);
+
+}  // namespace easel

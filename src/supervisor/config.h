@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "base/files.h"
+#include "base/limits.h"
+#include "base/log.h"
+
+namespace easel {
+
+// What easel.toml, the environment and the flags of `easel serve` can set.
+struct Config {
+  std::string listen = "127.0.0.1:8080";
+  std::string admin = "127.0.0.1:8081";
+  std::size_t workers = 0;  // for production routes; 0 is one for each core
+  std::vector<std::string>
+      admin_hosts;  // names besides localhost by which the admin port is reached
+  Limits limits;
+  log::Level log_level = log::Level::info;
+};
+
+// The file may be missing. EASEL_<TABLE>_<KEY> in the environment goes before it.
+Result<Config> load_config(const Path& file);
+
+}  // namespace easel

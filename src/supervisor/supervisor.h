@@ -1,0 +1,55 @@
+#pragma once
+
+#include "supervisor/config.h"
+#include "supervisor/data_folder.h"
+#include "supervisor/failure_log.h"
+#include "supervisor/worker_pool.h"
+
+namespace easel {
+
+// Owns the data folder, the store and the workers, and runs no user code. Tools act on it. It lives
+// on the main thread's event loop, which must outlive it.
+class Supervisor {
+ public:
+  // Locks the folder and opens its store. A new store gets its first project and tokens.
+  static Result<std::unique_ptr<Supervisor>> open(EventLoop& loop, const DataFolder& folder,
+                                                  Config config);
+  Supervisor(EventLoop& loop, Config config, Descriptor lock, std::unique_ptr<Store> store);
+
+  EventLoop& loop() const { return loop_; }
+  const Config& config() const { return config_; }
+  Store& store() const { return *store_; }
+  Checker& checker() { return checker_; }
+  FailureLog& failures() { return failures_; }
+
+  // Starts the workers that serve production routes from the listener.
+  Task<Result<>> start(Descriptor listener, std::string url);
+  const std::string& routes_url() const { return routes_url_; }
+  // Brings the workers up to date with the store, and ends once they are.
+  Task<> publish();
+  Task<Result<DevReply>> call_development(DevRequest request);
+  // Both let the work in flight finish.
+  Task<> stop_production(Instant deadline);
+  Task<> stop_development(Instant deadline);
+
+ private:
+  struct Stage {
+    Publisher publisher;
+    std::optional<WorkerPool> pool;
+  };
+
+  void make_pool(Stage& stage, WorkerSettings settings, std::size_t size, Descriptor listener);
+  Task<Json> receive(Environment environment, std::string type, Json body);
+
+  EventLoop& loop_;
+  Config config_;
+  Descriptor lock_;
+  std::unique_ptr<Store> store_;
+  Checker checker_;
+  FailureLog failures_;
+  std::string routes_url_;
+  Stage production_;
+  Stage development_;
+};
+
+}  // namespace easel

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <list>
+
+#include "net/waiting.h"
+#include "supervisor/publisher.h"
+#include "supervisor/worker_process.h"
+
+namespace easel {
+
+// Keeps a number of like workers running. It replaces one that dies, stops its heartbeat or passes
+// its memory limit.
+class WorkerPool {
+ public:
+  struct Setup {
+    WorkerSettings settings;
+    std::size_t size = 1;
+    Descriptor
+        listener;  // held here, so that callers queue rather than fail while a worker is replaced
+    std::function<Publication()> everything;
+    std::function<Task<Json>(std::string type, Json body)> on_message;
+  };
+
+  WorkerPool(EventLoop& loop, Setup setup) : loop_(loop), setup_(std::move(setup)), timer_(loop) {}
+
+  // Ends once the workers are ready. Without it, the first ask() starts them.
+  Task<Result<>> start();
+  // Ends once every worker has the publication.
+  Task<> publish(Json publication);
+  // A failure says why the worker ended.
+  Task<Result<Json>> ask(std::string type, Json body);
+  // Lets the workers finish what they have in flight, until the deadline.
+  Task<> stop(Instant deadline);
+
+ private:
+  struct Member {
+    std::unique_ptr<WorkerProcess> process;
+    bool is_ready = false;
+    bool has_ended = false;
+    std::optional<Instant> leave_by;  // set once it has been told to drain
+    std::string fate;                 // why it ended, or is being ended
+  };
+  using Worker = std::shared_ptr<Member>;
+
+  void tend();
+  void inspect(Member& worker, Instant now);
+  void end(Member& worker, std::string reason);
+  void bury(Member& worker);
+  Result<> add_worker();
+  Task<> greet(Worker worker);
+  std::vector<Worker> active_workers() const;
+
+  EventLoop& loop_;
+  Setup setup_;
+  Timer timer_;
+  std::list<Worker> workers_;
+  TaskGroup greetings_;
+  Instant last_tended_;
+  Instant next_start_;
+  bool is_stopping_ = false;
+};
+
+}  // namespace easel

@@ -1,0 +1,45 @@
+#include "tools/drafts.h"
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+void log_compilation(Store& store, const Item& item, const Issues& issues) {
+  SystemLog entry{.project_id = item.project_id,
+                  .type = "compile",
+                  .level = "info",
+                  .resource_type = std::string(name_of(item.kind)),
+                  .resource_id = item.id,
+                  .message = fmt::format("Compiled revision {}.", item.revision)};
+  if (!issues.all().empty()) entry.detail["issues"] = issues.to_list();
+  if (issues.has_errors()) {
+    entry.level = "error";
+    entry.message = fmt::format(
+        "Revision {} does not compile, so development keeps running revision {}. {}", item.revision,
+        item.good_revision, shorten(join(issues.error_messages(), " "), limits::error_chars_max));
+  }
+  store.logs.replace(entry);
+}
+
+}  // namespace
+
+Result<> start_draft(const Call& call, const Item& item) {
+  TRY(call.store().revisions.add(item.id, {0, wall_time(), call.caller.name, {"created"}},
+                                 Canvas::starter(item.kind)));
+  log_compilation(call.store(), item, {});
+  return {};
+}
+
+Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
+                    std::vector<std::string> changes, const Issues& issues) {
+  ++item.revision;
+  if (!issues.has_errors()) item.good_revision = item.revision;
+  TRY(call.store().revisions.add(
+      item.id, {item.revision, wall_time(), call.caller.name, std::move(changes)}, canvas));
+  call.store().items.save(item);
+  log_compilation(call.store(), item, issues);
+  return {};
+}
+
+}  // namespace easel

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// Stores revision 0 of a new item.
+Result<> start_draft(const Call& call, const Item& item);
+
+// Stores `canvas` as the item's next revision. Development runs it only if it has no errors.
+Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
+                    std::vector<std::string> changes, const Issues& issues);
+
+}  // namespace easel

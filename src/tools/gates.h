@@ -1,0 +1,20 @@
+#pragma once
+
+// What a version must pass before it goes into production.
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// A list of `{gate, status, message, items?, refs?}`.
+Json run_gates(Supervisor& server, const Item& item, const Version& version);
+Json failed_gates(const Json& gates);
+
+// Fails if production serves this route and another one at the same host, method and path.
+Result<> check_live_path(Store& store, const Item& route);
+
+// Both take a route's settings.
+bool take_same_requests(const Json& left, const Json& right);
+std::string method_and_path(const Json& settings);
+
+}  // namespace easel

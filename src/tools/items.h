@@ -1,0 +1,41 @@
+#pragma once
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// One kind of item, from which its save, get and delete tools derive.
+struct ItemType {
+  Kind kind;
+  std::string id_argument;  // "routeId"
+  std::string save_description;
+  Field name;
+  std::vector<Field> fields;    // apply at once
+  std::vector<Field> settings;  // go into versions
+  std::vector<std::string> fixed_fields;
+
+  // The rest are optional.
+  // From the name as it was given to the name as it is stored.
+  std::string (*stored_name)(const std::string& given) = nullptr;
+  Result<> (*check_save)(const Call& call, const Item& item) = nullptr;
+  Result<> (*check_delete)(const Call& call, const Item& item) = nullptr;
+  // More members for the result of the get tool.
+  Json (*details)(const Call& call, const Item& item) = nullptr;
+};
+
+std::vector<Tool> item_tools(const ItemType& type);
+
+// On or off, recorded and traced, each for production and for development.
+std::vector<Field> switch_fields();
+
+// The project's items whose name has the argument `search` in it, each as its id, its name and the
+// fields or settings that `columns` names.
+Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const char*> columns);
+
+// True if the working copy differs from the newest version.
+bool is_uncommitted(Store& store, const Item& item);
+
+// For messages: route "Sign up".
+std::string mention(const Item& item);
+
+}  // namespace easel

@@ -1,0 +1,48 @@
+#include "tools/tool.h"
+
+namespace easel {
+namespace {
+
+Json describe(const SystemLog& entry, const Token& reader) {
+  Json detail = entry.detail;
+  // A cause can quote production's data, such as another server's answer.
+  if (entry.environment == name_of(Environment::production) && reader.role < Role::admin)
+    detail.erase("detail");
+  return {{"resourceType", entry.resource_type},
+          {"resourceId", entry.resource_id},
+          {"level", entry.level},
+          {"type", entry.type},
+          {"message", entry.message},
+          {"detail", std::move(detail)},
+          {"updatedAt", to_iso(entry.updated_at)}};
+}
+
+Result<Json> get_system_logs(const Call& call) {
+  call.server.failures().flush();
+  const SystemLog filter{.project_id = TRY(call.project()).id,
+                         .environment = call.text("env"),
+                         .type = call.text("type"),
+                         .level = call.text("level"),
+                         .resource_id = call.text("resourceId")};
+  Json entries = Json::array();
+  for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
+    entries.push_back(describe(entry, call.caller));
+  return entries;
+}
+
+}  // namespace
+
+std::vector<Tool> log_tools() {
+  return {
+      {.name = "get_system_logs",
+       .description =
+           "Compile results and failed runs, newest first. The id in a 500 reply is detail.runId.",
+       .arguments = {project_argument(), environment_argument(),
+                     optional("level", shape::choice_of(log::level_names)),
+                     optional("type", shape::choice({"compile", "runtime"})),
+                     optional("resourceId", shape::text()),
+                     optional("limit", shape::integer().between(1, 200)).defaults_to(50)},
+       .run = get_system_logs}};
+}
+
+}  // namespace easel

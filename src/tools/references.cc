@@ -1,0 +1,47 @@
+#include "tools/references.h"
+
+#include "base/text.h"
+#include "tools/items.h"
+
+namespace easel {
+
+std::vector<Reference> find_references(Store& store, const std::string& project_id,
+                                       const std::function<bool(const Block&)>& uses) {
+  std::vector<Reference> references;
+  for (const Item& item : store.items.of_project(project_id)) {
+    const auto is_used_in = [&](std::int64_t revision) {
+      return std::ranges::any_of(store.revisions.canvas(item.id, revision).blocks, uses);
+    };
+    const std::optional<Version> live = store.live_version(item);
+    const Reference reference{item, live && is_used_in(live->revision),
+                              is_used_in(item.revision) || (item.good_revision != item.revision &&
+                                                            is_used_in(item.good_revision))};
+    if (reference.is_in_production || reference.is_in_working_copy) references.push_back(reference);
+  }
+  return references;
+}
+
+Json describe(const std::vector<Reference>& references) {
+  Json list = Json::array();
+  for (const auto& [user, is_in_production, is_in_working_copy] : references) {
+    list.push_back({{"kind", name_of(user.kind)},
+                    {"id", user.id},
+                    {"name", user.name},
+                    {"inProduction", is_in_production},
+                    {"inWorkingCopy", is_in_working_copy}});
+  }
+  return list;
+}
+
+Result<> refuse_if_used(std::string_view what, const std::vector<Reference>& references) {
+  if (references.empty()) return {};
+  std::vector<std::string> users;
+  users.reserve(references.size());
+  for (const Reference& reference : references)
+    users.push_back(mention(reference.user) +
+                    (reference.is_in_production ? " (in production)" : ""));
+  return fail(ErrorCode::conflict, "{} is in use by {}. Take it out there first.", what,
+              join(users, ", "));
+}
+
+}  // namespace easel

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// An item whose canvas uses something.
+struct Reference {
+  Item user;
+  bool is_in_production = false;
+  bool is_in_working_copy = false;  // or in the last good revision, which development runs
+};
+
+std::vector<Reference> find_references(Store& store, const std::string& project_id,
+                                       const std::function<bool(const Block&)>& uses);
+
+Json describe(const std::vector<Reference>& references);
+
+// Fails if there is any, and lists them. `what` starts the sentence.
+Result<> refuse_if_used(std::string_view what, const std::vector<Reference>& references);
+
+}  // namespace easel

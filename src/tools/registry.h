@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// The build writes this, from the files named *_tools.cc.
+std::vector<std::vector<Tool> (*)()> declared_tools();
+
+// In an order that stays the same.
+const std::vector<Tool>& all_tools();
+const Tool* find_tool(std::string_view name);
+Failure unknown_tool(std::string_view name);
+
+// The one way to run a tool. It enforces the tool's role, its arguments and its need for approval,
+// and ends once the workers have what the tool changed. An error's message is ready to be shown.
+Task<Result<Json>> call_tool(Supervisor& server, Token caller, std::string name, Json arguments);
+
+// Whoever holds the data folder's lock acts as this.
+Token local_admin();
+
+}  // namespace easel

@@ -1,0 +1,101 @@
+#include "tools/tool.h"
+
+#include "base/text.h"
+
+namespace easel {
+
+const Json& Call::operator[](std::string_view name) const {
+  static const Json absent;
+  const auto field = std::ranges::find(tool.arguments, name, &Field::name);
+  const Json* value = field == tool.arguments.end() ? nullptr : field_value(*field, arguments);
+  return value == nullptr ? absent : *value;
+}
+
+const std::string& Call::text(std::string_view name) const {
+  static const std::string absent;
+  return has(name) ? (*this)[name].get_ref<const std::string&>() : absent;
+}
+
+Kind Call::kind() const { return parse_enum<Kind>(kind_names, text("kind")).value(); }
+
+Environment Call::environment() const {
+  return parse_enum<Environment>(environment_names, text("env")).value();
+}
+
+std::vector<Project> Call::visible_projects() const {
+  std::vector<Project> projects = store().projects.all();
+  std::erase_if(projects, [&](const Project& project) { return !caller.sees(project.id); });
+  return projects;
+}
+
+Result<Project> Call::project() const {
+  std::vector<Project> projects = visible_projects();
+  if (const std::string& wanted = text("projectId"); !wanted.empty()) {
+    const auto found = std::ranges::find(projects, wanted, &Project::id);
+    if (found == projects.end()) return not_found("Project");
+    return *found;
+  }
+  if (projects.size() > 1)
+    std::erase_if(projects, [](const Project& project) { return project.is_hidden; });
+  if (projects.size() == 1) return projects.front();
+  return invalid(
+      "projectId: is required, since this token sees several projects. list_projects gives their "
+      "ids.");
+}
+
+Result<Item> Call::item(Kind kind, const std::string& id) const {
+  std::optional<Item> found = store().items.find(id);
+  if (!found || found->kind != kind || !caller.sees(found->project_id))
+    return not_found(rules_of(kind).title);
+  return std::move(*found);
+}
+
+Result<Item> Call::target() const {
+  const Json& target = (*this)["target"];
+  return item(parse_enum<Kind>(kind_names, text_member(target, "kind")).value(),
+              text_member(target, "id"));
+}
+
+Result<Version> Call::version_of(const Item& item) const {
+  std::optional<Version> version = store().versions.find(item.id, text("versionId"));
+  if (!version) return not_found("Version");
+  return std::move(*version);
+}
+
+Field project_argument() { return optional("projectId", shape::text()); }
+
+Field page_argument() {
+  return optional("page", shape::integer().between(1, 1'000'000)).defaults_to(1);
+}
+
+Field kind_argument() { return required("kind", shape::choice_of(kind_names)); }
+
+Field target_argument() {
+  return required("target", shape::object({kind_argument(), required("id", shape::text()),
+                                           project_argument().hidden()}));
+}
+
+Field environment_argument() {
+  return optional("env", shape::choice_of(environment_names)).defaults_to("development");
+}
+
+Json page_result(PageRequest page, Json rows) {
+  const bool has_next = rows.size() > limits::page_rows;
+  if (has_next) rows.erase(limits::page_rows);
+  return {{"items", std::move(rows)}, {"page", page.number}, {"hasNext", has_next}};
+}
+
+Json page_of(PageRequest page, const Json& all) {
+  Json rows = Json::array();
+  const auto end = std::min(page.offset() + page.limit(), static_cast<std::int64_t>(all.size()));
+  for (std::int64_t i = page.offset(); i < end; ++i) rows.push_back(all[i]);
+  return page_result(page, std::move(rows));
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Failure not_found(std::string_view what) {
+  return fail(ErrorCode::not_found, "{} not found", what);
+}
+
+}  // namespace easel

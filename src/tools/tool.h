@@ -1,0 +1,94 @@
+#pragma once
+
+#include "shape/shape.h"
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+struct Tool;
+
+// One call of a tool, whose arguments have the declared shape. It finds only what its caller may
+// see, so a tool that looks things up through it needs no check of its own.
+struct Call {
+  Store& store() const { return server.store(); }
+
+  // The argument, or its default, or null.
+  const Json& operator[](std::string_view name) const;
+  bool has(std::string_view name) const { return !(*this)[name].is_null(); }
+  // "" where the argument is absent.
+  const std::string& text(std::string_view name) const;
+  std::int64_t integer(std::string_view name) const { return (*this)[name].get<std::int64_t>(); }
+  bool flag(std::string_view name) const { return (*this)[name] == true; }
+  Kind kind() const;
+  Environment environment() const;
+  PageRequest page() const { return {integer("page")}; }
+
+  std::vector<Project> visible_projects() const;
+  // The one that `projectId` names, or else the only one that the caller sees.
+  Result<Project> project() const;
+  Result<Item> item(Kind kind, const std::string& id) const;
+  // The item that the argument `target` names.
+  Result<Item> target() const;
+  // The item that the arguments `kind` and `id` name.
+  Result<Item> item() const { return item(kind(), text("id")); }
+  // Its version that the argument `versionId` names.
+  Result<Version> version_of(const Item& item) const;
+
+  Supervisor& server;
+  const Tool& tool;
+  Token caller;
+  Json arguments;
+  std::string approval_id;  // where a person has approved this call
+};
+
+// A change that production would notice, as the person who approves it is shown it. The approval
+// lapses if this would come out differently.
+struct Change {
+  std::string project_id;
+  std::string message;
+};
+
+using Review = Result<std::optional<Change>>;
+
+// One operation of the server. MCP, /api/tools, the command line and the reference page all derive
+// from this.
+struct Tool {
+  enum class Effect { reads, writes, destroys };
+
+  Shape arguments_shape() const { return shape::object(arguments); }
+
+  std::string name;
+  std::string description;  // an agent pays for each word
+  Role role = Role::viewer;
+  Effect effect = Effect::reads;
+  std::vector<Field> arguments;
+
+  // Runs in one transaction, which a failure rolls back. Text is the result as it stands.
+  std::function<Result<Json>(const Call&)> run;
+  // In place of `run`, for a tool that waits.
+  std::function<Task<Result<Json>>(const Call&)> run_async;
+
+  // For a tool that can touch production: what this call would change there, if anything. Below
+  // the admin role, such a call waits for approval.
+  std::function<Review(const Call&)> review;
+  // Gives more members for the answer to a call that has to wait.
+  std::function<Result<Json>(const Call&, const Approval&)> on_deferred;
+};
+
+// Arguments that many tools share.
+Field project_argument();
+Field page_argument();
+Field kind_argument();
+Field target_argument();
+Field environment_argument();
+
+// `rows` is what the store gave for the request, with its one row too many.
+Json page_result(PageRequest page, Json rows);
+// The same from the whole list.
+Json page_of(PageRequest page, const Json& all);
+
+// null for "".
+Json text_or_null(const std::string& text);
+Failure not_found(std::string_view what);
+
+}  // namespace easel

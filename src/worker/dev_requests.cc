@@ -1,0 +1,47 @@
+#include "worker/dev_requests.h"
+
+#include "engine/trace.h"
+#include "routes/serve.h"
+
+namespace easel {
+namespace {
+
+std::optional<RouteMatch> find_route(const Published& published, const DevRequest& request) {
+  if (auto route = published.route(request.route_id))
+    return RouteMatch{std::move(route), request.params};
+  for (const std::string& project : request.project_ids) {
+    if (auto match =
+            published.router_for_project(project).find(request.http.method, request.http.path()))
+      return match;
+  }
+  return std::nullopt;
+}
+
+HttpResponse refuse(const Published& published, const DevRequest& request) {
+  for (const std::string& project : request.project_ids) {
+    HttpResponse response = answer_unmatched(published.router_for_project(project), request.http);
+    if (response.status != 404) return response;
+  }
+  return answer_unmatched(Router(), request.http);
+}
+
+}  // namespace
+
+Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, DevRequest request) {
+  std::optional<RouteMatch> match = find_route(published, request);
+  if (!match) co_return DevReply{refuse(published, request)};
+
+  const auto trace = request.wants_trace ? std::make_shared<Trace>() : nullptr;
+  auto library = published.library(match->route->project_id);
+  RouteOutcome outcome = co_await serve_route(
+      runtime, {std::move(*match), std::move(library), std::move(request.http), trace});
+
+  DevReply reply{std::move(outcome.response)};
+  if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
+  if (outcome.error) reply.debug["error"] = encode(*outcome.error);
+  if (trace) reply.debug["trace"] = trace->steps();
+  if (trace && !trace->logs().empty()) reply.debug["logs"] = trace->logs();
+  co_return reply;
+}
+
+}  // namespace easel

@@ -1,0 +1,83 @@
+#pragma once
+
+// What the supervisor and a worker say to each other. Both are the same binary, so no message has
+// to stay the same from one release to the next.
+
+#include "base/environment.h"
+#include "base/limits.h"
+#include "base/log.h"
+#include "canvas/validate.h"
+#include "net/http_message.h"
+
+namespace easel {
+
+// The descriptors that a worker starts with.
+namespace worker_descriptor {
+inline constexpr int channel = 3;
+inline constexpr int pulse = 4;     // a Pulse, to be mapped
+inline constexpr int listener = 5;  // only where it serves the routes port
+}  // namespace worker_descriptor
+
+namespace message {
+// To a worker.
+inline constexpr const char* start = "start";      // {settings, publication}
+inline constexpr const char* publish = "publish";  // a Publication
+inline constexpr const char* request = "request";  // a DevRequest; the answer is a DevReply
+inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
+// From a worker.
+inline constexpr const char* failure = "failure";  // {projectId, kind, id, runId, error}
+}  // namespace message
+
+struct WorkerSettings {
+  std::string name;  // in the log
+  Environment environment = Environment::development;
+  bool serves_routes_port = false;
+  Limits limits;
+  log::Level log_level = log::Level::info;
+};
+
+// One canvas as a worker needs it.
+struct Unit {
+  std::string project_id;
+  Kind kind = Kind::route;
+  std::string name;
+  Json settings;
+  Canvas canvas;
+  CompiledScripts scripts;
+};
+
+// A change to what an environment runs.
+struct Publication {
+  Json units = Json::object();     // each an encoded Unit by its id, or null for one that goes
+  Json projects = Json::object();  // each {subdomain} by its id; always all of them
+};
+
+// A request to a development route.
+struct DevRequest {
+  HttpRequest http;
+  std::vector<std::string> project_ids;  // where to look for the route, in order
+  std::string route_id;                  // or else this very route, with these parameters
+  std::vector<NamedText> params;
+  bool wants_trace = false;
+};
+
+struct DevReply {
+  HttpResponse http;
+  Json debug = Json::object();  // runId, error, trace and logs, as call_route shows them
+};
+
+Json encode(const WorkerSettings& settings);
+Json encode(const Unit& unit);
+Json encode(Publication publication);
+Json encode(DevRequest request);
+Json encode(DevReply reply);
+// `{block?, message, detail?, stack?}`
+Json encode(const Error& error);
+
+WorkerSettings decode_worker_settings(const Json& json);
+Unit decode_unit(const Json& json);
+Publication decode_publication(Json json);
+DevRequest decode_dev_request(const Json& json);
+DevReply decode_dev_reply(const Json& json);
+
+}  // namespace easel

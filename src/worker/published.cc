@@ -1,0 +1,84 @@
+#include "worker/published.h"
+
+#include "blocks/registry.h"
+
+namespace easel {
+namespace {
+
+std::string title_of(const Unit& unit) {
+  if (unit.kind != Kind::route) return fmt::format("{} {}", name_of(unit.kind), unit.name);
+  return fmt::format("route {} {}", text_member(unit.settings, "method"),
+                     text_member(unit.settings, "path"));
+}
+
+}  // namespace
+
+void Published::apply(const Publication& publication) {
+  for (const auto& [id, encoded] : publication.units.items()) {
+    runtime_.pulse().beat();
+    if (encoded.is_null()) {
+      entries_.erase(id);
+    } else if (auto entry = build(id, decode_unit(encoded))) {
+      entries_[id] = std::move(*entry);
+    } else {
+      log::error("Cannot load {}: {}", text_member(encoded, "name"), entry.error().with_cause());
+    }
+  }
+  index(publication.projects);
+}
+
+Result<Published::Entry> Published::build(const std::string& id, const Unit& unit) {
+  TRY(runtime_.realm_of(unit.project_id));
+  Entry entry{
+      unit.project_id, unit.name,
+      TRY(build_plan({unit.kind, id, title_of(unit)}, unit.canvas, unit.scripts, find_block_type))};
+  if (unit.kind == Kind::route)
+    entry.route = std::make_shared<Route>(unit.project_id, unit.settings, entry.plan);
+  return entry;
+}
+
+void Published::index(const Json& projects) {
+  const bool is_production = environment_ == Environment::production;
+  routers_.clear();
+  has_subdomains_ = false;
+  for (const Json& project : projects) {
+    // Even with no route, so that its host does not answer with the routes of other projects.
+    const std::string& subdomain = text_member(project, "subdomain");
+    if (is_production) routers_.try_emplace(subdomain);
+    has_subdomains_ = has_subdomains_ || !subdomain.empty();
+  }
+
+  std::map<std::string, std::shared_ptr<Library>> libraries;
+  for (const auto& [id, entry] : entries_) {
+    auto& library = libraries[entry.project_id];
+    if (!library)
+      library = std::make_shared<Library>(
+          Library{entry.project_id, *runtime_.realm_of(entry.project_id).value()});
+    if (entry.plan->kind == Kind::custom_block) library->custom_blocks[entry.name] = entry.plan;
+    if (entry.route)
+      routers_[is_production ? text_member(member(projects, entry.project_id), "subdomain")
+                             : entry.project_id]
+          .add(entry.route);
+  }
+  libraries_ = {libraries.begin(), libraries.end()};
+}
+
+const Router& Published::router(std::string_view site) const {
+  static const Router empty;
+  const auto found = routers_.find(site);
+  return found == routers_.end() ? empty : found->second;
+}
+
+const Router& Published::router_for_host(const HttpRequest& request) const {
+  if (!has_subdomains_) return router("");
+  const std::string host = request.host_name();
+  const auto [first_label, rest] = split_once(host, '.');
+  return router(!rest.empty() && routers_.contains(first_label) ? first_label : "");
+}
+
+std::shared_ptr<const Route> Published::route(const std::string& id) const {
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : found->second.route;
+}
+
+}  // namespace easel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/runtime.h"
+#include "routes/router.h"
+#include "worker/protocol.h"
+
+namespace easel {
+
+// What a worker runs at present. Runs in flight keep the plans that they began with.
+class Published {
+ public:
+  Published(Runtime& runtime, Environment environment)
+      : runtime_(runtime), environment_(environment) {}
+
+  // A unit that cannot be built is logged and left as it was.
+  void apply(const Publication& publication);
+
+  // In production: the routes of the project whose subdomain starts the request's host, or else
+  // those of the projects that have none.
+  const Router& router_for_host(const HttpRequest& request) const;
+  // In development, where each project has its own.
+  const Router& router_for_project(const std::string& project_id) const {
+    return router(project_id);
+  }
+  std::shared_ptr<const Route> route(const std::string& id) const;
+  const std::shared_ptr<const Library>& library(const std::string& project_id) const {
+    return libraries_.at(project_id);
+  }
+
+ private:
+  struct Entry {
+    std::string project_id;
+    std::string name;
+    std::shared_ptr<const Plan> plan;
+    std::shared_ptr<const Route> route;  // null for another kind
+  };
+
+  Result<Entry> build(const std::string& id, const Unit& unit);
+  void index(const Json& projects);
+  const Router& router(std::string_view site) const;
+
+  Runtime& runtime_;
+  Environment environment_;
+  std::map<std::string, Entry> entries_;
+  std::map<std::string, std::shared_ptr<const Library>> libraries_;
+  std::map<std::string, Router, std::less<>> routers_;  // by subdomain or by project
+  bool has_subdomains_ = false;
+};
+
+}  // namespace easel

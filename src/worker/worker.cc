@@ -1,0 +1,130 @@
+#include "worker/worker.h"
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+
+#include "net/channel.h"
+#include "net/http_server.h"
+#include "routes/serve.h"
+#include "worker/dev_requests.h"
+
+namespace easel {
+namespace {
+
+// A worker holds nothing that needs saving, so it ends by leaving, and is never destroyed.
+[[noreturn]] void leave() { std::_Exit(0); }
+
+class Worker {
+ public:
+  Worker(EventLoop& loop, Pulse& pulse)
+      : loop_(loop),
+        pulse_(pulse),
+        heartbeat_(loop),
+        supervisor_(
+            loop, Descriptor(worker_descriptor::channel),
+            {.on_message = [this](std::string type,
+                                  Json body) { return receive(std::move(type), std::move(body)); },
+             .on_closed = leave}) {
+    beat();
+    loop.on_signals({SIGTERM}, [this] { background_.spawn(drain()); });
+  }
+
+ private:
+  void beat() {
+    pulse_.beat();
+    heartbeat_.after(limits::heartbeat_interval, [this] { beat(); });
+  }
+
+  Task<Json> receive(std::string type, Json body) {
+    if (type == message::request) co_return co_await answer_dev_request(decode_dev_request(body));
+    if (type == message::start)
+      start(decode_worker_settings(body["settings"]),
+            decode_publication(std::move(body["publication"])));
+    else if (type == message::publish)
+      published_->apply(decode_publication(std::move(body)));
+    else if (type == message::drain)
+      background_.spawn(drain());
+    co_return Json();
+  }
+
+  void start(const WorkerSettings& settings, const Publication& publication) {
+    log::start(settings.name, settings.log_level);
+    runtime_.emplace(loop_, settings.limits, pulse_,
+                     [this](Run& run, const Error& error) { report_failure(run, error); });
+    published_.emplace(*runtime_, settings.environment).apply(publication);
+    if (!settings.serves_routes_port) return;
+    server_.emplace(loop_, Descriptor(worker_descriptor::listener), settings.limits.body_bytes(),
+                    [this](HttpRequest request) { return answer_request(std::move(request)); });
+  }
+
+  Task<HttpResponse> answer_request(HttpRequest request) {
+    const Router& router = published_->router_for_host(request);
+    std::optional<RouteMatch> match = router.find(request.method, request.path());
+    if (!match) co_return answer_unmatched(router, request);
+    auto library = published_->library(match->route->project_id);
+    co_return (co_await serve_route(*runtime_,
+                                    {std::move(*match), std::move(library), std::move(request)}))
+        .response;
+  }
+
+  Task<Json> answer_dev_request(DevRequest request) {
+    try {
+      co_return encode(co_await serve_dev_request(*runtime_, *published_, std::move(request)));
+    } catch (const std::exception& error) {
+      log::error("A request failed: {}", error.what());
+      co_return encode(DevReply{message_response(500, "Internal server error")});
+    }
+  }
+
+  void report_failure(Run& run, const Error& error) {
+    // The log has it already. A flood of failures must not fill the memory as well.
+    if (supervisor_.queued_bytes() > limits::log_queue_bytes_max) return;
+    supervisor_.notify(message::failure, {{"projectId", run.library().project_id},
+                                          {"kind", name_of(run.plan().kind)},
+                                          {"id", run.plan().id},
+                                          {"runId", run.id()},
+                                          {"error", encode(error)}});
+  }
+
+  Task<> drain() {
+    if (std::exchange(is_draining_, true)) co_return;
+    if (server_) co_await server_->drain();
+    while ((runtime_ && runtime_->has_runs()) || supervisor_.queued_bytes() > 0)
+      co_await sleep(loop_, Milliseconds(10));
+    leave();
+  }
+
+  EventLoop& loop_;
+  Pulse& pulse_;
+  Timer heartbeat_;
+  std::optional<Runtime> runtime_;
+  std::optional<Published> published_;
+  std::optional<HttpServer> server_;
+  Channel supervisor_;
+  TaskGroup background_;
+  bool is_draining_ = false;
+};
+
+}  // namespace
+
+void run_worker() {
+  // A worker that is stuck in a script would never notice that its channel has closed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "easel-worker");
+  // Ctrl-C reaches the whole process group, but the supervisor decides when workers stop.
+  std::signal(SIGINT, SIG_IGN);
+  void* memory =
+      mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, worker_descriptor::pulse, 0);
+  if (memory == MAP_FAILED) {
+    log::error("Workers are started by `easel serve`, not by hand.");
+    std::_Exit(1);
+  }
+  EventLoop loop;
+  Worker worker(loop, *static_cast<Pulse*>(memory));
+  loop.run();
+  leave();
+}
+
+}  // namespace easel

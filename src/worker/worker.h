@@ -1,0 +1,8 @@
+#pragma once
+
+namespace easel {
+
+// The whole life of a worker process. It starts with the descriptors of worker/protocol.h.
+[[noreturn]] void run_worker();
+
+}  // namespace easel
