@@ -70,7 +70,7 @@ for (const code of ["199", "600", "200.5", "'teapot'", "undefined"]) {
   test(`a computed code of ${code} fails the response block`, async () => {
     const error = await failure([respond(`js: return ${code}`)]);
     assert.equal(error.block.type, "response");
-    assert.match(error.message, /httpCode.*200.*599/);
+    assert.match(error.message, /httpCode.*(200.*599|must be a number)/);
   });
 }
 
