@@ -1,0 +1,211 @@
+// Debian's PostgreSQL, Redis and NATS servers, each in a temporary folder on a free loopback port.
+//
+// Every one has `url`, `port`, `log` and `config`, which is what save_integration takes. After
+// `stop()` or `kill()`, `start()` brings it back on the same port with the same data.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { chmodSync, chownSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+
+import { atExit, temporaryFolder } from "./cleanup.js";
+import { Program, runProgram } from "./program.js";
+import { eventually } from "./waiting.js";
+
+const HOST = "127.0.0.1";
+// Below the ports that Linux hands out, so that nothing takes one while its server is down.
+const PORT_RANGE = [12_000, 32_000];
+const PORT_ATTEMPTS_MAX = 20;
+const POSTGRES_VERSIONS_FOLDER = "/usr/lib/postgresql";
+const POSTGRES_USER = "easel";
+const POSTGRES_PASSWORD = "pg-test-password";
+
+// Holds none of the developer's PG* or REDIS* settings. Debian puts nats-server in /usr/sbin.
+const ENVIRONMENT = { PATH: `${process.env.PATH}:/usr/sbin`, LC_ALL: "C.UTF-8" };
+
+async function freePort() {
+  for (let attempt = 1; ; attempt += 1) {
+    const port = randomInt(...PORT_RANGE);
+    const server = createServer();
+    try {
+      await once(server.listen(port, HOST), "listening");
+      await once(server.close(), "close");
+      return port;
+    } catch (error) {
+      if (attempt === PORT_ATTEMPTS_MAX) throw error;
+    }
+  }
+}
+
+async function outputOf([command, ...args], options = {}) {
+  const { code, stdout, stderr } = await runProgram(command, args, {
+    env: ENVIRONMENT,
+    ...options,
+  });
+  if (code !== 0) throw new Error(`${command} failed: ${stderr}${stdout}`);
+  return stdout.replace(/\n$/, "");
+}
+
+class Service {
+  #launch;
+  #program;
+
+  /** `launch` holds `commandLine`, `folder`, `readyText`, `stopSignal` and `killSignal`. */
+  constructor(launch) {
+    this.#launch = { stopSignal: "SIGTERM", killSignal: "SIGKILL", ...launch };
+  }
+
+  /** What the latest start printed. */
+  get log() {
+    return this.#program.stdout + this.#program.stderr;
+  }
+
+  async start() {
+    if (this.#program?.running) return;
+    const { commandLine, folder, readyText } = this.#launch;
+    const [command, ...args] = commandLine;
+    this.#program = new Program(command, args, { env: ENVIRONMENT, cwd: folder });
+    await eventually(() => this.log.includes(readyText) || !this.#program.running);
+    if (!this.#program.running) throw new Error(`${this.#program.name} ended:\n${this.log}`);
+  }
+
+  /** Shuts the server down in good order, without waiting for its clients. */
+  stop() {
+    return this.#program.stop(this.#launch.stopSignal);
+  }
+
+  /** Ends the server as a crash would. */
+  kill() {
+    return this.#program.stop(this.#launch.killSignal);
+  }
+}
+
+function postgresProgram(name) {
+  if (!existsSync(POSTGRES_VERSIONS_FOLDER)) return name;
+  const newest = Math.max(...readdirSync(POSTGRES_VERSIONS_FOLDER).map(Number));
+  return join(POSTGRES_VERSIONS_FOLDER, String(newest), "bin", name);
+}
+
+/** PostgreSQL refuses to run as root. Returns what to put before its command lines. */
+function handOverFromRoot(folder) {
+  if (process.getuid() !== 0) return [];
+  const [uid, gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "nobody"])));
+  chownSync(folder, uid, gid);
+  return ["setpriv", `--reuid=${uid}`, `--regid=${gid}`, "--clear-groups"];
+}
+
+function postgresDatabase(port, database) {
+  const url = `postgres://${POSTGRES_USER}:${POSTGRES_PASSWORD}@${HOST}:${port}/${database}`;
+  const psql = [postgresProgram("psql"), "--no-psqlrc", "--quiet", "--no-align", "--tuples-only"];
+  return {
+    url,
+    port,
+    name: database,
+    config: {
+      source: "credentials",
+      dbType: "PostgreSQL",
+      host: HOST,
+      port,
+      database,
+      username: POSTGRES_USER,
+      password: POSTGRES_PASSWORD,
+    },
+    sql: (text) => outputOf([...psql, "--set=ON_ERROR_STOP=1", url], { input: text }),
+  };
+}
+
+/**
+ * `sql(text)` gives psql's output: a line for each row, with `|` between columns.
+ * `createDatabase()` gives the `{name, url, port, config, sql}` of a new, empty database.
+ */
+export async function startPostgres({ timezone = "UTC" } = {}) {
+  const folder = temporaryFolder();
+  const asOwner = handOverFromRoot(folder);
+  const commandLine = (name, ...args) => [...asOwner, postgresProgram(name), "-D", "data", ...args];
+
+  writeFileSync(join(folder, "password"), POSTGRES_PASSWORD);
+  chmodSync(join(folder, "password"), 0o644);
+  const account = [`--username=${POSTGRES_USER}`, "--pwfile=password", "--auth=scram-sha-256"];
+  await outputOf(commandLine("initdb", "--no-sync", ...account), { cwd: folder });
+
+  const port = await freePort();
+  const settings = {
+    port,
+    timezone,
+    listen_addresses: HOST,
+    unix_socket_directories: "",
+    dynamic_shared_memory_type: "mmap",
+    max_connections: 200,
+    shared_buffers: "32MB",
+    fsync: "off",
+  };
+  const flags = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
+  const service = new Service({
+    commandLine: commandLine("postgres", ...flags),
+    folder,
+    readyText: "ready to accept connections",
+    stopSignal: "SIGINT",
+    killSignal: "SIGQUIT",
+  });
+
+  const first = postgresDatabase(port, "postgres");
+  const startOnly = service.start.bind(service);
+  let databasesMade = 0;
+  Object.assign(service, first, {
+    async start() {
+      await startOnly();
+      // Killed outright, the server would leave its shared memory segment behind.
+      const [command, ...args] = commandLine("pg_ctl", "stop", "--mode=immediate", "--timeout=5");
+      atExit(() => spawnSync(command, args, { env: ENVIRONMENT, cwd: folder }));
+    },
+    async createDatabase() {
+      databasesMade += 1;
+      const name = `database${databasesMade}`;
+      await first.sql(`CREATE DATABASE ${name}`);
+      return postgresDatabase(port, name);
+    },
+  });
+  await service.start();
+  return service;
+}
+
+/** `command(...args)` gives redis-cli's output as text: a line for each item of a list. */
+export async function startRedis({ password } = {}) {
+  const port = await freePort();
+  const listening = ["--bind", HOST, "--port", String(port)];
+  const storage = ["--save", "", "--appendonly", "yes", "--appendfsync", "no"];
+  const service = new Service({
+    commandLine: ["redis-server", ...listening, ...storage, "--requirepass", password ?? ""],
+    folder: temporaryFolder(),
+    readyText: "Ready to accept connections",
+  });
+  await service.start();
+
+  const env = { ...ENVIRONMENT, ...(password && { REDISCLI_AUTH: password }) };
+  const client = ["redis-cli", "-h", HOST, "-p", String(port), "-e", "--raw"];
+  return Object.assign(service, {
+    port,
+    url: `redis://${password ? `:${encodeURIComponent(password)}@` : ""}${HOST}:${port}`,
+    config: { source: "credentials", host: HOST, port, ...(password && { password }) },
+    command: (...args) => outputOf([...client, ...args.map(String)], { env }),
+  });
+}
+
+/** The server has JetStream on. */
+export async function startNats({ token } = {}) {
+  const port = await freePort();
+  const folder = temporaryFolder();
+  const flags = ["--addr", HOST, "--port", String(port), "--jetstream", "--store_dir", folder];
+  const service = new Service({
+    commandLine: ["nats-server", ...flags, ...(token ? ["--auth", token] : [])],
+    folder,
+    readyText: "Server is ready",
+    stopSignal: "SIGINT",
+  });
+  await service.start();
+
+  const url = `nats://${HOST}:${port}`;
+  return Object.assign(service, { port, url, config: { servers: url, ...(token && { token }) } });
+}
