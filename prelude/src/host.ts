@@ -1,6 +1,9 @@
 /** Names one run. The host checks it at each call, and throws once that run has ended. */
 export type RunId = number;
 
+/** Names the database, store or broker that one block of a run works with. */
+export type PortId = number;
+
 export type LogLevel = "info" | "warn" | "error";
 
 export interface CookieOptions {
@@ -60,13 +63,23 @@ export interface Host {
   setCookie(run: RunId, name: string, options: CookieOptions): void;
   log(run: RunId, level: LogLevel, text: string): void;
 
-  /** The two starters return a number for `cancel`. A cancelled callback is never called. */
+  /**
+   * The starters return a number for `cancel`. A cancelled callback is never called. What a timer's
+   * callback throws fails the script that is waiting, or else is logged.
+   */
   startTimer(run: RunId, delayMs: number, callback: () => void): number;
   startFetch(
     run: RunId,
     request: OutboundRequest,
     body: Bytes | undefined,
     callback: FetchCallback,
+  ): number;
+  startRequest(
+    run: RunId,
+    port: PortId,
+    method: string,
+    args: unknown[],
+    callback: (failure: string | undefined, result: unknown) => void,
   ): number;
   cancel(run: RunId, operation: number): void;
   /** Ends a script call for which `invoke` returned `pending`. Ignored once the run has ended. */

@@ -7,6 +7,7 @@ export interface Libraries {
   dayjs: Importable;
   http: typeof import("./libraries/http").default;
   jwt: typeof import("./libraries/jwt").default;
+  own: typeof import("./libraries/own").default;
   text: typeof import("./libraries/text").default;
   underscore: Importable;
   web: typeof import("./libraries/web").default;

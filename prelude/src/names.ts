@@ -65,5 +65,9 @@ export const helperNames = [
   "trigger",
 ] as const;
 
+/** Each is supplied inside one kind of block, and is a variable like any other elsewhere. */
+export const ownNames = ["client", "dbQuery", "kv"] as const;
+
+export type OwnName = (typeof ownNames)[number];
 export type SharedName = (typeof sharedNames)[number];
 export type HelperName = (typeof helperNames)[number];

@@ -14,6 +14,13 @@ const routes = {
   "/busy"(_, response) {
     response.writeHead(429, { "Retry-After": "7", "Content-Type": "text/plain" }).end("later");
   },
+  "/latin"(_, response) {
+    response.setHeader("Content-Type", 'application/json; Charset="ISO-8859-1"');
+    response.end(Uint8Array.of(0x22, 0xe9, 0x22));
+  },
+  "/mislabelled"(_, response) {
+    response.writeHead(500, { "Content-Type": "text/plain; charset=none" }).end("é".repeat(9000));
+  },
   "/bytes": (_, response) => response.end(Uint8Array.of(0, 255)),
   "/moved": (_, response) => response.writeHead(302, { Location: "/echo" }).end(),
   "/broken": (request) => request.socket.destroy(),
@@ -77,6 +84,18 @@ describe("outbound HTTP", () => {
     );
   });
 
+  test("fetch decodes by the declared charset, or else as UTF-8", async () => {
+    const read = (path, as) => runScript(`return (await fetch(input)).${as}()`, origin + path);
+    assert.equal(await read("/latin", "text"), '"é"');
+    assert.equal(await read("/latin", "json"), "é");
+    assert.equal(await read("/mislabelled", "text"), "é".repeat(9000));
+  });
+
+  test("the cause of an httpClient error is the start of a long answer", async () => {
+    const { cause } = await describeFailure('await httpClient.get(input + "/mislabelled")', origin);
+    assert.equal(cause, "é".repeat(4000));
+  });
+
   test("fetch refuses an object as its body", async () => {
     const source = 'await fetch(input + "/echo", { method: "POST", body: { a: 1 } })';
     await assert.rejects(runScript(source, origin), /JSON\.stringify/);
@@ -114,6 +133,7 @@ describe("outbound HTTP", () => {
     assert.deepEqual([response.status, response.data], [429, "later"]);
     assert.deepEqual(await describeFailure(`await ${call}`, origin), {
       message: "Request failed with status code 429",
+      cause: "later",
       retryAfter: "7",
     });
   });

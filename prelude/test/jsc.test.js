@@ -37,6 +37,12 @@ test("a failed request points at the line that made it", () => {
   assert.deepEqual(error, { message: "Request failed: refused", stack: "at jsrunner_1.value:3" });
 });
 
+test("a failed command points at the line that made it", () => {
+  const { error } = outcomeOf('\n\nawait kv.get("a");');
+  assert.deepEqual(error, { message: "refused", stack: "at jsrunner_1.value:3" });
+  assert.match(outcomeOf("client.a").error.message, /evaluating 'client\.a'/);
+});
+
 test("nothing can be left on the real global object", () => {
   const { result } = outcomeOf(`
     this.a = 1;

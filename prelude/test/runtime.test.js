@@ -85,13 +85,15 @@ test("logger and console write at their levels", async () => {
   ]);
 });
 
-test("timers fire, repeat and stop, and an error in one is logged", async () => {
+test("timers fire, repeat and stop, and an error in one reaches the host", async () => {
   const run = engine.startRun();
   const seen = await run.call(`
     const seen = [];
     clearTimeout(setTimeout(() => seen.push("cleared")));
     clearTimeout(undefined);
     setTimeout(() => { throw new Error("late") });
+    setTimeout(async () => { throw new Error("later") });
+    queueMicrotask(() => { throw new Error("soon") });
     queueMicrotask(() => seen.push("microtask"));
     await new Promise((resolve) => {
       const timer = setInterval((word) => {
@@ -102,7 +104,8 @@ test("timers fire, repeat and stop, and an error in one is logged", async () => 
     });
     return seen;`);
   assert.deepEqual(seen, ["microtask", "tick", "tick"]);
-  assert.deepEqual(run.logs, [["error", "Uncaught Error: late"]]);
+  assert.deepEqual(run.logs, [["error", "Uncaught Error: soon"]]);
+  assert.deepEqual(run.uncaught, ["late", "later"]);
 });
 
 const failures = [
@@ -183,4 +186,20 @@ test("gives the bytes of every binary value", () => {
 test("a form lists repeated names, and __proto__ is a key like any other", () => {
   const form = api.makeForm(["tag", "a", "__proto__", "x", "tag", "b", "toString", "c"]);
   assert.equal(JSON.stringify(form), '{"tag":["a","b"],"__proto__":"x","toString":"c"}');
+});
+
+test("only what is iterable has items", () => {
+  const lists = engine.evaluate('[{ length: 2 }, 5, new Set([1]), "ab"]').map(api.toArray);
+  assert.deepEqual(throughJson(lists), [[], [], [1], ["a", "b"]]);
+});
+
+test("revives dates and bytes in the named columns only", () => {
+  const time = "2030-05-01T08:00:00.000Z";
+  const row = { at: [[time], "infinity", null], file: { type: "Buffer", data: [255] }, note: time };
+  const rows = [row];
+  assert.equal(api.reviveRows(rows, ["at", "file", "absent"]), rows);
+  assert.equal(row.at[0][0].getTime(), Date.parse(time));
+  assert.deepEqual(row.at.slice(1), ["infinity", null]);
+  assert.deepEqual([row.file.toString("hex"), row.note, "absent" in row], ["ff", time, false]);
+  assert.equal(api.reviveRows({ at: time }, ["at"]).at.getTime(), Date.parse(time));
 });

@@ -1,3 +1,4 @@
+import { ownNames } from "../names";
 import type { Analysis, FreeName } from "./analyze";
 import type { Import } from "./imports";
 import { lineBreaksOf } from "./lines";
@@ -27,9 +28,46 @@ function chooseScopeName(analysis: Analysis, imports: Import[]): string {
   });
 }
 
-function variableEdit({ name, start, end, shorthand }: FreeName, scopeName: string): Edit {
+/** How a script reaches the names that its block may supply. */
+interface OwnAccess {
+  parameters: string[];
+  /** Declares the holders. */
+  prologue: string;
+  /** For each name, the constant that is either the block's object or the scope. */
+  holders: Map<string, string>;
+}
+
+/** The new locals are named like the scope, so that errors leave them out in the same way. */
+function planOwnAccess(
+  analysis: Analysis,
+  variables: FreeName[],
+  imports: Import[],
+  scopeName: string,
+): OwnAccess {
+  const holders = new Map<string, string>();
+  const used = ownNames.filter((own) => variables.some(({ name }) => name === own));
+  if (used.length === 0) return { parameters: [], prologue: "", holders };
+
+  const taken = new Set([scopeName, ...analysis.localNames, ...imports.map(({ local }) => local)]);
+  const newLocal = () => {
+    const local = unusedName(scopeName, (name) => taken.has(name));
+    taken.add(local);
+    return local;
+  };
+  const own = newLocal();
+  // The script's own directive no longer comes first.
+  let prologue = analysis.topScope.strict ? '"use strict";' : "";
+  for (const name of used) {
+    const holder = newLocal();
+    holders.set(name, holder);
+    prologue += `const ${holder} = ${own} && "${name}" in ${own} ? ${own} : ${scopeName};`;
+  }
+  return { parameters: [own], prologue, holders };
+}
+
+function variableEdit({ name, start, end, shorthand }: FreeName, holder: string): Edit {
   const key = shorthand ? `${name}: ` : "";
-  return { start, end, text: `${key}${scopeName}.${name}` };
+  return { start, end, text: `${key}${holder}.${name}` };
 }
 
 function applyEdits(source: string, edits: Edit[]): string {
@@ -48,8 +86,9 @@ function loadExpression({ module, imported }: Import): string {
 }
 
 /**
- * Gives the source of `(load) => function (scope, input, params) {...}`, in which `variables` are
- * properties of the scope. No line break is added before the script's last line, or removed.
+ * Gives the source of `(load) => function (scope, input, params, own) {...}`, in which `variables`
+ * are properties of the scope or of `own`. No line break is added before the script's last line, or
+ * removed.
  */
 export function generate(
   source: string,
@@ -58,10 +97,11 @@ export function generate(
   imports: Import[],
 ): string {
   const scopeName = chooseScopeName(analysis, imports);
+  const own = planOwnAccess(analysis, variables, imports, scopeName);
   const body = applyEdits(source, [
     ...variables
       .filter(({ name }) => name !== scopeName && !constants.has(name))
-      .map((variable) => variableEdit(variable, scopeName)),
+      .map((variable) => variableEdit(variable, own.holders.get(variable.name) ?? scopeName)),
     ...analysis.imports.map(({ start, end }) => {
       return { start, end, text: `;${lineBreaksOf(source.slice(start, end))}` };
     }),
@@ -72,7 +112,8 @@ export function generate(
     unusedName(wanted, (name) => analysis.topScope.hasLexical(name)),
   );
   const keyword = analysis.awaits ? "async function" : "function";
-  const script = `${keyword} (${scopeName}, ${parameters.join(", ")}) {${body}\n}`;
+  const signature = [scopeName, ...parameters, ...own.parameters].join(", ");
+  const script = `${keyword} (${signature}) {${own.prologue}${body}\n}`;
   if (imports.length === 0) return `(load) => ${script}`;
 
   const bound = imports.filter(({ local }) => local !== "");

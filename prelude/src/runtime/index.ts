@@ -1,13 +1,16 @@
 // What C++ calls. Evaluated once in each context, which many runs then share.
 import { bytesKey, mediaTypeKey } from "../bytes";
+import type { PortId, RunId } from "../host";
 import { host } from "../linked";
+import type { OwnName } from "../names";
 import { describeError } from "./errors";
 import { formatLog } from "./format";
-import { loadModule } from "./libraries";
+import { libraries, loadModule } from "./libraries";
+import { reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
 import * as values from "./values";
 
-type Script = (scope: Scope, input: unknown, params: unknown) => unknown;
+type Script = (scope: Scope, input: unknown, params: unknown, own?: object) => unknown;
 
 const pending = Symbol("pending");
 
@@ -30,13 +33,19 @@ function invoke(
   input: unknown,
   params: unknown,
   call: number,
+  own?: object,
 ): unknown {
-  const result = script(scope, input, params);
+  const result = script(scope, input, params, own);
   const isThenable = typeof (result as PromiseLike<unknown> | undefined)?.then === "function";
   // A symbol of the script's own would be mistaken for `pending`, so it too takes the long way.
   if (!isThenable && typeof result !== "symbol") return result;
   settleLater(result, scope, call);
   return pending;
+}
+
+/** Gives the `own` of `invoke`, for a block that supplies `name`. */
+function makeOwn(name: OwnName, run: RunId, port: PortId): object {
+  return libraries.own.makeOwn(name, run, port);
 }
 
 values.extendBuiltIns();
@@ -51,6 +60,8 @@ export default {
   mediaTypeKey,
   instantiate,
   invoke,
+  makeOwn,
+  reviveRows,
   describeError,
   formatLog,
   parseBigJson: values.parseBigJson,
@@ -60,6 +71,6 @@ export default {
   compare: values.compare,
   isEmpty: values.isEmpty,
   getOwn: values.getOwn,
-  toArray: Array.from.bind(Array),
+  toArray: values.toArray,
   toTime: values.toTime,
 };

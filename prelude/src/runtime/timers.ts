@@ -10,17 +10,20 @@ function toDelayMs(delay: unknown): number {
   return Math.min(Math.max(Math.trunc(Number(delay)) || 0, 0), delayMsMax);
 }
 
-/** No block waits for these callbacks, so what one throws goes to the log. */
-function guarded(run: RunId, callback: Callback, args: unknown[]): () => void {
+function checkCallback(callback: Callback): void {
   if (typeof callback !== "function") throw new TypeError("The callback must be a function");
-  const report = (error: unknown) => host.log(run, "error", `Uncaught ${formatLog(error)}`);
+}
+
+/** What the callback throws reaches the host. That of an async one needs a timer of its own. */
+function toTask(run: RunId, callback: Callback, args: unknown[]): () => void {
+  checkCallback(callback);
+  const throwToHost = (error: unknown) =>
+    host.startTimer(run, 0, () => {
+      throw error;
+    });
   return () => {
-    try {
-      const result = callback(...args);
-      if (result instanceof Promise) result.catch(report);
-    } catch (error) {
-      report(error);
-    }
+    const result = callback(...args);
+    if (result instanceof Promise) result.catch(throwToHost);
   };
 }
 
@@ -43,9 +46,9 @@ export function makeTimers(run: RunId) {
 
   return {
     setTimeout: (callback: Callback, delay?: unknown, ...args: unknown[]) =>
-      start(guarded(run, callback, args), toDelayMs(delay), false),
+      start(toTask(run, callback, args), toDelayMs(delay), false),
     setInterval: (callback: Callback, delay?: unknown, ...args: unknown[]) =>
-      start(guarded(run, callback, args), Math.max(toDelayMs(delay), 1), true),
+      start(toTask(run, callback, args), Math.max(toDelayMs(delay), 1), true),
     clear(id: number): void {
       const operation = operations.get(id);
       if (operation === undefined) return;
@@ -53,7 +56,10 @@ export function makeTimers(run: RunId) {
       host.cancel(run, operation);
     },
     queueMicrotask(callback: Callback): void {
-      void Promise.resolve().then(guarded(run, callback, []));
+      checkCallback(callback);
+      Promise.resolve()
+        .then(() => callback())
+        .catch((error) => host.log(run, "error", `Uncaught ${formatLog(error)}`));
     },
   };
 }

@@ -69,6 +69,11 @@ export function getOwn(object: Record<string, unknown>, name: string): unknown {
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
+/** Empty for what is not iterable, even if it has a `length`. */
+export function toArray(value: Partial<Iterable<unknown>> | null | undefined): unknown[] {
+  return typeof value?.[Symbol.iterator] === "function" ? [...(value as Iterable<unknown>)] : [];
+}
+
 /** NaN for what is not a date. */
 export function toTime(value: string | number | Date): number {
   return new Date(value).getTime();

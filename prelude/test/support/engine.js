@@ -28,20 +28,23 @@ class Run {
   headers = [];
   cookies = [];
   logs = [];
+  requests = [];
+  uncaught = [];
 
   constructor(engine, id, request) {
     this.engine = engine;
+    this.id = id;
     this.request = request;
     this.scope = Object.create(engine.api.scopePrototype);
     this.scope[engine.api.runKey] = id;
   }
 
-  async call(source, { input, params, canvasImports } = {}) {
+  async call(source, { input, params, canvasImports, own } = {}) {
     const { code, error } = compile(source, canvasImports);
     assert.equal(error, undefined);
     const { api } = this.engine;
     const script = api.instantiate(this.engine.evaluate(code, "script"));
-    const result = api.invoke(script, this.scope, input, params, this.calls.length);
+    const result = api.invoke(script, this.scope, input, params, this.calls.length, own);
     if (typeof result !== "symbol") return throughJson(result);
     return new Promise((resolve, reject) => {
       this.calls.push((succeeded, value) =>

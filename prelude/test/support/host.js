@@ -52,7 +52,13 @@ function operationFunctions(runOf, toEngine) {
   const start = (run, stop) => runOf(run).operations.push(stop) - 1;
   return {
     startTimer(run, delayMs, callback) {
-      const timer = setTimeout(callback, delayMs);
+      const timer = setTimeout(() => {
+        try {
+          callback();
+        } catch (error) {
+          runOf(run).uncaught.push(error.message);
+        }
+      }, delayMs);
       return start(run, () => clearTimeout(timer));
     },
     startFetch(run, request, body, callback) {
@@ -66,6 +72,12 @@ function operationFunctions(runOf, toEngine) {
         cancelled = true;
         controller.abort();
       });
+    },
+    startRequest(run, port, method, args, callback) {
+      const { requests, request } = runOf(run);
+      requests.push({ port, method, args });
+      const timer = setTimeout(callback, 0, request.answer.failure, request.answer.result);
+      return start(run, () => clearTimeout(timer));
     },
     cancel: (run, operation) => runOf(run).operations[operation](),
   };

@@ -16,6 +16,7 @@ const api = loadBundle("runtime")({
   loadBundle,
   settle: (run, call, succeeded, value) => report(succeeded, value),
   startFetch: (run, request, body, callback) => Promise.resolve("refused").then(callback),
+  startRequest: (run, port, method, args, callback) => Promise.resolve("refused").then(callback),
 });
 const scope = Object.create(api.scopePrototype);
 scope[api.runKey] = 1;
@@ -27,7 +28,7 @@ const script = api.instantiate(load(scriptFile));
 
 // Called from a promise, so that this file is not on the stack.
 Promise.resolve()
-  .then(api.invoke.bind(null, script, scope, api, undefined, 0))
+  .then(api.invoke.bind(null, script, scope, api, undefined, 0, api.makeOwn("kv", 1, 1)))
   .then(
     (result) => typeof result === "symbol" || report(true, result),
     (error) => report(false, error),

@@ -3,6 +3,7 @@ import type { Bytes } from "../../host";
 import { host, library } from "../../linked";
 import { tagOf } from "../../tag";
 import type { Blob } from "../blob";
+import { decodeAs } from "./charset";
 import { encodeMultipart, FormData } from "./form-data";
 import type { Headers } from "./headers";
 
@@ -73,7 +74,9 @@ export class Body {
   }
 
   async text(): Promise<string> {
-    return host.decodeText(this.#take(), "utf-8", false).replace(/^\uFEFF/, "");
+    // A body that was given as text is UTF-8, whatever its header says.
+    const type = typeof this.#content === "string" ? null : this.#headers.get("content-type");
+    return decodeAs(type, this.#take());
   }
 
   async json(): Promise<unknown> {

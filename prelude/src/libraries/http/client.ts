@@ -1,10 +1,12 @@
 // `httpClient`, whose answers and errors have the shape of axios's.
 import type { Bytes, ReplyHead, RunId } from "../../host";
 import { host, library } from "../../linked";
+import { withStackOf } from "../../stack";
 import type { AbortSignal } from "./abort";
 import { encodeBody, formType, isPlainData } from "./body";
+import { decodeAs } from "./charset";
 import { Headers, type HeadersInit } from "./headers";
-import { send, withStackOf } from "./send";
+import { send } from "./send";
 
 interface CallOptions {
   timeoutMs?: number;
@@ -26,6 +28,9 @@ interface Answer {
   config: Config;
 }
 
+const causeCharactersMax = 4000;
+const characterBytesMax = 4;
+
 class HttpClientError extends Error {
   override readonly name = "HttpClientError";
   readonly status: number | undefined;
@@ -34,8 +39,9 @@ class HttpClientError extends Error {
     message: string,
     readonly config: Config,
     readonly response?: Answer,
+    cause?: string,
   ) {
-    super(message);
+    super(message, cause ? { cause } : undefined);
     this.status = response?.status;
   }
 }
@@ -91,6 +97,13 @@ function toAnswer(head: ReplyHead, body: Uint8Array, config: Config): Answer {
   return { data, status: head.status, statusText: head.statusText, headers, config };
 }
 
+/** The body of a refusal usually says why. */
+function startOfBody(head: ReplyHead, body: Uint8Array): string {
+  const type = new Headers(head.headers).get("content-type");
+  const text = decodeAs(type, body.subarray(0, causeCharactersMax * characterBytesMax));
+  return [...text].slice(0, causeCharactersMax).join("");
+}
+
 export function makeHttpClient(run: RunId) {
   const withData = (method: string) => {
     return async (target: unknown, data?: unknown, init?: HeadersInit, options?: CallOptions) => {
@@ -99,8 +112,8 @@ export function makeHttpClient(run: RunId) {
       const headers = toHeaders(init);
       const content = encodeData(data, headers);
       const config = { method, url, headers: Object.fromEntries(headers), data };
-      const failure = (message: string, answer?: Answer) =>
-        withStackOf(callSite, new HttpClientError(message, config, answer));
+      const failure = (message: string, answer?: Answer, cause?: string) =>
+        withStackOf(callSite, new HttpClientError(message, config, answer, cause));
 
       const outbound = { method, url, headers: [...headers], timeoutMs: options?.timeoutMs };
       const outcome = await send(run, outbound, content, options?.signal);
@@ -108,7 +121,8 @@ export function makeHttpClient(run: RunId) {
 
       const answer = toAnswer(outcome.head, outcome.body, config);
       if (answer.status >= 200 && answer.status < 300) return answer;
-      throw failure(`Request failed with status code ${answer.status}`, answer);
+      const cause = startOfBody(outcome.head, outcome.body);
+      throw failure(`Request failed with status code ${answer.status}`, answer, cause);
     };
   };
   const withoutData = (method: string) => {

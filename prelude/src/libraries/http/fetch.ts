@@ -1,9 +1,10 @@
 import type { RunId } from "../../host";
 import { library } from "../../linked";
+import { withStackOf } from "../../stack";
 import { peek } from "./body";
 import { Request, type RequestInit } from "./request";
 import { Received, Response } from "./response";
-import { send, withStackOf } from "./send";
+import { send } from "./send";
 
 const redirectStatuses = [301, 302, 303, 307, 308];
 
