@@ -19,13 +19,34 @@ has_package() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
 }
 
-apt_get() {
-  local command=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes
-    --option "DPkg::Lock::Timeout=$apt_lock_wait_seconds" "$@")
-  if ((EUID != 0)); then
-    command=(sudo "${command[@]}")
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    sudo "$@"
   fi
-  "${command[@]}"
+}
+
+apt_get() {
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes \
+    --option "DPkg::Lock::Timeout=$apt_lock_wait_seconds" "$@"
+}
+
+# Debian starts and enables a server as it installs it, but the tests start their own. A service
+# that the machine already had is left alone.
+install_without_services() {
+  local package absent=() status=0
+  for package in "${!package_services[@]}"; do
+    has_package "$package" || absent+=("$package")
+  done
+  apt_get install --no-install-recommends "$@" || status=$?
+  for package in "${absent[@]}"; do
+    if has_package "$package" && [[ -d /run/systemd/system ]]; then
+      echo "dev: turning off the new ${package_services[$package]} service"
+      as_root systemctl disable --now "${package_services[$package]}"
+    fi
+  done
+  return "$status"
 }
 
 install_packages() {
@@ -48,7 +69,7 @@ install_packages() {
   echo "dev: installing ${missing[*]}"
   # One unreachable source fails the update, though the others may hold all that is needed.
   apt_get update || echo "dev: apt-get update failed; trying the package lists at hand."
-  apt_get install --no-install-recommends "${missing[@]}"
+  install_without_services "${missing[@]}"
 }
 
 install_node_modules() {

@@ -15,9 +15,13 @@ build_packages=(
   libfmt-dev
   libgmock-dev
   libgtest-dev
+  libhiredis-dev
   libicu-dev
   libjavascriptcoregtk-4.1-dev
+  libnats-dev
+  libpq-dev
   librapidcheck-dev
+  libre2-dev
   libspdlog-dev
   libsqlite3-dev
   libssl-dev
@@ -25,10 +29,17 @@ build_packages=(
   nlohmann-json3-dev
   zlib1g-dev
 )
-test_packages=(libjavascriptcoregtk-4.0-bin)
+test_packages=(libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
-bench_packages=(wrk)
+bench_packages=(postgresql wrk)
+
+# The system services that come with the above, by the package that holds each.
+declare -A package_services=(
+  [nats-server]=nats-server
+  [postgresql-common]=postgresql
+  [redis-server]=redis-server
+)
 
 # Installed only where no node is on PATH, since they conflict with other builds of Node.
 node_packages=(nodejs npm)
