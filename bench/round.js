@@ -14,7 +14,7 @@ export const CONNECTIONS = 64;
 
 const IDLE_MS = 2000;
 const START_POLL_MS = 1;
-const WRK_SUMMARY = fileURLToPath(new URL("summary.lua", import.meta.url));
+const WRK_SCRIPT = fileURLToPath(new URL("wrk.lua", import.meta.url));
 
 async function freePort() {
   const listener = createServer().listen(0, "127.0.0.1");
@@ -47,10 +47,11 @@ async function firstReply(program, url) {
   }
 }
 
-async function load(url, seconds) {
-  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${seconds}s`, "-s", WRK_SUMMARY];
+async function load(origin, { path, lastId }, seconds) {
+  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${seconds}s`, "-s", WRK_SCRIPT];
+  const target = [origin + path, ...(lastId ? ["--", String(lastId)] : [])];
   const timeoutMs = seconds * 1000 + WAIT_MS_MAX;
-  const { code, stdout, stderr } = await runProgram("wrk", [...flags, url], { timeoutMs });
+  const { code, stdout, stderr } = await runProgram("wrk", [...flags, ...target], { timeoutMs });
   if (code !== 0) throw new Error(`wrk failed:\n${stdout}${stderr}`);
   const summary = JSON.parse(stdout.trim().split("\n").at(-1));
   if (summary.failures > 0 || summary.requests === 0) {
@@ -80,9 +81,9 @@ export async function runRound(server, workload, { serverCore, warmup, seconds }
       bodies[path] = await readBody(origin + path);
     }
 
-    await load(url, warmup);
+    await load(origin, workload, warmup);
     const cpuBefore = cpuSeconds(program.pid);
-    const { requests, durationUs, p99Us } = await load(url, seconds);
+    const { requests, durationUs, p99Us } = await load(origin, workload, seconds);
     const figures = {
       requestsPerSecond: (requests / durationUs) * 1e6,
       p99Ms: p99Us / 1000,

@@ -38,17 +38,18 @@ function readCommandLine() {
   return { names: positionals.length > 0 ? positionals : known, settings };
 }
 
-async function prepareServers(workload, only) {
+async function prepareServers(workload, only, backing) {
   const known = ["easel", ...workload.peers];
   const names = only ?? known;
   requireKnown("server", names, known);
   const servers = [];
-  for (const name of names) servers.push(await prepareServer(name, workload));
+  for (const name of names) servers.push(await prepareServer(name, workload, backing));
   return servers;
 }
 
 async function measure(workload, settings) {
-  const servers = await prepareServers(workload, settings.only);
+  const backing = await workload.setUp?.();
+  const servers = await prepareServers(workload, settings.only, backing);
   const results = new Map(servers.map(({ name }) => [name, []]));
   let firstBodies;
   for (let round = 1; round <= settings.rounds; round += 1) {
@@ -62,6 +63,7 @@ async function measure(workload, settings) {
     // No server always goes first, so a machine that drifts favours none.
     servers.reverse();
   }
+  await backing?.stop();
   return results;
 }
 

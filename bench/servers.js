@@ -30,19 +30,19 @@ function installPeers() {
   return folder;
 }
 
-function preparePeer(name, workload) {
+function preparePeer(name, workload, env) {
   const program = join(installPeers(), `${name}.js`);
   return {
     name,
     command: (port) => [process.execPath, program, workload.name, String(port)],
-    env: cleanEnvironment({ NODE_ENV: "production" }),
+    env: cleanEnvironment({ NODE_ENV: "production", ...env }),
   };
 }
 
 /** Builds the workload in a new data folder, on which each round then starts. */
-async function prepareEasel(workload) {
+async function prepareEasel(workload, backing) {
   const easel = await startEasel();
-  await workload.build(easel);
+  await workload.build(easel, backing);
   await easel.stop();
 
   const flags = ["--data", easel.data, "--admin", "127.0.0.1:0", "--workers", "1", "--no-examples"];
@@ -53,6 +53,8 @@ async function prepareEasel(workload) {
   };
 }
 
-export async function prepareServer(name, workload) {
-  return name === "easel" ? prepareEasel(workload) : preparePeer(name, workload);
+/** `backing` is what the workload's `setUp` gave, if it has one. */
+export async function prepareServer(name, workload, backing) {
+  if (name === "easel") return prepareEasel(workload, backing);
+  return preparePeer(name, workload, backing?.peerEnv);
 }
