@@ -3,14 +3,11 @@ include_directories(src)
 add_compile_definitions(
   EASEL_VERSION="${PROJECT_VERSION}" JSON_USE_IMPLICIT_CONVERSIONS=0 FMT_SHARED _GLIBCXX_ASSERTIONS)
 add_compile_options(
-  -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers
+  -Wall -Wextra -Wshadow -Wreserved-identifier -Werror -Wno-missing-field-initializers
   -fstack-protector-strong -ffunction-sections -pthread "SHELL:-Xclang -fno-pch-timestamp")
 add_link_options(-Wl,--gc-sections -Wl,--as-needed -Wl,-z,relro,-z,now -pthread)
 
-set(common_headers
-  <algorithm> <chrono> <coroutine> <expected> <filesystem> <functional> <map> <memory> <optional>
-  <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>
-  <nlohmann/json.hpp>)
+set(common_headers ${CMAKE_SOURCE_DIR}/src/base/precompiled.h)
 
 # Stops the configuration if `source` includes a folder that is not in `allowed`.
 function(easel_check_includes source allowed)

@@ -3,6 +3,7 @@
 #include "api/access.h"
 #include "api/dev_routes.h"
 #include "api/mcp.h"
+#include "api/openapi_page.h"
 #include "net/url.h"
 #include "tools/registry.h"
 
@@ -41,24 +42,38 @@ Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
 
   const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
-  if (!is_mcp && !path.starts_with(tools_prefix)) {
+  const bool is_openapi = path == "/openapi.json";
+  if (!is_mcp && !is_openapi && !path.starts_with(tools_prefix)) {
     co_return error_response(404,
                              "Nothing is here. This is Easel's admin port: POST /mcp, POST "
                              "/api/tools/<name>, /_/dev/<path> and GET /healthz.");
   }
-  if (request.method != "POST") co_return method_not_allowed("POST");
+  if (is_openapi ? !is_read : request.method != "POST")
+    co_return method_not_allowed(is_openapi ? "GET" : "POST");
   std::optional<Token> caller = server.store().tokens.authenticate(bearer_token(request));
   if (!caller) co_return unauthorized("Send a valid token as \"Authorization: Bearer <token>\".");
+  if (is_openapi) co_return serve_openapi(server, *caller, request);
   if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
   co_return co_await serve_tool(server, std::move(*caller), std::move(request));
 }
-
-}  // namespace
 
 Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
   HttpResponse response = co_await dispatch(server, std::move(request));
   response.headers.set("X-Content-Type-Options", "nosniff");
   co_return response;
+}
+
+// Routes say `message`, and this port says `error`.
+void reword(const HttpRequest& request, HttpResponse& refusal) {
+  if (!is_dev_path(request.path()))
+    refusal =
+        error_response(refusal.status, text_member(parse_json(refusal.body).value(), "message"));
+}
+
+}  // namespace
+
+HttpHandler admin_handler(Supervisor& server) {
+  return {std::bind_front(serve_admin, std::ref(server)), reword};
 }
 
 }  // namespace easel

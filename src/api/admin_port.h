@@ -1,10 +1,11 @@
 #pragma once
 
+#include "net/http_connection.h"
 #include "supervisor/supervisor.h"
 
 namespace easel {
 
-// Answers one request to the admin port.
-Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request);
+// Answers the requests to the admin port.
+HttpHandler admin_handler(Supervisor& server);
 
 }  // namespace easel

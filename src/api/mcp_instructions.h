@@ -16,6 +16,8 @@ Build loop:
 5. When it works: commit_version, save_route with active: true, promote_version. Production serves only a promoted version. On awaiting_approval, tell the user: only a person can approve. get_deployment has the outcome.
 6. Stop there. Do not rewrite a working canvas.
 
+Built in: the SQLite database main (make tables with save_migration), the key-value store cache and the queue events. Keep secrets in app config, and read them with getConfig.
+
 A field is literal unless it starts with js:, as in "js: return input.id". There are no {{ }} templates. To use an output later, set saveAsVariable and read outputs.<name>. Change a script with edit_code. Give blocks unique blockNames, explain a workaround in blockDescription, and keep notes true after each edit.)";
 
 static_assert(mcp_instructions.size() < 2048);

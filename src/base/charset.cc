@@ -1,6 +1,8 @@
 #include "base/charset.h"
 
+#include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
 #include <cstdint>
@@ -47,6 +49,23 @@ std::u16string to_utf16(std::string_view utf8) {
                        length_of(utf8.size()), replacement, nullptr, &status);
   utf16.resize(length);
   return utf16;
+}
+
+std::string fold_case(std::string_view utf8) {
+  std::string folded;
+  return icu::UnicodeString::fromUTF8({utf8.data(), length_of(utf8.size())})
+      .foldCase()
+      .toUTF8String(folded);
+}
+
+std::string search_form(std::string_view utf8) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::UnicodeString text =
+      icu::UnicodeString::fromUTF8({utf8.data(), length_of(utf8.size())});
+  std::string form;
+  return icu::Normalizer2::getNFKCCasefoldInstance(status)
+      ->normalize(text, status)
+      .toUTF8String(form);
 }
 
 std::string to_utf8(std::u16string_view utf16) {

@@ -17,6 +17,12 @@ Result<std::string> decode_text(std::string_view bytes, const std::string& chars
 std::u16string to_utf16(std::string_view utf8);
 std::string to_utf8(std::u16string_view utf16);
 
+// For comparing without regard to letter case, in any script.
+std::string fold_case(std::string_view utf8);
+
+// For searching: also the same whichever way an accent or a wide letter was typed.
+std::string search_form(std::string_view utf8);
+
 // True if every byte is ASCII and none is NUL.
 bool is_plain_ascii(std::string_view bytes);
 

@@ -1,5 +1,7 @@
 #include "base/clock.h"
 
+#include <re2/re2.h>
+
 #include <fmt/chrono.h>
 
 #include <ctime>
@@ -18,6 +20,33 @@ Timestamp wall_time() { return std::chrono::floor<Milliseconds>(std::chrono::sys
 std::string to_iso(Timestamp time) {
   const Milliseconds fraction = time - std::chrono::floor<std::chrono::seconds>(time);
   return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", in_utc(time), fraction.count());
+}
+
+std::optional<Timestamp> parse_iso(std::string_view text) {
+  static const RE2 pattern(
+      R"((\d{4})-(\d\d)-(\d\d)(?:[Tt ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,3})\d*)?)?)"
+      R"((?:[Zz]| ?([+-])(\d\d)(?::?(\d\d)(?::(\d\d))?)?)?)?)");
+  std::array<std::string, 11> parts;
+  auto& [year, month, day, hour, minute, second, fraction, sign, zone_hour, zone_minute,
+         zone_second] = parts;
+  if (!RE2::FullMatch({text.data(), text.size()}, pattern, &year, &month, &day, &hour, &minute,
+                      &second, &fraction, &sign, &zone_hour, &zone_minute, &zone_second)) {
+    return std::nullopt;
+  }
+  const auto number = [](const std::string& digits) {
+    return digits.empty() ? 0 : std::stoi(digits);
+  };
+  const auto span = [&](const std::string& hours, const std::string& minutes,
+                        const std::string& seconds) {
+    return std::chrono::hours(number(hours)) + std::chrono::minutes(number(minutes)) +
+           std::chrono::seconds(number(seconds));
+  };
+  const auto date = std::chrono::year(number(year)) / number(month) / number(day);
+  if (!date.ok()) return std::nullopt;
+  fraction.resize(3, '0');
+  const auto offset = span(zone_hour, zone_minute, zone_second) * (sign == "-" ? -1 : 1);
+  return std::chrono::sys_days(date) + span(hour, minute, second) + Milliseconds(number(fraction)) -
+         offset;
 }
 
 std::string to_http_date(Timestamp time) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 namespace easel {
@@ -16,6 +17,9 @@ using Timestamp = std::chrono::sys_time<Milliseconds>;
 Timestamp wall_time();
 // 2030-05-01T08:00:00.000Z
 std::string to_iso(Timestamp time);
+// Also takes a space for the T, and a date alone. A time without a zone is in UTC.
+std::optional<Timestamp> parse_iso(std::string_view text);
+
 // Wed, 01 May 2030 08:00:00 GMT
 std::string to_http_date(Timestamp time);
 

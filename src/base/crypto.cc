@@ -14,8 +14,8 @@ namespace easel {
 namespace {
 
 using openssl::in;
+using openssl::length_of;
 using openssl::out;
-using openssl::size;
 
 Result<const EVP_MD*> find_hash(const std::string& algorithm) {
   const EVP_MD* hash = EVP_get_digestbyname(algorithm.c_str());
@@ -34,7 +34,8 @@ Result<std::string> key_buffer(std::size_t length) {
 
 std::string random_bytes(std::size_t count) {
   std::string bytes(count, '\0');
-  if (RAND_bytes(out(bytes), size(bytes)) != 1) throw std::runtime_error("No source of randomness");
+  if (RAND_bytes(out(bytes), length_of(bytes)) != 1)
+    throw std::runtime_error("No source of randomness");
   return bytes;
 }
 
@@ -42,9 +43,25 @@ std::string to_hex(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(in(bytes), in(bytes) + bytes.size(), ""));
 }
 
+Result<std::string> from_hex(std::string_view text) {
+  std::string bytes(text.size() / 2, '\0');
+  std::size_t length = 0;
+  if (OPENSSL_hexstr2buf_ex(out(bytes), bytes.size(), &length, std::string(text).c_str(), '\0') !=
+      1)
+    return invalid("not hexadecimal");
+  bytes.resize(length);
+  return bytes;
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
+  text.resize(EVP_EncodeBlock(out(text), in(bytes), length_of(bytes)));
+  return text;
+}
+
 Result<std::string> from_base64(std::string_view text) {
   std::string bytes(text.size(), '\0');
-  const int length = EVP_DecodeBlock(out(bytes), in(text), size(text));
+  const int length = EVP_DecodeBlock(out(bytes), in(text), length_of(text));
   if (length < 0) return invalid("not base64");
   // OpenSSL decodes the padding as zero bytes.
   bytes.resize(length - (text.ends_with("==") ? 2 : text.ends_with('=')));
@@ -70,7 +87,7 @@ Result<std::string> hmac(const std::string& algorithm, std::string_view key,
                          std::string_view data) {
   const EVP_MD* hash = TRY(find_hash(algorithm));
   std::string sum(EVP_MD_get_size(hash), '\0');
-  if (HMAC(hash, key.data(), size(key), in(data), data.size(), out(sum), nullptr) == nullptr) {
+  if (HMAC(hash, key.data(), length_of(key), in(data), data.size(), out(sum), nullptr) == nullptr) {
     return fail("HMAC is not available with \"{}\"", algorithm);
   }
   return sum;
@@ -83,8 +100,8 @@ Result<std::string> pbkdf2(const std::string& algorithm, std::string_view passwo
     return invalid("pbkdf2 takes 1 to {} rounds (pbkdf2_rounds_max)", limits::pbkdf2_rounds_max);
   }
   std::string key = TRY(key_buffer(length));
-  if (PKCS5_PBKDF2_HMAC(password.data(), size(password), in(salt), size(salt),
-                        static_cast<int>(rounds), hash, size(key), out(key)) != 1) {
+  if (PKCS5_PBKDF2_HMAC(password.data(), length_of(password), in(salt), length_of(salt),
+                        static_cast<int>(rounds), hash, length_of(key), out(key)) != 1) {
     return fail("pbkdf2 failed with \"{}\" and a length of {}", algorithm, length);
   }
   return key;

@@ -12,6 +12,8 @@ namespace easel {
 
 std::string random_bytes(std::size_t count);
 std::string to_hex(std::string_view bytes);
+Result<std::string> from_hex(std::string_view text);
+std::string to_base64(std::string_view bytes);
 Result<std::string> from_base64(std::string_view text);
 bool equal_in_constant_time(std::string_view left, std::string_view right);
 

@@ -22,6 +22,8 @@ int http_status(ErrorCode code) {
       return 503;
     case ErrorCode::timeout:
       return 504;
+    case ErrorCode::rollback:
+    case ErrorCode::contended:
     case ErrorCode::failed:
       return 500;
   }

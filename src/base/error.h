@@ -15,6 +15,8 @@ enum class ErrorCode {
   unsupported,  // a content type or an encoding is not accepted
   unavailable,  // try again later
   timeout,      // a run's time is up; no retry or error handler takes this
+  rollback,     // a db_rollback block is on its way to its transaction; nothing else takes this
+  contended,    // a database gave way to another transaction, so trying again may work
   failed,       // a block, a script or a system call failed
 };
 
@@ -25,6 +27,8 @@ struct ErrorOrigin {
   std::string key;
   std::string type;
   std::string name;
+  std::string custom_block_id;  // if it is on a custom block's canvas
+  std::string canvas;           // that canvas, in words
 };
 
 struct Error {

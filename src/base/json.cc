@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/limits.h"
@@ -13,12 +15,44 @@ std::string describe(const Json::exception& error) {
   return shorten(trim(split_once(error.what(), ']').second), 300);
 }
 
+// U+FDD0, which Unicode keeps for uses such as this.
+constexpr std::string_view long_integer_mark = "\xEF\xB7\x90";
+
+std::string mark_long_integers(std::string_view text) {
+  static const RE2 token(R"(("(?:[^"\\]|\\.)*")|(-?\d[-+.\deE]*))", RE2::Latin1);
+  std::string marked;
+  re2::StringPiece rest(text.data(), text.size());
+  const char* copied = text.data();
+  for (re2::StringPiece number; RE2::FindAndConsume(&rest, token, nullptr, &number);) {
+    const std::string_view digits(number.data(), number.size());
+    if (digits.size() < 19 || digits.find_first_of(".eE") != std::string_view::npos ||
+        Json::parse(digits).is_number_integer())
+      continue;
+    marked.append(copied, digits.data()).append(fmt::format("\"{}{}\"", long_integer_mark, digits));
+    copied = digits.data() + digits.size();
+  }
+  return marked.append(copied, text.data() + text.size());
+}
+
+std::string unmark_long_integers(std::string text) {
+  if (!text.contains(long_integer_mark)) return text;
+  static const RE2 marked(fmt::format(R"re((^|[^\\])"{}(-?[1-9]\d+)")re", long_integer_mark));
+  RE2::GlobalReplace(&text, marked, "\\1\\2");
+  return text;
+}
+
 }  // namespace
 
+bool is_long_integer(const Json& json) {
+  return json.is_string() && json.get_ref<const std::string&>().starts_with(long_integer_mark) &&
+         to_text(json).back() != '"';
+}
+
 Result<Json> parse_json(std::string_view text) {
-  TRY(outline_json(text));
+  const JsonOutline outline = TRY(outline_json(text));
   try {
-    return Json::parse(text);
+    return outline.has_long_integer && Json::accept(text) ? Json::parse(mark_long_integers(text))
+                                                          : Json::parse(text);
   } catch (const Json::exception& error) {
     return invalid("{}", describe(error));
   }
@@ -36,11 +70,24 @@ std::string json_syntax_error(std::string_view text) {
 }
 
 std::string to_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return unmark_long_integers(json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string to_pretty_text(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+  return unmark_long_integers(json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void append_quoted(std::string& json, std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {
+    json.append(1, '"').append(text).append(1, '"');
+  } else {
+    json += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+}
+
+std::string plain_text(const Json& json) {
+  return json.is_string() && !is_long_integer(json) ? json.get<std::string>() : to_text(json);
 }
 
 const Json& member(const Json& object, std::string_view name) {

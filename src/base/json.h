@@ -17,9 +17,18 @@ using Json = nlohmann::ordered_json;
 Result<Json> parse_json(std::string_view text);
 // Why `text` is not JSON, with the line and the column.
 std::string json_syntax_error(std::string_view text);
+// An integer beyond 64 bits is held as marked text, which to_text() writes with the same digits.
+bool is_long_integer(const Json& json);
+
 // Compact. Bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& json);
 std::string to_pretty_text(const Json& json);
+
+// Appends `text` as a JSON string, without making a Json of it.
+void append_quoted(std::string& json, std::string_view text);
+
+// Text as it is, and anything else as JSON.
+std::string plain_text(const Json& json);
 
 // Null where `object` is no object or lacks the member.
 const Json& member(const Json& object, std::string_view name);

@@ -60,6 +60,25 @@ inline constexpr std::size_t derived_bytes_max = 1 * mib;
 inline constexpr std::size_t pbkdf2_rounds_max = 5'000'000;
 inline constexpr std::size_t scrypt_bytes_max = 256 * mib;
 
+// Databases, key-value stores and queues.
+inline constexpr std::size_t query_result_bytes_max = 128 * mib;
+inline constexpr std::size_t prepared_statements_max = 256;   // for each connection
+inline constexpr std::size_t insert_batch_values_max = 2000;  // a longer insert is split
+inline constexpr std::size_t connections_per_pool_max = 50;
+inline constexpr std::size_t connections_per_pool_default = 10;
+inline constexpr std::size_t embedded_store_bytes_max =
+    4096 * mib;  // of a key-value store or a queue
+inline constexpr std::size_t queue_message_bytes_max = 8 * mib;
+inline constexpr std::size_t queue_bulk_max = 10'000;
+inline constexpr std::size_t tables_cached_max = 1000;
+inline constexpr auto table_cache_age_max = 5s;
+inline constexpr auto connect_wait_max = 10s;
+inline constexpr auto kv_wait_max = 30s;
+inline constexpr auto inspection_wait_max = 10s;  // a connection test, or a schema's details
+inline constexpr auto migration_wait_max = 10min;
+inline constexpr std::size_t secret_bytes_min = 4;     // a shorter one cannot be masked
+inline constexpr std::size_t schema_errors_max = 100;  // in one 400 reply
+
 // Processes.
 inline constexpr std::size_t workers_max = 256;
 inline constexpr std::size_t channel_queue_bytes_max = 512 * mib;

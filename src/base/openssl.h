@@ -15,7 +15,7 @@ inline unsigned char* out(std::string& bytes) {
   return reinterpret_cast<unsigned char*>(bytes.data());
 }
 
-inline int size(std::string_view bytes) { return static_cast<int>(bytes.size()); }
+inline int length_of(std::string_view bytes) { return static_cast<int>(bytes.size()); }
 
 template <class T, class Free>
 std::unique_ptr<T, Free> own(T* object, Free free) {

@@ -14,9 +14,9 @@ namespace easel {
 namespace {
 
 using openssl::in;
+using openssl::length_of;
 using openssl::out;
 using openssl::own;
-using openssl::size;
 using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
 
 struct Algorithm {
@@ -38,7 +38,7 @@ constexpr std::array<Algorithm, 6> algorithms = {{{"RS256", "sha256"},
 int no_password(char*, int, int, void*) { return -1; }
 
 Key read_key(std::string_view pem) {
-  const auto text = own(BIO_new_mem_buf(pem.data(), size(pem)), BIO_free);
+  const auto text = own(BIO_new_mem_buf(pem.data(), length_of(pem)), BIO_free);
   if (pem.contains("PRIVATE KEY")) {
     return {PEM_read_bio_PrivateKey(text.get(), nullptr, no_password, nullptr), EVP_PKEY_free};
   }
@@ -65,7 +65,7 @@ Result<Algorithm> find_algorithm(std::string_view name, const Key& key) {
 // OpenSSL writes the two numbers of an ECDSA signature as DER. A token has them side by side.
 std::string der_to_pair(std::string_view der, int number_bytes) {
   const unsigned char* cursor = in(der);
-  const auto parsed = own(d2i_ECDSA_SIG(nullptr, &cursor, size(der)), ECDSA_SIG_free);
+  const auto parsed = own(d2i_ECDSA_SIG(nullptr, &cursor, length_of(der)), ECDSA_SIG_free);
   std::string pair(2 * static_cast<std::size_t>(number_bytes), '\0');
   BN_bn2binpad(ECDSA_SIG_get0_r(parsed.get()), out(pair), number_bytes);
   BN_bn2binpad(ECDSA_SIG_get0_s(parsed.get()), out(pair) + number_bytes, number_bytes);
@@ -106,7 +106,7 @@ Result<bool> verify(std::string_view algorithm, std::string_view public_key, std
   const Algorithm chosen = TRY(find_algorithm(algorithm, key));
   std::string encoded(signature);
   if (chosen.curve_bits != 0) {
-    if (size(signature) != 2 * chosen.number_bytes()) return false;
+    if (length_of(signature) != 2 * chosen.number_bytes()) return false;
     encoded = pair_to_der(signature, chosen.number_bytes());
   }
   const auto context = own(EVP_MD_CTX_new(), EVP_MD_CTX_free);

@@ -69,6 +69,16 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+std::string replace_all(std::string_view text, std::string_view old_part,
+                        std::string_view new_part) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(old_part)) != std::string_view::npos;
+       text.remove_prefix(at + old_part.size())) {
+    result.append(text.substr(0, at)).append(new_part);
+  }
+  return result.append(text);
+}
+
 std::string join_choices(std::span<const std::string> choices) {
   if (choices.size() < 2) return join(choices, "");
   return join(choices.first(choices.size() - 1), ", ") + " or " + choices.back();
@@ -116,6 +126,18 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
     }
   }
   return row.back();
+}
+
+std::string suggestion(std::string_view text, std::vector<std::string> candidates) {
+  const std::string wanted = to_lower(text);
+  const std::size_t count = candidates.size();
+  for (const std::string& candidate : nearest(text, std::move(candidates), count)) {
+    const std::string name = to_lower(candidate);
+    const bool is_part = wanted.size() > 1 && (name.contains(wanted) || wanted.contains(name));
+    if (is_part || edit_distance(text, candidate) * 2 <= std::max(text.size(), candidate.size()))
+      return fmt::format("Did you mean \"{}\"? ", candidate);
+  }
+  return "";
 }
 
 std::vector<std::string> nearest(std::string_view text, std::vector<std::string> candidates,

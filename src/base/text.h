@@ -27,6 +27,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // The text before and after the first `separator`. Without one, all of it is before.
 std::pair<std::string_view, std::string_view> split_once(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view old_part,
+                        std::string_view new_part);
+
 // "a", "a or b", "a, b or c"
 std::string join_choices(std::span<const std::string> choices);
 // "1 line", "2 lines"
@@ -45,6 +48,9 @@ std::size_t edit_distance(std::string_view left, std::string_view right);
 // Up to `count` of the candidates, those most like `text` first.
 std::vector<std::string> nearest(std::string_view text, std::vector<std::string> candidates,
                                  std::size_t count);
+
+// "Did you mean \"x\"? ", or "" if no candidate is at all like `text`.
+std::string suggestion(std::string_view text, std::vector<std::string> candidates);
 
 // `names` lists the enumerators in order.
 template <class Enum>

@@ -18,7 +18,7 @@ Task<Result<Value>> run_custom_block(Run& run, Frame frame, Value input) {
 }
 
 Task<> run_in_background(Run& run, Frame frame, Value input) {
-  // The caller goes on first, and may well reply before this starts.
+  // The caller goes on first, and may well commit or reply before this starts.
   co_await yield(run.loop());
   const Result<Value> result = co_await run_custom_block(run, std::move(frame), std::move(input));
   if (!result) run.runtime().report_failure(run, result.error());
@@ -54,6 +54,7 @@ struct CustomCall : Action {
       co_return Next::source(step.input);
     }
     frame.parent = &step;
+    frame.transaction = step.frame.transaction;
     co_return Next::source(
         CO_TRY(co_await run_custom_block(step.run, std::move(frame), step.input)));
   }

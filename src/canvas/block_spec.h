@@ -24,6 +24,7 @@ struct BlockCheck {
   const Canvas& canvas;
   const Block& block;
   Issues& issues;
+  Kind kind;
 };
 
 // All that is known of a block type without running it. Validation, get_block_schemas and the
@@ -39,6 +40,8 @@ struct BlockSpec {
   std::string code_field;      // what edit_code changes by default
   std::string variable_field;  // names the run variable that the block sets
   Multiple multiple = Multiple::unsupported;
+  std::string connection_group;  // of the integration that its field `connection` names
+  std::string own_name;          // what only this block's code can use, such as dbQuery
   void (*check)(const BlockCheck&) = nullptr;
 
   std::vector<Field> fields;

@@ -34,10 +34,9 @@ Result<const BlockSpec*> Catalog::resolve(const std::string& type) const {
     known.push_back(spec->type);
   }
   const std::string as_custom = std::string(block_type::custom_prefix) + type;
-  const std::string guess =
-      find(as_custom) != nullptr ? as_custom : join_choices(nearest(type, known, 2));
-  return invalid("Unknown block type \"{}\". Did you mean {}? get_block_schemas lists the types.",
-                 shorten(type, 80), guess);
+  if (find(as_custom) != nullptr) known = {as_custom};
+  return invalid("Unknown block type \"{}\". {}get_block_schemas lists the types.",
+                 shorten(type, 80), suggestion(type, known));
 }
 
 }  // namespace easel

@@ -11,7 +11,7 @@ class Catalog {
  public:
   // The specs must outlive the catalog.
   explicit Catalog(std::vector<const BlockSpec*> built_in) : specs_(std::move(built_in)) {}
-  Catalog(Catalog&&) = default;
+  Catalog(Catalog&&) noexcept = default;
 
   void add_custom(BlockSpec spec);
   // For a type that exists but may not sit on a canvas.

@@ -44,6 +44,18 @@ void check_parameters(const Block& block, const BlockSpec& spec, Issues& issues)
   }
 }
 
+// Only a warning: the integration may be made next, or be waiting for approval.
+void check_connection(const Block& block, const BlockSpec& spec, const Surroundings& surroundings,
+                      Issues& issues) {
+  const std::string& connection = text_member(block.data, "connection");
+  if (is_computed_text(connection) || surroundings.group_of(connection) == spec.connection_group)
+    return;
+  issues.warn(
+      block.key,
+      "{}.connection: the project has no {} integration \"{}\". list_integrations has the names.",
+      block.key, spec.connection_group, shorten(connection, 80));
+}
+
 void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
   std::map<std::string_view, std::string_view> first_holders;
   for (const Block& block : canvas.blocks) {
@@ -63,8 +75,9 @@ void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
 
 }  // namespace
 
-std::vector<Passage> check_blocks(const Canvas& canvas, const Catalog& catalog,
+std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surroundings,
                                   Validation& result) {
+  const Catalog& catalog = surroundings.catalog;
   std::vector<Passage> passages;
   for (const Block& block : canvas.blocks) {
     const auto resolved = catalog.resolve(block.type);
@@ -78,7 +91,7 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Catalog& catalog,
     for (const Problem& problem : inspection.problems)
       result.issues.error(block.key, "{}.{}", block.key, problem.text());
     for (Finding& finding : inspection.findings) {
-      passages.push_back({block.key, std::move(finding)});
+      passages.push_back({block.key, std::move(finding), spec.own_name});
       if (passages.back().finding.kind == Finding::Kind::block_key)
         check_named_block(canvas, passages.back(), result.issues);
     }
@@ -86,7 +99,9 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Catalog& catalog,
 
     if (!spec.variable_field.empty()) note_variables(block, spec, result);
     if (spec.takes_any_field) check_parameters(block, spec, result.issues);
-    if (spec.check != nullptr) spec.check({canvas, block, result.issues});
+    if (spec.check != nullptr) spec.check({canvas, block, result.issues, surroundings.kind});
+    if (!spec.connection_group.empty() && surroundings.group_of)
+      check_connection(block, spec, surroundings, result.issues);
   }
   check_names(canvas, catalog, result.issues);
   return passages;

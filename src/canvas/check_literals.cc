@@ -15,6 +15,10 @@ bool looks_like_code(std::string_view text) {
   static constexpr std::array<std::string_view, 8> parts = {
       "getQueryParam(", "getRouteParam(",  "getHeader(", "getCookie(",
       "getConfig(",     "getRequestBody(", "${input",    "${outputs"};
+  static constexpr std::array<std::string_view, 6> extensions = {"txt", "csv", "pdf",
+                                                                 "md",  "xml", "png"};
+  if (std::ranges::count(extensions, split_once(text, '.').second) > 0)
+    return false;  // a file's name
   // "return to sender" is prose, so `return` alone is not enough.
   const bool is_return =
       text.starts_with("return ") &&
@@ -66,6 +70,11 @@ void check_literals(const std::vector<Passage>& passages, const Surroundings& su
     if (passage.finding.kind == Finding::Kind::literal)
       check_literal(passage, rules_of(surroundings.kind), issues);
     if (passage.finding.kind == Finding::Kind::param) check_param(passage, surroundings, issues);
+    if (passage.finding.kind == Finding::Kind::misplaced_script) {
+      issues.warn(passage.block,
+                  "{} holds js: where it stays plain text. Build the whole value in one script.",
+                  passage.place());
+    }
   }
 }
 

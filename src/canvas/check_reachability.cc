@@ -18,8 +18,10 @@ void check_reply_paths(const Canvas& canvas, const Graph& graph, const Catalog& 
                 entrypoint);
   }
   // A wrapped chain may end open: it comes back to its block.
-  const auto main_chain =
-      graph.reach({entrypoint}, [](const Edge& edge) { return !wraps_a_chain(edge.handle); });
+  const std::string& handler =
+      std::ranges::find(canvas.blocks, block_type::error_handler, &Block::type)->key;
+  const auto main_chain = graph.reach({entrypoint, handler},
+                                      [](const Edge& edge) { return !wraps_a_chain(edge.handle); });
   for (const Block& block : canvas.blocks) {
     const BlockSpec* spec = catalog.find(block.type);
     if (spec == nullptr || !main_chain.contains(block.key)) continue;

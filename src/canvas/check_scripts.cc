@@ -61,7 +61,9 @@ void warn_about(const Compiled& script, const Surroundings& surroundings, Valida
   }
   std::set<std::string> reported;
   for (const auto& [name, line] : facts.unknown_reads) {
-    if (result.variables.contains(name) || !reported.insert(name).second) continue;
+    if (name == passage.own_name || result.variables.contains(name) ||
+        !reported.insert(name).second)
+      continue;
     if (surroundings.is_set_elsewhere && surroundings.is_set_elsewhere(name)) continue;
     result.issues.warn(
         passage.block,

@@ -13,10 +13,12 @@ struct Passage {
 
   std::string block;
   Finding finding;
+  std::string own_name;  // of the block's type
 };
 
 // Returns the passages of every block, for the other two.
-std::vector<Passage> check_blocks(const Canvas& canvas, const Catalog& catalog, Validation& result);
+std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surroundings,
+                                  Validation& result);
 void check_literals(const std::vector<Passage>& passages, const Surroundings& surroundings,
                     Issues& issues);
 void check_scripts(const std::vector<Passage>& passages, const Surroundings& surroundings,

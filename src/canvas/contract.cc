@@ -6,6 +6,11 @@
 namespace easel {
 namespace {
 
+std::string as_cell(std::string text) {
+  std::ranges::replace_if(text, is_control, ' ');
+  return replace_all(text, "|", "\\|");
+}
+
 std::string handles_text(const BlockSpec& spec) {
   std::vector<std::string> parts;
   parts.reserve(spec.handles.size());
@@ -37,7 +42,8 @@ std::string contract(const BlockSpec& spec) {
 std::string type_table(std::span<const BlockSpec* const> specs) {
   std::string table = "| Type | Name | Description |\n| --- | --- | --- |\n";
   for (const BlockSpec* spec : specs)
-    table += fmt::format("| {} | {} | {} |\n", spec->type, spec->name, spec->summary);
+    table +=
+        fmt::format("| {} | {} | {} |\n", spec->type, as_cell(spec->name), as_cell(spec->summary));
   return table;
 }
 

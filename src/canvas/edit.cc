@@ -20,6 +20,16 @@ Failure wrong_type(std::string_view name, std::string_view actual, std::string_v
   return invalid("{} is a {} block, not a {} block", name, actual, shorten(claimed, 80));
 }
 
+// `field` may lead inside, as in conditions[0].js. Null unless text is there.
+Json* find_text(Json& data, const std::string& field) {
+  if (member(data, field).is_string()) return &data[field];
+  const std::string steps =
+      replace_all(replace_all(replace_all(field, "]", ""), "[", "/"), ".", "/");
+  if (!is_word(steps, "/_-")) return nullptr;
+  const Json::json_pointer place("/" + steps);
+  return data.contains(place) && data[place].is_string() ? &data[place] : nullptr;
+}
+
 class Editor {
  public:
   Editor(Canvas canvas, const Catalog& catalog, const FindRemoved& find_removed)
@@ -29,7 +39,7 @@ class Editor {
     const std::string& name = text_member(op, "op");
     if (name == "add_block") return add_block(op);
     if (name == "restore_block") return restore_block(text_member(op, "id"));
-    if (name == "connect") return connect(op, text_member(op, "to"));
+    if (name == "connect") return connect(op, *TRY(find(text_member(op, "to"))));
     if (name == "disconnect") return disconnect(op);
 
     Block& block = *TRY(find(text_member(op, "id")));
@@ -116,7 +126,7 @@ class Editor {
     }
     TRY(done("added {} (outputs: {})", block.key, spec.output));
     const Json& origin = member(op, "connect_from");
-    return origin.is_object() ? connect(origin, ref.empty() ? block.key : ref) : Result<>();
+    return origin.is_object() ? connect(origin, block) : Result<>();
   }
 
   Result<> update_block(Block& block, const Json& data) {
@@ -131,7 +141,8 @@ class Editor {
     const BlockSpec& spec = *TRY(catalog_.resolve(block.type));
     const std::string& field =
         text_member(op, "field").empty() ? spec.code_field : text_member(op, "field");
-    if (!member(block.data, field).is_string()) {
+    Json* text = find_text(block.data, field);
+    if (text == nullptr) {
       std::vector<std::string> text_fields;
       for (const auto& [name, value] : block.data.items()) {
         if (value.is_string()) text_fields.push_back(name);
@@ -142,8 +153,8 @@ class Editor {
           text_fields.empty() ? "Use update_block."
                               : fmt::format("Set \"field\" to {}.", join_choices(text_fields)));
     }
-    const auto lines = replace_once(block.data[field].get_ref<std::string&>(),
-                                    text_member(op, "old"), text_member(op, "new"));
+    const auto lines =
+        replace_once(text->get_ref<std::string&>(), text_member(op, "old"), text_member(op, "new"));
     if (!lines) return invalid("{}.{}: {}", block.key, field, lines.error().message);
     edit_.written.insert(block.key);
     return done("edited {}.{} (1 change, {})", block.key, field, *lines);
@@ -204,9 +215,10 @@ class Editor {
     return Outlet{block, *TRY(catalog_.resolve(block.type)), handle};
   }
 
-  Result<> connect(const Json& origin, const std::string& to) {
+  Result<> connect(const Json& origin, const Block& to) {
+    edit_.has_connected = true;
     const Outlet outlet = TRY(find_outlet(origin));
-    const Edge edge = TRY(add_edge(canvas(), outlet, *TRY(find(to))));
+    const Edge edge = TRY(add_edge(canvas(), outlet, to));
     return done("connected {}", edge_text(edge, &outlet.spec));
   }
 

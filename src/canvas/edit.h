@@ -12,6 +12,7 @@ struct Edit {
   std::vector<std::string> changes;  // one line for each thing done
   Json refs = Json::object();        // the key that each ref got
   std::set<std::string> written;     // the blocks whose data the ops wrote
+  bool has_connected = false;
 };
 
 // A block as it was just before its removal, for restore_block.

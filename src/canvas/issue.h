@@ -11,8 +11,9 @@ enum class Severity { warning, error };
 
 struct Issue {
   Severity severity;
-  std::string block;    // its key
-  std::string message;  // names the block too, so that it can stand alone
+  std::string block;             // its key
+  std::string message;           // names the block too, so that it can stand alone
+  bool is_about_wiring = false;  // an edge can cause it, with no block written
 };
 
 class Issues {
@@ -24,6 +25,10 @@ class Issues {
   template <class... Args>
   void warn(const std::string& block, fmt::format_string<Args...> format, Args&&... args) {
     all_.push_back({Severity::warning, block, fmt::format(format, std::forward<Args>(args)...)});
+  }
+
+  void wiring_error(const std::string& block, std::string message) {
+    all_.push_back({Severity::error, block, std::move(message), true});
   }
 
   const std::vector<Issue>& all() const { return all_; }

@@ -6,7 +6,7 @@ namespace easel {
 
 Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
   Validation result;
-  const std::vector<Passage> passages = check_blocks(canvas, surroundings.catalog, result);
+  const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);
   check_scripts(passages, surroundings, result);
   check_literals(passages, surroundings, result.issues);
   check_reachability(canvas, surroundings, result.issues);

@@ -18,6 +18,8 @@ struct Surroundings {
   std::vector<std::string> params;
   // True if a canvas that can share a run with this one sets the variable. May be empty.
   std::function<bool(const std::string& variable)> is_set_elsewhere;
+  // The group of the integration with this name or id, or "". May be empty.
+  std::function<std::string(const std::string& connection)> group_of;
 };
 
 // A script's compiled code, by its source.

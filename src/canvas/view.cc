@@ -58,7 +58,7 @@ Json view_block(const Block& block, const Catalog& catalog, const ViewOptions& o
   }
   if (!options.is_compact || !options.only_blocks.empty()) {
     view["data"] = block.data;
-    view["data"].erase("blockDescription");
+    if (block.type != block_type::sticky_note) view["data"].erase("blockDescription");
   } else if (const std::string summary = summarise(block, catalog.find(block.type));
              !summary.empty()) {
     view["summary"] = summary;

@@ -27,7 +27,7 @@ Result<Handle> choose_handle(const Outlet& from) {
 }  // namespace
 
 Result<Edge> add_edge(Canvas& canvas, const Outlet& from, const Block& to) {
-  const Edge edge{from.block.key, TRY(choose_handle(from)), to.key};
+  Edge edge{from.block.key, TRY(choose_handle(from)), to.key};
   if (to.is_start())
     return invalid("Nothing may point at {}: the {} starts its own chain.", to.key, to.type);
   if (to.type == block_type::sticky_note)
@@ -49,8 +49,8 @@ Result<Edge> remove_edge(Canvas& canvas, const Outlet& from, const Block& to) {
   };
   // The handle needs no naming where only one edge joins the two.
   const bool is_plain = from.handle.empty() && std::ranges::count_if(canvas.edges, joins_them) == 1;
-  const Edge edge = is_plain ? *std::ranges::find_if(canvas.edges, joins_them)
-                             : Edge{from.block.key, TRY(choose_handle(from)), to.key};
+  Edge edge = is_plain ? *std::ranges::find_if(canvas.edges, joins_them)
+                       : Edge{from.block.key, TRY(choose_handle(from)), to.key};
   if (std::erase(canvas.edges, edge) > 0) return edge;
 
   const std::vector<std::string> targets = canvas.targets(edge.from, edge.handle);

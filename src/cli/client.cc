@@ -13,7 +13,8 @@ Result<std::string> find_admin_url(const DataFolder& folder) {
     return *url;
   }
   const Result<std::string> text = read_file(folder.server_file());
-  if (!text)
+  // A killed server leaves its file behind, and its port to whoever takes it next.
+  if (!text || !folder.is_served())
     return fail(
         ErrorCode::unavailable,
         "No server is running on {}. Start one with `easel serve`, or set --data or EASEL_URL.",
@@ -56,14 +57,21 @@ Result<Json> call_server(const DataFolder& folder, const std::string& tool, std:
                            {}, std::move(arguments))));
   Result<Json> body = parse_json(reply.body);
   if (body && reply.is_success()) return body;
+  if (reply.status == 401) {
+    return fail(
+        "The server refused the token. Set EASEL_TOKEN to a valid token, or stop the server and "
+        "make one with `easel token create`.");
+  }
   if (body && member(*body, "error").is_string()) return fail("{}", text_member(*body, "error"));
   return fail("{} answered {}: {}", reply.url, reply.status, shorten(reply.body, 300));
 }
 
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
                                   const Json& arguments) {
-  const bool is_served = environment_variable("EASEL_URL") || !folder.lock();
-  if (is_served) return call_server(folder, tool, to_text(arguments));
+  if (environment_variable("EASEL_URL") || folder.is_served())
+    return call_server(folder, tool, to_text(arguments));
+  if (tool != "create_token" && !std::filesystem::exists(folder.store()))
+    return fail("There is no Easel store in {}.", folder.path.string());
   EventLoop loop;
   const auto server = TRY(Supervisor::open(loop, folder, TRY(load_config(folder.config()))));
   return run_to_end(loop, call_tool(*server, local_admin(), tool, arguments));

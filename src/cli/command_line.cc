@@ -28,8 +28,7 @@ class CommandLine {
     app_.footer(first_steps);
     app_.set_version_flag("--version", "easel " EASEL_VERSION);
     app_.fallthrough();
-    app_.add_option("--data", data_, "The data folder (EASEL_DATA; default ~/.local/share/easel)")
-        ->type_name("DIR");
+    add_data_option(app_);
     add_serve();
     add_call();
     add_token();
@@ -60,9 +59,18 @@ class CommandLine {
 
   CLI::App& add_command(CLI::App& parent, const char* name, const char* description,
                         Action action) {
-    return *parent.add_subcommand(name, description)->footer("")->callback([this, action] {
-      action_ = action;
-    });
+    CLI::App& command =
+        *parent.add_subcommand(name, description)->footer("")->callback([this, action] {
+          action_ = action;
+        });
+    add_data_option(command);
+    return command;
+  }
+
+  void add_data_option(CLI::App& command) {
+    command
+        .add_option("--data", data_, "The data folder (EASEL_DATA; default ~/.local/share/easel)")
+        ->type_name("DIR");
   }
 
   void add_serve() {

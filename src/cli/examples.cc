@@ -1,39 +1,57 @@
 #include "cli/examples.h"
 
+#include "base/crypto.h"
 #include "tools/registry.h"
 
 namespace easel {
 namespace {
 
-Task<Result<>> install_route(Supervisor& server, Json example) {
+Task<Result<Json>> call(Supervisor& server, const char* tool, Json arguments) {
   Token author = local_admin();
   author.project_id = server.store().projects.all().front().id;
-  const auto call = [&](const char* tool, Json arguments) {
-    return call_tool(server, author, tool, std::move(arguments));
-  };
+  return call_tool(server, std::move(author), tool, std::move(arguments));
+}
 
+Task<Result<>> install_route(Supervisor& server, Json example) {
   example["route"]["active"] = true;
-  const Json route = CO_TRY(co_await call("save_route", example["route"]));
+  const Json route = CO_TRY(co_await call(server, "save_route", example["route"]));
   Json target = {{"kind", "route"}, {"id", route.at("id")}};
   const Json edit = {
       {"target", target}, {"revision", 0}, {"ops", example["ops"]}, {"auto_layout", true}};
-  CO_TRY(co_await call("edit_canvas", edit));
+  CO_TRY(co_await call(server, "edit_canvas", edit));
   Json commit = target;
   commit["title"] = "Example";
-  target["versionId"] = CO_TRY(co_await call("commit_version", commit)).at("versionId");
-  const Json deployment = CO_TRY(co_await call("promote_version", target));
+  target["versionId"] = CO_TRY(co_await call(server, "commit_version", commit)).at("versionId");
+  const Json deployment = CO_TRY(co_await call(server, "promote_version", target));
   if (deployment.at("status") != "live") co_return fail("{}", to_text(deployment.at("failed")));
+  co_return Result<>();
+}
+
+Task<Result<>> install_all(Supervisor& server) {
+  const Json secret = {{"keyName", "SHOP_JWT_SECRET"},
+                       {"description", "Signs the example shop's tokens."},
+                       {"isEncrypted", true},
+                       {"value", to_hex(random_bytes(32))},
+                       {"devValue", to_hex(random_bytes(32))}};
+  CO_TRY(co_await call(server, "save_app_config", secret));
+  for (const Asset& asset : example_migration_assets()) {
+    const Json migration = {{"integrationId", "main"},
+                            {"name", fmt::format("Example: {}", asset.name)},
+                            {"sql", asset.text}};
+    CO_TRY(co_await call(server, "save_migration", migration));
+  }
+  for (const Asset& asset : example_assets()) {
+    const Result<> installed = co_await install_route(server, CO_TRY(parse_json(asset.text)));
+    if (!installed) co_return fail("{}: {}", asset.name, installed.error().message);
+  }
   co_return Result<>();
 }
 
 }  // namespace
 
 Task<Result<>> install_examples(Supervisor& server) {
-  for (const Asset& asset : example_assets()) {
-    const Result<> installed = co_await install_route(server, CO_TRY(parse_json(asset.text)));
-    if (!installed)
-      co_return fail("Cannot install the example {}: {}", asset.name, installed.error().message);
-  }
+  const Result<> installed = co_await install_all(server);
+  if (!installed) co_return fail("Cannot install the examples. {}", installed.error().message);
   co_return Result<>();
 }
 

@@ -7,6 +7,8 @@ namespace easel {
 
 // The files of examples/routes. Each has the arguments of save_route as `route`, and `ops`.
 std::span<const Asset> example_assets();
+// The files of examples/migrations, for the database `main`.
+std::span<const Asset> example_migration_assets();
 
 // Builds and promotes them in the first project, with the tools that anyone would use.
 Task<Result<>> install_examples(Supervisor& server);

@@ -50,17 +50,16 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
   std::filesystem::remove(folder.server_file());
   Listener routes = CO_TRY(open_port(server.config().listen, "--listen"));
   Listener admin = CO_TRY(open_port(server.config().admin, "--admin"));
+  CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
   if (server.store().mark_once("examples") && options.has_examples) {
     if (const Result<> installed = co_await install_examples(server); !installed)
       log::warn("{}", installed.error().message);
   }
-  CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
   // Development routes come in through this port too.
   const std::size_t body_bytes_max =
       std::max(limits::admin_body_bytes_max, server.config().limits.body_bytes());
-  HttpServer admin_server(
-      server.loop(), std::move(admin.socket), body_bytes_max,
-      [&server](HttpRequest request) { return serve_admin(server, std::move(request)); });
+  HttpServer admin_server(server.loop(), std::move(admin.socket), body_bytes_max,
+                          admin_handler(server));
   std::cout << welcome_text(server, folder, admin.url) << std::flush;
   CO_TRY(write_private_file(
       folder.server_file(),
@@ -81,7 +80,7 @@ Result<> serve(const DataFolder& folder, const ServeOptions& options) {
   raise_descriptor_limit();
   EventLoop loop;
   Event stop(loop);
-  loop.on_signals({SIGINT, SIGTERM}, [&stop] {
+  loop.on_signals({SIGHUP, SIGINT, SIGTERM}, [&stop] {
     if (stop.is_set()) std::_Exit(1);  // the workers die with this process
     stop.set();
   });

@@ -6,8 +6,12 @@
 namespace easel {
 namespace {
 
-Failure blame(const Node& node, Error error) {
-  if (!error.origin) error.origin = {node.key, node.type, node.name};
+Failure blame(const Plan& plan, const Node& node, Error error) {
+  if (!error.origin) {
+    const bool is_inside = plan.kind == Kind::custom_block;
+    error.origin = {node.key, node.type, node.name, is_inside ? plan.id : "",
+                    is_inside ? plan.title : ""};
+  }
   return Failure(std::move(error));
 }
 
@@ -33,10 +37,10 @@ Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value
     Task<Result<Next>> work =
         run.observer() == nullptr ? step.execute() : run.observer()->around(step);
     Result<Next> next = co_await work;
-    if (!next) co_return blame(*node, std::move(next.error()));
+    if (!next) co_return blame(frame.plan, *node, std::move(next.error()));
     if (should_save(*node, *next)) {
       const Result<> saved = run.save_output(node->saved_as, next->saved.value_or(next->output));
-      if (!saved) co_return blame(*node, saved.error());
+      if (!saved) co_return blame(frame.plan, *node, saved.error());
     }
     if (next->status) co_return ChainEnd{std::move(next->output), next->status};
     input = std::move(next->output);
@@ -60,6 +64,8 @@ Task<Result<CanvasEnd>> run_canvas(Run& run, Frame frame, Value input) {
   co_return Failure(std::move(second));
 }
 
-bool can_be_caught(const Error& error) { return error.code != ErrorCode::timeout; }
+bool can_be_caught(const Error& error) {
+  return error.code != ErrorCode::timeout && error.code != ErrorCode::rollback;
+}
 
 }  // namespace easel

@@ -12,6 +12,9 @@ class Exchange {
   HttpRequest request;  // with its body inflated
   std::vector<NamedText> path_params;
   Value body;  // parsed
+  // Objects with the converted values and the defaults, where the route has a schema for them.
+  Value checked_query;
+  Value checked_params;
 
   // Every value that the query gives the name.
   std::vector<std::string> query_values(std::string_view name) const;

@@ -17,7 +17,7 @@ Result<> install_host(Runtime& runtime, Realm& realm) {
   realm.on_unhandled_rejection(
       realm.make_function([&runtime, &realm](std::span<const Value> arguments) {
         log::warn("A promise that nothing awaited failed in {}: {}", runtime.pulse().activity(),
-                  realm.describe(arguments.back()).with_cause());
+                  runtime.mask().apply(realm.describe(arguments.back()).with_cause()));
         return Value();
       }));
   return realm.load_prelude(TRY(realm.make_object(members)));

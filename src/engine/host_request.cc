@@ -12,7 +12,7 @@ Result<Value> query_param(const HostCall& call) {
 
 Result<Value> route_param(const HostCall& call) {
   const Exchange& exchange = TRY(call.run())->exchange();
-  return Value::text(exchange.path_param(TRY(call.text(1))));
+  return path_value(call.realm, exchange, TRY(call.text(1)));
 }
 
 Result<Value> header(const HostCall& call) {
@@ -75,7 +75,11 @@ Result<Value> write_log(const HostCall& call) {
   return Value();
 }
 
-Result<Value> config(const HostCall&) { return Value(); }
+Result<Value> config(const HostCall& call) {
+  const Library& library = TRY(call.run())->library();
+  const auto found = library.config.find(TRY(call.text(1)));
+  return found == library.config.end() ? Value() : found->second;
+}
 
 }  // namespace
 

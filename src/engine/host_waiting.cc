@@ -54,6 +54,20 @@ Result<Value> start_fetch(const HostCall& call) {
   return start(run, fetch(run, std::move(request)), call[3]);
 }
 
+ScriptCalls::Work answer(Task<Result<Value>> request) {
+  Result<Value> result = co_await request;
+  if (!result) co_return std::vector{Value::text(result.error().with_cause())};
+  co_return std::vector{Value(), std::move(*result)};
+}
+
+Result<Value> start_request(const HostCall& call) {
+  Run& run = *TRY(call.run());
+  std::string method = TRY(call.text(2));
+  std::vector<Value> arguments = TRY(call.realm.items(call[3]));
+  const Port& port = *TRY(run.scripts().find_port(TRY(call.count(1))));
+  return start(run, answer(port(std::move(method), std::move(arguments))), call[4]);
+}
+
 Result<Value> cancel(const HostCall& call) {
   const std::uint64_t operation = TRY(call.count(1));
   if (const auto run = call.run()) (*run)->scripts().cancel(operation);
@@ -74,6 +88,7 @@ Result<Value> settle(const HostCall& call) {
 std::vector<HostFunction> waiting_functions() {
   return {{"startTimer", start_timer},
           {"startFetch", start_fetch},
+          {"startRequest", start_request},
           {"cancel", cancel},
           {"settle", settle}};
 }

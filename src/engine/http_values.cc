@@ -36,9 +36,21 @@ Result<std::string> encode_form(Realm& realm, const Value& form) {
   return join(pairs, "&");
 }
 
+Result<Value> checked_value(Realm& realm, const Value& values, const std::string& name) {
+  const Value value = TRY(realm.get_own(values, name));
+  return value.is_undefined() ? Value::text("") : value;
+}
+
 }  // namespace
 
-Result<Value> query_value(Realm& realm, const Exchange& exchange, std::string_view name) {
+Result<Value> path_value(Realm& realm, const Exchange& exchange, const std::string& name) {
+  if (exchange.checked_params.is_object())
+    return checked_value(realm, exchange.checked_params, name);
+  return Value::text(exchange.path_param(name));
+}
+
+Result<Value> query_value(Realm& realm, const Exchange& exchange, const std::string& name) {
+  if (exchange.checked_query.is_object()) return checked_value(realm, exchange.checked_query, name);
   std::vector<Value> values;
   for (std::string& text : exchange.query_values(name))
     values.push_back(Value::text(std::move(text)));

@@ -8,7 +8,8 @@
 namespace easel {
 
 // "" if the name is absent, and a list if it is repeated.
-Result<Value> query_value(Realm& realm, const Exchange& exchange, std::string_view name);
+Result<Value> query_value(Realm& realm, const Exchange& exchange, const std::string& name);
+Result<Value> path_value(Realm& realm, const Exchange& exchange, const std::string& name);
 
 // The body of another server's answer: null, parsed JSON, text or bytes.
 Result<Value> decode_answer(Realm& realm, std::string bytes, std::string_view content_type);

@@ -44,7 +44,7 @@ Task<Result<OutboundReply>> Run::send(OutboundRequest request) {
 }
 
 void Run::log(log::Level level, const std::string& text) {
-  const std::string line = shorten(text, limits::log_line_chars_max);
+  const std::string line = shorten(runtime_.mask().apply(text), limits::log_line_chars_max);
   log::write(level, fmt::format("{}: {}", plan().title, line));
   if (observer() != nullptr) observer()->on_log(level, line);
 }

@@ -39,7 +39,8 @@ Run* Runtime::find(std::uint64_t number) const {
   return found == runs_.end() ? nullptr : found->second;
 }
 
-void Runtime::report_failure(Run& run, const Error& error) {
+void Runtime::report_failure(Run& run, const Error& unmasked) {
+  const Error error = mask_.apply(unmasked);
   log::error("{} failed{}: {} (id {})", run.plan().title,
              error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id());
   on_failure_(run, error);

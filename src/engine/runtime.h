@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "engine/run.h"
+#include "net/mask.h"
 
 namespace easel {
 
@@ -19,12 +20,14 @@ class Runtime {
   const Limits& limits() const { return limits_; }
   Pulse& pulse() const { return pulse_; }
   HttpClient& http() { return http_; }
+  // It forgets no secret, since a run in flight may still hold an old one.
+  Mask& mask() { return mask_; }
   Result<Realm*> realm_of(const std::string& project_id);
 
   bool is_full() const { return runs_.size() - lingering_.size() >= limits::runs_max; }
   // Null once that run has ended.
   Run* find(std::uint64_t number) const;
-  void report_failure(Run& run, const Error& error);
+  void report_failure(Run& run, const Error& unmasked);
 
   // Takes a run that has given its result. What it still has going gets until its deadline.
   void retire(std::unique_ptr<Run> run);
@@ -43,6 +46,7 @@ class Runtime {
   Engine engine_;
   std::map<std::string, std::unique_ptr<Realm>> realms_;
   HttpClient http_;
+  Mask mask_;
   std::uint64_t last_run_number_ = 0;
   std::unordered_map<std::uint64_t, Run*> runs_;
   TaskGroup lingering_;

@@ -32,18 +32,24 @@ void ScriptCalls::work_for(Caller caller) {
 }
 
 Task<Result<Value>> ScriptCalls::call(const Script& script, const Node& node, Value input,
-                                      Value params) {
+                                      Value params, Value own) {
   const Value scope = CO_TRY(run_.scope());
   const std::uint64_t number = ++last_number_;
   work_for({number, &node});
   std::optional<Value> result =
-      CO_TRY(run_.realm().invoke(script, {scope, input, params, number, run_.deadline()}));
+      CO_TRY(run_.realm().invoke(script, {scope, input, params, number, run_.deadline(), own}));
   if (result) co_return std::move(*result);
   if (early_result_) co_return std::move(*early_result_);
 
   Waiter waiter(*this, number);
   co_await waiter.settled;
   co_return std::move(*waiter.result);
+}
+
+Result<const Port*> ScriptCalls::find_port(std::uint64_t number) const {
+  const auto found = ports_.find(number);
+  if (found == ports_.end()) return fail("The block that this connection belongs to has ended");
+  return &found->second;
 }
 
 void ScriptCalls::settle(std::uint64_t call, Result<Value> result) {

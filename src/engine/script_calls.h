@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/task_group.h"
-#include "engine/plan.h"
+#include "engine/step.h"
 #include "net/waiting.h"
 #include "script/realm.h"
 
@@ -20,7 +20,21 @@ class ScriptCalls {
 
   explicit ScriptCalls(Run& run) : run_(run) {}
 
-  Task<Result<Value>> call(const Script& script, const Node& node, Value input, Value params);
+  Task<Result<Value>> call(const Script& script, const Node& node, Value input, Value params,
+                           Value own = {});
+
+  // Scripts can reach the port for as long as this lives.
+  struct OpenPort {
+    OpenPort(ScriptCalls& owner, Port port) : calls(owner), number(++owner.last_number_) {
+      calls.ports_[number] = std::move(port);
+    }
+    OpenPort(const OpenPort&) = delete;
+    ~OpenPort() { calls.ports_.erase(number); }
+
+    ScriptCalls& calls;
+    std::uint64_t number;
+  };
+  Result<const Port*> find_port(std::uint64_t number) const;
 
   // What the prelude asks of the host.
   void settle(std::uint64_t call, Result<Value> result);
@@ -51,6 +65,7 @@ class ScriptCalls {
   Caller current_;
   std::uint64_t last_number_ = 0;
   std::map<std::uint64_t, Waiter*> waiters_;
+  std::map<std::uint64_t, Port> ports_;
   // The result of the current call, if its promise settled before the engine returned.
   std::optional<Result<Value>> early_result_;
   std::map<std::uint64_t, Operation> operations_;

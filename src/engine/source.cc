@@ -27,13 +27,12 @@ Expr text_expr(const Source& source, const Shape& shape, const std::string& text
 }
 
 bool has_computed_text(const Json& value) {
-  if (value.is_string())
-    return text_of(value).starts_with(script_prefix) || text_of(value).starts_with(param_prefix);
+  if (value.is_string()) return is_computed_text(text_of(value));
   return value.is_structured() && std::ranges::any_of(value, has_computed_text);
 }
 
 Expr parse_expr(const Source& source, const Shape& shape, const Json& value) {
-  if (value.is_string()) return text_expr(source, shape, text_of(value));
+  if (value.is_string() && !is_long_integer(value)) return text_expr(source, shape, text_of(value));
   if (!value.is_structured()) return {Value::of(value)};
   if (shape.scripts != Shape::Scripts::at_any_depth || !has_computed_text(value))
     return {Expr::Template{to_text(value)}};
@@ -89,6 +88,8 @@ void read(const Source& source, Json& into) { into = source.value; }
 void read(const Source& source, Expr& into) {
   into = parse_expr(source, source.shape, source.value);
 }
+
+Expr read_script(const Source& source, std::string_view code) { return script_expr(source, code); }
 
 void read(const Source& source, const Node*& into) {
   const auto& branches = source.place.node.branches;

@@ -51,6 +51,8 @@ void read(const Source& source, Branches& into);
 // Null unless the key names one of the block's branches.
 void read(const Source& source, const Node*& into);
 std::size_t choice_index(const Source& source);
+// For code that is a part of the source's text.
+Expr read_script(const Source& source, std::string_view code);
 
 // The enumerators are in the order of the shape's choices.
 template <class Enum>

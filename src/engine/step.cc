@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "engine/block_type.h"
 #include "engine/chain.h"
-#include "engine/run.h"
+#include "engine/runtime.h"
 
 namespace easel {
 namespace {
@@ -54,14 +55,30 @@ Task<Result<double>> Step::number(const Expr& expr, const char* field) const {
   if (result.is_text() || result.type() == Value::Type::big_integer) {
     if (const auto parsed = parse_number(trim(CO_TRY(realm().to_text(result))))) co_return *parsed;
   }
-  co_return fail("{} must be a number, got {}", field,
-                 shorten(CO_TRY(realm().format_for_log(result)), 60));
+  co_return fail("{} must be a number, got {}", field, CO_TRY(excerpt(result)));
+}
+
+Task<Result<Value>> Step::value_with(const Expr& code, Port port) const {
+  if (!code.is_script()) co_return Value();
+  const ScriptCalls::OpenPort open(run.scripts(), std::move(port));
+  Value own = CO_TRY(realm().make_own(node.block_type->own_name, run.number(), open.number));
+  co_return co_await run.scripts().call(std::get<Script>(code.content), node, input, frame.params,
+                                        std::move(own));
+}
+
+Result<std::string> Step::excerpt(const Value& value, std::size_t characters_max) const {
+  const std::string text =
+      shorten(run.runtime().mask().apply(TRY(realm().format_for_log(value))), characters_max);
+  return value.is_text() ? to_text(text) : text;
+}
+
+Frame Step::inner_frame(std::int64_t round) const {
+  return {frame.plan, frame.params, this, round, frame.depth + 1, frame.calls, frame.transaction};
 }
 
 Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
                                        std::int64_t round) const {
-  const Frame inner{frame.plan, frame.params, this, round, frame.depth + 1, frame.calls};
-  return easel::run_chain(run, inner, first, std::move(chain_input));
+  return easel::run_chain(run, inner_frame(round), first, std::move(chain_input));
 }
 
 std::string Step::path() const {

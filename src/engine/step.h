@@ -7,6 +7,7 @@
 namespace easel {
 
 class Run;
+struct OpenTransaction;
 
 // How a chain of blocks ended.
 struct ChainEnd {
@@ -43,7 +44,12 @@ struct Frame {
   std::int64_t round = 0;        // which of that block's rounds, tries or branches this is
   int depth = 0;                 // how many chains enclose this one
   int calls = 0;                 // how many of those are calls of custom blocks
+  const OpenTransaction* transaction = nullptr;  // the innermost that encloses it
 };
+
+// Answers what a script asks of its block, such as a query. Its tasks must own what they use: a
+// script need not wait for them.
+using Port = std::function<Task<Result<Value>>(std::string method, std::vector<Value> arguments)>;
 
 // One execution of one block, and all that the block's code can ask for. It outlives the block's
 // task, so a block may borrow it across a wait.
@@ -58,7 +64,14 @@ struct Step {
   // Takes numeric text too. `field` is for the error.
   Task<Result<double>> number(const Expr& expr, const char* field) const;
 
-  // Runs a chain of the same canvas inside this block.
+  // Runs code that has the block type's own name, such as dbQuery. `port` answers its requests.
+  Task<Result<Value>> value_with(const Expr& code, Port port) const;
+  // The start of a value, for an error message. It shows no secret.
+  Result<std::string> excerpt(const Value& value, std::size_t characters_max = 60) const;
+
+  // The frame for a chain of the same canvas inside this block.
+  Frame inner_frame(std::int64_t round) const;
+  // Runs such a chain.
   Task<Result<ChainEnd>> run_chain(const Node* first, Value chain_input, std::int64_t round) const;
   Task<Result<ChainEnd>> run_executor(Value chain_input, std::int64_t round) const {
     return run_chain(node.after(Handle::executor), std::move(chain_input), round);

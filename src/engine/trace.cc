@@ -1,17 +1,23 @@
 #include "engine/trace.h"
 
 #include "base/text.h"
+#include "engine/runtime.h"
 
 namespace easel {
 namespace {
 
 constexpr std::size_t output_chars_max = 240;
 
-std::string preview(Realm& realm, const Value& value) {
+std::string shown(const Step& step, std::string_view text) {
+  return shorten(step.run.runtime().mask().apply(text), output_chars_max);
+}
+
+std::string preview(const Step& step, const Value& value) {
+  Realm& realm = step.realm();
   if (value.is_undefined()) return "undefined";
   if (const auto binary = realm.as_binary(value).value_or(std::nullopt))
     return count_of(binary->bytes.size(), "byte");
-  return shorten(realm.to_json(value).value_or("(not JSON)"), output_chars_max);
+  return shown(step, realm.to_json(value).value_or("(not JSON)"));
 }
 
 }  // namespace
@@ -27,10 +33,10 @@ Task<Result<Next>> Trace::record(const Step& step) {
   const Instant start = Clock::now();
   Result<Next> next = co_await step.execute();
   const auto duration = std::chrono::round<Milliseconds>(Clock::now() - start).count();
-  steps_.back() =
-      next ? fmt::format("{} ok {}ms → {}", block, duration, preview(step.realm(), next->output))
-           : fmt::format("{} ERROR {}ms: {}", block, duration,
-                         shorten(next.error().with_cause(), output_chars_max));
+  steps_.back() = next
+                      ? fmt::format("{} ok {}ms → {}", block, duration, preview(step, next->output))
+                      : fmt::format("{} ERROR {}ms: {}", block, duration,
+                                    shown(step, next.error().with_cause()));
   co_return next;
 }
 

@@ -60,6 +60,9 @@ class Transfer {
       auto inflated = gunzip(reply_.body, limits::fetch_bytes_max);
       if (!inflated) return fail("cannot inflate the reply: {}", inflated.error().message);
       reply_.body = std::move(*inflated);
+    } else if (!encoding.empty() && encoding != "identity" && !reply_.body.empty()) {
+      return fail("the reply has the Content-Encoding {}. Ask only for gzip or deflate.",
+                  shorten(encoding, 40));
     }
     return std::move(reply_);
   }

@@ -25,7 +25,7 @@ HttpConnection::HttpConnection(EventLoop& loop, Descriptor socket, std::size_t b
     : socket_(std::move(socket)), watch_(loop, socket_.get()), parser_(body_bytes_max) {}
 
 Task<> HttpConnection::serve(const HttpHandler& handler) {
-  while (co_await read_request()) {
+  while (co_await read_request(handler)) {
     const bool caller_stays = parser_.keep_alive();
     HttpRequest request = parser_.take();
     const bool wants_body = request.method != "HEAD";
@@ -33,7 +33,7 @@ Task<> HttpConnection::serve(const HttpHandler& handler) {
     phase_ = Phase::handling;
     HttpResponse response;
     try {
-      response = co_await handler(std::move(request));
+      response = co_await handler.answer(std::move(request));
     } catch (const std::exception& error) {
       log::error("A request failed: {}", error.what());
       response = message_response(500, "Internal server error");
@@ -48,11 +48,12 @@ Task<> HttpConnection::serve(const HttpHandler& handler) {
   }
 }
 
-Task<bool> HttpConnection::read_request() {
+Task<bool> HttpConnection::read_request(const HttpHandler& handler) {
   bool invited_body = false;
   while (true) {
     if (!unread_.empty() && phase_ == Phase::idle) phase_ = Phase::reading_header;
     if (auto refusal = parser_.consume(unread_)) {
+      handler.adapt_refusal(parser_.so_far(), *refusal);
       std::string head = response_head(*refusal, false);
       if (co_await send(std::move(head), std::move(refusal->body))) co_await close_gently();
       co_return false;

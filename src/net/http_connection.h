@@ -15,7 +15,11 @@
 
 namespace easel {
 
-using HttpHandler = std::function<Task<HttpResponse>(HttpRequest)>;
+struct HttpHandler {
+  std::function<Task<HttpResponse>(HttpRequest)> answer;
+  // May change the reply to a request that was refused before it was whole.
+  std::function<void(const HttpRequest& so_far, HttpResponse& refusal)> adapt_refusal;
+};
 
 // One caller's socket, owned by the HttpServer. It sets no timer of its own: the server asks every
 // connection to look at its deadline now and then.
@@ -32,7 +36,7 @@ class HttpConnection {
  private:
   enum class Phase { idle, reading_header, transferring, handling, lingering };
 
-  Task<bool> read_request();
+  Task<bool> read_request(const HttpHandler& handler);
   // Takes what has arrived. False once the caller has gone.
   bool receive();
   Task<bool> send(std::string head, std::string body);

@@ -44,9 +44,12 @@ class RequestParser::Reader final : public http::basic_parser<true> {
   }
 
   HttpRequest request;
+  bool is_http_1_0 = false;
 
  private:
-  void on_request_impl(http::verb, BeastText method, BeastText target, int, BeastError&) override {
+  void on_request_impl(http::verb, BeastText method, BeastText target, int version,
+                       BeastError&) override {
+    is_http_1_0 = version == 10;
     request.method = method;
     request.target = origin_form(target);
   }
@@ -103,6 +106,14 @@ std::optional<HttpResponse> RequestParser::consume(std::string& unread) {
   }
   if (error && !needs_more)
     return message_response(400, "Malformed HTTP request: " + error.message());
+  if (!has_header()) return std::nullopt;
+  // The host chooses the project, so it must be beyond doubt.
+  const auto is_host = [](const NamedText& header) {
+    return equals_ignoring_case(header.first, "host");
+  };
+  const auto hosts = std::ranges::count_if(so_far().headers.entries(), is_host);
+  if (hosts > 1 || (hosts == 0 && !reader_->is_http_1_0))
+    return message_response(400, "Malformed HTTP request: it needs exactly one Host header");
   return std::nullopt;
 }
 
@@ -111,8 +122,11 @@ bool RequestParser::is_done() const { return reader_->is_done(); }
 bool RequestParser::keep_alive() const { return reader_->keep_alive(); }
 
 bool RequestParser::expects_continue() const {
-  return equals_ignoring_case(reader_->request.headers.get("expect"), "100-continue");
+  return !reader_->is_http_1_0 &&
+         equals_ignoring_case(so_far().headers.get("expect"), "100-continue");
 }
+
+const HttpRequest& RequestParser::so_far() const { return reader_->request; }
 
 HttpRequest RequestParser::take() {
   return std::move(std::exchange(reader_, std::make_unique<Reader>(body_bytes_max_))->request);

@@ -22,6 +22,7 @@ class RequestParser {
   std::optional<HttpResponse> consume(std::string& unread);
   bool has_header() const;
   bool is_done() const;
+  const HttpRequest& so_far() const;
   // These two need the header.
   bool expects_continue() const;
   bool keep_alive() const;

@@ -57,6 +57,16 @@ Result<std::vector<FormPart>> parse_multipart(std::string_view body, std::string
   }
   const std::string delimiter = fmt::format("\r\n--{}", boundary);
   const std::string_view opening = std::string_view(delimiter).substr(2);
+  // A boundary with another line end would be skipped, and its field lost.
+  for (const std::string& stray :
+       {fmt::format("{}\n", opening), fmt::format("{}\r", opening), fmt::format("\n{}", opening)}) {
+    for (auto at = body.find(stray); at != npos; at = body.find(stray, at + 1)) {
+      const bool is_crlf = stray.front() == '\n'
+                               ? at > 0 && body[at - 1] == '\r'
+                               : body.substr(at + opening.size()).starts_with("\r\n");
+      if (!is_crlf) return invalid("the lines around each \"{}\" must end in CRLF", opening);
+    }
+  }
   const auto start = find_boundary(body, opening);
   if (start == npos) return invalid("it has no line \"{}\" that ends in CRLF", opening);
 

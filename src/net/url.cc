@@ -64,6 +64,22 @@ std::vector<NamedText> parse_query(std::string_view query) {
   return pairs;
 }
 
+std::optional<ServerUrl> parse_server_url(const std::string& text) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+  if (curl_url_set(url.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK)
+    return std::nullopt;
+  const auto part = [&](CURLUPart which) { return percent_decode(url_part(url.get(), which)); };
+  ServerUrl parts{part(CURLUPART_SCHEME),
+                  part(CURLUPART_USER),
+                  part(CURLUPART_PASSWORD),
+                  part(CURLUPART_HOST),
+                  {},
+                  part(CURLUPART_PATH)};
+  std::erase_if(parts.host, [](char c) { return c == '[' || c == ']'; });
+  if (const std::string port = part(CURLUPART_PORT); !port.empty()) parts.port = std::stoi(port);
+  return parts;
+}
+
 Result<HttpUrl> parse_http_url(const std::string& text) {
   const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
   const CURLUcode status =

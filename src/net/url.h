@@ -17,6 +17,18 @@ std::string percent_encode(std::string_view text);
 // The pairs of a query or of a urlencoded form, in order.
 std::vector<NamedText> parse_query(std::string_view query);
 
+// Of any scheme, such as redis://user:password@host:6379/0. Its parts are decoded.
+struct ServerUrl {
+  std::string scheme;
+  std::string user;
+  std::string password;
+  std::string host;
+  std::optional<int> port;
+  std::string path;  // at least "/"
+};
+
+std::optional<ServerUrl> parse_server_url(const std::string& text);
+
 struct HttpUrl {
   std::string text;    // with spaces and characters beyond ASCII escaped
   std::string origin;  // scheme://host:port

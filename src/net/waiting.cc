@@ -17,6 +17,43 @@ void Event::set() {
   });
 }
 
+// If it is cancelled, it leaves the queue, or passes on the permit that it was just given.
+struct Semaphore::Waiter {
+  explicit Waiter(Semaphore& owner)
+      : semaphore(owner),
+        granted(owner.loop_),
+        place(owner.waiters_.insert(owner.waiters_.end(), this)) {}
+  ~Waiter() {
+    if (!granted.is_set()) semaphore.waiters_.erase(place);
+  }
+
+  Semaphore& semaphore;
+  Event granted;
+  std::list<Waiter*>::iterator place;
+  Permit permit;
+};
+
+Task<Semaphore::Permit> Semaphore::acquire() {
+  if (free_ > 0) {
+    --free_;
+    co_return Permit(this);
+  }
+  Waiter waiter(*this);
+  co_await waiter.granted;
+  co_return std::move(waiter.permit);
+}
+
+void Semaphore::release() {
+  if (waiters_.empty()) {
+    ++free_;
+    return;
+  }
+  Waiter& next = *waiters_.front();
+  waiters_.pop_front();
+  next.permit.reset(this);
+  next.granted.set();
+}
+
 Task<> sleep(EventLoop& loop, Clock::duration delay) {
   Event never(loop);
   co_await wait_until(loop, never, Clock::now() + delay);

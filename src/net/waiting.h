@@ -2,6 +2,7 @@
 
 #include <coroutine>
 #include <exception>
+#include <list>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -42,6 +43,29 @@ class Event {
   EventLoop& loop_;
   std::weak_ptr<std::coroutine_handle<>> waiter_;
   bool is_set_ = false;
+};
+
+// Lets a number of coroutines through at a time, in the order that they came. It must outlive its
+// permits and its waiters.
+class Semaphore {
+ public:
+  struct Release {
+    void operator()(Semaphore* semaphore) const { semaphore->release(); }
+  };
+  using Permit = std::unique_ptr<Semaphore, Release>;
+
+  Semaphore(EventLoop& loop, std::size_t permits) : loop_(loop), free_(permits) {}
+
+  Task<Permit> acquire();
+  bool is_taken() const { return free_ == 0; }
+
+ private:
+  struct Waiter;
+  void release();
+
+  EventLoop& loop_;
+  std::size_t free_;
+  std::list<Waiter*> waiters_;
 };
 
 Task<> sleep(EventLoop& loop, Clock::duration delay);

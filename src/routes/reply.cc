@@ -39,9 +39,9 @@ HttpResponse reply_to_failure(Run& run, const Error& error) {
   if (error.code == ErrorCode::timeout)
     return json_response(
         504, {{"error", "Gateway timeout"}, {"message", error.message}, {"id", run.id()}});
-  // A script throws a ValidationError to tell the caller something.
+  // A schema's errors and a script's ValidationError are meant for the caller.
   if (const auto payload = parse_json(error.payload))
-    return json_response(400, {{"message", "Validation failed"}, {"errors", *payload}});
+    return json_response(400, {{"message", error.message}, {"errors", *payload}});
   return json_response(500, {{"error", "Internal server error"}, {"id", run.id()}});
 }
 

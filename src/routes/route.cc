@@ -9,7 +9,42 @@ std::optional<std::string> check_path(const Json& path) {
   return PathPattern::check(path.get_ref<const std::string&>());
 }
 
+std::optional<std::string> check_status(const Json& key) {
+  const auto& text = key.get_ref<const std::string&>();
+  if (text.size() == 3 && std::ranges::all_of(text, is_digit) && text >= "200" && text < "600")
+    return std::nullopt;
+  return fmt::format("\"{}\" is not a status from 200 to 599", shorten(text, 20));
+}
+
+std::optional<Schema> read_schema(const Json& settings, const char* name,
+                                  const CompiledScripts& validators) {
+  return member(settings, name).is_object() ? std::optional(Schema(settings.at(name), validators))
+                                            : std::nullopt;
+}
+
 }  // namespace
+
+Result<> check_route_settings(const Json& settings) {
+  for (const char* name : {"querySchema", "paramsSchema"}) {
+    const std::string& type = text_member(member(settings, name), "dataType");
+    if (!type.empty() && type != "object" && type != "js")
+      return invalid("{}: its dataType must be object", name);
+  }
+  const Json& schema = member(settings, "paramsSchema");
+  if (text_member(schema, "dataType") != "object") return {};
+  std::set<std::string> in_path;
+  for (const auto& [type, name] : PathPattern(text_member(settings, "path")).segments) {
+    if (type != PathPattern::Segment::Type::literal) in_path.insert(name);
+  }
+  std::set<std::string> in_schema;
+  for (const Json& property : member(schema, "properties"))
+    in_schema.insert(text_member(property, "key"));
+  if (in_path.empty()) return invalid("paramsSchema: the path has no parameters. Set it to null.");
+  if (in_path != in_schema)
+    return invalid("paramsSchema: must name exactly the path's parameters: {}",
+                   fmt::join(in_path, ", "));
+  return {};
+}
 
 std::vector<Field> route_setting_fields() {
   const std::array types = {media_type::json, media_type::form, media_type::multipart,
@@ -22,15 +57,31 @@ std::vector<Field> route_setting_fields() {
           .defaults_to(30),
       optional("acceptedContentTypes", shape::list(shape::choice_of(types)).at_least(1))
           .defaults_to(Json::array({media_type::json})),
-      optional("cors", Cors::shape().or_null())};
+      optional("cors", Cors::shape().or_null()),
+      optional("bodySchema", schema_shape().or_null(),
+               "Not JSON Schema. A node is {key, dataType: "
+               "str|int|float|bool|object|arr|enum|file|blob|js, required=true, default?, "
+               "rules?: [{type, value, message?}], properties?: node[], items?: node, js?}; the "
+               "root has no key. Rules: minLength, maxLength, "
+               "regex, startsWith, endsWith, contains, notContains, format, min, max, minItems, "
+               "maxItems, values, minSize, maxSize, mimeTypes."),
+      optional("querySchema", schema_shape().or_null()),
+      optional("paramsSchema", schema_shape().or_null()),
+      optional("responseSchemas",
+               shape::map(shape::text().where(check_status), schema_shape()).or_null(),
+               "By status, for /openapi.json.")};
 }
 
-Route::Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan)
+Route::Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan,
+             const CompiledScripts& validators)
     : project_id(std::move(project)),
       method(text_member(settings, "method")),
       path(text_member(settings, "path")),
       timeout(settings.at("timeoutSeconds").get<int>()),
       accepted_types(settings.at("acceptedContentTypes").get<std::vector<std::string>>()),
+      body_schema(read_schema(settings, "bodySchema", validators)),
+      query_schema(read_schema(settings, "querySchema", validators)),
+      params_schema(read_schema(settings, "paramsSchema", validators)),
       plan(std::move(canvas_plan)) {
   if (const Json& setting = member(settings, "cors"); setting.is_object()) cors.emplace(setting);
 }

@@ -3,6 +3,7 @@
 #include "engine/plan.h"
 #include "routes/cors.h"
 #include "routes/path_pattern.h"
+#include "routes/schema.h"
 
 namespace easel {
 
@@ -16,11 +17,16 @@ inline constexpr std::string_view text = "text/plain";
 
 // The settings that a version of a route holds, as save_route takes them.
 std::vector<Field> route_setting_fields();
+// What those fields cannot tell one by one.
+Result<> check_route_settings(const Json& settings);
 
 // A route as a worker serves it. It never changes.
 struct Route {
   // `settings` has the fields of route_setting_fields(), with their defaults filled in.
-  Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan);
+  Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan,
+        const CompiledScripts& validators);
+
+  bool has_schemas() const { return body_schema || query_schema || params_schema; }
 
   std::string project_id;
   std::string method;
@@ -28,6 +34,9 @@ struct Route {
   std::chrono::seconds timeout;
   std::vector<std::string> accepted_types;
   std::optional<Cors> cors;
+  std::optional<Schema> body_schema;
+  std::optional<Schema> query_schema;
+  std::optional<Schema> params_schema;
   std::shared_ptr<const Plan> plan;
 };
 

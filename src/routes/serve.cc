@@ -2,6 +2,7 @@
 
 #include "routes/reply.h"
 #include "routes/request_body.h"
+#include "routes/request_check.h"
 
 namespace easel {
 namespace {
@@ -11,6 +12,11 @@ RouteOutcome conclude(Run& run, Result<CanvasEnd> end) {
   if (response) return {std::move(*response), std::move(end->handled)};
   if (response.error().payload.empty()) run.runtime().report_failure(run, response.error());
   return {reply_to_failure(run, response.error()), std::move(response.error())};
+}
+
+Task<Result<CanvasEnd>> check_and_run(Run& run, const Route& route) {
+  CO_TRY(co_await check_request(run, route));
+  co_return co_await run_canvas(run, {*route.plan}, run.exchange().body);
 }
 
 HttpResponse refuse_as_busy() {
@@ -41,8 +47,9 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.path_params = std::move(call.match.params);
     setup.exchange.body = *body;
     auto run = std::make_unique<Run>(runtime, std::move(setup));
-    auto end = co_await with_deadline(runtime.loop(), run->deadline(),
-                                      run_canvas(*run, {*route.plan}, std::move(*body)));
+    auto work = route.has_schemas() ? check_and_run(*run, route)
+                                    : run_canvas(*run, {*route.plan}, std::move(*body));
+    auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
     compress_if_accepted(run->exchange().request.headers, outcome.response);
     if (run->observer() != nullptr) outcome.run_id = run->id();
@@ -58,15 +65,15 @@ HttpResponse answer_unmatched(const Router& router, const HttpRequest& request) 
 
   const std::string_view asked = request.headers.get("Access-Control-Request-Method");
   std::vector<std::string> methods;
-  const Cors* cors = nullptr;
   for (const auto& route : routes) {
-    methods.push_back(route->method);
-    if (route->method == "GET") methods.emplace_back("HEAD");
-    const bool is_asked_for = asked.empty() || asked == route->method || asked == methods.back();
-    if (route->cors && is_asked_for) cors = &*route->cors;
+    const std::string own = route->method == "GET" ? "GET, HEAD" : route->method;
+    // Only this route's methods: a browser remembers the list, and asks no more for any in it.
+    const bool is_asked_for =
+        asked.empty() || asked == route->method || (asked == "HEAD" && route->method == "GET");
+    if (request.method == "OPTIONS" && route->cors && is_asked_for)
+      return route->cors->answer_preflight(request, own);
+    methods.push_back(own);
   }
-  if (request.method == "OPTIONS" && cors != nullptr)
-    return cors->answer_preflight(request, join(methods, ", "));
   HttpResponse response = message_response(405, "Method not allowed");
   response.headers.set("Allow", join(methods, ", "));
   return response;

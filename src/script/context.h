@@ -73,7 +73,8 @@ class Context {
 
  protected:
   virtual Error describe(const Value& thrown);
-  virtual Result<Value> parse_big_json(const std::string& text);
+  // Calls one of the prelude's functions.
+  virtual Result<Value> ask_prelude(const char* function, std::initializer_list<Value> arguments);
   // `handler` gets the promise and the reason.
   void on_unhandled_rejection(const Value& handler);
 

@@ -52,6 +52,8 @@ Result<> Context::materialise(Value::Cell& cell) {
     cell.hold(context_, JSValueMakeString(context_, EngineString(cell.data).get()));
   } else if (cell.form == Value::Cell::Form::json) {
     const Value parsed = TRY(parse_json(cell.data));
+    if (!cell.typed_columns.empty())
+      TRY(ask_prelude("reviveRows", {parsed, Value::of(cell.typed_columns)}));
     cell.hold(context_, TRY(unwrap(parsed)));
   } else {
     JSObjectRef array =
@@ -93,11 +95,11 @@ Result<Value> Context::parse_json(const std::string& text) {
   const JSValueRef parsed = JSValueMakeFromJSONString(context_, EngineString(text).get());
   // The engine's own error has no position.
   if (parsed == nullptr) return invalid("{}", json_syntax_error(text));
-  return outline.has_long_integer ? parse_big_json(text) : wrap(parsed);
+  return outline.has_long_integer ? ask_prelude("parseBigJson", {Value::text(text)}) : wrap(parsed);
 }
 
-Result<Value> Context::parse_big_json(const std::string&) {
-  return fail("This context has no BigInt reader");
+Result<Value> Context::ask_prelude(const char*, std::initializer_list<Value>) {
+  return fail("This context has no prelude");
 }
 
 std::optional<std::string> Context::copy_bytes(const Value& value) {

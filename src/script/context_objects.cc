@@ -91,7 +91,7 @@ Result<Value> Context::make_array(std::span<const Value> items) {
 Result<Value> Context::make_object(std::span<const NamedValue> entries) {
   JSObjectRef object = JSObjectMake(context_, nullptr, nullptr);
   const JSValueRef prototype = JSObjectGetPrototype(context_, object);
-  const Value result = wrap(object);
+  Value result = wrap(object);
   // Without a prototype, "__proto__" is a name like any other.
   JSObjectSetPrototype(context_, object, JSValueMakeNull(context_));
   for (const auto& [name, value] : entries) TRY(set(result, name, value));

@@ -16,12 +16,19 @@ Clock::duration thread_cpu_time() {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+JSContextGroupRef make_group() {
+  // Otherwise the watchdog cannot stop a tight loop once that has been optimised.
+  static const int is_set = jsc_options_set_boolean("usePollingTraps", 1);
+  if (is_set == 0) throw std::runtime_error("This JavaScriptCore has no option usePollingTraps");
+  return JSContextGroupCreate();
+}
+
 }  // namespace
 
 Failure run_timed_out() { return fail(ErrorCode::timeout, "The run passed its timeoutSeconds"); }
 
 Engine::Engine(const Limits& limits, Pulse* pulse)
-    : limits_(limits), pulse_(pulse), group_(JSContextGroupCreate()) {
+    : limits_(limits), pulse_(pulse), group_(make_group()) {
   arm_watchdog();
 }
 

@@ -14,6 +14,7 @@ using JSShouldTerminateCallback = bool (*)(JSContextRef, void* data);
 void JSContextGroupSetExecutionTimeLimit(JSContextGroupRef, double seconds,
                                          JSShouldTerminateCallback, void* data);
 void JSSynchronousGarbageCollectForDebugging(JSContextRef);
+int jsc_options_set_boolean(const char* option, int value);  // its header needs all of GLib's
 void JSGlobalContextSetUnhandledRejectionCallback(JSGlobalContextRef, JSObjectRef, JSValueRef*);
 }
 
@@ -61,6 +62,7 @@ struct Value::Cell {
   Type type;
   Form form;
   std::string data;
+  std::vector<std::string> typed_columns;  // of rows that are still JSON
   JSContextRef context = nullptr;
   JSValueRef reference = nullptr;
 };

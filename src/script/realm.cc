@@ -31,12 +31,13 @@ Result<Value> Realm::get_own(const Value& object, const std::string& name) {
 Result<std::optional<Value>> Realm::invoke(const Script& script, const Invocation& invocation) {
   if (script.function.is_undefined()) {
     const Value factory = TRY(evaluate(script.code, script.name));
-    script.function = TRY(call_method(prelude_, "instantiate", {factory}));
+    script.function = TRY(ask_prelude("instantiate", {factory}));
   }
   const Value number = Value::number(static_cast<double>(invocation.call));
-  Value result = TRY(call(
-      invoke_, {script.function, invocation.scope, invocation.input, invocation.params, number},
-      invocation.deadline));
+  Value result = TRY(call(invoke_,
+                          {script.function, invocation.scope, invocation.input, invocation.params,
+                           number, invocation.own},
+                          invocation.deadline));
   if (is_symbol(result)) return std::nullopt;
   return result;
 }
@@ -51,13 +52,12 @@ Result<std::optional<Binary>> Realm::as_binary(const Value& value) {
 }
 
 Result<Value> Realm::make_blob(Binary binary) {
-  return call_method(
-      prelude_, "makeBlob",
-      {Value::bytes(std::move(binary.bytes)), Value::text(std::move(binary.media_type))});
+  return ask_prelude("makeBlob", {Value::bytes(std::move(binary.bytes)),
+                                  Value::text(std::move(binary.media_type))});
 }
 
 Result<Value> Realm::make_file(Binary binary, std::string name) {
-  return call_method(prelude_, "makeFile",
+  return ask_prelude("makeFile",
                      {Value::bytes(std::move(binary.bytes)), Value::text(std::move(name)),
                       Value::text(std::move(binary.media_type))});
 }
@@ -69,34 +69,37 @@ Result<Value> Realm::make_form(std::span<const NamedValue> fields) {
     flat.push_back(value);
   }
   const Value list = TRY(make_array(flat));
-  return call_method(prelude_, "makeForm", {list});
+  return ask_prelude("makeForm", {list});
 }
 
 Result<bool> Realm::compare(std::string_view comparison, const Value& left, const Value& right) {
-  return TRY(call_method(prelude_, "compare", {Value::text(std::string(comparison)), left, right}))
+  return TRY(ask_prelude("compare", {Value::text(std::string(comparison)), left, right}))
       .is_truthy();
 }
 
 Result<bool> Realm::is_empty(const Value& value) {
-  return TRY(call_method(prelude_, "isEmpty", {value})).is_truthy();
+  return TRY(ask_prelude("isEmpty", {value})).is_truthy();
 }
 
-Result<Value> Realm::to_array(const Value& value) {
-  return call_method(prelude_, "toArray", {value});
-}
+Result<Value> Realm::to_array(const Value& value) { return ask_prelude("toArray", {value}); }
 
 Result<std::optional<Timestamp>> Realm::to_time(const Value& value) {
-  const Value time = TRY(call_method(prelude_, "toTime", {value}));
+  const Value time = TRY(ask_prelude("toTime", {value}));
   if (!time.is_number() || std::isnan(time.as_number())) return std::nullopt;
   return Timestamp(Milliseconds(static_cast<std::int64_t>(time.as_number())));
 }
 
 Result<std::string> Realm::format_for_log(const Value& value) {
-  return to_text(TRY(call_method(prelude_, "formatLog", {value})));
+  return to_text(TRY(ask_prelude("formatLog", {value})));
 }
 
-Result<Value> Realm::parse_big_json(const std::string& text) {
-  return call_method(prelude_, "parseBigJson", {Value::text(text)});
+Result<Value> Realm::make_own(const std::string& name, std::uint64_t run, std::uint64_t port) {
+  return ask_prelude("makeOwn", {Value::text(name), Value::number(static_cast<double>(run)),
+                                 Value::number(static_cast<double>(port))});
+}
+
+Result<Value> Realm::ask_prelude(const char* function, std::initializer_list<Value> arguments) {
+  return call_method(prelude_, function, arguments);
 }
 
 Error Realm::describe(const Value& thrown) {
@@ -104,7 +107,7 @@ Error Realm::describe(const Value& thrown) {
   // Describing can throw too, for one on a stack that is already full.
   if (std::exchange(is_describing_, true))
     return {.message = "The script threw a value that cannot be read"};
-  const Result<Value> description = call_method(prelude_, "describeError", {thrown});
+  const Result<Value> description = ask_prelude("describeError", {thrown});
   is_describing_ = false;
   if (!description) return description.error();
 

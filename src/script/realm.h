@@ -37,7 +37,11 @@ class Realm : public Context {
     const Value& params;
     std::uint64_t call;
     Instant deadline;
+    const Value& own;  // from make_own(), or undefined
   };
+  // The holder of a name that only one block's code has. Its requests come to the host under
+  // `port`.
+  Result<Value> make_own(const std::string& name, std::uint64_t run, std::uint64_t port);
   // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
   Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
 
@@ -61,7 +65,7 @@ class Realm : public Context {
   using Context::on_unhandled_rejection;
 
  private:
-  Result<Value> parse_big_json(const std::string& text) override;
+  Result<Value> ask_prelude(const char* function, std::initializer_list<Value> arguments) override;
 
   Value prelude_;
   // Those of its members that every request needs.

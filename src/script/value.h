@@ -23,6 +23,8 @@ class Value {
   static Value bytes(std::string bytes);
   // `text` is a valid JSON object or array. It is parsed only if a script needs it.
   static Value json(std::string text);
+  // The same for a row or a list of rows. Scripts see dates and Buffers in `typed_columns`.
+  static Value rows(std::string json, std::vector<std::string> typed_columns);
   static Value of(const Json& json);
 
   Type type() const;

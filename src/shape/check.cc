@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "shape/describe.h"
+#include "shape/sql_fragment.h"
 
 namespace easel {
 namespace {
@@ -25,6 +26,7 @@ bool has_type(const Shape& shape, const Json& value) {
       return true;
     case Kind::text:
     case Kind::code:
+    case Kind::sql:
     case Kind::block_key:
     case Kind::choice:
       return value.is_string();
@@ -87,7 +89,7 @@ class Inspector {
  private:
   // Notes the text in a place that takes scripts. True if its value is known only at run time.
   bool is_computed(const Shape& shape, const Json& value, const std::string& path) {
-    if (!value.is_string()) return false;
+    if (!value.is_string() || is_long_integer(value)) return false;
     const std::string& text = text_of(value);
     const bool has_prefix = text.starts_with(script_prefix);
     const std::string source = has_prefix ? text.substr(script_prefix.size()) : text;
@@ -108,11 +110,14 @@ class Inspector {
   void visit_content(const Shape& shape, const Json& value, const std::string& path) {
     switch (shape.kind) {
       case Kind::any:
-        if (shape.scripts == Shape::Scripts::at_any_depth) visit_children(shape, value, path);
-        return;
+        if (shape.scripts == Shape::Scripts::at_any_depth)
+          return visit_children(shape, value, path);
+        return find_misplaced_scripts(value, path);
       case Kind::text:
         return check_bounds(shape, static_cast<double>(count_characters(text_of(value))), "have",
                             " characters", path);
+      case Kind::sql:
+        return visit_sql(text_of(value), path);
       case Kind::integer:
         return check_bounds(shape, *number_in(shape, value), "be", "", path);
       case Kind::block_key:
@@ -137,6 +142,20 @@ class Inspector {
       default:
         return;
     }
+  }
+
+  void find_misplaced_scripts(const Json& value, const std::string& path) {
+    if (value.is_string() && text_of(value).starts_with(script_prefix))
+      result.findings.push_back({Finding::Kind::misplaced_script, path});
+    if (!value.is_structured()) return;
+    for (const Json& child : value) find_misplaced_scripts(child, path);
+  }
+
+  void visit_sql(const std::string& text, const std::string& path) {
+    const Result<SqlFragment> fragment = parse_sql_fragment(text);
+    if (!fragment) return report(path, fragment.error().message);
+    for (const std::string& script : fragment->scripts)
+      result.findings.push_back({Finding::Kind::code, path, script});
   }
 
   void visit_either(const Shape& either, const Json& value, const std::string& path) {
@@ -187,8 +206,8 @@ class Inspector {
       if (!field.is_hidden) known.push_back(field.name);
     }
     if (known.empty()) return "unknown field. There are no fields here.";
-    return fmt::format("unknown field. Did you mean \"{}\"? The fields are {}.",
-                       nearest(name, known, 1).front(), join(known, ", "));
+    return fmt::format("unknown field. {}The fields are {}.", suggestion(name, known),
+                       join(known, ", "));
   }
 
   void check_bounds(const Shape& shape, double amount, std::string_view verb, std::string_view unit,

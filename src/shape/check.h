@@ -19,11 +19,12 @@ struct Problem {
 // A piece of text that means more than itself.
 struct Finding {
   enum class Kind {
-    code,       // a field that is always a script
-    script,     // a `js:` value
-    literal,    // text in a place where `js:` would have made it a script
-    param,      // `param:name`, where that stands for a custom block's parameter
-    block_key,  // names a block
+    code,              // a field that is always a script
+    script,            // a `js:` value
+    literal,           // text in a place where `js:` would have made it a script
+    param,             // `param:name`, where that stands for a custom block's parameter
+    misplaced_script,  // a `js:` value where it stays text
+    block_key,         // names a block
   };
 
   Kind kind;

@@ -31,6 +31,8 @@ std::string plain_type_text(const Shape& shape) {
       return "string";
     case Kind::code:
       return "code";
+    case Kind::sql:
+      return "sql";
     case Kind::block_key:
       return "key";
     case Kind::boolean:
@@ -97,6 +99,7 @@ Json schema_without_null(const Shape& shape) {
       break;
     case Kind::text:
     case Kind::code:
+    case Kind::sql:
     case Kind::block_key:
       return {{"type", "string"}};
     case Kind::boolean:
@@ -137,6 +140,8 @@ std::string expectation(const Shape& shape) {
       return "text";
     case Kind::code:
       return "code, as text";
+    case Kind::sql:
+      return "SQL, as text";
     case Kind::block_key:
       return "a block key";
     case Kind::boolean:

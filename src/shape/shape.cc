@@ -61,7 +61,7 @@ Field Field::hidden() && {
 
 bool Field::is_set_by(const Json& value) const {
   if (value.is_null()) return shape.takes_null;
-  return !shape.takes_numeric_text || value != "";
+  return !shape.takes_numeric_text || (value != "" && value != "default");
 }
 
 Field required(std::string name, Shape shape, std::string help) {
@@ -88,6 +88,7 @@ using Kind = Shape::Kind;
 Shape any() { return {.kind = Kind::any, .takes_null = true}; }
 Shape text() { return {.kind = Kind::text}; }
 Shape code() { return {.kind = Kind::code}; }
+Shape sql() { return {.kind = Kind::sql}; }
 Shape block_key() { return {.kind = Kind::block_key}; }
 Shape boolean() { return {.kind = Kind::boolean}; }
 Shape integer() { return {.kind = Kind::integer}; }

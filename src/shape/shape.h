@@ -20,6 +20,7 @@ struct Shape {
     any,
     text,
     code,
+    sql,
     block_key,
     boolean,
     integer,
@@ -46,7 +47,7 @@ struct Shape {
   Shape or_js_inside() &&;
   // Here `param:name` is plain text, even on a custom block's canvas.
   Shape without_params() &&;
-  // A number may be written as text, and "" leaves it unset.
+  // A number may be written as text, and "" or "default" leaves it unset.
   Shape or_numeric_text() &&;
   // For a choice: "get" is taken for "GET".
   Shape ignoring_case() &&;
@@ -101,6 +102,8 @@ Shape any();
 Shape text();
 // Always a script, with or without `js:`.
 Shape code();
+// A piece of SQL in which each `{{ }}` holds a script's expression.
+Shape sql();
 // The key of a block on the same canvas.
 Shape block_key();
 Shape boolean();
@@ -125,5 +128,9 @@ Shape choice_of(const Names& names) {
 
 inline constexpr std::string_view script_prefix = "js:";
 inline constexpr std::string_view param_prefix = "param:";
+
+inline bool is_computed_text(std::string_view text) {
+  return text.starts_with(script_prefix) || text.starts_with(param_prefix);
+}
 
 }  // namespace easel

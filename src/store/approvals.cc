@@ -3,15 +3,14 @@
 #include "base/text.h"
 
 namespace easel {
-namespace {
 
-Approval read(const Row& row) {
+Approval Approvals::read(const Row& row) const {
   return {row.text("id"),
           row.text("project_id"),
           row.text("kind"),
           parse_enum<Approval::Status>(Approval::status_names, row.text("status")).value(),
           row.text("message"),
-          row.json("request"),
+          unseal(row.text("sealed_request"), row.text("id")),
           row.text("requested_by"),
           row.time("created_at"),
           row.time("deadline"),
@@ -21,15 +20,13 @@ Approval read(const Row& row) {
           row.text("comment")};
 }
 
-}  // namespace
-
 void Approvals::save(const Approval& approval) {
   database_.save("approvals", {{"id", approval.id},
                                {"project_id", approval.project_id},
                                {"kind", approval.kind},
                                {"status", approval.status_name()},
                                {"message", approval.message},
-                               {"request", to_text(approval.request)},
+                               {"sealed_request", seal(approval.request, approval.id)},
                                {"requested_by", approval.requested_by},
                                {"created_at", approval.created_at},
                                {"deadline", approval.deadline},
@@ -40,18 +37,19 @@ void Approvals::save(const Approval& approval) {
 }
 
 std::optional<Approval> Approvals::find(const std::string& id) {
-  return database_.first(read, "SELECT * FROM approvals WHERE id = ?", {id});
+  return database_.first(std::bind_front(&Approvals::read, this),
+                         "SELECT * FROM approvals WHERE id = ?", {id});
 }
 
 std::vector<Approval> Approvals::pending_changes() {
   return database_.all(
-      read,
+      std::bind_front(&Approvals::read, this),
       "SELECT * FROM approvals WHERE status = 'pending' AND kind = 'change' ORDER BY created_at");
 }
 
 std::vector<Approval> Approvals::page(std::string_view status, const std::string& project_id,
                                       PageRequest page) {
-  return database_.all(read,
+  return database_.all(std::bind_front(&Approvals::read, this),
                        "SELECT * FROM approvals WHERE ? IN ('', status) AND ? IN ('', project_id) "
                        "ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?",
                        {status, project_id, page.limit(), page.offset()});

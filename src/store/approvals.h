@@ -17,7 +17,7 @@ struct Approval {
   std::string kind;        // "change": a tool call that production would notice
   Status status = Status::pending;
   std::string message;  // exactly what the person is shown
-  Json request;         // what happens on approval
+  Json request;         // what happens on approval; it may hold secrets
   std::string requested_by;
   Timestamp created_at;
   Timestamp deadline;
@@ -27,9 +27,9 @@ struct Approval {
   std::string comment;
 };
 
-class Approvals : public Table {
+class Approvals : public SealedTable {
  public:
-  using Table::Table;
+  using SealedTable::SealedTable;
 
   void save(const Approval& approval);
   std::optional<Approval> find(const std::string& id);
@@ -37,6 +37,9 @@ class Approvals : public Table {
   // The newest first. An empty status or project stands for all.
   std::vector<Approval> page(std::string_view status, const std::string& project_id,
                              PageRequest page);
+
+ private:
+  Approval read(const Row& row) const;
 };
 
 }  // namespace easel

@@ -9,7 +9,7 @@ const SqlValue& Row::at(std::string_view column) const {
   return values.at(std::ranges::find(*columns, column) - columns->begin());
 }
 
-Json Row::json(std::string_view column) const { return Json::parse(text(column)); }
+Json Row::json(std::string_view column) const { return parse_json(text(column)).value(); }
 
 std::int64_t Database::number(const std::string& sql, SqlValues values) {
   return std::get<std::int64_t>(query(sql, values).at(0).values.at(0).content);

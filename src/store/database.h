@@ -64,14 +64,14 @@ class Database {
   // Inserts the row, or replaces the one that has the same value in the first column.
   void save(std::string_view table, Columns columns);
 
-  template <class T>
-  std::vector<T> all(T (*read)(const Row&), const std::string& sql, SqlValues values = {}) {
+  template <class Read, class T = std::invoke_result_t<Read, const Row&>>
+  std::vector<T> all(Read read, const std::string& sql, SqlValues values = {}) {
     std::vector<T> result;
     for (const Row& row : query(sql, values)) result.push_back(read(row));
     return result;
   }
-  template <class T>
-  std::optional<T> first(T (*read)(const Row&), const std::string& sql, SqlValues values = {}) {
+  template <class Read, class T = std::invoke_result_t<Read, const Row&>>
+  std::optional<T> first(Read read, const std::string& sql, SqlValues values = {}) {
     const std::vector<Row> rows = query(sql, values);
     return rows.empty() ? std::nullopt : std::optional(read(rows.front()));
   }

@@ -1,13 +1,16 @@
 #pragma once
 
 #include "base/files.h"
+#include "store/app_config.h"
 #include "store/approvals.h"
 #include "store/deployments.h"
+#include "store/integrations.h"
 #include "store/items.h"
 #include "store/projects.h"
 #include "store/revisions.h"
 #include "store/system_logs.h"
 #include "store/tokens.h"
+#include "store/user_migrations.h"
 #include "store/versions.h"
 
 namespace easel {
@@ -15,11 +18,15 @@ namespace easel {
 // All that Easel keeps. Only the process that holds the data folder's lock opens it, on one thread.
 class Store {
   std::unique_ptr<Database> database_;
+  Vault vault_;
 
  public:
+  // Gives the secret key. It may make one only for a store that has none yet.
+  using FindKey = std::function<Result<std::string>(bool is_new)>;
   // Brings the file up to the present format.
-  static Result<std::unique_ptr<Store>> open(const Path& file);
-  explicit Store(std::unique_ptr<Database> database) : database_(std::move(database)) {}
+  static Result<std::unique_ptr<Store>> open(const Path& file, const FindKey& find_key);
+  Store(std::unique_ptr<Database> database, Vault vault)
+      : database_(std::move(database)), vault_(std::move(vault)) {}
 
   Transaction begin() { return Transaction(*database_); }
   // True the first time that it is called with this name, over the life of the store.
@@ -39,7 +46,10 @@ class Store {
   Revisions revisions{*database_};
   Versions versions{*database_};
   Deployments deployments{*database_};
-  Approvals approvals{*database_};
+  Approvals approvals{*database_, vault_};
+  Integrations integrations{*database_, vault_};
+  AppConfig app_config{*database_, vault_};
+  UserMigrations migrations{*database_};
   SystemLogs logs{*database_};
 };
 

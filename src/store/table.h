@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/limits.h"
+#include "base/vault.h"
 #include "store/database.h"
 
 namespace easel {
@@ -12,6 +13,26 @@ class Table {
 
  protected:
   Database& database_;
+};
+
+// A table with a column that is encrypted. `row` names the record, so that its secret opens nowhere
+// else.
+class SealedTable : public Table {
+ public:
+  SealedTable(Database& database, const Vault& vault) : Table(database), vault_(vault) {}
+
+ protected:
+  std::string seal(const Json& value, std::string_view row) const {
+    return vault_.seal(to_text(value), row);
+  }
+  Json unseal(std::string_view sealed, std::string_view row) const {
+    const Result<std::string> text = vault_.open(sealed, row);
+    if (!text) throw StoreFault(text.error().message);
+    return parse_json(*text).value();
+  }
+
+ private:
+  const Vault& vault_;
 };
 
 // A page of a long list. It asks for one row more than it shows, to tell whether another follows.

@@ -2,6 +2,8 @@
 
 #include "blocks/custom_call.h"
 #include "blocks/registry.h"
+#include "routes/route.h"
+#include "shape/check.h"
 
 namespace easel {
 
@@ -43,7 +45,24 @@ Validation Checker::validate(const Item& item, const Json& settings, const Canva
     if (!shared) shared = variables_shared_with(item, canvas);
     return shared->contains(variable);
   };
+  surroundings.group_of = [&](const std::string& connection) {
+    return store_.integrations.find_by_id_or_name(item.project_id, connection)
+        .value_or(IntegrationRecord())
+        .group;
+  };
   return easel::validate(canvas, surroundings);
+}
+
+Result<CompiledScripts> Checker::compile_validators(const Json& settings) {
+  CompiledScripts scripts;
+  for (const Finding& finding : inspect(shape::object(route_setting_fields()), settings).findings) {
+    if (finding.kind != Finding::Kind::code) continue;
+    const Result<ScriptFacts> facts = compiler_.compile(finding.text, {});
+    if (!facts) return invalid("{}: does not compile: {}", finding.path, facts.error().message);
+    if (!facts->imports.empty()) return invalid("{}: a validator cannot import", finding.path);
+    scripts[finding.text] = facts->code;
+  }
+  return scripts;
 }
 
 Validation Checker::compile(Kind kind, const Canvas& canvas) {

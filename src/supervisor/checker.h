@@ -16,6 +16,8 @@ class Checker {
   Validation validate(const Item& item, const Json& settings, const Canvas& canvas);
   // For a canvas that has passed before. It looks at no other canvas.
   Validation compile(Kind kind, const Canvas& canvas);
+  // The `js` validators in a route's schemas.
+  Result<CompiledScripts> compile_validators(const Json& settings);
 
  private:
   std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);

@@ -15,11 +15,16 @@ Field table(std::string name, std::vector<Field> keys) {
   return optional(std::move(name), shape::object(std::move(keys)));
 }
 
+std::optional<std::string> check_host_name(const Json& name) {
+  if (is_word(plain_text(name), "-_.")) return std::nullopt;
+  return "must be a host name alone, with no scheme or port";
+}
+
 Shape config_shape() {
   return shape::object({
       table("server", {optional("listen", shape::text()), optional("admin", shape::text()),
                        optional("workers", shape::integer().between(1, limits::workers_max)),
-                       optional("admin_hosts", shape::list(shape::text()))}),
+                       optional("admin_hosts", shape::list(shape::text().where(check_host_name)))}),
       table("limits", {optional("script_cpu_ms", shape::integer().between(10, 3'600'000)),
                        optional("worker_memory_mb", shape::integer().between(32, 1'048'576)),
                        optional("body_mb", shape::integer().between(1, 256))}),

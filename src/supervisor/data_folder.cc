@@ -1,6 +1,9 @@
 #include "supervisor/data_folder.h"
 
+#include "base/crypto.h"
 #include "base/process.h"
+#include "base/text.h"
+#include "base/vault.h"
 
 namespace easel {
 
@@ -15,6 +18,28 @@ Result<DataFolder> DataFolder::locate(const std::string& chosen) {
   if (const auto home = environment_variable("HOME"))
     return DataFolder{fs::absolute(*home) / ".local/share/easel"};
   return invalid("HOME is not set, so name a data folder with --data or EASEL_DATA.");
+}
+
+bool DataFolder::is_served() const {
+  if (!fs::exists(path / "easel.lock")) return false;
+  const Result<Descriptor> held = lock_file(path / "easel.lock");
+  return !held && held.error().code == ErrorCode::conflict;
+}
+
+Result<std::string> DataFolder::secret_key(bool is_new_store) const {
+  const Path file = path / "secret.key";
+  const std::optional<std::string> variable = environment_variable("EASEL_SECRET_KEY");
+  if (!variable && !fs::exists(file)) {
+    if (!is_new_store)
+      return fail("The store's secret key is missing. Put {} back, or set EASEL_SECRET_KEY.",
+                  file.string());
+    TRY(write_private_file(file, to_hex(random_bytes(Vault::key_bytes)) + "\n"));
+  }
+  const std::string text = variable ? *variable : TRY(read_file(file));
+  std::string key = from_hex(trim(without_bom(text))).value_or("");
+  if (key.size() == Vault::key_bytes) return key;
+  return invalid("{} must be 64 hexadecimal digits.",
+                 variable ? "EASEL_SECRET_KEY" : file.string());
 }
 
 Result<Descriptor> DataFolder::lock() const {

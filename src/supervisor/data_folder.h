@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.h"
 #include "base/files.h"
 
 namespace easel {
@@ -12,6 +13,15 @@ struct DataFolder {
   // Makes the folder if need be. Fails as `conflict` while another process has it.
   Result<Descriptor> lock() const;
 
+  // True while a server holds the lock.
+  bool is_served() const;
+  // From EASEL_SECRET_KEY, or else from the file, which is made only for a new store.
+  Result<std::string> secret_key(bool is_new_store) const;
+
+  // Where an embedded integration keeps its data.
+  Path embedded_data(Environment environment) const {
+    return path / "integrations" / name_of(environment);
+  }
   Path config() const { return path / "easel.toml"; }
   Path store() const { return path / "easel.db"; }
   Path server_file() const { return path / "server.json"; }

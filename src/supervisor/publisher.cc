@@ -9,7 +9,7 @@ std::optional<Publication> Publisher::refresh() {
   // them.
   Publication changes;
   for (const Project& project : store_.projects.all())
-    changes.projects[project.id] = {{"subdomain", project.subdomain}};
+    changes.projects[project.id] = describe(project);
   const std::map<std::string, std::int64_t> serials = store_.items.serials();
   std::map<std::string, Entry> renewed;
   for (const auto& [id, serial] : serials) {
@@ -40,6 +40,20 @@ Publication Publisher::everything() const {
   return publication;
 }
 
+Json Publisher::describe(const Project& project) const {
+  Json json = {{"subdomain", project.subdomain},
+               {"secrets", resolver_.secrets(project.id, environment_)}};
+  for (const ConfigEntry& entry : store_.app_config.of_project(project.id)) {
+    const Result<Json> value = value_of(entry, environment_);
+    json["config"][entry.key] =
+        value ? Json{{"value", *value}} : Json{{"error", value.error().message}};
+  }
+  for (const IntegrationRecord& integration : store_.integrations.of_project(project.id)) {
+    json["integrations"].push_back(resolver_.definition(integration, environment_));
+  }
+  return json;
+}
+
 Json Publisher::unit_of(const Item& item) {
   const bool is_production = environment_ == Environment::production;
   const bool is_switched_off = member(item.fields, is_production ? "active" : "devActive") == false;
@@ -60,6 +74,8 @@ Json Publisher::unit_of(const Item& item) {
     return nullptr;
   }
   unit.scripts = std::move(compiled.scripts);
+  if (item.kind == Kind::route)
+    unit.validators = checker_.compile_validators(unit.settings).value();
   return encode(unit);
 }
 

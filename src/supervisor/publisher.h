@@ -1,6 +1,7 @@
 #pragma once
 
 #include "supervisor/checker.h"
+#include "supervisor/resolver.h"
 #include "worker/protocol.h"
 
 namespace easel {
@@ -9,8 +10,8 @@ namespace easel {
 // serial numbers, so no tool has to say what it touched.
 class Publisher {
  public:
-  Publisher(Store& store, Checker& checker, Environment environment)
-      : store_(store), checker_(checker), environment_(environment) {}
+  Publisher(Store& store, Checker& checker, const Resolver& resolver, Environment environment)
+      : store_(store), checker_(checker), resolver_(resolver), environment_(environment) {}
 
   // What has changed since the last call, if anything.
   std::optional<Publication> refresh();
@@ -24,9 +25,11 @@ class Publisher {
   };
 
   Json unit_of(const Item& item);
+  Json describe(const Project& project) const;
 
   Store& store_;
   Checker& checker_;
+  const Resolver& resolver_;
   Environment environment_;
   std::map<std::string, Entry> entries_;
   Json projects_ = Json::object();

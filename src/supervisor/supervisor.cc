@@ -1,6 +1,8 @@
 #include "supervisor/supervisor.h"
 
 #include "base/process.h"
+#include "net/mask.h"
+#include "supervisor/integration_settings.h"
 
 namespace easel {
 namespace {
@@ -8,7 +10,7 @@ namespace {
 Result<> set_up_new_store(Store& store, const DataFolder& folder) {
   Transaction transaction = store.begin();
   if (!store.mark_once("first_start")) return {};
-  store.projects.create({.name = "default"});
+  add_built_in_integrations(store, store.projects.create({.name = "default"}).id);
   Token admin{.name = "admin", .role = Role::admin};
   Token agent{.name = "agent", .role = Role::creator};
   // The files first: a crash must not leave a store that nobody has a token for.
@@ -25,21 +27,28 @@ Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const Data
   Descriptor lock = TRY(folder.lock());
   // SQLite gives its other files the permissions of this one.
   if (!std::filesystem::exists(folder.store())) TRY(write_private_file(folder.store(), ""));
-  std::unique_ptr<Store> store = TRY(Store::open(folder.store()));
+  std::unique_ptr<Store> store =
+      TRY(Store::open(folder.store(), [&](bool is_new) { return folder.secret_key(is_new); }));
+  for (const Environment environment : {Environment::development, Environment::production}) {
+    std::filesystem::create_directories(folder.embedded_data(environment));
+  }
   TRY(set_up_new_store(*store, folder));
-  return std::make_unique<Supervisor>(loop, std::move(config), std::move(lock), std::move(store));
+  return std::make_unique<Supervisor>(loop, folder, std::move(config), std::move(lock),
+                                      std::move(store));
 }
 
-Supervisor::Supervisor(EventLoop& loop, Config config, Descriptor lock,
+Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
                        std::unique_ptr<Store> store)
     : loop_(loop),
       config_(std::move(config)),
       lock_(std::move(lock)),
       store_(std::move(store)),
       checker_(*store_),
+      resolver_(*store_, folder),
+      release_turn_(loop, 1),
       failures_(loop, *store_),
-      production_{{*store_, checker_, Environment::production}},
-      development_{{*store_, checker_, Environment::development}} {}
+      production_{{*store_, checker_, resolver_, Environment::production}},
+      development_{{*store_, checker_, resolver_, Environment::development}} {}
 
 void Supervisor::make_pool(Stage& stage, WorkerSettings settings, std::size_t size,
                            Descriptor listener) {
@@ -78,10 +87,28 @@ Task<> Supervisor::publish() {
   co_await until_empty(loop_, publishing);
 }
 
-Task<Result<DevReply>> Supervisor::call_development(DevRequest request) {
+WorkerPool& Supervisor::development_pool() {
   if (!development_.pool) make_pool(development_, {.name = "development"}, 1, Descriptor());
+  return *development_.pool;
+}
+
+Task<Result<Json>> Supervisor::send_errand(std::string project_id, Environment environment,
+                                           Json errand) {
+  Mask mask;
+  for (const std::string& secret : resolver_.secrets(project_id, environment)) mask.add(secret);
+  for (const std::string& secret : secrets_in(member(member(errand, "integration"), "settings")))
+    mask.add(secret);
+  WorkerPool& pool =
+      environment == Environment::production ? production_.pool.value() : development_pool();
+  Json answer = CO_TRY(co_await pool.ask(message::errand, std::move(errand)));
+  if (answer.contains("error")) co_return invalid("{}", mask.apply(text_member(answer, "error")));
+  if (answer["result"].contains("value")) mask.apply_inside(answer["result"]["value"]);
+  co_return std::move(answer["result"]);
+}
+
+Task<Result<DevReply>> Supervisor::call_development(DevRequest request) {
   co_return decode_dev_reply(
-      CO_TRY(co_await development_.pool->ask(message::request, encode(std::move(request)))));
+      CO_TRY(co_await development_pool().ask(message::request, encode(std::move(request)))));
 }
 
 Task<> Supervisor::stop_production(Instant deadline) {

@@ -14,13 +14,17 @@ class Supervisor {
   // Locks the folder and opens its store. A new store gets its first project and tokens.
   static Result<std::unique_ptr<Supervisor>> open(EventLoop& loop, const DataFolder& folder,
                                                   Config config);
-  Supervisor(EventLoop& loop, Config config, Descriptor lock, std::unique_ptr<Store> store);
+  Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
+             std::unique_ptr<Store> store);
 
   EventLoop& loop() const { return loop_; }
   const Config& config() const { return config_; }
   Store& store() const { return *store_; }
   Checker& checker() { return checker_; }
+  const Resolver& resolver() const { return resolver_; }
   FailureLog& failures() { return failures_; }
+  // Held by whatever migrates a database or depends on its migrations, one at a time.
+  Semaphore& release_turn() { return release_turn_; }
 
   // Starts the workers that serve production routes from the listener.
   Task<Result<>> start(Descriptor listener, std::string url);
@@ -28,6 +32,9 @@ class Supervisor {
   // Brings the workers up to date with the store, and ends once they are.
   Task<> publish();
   Task<Result<DevReply>> call_development(DevRequest request);
+  // Has one of the environment's workers do what worker/errands.h lists. No secret is in the
+  // result.
+  Task<Result<Json>> send_errand(std::string project_id, Environment environment, Json errand);
   // Both let the work in flight finish.
   Task<> stop_production(Instant deadline);
   Task<> stop_development(Instant deadline);
@@ -39,6 +46,7 @@ class Supervisor {
   };
 
   void make_pool(Stage& stage, WorkerSettings settings, std::size_t size, Descriptor listener);
+  WorkerPool& development_pool();
   Task<Json> receive(Environment environment, std::string type, Json body);
 
   EventLoop& loop_;
@@ -46,6 +54,8 @@ class Supervisor {
   Descriptor lock_;
   std::unique_ptr<Store> store_;
   Checker checker_;
+  Resolver resolver_;
+  Semaphore release_turn_;
   FailureLog failures_;
   std::string routes_url_;
   Stage production_;

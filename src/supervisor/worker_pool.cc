@@ -134,7 +134,9 @@ void WorkerPool::end(Member& worker, std::string reason) {
 
 void WorkerPool::bury(Member& worker) {
   const std::string how = worker.process->reap();
-  const bool was_expected = is_stopping_ && worker.fate.empty();
+  // A worker also drains and leaves when a service manager signals all of the server's processes.
+  const bool was_expected =
+      worker.fate.empty() && (is_stopping_ || how == WorkerProcess::clean_exit);
   if (worker.fate.empty())
     worker.fate = fmt::format("{}.{}", how, last_script(worker.process->pulse()));
   if (!was_expected)

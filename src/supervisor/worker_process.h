@@ -22,6 +22,7 @@ class WorkerProcess {
   void kill() const;
   // Collects a process whose channel has closed, and says how it ended.
   std::string reap();
+  static constexpr std::string_view clean_exit = "exited with status 0";
 
  private:
   WorkerProcess() = default;

@@ -33,7 +33,7 @@ Result<Json> list_approvals(const Call& call) {
   return page_result(call.page(), std::move(rows));
 }
 
-Result<Json> decide_approval(const Call& call) {
+Result<Approval> record_decision(const Call& call) {
   std::optional<Approval> approval = call.store().approvals.find(call.text("approvalId"));
   if (!approval || !call.caller.sees(approval->project_id)) return not_found("Approval");
   close_if_stale(call.server, *approval);
@@ -49,12 +49,21 @@ Result<Json> decide_approval(const Call& call) {
   approval->via = "api";
   approval->comment = call.text("comment");
   call.store().approvals.save(*approval);
+  return std::move(*approval);
+}
 
-  Json result = {{"status", approval->status_name()}};
-  if (approval->status == Status::approved)
-    result["result"] = TRY(apply_change(call.server, *approval));
-  log::info("{} {} approval {}.", call.caller.name, approval->status_name(), approval->id);
-  return result;
+Task<Result<Json>> decide_approval(const Call& call) {
+  // Commit first: a crash must not leave a change made that is still waiting to be approved.
+  const Approval approval = CO_TRY(record_decision(call));
+  log::info("{} {} approval {}.", call.caller.name, approval.status_name(), approval.id);
+  Json result = {{"status", approval.status_name()}};
+  if (approval.status != Status::approved) co_return result;
+  Result<Json> applied = co_await apply_change(call.server, approval);
+  if (!applied)
+    co_return fail(applied.error().code, "It was approved, but the change failed: {}",
+                   applied.error().with_cause());
+  result["result"] = std::move(*applied);
+  co_return result;
 }
 
 }  // namespace
@@ -75,7 +84,8 @@ std::vector<Tool> approval_tools() {
        .arguments = {required("approvalId", shape::text()),
                      required("decision", shape::choice({"approve", "reject"})),
                      optional("comment", shape::text().at_most(2000))},
-       .run = decide_approval},
+       .run_async = decide_approval,
+       .is_release_step = true},
   };
 }
 

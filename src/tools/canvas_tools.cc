@@ -38,14 +38,16 @@ Result<Json> get_canvas(const Call& call) {
   return result;
 }
 
-Result<> refuse_errors_in(const std::set<std::string>& written, const Issues& issues,
-                          const Json& refs) {
+// Errors on blocks that the edit left alone never refuse it.
+Result<> refuse_errors_of(const Edit& edit, const Issues& issues) {
   std::vector<std::string> messages;
   for (const Issue& issue : issues.all()) {
-    if (issue.severity != Severity::error || !written.contains(issue.block)) continue;
+    const bool is_touched =
+        edit.written.contains(issue.block) || (issue.is_about_wiring && edit.has_connected);
+    if (issue.severity != Severity::error || !is_touched) continue;
     messages.push_back(issue.message);
     // The caller knows a new block only by its ref.
-    for (const auto& [ref, key] : refs.items()) {
+    for (const auto& [ref, key] : edit.refs.items()) {
       if (key == issue.block) messages.back() += fmt::format(" (ref \"{}\")", ref);
     }
   }
@@ -74,7 +76,7 @@ Result<Json> edit_canvas(const Call& call) {
   }
   // Even with `validate: false`, to know whether development can run it.
   const Issues issues = checker.validate(item, item.settings, edit.canvas).issues;
-  if (call.flag("validate")) TRY(refuse_errors_in(edit.written, issues, edit.refs));
+  if (call.flag("validate")) TRY(refuse_errors_of(edit, issues));
   if (!edit.changes.empty()) TRY(save_draft(call, item, edit.canvas, edit.changes, issues));
 
   Json result = {{"revision", item.revision}};

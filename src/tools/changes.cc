@@ -41,23 +41,25 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
                   limits::pending_approvals_max);
     }
   }
-  const Approval approval{.id = new_id(),
-                          .project_id = change.project_id,
-                          .kind = "change",
-                          .message = change.message,
-                          .request = request,
-                          .requested_by = call.caller.name,
-                          .created_at = wall_time(),
-                          .deadline = wall_time() + limits::approval_wait_max};
+  Approval approval{.id = new_id(),
+                    .project_id = change.project_id,
+                    .kind = "change",
+                    .message = change.message,
+                    .request = request,
+                    .requested_by = call.caller.name,
+                    .created_at = wall_time(),
+                    .deadline = wall_time() + limits::approval_wait_max};
   call.store().approvals.save(approval);
-  log::info("{} asks for approval {}: {}", call.caller.name, approval.id, change.message);
+  log::info("{} asks for approval {}: {}", call.caller.name, approval.id,
+            split_once(change.message, '\n').first);
   return approval;
 }
 
 }  // namespace
 
 Result<Json> defer_change(const Call& call, const Change& change) {
-  {
+  Transaction transaction = call.store().begin();
+  if (call.tool.run) {
     const Transaction rehearsal = call.store().begin();  // never committed
     TRY(call.tool.run(call));
   }
@@ -67,6 +69,7 @@ Result<Json> defer_change(const Call& call, const Change& change) {
   result["next"] =
       fmt::format("Ask a person with an admin token to run: easel call decide_approval '{}'",
                   to_text({{"approvalId", approval.id}, {"decision", "approve"}}));
+  transaction.commit();
   return result;
 }
 
@@ -90,9 +93,9 @@ void close_stale_changes(Supervisor& server) {
     close_if_stale(server, approval);
 }
 
-Result<Json> apply_change(Supervisor& server, const Approval& approval) {
-  const Call call = TRY(stored_call(server, approval));
-  return call.tool.run(call);
+Task<Result<Json>> apply_change(Supervisor& server, Approval approval) {
+  const Call call = CO_TRY(stored_call(server, approval));
+  co_return co_await perform(call);
 }
 
 }  // namespace easel

@@ -14,6 +14,6 @@ void close_if_stale(Supervisor& server, Approval& approval);
 void close_stale_changes(Supervisor& server);
 
 // Runs the stored call, as the token that made it.
-Result<Json> apply_change(Supervisor& server, const Approval& approval);
+Task<Result<Json>> apply_change(Supervisor& server, Approval approval);
 
 }  // namespace easel

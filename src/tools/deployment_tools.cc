@@ -2,6 +2,7 @@
 #include "tools/changes.h"
 #include "tools/gates.h"
 #include "tools/items.h"
+#include "tools/references.h"
 
 namespace easel {
 namespace {
@@ -16,6 +17,7 @@ struct Proposal {
   Item item;
   Version version;
   Json gates;
+  std::vector<MigrationPlan> migrations;
 };
 
 Result<Proposal> propose(const Call& call) {
@@ -30,7 +32,12 @@ Result<Proposal> propose(const Call& call) {
         "A rollback needs a version older than the live one, and {}. Use promote_version.",
         item.is_promoted() ? fmt::format("v{} is live", item.live_version) : "none is live");
   }
-  return Proposal{is_rollback, item, version, run_gates(call.server, item, version)};
+  const Needs needs = find_needs(call.store(), item, call.store().canvas_of(version));
+  Proposal proposal{is_rollback, item, version, run_gates(call.server, item, version, needs)};
+  // Going back to older code is no moment for newer tables.
+  if (!is_rollback) proposal.migrations = pending_migrations(call.store(), item, needs);
+  if (!proposal.migrations.empty()) proposal.gates.push_back(migrations_gate(proposal.migrations));
+  return proposal;
 }
 
 // A deployment that waited for approval keeps its id.
@@ -66,8 +73,8 @@ Json describe(const Deployment& deployment) {
   return json;
 }
 
-Result<Json> deploy(const Call& call) {
-  Proposal proposal = TRY(propose(call));
+// Records the deployment, and makes the version live if it has passed.
+Result<Json> conclude(const Call& call, Proposal proposal) {
   Json result =
       describe(record(call, proposal, proposal.passes() ? "live" : "failed", call.approval_id));
   if (!proposal.passes()) return result;
@@ -82,18 +89,59 @@ Result<Json> deploy(const Call& call) {
   return result;
 }
 
+Task<Result<Json>> deploy(const Call& call) {
+  Proposal proposal = CO_TRY(propose(call));
+  if (proposal.passes() && !proposal.migrations.empty()) {
+    const std::vector<MigrationPlan> plans = proposal.migrations;
+    const Result<> outcome = co_await apply_migrations(call.server, Environment::production, plans);
+    proposal = CO_TRY(propose(call));  // other tools have run meanwhile
+    if (!proposal.migrations.empty()) proposal.gates.erase(proposal.gates.size() - 1);
+    proposal.gates.push_back(migrations_gate(plans, outcome));
+  }
+  Transaction transaction = call.store().begin();
+  Result<Json> result = conclude(call, std::move(proposal));
+  transaction.commit();
+  co_return result;
+}
+
+// A custom block is not pinned, so promoting one changes all that use it.
+std::string affected_text(Store& store, const Item& item) {
+  if (item.kind != Kind::custom_block) return "";
+  std::vector<std::string> users;
+  for (const Reference& reference : find_references(
+           store, item.project_id, [&](const Block& block) { return block.type == item.name; })) {
+    if (reference.is_in_production) users.push_back(mention(reference.user));
+  }
+  return users.empty() ? "" : fmt::format(" That changes {}.", join(users, ", "));
+}
+
+std::string migrations_text(const std::vector<MigrationPlan>& plans) {
+  std::string text;
+  for (const auto& [integration, migrations] : plans) {
+    for (const Migration& migration : migrations) {
+      if (migration.is_in_production) continue;
+      // Indented, so that no line of the SQL can pass for one of the server's.
+      text += fmt::format("\n\nIt first runs the migration {} on {}:\n    {}",
+                          to_text(migration.name), to_text(integration.name),
+                          replace_all(script_for(integration, migration), "\n", "\n    "));
+    }
+  }
+  return text;
+}
+
 Review review(const Call& call) {
   const Proposal proposal = TRY(propose(call));
   if (!proposal.passes()) return std::nullopt;  // it will only be recorded as failed
-  const auto& [is_rollback, item, version, gates] = proposal;
+  const auto& [is_rollback, item, version, gates, migrations] = proposal;
   std::string message =
       fmt::format("{} the {}", is_rollback ? "Roll back" : "Promote", mention(item));
   if (item.kind == Kind::route) message += fmt::format(" ({})", method_and_path(version.settings));
   message += fmt::format(" to v{}, {}. ", version.number, to_text(version.title));
   message += item.is_promoted() ? fmt::format("It replaces v{} in production.", item.live_version)
                                 : "It is new in production.";
+  message += affected_text(call.store(), item);
   if (call.has("note")) message += fmt::format(" Note: {}", to_text(call["note"]));
-  return Change{item.project_id, message};
+  return Change{item.project_id, message + migrations_text(migrations)};
 }
 
 Result<Json> on_deferred(const Call& call, const Approval& approval) {
@@ -111,6 +159,11 @@ Result<Json> get_deployment(const Call& call) {
   Approval approval = store.approvals.find(deployment->approval_id).value();
   close_if_stale(call.server, approval);
   if (approval.status == Approval::Status::pending) return result;
+  if (approval.status == Approval::Status::approved) {
+    // Its migrations are running, or a crash cut them short.
+    result["status"] = call.server.release_turn().is_taken() ? "pending" : "failed";
+    return result;
+  }
   result["status"] = "rejected";
   result["reason"] = fmt::format("The approval is {}.{}{}", approval.status_name(),
                                  approval.comment.empty() ? "" : " ", approval.comment);
@@ -125,9 +178,10 @@ Tool deploying_tool(std::string name, std::string description) {
           .arguments = {kind_argument(), required("id", shape::text()),
                         required("versionId", shape::text()),
                         optional("note", shape::text().at_most(2000))},
-          .run = deploy,
+          .run_async = deploy,
           .review = review,
-          .on_deferred = on_deferred};
+          .on_deferred = on_deferred,
+          .is_release_step = true};
 }
 
 }  // namespace

@@ -24,6 +24,18 @@ void log_compilation(Store& store, const Item& item, const Issues& issues) {
 
 }  // namespace
 
+void recheck_drafts(const Call& call, const std::string& project_id) {
+  for (Item& item : call.store().items.of_project(project_id)) {
+    if (item.good_revision == item.revision) continue;
+    const Issues issues =
+        call.server.checker().validate(item, item.settings, call.store().working_copy(item)).issues;
+    if (issues.has_errors()) continue;
+    item.good_revision = item.revision;
+    call.store().items.save(item);
+    log_compilation(call.store(), item, issues);
+  }
+}
+
 Result<> start_draft(const Call& call, const Item& item) {
   TRY(call.store().revisions.add(item.id, {0, wall_time(), call.caller.name, {"created"}},
                                  Canvas::starter(item.kind)));

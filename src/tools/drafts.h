@@ -11,4 +11,7 @@ Result<> start_draft(const Call& call, const Item& item);
 Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
                     std::vector<std::string> changes, const Issues& issues);
 
+// Lets development run the drafts whose errors came of something that the project lacked.
+void recheck_drafts(const Call& call, const std::string& project_id);
+
 }  // namespace easel

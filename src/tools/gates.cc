@@ -51,39 +51,74 @@ Json path_gate(Store& store, const Item& item, const Version& version) {
               : gate("path", "failed", free.error().message);
 }
 
-Json custom_blocks_gate(Store& store, const Item& item, const Canvas& canvas) {
-  Json missing = Json::array();
-  std::vector<std::string> names;
-  std::set<std::string> seen = {item.kind == Kind::custom_block ? item.name : ""};
-  for (std::set<std::string> unvisited = custom_types_on(canvas); !unvisited.empty();) {
-    const std::string type = std::move(unvisited.extract(unvisited.begin()).value());
-    if (!seen.insert(type).second) continue;
+Json values_gate(Supervisor& server, const Item& item, const Needs& needs) {
+  Store& store = server.store();
+  std::vector<std::string> missing;
+  std::vector<std::string>
+      unknown;  // getConfig gives undefined for these, which a script may expect
+  for (const std::string& connection : needs.connections) {
+    const std::optional<IntegrationRecord> integration =
+        store.integrations.find_by_id_or_name(item.project_id, connection);
+    const Result<Json> settings =
+        integration ? server.resolver().settings(*integration, Environment::production)
+                    : fail("there is no integration {}", connection);
+    if (!settings) missing.push_back(settings.error().message);
+  }
+  for (const std::string& key : needs.config_keys) {
+    const std::optional<ConfigEntry> entry = store.app_config.find_by_key(item.project_id, key);
+    if (!entry) {
+      unknown.push_back("there is no app config key " + key);
+    } else if (const Result<Json> value = value_of(*entry, Environment::production); !value) {
+      missing.push_back(value.error().message);
+    }
+  }
+  if (missing.empty() && unknown.empty())
+    return gate("values", "passed", "Production has every value that it uses.");
+  const char* status = missing.empty() ? "warning" : "failed";
+  missing.insert(missing.end(), unknown.begin(), unknown.end());
+  Json result = gate("values", status, fmt::format("In production, {}.", join(missing, "; ")));
+  result["items"] = missing;
+  return result;
+}
+
+Json custom_blocks_gate(Store& store, const Item& item, const Needs& needs) {
+  if (needs.unpromoted_blocks.empty())
+    return gate("custom_blocks", "passed", "Every custom block that it uses is promoted.");
+  Json result = gate("custom_blocks", "failed",
+                     fmt::format("Promote these first: {}.", join(needs.unpromoted_blocks, ", ")));
+  for (const std::string& type : needs.unpromoted_blocks) {
     const std::optional<Item> used =
         store.items.find_by_name(item.project_id, Kind::custom_block, type);
-    if (!used || !used->is_promoted()) {
-      missing.push_back(
-          {{"kind", "custom_block"}, {"id", used ? Json(used->id) : Json()}, {"name", type}});
-      names.push_back(type);
-    }
-    if (!used) continue;
-    const std::optional<Version> live = store.live_version(*used);
-    unvisited.merge(custom_types_on(live ? store.canvas_of(*live) : store.working_copy(*used)));
+    result["refs"].push_back(
+        {{"kind", "custom_block"}, {"id", used ? Json(used->id) : Json()}, {"name", type}});
   }
-  if (missing.empty())
-    return gate("custom_blocks", "passed", "Every custom block that it uses is promoted.");
-  Json result =
-      gate("custom_blocks", "failed", fmt::format("Promote these first: {}.", join(names, ", ")));
-  result["refs"] = std::move(missing);
   return result;
 }
 
 }  // namespace
 
-Json run_gates(Supervisor& server, const Item& item, const Version& version) {
+Json run_gates(Supervisor& server, const Item& item, const Version& version, const Needs& needs) {
   Store& store = server.store();
-  const Canvas canvas = store.canvas_of(version);
-  return Json::array({compile_gate(server, item, version, canvas), path_gate(store, item, version),
-                      custom_blocks_gate(store, item, canvas)});
+  return Json::array({compile_gate(server, item, version, store.canvas_of(version)),
+                      values_gate(server, item, needs), path_gate(store, item, version),
+                      custom_blocks_gate(store, item, needs)});
+}
+
+Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome) {
+  std::vector<std::string> names;
+  for (const auto& [integration, migrations] : plans) {
+    for (const Migration& migration : migrations) {
+      if (!migration.is_in_production)
+        names.push_back(fmt::format("{}: {}", integration.name, migration.name));
+    }
+  }
+  Json result =
+      outcome
+          ? gate("migrations", "passed",
+                 fmt::format("It brings {} to production.", count_of(names.size(), "migration")))
+          : gate("migrations", "failed", outcome.error().message);
+  result["items"] = names;
+  return result;
 }
 
 Json failed_gates(const Json& gates) {

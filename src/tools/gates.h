@@ -2,12 +2,14 @@
 
 // What a version must pass before it goes into production.
 
-#include "tools/tool.h"
+#include "tools/needs.h"
 
 namespace easel {
 
 // A list of `{gate, status, message, items?, refs?}`.
-Json run_gates(Supervisor& server, const Item& item, const Version& version);
+Json run_gates(Supervisor& server, const Item& item, const Version& version, const Needs& needs);
+// Lists the pending migrations. It fails only once they have been tried.
+Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome = {});
 Json failed_gates(const Json& gates);
 
 // Fails if production serves this route and another one at the same host, method and path.

@@ -1,5 +1,6 @@
 #include "tools/items.h"
 
+#include "base/charset.h"
 #include "base/id.h"
 #include "base/text.h"
 #include "tools/drafts.h"
@@ -40,8 +41,9 @@ Result<> take_fields(const ItemType& type, const Call& call, const std::vector<F
 Result<> take_name(const ItemType& type, const Call& call, Item& item) {
   if (!call.has("name"))
     return item.name.empty() ? required_at_creation(type, type.name) : Result<>();
-  const std::string name =
-      type.stored_name != nullptr ? type.stored_name(call.text("name")) : call.text("name");
+  const std::string given(trim(call.text("name")));
+  if (given.empty()) return invalid("name: must not be blank");
+  const std::string name = type.stored_name != nullptr ? type.stored_name(given) : given;
   if (name == item.name) return {};
   if (!item.name.empty() && std::ranges::count(type.fixed_fields, "name") > 0)
     return invalid("name: cannot be changed");
@@ -64,6 +66,7 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
   if (type.check_save != nullptr) TRY(type.check_save(call, item));
   call.store().items.save(item);
   if (is_new) TRY(start_draft(call, item));
+  if (is_new && item.kind == Kind::custom_block) recheck_drafts(call, item.project_id);
 
   Json result = {{"id", item.id}};
   if (!was_recorded && flag_member(item.fields, "recordExecution")) {
@@ -165,10 +168,10 @@ std::vector<Field> switch_fields() {
 }
 
 Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const char*> columns) {
-  const std::string wanted = to_lower(call.text("search"));
+  const std::string wanted = search_form(call.text("search"));
   Json rows = Json::array();
   for (const Item& item : call.store().items.of_project(TRY(call.project()).id, kind)) {
-    if (!to_lower(item.name).contains(wanted)) continue;
+    if (!search_form(item.name).contains(wanted)) continue;
     Json row = {{"id", item.id}, {"name", item.name}};
     for (const char* column : columns)
       row[column] = member(item.settings.contains(column) ? item.settings : item.fields, column);

@@ -1,3 +1,4 @@
+#include "base/charset.h"
 #include "base/text.h"
 #include "tools/gates.h"
 
@@ -6,8 +7,8 @@ namespace {
 
 std::string slug_of(std::string_view name) {
   std::string slug;
-  for (const char c : to_lower(name)) {
-    if (is_alphanumeric(c))
+  for (const char c : search_form(name)) {
+    if (is_alphanumeric(c) || static_cast<unsigned char>(c) >= 0x80)
       slug += c;
     else if (!slug.empty() && slug.back() != '-')
       slug += '-';
@@ -65,7 +66,9 @@ Result<Json> create_project(const Call& call) {
     return fail(ErrorCode::forbidden, "A token for one project cannot create another.");
   Project project;
   TRY(take_arguments(call, project));
-  return Json{{"id", call.store().projects.create(project).id}};
+  const std::string id = call.store().projects.create(project).id;
+  add_built_in_integrations(call.store(), id);
+  return Json{{"id", id}};
 }
 
 Review review_new_project(const Call& call) {

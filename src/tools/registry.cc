@@ -30,13 +30,14 @@ Result<> check_arguments(const Tool& tool, Json& arguments) {
   return invalid("{}", join(problems, "; "));
 }
 
-Result<Json> run_or_defer(const Call& call) {
-  Transaction transaction = call.store().begin();
-  std::optional<Change> change;
-  if (call.tool.review && call.caller.role < Role::admin) change = TRY(call.tool.review(call));
-  Json result = TRY(change ? defer_change(call, *change) : call.tool.run(call));
-  transaction.commit();
-  return result;
+Task<Result<Json>> run_or_defer(const Call& call) {
+  Semaphore::Permit turn;
+  if (call.tool.is_release_step) turn = co_await call.server.release_turn().acquire();
+  if (call.tool.review && call.caller.role < Role::admin) {
+    if (const std::optional<Change> change = CO_TRY(call.tool.review(call)))
+      co_return defer_change(call, *change);
+  }
+  co_return co_await perform(call);
 }
 
 Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, Json arguments) {
@@ -46,12 +47,7 @@ Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, J
   CO_TRY(check_arguments(*tool, arguments));
 
   const Call call{server, *tool, std::move(caller), std::move(arguments)};
-  Result<Json> result;
-  if (tool->run_async) {
-    result = co_await tool->run_async(call);
-  } else {
-    result = run_or_defer(call);
-  }
+  Result<Json> result = co_await run_or_defer(call);
   // Commit first: no worker may run what a crash could take back.
   if (tool->effect != Tool::Effect::reads) co_await server.publish();
   co_return result;

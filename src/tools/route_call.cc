@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t body_chars_shown_max = 10'000;
 
-std::string plain_text(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : to_text(value);
-}
-
 // A list stands for a name that is repeated.
 std::vector<NamedText> flatten(const Json& fields) {
   std::vector<NamedText> pairs;

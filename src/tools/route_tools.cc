@@ -7,6 +7,8 @@ namespace easel {
 namespace {
 
 Result<> check_save(const Call& call, const Item& route) {
+  TRY(check_route_settings(route.settings));
+  TRY(call.server.checker().compile_validators(route.settings));
   for (const Item& other : call.store().items.of_project(route.project_id, Kind::route)) {
     if (other.id == route.id || !take_same_requests(other.settings, route.settings)) continue;
     return fail(ErrorCode::conflict, "The {} already has the method and path {}.", mention(other),

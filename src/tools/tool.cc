@@ -62,6 +62,14 @@ Result<Version> Call::version_of(const Item& item) const {
   return std::move(*version);
 }
 
+Task<Result<Json>> perform(const Call& call) {
+  if (call.tool.run_async) co_return co_await call.tool.run_async(call);
+  Transaction transaction = call.store().begin();
+  Result<Json> result = call.tool.run(call);
+  if (result) transaction.commit();
+  co_return result;
+}
+
 Field project_argument() { return optional("projectId", shape::text()); }
 
 Field page_argument() {

@@ -73,7 +73,12 @@ struct Tool {
   std::function<Review(const Call&)> review;
   // Gives more members for the answer to a call that has to wait.
   std::function<Result<Json>(const Call&, const Approval&)> on_deferred;
+  // It waits for the release turn, so that no migration is under way while it runs.
+  bool is_release_step = false;
 };
+
+// Runs the tool itself, with no check and no approval.
+Task<Result<Json>> perform(const Call& call);
 
 // Arguments that many tools share.
 Field project_argument();

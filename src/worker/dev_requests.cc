@@ -17,6 +17,14 @@ std::optional<RouteMatch> find_route(const Published& published, const DevReques
   return std::nullopt;
 }
 
+// What call_route shows is a tool's result, and no longer a reply to a caller.
+void mask_reply(const Mask& mask, HttpResponse& response) {
+  std::vector<NamedText> headers = response.headers.entries();
+  for (auto& [name, value] : headers) value = mask.apply(value);
+  response.headers = Headers(std::move(headers));
+  response.body = mask.apply(response.body);
+}
+
 HttpResponse refuse(const Published& published, const DevRequest& request) {
   for (const std::string& project : request.project_ids) {
     HttpResponse response = answer_unmatched(published.router_for_project(project), request.http);
@@ -38,7 +46,8 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
 
   DevReply reply{std::move(outcome.response)};
   if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
-  if (outcome.error) reply.debug["error"] = encode(*outcome.error);
+  if (outcome.error) reply.debug["error"] = encode(runtime.mask().apply(*outcome.error));
+  if (trace) mask_reply(runtime.mask(), reply.http);
   if (trace) reply.debug["trace"] = trace->steps();
   if (trace && !trace->logs().empty()) reply.debug["logs"] = trace->logs();
   co_return reply;

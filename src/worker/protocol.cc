@@ -33,13 +33,18 @@ Json encode(const Unit& unit) {
           {"name", unit.name},
           {"settings", unit.settings},
           {"canvas", encode(unit.canvas)},
-          {"scripts", unit.scripts}};
+          {"scripts", unit.scripts},
+          {"validators", unit.validators}};
 }
 
 Unit decode_unit(const Json& json) {
-  return {text_member(json, "projectId"),   json.at("kind").get<Kind>(),
-          text_member(json, "name"),        json.at("settings"),
-          decode_canvas(json.at("canvas")), json.at("scripts").get<CompiledScripts>()};
+  return {text_member(json, "projectId"),
+          json.at("kind").get<Kind>(),
+          text_member(json, "name"),
+          json.at("settings"),
+          decode_canvas(json.at("canvas")),
+          json.at("scripts").get<CompiledScripts>(),
+          json.at("validators").get<CompiledScripts>()};
 }
 
 Json encode(Publication publication) {
@@ -87,6 +92,10 @@ Json encode(const Error& error) {
   if (error.origin)
     json["block"] = {
         {"key", error.origin->key}, {"type", error.origin->type}, {"name", error.origin->name}};
+  if (error.origin && !error.origin->canvas.empty()) {
+    merge_members(json["block"], {{"canvas", error.origin->canvas},
+                                  {"customBlockId", error.origin->custom_block_id}});
+  }
   json["message"] = error.message;
   if (!error.cause.empty()) json["detail"] = error.cause;
   if (!error.stack.empty()) json["stack"] = error.stack;

@@ -23,7 +23,8 @@ namespace message {
 inline constexpr const char* start = "start";      // {settings, publication}
 inline constexpr const char* publish = "publish";  // a Publication
 inline constexpr const char* request = "request";  // a DevRequest; the answer is a DevReply
-inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
+inline constexpr const char* errand = "errand";  // see errands.h; the answer is {result} or {error}
+inline constexpr const char* drain = "drain";    // finish what is in flight, then exit
 // From a worker.
 inline constexpr const char* failure = "failure";  // {projectId, kind, id, runId, error}
 }  // namespace message
@@ -44,12 +45,15 @@ struct Unit {
   Json settings;
   Canvas canvas;
   CompiledScripts scripts;
+  CompiledScripts validators;  // of a route's schemas, which see none of the canvas's imports
 };
 
-// A change to what an environment runs.
+// A change to what an environment runs. A project is `{subdomain, config, integrations, secrets}`,
+// where a key of `config` has `{value}` or `{error}`, and an integration is `{id, name, group,
+// variant, schemaGeneration}` with `settings` or `error`.
 struct Publication {
   Json units = Json::object();     // each an encoded Unit by its id, or null for one that goes
-  Json projects = Json::object();  // each {subdomain} by its id; always all of them
+  Json projects = Json::object();  // always all of them, by id
 };
 
 // A request to a development route.

@@ -1,6 +1,7 @@
 #include "worker/published.h"
 
 #include "blocks/registry.h"
+#include "worker/errands.h"
 
 namespace easel {
 namespace {
@@ -33,7 +34,8 @@ Result<Published::Entry> Published::build(const std::string& id, const Unit& uni
       unit.project_id, unit.name,
       TRY(build_plan({unit.kind, id, title_of(unit)}, unit.canvas, unit.scripts, find_block_type))};
   if (unit.kind == Kind::route)
-    entry.route = std::make_shared<Route>(unit.project_id, unit.settings, entry.plan);
+    entry.route =
+        std::make_shared<Route>(unit.project_id, unit.settings, entry.plan, unit.validators);
   return entry;
 }
 
@@ -46,14 +48,15 @@ void Published::index(const Json& projects) {
     const std::string& subdomain = text_member(project, "subdomain");
     if (is_production) routers_.try_emplace(subdomain);
     has_subdomains_ = has_subdomains_ || !subdomain.empty();
+    for (const Json& secret : member(project, "secrets")) runtime_.mask().add(plain_text(secret));
   }
 
   std::map<std::string, std::shared_ptr<Library>> libraries;
+  Integrations kept;
   for (const auto& [id, entry] : entries_) {
     auto& library = libraries[entry.project_id];
     if (!library)
-      library = std::make_shared<Library>(
-          Library{entry.project_id, *runtime_.realm_of(entry.project_id).value()});
+      library = make_library(entry.project_id, member(projects, entry.project_id), kept);
     if (entry.plan->kind == Kind::custom_block) library->custom_blocks[entry.name] = entry.plan;
     if (entry.route)
       routers_[is_production ? text_member(member(projects, entry.project_id), "subdomain")
@@ -61,6 +64,29 @@ void Published::index(const Json& projects) {
           .add(entry.route);
   }
   libraries_ = {libraries.begin(), libraries.end()};
+  integrations_ = std::move(kept);
+}
+
+std::shared_ptr<Library> Published::make_library(const std::string& project_id, const Json& project,
+                                                 Integrations& kept) {
+  auto library =
+      std::make_shared<Library>(Library{project_id, *runtime_.realm_of(project_id).value()});
+  for (const auto& [key, entry] : member(project, "config").items()) {
+    library->config[key] = entry.contains("value") ? Result<Value>(Value::of(entry.at("value")))
+                                                   : fail("{}", text_member(entry, "error"));
+  }
+  for (const Json& definition : member(project, "integrations")) {
+    const std::string whole = to_text(definition);
+    auto& integration = kept[whole] = integrations_[whole];
+    if (!integration) {
+      const Group group = parse_enum<Group>(group_names, text_member(definition, "group")).value();
+      integration = std::make_shared<Integration>(Integration{
+          text_member(definition, "name"), group, connector_from(runtime_.loop(), definition)});
+    }
+    library->integrations[text_member(definition, "id")] = integration;
+    library->integrations.emplace(integration->name, integration);
+  }
+  return library;
 }
 
 const Router& Published::router(std::string_view site) const {

@@ -35,8 +35,13 @@ class Published {
     std::shared_ptr<const Route> route;  // null for another kind
   };
 
+  // By the whole of their definition, so that one which has not changed keeps its connections.
+  using Integrations = std::map<std::string, std::shared_ptr<const Integration>>;
+
   Result<Entry> build(const std::string& id, const Unit& unit);
   void index(const Json& projects);
+  std::shared_ptr<Library> make_library(const std::string& project_id, const Json& project,
+                                        Integrations& kept);
   const Router& router(std::string_view site) const;
 
   Runtime& runtime_;
@@ -44,6 +49,7 @@ class Published {
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::shared_ptr<const Library>> libraries_;
   std::map<std::string, Router, std::less<>> routers_;  // by subdomain or by project
+  Integrations integrations_;
   bool has_subdomains_ = false;
 };
 

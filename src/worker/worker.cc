@@ -9,6 +9,7 @@
 #include "net/http_server.h"
 #include "routes/serve.h"
 #include "worker/dev_requests.h"
+#include "worker/errands.h"
 
 namespace easel {
 namespace {
@@ -39,6 +40,7 @@ class Worker {
 
   Task<Json> receive(std::string type, Json body) {
     if (type == message::request) co_return co_await answer_dev_request(decode_dev_request(body));
+    if (type == message::errand) co_return co_await answer_errand(std::move(body));
     if (type == message::start)
       start(decode_worker_settings(body["settings"]),
             decode_publication(std::move(body["publication"])));
@@ -56,7 +58,8 @@ class Worker {
     published_.emplace(*runtime_, settings.environment).apply(publication);
     if (!settings.serves_routes_port) return;
     server_.emplace(loop_, Descriptor(worker_descriptor::listener), settings.limits.body_bytes(),
-                    [this](HttpRequest request) { return answer_request(std::move(request)); });
+                    HttpHandler{std::bind_front(&Worker::answer_request, this),
+                                std::bind_front(&Worker::add_cors_headers, this)});
   }
 
   Task<HttpResponse> answer_request(HttpRequest request) {
@@ -78,8 +81,25 @@ class Worker {
     }
   }
 
-  void report_failure(Run& run, const Error& error) {
-    // The log has it already. A flood of failures must not fill the memory as well.
+  Task<Json> answer_errand(Json errand) {
+    try {
+      const Result<Json> result = co_await run_errand(loop_, std::move(errand));
+      co_return result ? Json{{"result", *result}} : Json{{"error", result.error().with_cause()}};
+    } catch (const std::exception& error) {
+      co_return Json{{"error", error.what()}};
+    }
+  }
+
+  // So that a page can read why its upload was refused.
+  void add_cors_headers(const HttpRequest& request, HttpResponse& refusal) const {
+    const std::optional<RouteMatch> match =
+        published_->router_for_host(request).find(request.method, request.path());
+    if (match && match->route->cors)
+      match->route->cors->add_headers(request.headers.get("Origin"), refusal.headers);
+  }
+
+  void report_failure(Run& run, const Error& error) {  // The log has it already. A flood of
+                                                       // failures must not fill the memory as well.
     if (supervisor_.queued_bytes() > limits::log_queue_bytes_max) return;
     supervisor_.notify(message::failure, {{"projectId", run.library().project_id},
                                           {"kind", name_of(run.plan().kind)},
@@ -115,6 +135,7 @@ void run_worker() {
   prctl(PR_SET_NAME, "easel-worker");
   // Ctrl-C reaches the whole process group, but the supervisor decides when workers stop.
   std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGHUP, SIG_IGN);
   void* memory =
       mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, worker_descriptor::pulse, 0);
   if (memory == MAP_FAILED) {

@@ -60,7 +60,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, issues] = checked;
+  const auto& [canvas, block, issues, kind] = checked;
   const char* field = flag_member(block.data, "useValue") ? "matches" : "conditions";
   const std::string& default_case = text_member(block.data, "defaultCase");
   const std::vector<std::string> cases = canvas.targets(block.key, Handle::switch_case);

@@ -21,6 +21,15 @@ std::optional<std::string> check_status(const Json& code) {
                      shorten(to_text(code), 60));
 }
 
+void check(const BlockCheck& checked) {
+  const Block& block = checked.block;
+  if (!block.data.contains("transformEnabled") &&
+      !trim(text_member(block.data, "transformScript")).empty()) {
+    checked.issues.warn(block.key, "{}.transformScript does not run. Set transformEnabled to true.",
+                        block.key);
+  }
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   // Nobody waits for a workflow's answer.
   if (step.frame.plan.kind == Kind::workflow) co_return Next::respond(200, step.input);
@@ -43,7 +52,8 @@ BlockType response_block() {
        .example = R"({"httpCode": "201"})",
        .details = "The body goes out as JSON. Bytes go as they are, and so does text once the "
                   "canvas has set a Content-Type.",
-       .code_field = "transformScript"},
+       .code_field = "transformScript",
+       .check = check},
       {{&Config::status, optional("httpCode",
                                   shape::either({shape::text(), shape::number()})
                                       .or_js()

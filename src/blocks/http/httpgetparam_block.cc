@@ -15,7 +15,7 @@ struct Config {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string name = CO_TRY(co_await step.text(config.name));
   if (config.part == Part::path)
-    co_return Next::source(Value::text(step.run.exchange().path_param(name)));
+    co_return Next::source(CO_TRY(path_value(step.realm(), step.run.exchange(), name)));
   co_return Next::source(CO_TRY(query_value(step.realm(), step.run.exchange(), name)));
 }
 

@@ -46,9 +46,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const Result<Value> data =
       decode_answer(step.realm(), std::move(reply->body), reply->headers.get("Content-Type"));
   if (!reply->is_success()) {
-    const std::string said = data && !data->is_nullish()
-                                 ? ": " + shorten(CO_TRY(step.realm().format_for_log(*data)), 300)
-                                 : "";
+    const std::string said =
+        data && !data->is_nullish() ? ": " + CO_TRY(step.excerpt(*data, 300)) : "";
     co_return request_failed(fmt::format("status {} {}{}", status, status_text(status), said),
                              reply->headers.get("Retry-After"));
   }

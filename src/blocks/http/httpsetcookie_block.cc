@@ -15,12 +15,12 @@ struct Config {
   std::string same_site;
 };
 
-Result<std::optional<Timestamp>> read_expiry(Realm& realm, const Value& expiry) {
+Result<std::optional<Timestamp>> read_expiry(const Step& step, const Value& expiry) {
   if (expiry.is_nullish() || (expiry.is_text() && trim(expiry.as_text()).empty()))
     return std::nullopt;
-  if (const auto time = TRY(realm.to_time(expiry))) return time;
+  if (const auto time = TRY(step.realm().to_time(expiry))) return time;
   return fail("expiry must be an ISO date such as 2030-05-01T08:00:00Z, got {}",
-              shorten(TRY(realm.format_for_log(expiry)), 60));
+              TRY(step.excerpt(expiry)));
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
@@ -29,7 +29,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   cookie.name = CO_TRY(co_await step.text(config.name));
   cookie.value = CO_TRY(co_await step.text(config.value));
   const Value expiry = CO_TRY(co_await step.value(config.expiry));
-  cookie.expires = CO_TRY(read_expiry(step.realm(), expiry));
+  cookie.expires = CO_TRY(read_expiry(step, expiry));
   cookie.domain = CO_TRY(co_await step.text(config.domain));
   cookie.path = CO_TRY(co_await step.text(config.path));
   CO_TRY(step.run.exchange().set_cookie(cookie));

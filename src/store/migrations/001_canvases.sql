@@ -1,4 +1,5 @@
 -- Times are milliseconds since the epoch, and flags are 0 or 1. An empty text or a 0 means "none".
+-- A column named sealed_* is encrypted under the secret key.
 
 CREATE TABLE marks (name TEXT PRIMARY KEY);
 
@@ -81,7 +82,7 @@ CREATE TABLE approvals (
   kind TEXT NOT NULL,
   status TEXT NOT NULL,
   message TEXT NOT NULL,
-  request TEXT NOT NULL,
+  sealed_request TEXT NOT NULL,
   requested_by TEXT NOT NULL,
   created_at BIGINT NOT NULL,
   deadline BIGINT NOT NULL,

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "blocks/connection.h"
+#include "connectors/sql/session.h"
+
+namespace easel {
+
+// A db_transaction block whose chain is running.
+struct OpenTransaction {
+  std::shared_ptr<Session> session;
+  const OpenTransaction* outer;
+};
+
+// The session of the transaction on this database that encloses the step, or null.
+std::shared_ptr<Session> enclosing_session(const Step& step, const SqlDatabase& database);
+
+// That session, or else one for this step alone.
+Task<Result<std::shared_ptr<Session>>> session_for(const Step& step, const Expr& connection);
+
+// "failed to execute <operation> db block"
+std::string db_failure_text(const char* operation);
+
+// The task's result. Its failure becomes the cause of the block's.
+template <class T>
+Task<Result<T>> as_block(const char* operation, Task<Result<T>> task) {
+  Result<T> result = co_await task;
+  if (result) co_return result;
+  co_return Failure({.message = db_failure_text(operation), .cause = result.error().with_cause()});
+}
+
+Value list_of(const Rows& rows);
+// null if there is none.
+Value first_of(Rows rows);
+
+}  // namespace easel

@@ -1,0 +1,30 @@
+#include "blocks/db/db_writing.h"
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
+  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  std::string table = CO_TRY(co_await step.text(config.table));
+  Filters filters = CO_TRY(co_await compute_target(step, config));
+  const Rows rows = CO_TRY(
+      co_await as_block("delete", delete_rows(*session, std::move(table), std::move(filters))));
+  co_return Next::source(CO_TRY(affected(step, rows)));
+}
+
+}  // namespace
+
+BlockType db_delete_block() {
+  return define_block<WriteConfig>({.type = "db_delete",
+                                    .name = "DB Delete",
+                                    .summary = "Removes the rows that match.",
+                                    .output = "{count, affected}: the removed rows",
+                                    .example = R"({"connection": "main", "tableName": "users",
+           "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
+                                    .connection_group = "database",
+                                    .check = check_write},
+                                   write_fields({WriteFields::conditions}), execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,100 @@
+#include <cmath>
+#include "base/text.h"
+#include "blocks/db/db_reading.h"
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+constexpr std::int64_t default_limit = 1000;
+
+// Nothing for "" and undefined.
+Result<std::optional<std::int64_t>> whole_number(const Step& step, const Value& value,
+                                                 const char* field) {
+  if (value.is_undefined() || (value.is_text() && trim(value.as_text()).empty()))
+    return std::nullopt;
+  const std::optional<double> number = value.is_number() ? value.as_number()
+                                       : value.is_text() ? parse_number(trim(value.as_text()))
+                                                         : std::nullopt;
+  if (number && *number == std::floor(*number) && std::isfinite(*number))
+    return static_cast<std::int64_t>(std::clamp(*number, -0x1p53, 0x1p53));
+  return fail("{} must be a whole number, got {}", field, TRY(step.excerpt(value)));
+}
+
+// Nothing for no limit.
+Task<Result<std::optional<std::int64_t>>> compute_limit(const Step& step,
+                                                        const ReadConfig& config) {
+  const Value value = CO_TRY(co_await step.value(config.limit));
+  if (value.type() == Value::Type::null) co_return std::nullopt;
+  const std::int64_t limit = CO_TRY(whole_number(step, value, "limit")).value_or(default_limit);
+  if (limit == -1) co_return std::nullopt;
+  if (limit < 1) co_return fail("limit must be at least 1, or -1 for none, got {}", limit);
+  co_return limit;
+}
+
+Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, Session& session,
+                                   Selection selection) {
+  const Value offset = CO_TRY(co_await step.value(config.offset));
+  if (!offset.is_nullish())
+    selection.offset = CO_TRY(whole_number(step, offset, "offset")).value_or(0);
+  if (selection.offset < 0) co_return fail("offset must not be negative, got {}", selection.offset);
+  co_return list_of(
+      CO_TRY(co_await as_block("get all", select_page(session, std::move(selection)))));
+}
+
+Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, Session& session,
+                                   Selection selection) {
+  std::vector<std::string> keys;
+  for (const Expr& expr : config.keys) {
+    std::string key = CO_TRY(co_await step.text(expr));
+    if (!key.empty()) keys.push_back(std::move(key));
+  }
+  std::string after = CO_TRY(co_await step.text(config.after));
+  const CursorPage page = CO_TRY(co_await as_block(
+      "get all", select_after(session, std::move(selection), std::move(keys), std::move(after))));
+  co_return step.realm().make_object(
+      {{"rows", list_of(page.rows)},
+       {"nextCursor", page.next_cursor ? Value::text(*page.next_cursor) : Value::null()}});
+}
+
+Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
+  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  Selection selection = CO_TRY(co_await compute_selection(step, config, IfUndefined::skip));
+  selection.limit = CO_TRY(co_await compute_limit(step, config));
+  const auto read_page = config.paging == "cursor" ? read_by_cursor : read_by_offset;
+  co_return Next::source(CO_TRY(co_await read_page(step, config, *session, std::move(selection))));
+}
+
+}  // namespace
+
+BlockType db_getall_block() {
+  return define_block<ReadConfig>(
+      {.type = "db_getall",
+       .name = "DB Get All",
+       .summary = "Reads the rows that match.",
+       .output = "a list of rows; with cursor paging, {rows, nextCursor}",
+       .example =
+           R"json({"connection": "main", "tableName": "users", "sort": [{"attribute": "name", "direction": "asc"}], "limit": 20,
+           "conditions": [{"attribute": "team", "operator": "eq", "value": "js: return getQueryParam('team') || undefined"}]})json",
+       .details =
+           "A condition whose value is undefined is skipped. The primary key is the last sort.",
+       .connection_group = "database"},
+      read_fields(
+          {columns_field(),
+           sort_field(),
+           {&ReadConfig::limit,
+            optional("limit", shape::integer().at_least(-1).or_numeric_text().or_null().or_js(),
+                     "-1 is no limit.")
+                .defaults_to(default_limit)},
+           {&ReadConfig::offset,
+            optional("offset", shape::integer().at_least(0).or_numeric_text().or_js())},
+           {&ReadConfig::paging,
+            optional("paging", shape::choice({"offset", "cursor"})).defaults_to("offset")},
+           {&ReadConfig::after,
+            optional("after", shape::text().or_js(), "The last page's nextCursor.")},
+           {&ReadConfig::keys, optional("keys", shape::list(shape::text().or_js()),
+                                        "They break a cursor's ties. The primary key if empty.")}}),
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,138 @@
+#include "blocks/db/db_writing.h"
+
+#include <re2/re2.h>
+
+namespace easel {
+namespace {
+
+bool spells_a_counter(const Json& value) {
+  static const RE2 word(R"(["'`](inc|dec)\\?["'`])");
+  return RE2::PartialMatch(to_text(value), word);
+}
+
+void note_counters(const Json& row, WriteData& into) {
+  if (row.is_string() && spells_a_counter(row)) into.has_counter_script = true;
+  if (!row.is_object()) return;
+  for (const auto& [column, value] : row.items()) {
+    if (spells_a_counter(value)) into.counter_columns.insert(column);
+  }
+}
+
+// What to add, if the value is `{op: "inc" or "dec", value}`.
+Result<std::optional<Datum>> read_counter(const std::string& column, const Datum& value) {
+  const Json counter = value.type == Datum::Type::json ? TRY(parse_json(value.text)) : Json();
+  const std::string& op = text_member(counter, "op");
+  if ((op != "inc" && op != "dec") || counter.size() > 2) return std::nullopt;
+  Datum amount = Datum::of(member(counter, "value"));
+  if (!amount.is_number())
+    return fail("the counter for \"{}\" needs a number as its value, but got {}", column,
+                amount.to_json());
+  if (op == "dec")
+    amount.text = amount.text.starts_with('-') ? amount.text.substr(1) : "-" + amount.text;
+  return amount;
+}
+
+bool has_an_entry(const Json& conditions) {
+  return std::ranges::any_of(conditions, [](const Json& entry) {
+    return !entry.contains("group") || has_an_entry(entry.at("group"));
+  });
+}
+
+}  // namespace
+
+void read(const Source& source, WriteData& into) {
+  source.read_member("value", into.value);
+  const Json& value = source.value.at("value");
+  for (const Json& row : value.is_array() ? value : Json::array({value})) note_counters(row, into);
+}
+
+void read(const Source& source, OnConflict& into) {
+  source.read_member("target", into.target);
+  source.read_member("update", into.update);
+  into.ignores = text_member(source.value, "action") == "ignore";
+}
+
+std::vector<BoundField<WriteConfig>> write_fields(std::initializer_list<WriteFields> groups) {
+  std::vector<BoundField<WriteConfig>> fields = {
+      {&WriteConfig::connection, connection_field("main")},
+      {&WriteConfig::table, required("tableName", shape::text().at_least(1).or_js())}};
+  for (const WriteFields group : groups) {
+    if (group == WriteFields::data) {
+      fields.emplace_back(&WriteConfig::data,
+                          optional("data", payload_shape(),
+                                   "An undefined column is left out. {op: \"inc\" or \"dec\", "
+                                   "value} counts atomically."));
+      fields.emplace_back(&WriteConfig::uses_input,
+                          optional("useParam", shape::boolean(), "Write the input instead."));
+    } else if (group == WriteFields::on_conflict) {
+      const Shape names = shape::list(shape::text());
+      const Shape conflict = shape::object({required("target", Shape(names).at_least(1)),
+                                            required("action", shape::choice({"update", "ignore"})),
+                                            optional("update", names)});
+      fields.emplace_back(
+          &WriteConfig::on_conflict,
+          optional("onConflict", conflict,
+                   "`target` is a unique key. `update` defaults to all other inserted columns."));
+    } else {
+      fields.emplace_back(&WriteConfig::conditions,
+                          optional("conditions", db_conditions_shape(),
+                                   "An undefined value throws, unless its entry is optional."));
+      fields.emplace_back(
+          &WriteConfig::allows_all_rows,
+          optional("allRows", shape::boolean(), "Needed to run with no condition."));
+    }
+  }
+  return fields;
+}
+
+void check_write(const BlockCheck& checked) {
+  const auto& [key, type, data, position] = checked.block;
+  if (type != "db_delete" && member(data, "data").is_null() && !flag_member(data, "useParam")) {
+    checked.issues.error(key, "{}.data: is required, unless useParam is true", key);
+  }
+  if (!type.starts_with("db_insert") && !has_an_entry(member(data, "conditions")) &&
+      !flag_member(data, "allRows")) {
+    checked.issues.warn(
+        key, "{} has no condition, so it throws. To change every row, set allRows to true.", key);
+  }
+}
+
+Task<Result<Value>> compute_payload(const Step& step, const WriteConfig& config) {
+  return config.uses_input ? ready<Result<Value>>(step.input) : step.value(config.data.value);
+}
+
+Result<Record> to_record(const Step& step, const WriteConfig& config, const Value& object) {
+  Realm& realm = step.realm();
+  if (!object.is_object() || realm.is_array(object))
+    return fail("a row must be an object, but got {}",
+                object.is_object() ? "a list" : object.type_name());
+  Record record;
+  for (const auto& [column, value] : TRY(realm.entries(object))) {
+    if (value.is_undefined()) continue;
+    Result<Datum> datum = to_datum(realm, value);
+    if (!datum) return fail("the column \"{}\": {}", column, datum.error().message);
+    const bool may_count = !config.uses_input && (config.data.has_counter_script ||
+                                                  config.data.counter_columns.contains(column));
+    const std::optional<Datum> amount =
+        may_count ? TRY(read_counter(column, *datum)) : std::nullopt;
+    record.push_back({column, amount ? *amount : std::move(*datum), amount.has_value()});
+  }
+  return record;
+}
+
+Task<Result<Filters>> compute_target(const Step& step, const WriteConfig& config) {
+  Filters filters = CO_TRY(co_await compute_filters(step, config.conditions, IfUndefined::fail));
+  if (filters.empty() && !config.allows_all_rows)
+    co_return fail(
+        "no condition is left, so this would change every row. To allow that, set \"allRows\": "
+        "true.");
+  co_return filters;
+}
+
+Result<Value> affected(const Step& step, const Rows& rows) {
+  return step.realm().make_object(
+      {{"count", Value::number(static_cast<double>(rows.objects.size()))},
+       {"affected", list_of(rows)}});
+}
+
+}  // namespace easel

@@ -1,0 +1,45 @@
+#include "blocks/connection.h"
+#include "engine/block_type.h"
+
+namespace easel {
+namespace {
+
+struct Config {
+  Expr connection;
+  Expr code;
+};
+
+Task<Result<Value>> run_command(Realm& realm, KeyValueStore& store, std::vector<Value> words) {
+  Command command = CO_TRY(to_command(realm, words));
+  co_return Value::of(CO_TRY(co_await store.run(std::move(command))));
+}
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
+  Port port = [&realm = step.realm(), &store](const std::string&, std::vector<Value> words) {
+    return run_command(realm, store, std::move(words));
+  };
+  co_return Next::source(CO_TRY(
+      co_await run_own_code(step, config.code, std::move(port), "failed to execute raw kv block")));
+}
+
+}  // namespace
+
+BlockType kv_raw_block() {
+  return define_block<Config>(
+      {.type = "kv_raw",
+       .name = "KV Raw",
+       .summary = "Runs Redis commands from a script.",
+       .output = "what the script returns",
+       .example = R"json({"connection": "cache", "js": "return await kv.incrby('hits', 2)"})json",
+       .details = "`kv` has an async method for each command. The embedded store has those for "
+                  "strings, counters and expiry.",
+       .code_field = "js",
+       .connection_group = "kv",
+       .own_name = "kv"},
+      {{&Config::connection, connection_field("cache")},
+       {&Config::code, required("js", shape::code())}},
+      execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,26 @@
+#include "blocks/registry.h"
+
+#include <gmock/gmock.h>
+
+#include "script/compiler.h"
+
+namespace easel {
+namespace {
+
+TEST(Blocks, EveryExampleIsValid) {
+  const Catalog catalog = built_in_catalog();
+  ScriptCompiler compiler;
+  ASSERT_GT(catalog.specs().size(), 20);
+  for (const BlockSpec* spec : catalog.specs()) {
+    Canvas canvas = Canvas::starter(Kind::route);
+    canvas.add("jsrunner", {{"value", "return 1"}});  // for examples that name a block
+    const std::string key = canvas.add(spec->type, parse_json(spec->example).value()).key;
+    const Validation validation = validate(
+        canvas, {Kind::route, catalog, std::bind_front(&ScriptCompiler::compile, &compiler)});
+    EXPECT_THAT(validation.issues.error_messages(), testing::IsEmpty()) << key;
+    EXPECT_TRUE(build_plan({Kind::route}, canvas, validation.scripts, find_block_type)) << key;
+  }
+}
+
+}  // namespace
+}  // namespace easel

@@ -1,0 +1,70 @@
+#include "connectors/queue/message_queue.h"
+#include "connectors/sqlite/sqlite_thread.h"
+#include "connectors/variant.h"
+
+namespace easel {
+namespace {
+
+// AUTOINCREMENT, so that an id is never given twice, even after a stream is trimmed.
+constexpr const char* tables =
+    "CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY AUTOINCREMENT, stream TEXT NOT "
+    "NULL, payload BLOB NOT NULL,"
+    " headers TEXT NOT NULL, created_at INTEGER NOT NULL);"
+    "CREATE INDEX IF NOT EXISTS messages_by_stream ON messages (stream, id);";
+
+Json append(const SqliteThread::Access& sql, const Message& message) {
+  const Datum stream = Datum::of_text(message.destination);
+  const Datum payload = message.payload.type == Datum::Type::bytes
+                            ? message.payload
+                            : Datum::of_text(message.payload.text);
+  const Json added =
+      sql("INSERT INTO messages (stream, payload, headers, created_at) VALUES ($1, $2, $3, $4) "
+          "RETURNING id",
+          {stream, payload, Datum::of(message.headers),
+           Datum::of_integer(wall_time().time_since_epoch().count())});
+  if (const auto kept = stream_length_max(message)) {
+    sql("DELETE FROM messages WHERE stream = $1 AND id <= (SELECT id FROM messages WHERE stream = "
+        "$1 ORDER BY id DESC LIMIT 1 OFFSET $2)",
+        {stream, Datum::of_integer(*kept)});
+  }
+  return {{"stream", message.destination}, {"id", to_text(added.at(0).at("id"))}};
+}
+
+// Streams on SQLite. A message is on disk before its receipt is given.
+class EmbeddedQueue : public MessageQueue {
+ public:
+  EmbeddedQueue(EventLoop& loop, const Json& settings)
+      : MessageQueue(loop, settings),
+        file_(loop, text_member(settings, "path"),
+              "PRAGMA synchronous = FULL;" + size_limit_pragma() + tables) {}
+
+  Task<Result<>> test() override {
+    CO_TRY(co_await deliver({}));
+    co_return Result<>();
+  }
+
+ private:
+  Task<Result<Receipts>> deliver(std::vector<Message> messages) override {
+    const auto job = [messages = std::move(messages)](const SqliteThread::Access& sql) {
+      Json receipts = Json::array();
+      for (const Message& message : messages) receipts.push_back(append(sql, message));
+      return Result<Json>(std::move(receipts));
+    };
+    const Json receipts = CO_TRY(co_await file_.write(job));
+    co_return Receipts(receipts.begin(), receipts.end());
+  }
+
+  SqliteThread file_;
+};
+
+}  // namespace
+
+Variant embedded_queue_variant() {
+  return {.group = Group::queue,
+          .name = "Embedded",
+          .settings = {timeout_setting("sendTimeoutMs")},
+          .is_embedded = true,
+          .make = make_connector<EmbeddedQueue>};
+}
+
+}  // namespace easel

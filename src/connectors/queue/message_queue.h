@@ -1,0 +1,43 @@
+#pragma once
+
+#include "connectors/connector.h"
+#include "connectors/datum.h"
+#include "connectors/kv/key_value_store.h"
+
+namespace easel {
+
+struct Message {
+  std::string destination;
+  Datum payload;
+  Json headers = Json::object();  // each value is text
+  Json options = Json::object();
+};
+
+// For each message, the broker's receipt or the reason that there is none.
+using Receipts = std::vector<Result<Json>>;
+
+// The group `queue`.
+class MessageQueue : public Connector {
+ public:
+  static constexpr Group group = Group::queue;
+
+  MessageQueue(EventLoop& loop, const Json& settings)
+      : loop_(loop), timeout_(number_setting(settings, "sendTimeoutMs", 0)) {}
+
+  // Waits for the broker to confirm each, and never retries.
+  Task<Receipts> send(std::vector<Message> messages);
+  // For a broker that takes Redis's commands.
+  virtual Task<Result<Json>> run(Command command);
+
+ protected:
+  // A failure stands for all of the messages.
+  virtual Task<Result<Receipts>> deliver(std::vector<Message> messages) = 0;
+
+  EventLoop& loop_;
+  Milliseconds timeout_;
+};
+
+// The option `maxLen`: how many of a stream's newest messages to keep.
+std::optional<std::int64_t> stream_length_max(const Message& message);
+
+}  // namespace easel

@@ -1,0 +1,21 @@
+#include "connectors/sql/dialect.h"
+
+#include "base/text.h"
+
+namespace easel {
+
+const Column* TableInfo::find(std::string_view name) const {
+  const auto found = std::ranges::find(columns, name, &Column::name);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+std::string quote_name(std::string_view name) {
+  return '"' + replace_all(name, "\"", "\"\"") + '"';
+}
+
+std::string quote_table(std::string_view table) {
+  const auto [schema, name] = split_once(table, '.');
+  return name.empty() ? quote_name(table) : quote_name(schema) + "." + quote_name(name);
+}
+
+}  // namespace easel

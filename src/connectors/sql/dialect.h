@@ -1,0 +1,79 @@
+#pragma once
+
+#include "connectors/sql/rows.h"
+
+namespace easel {
+
+struct Column {
+  std::string name;
+  std::string type;  // as declared, in lower case
+  bool is_nullable = true;
+};
+
+// Empty for a table that does not exist. The statement that follows then gets the real error.
+struct TableInfo {
+  const Column* find(std::string_view name) const;
+
+  std::vector<Column> columns;
+  std::vector<std::string> primary_key;
+};
+
+// A key, or an index into a list.
+using JsonPath = std::vector<std::variant<std::string, std::size_t>>;
+
+// Collects a statement's values.
+struct Bindings {
+  // Gives the placeholder.
+  std::string add(Datum value) {
+    values.push_back(std::move(value));
+    return fmt::format("${}", values.size());
+  }
+
+  std::vector<Datum> values;
+};
+
+// Where databases differ. The SQL builder writes all the rest in the same way for each.
+class Dialect {
+ public:
+  enum class JsonAs { text, number, value };
+
+  virtual ~Dialect() = default;
+
+  virtual std::string begin(std::string_view isolation) const = 0;
+  // A value as this column stores it. Fails where the database would silently keep a wrong one.
+  virtual Result<Datum> fit(const Column& column, Datum value) const = 0;
+
+  virtual std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,
+                                Bindings& bindings) const = 0;
+  virtual std::string is_in(const std::string& left, const std::string& json_list) const = 0;
+  virtual std::string like_ignoring_case(const std::string& left,
+                                         const std::string& pattern) const = 0;
+  // True also where just one of the two is null.
+  virtual std::string differs(const Column* column, const std::string& left,
+                              const std::string& right) const = 0;
+  // A form of the expression that loses nothing on its way through a cursor.
+  virtual std::string for_cursor(const std::string& expression) const = 0;
+  virtual Datum from_cursor(const Json& value) const = 0;
+
+  // Each gives `name` for the user's tables and views.
+  virtual Statement list_tables() const = 0;
+  // `name, type, nullable, default, key` in order; `key` is the place in the primary key, or 0.
+  virtual Statement list_columns(const std::string& table) const = 0;
+  // `columns, refTable, refColumns`
+  virtual Statement list_foreign_keys(const std::string& table) const = 0;
+  // `name, columns, unique`
+  virtual Statement list_indexes(const std::string& table) const = 0;
+
+  // Runs on a connection of its own, before the transaction of a migration begins.
+  virtual Statement before_migrating() const = 0;
+  // Runs a migration's script so that it cannot end the transaction around it.
+  virtual std::vector<Statement> migrate(const std::string& script) const = 0;
+  // Gives a row, with a `problem`, for each fault that the migrations have left.
+  virtual std::optional<Statement> check_migrated() const = 0;
+};
+
+std::string quote_name(std::string_view name);
+// `table` or `schema.table`
+std::string quote_table(std::string_view table);
+
+}  // namespace easel

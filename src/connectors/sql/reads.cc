@@ -1,0 +1,208 @@
+#include "connectors/sql/reads.h"
+
+#include "base/text.h"
+#include "connectors/sql/cursor.h"
+#include "connectors/sql/writer.h"
+
+namespace easel {
+namespace {
+
+using JsonAs = Dialect::JsonAs;
+
+// `items.sku AS code` as its two sides.
+std::pair<std::string_view, std::string_view> split_alias(std::string_view entry,
+                                                          const TableInfo& info) {
+  const std::size_t at =
+      info.find(entry) != nullptr ? std::string::npos : to_lower(entry).rfind(" as ");
+  if (at == std::string::npos) return {trim(entry), ""};
+  return {trim(entry.substr(0, at)), trim(entry.substr(at + 4))};
+}
+
+class SelectBuilder {
+ public:
+  SelectBuilder(const Dialect& dialect, const Selection& selection, const TableInfo& info)
+      : dialect_(dialect),
+        selection_(selection),
+        info_(info),
+        writer_(dialect, selection.table, info, selection.joins) {}
+
+  Result<> sort_by(const std::vector<SortKey>& keys) {
+    for (const auto& [text, is_descending] : keys)
+      add_order(TRY(writer_.attribute(without_alias(text))), is_descending);
+    return {};
+  }
+
+  void sort_by_primary_key() {
+    for (const std::string& name : info_.primary_key) add_order(writer_.own_column(name), false);
+  }
+
+  // Adds the sort's values to each row, and leaves out the rows up to `after`.
+  Result<> use_cursor(const std::string& after, std::string_view signature) {
+    has_cursor_ = true;
+    if (after.empty()) return {};
+    const Json values = TRY(decode_cursor(after, signature));
+    if (values.size() != order_.size()) return malformed_cursor();
+    // From the last key back: beyond on this key, or level on it and beyond on the rest.
+    std::string beyond = "FALSE";
+    for (std::size_t i = order_.size(); i-- > 0;) beyond = beyond_on(order_[i], values[i], beyond);
+    extra_condition_ = " AND " + beyond;
+    return {};
+  }
+
+  Result<Statement> select() {
+    std::vector<std::string> outputs;
+    for (const std::string& entry : selection_.columns) outputs.push_back(TRY(output(entry)));
+    if (outputs.empty()) outputs.emplace_back("*");
+    std::vector<std::string> sorts;
+    for (const Order& key : order_) {
+      // Null is the largest value, as in PostgreSQL.
+      const char* nulls = !key.is_nullable    ? ""
+                          : key.is_descending ? " NULLS FIRST"
+                                              : " NULLS LAST";
+      sorts.push_back(
+          fmt::format("{}{}{}", key.expression, key.is_descending ? " DESC" : "", nulls));
+      if (has_cursor_)
+        outputs.push_back(
+            fmt::format("{} AS \"cursor {}\"", dialect_.for_cursor(key.expression), sorts.size()));
+    }
+    std::string sql = fmt::format("SELECT {} {}", join(outputs, ", "), TRY(source()));
+    if (!sorts.empty()) sql += " ORDER BY " + join(sorts, ", ");
+    sql += limit_clause();
+    Statement statement = writer_.finish(std::move(sql));
+    statement.cursor_columns = has_cursor_ ? order_.size() : 0;
+    return statement;
+  }
+
+  Result<Statement> count() {
+    return writer_.finish("SELECT COUNT(*) AS \"count\" " + TRY(source()));
+  }
+
+ private:
+  struct Order {
+    std::string expression;
+    bool is_descending;
+    bool is_nullable;
+  };
+
+  std::string_view without_alias(std::string_view text) const {
+    for (const std::string& entry : selection_.columns) {
+      if (const auto [source, alias] = split_alias(entry, info_); !alias.empty() && alias == text)
+        return source;
+    }
+    return text;
+  }
+
+  void add_order(const SqlWriter::Attribute& attribute, bool is_descending) {
+    const bool is_certain =
+        attribute.known != nullptr && attribute.path.empty() && selection_.joins.empty();
+    order_.push_back({writer_.expression(attribute, JsonAs::value), is_descending,
+                      !is_certain || attribute.known->is_nullable});
+  }
+
+  std::string beyond_on(const Order& key, const Json& value, const std::string& rest) {
+    const std::string& subject = key.expression;
+    if (value.is_null())
+      return fmt::format("({} {})", subject,
+                         key.is_descending ? "IS NOT NULL OR " + rest : "IS NULL AND " + rest);
+    const std::string mark = writer_.bind(dialect_.from_cursor(value));
+    const char symbol = key.is_descending ? '<' : '>';
+    // The first test lets an index find the place.
+    const std::string test =
+        fmt::format("{0} {1}= {2} AND ({0} {1} {2} OR {3})", subject, symbol, mark, rest);
+    return key.is_nullable && !key.is_descending ? fmt::format("({} OR {} IS NULL)", test, subject)
+                                                 : fmt::format("({})", test);
+  }
+
+  Result<std::string> output(std::string_view entry) {
+    const auto [text, alias] = split_alias(entry, info_);
+    if (text == "*") return "*";
+    if (text.ends_with(".*")) return quote_table(text.substr(0, text.size() - 2)) + ".*";
+    const SqlWriter::Attribute attribute = TRY(writer_.attribute(text));
+    const std::string sql = writer_.expression(attribute, JsonAs::text);
+    if (alias.empty() && attribute.path.empty()) return sql;
+    return fmt::format("{} AS {}", sql, quote_name(alias.empty() ? text : alias));
+  }
+
+  Result<std::string> source() {
+    const std::string tables = TRY(writer_.from());
+    return fmt::format("FROM {} WHERE {}{}", tables, TRY(writer_.condition(selection_.filters)),
+                       extra_condition_);
+  }
+
+  std::string limit_clause() {
+    const std::int64_t limit =
+        selection_.limit.value_or(std::numeric_limits<std::int64_t>::max() / 2);
+    // PostgreSQL plans afresh each time for a limit that it cannot see, so the usual ones are spelt
+    // out.
+    std::string sql = " LIMIT " + (limit == 1   ? "1"
+                                   : limit == 2 ? "2"
+                                                : writer_.bind(Datum::of_integer(limit)));
+    return selection_.offset == 0
+               ? sql
+               : sql + " OFFSET " + writer_.bind(Datum::of_integer(selection_.offset));
+  }
+
+  const Dialect& dialect_;
+  const Selection& selection_;
+  const TableInfo& info_;
+  SqlWriter writer_;
+  std::vector<Order> order_;
+  bool has_cursor_ = false;
+  std::string extra_condition_;
+};
+
+Task<Result<Rows>> select_sorted(Session& session, Selection selection,
+                                 bool ends_with_primary_key) {
+  const auto info = CO_TRY(co_await session.table(selection.table));
+  SelectBuilder builder(session.dialect(), selection, *info);
+  CO_TRY(builder.sort_by(selection.sort));
+  if (ends_with_primary_key) builder.sort_by_primary_key();
+  Statement statement = CO_TRY(builder.select());
+  co_return co_await session.run(std::move(statement));
+}
+
+}  // namespace
+
+Task<Result<Rows>> select_rows(Session& session, Selection selection) {
+  return select_sorted(session, std::move(selection), false);
+}
+
+Task<Result<Rows>> select_page(Session& session, Selection selection) {
+  return select_sorted(session, std::move(selection), true);
+}
+
+Task<Result<std::int64_t>> count_rows(Session& session, Selection selection) {
+  const auto info = CO_TRY(co_await session.table(selection.table));
+  Statement statement = CO_TRY(SelectBuilder(session.dialect(), selection, *info).count());
+  co_return CO_TRY(co_await session.run(std::move(statement)))
+      .parse()
+      .at(0)
+      .at("count")
+      .get<std::int64_t>();
+}
+
+Task<Result<CursorPage>> select_after(Session& session, Selection selection,
+                                      std::vector<std::string> keys, std::string after) {
+  const auto info = CO_TRY(co_await session.table(selection.table));
+  if (keys.empty() && info->primary_key.empty() && !info->columns.empty()) {
+    co_return fail("{} has no primary key, so cursor paging needs keys", selection.table);
+  }
+  for (const std::string& key : keys) selection.sort.push_back({key});
+  const std::string signature = cursor_signature(selection.table, selection.sort);
+  const std::optional<std::int64_t> size = selection.limit;
+  if (size) ++*selection.limit;  // the extra row tells whether a page follows
+
+  SelectBuilder builder(session.dialect(), selection, *info);
+  CO_TRY(builder.sort_by(selection.sort));
+  if (keys.empty()) builder.sort_by_primary_key();
+  CO_TRY(builder.use_cursor(after, signature));
+  Statement statement = CO_TRY(builder.select());
+  CursorPage page{CO_TRY(co_await session.run(std::move(statement)))};
+  if (size && std::ssize(page.rows.objects) > *size) {
+    page.rows.objects.pop_back();
+    page.next_cursor = encode_cursor(page.rows.cursors.at(*size - 1), signature);
+  }
+  co_return page;
+}
+
+}  // namespace easel

@@ -1,0 +1,43 @@
+#include "connectors/sql/rows.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace easel {
+
+std::string Rows::to_list() const { return "[" + join(objects, ",") + "]"; }
+
+Json Rows::parse() const { return Json::parse(to_list()); }
+
+RowWriter::RowWriter(std::vector<std::string> names, std::size_t cursor_columns)
+    : names_(std::move(names)) {
+  const auto shown =
+      std::span(names_).first(names_.size() - std::min(names_.size(), cursor_columns));
+  bool is_first = true;
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    std::string& opening = openings_.emplace_back();
+    if (std::ranges::count(shown.subspan(i + 1), shown[i]) > 0) continue;
+    if (!std::exchange(is_first, false)) opening += ',';
+    append_quoted(opening, shown[i]);
+    opening += ':';
+  }
+}
+
+Result<> RowWriter::finish_row(std::string object, std::string cursor) {
+  bytes_ += object.size() + sizeof(std::string);
+  if (bytes_ > limits::query_result_bytes_max) {
+    return fail("the result passes {} MB (query_result_bytes_max). Read it in pages.",
+                limits::query_result_bytes_max / limits::mib);
+  }
+  rows_.objects.push_back(std::move(object += '}'));
+  if (!cursor.empty()) rows_.cursors.push_back(std::move(cursor += ']'));
+  return {};
+}
+
+void append_buffer(std::string& json, std::string_view bytes) {
+  const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
+  fmt::format_to(std::back_inserter(json), R"({{"type":"Buffer","data":[{}]}})",
+                 fmt::join(first, first + bytes.size(), ","));
+}
+
+}  // namespace easel

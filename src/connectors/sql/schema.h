@@ -1,0 +1,22 @@
+#pragma once
+
+// Reading and changing what tables a database has.
+
+#include "connectors/sql/session.h"
+
+namespace easel {
+
+// `{tables}`: their names, or for the ones in `wanted`, their columns, keys and indexes.
+Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::string> wanted);
+
+struct MigrationScript {
+  std::string id;
+  std::string name;
+  std::string sql;
+};
+
+// Begins a transaction in a new session, and runs in it the scripts that the database has not had.
+// The caller commits. The database itself records them, so the record cannot disagree with it.
+Task<Result<>> stage_migrations(Session& session, std::vector<MigrationScript> scripts);
+
+}  // namespace easel

@@ -1,0 +1,105 @@
+#include "connectors/sql/session.h"
+
+#include "base/limits.h"
+
+namespace easel {
+namespace {
+
+TableInfo read_table(const Json& columns) {
+  TableInfo table;
+  std::map<int, std::string> key;
+  for (const Json& column : columns) {
+    table.columns.push_back({text_member(column, "name"), text_member(column, "type"),
+                             column.at("nullable") == true || column.at("nullable") == 1});
+    if (const int place = column.value("key", 0); place > 0) key[place] = table.columns.back().name;
+  }
+  for (auto& [place, name] : key) table.primary_key.push_back(std::move(name));
+  return table;
+}
+
+}  // namespace
+
+Task<Result<Rows>> Session::run(Statement statement) {
+  const Semaphore::Permit turn = co_await turn_.acquire();
+  if (first_failure_)
+    co_return fail(first_failure_->code, "the transaction has already failed: {}",
+                   first_failure_->message);
+  // It may change a table, and a failure may come of a table that has changed.
+  const bool is_handwritten = statement.is_handwritten;
+  Result<Rows> rows = co_await within(database_.loop_, database_.query_timeout_, "the query",
+                                      run_in_turn(std::move(statement)));
+  if (!rows || (is_handwritten && rows->objects.empty())) database_.tables_.clear();
+  if (rows) co_return rows;
+
+  if (has_begun_) first_failure_ = rows.error();
+  // Closing it is what stops a query that timed out.
+  if (lease_ && (*lease_)->is_spoilt()) {
+    if (is_in_transaction()) first_failure_ = rows.error();
+    lease_.reset();
+  }
+  co_return rows;
+}
+
+Task<Result<Rows>> Session::run_in_turn(Statement statement) {
+  // A C library would read the statement only up to there.
+  if (statement.sql.contains('\0')) co_return fail("a name or the SQL holds a NUL character");
+  if (lease_ && (*lease_)->is_spoilt())
+    co_return fail("an earlier query on this connection was cancelled");
+  if (!lease_) lease_.emplace(CO_TRY(co_await database_.pool_.acquire()));
+  co_return co_await (*lease_)->run(std::move(statement));
+}
+
+Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
+  const bool needs_transaction = statements.size() > 1 && !has_begun_;
+  if (needs_transaction) CO_TRY(co_await begin(""));
+  Rows all;
+  for (Statement& statement : statements) {
+    Rows rows = CO_TRY(co_await run(std::move(statement)));
+    std::ranges::move(rows.objects, std::back_inserter(all.objects));
+    all.typed_columns.merge(rows.typed_columns);
+  }
+  if (needs_transaction) CO_TRY(co_await commit());
+  co_return all;
+}
+
+Task<Result<std::shared_ptr<const TableInfo>>> Session::table(std::string name) {
+  auto& known = database_.tables_;
+  if (const auto found = known.find(name);
+      found != known.end() && Clock::now() < found->second.read_at + limits::table_cache_age_max) {
+    co_return found->second.info;
+  }
+  auto info = std::make_shared<const TableInfo>(
+      read_table(CO_TRY(co_await run(dialect().list_columns(name))).parse()));
+  if (known.size() >= limits::tables_cached_max) known.clear();
+  if (!info->columns.empty()) known[name] = {info, Clock::now()};
+  co_return info;
+}
+
+Task<Result<>> Session::begin(std::string isolation) {
+  has_begun_ = true;
+  Statement statement{dialect().begin(isolation)};
+  CO_TRY(co_await run(std::move(statement)));
+  co_return Result<>();
+}
+
+Task<Result<>> Session::commit() {
+  Statement statement{"COMMIT"};
+  CO_TRY(co_await run(std::move(statement)));
+  has_begun_ = false;
+  co_return Result<>();
+}
+
+Task<> Session::roll_back() {
+  const Semaphore::Permit turn = co_await turn_.acquire();
+  if (is_in_transaction()) {
+    Statement statement{"ROLLBACK"};
+    std::ignore = co_await within(database_.loop_, database_.query_timeout_, "the rollback",
+                                  run_in_turn(std::move(statement)));
+  }
+  lease_.reset();
+  if (!first_failure_) first_failure_ = {.message = "it was rolled back"};
+}
+
+Task<> Session::settle() { co_await turn_.acquire(); }
+
+}  // namespace easel

@@ -1,0 +1,165 @@
+#include "base/text.h"
+#include "connectors/sql/database.h"
+#include "connectors/sqlite/sqlite_thread.h"
+#include "connectors/sqlite/sqlite_types.h"
+#include "connectors/variant.h"
+
+namespace easel {
+namespace {
+
+class SqliteDialect : public Dialect {
+ public:
+  // It takes the write lock at once, so every level of isolation is serializable.
+  std::string begin(std::string_view) const override { return "BEGIN IMMEDIATE"; }
+
+  Result<Datum> fit(const Column& column, Datum value) const override {
+    return fit_to_sqlite(column, std::move(value));
+  }
+
+  std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,
+                        Bindings& bindings) const override {
+    std::string text = "$";
+    for (const auto& step : path) {
+      const auto* key = std::get_if<std::string>(&step);
+      text += key != nullptr ? fmt::format(".\"{}\"", *key)
+                             : fmt::format("[{}]", std::get<std::size_t>(step));
+    }
+    const std::string mark = bindings.add(Datum::of_text(text));
+    if (as == JsonAs::value) return fmt::format("({} ->> {})", column, mark);
+    // Only text comes from ->>, which would make 1 of true.
+    const std::string as_text = fmt::format(
+        "(CASE json_type({0}, {1}) WHEN 'text' THEN {0} ->> {1} WHEN 'null' THEN NULL ELSE {0} -> "
+        "{1} END)",
+        column, mark);
+    return as == JsonAs::text ? as_text : "easel_number" + as_text;
+  }
+
+  // The + lets the left side's type decide how the two compare.
+  std::string is_in(const std::string& left, const std::string& json_list) const override {
+    return fmt::format("{} IN (SELECT +value FROM json_each({}))", left, json_list);
+  }
+
+  std::string like_ignoring_case(const std::string& left,
+                                 const std::string& pattern) const override {
+    return fmt::format("easel_fold({}) LIKE easel_fold({}) ESCAPE '\\'", left, pattern);
+  }
+
+  std::string differs(const Column*, const std::string& left,
+                      const std::string& right) const override {
+    return fmt::format("{} IS NOT {} COLLATE BINARY", left, right);
+  }
+
+  // The + hides the declared type, so the value comes as it is stored.
+  std::string for_cursor(const std::string& expression) const override { return "+" + expression; }
+  Datum from_cursor(const Json& value) const override { return Datum::of(value); }
+
+  Statement list_tables() const override {
+    return {
+        "SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB "
+        "'sqlite_*' ORDER BY name"};
+  }
+
+  Statement list_columns(const std::string& table) const override {
+    return about(
+        table,
+        R"(SELECT name, lower(type) AS type, NOT "notnull" AND NOT (pk > 0 AND lower(type) = 'integer') AS nullable,
+                                  dflt_value AS "default", pk AS key FROM pragma_table_xinfo($1) WHERE hidden <> 1 ORDER BY cid)");
+  }
+
+  Statement list_foreign_keys(const std::string& table) const override {
+    return about(table, R"(SELECT json_group_array("from") AS columns, "table" AS "refTable",
+                                  json_group_array(COALESCE("to", (SELECT name FROM pragma_table_info("table") WHERE pk = seq + 1))) AS "refColumns"
+                           FROM pragma_foreign_key_list($1) GROUP BY id)");
+  }
+
+  Statement list_indexes(const std::string& table) const override {
+    return about(
+        table,
+        R"(SELECT list.name, (SELECT json_group_array(name) FROM pragma_index_info(list.name)) AS columns, "unique"
+                           FROM pragma_index_list($1) AS list ORDER BY 1)");
+  }
+
+  // Most changes to a table mean making it anew, and dropping the old one must not cascade.
+  Statement before_migrating() const override { return {"PRAGMA foreign_keys = OFF"}; }
+
+  std::vector<Statement> migrate(const std::string& script) const override {
+    return {{SqliteFile::migration_marker, {Datum::of_text(script)}}};
+  }
+
+  std::optional<Statement> check_migrated() const override {
+    return Statement{
+        R"(SELECT 'rows of ' || "table" || ' would refer to rows that ' || parent || ' lacks. Nothing cascades in a migration.' AS problem
+                        FROM pragma_foreign_key_check LIMIT 1)"};
+  }
+
+ private:
+  static Statement about(std::string_view table, const char* sql) {
+    if (table.starts_with("main.")) table = split_once(table, '.').second;
+    return {sql, {Datum::of_text(std::string(table))}};
+  }
+};
+
+class SqliteConnection : public SqlConnection {
+ public:
+  SqliteConnection(EventLoop& loop, Path path)
+      : thread_(loop, std::move(path), "PRAGMA synchronous = FULL") {}
+
+  Task<Result<Rows>> run(Statement statement) override {
+    is_running_ = true;
+    Outcome outcome = CO_TRY(co_await thread_.run<Outcome>(
+        [statement = std::move(statement)](const SqliteThread::Access& access) {
+          Result<Rows> rows = access.file.run(statement, access.abandoned);
+          return Outcome{std::move(rows), access.file.is_in_transaction()};
+        }));
+    is_running_ = false;
+    is_in_transaction_ = outcome.is_in_transaction;
+    co_return std::move(outcome.rows);
+  }
+
+  bool is_spoilt() const override { return is_running_; }
+  bool is_in_transaction() const override { return is_in_transaction_; }
+  bool is_alive() const override { return true; }
+
+ private:
+  struct Outcome {
+    Result<Rows> rows;
+    bool is_in_transaction;
+  };
+
+  SqliteThread thread_;
+  bool is_running_ = false;
+  bool is_in_transaction_ = false;
+};
+
+std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {
+  static const SqliteDialect dialect;
+  return std::make_unique<SqlDatabase>(loop, dialect, settings,
+                                       [&loop, path = text_member(settings, "path")] {
+                                         return ready<Result<std::unique_ptr<SqlConnection>>>(
+                                             std::make_unique<SqliteConnection>(loop, path));
+                                       });
+}
+
+Result<> check(const Json& settings) {
+  const std::string& path = text_member(settings, "path");
+  return path.empty() || path.starts_with('/') ? Result<>() : invalid("path: must be absolute");
+}
+
+}  // namespace
+
+Variant sqlite_variant() {
+  std::vector<Field> settings = database_settings();
+  settings.push_back(
+      optional("path", shape::text(),
+               "A file of your own. Without it, Easel keeps one for each environment."));
+  settings.push_back(optional("dbType", shape::choice({"SQLite"})).hidden());
+  return {.group = Group::database,
+          .name = "SQLite",
+          .settings = std::move(settings),
+          .is_embedded = true,
+          .make = make,
+          .check = check,
+          .names_a_path = [](const Json& given) { return !text_member(given, "path").empty(); }};
+}
+
+}  // namespace easel

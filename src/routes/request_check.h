@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/run.h"
+#include "routes/route.h"
+
+namespace easel {
+
+// Checks the body, the query and the path against the route's schemas, in that order, and leaves
+// the converted values and the defaults in the run's exchange. A refusal has its list of errors as
+// the payload.
+Task<Result<>> check_request(Run& run, const Route& route);
+
+}  // namespace easel

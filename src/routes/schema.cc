@@ -1,0 +1,73 @@
+#include "routes/schema.h"
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+std::optional<std::string> check_node(const Json& node) {
+  const std::string& type = text_member(node, "dataType");
+  if (!member(node, "default").is_null() && member(node, "required") != false)
+    return "a default needs \"required\": false";
+  if (type == "js" && trim(text_member(node, "js")).empty())
+    return "the dataType js needs code in \"js\"";
+  bool has_values = false;
+  for (const Json& rule : member(node, "rules")) {
+    const Result<std::optional<SchemaRule>> parsed = SchemaRule::parse(type, rule);
+    if (!parsed)
+      return fmt::format("the rule {}: {}", text_member(rule, "type"), parsed.error().message);
+    has_values = has_values || text_member(rule, "type") == "values";
+  }
+  if (type == "enum" && !has_values)
+    return "the dataType enum needs a rule {type: \"values\", value: [...]}";
+  std::set<std::string> keys;
+  for (const Json& property : member(node, "properties")) {
+    if (text_member(property, "key").empty()) return "each of its properties needs a key";
+    if (!keys.insert(text_member(property, "key")).second)
+      return fmt::format("two properties have the key \"{}\"", text_member(property, "key"));
+  }
+  return std::nullopt;
+}
+
+const Shape& node_shape() {
+  static const Shape definition = [] {
+    const Shape rule =
+        shape::object({required("type", shape::choice(SchemaRule::all_names())),
+                       optional("value", shape::any()), optional("message", shape::text())});
+    return shape::object({optional("key", shape::text()),
+                          required("dataType", shape::choice_of(Schema::type_names)),
+                          optional("required", shape::boolean()).defaults_to(true),
+                          optional("default", shape::any()), optional("rules", shape::list(rule)),
+                          optional("properties", shape::list(schema_shape())),
+                          optional("items", schema_shape()), optional("js", shape::code()),
+                          optional("id", shape::any()).hidden()})
+        .where(check_node);
+  }();
+  return definition;
+}
+
+}  // namespace
+
+Shape schema_shape() { return shape::named("Schema", node_shape); }
+
+Schema::Schema(const Json& definition, const CompiledScripts& scripts)
+    : key(text_member(definition, "key")),
+      type(parse_enum<Type>(type_names, text_member(definition, "dataType")).value()),
+      is_required(member(definition, "required") != false) {
+  if (const Json& given = member(definition, "default"); !given.is_null()) fallback = given;
+  for (const Json& rule : member(definition, "rules")) {
+    if (auto parsed = SchemaRule::parse(text_member(definition, "dataType"), rule).value())
+      rules.push_back(std::move(*parsed));
+  }
+  for (const Json& property : member(definition, "properties"))
+    properties.emplace_back(property, scripts);
+  if (const Json& item = member(definition, "items"); item.is_object())
+    items.emplace_back(item, scripts);
+
+  std::string_view code = text_member(definition, "js");
+  if (code.starts_with(script_prefix)) code.remove_prefix(script_prefix.size());
+  if (const auto compiled = scripts.find(std::string(code)); compiled != scripts.end())
+    validator = {Script{compiled->second, "validator." + key}};
+}
+
+}  // namespace easel

@@ -1,0 +1,100 @@
+#include "supervisor/resolver.h"
+
+#include "base/id.h"
+#include "shape/check.h"
+#include "supervisor/integration_settings.h"
+
+namespace easel {
+namespace {
+
+const Variant& variant_of(const IntegrationRecord& integration) {
+  return *find_variant(integration.group, integration.variant).value();
+}
+
+}  // namespace
+
+Result<Json> value_of(const ConfigEntry& entry, Environment environment) {
+  const Json& value = entry.values.in(environment);
+  if (value.is_null())
+    return fail("app config key {} has no {} value", entry.key, name_of(environment));
+  return value;
+}
+
+Result<Json> Resolver::fill_references(const IntegrationRecord& integration, Json settings,
+                                       Environment environment) const {
+  for (const Field& field : variant_of(integration).settings) {
+    const std::string key = referenced_key(member(settings, field.name));
+    if (key.empty()) continue;
+    const std::optional<ConfigEntry> entry =
+        store_.app_config.find_by_key(integration.project_id, key);
+    if (!entry) return fail("there is no app config key {}", key);
+    Json& value = settings[field.name] = plain_text(TRY(value_of(*entry, environment)));
+    coerce(field.shape, value);
+    // The usual message would quote the value.
+    if (!check(field.shape, value).empty())
+      return fail("app config key {} does not fit the {} of integration {}", key, field.name,
+                  integration.name);
+  }
+  return settings;
+}
+
+Result<Json> Resolver::settings(const IntegrationRecord& integration,
+                                Environment environment) const {
+  const Variant& variant = variant_of(integration);
+  const Environment source = integration.settings.source_for(environment);
+  Json stored = integration.settings.in(environment);
+  if (stored.is_null() && variant.is_embedded) stored = Json::object();
+  if (stored.is_null())
+    return fail("integration {} has no {} value", integration.name, name_of(environment));
+
+  Json settings = TRY(fill_references(integration, stored, source));
+  // Only an admin may name one, but a creator can change development's app config.
+  if (names_a_path(variant, settings) && !names_a_path(variant, stored)) {
+    return fail("integration {}: a file or a socket cannot come from app config", integration.name);
+  }
+  if (const Result<> checked = variant.check != nullptr ? variant.check(settings) : Result<>();
+      !checked) {
+    return fail("integration {}: {}", integration.name, checked.error().message);
+  }
+  for (const Field& field : variant.settings) {
+    if (const Json* value = field_value(field, settings)) settings[field.name] = Json(*value);
+  }
+  if (variant.is_embedded && text_member(settings, "path").empty())
+    settings["path"] = (folder_.embedded_data(source) / (integration.id + ".db")).string();
+  return settings;
+}
+
+Json Resolver::definition(const IntegrationRecord& integration, Environment environment) const {
+  Json json = {{"id", integration.id},
+               {"name", integration.name},
+               {"group", integration.group},
+               {"variant", integration.variant},
+               {"schemaGeneration", integration.schema_generation}};
+  const Result<Json> resolved = settings(integration, environment);
+  json[resolved ? "settings" : "error"] = resolved ? *resolved : Json(resolved.error().message);
+  return json;
+}
+
+std::vector<std::string> Resolver::secrets(const std::string& project_id,
+                                           Environment environment) const {
+  std::vector<std::string> all;
+  for (const ConfigEntry& entry : store_.app_config.of_project(project_id)) {
+    const Json& value = entry.values.in(environment);
+    if (entry.is_secret && !value.is_null() && !value.is_boolean())
+      all.push_back(plain_text(value));
+  }
+  for (const IntegrationRecord& integration : store_.integrations.of_project(project_id)) {
+    std::ranges::move(secrets_in(settings(integration, environment).value_or(Json())),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
+void add_built_in_integrations(Store& store, const std::string& project_id) {
+  const EnvValues none{Json::object(), Json::object()};
+  store.integrations.save({new_id(), project_id, "main", "database", "SQLite", none});
+  store.integrations.save({new_id(), project_id, "cache", "kv", "Embedded", none});
+  store.integrations.save({new_id(), project_id, "events", "queue", "Embedded", none});
+}
+
+}  // namespace easel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "store/store.h"
+#include "supervisor/data_folder.h"
+
+namespace easel {
+
+// Works out which values an environment gets. Nothing of production's reaches development through
+// it, unless an admin has set syncDev.
+class Resolver {
+ public:
+  Resolver(Store& store, DataFolder folder) : store_(store), folder_(std::move(folder)) {}
+
+  // Ready for the variant's driver: with references, defaults and an embedded one's file filled in.
+  Result<Json> settings(const IntegrationRecord& integration, Environment environment) const;
+  // As a Publication has it.
+  Json definition(const IntegrationRecord& integration, Environment environment) const;
+  // What must be masked in whatever comes out of the environment.
+  std::vector<std::string> secrets(const std::string& project_id, Environment environment) const;
+
+ private:
+  Result<Json> fill_references(const IntegrationRecord& integration, Json settings,
+                               Environment environment) const;
+
+  Store& store_;
+  DataFolder folder_;
+};
+
+Result<Json> value_of(const ConfigEntry& entry, Environment environment);
+
+// `main`, `cache` and `events`.
+void add_built_in_integrations(Store& store, const std::string& project_id);
+
+}  // namespace easel

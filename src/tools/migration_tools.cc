@@ -1,0 +1,113 @@
+#include "base/id.h"
+#include "base/text.h"
+#include "tools/integrations.h"
+#include "tools/migrating.h"
+
+namespace easel {
+namespace {
+
+Task<Result<Json>> save_migration(const Call& call) {
+  MigrationPlan plan{CO_TRY(named_integration(call, Group::database))};
+  const IntegrationRecord& integration = plan.integration;
+  if (integration.settings.syncs_development) {
+    co_return fail(ErrorCode::conflict,
+                   "{} has syncDev on, so this would change production's database. Give it a "
+                   "devConfig of its own.",
+                   integration.name);
+  }
+  plan.migrations = call.store().migrations.of_integration(integration.id);
+  Migration migration{new_id(),
+                      integration.id,
+                      plan.migrations.empty() ? 1 : plan.migrations.back().position + 1,
+                      call.text("name"),
+                      call["sql"],
+                      call.caller.name,
+                      wall_time()};
+  if (script_for(integration, migration).empty())
+    co_return invalid("sql: has nothing for {}", to_lower(integration.variant));
+
+  // Saving one again brings a new development database up to date.
+  const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
+  const bool is_new = earlier == plan.migrations.end();
+  if (!is_new && !same_json(earlier->sql, migration.sql)) {
+    co_return fail(ErrorCode::conflict,
+                   "The migration {} already exists, and one that has run cannot change. Save "
+                   "another under a new name.",
+                   to_text(migration.name));
+  }
+  if (!is_new) migration.id = earlier->id;
+  if (is_new) plan.migrations.push_back(migration);
+  CO_TRY(co_await apply_migrations(call.server, Environment::development,
+                                   std::vector<MigrationPlan>(1, plan)));
+  if (is_new) call.store().migrations.add(migration);
+  co_return Json{{"id", migration.id}};
+}
+
+Result<Json> list_migrations(const Call& call) {
+  const std::vector<IntegrationRecord> integrations =
+      call.has("integrationId") ? std::vector{TRY(named_integration(call, Group::database))}
+                                : call.store().integrations.of_project(TRY(call.project()).id);
+  Json list = Json::array();
+  for (const IntegrationRecord& integration : integrations) {
+    for (const Migration& migration : call.store().migrations.of_integration(integration.id)) {
+      list.push_back({{"id", migration.id},
+                      {"integrationId", integration.id},
+                      {"name", migration.name},
+                      {"sql", migration.sql},
+                      {"author", migration.author},
+                      {"createdAt", to_iso(migration.created_at)},
+                      {"inProduction", migration.is_in_production}});
+    }
+  }
+  return list;
+}
+
+Result<Json> delete_migration(const Call& call) {
+  const std::optional<Migration> migration = call.store().migrations.find(call.text("migrationId"));
+  if (!migration ||
+      !call.caller.sees(
+          call.store().integrations.find(migration->integration_id).value().project_id))
+    return not_found("Migration");
+  if (migration->is_in_production)
+    return fail(ErrorCode::conflict,
+                "Production has had this migration. Save another that undoes it.");
+  call.store().migrations.remove(migration->id);
+  return Json{{"deleted", migration->id}};
+}
+
+}  // namespace
+
+std::vector<Tool> migration_tools() {
+  const Shape script = shape::text().between(1, 1'000'000);
+  return {
+      {.name = "save_migration",
+       .description = "Change a database's tables. It runs in development now, in a transaction, "
+                      "and in production at the next promotion that uses the database.",
+       .role = Role::creator,
+       .effect = Tool::Effect::destroys,
+       .arguments = {integration_argument(), project_argument(),
+                     required("name", shape::text().between(1, 255)),
+                     required(
+                         "sql",
+                         shape::either({script, shape::object({optional("sqlite", script),
+                                                               optional("postgresql", script)})}),
+                         "Without BEGIN or COMMIT.")},
+       .run_async = save_migration,
+       .is_release_step = true},
+      {.name = "list_migrations",
+       .description = "List migrations in the order they run.",
+       .role = Role::creator,
+       .arguments = {optional("integrationId", shape::text()), project_argument()},
+       .run = list_migrations},
+      {.name = "delete_migration",
+       .description =
+           "Drop a migration that production has not had. Development keeps what it did.",
+       .role = Role::creator,
+       .effect = Tool::Effect::destroys,
+       .arguments = {required("migrationId", shape::text())},
+       .run = delete_migration,
+       .is_release_step = true},
+  };
+}
+
+}  // namespace easel

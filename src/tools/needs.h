@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tools/migrating.h"
+
+namespace easel {
+
+// What a canvas uses in production, through custom blocks at any depth, as far as that can be told
+// without running it.
+struct Needs {
+  std::vector<std::string> unpromoted_blocks;
+  std::set<std::string> connections;  // ids or names
+  std::set<std::string> config_keys;
+  bool chooses_a_database = false;  // as it runs
+};
+
+Needs find_needs(Store& store, const Item& item, const Canvas& canvas);
+
+// The databases that it may use and for which production lacks a migration.
+std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs);
+
+}  // namespace easel

@@ -1,0 +1,73 @@
+#include "worker/errands.h"
+
+#include <list>
+
+#include "base/limits.h"
+#include "connectors/kv/key_value_store.h"
+#include "connectors/sql/schema.h"
+#include "connectors/variant.h"
+
+namespace easel {
+namespace {
+
+Task<Result<Json>> read_key(KeyValueStore& store, std::string key) {
+  Command get = {"GET", key};
+  Command ttl = {"TTL", key};
+  Json result;
+  result["value"] = CO_TRY(co_await store.run(std::move(get)));
+  const Json seconds = CO_TRY(co_await store.run(std::move(ttl)));
+  result["ttlSeconds"] = seconds >= 0 ? seconds : Json();
+  co_return result;
+}
+
+Task<Result<Json>> inspect_integration(EventLoop& loop, Json errand) {
+  const std::unique_ptr<Connector> connector =
+      CO_TRY(connector_from(loop, errand.at("integration")));
+  const std::string& type = text_member(errand, "type");
+  if (type == "kv_get")
+    co_return co_await read_key(dynamic_cast<KeyValueStore&>(*connector),
+                                text_member(errand, "key"));
+  if (type == "schema")
+    co_return co_await describe_schema(dynamic_cast<SqlDatabase&>(*connector),
+                                       errand.at("tables").get<std::vector<std::string>>());
+  CO_TRY(co_await connector->test());
+  co_return Json::object();
+}
+
+// Nothing is committed until every database has taken its scripts.
+Task<Result<Json>> migrate(EventLoop& loop, Json databases) {
+  std::vector<std::unique_ptr<Connector>> connectors;
+  std::list<Session> sessions;
+  for (Json& database : databases) {
+    Json& integration = database["integration"];
+    if (integration.contains("settings"))
+      integration["settings"]["queryTimeoutMs"] = Milliseconds(limits::migration_wait_max).count();
+    connectors.push_back(CO_TRY(connector_from(loop, integration)));
+    std::vector<MigrationScript> scripts;
+    for (const Json& script : database["scripts"])
+      scripts.push_back(
+          {text_member(script, "id"), text_member(script, "name"), text_member(script, "sql")});
+    Session& session = sessions.emplace_back(dynamic_cast<SqlDatabase&>(*connectors.back()));
+    CO_TRY(co_await stage_migrations(session, std::move(scripts)));
+  }
+  for (Session& session : sessions) CO_TRY(co_await session.commit());
+  co_return Json::object();
+}
+
+}  // namespace
+
+Task<Result<Json>> run_errand(EventLoop& loop, Json errand) {
+  if (text_member(errand, "type") == "migrate")
+    return within(loop, limits::migration_wait_max, "the migration",
+                  migrate(loop, std::move(errand["databases"])));
+  return within(loop, limits::inspection_wait_max, "the connection",
+                inspect_integration(loop, std::move(errand)));
+}
+
+Result<std::unique_ptr<Connector>> connector_from(EventLoop& loop, const Json& definition) {
+  if (definition.contains("error")) return fail("{}", text_member(definition, "error"));
+  return TRY(find_variant(text_member(definition, "group"), text_member(definition, "variant")))
+      ->make(loop, definition.at("settings"));
+}
+
+}  // namespace easel
