@@ -57,7 +57,8 @@ export interface Host {
   path(run: RunId): string;
   body(run: RunId): unknown;
   rawBody(run: RunId): Uint8Array;
-  trigger(run: RunId): object;
+  /** Has a `port` if a queue started the run. */
+  trigger(run: RunId): { port?: PortId };
   config(run: RunId, key: string): string | number | boolean | undefined;
   setHeader(run: RunId, name: string, value: string): void;
   setCookie(run: RunId, name: string, options: CookieOptions): void;

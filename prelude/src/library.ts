@@ -5,6 +5,7 @@ export interface Libraries {
   clone: typeof import("./libraries/clone").default;
   crypto: typeof import("./libraries/crypto").default;
   dayjs: Importable;
+  heap: typeof import("./libraries/heap").default;
   http: typeof import("./libraries/http").default;
   jwt: typeof import("./libraries/jwt").default;
   own: typeof import("./libraries/own").default;

@@ -94,3 +94,19 @@ test("a shared connection cannot be closed", async () => {
   }
   await assert.rejects(runWith("client", "client.drain()"), /is shared/);
 });
+
+test("a queue's trigger has a connection in place of its port", async () => {
+  const run = engine.startRun({ trigger: { kind: "queue", port: 0 }, answer: { result: 4 } });
+  const result = await run.call(`
+    const { commit, moveToDLQ, lag } = trigger.connection;
+    await commit("ignored");
+    for (const error of [new Error("bad"), "text", undefined]) await moveToDLQ(error);
+    return [await lag(), JSON.stringify(trigger), "port" in trigger];`);
+  assert.deepEqual(result, [4, '{"kind":"queue"}', false]);
+  assert.deepEqual(throughJson(run.requests), [
+    { port: 0, method: "commit", args: [] },
+    ...["bad", "text", ""].map((text) => ({ port: 0, method: "moveToDLQ", args: [text] })),
+    { port: 0, method: "lag", args: [] },
+  ]);
+  assert.equal(await engine.startRun().call('return "connection" in trigger'), false);
+});

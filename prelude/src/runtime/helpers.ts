@@ -17,6 +17,15 @@ function oncePerRun<Value>(make: Helper<Value>): Helper<Value> {
   return (run, scope) => (scope[key] ??= make(run, scope)) as Value;
 }
 
+function makeTrigger(run: RunId): object {
+  const trigger = host.trigger(run);
+  if (typeof trigger.port !== "number") return trigger;
+  const connection = libraries.own.makeConnection(run, trigger.port);
+  delete trigger.port;
+  // Not enumerable, so that the trigger stays data which a durable run can keep.
+  return Object.defineProperty(trigger, "connection", { value: connection });
+}
+
 const timers = oncePerRun(makeTimers);
 
 export const helpers: Record<HelperName, Helper> = {
@@ -31,7 +40,7 @@ export const helpers: Record<HelperName, Helper> = {
   getConfig: (run) => (key: unknown) => host.config(run, String(key)),
   httpRequestMethod: (run) => host.method(run),
   httpRequestRoute: (run) => host.path(run),
-  trigger: oncePerRun((run) => host.trigger(run)),
+  trigger: oncePerRun(makeTrigger),
 
   setHeader: (run) => (name: unknown, value: unknown) => {
     host.setHeader(run, String(name), String(value));

@@ -3,7 +3,7 @@ import { bytesKey, mediaTypeKey } from "../bytes";
 import type { PortId, RunId } from "../host";
 import { host } from "../linked";
 import type { OwnName } from "../names";
-import { describeError } from "./errors";
+import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
 import { libraries, loadModule } from "./libraries";
 import { reviveRows } from "./rows";
@@ -48,6 +48,11 @@ function makeOwn(name: OwnName, run: RunId, port: PortId): object {
   return libraries.own.makeOwn(name, run, port);
 }
 
+/** Gives what records the values of a durable run. */
+function makeHeap(scope: Scope): object {
+  return libraries.heap.makeHeap(scope, ValidationError);
+}
+
 values.extendBuiltIns();
 
 // A script can still reach the real global object, through `this` or `Function`.
@@ -61,6 +66,7 @@ export default {
   instantiate,
   invoke,
   makeOwn,
+  makeHeap,
   reviveRows,
   describeError,
   formatLog,

@@ -99,7 +99,7 @@ export function makeHost({ realm, runOf, loadBundle }) {
     path: (run) => runOf(run).request.path,
     body: (run) => realm.JSON.parse(runOf(run).request.body),
     rawBody: (run) => toEngine(Buffer.from(runOf(run).request.body)),
-    trigger: () => ({ kind: "route" }),
+    trigger: (run) => runOf(run).request.trigger ?? { kind: "route" },
     setHeader: (run, name, value) => runOf(run).headers.push([name, value]),
     setCookie: (run, name, options) => runOf(run).cookies.push([name, { ...options }]),
     log: (run, level, text) => runOf(run).logs.push([level, text]),

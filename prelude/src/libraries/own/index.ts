@@ -1,4 +1,4 @@
-// The names that exist only inside one block.
+// The names that exist only inside one block, or in the runs of one trigger.
 import type { PortId, RunId } from "../../host";
 import type { OwnName } from "../../names";
 import { makeCommands } from "./commands";
@@ -27,4 +27,16 @@ function makeOwn(name: OwnName, run: RunId, port: PortId): object {
   return { [name]: makers[name](makeRequester(run, port)) };
 }
 
-export default { makeOwn };
+/** Gives `trigger.connection`, for a run that a queue started. */
+function makeConnection(run: RunId, port: PortId): object {
+  const request = makeRequester(run, port);
+  return {
+    commit: async () => request("commit", []),
+    async moveToDLQ(error?: { message?: unknown } | null) {
+      return request("moveToDLQ", [String(error?.message ?? error ?? "")]);
+    },
+    lag: async () => request("lag", []),
+  };
+}
+
+export default { makeOwn, makeConnection };
