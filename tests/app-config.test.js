@@ -30,6 +30,7 @@ test("a key is listed without its value, read back, changed and deleted", async 
     ...key,
     dataType: "string",
     isEncrypted: false,
+    hasProdValue: true,
     hasDevValue: true,
     syncDev: false,
   };
@@ -71,12 +72,10 @@ const VALUES = [
 for (const [dataType, given, expected] of VALUES) {
   test(`getConfig gives the ${dataType} saved as ${JSON.stringify(given)}`, async () => {
     for (const isEncrypted of [false, true]) {
-      const { id, keyName } = await addConfig(easel, given, { dataType, isEncrypted });
+      const { keyName } = await addConfig(easel, given, { dataType, isEncrypted });
       const same = returns("getConfig(input.keyName) === input.expected");
       const isSame = await output([same], { body: { keyName, expected } });
       assert.equal(isSame, true, `encrypted: ${isEncrypted}`);
-      // A secret as ordinary as "true" would be masked in every later result.
-      await easel.call("delete_app_config", { appConfigId: id });
     }
   });
 }

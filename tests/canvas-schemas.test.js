@@ -39,7 +39,8 @@ for (const type of types) {
     const isStart = type === "entrypoint" || type === "error_handler";
     const op = isStart ? update(`${type}_1`, data) : add("example", type, data);
     const { issues } = await editCanvas(easel, route, [op]);
-    const aboutData = issues.filter(({ message }) => !/connect|no path/i.test(message));
+    const aboutWiring = /connect|no path|outside a database transaction/i;
+    const aboutData = issues.filter(({ message }) => !aboutWiring.test(message));
     assert.deepEqual(aboutData, []);
   });
 }

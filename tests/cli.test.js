@@ -166,6 +166,16 @@ for (const [args, message] of [
 ]) {
   test(`token ${args.join(" ")} exits 1, with or without a server`, async () => {
     assert.match(await complaintOf(easel.cli(["token", ...args])), message);
-    assert.match(await complaintOf(runEasel(["token", ...args])), message);
+    const env = { EASEL_DATA: temporaryFolder() };
+    await outputOf(runEasel(["token", "create", "--name", "first", "--role", "viewer"], { env }));
+    assert.match(await complaintOf(runEasel(["token", ...args], { env })), message);
   });
 }
+
+test("token list and revoke name a folder that has no store, and make none", async () => {
+  const env = { EASEL_DATA: temporaryFolder() };
+  for (const args of [["list"], ["revoke", "nobody"]]) {
+    const complaint = await complaintOf(runEasel(["token", ...args], { env }));
+    assert.ok(complaint.includes(`no Easel store in ${env.EASEL_DATA}`), complaint);
+  }
+});

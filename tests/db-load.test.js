@@ -104,6 +104,7 @@ for (const [id, [ending, name]] of [
   test(`when PostgreSQL ${name} under load, requests fail cleanly and recover unaided`, async () => {
     const executor = [order(pg, 10 + id), order(pg, 10 + id)];
     const buyTwo = await live([pg.transaction({ executor, success: [respond()] })]);
+    await pg.sql("SELECT 1"); // development's worker starts at its first call
     const workers = easel.workerPids();
     const replies = [];
     let buyers = 0;

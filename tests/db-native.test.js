@@ -47,6 +47,11 @@ const QUERIES = {
     undefined,
     [{ n: 1 }],
   ],
+  "without values, several statements run, and the last gives the rows": [
+    "SELECT 1 AS n; SELECT 2 AS n",
+    undefined,
+    [{ n: 2 }],
+  ],
   "a write gives no rows": ["UPDATE items SET stock = stock WHERE id = 1", undefined, []],
   "RETURNING gives typed rows": [
     "UPDATE items SET stock = stock WHERE id = 1 RETURNING price, active",
@@ -65,9 +70,9 @@ const FAILURES = {
   "too few values": ["SELECT id FROM items WHERE id IN ($1, $2)", "[1]", /2/],
   "too many values": ["SELECT id FROM items WHERE id = $1", "[1, 2]", /2/],
   "values that are no list": ["SELECT id FROM items WHERE id = $1", "1", /list|array/],
-  "a second statement": [
-    "SELECT 1; DELETE FROM items",
-    undefined,
+  "a second statement beside values": [
+    "SELECT $1; DELETE FROM items",
+    "[1]",
     /one statement|multiple commands/,
   ],
 };

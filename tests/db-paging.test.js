@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 
 import { assertMentions } from "./support/canvas-ops.js";
-import { respond, routeOf } from "./support/chains.js";
+import { respond, returns, routeOf } from "./support/chains.js";
 import {
   asc,
   causeOf,
@@ -52,8 +52,10 @@ const SLICES = {
 
 for (const [name, [data, first, length]] of Object.entries(SLICES)) {
   testBoth(name, async (db) => {
-    const rows = await output([db.block("getall", "numbers", data)]);
-    assert.deepEqual([rows[0]?.id, rows.length], [first, length]);
+    // call_route would cut a body of so many rows.
+    const summary = returns("{ first: input[0]?.id, length: input.length }");
+    const page = await output([db.block("getall", "numbers", data), summary]);
+    assert.deepEqual([page.first, page.length], [first, length]);
   });
 }
 

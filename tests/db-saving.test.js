@@ -33,7 +33,7 @@ const REFUSED = {
   ],
   "a blank raw fragment": [filtered(raw(" ")), "raw"],
   "an empty placeholder": [filtered(raw("id = {{ }}")), "raw", /empty/],
-  "a placeholder that never closes": [filtered(raw("id = {{ input.id")), "raw", "}}"],
+  "a placeholder that never closes": [filtered(raw("id = {{ input.id")), "raw", "never closed"],
   "a placeholder that is no expression": [filtered(raw("id = {{ return 1 }}")), "raw"],
   "broken code in a value": [filtered(where("id", "eq", js("("))), "conditions[0]"],
   "an unknown join type": [

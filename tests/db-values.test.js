@@ -33,7 +33,8 @@ const VALUES = [
   ["NUMERIC(10,2)", '"19.90"'],
   ["NUMERIC(10,2)", "20", '"20.00"'],
   ["NUMERIC(10,2)", "1.005", '"1.01"'],
-  ["NUMERIC(20,2)", '"123456789012345678.91"'],
+  ["NUMERIC(15,2)", '"1234567890123.91"'],
+  ["NUMERIC(20,2)", '"123456789012345678.00"'],
   ["BOOLEAN", "true"],
   ["BOOLEAN", "false"],
   ["BOOLEAN", "'false'", "false"],
@@ -80,6 +81,23 @@ for (const [type, code, shown = code] of VALUES) {
     assert.equal(await output([read(1), copy, read(2), SHOW]), shown);
   });
 }
+
+testBoth("a decimal of 20 digits is kept or refused, and never rounded", async (db) => {
+  const v = "123456789012345678.91";
+  const table = await db.table("v NUMERIC(20,2)");
+  const insert = db.block("insert", table, given({ v }));
+  if (db.variant === "SQLite") {
+    assertMentions(causeOf(await failure([insert])), v, "15 digits");
+    assert.deepEqual(await db.values(table, "v"), []);
+  } else {
+    await output([
+      insert,
+      db.block("getsingle", table),
+      db.block("insert", table, { useParam: true }),
+    ]);
+    assert.deepEqual(await db.values(table, "v"), [v, v]);
+  }
+});
 
 testBoth("writing the same values again changes no row, whatever their types", async (db) => {
   const table = await db.table(

@@ -38,13 +38,14 @@ const send = await liveRoute([block("queue_send", sendData, { success: [respond(
 const manyAtOnce = (length, call) => Promise.all(Array.from({ length }, call));
 
 test("a first start makes a database, a key-value store and a queue", async () => {
+  const settings = { hasProdConfig: true, hasDevConfig: true, syncDev: false };
   for (const [name, group, variant] of [
     ["main", "database", "SQLite"],
     ["cache", "kv", "Embedded"],
     ["events", "queue", "Embedded"],
   ]) {
     const { id, ...listed } = await findIntegration(easel, name);
-    assert.deepEqual(listed, { name, group, variant, hasDevConfig: true, syncDev: false });
+    assert.deepEqual(listed, { name, group, variant, ...settings });
     const tested = await easel.call("test_integration_connection", { integrationId: id });
     assert.deepEqual(tested, { success: true });
   }

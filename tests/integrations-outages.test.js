@@ -21,6 +21,8 @@ const [easel, redis, nats] = await Promise.all([
 await createNatsStream(nats, "load");
 const bystander = await createScriptRoute(easel, "return 'up';");
 await publish(easel, bystander);
+// Development's worker starts at its first call, and must be there before workers are counted.
+await easel.call("call_route", { routeId: bystander.id });
 
 const sendOn = (connection) => [
   block("queue_send", { connection, destination: "load" }, { success: [respond()] }),

@@ -184,12 +184,14 @@ test("only an admin gives an integration a file or a socket", async () => {
 });
 
 test("a creator cannot bring in a path through app config", async () => {
-  const folder = temporaryFolder();
-  const path = join(folder, "chosen.db");
-  const key = await addConfig(easel, join(folder, "intended.db"));
-  const { id } = await addIntegration(easel, "database", "SQLite", { path: `cfg:${key.keyName}` });
-  await answerTo("save_app_config", { appConfigId: key.id, devValue: path });
-  await answerTo("save_migration", { integrationId: id, name: "one", sql: "CREATE TABLE t (n)" });
+  const path = join(temporaryFolder(), "chosen.db");
+  const { keyName } = await addConfig(easel, path);
+  const devConfig = { path: `cfg:${keyName}` };
+  const saving = { name: "by a key", group: "database", variant: "SQLite", devConfig };
+  // Not even for an admin, since a creator could change the key afterwards.
+  for (const token of [agent, easel.adminToken]) {
+    assertMentions(await easel.refusal("save_integration", saving, token), "path", "app config");
+  }
   assert.equal(existsSync(path), false);
 });
 

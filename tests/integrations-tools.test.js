@@ -38,7 +38,14 @@ async function liveRouteOn(connection) {
 
 test("an integration is listed, read back, changed and deleted", async () => {
   const saved = await addRedis(onDatabase(1), { name: "Sessions é", devConfig: onDatabase(2) });
-  const listed = { ...saved, group: "kv", variant: "Redis", hasDevConfig: true, syncDev: false };
+  const listed = {
+    ...saved,
+    group: "kv",
+    variant: "Redis",
+    hasProdConfig: true,
+    hasDevConfig: true,
+    syncDev: false,
+  };
   assert.deepEqual(await findIntegration(easel, saved.name), listed);
   const development = await read(saved);
   assert.deepEqual([development.devConfig.database, development.config], ["2", undefined]);
@@ -222,7 +229,7 @@ test("a connection that does not exist is pointed out at save, and fails the run
     ({ issues }) => JSON.stringify(issues),
     (refusal) => refusal.message,
   );
-  assertMentions(said, "cahce", "cache");
+  assertMentions(said, "cahce", "list_integrations");
   const error = await failure([where("js: return 'cahce'")]);
   assertMentions(`${error.message} ${error.detail}`, "cahce");
 });

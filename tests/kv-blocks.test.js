@@ -185,7 +185,7 @@ for (const [variant, { id: connection }] of Object.entries(stores)) {
     const chain = [write, kv("get", key), returns("input === 'é'.repeat(2e6)")];
     assert.equal(await output(chain), true);
     const { value, truncated } = await inspect(key);
-    assert.deepEqual([value, truncated], ["é".repeat(10_000), true]);
+    assert.deepEqual([value, truncated], [`${"é".repeat(9999)}…`, true]);
   });
 
   test(`${variant}: kv_get tells that a key is absent`, async () => {

@@ -52,10 +52,9 @@ test("EASEL_TOKEN takes the place of the agent's token", async () => {
 
 test("it never falls back on the admin's token", async () => {
   const folder = temporaryFolder();
-  for (const name of ["server.json", "admin.token"]) {
-    copyFileSync(join(easel.data, name), join(folder, name));
-  }
-  const [answer] = messagesIn(await runEasel(["mcp", "--data", folder], { input: WHOAMI }));
+  copyFileSync(join(easel.data, "admin.token"), join(folder, "admin.token"));
+  const options = { input: WHOAMI, env: { EASEL_URL: easel.adminUrl } };
+  const [answer] = messagesIn(await runEasel(["mcp", "--data", folder], options));
   assert.match(answer.error.message, /agent\.token.*EASEL_TOKEN/);
 });
 

@@ -11,7 +11,7 @@ const { easel, sqlite, pg, testBoth } = await startDatabases();
 
 const CREATE = "CREATE TABLE notes (id INTEGER); INSERT INTO notes VALUES (1)";
 const gateOf = ({ gates }) => gates.find(({ gate }) => gate === "migrations");
-const shownIn = (deployment) => JSON.stringify(gateOf(deployment).items ?? []);
+const shownIn = (deployment) => JSON.stringify(gateOf(deployment)?.items ?? []);
 
 /** A route that gives all notes. `release` promotes a new version of it, which may be an agent's. */
 async function notesRoute(db, read = db.block("getall", "notes")) {
@@ -86,13 +86,15 @@ test("a failure in one database leaves the other as it was too", async () => {
   ]) {
     const [one, other] = [await liveNotes(sound), await liveNotes(broken)];
     await one.db.migrate("INSERT INTO notes VALUES (2)");
-    await addDoomed(other.db);
+    const doomed = await addDoomed(other.db);
     const both = await routeOf(easel, [
       one.db.block("count", "notes"),
       other.db.block("count", "notes"),
     ]);
     assert.equal((await promote(easel, both, await commit(easel, both))).status, "failed");
     assert.deepEqual(await one.notes(), [{ id: 1 }]);
+    // It would fail each later promotion whose database is computed.
+    await easel.call("delete_migration", { migrationId: doomed.id });
   }
 });
 
@@ -100,7 +102,7 @@ testBoth("a migration that production has had cannot be deleted", async (first) 
   const { db, migration } = await liveNotes(first);
   assertMentions(
     await easel.refusal("delete_migration", { migrationId: migration.id }),
-    "production",
+    /production/i,
   );
   assert.equal((await easel.call("list_migrations", { integrationId: db.id })).length, 1);
 });
@@ -189,9 +191,10 @@ test("a computed connection does not go live unmigrated without a word", async (
     db,
     db.block("getall", "notes", { connection: js(`"${db.id}"`) }),
   );
-  const { gates } = await release();
+  const { status, gates } = await release();
+  assert.equal(status, "live");
   const isMentioned = gates.some(
-    ({ gate, status }) => ["values", "migrations"].includes(gate) && status === "warning",
+    (each) => ["values", "migrations"].includes(each.gate) && each.status === "warning",
   );
   assert.ok(isMentioned || (await notes()) !== 500, JSON.stringify(gates));
 });

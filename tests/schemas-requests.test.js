@@ -114,7 +114,7 @@ test("the body is checked first, then the query, then the path, before any block
 test("paramsSchema must name exactly the path's parameters", async () => {
   const paramsSchema = object({ id: node("int") });
   for (const [path, mentioned] of [
-    ["/exact", /\bid\b/],
+    ["/exact", "no parameters"],
     ["/exact/:key", /\b(id|key)\b/],
     ["/exact/:id/:part", "part"],
   ]) {
@@ -196,7 +196,8 @@ test("a schema belongs to the version, and null removes it", async () => {
   assert.equal((await request(route.path, { json: {} })).status, 200);
   assert.equal((await easel.fetch(route.path, { json: {} })).status, 400);
 
-  await easel.call("checkout_version", { ...route.target, versionId });
+  const { settings } = await easel.call("get_version", { ...route.target, versionId });
+  await change(route, { bodySchema: settings.bodySchema });
   const call = await easel.call("call_route", { routeId: route.id, body: {} });
   assert.deepEqual([call.status, call.body.message], [400, "Body validation failed"]);
 });

@@ -36,7 +36,6 @@ const CASES = {
   "a length given as text": [node("str", { maxLength: "2" }), ["ab"], ["abc"]],
   regex: [node("str", { regex: "^\\d{2}-[a-z]+$" }), ["12-ab"], ["12-AB", "x12-a", "12-a\n"]],
   "a regex without anchors": [node("str", { regex: "b+" }), ["abba"], ["a"]],
-  "a regex that looks ahead": [node("str", { regex: "^(?=.*\\d).{3,}$" }), ["ab1"], ["abc", "a1"]],
   startsWith: [node("str", { startsWith: "a." }), ["a.b"], ["ab", "A.b", "ba."]],
   endsWith: [node("str", { endsWith: ".é" }), ["a.é"], ["aé", ".éa"]],
   contains: [node("str", { contains: "(x" }), ["a(xb"], ["x"]],
@@ -73,6 +72,11 @@ const CASES = {
     validator("return input.name;"),
     [{ name: "a" }],
     [{ name: "" }, {}],
+  ],
+  "js with a regex that looks ahead": [
+    validator("return /^(?=.*\\d).{3,}$/.test(input);"),
+    ["ab1"],
+    ["abc", "a1"],
   ],
   "js that awaits": [
     validator("await new Promise((go) => setTimeout(go, 1)); return input;"),
@@ -214,6 +218,7 @@ for (const [name, field, mentioned] of [
   ["an unknown rule", node("str", { minLenght: 1 }), "minLength"],
   ["an unknown format", format("phone"), "email"],
   ["a regex that does not compile", node("str", { regex: "(" }), /regex|regular/i],
+  ["a regex that looks ahead", node("str", { regex: "^(?=.*\\d)" }), /lookahead.*dataType js/],
   ["a bound that is no number", node("int", { min: "few" }), "min"],
   ["an enum without values", node("enum"), "values"],
   ["a default on a required field", { ...str, default: "a" }, "required"],

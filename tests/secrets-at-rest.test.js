@@ -39,7 +39,7 @@ async function refusedStart(server, env) {
 }
 
 test("the search for secrets does find a value that is stored plain", async () => {
-  await addConfig(easel, "nothing to hide here");
+  await createScriptRoute(easel, "return 'nothing to hide here';");
   assert.notDeepEqual(filesHolding(easel.data, "nothing to hide here"), []);
 });
 

@@ -112,6 +112,17 @@ test("a secret with quotes, line breaks and accents is masked inside JSON too", 
   assert.doesNotMatch(JSON.stringify(await run([script(code), respond()])), /-half/);
 });
 
+test("masking leaves a JSON body whole, whatever a secret looks like", async () => {
+  await addSecret(easel, "null");
+  await addSecret(easel, 907_315, { dataType: "number" });
+  const body = await output([returns("[null, 'null', 907315, 19073150]")]);
+  assert.deepEqual(body, [null, "********", "********", 19_073_150]);
+
+  const { keyName } = await addSecret(easel, '{"account": "inner-part"}');
+  const code = `setHeader("content-type", "application/json"); return getConfig("${keyName}");`;
+  assert.deepEqual(await output([script(code)]), { "********": "********" });
+});
+
 test("the real value reaches other servers and the route's own callers", async () => {
   const code = `await fetch("${mock.url}/real", { headers: { key: secret } }); return secret;`;
   const route = await routeOf(easel, [withSecret(code), respond()]);

@@ -79,13 +79,15 @@ test("there is one project, an admin's token and a creator's", async () => {
 });
 
 test("only the server's user can read the data files", () => {
-  const names = readdirSync(easel.data);
+  const names = readdirSync(easel.data, { recursive: true });
   assert.ok(names.includes("admin.token") && names.includes("agent.token"));
   for (const name of names) assert.match(modeOf(join(easel.data, name)), /^[67]00$/, name);
 });
 
 test("the tokens are in their own files, and neither stored nor printed elsewhere", () => {
-  const files = readdirSync(easel.data).filter((name) => !name.endsWith(".token"));
+  const files = readdirSync(easel.data, { recursive: true }).filter(
+    (name) => !name.endsWith(".token") && statSync(join(easel.data, name)).isFile(),
+  );
   const texts = files.map((name) => readFileSync(join(easel.data, name), "latin1"));
   for (const text of [...texts, easel.stdout, easel.log]) {
     assert.ok(!text.includes(easel.adminToken) && !text.includes(easel.agentToken));
@@ -95,7 +97,8 @@ test("the tokens are in their own files, and neither stored nor printed elsewher
 test("a new data folder is made private, under XDG_DATA_HOME by default", async () => {
   const home = join(temporaryFolder(), "Zoë's data");
   const env = { EASEL_DATA: "", XDG_DATA_HOME: home };
-  assert.equal((await easel.cli(["token", "list"], { env })).code, 0);
+  const creation = ["token", "create", "--name", "first", "--role", "viewer"];
+  assert.equal((await easel.cli(creation, { env })).code, 0);
   assert.equal(modeOf(join(home, "easel")), "700");
 });
 
