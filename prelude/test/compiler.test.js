@@ -81,6 +81,13 @@ test("tells whether the script returns a value", () => {
   assert.equal(compile("").returnsValue, false);
 });
 
+test("lists the app config keys that the script spells out", () => {
+  const keysOf = (source) => compile(source).configKeys;
+  assert.deepEqual(keysOf("return `https://${getConfig('A')}/` + getConfig(`B`)"), ["A", "B"]);
+  assert.deepEqual(keysOf(`/* getConfig("A") */ return ['getConfig("B")', getConfig(input)]`), []);
+  assert.deepEqual(keysOf('const getConfig = String; return getConfig("A")'), []);
+});
+
 test("lists each form of import", () => {
   const { imports } = compile(
     [

@@ -20,8 +20,9 @@ struct ScriptFacts {
 
   std::string code;  // what a worker evaluates
   std::vector<Import> imports;
-  std::vector<Read> unknown_reads;  // of names that only another block could define
-  std::vector<std::string> writes;  // run variables
+  std::vector<Read> unknown_reads;       // of names that only another block could define
+  std::vector<std::string> writes;       // run variables
+  std::vector<std::string> config_keys;  // those that it gives getConfig as literals
   bool returns_value = false;
 };
 

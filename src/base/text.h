@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,13 +38,15 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 // The whole of `text` as a decimal number.
 std::optional<double> parse_number(std::string_view text);
+// The same for digits, with any minus sign, that fit 64 bits.
+std::optional<std::int64_t> parse_integer(std::string_view text);
 
 std::size_t count_characters(std::string_view utf8);
 // At most `characters_max` characters, the last being "…" where some were cut.
 std::string shorten(std::string_view utf8, std::size_t characters_max);
 
-// How many characters must change to turn one text into the other, ignoring case. Only the start
-// of a long text counts.
+// How many characters must change to turn one text into the other, ignoring case. Swapping two
+// neighbours is one change. Only the start of a long text counts.
 std::size_t edit_distance(std::string_view left, std::string_view right);
 // Up to `count` of the candidates, those most like `text` first.
 std::vector<std::string> nearest(std::string_view text, std::vector<std::string> candidates,

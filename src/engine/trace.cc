@@ -17,7 +17,8 @@ std::string preview(const Step& step, const Value& value) {
   if (value.is_undefined()) return "undefined";
   if (const auto binary = realm.as_binary(value).value_or(std::nullopt))
     return count_of(binary->bytes.size(), "byte");
-  return shown(step, realm.to_json(value).value_or("(not JSON)"));
+  const std::string json = realm.to_json(value).value_or("(not JSON)");
+  return shorten(step.run.runtime().mask().apply_to_json(json), output_chars_max);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "net/mask.h"
 
+#include <re2/re2.h>
+
 #include "base/crypto.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -29,12 +31,17 @@ std::string inside_base64(const std::string& secret, std::size_t offset) {
   return to_base64(std::string(offset, '\0') + secret).substr(first, end - first);
 }
 
+std::string inside_json(const std::string& text) {
+  const std::string quoted = to_text(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
 }  // namespace
 
 void Mask::add(const std::string& secret) {
   if (secret.size() < limits::secret_bytes_min) return;
-  const std::string quoted = to_text(secret);
-  forms_.insert({secret, quoted.substr(1, quoted.size() - 2)});
+  // Twice, because JSON text is itself often logged as a string.
+  forms_.insert({secret, inside_json(secret), inside_json(inside_json(secret))});
   for (const char* kept : {"", "*", "!'()*", "!'()*$&+,", "!'()*#$&+,/:;=?@"}) {
     const std::string encoded = percent_encode_except(secret, kept);
     forms_.insert({encoded, with_lower_case_escapes(encoded),
@@ -47,21 +54,59 @@ void Mask::add(const std::string& secret) {
   }
 }
 
-std::string Mask::apply(std::string_view text) const {
-  // All matches are found first, so that hiding one cannot leave a part of another in view.
-  std::vector<std::pair<std::size_t, std::size_t>> spans;
+std::vector<Mask::Span> Mask::find(std::string_view text) const {
+  std::vector<Span> spans;
   for (const std::string& form : forms_) {
-    for (std::size_t at = 0; (at = text.find(form, at)) != std::string_view::npos; ++at)
-      spans.emplace_back(at, at + form.size());
+    const std::string opening = form.substr(0, limits::secret_bytes_min);
+    for (std::size_t at = 0; (at = text.find(opening, at)) != std::string_view::npos; ++at) {
+      const std::string_view rest = text.substr(at);
+      const auto length =
+          static_cast<std::size_t>(std::ranges::mismatch(form, rest).in1 - form.begin());
+      if (length == form.size() || rest.substr(length).starts_with("…"))
+        spans.emplace_back(at, at + length);
+    }
   }
   std::ranges::sort(spans);
+  return spans;
+}
+
+std::string Mask::apply(std::string_view text) const {
   std::string result;
   std::size_t copied = 0;
-  for (const auto& [start, end] : spans) {
+  // All matches are found first, so that hiding one cannot leave a part of another in view.
+  for (const auto& [start, end] : find(text)) {
     if (start >= copied) result.append(text.substr(copied, start - copied)).append(masked);
     copied = std::max(copied, end);
   }
   return result.append(text.substr(copied));
+}
+
+std::string Mask::apply_to_json(std::string_view json) const {
+  if (forms_.empty() || json.contains('\0') || !Json::accept(json)) return apply(json);
+  static const RE2 scalar(R"re(("(?:[^"\\]|\\.)*"|-?\d[-+.\deE]*))re", RE2::Latin1);
+  const std::vector<Span> spans = find(json);
+  auto span = spans.begin();
+  std::size_t secret_end = 0;
+  std::string result;
+  std::size_t copied = 0;
+  re2::StringPiece rest(json.data(), json.size());
+  for (re2::StringPiece found; RE2::FindAndConsume(&rest, scalar, &found);) {
+    const std::string_view token(found.data(), found.size());
+    const auto start = static_cast<std::size_t>(token.data() - json.data());
+    for (; span != spans.end() && span->first <= start; ++span)
+      secret_end = std::max(secret_end, span->second);
+    result += json.substr(copied, start - copied);
+    copied = start + token.size();
+    if (copied <= secret_end) {
+      // A number that is a secret, or a part of a secret that is JSON itself.
+      append_quoted(result, masked);
+    } else if (token.starts_with('"')) {
+      append_quoted(result, apply(Json::parse(token).get<std::string>()));
+    } else {
+      result += token;
+    }
+  }
+  return result.append(json.substr(copied));
 }
 
 Error Mask::apply(Error error) const {

@@ -89,17 +89,30 @@ Json parameters(const Route& route, const PathPattern& shown) {
   return list;
 }
 
+// A body that cannot be parsed gets the message alone.
+constexpr std::string_view refusal_schema = R"({
+  "type": "object", "required": ["message"], "properties": {
+    "message": {"type": "string"},
+    "errors": {"type": "array", "items": {
+      "type": "object", "required": ["path", "property", "errors"], "properties": {
+        "path": {"type": "string"}, "property": {"type": "string"},
+        "errors": {"type": "array", "items": {}}}}}}})";
+
+Json json_response(std::string_view description, Json schema) {
+  Json json = {{"description", description}};
+  json["content"][std::string(media_type::json)]["schema"] = std::move(schema);
+  return json;
+}
+
 Json responses(const Route& route, const Json& schemas) {
   Json json = Json::object();
   for (const auto& [status, definition] : schemas.items()) {
-    json[status] = {
-        {"description", status_text(std::stoi(status))},
-        {"content",
-         {{std::string(media_type::json), {{"schema", to_json_schema(Schema(definition, {}))}}}}}};
+    json[status] =
+        json_response(status_text(std::stoi(status)), to_json_schema(Schema(definition, {})));
   }
   if (json.empty()) json["200"] = {{"description", "The route's answer"}};
   if (route.has_schemas() && !json.contains("400"))
-    json["400"] = {{"description", "Validation failed"}};
+    json["400"] = json_response("Validation failed", Json::parse(refusal_schema));
   return json;
 }
 

@@ -1,9 +1,54 @@
 #include "routes/schema.h"
 
+#include <cmath>
+
 #include "base/text.h"
 
 namespace easel {
 namespace {
+
+// Nothing if the value has the wrong type.
+std::optional<SchemaRule::Subject> measure(Schema::Type type, const Json& value) {
+  using Type = Schema::Type;
+  using Subject = SchemaRule::Subject;
+  const std::string text = plain_text(value);
+  if (type == Type::choice) return Subject{.text = to_text(value)};
+  if (type == Type::js) return Subject();
+  if (value.is_number() || is_long_integer(value)) {
+    const double number = parse_number(text).value_or(HUGE_VAL);
+    if (type == Type::real || (type == Type::integer && number == std::floor(number)))
+      return Subject{number};
+    return std::nullopt;
+  }
+  if (type == Type::str && value.is_string())
+    return Subject{static_cast<double>(count_characters(text)), text};
+  if (type == Type::list && value.is_array()) return Subject{static_cast<double>(value.size())};
+  if (type == Type::boolean && value.is_boolean()) return Subject();
+  if (type == Type::object && value.is_object()) return Subject();
+  return std::nullopt;
+}
+
+// A request gets the default unchecked, so it is checked here. No validator is run.
+Result<> check_default(const Schema& schema, const Json& value, const std::string& path) {
+  const std::optional<SchemaRule::Subject> subject = measure(schema.type, value);
+  if (!subject)
+    return invalid("{} is not of the dataType {}", path,
+                   Schema::type_names.at(std::to_underlying(schema.type)));
+  for (const SchemaRule& rule : schema.rules) {
+    if (!rule.accepts(*subject))
+      return invalid("{} breaks the rule {}: {}", path, rule.name, rule.message);
+  }
+  if (schema.type == Schema::Type::list && !schema.items.empty()) {
+    for (std::size_t i = 0; i < value.size(); ++i)
+      TRY(check_default(schema.items.front(), value[i], fmt::format("{}[{}]", path, i)));
+  }
+  if (schema.type != Schema::Type::object) return {};
+  for (const Schema& property : schema.properties) {
+    if (property.is_required || value.contains(property.key))
+      TRY(check_default(property, member(value, property.key), path + "." + property.key));
+  }
+  return {};
+}
 
 std::optional<std::string> check_node(const Json& node) {
   const std::string& type = text_member(node, "dataType");
@@ -25,6 +70,10 @@ std::optional<std::string> check_node(const Json& node) {
     if (text_member(property, "key").empty()) return "each of its properties needs a key";
     if (!keys.insert(text_member(property, "key")).second)
       return fmt::format("two properties have the key \"{}\"", text_member(property, "key"));
+  }
+  if (const Json& fallback = member(node, "default"); !fallback.is_null()) {
+    const Result<> checked = check_default(Schema(node, {}), fallback, "the default");
+    if (!checked) return checked.error().message;
   }
   return std::nullopt;
 }

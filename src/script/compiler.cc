@@ -27,6 +27,8 @@ ScriptFacts read_facts(const Json& answer) {
     facts.unknown_reads.push_back({text_member(read, "name"), read.value("line", 1)});
   }
   for (const Json& name : member(answer, "writes")) facts.writes.push_back(name.get<std::string>());
+  for (const Json& key : member(answer, "configKeys"))
+    facts.config_keys.push_back(key.get<std::string>());
   return facts;
 }
 

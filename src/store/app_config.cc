@@ -33,7 +33,10 @@ std::optional<ConfigEntry> AppConfig::find_by_key(const std::string& project_id,
 }
 
 void AppConfig::save(ConfigEntry& entry) {
-  if (entry.id == 0) entry.id = database_.number("SELECT COALESCE(MAX(id), 0) + 1 FROM app_config");
+  if (entry.id == 0) {
+    database_.query("UPDATE app_config_ids SET last_id = last_id + 1");
+    entry.id = database_.number("SELECT last_id FROM app_config_ids");
+  }
   database_.save("app_config",
                  {{"id", entry.id},
                   {"project_id", entry.project_id},

@@ -65,6 +65,16 @@ Result<CompiledScripts> Checker::compile_validators(const Json& settings) {
   return scripts;
 }
 
+std::set<std::string> Checker::config_keys_in(const Shape& shape, const Json& value) {
+  std::set<std::string> keys;
+  for (const Finding& finding : inspect(shape, value).findings) {
+    if (finding.kind != Finding::Kind::code && finding.kind != Finding::Kind::script) continue;
+    if (const Result<ScriptFacts> facts = compiler_.compile(finding.text, {}))
+      keys.insert(facts->config_keys.begin(), facts->config_keys.end());
+  }
+  return keys;
+}
+
 Validation Checker::compile(Kind kind, const Canvas& canvas) {
   Catalog types = built_in_catalog();
   for (const std::string& type : custom_types_on(canvas))

@@ -2,6 +2,7 @@
 
 #include "canvas/validate.h"
 #include "script/compiler.h"
+#include "shape/shape.h"
 #include "store/store.h"
 
 namespace easel {
@@ -18,6 +19,8 @@ class Checker {
   Validation compile(Kind kind, const Canvas& canvas);
   // The `js` validators in a route's schemas.
   Result<CompiledScripts> compile_validators(const Json& settings);
+  // The app config keys that the scripts inside `value` spell out.
+  std::set<std::string> config_keys_in(const Shape& shape, const Json& value);
 
  private:
   std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);

@@ -30,7 +30,10 @@ Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const Data
   std::unique_ptr<Store> store =
       TRY(Store::open(folder.store(), [&](bool is_new) { return folder.secret_key(is_new); }));
   for (const Environment environment : {Environment::development, Environment::production}) {
-    std::filesystem::create_directories(folder.embedded_data(environment));
+    const Path data = folder.embedded_data(environment);
+    if (!std::filesystem::create_directories(data)) continue;
+    for (const Path& made : {data, data.parent_path()})
+      std::filesystem::permissions(made, std::filesystem::perms::owner_all);
   }
   TRY(set_up_new_store(*store, folder));
   return std::make_unique<Supervisor>(loop, folder, std::move(config), std::move(lock),

@@ -15,7 +15,7 @@ std::optional<std::string> check_key(const Json& key) {
 
 Result<ConfigEntry> named_entry(const Call& call) {
   std::optional<ConfigEntry> entry = call.store().app_config.find(call.integer("appConfigId"));
-  if (!entry || !call.caller.sees(entry->project_id)) return not_found("App config");
+  if (!entry || !call.reaches(entry->project_id)) return not_found("App config");
   return std::move(*entry);
 }
 
@@ -82,11 +82,13 @@ Review review_save(const Call& call) {
   if (!call.arguments.contains("value") || (!call.has("value") && !call.has("appConfigId")))
     return std::nullopt;
   const ConfigEntry entry = TRY(changed_entry(call));
+  const ConfigEntry stored = call.store().app_config.find(entry.id).value_or(ConfigEntry());
   return Change{
       entry.project_id,
       fmt::format("In production, set the app config key {} to {}.", entry.key,
                   entry.is_secret && call.has("value") ? "a secret value"
-                                                       : shorten(to_text(call["value"]), 2000))};
+                                                       : shorten(to_text(call["value"]), 2000)),
+      production_digest(stored.values)};
 }
 
 Json summary(const ConfigEntry& entry) {
@@ -140,7 +142,8 @@ Review review_delete(const Call& call) {
   if (entry.values.production.is_null()) return std::nullopt;
   return Change{
       entry.project_id,
-      fmt::format("Delete the app config key {}, which has a production value.", entry.key)};
+      fmt::format("Delete the app config key {}, which has a production value.", entry.key),
+      production_digest(entry.values)};
 }
 
 }  // namespace

@@ -20,12 +20,16 @@ Result<> check_still_true(Supervisor& server, const Approval& approval) {
   const std::optional<Change> change = TRY(call.tool.review(call));
   if (!change || change->message != approval.message)
     return fail("What it showed has changed since it was asked for.");
+  if (change->replaced != text_member(approval.request, "replaced"))
+    return fail("Production's value has changed since it was asked for.");
   return {};
 }
 
 Result<Approval> open_approval(const Call& call, const Change& change) {
-  const Json request = {
-      {"tool", call.tool.name}, {"arguments", call.arguments}, {"tokenId", call.caller.id}};
+  const Json request = {{"tool", call.tool.name},
+                        {"arguments", call.arguments},
+                        {"tokenId", call.caller.id},
+                        {"replaced", change.replaced}};
   std::vector<Approval> pending = call.store().approvals.pending_changes();
   // An agent that asks again must not make the person answer twice.
   for (Approval& earlier : pending) {

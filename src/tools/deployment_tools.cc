@@ -32,7 +32,7 @@ Result<Proposal> propose(const Call& call) {
         "A rollback needs a version older than the live one, and {}. Use promote_version.",
         item.is_promoted() ? fmt::format("v{} is live", item.live_version) : "none is live");
   }
-  const Needs needs = find_needs(call.store(), item, call.store().canvas_of(version));
+  const Needs needs = find_needs(call.server, item, version);
   Proposal proposal{is_rollback, item, version, run_gates(call.server, item, version, needs)};
   // Going back to older code is no moment for newer tables.
   if (!is_rollback) proposal.migrations = pending_migrations(call.store(), item, needs);

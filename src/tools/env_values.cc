@@ -1,5 +1,7 @@
 #include "tools/env_values.h"
 
+#include "base/crypto.h"
+
 namespace easel {
 
 Field sync_argument() {
@@ -16,6 +18,10 @@ Result<> take_sync(const Call& call, EnvValues& values) {
 
 bool shows_production(const Call& call) {
   return call.environment() == Environment::production && call.caller.role == Role::admin;
+}
+
+std::string production_digest(const EnvValues& values) {
+  return sha256_hex(to_text(values.production));
 }
 
 }  // namespace easel

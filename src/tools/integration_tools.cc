@@ -91,7 +91,8 @@ Review review_save(const Call& call) {
       integration.project_id,
       fmt::format("In production, for the {}{} integration {}: {}.", is_new ? "new " : "",
                   integration.variant, to_text(is_new ? call.text("name") : integration.name),
-                  join(changes, ", and "))};
+                  join(changes, ", and ")),
+      production_digest(integration.settings)};
 }
 
 Json summary(const IntegrationRecord& integration) {
@@ -135,7 +136,8 @@ Review review_delete(const Call& call) {
   if (integration.settings.production.is_null()) return std::nullopt;
   return Change{integration.project_id,
                 fmt::format("Delete the {} integration {}, which production can reach.",
-                            integration.variant, to_text(integration.name))};
+                            integration.variant, to_text(integration.name)),
+                production_digest(integration.settings)};
 }
 
 Result<Json> get_integration_schema(const Call& call) {

@@ -12,7 +12,7 @@ Result<IntegrationRecord> named_integration(const Call& call) {
   std::optional<IntegrationRecord> found = call.store().integrations.find(wanted);
   if (const Result<Project> project = call.project(); !found && project)
     found = call.store().integrations.find_by_id_or_name(project->id, wanted);
-  if (!found || !call.caller.sees(found->project_id)) return not_found("Integration");
+  if (!found || !call.reaches(found->project_id)) return not_found("Integration");
   return std::move(*found);
 }
 

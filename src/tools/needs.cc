@@ -1,23 +1,16 @@
 #include "tools/needs.h"
 
-#include <re2/re2.h>
-
 #include "blocks/registry.h"
+#include "routes/route.h"
 #include "shape/check.h"
 
 namespace easel {
 namespace {
 
-void note_block(const Block& block, Needs& needs) {
+void note_block(Checker& checker, const Block& block, Needs& needs) {
   const BlockType* type = find_block_type(block.type);
   if (type == nullptr) return;
-  static const RE2 config_call(R"(\bgetConfig\(\s*["'`](\w+)["'`]\s*\))");
-  for (const Finding& finding : inspect(type->shape_for(block.data), block.data).findings) {
-    if (finding.kind != Finding::Kind::code && finding.kind != Finding::Kind::script) continue;
-    re2::StringPiece rest(finding.text);
-    for (std::string key; RE2::FindAndConsume(&rest, config_call, &key);)
-      needs.config_keys.insert(key);
-  }
+  needs.config_keys.merge(checker.config_keys_in(type->shape_for(block.data), block.data));
   if (type->connection_group.empty()) return;
   const std::string& connection = text_member(block.data, "connection");
   if (!is_computed_text(connection)) needs.connections.insert(connection);
@@ -36,14 +29,19 @@ void note_selections(const Block& call, const Json& settings, Needs& needs) {
 
 }  // namespace
 
-Needs find_needs(Store& store, const Item& item, const Canvas& canvas) {
+Needs find_needs(Supervisor& server, const Item& item, const Version& version) {
+  Store& store = server.store();
   Needs needs;
+  if (item.kind == Kind::route) {
+    needs.config_keys =
+        server.checker().config_keys_in(shape::object(route_setting_fields()), version.settings);
+  }
   std::set<std::string> seen = {item.kind == Kind::custom_block ? item.name : ""};
-  for (std::vector<Canvas> unvisited = {canvas}; !unvisited.empty();) {
+  for (std::vector<Canvas> unvisited = {store.canvas_of(version)}; !unvisited.empty();) {
     const Canvas current = std::move(unvisited.back());
     unvisited.pop_back();
     for (const Block& block : current.blocks) {
-      note_block(block, needs);
+      note_block(server.checker(), block, needs);
       if (!block.is_custom()) continue;
       const std::optional<Item> used =
           store.items.find_by_name(item.project_id, Kind::custom_block, block.type);

@@ -4,7 +4,7 @@
 
 namespace easel {
 
-// What a canvas uses in production, through custom blocks at any depth, as far as that can be told
+// What a version uses in production, through custom blocks at any depth, as far as that can be told
 // without running it.
 struct Needs {
   std::vector<std::string> unpromoted_blocks;
@@ -13,7 +13,7 @@ struct Needs {
   bool chooses_a_database = false;  // as it runs
 };
 
-Needs find_needs(Store& store, const Item& item, const Canvas& canvas);
+Needs find_needs(Supervisor& server, const Item& item, const Version& version);
 
 // The databases that it may use and for which production lacks a migration.
 std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs);

@@ -43,6 +43,11 @@ Result<Project> Call::project() const {
       "ids.");
 }
 
+bool Call::reaches(const std::string& project_id) const {
+  const std::string& wanted = text_member(arguments, "projectId");
+  return caller.sees(project_id) && (wanted.empty() || wanted == project_id);
+}
+
 Result<Item> Call::item(Kind kind, const std::string& id) const {
   std::optional<Item> found = store().items.find(id);
   if (!found || found->kind != kind || !caller.sees(found->project_id))

@@ -26,6 +26,8 @@ struct Call {
   std::vector<Project> visible_projects() const;
   // The one that `projectId` names, or else the only one that the caller sees.
   Result<Project> project() const;
+  // True if the caller sees that project, and `projectId` names no other.
+  bool reaches(const std::string& project_id) const;
   Result<Item> item(Kind kind, const std::string& id) const;
   // The item that the argument `target` names.
   Result<Item> target() const;
@@ -46,6 +48,8 @@ struct Call {
 struct Change {
   std::string project_id;
   std::string message;
+  std::string
+      replaced;  // a digest of the production value that goes, which the message cannot show
 };
 
 using Review = Result<std::optional<Change>>;

@@ -1,6 +1,7 @@
 #include "worker/dev_requests.h"
 
 #include "engine/trace.h"
+#include "net/header_value.h"
 #include "routes/serve.h"
 
 namespace easel {
@@ -19,10 +20,11 @@ std::optional<RouteMatch> find_route(const Published& published, const DevReques
 
 // What call_route shows is a tool's result, and no longer a reply to a caller.
 void mask_reply(const Mask& mask, HttpResponse& response) {
+  const bool is_json = is_json_type(HeaderValue(response.headers.get("Content-Type")).main);
   std::vector<NamedText> headers = response.headers.entries();
   for (auto& [name, value] : headers) value = mask.apply(value);
   response.headers = Headers(std::move(headers));
-  response.body = mask.apply(response.body);
+  response.body = is_json ? mask.apply_to_json(response.body) : mask.apply(response.body);
 }
 
 HttpResponse refuse(const Published& published, const DevRequest& request) {

@@ -18,6 +18,8 @@ export interface Analysis {
   freeNames: FreeName[];
   /** The `x` of each `globalThis.x = ...`. */
   globalWrites: string[];
+  /** The `KEY` of each `getConfig("KEY")`. */
+  configKeys: string[];
   /** The names declared anywhere in the script. */
   localNames: Set<string>;
   topScope: Scope;
@@ -65,10 +67,17 @@ function literalKey({ computed, property }: ast.MemberExpression): string | unde
   return property.type === "Literal" ? String(property.value) : undefined;
 }
 
+function literalText(node: ast.AnyNode | undefined): string | undefined {
+  if (node?.type === "Literal") return typeof node.value === "string" ? node.value : undefined;
+  if (node?.type !== "TemplateLiteral" || node.expressions.length > 0) return undefined;
+  return node.quasis[0]?.value.cooked ?? undefined;
+}
+
 /** Notes declarations and uses in one walk. Hoisting means that uses are resolved afterwards. */
 class Analyzer {
   private readonly uses: { node: ast.Identifier; scope: Scope; written: boolean }[] = [];
   private readonly globalWrites: { key: string; scope: Scope }[] = [];
+  private readonly configReads: { key: string; scope: Scope }[] = [];
   private readonly blockFunctions: { name: string; scope: Scope }[] = [];
   private readonly shorthandStarts = new Set<number>();
   private readonly imports: ast.ImportDeclaration[] = [];
@@ -93,6 +102,9 @@ class Analyzer {
       freeNames,
       globalWrites: this.globalWrites
         .filter(({ scope }) => !scope.resolves("globalThis"))
+        .map(({ key }) => key),
+      configKeys: this.configReads
+        .filter(({ scope }) => !scope.resolves("getConfig"))
         .map(({ key }) => key),
       localNames: new Set(localUses.map(({ node }) => node.name)),
       topScope,
@@ -158,7 +170,10 @@ class Analyzer {
       UpdateExpression(node: ast.UpdateExpression, scope, visit) {
         visit(node.argument, scope, "Pattern");
       },
-      CallExpression({ callee, arguments: args }: ast.CallExpression, scope, visit) {
+      CallExpression: ({ callee, arguments: args }: ast.CallExpression, scope, visit) => {
+        const isGetConfig = callee.type === "Identifier" && callee.name === "getConfig";
+        const key = isGetConfig ? literalText(args[0]) : undefined;
+        if (key) this.configReads.push({ key, scope });
         // Called through the scope, `eval` would no longer see the script's locals.
         const isDirectEval = callee.type === "Identifier" && callee.name === "eval";
         for (const node of isDirectEval ? args : [callee, ...args]) visit(node, scope);

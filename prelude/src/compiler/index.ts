@@ -12,6 +12,7 @@ interface Compiled {
   imports: Import[];
   unknownReads: { name: string; line: number }[];
   writes: string[];
+  configKeys: string[];
   returnsValue: boolean;
 }
 
@@ -56,6 +57,7 @@ function translate(source: string, canvasImports: Import[], lineOf: LineFinder):
       return { name, line: lineOf(start) };
     }),
     writes: [...writes],
+    configKeys: analysis.configKeys,
     returnsValue: analysis.returnsValue,
   };
 }

@@ -3,6 +3,7 @@
 #include <libpq-fe.h>
 #include <unistd.h>
 
+#include <set>
 #include <unordered_map>
 
 #include "base/files.h"
@@ -86,10 +87,14 @@ class PgConnection : public SqlConnection {
     const bool is_alone = !is_in_transaction_;
     is_running_ = true;
     is_stale_ = false;
+    has_savepoint_ = false;
+    if (is_alone) used_in_transaction_.clear();
     Result<Rows> rows = co_await send(statement);
     if (!rows && is_stale_) {
       forget_statements();
-      if (is_alone) rows = co_await send(statement);
+      if (has_savepoint_)
+        std::ignore = co_await collect(PQsendQuery(pg(), "ROLLBACK TO easel_stale"), 0);
+      if (is_alone || has_savepoint_) rows = co_await send(statement);
     }
     const PGTransactionStatusType status = PQtransactionStatus(pg());
     is_running_ = status == PQTRANS_ACTIVE || status == PQTRANS_UNKNOWN;
@@ -105,6 +110,7 @@ class PgConnection : public SqlConnection {
   struct Prepared {
     std::string name;
     std::vector<unsigned> types;
+    bool gives_rows = false;
   };
 
   PGconn* pg() const { return handle_.get(); }
@@ -135,6 +141,13 @@ class PgConnection : public SqlConnection {
       texts[i] = CO_TRY(encode_pg_value(prepared.types[i], statement.values[i]));
       values[i] = texts[i].c_str();
     }
+    // Its columns may have changed, and that error would end the transaction. After its first use
+    // the transaction's locks keep them as they are.
+    if (is_in_transaction_ && prepared.gives_rows &&
+        used_in_transaction_.insert(prepared.name).second) {
+      CO_TRY(co_await collect(PQsendQuery(pg(), "SAVEPOINT easel_stale"), 0));
+      has_savepoint_ = true;
+    }
     const int sent = PQsendQueryPrepared(pg(), prepared.name.c_str(), static_cast<int>(count),
                                          values.data(), nullptr, nullptr, 0);
     co_return co_await collect(sent, statement.cursor_columns);
@@ -158,6 +171,7 @@ class PgConnection : public SqlConnection {
                             0));
     CO_TRY(co_await collect(PQsendDescribePrepared(pg(), prepared.name.c_str()), 0));
     prepared.types = std::move(described_types_);
+    prepared.gives_rows = described_columns_ > 0;
     co_return prepared_[key] = std::move(prepared);
   }
 
@@ -196,6 +210,7 @@ class PgConnection : public SqlConnection {
                     field_of(result, PG_DIAG_SQLSTATE) == "26000";
       } else if (rows) {
         rows = writer ? std::exchange(writer, std::nullopt)->take() : Rows();
+        described_columns_ = PQnfields(result);
         described_types_.resize(PQnparams(result));
         for (int i = 0; i < PQnparams(result); ++i) described_types_[i] = PQparamtype(result, i);
       }
@@ -224,11 +239,14 @@ class PgConnection : public SqlConnection {
   Descriptor socket_;
   Watch watch_;
   std::unordered_map<std::string, Prepared> prepared_;
+  std::set<std::string> used_in_transaction_;  // names of prepared statements
   std::vector<unsigned> described_types_;
+  int described_columns_ = 0;
   std::uint64_t last_number_ = 0;
   bool is_running_ = false;
   bool is_in_transaction_ = false;
   bool is_stale_ = false;
+  bool has_savepoint_ = false;  // just before the running statement
   bool should_deallocate_ = false;
 };
 

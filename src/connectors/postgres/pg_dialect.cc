@@ -1,5 +1,7 @@
 #include "connectors/postgres/pg_dialect.h"
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace easel {
@@ -17,6 +19,11 @@ Statement about(const std::string& table, std::string sql) {
   return {std::move(sql), {Datum::of_text(quote_table(table))}};
 }
 
+bool can_hold(const Column& integers, std::int64_t number) {
+  if (integers.type == "smallint") return std::in_range<std::int16_t>(number);
+  return integers.type == "bigint" || std::in_range<std::int32_t>(number);
+}
+
 class PostgresDialect : public Dialect {
  public:
   std::string begin(std::string_view isolation) const override {
@@ -26,7 +33,22 @@ class PostgresDialect : public Dialect {
   }
 
   // The server checks each value itself.
-  Result<Datum> fit(const Column&, Datum value) const override { return value; }
+  Result<Datum> fit(const Column&, Datum value, Purpose) const override { return value; }
+
+  // Only where it must be, since a comparison with a numeric cannot use an integer's index.
+  std::string wider_type(const Column& column, std::span<const Datum> values) const override {
+    if (column.type != "smallint" && column.type != "integer" && column.type != "bigint") return "";
+    std::string type;
+    for (const Datum& value : values) {
+      const std::optional<std::int64_t> whole = parse_integer(trim(value.text));
+      if (!whole && parse_number(trim(value.text))) return "numeric";
+      if (whole && !can_hold(column, *whole)) type = "bigint";
+    }
+    return type;
+  }
+
+  std::string for_comparing(const Column&, const std::string& sql) const override { return sql; }
+  std::string rounded_for(const Column&, const std::string& sql) const override { return sql; }
 
   std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,
                         Bindings& bindings) const override {

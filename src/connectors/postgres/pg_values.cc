@@ -1,11 +1,11 @@
 #include "connectors/postgres/pg_values.h"
 
-#include <charconv>
 #include <map>
 
 #include "base/clock.h"
 #include "base/crypto.h"
 #include "base/text.h"
+#include "connectors/sql/bare_values.h"
 
 namespace easel {
 namespace {
@@ -93,27 +93,6 @@ std::string array_literal(const Json& list, bool holds_json) {
   return "{" + join(elements, ",") + "}";
 }
 
-// The entries of a SELECT's list, as far as commas outside brackets and quotes tell.
-std::vector<std::string_view> selected_entries(std::string_view sql) {
-  constexpr std::string_view keyword = "select";
-  sql = trim(sql);
-  std::vector<std::string_view> entries;
-  if (!equals_ignoring_case(sql.substr(0, keyword.size()), keyword)) return entries;
-  int depth = 0;
-  bool is_quoted = false;
-  std::size_t start = keyword.size();
-  for (std::size_t i = start; i <= sql.size(); ++i) {
-    const char c = i < sql.size() ? sql[i] : ',';
-    if (c == '\'') is_quoted = !is_quoted;
-    if (is_quoted) continue;
-    if (c == '(' || c == '[') ++depth;
-    if (c == ')' || c == ']') --depth;
-    if (c == ',' && depth == 0) entries.push_back(trim(sql.substr(start, i - start)));
-    if (c == ',' && depth == 0) start = i + 1;
-  }
-  return entries;
-}
-
 unsigned natural_type(const Datum& value) {
   if (value.type == Datum::Type::boolean) return pg_bool;
   if (value.type == Datum::Type::integer) return pg_int8;
@@ -162,17 +141,8 @@ Result<std::string> encode_pg_value(unsigned type, const Datum& value) {
 
 std::vector<unsigned> stated_pg_types(const Statement& statement) {
   std::vector<unsigned> types(statement.values.size());
-  if (!statement.is_handwritten) return types;
-  for (const std::string_view entry : selected_entries(statement.sql)) {
-    std::size_t number = 0;
-    if (!entry.starts_with('$')) continue;
-    const std::string_view rest =
-        trim({std::from_chars(entry.begin() + 1, entry.end(), number).ptr, entry.end()});
-    const std::string word = to_lower(rest.substr(0, rest.find_first_of(" \t\r\n")));
-    const bool is_bare = word.empty() || word == ";" || word == "as" || word == "from";
-    if (is_bare && number >= 1 && number <= types.size())
-      types[number - 1] = natural_type(statement.values[number - 1]);
-  }
+  for (const BareValue& bare : bare_values(statement))
+    types[bare.index] = natural_type(statement.values[bare.index]);
   return types;
 }
 

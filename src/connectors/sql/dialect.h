@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "connectors/sql/rows.h"
 
 namespace easel {
@@ -32,6 +34,9 @@ struct Bindings {
   std::vector<Datum> values;
 };
 
+// A value that is only compared with a column need not be one that the column can hold.
+enum class Purpose { storing, comparing };
+
 // Where databases differ. The SQL builder writes all the rest in the same way for each.
 class Dialect {
  public:
@@ -41,7 +46,13 @@ class Dialect {
 
   virtual std::string begin(std::string_view isolation) const = 0;
   // A value as this column stores it. Fails where the database would silently keep a wrong one.
-  virtual Result<Datum> fit(const Column& column, Datum value) const = 0;
+  virtual Result<Datum> fit(const Column& column, Datum value, Purpose purpose) const = 0;
+  // The type to cast these values to, where the column's own would refuse one. Otherwise "".
+  virtual std::string wider_type(const Column& column, std::span<const Datum> values) const = 0;
+  // The column, which `sql` names, in the form in which its values compare and sort.
+  virtual std::string for_comparing(const Column& column, const std::string& sql) const = 0;
+  // The result of `sql`, rounded as the column's type asks.
+  virtual std::string rounded_for(const Column& column, const std::string& sql) const = 0;
 
   virtual std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,
                                 Bindings& bindings) const = 0;

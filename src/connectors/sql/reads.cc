@@ -95,7 +95,7 @@ class SelectBuilder {
   void add_order(const SqlWriter::Attribute& attribute, bool is_descending) {
     const bool is_certain =
         attribute.known != nullptr && attribute.path.empty() && selection_.joins.empty();
-    order_.push_back({writer_.expression(attribute, JsonAs::value), is_descending,
+    order_.push_back({writer_.compared(attribute, JsonAs::value), is_descending,
                       !is_certain || attribute.known->is_nullable});
   }
 

@@ -17,10 +17,36 @@ TableInfo read_table(const Json& columns) {
   return table;
 }
 
+Task<Result<Rows>> holding(Semaphore::Permit turn, Task<Result<Rows>> work) {
+  const Semaphore::Permit held = std::move(turn);
+  co_return co_await work;
+}
+
 }  // namespace
 
+struct Session::Running {
+  Running(EventLoop& loop, Task<Result<Rows>> work)
+      : ended(loop), started(std::move(work), ended) {}
+
+  Event ended;
+  Started<Result<Rows>> started;
+};
+
 Task<Result<Rows>> Session::run(Statement statement) {
-  const Semaphore::Permit turn = co_await turn_.acquire();
+  return take_turn(run_one(std::move(statement)));
+}
+
+Task<Result<Rows>> Session::take_turn(Task<Result<Rows>> work) {
+  Semaphore::Permit turn = co_await turn_.acquire();
+  if (!has_begun_) co_return co_await work;
+  const auto running =
+      std::make_shared<Running>(database_.loop_, holding(std::move(turn), std::move(work)));
+  running_ = running;
+  co_await running->ended;
+  co_return running->started.take().value();
+}
+
+Task<Result<Rows>> Session::run_one(Statement statement) {
   if (first_failure_)
     co_return fail(first_failure_->code, "the transaction has already failed: {}",
                    first_failure_->message);
@@ -49,15 +75,20 @@ Task<Result<Rows>> Session::run_in_turn(Statement statement) {
   co_return co_await (*lease_)->run(std::move(statement));
 }
 
-Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
-  const bool needs_transaction = statements.size() > 1 && !has_begun_;
-  if (needs_transaction) CO_TRY(co_await begin(""));
+Task<Result<Rows>> Session::run_each(std::vector<Statement> statements) {
   Rows all;
   for (Statement& statement : statements) {
-    Rows rows = CO_TRY(co_await run(std::move(statement)));
+    Rows rows = CO_TRY(co_await run_one(std::move(statement)));
     std::ranges::move(rows.objects, std::back_inserter(all.objects));
     all.typed_columns.merge(rows.typed_columns);
   }
+  co_return all;
+}
+
+Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
+  const bool needs_transaction = statements.size() > 1 && !has_begun_;
+  if (needs_transaction) CO_TRY(co_await begin(""));
+  Rows all = CO_TRY(co_await take_turn(run_each(std::move(statements))));
   if (needs_transaction) CO_TRY(co_await commit());
   co_return all;
 }
@@ -90,6 +121,7 @@ Task<Result<>> Session::commit() {
 }
 
 Task<> Session::roll_back() {
+  running_.reset();  // stops a statement that nobody waits for
   const Semaphore::Permit turn = co_await turn_.acquire();
   if (is_in_transaction()) {
     Statement statement{"ROLLBACK"};

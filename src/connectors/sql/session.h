@@ -6,6 +6,9 @@ namespace easel {
 
 // The use of one connection, which it takes at its first statement. Statements that are asked for
 // at the same time take turns. Destroying it rolls back what it has not committed.
+//
+// Stopping a statement costs the connection. So one that has started inside a transaction runs to
+// its end even if its caller is cancelled, as is a branch that loses a race.
 class Session {
  public:
   explicit Session(SqlDatabase& database) : database_(database), turn_(database.loop_, 1) {}
@@ -35,6 +38,12 @@ class Session {
   Task<> settle();
 
  private:
+  struct Running;
+
+  Task<Result<Rows>> take_turn(Task<Result<Rows>> work);
+  // For whoever has the turn.
+  Task<Result<Rows>> run_each(std::vector<Statement> statements);
+  Task<Result<Rows>> run_one(Statement statement);
   Task<Result<Rows>> run_in_turn(Statement statement);
 
   SqlDatabase& database_;
@@ -42,6 +51,7 @@ class Session {
   std::optional<Pool<SqlConnection>::Lease> lease_;
   bool has_begun_ = false;
   std::optional<Error> first_failure_;
+  std::shared_ptr<Running> running_;  // last, since it uses the others
 };
 
 }  // namespace easel

@@ -70,6 +70,17 @@ std::string SqlWriter::expression(const Attribute& attribute, Dialect::JsonAs as
              : dialect_.json_path(attribute.column, attribute.path, as, bindings_);
 }
 
+std::string SqlWriter::compared(const Attribute& attribute, Dialect::JsonAs as) {
+  if (attribute.known == nullptr || !attribute.path.empty()) return expression(attribute, as);
+  return dialect_.for_comparing(*attribute.known, attribute.column);
+}
+
+std::string SqlWriter::added_to(const std::string& name, const std::string& amount) const {
+  const Attribute counter = own_column(name);
+  const std::string sum = fmt::format("COALESCE({}, 0) + {}", counter.column, amount);
+  return counter.known == nullptr ? sum : dialect_.rounded_for(*counter.known, sum);
+}
+
 Result<std::string> SqlWriter::from() {
   std::string sql = quote_table(table_);
   for (const Join& join : joins_) {
@@ -81,7 +92,8 @@ Result<std::string> SqlWriter::from() {
 }
 
 Result<std::string> SqlWriter::bind_for(const Column* column, Datum value) {
-  return bind(column == nullptr ? std::move(value) : TRY(dialect_.fit(*column, std::move(value))));
+  return bind(column == nullptr ? std::move(value)
+                                : TRY(dialect_.fit(*column, std::move(value), Purpose::storing)));
 }
 
 }  // namespace easel

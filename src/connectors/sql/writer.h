@@ -24,6 +24,10 @@ class SqlWriter {
   Result<Attribute> attribute(std::string_view text) const;
   Attribute own_column(const std::string& name) const;
   std::string expression(const Attribute& attribute, Dialect::JsonAs as);
+  // The same, where it is compared or sorted.
+  std::string compared(const Attribute& attribute, Dialect::JsonAs as);
+  // A column of the main table with `amount` added. Null counts as 0.
+  std::string added_to(const std::string& name, const std::string& amount) const;
 
   // "TRUE" for an empty list.
   Result<std::string> condition(const Filters& filters);
@@ -42,6 +46,8 @@ class SqlWriter {
                                  const Operand& right);
   Result<std::string> list_test(const std::string& name, const Attribute& left, const Datum& list);
   Result<Datum> comparable(const Attribute& left, Datum value) const;
+  // What follows the placeholder of values that are compared with `left`: a cast, or nothing.
+  std::string cast_for(const Attribute& left, std::span<const Datum> values) const;
 
   const Dialect& dialect_;
   const std::string& table_;

@@ -78,7 +78,14 @@ Result<std::string> SqlWriter::term(const Filter& filter) {
 
 Result<Datum> SqlWriter::comparable(const Attribute& left, Datum value) const {
   if (!left.path.empty()) return value.is_number() ? value : Datum::of_text(std::move(value.text));
-  return left.known == nullptr ? value : dialect_.fit(*left.known, std::move(value));
+  return left.known == nullptr ? value
+                               : dialect_.fit(*left.known, std::move(value), Purpose::comparing);
+}
+
+std::string SqlWriter::cast_for(const Attribute& left, std::span<const Datum> values) const {
+  if (left.known == nullptr || !left.path.empty()) return "";
+  const std::string type = dialect_.wider_type(*left.known, values);
+  return type.empty() ? type : "::" + type;
 }
 
 Result<std::string> SqlWriter::comparison(const std::string& name, const Attribute& left,
@@ -92,13 +99,20 @@ Result<std::string> SqlWriter::comparison(const std::string& name, const Attribu
   if (name == "in" || name == "not_in" || name == "between") return list_test(name, left, value);
 
   if (const Relation* relation = find_relation(name)) {
-    const std::string subject =
-        expression(left, !right.is_column && value.is_number() ? JsonAs::number : JsonAs::text);
-    if (right.is_column)
-      return fmt::format("{} {} {}", subject, relation->symbol,
-                         expression(TRY(attribute(value.text)), JsonAs::text));
-    return fmt::format("{} {} {}", subject, relation->symbol,
-                       bind(is_against_null ? value : TRY(comparable(left, value))));
+    if (right.is_column) {
+      const Attribute other = TRY(attribute(value.text));
+      // The two sides must have one form, and a joined column's type is not known.
+      const auto side = [&](const Attribute& each) {
+        return left.known != nullptr && other.known != nullptr ? compared(each, JsonAs::text)
+                                                               : expression(each, JsonAs::text);
+      };
+      const std::string subject = side(left);
+      return fmt::format("{} {} {}", subject, relation->symbol, side(other));
+    }
+    const std::string subject = compared(left, value.is_number() ? JsonAs::number : JsonAs::text);
+    const std::string mark = bind(is_against_null ? value : TRY(comparable(left, value)));
+    return fmt::format("{} {} {}{}", subject, relation->symbol, mark,
+                       cast_for(left, std::span(&value, 1)));
   }
   if (is_against_null || value.type == Datum::Type::json)
     return fail("{} takes text, but got {}", name, is_against_null ? "null" : "an object");
@@ -114,20 +128,21 @@ Result<std::string> SqlWriter::list_test(const std::string& name, const Attribut
   if (members.empty()) return name == "in" ? "FALSE" : "TRUE";
 
   const bool is_numeric = std::ranges::all_of(members, &Datum::is_number);
-  const std::string subject = expression(left, is_numeric ? JsonAs::number : JsonAs::text);
+  const std::string subject = compared(left, is_numeric ? JsonAs::number : JsonAs::text);
   for (Datum& member : members)
     member = TRY(
         comparable(left, is_numeric || left.path.empty() ? member : Datum::of_text(member.text)));
+  const std::string cast = cast_for(left, members);
   if (name == "between") {
-    const std::string low = bind(members[0]);
-    return fmt::format("{} BETWEEN {} AND {}", subject, low, bind(members[1]));
+    const std::string low = bind(members[0]) + cast;
+    return fmt::format("{} BETWEEN {} AND {}", subject, low, bind(members[1]) + cast);
   }
   // One value for the whole list, so that lists of any length share one prepared statement.
   std::vector<std::string> texts;
   texts.reserve(members.size());
   for (const Datum& member : members) texts.push_back(member.to_json());
-  const std::string test =
-      dialect_.is_in(subject, bind({Datum::Type::json, "[" + join(texts, ",") + "]"}));
+  const std::string mark = bind({Datum::Type::json, "[" + join(texts, ",") + "]"});
+  const std::string test = dialect_.is_in(subject, cast.empty() ? mark : mark + cast + "[]");
   return name == "in" ? test : fmt::format("NOT ({})", test);
 }
 

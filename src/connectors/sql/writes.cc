@@ -13,10 +13,6 @@ bool have_same_form(const Record& left, const Record& right) {
   });
 }
 
-std::string add_to(const SqlWriter& writer, const std::string& column, const std::string& amount) {
-  return fmt::format("COALESCE({}, 0) + {}", writer.own_column(column).column, amount);
-}
-
 Result<std::string> conflict_clause(const SqlWriter& writer, const Record& form,
                                     const OnConflict& conflict) {
   std::vector<std::string> target;
@@ -39,7 +35,7 @@ Result<std::string> conflict_clause(const SqlWriter& writer, const Record& form,
     const std::string proposed = "excluded." + quote_name(column);
     if (is_wanted)
       updates.push_back(fmt::format("{} = {}", quote_name(column),
-                                    is_counter ? add_to(writer, column, proposed) : proposed));
+                                    is_counter ? writer.added_to(column, proposed) : proposed));
   }
   // With nothing to change it still has to update, or the row would not be returned.
   if (updates.empty()) updates.push_back(fmt::format("{0} = excluded.{0}", target.front()));
@@ -108,7 +104,7 @@ Task<Result<Rows>> update_rows(Session& session, std::string table, Filters filt
     const Column* column = info->find(name);
     const auto new_value = [&]() -> Result<std::string> {
       const std::string mark = TRY(writer.bind_for(column, value));
-      return is_counter ? add_to(writer, name, mark) : mark;
+      return is_counter ? writer.added_to(name, mark) : mark;
     };
     updates.push_back(fmt::format("{} = {}", quote_name(name), CO_TRY(new_value())));
     // Bound a second time, since PostgreSQL may deduce another type here.

@@ -12,8 +12,24 @@ class SqliteDialect : public Dialect {
   // It takes the write lock at once, so every level of isolation is serializable.
   std::string begin(std::string_view) const override { return "BEGIN IMMEDIATE"; }
 
-  Result<Datum> fit(const Column& column, Datum value) const override {
-    return fit_to_sqlite(column, std::move(value));
+  Result<Datum> fit(const Column& column, Datum value, Purpose purpose) const override {
+    return fit_to_sqlite(column, std::move(value), purpose);
+  }
+
+  std::string wider_type(const Column&, std::span<const Datum>) const override { return ""; }
+
+  // An instant is text, and CURRENT_TIMESTAMP or another client writes it in another form.
+  std::string for_comparing(const Column& column, const std::string& sql) const override {
+    if (DeclaredType(column.type).kind != DeclaredType::Kind::instant) return sql;
+    return fmt::format("COALESCE(strftime('%Y-%m-%dT%H:%M:%fZ', {0}), {0})", sql);
+  }
+
+  // round() would make a double of a long integer.
+  std::string rounded_for(const Column& column, const std::string& sql) const override {
+    const std::optional<int> scale = DeclaredType(column.type).scale;
+    if (!scale) return sql;
+    return fmt::format("CASE typeof({0}) WHEN 'real' THEN round({0}, {1}) ELSE {0} END", sql,
+                       *scale);
   }
 
   std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,

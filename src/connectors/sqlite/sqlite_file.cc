@@ -145,7 +145,7 @@ Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& stat
 
   int code = sqlite3_step(handle);
   if (code == SQLITE_DONE) return Rows();
-  RowReader reader(handle, prepared.written_table, statement.cursor_columns);
+  RowReader reader(handle, prepared.written_table, statement);
   for (; code == SQLITE_ROW; code = sqlite3_step(handle)) TRY(reader.read_row());
   if (code != SQLITE_DONE) return last_error();
   return reader.take();

@@ -1,6 +1,7 @@
 #include "connectors/sqlite/sqlite_types.h"
 
 #include <cmath>
+#include <limits>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -9,6 +10,8 @@ namespace easel {
 namespace {
 
 using Type = Datum::Type;
+
+constexpr std::size_t exact_digits = std::numeric_limits<double>::digits10;
 
 std::optional<Datum> as_boolean(const Datum& value) {
   const std::string word = to_lower(trim(value.text));
@@ -21,12 +24,34 @@ std::optional<Datum> as_boolean(const Datum& value) {
   return std::nullopt;
 }
 
-std::optional<Datum> as_number(const Datum& value, const DeclaredType& declared) {
+// Also from "12.00", which is how a decimal is read.
+std::optional<std::int64_t> as_whole(std::string_view text) {
+  const auto [whole, fraction] = split_once(text, '.');
+  if (fraction.find_first_not_of('0') != std::string_view::npos) return std::nullopt;
+  return parse_integer(whole);
+}
+
+// SQLite keeps as a double whatever is no 64-bit integer.
+bool would_lose_digits(const Datum& value, const DeclaredType& declared) {
+  if (declared.kind != DeclaredType::Kind::decimal && declared.kind != DeclaredType::Kind::integer)
+    return false;
+  if (value.type == Type::real) return false;  // a double already
+  const std::string_view text = trim(value.text);
+  const std::optional<double> number = parse_number(text);
+  if (!number || as_whole(text) || fmt::format("{}", *number) == text) return false;
+  const auto [whole, fraction] = split_once(text.substr(0, text.find_first_of("eE")), '.');
+  std::string digits(whole);
+  digits += declared.scale ? fraction.substr(0, *declared.scale) : fraction;
+  const std::size_t first = digits.find_first_of("123456789");
+  return first != std::string::npos && digits.find_last_of("123456789") - first >= exact_digits;
+}
+
+std::optional<Datum> as_number(const Datum& value, const DeclaredType& declared, Purpose purpose) {
   const std::string text(trim(value.text));
   const std::optional<double> number = parse_number(text);
   if (!number) return std::nullopt;
-  if (std::ranges::all_of(text.substr(text.starts_with('-') ? 1 : 0), is_digit))
-    return Datum{Type::integer, text};
+  if (const std::optional<std::int64_t> whole = as_whole(text)) return Datum::of_integer(*whole);
+  if (purpose == Purpose::comparing) return Datum{Type::real, fmt::format("{}", *number)};
   if (declared.kind == DeclaredType::Kind::integer && *number != std::floor(*number))
     return std::nullopt;
   if (!declared.scale) return Datum{Type::real, text};
@@ -60,9 +85,15 @@ DeclaredType::DeclaredType(std::string_view declaration) {
   }
 }
 
-Result<Datum> fit_to_sqlite(const Column& column, Datum value) {
+Result<Datum> fit_to_sqlite(const Column& column, Datum value, Purpose purpose) {
   if (value.is_null() || value.type == Type::bytes) return value;
   const DeclaredType declared(column.type);
+  if (purpose == Purpose::storing && would_lose_digits(value, declared)) {
+    return fail(
+        "SQLite keeps {} digits in column \"{}\" of type {}, and would round {}. Use a TEXT "
+        "column, or PostgreSQL.",
+        exact_digits, column.name, column.type, shorten(value.text, 100));
+  }
   std::optional<Datum> fitted;
   switch (declared.kind) {
     case DeclaredType::Kind::other:
@@ -84,7 +115,7 @@ Result<Datum> fit_to_sqlite(const Column& column, Datum value) {
       // Many SQLite tables keep their flags in integers.
       fitted = value.type == Type::boolean && declared.kind == DeclaredType::Kind::integer
                    ? value
-                   : as_number(value, declared);
+                   : as_number(value, declared, purpose);
   }
   if (fitted) return std::move(*fitted);
   return fail("invalid input for column \"{}\" of type {}: {}", column.name, column.type,

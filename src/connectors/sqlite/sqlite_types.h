@@ -15,6 +15,6 @@ struct DeclaredType {
   std::optional<int> scale;  // the 2 of NUMERIC(10, 2)
 };
 
-Result<Datum> fit_to_sqlite(const Column& column, Datum value);
+Result<Datum> fit_to_sqlite(const Column& column, Datum value, Purpose purpose);
 
 }  // namespace easel

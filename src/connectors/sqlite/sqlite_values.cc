@@ -9,6 +9,7 @@
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "connectors/sql/bare_values.h"
 
 namespace easel {
 namespace {
@@ -100,8 +101,8 @@ Result<> bind_values(sqlite3_stmt* handle, const std::vector<Datum>& values) {
 }
 
 RowReader::RowReader(sqlite3_stmt* handle, const std::string& written_table,
-                     std::size_t cursor_columns)
-    : handle_(handle), writer_(column_names(handle), cursor_columns) {
+                     const Statement& statement)
+    : handle_(handle), writer_(column_names(handle), statement.cursor_columns) {
   for (int i = 0; i < sqlite3_column_count(handle); ++i) {
     const char* declared = sqlite3_column_decltype(handle, i);
     if (declared == nullptr && !written_table.empty()) {
@@ -110,6 +111,12 @@ RowReader::RowReader(sqlite3_stmt* handle, const std::string& written_table,
                                     nullptr, nullptr);
     }
     types_.emplace_back(declared == nullptr ? "" : declared);
+  }
+  for (const auto& [index, column] : bare_values(statement)) {
+    if (!column || *column >= types_.size()) continue;
+    const Datum::Type given = statement.values[index].type;
+    if (given == Datum::Type::boolean) types_[*column].kind = Kind::boolean;
+    if (given == Datum::Type::json) types_[*column].kind = Kind::json;
   }
 }
 

@@ -14,7 +14,7 @@ class RowReader {
  public:
   // SQLite tells no declared type for what RETURNING gives, so that is looked up in
   // `written_table`.
-  RowReader(sqlite3_stmt* handle, const std::string& written_table, std::size_t cursor_columns);
+  RowReader(sqlite3_stmt* handle, const std::string& written_table, const Statement& statement);
 
   Result<> read_row();
   Rows take() { return writer_.take(); }

@@ -23,6 +23,10 @@ CREATE TABLE app_config (
   UNIQUE (project_id, key_name)
 );
 
+-- One row. It outlasts a deleted key, whose id is never given out again.
+CREATE TABLE app_config_ids (last_id BIGINT NOT NULL);
+INSERT INTO app_config_ids VALUES (0);
+
 -- Those of users' databases. Each database also records which it has had.
 CREATE TABLE migrations (
   id TEXT PRIMARY KEY,
