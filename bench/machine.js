@@ -14,12 +14,22 @@ function allowedCores() {
   });
 }
 
+function pinProcess(pid, core) {
+  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", `${core}`, `${pid}`]);
+}
+
+/** Moves a server that is already running to a core. Its later children inherit that. */
+export function pinToCore(root, core) {
+  pinProcess(root, core);
+  for (const pid of descendantsOf(root)) pinProcess(pid, core);
+}
+
 /** Moves this process, and so wrk, to one core. Returns another, which is left to the server. */
 export function reserveServerCore() {
   const cores = allowedCores();
   if (cores.length < 2) throw new Error("The benchmark needs two cores: one serves, one loads.");
   const [loadCore, serverCore] = [cores[0], cores.at(-1)];
-  execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", `${loadCore}`, `${process.pid}`]);
+  pinProcess(process.pid, loadCore);
   return serverCore;
 }
 

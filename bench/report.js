@@ -1,4 +1,4 @@
-const FIGURES = [
+const ROUTE_FIGURES = [
   { key: "requestsPerSecond", label: "Requests a second", decimals: 0 },
   { key: "p99Ms", label: "p99 latency, ms", decimals: 2 },
   { key: "cpuUsPerRequest", label: "CPU per request, µs", decimals: 1 },
@@ -26,9 +26,9 @@ function markdownTable(rows) {
     .join("\n");
 }
 
-/** Makes a Markdown table from a map of each server's name to the figures of its rounds. */
-export function resultTable(results) {
-  const rows = FIGURES.map(({ key, label, decimals }) => {
+/** Makes a Markdown table from a map of each column's name to the figures of its rounds. */
+export function resultTable(results, shown = ROUTE_FIGURES) {
+  const rows = shown.map(({ key, label, decimals }) => {
     const cells = [...results.values()].map((rounds) => {
       const values = rounds.map((figures) => figures[key]);
       return medianAndRange(values, decimals);

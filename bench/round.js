@@ -11,8 +11,8 @@ import { WAIT_MS_MAX } from "../tests/support/waiting.js";
 import { cpuSeconds, pssMegabytes } from "./machine.js";
 
 export const CONNECTIONS = 64;
+export const IDLE_MS = 2000;
 
-const IDLE_MS = 2000;
 const START_POLL_MS = 1;
 const WRK_SCRIPT = fileURLToPath(new URL("wrk.lua", import.meta.url));
 

@@ -76,8 +76,10 @@ async function main() {
   for (const name of names) {
     const { default: definition } = await import(new URL(`${name}.js`, WORKLOADS));
     const workload = { name, alsoCompared: [], ...definition };
-    const results = await measure(workload, settings);
-    console.log(`\n${name}: ${workload.description}\n\n${resultTable(results)}`);
+    const report = workload.report
+      ? await workload.report(settings)
+      : resultTable(await measure(workload, settings));
+    console.log(`\n${name}: ${workload.description}\n\n${report}`);
   }
 }
 
