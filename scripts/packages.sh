@@ -30,6 +30,7 @@ build_packages=(
   zlib1g-dev
 )
 test_packages=(libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)
+agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
 bench_packages=(postgresql wrk)
