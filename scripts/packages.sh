@@ -10,6 +10,7 @@ build_packages=(
   pkg-config
 
   libboost1.81-dev
+  libcctz-dev
   libcli11-dev
   libcurl4-openssl-dev
   libfmt-dev
@@ -26,7 +27,9 @@ build_packages=(
   libsqlite3-dev
   libssl-dev
   libtomlplusplus-dev
+  libxml2-dev
   nlohmann-json3-dev
+  tzdata
   zlib1g-dev
 )
 test_packages=(libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)

@@ -14,6 +14,17 @@ HttpResponse unauthorized(std::string_view message) {
   return response;
 }
 
+HttpResponse method_not_allowed(const char* allowed) {
+  HttpResponse response = error_response(405, fmt::format("Use {} here.", allowed));
+  response.headers.set("Allow", allowed);
+  return response;
+}
+
+HttpResponse result_response(const Result<Json>& result) {
+  return result ? json_response(200, *result)
+                : error_response(http_status(result.error().code), result.error().message);
+}
+
 std::optional<HttpResponse> check_host(const Config& config, const HttpRequest& request) {
   const std::string host = request.host_name();
   const auto is_host = [&](const std::string& name) { return equals_ignoring_case(name, host); };

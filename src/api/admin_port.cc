@@ -2,8 +2,10 @@
 
 #include "api/access.h"
 #include "api/dev_routes.h"
+#include "api/event_stream.h"
 #include "api/mcp.h"
 #include "api/openapi_page.h"
+#include "api/run_routes.h"
 #include "net/url.h"
 #include "tools/registry.h"
 
@@ -12,12 +14,6 @@ namespace {
 
 constexpr std::string_view tools_prefix = "/api/tools/";
 
-HttpResponse method_not_allowed(const char* allowed) {
-  HttpResponse response = error_response(405, fmt::format("Use {} here.", allowed));
-  response.headers.set("Allow", allowed);
-  return response;
-}
-
 Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest request) {
   const std::string_view body = trim(without_bom(request.body));
   Result<Json> arguments = body.empty() ? Json::object() : parse_json(body);
@@ -25,34 +21,36 @@ Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest requ
     co_return error_response(400,
                              "Invalid input: the body is not JSON: " + arguments.error().message);
   const std::string name = percent_decode(request.path().substr(tools_prefix.size()));
-  const Result<Json> result =
-      co_await call_tool(server, std::move(caller), name, std::move(*arguments));
-  co_return result ? json_response(200, *result)
-                   : error_response(http_status(result.error().code), result.error().message);
+  co_return result_response(
+      co_await call_tool(server, std::move(caller), name, std::move(*arguments)));
 }
 
 Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   const std::string path(request.path());
-  const bool is_read = request.method == "GET" || request.method == "HEAD";
+
   // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
   if (path == "/healthz")
-    co_return is_read ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
+    co_return is_read(request) ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
   if (auto refusal = check_host(server.config(), request)) co_return std::move(*refusal);
   if (auto refusal = check_origin(request)) co_return std::move(*refusal);
   if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
 
   const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
-  const bool is_openapi = path == "/openapi.json";
-  if (!is_mcp && !is_openapi && !path.starts_with(tools_prefix)) {
+  const bool is_page = path == "/openapi.json" || path == "/api/events";
+  const bool is_run = path.starts_with(runs_prefix);
+  if (!is_mcp && !is_page && !is_run && !path.starts_with(tools_prefix)) {
     co_return error_response(404,
                              "Nothing is here. This is Easel's admin port: POST /mcp, POST "
-                             "/api/tools/<name>, /_/dev/<path> and GET /healthz.");
+                             "/api/tools/<name>, /_/dev/<path>, /api/runs/<id>/, and GET "
+                             "/api/events, /openapi.json and /healthz.");
   }
-  if (is_openapi ? !is_read : request.method != "POST")
-    co_return method_not_allowed(is_openapi ? "GET" : "POST");
+  if (is_page && !is_read(request)) co_return method_not_allowed("GET");
+  if (!is_page && !is_run && request.method != "POST") co_return method_not_allowed("POST");
   std::optional<Token> caller = server.store().tokens.authenticate(bearer_token(request));
   if (!caller) co_return unauthorized("Send a valid token as \"Authorization: Bearer <token>\".");
-  if (is_openapi) co_return serve_openapi(server, *caller, request);
+  if (path == "/api/events") co_return serve_events(server, std::move(*caller));
+  if (is_page) co_return serve_openapi(server, *caller, request);
+  if (is_run) co_return co_await serve_run_route(server, std::move(*caller), std::move(request));
   if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
   co_return co_await serve_tool(server, std::move(*caller), std::move(request));
 }

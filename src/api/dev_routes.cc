@@ -1,6 +1,7 @@
 #include "api/dev_routes.h"
 
 #include "api/access.h"
+#include "tools/host_access.h"
 
 namespace easel {
 namespace {
@@ -26,7 +27,10 @@ Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request) {
   const std::string_view wanted = request.headers.get(project_header);
   for (const Project& project : server.store().projects.all()) {
     const bool is_wanted = wanted.empty() || wanted == project.id || wanted == project.name;
-    if (is_wanted && caller->sees(project.id)) call.project_ids.push_back(project.id);
+    if (!is_wanted || !caller->sees(project.id)) continue;
+    call.project_ids.push_back(project.id);
+    std::ranges::move(routes_closed_to(server, *caller, project.id),
+                      std::back_inserter(call.closed_route_ids));
   }
   request.headers.remove(token_header);
   request.headers.remove(project_header);

@@ -30,7 +30,7 @@ Json list_tools(const Token& caller) {
     if (tool.role > caller.role) continue;
     const Json annotations = tool.effect == Tool::Effect::reads
                                  ? Json{{"readOnlyHint", true}}
-                                 : Json{{"destructiveHint", tool.effect == Tool::Effect::destroys}};
+                                 : Json{{"destructiveHint", tool.effect != Tool::Effect::writes}};
     tools.push_back({{"name", tool.name},
                      {"description", tool.description},
                      {"inputSchema", json_schema(tool.arguments_shape())},

@@ -18,7 +18,9 @@ Build loop:
 
 Built in: the SQLite database main (make tables with save_migration), the key-value store cache and the queue events. Keep secrets in app config, and read them with getConfig.
 
-A field is literal unless it starts with js:, as in "js: return input.id". There are no {{ }} templates. To use an output later, set saveAsVariable and read outputs.<name>. Change a script with edit_code. Give blocks unique blockNames, explain a workaround in blockDescription, and keep notes true after each edit.)";
+Slow work, gates and model calls go in a workflow or a flow: try it with start_run, and start it with trigger_workflow or save_trigger.
+
+A field is literal unless it starts with js:, as in "js: return input.id". Only flows have {{ }} templates. To use an output later, set saveAsVariable and read outputs.<name>. Change a script with edit_code. Give blocks unique blockNames, explain a workaround in blockDescription, and keep notes true after each edit.)";
 
 static_assert(mcp_instructions.size() < 2048);
 

@@ -1,5 +1,8 @@
 #include "base/clock.h"
 
+#include <cmath>
+#include <map>
+
 #include <re2/re2.h>
 
 #include <fmt/chrono.h>
@@ -47,6 +50,24 @@ std::optional<Timestamp> parse_iso(std::string_view text) {
   const auto offset = span(zone_hour, zone_minute, zone_second) * (sign == "-" ? -1 : 1);
   return std::chrono::sys_days(date) + span(hour, minute, second) + Milliseconds(number(fraction)) -
          offset;
+}
+
+std::optional<Timestamp> parse_zoned_iso(std::string_view text) {
+  static const RE2 has_zone(R"((?i).*:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d))");
+  return RE2::FullMatch(std::string(text), has_zone) ? parse_iso(text) : std::nullopt;
+}
+
+std::optional<Milliseconds> parse_duration(std::string_view text) {
+  static const RE2 term(R"((\d+(?:\.\d*)?|\.\d+)(ns|us|ms|s|m|h))");
+  static const std::map<std::string, double> units = {{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1},
+                                                      {"s", 1e3},   {"m", 6e4},   {"h", 3.6e6}};
+  re2::StringPiece rest(text.data(), text.size());
+  double total = 0;
+  double amount = 0;
+  for (std::string unit; RE2::Consume(&rest, term, &amount, &unit);)
+    total += amount * units.at(unit);
+  if (text.empty() || !rest.empty() || total > 0x1p50) return std::nullopt;
+  return Milliseconds(std::llround(total));
 }
 
 std::string to_http_date(Timestamp time) {

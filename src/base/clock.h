@@ -20,6 +20,14 @@ std::string to_iso(Timestamp time);
 // Also takes a space for the T, and a date alone. A time without a zone is in UTC.
 std::optional<Timestamp> parse_iso(std::string_view text);
 
+// The same, but only with a time and a zone.
+std::optional<Timestamp> parse_zoned_iso(std::string_view text);
+// Such as 2h15m or 0.5s. The units are ns, us, ms, s, m and h.
+std::optional<Milliseconds> parse_duration(std::string_view text);
+
+inline std::int64_t to_number(Timestamp time) { return time.time_since_epoch().count(); }
+inline Timestamp to_timestamp(std::int64_t number) { return Timestamp(Milliseconds(number)); }
+
 // Wed, 01 May 2030 08:00:00 GMT
 std::string to_http_date(Timestamp time);
 

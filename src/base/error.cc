@@ -24,6 +24,9 @@ int http_status(ErrorCode code) {
       return 504;
     case ErrorCode::rollback:
     case ErrorCode::contended:
+    case ErrorCode::denied:
+    case ErrorCode::in_doubt:
+    case ErrorCode::exhausted:
     case ErrorCode::failed:
       return 500;
   }

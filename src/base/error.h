@@ -17,6 +17,9 @@ enum class ErrorCode {
   timeout,      // a run's time is up; no retry or error handler takes this
   rollback,     // a db_rollback block is on its way to its transaction; nothing else takes this
   contended,    // a database gave way to another transaction, so trying again may work
+  denied,       // a gate was not approved; this ends the run
+  in_doubt,     // nobody knows whether an effect took place; this ends the run
+  exhausted,    // the run has used up what it may keep; this ends it
   failed,       // a block, a script or a system call failed
 };
 

@@ -14,7 +14,7 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-Result<std::string> read_file(const Path& path) {
+Result<std::string> read_file(const Path& path, std::size_t bytes_max) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string content;
   std::array<char, 4096> chunk;
@@ -23,8 +23,15 @@ Result<std::string> read_file(const Path& path) {
     if (count == 0) return content;
     if (count < 0) break;
     content.append(chunk.data(), count);
+    if (content.size() > bytes_max)
+      return fail(ErrorCode::too_large, "{} has more than {} bytes", path.string(), bytes_max);
   }
   return fail_with_errno("Cannot read " + path.string());
+}
+
+bool lies_in(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
 }
 
 Result<> write_private_file(const Path& path, std::string_view content) {

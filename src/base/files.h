@@ -30,7 +30,11 @@ class Descriptor {
   int number_;
 };
 
-Result<std::string> read_file(const Path& path);
+// Fails as `too_large` beyond `bytes_max`.
+Result<std::string> read_file(const Path& path, std::size_t bytes_max = std::string::npos);
+
+// True for the folder itself too. Both paths are canonical.
+bool lies_in(const Path& path, const Path& folder);
 // Replaces the file in one step, durably. Only its owner can read it.
 Result<> write_private_file(const Path& path, std::string_view content);
 // Held until the descriptor closes or the process dies. Fails as `conflict` if another has it.

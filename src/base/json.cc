@@ -105,6 +105,11 @@ const std::string& text_member(const Json& object, std::string_view name) {
   return value.is_string() ? value.get_ref<const std::string&>() : absent;
 }
 
+std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback) {
+  const Json& value = member(object, name);
+  return value.is_number() ? value.get<std::int64_t>() : fallback;
+}
+
 bool flag_member(const Json& object, std::string_view name) { return member(object, name) == true; }
 
 void merge_members(Json& object, const Json& changes) {

@@ -35,6 +35,7 @@ const Json& member(const Json& object, std::string_view name);
 // Empty, or false, where the member is absent or of another type.
 const std::string& text_member(const Json& object, std::string_view name);
 bool flag_member(const Json& object, std::string_view name);
+std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback = 0);
 // Sets each member of `changes` in `object`, one level deep.
 void merge_members(Json& object, const Json& changes);
 // Equal whatever the order of their members.

@@ -55,6 +55,55 @@ inline constexpr std::size_t log_line_chars_max = 8000;
 inline constexpr int timeout_seconds_max = 86'400;  // of a route
 inline constexpr auto run_turn_max = 10ms;          // before a busy run lets others go first
 
+// Durable runs.
+inline constexpr std::size_t run_journal_bytes_max = 128 * mib;
+inline constexpr std::size_t journal_unsent_bytes_max = 4 * mib;  // beyond it, a run waits
+inline constexpr auto journal_delay_max = 10ms;  // while nothing waits for a commit
+// A result that the journal holds already is written out again, to be shown, within these two.
+inline constexpr std::size_t repeated_result_bytes_max = 2 * kib;
+inline constexpr std::size_t repeated_results_allowance = 8 * mib;  // for each run
+inline constexpr std::size_t run_input_bytes_max = 64 * mib;
+inline constexpr std::size_t trigger_payload_bytes_max = 64 * kib;
+inline constexpr auto later_start_max = std::chrono::days{30};
+inline constexpr std::size_t durable_runs_max = 256;  // in memory at once, for each environment
+inline constexpr std::size_t unfinished_runs_max = 1'000'000;
+inline constexpr std::size_t resumed_bytes_max = 400 * mib;  // of a run and its earlier attempts
+inline constexpr int run_crashes_max = 3;
+inline constexpr int workflow_seconds_default = 300;
+inline constexpr auto history_grace = 1min;  // for a run that fills the history by itself
+inline constexpr auto wait_in_memory_max = 10s;
+inline constexpr auto wait_max = std::chrono::years{100};
+inline constexpr auto leftover_work_wait_max = 60s;  // of timers and async blocks
+inline constexpr auto attempt_delay_max = 5min;
+inline constexpr auto cancel_wait_max = 10s;
+inline constexpr auto store_retry_delay = 1s;
+inline constexpr auto clock_check_interval = 1s;  // how soon a jump of the clock is noticed
+inline constexpr int run_wait_seconds_max = 3600;
+inline constexpr std::size_t steps_page_rows = 1000;
+inline constexpr std::size_t snapshots_cached_max = 64;
+inline constexpr std::size_t rows_per_commit_max = 500;  // of runs woken, fired or pruned
+inline constexpr int pipeline_depth_max = 16;
+inline constexpr std::size_t gate_message_bytes_max = 256 * kib;
+inline constexpr std::size_t event_queue_bytes_max = 4 * mib;  // for each listener
+inline constexpr std::size_t event_listeners_max = 256;
+inline constexpr auto event_keep_alive_interval = 15s;
+
+// Blocks that use this machine or the web.
+inline constexpr std::size_t children_max = 64;  // at once, for each worker
+inline constexpr std::size_t child_output_bytes_max = 32 * mib;
+inline constexpr std::size_t file_bytes_max = 32 * mib;
+inline constexpr auto file_wait_max = 5min;
+inline constexpr std::size_t page_bytes_max = 2 * mib;
+inline constexpr std::size_t kb_files_max = 100'000;
+inline constexpr std::size_t kb_query_words_max = 256;
+
+// Queue triggers and Telegram.
+inline constexpr auto queue_poll_wait = 1s;
+inline constexpr auto outage_delay_max = 30s;
+inline constexpr int telegram_tries_max = 5;
+inline constexpr std::size_t telegram_parts_max = 100;  // of one text
+inline constexpr auto telegram_retry_after_max = 5min;
+
 // Cryptography in scripts. None of it can be interrupted.
 inline constexpr std::size_t derived_bytes_max = 1 * mib;
 inline constexpr std::size_t pbkdf2_rounds_max = 5'000'000;
@@ -111,6 +160,8 @@ struct Limits {
   std::size_t script_cpu_ms = 2000;
   std::size_t worker_memory_mb = 1024;
   std::size_t body_mb = 8;
+  std::size_t history_mb = 1024;
+  std::size_t history_days = 30;
 
   std::chrono::milliseconds script_cpu() const { return std::chrono::milliseconds(script_cpu_ms); }
   std::size_t worker_memory_bytes() const { return worker_memory_mb * limits::mib; }

@@ -1,11 +1,19 @@
 #include "base/process.h"
 
+#include <fcntl.h>
+#include <pwd.h>
 #include <sched.h>
+#include <spawn.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
+
+#include "base/files.h"
+#include "base/text.h"
 
 namespace easel {
 
@@ -27,6 +35,64 @@ std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr || *value == '\0') return std::nullopt;
   return value;
+}
+
+std::map<std::string, std::string> all_environment_variables() {
+  std::map<std::string, std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry)
+    variables.emplace(split_once(*entry, '='));
+  return variables;
+}
+
+std::string home_folder() {
+  const passwd* user = getpwuid(getuid());
+  return environment_variable("HOME").value_or(user != nullptr ? user->pw_dir : "/nonexistent");
+}
+
+Result<pid_t> start_self(std::string command, int first, const std::vector<int>& descriptors) {
+  // Copies with high numbers, so that placing one cannot overwrite another.
+  std::vector<Descriptor> copies;
+  for (const int descriptor : descriptors) {
+    if (!copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, 16)))
+      return fail_with_errno("Cannot start a " + command);
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  int number = first;
+  for (const Descriptor& copy : copies)
+    posix_spawn_file_actions_adddup2(&actions, copy.get(), number++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, number);
+
+  std::vector<std::string> variables;
+  for (const char* name :
+       {"TZ", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"}) {
+    if (const auto value = environment_variable(name))
+      variables.push_back(fmt::format("{}={}", name, *value));
+  }
+  std::vector<std::string> arguments = {"easel", std::move(command)};
+
+  // This path stays true to the running binary, even after an upgrade has replaced the file.
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, "/proc/self/exe", &actions, nullptr,
+                                to_pointers(arguments).data(), to_pointers(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return fail("Cannot start a {}: {}", arguments[1], std::strerror(error));
+  return pid;
+}
+
+std::string describe_exit(int status) {
+  if (WIFSIGNALED(status))
+    return fmt::format("was ended by signal {} ({})", WTERMSIG(status),
+                       strsignal(WTERMSIG(status)));
+  return fmt::format("exited with status {}", WEXITSTATUS(status));
+}
+
+std::vector<char*> to_pointers(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 void raise_descriptor_limit() {

@@ -16,16 +16,26 @@ class Pulse {
   void beat() { last_beat_.store(Clock::now(), std::memory_order_relaxed); }
   Instant last_beat() const { return last_beat_.load(std::memory_order_relaxed); }
 
-  void note_activity(std::string_view text) {
-    activity_[text.copy(activity_.data(), activity_.size() - 1)] = '\0';
-  }
+  void note_activity(std::string_view text) { write(activity_, text); }
+  // The durable run whose script this is, or "".
+  void note_run(std::string_view id) { write(run_, id); }
 
   // Only for logs: it may be read while it is being written.
-  std::string activity() const { return {activity_.begin(), std::ranges::find(activity_, '\0')}; }
+  std::string activity() const { return read(activity_); }
+  std::string run() const { return read(run_); }
 
  private:
+  using Note = std::array<char, 200>;
+  static void write(Note& note, std::string_view text) {
+    note[text.copy(note.data(), note.size() - 1)] = '\0';
+  }
+  static std::string read(const Note& note) {
+    return {note.begin(), std::ranges::find(note, '\0')};
+  }
+
   std::atomic<Instant> last_beat_{Clock::now()};
-  std::array<char, 200> activity_{};
+  Note activity_{};
+  Note run_{};
 };
 
 }  // namespace easel

@@ -99,16 +99,21 @@ std::size_t count_characters(std::string_view utf8) {
   return static_cast<std::size_t>(std::ranges::count_if(utf8, starts_character));
 }
 
-std::string shorten(std::string_view utf8, std::size_t characters_max) {
-  std::size_t characters = 0;
-  std::size_t last_start = 0;
+std::string_view first_characters(std::string_view utf8, std::size_t count) {
   for (std::size_t i = 0; i < utf8.size(); ++i) {
-    if (!starts_character(utf8[i])) continue;
-    if (characters == characters_max) return std::string(utf8.substr(0, last_start)) + "…";
-    ++characters;
-    last_start = i;
+    if (starts_character(utf8[i]) && count-- == 0) return utf8.substr(0, i);
   }
-  return std::string(utf8);
+  return utf8;
+}
+
+std::string_view last_characters(std::string_view utf8, std::size_t count) {
+  const std::size_t all = count_characters(utf8);
+  return utf8.substr(first_characters(utf8, all - std::min(all, count)).size());
+}
+
+std::string shorten(std::string_view utf8, std::size_t characters_max) {
+  if (first_characters(utf8, characters_max).size() == utf8.size()) return std::string(utf8);
+  return std::string(first_characters(utf8, characters_max - 1)) + "…";
 }
 
 std::size_t edit_distance(std::string_view left, std::string_view right) {

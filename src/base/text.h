@@ -39,6 +39,8 @@ std::string count_of(std::size_t count, std::string_view noun);
 std::optional<double> parse_number(std::string_view text);
 
 std::size_t count_characters(std::string_view utf8);
+std::string_view first_characters(std::string_view utf8, std::size_t count);
+std::string_view last_characters(std::string_view utf8, std::size_t count);
 // At most `characters_max` characters, the last being "…" where some were cut.
 std::string shorten(std::string_view utf8, std::size_t characters_max);
 

@@ -24,6 +24,9 @@ Task<Result<Interface*>> connector_of(const Step& step, const Expr& connection) 
 Result<Datum> to_datum(Realm& realm, const Value& value);
 Result<Command> to_command(Realm& realm, std::span<const Value> words);
 
+// False for a command that it does not know.
+bool only_reads(const Command& command);
+
 // Runs a block's own code. If that lets a failure of the port through, the block fails with
 // `failure`, and that as its cause.
 Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,

@@ -1,12 +1,16 @@
 #include "blocks/custom_call.h"
 
+#include "blocks/starting.h"
 #include "engine/chain.h"
 #include "engine/runtime.h"
 
 namespace easel {
 namespace {
 
-enum class Invoke { sync, async };
+enum class Invoke { sync, async, queued };
+
+constexpr int job_attempts_max = 5;
+constexpr int job_retry_delay_ms = 10'000;
 
 Task<Result<Value>> run_custom_block(Run& run, Frame frame, Value input) {
   CanvasEnd end = CO_TRY(co_await run_canvas(run, std::move(frame), std::move(input)));
@@ -37,6 +41,7 @@ struct CustomCall : Action {
   }
 
   Task<Result<Next>> run(const Step& step) const override {
+    if (invoke == Invoke::queued) co_return co_await enqueue(step);
     const auto& plans = step.run.library().custom_blocks;
     const auto plan = plans.find(step.node.type);
     if (plan == plans.end())
@@ -46,10 +51,12 @@ struct CustomCall : Action {
                      limits::custom_block_depth_max);
     }
     Frame frame{.plan = *plan->second,
-                .params = CO_TRY(co_await step.value(params)),
+                .params = CO_TRY(co_await step.once("params", step.value(params))),
                 .depth = step.frame.depth + 1,
-                .calls = step.frame.calls + 1};
+                .calls = step.frame.calls + 1,
+                .is_detached = step.frame.is_detached || invoke == Invoke::async};
     if (invoke == Invoke::async) {
+      step.note("hasEffect", true);
       CO_TRY(step.run.detach(run_in_background(step.run, std::move(frame), step.input)));
       co_return Next::source(step.input);
     }
@@ -57,6 +64,17 @@ struct CustomCall : Action {
     frame.transaction = step.frame.transaction;
     co_return Next::source(
         CO_TRY(co_await run_custom_block(step.run, std::move(frame), step.input)));
+  }
+
+  Task<Result<Next>> enqueue(const Step& step) const {
+    const Value values = CO_TRY(co_await step.value(params));
+    Json request = {{"target", step.node.type},
+                    {"attemptsMax", job_attempts_max},
+                    {"retryDelayMs", job_retry_delay_ms}};
+    request["params"] = CO_TRY(to_payload(step.realm(), values));
+    request["input"] = CO_TRY(to_payload(step.realm(), step.input));
+    CO_TRY(co_await start_other_run(step, std::move(request)));
+    co_return Next::source(step.input);
   }
 
   Invoke invoke = Invoke::sync;
@@ -74,16 +92,19 @@ const BlockType& custom_call_type() {
 
 BlockSpec custom_call_spec(std::string type, std::string label, std::string description,
                            const Json& params) {
-  BlockSpec spec{
-      .type = std::move(type),
-      .name = std::move(label),
-      .summary = std::move(description),
-      .output =
-          "its last output, or {httpCode, body} if it reaches a response; with async, the input",
-      .takes_any_field = true};
-  spec.fields.push_back(optional("invoke", shape::choice({"sync", "async"}),
-                                 "async does not wait, and only logs a failure.")
-                            .defaults_to("sync"));
+  BlockSpec spec{.type = std::move(type),
+                 .name = std::move(label),
+                 .summary = std::move(description),
+                 .output =
+                     "its last output, or {httpCode, body} if it reaches a response; with async "
+                     "and queued, the input",
+                 .nesting = Nesting::rounds,
+                 .takes_any_field = true};
+  spec.fields.push_back(
+      optional(
+          "invoke", shape::choice({"sync", "async", "queued"}),
+          "async does not wait, and only logs a failure. queued stores a durable run of its own.")
+          .defaults_to("sync"));
   for (const Json& param : params) {
     spec.fields.push_back(optional(text_member(param, "name"), shape::any().or_js_inside(),
                                    text_member(param, "label")));

@@ -37,7 +37,8 @@ const std::vector<Field>& common_fields() {
           "saveAsVariable",
           shape::object({optional("enabled", shape::boolean()), optional("name", shape::text())})
               .where(check_saved_name),
-          "Later blocks read the output as outputs.<name>.")};
+          "Later blocks read the output as outputs.<name>."),
+      optional("repeatable", shape::boolean(), "After a crash, its writes may be made again.")};
   return fields;
 }
 
@@ -49,6 +50,24 @@ std::string saved_as(const Json& data) {
 const HandleSpec* BlockSpec::find_handle(Handle handle) const {
   const auto found = std::ranges::find(handles, handle, &HandleSpec::handle);
   return found == handles.end() ? nullptr : &*found;
+}
+
+std::string BlockSpec::refusal_on(Kind kind) const {
+  const KindRules& rules = rules_of(kind);
+  if (placement == Placement::durable_runs && rules.answers_a_caller) {
+    return fmt::format(
+        "a {} block waits, so a route cannot hold it. Put it in a workflow, and start that with "
+        "trigger_workflow.",
+        type);
+  }
+  if (placement == Placement::flows && !rules.is_dag)
+    return fmt::format("a {} block works only in a flow.", type);
+  const bool wraps = std::ranges::any_of(handles, wraps_a_chain, &HandleSpec::handle);
+  if (rules.is_dag && (wraps || placement == Placement::chains)) {
+    return fmt::format("a flow cannot hold a {} block, which {}. Put it in a custom block.", type,
+                       wraps ? "wraps a chain" : "belongs to a request or a chain");
+  }
+  return "";
 }
 
 bool BlockSpec::is_multiple(const Json& data) const {

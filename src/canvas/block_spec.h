@@ -19,6 +19,23 @@ struct HandleSpec {
 // What `{mode: "multiple", items: [...]}` does, for a block that takes it.
 enum class Multiple { unsupported, collects_outputs, passes_input };
 
+// The canvases on which a block may sit, beyond what its handles rule out.
+enum class Placement {
+  anywhere,
+  chains,        // it belongs to a request or to a chain, so not in a flow
+  durable_runs,  // it waits for a person, an agent or a long time, so not on a route
+  flows,
+};
+
+// How a block runs others inside it. Recovery and `resume` go by this.
+enum class Nesting {
+  none,
+  rounds,       // one after another
+  tries,        // each in place of the one before
+  branches,     // side by side
+  transaction,  // all or nothing, so an unfinished one starts again
+};
+
 // A block whose data has the right shape, for the checks that a shape cannot make.
 struct BlockCheck {
   const Canvas& canvas;
@@ -42,18 +59,28 @@ struct BlockSpec {
   Multiple multiple = Multiple::unsupported;
   std::string connection_group;  // of the integration that its field `connection` names
   std::string own_name;          // what only this block's code can use, such as dbQuery
+  Placement placement = Placement::anywhere;
+  Nesting nesting = Nesting::none;
+  // In a flow it runs alone, and `resume` asks again after any change before it.
+  bool asks_a_person = false;
+  // True if a block with this data acts as the server's user. May be null.
+  bool (*uses_host)(const Json& data) = nullptr;
   void (*check)(const BlockCheck&) = nullptr;
 
   std::vector<Field> fields;
   bool takes_any_field = false;  // as a parameter
 
   const HandleSpec* find_handle(Handle handle) const;
+  // Why it may not sit on such a canvas, or "".
+  std::string refusal_on(Kind kind) const;
   bool is_multiple(const Json& data) const;
   // The shape that this data must have, with the fields that every block takes.
   Shape shape_for(const Json& data) const;
 };
 
-// blockName, blockDescription and saveAsVariable.
+inline bool always(const Json& /*data*/) { return true; }
+
+// blockName, blockDescription, saveAsVariable and repeatable.
 const std::vector<Field>& common_fields();
 
 // The name under which a block's output is saved, or "".

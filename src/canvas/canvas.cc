@@ -9,7 +9,8 @@
 namespace easel {
 
 Canvas Canvas::starter(Kind kind) {
-  Canvas canvas;
+  Canvas canvas{kind};
+  if (rules_of(kind).is_dag) return canvas;
   const std::string entrypoint =
       canvas.add(std::string(block_type::entrypoint), Json::object()).key;
   if (rules_of(kind).answers_a_caller) {
@@ -47,9 +48,10 @@ std::vector<std::string> Canvas::targets(std::string_view from, Handle handle) c
 }
 
 Block& Canvas::add(std::string type, Json data) {
-  const std::string stem = key_stem(type);
-  blocks.push_back(
-      {fmt::format("{}_{}", stem, ++last_numbers[stem]), std::move(type), std::move(data)});
+  const bool is_node = rules_of(kind).is_dag;
+  const std::string stem = is_node ? "n" : key_stem(type);
+  blocks.push_back({fmt::format("{}{}{}", stem, is_node ? "" : "_", ++last_numbers[stem]),
+                    std::move(type), std::move(data)});
   return blocks.back();
 }
 
@@ -58,6 +60,13 @@ bool Canvas::has_issued(std::string_view key) const {
   if (!parts) return false;
   const auto last = last_numbers.find(parts->first);
   return last != last_numbers.end() && parts->second <= last->second;
+}
+
+void Canvas::reserve_key(std::string_view key) {
+  if (const auto parts = split_key(key)) {
+    int& last = last_numbers[std::string(parts->first)];
+    last = std::max(last, parts->second);
+  }
 }
 
 void Canvas::reserve_keys_of(const Canvas& other) {
@@ -71,12 +80,14 @@ std::string key_stem(std::string_view type) {
 }
 
 std::optional<std::pair<std::string_view, int>> split_key(std::string_view key) {
-  const std::size_t cut = key.rfind('_');
+  const bool is_node = key.starts_with('n') && !key.contains('_');
+  const std::size_t cut = is_node ? 0 : key.rfind('_');
   if (cut == std::string_view::npos) return std::nullopt;
   int number = 0;
   const auto [end, error] = std::from_chars(key.begin() + cut + 1, key.end(), number);
-  if (error != std::errc() || end != key.end() || number < 1) return std::nullopt;
-  return std::pair(key.substr(0, cut), number);
+  if (error != std::errc() || end != key.end() || number < 1 || number > 1'000'000'000)
+    return std::nullopt;
+  return std::pair(key.substr(0, is_node ? 1 : cut), number);
 }
 
 Json encode(const Canvas& canvas) {
@@ -92,13 +103,14 @@ Json encode(const Canvas& canvas) {
   for (const Edge& edge : canvas.edges) {
     edges.push_back({{"from", edge.from}, {"handle", name_of(edge.handle)}, {"to", edge.to}});
   }
-  return {{"blocks", std::move(blocks)},
+  return {{"kind", name_of(canvas.kind)},
+          {"blocks", std::move(blocks)},
           {"edges", std::move(edges)},
           {"lastNumbers", canvas.last_numbers}};
 }
 
 Canvas decode_canvas(const Json& json) {
-  Canvas canvas;
+  Canvas canvas{parse_enum<Kind>(kind_names, text_member(json, "kind")).value()};
   for (const Json& block : json.at("blocks")) {
     canvas.blocks.push_back({text_member(block, "key"),
                              text_member(block, "type"),

@@ -16,6 +16,8 @@ inline constexpr std::string_view entrypoint = "entrypoint";
 inline constexpr std::string_view error_handler = "error_handler";
 inline constexpr std::string_view response = "response";
 inline constexpr std::string_view sticky_note = "sticky_note";
+inline constexpr std::string_view pipeline = "pipeline";
+inline constexpr std::string_view trigger_workflow = "trigger_workflow";
 inline constexpr std::string_view custom_prefix = "user_defined.project.";
 }  // namespace block_type
 
@@ -30,6 +32,11 @@ struct Block {
     return type == block_type::entrypoint || type == block_type::error_handler;
   }
   bool is_custom() const { return type.starts_with(block_type::custom_prefix); }
+
+  // The id or the name of the flow that a pipeline block runs, or "".
+  std::string inlined_flow() const {
+    return type == block_type::pipeline ? text_member(data, "pipeline_id") : "";
+  }
 
   std::string key;
   std::string type;
@@ -47,7 +54,7 @@ struct Edge {
 
 // A graph of blocks. Edits keep it free of cycles, with every edge between blocks that it has.
 struct Canvas {
-  // What a new route, workflow or custom block starts with.
+  // What a new item starts with.
   static Canvas starter(Kind kind);
 
   Block* find(std::string_view key);
@@ -60,9 +67,11 @@ struct Canvas {
   Block& add(std::string type, Json data);
   // True for the key of a present or a removed block.
   bool has_issued(std::string_view key) const;
-  // Keeps this canvas from issuing any key that `other` has issued.
+  // Keeps this canvas from issuing a key that it was given, or any that `other` has issued.
+  void reserve_key(std::string_view key);
   void reserve_keys_of(const Canvas& other);
 
+  Kind kind = Kind::route;
   std::vector<Block> blocks;
   std::vector<Edge> edges;
   std::map<std::string, int, std::less<>> last_numbers;  // by the stem of a key

@@ -56,6 +56,13 @@ void check_connection(const Block& block, const BlockSpec& spec, const Surroundi
       block.key, spec.connection_group, shorten(connection, 80));
 }
 
+void check_placement(const Block& block, const BlockSpec& spec, const Surroundings& surroundings,
+                     Issues& issues) {
+  std::string reason = spec.refusal_on(surroundings.kind);
+  if (reason.empty() && surroundings.refusal_of) reason = surroundings.refusal_of(block);
+  if (!reason.empty()) issues.error(block.key, "{}: {}", block.key, reason);
+}
+
 void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
   std::map<std::string_view, std::string_view> first_holders;
   for (const Block& block : canvas.blocks) {
@@ -86,6 +93,7 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
       continue;
     }
     const BlockSpec& spec = **resolved;
+    check_placement(block, spec, surroundings, result.issues);
     Inspection inspection = inspect(spec.shape_for(block.data), block.data);
     inspection.problems.resize(std::min(inspection.problems.size(), problems_per_block_max));
     for (const Problem& problem : inspection.problems)

@@ -31,6 +31,7 @@ bool looks_like_code(std::string_view text) {
 void check_literal(const Passage& passage, const KindRules& rules, Issues& issues) {
   const std::string_view text = trim(passage.finding.text);
   if (has_template(text)) {
+    if (rules.is_dag) return;
     issues.warn(passage.block,
                 "{} has a {{{{ }}}} template, which is used as plain text. Write \"js: return "
                 "...\" instead.",

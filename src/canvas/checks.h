@@ -23,6 +23,7 @@ void check_literals(const std::vector<Passage>& passages, const Surroundings& su
                     Issues& issues);
 void check_scripts(const std::vector<Passage>& passages, const Surroundings& surroundings,
                    Validation& result);
+void check_templates(const Canvas& canvas, const std::vector<Passage>& passages, Issues& issues);
 void check_reachability(const Canvas& canvas, const Surroundings& surroundings, Issues& issues);
 
 }  // namespace easel

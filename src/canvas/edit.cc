@@ -51,11 +51,7 @@ class Editor {
   }
 
   Result<Edit> finish() && {
-    if (const auto cycle = Graph(canvas()).find_cycle(); !cycle.empty()) {
-      return invalid(
-          "Canvas cannot contain cycles: {}. To repeat blocks, use a loop's executor handle.",
-          shorten(join(cycle, " → "), 500));
-    }
+    TRY(refuse_cycles(canvas()));
     for (const std::string& key : edit_.written) TRY(finish_data(*canvas().find(key)));
     place(canvas(), unplaced_);
     return std::move(edit_);
@@ -108,6 +104,8 @@ class Editor {
 
   Result<> add_block(const Json& op) {
     const BlockSpec& spec = *TRY(catalog_.resolve(text_member(op, "type")));
+    if (const std::string reason = spec.refusal_on(canvas().kind); !reason.empty())
+      return invalid("{}", reason);
     if (Block{.type = spec.type}.is_start()) {
       return invalid("a canvas already has its one {0} block. Edit {0}_1 instead.", spec.type);
     }
@@ -186,7 +184,8 @@ class Editor {
     if (canvas().find(key) != nullptr)
       return invalid("{} is on the canvas, so there is nothing to restore.", key);
     std::optional<Block> block;
-    if (canvas().has_issued(key))
+    // A flow's file may have given any key.
+    if (canvas().has_issued(key) || rules_of(canvas().kind).is_dag)
       block = removed_.contains(key) ? removed_[key] : find_removed_(key);
     if (!block)
       return invalid("no block \"{}\" was ever removed from this canvas.", shorten(name, 80));

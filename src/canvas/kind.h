@@ -6,9 +6,9 @@
 
 namespace easel {
 
-enum class Kind { route, workflow, custom_block };
-
-inline constexpr std::array<std::string_view, 3> kind_names = {"route", "workflow", "custom_block"};
+enum class Kind { route, workflow, custom_block, flow };
+inline constexpr std::array<std::string_view, 4> kind_names = {"route", "workflow", "custom_block",
+                                                               "flow"};
 
 inline std::string_view name_of(Kind kind) { return kind_names.at(std::to_underlying(kind)); }
 
@@ -20,13 +20,18 @@ struct KindRules {
   bool answers_a_caller = false;
   // Its blocks may read `params` and write `param:name`.
   bool has_params = false;
+  // Edges give only an order, and fan out. There is no entrypoint, and text takes `{{ }}`.
+  bool is_dag = false;
+  // It is started as a journaled run, and never called.
+  bool is_durable = false;
 };
 
 inline const KindRules& rules_of(Kind kind) {
   static constexpr std::array<KindRules, kind_names.size()> rules = {{
       {.title = "Route", .answers_a_caller = true},
-      {.title = "Workflow"},
+      {.title = "Workflow", .is_durable = true},
       {.title = "Custom block", .has_params = true},
+      {.title = "Flow", .is_dag = true, .is_durable = true},
   }};
   return rules.at(std::to_underlying(kind));
 }

@@ -24,8 +24,7 @@ std::optional<std::string> check_coordinate(const Json& value) {
 }
 
 Shape position() {
-  return shape::object({required("x", shape::number().where(check_coordinate)),
-                        required("y", shape::number().where(check_coordinate))});
+  return shape::object({required("x", coordinate_shape()), required("y", coordinate_shape())});
 }
 
 Shape data() { return shape::map(shape::text(), shape::any()); }
@@ -36,6 +35,8 @@ std::vector<Field> edge_fields() {
 }
 
 }  // namespace
+
+Shape coordinate_shape() { return shape::number().where(check_coordinate); }
 
 Shape ops_shape() {
   const Shape origin =

@@ -7,4 +7,6 @@ namespace easel {
 // The `ops` of edit_canvas.
 Shape ops_shape();
 
+Shape coordinate_shape();
+
 }  // namespace easel

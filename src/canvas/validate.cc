@@ -9,7 +9,11 @@ Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
   const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);
   check_scripts(passages, surroundings, result);
   check_literals(passages, surroundings, result.issues);
-  check_reachability(canvas, surroundings, result.issues);
+  if (rules_of(surroundings.kind).is_dag) {
+    check_templates(canvas, passages, result.issues);
+  } else {
+    check_reachability(canvas, surroundings, result.issues);
+  }
   return result;
 }
 

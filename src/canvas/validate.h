@@ -20,6 +20,8 @@ struct Surroundings {
   std::function<bool(const std::string& variable)> is_set_elsewhere;
   // The group of the integration with this name or id, or "". May be empty.
   std::function<std::string(const std::string& connection)> group_of;
+  // Why other canvases or the server's settings rule the block out, or "". May be empty.
+  std::function<std::string(const Block& block)> refusal_of;
 };
 
 // A script's compiled code, by its source.

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "canvas/graph.h"
 #include "canvas/view.h"
 
 namespace easel {
@@ -33,7 +34,8 @@ Result<Edge> add_edge(Canvas& canvas, const Outlet& from, const Block& to) {
   if (to.type == block_type::sticky_note)
     return invalid("Nothing may point at {}: a sticky_note never runs.", to.key);
   for (const std::string& target : canvas.targets(edge.from, edge.handle)) {
-    if (target != edge.to && holds_several_edges(edge.handle)) continue;
+    if (target != edge.to && (holds_several_edges(edge.handle) || rules_of(canvas.kind).is_dag))
+      continue;
     return invalid("{}'s {} handle already goes to {}. Add a disconnect first, in the same call.",
                    edge.from, name_of(edge.handle), target);
   }
@@ -41,6 +43,14 @@ Result<Edge> add_edge(Canvas& canvas, const Outlet& from, const Block& to) {
     return invalid("a canvas holds at most {} edges (edges_max).", limits::edges_max);
   canvas.edges.push_back(edge);
   return edge;
+}
+
+Result<> refuse_cycles(const Canvas& canvas) {
+  const std::vector<std::string> cycle = Graph(canvas).find_cycle();
+  if (cycle.empty()) return {};
+  return invalid(
+      "Canvas cannot contain cycles: {}. To repeat blocks, use a loop's executor handle{}.",
+      shorten(join(cycle, " → "), 500), rules_of(canvas.kind).is_dag ? " in a custom block" : "");
 }
 
 Result<Edge> remove_edge(Canvas& canvas, const Outlet& from, const Block& to) {

@@ -29,6 +29,18 @@ Result<std::string> find_token(const Path& file) {
   return std::string(trim(without_bom(*text)));
 }
 
+Result<Json> read_result(const OutboundReply& reply) {
+  Result<Json> body = parse_json(reply.body);
+  if (body && reply.is_success()) return body;
+  if (reply.status == 401) {
+    return fail(
+        "The server refused the token. Set EASEL_TOKEN to a valid token, or stop the server and "
+        "make one with `easel token create`.");
+  }
+  if (body && member(*body, "error").is_string()) return fail("{}", text_member(*body, "error"));
+  return fail("{} answered {}: {}", reply.url, reply.status, shorten(reply.body, 300));
+}
+
 }  // namespace
 
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
@@ -49,21 +61,17 @@ Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, 
   co_return reply;
 }
 
+Task<Result<Json>> call_server(HttpClient& http, DataFolder folder, std::string tool,
+                               std::string arguments) {
+  co_return read_result(CO_TRY(co_await post_to_server(http, folder, folder.admin_token(),
+                                                       "/api/tools/" + percent_encode(tool), {},
+                                                       std::move(arguments))));
+}
+
 Result<Json> call_server(const DataFolder& folder, const std::string& tool, std::string arguments) {
   EventLoop loop;
   HttpClient http(loop);
-  const OutboundReply reply = TRY(run_to_end(
-      loop, post_to_server(http, folder, folder.admin_token(), "/api/tools/" + percent_encode(tool),
-                           {}, std::move(arguments))));
-  Result<Json> body = parse_json(reply.body);
-  if (body && reply.is_success()) return body;
-  if (reply.status == 401) {
-    return fail(
-        "The server refused the token. Set EASEL_TOKEN to a valid token, or stop the server and "
-        "make one with `easel token create`.");
-  }
-  if (body && member(*body, "error").is_string()) return fail("{}", text_member(*body, "error"));
-  return fail("{} answered {}: {}", reply.url, reply.status, shorten(reply.body, 300));
+  return run_to_end(loop, call_server(http, folder, tool, std::move(arguments)));
 }
 
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,

@@ -10,7 +10,9 @@ namespace easel {
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
                                            std::string path, Headers headers, std::string body);
 
-// Calls a tool as the admin. `arguments` is JSON text.
+// Both call a tool as the admin. `arguments` is JSON text.
+Task<Result<Json>> call_server(HttpClient& http, DataFolder folder, std::string tool,
+                               std::string arguments);
 Result<Json> call_server(const DataFolder& folder, const std::string& tool, std::string arguments);
 
 // The same, but where no server runs on the folder, this process opens its store.

@@ -6,6 +6,7 @@
 #include "cli/client.h"
 #include "cli/commands.h"
 #include "cli/reference.h"
+#include "machine/keeper.h"
 #include "worker/worker.h"
 
 namespace easel {
@@ -34,8 +35,12 @@ class CommandLine {
     add_token();
     add_command(app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
                 forward_mcp);
+    add_run();
+    add_command(app_, "doctor", "Check the config, the agent CLIs, the bot and the data folder",
+                run_doctor);
     add_reference();
     app_.add_subcommand("worker")->group("")->callback(run_worker);
+    app_.add_subcommand(keeper_command)->group("")->callback(run_keeper);
   }
 
   int run(int argc, char** argv) {
@@ -138,6 +143,15 @@ class CommandLine {
     revoke.add_option("NAME,--name,--id", name_, "Its name or id")->required();
   }
 
+  void add_run() {
+    CLI::App& command =
+        add_command(app_, "run", "Run a flow file, with or without a running server",
+                    [this](const DataFolder& folder) { return run_flow_file(folder, run_); });
+    command.add_option("FLOW.json", run_.file, "A flow file, or a Drawflow export")->required();
+    command.add_option("--input", run_.input, "The run's input")->type_name("JSON");
+    command.add_option("--project", run_.project, "The id of the project, where there are several");
+  }
+
   void add_reference() {
     CLI::App& command =
         add_command(app_, "reference", "Print the reference of all blocks or all tools",
@@ -157,6 +171,7 @@ class CommandLine {
   Action action_;
   std::string data_;
   ServeOptions serve_;
+  RunOptions run_;
   std::string name_;
   std::string arguments_ = "{}";
   std::string role_;

@@ -17,4 +17,15 @@ struct ServeOptions {
 Result<> serve(const DataFolder& folder, const ServeOptions& options);
 Result<> forward_mcp(const DataFolder& folder);
 
+struct RunOptions {
+  std::string file;
+  std::string input = "null";
+  std::string project;
+};
+
+// On the folder's server, or where none is running, in this process.
+Result<> run_flow_file(const DataFolder& folder, const RunOptions& options);
+
+Result<> run_doctor(const DataFolder& folder);
+
 }  // namespace easel

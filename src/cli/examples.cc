@@ -44,6 +44,11 @@ Task<Result<>> install_all(Supervisor& server) {
     const Result<> installed = co_await install_route(server, CO_TRY(parse_json(asset.text)));
     if (!installed) co_return fail("{}: {}", asset.name, installed.error().message);
   }
+  for (const Asset& asset : example_flow_assets()) {
+    const Json graph = CO_TRY(parse_json(asset.text));
+    const Json flow = {{"name", graph.at("name")}, {"graph", graph}};
+    CO_TRY(co_await call(server, "save_flow", flow));
+  }
   co_return Result<>();
 }
 

@@ -10,6 +10,9 @@ std::span<const Asset> example_assets();
 // The files of examples/migrations, for the database `main`.
 std::span<const Asset> example_migration_assets();
 
+// The files of examples/flows. They are saved as drafts.
+std::span<const Asset> example_flow_assets();
+
 // Builds and promotes them in the first project, with the tools that anyone would use.
 Task<Result<>> install_examples(Supervisor& server);
 

@@ -10,6 +10,7 @@
 #include "cli/welcome.h"
 #include "net/http_server.h"
 #include "net/listener.h"
+#include "telegram/desk.h"
 
 namespace easel {
 namespace {
@@ -35,12 +36,14 @@ Task<bool> drain(HttpServer& server) {
 
 Task<> shut_down(Supervisor& server, HttpServer& admin) {
   const Instant deadline = Clock::now() + limits::shutdown_wait_max;
+  server.runs().wind_down();
   TaskGroup production;
   production.spawn(server.stop_production(deadline));
   // The admin port's calls may still need the development worker.
   co_await with_deadline(server.loop(), deadline, drain(admin));
   co_await server.stop_development(deadline);
   co_await until_empty(server.loop(), production);
+  co_await server.runs().until_all_are_stored();
   server.failures().flush();
 }
 
@@ -50,7 +53,9 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
   std::filesystem::remove(folder.server_file());
   Listener routes = CO_TRY(open_port(server.config().listen, "--listen"));
   Listener admin = CO_TRY(open_port(server.config().admin, "--admin"));
+  server.runs().start(Coordinator::Scope::everything);
   CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
+  const TelegramDesk desk(server);
   if (server.store().mark_once("examples") && options.has_examples) {
     if (const Result<> installed = co_await install_examples(server); !installed)
       log::warn("{}", installed.error().message);

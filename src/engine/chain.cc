@@ -4,24 +4,6 @@
 #include "engine/run.h"
 
 namespace easel {
-namespace {
-
-Failure blame(const Plan& plan, const Node& node, Error error) {
-  if (!error.origin) {
-    const bool is_inside = plan.kind == Kind::custom_block;
-    error.origin = {node.key, node.type, node.name, is_inside ? plan.id : "",
-                    is_inside ? plan.title : ""};
-  }
-  return Failure(std::move(error));
-}
-
-bool should_save(const Node& node, const Next& next) {
-  if (node.saved_as.empty() || next.status) return false;
-  const HandleSpec* handle = node.block_type->find_handle(next.handle);
-  return handle != nullptr && (handle->handle == Handle::source || handle->saves_output);
-}
-
-}  // namespace
 
 Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value input) {
   if (frame.depth > limits::chain_depth_max) {
@@ -34,14 +16,8 @@ Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value
     if (node == nullptr) co_return ChainEnd{std::move(input)};
 
     const Step step{run, frame, *node, std::move(input)};
-    Task<Result<Next>> work =
-        run.observer() == nullptr ? step.execute() : run.observer()->around(step);
-    Result<Next> next = co_await work;
-    if (!next) co_return blame(frame.plan, *node, std::move(next.error()));
-    if (should_save(*node, *next)) {
-      const Result<> saved = run.save_output(node->saved_as, next->saved.value_or(next->output));
-      if (!saved) co_return blame(frame.plan, *node, saved.error());
-    }
+    Result<Next> next = co_await step.perform();
+    if (!next) co_return step.blame(std::move(next.error()));
     if (next->status) co_return ChainEnd{std::move(next->output), next->status};
     input = std::move(next->output);
     node = next->branch != nullptr ? next->branch : node->after(next->handle);
@@ -65,7 +41,12 @@ Task<Result<CanvasEnd>> run_canvas(Run& run, Frame frame, Value input) {
 }
 
 bool can_be_caught(const Error& error) {
-  return error.code != ErrorCode::timeout && error.code != ErrorCode::rollback;
+  return error.code != ErrorCode::rollback && !ends_the_run(error);
+}
+
+bool ends_the_run(const Error& error) {
+  return error.code == ErrorCode::timeout || error.code == ErrorCode::denied ||
+         error.code == ErrorCode::in_doubt || error.code == ErrorCode::exhausted;
 }
 
 }  // namespace easel

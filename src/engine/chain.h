@@ -17,5 +17,7 @@ Task<Result<CanvasEnd>> run_canvas(Run& run, Frame frame, Value input);
 
 // False for what passes through `retry`, `settle` and error handlers.
 bool can_be_caught(const Error& error);
+// True for what passes through a transaction too.
+bool ends_the_run(const Error& error);
 
 }  // namespace easel

@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include "canvas/template.h"
 #include "script/realm.h"
 
 namespace easel {
@@ -17,6 +18,8 @@ struct Expr {
   struct Param {
     std::string name;
   };
+  // A flow's text with `{{ }}` in it.
+  using Text = std::vector<TemplatePart>;
   using List = std::vector<Expr>;
   struct Object {
     std::vector<std::string> names;
@@ -28,7 +31,7 @@ struct Expr {
   const Value* constant() const { return std::get_if<Value>(&content); }
   bool is_unset() const { return constant() != nullptr && constant()->is_undefined(); }
 
-  std::variant<Value, Template, Param, Script, List, Object> content;
+  std::variant<Value, Template, Param, Script, List, Object, Text> content;
 };
 
 }  // namespace easel

@@ -41,6 +41,7 @@ Result<Value> raw_body(const HostCall& call) {
 
 Result<Value> trigger(const HostCall& call) {
   Run& run = *TRY(call.run());
+  if (!run.trigger().is_undefined()) return run.trigger();
   return Value::of({{"kind", "route"}, {"source", "http"}, {"reply", "sync"}, {"id", run.id()}});
 }
 

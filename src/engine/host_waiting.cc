@@ -28,7 +28,7 @@ Result<Value> start_timer(const HostCall& call) {
 }
 
 ScriptCalls::Work fetch(Run& run, OutboundRequest request) {
-  Result<OutboundReply> reply = co_await run.send(std::move(request));
+  Result<OutboundReply> reply = co_await run.send(std::move(request), run.scripts().current_step());
   if (!reply) co_return std::vector{Value::text(reply.error().with_cause())};
   Json headers = Json::array();
   for (const auto& [name, value] : reply->headers.entries())

@@ -18,6 +18,7 @@ struct Library {
   std::string project_id;
   Realm& realm;
   std::map<std::string, std::shared_ptr<const Plan>, std::less<>> custom_blocks;  // by block type
+  std::map<std::string, std::shared_ptr<const Plan>> flows;  // as pipeline blocks name them
   std::map<std::string, std::shared_ptr<const Integration>> integrations;  // by id and by name
   // A key has an error where this environment has no value for it.
   std::map<std::string, Result<Value>> config;

@@ -1,5 +1,6 @@
 #include "engine/plan.h"
 
+#include "base/crypto.h"
 #include "engine/block_type.h"
 
 namespace easel {
@@ -38,12 +39,23 @@ void link(Plan& plan, const Canvas& canvas) {
   }
   for (const Edge& edge : canvas.edges) {
     Node& from = *by_key.at(edge.from);
+    Node& to = *by_key.at(edge.to);
     if (holds_several_edges(edge.handle)) {
-      from.branches.push_back(by_key.at(edge.to));
+      from.branches.push_back(&to);
     } else {
-      from.successors.at(std::to_underlying(edge.handle)) = by_key.at(edge.to);
+      from.successors.at(std::to_underlying(edge.handle)) = &to;
     }
+    from.links.push_back({edge.handle, &to});
+    if (std::ranges::count(to.predecessors, &from) == 0) to.predecessors.push_back(&from);
   }
+}
+
+std::string fingerprint_of(const Block& block, const Node& node) {
+  nlohmann::json data = block.data;  // with its members sorted
+  for (const char* name : {"blockName", "blockDescription", "repeatable"}) data.erase(name);
+  std::set<std::string> before;
+  for (const Node* predecessor : node.predecessors) before.insert(predecessor->key);
+  return sha256_hex(to_text(Json::array({block.type, Json(data), before}))).substr(0, 16);
 }
 
 }  // namespace
@@ -60,12 +72,16 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
                            .name = text_member(block.data, "blockName"),
                            .description = fmt::format("{} of {}", block.key, plan->title),
                            .saved_as = saved_as(block.data),
-                           .block_type = type});
+                           .block_type = type,
+                           .is_repeatable = flag_member(block.data, "repeatable"),
+                           .inlined_flow = block.inlined_flow(),
+                           .position = block.position});
   }
   link(*plan, canvas);
   for (std::size_t i = 0; i < canvas.blocks.size(); ++i) {
     Node& node = plan->nodes[i];
-    node.action = prepare(canvas.blocks[i].data, {node, scripts, rules_of(plan->kind).has_params});
+    node.action = prepare(canvas.blocks[i].data, {node, scripts, rules_of(plan->kind)});
+    node.fingerprint = fingerprint_of(canvas.blocks[i], node);
   }
   return plan;
 }

@@ -22,6 +22,11 @@ struct Action {
 
 // A block of a plan.
 struct Node {
+  struct Link {
+    Handle handle;
+    const Node* to;
+  };
+
   const Node* after(Handle handle) const { return successors.at(std::to_underlying(handle)); }
 
   std::string key;
@@ -33,12 +38,25 @@ struct Node {
   std::array<const Node*, handle_names.size()> successors{};  // by handle; null where it is open
   std::vector<const Node*> branches;  // of a handle that holds several edges
   std::unique_ptr<const Action> action;
+
+  // For durable runs.
+  bool is_repeatable = false;
+  std::string fingerprint;   // changes with what the block does, and with what leads to it
+  std::string inlined_flow;  // of a pipeline
+
+  // In a flow.
+  std::vector<Link> links;
+  std::vector<const Node*> predecessors;  // each once
+  Position position;
 };
 
 struct PlanIdentity {
   Kind kind;
   std::string id;
   std::string title;  // for logs: "route GET /users"
+  // A flow's settings.
+  bool clips = false;
+  std::size_t parallelism = 1;
 };
 
 // A canvas, ready to run. It never changes, so a run that holds one is untouched by later edits.

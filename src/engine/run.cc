@@ -1,6 +1,7 @@
 #include "engine/run.h"
 
 #include "base/id.h"
+#include "engine/journal.h"
 #include "engine/runtime.h"
 
 namespace easel {
@@ -17,9 +18,11 @@ Run::~Run() { runtime_.withdraw(*this); }
 EventLoop& Run::loop() const { return runtime_.loop(); }
 
 const std::string& Run::id() {
-  if (id_.empty()) id_ = new_id();
-  return id_;
+  if (setup_.id.empty()) setup_.id = new_id();
+  return setup_.id;
 }
+
+void Run::set_journal(Journal& journal) { observer_ = journal_ = &journal; }
 
 Result<Value> Run::scope() {
   if (scope_.is_undefined()) scope_ = TRY(realm().make_scope(number_));
@@ -39,8 +42,15 @@ Result<> Run::save_output(const std::string& name, const Value& value) {
   return set_variable("outputs", first);
 }
 
-Task<Result<OutboundReply>> Run::send(OutboundRequest request) {
-  return runtime_.http().send(std::move(request));
+Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step) {
+  const std::string method = to_upper(request.method);
+  if (method != "GET" && method != "HEAD" && method != "OPTIONS")
+    CO_TRY(co_await before_effect(step));
+  co_return co_await runtime_.http().send(std::move(request));
+}
+
+Task<Result<>> Run::before_effect(StepNumber step) {
+  return journal_ == nullptr ? ready(Result<>()) : journal_->before_effect(step);
 }
 
 void Run::log(log::Level level, const std::string& text) {
@@ -51,6 +61,8 @@ void Run::log(log::Level level, const std::string& text) {
 
 Task<Result<>> Run::wait_for_turn() {
   if (Clock::now() >= deadline_) co_return run_timed_out();
+  if (!turns_awaited_) turns_awaited_ = std::make_shared<bool>();
+  const std::shared_ptr<bool> waiting = turns_awaited_;
   co_await yield(loop());
   turn_end_ = Clock::now() + limits::run_turn_max;
   co_return Result<>();

@@ -17,6 +17,9 @@ struct RunSetup {
   Clock::duration timeout;
   Exchange exchange;
   std::shared_ptr<Observer> observer;
+  // For a durable run.
+  std::string id;
+  Value trigger;
 };
 
 // One execution of a canvas, on its worker's thread. It owns its variables, its I/O and its
@@ -35,9 +38,16 @@ class Run {
   const Library& library() const { return *setup_.library; }
   const Plan& plan() const { return *setup_.plan; }
   Exchange& exchange() { return setup_.exchange; }
-  Observer* observer() const { return setup_.observer.get(); }
+  Observer* observer() const { return observer_; }
+  // Null unless the run is durable. It is the observer too.
+  Journal* journal() const { return journal_; }
+  void set_journal(Journal& journal);
+  // What scripts read as `trigger`, or undefined on a route.
+  const Value& trigger() const { return setup_.trigger; }
+  void set_trigger(Value trigger) { setup_.trigger = std::move(trigger); }
   ScriptCalls& scripts() { return scripts_; }
   Instant deadline() const { return deadline_; }
+  void postpone_deadline(Clock::duration time) { deadline_ += time; }
 
   // What scripts know it by. It is not reused in this process.
   std::uint64_t number() const { return number_; }
@@ -51,12 +61,16 @@ class Run {
   Result<> save_output(const std::string& name, const Value& value);
 
   // Every request of a block or a script goes out through here.
-  Task<Result<OutboundReply>> send(OutboundRequest request);
+  Task<Result<OutboundReply>> send(OutboundRequest request, StepNumber step);
+  // In a durable run, commits the step's intent and all that came before it. With the step 0, only
+  // the latter.
+  Task<Result<>> before_effect(StepNumber step);
   void log(log::Level level, const std::string& text);
 
   // A run that never waits must still let others go, and still end at its deadline.
   bool has_used_its_turn() const { return Clock::now() >= turn_end_; }
   Task<Result<>> wait_for_turn();
+  bool waits_for_a_turn() const { return turns_awaited_.use_count() > 1; }
 
   // For work that nothing waits for. It may go on after the reply, until the deadline.
   Result<> detach(Task<> task);
@@ -66,8 +80,10 @@ class Run {
  private:
   Runtime& runtime_;
   RunSetup setup_;
+  Observer* observer_ = setup_.observer.get();
+  Journal* journal_ = nullptr;
   std::uint64_t number_;
-  std::string id_;
+  std::shared_ptr<bool> turns_awaited_;  // each chain that waits holds a copy
   Instant turn_end_;
   Instant deadline_;
   Value scope_;

@@ -12,11 +12,14 @@ Task<bool> finish_background_work(Run& run) {
 
 }  // namespace
 
-Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure)
+Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
+                 Ask asker, MachineSettings settings)
     : loop_(loop),
       limits_(limits),
       pulse_(pulse),
       on_failure_(std::move(on_failure)),
+      ask_(std::move(asker)),
+      machine_(loop, std::move(settings)),
       engine_(limits, &pulse),
       http_(loop) {}
 

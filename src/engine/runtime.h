@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "engine/run.h"
+#include "machine/machine.h"
 #include "net/mask.h"
 
 namespace easel {
@@ -14,7 +15,16 @@ class Runtime {
   // Hears of each failure that no block took.
   using FailureSink = std::function<void(Run& run, const Error& error)>;
 
-  Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure);
+  // Puts one of the questions of engine/questions.h to the supervisor.
+  using Ask = std::function<Task<Result<Json>>(std::string type, Json body)>;
+
+  Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
+          Ask asker = nullptr, MachineSettings settings = {});
+
+  Task<Result<Json>> ask(std::string type, Json body) {
+    return ask_(std::move(type), std::move(body));
+  }
+  Machine& machine() { return machine_; }
 
   EventLoop& loop() const { return loop_; }
   const Limits& limits() const { return limits_; }
@@ -43,6 +53,8 @@ class Runtime {
   Limits limits_;
   Pulse& pulse_;
   FailureSink on_failure_;
+  Ask ask_;
+  Machine machine_;
   Engine engine_;
   std::map<std::string, std::unique_ptr<Realm>> realms_;
   HttpClient http_;

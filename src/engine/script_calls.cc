@@ -1,5 +1,6 @@
 #include "engine/script_calls.h"
 
+#include "engine/journal.h"
 #include "engine/run.h"
 #include "engine/runtime.h"
 
@@ -28,16 +29,20 @@ struct ScriptCalls::Waiter {
 void ScriptCalls::work_for(Caller caller) {
   current_ = caller;
   early_result_.reset();
-  run_.runtime().pulse().note_activity(caller.node->description);
+  Pulse& pulse = run_.runtime().pulse();
+  pulse.note_activity(caller.node->description);
+  pulse.note_run(run_.journal() == nullptr ? std::string_view() : run_.id());
 }
 
-Task<Result<Value>> ScriptCalls::call(const Script& script, const Node& node, Value input,
-                                      Value params, Value own) {
+Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Value input,
+                                      Value own) {
   const Value scope = CO_TRY(run_.scope());
   const std::uint64_t number = ++last_number_;
-  work_for({number, &node});
-  std::optional<Value> result =
-      CO_TRY(run_.realm().invoke(script, {scope, input, params, number, run_.deadline(), own}));
+  work_for({number, &step.node, step.number});
+  auto invoked =
+      run_.realm().invoke(script, {scope, input, step.frame.params, number, run_.deadline(), own});
+  if (run_.journal() != nullptr) run_.journal()->after_script(step.number);
+  std::optional<Value> result = CO_TRY(std::move(invoked));
   if (result) co_return std::move(*result);
   if (early_result_) co_return std::move(*early_result_);
 
@@ -90,6 +95,7 @@ Task<> ScriptCalls::perform(std::uint64_t number, Work work, Value callback) {
   if (operation.is_cancelled) co_return;
   work_for(operation.caller);
   const Result<Value> called = run_.realm().call(callback, started.take().value(), run_.deadline());
+  if (run_.journal() != nullptr) run_.journal()->after_script(operation.caller.step);
   if (called) co_return;
   if (waiters_.contains(operation.caller.call)) {
     settle(operation.caller.call, called);

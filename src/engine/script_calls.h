@@ -20,8 +20,10 @@ class ScriptCalls {
 
   explicit ScriptCalls(Run& run) : run_(run) {}
 
-  Task<Result<Value>> call(const Script& script, const Node& node, Value input, Value params,
-                           Value own = {});
+  Task<Result<Value>> call(const Script& script, const Step& step, Value input, Value own = {});
+
+  // The step whose script is running.
+  StepNumber current_step() const { return current_.step; }
 
   // Scripts can reach the port for as long as this lives.
   struct OpenPort {
@@ -49,6 +51,7 @@ class ScriptCalls {
   struct Caller {
     std::uint64_t call = 0;
     const Node* node = nullptr;
+    StepNumber step = 0;
   };
   struct Waiter;
   struct Operation {

@@ -19,15 +19,16 @@ Expr text_expr(const Source& source, const Shape& shape, const std::string& text
   if (shape.kind == Shape::Kind::code) return script_expr(source, text);
   if (shape.scripts != Shape::Scripts::nowhere) {
     if (text.starts_with(script_prefix)) return script_expr(source, text);
-    if (shape.takes_params && source.place.has_params && text.starts_with(param_prefix)) {
+    if (shape.takes_params && source.place.rules.has_params && text.starts_with(param_prefix)) {
       return {Expr::Param{text.substr(param_prefix.size())}};
     }
+    if (source.place.rules.is_dag && has_reference(text)) return {parse_template(text)};
   }
   return {Value::text(text)};
 }
 
 bool has_computed_text(const Json& value) {
-  if (value.is_string()) return is_computed_text(text_of(value));
+  if (value.is_string()) return is_computed_text(text_of(value)) || has_reference(text_of(value));
   return value.is_structured() && std::ranges::any_of(value, has_computed_text);
 }
 

@@ -11,7 +11,7 @@ struct Source {
   struct Place {
     const Node& node;
     const CompiledScripts& scripts;
-    bool has_params;
+    const KindRules& rules;
   };
 
   // The value that an object gives the field, or else its default. Nothing if there is neither.

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "engine/block_type.h"
 #include "engine/chain.h"
+#include "engine/flow_text.h"
+#include "engine/journal.h"
 #include "engine/runtime.h"
 
 namespace easel {
@@ -32,13 +34,15 @@ Realm& Step::realm() const { return run.realm(); }
 
 Task<Result<Value>> Step::value(const Expr& expr, Value script_input) const {
   if (const auto* script = std::get_if<Script>(&expr.content)) {
-    return run.scripts().call(*script, node, std::move(script_input), frame.params);
+    return run.scripts().call(*script, *this, std::move(script_input));
   }
   if (const auto* constant = expr.constant()) return ready<Result<Value>>(*constant);
   if (const auto* copy = std::get_if<Expr::Template>(&expr.content))
     return ready<Result<Value>>(Value::json(copy->json));
   if (const auto* param = std::get_if<Expr::Param>(&expr.content))
     return ready(realm().get(frame.params, param->name));
+  if (const auto* text = std::get_if<Expr::Text>(&expr.content))
+    return ready(fill_template(*this, *text));
   if (const auto* list = std::get_if<Expr::List>(&expr.content))
     return compute_list(*this, *list, std::move(script_input));
   return compute_object(*this, std::get<Expr::Object>(expr.content), std::move(script_input));
@@ -62,7 +66,7 @@ Task<Result<Value>> Step::value_with(const Expr& code, Port port) const {
   if (!code.is_script()) co_return Value();
   const ScriptCalls::OpenPort open(run.scripts(), std::move(port));
   Value own = CO_TRY(realm().make_own(node.block_type->own_name, run.number(), open.number));
-  co_return co_await run.scripts().call(std::get<Script>(code.content), node, input, frame.params,
+  co_return co_await run.scripts().call(std::get<Script>(code.content), *this, input,
                                         std::move(own));
 }
 
@@ -73,7 +77,9 @@ Result<std::string> Step::excerpt(const Value& value, std::size_t characters_max
 }
 
 Frame Step::inner_frame(std::int64_t round) const {
-  return {frame.plan, frame.params, this, round, frame.depth + 1, frame.calls, frame.transaction};
+  return {
+      frame.plan, frame.params,     this, round, frame.depth + 1, frame.calls, frame.transaction,
+      nullptr,    frame.is_detached};
 }
 
 Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
@@ -81,9 +87,58 @@ Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
   return easel::run_chain(run, inner_frame(round), first, std::move(chain_input));
 }
 
-std::string Step::path() const {
-  std::string path = node.key;
-  for (const Frame* inner = &frame; inner->parent != nullptr; inner = &inner->parent->frame) {
+Journal* Step::journal() const { return number == 0 ? nullptr : run.journal(); }
+
+Task<Result<Value>> Step::once(std::string name, Task<Result<Value>> work) const {
+  if (journal() == nullptr) return work;
+  return journal()->once(*this, std::move(name), std::move(work));
+}
+
+Task<Result<>> Step::pause(std::string name, Milliseconds duration) const {
+  // A transaction cannot leave memory, and starts again after a crash.
+  if (journal() == nullptr || frame.transaction != nullptr) {
+    co_await sleep(run.loop(), duration);
+    co_return Result<>();
+  }
+  const Value end = Value::number(static_cast<double>(to_number(wall_time() + duration)));
+  const Value kept = CO_TRY(co_await once(std::move(name), ready<Result<Value>>(end)));
+  co_await journal()->wait_until(*this, to_timestamp(static_cast<std::int64_t>(kept.as_number())));
+  co_return Result<>();
+}
+
+Task<Result<>> Step::before_effect() const { return run.before_effect(number); }
+
+void Step::note(const char* name, Json fact) const {
+  if (journal() != nullptr) journal()->note(*this, name, std::move(fact));
+}
+
+Task<Result<Next>> Step::execute_and_save() const {
+  Next next = CO_TRY(co_await node.action->run(*this));
+  const HandleSpec* handle = node.block_type->find_handle(next.handle);
+  if (!next.status && handle != nullptr &&
+      (handle->handle == Handle::source || handle->saves_output)) {
+    CO_TRY(run.save_output(node.saved_as, next.saved.value_or(next.output)));
+  }
+  co_return next;
+}
+
+Task<Result<Next>> Step::perform() const {
+  return run.observer() == nullptr ? execute() : run.observer()->around(*this);
+}
+
+Failure Step::blame(Error error) const {
+  if (!error.origin) {
+    const Plan& plan = frame.plan;
+    const bool is_inside = plan.kind == Kind::custom_block || &plan != &run.plan();
+    error.origin = {node.key, node.type, node.name, is_inside ? plan.id : "",
+                    is_inside ? plan.title : ""};
+  }
+  return Failure(std::move(error));
+}
+
+std::string Frame::path() const {
+  std::string path;
+  for (const Frame* inner = this; inner->parent != nullptr; inner = &inner->parent->frame) {
     path.insert(0, fmt::format("{}[{}]/", inner->parent->node.key, inner->round));
   }
   return path;

@@ -6,8 +6,15 @@
 
 namespace easel {
 
+class Journal;
 class Run;
 struct OpenTransaction;
+
+// Counts a durable run's steps as they start, from 1. It is 0 for one that is not journaled.
+using StepNumber = std::uint32_t;
+
+// The outputs of a flow's finished blocks, by key.
+using FlowResults = std::map<std::string, Value>;
 
 // How a chain of blocks ended.
 struct ChainEnd {
@@ -45,6 +52,11 @@ struct Frame {
   int depth = 0;                 // how many chains enclose this one
   int calls = 0;                 // how many of those are calls of custom blocks
   const OpenTransaction* transaction = nullptr;  // the innermost that encloses it
+  const FlowResults* results = nullptr;          // of a flow
+  bool is_detached = false;                      // inside an async custom block
+
+  // What the path of each of its steps starts with.
+  std::string path() const;
 };
 
 // Answers what a script asks of its block, such as a query. Its tasks must own what they use: a
@@ -77,16 +89,36 @@ struct Step {
     return run_chain(node.after(Handle::executor), std::move(chain_input), round);
   }
 
-  // The block's own work. An observer calls this.
-  Task<Result<Next>> execute() const { return node.action->run(*this); }
+  // Null where this step is not journaled.
+  Journal* journal() const;
+  // For what a block computes before or between the things that it waits for. In a durable run the
+  // result is kept under `name`, and after a crash `work` does not run again.
+  Task<Result<Value>> once(std::string name, Task<Result<Value>> work) const;
+  // A durable run keeps the moment at which this ends, and may leave memory until then.
+  Task<Result<>> pause(std::string name, Milliseconds duration) const;
+  // To be awaited before the block writes anything outside the run.
+  Task<Result<>> before_effect() const;
+  // Adds to what the run's history shows of this step.
+  void note(const char* name, Json fact) const;
+
+  // The block's own work, with `saveAsVariable`. An observer calls this.
+  Task<Result<Next>> execute() const {
+    return node.saved_as.empty() ? node.action->run(*this) : execute_and_save();
+  }
+  Task<Result<Next>> execute_and_save() const;
+  // The same, through the run's observer.
+  Task<Result<Next>> perform() const;
+  // Marks the error as this block's, unless it is another's already.
+  Failure blame(Error error) const;
 
   // Tells this execution from every other of its run: "forloop_1[2]/retry_1[0]/jsrunner_1".
-  std::string path() const;
+  std::string path() const { return frame.path() + node.key; }
 
   Run& run;
   const Frame& frame;
   const Node& node;
   Value input;
+  mutable StepNumber number = 0;  // the journal gives it
 };
 
 // Sees every step of a run, and may replace it. Traces are built on this. A run without one pays

@@ -17,7 +17,9 @@ namespace {
 // One request and its reply, without redirects. `request` must outlive it.
 class Transfer {
  public:
-  Transfer(const OutboundRequest& request, const HttpUrl& url, Milliseconds time_left) {
+  Transfer(const OutboundRequest& request, const HttpUrl& url, Milliseconds time_left,
+           const AddressGuard& guard)
+      : guard_(guard), bytes_wanted_(request.bytes_wanted) {
     reply_.url = url.text;
     set(CURLOPT_URL, url.text.c_str());
     set(CURLOPT_PROTOCOLS_STR, "http,https");
@@ -46,7 +48,7 @@ class Transfer {
   CURL* handle() const { return handle_; }
 
   Result<OutboundReply> finish(CURLcode code) {
-    if (code != CURLE_OK) {
+    if (code != CURLE_OK && !reply_.is_cut) {
       if (!refusal_.empty()) return fail("{}", refusal_);
       return fail("{}", curl_error_[0] != '\0' ? curl_error_.data() : curl_easy_strerror(code));
     }
@@ -108,8 +110,9 @@ class Transfer {
 
   // Judges the address that is really connected to, whatever the URL called it.
   static curl_socket_t open_socket(void* self, curlsocktype, curl_sockaddr* address) {
-    if (is_link_local(address->addr)) {
-      static_cast<Transfer*>(self)->refusal_ = "link-local addresses are refused";
+    auto& transfer = *static_cast<Transfer*>(self);
+    if (std::string refusal = transfer.guard_(address->addr); !refusal.empty()) {
+      transfer.refusal_ = std::move(refusal);
       return CURL_SOCKET_BAD;
     }
     return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
@@ -128,8 +131,12 @@ class Transfer {
 
   static std::size_t on_body(char* data, std::size_t, std::size_t size, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);
-    transfer.reply_.body.append(data, size);
-    return transfer.count(size);
+    OutboundReply& reply = transfer.reply_;
+    reply.body.append(data, size);
+    reply.is_cut = transfer.bytes_wanted_ && reply.body.size() > *transfer.bytes_wanted_;
+    if (!reply.is_cut) return transfer.count(size);
+    reply.body.resize(*transfer.bytes_wanted_);
+    return 0;
   }
 
   // Returning less than it gave makes libcurl stop.
@@ -141,6 +148,8 @@ class Transfer {
     return 0;
   }
 
+  const AddressGuard& guard_;
+  std::optional<std::size_t> bytes_wanted_;
   CURL* handle_ = curl_easy_init();
   curl_slist* header_lines_ = nullptr;
   std::array<char, CURL_ERROR_SIZE> curl_error_{};
@@ -169,7 +178,12 @@ void redirect(OutboundRequest& request, int status, bool leaves_origin) {
 
 }  // namespace
 
-HttpClient::HttpClient(EventLoop& loop) : loop_(loop) {}
+std::string refuse_link_local(const sockaddr& address) {
+  return is_link_local(address) ? "link-local addresses are refused" : "";
+}
+
+HttpClient::HttpClient(EventLoop& loop, AddressGuard guard)
+    : loop_(loop), guard_(std::move(guard)) {}
 HttpClient::~HttpClient() = default;
 
 Task<Result<OutboundReply>> HttpClient::send(OutboundRequest request) {
@@ -181,16 +195,16 @@ Task<Result<OutboundReply>> HttpClient::send(OutboundRequest request) {
 
   const Instant deadline = Clock::now() + request.timeout;
   for (int redirects = 0; redirects <= limits::redirects_max; ++redirects) {
-    Transfer transfer(request, url, std::chrono::ceil<Milliseconds>(deadline - Clock::now()));
+    Transfer transfer(request, url, std::chrono::ceil<Milliseconds>(deadline - Clock::now()),
+                      guard_);
     const CURLcode code = co_await multi_->perform(transfer.handle());
     if (code == CURLE_OPERATION_TIMEDOUT)
       co_return fail("timed out after {}ms", request.timeout.count());
     OutboundReply reply = CO_TRY(transfer.finish(code));
 
-    const std::string location = transfer.redirect_url();
-    if (!request.follow_redirects || !is_redirect(reply.status) || location.empty())
-      co_return reply;
-    HttpUrl next = CO_TRY(parse_http_url(location));
+    if (is_redirect(reply.status)) reply.location = transfer.redirect_url();
+    if (!request.follow_redirects || reply.location.empty()) co_return reply;
+    HttpUrl next = CO_TRY(parse_http_url(reply.location));
     redirect(request, reply.status, next.origin != url.origin);
     url = std::move(next);
   }

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/result.h"
 #include "base/task.h"
+#include "net/address_guard.h"
 #include "net/event_loop.h"
 #include "net/http_message.h"
 
@@ -20,21 +21,29 @@ struct OutboundRequest {
   std::optional<std::string> body;
   Milliseconds timeout = limits::fetch_timeout_default;  // for all redirects together
   bool follow_redirects = true;
+  std::optional<std::size_t> bytes_wanted;  // the rest of a longer body is left unread
 };
 
 struct OutboundReply : HttpResponse {
   std::string url;  // after redirects
+
+  std::string location;  // of a redirect that was not followed
+  bool is_cut = false;   // at bytes_wanted
 
   bool is_success() const { return status >= 200 && status < 300; }
 };
 
 class CurlMulti;
 
-// Makes HTTP requests on the event loop, over connections that it keeps. It refuses link-local
-// addresses and uses no proxy. It must outlive its requests.
+// Why no connection may be made to the address, or "".
+using AddressGuard = std::function<std::string(const sockaddr& address)>;
+std::string refuse_link_local(const sockaddr& address);
+
+// Makes HTTP requests on the event loop, over connections that it keeps. It uses no proxy, and
+// shares no connection with a client that has another guard. It must outlive its requests.
 class HttpClient {
  public:
-  explicit HttpClient(EventLoop& loop);
+  explicit HttpClient(EventLoop& loop, AddressGuard guard = refuse_link_local);
   ~HttpClient();
 
   // Any status is a reply; only a request that gets none fails. The body arrives inflated.
@@ -42,6 +51,7 @@ class HttpClient {
 
  private:
   EventLoop& loop_;
+  AddressGuard guard_;
   std::unique_ptr<CurlMulti> multi_;  // made at first use: it loads the TLS library
 };
 

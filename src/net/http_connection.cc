@@ -39,10 +39,11 @@ Task<> HttpConnection::serve(const HttpHandler& handler) {
       response = message_response(500, "Internal server error");
     }
 
-    const bool keep_alive = caller_stays && !is_winding_down_;
+    const bool keep_alive = caller_stays && !is_winding_down_ && !response.more;
     std::string head = response_head(response, keep_alive);
     if (!wants_body || !status_has_body(response.status)) response.body.clear();
     if (!co_await send(std::move(head), std::move(response.body))) co_return;
+    if (response.more && wants_body) co_await stream(response);
     if (!keep_alive) co_return co_await close_gently();
     enter(Phase::idle);
   }
@@ -98,6 +99,14 @@ Task<bool> HttpConnection::send(std::string head, std::string body) {
     if (parts[0].iov_len + parts[1].iov_len == 0) co_return true;
     enter(Phase::transferring);
     co_await watch_.until(Watch::For::writing);
+  }
+}
+
+Task<> HttpConnection::stream(const HttpResponse& response) {
+  while (true) {
+    phase_ = Phase::handling;
+    std::optional<std::string> piece = co_await response.more();
+    if (!piece || !co_await send("", std::move(*piece))) co_return;
   }
 }
 

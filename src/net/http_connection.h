@@ -40,6 +40,7 @@ class HttpConnection {
   // Takes what has arrived. False once the caller has gone.
   bool receive();
   Task<bool> send(std::string head, std::string body);
+  Task<> stream(const HttpResponse& response);
   Task<> close_gently();
   void enter(Phase phase);
   std::optional<Clock::duration> time_allowed() const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/task.h"
 #include "base/text.h"
 
 namespace easel {
@@ -58,6 +59,8 @@ struct HttpResponse {
   int status = 200;
   Headers headers;
   std::string body;
+  // For a body that goes on until this gives nothing. The connection closes at its end.
+  std::function<Task<std::optional<std::string>>()> more;
 };
 
 inline constexpr std::string_view json_content_type = "application/json; charset=utf-8";

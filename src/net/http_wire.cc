@@ -155,7 +155,8 @@ std::string response_head(const HttpResponse& response, bool keep_alive) {
   head.append(status_text(response.status)).append("\r\n");
   for (const auto& [name, value] : response.headers.entries()) add(name, value);
   if (!response.headers.contains("date")) add("Date", current_date());
-  if (status_has_body(response.status)) add("Content-Length", std::to_string(response.body.size()));
+  if (status_has_body(response.status) && !response.more)
+    add("Content-Length", std::to_string(response.body.size()));
   add("Connection", keep_alive ? "keep-alive" : "close");
   return head += "\r\n";
 }

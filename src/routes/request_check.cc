@@ -147,8 +147,9 @@ class PartChecker {
   }
 
   Task<Result<>> run_validator(const Schema& schema, Value value) {
-    const Result<Value> verdict = co_await run_.scripts().call(
-        std::get<Script>(schema.validator.content), *run_.plan().entrypoint, std::move(value), {});
+    const Frame frame{run_.plan()};
+    const Step step{run_, frame, *run_.plan().entrypoint, std::move(value)};
+    const Result<Value> verdict = co_await step.value(schema.validator);
     if (!verdict && !can_be_caught(verdict.error())) co_return Failure(verdict.error());
     if (!verdict && !verdict.error().payload.empty()) {
       report(CO_TRY(parse_json(verdict.error().payload)));

@@ -42,6 +42,9 @@ class Realm : public Context {
   // The holder of a name that only one block's code has. Its requests come to the host under
   // `port`.
   Result<Value> make_own(const std::string& name, std::uint64_t run, std::uint64_t port);
+  // What journals the values of the run that has this scope: prelude/src/libraries/heap.
+  Result<Value> make_heap(const Value& scope) { return ask_prelude("makeHeap", {scope}); }
+
   // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
   Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
 

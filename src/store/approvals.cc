@@ -4,6 +4,19 @@
 
 namespace easel {
 
+void Approval::close(Status outcome, std::string why) {
+  status = outcome;
+  comment = std::move(why);
+  decided_at = wall_time();
+}
+
+Json Approval::to_event() const {
+  Json event = {{"type", "approval"}, {"approvalId", id}, {"status", status_name()}};
+  if (is_gate()) merge_members(event, {{"runId", run_id}, {"key", request.at("key")}});
+  if (!decided_by.empty()) event["by"] = decided_by;
+  return event;
+}
+
 Approval Approvals::read(const Row& row) const {
   return {row.text("id"),
           row.text("project_id"),
@@ -17,7 +30,11 @@ Approval Approvals::read(const Row& row) const {
           row.text("decided_by"),
           row.time("decided_at"),
           row.text("via"),
-          row.text("comment")};
+          row.text("comment"),
+          row.text("environment"),
+          row.text("run_id"),
+          row.text("step"),
+          row.text("approved_text")};
 }
 
 void Approvals::save(const Approval& approval) {
@@ -33,7 +50,11 @@ void Approvals::save(const Approval& approval) {
                                {"decided_by", approval.decided_by},
                                {"decided_at", approval.decided_at},
                                {"via", approval.via},
-                               {"comment", approval.comment}});
+                               {"comment", approval.comment},
+                               {"environment", approval.environment},
+                               {"run_id", approval.run_id},
+                               {"step", approval.step},
+                               {"approved_text", approval.approved_text}});
 }
 
 std::optional<Approval> Approvals::find(const std::string& id) {
@@ -47,12 +68,29 @@ std::vector<Approval> Approvals::pending_changes() {
       "SELECT * FROM approvals WHERE status = 'pending' AND kind = 'change' ORDER BY created_at");
 }
 
+std::optional<Approval> Approvals::find_gate(const std::string& run_id, const std::string& step) {
+  return database_.first(std::bind_front(&Approvals::read, this),
+                         "SELECT * FROM approvals WHERE run_id = ? AND step = ?", {run_id, step});
+}
+
+std::vector<Approval> Approvals::pending_gates(const std::string& run_id) {
+  return database_.all(std::bind_front(&Approvals::read, this),
+                       "SELECT * FROM approvals WHERE run_id = ? AND status = 'pending'", {run_id});
+}
+
+std::optional<Approval> Approvals::most_urgent_gate() {
+  return database_.first(std::bind_front(&Approvals::read, this),
+                         "SELECT * FROM approvals WHERE status = 'pending' AND kind = 'gate' ORDER "
+                         "BY deadline LIMIT 1");
+}
+
 std::vector<Approval> Approvals::page(std::string_view status, const std::string& project_id,
-                                      PageRequest page) {
+                                      const std::string& run_id, PageRequest page) {
   return database_.all(std::bind_front(&Approvals::read, this),
                        "SELECT * FROM approvals WHERE ? IN ('', status) AND ? IN ('', project_id) "
+                       "AND ? IN ('', run_id) "
                        "ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?",
-                       {status, project_id, page.limit(), page.offset()});
+                       {status, project_id, run_id, page.limit(), page.offset()});
 }
 
 }  // namespace easel

@@ -12,9 +12,16 @@ struct Approval {
 
   std::string_view status_name() const { return status_names.at(std::to_underlying(status)); }
 
+  bool is_gate() const { return kind == "gate"; }
+  bool is_editable() const { return is_gate() && flag_member(request, "editable"); }
+
+  void close(Status outcome, std::string why);
+  void expire() { close(Status::expired, "Nobody decided in time."); }
+  Json to_event() const;
+
   std::string id;
   std::string project_id;  // empty for what concerns the whole server
-  std::string kind;        // "change": a tool call that production would notice
+  std::string kind;        // "gate", or "change": a tool call that production would notice
   Status status = Status::pending;
   std::string message;  // exactly what the person is shown
   Json request;         // what happens on approval; it may hold secrets
@@ -25,6 +32,12 @@ struct Approval {
   Timestamp decided_at;
   std::string via;
   std::string comment;
+
+  // Of a gate.
+  std::string environment;
+  std::string run_id;
+  std::string step;
+  std::string approved_text;  // where the approver replaced the message
 };
 
 class Approvals : public SealedTable {
@@ -34,9 +47,13 @@ class Approvals : public SealedTable {
   void save(const Approval& approval);
   std::optional<Approval> find(const std::string& id);
   std::vector<Approval> pending_changes();
-  // The newest first. An empty status or project stands for all.
+  std::optional<Approval> find_gate(const std::string& run_id, const std::string& step);
+  std::vector<Approval> pending_gates(const std::string& run_id);
+  // The pending gate whose deadline comes first.
+  std::optional<Approval> most_urgent_gate();
+  // The newest first. An empty status, project or run stands for all.
   std::vector<Approval> page(std::string_view status, const std::string& project_id,
-                             PageRequest page);
+                             const std::string& run_id, PageRequest page);
 
  private:
   Approval read(const Row& row) const;

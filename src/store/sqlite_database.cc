@@ -85,7 +85,8 @@ class SqliteDatabase : public Database {
 std::unique_ptr<Database> open_sqlite_store(const Path& file) {
   auto database = std::make_unique<SqliteDatabase>(file);
   database->run_script(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA "
+      "journal_size_limit = 4194304; PRAGMA temp_store = MEMORY");
   return database;
 }
 

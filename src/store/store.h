@@ -3,13 +3,17 @@
 #include "base/files.h"
 #include "store/app_config.h"
 #include "store/approvals.h"
+#include "store/cards.h"
+#include "store/deliveries.h"
 #include "store/deployments.h"
 #include "store/integrations.h"
 #include "store/items.h"
+#include "store/journals.h"
 #include "store/projects.h"
 #include "store/revisions.h"
 #include "store/system_logs.h"
 #include "store/tokens.h"
+#include "store/triggers.h"
 #include "store/user_migrations.h"
 #include "store/versions.h"
 
@@ -51,6 +55,11 @@ class Store {
   AppConfig app_config{*database_, vault_};
   UserMigrations migrations{*database_};
   SystemLogs logs{*database_};
+  Runs runs{*database_};
+  Journals journals{*database_, vault_};
+  Triggers triggers{*database_};
+  Deliveries deliveries{*database_, vault_};
+  Cards cards{*database_};
 };
 
 }  // namespace easel

@@ -23,12 +23,19 @@ class SealedTable : public Table {
 
  protected:
   std::string seal(const Json& value, std::string_view row) const {
-    return vault_.seal(to_text(value), row);
+    return seal_bytes(to_text(value), row);
   }
   Json unseal(std::string_view sealed, std::string_view row) const {
-    const Result<std::string> text = vault_.open(sealed, row);
-    if (!text) throw StoreFault(text.error().message);
-    return parse_json(*text).value();
+    return parse_json(unseal_bytes(sealed, row)).value();
+  }
+
+  std::string seal_bytes(std::string_view bytes, std::string_view row) const {
+    return vault_.seal(bytes, row);
+  }
+  std::string unseal_bytes(std::string_view sealed, std::string_view row) const {
+    Result<std::string> bytes = vault_.open(sealed, row);
+    if (!bytes) throw StoreFault(bytes.error().message);
+    return std::move(*bytes);
   }
 
  private:

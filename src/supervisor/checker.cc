@@ -3,6 +3,7 @@
 #include "blocks/custom_call.h"
 #include "blocks/registry.h"
 #include "routes/route.h"
+#include "runs/snapshots.h"
 #include "shape/check.h"
 
 namespace easel {
@@ -50,7 +51,55 @@ Validation Checker::validate(const Item& item, const Json& settings, const Canva
         .value_or(IntegrationRecord())
         .group;
   };
+  surroundings.refusal_of = [&](const Block& block) { return refusal_of(item, block); };
   return easel::validate(canvas, surroundings);
+}
+
+std::string Checker::refusal_of(const Item& item, const Block& block) {
+  Outline outline;
+  outline.add(block);
+  if (outline.called.empty() && (outline.waiting_block.empty() || item.kind != Kind::custom_block))
+    return "";
+  const CallGraph graph = call_graph(item.project_id);
+
+  if (block.type == block_type::pipeline) {
+    if (find_callee(store_, item.project_id, block.inlined_flow()).value_or(Item()).kind !=
+        Kind::flow)
+      return fmt::format("there is no flow {}. list_flows has the ids.",
+                         to_text(member(block.data, "pipeline_id")));
+    return graph.reaches(outline, item, CallGraph::Through::calls)
+               ? "this flow would inline itself, in a cycle."
+               : "";
+  }
+  const std::string waiting = graph.waiting_block_behind(outline);
+  if (waiting.empty()) return "";
+  for (const auto& [other, other_outline] : graph.entries()) {
+    if (other.kind != Kind::route ||
+        (other.id != item.id && !graph.reaches(*other_outline, item, CallGraph::Through::calls)))
+      continue;
+    return fmt::format(
+        "{} waits, so the route {} cannot reach it. Put it in a workflow, and start that with "
+        "trigger_workflow.",
+        waiting, to_text(other.name));
+  }
+  return "";
+}
+
+CallGraph Checker::call_graph(const std::string& project_id) {
+  auto known = std::exchange(outlines_[project_id], {});
+  std::vector<CallGraph::Entry> entries;
+  for (Item& item : store_.items.of_project(project_id)) {
+    const std::string key = fmt::format("{} {} {}", item.id, item.revision, item.good_revision);
+    std::shared_ptr<const Outline>& outline = outlines_[project_id][key] = known[key];
+    if (!outline) {
+      Outline made;
+      for (const std::int64_t revision : std::set{item.revision, item.good_revision})
+        made.add(store_.revisions.canvas(item.id, revision));
+      outline = std::make_shared<Outline>(std::move(made));
+    }
+    entries.emplace_back(std::move(item), outline);
+  }
+  return CallGraph(std::move(entries));
 }
 
 Result<CompiledScripts> Checker::compile_validators(const Json& settings) {

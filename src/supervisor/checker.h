@@ -2,7 +2,7 @@
 
 #include "canvas/validate.h"
 #include "script/compiler.h"
-#include "store/store.h"
+#include "supervisor/call_graph.h"
 
 namespace easel {
 
@@ -19,11 +19,17 @@ class Checker {
   // The `js` validators in a route's schemas.
   Result<CompiledScripts> compile_validators(const Json& settings);
 
+  // Of the drafts: each working copy, and the last good revision where that is another.
+  CallGraph call_graph(const std::string& project_id);
+
  private:
+  std::string refusal_of(const Item& item, const Block& block);
   std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);
 
   Store& store_;
   ScriptCompiler compiler_;
+  // By project and then by item and revision.
+  std::map<std::string, std::map<std::string, std::shared_ptr<const Outline>>> outlines_;
 };
 
 // The types of the custom blocks on a canvas.

@@ -20,14 +20,33 @@ std::optional<std::string> check_host_name(const Json& name) {
   return "must be a host name alone, with no scheme or port";
 }
 
+std::optional<std::string> check_range(const Json& range) {
+  if (AddressRange::parse(plain_text(range))) return std::nullopt;
+  return "must be an address or a range, such as 127.0.0.1/32";
+}
+
 Shape config_shape() {
+  const Shape text = shape::text().at_least(1);
+  const Shape action = shape::object({optional("label", shape::text()),
+                                      required("command", shape::list(shape::text()).at_least(1))});
   return shape::object({
+      table("telegram",
+            {optional("token", shape::text()), optional("chat_id", shape::integer()),
+             optional("allowed_users", shape::list(shape::integer())), optional("api_url", text)}),
+      table("agents",
+            {optional("claude", text), optional("codex", text), optional("workroot", text)}),
+      table("files", {optional("write_root", text)}),
+      table("fetch", {optional("allow", shape::list(shape::text().where(check_range)))}),
+      table("kb", {optional("folders", shape::list(text))}),
+      optional("actions", shape::map(shape::text(), action)),
       table("server", {optional("listen", shape::text()), optional("admin", shape::text()),
                        optional("workers", shape::integer().between(1, limits::workers_max)),
                        optional("admin_hosts", shape::list(shape::text().where(check_host_name)))}),
       table("limits", {optional("script_cpu_ms", shape::integer().between(10, 3'600'000)),
                        optional("worker_memory_mb", shape::integer().between(32, 1'048'576)),
-                       optional("body_mb", shape::integer().between(1, 256))}),
+                       optional("body_mb", shape::integer().between(1, 256)),
+                       optional("history_mb", shape::integer().between(1, 1'000'000'000)),
+                       optional("history_days", shape::integer().between(1, 36'500))}),
       table("log", {optional("level", shape::choice_of(log::level_names).ignoring_case())}),
   });
 }
@@ -74,6 +93,52 @@ void assign(const Json& table, std::string_view key, T& into) {
   if (const Json& value = member(table, key); !value.is_null()) value.get_to(into);
 }
 
+MachineSettings read_machine(const Json& settings, const Path& data_folder) {
+  MachineSettings machine{.home = home_folder(),
+                          .workroot = "~",
+                          .write_root = "~",
+                          .data_folder = data_folder,
+                          .environment = all_environment_variables()};
+  std::erase_if(machine.environment,
+                [](const auto& variable) { return variable.first.starts_with("EASEL_"); });
+  const Json& agents = member(settings, "agents");
+  assign(agents, "claude", machine.claude);
+  assign(agents, "codex", machine.codex);
+  assign(agents, "workroot", machine.workroot);
+  assign(member(settings, "files"), "write_root", machine.write_root);
+  assign(member(settings, "fetch"), "allow", machine.fetch_allow);
+  assign(member(settings, "kb"), "folders", machine.kb_folders);
+
+  const auto locate = [&](std::string& path) { path = machine.locate(path, machine.home); };
+  const auto locate_program = [&](std::string& program) {
+    if (program.contains('/')) locate(program);
+  };
+  locate_program(machine.claude);
+  locate_program(machine.codex);
+  locate(machine.workroot);
+  locate(machine.write_root);
+  std::ranges::for_each(machine.kb_folders, locate);
+  for (const auto& [id, declared] : member(settings, "actions").items()) {
+    RegisteredAction& action = machine.actions[id] = {declared.value("label", id)};
+    assign(declared, "command", action.command);
+  }
+  return machine;
+}
+
+Result<TelegramSettings> read_telegram(const Json& table) {
+  TelegramSettings telegram{std::string(trim(text_member(table, "token"))),
+                            integer_member(table, "chat_id")};
+  // A private chat has the id of its user. A group's is negative.
+  if (telegram.chat_id > 0) telegram.allowed_users = {telegram.chat_id};
+  if (!member(table, "allowed_users").empty())
+    assign(table, "allowed_users", telegram.allowed_users);
+  assign(table, "api_url", telegram.api_url);
+  while (telegram.api_url.ends_with('/')) telegram.api_url.pop_back();
+  if (!telegram.token.empty() && telegram.chat_id == 0)
+    return invalid("telegram.chat_id: is required where there is a token");
+  return telegram;
+}
+
 }  // namespace
 
 Result<Config> load_config(const Path& file) {
@@ -94,6 +159,10 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "script_cpu_ms", config.limits.script_cpu_ms);
   assign(limits, "worker_memory_mb", config.limits.worker_memory_mb);
   assign(limits, "body_mb", config.limits.body_mb);
+  assign(limits, "history_mb", config.limits.history_mb);
+  assign(limits, "history_days", config.limits.history_days);
+  config.machine = read_machine(settings, file.parent_path());
+  config.telegram = TRY(read_telegram(member(settings, "telegram")));
   config.log_level =
       log::parse_level(text_member(member(settings, "log"), "level")).value_or(config.log_level);
   return config;

@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/log.h"
+#include "machine/settings.h"
+#include "supervisor/telegram_bot.h"
 
 namespace easel {
 
@@ -17,6 +19,8 @@ struct Config {
       admin_hosts;  // names besides localhost by which the admin port is reached
   Limits limits;
   log::Level log_level = log::Level::info;
+  MachineSettings machine;
+  TelegramSettings telegram;
 };
 
 // The file may be missing. EASEL_<TABLE>_<KEY> in the environment goes before it.

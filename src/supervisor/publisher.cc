@@ -57,7 +57,9 @@ Json Publisher::describe(const Project& project) const {
 Json Publisher::unit_of(const Item& item) {
   const bool is_production = environment_ == Environment::production;
   const bool is_switched_off = member(item.fields, is_production ? "active" : "devActive") == false;
-  if (is_switched_off || (is_production && !item.is_promoted())) return nullptr;
+  // A durable run brings its own snapshot.
+  if (is_switched_off || rules_of(item.kind).is_durable || (is_production && !item.is_promoted()))
+    return nullptr;
 
   Unit unit{item.project_id, item.kind, item.name, item.settings};
   std::int64_t revision = item.good_revision;

@@ -1,7 +1,7 @@
 #include "supervisor/supervisor.h"
 
 #include "base/process.h"
-#include "net/mask.h"
+#include "engine/questions.h"
 #include "supervisor/integration_settings.h"
 
 namespace easel {
@@ -47,76 +47,140 @@ Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config,
       resolver_(*store_, folder),
       release_turn_(loop, 1),
       failures_(loop, *store_),
+      telegram_(loop, config_.telegram),
+      runs_(loop, *store_, config_.limits, *this,
+            std::bind_front(&Resolver::definition, &resolver_)),
       production_{{*store_, checker_, resolver_, Environment::production}},
       development_{{*store_, checker_, resolver_, Environment::development}} {}
 
-void Supervisor::make_pool(Stage& stage, WorkerSettings settings, std::size_t size,
-                           Descriptor listener) {
+WorkerPool::Setup Supervisor::pool_setup(WorkerSettings settings) {
   settings.limits = config_.limits;
   settings.log_level = config_.log_level;
-  stage.publisher.refresh();
-  auto on_message = std::bind_front(&Supervisor::receive, this, settings.environment);
-  stage.pool.emplace(
-      loop_, WorkerPool::Setup{std::move(settings), size, std::move(listener),
-                               [&stage] { return stage.publisher.everything(); }, on_message});
+  settings.machine = config_.machine;
+  const Environment environment = settings.environment;
+  Stage& stage = stage_of(environment);
+  // Once it has workers, publish() keeps it up to date.
+  if (!stage.routes && !stage.background) stage.publisher.refresh();
+  return {.settings = std::move(settings),
+          .everything = [&stage] { return stage.publisher.everything(); },
+          .on_message = std::bind_front(&Supervisor::receive, this, environment),
+          .on_crash = [this](const std::string& run_id) { runs_.dispatcher().blame(run_id); }};
 }
 
 Task<Json> Supervisor::receive(Environment environment, std::string type, Json body) {
-  if (type == message::failure) failures_.add(environment, body);
+  try {
+    co_return encode_answer(co_await answer(environment, std::move(type), std::move(body)));
+  } catch (const std::exception& error) {
+    co_return encode_answer(fail("{}", error.what()));
+  }
+}
+
+Task<Result<Json>> Supervisor::answer(Environment environment, std::string type, Json question) {
+  if (type == question::snapshot) co_return compile_snapshot(text_member(question, "id"));
+  if (type == question::telegram) {
+    CO_TRY(co_await telegram_.send(text_member(question, "text")));
+  } else if (type == message::failure) {
+    failures_.add(environment, question);
+  } else {
+    co_return co_await runs_.answer(environment, std::move(type), std::move(question));
+  }
   co_return Json();
+}
+
+// A snapshot holds only the source, so that a waiting run can go on after an upgrade.
+Result<Json> Supervisor::compile_snapshot(const std::string& id) {
+  Json snapshot = TRY(parse_json(store_->runs.snapshot(id)));
+  for (Json& stored : snapshot["units"]) {
+    Unit unit{.name = text_member(stored, "name"),
+              .settings = stored["settings"],
+              .canvas = decode_canvas(stored["canvas"])};
+    unit.kind = unit.canvas.kind;
+    Validation compiled = checker_.compile(unit.kind, unit.canvas);
+    if (compiled.issues.has_errors())
+      return fail("{} cannot run: {}", unit.name, join(compiled.issues.error_messages(), " "));
+    unit.scripts = std::move(compiled.scripts);
+    stored = encode(unit);
+  }
+  return snapshot;
 }
 
 Task<Result<>> Supervisor::start(Descriptor listener, std::string url) {
   routes_url_ = std::move(url);
-  const std::size_t size =
+  WorkerPool::Setup setup = pool_setup(
+      {.name = "production", .environment = Environment::production, .serves_routes_port = true});
+  setup.size =
       config_.workers != 0 ? config_.workers : std::min(usable_cores(), limits::workers_max);
-  make_pool(
-      production_,
-      {.name = "production", .environment = Environment::production, .serves_routes_port = true},
-      size, std::move(listener));
-  return production_.pool->start();
+  setup.listener = std::move(listener);
+  return production_.routes.emplace(loop_, std::move(setup)).start();
 }
 
 Task<> Supervisor::publish() {
+  masks_.clear();
   TaskGroup publishing;
   for (Stage* stage : {&production_, &development_}) {
-    if (!stage->pool) continue;
-    if (auto changes = stage->publisher.refresh())
-      publishing.spawn(stage->pool->publish(encode(std::move(*changes))));
+    if (!stage->routes && !stage->background) continue;
+    std::optional<Publication> changes = stage->publisher.refresh();
+    if (!changes) continue;
+    const Json encoded = encode(std::move(*changes));
+    for (std::optional<WorkerPool>* pool : {&stage->routes, &stage->background}) {
+      if (*pool) publishing.spawn((*pool)->publish(encoded));
+    }
   }
+  runs_.reload();
   co_await until_empty(loop_, publishing);
 }
 
-WorkerPool& Supervisor::development_pool() {
-  if (!development_.pool) make_pool(development_, {.name = "development"}, 1, Descriptor());
-  return *development_.pool;
+Task<Result<Json>> Supervisor::ask(Environment environment, std::string type, Json body) {
+  std::optional<WorkerPool>& pool = stage_of(environment).background;
+  if (!pool)
+    pool.emplace(loop_, pool_setup({.name = environment == Environment::production ? "background"
+                                                                                   : "development",
+                                    .environment = environment}));
+  return pool->ask(std::move(type), std::move(body));
+}
+
+void Supervisor::notify(Environment environment, std::string type, Json body) {
+  if (std::optional<WorkerPool>& pool = stage_of(environment).background) pool->notify(type, body);
+}
+
+const Mask& Supervisor::mask_of(const std::string& project_id, Environment environment) {
+  if (const auto known = masks_.find({project_id, environment}); known != masks_.end())
+    return known->second;
+  Mask mask;
+  for (const std::string& secret : resolver_.secrets(project_id, environment)) mask.add(secret);
+  return masks_[{project_id, environment}] = std::move(mask);
 }
 
 Task<Result<Json>> Supervisor::send_errand(std::string project_id, Environment environment,
                                            Json errand) {
-  Mask mask;
-  for (const std::string& secret : resolver_.secrets(project_id, environment)) mask.add(secret);
+  Mask mask = mask_of(project_id, environment);
   for (const std::string& secret : secrets_in(member(member(errand, "integration"), "settings")))
     mask.add(secret);
-  WorkerPool& pool =
-      environment == Environment::production ? production_.pool.value() : development_pool();
-  Json answer = CO_TRY(co_await pool.ask(message::errand, std::move(errand)));
-  if (answer.contains("error")) co_return invalid("{}", mask.apply(text_member(answer, "error")));
-  if (answer["result"].contains("value")) mask.apply_inside(answer["result"]["value"]);
-  co_return std::move(answer["result"]);
+  // Production has those workers anyway.
+  std::optional<WorkerPool>& routes = stage_of(environment).routes;
+  auto asking = routes ? routes->ask(message::errand, std::move(errand))
+                       : ask(environment, message::errand, std::move(errand));
+  Result<Json> result = decode_answer(CO_TRY(co_await asking));
+  if (!result) co_return invalid("{}", mask.apply(result.error().message));
+  if (result->contains("value")) mask.apply_inside((*result)["value"]);
+  co_return result;
 }
 
 Task<Result<DevReply>> Supervisor::call_development(DevRequest request) {
   co_return decode_dev_reply(
-      CO_TRY(co_await development_pool().ask(message::request, encode(std::move(request)))));
+      CO_TRY(co_await ask(Environment::development, message::request, encode(std::move(request)))));
 }
 
 Task<> Supervisor::stop_production(Instant deadline) {
-  if (production_.pool) co_await production_.pool->stop(deadline);
+  TaskGroup stopping;
+  for (std::optional<WorkerPool>* pool : {&production_.routes, &production_.background}) {
+    if (*pool) stopping.spawn((*pool)->stop(deadline));
+  }
+  co_await until_empty(loop_, stopping);
 }
 
 Task<> Supervisor::stop_development(Instant deadline) {
-  if (development_.pool) co_await development_.pool->stop(deadline);
+  if (development_.background) co_await development_.background->stop(deadline);
 }
 
 }  // namespace easel

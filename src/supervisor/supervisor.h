@@ -1,5 +1,7 @@
 #pragma once
 
+#include "net/mask.h"
+#include "runs/coordinator.h"
 #include "supervisor/config.h"
 #include "supervisor/data_folder.h"
 #include "supervisor/failure_log.h"
@@ -9,7 +11,7 @@ namespace easel {
 
 // Owns the data folder, the store and the workers, and runs no user code. Tools act on it. It lives
 // on the main thread's event loop, which must outlive it.
-class Supervisor {
+class Supervisor : private Workers {
  public:
   // Locks the folder and opens its store. A new store gets its first project and tokens.
   static Result<std::unique_ptr<Supervisor>> open(EventLoop& loop, const DataFolder& folder,
@@ -23,6 +25,10 @@ class Supervisor {
   Checker& checker() { return checker_; }
   const Resolver& resolver() const { return resolver_; }
   FailureLog& failures() { return failures_; }
+  Coordinator& runs() { return runs_; }
+  TelegramBot& telegram() { return telegram_; }
+  // It holds until the next publish().
+  const Mask& mask_of(const std::string& project_id, Environment environment);
   // Held by whatever migrates a database or depends on its migrations, one at a time.
   Semaphore& release_turn() { return release_turn_; }
 
@@ -42,12 +48,20 @@ class Supervisor {
  private:
   struct Stage {
     Publisher publisher;
-    std::optional<WorkerPool> pool;
+    std::optional<WorkerPool> routes;      // only production has workers for nothing else
+    std::optional<WorkerPool> background;  // started on demand
   };
 
-  void make_pool(Stage& stage, WorkerSettings settings, std::size_t size, Descriptor listener);
-  WorkerPool& development_pool();
+  Task<Result<Json>> ask(Environment environment, std::string type, Json body) override;
+  void notify(Environment environment, std::string type, Json body) override;
+
+  Stage& stage_of(Environment environment) {
+    return environment == Environment::production ? production_ : development_;
+  }
+  WorkerPool::Setup pool_setup(WorkerSettings settings);
   Task<Json> receive(Environment environment, std::string type, Json body);
+  Task<Result<Json>> answer(Environment environment, std::string type, Json question);
+  Result<Json> compile_snapshot(const std::string& id);
 
   EventLoop& loop_;
   Config config_;
@@ -57,7 +71,10 @@ class Supervisor {
   Resolver resolver_;
   Semaphore release_turn_;
   FailureLog failures_;
+  TelegramBot telegram_;
+  std::map<std::pair<std::string, Environment>, Mask> masks_;
   std::string routes_url_;
+  Coordinator runs_;
   Stage production_;
   Stage development_;
 };

@@ -1,5 +1,7 @@
 #include "supervisor/worker_pool.h"
 
+#include <csignal>
+
 #include "base/process.h"
 
 namespace easel {
@@ -46,6 +48,10 @@ Task<Result<Json>> WorkerPool::ask(std::string type, Json body) {
   if (!answer)
     co_return fail(ErrorCode::unavailable, "The {} worker {}", setup_.settings.name, worker->fate);
   co_return answer;
+}
+
+void WorkerPool::notify(std::string_view type, const Json& body) {
+  for (const Worker& worker : workers_) worker->process->channel().notify(type, body);
 }
 
 Task<> WorkerPool::stop(Instant deadline) {
@@ -137,6 +143,10 @@ void WorkerPool::bury(Member& worker) {
   // A worker also drains and leaves when a service manager signals all of the server's processes.
   const bool was_expected =
       worker.fate.empty() && (is_stopping_ || how == WorkerProcess::clean_exit);
+  // A kill from outside is nobody's fault in there.
+  if (!is_stopping_ && how != WorkerProcess::clean_exit &&
+      (!worker.fate.empty() || how != describe_exit(SIGKILL)))
+    setup_.on_crash(worker.process->pulse().run());
   if (worker.fate.empty())
     worker.fate = fmt::format("{}.{}", how, last_script(worker.process->pulse()));
   if (!was_expected)

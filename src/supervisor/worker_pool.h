@@ -19,6 +19,8 @@ class WorkerPool {
         listener;  // held here, so that callers queue rather than fail while a worker is replaced
     std::function<Publication()> everything;
     std::function<Task<Json>(std::string type, Json body)> on_message;
+    // Gets the durable run whose script ran last in a worker that hung, swelled or crashed.
+    std::function<void(const std::string& run_id)> on_crash;
   };
 
   WorkerPool(EventLoop& loop, Setup setup) : loop_(loop), setup_(std::move(setup)), timer_(loop) {}
@@ -29,6 +31,9 @@ class WorkerPool {
   Task<> publish(Json publication);
   // A failure says why the worker ended.
   Task<Result<Json>> ask(std::string type, Json body);
+  // Tells every worker, also one that is on its way out.
+  void notify(std::string_view type, const Json& body);
+
   // Lets the workers finish what they have in flight, until the deadline.
   Task<> stop(Instant deadline);
 

@@ -1,24 +1,33 @@
 #include "tools/changes.h"
+#include "tools/registry.h"
+#include "tools/runs.h"
 
 namespace easel {
 namespace {
 
 using Status = Approval::Status;
 
-Json describe(const Approval& approval) {
-  Json json = {{"id", approval.id},
-               {"kind", approval.kind},
-               {"message", approval.message},
-               {"status", approval.status_name()},
-               {"requestedBy", approval.requested_by},
-               {"createdAt", to_iso(approval.created_at)},
-               {"deadline", to_iso(approval.deadline)}};
-  if (!approval.decided_by.empty()) {
-    merge_members(json, {{"decidedBy", approval.decided_by},
-                         {"decidedAt", to_iso(approval.decided_at)},
-                         {"via", approval.via}});
+Json describe(const Approval& approval, const Token& reader) {
+  const bool shows_values = sees_values(reader, approval.environment);
+  Json json = {
+      {"id", approval.id},
+      {"kind", approval.kind},
+      {"message", shows_values ? approval.message : "(Only an admin sees production's text.)"},
+      {"status", approval.status_name()},
+      {"requestedBy", approval.requested_by},
+      {"createdAt", to_iso(approval.created_at)},
+      {"deadline", to_iso(approval.deadline)}};
+  if (approval.is_gate()) {
+    merge_members(json, {{"runId", approval.run_id},
+                         {"key", approval.request.at("key")},
+                         {"env", approval.environment},
+                         {"editable", approval.is_editable()}});
   }
+  if (!approval.decided_by.empty())
+    merge_members(json, {{"decidedBy", approval.decided_by}, {"via", approval.via}});
+  if (approval.status != Status::pending) json["decidedAt"] = to_iso(approval.decided_at);
   if (!approval.comment.empty()) json["comment"] = approval.comment;
+  if (!approval.approved_text.empty() && shows_values) json["text"] = approval.approved_text;
   return json;
 }
 
@@ -28,42 +37,70 @@ Result<Json> list_approvals(const Call& call) {
       call.has("projectId") ? TRY(call.project()).id : call.caller.project_id;
   const std::string status = call.text("status") == "all" ? "" : call.text("status");
   Json rows = Json::array();
-  for (const Approval& approval : call.store().approvals.page(status, project_id, call.page()))
-    rows.push_back(describe(approval));
+  for (const Approval& approval :
+       call.store().approvals.page(status, project_id, call.text("runId"), call.page()))
+    rows.push_back(describe(approval, call.caller));
   return page_result(call.page(), std::move(rows));
 }
 
-Result<Approval> record_decision(const Call& call) {
+Result<Approval> named_approval(const Call& call) {
   std::optional<Approval> approval = call.store().approvals.find(call.text("approvalId"));
   if (!approval || !call.caller.sees(approval->project_id)) return not_found("Approval");
-  close_if_stale(call.server, *approval);
-  if (approval->status != Status::pending) {
-    const std::string how = approval->decided_by.empty() ? ". " + approval->comment
-                                                         : " by " + approval->decided_by + ".";
-    return fail(ErrorCode::conflict, "This approval is already decided: {}{}",
-                approval->status_name(), how);
-  }
-  approval->status = call.text("decision") == "approve" ? Status::approved : Status::rejected;
-  approval->decided_by = call.caller.name;
-  approval->decided_at = wall_time();
-  approval->via = "api";
-  approval->comment = call.text("comment");
-  call.store().approvals.save(*approval);
   return std::move(*approval);
 }
 
-Task<Result<Json>> decide_approval(const Call& call) {
-  // Commit first: a crash must not leave a change made that is still waiting to be approved.
-  const Approval approval = CO_TRY(record_decision(call));
+// The first answer wins: nothing else can come between this test and the save that follows it.
+Result<> take_decision(const Call& call, Approval& approval) {
+  if (approval.status != Status::pending) {
+    const std::string how =
+        approval.decided_by.empty() ? ". " + approval.comment : " by " + approval.decided_by + ".";
+    return fail(ErrorCode::conflict, "This approval is already decided: {}{}",
+                approval.status_name(), how);
+  }
+  const bool approves = call.text("decision") == "approve";
+  if (approves && call.has("text") && !approval.is_editable())
+    return invalid("text: only an editable gate takes another text");
+  approval.close(approves ? Status::approved : Status::rejected, call.text("comment"));
+  approval.decided_by = call.caller.name;
+  approval.via = call.caller.id == telegram_caller_id ? "telegram" : call.text("via");
+  if (approves) approval.approved_text = call.text("text");
   log::info("{} {} approval {}.", call.caller.name, approval.status_name(), approval.id);
+  return {};
+}
+
+Task<Result<Json>> decide_gate(const Call& call) {
+  Coordinator& runs = call.server.runs();
+  co_return co_await runs.committer().commit([&]() -> Result<Json> {
+    Approval gate = TRY(named_approval(call));
+    if (gate.status == Status::pending && wall_time() >= gate.deadline) gate.expire();
+    TRY(take_decision(call, gate));
+    runs.ledger().settle_gate(gate);
+    return Json{{"status", gate.status_name()}};
+  });
+}
+
+Task<Result<Json>> decide_change(const Call& call) {
+  const Semaphore::Permit turn = co_await call.server.release_turn().acquire();
+  Approval approval = CO_TRY(named_approval(call));
+  close_if_stale(call.server, approval);
+  CO_TRY(take_decision(call, approval));
+  // Commit first: a crash must not leave a change made that is still waiting to be approved.
+  save_change(call.server, approval);
   Json result = {{"status", approval.status_name()}};
   if (approval.status != Status::approved) co_return result;
+
   Result<Json> applied = co_await apply_change(call.server, approval);
+  co_await call.server.publish();
   if (!applied)
     co_return fail(applied.error().code, "It was approved, but the change failed: {}",
                    applied.error().with_cause());
   result["result"] = std::move(*applied);
   co_return result;
+}
+
+Task<Result<Json>> decide_approval(const Call& call) {
+  const auto decide = CO_TRY(named_approval(call)).is_gate() ? decide_gate : decide_change;
+  co_return co_await decide(call);
 }
 
 }  // namespace
@@ -73,19 +110,22 @@ std::vector<Tool> approval_tools() {
   statuses.emplace_back("all");
   return {
       {.name = "list_approvals",
-       .description = "List what waits for a person's decision, newest first.",
+       .description = "List the gates and changes that wait for a person's decision, newest first.",
        .arguments = {optional("status", shape::choice(statuses)).defaults_to("pending"),
-                     project_argument(), page_argument()},
+                     optional("runId", shape::text()), project_argument(), page_argument()},
        .run = list_approvals},
       {.name = "decide_approval",
        .description = "Approve or reject. Only a person with an admin token may.",
        .role = Role::admin,
-       .effect = Tool::Effect::destroys,
-       .arguments = {required("approvalId", shape::text()),
-                     required("decision", shape::choice({"approve", "reject"})),
-                     optional("comment", shape::text().at_most(2000))},
-       .run_async = decide_approval,
-       .is_release_step = true},
+       .effect = Tool::Effect::runs,
+       .arguments =
+           {required("approvalId", shape::text()),
+            required("decision", shape::choice({"approve", "reject"})),
+            optional("comment", shape::text().at_most(2000)),
+            optional("text", shape::text().between(1, limits::gate_message_bytes_max),
+                     "Replaces an editable gate's text."),
+            optional("via", shape::choice({"api", "terminal"})).defaults_to("api").hidden()},
+       .run_async = decide_approval},
   };
 }
 

@@ -49,7 +49,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
                     .requested_by = call.caller.name,
                     .created_at = wall_time(),
                     .deadline = wall_time() + limits::approval_wait_max};
-  call.store().approvals.save(approval);
+  save_change(call.server, approval);
   log::info("{} asks for approval {}: {}", call.caller.name, approval.id,
             split_once(change.message, '\n').first);
   return approval;
@@ -73,19 +73,21 @@ Result<Json> defer_change(const Call& call, const Change& change) {
   return result;
 }
 
+void save_change(Supervisor& server, const Approval& approval) {
+  server.store().approvals.save(approval);
+  server.runs().events().publish(approval.project_id, approval.to_event());
+}
+
 void close_if_stale(Supervisor& server, Approval& approval) {
   if (approval.status != Approval::Status::pending) return;
   if (wall_time() >= approval.deadline) {
-    approval.status = Approval::Status::expired;
-    approval.comment = "Nobody decided in time.";
+    approval.expire();
   } else if (const Result<> checked = check_still_true(server, approval); !checked) {
-    approval.status = Approval::Status::lapsed;
-    approval.comment = checked.error().message;
+    approval.close(Approval::Status::lapsed, checked.error().message);
   } else {
     return;
   }
-  approval.decided_at = wall_time();
-  server.store().approvals.save(approval);
+  save_change(server, approval);
 }
 
 void close_stale_changes(Supervisor& server) {

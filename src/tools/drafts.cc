@@ -1,5 +1,7 @@
 #include "tools/drafts.h"
 
+#include "tools/host_access.h"
+
 #include "base/text.h"
 
 namespace easel {
@@ -45,12 +47,18 @@ Result<> start_draft(const Call& call, const Item& item) {
 
 Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
                     std::vector<std::string> changes, const Issues& issues) {
+  TRY(check_may_change(call, item, canvas));
   ++item.revision;
   if (!issues.has_errors()) item.good_revision = item.revision;
   TRY(call.store().revisions.add(
       item.id, {item.revision, wall_time(), call.caller.name, std::move(changes)}, canvas));
   call.store().items.save(item);
   log_compilation(call.store(), item, issues);
+  call.server.runs().events().publish(item.project_id,
+                                      {{"type", "canvas"},
+                                       {"target", {{"kind", name_of(item.kind)}, {"id", item.id}}},
+                                       {"revision", item.revision},
+                                       {"by", call.caller.name}});
   return {};
 }
 

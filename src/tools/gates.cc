@@ -87,10 +87,10 @@ Json custom_blocks_gate(Store& store, const Item& item, const Needs& needs) {
   Json result = gate("custom_blocks", "failed",
                      fmt::format("Promote these first: {}.", join(needs.unpromoted_blocks, ", ")));
   for (const std::string& type : needs.unpromoted_blocks) {
-    const std::optional<Item> used =
-        store.items.find_by_name(item.project_id, Kind::custom_block, type);
-    result["refs"].push_back(
-        {{"kind", "custom_block"}, {"id", used ? Json(used->id) : Json()}, {"name", type}});
+    const std::optional<Item> used = find_callee(store, item.project_id, type);
+    result["refs"].push_back({{"kind", name_of(used ? used->kind : Kind::custom_block)},
+                              {"id", used ? Json(used->id) : Json()},
+                              {"name", type}});
   }
   return result;
 }

@@ -125,6 +125,12 @@ Result<Json> delete_integration(const Call& call) {
   const IntegrationRecord integration = TRY(named_integration(call));
   TRY(refuse_if_used("The integration " + integration.name,
                      users_of(call.store(), integration, false)));
+  for (const Trigger& trigger : call.store().triggers.of_project(integration.project_id)) {
+    if (text_member(trigger.fields, "integrationId") != integration.id) continue;
+    return fail(ErrorCode::conflict,
+                "The integration {} is in use by the trigger {}. Delete that first.",
+                integration.name, to_text(trigger.name));
+  }
   call.store().integrations.remove(integration.id);
   return Json{{"deleted", integration.id}};
 }

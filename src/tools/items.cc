@@ -4,6 +4,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "tools/drafts.h"
+#include "tools/host_access.h"
 
 namespace easel {
 namespace {
@@ -59,6 +60,7 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
   const bool is_new = !call.has(type.id_argument);
   Item item = is_new ? Item{new_id(), TRY(call.project()).id, type.kind}
                      : TRY(call.item(type.kind, call.text(type.id_argument)));
+  if (!is_new) TRY(check_may_change(call, item));
   const bool was_recorded = flag_member(item.fields, "recordExecution");
   TRY(take_name(type, call, item));
   TRY(take_fields(type, call, type.fields, item.fields));
@@ -66,9 +68,12 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
   if (type.check_save != nullptr) TRY(type.check_save(call, item));
   call.store().items.save(item);
   if (is_new) TRY(start_draft(call, item));
-  if (is_new && item.kind == Kind::custom_block) recheck_drafts(call, item.project_id);
-
+  // Its name may be one that another draft is looking for.
+  if (call.has("name")) TRY(check_may_change(call, item));
+  if (is_new && (item.kind == Kind::custom_block || item.kind == Kind::flow))
+    recheck_drafts(call, item.project_id);
   Json result = {{"id", item.id}};
+  if (type.after_save != nullptr) merge_members(result, TRY(type.after_save(call, item)));
   if (!was_recorded && flag_member(item.fields, "recordExecution")) {
     result["warning"] = "Recording production runs keeps callers' data, and costs time and disk.";
   }
@@ -84,6 +89,9 @@ Review review_save(const ItemType& type, const Call& call) {
     if (wanted.is_boolean() && wanted != member(item.fields, name))
       switched.push_back(fmt::format("{} to {}", name, to_text(wanted)));
   }
+  // Blocks can name what they start, so a new name could steer production elsewhere.
+  if (rules_of(item.kind).is_durable && call.has("name") && trim(call.text("name")) != item.name)
+    switched.push_back(fmt::format("the name to {}", to_text(call["name"])));
   if (switched.empty() || !item.is_promoted()) return std::nullopt;
   return Change{item.project_id,
                 fmt::format("In production, set {} for the {} (v{}).", join(switched, " and "),
@@ -106,6 +114,7 @@ Result<Json> get_item(const ItemType& type, const Call& call) {
 
 Result<Json> delete_item(const ItemType& type, const Call& call) {
   const Item item = TRY(call.item(type.kind, call.text(type.id_argument)));
+  TRY(check_may_change(call, item));
   if (type.check_delete != nullptr) TRY(type.check_delete(call, item));
   call.store().items.remove(item.id);
   call.store().logs.remove_resource(item.id);
@@ -125,6 +134,7 @@ std::vector<Field> save_arguments(const ItemType& type) {
                                   project_argument(), type.name};
   arguments.insert(arguments.end(), type.settings.begin(), type.settings.end());
   arguments.insert(arguments.end(), type.fields.begin(), type.fields.end());
+  arguments.insert(arguments.end(), type.more_arguments.begin(), type.more_arguments.end());
   for (Field& argument : arguments) argument.is_required = false;
   return arguments;
 }

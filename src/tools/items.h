@@ -21,6 +21,9 @@ struct ItemType {
   Result<> (*check_delete)(const Call& call, const Item& item) = nullptr;
   // More members for the result of the get tool.
   Json (*details)(const Call& call, const Item& item) = nullptr;
+  // Arguments of the save tool that only `after_save` reads. It gives more members for the result.
+  std::vector<Field> more_arguments;
+  Result<Json> (*after_save)(const Call& call, Item& item) = nullptr;
 };
 
 std::vector<Tool> item_tools(const ItemType& type);

@@ -44,13 +44,13 @@ Needs find_needs(Store& store, const Item& item, const Canvas& canvas) {
     unvisited.pop_back();
     for (const Block& block : current.blocks) {
       note_block(block, needs);
-      if (!block.is_custom()) continue;
-      const std::optional<Item> used =
-          store.items.find_by_name(item.project_id, Kind::custom_block, block.type);
+      const std::string name = block.is_custom() ? block.type : block.inlined_flow();
+      if (name.empty()) continue;
+      const std::optional<Item> used = find_callee(store, item.project_id, name);
       const std::optional<Version> live = used ? store.live_version(*used) : std::nullopt;
       if (used) note_selections(block, live ? live->settings : used->settings, needs);
-      if (!seen.insert(block.type).second) continue;
-      if (!live) needs.unpromoted_blocks.push_back(block.type);
+      if (!seen.insert(name).second) continue;
+      if (!live) needs.unpromoted_blocks.push_back(used ? used->name : name);
       if (used) unvisited.push_back(live ? store.canvas_of(*live) : store.working_copy(*used));
     }
   }

@@ -19,4 +19,7 @@ Task<Result<Json>> call_tool(Supervisor& server, Token caller, std::string name,
 // Whoever holds the data folder's lock acts as this.
 Token local_admin();
 
+// The id of the caller as whom an allowed Telegram user decides.
+inline constexpr std::string_view telegram_caller_id = "telegram";
+
 }  // namespace easel

@@ -5,6 +5,7 @@
 #include "net/header_value.h"
 #include "net/url.h"
 #include "routes/route.h"
+#include "tools/host_access.h"
 
 namespace easel {
 namespace {
@@ -108,6 +109,7 @@ Task<Result<Json>> call_route(const Call& call) {
         ErrorCode::conflict,
         "The route is switched off in development. Call save_route with devActive: true.");
   }
+  CO_TRY(check_may_run(call, route));
   DevRequest request = CO_TRY(build_request(call, route));
   const Instant start = Clock::now();
   DevReply reply = CO_TRY(co_await call.server.call_development(std::move(request)));

@@ -53,7 +53,8 @@ using Review = Result<std::optional<Change>>;
 // One operation of the server. MCP, /api/tools, the command line and the reference page all derive
 // from this.
 struct Tool {
-  enum class Effect { reads, writes, destroys };
+  // `runs` can do anything, through the run, but changes nothing that workers must be told of.
+  enum class Effect { reads, writes, destroys, runs };
 
   Shape arguments_shape() const { return shape::object(arguments); }
 

@@ -39,6 +39,11 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
   std::optional<RouteMatch> match = find_route(published, request);
   if (!match) co_return DevReply{refuse(published, request)};
 
+  if (std::ranges::count(request.closed_route_ids, match->route->plan->id) > 0) {
+    co_return DevReply{message_response(
+        403,
+        "This draft reaches a host block. That needs an admin token, or one made with --host.")};
+  }
   const auto trace = request.wants_trace ? std::make_shared<Trace>() : nullptr;
   auto library = published.library(match->route->project_id);
   RouteOutcome outcome = co_await serve_route(

@@ -2,9 +2,13 @@
 
 namespace easel {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, script_cpu_ms, worker_memory_mb, body_mb)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, script_cpu_ms, worker_memory_mb, body_mb, history_mb,
+                                   history_days)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegisteredAction, label, command)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineSettings, claude, codex, home, workroot, write_root,
+                                   data_folder, fetch_allow, kb_folders, actions, environment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, name, environment, serves_routes_port, limits,
-                                   log_level)
+                                   log_level, machine)
 
 namespace {
 
@@ -63,7 +67,8 @@ Json encode(DevRequest request) {
           {"projectIds", request.project_ids},
           {"routeId", request.route_id},
           {"params", encode_pairs(request.params)},
-          {"wantsTrace", request.wants_trace}};
+          {"wantsTrace", request.wants_trace},
+          {"closedRouteIds", request.closed_route_ids}};
 }
 
 DevRequest decode_dev_request(const Json& json) {
@@ -72,7 +77,8 @@ DevRequest decode_dev_request(const Json& json) {
           json.at("projectIds").get<std::vector<std::string>>(),
           text_member(json, "routeId"),
           json.at("params").get<std::vector<NamedText>>(),
-          flag_member(json, "wantsTrace")};
+          flag_member(json, "wantsTrace"),
+          json.at("closedRouteIds").get<std::vector<std::string>>()};
 }
 
 Json encode(DevReply reply) {
@@ -85,6 +91,16 @@ Json encode(DevReply reply) {
 DevReply decode_dev_reply(const Json& json) {
   return {{json.at("status").get<int>(), decode_headers(json), text_member(json, "body")},
           json.at("debug")};
+}
+
+Json encode_answer(Result<Json> answer) {
+  if (answer) return {{"result", std::move(*answer)}};
+  return {{"error", answer.error().with_cause()}, {"code", answer.error().code}};
+}
+
+Result<Json> decode_answer(Json json) {
+  if (json.contains("result")) return std::move(json["result"]);
+  return fail(json.at("code").get<ErrorCode>(), "{}", text_member(json, "error"));
 }
 
 Json encode(const Error& error) {

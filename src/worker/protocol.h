@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/log.h"
 #include "canvas/validate.h"
+#include "machine/settings.h"
 #include "net/http_message.h"
 
 namespace easel {
@@ -23,9 +24,13 @@ namespace message {
 inline constexpr const char* start = "start";      // {settings, publication}
 inline constexpr const char* publish = "publish";  // a Publication
 inline constexpr const char* request = "request";  // a DevRequest; the answer is a DevReply
-inline constexpr const char* errand = "errand";  // see errands.h; the answer is {result} or {error}
-inline constexpr const char* drain = "drain";    // finish what is in flight, then exit
-// From a worker.
+inline constexpr const char* errand = "errand";    // see errands.h; gives an encoded answer
+inline constexpr const char* queue = "queue";      // see queue_errands.h; gives an encoded answer
+inline constexpr const char* run = "run";          // a run's order; the answer is its report
+inline constexpr const char* cancel = "cancel";    // {runId}
+inline constexpr const char* wake = "wake";        // {runId, approvalId}
+inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
+// From a worker, beside those of engine/questions.h, which get an encoded answer.
 inline constexpr const char* failure = "failure";  // {projectId, kind, id, runId, error}
 }  // namespace message
 
@@ -35,6 +40,7 @@ struct WorkerSettings {
   bool serves_routes_port = false;
   Limits limits;
   log::Level log_level = log::Level::info;
+  MachineSettings machine;
 };
 
 // One canvas as a worker needs it.
@@ -63,6 +69,8 @@ struct DevRequest {
   std::string route_id;                  // or else this very route, with these parameters
   std::vector<NamedText> params;
   bool wants_trace = false;
+  std::vector<std::string>
+      closed_route_ids;  // which reach a host block that the caller may not use
 };
 
 struct DevReply {
@@ -77,6 +85,9 @@ Json encode(DevRequest request);
 Json encode(DevReply reply);
 // `{block?, message, detail?, stack?}`
 Json encode(const Error& error);
+
+Json encode_answer(Result<Json> answer);
+Result<Json> decode_answer(Json json);
 
 WorkerSettings decode_worker_settings(const Json& json);
 Unit decode_unit(const Json& json);

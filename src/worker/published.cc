@@ -14,6 +14,14 @@ std::string title_of(const Unit& unit) {
 
 }  // namespace
 
+Result<std::shared_ptr<const Plan>> plan_of(const std::string& id, const Unit& unit) {
+  const auto parallelism =
+      static_cast<std::size_t>(integer_member(unit.settings, "parallelism", 1));
+  return build_plan(
+      {unit.kind, id, title_of(unit), flag_member(unit.settings, "clip"), parallelism}, unit.canvas,
+      unit.scripts, find_block_type);
+}
+
 void Published::apply(const Publication& publication) {
   for (const auto& [id, encoded] : publication.units.items()) {
     runtime_.pulse().beat();
@@ -30,9 +38,7 @@ void Published::apply(const Publication& publication) {
 
 Result<Published::Entry> Published::build(const std::string& id, const Unit& unit) {
   TRY(runtime_.realm_of(unit.project_id));
-  Entry entry{
-      unit.project_id, unit.name,
-      TRY(build_plan({unit.kind, id, title_of(unit)}, unit.canvas, unit.scripts, find_block_type))};
+  Entry entry{unit.project_id, unit.name, TRY(plan_of(id, unit))};
   if (unit.kind == Kind::route)
     entry.route =
         std::make_shared<Route>(unit.project_id, unit.settings, entry.plan, unit.validators);
@@ -63,8 +69,21 @@ void Published::index(const Json& projects) {
                              : entry.project_id]
           .add(entry.route);
   }
+  // One that durable runs have asked for keeps its connections too.
+  for (const auto& [id, library] : libraries_) {
+    if (!libraries.contains(id)) libraries[id] = make_library(id, member(projects, id), kept);
+  }
   libraries_ = {libraries.begin(), libraries.end()};
   integrations_ = std::move(kept);
+  projects_ = projects;
+}
+
+Result<std::shared_ptr<const Library>> Published::find_library(const std::string& project_id) {
+  if (!libraries_.contains(project_id)) {
+    TRY(runtime_.realm_of(project_id));
+    libraries_[project_id] = make_library(project_id, member(projects_, project_id), integrations_);
+  }
+  return library(project_id);
 }
 
 std::shared_ptr<Library> Published::make_library(const std::string& project_id, const Json& project,

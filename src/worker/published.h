@@ -6,6 +6,8 @@
 
 namespace easel {
 
+Result<std::shared_ptr<const Plan>> plan_of(const std::string& id, const Unit& unit);
+
 // What a worker runs at present. Runs in flight keep the plans that they began with.
 class Published {
  public:
@@ -26,6 +28,9 @@ class Published {
   const std::shared_ptr<const Library>& library(const std::string& project_id) const {
     return libraries_.at(project_id);
   }
+
+  // For a project that may have no route and no custom block.
+  Result<std::shared_ptr<const Library>> find_library(const std::string& project_id);
 
  private:
   struct Entry {
@@ -49,6 +54,7 @@ class Published {
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::shared_ptr<const Library>> libraries_;
   std::map<std::string, Router, std::less<>> routers_;  // by subdomain or by project
+  Json projects_;
   Integrations integrations_;
   bool has_subdomains_ = false;
 };

@@ -8,8 +8,10 @@
 #include "net/channel.h"
 #include "net/http_server.h"
 #include "routes/serve.h"
+#include "worker/background.h"
 #include "worker/dev_requests.h"
 #include "worker/errands.h"
+#include "worker/queue_errands.h"
 
 namespace easel {
 namespace {
@@ -40,12 +42,19 @@ class Worker {
 
   Task<Json> receive(std::string type, Json body) {
     if (type == message::request) co_return co_await answer_dev_request(decode_dev_request(body));
-    if (type == message::errand) co_return co_await answer_errand(std::move(body));
+    if (type == message::run) co_return co_await runs_->run(std::move(body));
+    if (type == message::errand)
+      co_return co_await answer_errand(run_errand(loop_, std::move(body)));
+    if (type == message::queue) co_return co_await answer_errand(queues_.run(std::move(body)));
     if (type == message::start)
       start(decode_worker_settings(body["settings"]),
             decode_publication(std::move(body["publication"])));
     else if (type == message::publish)
       published_->apply(decode_publication(std::move(body)));
+    else if (type == message::cancel)
+      runs_->cancel(text_member(body, "runId"));
+    else if (type == message::wake)
+      runs_->wake(text_member(body, "runId"), text_member(body, "approvalId"));
     else if (type == message::drain)
       background_.spawn(drain());
     co_return Json();
@@ -53,9 +62,12 @@ class Worker {
 
   void start(const WorkerSettings& settings, const Publication& publication) {
     log::start(settings.name, settings.log_level);
-    runtime_.emplace(loop_, settings.limits, pulse_,
-                     [this](Run& run, const Error& error) { report_failure(run, error); });
+    runtime_.emplace(
+        loop_, settings.limits, pulse_,
+        [this](Run& run, const Error& error) { report_failure(run, error); },
+        std::bind_front(&Worker::ask_supervisor, this), settings.machine);
     published_.emplace(*runtime_, settings.environment).apply(publication);
+    runs_.emplace(*runtime_, *published_);
     if (!settings.serves_routes_port) return;
     server_.emplace(loop_, Descriptor(worker_descriptor::listener), settings.limits.body_bytes(),
                     HttpHandler{std::bind_front(&Worker::answer_request, this),
@@ -81,13 +93,19 @@ class Worker {
     }
   }
 
-  Task<Json> answer_errand(Json errand) {
+  Task<Json> answer_errand(Task<Result<Json>> errand) {
+    Result<Json> result;
     try {
-      const Result<Json> result = co_await run_errand(loop_, std::move(errand));
-      co_return result ? Json{{"result", *result}} : Json{{"error", result.error().with_cause()}};
+      result = co_await errand;
     } catch (const std::exception& error) {
-      co_return Json{{"error", error.what()}};
+      result = fail("{}", error.what());
     }
+    co_return encode_answer(result ? std::move(result)
+                                   : Failure(runtime_->mask().apply(result.error())));
+  }
+
+  Task<Result<Json>> ask_supervisor(std::string type, Json body) {
+    co_return decode_answer(CO_TRY(co_await supervisor_.ask(std::move(type), std::move(body))));
   }
 
   // So that a page can read why its upload was refused.
@@ -98,8 +116,8 @@ class Worker {
       match->route->cors->add_headers(request.headers.get("Origin"), refusal.headers);
   }
 
-  void report_failure(Run& run, const Error& error) {  // The log has it already. A flood of
-                                                       // failures must not fill the memory as well.
+  void report_failure(Run& run, const Error& error) {
+    // The log has it already. A flood of failures must not fill the memory as well.
     if (supervisor_.queued_bytes() > limits::log_queue_bytes_max) return;
     supervisor_.notify(message::failure, {{"projectId", run.library().project_id},
                                           {"kind", name_of(run.plan().kind)},
@@ -110,8 +128,10 @@ class Worker {
 
   Task<> drain() {
     if (std::exchange(is_draining_, true)) co_return;
+    if (runs_) runs_->wind_down();
     if (server_) co_await server_->drain();
-    while ((runtime_ && runtime_->has_runs()) || supervisor_.queued_bytes() > 0)
+    while ((runtime_ && (runtime_->has_runs() || runs_->has_runs())) ||
+           supervisor_.queued_bytes() > 0)
       co_await sleep(loop_, Milliseconds(10));
     leave();
   }
@@ -121,6 +141,8 @@ class Worker {
   Timer heartbeat_;
   std::optional<Runtime> runtime_;
   std::optional<Published> published_;
+  std::optional<Background> runs_;
+  QueueErrands queues_{loop_};
   std::optional<HttpServer> server_;
   Channel supervisor_;
   TaskGroup background_;
@@ -136,6 +158,8 @@ void run_worker() {
   // Ctrl-C reaches the whole process group, but the supervisor decides when workers stop.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGHUP, SIG_IGN);
+  // A program's keeper reports through a pipe, and is never waited for.
+  std::signal(SIGCHLD, SIG_IGN);
   void* memory =
       mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, worker_descriptor::pulse, 0);
   if (memory == MAP_FAILED) {

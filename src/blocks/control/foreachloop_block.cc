@@ -9,14 +9,15 @@ struct Config {
 };
 
 // A copy, so that a body which adds to the list does not prolong the loop.
-Result<std::vector<Value>> items_of(Realm& realm, const Value& subject) {
-  if (subject.is_nullish()) return fail("cannot loop over {}", subject.type_name());
-  return realm.items(realm.is_array(subject) ? subject : TRY(realm.to_array(subject)));
+Task<Result<Value>> copy_items(const Step& step, const Config& config) {
+  const Value subject = config.uses_input ? step.input : CO_TRY(co_await step.value(config.values));
+  if (subject.is_nullish()) co_return fail("cannot loop over {}", subject.type_name());
+  co_return step.realm().to_array(subject);
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  const Value subject = config.uses_input ? step.input : CO_TRY(co_await step.value(config.values));
-  const std::vector<Value> items = CO_TRY(items_of(step.realm(), subject));
+  const Value list = CO_TRY(co_await step.once("items", copy_items(step, config)));
+  const std::vector<Value> items = CO_TRY(step.realm().items(list));
   std::int64_t round = 0;
   for (const Value& item : items) {
     ChainEnd body = CO_TRY(co_await step.run_executor(item, round++));
@@ -35,7 +36,8 @@ BlockType foreachloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the item."}},
        .output = "undefined; collect results in a variable",
-       .example = R"({"useParam": true})"},
+       .example = R"({"useParam": true})",
+       .nesting = Nesting::rounds},
       {{&Config::values,
         optional("values", shape::list(shape::any()), "A fixed list.").defaults_to(Json::array())},
        {&Config::uses_input,

@@ -17,10 +17,18 @@ std::optional<std::string> check_stride(const Json& stride) {
   return "must not be zero, or the loop would never end";
 }
 
+Task<Result<Value>> number_value(const Step& step, const Expr& expr, const char* field) {
+  co_return Value::number(CO_TRY(co_await step.number(expr, field)));
+}
+
+Task<Result<double>> number_once(const Step& step, const Expr& expr, const char* field) {
+  co_return CO_TRY(co_await step.once(field, number_value(step, expr, field))).as_number();
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  const double start = CO_TRY(co_await step.number(config.start, "start"));
-  const double end = CO_TRY(co_await step.number(config.end, "end"));
-  const double stride = CO_TRY(co_await step.number(config.stride, "step"));
+  const double start = CO_TRY(co_await number_once(step, config.start, "start"));
+  const double end = CO_TRY(co_await number_once(step, config.end, "end"));
+  const double stride = CO_TRY(co_await number_once(step, config.stride, "step"));
   if (stride == 0) co_return fail("step must not be zero");
   for (std::int64_t round = 0;; ++round) {
     // Multiplied rather than added up, so that a fractional step does not drift.
@@ -43,7 +51,8 @@ BlockType forloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the counter."}},
        .output = "undefined; collect results in a variable",
-       .example = R"({"start": 0, "end": "js: return input.count"})"},
+       .example = R"({"start": 0, "end": "js: return input.count"})",
+       .nesting = Nesting::rounds},
       {{&Config::start, required("start", bound())},
        {&Config::end, required("end", bound(), "The counter stops before it.")},
        {&Config::stride,

@@ -61,7 +61,8 @@ BlockType orchestrator_block() {
        .output = "a list of each branch's last output",
        .example = R"({"onError": "settle"})",
        .details =
-           "Branches share variables. A response or a thrown error in one cancels the others."},
+           "Branches share variables. A response or a thrown error in one cancels the others.",
+       .nesting = Nesting::branches},
       {{&Config::branches,
         optional("order", shape::list(shape::block_key()),
                  "Each branch's first block, in the order of the output. Others follow.")

@@ -29,7 +29,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       co_return Next::through(Handle::failure,
                               Value::of({{"attempts", attempt}, {"message", error.with_cause()}}));
     }
-    co_await sleep(step.run.loop(), backoff.before(attempt, parse_retry_after(error.retry_after)));
+    CO_TRY(co_await step.pause(fmt::format("pause {}", attempt),
+                               backoff.before(attempt, parse_retry_after(error.retry_after))));
   }
 }
 
@@ -50,7 +51,8 @@ BlockType retry_block() {
        .output = "on success the chain's last output, on failure {attempts, message}",
        .example = R"({"maxRetries": 3, "retryType": "exponential", "delayMs": 200})",
        .details = "Nothing is undone between tries. It waits at least as long as a failed "
-                  "request's Retry-After."},
+                  "request's Retry-After.",
+       .nesting = Nesting::tries},
       {{&Config::retries_max,
         optional("maxRetries", shape::integer().between(1, 10).or_numeric_text(),
                  "Tries after the first.")

@@ -9,10 +9,14 @@ struct Config {
   std::int64_t rounds_max = 0;
 };
 
+Task<Result<Value>> test(const Step& step, const Config& config, Value input) {
+  co_return Value::boolean(CO_TRY(co_await holds(step, config.conditions, std::move(input))));
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   Value current = step.input;
   for (std::int64_t round = 0;; ++round) {
-    if (!CO_TRY(co_await holds(step, config.conditions, current)))
+    if (!CO_TRY(co_await step.once(std::to_string(round), test(step, config, current))).is_truthy())
       co_return Next::source(std::move(current));
     if (round == config.rounds_max)
       co_return fail("the while loop passed maxRounds ({})", config.rounds_max);
@@ -33,7 +37,8 @@ BlockType while_block() {
                    {Handle::executor, "The body. Its output is the next test's input."}},
        .output = "the last round's output, or its input if no round ran",
        .example =
-           R"({"conditions": [{"lhs": "js: return input.next", "operator": "is_not_empty"}]})"},
+           R"({"conditions": [{"lhs": "js: return input.next", "operator": "is_not_empty"}]})",
+       .nesting = Nesting::rounds},
       {{&Config::conditions, required("conditions", conditions_shape(), "As in `if`.")},
        {&Config::rounds_max,
         optional("maxRounds", shape::integer().at_least(1).or_numeric_text(), "One more throws.")

@@ -15,6 +15,10 @@ Task<Result<std::shared_ptr<Session>>> session_for(const Step& step, const Expr&
   co_return session ? session : std::make_shared<Session>(database);
 }
 
+Task<Result<>> before_write(const Step& step, const Session& session) {
+  return enclosing_session(step, session.database()) ? ready(Result<>()) : step.before_effect();
+}
+
 std::string db_failure_text(const char* operation) {
   return fmt::format("failed to execute {} db block", operation);
 }

@@ -17,6 +17,9 @@ std::shared_ptr<Session> enclosing_session(const Step& step, const SqlDatabase& 
 // That session, or else one for this step alone.
 Task<Result<std::shared_ptr<Session>>> session_for(const Step& step, const Expr& connection);
 
+// To be awaited before a write. One inside a transaction takes effect only with that.
+Task<Result<>> before_write(const Step& step, const Session& session);
+
 // "failed to execute <operation> db block"
 std::string db_failure_text(const char* operation);
 

@@ -8,6 +8,7 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
   const auto session = CO_TRY(co_await session_for(step, config.connection));
   std::string table = CO_TRY(co_await step.text(config.table));
   Filters filters = CO_TRY(co_await compute_target(step, config));
+  CO_TRY(co_await before_write(step, *session));
   const Rows rows = CO_TRY(
       co_await as_block("delete", delete_rows(*session, std::move(table), std::move(filters))));
   co_return Next::source(CO_TRY(affected(step, rows)));

@@ -9,6 +9,7 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
   std::string table = CO_TRY(co_await step.text(config.table));
   const Value payload = CO_TRY(co_await compute_payload(step, config));
   std::vector<Record> records(1, CO_TRY(to_record(step, config, payload)));
+  CO_TRY(co_await before_write(step, *session));
   co_return Next::source(first_of(CO_TRY(co_await as_block(
       "insert", insert_rows(*session, std::move(table), std::move(records), config.on_conflict)))));
 }

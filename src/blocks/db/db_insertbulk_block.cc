@@ -18,6 +18,7 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
     if (step.run.has_used_its_turn()) CO_TRY(co_await step.run.wait_for_turn());
     records.push_back(CO_TRY(to_record(step, config, item)));
   }
+  CO_TRY(co_await before_write(step, *session));
   co_return Next::source(list_of(CO_TRY(co_await as_block(
       "insert bulk",
       insert_rows(*session, std::move(table), std::move(records), config.on_conflict)))));

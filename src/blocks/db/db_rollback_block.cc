@@ -44,6 +44,7 @@ BlockType db_rollback_block() {
        .handles = {},
        .output = "nothing: it ends the transaction",
        .example = R"({"message": "Out of stock"})",
+       .placement = Placement::chains,
        .check = check},
       {{&Config::message,
         optional("message", shape::scalar().or_js()).defaults_to(default_message)}},

@@ -28,8 +28,9 @@ Task<Result<ChainEnd>> run_inside(const Step& step, const Config& config,
   co_return co_await run_chain(step.run, frame, step.node.after(Handle::executor), step.input);
 }
 
-Task<Result<ChainEnd>> conclude(Session& session, Result<ChainEnd> end) {
+Task<Result<ChainEnd>> conclude(const Step& step, Session& session, Result<ChainEnd> end) {
   if (end && end->status.value_or(200) < 400) {
+    CO_TRY(co_await step.before_effect());
     const Result<> committed = co_await as_block("transaction", session.commit());
     if (committed) co_return end;
     end = Failure(committed.error());
@@ -63,13 +64,13 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     std::optional<Result<ChainEnd>> ran = co_await with_deadline(
         step.run.loop(), deadline, run_inside(step, config, session, attempt));
     if (!ran || Clock::now() >= deadline) break;
-    Result<ChainEnd> end = co_await conclude(*session, std::move(*ran));
+    Result<ChainEnd> end = co_await conclude(step, *session, std::move(*ran));
     if (end)
       co_return end->status ? Next::respond(std::move(*end))
                             : Next::through(Handle::success, std::move(end->output));
 
     const Error& error = end.error();
-    if (error.code == ErrorCode::timeout) co_return Failure(error);
+    if (ends_the_run(error)) co_return Failure(error);
     if (error.code == ErrorCode::rollback) co_return leave_by_failure(step, "rollback", error);
     if (!session->was_contended() || attempt >= config.retries)
       co_return leave_by_failure(step, "error", error);
@@ -87,6 +88,11 @@ void check(const BlockCheck& checked) {
   const std::string& connection = text_member(block.data, "connection");
   for (const std::string& key : inside) {
     const Block& other = *canvas.find(key);
+    if (other.type == "gate" || other.type == "wait") {
+      issues.wiring_error(
+          key, fmt::format("{} is inside {}: a {} block cannot run inside a transaction.", key,
+                           block.key, other.type));
+    }
     if (other.type == block.type && !is_computed_text(connection) &&
         text_member(other.data, "connection") == connection) {
       issues.wiring_error(key,
@@ -126,6 +132,7 @@ BlockType db_transaction_block() {
        .example = R"({"connection": "main", "retries": 2})",
        .details = "A response inside it commits below status 400, and rolls back from 400.",
        .connection_group = "database",
+       .nesting = Nesting::transaction,
        .check = check},
       {{&Config::connection, connection_field("main")},
        {&Config::timeout_ms,

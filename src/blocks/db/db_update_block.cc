@@ -10,6 +10,7 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
   Filters filters = CO_TRY(co_await compute_target(step, config));
   const Value payload = CO_TRY(co_await compute_payload(step, config));
   Record changes = CO_TRY(to_record(step, config, payload));
+  CO_TRY(co_await before_write(step, *session));
   const Rows rows = CO_TRY(co_await as_block(
       "update", update_rows(*session, std::move(table), std::move(filters), std::move(changes))));
   co_return Next::source(CO_TRY(affected(step, rows)));

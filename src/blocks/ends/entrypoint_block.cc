@@ -14,7 +14,8 @@ BlockType entrypoint_block() {
                                  .name = "Entrypoint",
                                  .summary = "Where a run starts. Every canvas has one.",
                                  .output = "the parsed request body (null if none), a workflow's "
-                                           "payload, or a custom block's input"},
+                                           "payload, or a custom block's input",
+                                 .placement = Placement::chains},
                                 {}, execute);
 }
 

@@ -17,7 +17,8 @@ BlockType error_handler_block() {
        .handles = {{Handle::source, "The error chain. Left open, the error fails the run."}},
        .output = "the error as text, \"Error: <message>\"",
        .details = "End the chain with a response block to choose the status; otherwise a route "
-                  "answers 500."},
+                  "answers 500.",
+       .placement = Placement::chains},
       {optional("next", shape::any()).hidden()}, execute);
 }
 

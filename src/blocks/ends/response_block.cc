@@ -32,7 +32,7 @@ void check(const BlockCheck& checked) {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   // Nobody waits for a workflow's answer.
-  if (step.frame.plan.kind == Kind::workflow) co_return Next::respond(200, step.input);
+  if (rules_of(step.frame.plan.kind).is_durable) co_return Next::respond(200, step.input);
   const double status = CO_TRY(co_await step.number(config.status, "httpCode"));
   if (!is_status(status)) co_return fail("httpCode must be from 200 to 599, got {}", status);
   if (!config.transforms || config.transform.is_unset())
@@ -53,6 +53,7 @@ BlockType response_block() {
        .details = "The body goes out as JSON. Bytes go as they are, and so does text once the "
                   "canvas has set a Content-Type.",
        .code_field = "transformScript",
+       .placement = Placement::chains,
        .check = check},
       {{&Config::status, optional("httpCode",
                                   shape::either({shape::text(), shape::number()})

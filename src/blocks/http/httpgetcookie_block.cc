@@ -22,7 +22,8 @@ BlockType httpgetcookie_block() {
        .summary = "Reads a cookie of the request.",
        .output = "the value, or \"\"",
        .example = R"({"name": "theme"})",
-       .multiple = Multiple::collects_outputs},
+       .multiple = Multiple::collects_outputs,
+       .placement = Placement::chains},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())}}, execute);
 }
 

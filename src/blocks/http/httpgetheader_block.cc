@@ -22,7 +22,8 @@ BlockType httpgetheader_block() {
        .summary = "Reads a request header.",
        .output = "the value, or \"\"",
        .example = R"({"name": "Authorization"})",
-       .multiple = Multiple::collects_outputs},
+       .multiple = Multiple::collects_outputs,
+       .placement = Placement::chains},
       {{&Config::name, required("name", shape::text().at_least(1).or_js(), "In any letter case.")}},
       execute);
 }

@@ -28,7 +28,8 @@ BlockType httpgetparam_block() {
        .summary = "Reads a query or path parameter.",
        .output = "the value, \"\" if absent, or a list if the query repeats the name",
        .example = R"({"name": "id", "source": "path"})",
-       .multiple = Multiple::collects_outputs},
+       .multiple = Multiple::collects_outputs,
+       .placement = Placement::chains},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())},
        {&Config::part, required("source", shape::choice({"query", "path"}))}},
       execute);

@@ -15,7 +15,8 @@ BlockType httpgetrequestbody_block() {
                                  .name = "Get Request Body",
                                  .summary = "Reads the request's body.",
                                  .output = "a JSON value, a form's fields (uploads are Files), "
-                                           "text or a Blob; null if there is none"},
+                                           "text or a Blob; null if there is none",
+                                 .placement = Placement::chains},
                                 {}, execute);
 }
 

@@ -45,7 +45,8 @@ BlockType httpsetcookie_block() {
        .summary = "Sets a cookie on the reply.",
        .output = "its input",
        .example =
-           R"json({"name": "token", "value": "js: return input.token", "httpOnly": true, "expiry": "js: return new Date(Date.now() + 86400000)"})json"},
+           R"json({"name": "token", "value": "js: return input.token", "httpOnly": true, "expiry": "js: return new Date(Date.now() + 86400000)"})json",
+       .placement = Placement::chains},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())},
        {&Config::value, required("value", shape::scalar().or_js())},
        {&Config::expiry,

@@ -24,7 +24,8 @@ BlockType httpsetheader_block() {
                                .summary = "Sets a header of the reply, replacing an earlier one.",
                                .output = "its input",
                                .example = R"({"name": "Cache-Control", "value": "no-store"})",
-                               .multiple = Multiple::passes_input},
+                               .multiple = Multiple::passes_input,
+                               .placement = Placement::chains},
                               {{&Config::name, required("name", shape::text().at_least(1).or_js())},
                                {&Config::value, required("value", shape::scalar().or_js())}},
                               execute);

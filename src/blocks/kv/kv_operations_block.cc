@@ -85,6 +85,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     request.value = config.uses_input ? step.input : CO_TRY(co_await step.value(config.value));
     request.ttl_ms = to_ttl_ms(CO_TRY(co_await step.value(config.ttl)));
   }
+  if (operation != "get") CO_TRY(co_await step.before_effect());
   const auto perform = operation == "get"    ? get
                        : operation == "set"  ? set
                        : operation == "incr" ? increment

@@ -1,5 +1,6 @@
 #include "blocks/connection.h"
 #include "engine/block_type.h"
+#include "engine/run.h"
 
 namespace easel {
 namespace {
@@ -9,15 +10,18 @@ struct Config {
   Expr code;
 };
 
-Task<Result<Value>> run_command(Realm& realm, KeyValueStore& store, std::vector<Value> words) {
-  Command command = CO_TRY(to_command(realm, words));
+Task<Result<Value>> run_command(Run& run, StepNumber step, KeyValueStore& store,
+                                std::vector<Value> words) {
+  Command command = CO_TRY(to_command(run.realm(), words));
+  if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
   co_return Value::of(CO_TRY(co_await store.run(std::move(command))));
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
-  Port port = [&realm = step.realm(), &store](const std::string&, std::vector<Value> words) {
-    return run_command(realm, store, std::move(words));
+  Port port = [&run = step.run, number = step.number, &store](const std::string&,
+                                                              std::vector<Value> words) {
+    return run_command(run, number, store, std::move(words));
   };
   co_return Next::source(CO_TRY(
       co_await run_own_code(step, config.code, std::move(port), "failed to execute raw kv block")));

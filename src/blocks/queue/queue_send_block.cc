@@ -2,6 +2,7 @@
 #include "connectors/queue/message_queue.h"
 #include "engine/block_type.h"
 #include "engine/chain.h"
+#include "engine/run.h"
 #include "engine/runtime.h"
 
 namespace easel {
@@ -100,15 +101,18 @@ Task<Result<Outcome>> send(const Step& step, const Config& config, MessageQueue&
   messages.reserve(items.size());
   for (const Value& item : items) messages.push_back(CO_TRY(compose(realm, common, item, is_bulk)));
 
+  CO_TRY(co_await step.before_effect());
   const Receipts receipts = co_await queue.send(std::move(messages));
   if (is_bulk) co_return summarise(receipts, config.fail_when == "any");
   co_return receipts[0] ? Outcome{Value::of(*receipts[0])} : failed(receipts[0].error().message);
 }
 
-Task<Result<Value>> answer_client(Realm& realm, MessageQueue& queue, std::string method,
-                                  std::vector<Value> arguments) {
+Task<Result<Value>> answer_client(Run& run, StepNumber step, MessageQueue& queue,
+                                  std::string method, std::vector<Value> arguments) {
+  Realm& realm = run.realm();
   if (method != "send") {
     Command command = CO_TRY(to_command(realm, arguments));
+    if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
     co_return Value::of(CO_TRY(co_await queue.run(std::move(command))));
   }
   std::vector<Message> messages(1);
@@ -116,13 +120,15 @@ Task<Result<Value>> answer_client(Realm& realm, MessageQueue& queue, std::string
       arguments.at(0).is_nullish() ? "" : CO_TRY(realm.to_text(arguments.at(0)));
   messages[0].payload = CO_TRY(to_datum(realm, arguments.at(1)));
   take_settings(CO_TRY(as_object(realm, arguments.at(2))), messages[0]);
+  CO_TRY(co_await run.before_effect(step));
   const Receipts receipts = co_await queue.send(std::move(messages));
   co_return Value::of(CO_TRY(receipts[0]));
 }
 
 Task<Result<Outcome>> run_code(const Step& step, const Config& config, MessageQueue& queue) {
-  Port port = [&realm = step.realm(), &queue](std::string method, std::vector<Value> arguments) {
-    return answer_client(realm, queue, std::move(method), std::move(arguments));
+  Port port = [&run = step.run, number = step.number, &queue](std::string method,
+                                                              std::vector<Value> arguments) {
+    return answer_client(run, number, queue, std::move(method), std::move(arguments));
   };
   Result<Value> result = co_await step.value_with(config.code, std::move(port));
   if (result) co_return Outcome{std::move(*result)};

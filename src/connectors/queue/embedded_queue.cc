@@ -1,3 +1,4 @@
+#include "connectors/queue/embedded_reader.h"
 #include "connectors/queue/message_queue.h"
 #include "connectors/sqlite/sqlite_thread.h"
 #include "connectors/variant.h"
@@ -36,14 +37,54 @@ class EmbeddedQueue : public MessageQueue {
   EmbeddedQueue(EventLoop& loop, const Json& settings)
       : MessageQueue(loop, settings),
         file_(loop, text_member(settings, "path"),
-              "PRAGMA synchronous = FULL;" + size_limit_pragma() + tables) {}
+              "PRAGMA synchronous = FULL;" + size_limit_pragma() + tables +
+                  embedded_reader::tables) {}
 
   Task<Result<>> test() override {
     CO_TRY(co_await deliver({}));
     co_return Result<>();
   }
 
+  Task<Result<>> prepare(QueueSource source) override {
+    CO_TRY(co_await file_.write(
+        [source](const Access& sql) { return embedded_reader::prepare(sql, source); }));
+    co_return Result<>();
+  }
+
+  // Other processes write the file, so it has to look again and again.
+  Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
+    std::vector<Delivery> deliveries;
+    const auto has_any = [source, request](const Access& sql) {
+      return embedded_reader::has_any(sql, source, request);
+    };
+    for (const Instant deadline = Clock::now() + request.wait;
+         !CO_TRY(co_await file_.run<bool>(has_any));) {
+      if (Clock::now() >= deadline) co_return deliveries;
+      co_await sleep(loop_, look_interval);
+    }
+    const Json rows = CO_TRY(co_await file_.write([source, request](const Access& sql) {
+      return embedded_reader::take(sql, source, request);
+    }));
+    for (const Json& row : rows) deliveries.push_back(embedded_reader::to_delivery(source, row));
+    co_return deliveries;
+  }
+
+  Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
+    CO_TRY(co_await file_.write([source, receipts](const Access& sql) {
+      return embedded_reader::acknowledge(sql, source, receipts);
+    }));
+    co_return Result<>();
+  }
+
+  Task<Result<std::int64_t>> lag(QueueSource source) override {
+    return file_.run<std::int64_t>(
+        [source](const Access& sql) { return embedded_reader::lag(sql, source); });
+  }
+
  private:
+  using Access = SqliteThread::Access;
+
+  static constexpr Milliseconds look_interval{50};
   Task<Result<Receipts>> deliver(std::vector<Message> messages) override {
     const auto job = [messages = std::move(messages)](const SqliteThread::Access& sql) {
       Json receipts = Json::array();

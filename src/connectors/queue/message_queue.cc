@@ -8,7 +8,7 @@
 namespace easel {
 namespace {
 
-Result<> check(const Message& message) {
+Result<> check_message(const Message& message) {
   if (trim(message.destination).empty()) return fail("the destination is blank");
   if (message.payload.text.size() > limits::queue_message_bytes_max) {
     return fail("the message passes {} MB (queue_message_bytes_max)",
@@ -27,7 +27,7 @@ Task<Receipts> MessageQueue::send(std::vector<Message> messages) {
   std::vector<Message> valid;
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < messages.size(); ++i) {
-    if (const Result<> checked = check(messages[i]); !checked) {
+    if (const Result<> checked = check_message(messages[i]); !checked) {
       receipts[i] = Failure(checked.error());
     } else {
       valid.push_back(std::move(messages[i]));

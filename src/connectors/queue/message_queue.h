@@ -3,6 +3,7 @@
 #include "connectors/connector.h"
 #include "connectors/datum.h"
 #include "connectors/kv/key_value_store.h"
+#include "connectors/queue/queue_source.h"
 
 namespace easel {
 
@@ -28,6 +29,16 @@ class MessageQueue : public Connector {
   Task<Receipts> send(std::vector<Message> messages);
   // For a broker that takes Redis's commands.
   virtual Task<Result<Json>> run(Command command);
+
+  // For triggers. A source that does not exist fails as `not_found`.
+  virtual Task<Result<>> check(QueueSource /*source*/) { return test(); }
+  // Makes the consumer group, unless it is there.
+  virtual Task<Result<>> prepare(QueueSource source) = 0;
+  // Waits only for the first message.
+  virtual Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) = 0;
+  virtual Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) = 0;
+  // How many messages the group has not had yet.
+  virtual Task<Result<std::int64_t>> lag(QueueSource source) = 0;
 
  protected:
   // A failure stands for all of the messages.

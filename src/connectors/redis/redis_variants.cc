@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "connectors/queue/message_queue.h"
-#include "connectors/redis/redis_client.h"
+#include "connectors/redis/redis_reader.h"
 #include "connectors/variant.h"
 #include "net/url.h"
 
@@ -63,6 +63,8 @@ Command append_command(const Message& message) {
   if (!fields.is_object()) return command;
   for (const auto& [name, value] : fields.items())
     command.insert(command.end(), {name, plain_text(value)});
+  if (const Json& error = member(message.headers, dead_letter_header); !error.is_null())
+    command.insert(command.end(), {dead_letter_header, plain_text(error)});
   return command;
 }
 
@@ -73,6 +75,19 @@ class RedisQueue : public MessageQueue {
 
   Task<Result<>> test() override { return client_.ping(); }
   Task<Result<Json>> run(Command command) override { return client_.run(std::move(command)); }
+
+  Task<Result<>> prepare(QueueSource source) override {
+    return redis_reader::prepare(client_, std::move(source));
+  }
+  Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
+    return redis_reader::fetch(client_, std::move(source), request);
+  }
+  Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
+    return redis_reader::acknowledge(client_, std::move(source), std::move(receipts));
+  }
+  Task<Result<std::int64_t>> lag(QueueSource source) override {
+    return redis_reader::lag(client_, std::move(source));
+  }
 
  private:
   Task<Result<Receipts>> deliver(std::vector<Message> messages) override {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+// GET /api/events: server-sent events of the projects that the caller sees. It ends if the token is
+// revoked, the caller falls too far behind or the server stops.
+HttpResponse serve_events(Supervisor& server, Token caller);
+
+}  // namespace easel

@@ -1,0 +1,47 @@
+#include "api/run_routes.h"
+
+#include "api/access.h"
+#include "net/url.h"
+#include "tools/registry.h"
+#include "tools/runs.h"
+
+namespace easel {
+namespace {
+
+// A name that the tool takes as a list may be repeated, or have commas.
+Json arguments_of(const HttpRequest& request, std::string_view run_id) {
+  Json arguments = Json::object();
+  for (const auto& [name, value] : parse_query(request.query())) {
+    if (name != "rerun") arguments[name] = value;
+    for (const std::string_view key :
+         name == "rerun" ? split(value, ',') : std::vector<std::string_view>())
+      arguments[name].push_back(key);
+  }
+  arguments["runId"] = run_id;
+  return arguments;
+}
+
+}  // namespace
+
+Task<HttpResponse> serve_run_route(Supervisor& server, Token caller, HttpRequest request) {
+  const auto [id, name] = split_once(request.path().substr(runs_prefix.size()), '/');
+  Json arguments = arguments_of(request, id);
+  if (name == "retry") {
+    if (request.method != "POST") co_return method_not_allowed("POST");
+    co_return result_response(
+        co_await call_tool(server, caller, "retry_run", std::move(arguments)));
+  }
+  if (name != "steps.json" && name != "flow_snapshot.json")
+    co_return error_response(404, "A run has steps.json, flow_snapshot.json and retry.");
+  if (!is_read(request)) co_return method_not_allowed("GET");
+  if (name == "steps.json") {
+    const Result<Json> run = co_await call_tool(server, caller, "get_run", std::move(arguments));
+    co_return result_response(run ? run->at("steps") : run);
+  }
+  co_return result_response(
+      find_run(server, caller, std::string(id)).transform([&](const RunRecord& run) {
+        return show_snapshot(server, run);
+      }));
+}
+
+}  // namespace easel

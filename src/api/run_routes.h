@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+inline constexpr std::string_view runs_prefix = "/api/runs/";
+
+// GET <id>/flow_snapshot.json, GET <id>/steps.json and POST <id>/retry?mode=.
+Task<HttpResponse> serve_run_route(Supervisor& server, Token caller, HttpRequest request);
+
+}  // namespace easel

@@ -1,0 +1,19 @@
+#include "blocks/machine/commands.h"
+
+#include "engine/flow_text.h"
+#include "engine/runtime.h"
+
+namespace easel {
+
+Task<Result<Next>> run_command(const Step& step, std::string name, Program program) {
+  Machine& machine = step.run.runtime().machine();
+  program.environment.insert(machine.settings().environment.begin(),
+                             machine.settings().environment.end());
+  program.folder = machine.settings().workroot;
+  CO_TRY(co_await step.before_effect());
+  const ProgramEnd end = CO_TRY(co_await machine.run(std::move(program)));
+  if (!end.succeeded()) co_return end.failure(name, end.error_output);
+  co_return clipped(step, end.output, {Clip::Keep::last});
+}
+
+}  // namespace easel

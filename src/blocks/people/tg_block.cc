@@ -1,0 +1,42 @@
+#include "engine/block_type.h"
+#include "engine/questions.h"
+#include "engine/runtime.h"
+
+namespace easel {
+namespace {
+
+constexpr std::size_t clipped_characters = 3800;
+
+struct Config {
+  Expr text;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  const std::string text = CO_TRY(co_await step.text(config.text));
+  Json message = {
+      {"text", step.frame.plan.clips ? first_characters(text, clipped_characters) : text}};
+  CO_TRY(co_await step.before_effect());
+  const Result<Json> sent = co_await step.run.runtime().ask(question::telegram, std::move(message));
+  if (!sent) {
+    step.note("error", sent.error().message);
+    step.run.log(log::Level::warn,
+                 fmt::format("{} sent nothing: {}", step.node.key, sent.error().message));
+  }
+  co_return Next::source(Value::text(sent ? "sent" : "failed"));
+}
+
+}  // namespace
+
+BlockType tg_block() {
+  return define_block<Config>(
+      {.type = "tg",
+       .name = "Telegram",
+       .summary = "Sends plain text to the server's Telegram chat.",
+       .output = "\"sent\", or \"failed\" with the reason on the step",
+       .example = R"({"text": "The digest is ready."})",
+       .details = "A flow clips the text to 3800 characters. Otherwise a long one goes in parts.",
+       .code_field = "text"},
+      {{&Config::text, required("text", shape::text().at_least(1).or_js())}}, execute);
+}
+
+}  // namespace easel

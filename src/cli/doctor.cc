@@ -1,0 +1,146 @@
+#include <unistd.h>
+#include <filesystem>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "machine/program.h"
+#include "net/waiting.h"
+#include "supervisor/config.h"
+
+namespace easel {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t free_bytes_min = 100 * limits::mib;
+
+class Doctor {
+ public:
+  explicit Doctor(DataFolder folder) : folder_(std::move(folder)) {}
+
+  Result<> examine() {
+    check_data_folder();
+    const Result<Config> config = load_config(folder_.config());
+    if (config) {
+      fine("config", fs::exists(folder_.config()) ? folder_.config().string()
+                                                  : "no easel.toml, so the defaults apply");
+      check_paths(config->machine);
+      check_agent(config->machine, "claude", config->machine.claude, "@anthropic-ai/claude-code");
+      check_agent(config->machine, "codex", config->machine.codex, "@openai/codex");
+      check_bot(config->telegram);
+    } else {
+      fault("config", config.error().message,
+            "Correct that, and run this again for the other checks.");
+    }
+    if (faults_ == 0) return {};
+    return fail("{} failed.", count_of(faults_, "check"));
+  }
+
+ private:
+  static void say(const char* verdict, std::string_view subject, std::string_view text,
+                  std::string_view fix = "") {
+    std::cout << fmt::format("{:<5} {}: {}\n", verdict, subject, text);
+    if (!fix.empty()) std::cout << fmt::format("      {}\n", fix);
+  }
+
+  static void fine(std::string_view subject, std::string_view text) { say("ok", subject, text); }
+
+  void fault(std::string_view subject, std::string_view text, std::string_view fix) {
+    ++faults_;
+    say("FAIL", subject, text, fix);
+  }
+
+  void check_data_folder() {
+    constexpr const char* subject = "data folder";
+    const Path& path = folder_.path;
+    Path existing = path;
+    while (access(existing.c_str(), F_OK) != 0) existing = existing.parent_path();
+    if (!fs::is_directory(existing) || access(existing.c_str(), W_OK) != 0) {
+      return fault(subject,
+                   fmt::format("{} is not a folder that this user can write to", existing.string()),
+                   "Change its owner, or choose another with --data.");
+    }
+    if (fs::space(existing).available < free_bytes_min)
+      return fault(subject, "its disk is nearly full",
+                   "Free some space, or lower history_mb under [limits].");
+    if (!fs::exists(folder_.store()))
+      return fine(subject, fmt::format("{} is set up at the first start", path.string()));
+    if (const Result<std::string> key = folder_.secret_key(false); !key)
+      return fault(subject, key.error().message, "Without the key, the store cannot be opened.");
+    for (const Path& file : {folder_.admin_token(), path / "secret.key", folder_.store()}) {
+      if (!fs::exists(file) || (fs::status(file).permissions() &
+                                (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none)
+        continue;
+      return fault(subject, fmt::format("other users have access to {}", file.string()),
+                   "Run: chmod 600 " + file.string());
+    }
+    fine(subject, path.string() + (folder_.is_served() ? ", with a server running" : ""));
+  }
+
+  void check_paths(const MachineSettings& machine) {
+    const auto check = [this](const char* key, const std::string& path) {
+      if (!fs::is_directory(path))
+        fault(key, path + " is not a folder", "Make it, or change the key in easel.toml.");
+    };
+    check("[agents] workroot", machine.workroot);
+    for (const std::string& path : machine.kb_folders) check("[kb] folders", path);
+  }
+
+  void check_agent(const MachineSettings& machine, const char* name, const std::string& program,
+                   const char* package) {
+    const Result<ProgramEnd> end = run_to_end(
+        loop_,
+        run_program(
+            loop_,
+            {{program, "--version"}, machine.environment, "", "", std::chrono::seconds(30)}));
+    if (end && end->succeeded())
+      return fine(name, shorten(split_once(trim(end->output), '\n').first, 100));
+    const std::string fix = fmt::format(
+        "For {0} blocks, run `npm install -g {1}` and log in, or give its path as {0} under "
+        "[agents] in easel.toml.",
+        name, package);
+    if (!end && end.error().code == ErrorCode::not_found)
+      return say("note", name, end.error().message, fix);
+    fault(name,
+          end ? end->failure(program, end->error_output).error().message : end.error().message,
+          fix);
+  }
+
+  void check_bot(const TelegramSettings& settings) {
+    constexpr const char* subject = "Telegram";
+    TelegramBot bot(loop_, settings);
+    if (!bot.is_set_up())
+      return say("note", subject, "no bot is set up",
+                 "For tg blocks and cards, get a token from @BotFather, and give token and chat_id "
+                 "under [telegram] in easel.toml.");
+    const auto call = [&](const char* method, Json arguments = Json::object()) {
+      return run_to_end(loop_, bot.call(method, std::move(arguments)));
+    };
+    const Result<Json> self = call("getMe");
+    if (!self)
+      return fault(subject, self.error().message, "Check token and api_url under [telegram].");
+    if (const Result<Json> chat = call("getChat", {{"chat_id", settings.chat_id}});
+        !chat && chat.error().code == ErrorCode::invalid) {
+      return fault(subject, chat.error().message,
+                   "Check chat_id under [telegram], and send the bot a message from that chat.");
+    }
+    if (!text_member(call("getWebhookInfo").value_or(Json()), "url").empty()) {
+      return fault(subject, "the bot has a webhook, so it cannot be polled",
+                   "Call the Bot API's deleteWebhook, or use another bot.");
+    }
+    if (settings.allowed_users.empty())
+      return fault(subject, "nobody in that group may answer a card",
+                   "List the users' ids as allowed_users under [telegram].");
+    fine(subject, "@" + text_member(*self, "username"));
+  }
+
+  DataFolder folder_;
+  EventLoop loop_;
+  std::size_t faults_ = 0;
+};
+
+}  // namespace
+
+Result<> run_doctor(const DataFolder& folder) { return Doctor(folder).examine(); }
+
+}  // namespace easel

@@ -1,0 +1,109 @@
+#include "connectors/queue/embedded_reader.h"
+
+#include "base/limits.h"
+
+namespace easel {
+
+namespace embedded_reader {
+namespace {
+
+using Access = SqliteThread::Access;
+
+// $1 is the stream, and $2 the group.
+Json run(const Access& sql, const QueueSource& source, std::string statement,
+         std::initializer_list<std::int64_t> numbers = {}) {
+  std::vector<Datum> values = {Datum::of_text(source.stream), Datum::of_text(source.group)};
+  for (const std::int64_t number : numbers) values.push_back(Datum::of_integer(number));
+  return sql(std::move(statement), std::move(values));
+}
+
+// The oldest that the group may take: those that it has left unacknowledged, and then new ones.
+Json available(const Access& sql, const QueueSource& source, const FetchRequest& request) {
+  const Timestamp idle_since =
+      request.is_first ? Timestamp::max() : wall_time() - source.claim_idle;
+  const auto count = static_cast<std::int64_t>(request.count);
+  Json rows =
+      run(sql, source,
+          "SELECT pending.id, LENGTH(payload) AS bytes FROM pending JOIN messages USING (id) WHERE "
+          "pending.stream = $1 AND name = $2 AND delivered_at <= $3 ORDER BY pending.id LIMIT $4",
+          {to_number(idle_since), request.is_first ? std::int64_t{limits::queue_bulk_max} : count});
+  if (!rows.empty()) return rows;
+  return run(sql, source,
+             "SELECT id, LENGTH(payload) AS bytes FROM messages WHERE stream = $1 AND id > (SELECT "
+             "position FROM consumers WHERE stream = $1 AND name = $2) ORDER BY id LIMIT $3",
+             {count});
+}
+
+}  // namespace
+
+const char* const tables =
+    "CREATE TABLE IF NOT EXISTS consumers (stream TEXT NOT NULL, name TEXT NOT NULL, position "
+    "INTEGER NOT NULL, PRIMARY KEY (stream, name));"
+    "CREATE TABLE IF NOT EXISTS pending (stream TEXT NOT NULL, name TEXT NOT NULL, id INTEGER NOT "
+    "NULL, delivered_at INTEGER NOT NULL, deliveries INTEGER NOT NULL, PRIMARY KEY (stream, name, "
+    "id));";
+
+Result<Json> prepare(const Access& sql, const QueueSource& source) {
+  return run(sql, source,
+             "INSERT OR IGNORE INTO consumers VALUES ($1, $2, $3 * (SELECT COALESCE(MAX(id), 0) "
+             "FROM messages))",
+             {source.starts_at_beginning ? 0 : 1});
+}
+
+bool has_any(const Access& sql, const QueueSource& source, const FetchRequest& request) {
+  return !available(sql, source, request).empty();
+}
+
+Result<Json> take(const Access& sql, const QueueSource& source, const FetchRequest& request) {
+  Json rows = Json::array();
+  std::size_t bytes = 0;
+  for (const Json& found : available(sql, source, request)) {
+    if ((bytes += integer_member(found, "bytes")) > limits::run_input_bytes_max) break;
+    const std::int64_t id = integer_member(found, "id");
+    run(sql, source,
+        "UPDATE consumers SET position = MAX(position, $3) WHERE stream = $1 AND name = $2", {id});
+    run(sql, source,
+        "INSERT INTO pending VALUES ($1, $2, $3, $4, 1) ON CONFLICT DO UPDATE SET delivered_at = "
+        "$4, deliveries = deliveries + 1",
+        {id, to_number(wall_time())});
+    rows.push_back(
+        run(sql, source,
+            "SELECT id, CAST(payload AS TEXT) AS text, headers, created_at, deliveries FROM "
+            "pending JOIN messages USING (id) WHERE pending.stream = $1 AND name = $2 AND id = $3",
+            {id})
+            .at(0));
+  }
+  return rows;
+}
+
+Delivery to_delivery(const QueueSource& source, const Json& row) {
+  const std::string id = to_text(row.at("id"));
+  return {id,
+          id,
+          text_member(row, "text"),
+          {{"topic", source.stream},
+           {"offset", id},
+           {"headers", parse_json(plain_text(row.at("headers"))).value_or(Json::object())},
+           {"timestamp", to_iso(to_timestamp(integer_member(row, "created_at")))},
+           {"deliveryCount", row.at("deliveries")}}};
+}
+
+Result<Json> acknowledge(const Access& sql, const QueueSource& source,
+                         const std::vector<std::string>& receipts) {
+  for (const std::string& id : receipts)
+    run(sql, source, "DELETE FROM pending WHERE stream = $1 AND name = $2 AND id = $3",
+        {std::stoll(id)});
+  return Json();
+}
+
+std::int64_t lag(const Access& sql, const QueueSource& source) {
+  return integer_member(run(sql, source,
+                            "SELECT COUNT(*) AS lag FROM messages WHERE stream = $1 AND id > "
+                            "(SELECT position FROM consumers WHERE stream = $1 AND name = $2)")
+                            .at(0),
+                        "lag");
+}
+
+}  // namespace embedded_reader
+
+}  // namespace easel

@@ -1,0 +1,31 @@
+#pragma once
+
+// The embedded queue's consumer groups. Each function runs on the queue's thread.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "connectors/queue/queue_source.h"
+#include "connectors/sqlite/sqlite_thread.h"
+
+namespace easel {
+
+namespace embedded_reader {
+
+extern const char* const tables;
+
+Result<Json> prepare(const SqliteThread::Access& sql, const QueueSource& source);
+bool has_any(const SqliteThread::Access& sql, const QueueSource& source,
+             const FetchRequest& request);
+// Rows for to_delivery().
+Result<Json> take(const SqliteThread::Access& sql, const QueueSource& source,
+                  const FetchRequest& request);
+Delivery to_delivery(const QueueSource& source, const Json& row);
+Result<Json> acknowledge(const SqliteThread::Access& sql, const QueueSource& source,
+                         const std::vector<std::string>& receipts);
+std::int64_t lag(const SqliteThread::Access& sql, const QueueSource& source);
+
+}  // namespace embedded_reader
+
+}  // namespace easel

@@ -1,0 +1,25 @@
+#pragma once
+
+// A Redis stream, read through a consumer group.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "connectors/queue/queue_source.h"
+#include "connectors/redis/redis_client.h"
+
+namespace easel {
+
+namespace redis_reader {
+
+Task<Result<>> prepare(RedisClient& client, QueueSource source);
+Task<Result<std::vector<Delivery>>> fetch(RedisClient& client, QueueSource source,
+                                          FetchRequest request);
+Task<Result<>> acknowledge(RedisClient& client, QueueSource source,
+                           std::vector<std::string> receipts);
+Task<Result<std::int64_t>> lag(RedisClient& client, QueueSource source);
+
+}  // namespace redis_reader
+
+}  // namespace easel

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "durable/run_journal.h"
+#include "engine/runtime.h"
+
+namespace easel {
+
+// What the supervisor hands a worker, each time that a run comes into memory.
+struct RunOrder {
+  std::string id;
+  std::string project_id;
+  std::string snapshot_id;
+  std::int64_t generation = 0;  // of the journal; each attempt has its own
+  Json start;                   // {input, params?, trigger, events, rerun?}
+  std::int64_t attempt = 1;
+  Milliseconds time_used{};
+  std::vector<std::string> batches;
+  std::vector<std::vector<std::string>> earlier_journals;  // the oldest first
+};
+
+// One stay of a durable run in a worker's memory.
+class DurableRun {
+ public:
+  DurableRun(Runtime& runtime, RunSetup setup, RunOrder order);
+
+  // Gives {status, batch, timeUsedMs}. With the status `succeeded` comes `output` as JSON text,
+  // with `failed` and `denied` come `error` and `mayRetry`, and with `waiting` what Waits
+  // describes.
+  Task<Json> carry_out();
+
+  void cancel();
+  // Lets the running steps finish, and starts no more.
+  void wind_down();
+  void wake(const std::string& approval_id);
+
+ private:
+  Result<> prepare();
+  Value describe_trigger();
+  Task<Result<Value>> execute();
+  Task<bool> execute_and_report();
+  void watch_deadline();
+  void end_with(Json report);
+  Json report_of(const Error& error);
+  Task<> send(std::string batch);
+  Milliseconds time_used() const;
+
+  Runtime& runtime_;
+  RunOrder order_;
+  Clock::duration timeout_;
+  JournalWriter writer_;
+  std::optional<RunJournal> journal_;
+  std::optional<Run> run_;  // its scripts' requests may be waiting on the journal
+  std::optional<ScriptCalls::OpenPort> connection_;
+  Timer deadline_;
+  Event ended_;
+  Json report_;
+};
+
+}  // namespace easel

@@ -1,0 +1,175 @@
+#include "runs/coordinator.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "engine/questions.h"
+
+namespace easel {
+
+using Status = RunRecord::Status;
+
+Coordinator::Coordinator(EventLoop& loop, Store& store, const Limits& limits, Workers& workers,
+                         Define define)
+    : store_(store),
+      define_(std::move(define)),
+      committer_(loop, store),
+      snapshots_(store),
+      ledger_(store, committer_, events_, limits),
+      dispatcher_(loop, store, committer_, ledger_, snapshots_, events_, workers),
+      scheduler_(store, committer_, ledger_, snapshots_),
+      parts_{loop, store, committer_, ledger_, snapshots_, events_, workers} {}
+
+void Coordinator::start(Scope scope) {
+  reads_queues_ = scope == Scope::everything;
+  if (scope == Scope::everything) scheduler_.start();
+  dispatcher_.start(scope == Scope::everything ? 0 : store_.runs.next_serial());
+  reload();
+}
+
+void Coordinator::reload() {
+  snapshots_.forget();
+  scheduler_.reload();
+  std::list<QueueConsumer> consumers;
+  for (const Trigger& trigger :
+       reads_queues_ ? store_.triggers.of_project("") : std::vector<Trigger>()) {
+    for (const Environment environment : {Environment::development, Environment::production}) {
+      if (!trigger.reads_a_queue() || !armed_target(store_, trigger, environment)) continue;
+      Result<QueueLink> link = link_of(trigger, environment);
+      if (!link) continue;
+      const auto same = std::ranges::find_if(consumers_, [&](const QueueConsumer& consumer) {
+        const QueueLink& old = consumer.link();
+        return old.trigger.id == trigger.id && old.trigger.saved_at == trigger.saved_at &&
+               old.environment == environment && old.address == link->address;
+      });
+      if (same != consumers_.end()) {
+        consumers.splice(consumers.end(), consumers_, same);
+      } else {
+        consumers.emplace_back(parts_, std::move(*link));
+      }
+    }
+  }
+  consumers_ = std::move(consumers);
+}
+
+void Coordinator::wind_down() {
+  reads_queues_ = false;
+  consumers_.clear();
+  dispatcher_.stop_handing_out();
+  events_.close();
+}
+
+Task<> Coordinator::until_all_are_stored() {
+  for (const Instant deadline = Clock::now() + limits::cancel_wait_max;
+       dispatcher_.has_runs_out() && Clock::now() < deadline;)
+    co_await sleep(parts_.loop, Milliseconds(5));
+}
+
+Task<> Coordinator::wait_for(std::string run_id, Instant deadline) {
+  std::optional<Event> changed;
+  const Events::Listener listener(events_, run_id, [&](const std::string&, const Json&) {
+    if (changed) changed->set();
+  });
+  while (Clock::now() < deadline && !events_.is_closed()) {
+    const std::optional<RunRecord> run = store_.runs.find(run_id);
+    if (!run || run->has_ended() || run->status == Status::waiting) break;
+    co_await wait_until(parts_.loop, changed.emplace(parts_.loop), deadline);
+  }
+}
+
+Result<QueueLink> Coordinator::link_of(const Trigger& trigger, Environment environment) const {
+  const std::optional<IntegrationRecord> integration =
+      store_.integrations.find(text_member(trigger.fields, "integrationId"));
+  if (!integration)
+    return fail(ErrorCode::not_found, "The trigger's integration no longer exists.");
+  const Json definition = define_(*integration, environment);
+  Json source = trigger.fields.at("source");
+  if (text_member(source, "consumerGroup").empty()) source["consumerGroup"] = "easel-" + trigger.id;
+  // On one broker and in one group, a draft would take production's messages.
+  if (environment == Environment::development &&
+      definition == define_(*integration, Environment::production))
+    source["consumerGroup"] = text_member(source, "consumerGroup") + "-dev";
+  return QueueLink{
+      trigger, environment, {{"integration", definition}, {"source", std::move(source)}}};
+}
+
+Task<Result<Json>> Coordinator::answer(Environment environment, std::string type, Json question) {
+  if (type == question::journal) co_return co_await dispatcher_.store_batch(std::move(question));
+  if (type == question::connection) co_return co_await use_connection(std::move(question));
+  if (type == question::start)
+    co_return co_await committer_.commit([&] { return start_for_block(environment, question); });
+  if (type != question::gate)
+    co_return co_await committer_.commit([&] { return cancel_for_block(environment, question); });
+  co_return co_await committer_.insist([&]() -> Result<Json> {
+    const RunRecord run = store_.runs.find(text_member(question, "runId")).value();
+    if (run.has_ended()) return fail(ErrorCode::conflict, "The run has been cancelled.");
+    return ledger_.open_gate(run, question);
+  });
+}
+
+Result<Json> Coordinator::start_for_block(Environment environment, const Json& question) {
+  const std::string& project_id = text_member(question, "projectId");
+  const std::optional<Item> target =
+      find_startable(store_, project_id, text_member(question, "target"));
+  if (!target)
+    return fail("the project has no workflow or flow {}", to_text(question.at("target")));
+  const bool is_job = target->kind == Kind::custom_block;
+  Json start = start_of(question.at("input"), is_job ? "job" : "trigger", "internal");
+  if (is_job) start["params"] = member(question, "params");
+
+  // Whether a later run's workflow is switched on counts only when its time has come.
+  Item item = *target;
+  if (question.contains("runAt")) item.fields.clear();
+  const SharedSnapshot snapshot = TRY(snapshots_.of(item, environment));
+  const Timestamp run_at = to_timestamp(integer_member(question, "runAt"));
+  const RunRecord run =
+      TRY(ledger_.create({.project_id = project_id,
+                          .environment = environment,
+                          .started_by = text_member(question, "startedBy"),
+                          .idempotency_key = text_member(question, "idempotencyKey"),
+                          .run_key = text_member(question, "runKey"),
+                          .is_later = question.contains("runAt"),
+                          .attempts_max = integer_member(question, "attemptsMax"),
+                          .retry_delay = Milliseconds(integer_member(question, "retryDelayMs")),
+                          .wake_at = run_at},
+                         *snapshot, start));
+  return Json{
+      {"id", run.id},
+      {"runAt", to_iso(run.has_started() || run.wake_at == Timestamp() ? run_at : run.wake_at)}};
+}
+
+Result<Json> Coordinator::cancel_for_block(Environment environment, const Json& question) {
+  std::vector<RunRecord> runs = store_.runs.unfinished_with_key(text_member(question, "runKey"));
+  std::optional<RunRecord> later = store_.runs.find(to_lower(text_member(question, "id")));
+  if (later && later->is_later && !later->has_started() && !later->has_ended())
+    runs.push_back(std::move(*later));
+
+  const std::optional<RunRecord> asker = store_.runs.find(text_member(question, "runId"));
+  for (const RunRecord& listed : runs) {
+    if (listed.project_id != text_member(question, "projectId") ||
+        listed.environment != environment)
+      continue;
+    if (asker && asker->run_key == listed.run_key && !listed.is_later &&
+        listed.serial >= asker->serial)
+      continue;
+    // Ending one may have moved the next.
+    RunRecord run = store_.runs.find(listed.id).value();
+    ledger_.cancel(run, "It was stopped by a trigger_workflow block.");
+  }
+  return Json();
+}
+
+Task<Result<Json>> Coordinator::use_connection(Json question) {
+  const RunRecord run = store_.runs.find(text_member(question, "runId")).value();
+  const std::optional<Trigger> trigger = store_.triggers.find(run.trigger_id);
+  const std::string& method = text_member(question, "method");
+  if (!trigger) co_return Json();  // a retry by hand has no messages
+  const QueueLink link = CO_TRY(link_of(*trigger, run.environment));
+  if (method == "lag") co_return co_await link.ask(parts_.workers, "lag");
+  CO_TRY(co_await settle_messages(
+      parts_, link, run.id,
+      method == "commit" ? std::nullopt : std::optional(text_member(question, "error"))));
+  co_return Json();
+}
+
+}  // namespace easel

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <string>
+
+#include "runs/dispatcher.h"
+#include "runs/queue_consumer.h"
+#include "runs/scheduler.h"
+
+namespace easel {
+
+// All that the supervisor does for durable runs, put together. Tools and workers' questions come in
+// here.
+class Coordinator {
+ public:
+  // Gives an integration as a Publication has it.
+  using Define = std::function<Json(const IntegrationRecord& integration, Environment environment)>;
+
+  Coordinator(EventLoop& loop, Store& store, const Limits& limits, Workers& workers, Define define);
+
+  // With `only_new_runs`, triggers stay quiet and earlier runs stay as they are.
+  enum class Scope { everything, only_new_runs };
+  void start(Scope scope);
+  // To be called after any change to items, triggers or integrations.
+  void reload();
+  // Starts nothing more. The runs that are out come back once their workers drain.
+  void wind_down();
+
+  // Gives up soon on a store that fails: those runs are recovered as after a crash.
+  Task<> until_all_are_stored();
+
+  Events& events() { return events_; }
+  Snapshots& snapshots() { return snapshots_; }
+  Committer& committer() { return committer_; }
+  Ledger& ledger() { return ledger_; }
+  Dispatcher& dispatcher() { return dispatcher_; }
+
+  // Ends once the run has ended or is waiting, or else at the deadline.
+  Task<> wait_for(std::string run_id, Instant deadline);
+
+  Result<QueueLink> link_of(const Trigger& trigger, Environment environment) const;
+  Workers& workers() const { return parts_.workers; }
+
+  // Those of engine/questions.h that concern runs.
+  Task<Result<Json>> answer(Environment environment, std::string type, Json question);
+
+ private:
+  Result<Json> start_for_block(Environment environment, const Json& question);
+  Result<Json> cancel_for_block(Environment environment, const Json& question);
+  Task<Result<Json>> use_connection(Json question);
+
+  Store& store_;
+  Define define_;
+  Events events_;
+  Committer committer_;
+  Snapshots snapshots_;
+  Ledger ledger_;
+  Dispatcher dispatcher_;
+  Scheduler scheduler_;
+  QueueConsumer::Parts parts_;
+  bool reads_queues_ = false;
+  std::list<QueueConsumer> consumers_;
+};
+
+}  // namespace easel

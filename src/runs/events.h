@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "base/json.h"
+
+namespace easel {
+
+// Tells listeners what has just been stored: `{type, target?, revision?, runId?, key?, status?,
+// by?}`. No event holds a run's values.
+class Events {
+ public:
+  // It must not start or end a listener.
+  using Handler = std::function<void(const std::string& project_id, const Json& event)>;
+
+  // In place of a run's id: every event. With "", those of steps are left out.
+  static constexpr const char* with_steps = "*";
+
+  // Hears events for as long as it lives.
+  class Listener {
+   public:
+    Listener(Events& events, const std::string& run_id, Handler handler)
+        : events_(events), place_(events.handlers_.emplace(run_id, std::move(handler))) {}
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    ~Listener() { events_.handlers_.erase(place_); }
+
+   private:
+    Events& events_;
+    std::multimap<std::string, Handler>::iterator place_;
+  };
+
+  void publish(const std::string& project_id, const Json& event) const;
+  std::size_t count_step_listeners() const { return handlers_.count(with_steps); }
+
+  // Tells each listener that the server is going down, with the type `closing`.
+  void close();
+  bool is_closed() const { return is_closed_; }
+
+ private:
+  std::multimap<std::string, Handler> handlers_;
+  bool is_closed_ = false;
+};
+
+}  // namespace easel

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "runs/committer.h"
+#include "runs/events.h"
+#include "runs/snapshots.h"
+
+namespace easel {
+
+// What a run starts with: {input, params?, trigger: {kind, source}, events, rerun?}. `events` has
+// the `meta` of each event; with several, `input` lists their payloads.
+Json start_of(Json input, const char* kind, const std::string& source);
+
+// The states of runs and of their gates, and the steps between them. Each function is a part of a
+// Committer's job or chore.
+class Ledger {
+ public:
+  Ledger(Store& store, Committer& committer, Events& events, const Limits& limits);
+
+  // Told, once it is on disk, of what a running run's worker has to hear.
+  std::function<void(const RunRecord& run)> on_cancel;
+  std::function<void(const RunRecord& run, const std::string& approval_id)> on_answer;
+
+  // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
+  // has its idempotency key, this gives that one.
+  Result<RunRecord> create(RunRecord run, const Snapshot& snapshot, const Json& start);
+  void pin(RunRecord& run, const Snapshot& snapshot);
+
+  void move(RunRecord& run, RunRecord::Status status, Timestamp wake_at = {});
+  void cancel(RunRecord& run, const std::string& reason);
+  // Takes a worker's report, as DurableRun gives it.
+  void conclude(RunRecord& run, const Json& report);
+
+  // `question` and the result are those of question::gate.
+  Json open_gate(const RunRecord& run, const Json& question);
+  // `gate` has its new status already.
+  void settle_gate(const Approval& gate);
+
+  // Chores.
+  std::optional<Timestamp> wake_due_runs();
+  std::optional<Timestamp> expire_gates();
+  std::optional<Timestamp> prune_history();
+
+ private:
+  void end(RunRecord& run, RunRecord::Status status);
+  void suspend(RunRecord& run, const Json& report);
+  void close_gates(const RunRecord& run, const Json& kept_ids);
+  void announce(const Approval& gate);
+
+  Store& store_;
+  Committer& committer_;
+  Events& events_;
+  Limits limits_;
+  // Both as of the last commit.
+  std::int64_t unfinished_;
+  std::int64_t history_bytes_;
+};
+
+}  // namespace easel

@@ -1,0 +1,188 @@
+#include "runs/queue_consumer.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "runs/scheduler.h"
+#include "worker/protocol.h"
+
+namespace easel {
+namespace {
+
+std::size_t size_of(const Json& message) { return text_member(message, "text").size(); }
+
+}  // namespace
+
+Task<Result<Json>> QueueLink::ask(Workers& workers, std::string action, Json arguments) const {
+  merge_members(arguments, address);
+  arguments["action"] = std::move(action);
+  Json answer = CO_TRY(co_await workers.ask(environment, message::queue, std::move(arguments)));
+  co_return decode_answer(std::move(answer));
+}
+
+QueueConsumer::QueueConsumer(Parts parts, QueueLink link)
+    : parts_(parts),
+      link_(std::move(link)),
+      listener_(parts.events, "", [this](const std::string&, const Json& event) {
+        if (run_ended_ && event.at("type") == "run" &&
+            text_member(member(event, "target"), "id") == link_.trigger.target_id())
+          run_ended_->set();
+      }) {
+  consuming_.spawn(consume());
+}
+
+Task<> QueueConsumer::consume() {
+  co_await yield(parts_.loop);
+  for (Milliseconds delay{};;) {
+    Result<> turn;
+    try {
+      turn = co_await take_turn();
+    } catch (const std::exception& error) {
+      turn = fail("{}", error.what());
+    }
+    if (turn) {
+      delay = {};
+      continue;
+    }
+    if (turn.error().code == ErrorCode::not_found) co_return co_await disable(turn.error().message);
+    if (delay == Milliseconds())
+      log::warn("The trigger {} is held up, and keeps trying: {}", to_text(link_.trigger.name),
+                turn.error().message);
+    delay = std::clamp<Milliseconds>(delay * 2, Milliseconds(250), limits::outage_delay_max);
+    co_await sleep(parts_.loop, delay);
+  }
+}
+
+Task<Result<>> QueueConsumer::take_turn() {
+  Event& run_ended = run_ended_.emplace(parts_.loop);
+  CO_TRY(co_await settle_ended_runs());
+  if (parts_.store.runs.count_unfinished(link_.trigger.id, link_.environment) >=
+      setting("concurrency")) {
+    co_await wait_until(parts_.loop, run_ended, Clock::now() + limits::queue_poll_wait);
+    co_return Result<>();
+  }
+  CO_TRY(co_await gather());
+
+  std::vector<Json> batch;
+  std::size_t bytes = 0;
+  for (const Json& message : taken_) {
+    if (!batch.empty() && (std::ssize(batch) == setting("batchSize") ||
+                           std::cmp_greater(bytes + size_of(message), setting("maxBytes"))))
+      break;
+    bytes += size_of(message);
+    batch.push_back(message);
+  }
+  if (batch.empty()) co_return Result<>();
+  CO_TRY(co_await parts_.committer.commit([&] { return start_run(batch); }));
+  for (const Json& message : batch) taken_ids_.erase(text_member(message, "id"));
+  taken_.erase(taken_.begin(), taken_.begin() + std::ssize(batch));
+  taken_bytes_ -= bytes;
+  co_return Result<>();
+}
+
+Task<Result<>> QueueConsumer::settle_ended_runs() {
+  Store& store = parts_.store;
+  const bool is_manual = text_member(link_.trigger.fields, "commitMode") == "manual";
+  for (const std::string& id : store.deliveries.ended_runs(link_.trigger.id, link_.environment)) {
+    const RunRecord run = store.runs.find(id).value();
+    const bool has_failed = run.status == RunRecord::Status::failed;
+    // What a manual trigger's run has left unsettled comes back.
+    if (!is_manual)
+      CO_TRY(co_await settle_messages(parts_, link_, id,
+                                      has_failed ? std::optional(run.public_error) : std::nullopt));
+    CO_TRY(co_await parts_.committer.commit([&] {
+      store.deliveries.remove(id);
+      return Result<Json>();
+    }));
+  }
+  co_return Result<>();
+}
+
+// Ends once a batch is full, its wait is over, or a poll has brought nothing to wait with.
+Task<Result<>> QueueConsumer::gather() {
+  const Milliseconds wait_max(
+      setting("maxWaitMs") == 0 ? 0 : std::max<std::int64_t>(setting("maxWaitMs"), 1000));
+  std::optional<Instant> closes_at;
+  while (std::ssize(taken_) < setting("batchSize") &&
+         std::cmp_less(taken_bytes_, setting("maxBytes"))) {
+    if (!taken_.empty() && !closes_at) closes_at = Clock::now() + wait_max;
+    if (closes_at && Clock::now() >= *closes_at) break;
+    if (!is_prepared_) CO_TRY(co_await link_.ask(parts_.workers, "prepare"));
+    const Clock::duration wait = std::min<Clock::duration>(
+        closes_at.value_or(Instant::max()) - Clock::now(), limits::queue_poll_wait);
+    Json request = {{"count", setting("batchSize") - std::ssize(taken_)},
+                    {"waitMs", std::chrono::ceil<Milliseconds>(wait).count()},
+                    {"isFirst", !is_prepared_}};
+    Json messages = CO_TRY(co_await link_.ask(parts_.workers, "fetch", std::move(request)));
+    is_prepared_ = true;
+    for (Json& message : messages) {
+      if (parts_.store.deliveries.has(link_.trigger.id, link_.environment, message) ||
+          !taken_ids_.insert(text_member(message, "id")).second)
+        continue;
+      taken_bytes_ += size_of(message);
+      message["meta"]["receivedAt"] = to_iso(wall_time());
+      taken_.push_back(std::move(message));
+    }
+    if (taken_.empty()) break;
+  }
+  co_return Result<>();
+}
+
+Result<Json> QueueConsumer::start_run(const std::vector<Json>& batch) {
+  const Trigger& trigger = link_.trigger;
+  Json start = start_of(Json::array(), "trigger", trigger.type());
+  start["events"].clear();
+  start["hasConnection"] = true;
+  for (const Json& message : batch) {
+    const std::string& text = text_member(message, "text");
+    start["input"].push_back(parse_json(without_bom(text)).value_or(text));
+    start["events"].push_back({{"id", message.at("id")}, {"source", trigger.type()}});
+    merge_members(start["events"].back(), message.at("meta"));
+  }
+  if (batch.size() == 1) start["input"] = Json(start["input"].front());
+
+  const std::optional<Item> target = armed_target(
+      parts_.store, parts_.store.triggers.find(trigger.id).value_or(Trigger()), link_.environment);
+  if (!target) return fail("it has been switched off");
+  const SharedSnapshot snapshot = TRY(parts_.snapshots.of(*target, link_.environment));
+  const RunRecord run =
+      TRY(parts_.ledger.create({.project_id = trigger.project_id,
+                                .environment = link_.environment,
+                                .started_by = "trigger " + trigger.name,
+                                .trigger_id = trigger.id,
+                                .attempts_max = setting("maxAttempts"),
+                                .retry_delay = Milliseconds(setting("retryDelayMs"))},
+                               *snapshot, start));
+  for (const Json& message : batch) parts_.store.deliveries.add(run, message);
+  return Json();
+}
+
+Task<> QueueConsumer::disable(std::string reason) {
+  log::error("The trigger {} is switched off: {}", to_text(link_.trigger.name), reason);
+  std::ignore = co_await parts_.committer.insist([&] {
+    if (std::optional<Trigger> trigger = parts_.store.triggers.find(link_.trigger.id)) {
+      // What happens to a draft's source must not stop production.
+      if (link_.environment == Environment::production) trigger->fields["active"] = false;
+      trigger->fields["devActive"] = false;
+      trigger->disabled_reason = reason;
+      parts_.store.triggers.save(*trigger);
+    }
+    return Result<Json>();
+  });
+}
+
+Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
+                               std::optional<std::string> error) {
+  Json request = {{"messages", parts.store.deliveries.unsettled(run_id)}};
+  if (request["messages"].empty()) co_return Result<>();
+  if (error) request["error"] = *error;
+  CO_TRY(co_await link.ask(parts.workers, "settle", std::move(request)));
+  CO_TRY(co_await parts.committer.commit([&] {
+    parts.store.deliveries.settle(run_id);
+    return Result<Json>();
+  }));
+  co_return Result<>();
+}
+
+}  // namespace easel

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runs/ledger.h"
+#include "runs/workers.h"
+
+namespace easel {
+
+// One queue trigger in one environment, with all that a worker needs to reach its source.
+struct QueueLink {
+  // Does one of the errands of worker/queue_errands.h. If the source is gone, it fails as
+  // `not_found`.
+  Task<Result<Json>> ask(Workers& workers, std::string action,
+                         Json arguments = Json::object()) const;
+
+  Trigger trigger;
+  Environment environment;
+  Json address;  // {integration, source}
+};
+
+// Turns a queue's messages into runs, and tells the broker how each run ended. A message is
+// acknowledged only then, and one that comes again meanwhile starts nothing.
+class QueueConsumer {
+ public:
+  struct Parts {
+    EventLoop& loop;
+    Store& store;
+    Committer& committer;
+    Ledger& ledger;
+    Snapshots& snapshots;
+    Events& events;
+    Workers& workers;
+  };
+
+  QueueConsumer(Parts parts, QueueLink link);
+
+  const QueueLink& link() const { return link_; }
+
+ private:
+  Task<> consume();
+  Task<Result<>> take_turn();
+  Task<Result<>> settle_ended_runs();
+  Task<Result<>> gather();
+  Result<Json> start_run(const std::vector<Json>& batch);
+  Task<> disable(std::string reason);
+  std::int64_t setting(const char* name) const {
+    return integer_member(link_.trigger.fields, name);
+  }
+
+  Parts parts_;
+  QueueLink link_;
+  bool is_prepared_ = false;
+  std::deque<Json> taken_;  // from the broker, and in no run yet
+  std::size_t taken_bytes_ = 0;
+  std::set<std::string> taken_ids_;
+  std::optional<Event> run_ended_;
+  Events::Listener listener_;
+  TaskGroup consuming_;
+};
+
+// Acknowledges the run's messages. With an error, they first go to the dead letters.
+Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
+                               std::optional<std::string> error);
+
+}  // namespace easel

@@ -1,0 +1,21 @@
+#pragma once
+
+// Runs as the tools show them.
+
+#include "net/mask.h"
+#include "store/store.h"
+
+namespace easel {
+
+// Without its steps and its output.
+Json summarise(const RunRecord& run, bool shows_values);
+
+struct RunViewOptions {
+  const Mask& mask;
+  bool shows_values = true;  // or else only names, statuses, timings and errors without their cause
+  std::size_t steps_offset = 0;
+};
+
+Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options);
+
+}  // namespace easel

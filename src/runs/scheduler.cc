@@ -1,0 +1,106 @@
+#include "runs/scheduler.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+
+namespace easel {
+namespace {
+
+// A tick that is later than this was missed, as in a sleep of the machine.
+constexpr std::chrono::minutes lateness_max{1};
+
+}  // namespace
+
+Result<Schedule> schedule_of(const Trigger& trigger) {
+  // The id's end is random, so that daily jobs do not all start in the same second.
+  const int second = std::stoi(trigger.id.substr(trigger.id.size() - 4), nullptr, 16) % 60;
+  return Schedule::parse(text_member(trigger.fields, "schedule"),
+                         text_member(trigger.fields, "timezone"), {trigger.saved_at, second});
+}
+
+std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environment environment) {
+  std::optional<Item> item =
+      trigger.is_on(environment) ? store.items.find(trigger.target_id()) : std::nullopt;
+  if (!item) return std::nullopt;
+  const bool is_on = environment == Environment::production
+                         ? item->is_promoted() && flag_member(item->fields, "active")
+                         : flag_member(item->fields, "devActive");
+  return is_on ? item : std::nullopt;
+}
+
+void Scheduler::start() {
+  started_at_ = wall_time();
+  reload();
+  committer_.add_chore([this] { return fire_due(); });
+}
+
+void Scheduler::reload() {
+  if (!started_at_) return;
+  std::vector<Armed> armed;
+  Transaction transaction = store_.begin();
+  for (const Trigger& trigger : store_.triggers.of_project("")) {
+    if (trigger.type() != "schedule") continue;
+    const Result<Schedule> schedule = schedule_of(trigger);
+    if (!schedule)
+      log::error("The trigger {} cannot fire. {}", to_text(trigger.name), schedule.error().message);
+    for (const Environment environment : {Environment::development, Environment::production}) {
+      std::optional<TriggerClock> clock = store_.triggers.clock(trigger.id, environment);
+      if (!schedule || !armed_target(store_, trigger, environment)) {
+        if (clock) store_.triggers.set_clock(trigger.id, environment, std::nullopt);
+        continue;
+      }
+      if (const std::string signature = std::to_string(to_number(trigger.saved_at));
+          !clock || clock->signature != signature) {
+        clock = {signature, schedule->next_after(wall_time()).value_or(Timestamp())};
+        store_.triggers.set_clock(trigger.id, environment, clock);
+      }
+      armed.push_back({trigger, environment, *schedule, *clock});
+    }
+  }
+  transaction.commit();
+  armed_ = std::move(armed);
+  committer_.poke();
+}
+
+std::optional<Timestamp> Scheduler::fire_due() {
+  const Timestamp now = wall_time();
+  Timestamp next = Timestamp::max();
+  for (Armed& armed : armed_) {
+    TriggerClock clock = armed.clock;
+    if (clock.next_at != Timestamp() && clock.next_at <= now) {
+      const bool was_missed = clock.next_at < started_at_ || now - clock.next_at > lateness_max;
+      if (!was_missed || armed.schedule.fires_once() ||
+          flag_member(armed.trigger.fields, "catchUp"))
+        fire(armed);
+      clock.next_at = armed.schedule.next_after(now).value_or(Timestamp());
+      store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
+      committer_.afterwards([&armed, clock] { armed.clock = clock; });
+    }
+    if (clock.next_at != Timestamp()) next = std::min(next, clock.next_at);
+  }
+  return next;
+}
+
+void Scheduler::fire(const Armed& armed) {
+  const Trigger& trigger = armed.trigger;
+  const std::string& overlap = text_member(trigger.fields, "overlap");
+  const std::optional<Item> target = armed_target(store_, trigger, armed.environment);
+  if (!target || !store_.triggers.find(trigger.id)) return;
+  if (overlap == "skip" && store_.runs.count_unfinished(trigger.id, armed.environment) > 0) return;
+
+  const Result<RunRecord> run =
+      snapshots_.of(*target, armed.environment).and_then([&](const SharedSnapshot& snapshot) {
+        return ledger_.create({.project_id = trigger.project_id,
+                               .environment = armed.environment,
+                               .started_by = "trigger " + trigger.name,
+                               .trigger_id = trigger.id,
+                               .follows_trigger = overlap == "queue"},
+                              *snapshot,
+                              start_of(member(trigger.fields, "payload"), "trigger", "schedule"));
+      });
+  if (!run)
+    log::error("The trigger {} started no run. {}", to_text(trigger.name), run.error().message);
+}
+
+}  // namespace easel

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/environment.h"
+#include "store/store.h"
+
+namespace easel {
+
+// Every canvas that a run may reach, as one environment has them at one moment.
+struct Snapshot {
+  // `content` is {root, units: {id: {kind, name, settings, canvas}}, flows: {reference: id}}.
+  static Snapshot of(const Json& content);
+
+  std::string id;
+  std::string text;
+  // Of its root.
+  Kind kind;
+  std::string target_id;
+  std::string name;
+  std::int64_t concurrency;
+};
+
+using SharedSnapshot = std::shared_ptr<const Snapshot>;
+
+class Snapshots {
+ public:
+  explicit Snapshots(Store& store) : store_(store) {}
+
+  // Fails if the environment does not run the item.
+  Result<SharedSnapshot> of(const Item& item, Environment environment);
+  Result<SharedSnapshot> of_unsaved(const std::string& project_id, const std::string& name,
+                                    const Json& settings, const Canvas& canvas);
+  SharedSnapshot stored(const std::string& id);
+
+  // To be called after any change to an item.
+  void forget() { cache_.clear(); }
+
+ private:
+  Result<Json> unit_of(const Item& item, Environment environment);
+  Result<> add_callees(Json& content, const std::string& project_id, Environment environment);
+  Result<SharedSnapshot> complete(const std::string& root, Json unit, const std::string& project_id,
+                                  Environment environment);
+
+  Store& store_;
+  std::map<std::pair<std::string, Environment>, SharedSnapshot> cache_;
+};
+
+// The workflow, flow or custom block that a block names by its id, or else by its name.
+std::optional<Item> find_startable(Store& store, const std::string& project_id,
+                                   const std::string& reference);
+// The same for what runs inside its caller: a custom block, or a pipeline's flow.
+std::optional<Item> find_callee(Store& store, const std::string& project_id,
+                                const std::string& reference);
+
+}  // namespace easel

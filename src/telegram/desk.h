@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "supervisor/supervisor.h"
+
+namespace easel {
+
+// Approvals on Telegram, for as long as this lives: it keeps a card for each up to date, and takes
+// the answers. It does nothing where no bot is set up.
+class TelegramDesk {
+ public:
+  explicit TelegramDesk(Supervisor& server);
+
+ private:
+  using Round = Task<Result<>> (TelegramDesk::*)();
+
+  // Goes on through any failure, with a growing pause and one warning.
+  Task<> repeat(Round round, const char* work);
+  Task<Result<>> tend_cards();
+  Task<Result<>> send_card(Approval approval);
+  Task<Result<>> close_card(Approval approval);
+  Task<Result<>> poll();
+
+  Supervisor& server_;
+  std::optional<std::int64_t> offset_;
+  std::optional<Event> approval_changed_;
+  Events::Listener listener_;
+  TaskGroup work_;
+};
+
+}  // namespace easel

@@ -1,0 +1,77 @@
+#include "canvas/flow_file.h"
+#include "tools/drafts.h"
+#include "tools/flows.h"
+#include "tools/items.h"
+#include "tools/references.h"
+
+namespace easel {
+namespace {
+
+Result<Json> save_graph(const Call& call, Item& flow) {
+  if (!call.has("graph")) return Json::object();
+  auto [canvas, issues] = TRY(check_graph(call, flow));
+  const Canvas before = call.store().working_copy(flow);
+  canvas.reserve_keys_of(before);
+  if (!same_json(encode(canvas), encode(before))) {
+    TRY(save_draft(call, flow, canvas,
+                   {fmt::format("saved a graph of {}", count_of(canvas.blocks.size(), "node"))},
+                   issues));
+  }
+  return issues.all().empty() ? Json::object() : Json{{"issues", issues.to_list()}};
+}
+
+Result<> check_delete(const Call& call, const Item& flow) {
+  const auto inlines_it = [&](const Block& block) {
+    return block.inlined_flow() == flow.id || block.inlined_flow() == flow.name;
+  };
+  return refuse_if_used("The " + mention(flow),
+                        find_references(call.store(), flow.project_id, inlines_it));
+}
+
+Json details(const Call& call, const Item& flow) {
+  return {{"revision", flow.revision},
+          {"graph", write_flow_file(flow.name, call.store().working_copy(flow))}};
+}
+
+Result<Json> list_flows(const Call& call) {
+  return page_of(call.page(),
+                 TRY(list_items(call, Kind::flow, {"description", "active", "devActive"})));
+}
+
+Result<Json> list_actions(const Call& call) {
+  Json list = Json::array();
+  for (const auto& [id, action] : call.server.config().machine.actions)
+    list.push_back({{"id", id}, {"label", action.label}});
+  return list;
+}
+
+}  // namespace
+
+std::vector<Tool> flow_tools() {
+  std::vector<Field> fields = switch_fields();
+  fields.insert(fields.begin(), optional("description", shape::text().at_most(2000)));
+  std::vector<Tool> tools = item_tools(
+      {.kind = Kind::flow,
+       .id_argument = "flowId",
+       .save_description =
+           "Create a flow (name), or change the fields sent. Its blocks run in parallel, in the "
+           "order of the edges, and {{n1}} in text is the output of n1. graph replaces its canvas.",
+       .name = required("name", shape::text().between(1, 255)),
+       .fields = std::move(fields),
+       .settings = flow_settings(),
+       .check_delete = check_delete,
+       .details = details,
+       .more_arguments = {graph_argument()},
+       .after_save = save_graph});
+  tools.push_back(
+      {.name = "list_flows",
+       .description = "List flows.",
+       .arguments = {project_argument(), optional("search", shape::text()), page_argument()},
+       .run = list_flows});
+  tools.push_back({.name = "list_actions",
+                   .description = "The commands that an action block can run.",
+                   .run = list_actions});
+  return tools;
+}
+
+}  // namespace easel

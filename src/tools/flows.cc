@@ -1,0 +1,35 @@
+#include "tools/flows.h"
+
+#include "canvas/flow_file.h"
+
+namespace easel {
+
+Field graph_argument() {
+  return optional("graph", shape::map(shape::text(), shape::any()),
+                  "{nodes: [{id, type, label?, params, x?, y?}], edges: [{from, to, handle?}]}, or "
+                  "a Drawflow export.");
+}
+
+std::vector<Field> flow_settings() {
+  return {
+      optional("clip", shape::boolean(), "Cut long texts between blocks.").defaults_to(true),
+      optional("parallelism", shape::integer().between(1, 64), "Blocks at once.").defaults_to(4),
+      concurrency_setting()};
+}
+
+Field concurrency_setting() {
+  return optional("concurrency", shape::integer().at_least(1).or_null(),
+                  "Runs at once, waiting ones included.");
+}
+
+Result<CheckedGraph> check_graph(const Call& call, const Item& flow) {
+  Checker& checker = call.server.checker();
+  Canvas canvas = TRY(read_flow_file(call["graph"], checker.catalog(flow.project_id)));
+  Issues issues = checker.validate(flow, flow.settings, canvas).issues;
+  if (issues.has_errors())
+    return invalid("graph: {}",
+                   shorten(join(issues.error_messages(), "\n"), limits::error_chars_max));
+  return CheckedGraph{std::move(canvas), std::move(issues)};
+}
+
+}  // namespace easel

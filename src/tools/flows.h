@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/tool.h"
+
+namespace easel {
+
+Field graph_argument();
+
+// `clip`, `parallelism` and `concurrency`.
+std::vector<Field> flow_settings();
+Field concurrency_setting();
+
+struct CheckedGraph {
+  Canvas canvas;
+  Issues issues;  // only warnings
+};
+
+// The argument `graph` as a canvas for `flow`. One with errors is refused, naming each.
+Result<CheckedGraph> check_graph(const Call& call, const Item& flow);
+
+}  // namespace easel

@@ -1,0 +1,60 @@
+#include "tools/runs.h"
+
+#include <algorithm>
+
+#include "canvas/flow_file.h"
+#include "runs/run_view.h"
+
+namespace easel {
+
+Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id) {
+  std::optional<RunRecord> run = server.store().runs.find(id);
+  if (!run || !caller.sees(run->project_id)) return not_found("Run");
+  return std::move(*run);
+}
+
+bool sees_values(const Token& caller, std::string_view environment) {
+  return caller.role == Role::admin || environment != name_of(Environment::production);
+}
+
+Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
+              std::size_t steps_offset) {
+  return view_run(server.store(), run,
+                  {server.mask_of(run.project_id, run.environment),
+                   sees_values(caller, name_of(run.environment)), steps_offset});
+}
+
+Json show_snapshot(Supervisor& server, const RunRecord& run) {
+  const Json content = parse_json(server.store().runs.snapshot(run.snapshot_id)).value();
+  const Canvas canvas =
+      decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
+  Json shown = write_flow_file(run.name, canvas);
+  server.mask_of(run.project_id, run.environment).apply_inside(shown);
+  return shown;
+}
+
+std::string mention(const RunRecord& run) {
+  return fmt::format("run {} of the {} {}", run.id, to_lower(rules_of(run.kind).title),
+                     to_text(run.name));
+}
+
+Field run_argument() { return required("runId", shape::text()); }
+
+Field wait_argument() {
+  return optional("waitSeconds", shape::number(),
+                  "Returns sooner once the run has ended or is waiting.")
+      .defaults_to(0);
+}
+
+Task<Result<Json>> await_run(const Call& call, std::string id) {
+  // Whoever approves a start has not asked to wait for its end.
+  if (call.has("waitSeconds") && call.approval_id.empty()) {
+    const std::chrono::duration<double> wait(
+        std::clamp<double>(call["waitSeconds"].get<double>(), 0, limits::run_wait_seconds_max));
+    co_await call.server.runs().wait_for(id, Clock::now() + std::chrono::ceil<Milliseconds>(wait));
+  }
+  co_return show_run(call.server, call.caller, CO_TRY(find_run(call.server, call.caller, id)),
+                     call.has("stepsOffset") ? call.integer("stepsOffset") : 0);
+}
+
+}  // namespace easel

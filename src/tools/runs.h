@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// Only one that the caller may see.
+Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id);
+
+// Below admin, production shows no values.
+bool sees_values(const Token& caller, std::string_view environment);
+
+Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
+              std::size_t steps_offset = 0);
+
+// The canvas that the run has pinned, in the form of a flow file.
+Json show_snapshot(Supervisor& server, const RunRecord& run);
+
+// For messages: run 0190… of the flow "Digest".
+std::string mention(const RunRecord& run);
+
+Field run_argument();
+Field wait_argument();
+// The run as the caller is shown it, after the wait that the call asks for.
+Task<Result<Json>> await_run(const Call& call, std::string id);
+
+}  // namespace easel

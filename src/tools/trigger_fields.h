@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/tool.h"
+
+namespace easel {
+
+// The arguments of save_trigger that a trigger keeps as its fields.
+std::vector<Field> trigger_fields();
+
+// The trigger as the call would leave it, checked in all but its broker.
+Result<Trigger> compose_trigger(const Call& call);
+
+// The one that the argument `triggerId` names.
+Result<Trigger> named_trigger(const Call& call);
+
+}  // namespace easel

@@ -1,0 +1,168 @@
+#include <array>
+
+#include "base/charset.h"
+#include "runs/scheduler.h"
+#include "tools/items.h"
+#include "tools/trigger_fields.h"
+
+namespace easel {
+namespace {
+
+constexpr std::array environments = {Environment::development, Environment::production};
+
+// Where it is on, this also makes the consumer group, so that no message from now on is missed.
+Task<Result<>> check_broker(const Call& call, Trigger trigger) {
+  Coordinator& runs = call.server.runs();
+  const std::optional<Trigger> before = call.store().triggers.find(trigger.id);
+  const auto is_kept = [&](const char* name) {
+    return before && member(before->fields, name) == trigger.fields[name];
+  };
+  const bool is_repointed = !is_kept("source") || !is_kept("integrationId");
+  const bool is_off =
+      !trigger.is_on(Environment::development) && !trigger.is_on(Environment::production);
+
+  for (const Environment environment : environments) {
+    const QueueLink link = CO_TRY(runs.link_of(trigger, environment));
+    const bool is_armed =
+        trigger.is_on(environment) && (is_repointed || !before->is_on(environment));
+    const bool is_tried = is_off && is_repointed && environment == Environment::development &&
+                          link.address.at("integration").contains("settings");
+    if (!is_armed && !is_tried) continue;
+    const Result<Json> reached = co_await link.ask(runs.workers(), is_armed ? "prepare" : "check");
+    if (!reached)
+      co_return invalid(
+          "Nothing was saved. In {}, the broker check failed: {}", name_of(environment),
+          call.server.mask_of(trigger.project_id, environment).apply(reached.error().message));
+  }
+  co_return Result<>();
+}
+
+Json warnings_for(Store& store, const Trigger& trigger) {
+  Json warnings = Json::array();
+  if (trigger.target_id().empty())
+    warnings.push_back("It has no workflowId or flowId, so it starts nothing.");
+  for (const Environment environment : environments) {
+    if (!trigger.is_on(environment) || trigger.target_id().empty() ||
+        armed_target(store, trigger, environment))
+      continue;
+    warnings.push_back(fmt::format(
+        "It does not fire in {}, where its target is switched off{}.", name_of(environment),
+        environment == Environment::production ? " or not promoted" : ""));
+  }
+  if (trigger.type() == "schedule" && !schedule_of(trigger).value().next_after(wall_time()))
+    warnings.push_back("Its time is past, so it never fires.");
+  return warnings;
+}
+
+Task<Result<Json>> save_trigger(const Call& call) {
+  const Trigger trigger = CO_TRY(compose_trigger(call));
+  if (trigger.reads_a_queue()) CO_TRY(co_await check_broker(call, trigger));
+  call.store().triggers.save(trigger);
+  co_return Json{{"id", trigger.id}, {"warnings", warnings_for(call.store(), trigger)}};
+}
+
+Review review_save(const Call& call) {
+  const Trigger trigger = TRY(compose_trigger(call));
+  const std::optional<Trigger> before = call.store().triggers.find(trigger.id);
+  if (!trigger.is_on(Environment::production) &&
+      !(before && before->is_on(Environment::production)))
+    return std::nullopt;
+  const std::optional<Item> target = call.store().items.find(trigger.target_id());
+  return Change{
+      trigger.project_id,
+      fmt::format("In production, {} the trigger {}, which starts {}. It will be: {}",
+                  before ? "change" : "create", to_text(trigger.name),
+                  target ? "the " + mention(*target) : "nothing", to_text(trigger.fields))};
+}
+
+Result<Json> get_trigger(const Call& call) {
+  const Trigger trigger = TRY(named_trigger(call));
+  Json result = {{"id", trigger.id}, {"projectId", trigger.project_id}, {"name", trigger.name}};
+  merge_members(result, trigger.fields);
+  result.emplace("workflowId", nullptr);
+  result["disabledReason"] = text_or_null(trigger.disabled_reason);
+  if (trigger.type() != "schedule") return result;
+  for (const Environment environment : environments) {
+    const Timestamp next =
+        call.store().triggers.clock(trigger.id, environment).value_or(TriggerClock()).next_at;
+    result["nextAt"][std::string(name_of(environment))] =
+        next == Timestamp() ? Json() : Json(to_iso(next));
+  }
+  return result;
+}
+
+Result<Json> list_triggers(const Call& call) {
+  const std::string& target_id = call.text(call.has("flowId") ? "flowId" : "workflowId");
+  const std::string wanted = search_form(call.text("search"));
+  Json rows = Json::array();
+  for (const Trigger& trigger : call.store().triggers.of_project(TRY(call.project()).id)) {
+    if (!search_form(trigger.name).contains(wanted) ||
+        (!target_id.empty() && trigger.target_id() != target_id))
+      continue;
+    Json row = {{"id", trigger.id},
+                {"name", trigger.name},
+                {"type", trigger.type()},
+                {"active", trigger.is_on(Environment::production)},
+                {"devActive", trigger.is_on(Environment::development)},
+                {"workflow", nullptr},
+                {"disabledReason", text_or_null(trigger.disabled_reason)}};
+    if (const std::optional<Item> target = call.store().items.find(trigger.target_id()))
+      row[std::string(name_of(target->kind))] = {{"id", target->id}, {"name", target->name}};
+    rows.push_back(std::move(row));
+  }
+  return page_of(call.page(), rows);
+}
+
+Result<Json> delete_trigger(const Call& call) {
+  const Trigger trigger = TRY(named_trigger(call));
+  call.store().triggers.remove(trigger.id);
+  return Json{{"deleted", trigger.id}};
+}
+
+Review review_delete(const Call& call) {
+  const Trigger trigger = TRY(named_trigger(call));
+  if (!trigger.is_on(Environment::production)) return std::nullopt;
+  return Change{trigger.project_id, fmt::format("Delete the trigger {}, which is on in production.",
+                                                to_text(trigger.name))};
+}
+
+}  // namespace
+
+std::vector<Tool> trigger_tools() {
+  const Field id = required("triggerId", shape::text());
+  std::vector<Field> arguments = trigger_fields();
+  arguments.insert(arguments.begin(),
+                   {optional("triggerId", shape::text(), "Leave out to create."),
+                    project_argument(), optional("name", shape::text().between(2, 255))});
+  return {
+      {.name = "save_trigger",
+       .description = "Create a schedule or a queue reader (name, type) that starts a workflow or "
+                      "a flow, or change the fields sent. It fires where both are switched on.",
+       .role = Role::creator,
+       .effect = Tool::Effect::writes,
+       .arguments = std::move(arguments),
+       .run_async = save_trigger,
+       .review = review_save,
+       .is_release_step = true},
+      {.name = "get_trigger",
+       .description = "A trigger's fields, and when it fires next.",
+       .arguments = {id},
+       .run = get_trigger},
+      {.name = "list_triggers",
+       .description = "List triggers.",
+       .arguments = {project_argument(), optional("workflowId", shape::text()),
+                     optional("flowId", shape::text()), optional("search", shape::text()),
+                     page_argument()},
+       .run = list_triggers},
+      {.name = "delete_trigger",
+       .description = "Delete a trigger. Its runs go on.",
+       .role = Role::creator,
+       .effect = Tool::Effect::destroys,
+       .arguments = {id},
+       .run = delete_trigger,
+       .review = review_delete,
+       .is_release_step = true},
+  };
+}
+
+}  // namespace easel
