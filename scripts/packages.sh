@@ -10,6 +10,7 @@ build_packages=(
   pkg-config
 
   libboost1.81-dev
+  libcctz-dev
   libcli11-dev
   libcurl4-openssl-dev
   libfmt-dev
@@ -26,10 +27,13 @@ build_packages=(
   libsqlite3-dev
   libssl-dev
   libtomlplusplus-dev
+  libxml2-dev
   nlohmann-json3-dev
+  tzdata
   zlib1g-dev
 )
 test_packages=(libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)
+agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
 bench_packages=(postgresql wrk)

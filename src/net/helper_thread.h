@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 
+#include "base/result.h"
 #include "net/waiting.h"
 
 namespace easel {

@@ -1,5 +1,6 @@
 #include "routes/path_pattern.h"
 
+#include <fmt/core.h>
 #include <set>
 
 #include "base/text.h"

@@ -3,7 +3,7 @@
 #include "canvas/validate.h"
 #include "script/compiler.h"
 #include "shape/shape.h"
-#include "store/store.h"
+#include "supervisor/call_graph.h"
 
 namespace easel {
 
@@ -22,11 +22,17 @@ class Checker {
   // The app config keys that the scripts inside `value` spell out.
   std::set<std::string> config_keys_in(const Shape& shape, const Json& value);
 
+  // Of the drafts: each working copy, and the last good revision where that is another.
+  CallGraph call_graph(const std::string& project_id);
+
  private:
+  std::string refusal_of(const Item& item, const Block& block);
   std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);
 
   Store& store_;
   ScriptCompiler compiler_;
+  // By project and then by item and revision.
+  std::map<std::string, std::map<std::string, std::shared_ptr<const Outline>>> outlines_;
 };
 
 // The types of the custom blocks on a canvas.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <variant>
 #include <span>
 
 #include "connectors/sql/rows.h"
