@@ -38,10 +38,8 @@ Task<HttpResponse> serve_run_route(Supervisor& server, Token caller, HttpRequest
     const Result<Json> run = co_await call_tool(server, caller, "get_run", std::move(arguments));
     co_return result_response(run ? run->at("steps") : run);
   }
-  co_return result_response(
-      find_run(server, caller, std::string(id)).transform([&](const RunRecord& run) {
-        return show_snapshot(server, run);
-      }));
+  const Result<RunRecord> run = find_run(server, caller, std::string(id));
+  co_return result_response(run ? Result<Json>(show_snapshot(server, *run)) : Failure(run.error()));
 }
 
 }  // namespace easel

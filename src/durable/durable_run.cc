@@ -139,7 +139,7 @@ Task<bool> DurableRun::execute_and_report() {
   } else {
     end_with({{"status", "succeeded"},
               {"output",
-               runtime_.mask().apply_to_json( run_->realm().to_json(*output).value_or("null"))}});
+               runtime_.mask().apply_to_json(run_->realm().to_json(*output).value_or("null"))}});
   }
   co_return true;
 }

@@ -32,7 +32,7 @@ void Heap::note_shown(Entry& entry, const Value& shown) {
     return;
   }
   std::string text =
-      run_.runtime().mask().apply_to_json( shown.is_text() ? shown.as_text() : entry.output);
+      run_.runtime().mask().apply_to_json(shown.is_text() ? shown.as_text() : entry.output);
   if (text == entry.output) return;
   repeated_bytes_ +=
       text.size() - std::min(text.size(), entry.output.size() + entry.changes.size());
@@ -67,7 +67,5 @@ Result<std::vector<Value>> Heap::restore(const History& history, bool makes_chan
   }
   return outputs;
 }
-
-
 
 }  // namespace easel

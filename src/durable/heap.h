@@ -8,7 +8,6 @@
 #include "engine/run.h"
 #include "journal/history.h"
 
-
 namespace easel {
 
 // A run's values as the journal keeps them. The work is done in prelude/src/libraries/heap.
@@ -40,7 +39,5 @@ class Heap {
   std::map<std::size_t, std::size_t> capture_numbers_;  // by position
   std::size_t repeated_bytes_ = 0;
 };
-
-
 
 }  // namespace easel

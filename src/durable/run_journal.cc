@@ -40,18 +40,18 @@ Failure in_doubt() {
 struct RunJournal::OpenStep {
   OpenStep(RunJournal& owner, const Step& opened, Replay::Past past)
       : journal(owner), step(opened), started_at(past.started_at), parts(std::move(past.parts)) {
-    step.number = past.number;
-    journal.open_[step.number] = this;
+    step.ordinal = past.number;
+    journal.open_[step.ordinal] = this;
     if (step.frame.parent != nullptr)
-      ++(parent = journal.open_.at(step.frame.parent->number))->open_children;
+      ++(parent = journal.open_.at(step.frame.parent->ordinal))->open_children;
   }
   OpenStep(const OpenStep&) = delete;
   ~OpenStep() {
-    journal.open_.erase(step.number);
+    journal.open_.erase(step.ordinal);
     if (parent != nullptr) --parent->open_children;
     if (!has_ended && !journal.is_closed_)
       journal.writer_.add(
-          {Entry::Type::end, step.number, {{"status", "cancelled"}, {"ms", age()}}});
+          {Entry::Type::end, step.ordinal, {{"status", "cancelled"}, {"ms", age()}}});
   }
 
   std::int64_t age() const { return (wall_time() - started_at).count(); }
@@ -142,7 +142,7 @@ Replay::Past RunJournal::begin(const Step& step, std::string path) {
                 {"fingerprint", step.node.fingerprint},
                 {"at", to_number(now)}};
   if (step.frame.parent != nullptr) {
-    facts["parent"] = step.frame.parent->number;
+    facts["parent"] = step.frame.parent->ordinal;
     if (std::string slot = slot_of(step); slot != path) facts["slot"] = std::move(slot);
   }
   facts["path"] = std::move(path);
@@ -153,7 +153,7 @@ Replay::Past RunJournal::begin(const Step& step, std::string path) {
 }
 
 Result<Next> RunJournal::finish(OpenStep& open, Result<Next> outcome) {
-  Entry end{Entry::Type::end, open.step.number, std::move(open.notes)};
+  Entry end{Entry::Type::end, open.step.ordinal, std::move(open.notes)};
   if (outcome && open.unkeepable) outcome = Failure(*open.unkeepable);
   if (outcome) {
     if (const Result<> kept = capture(end, open.step, outcome->output, Unkeepable::fails); !kept)
@@ -198,13 +198,13 @@ Result<> RunJournal::capture(Entry& entry, const Step& step, const Value& output
 }
 
 Task<Result<Value>> RunJournal::once(const Step& step, std::string name, Task<Result<Value>> work) {
-  OpenStep& open = *open_.at(step.number);
+  OpenStep& open = *open_.at(step.ordinal);
   if (auto known = open.parts.extract(name)) co_return std::move(known.mapped());
   if (!replay_.is_over()) co_await replay_.wait_for_turn(std::nullopt);
 
   std::optional<Value> value = heritage_ ? CO_TRY(heritage_->take_part(step, name)) : std::nullopt;
   if (!value) value = CO_TRY(co_await work);
-  Entry part{Entry::Type::part, step.number, std::exchange(open.notes, Json::object())};
+  Entry part{Entry::Type::part, step.ordinal, std::exchange(open.notes, Json::object())};
   part.facts["name"] = std::move(name);
   CO_TRY(capture(part, step, *value, Unkeepable::fails));
   const bool was_costly = std::exchange(open.has_intent, false) || part.facts.contains("isPaid");
@@ -248,7 +248,7 @@ void RunJournal::after_script(StepNumber number) {
 
 void RunJournal::note(const Step& step, const char* name, Json fact) {
   run_.runtime().mask().apply_inside(fact);
-  open_.at(step.number)->notes[name] = std::move(fact);
+  open_.at(step.ordinal)->notes[name] = std::move(fact);
 }
 
 void RunJournal::skip(const Step& step) {
@@ -286,7 +286,7 @@ Task<Result<GateAnswer>> RunJournal::ask(const Step& step, GateQuestion question
 }
 
 Task<> RunJournal::stand(const Step& step, Task<> wait) {
-  OpenStep& open = *open_.at(step.number);
+  OpenStep& open = *open_.at(step.ordinal);
   open.is_standing = true;
   co_await wait;
   open.is_standing = false;

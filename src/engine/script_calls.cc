@@ -38,10 +38,10 @@ Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Va
                                       Value own) {
   const Value scope = CO_TRY(run_.scope());
   const std::uint64_t number = ++last_number_;
-  work_for({number, &step.node, step.number});
+  work_for({number, &step.node, step.ordinal});
   auto invoked =
       run_.realm().invoke(script, {scope, input, step.frame.params, number, run_.deadline(), own});
-  if (run_.journal() != nullptr) run_.journal()->after_script(step.number);
+  if (run_.journal() != nullptr) run_.journal()->after_script(step.ordinal);
   std::optional<Value> result = CO_TRY(std::move(invoked));
   if (result) co_return std::move(*result);
   if (early_result_) co_return std::move(*early_result_);

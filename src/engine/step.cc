@@ -87,7 +87,7 @@ Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
   return easel::run_chain(run, inner_frame(round), first, std::move(chain_input));
 }
 
-Journal* Step::journal() const { return number == 0 ? nullptr : run.journal(); }
+Journal* Step::journal() const { return ordinal == 0 ? nullptr : run.journal(); }
 
 Task<Result<Value>> Step::once(std::string name, Task<Result<Value>> work) const {
   if (journal() == nullptr) return work;
@@ -106,7 +106,7 @@ Task<Result<>> Step::pause(std::string name, Milliseconds duration) const {
   co_return Result<>();
 }
 
-Task<Result<>> Step::before_effect() const { return run.before_effect(number); }
+Task<Result<>> Step::before_effect() const { return run.before_effect(ordinal); }
 
 void Step::note(const char* name, Json fact) const {
   if (journal() != nullptr) journal()->note(*this, name, std::move(fact));

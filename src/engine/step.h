@@ -118,7 +118,7 @@ struct Step {
   const Frame& frame;
   const Node& node;
   Value input;
-  mutable StepNumber number = 0;  // the journal gives it
+  mutable StepNumber ordinal = 0;  // the journal gives it
 };
 
 // Sees every step of a run, and may replace it. Traces are built on this. A run without one pays

@@ -99,7 +99,7 @@ void run_keeper() {
   prctl(PR_SET_NAME, "easel-keeper");
 
   const Json order =
-      read_file(fmt::format("/proc/self/fd/{}", order_descriptor)).and_then(parse_json).value();
+      parse_json(read_file(fmt::format("/proc/self/fd/{}", order_descriptor)).value()).value();
   close(order_descriptor);
   fcntl(report_descriptor, F_SETFD, FD_CLOEXEC);
 

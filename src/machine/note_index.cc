@@ -89,10 +89,8 @@ Result<> NoteIndex::refresh() {
 
 void NoteIndex::add(const Path& file, const std::string& source, Indexed& entry) {
   entry = {stamp_of(file), rows_made_, rows_made_};
-  const Result<std::string> text =
-      read_file(file, limits::file_bytes_max).and_then([](const std::string& bytes) {
-        return decode_text(bytes, "", BadBytes::replace);
-      });
+  Result<std::string> text = read_file(file, limits::file_bytes_max);
+  if (text) text = decode_text(*text, "", BadBytes::replace);
   if (!text) return log::warn("kb leaves out a file: {}", text.error().message);
   for (const std::string& passage : split_into_passages(without_bom(*text))) {
     run("INSERT INTO passages (rowid, words, source, text) VALUES (CAST(? AS INTEGER), ?, ?, ?)",

@@ -73,7 +73,7 @@ class StepViewer {
     if (facts.contains("fullResult")) view["fullResult"] = facts.at("fullResult");
     if (clips && result.is_string() &&
         count_characters(plain_text(result)) > clipped_result_characters) {
-      view.emplace("fullResult", result);
+      if (!view.contains("fullResult")) view["fullResult"] = result;
       result = std::string(first_characters(plain_text(result), clipped_result_characters));
     }
     view["result"] = std::move(result);

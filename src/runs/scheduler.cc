@@ -70,9 +70,12 @@ std::optional<Timestamp> Scheduler::fire_due() {
     TriggerClock clock = armed.clock;
     if (clock.next_at != Timestamp() && clock.next_at <= now) {
       const bool was_missed = clock.next_at < started_at_ || now - clock.next_at > lateness_max;
-      if (!was_missed || armed.schedule.fires_once() ||
-          flag_member(armed.trigger.fields, "catchUp"))
-        fire(armed);
+      const bool fires = !was_missed || armed.schedule.fires_once() ||
+                         flag_member(armed.trigger.fields, "catchUp");
+      if (const Result<> fired = fires ? fire(armed) : Result<>(); !fired) {
+        log::error("The trigger {} started no run. {}", to_text(armed.trigger.name),
+                   fired.error().message);
+      }
       clock.next_at = armed.schedule.next_after(now).value_or(Timestamp());
       store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
       committer_.afterwards([&armed, clock] { armed.clock = clock; });
@@ -82,25 +85,23 @@ std::optional<Timestamp> Scheduler::fire_due() {
   return next;
 }
 
-void Scheduler::fire(const Armed& armed) {
+Result<> Scheduler::fire(const Armed& armed) {
   const Trigger& trigger = armed.trigger;
   const std::string& overlap = text_member(trigger.fields, "overlap");
   const std::optional<Item> target = armed_target(store_, trigger, armed.environment);
-  if (!target || !store_.triggers.find(trigger.id)) return;
-  if (overlap == "skip" && store_.runs.count_unfinished(trigger.id, armed.environment) > 0) return;
+  if (!target || !store_.triggers.find(trigger.id)) return {};
+  if (overlap == "skip" && store_.runs.count_unfinished(trigger.id, armed.environment) > 0)
+    return {};
 
-  const Result<RunRecord> run =
-      snapshots_.of(*target, armed.environment).and_then([&](const SharedSnapshot& snapshot) {
-        return ledger_.create({.project_id = trigger.project_id,
-                               .environment = armed.environment,
-                               .started_by = "trigger " + trigger.name,
-                               .trigger_id = trigger.id,
-                               .follows_trigger = overlap == "queue"},
-                              *snapshot,
-                              start_of(member(trigger.fields, "payload"), "trigger", "schedule"));
-      });
-  if (!run)
-    log::error("The trigger {} started no run. {}", to_text(trigger.name), run.error().message);
+  const SharedSnapshot snapshot = TRY(snapshots_.of(*target, armed.environment));
+  TRY(ledger_.create({.project_id = trigger.project_id,
+                      .environment = armed.environment,
+                      .started_by = "trigger " + trigger.name,
+                      .trigger_id = trigger.id,
+                      .follows_trigger = overlap == "queue"},
+                     *snapshot,
+                     start_of(member(trigger.fields, "payload"), "trigger", "schedule")));
+  return {};
 }
 
 }  // namespace easel

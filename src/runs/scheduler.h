@@ -33,7 +33,7 @@ class Scheduler {
   };
 
   std::optional<Timestamp> fire_due();
-  void fire(const Armed& armed);
+  Result<> fire(const Armed& armed);
 
   Store& store_;
   Committer& committer_;

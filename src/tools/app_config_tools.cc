@@ -25,9 +25,9 @@ Json shown(const ConfigEntry& entry, const Json& value) {
 }
 
 Result<Json> typed(const ConfigEntry& entry, const char* field, const Json& given) {
-  const std::string text = plain_text(given);
+  std::string text = plain_text(given);
   if (entry.data_type == "string") return text;
-  const Json parsed = parse_json(to_lower(trim(text))).value_or(Json());
+  Json parsed = parse_json(to_lower(trim(text))).value_or(Json());
   if (entry.data_type == "number" ? parsed.is_number() : parsed.is_boolean()) return parsed;
   return invalid("{}: must be a {}, as its dataType says", field, entry.data_type);
 }

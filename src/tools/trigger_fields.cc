@@ -88,7 +88,7 @@ Result<> take_arguments(const Call& call, Trigger& trigger) {
   if (trigger.name.empty() || trigger.type().empty())
     return invalid("{}: is required to create a trigger. To change one, give triggerId.",
                    trigger.name.empty() ? "name" : "type");
-  for (const char* name : {"active", "devActive"}) fields.emplace(name, false);
+  for (const char* name : {"active", "devActive"}) fields[name] = flag_member(fields, name);
   return {};
 }
 
@@ -105,7 +105,7 @@ Result<> check_target(const Call& call, const Trigger& trigger) {
 Result<> complete_queue(const Call& call, Trigger& trigger) {
   Json& fields = trigger.fields;
   fill_defaults(fields, queue_fields());
-  if (trigger.type() == "embedded") fields.emplace("integrationId", "events");
+  if (trigger.type() == "embedded" && !fields.contains("integrationId")) fields["integrationId"] = "events";
   const std::string variant = variants_by_type().at(trigger.type());
   const auto integration = call.store().integrations.find_by_id_or_name(
       trigger.project_id, text_member(fields, "integrationId"));

@@ -79,7 +79,7 @@ Result<Json> get_trigger(const Call& call) {
   const Trigger trigger = TRY(named_trigger(call));
   Json result = {{"id", trigger.id}, {"projectId", trigger.project_id}, {"name", trigger.name}};
   merge_members(result, trigger.fields);
-  result.emplace("workflowId", nullptr);
+  if (!result.contains("workflowId")) result["workflowId"] = nullptr;
   result["disabledReason"] = text_or_null(trigger.disabled_reason);
   if (trigger.type() != "schedule") return result;
   for (const Environment environment : environments) {

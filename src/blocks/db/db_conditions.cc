@@ -109,6 +109,7 @@ Task<Result<std::optional<Datum>>> compute(const Step& step, const Expr& expr) {
 // Nothing if one of its values is undefined.
 Task<Result<std::optional<Filter>>> compute_filter(const Step& step, const DbCondition& condition) {
   std::vector<const Expr*> exprs;
+  exprs.reserve(condition.raw_values.size() + 2);
   for (const Expr& expr : condition.raw_values) exprs.push_back(&expr);
   if (condition.comparison != "raw") exprs.push_back(&condition.left.value);
   if (condition.comparison != "raw" && takes_a_value(condition.comparison))

@@ -35,7 +35,7 @@ Task<Result<Value>> query(Run& run, std::optional<StepNumber> writer,
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const auto session = CO_TRY(co_await session_for(step, config.connection));
   const bool was_in_transaction = session->is_in_transaction();
-  const auto writer = was_in_transaction ? std::nullopt : std::optional(step.number);
+  const auto writer = was_in_transaction ? std::nullopt : std::optional(step.ordinal);
   Port port = [&run = step.run, writer, session](const std::string&, std::vector<Value> arguments) {
     return query(run, writer, session, std::move(arguments));
   };

@@ -115,7 +115,7 @@ Result<Record> to_record(const Step& step, const WriteConfig& config, const Valu
                                                   config.data.counter_columns.contains(column));
     const std::optional<Datum> amount =
         may_count ? TRY(read_counter(column, *datum)) : std::nullopt;
-    record.push_back({column, amount ? *amount : std::move(*datum), amount.has_value()});
+    record.push_back({column, amount.value_or(*datum), amount.has_value()});
   }
   return record;
 }

@@ -39,7 +39,7 @@ Failure request_failed(std::string cause, std::string_view retry_after = "") {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   OutboundRequest request = CO_TRY(co_await build_request(step, config));
-  Result<OutboundReply> reply = co_await step.run.send(std::move(request), step.number);
+  Result<OutboundReply> reply = co_await step.run.send(std::move(request), step.ordinal);
   if (!reply) co_return request_failed(reply.error().with_cause());
 
   const int status = reply->status;

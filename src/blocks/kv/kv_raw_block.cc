@@ -19,8 +19,8 @@ Task<Result<Value>> run_command(Run& run, StepNumber step, KeyValueStore& store,
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
-  Port port = [&run = step.run, number = step.number, &store](const std::string&,
-                                                              std::vector<Value> words) {
+  Port port = [&run = step.run, number = step.ordinal, &store](const std::string&,
+                                                               std::vector<Value> words) {
     return run_command(run, number, store, std::move(words));
   };
   co_return Next::source(CO_TRY(

@@ -126,8 +126,8 @@ Task<Result<Value>> answer_client(Run& run, StepNumber step, MessageQueue& queue
 }
 
 Task<Result<Outcome>> run_code(const Step& step, const Config& config, MessageQueue& queue) {
-  Port port = [&run = step.run, number = step.number, &queue](std::string method,
-                                                              std::vector<Value> arguments) {
+  Port port = [&run = step.run, number = step.ordinal, &queue](std::string method,
+                                                               std::vector<Value> arguments) {
     return answer_client(run, number, queue, std::move(method), std::move(arguments));
   };
   Result<Value> result = co_await step.value_with(config.code, std::move(port));

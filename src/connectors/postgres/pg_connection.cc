@@ -22,7 +22,7 @@ std::string on_one_line(std::string_view message) {
   return replace_all(replace_all(trim(message), "\n\t", " "), "\n", " ");
 }
 
-std::string_view field_of(const PGresult* result, int field) {
+std::string_view field_of(const PGresult* result, char field) {
   const char* text = PQresultErrorField(result, field);
   return text == nullptr ? "" : text;
 }
@@ -31,7 +31,7 @@ Error read_error(const PGresult* result) {
   const std::string_view state = field_of(result, PG_DIAG_SQLSTATE);
   std::string message(field_of(result, PG_DIAG_MESSAGE_PRIMARY));
   if (message.empty()) message = on_one_line(PQresultErrorMessage(result));
-  for (const int field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+  for (const char field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
     if (!field_of(result, field).empty())
       message += fmt::format(" ({})", on_one_line(field_of(result, field)));
   }

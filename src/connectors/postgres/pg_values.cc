@@ -104,18 +104,17 @@ unsigned natural_type(const Datum& value) {
 }  // namespace
 
 bool append_pg_value(unsigned type, std::string_view text, std::string& json) {
-  if (type == pg_int2 || type == pg_int4 || type == pg_int8 || type == pg_oid || is_json(type)) {
+  const bool is_integer = type == pg_int2 || type == pg_int4 || type == pg_int8 || type == pg_oid;
+  // NaN and infinity stay text, in a timestamp too.
+  const bool is_finite = (type == pg_float4 || type == pg_float8) && is_digit(text.back());
+  if (is_integer || is_finite || is_json(type)) {
     json += text;
   } else if (type == pg_bool) {
     json += text == "t" ? "true" : "false";
-  } else if ((type == pg_float4 || type == pg_float8) &&
-             is_digit(text.back())) {  // NaN and Infinity stay text
-    json += text;
   } else if (type == pg_bytea) {
     append_buffer(json, from_hex(text.substr(2)).value_or(""));
     return true;
-  } else if (const auto time =
-                 type == pg_timestamptz ? parse_iso(text) : std::nullopt) {  // infinity stays text
+  } else if (const auto time = type == pg_timestamptz ? parse_iso(text) : std::nullopt) {
     append_quoted(json, to_iso(*time));
     return true;
   } else if (const auto element = element_type(type)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <variant>
 #include <span>
+#include <variant>
 
 #include "connectors/sql/rows.h"
 

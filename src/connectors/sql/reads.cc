@@ -118,7 +118,7 @@ class SelectBuilder {
     if (text == "*") return "*";
     if (text.ends_with(".*")) return quote_table(text.substr(0, text.size() - 2)) + ".*";
     const SqlWriter::Attribute attribute = TRY(writer_.attribute(text));
-    const std::string sql = writer_.expression(attribute, JsonAs::text);
+    std::string sql = writer_.expression(attribute, JsonAs::text);
     if (alias.empty() && attribute.path.empty()) return sql;
     return fmt::format("{} AS {}", sql, quote_name(alias.empty() ? text : alias));
   }

@@ -40,9 +40,11 @@ class RowWriter {
     std::string cursor;
     for (std::size_t column = 0; column < names_.size(); ++column) {
       if (column >= openings_.size()) {
-        write_cell(column, cursor += cursor.empty() ? '[' : ',');
-      } else if (!openings_[column].empty() && write_cell(column, object += openings_[column])) {
-        rows_.typed_columns.insert(names_[column]);
+        cursor += cursor.empty() ? '[' : ',';
+        write_cell(column, cursor);
+      } else if (!openings_[column].empty()) {
+        object += openings_[column];
+        if (write_cell(column, object)) rows_.typed_columns.insert(names_[column]);
       }
     }
     return finish_row(std::move(object), std::move(cursor));
