@@ -34,8 +34,11 @@ for (const type of types) {
     assert.ok(lineAfter("Output (the next block's input):", contract));
     const data = JSON.parse(lineAfter("Example data:", contract));
 
-    // An example may name the first script and the first response.
-    const route = await createRoute(easel, { ops: [UNWIRE, addScript("first")] });
+    // An example may name the first script, the first response, and a flow.
+    const route = /Not on routes|Only in flows/.test(contract)
+      ? { kind: "flow", ...(await easel.call("save_flow", { name: `Holds ${type}` })) }
+      : await createRoute(easel, { ops: [UNWIRE, addScript("first")] });
+    if (data.pipeline_id) await easel.call("save_flow", { name: data.pipeline_id });
     const isStart = type === "entrypoint" || type === "error_handler";
     const op = isStart ? update(`${type}_1`, data) : add("example", type, data);
     const { issues } = await editCanvas(easel, route, [op]);

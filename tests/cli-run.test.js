@@ -120,8 +120,13 @@ test("y at an editable gate approves its text as it is", async () => {
   assert.deepEqual(outputOf(await run([fileOf(EDITABLE)], "y\n")), { input: "a draft" });
 });
 
+test("a template that names no node draws a warning", async () => {
+  const { stderr } = await run([fileOf(line(gate("Send {{n9}}?")))], "n\n");
+  assertMentions(stderr, "Warning", "{{n9}}");
+});
+
 test("a gate's message cannot send control codes to the terminal", async () => {
-  const { stderr } = await run([fileOf(gate("Pay 900\u001b[3D100"))], "n\n");
+  const { stderr } = await run([fileOf(line(gate("Pay 900\u001b[3D100")))], "n\n");
   assertMentions(stderr, "Pay 900");
   assert.ok(!stderr.includes("\u001b[3D"));
 });

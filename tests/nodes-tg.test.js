@@ -51,6 +51,14 @@ test("a refused message outputs failed, with the reason on the step, and the flo
   assertHides([run, easel.log], telegram.token);
 });
 
+test("resume sends a message that Telegram had refused, and then never again", async () => {
+  telegram.failNext("sendMessage", blocked());
+  const before = telegram.messages.length;
+  let run = await flows.run(tg("Second try"));
+  for (let round = 0; round < 2; round++) run = await flows.ended(await flows.retry(run, "resume"));
+  assert.deepEqual([run.output, telegram.messages.length - before], ["sent", 1]);
+});
+
 test("a text that comes out empty outputs failed", async () => {
   const run = await flows.run(line(gives(""), tg("{{n1}}")));
   assert.equal(run.output, "failed");

@@ -147,7 +147,7 @@ describe("in production, a creator", () => {
 
 const SHOWINGS = [
   ["an output", [returns("input")], "succeeded"],
-  ["an error", [script("throw new Error(input);")], "failed"],
+  ["an error's cause", [script("throw new Error('no', { cause: input });")], "failed"],
   ["a gate's message", [gate({ message: "js: return input" })], "waiting"],
 ];
 

@@ -25,8 +25,10 @@ Result<std::string> decode_text(std::string_view bytes, const std::string& chars
 
   UErrorCode status = U_ZERO_ERROR;
   // ICU reads a name with other characters as a path or as options.
-  const icu::LocalUConverterPointer converter(
-      is_word(name, "-_:") ? ucnv_open(name.c_str(), &status) : nullptr);
+  // To it cp950 is IBM's, but whoever says so means the one of Windows.
+  const char* known_as = equals_ignoring_case(name, "cp950") ? "windows-950" : name.c_str();
+  const icu::LocalUConverterPointer converter(is_word(name, "-_:") ? ucnv_open(known_as, &status)
+                                                                   : nullptr);
   if (converter.isNull()) return fail(ErrorCode::unsupported, "Unsupported charset {}", name);
   if (bad_bytes == BadBytes::refuse) {
     ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,

@@ -12,13 +12,14 @@ TEST(Blocks, EveryExampleIsValid) {
   ScriptCompiler compiler;
   ASSERT_GT(catalog.specs().size(), 20);
   for (const BlockSpec* spec : catalog.specs()) {
-    Canvas canvas = Canvas::starter(Kind::route);
+    const Kind kind = spec->refusal_on(Kind::route).empty() ? Kind::route : Kind::flow;
+    Canvas canvas = Canvas::starter(kind);
     canvas.add("jsrunner", {{"value", "return 1"}});  // for examples that name a block
     const std::string key = canvas.add(spec->type, parse_json(spec->example).value()).key;
-    const Validation validation = validate(
-        canvas, {Kind::route, catalog, std::bind_front(&ScriptCompiler::compile, &compiler)});
+    const Validation validation =
+        validate(canvas, {kind, catalog, std::bind_front(&ScriptCompiler::compile, &compiler)});
     EXPECT_THAT(validation.issues.error_messages(), testing::IsEmpty()) << key;
-    EXPECT_TRUE(build_plan({Kind::route}, canvas, validation.scripts, find_block_type)) << key;
+    EXPECT_TRUE(build_plan({kind}, canvas, validation.scripts, find_block_type)) << key;
   }
 }
 

@@ -18,14 +18,14 @@ void check_templates(const Canvas& canvas, const std::vector<Passage>& passages,
     keys.erase("");
     for (const std::string& key : keys) {
       if (canvas.find(key) == nullptr) {
-        issues.warn(passage.block, "{}: there is no block {}, so its template is empty. {}",
+        issues.warn(passage.block, "{0}: there is no block {1}, so {{{{{1}}}}} is empty. {2}",
                     passage.place(), shorten(key, 80), suggestion(key, canvas.keys()));
         continue;
       }
       if (!downstream.contains(key)) downstream[key] = graph.reach({key});
       if (key != passage.block && downstream[key].contains(passage.block)) continue;
       issues.warn(passage.block,
-                  "{}: {} is not upstream of {}, so its template may be empty. Connect them.",
+                  "{0}: {1} is not upstream of {2}, so {{{{{1}}}}} may be empty. Connect them.",
                   passage.place(), key, passage.block);
     }
   }

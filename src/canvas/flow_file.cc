@@ -15,7 +15,7 @@ namespace {
 
 std::optional<std::string> check_id(const Json& id) {
   if (is_word(plain_text(id), "_-")) return std::nullopt;
-  return "use only letters, digits, _ and -";
+  return fmt::format("{} is no id. Use only letters, digits, _ and -", to_text(id));
 }
 
 Shape file_shape() {

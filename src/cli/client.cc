@@ -13,6 +13,12 @@ Result<std::string> find_admin_url(const DataFolder& folder) {
     return *url;
   }
   const Result<std::string> text = read_file(folder.server_file());
+  if (!text && folder.is_served()) {
+    return fail(
+        ErrorCode::unavailable,
+        "{} is held by `easel run`, or by a server that is starting or stopping. Try again later.",
+        folder.path.string());
+  }
   // A killed server leaves its file behind, and its port to whoever takes it next.
   if (!text || !folder.is_served())
     return fail(

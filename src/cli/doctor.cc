@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "machine/program.h"
 #include "net/waiting.h"
+#include "store/sqlite_database.h"
 #include "supervisor/config.h"
 
 namespace easel {
@@ -62,11 +63,15 @@ class Doctor {
     }
     if (fs::space(existing).available < free_bytes_min)
       return fault(subject, "its disk is nearly full",
-                   "Free some space, or lower history_mb under [limits].");
+                   "Free some space, or lower limits.history_mb.");
     if (!fs::exists(folder_.store()))
       return fine(subject, fmt::format("{} is set up at the first start", path.string()));
     if (const Result<std::string> key = folder_.secret_key(false); !key)
       return fault(subject, key.error().message, "Without the key, the store cannot be opened.");
+    if (const std::string damage = folder_.is_served() ? "" : damage_to_store(); !damage.empty()) {
+      return fault(subject, fmt::format("{} is damaged. {}", folder_.store().string(), damage),
+                   "Put a backup in its place.");
+    }
     for (const Path& file : {folder_.admin_token(), path / "secret.key", folder_.store()}) {
       if (!fs::exists(file) || (fs::status(file).permissions() &
                                 (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none)
@@ -77,13 +82,25 @@ class Doctor {
     fine(subject, path.string() + (folder_.is_served() ? ", with a server running" : ""));
   }
 
+  std::string damage_to_store() const {
+    try {
+      const std::string verdict = open_sqlite_store(folder_.store())
+                                      ->query("PRAGMA quick_check(1)")
+                                      .at(0)
+                                      .text("quick_check");
+      return verdict == "ok" ? "" : verdict;
+    } catch (const StoreFault& error) {
+      return error.what();
+    }
+  }
+
   void check_paths(const MachineSettings& machine) {
     const auto check = [this](const char* key, const std::string& path) {
       if (!fs::is_directory(path))
         fault(key, path + " is not a folder", "Make it, or change the key in easel.toml.");
     };
-    check("[agents] workroot", machine.workroot);
-    for (const std::string& path : machine.kb_folders) check("[kb] folders", path);
+    check("agents.workroot", machine.workroot);
+    for (const std::string& path : machine.kb_folders) check("kb.folders", path);
   }
 
   void check_agent(const MachineSettings& machine, const char* name, const std::string& program,
@@ -96,8 +113,8 @@ class Doctor {
     if (end && end->succeeded())
       return fine(name, shorten(split_once(trim(end->output), '\n').first, 100));
     const std::string fix = fmt::format(
-        "For {0} blocks, run `npm install -g {1}` and log in, or give its path as {0} under "
-        "[agents] in easel.toml.",
+        "For {0} blocks, run `npm install -g {1}` and log in, or give its path as "
+        "agents.{0} in easel.toml.",
         name, package);
     if (!end && end.error().code == ErrorCode::not_found)
       return say("note", name, end.error().message, fix);
@@ -110,19 +127,21 @@ class Doctor {
     constexpr const char* subject = "Telegram";
     TelegramBot bot(loop_, settings);
     if (!bot.is_set_up())
-      return say("note", subject, "no bot is set up",
-                 "For tg blocks and cards, get a token from @BotFather, and give token and chat_id "
-                 "under [telegram] in easel.toml.");
+      return say(
+          "note", subject, "no bot is set up",
+          "For tg blocks and cards, get a token from @BotFather, and give telegram.token and "
+          "telegram.chat_id in easel.toml.");
     const auto call = [&](const char* method, Json arguments = Json::object()) {
       return run_to_end(loop_, bot.call(method, std::move(arguments)));
     };
     const Result<Json> self = call("getMe");
     if (!self)
-      return fault(subject, self.error().message, "Check token and api_url under [telegram].");
+      return fault(subject, self.error().message,
+                   "Check telegram.api_url, and that telegram.token is what @BotFather gave.");
     if (const Result<Json> chat = call("getChat", {{"chat_id", settings.chat_id}});
         !chat && chat.error().code == ErrorCode::invalid) {
       return fault(subject, chat.error().message,
-                   "Check chat_id under [telegram], and send the bot a message from that chat.");
+                   "Check telegram.chat_id, and send the bot a message from that chat.");
     }
     if (!text_member(call("getWebhookInfo").value_or(Json()), "url").empty()) {
       return fault(subject, "the bot has a webhook, so it cannot be polled",
@@ -130,7 +149,7 @@ class Doctor {
     }
     if (settings.allowed_users.empty())
       return fault(subject, "nobody in that group may answer a card",
-                   "List the users' ids as allowed_users under [telegram].");
+                   "List the users' ids as telegram.allowed_users.");
     fine(subject, "@" + text_member(*self, "username"));
   }
 

@@ -27,6 +27,7 @@ std::string progress_line(const Json& step) {
                   text_member(step, "type"), text_member(step, "status"));
   if (step.at("status") == "succeeded")
     line += fmt::format(" in {} ms", integer_member(step, "duration_ms"));
+  if (step.contains("handle")) line += ", leaving by " + text_member(step, "handle");
   if (step.contains("error")) line += ": " + text_member(step, "error");
   return harmless(line);
 }
@@ -55,7 +56,10 @@ bool is_open(const Json& status) {
 }  // namespace
 
 Task<Result<>> TerminalRun::run(Json arguments) {
-  run_id_ = text_member(CO_TRY(co_await call_("start_run", std::move(arguments))), "id");
+  const Json started = CO_TRY(co_await call_("start_run", std::move(arguments)));
+  run_id_ = text_member(started, "id");
+  for (const Json& issue : member(started, "issues"))
+    std::cerr << "Warning: " << harmless(text_member(issue, "message")) << '\n';
   std::cerr << "Run " << run_id_ << '\n';
   Json run;
   for (bool has_cancelled = false;

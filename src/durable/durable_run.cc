@@ -43,6 +43,8 @@ DurableRun::DurableRun(Runtime& runtime, RunSetup setup, RunOrder order)
       ended_(runtime.loop()) {
   setup.id = order_.id;
   setup.timeout -= order_.time_used;
+  setup.exchange.request.target = setup.plan->id;
+  setup.exchange.body = Value::of(member(order_.start, "input"));
   run_.emplace(runtime, std::move(setup));
 }
 
@@ -52,6 +54,8 @@ Task<Json> DurableRun::carry_out() {
     Started<bool> work(execute_and_report(), ended_);
     co_await ended_;
     journal_->close();
+    if (text_member(report_, "status") == "cancelled")
+      std::ignore = run_->realm().abort(run_->scope().value());
     work.take();  // throws what it threw
   } else {
     end_with(report_of(prepared.error()));
@@ -114,7 +118,7 @@ Value DurableRun::describe_trigger() {
 Task<Result<Value>> DurableRun::execute() {
   Frame frame{run_->plan(),
               order_.start.contains("params") ? Value::of(order_.start["params"]) : Value()};
-  Value input = Value::of(member(order_.start, "input"));
+  Value input = run_->exchange().body;
   if (rules_of(frame.plan.kind).is_dag)
     co_return co_await run_flow(*run_, std::move(frame), std::move(input));
   CanvasEnd end = CO_TRY(co_await run_canvas(*run_, std::move(frame), std::move(input)));

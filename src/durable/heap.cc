@@ -58,6 +58,7 @@ Result<std::vector<Value>> Heap::restore(const History& history, bool makes_chan
   std::vector<Value> outputs(history.entries().size());
   for (std::size_t position = 0; position < outputs.size(); ++position) {
     const Entry& entry = history.entries()[position];
+    if (entry.type == Entry::Type::restart) TRY(run_.realm().call_method(heap_, "restart"));
     if (!entry.has_values()) continue;
     run_.runtime().pulse().beat();
     const Value applies = Value::boolean(makes_changes && history.counts(position));

@@ -112,6 +112,8 @@ Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
   if (has_changed(step, history.start_facts(record))) changed_.insert(step.path());
   if (history.status(record) != "succeeded" || is_rerun(step, *match)) return std::nullopt;
 
+  if (flag_member(history.end_facts(record), "didNothing")) return std::nullopt;
+
   // A block with others inside it runs, and they are judged one by one.
   const bool is_committed = record.has_effect && nesting_of(step) == Nesting::transaction;
   if (record.has_children ? !is_committed : !record.has_effect && !is_still_good(step, *match))

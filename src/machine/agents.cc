@@ -87,7 +87,9 @@ Result<AgentAnswer> read_codex(const ProgramEnd& end) {
                       {"outputTokens", integer_member(used, "output_tokens")}};
     }
   }
-  if (!end.succeeded()) return end.failure("codex", failure.empty() ? end.error_output : failure);
+  if (!end.succeeded())
+    return end.failure(
+        "codex", failure.empty() ? end.error_output + (has_events ? "" : end.output) : failure);
   if (!failure.empty()) return fail("codex failed: {}", shorten(failure, 2000));
   if (!has_events) answer.text = trim(end.output);
   return answer;

@@ -16,7 +16,7 @@ std::string refuse_private(const std::vector<std::string>& allowed, const sockad
   if (is_public(range) || std::ranges::any_of(allowed, allows_it)) return "";
   return fmt::format(
       "the address {} is loopback, private or reserved, and so is refused. To reach it, add it to "
-      "allow under [fetch] in easel.toml.",
+      "fetch.allow in easel.toml.",
       address_text(address));
 }
 

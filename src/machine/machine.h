@@ -28,7 +28,7 @@ class Machine {
   Task<Result<std::string>> write(std::string path, std::string content, WriteMode mode);
   Task<Result<std::vector<NoteHit>>> search_notes(std::string query, std::int64_t count);
 
-  // It reaches only public addresses, and those that `[fetch] allow` names.
+  // It reaches only public addresses, and those that `fetch.allow` names.
   HttpClient& web() { return web_; }
 
  private:

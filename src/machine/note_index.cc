@@ -27,7 +27,7 @@ Result<std::map<Path, std::string>> list_notes(const MachineSettings& settings) 
   std::map<Path, std::string> notes;
   for (const std::string& folder : settings.kb_folders) {
     if (!fs::is_directory(folder))
-      return fail("the folder {} does not exist. Check folders under [kb] in easel.toml.", folder);
+      return fail("the folder {} does not exist. Check kb.folders in easel.toml.", folder);
     for (fs::recursive_directory_iterator entry(folder,
                                                 fs::directory_options::skip_permission_denied);
          entry != fs::end(entry); ++entry) {
@@ -51,7 +51,7 @@ NoteIndex::NoteIndex(MachineSettings settings) : settings_(std::move(settings)) 
 
 Result<std::vector<NoteHit>> NoteIndex::search(std::string_view query, std::int64_t count) {
   if (settings_.kb_folders.empty())
-    return fail("there is nothing to search. Set folders under [kb] in easel.toml.");
+    return fail("there is nothing to search. Set kb.folders in easel.toml.");
   try {
     TRY(refresh());
   } catch (const std::exception&) {

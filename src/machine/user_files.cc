@@ -100,9 +100,8 @@ Result<std::string> write_user_file(const MachineSettings& settings, const std::
   const Path root = fs::weakly_canonical(settings.write_root);
   const Path target = TRY(resolve(settings, TRY(locate(settings, path, root))));
   if (!lies_in(target, root)) {
-    return fail(
-        "{} is outside {}. Write inside it, or change write_root under [files] in easel.toml.",
-        target.string(), root.string());
+    return fail("{} is outside {}. Write inside it, or change files.write_root in easel.toml.",
+                target.string(), root.string());
   }
   if (!target.has_filename() || (fs::exists(target) && !fs::is_regular_file(target)))
     return fail("{} is not a file", target.string());

@@ -49,11 +49,13 @@ void Coordinator::reload() {
       }
     }
   }
+  for (QueueConsumer& outdated : consumers_) outdated.stop();
   consumers_ = std::move(consumers);
 }
 
 void Coordinator::wind_down() {
   reads_queues_ = false;
+  for (QueueConsumer& consumer : consumers_) consumer.stop();
   consumers_.clear();
   dispatcher_.stop_handing_out();
   events_.close();
@@ -84,11 +86,11 @@ Result<QueueLink> Coordinator::link_of(const Trigger& trigger, Environment envir
     return fail(ErrorCode::not_found, "The trigger's integration no longer exists.");
   const Json definition = define_(*integration, environment);
   Json source = trigger.fields.at("source");
-  if (text_member(source, "consumerGroup").empty()) source["consumerGroup"] = "easel-" + trigger.id;
   // On one broker and in one group, a draft would take production's messages.
-  if (environment == Environment::development &&
-      definition == define_(*integration, Environment::production))
-    source["consumerGroup"] = text_member(source, "consumerGroup") + "-dev";
+  const bool shares_broker = environment == Environment::development &&
+                             definition == define_(*integration, Environment::production);
+  if (text_member(source, "consumerGroup").empty())
+    source["consumerGroup"] = fmt::format("easel-{}{}", trigger.id, shares_broker ? "-dev" : "");
   return QueueLink{
       trigger, environment, {{"integration", definition}, {"source", std::move(source)}}};
 }

@@ -32,6 +32,13 @@ QueueConsumer::QueueConsumer(Parts parts, QueueLink link)
   consuming_.spawn(consume());
 }
 
+void QueueConsumer::stop() {
+  consuming_.cancel();
+  Json errand = {{"action", "release"}, {"messages", taken_}, {"endsFetch", true}};
+  merge_members(errand, link_.address);
+  parts_.workers.notify(link_.environment, message::queue, std::move(errand));
+}
+
 Task<> QueueConsumer::consume() {
   co_await yield(parts_.loop);
   for (Milliseconds delay{};;) {
@@ -87,10 +94,13 @@ Task<Result<>> QueueConsumer::settle_ended_runs() {
   for (const std::string& id : store.deliveries.ended_runs(link_.trigger.id, link_.environment)) {
     const RunRecord run = store.runs.find(id).value();
     const bool has_failed = run.status == RunRecord::Status::failed;
-    // What a manual trigger's run has left unsettled comes back.
-    if (!is_manual)
+    if (!is_manual) {
       CO_TRY(co_await settle_messages(parts_, link_, id,
                                       has_failed ? std::optional(run.public_error) : std::nullopt));
+    } else if (Json left = {{"messages", store.deliveries.unsettled(id)}};
+               !left["messages"].empty()) {
+      CO_TRY(co_await link_.ask(parts_.workers, "release", std::move(left)));
+    }
     CO_TRY(co_await parts_.committer.commit([&] {
       store.deliveries.remove(id);
       return Result<Json>();

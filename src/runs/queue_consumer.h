@@ -41,6 +41,8 @@ class QueueConsumer {
   QueueConsumer(Parts parts, QueueLink link);
 
   const QueueLink& link() const { return link_; }
+  // Gives back what it has taken for no run yet, and what a fetch under way still brings.
+  void stop();
 
  private:
   Task<> consume();

@@ -29,9 +29,9 @@ class StepViewer {
     if (options_.shows_values && history.status(step) == "succeeded")
       add_result(view, history.entries()[step.end.value()],
                  flag_member(member(unit, "settings"), "clip"));
-    view["duration_ms"] = step.end ? integer_member(end, "ms")
-                                   : to_number(run_.has_ended() ? run_.ended_at : wall_time()) -
-                                         integer_member(start, "at");
+    view["duration_ms"] = integer_member(end, "ms");
+    if (!step.end && run_.has_ended())
+      view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
     view["startedAt"] = to_iso(to_timestamp(integer_member(start, "at")));
     if (const char* error = options_.shows_values ? "error" : "publicError"; end.contains(error))
       view["error"] = end.at(error);

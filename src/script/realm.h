@@ -45,6 +45,9 @@ class Realm : public Context {
   // What journals the values of the run that has this scope: prelude/src/libraries/heap.
   Result<Value> make_heap(const Value& scope) { return ask_prelude("makeHeap", {scope}); }
 
+  // Fires that run's `abortSignal`.
+  Result<Value> abort(const Value& scope) { return ask_prelude("abortRun", {scope}); }
+
   // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
   Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
 

@@ -22,7 +22,7 @@ std::optional<std::string> check_host_name(const Json& name) {
 
 std::optional<std::string> check_range(const Json& range) {
   if (AddressRange::parse(plain_text(range))) return std::nullopt;
-  return "must be an address or a range, such as 127.0.0.1/32";
+  return fmt::format("{} is not an address or a range, such as 127.0.0.1/32", to_text(range));
 }
 
 Shape config_shape() {
@@ -104,6 +104,8 @@ MachineSettings read_machine(const Json& settings, const Path& data_folder) {
   const Json& agents = member(settings, "agents");
   assign(agents, "claude", machine.claude);
   assign(agents, "codex", machine.codex);
+  if (std::filesystem::is_directory(machine.locate("work", machine.home)))
+    machine.workroot = "work";
   assign(agents, "workroot", machine.workroot);
   assign(member(settings, "files"), "write_root", machine.write_root);
   assign(member(settings, "fetch"), "allow", machine.fetch_allow);

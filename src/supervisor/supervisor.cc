@@ -64,7 +64,8 @@ WorkerPool::Setup Supervisor::pool_setup(WorkerSettings settings) {
   Stage& stage = stage_of(environment);
   // Once it has workers, publish() keeps it up to date.
   if (!stage.routes && !stage.background) stage.publisher.refresh();
-  return {.settings = std::move(settings), .listener = Descriptor(),
+  return {.settings = std::move(settings),
+          .listener = Descriptor(),
           .everything = [&stage] { return stage.publisher.everything(); },
           .on_message = std::bind_front(&Supervisor::receive, this, environment),
           .on_crash = [this](const std::string& run_id) { runs_.dispatcher().blame(run_id); }};

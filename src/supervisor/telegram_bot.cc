@@ -8,7 +8,7 @@ namespace easel {
 Task<Result<Json>> TelegramBot::call(std::string method, Json arguments, Milliseconds timeout) {
   if (!is_set_up())
     co_return fail(
-        "Telegram is not set up. Give token and chat_id under [telegram] in easel.toml.");
+        "Telegram is not set up. Give telegram.token and telegram.chat_id in easel.toml.");
   Mask mask;
   mask.add(settings_.token);
   OutboundRequest request{
@@ -46,7 +46,7 @@ Json TelegramBot::message(std::string_view text) const {
 
 Task<Result<>> TelegramBot::send(std::string text) {
   const std::vector<std::string> parts = split_message(text, message_characters_max);
-  if (parts.empty()) co_return fail("the text is blank");
+  if (parts.empty()) co_return fail("the text is empty");
   if (parts.size() > limits::telegram_parts_max)
     co_return fail("the text would take more than {} messages (telegram_parts_max)",
                    limits::telegram_parts_max);

@@ -140,6 +140,12 @@ Review review(const Call& call) {
   message += item.is_promoted() ? fmt::format("It replaces v{} in production.", item.live_version)
                                 : "It is new in production.";
   message += affected_text(call.store(), item);
+  Outline outline;
+  outline.add(call.store().canvas_of(version));
+  const std::string host_block =
+      call.server.checker().call_graph(item.project_id).host_block_behind(outline);
+  if (!host_block.empty())
+    message += fmt::format(" It acts as the server's user, through {}.", host_block);
   if (call.has("note")) message += fmt::format(" Note: {}", to_text(call["note"]));
   return Change{item.project_id, message + migrations_text(migrations)};
 }

@@ -10,6 +10,7 @@ namespace {
 struct Start {
   std::string project_id;
   SharedSnapshot snapshot;
+  Issues warnings;  // of an unsaved graph
 };
 
 Result<Start> prepare_unsaved(const Call& call) {
@@ -22,9 +23,11 @@ Result<Start> prepare_unsaved(const Call& call) {
   for (const Field& setting : flow_settings()) {
     if (setting.fallback) flow.settings[setting.name] = *setting.fallback;
   }
-  const Canvas canvas = TRY(check_graph(call, flow)).canvas;
-  return Start{flow.project_id, TRY(call.server.runs().snapshots().of_unsaved(
-                                    flow.project_id, flow.name, flow.settings, canvas))};
+  auto [canvas, warnings] = TRY(check_graph(call, flow));
+  return Start{flow.project_id,
+               TRY(call.server.runs().snapshots().of_unsaved(flow.project_id, flow.name,
+                                                             flow.settings, canvas)),
+               std::move(warnings)};
 }
 
 Result<Start> prepare_saved(const Call& call) {
@@ -45,8 +48,10 @@ Result<Start> prepare(const Call& call) {
 
 Task<Result<Json>> start_run(const Call& call) {
   Coordinator& runs = call.server.runs();
+  Issues warnings;
   const Json id = CO_TRY(co_await runs.committer().commit([&]() -> Result<Json> {
     const Start start = TRY(prepare(call));
+    warnings = start.warnings;
     const RunRecord run{.project_id = start.project_id,
                         .environment = call.environment(),
                         .started_by = call.caller.name,
@@ -55,7 +60,9 @@ Task<Result<Json>> start_run(const Call& call) {
                                     start_of(call["input"], "trigger", "internal")))
         .id;
   }));
-  co_return co_await await_run(call, plain_text(id));
+  Json run = CO_TRY(co_await await_run(call, plain_text(id)));
+  if (!warnings.all().empty()) run["issues"] = warnings.to_list();
+  co_return run;
 }
 
 Review review_start(const Call& call) {

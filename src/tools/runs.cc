@@ -41,7 +41,11 @@ std::string mention(const RunRecord& run) {
 Field run_argument() { return required("runId", shape::text()); }
 
 Field wait_argument() {
-  return optional("waitSeconds", shape::number(),
+  const Shape::Rule check = [](const Json& seconds) -> std::optional<std::string> {
+    if (seconds >= 0 && seconds <= limits::run_wait_seconds_max) return std::nullopt;
+    return fmt::format("must be from 0 to {}", limits::run_wait_seconds_max);
+  };
+  return optional("waitSeconds", shape::number().where(check),
                   "Returns sooner once the run has ended or is waiting.")
       .defaults_to(0);
 }
@@ -49,8 +53,7 @@ Field wait_argument() {
 Task<Result<Json>> await_run(const Call& call, std::string id) {
   // Whoever approves a start has not asked to wait for its end.
   if (call.has("waitSeconds") && call.approval_id.empty()) {
-    const std::chrono::duration<double> wait(
-        std::clamp<double>(call["waitSeconds"].get<double>(), 0, limits::run_wait_seconds_max));
+    const std::chrono::duration<double> wait(call["waitSeconds"].get<double>());
     co_await call.server.runs().wait_for(id, Clock::now() + std::chrono::ceil<Milliseconds>(wait));
   }
   co_return show_run(call.server, call.caller, CO_TRY(find_run(call.server, call.caller, id)),

@@ -105,7 +105,8 @@ Result<> check_target(const Call& call, const Trigger& trigger) {
 Result<> complete_queue(const Call& call, Trigger& trigger) {
   Json& fields = trigger.fields;
   fill_defaults(fields, queue_fields());
-  if (trigger.type() == "embedded" && !fields.contains("integrationId")) fields["integrationId"] = "events";
+  if (trigger.type() == "embedded" && !fields.contains("integrationId"))
+    fields["integrationId"] = "events";
   const std::string variant = variants_by_type().at(trigger.type());
   const auto integration = call.store().integrations.find_by_id_or_name(
       trigger.project_id, text_member(fields, "integrationId"));

@@ -12,7 +12,7 @@
 namespace easel {
 namespace {
 
-constexpr std::size_t connectors_max = 256;
+constexpr std::size_t readers_max = 256;
 
 std::string host_name() {
   std::array<char, 256> name{};
@@ -28,6 +28,12 @@ QueueSource read_source(const Json& json) {
   for (const Json& subject : member(json, "filterSubjects"))
     source.subjects.push_back(plain_text(subject));
   return source;
+}
+
+std::vector<std::string> receipts_of(const Json& messages) {
+  std::vector<std::string> receipts;
+  for (const Json& message : messages) receipts.push_back(text_member(message, "receipt"));
+  return receipts;
 }
 
 Task<Result<Json>> fetch(MessageQueue& queue, const Json& errand) {
@@ -84,12 +90,10 @@ Task<Result<Json>> perform(MessageQueue& queue, const Json& errand) {
   if (action == "lag") co_return CO_TRY(co_await queue.lag(source));
   if (action == "check") CO_TRY(co_await queue.check(source));
   if (action == "prepare") CO_TRY(co_await queue.prepare(source));
+  if (action == "release") CO_TRY(co_await queue.release(receipts_of(errand.at("messages"))));
   if (action == "settle") {
     if (errand.contains("error")) CO_TRY(co_await send_dead_letters(queue, errand));
-    std::vector<std::string> receipts;
-    for (const Json& message : errand.at("messages"))
-      receipts.push_back(text_member(message, "receipt"));
-    CO_TRY(co_await queue.acknowledge(source, std::move(receipts)));
+    CO_TRY(co_await queue.acknowledge(source, receipts_of(errand.at("messages"))));
   }
   co_return Json();
 }
@@ -98,13 +102,21 @@ Task<Result<Json>> perform(MessageQueue& queue, const Json& errand) {
 
 Task<Result<Json>> QueueErrands::run(Json errand) {
   const std::string key = to_text(Json::array({errand["integration"], errand["source"]}));
-  if (!connectors_.contains(key)) {
-    if (connectors_.size() >= connectors_max) connectors_.clear();
-    connectors_.emplace(key, CO_TRY(connector_from(loop_, errand["integration"])));
+  if (!readers_.contains(key)) {
+    if (readers_.size() >= readers_max) readers_.clear();
+    std::unique_ptr<Connector> connector = CO_TRY(connector_from(loop_, errand["integration"]));
+    readers_[key] = std::make_shared<Reader>(Reader{std::move(connector)});
   }
-  const std::shared_ptr<Connector> connector = connectors_.at(key);
-  co_return co_await within(loop_, limits::kv_wait_max, "the broker's answer",
-                            perform(dynamic_cast<MessageQueue&>(*connector), errand));
+  const std::shared_ptr<Reader> reader = readers_.at(key);
+  auto& queue = dynamic_cast<MessageQueue&>(*reader->connector);
+  if (flag_member(errand, "endsFetch")) ++reader->fetches_ended;
+  const int ended_before = reader->fetches_ended;
+
+  Json result = CO_TRY(
+      co_await within(loop_, limits::kv_wait_max, "the broker's answer", perform(queue, errand)));
+  if (errand["action"] == "fetch" && reader->fetches_ended != ended_before)
+    CO_TRY(co_await queue.release(receipts_of(result)));
+  co_return result;
 }
 
 }  // namespace easel

@@ -6,6 +6,7 @@
 //   prepare                           makes the consumer group
 //   fetch {count, waitMs, isFirst}    gives [{id, receipt, text, meta}]
 //   settle {messages, error?}         acknowledges them; with an error, as dead letters
+//   release {messages, endsFetch?}    lets them come again, and those of a fetch under way
 //   lag                               gives how many messages the group has not had
 
 #include <map>
@@ -25,9 +26,14 @@ class QueueErrands {
   Task<Result<Json>> run(Json errand);
 
  private:
-  EventLoop& loop_;
   // One for each source, since a fetch keeps a connection busy.
-  std::map<std::string, std::shared_ptr<Connector>> connectors_;
+  struct Reader {
+    std::unique_ptr<Connector> connector;
+    int fetches_ended = 0;
+  };
+
+  EventLoop& loop_;
+  std::map<std::string, std::shared_ptr<Reader>> readers_;
 };
 
 }  // namespace easel

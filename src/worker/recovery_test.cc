@@ -15,19 +15,21 @@ class RandomCanvases {
 
   Canvas custom_block() {
     canvas_ = Canvas::starter(Kind::custom_block);
-    add_chain({"entrypoint_1"}, 1, false);
+    link({"entrypoint_1"}, add_leaf(false));
     return canvas_;
   }
 
   Canvas workflow() {
     canvas_ = Canvas::starter(Kind::workflow);
-    follow(add_chain({"entrypoint_1"}, 3, true), "jsrunner", {{"value", summary}});
+    const Outlet start = follow({"entrypoint_1"}, "jsrunner", {{"value", setup}});
+    follow(add_container(add_chain(start, 0, true), 1, true), "jsrunner", {{"value", summary}});
     return canvas_;
   }
 
   Canvas flow() {
     canvas_ = Canvas::starter(Kind::flow);
     std::vector<Outlet> outlets;
+    const std::string first = canvas_.add("jsrunner", {{"value", setup}}).key;
     const std::string last = canvas_.add("jsrunner", {{"value", summary}}).key;
     for (int count = 4 + pick(6); count > 0; --count) {
       const std::string key =
@@ -37,6 +39,7 @@ class RandomCanvases {
       for (const Outlet& before : outlets) {
         if (pick(3) == 0) canvas_.edges.push_back({before.key, before.handle, key});
       }
+      if (canvas_.edges.empty() || canvas_.edges.back().to != key) link({first}, key);
       canvas_.find(key)->position.y = pick(3);
       outlets.push_back({key, canvas_.find(key)->type == "if" ? Handle::success : Handle::source});
       canvas_.edges.push_back({key, outlets.back().handle, last});
@@ -50,9 +53,9 @@ class RandomCanvases {
     Handle handle = Handle::source;
   };
 
+  static constexpr const char* setup = "counts = {}; list = []";
   static constexpr const char* summary =
-      "return [Object.entries(globalThis.counts ?? {}).sort(), (globalThis.list ?? "
-      "[]).map(String).sort()]";
+      "return [Object.entries(counts).sort(), list.map(String).sort()]";
 
   int pick(int choices) { return static_cast<int>(random_() % choices); }
 
@@ -62,7 +65,7 @@ class RandomCanvases {
 
   // An expression that counts its own executions.
   std::string counter() {
-    return fmt::format("((globalThis.counts ||= {{}}).c{0} = (counts.c{0} ?? 0) + 1)", ++counters_);
+    return fmt::format("(counts.c{0} = (counts.c{0} ?? 0) + 1)", ++counters_);
   }
 
   std::string add_leaf(bool may_call) {
@@ -74,7 +77,7 @@ class RandomCanvases {
         return script(fmt::format("{}; await new Promise((go) => setTimeout(go, 0)); return {}",
                                   counter(), counter()));
       case 1:
-        return script("(globalThis.list ||= []).push(2n ** 70n, undefined); return list");
+        return script("list.push(2n ** 70n, undefined); return list");
       case 2:
         return script(
             fmt::format("if (Array.isArray(input)) input.push('alias'); return {}", counter()));
@@ -100,7 +103,7 @@ class RandomCanvases {
   }
 
   Outlet add_chain(Outlet end, int depth, bool may_call) {
-    for (int count = 1 + pick(3); count > 0; --count)
+    for (int count = 1 + pick(2); count > 0; --count)
       end = depth > 0 && pick(2) == 0 ? add_container(end, depth - 1, may_call)
                                       : link(end, add_leaf(may_call));
     return end;
@@ -163,12 +166,16 @@ Crash crash_after(const World& whole, std::size_t entries) {
 
 class Recovery : public testing::TestWithParam<unsigned> {
  protected:
-  void crash_everywhere() {
+  // Each run that ends in doubt says so in the log.
+  void SetUp() override { testing::internal::CaptureStderr(); }
+  void TearDown() override { testing::internal::GetCapturedStderr(); }
+
+  void crash_everywhere(unsigned seed) {
     report_ = simulation_.run_through(whole_);
     ASSERT_EQ(report_.at("status"), "succeeded") << text_member(report_, "error");
-    std::mt19937 random(GetParam());
+    std::mt19937 random(seed);
     for (std::size_t entries = 0; entries <= whole_.journal.size() && !HasFailure(); ++entries) {
-      SCOPED_TRACE(fmt::format("seed {}, crash after {} entries", GetParam(), entries));
+      SCOPED_TRACE(fmt::format("seed {}, crash after {} entries", seed, entries));
       Crash first = crash_after(whole_, entries);
       recover(first);
       if (first.is_between_intent_and_result) continue;
@@ -200,17 +207,30 @@ TEST_P(Recovery, AWorkflowEndsAsItsUninterruptedRunDoes) {
   RandomCanvases canvases(GetParam());
   const Canvas part = canvases.custom_block();
   simulation_.load(canvases.workflow(), part);
-  crash_everywhere();
+  crash_everywhere(GetParam());
 }
 
 TEST_P(Recovery, AFlowEndsAsItsUninterruptedRunDoes) {
   RandomCanvases canvases(GetParam());
   const Canvas part = canvases.custom_block();
   simulation_.load(canvases.flow(), part);
-  crash_everywhere();
+  crash_everywhere(GetParam());
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, Recovery, testing::Range(1U, 13U));
+INSTANTIATE_TEST_SUITE_P(Seeds, Recovery, testing::Range(1U, 21U));
+
+TEST_F(Recovery, AFinishedStepsWorkOutlastsTheStepThatMadeRoomForIt) {
+  Canvas flow = Canvas::starter(Kind::flow);
+  flow.add("jsrunner",
+           {{"value",
+             "results ||= {}; await new Promise((go) => setTimeout(go, 1)); results.slow = 1"}});
+  flow.add("jsrunner", {{"value", "results ||= {}; results.quick = 1"}});
+  flow.add("jsrunner", {{"value", "return Object.keys(results).sort()"}});
+  flow.edges = {{"n1", Handle::source, "n3"}, {"n2", Handle::source, "n3"}};
+  simulation_.load(flow);
+  crash_everywhere(1);
+  EXPECT_EQ(text_member(report_, "output"), R"(["quick","slow"])");
+}
 
 TEST(Wait, IsCappedInAFlowThatClips) {
   Canvas flow = Canvas::starter(Kind::flow);

@@ -74,7 +74,10 @@ class Simulation {
 
   static Task<Result<Next>> make_effect(const Step& step, const NoConfig&) {
     CO_TRY(co_await step.before_effect());
-    EXPECT_TRUE(History({pack(current_world->journal)}).steps().at(step.ordinal).has_open_intent)
+    const auto is_its_intent = [&](const Entry& entry) {
+      return entry.type == Entry::Type::intent && entry.step == step.ordinal;
+    };
+    EXPECT_TRUE(std::ranges::any_of(current_world->journal, is_its_intent))
         << "The intent of " << step.path() << " is not on disk";
     current_world->effects.insert(step.path());
     co_await yield(step.run.loop());

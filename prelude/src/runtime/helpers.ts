@@ -27,6 +27,7 @@ function makeTrigger(run: RunId): object {
 }
 
 const timers = oncePerRun(makeTimers);
+const aborter = oncePerRun(() => new libraries.http.AbortController());
 
 export const helpers: Record<HelperName, Helper> = {
   globalThis: (_, scope) => scope,
@@ -63,8 +64,12 @@ export const helpers: Record<HelperName, Helper> = {
   fetch: (run) => libraries.http.makeFetch(run),
   httpClient: oncePerRun((run) => libraries.http.makeHttpClient(run)),
   AbortSignal: oncePerRun((run) => libraries.http.makeAbortSignalClass(run)),
-  abortSignal: oncePerRun(() => new libraries.http.AbortController().signal),
+  abortSignal: (run, scope) => aborter(run, scope).signal,
 };
+
+export function abort(run: RunId, scope: Scope): void {
+  aborter(run, scope).abort();
+}
 
 export const sharedGlobals: Record<SharedName, () => unknown> = {
   AbortController: () => libraries.http.AbortController,

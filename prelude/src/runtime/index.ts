@@ -5,6 +5,7 @@ import { host } from "../linked";
 import type { OwnName } from "../names";
 import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
+import { abort } from "./helpers";
 import { libraries, loadModule } from "./libraries";
 import { reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
@@ -53,6 +54,10 @@ function makeHeap(scope: Scope): object {
   return libraries.heap.makeHeap(scope, ValidationError);
 }
 
+function abortRun(scope: Scope): void {
+  abort(scope[runKey], scope);
+}
+
 values.extendBuiltIns();
 
 // A script can still reach the real global object, through `this` or `Function`.
@@ -65,6 +70,7 @@ export default {
   mediaTypeKey,
   instantiate,
   invoke,
+  abortRun,
   makeOwn,
   makeHeap,
   reviveRows,

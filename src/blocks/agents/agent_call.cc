@@ -45,13 +45,13 @@ Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest
   const Result<ProgramEnd> end =
       co_await machine.run(agent.program(machine.settings(), std::move(request)));
   if (!end && end.error().code == ErrorCode::not_found) {
-    co_return fail(
-        "{0}. Install the {1} CLI, or give its path as {1} under [agents] in easel.toml.",
-        end.error().message, agent.name);
+    co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
+                   end.error().message, agent.name);
   }
   AgentAnswer answer = CO_TRY(agent.read_answer(CO_TRY(end)));
   step.note("isPaid", true);
   step.note("usage", std::move(answer.usage));
+  if (answer.text.empty()) co_return fail("{} gave no answer", agent.name);
   co_return Value::text(std::move(answer.text));
 }
 

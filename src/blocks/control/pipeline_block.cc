@@ -9,7 +9,12 @@ Task<Result<Next>> execute(const Step& step, const NoConfig&) {
   const Frame frame{.plan = *step.run.library().flows.at(step.node.inlined_flow),
                     .parent = &step,
                     .depth = step.frame.depth + 1};
-  co_return Next::source(CO_TRY(co_await run_flow(step.run, frame, step.input)));
+  Result<Value> output = co_await run_flow(step.run, frame, step.input);
+  if (output) co_return Next::source(std::move(*output));
+  // Both flows have an n1.
+  if (auto& origin = output.error().origin)
+    origin->canvas += fmt::format(" (inlined by {})", step.node.key);
+  co_return Failure(std::move(output.error()));
 }
 
 }  // namespace

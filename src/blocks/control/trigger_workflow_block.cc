@@ -35,7 +35,8 @@ Task<Result<Timestamp>> start_time(const Step& step, const Config& config) {
   }
   if (!time)
     co_return fail(
-        "runAt must be a delay such as 2h15m, an ISO time with a zone, or a Date, but is {}",
+        "runAt must be a delay in ms, s, m or h such as 2h15m, an ISO time with a zone, or a Date, "
+        "but is {}",
         CO_TRY(step.excerpt(given)));
   if (*time > wall_time() + limits::later_start_max)
     co_return fail("runAt is more than {} days away (later_start_max)",

@@ -24,7 +24,9 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   request.headers.add("Accept-Encoding", "identity");
   const Result<OutboundReply> reply =
       co_await step.run.runtime().machine().web().send(std::move(request));
-  if (!reply) co_return Failure({.message = "fetch failed", .cause = reply.error().with_cause()});
+  if (!reply)
+    co_return Failure({.message = "fetch failed",
+                       .cause = fmt::format("{}: {}", url, reply.error().with_cause())});
   if (!reply->location.empty())
     co_return Failure({.message = "fetch follows no redirect",
                        .cause = fmt::format("use the new URL, {}", reply->location)});

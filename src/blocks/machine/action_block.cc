@@ -14,10 +14,10 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const auto& actions = step.run.runtime().machine().settings().actions;
   const auto action = actions.find(config.id);
   if (action == actions.end()) {
-    co_return fail(
-        "there is no action \"{0}\". list_actions has the ids, and [actions.{0}] in easel.toml "
-        "would add this one.",
-        config.id);
+    std::vector<std::string> ids;
+    for (const auto& [id, known] : actions) ids.push_back(id);
+    co_return fail("there is no action \"{0}\". {1}[actions.{0}] in easel.toml would add it.",
+                   config.id, suggestion(config.id, ids));
   }
   Program program{.command = action->second.command,
                   .timeout = std::chrono::seconds(config.timeout_seconds)};

@@ -15,10 +15,14 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string text = CO_TRY(co_await step.text(config.text));
   Json message = {
       {"text", step.frame.plan.clips ? first_characters(text, clipped_characters) : text}};
+  const bool is_one_message = count_characters(text_member(message, "text")) <= clipped_characters;
   CO_TRY(co_await step.before_effect());
   const Result<Json> sent = co_await step.run.runtime().ask(question::telegram, std::move(message));
   if (!sent) {
     step.note("error", sent.error().message);
+    // After a lost connection, or with a long text, something may have arrived.
+    if (sent.error().code != ErrorCode::unavailable && is_one_message)
+      step.note("didNothing", true);
     step.run.log(log::Level::warn,
                  fmt::format("{} sent nothing: {}", step.node.key, sent.error().message));
   }

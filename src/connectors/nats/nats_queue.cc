@@ -70,6 +70,10 @@ class NatsQueue : public MessageQueue {
     return with_client<void>(
         [receipts](NatsClient& client) { return nats_reader::acknowledge(client, receipts); });
   }
+  Task<Result<>> release(std::vector<std::string> receipts) override {
+    return with_client<void>(
+        [receipts](NatsClient& client) { return nats_reader::release(client, receipts); });
+  }
   Task<Result<std::int64_t>> lag(QueueSource source) override {
     return with_client<std::int64_t>(
         [source](NatsClient& client) { return nats_reader::lag(client, source); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace easel {
@@ -116,6 +117,14 @@ Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& sourc
 
 Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipts) {
   for (const std::string& receipt : receipts) TRY(client.request(receipt, "+ACK"));
+  return {};
+}
+
+Result<> release(NatsClient& client, const std::vector<std::string>& receipts) {
+  // With a delay, so that a message which is never committed does not spin.
+  const std::string refusal =
+      "-NAK " + to_text({{"delay", nanoseconds(limits::queue_poll_wait).count()}});
+  for (const std::string& receipt : receipts) TRY(client.request(receipt, refusal));
   return {};
 }
 

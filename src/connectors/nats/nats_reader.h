@@ -18,6 +18,7 @@ Result<> prepare(NatsClient& client, const QueueSource& source);
 Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
                                     const FetchRequest& request);
 Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipts);
+Result<> release(NatsClient& client, const std::vector<std::string>& receipts);
 Result<std::int64_t> lag(NatsClient& client, const QueueSource& source);
 
 }  // namespace nats_reader

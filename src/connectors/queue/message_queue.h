@@ -37,6 +37,10 @@ class MessageQueue : public Connector {
   // Waits only for the first message.
   virtual Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) = 0;
   virtual Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) = 0;
+  // For a broker that can bring unacknowledged messages back sooner than `claim_idle`.
+  virtual Task<Result<>> release(std::vector<std::string> /*receipts*/) {
+    return ready(Result<>());
+  }
   // How many messages the group has not had yet.
   virtual Task<Result<std::int64_t>> lag(QueueSource source) = 0;
 

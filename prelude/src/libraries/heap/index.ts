@@ -5,6 +5,7 @@ import { readContent, type Content, type Entries } from "./content";
 import { addErrorClass, type ErrorClass } from "./errors";
 import { isObject, type Change } from "./format";
 import { kindOf, scopeKind } from "./kinds";
+import { Orphans } from "./orphans";
 import { Reader, type Numbered } from "./read";
 import { show } from "./show";
 
@@ -15,6 +16,7 @@ class Heap {
   private visits = 0;
   /** Holds every restored object, until `resume`. */
   private reader?: Reader;
+  private orphans?: Orphans;
   /** For each restore, the changes that it did not make. */
   private skipped: Change[][] = [];
 
@@ -49,13 +51,22 @@ class Heap {
   restore(outputText: string, changesText: string, applies: boolean): unknown {
     const reader = (this.reader ??= new Reader({ object: this.scope, kind: scopeKind }));
     const output = reader.readValue(outputText);
+    const orphans = (this.orphans ??= new Orphans(reader));
+    const firstId = reader.objects.length;
     const changes = reader.readChanges(changesText);
     this.skipped.push(applies ? [] : changes);
+    if (!applies) orphans.add(changes, firstId);
     for (const change of applies ? changes : []) {
+      orphans.adopt(change.id);
       const { object, kind } = reader.numbered(change.id);
       applyEdits(object, kind, change);
     }
     return output;
+  }
+
+  /** Comes between the restores where the run was recovered before: what it dropped then stays so. */
+  restart(): void {
+    this.orphans = undefined;
   }
 
   resume(): void {
@@ -65,6 +76,7 @@ class Heap {
       this.know(numbered, readContent(numbered.object, numbered.kind));
     }
     this.reader = undefined;
+    this.orphans = undefined;
     this.skipped = [];
   }
 
