@@ -212,6 +212,8 @@ test("--host gives no way into production but a person's approval", async () => 
   const { versionId } = await commit(easel, flow, "Run a command", trusted);
   const promotion = await easel.call("promote_version", { ...flow.target, versionId }, trusted);
   assert.equal(promotion.status, "awaiting_approval");
+  const { items } = await easel.call("list_approvals");
+  assertMentions(items.find(({ id }) => id === promotion.approvalId).message, "n1 (shell)");
   await decide(easel, promotion);
 
   await ask(easel, "start_run", { target: flow.target, env: "production" });

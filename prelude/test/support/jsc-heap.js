@@ -42,8 +42,17 @@ class Run {
 
 function recover(journal) {
   const run = new Run();
-  run.journal = [...journal];
-  run.outputs = journal.map((row) => run.heap.restore(...row));
+  run.outputs = journal.map(([output, changes, applies, endsStay]) => {
+    const value = run.heap.restore(output, changes, applies);
+    if (endsStay) run.heap.restart();
+    return value;
+  });
+  run.journal = journal.map(([output, changes, applies, endsStay], index) => [
+    output,
+    changes,
+    applies,
+    endsStay || index === journal.length - 1,
+  ]);
   run.heap.resume();
   return run;
 }
