@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <iostream>
 
-#include "base/json.h"
 #include "base/text.h"
 
 namespace easel {

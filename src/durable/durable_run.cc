@@ -156,20 +156,20 @@ Json DurableRun::report_of(const Error& error) {
     place = error.origin->key +
             (error.origin->canvas.empty() ? "" : " of " + error.origin->canvas) + ": ";
   const Mask& mask = runtime_.mask();
+  // Another attempt would make a write with no result again.
+  const bool may_retry = (!ends_the_run(error) || error.code == ErrorCode::timeout) &&
+                         !(journal_ && journal_->has_open_intent());
   return {{"status", is_denied ? "denied" : "failed"},
           {"error", place + mask.apply(error.with_cause())},
           {"publicError", place + mask.apply(error.message)},
-          {"mayRetry", !ends_the_run(error) || error.code == ErrorCode::timeout}};
+          {"mayRetry", may_retry}};
 }
 
 void DurableRun::watch_deadline() {
   deadline_.at(run_->deadline(), [this] {
     journal_->waits().update_clock();
     if (Clock::now() < run_->deadline()) return watch_deadline();
-    Json report = report_of(run_timed_out().error());
-    // An attempt after this one would make that write again.
-    if (journal_->has_open_intent()) report["mayRetry"] = false;
-    end_with(std::move(report));
+    end_with(report_of(run_timed_out().error()));
   });
 }
 

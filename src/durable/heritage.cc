@@ -113,6 +113,14 @@ Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
   if (history.status(record) != "succeeded" || is_rerun(step, *match)) return std::nullopt;
 
   if (flag_member(history.end_facts(record), "didNothing")) return std::nullopt;
+  // A flow file may give a key to another block. That write may now have another key, or none.
+  if (const std::string& type = text_member(history.start_facts(record), "type");
+      record.has_effect && type != step.node.type) {
+    return fail(ErrorCode::exhausted,
+                "this key was a {} block, whose write succeeded, and is now a {} block. Give the "
+                "write its key back, or name {} in rerun.",
+                type, step.node.type, step.node.key);
+  }
 
   // A block with others inside it runs, and they are judged one by one.
   const bool is_committed = record.has_effect && nesting_of(step) == Nesting::transaction;

@@ -30,7 +30,7 @@ bool is_repeatable(const Step& step) {
 Failure in_doubt() {
   return fail(ErrorCode::in_doubt,
               "it was interrupted while it wrote outside the run, so that write is in doubt. Check "
-              "whether it took place. retry_run with mode resume makes it again, and "
+              "it, and any other in_doubt step. retry_run with mode resume makes it again, and "
               "\"repeatable\": true on the block allows that unasked.");
 }
 
@@ -49,6 +49,7 @@ struct RunJournal::OpenStep {
   ~OpenStep() {
     journal.open_.erase(step.ordinal);
     if (parent != nullptr) --parent->open_children;
+    if (!has_ended && has_intent && !is_repeatable(step)) journal.has_cancelled_write_ = true;
     if (!has_ended && !journal.is_closed_)
       journal.writer_.add(
           {Entry::Type::end, step.ordinal, {{"status", "cancelled"}, {"ms", age()}}});
@@ -87,9 +88,10 @@ Result<> RunJournal::recover(History history) {
 }
 
 bool RunJournal::has_open_intent() const {
-  return std::ranges::any_of(open_, [](const auto& open) {
-    return open.second->has_intent && !open.second->has_ended && !is_repeatable(open.second->step);
-  });
+  return has_cancelled_write_ || std::ranges::any_of(open_, [](const auto& open) {
+           return open.second->has_intent && !open.second->has_ended &&
+                  !is_repeatable(open.second->step);
+         });
 }
 
 void RunJournal::close() {

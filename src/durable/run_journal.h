@@ -26,7 +26,7 @@ class RunJournal : public Journal {
   void inherit(Heritage heritage) { heritage_ = std::move(heritage); }
 
   Waits& waits() { return waits_; }
-  // True while some step's write has no result yet.
+  // True if some step's write has no result: not yet, or never, since its branch was cancelled.
   bool has_open_intent() const;
   // From now on, a step that is destroyed was interrupted, and not cancelled by the canvas.
   void close();
@@ -64,6 +64,7 @@ class RunJournal : public Journal {
   Waits waits_;
   StepNumber last_number_ = 0;
   std::map<StepNumber, OpenStep*> open_;
+  bool has_cancelled_write_ = false;
   bool is_full_ = false;
   bool is_closed_ = false;
 };

@@ -1,7 +1,7 @@
 #include "engine/flow_text.h"
 
 #include "base/text.h"
-#include "engine/run.h"
+#include "engine/runtime.h"
 
 namespace easel {
 namespace {
@@ -13,6 +13,24 @@ Result<Value> follow(Realm& realm, Value value, const std::vector<std::string>& 
     value = value.is_object() ? TRY(realm.get_own(value, name)) : Value();
   }
   return value;
+}
+
+// A part of a secret would not be masked, so a cut that would split one leaves all of it out.
+std::string_view cut(const Step& step, std::string_view text, Clip clip) {
+  if (!step.frame.plan.clips) return text;
+  const bool keeps_first = clip.keep == Clip::Keep::first;
+  const auto take = keeps_first ? first_characters : last_characters;
+  std::string_view kept = take(text, clip.characters);
+  if (kept.size() == text.size()) return text;
+
+  const Mask& mask = step.run.runtime().mask();
+  const std::string_view near = take(text, 2 * clip.characters);
+  const std::string whole = mask.apply(near);
+  for (std::size_t characters = clip.characters; characters > 0; kept = take(kept, --characters)) {
+    const std::string shown = mask.apply(kept);
+    if (keeps_first ? whole.starts_with(shown) : whole.ends_with(shown)) break;
+  }
+  return kept;
 }
 
 Result<std::string> text_of(Realm& realm, const Value& value) {
@@ -32,7 +50,7 @@ Result<Value> fill_template(const Step& step, const Expr::Text& parts) {
     if (result == step.frame.results->end()) continue;
     const std::string text =
         TRY(text_of(step.realm(), TRY(follow(step.realm(), result->second, part.path))));
-    filled += step.frame.plan.clips ? first_characters(text, Clip().characters) : text;
+    filled += cut(step, text, {});
     if (filled.size() > limits::run_input_bytes_max)
       return fail("the filled template passes {} MB (run_input_bytes_max)",
                   limits::run_input_bytes_max / limits::mib);
@@ -41,8 +59,7 @@ Result<Value> fill_template(const Step& step, const Expr::Text& parts) {
 }
 
 Next clipped(const Step& step, std::string_view text, Clip clip) {
-  const auto cut = clip.keep == Clip::Keep::first ? first_characters : last_characters;
-  const std::string_view kept = step.frame.plan.clips ? cut(text, clip.characters) : text;
+  const std::string_view kept = cut(step, text, clip);
   if (kept.size() < text.size()) step.note("fullResult", text);
   return Next::source(Value::text(std::string(kept)));
 }

@@ -4,11 +4,17 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "journal/history.h"
 #include "runs/scheduler.h"
 #include "worker/protocol.h"
 
 namespace easel {
 namespace {
+
+bool has_doubt(const History& history) {
+  return std::ranges::any_of(history.steps(),
+                             [](const auto& step) { return step.second.is_in_doubt; });
+}
 
 std::size_t size_of(const Json& message) { return text_member(message, "text").size(); }
 
@@ -94,7 +100,8 @@ Task<Result<>> QueueConsumer::settle_ended_runs() {
   for (const std::string& id : store.deliveries.ended_runs(link_.trigger.id, link_.environment)) {
     const RunRecord run = store.runs.find(id).value();
     const bool has_failed = run.status == RunRecord::Status::failed;
-    if (!is_manual) {
+    // Messages that came back would make a write that is in doubt again.
+    if (!is_manual || (has_failed && has_doubt(History(store.journals.read(run).back())))) {
       CO_TRY(co_await settle_messages(parts_, link_, id,
                                       has_failed ? std::optional(run.public_error) : std::nullopt));
     } else if (Json left = {{"messages", store.deliveries.unsettled(id)}};

@@ -8,6 +8,7 @@ namespace {
 
 struct Retry {
   RunRecord source;
+  RunRecord latest;  // for resume: the source, or else the last run that has gone on from it
   SharedSnapshot snapshot;
   bool differs = false;  // the current version, from the source's snapshot
 };
@@ -40,14 +41,29 @@ Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
   return {};
 }
 
+// A run has at most one successor, which is found by this.
+std::string successor_key(const RunRecord& run) { return "resume " + run.id; }
+
+RunRecord last_successor(Store& store, RunRecord run) {
+  while (true) {
+    RunRecord wanted = run;
+    wanted.idempotency_key = successor_key(run);
+    std::optional<RunRecord> next = store.runs.find_twin(wanted);
+    if (!next) return run;
+    run = std::move(*next);
+  }
+}
+
 Result<Retry> prepare(const Call& call) {
   Retry retry{TRY(find_run(call.server, call.caller, call.text("runId")))};
   const RunRecord& source = retry.source;
   const std::string& mode = call.text("mode");
-  if (!source.has_ended() || call.server.runs().dispatcher().is_out(source.id)) {
+  // A second resume of the same run must know of the writes that the first has made.
+  retry.latest = mode == "resume" ? last_successor(call.store(), source) : source;
+  if (!retry.latest.has_ended() || call.server.runs().dispatcher().is_out(retry.latest.id)) {
     return fail(ErrorCode::conflict,
-                "The run has not ended: it is {}. Wait for it, or cancel it first.",
-                source.shown_status());
+                "The run {} has not ended: it is {}. Wait for it, or cancel it first.",
+                retry.latest.id, retry.latest.shown_status());
   }
   Result<SharedSnapshot> current = current_version(call, source);
   retry.differs = current ? (*current)->id != source.snapshot_id : !source.target_id.empty();
@@ -78,15 +94,18 @@ Result<> hand_down_journals(Store& store, const RunRecord& source, RunRecord& ru
 }
 
 Result<Json> create_retry(const Call& call) {
-  const auto [source, snapshot, differs] = TRY(prepare(call));
+  const auto [source, latest, snapshot, differs] = TRY(prepare(call));
+  const bool resumes = call.text("mode") == "resume";
   Json start = call.store().journals.value(source, "start");
   start["rerun"] = call["rerun"];
-  RunRecord run = TRY(call.server.runs().ledger().create({.project_id = source.project_id,
-                                                          .environment = source.environment,
-                                                          .started_by = call.caller.name,
-                                                          .retry_of = source.id},
-                                                         *snapshot, start));
-  if (call.text("mode") == "resume") TRY(hand_down_journals(call.store(), source, run));
+  RunRecord run = TRY(
+      call.server.runs().ledger().create({.project_id = source.project_id,
+                                          .environment = source.environment,
+                                          .started_by = call.caller.name,
+                                          .idempotency_key = resumes ? successor_key(latest) : "",
+                                          .retry_of = source.id},
+                                         *snapshot, start));
+  if (resumes) TRY(hand_down_journals(call.store(), latest, run));
   return Json{{"id", run.id}, {"differs", differs}};
 }
 

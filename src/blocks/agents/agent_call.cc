@@ -42,11 +42,17 @@ Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config)
 
 Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request) {
   Machine& machine = step.run.runtime().machine();
-  const Result<ProgramEnd> end =
+  Result<ProgramEnd> end =
       co_await machine.run(agent.program(machine.settings(), std::move(request)));
   if (!end && end.error().code == ErrorCode::not_found) {
     co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
                    end.error().message, agent.name);
+  }
+  // An error quotes only the end of these.
+  if (end && !end->succeeded()) {
+    const Mask& mask = step.run.runtime().mask();
+    end->output = mask.apply_to_json(end->output);
+    end->error_output = mask.apply(end->error_output);
   }
   AgentAnswer answer = CO_TRY(agent.read_answer(CO_TRY(end)));
   step.note("isPaid", true);
