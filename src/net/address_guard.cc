@@ -1,14 +1,15 @@
 #include "net/address_guard.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 #include <netinet/in.h>
-
-#include "base/text.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
+
+#include "base/text.h"
 
 namespace easel {
 namespace {

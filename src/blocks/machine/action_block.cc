@@ -15,6 +15,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const auto action = actions.find(config.id);
   if (action == actions.end()) {
     std::vector<std::string> ids;
+    ids.reserve(actions.size());
     for (const auto& [id, known] : actions) ids.push_back(id);
     co_return fail("there is no action \"{0}\". {1}[actions.{0}] in easel.toml would add it.",
                    config.id, suggestion(config.id, ids));

@@ -58,7 +58,8 @@ Result<Json> take(const Access& sql, const QueueSource& source, const FetchReque
   Json rows = Json::array();
   std::size_t bytes = 0;
   for (const Json& found : available(sql, source, request)) {
-    if ((bytes += integer_member(found, "bytes")) > limits::run_input_bytes_max) break;
+    bytes += integer_member(found, "bytes");
+    if (bytes > limits::run_input_bytes_max) break;
     const std::int64_t id = integer_member(found, "id");
     run(sql, source,
         "UPDATE consumers SET position = MAX(position, $3) WHERE stream = $1 AND name = $2", {id});

@@ -51,6 +51,7 @@ class SelectBuilder {
 
   Result<Statement> select() {
     std::vector<std::string> outputs;
+    outputs.reserve(selection_.columns.size());
     for (const std::string& entry : selection_.columns) outputs.push_back(TRY(output(entry)));
     if (outputs.empty()) outputs.emplace_back("*");
     std::vector<std::string> sorts;
