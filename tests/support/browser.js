@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+import { WAIT_MS_MAX } from "./waiting.js";
+
+/** Chromium's own line for each refused or unanswered request, which the page cannot silence. */
+const FAILED_REQUEST = /^Failed to load resource/;
+
+function findChromium() {
+  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const found = process.env.EASEL_CHROMIUM ?? candidates.find(existsSync);
+  assert.ok(found, "chromium is not on PATH. ./dev test installs it.");
+  return found;
+}
+
+/** Starts Chromium. Close it when the file's tests are done. */
+export function startBrowser() {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+}
+
+/** Fails on each finding that axe calls serious or critical. */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run());
+  const findings = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+  assert.deepEqual(findings, []);
+}
+
+/**
+ * Opens a screen of the editor, and returns `{page, errors}`. `errors` gathers what the console
+ * reports as an error.
+ *
+ * - `token`: who is signed in; the admin by default, and nobody if null
+ * - `expectsRefusals`: the server will refuse a call or be away, which Chromium reports by itself
+ * - the rest are Playwright's options for a context, such as `colorScheme` and `viewport`
+ */
+export async function visit(browser, easel, path, options = {}) {
+  const { token = easel.adminToken, expectsRefusals = false, ...contextOptions } = options;
+  const session = {
+    name: "easel.session",
+    value: JSON.stringify({ state: { token }, version: 0 }),
+  };
+  const context = await browser.newContext({
+    baseURL: easel.adminUrl,
+    viewport: { width: 1440, height: 900 },
+    reducedMotion: "reduce",
+    permissions: ["clipboard-read", "clipboard-write"],
+    storageState: { cookies: [], origins: [{ origin: easel.adminUrl, localStorage: [session] }] },
+    ...contextOptions,
+  });
+  context.setDefaultTimeout(WAIT_MS_MAX);
+
+  const bundle = process.env.EASEL_EDITOR_BUNDLE;
+  if (bundle) {
+    await context.route("**/assets/*", (route) =>
+      route.fulfill({ path: join(bundle, route.request().url().split("/").at(-1)) }),
+    );
+  }
+
+  const errors = [];
+  const page = await context.newPage();
+  page.on("pageerror", (error) => errors.push(error.stack));
+  page.on("console", (message) => {
+    const isExpected = expectsRefusals && FAILED_REQUEST.test(message.text());
+    if (message.type() === "error" && !isExpected) errors.push(message.text());
+  });
+  await page.goto(path);
+  return { page, errors };
+}
+
+/** As `visit`, for the test `t`, which then fails on any console error. Returns the page. */
+export async function openEditor(t, browser, easel, path, options) {
+  const { page, errors } = await visit(browser, easel, path, options);
+  t.after(async () => {
+    const errorsBeforeClosing = [...errors];
+    await page.context().close();
+    assert.deepEqual(errorsBeforeClosing, []);
+  });
+  return page;
+}

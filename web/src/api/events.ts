@@ -1,0 +1,67 @@
+import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
+
+import { request } from "./client";
+import type { Target } from "./types";
+
+const RECONNECT_DELAY_MS = 1000;
+
+export interface ServerEvent {
+  /** `connected` is the editor's own: whatever happened before it may have been missed. */
+  type: "connected" | "canvas" | "change" | "run" | "step" | "recording" | "approval" | "closing";
+  target?: Target;
+  revision?: number;
+  runId?: string;
+  approvalId?: string;
+  key?: string;
+  status?: string;
+  by?: string;
+}
+
+type Listener = (event: ServerEvent) => void;
+const listeners = new Set<Listener>();
+
+export const useConnection = create<{ isLost: boolean }>(() => ({ isLost: false }));
+
+function announce(event: ServerEvent): void {
+  for (const listener of listeners) listener(event);
+}
+
+/** Returns a way to stop listening. */
+export function onServerEvent(listener: Listener): () => void {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+export function useServerEvents(listener: Listener): void {
+  const hear = useEffectEvent(listener);
+  useEffect(() => onServerEvent((event) => hear(event)), []);
+}
+
+// EventSource cannot send a token, so this reads the stream itself.
+async function readStream(signal: AbortSignal): Promise<void> {
+  const { body } = await request("/api/events", { signal });
+  if (!body) return;
+  useConnection.setState({ isLost: false });
+  announce({ type: "connected" });
+
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    const messages = (unfinished + read.value).split("\n\n");
+    unfinished = messages.pop() ?? "";
+    for (const message of messages) {
+      if (message.startsWith("data: ")) announce(JSON.parse(message.slice("data: ".length)));
+    }
+  }
+}
+
+/** Follows the server's events until `signal` aborts, and connects again whenever they stop. */
+export async function followEvents(signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await readStream(signal).catch(() => undefined);
+    if (signal.aborted) return;
+    useConnection.setState({ isLost: true });
+    await new Promise((resolve) => setTimeout(resolve, RECONNECT_DELAY_MS));
+  }
+}

@@ -1,0 +1,18 @@
+import { useTool } from "./queries";
+import type { Role } from "./types";
+
+export interface Me {
+  name: string;
+  role: Role;
+}
+
+const RANKS: Role[] = ["viewer", "creator", "admin"];
+
+/** The token that is signed in. The shell shows no screen before it knows. */
+export function useMe(): Me {
+  return useTool<Me>("whoami").data ?? { name: "", role: "viewer" };
+}
+
+export function useHasRole(role: Role): boolean {
+  return RANKS.indexOf(useMe().role) >= RANKS.indexOf(role);
+}

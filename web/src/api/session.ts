@@ -1,0 +1,12 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+interface Session {
+  /** Never in a cookie: browsers send those to every port of a host, and so to routes. */
+  token: string | null;
+  projectId: string | null;
+}
+
+export const useSession = create<Session>()(
+  persist((): Session => ({ token: null, projectId: null }), { name: "easel.session" }),
+);

@@ -1,0 +1,21 @@
+import type { Json } from "../api/json";
+
+/** One execution of one block, in a run or a recording. */
+export interface StepView {
+  key: string;
+  type: string;
+  /** Tells apart the executions inside loops and calls. */
+  path?: string;
+  /** As a run's steps have it: running, waiting, succeeded, failed, skipped, in_doubt and so on. */
+  status: string;
+  durationMs: number;
+  input?: Json;
+  output?: Json;
+  error?: string;
+  /** The handle by which it left. */
+  handle?: string;
+  isTruncated?: boolean;
+}
+
+/** The latest execution of each block of one canvas, by key. */
+export type LastSteps = ReadonlyMap<string, StepView & { count: number }>;
