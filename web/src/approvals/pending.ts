@@ -1,0 +1,3 @@
+export function usePendingCount(): number {
+  return 0;
+}

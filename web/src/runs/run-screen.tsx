@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function RunScreen({ id }: { id: string }): ReactNode {
+  return id;
+}
