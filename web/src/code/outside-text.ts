@@ -1,0 +1,41 @@
+import { type ChangeSpec, Transaction } from "@codemirror/state";
+import type { EditorView } from "@codemirror/view";
+
+/** One change that turns `old` into `wanted`, without the ends that they share. */
+function narrowChange(old: string, wanted: string, offset: number): ChangeSpec {
+  const shorter = Math.min(old.length, wanted.length);
+  let head = 0;
+  while (head < shorter && old[head] === wanted[head]) head++;
+  let tail = 0;
+  while (tail < shorter - head && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
+  return {
+    from: offset + head,
+    to: offset + old.length - tail,
+    insert: wanted.slice(head, wanted.length - tail),
+  };
+}
+
+/** Shows text that came from elsewhere, and leaves the caret by the words that it was at. */
+export function takeOutsideText(view: EditorView, text: string): void {
+  const { doc, selection } = view.state;
+  const old = doc.toString();
+  const wanted = view.state.toText(text).toString();
+  if (old === wanted) return;
+
+  // If the caret's line is still there, what is above it and what is below it change apart.
+  const line = doc.lineAt(selection.main.head);
+  const lineStart = line.text.trim() ? `\n${wanted}\n`.indexOf(`\n${line.text}\n`) : -1;
+  const isUnique = lineStart >= 0 && wanted.indexOf(line.text) === wanted.lastIndexOf(line.text);
+  const changes = isUnique
+    ? [
+        narrowChange(old.slice(0, line.from), wanted.slice(0, lineStart), 0),
+        narrowChange(old.slice(line.to), wanted.slice(lineStart + line.length), line.to),
+      ]
+    : [narrowChange(old, wanted, 0)];
+  const caret = lineStart + selection.main.head - line.from;
+  view.dispatch({
+    changes,
+    selection: isUnique && selection.main.empty ? { anchor: caret } : undefined,
+    annotations: [Transaction.remote.of(true), Transaction.addToHistory.of(false)],
+  });
+}

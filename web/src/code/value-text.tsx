@@ -1,0 +1,67 @@
+import "./code-editor.css";
+
+import { type ReactNode, useState } from "react";
+
+import { isObject, type Json, toJsonText } from "../api/json";
+import { sizeOf } from "./value-rows";
+
+const SUMMARY_CHARS_MAX = 80;
+/** Each "Show more" multiplies what is shown of a text by this. */
+const GROWTH = 10;
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A value in a few words, on one line. */
+export function summaryOf(value: Json): string {
+  if (Array.isArray(value)) return value.length ? `[${counted(value.length, "item")}]` : "[]";
+  if (isObject(value)) return sizeOf(value) ? `{${counted(sizeOf(value), "field")}}` : "{}";
+  const isLong = typeof value === "string" && value.length > SUMMARY_CHARS_MAX;
+  return toJsonText(isLong ? `${value.slice(0, SUMMARY_CHARS_MAX)}…` : value);
+}
+
+interface LongTextProps {
+  text: string;
+  charsAtFirst: number;
+}
+
+export function LongText({ text, charsAtFirst }: LongTextProps): ReactNode {
+  const [shown, setShown] = useState(charsAtFirst);
+  if (text.length <= shown) return text;
+  return (
+    <>
+      {text.slice(0, shown)}…{" "}
+      <button
+        type="button"
+        className="value-more"
+        onClick={(event) => {
+          event.stopPropagation();
+          setShown(shown * GROWTH);
+        }}
+      >
+        Show more of {counted(text.length, "character")}
+      </button>
+    </>
+  );
+}
+
+export function ValueText({
+  value,
+  charsAtFirst,
+}: {
+  value: Json;
+  charsAtFirst: number;
+}): ReactNode {
+  if (typeof value === "string") {
+    return (
+      <span className="code-string">
+        &quot;
+        <LongText text={value} charsAtFirst={charsAtFirst} />
+        &quot;
+      </span>
+    );
+  }
+  const isStructured = typeof value === "object" && value !== null;
+  return <span className={isStructured ? "muted" : "code-number"}>{summaryOf(value)}</span>;
+}
