@@ -13,6 +13,10 @@ export function useMe(): Me {
   return useTool<Me>("whoami").data ?? { name: "", role: "viewer" };
 }
 
+export function ranksAtLeast(role: Role, least: Role): boolean {
+  return RANKS.indexOf(role) >= RANKS.indexOf(least);
+}
+
 export function useHasRole(role: Role): boolean {
-  return RANKS.indexOf(useMe().role) >= RANKS.indexOf(role);
+  return ranksAtLeast(useMe().role, role);
 }

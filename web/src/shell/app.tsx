@@ -1,5 +1,50 @@
-import type { ReactNode } from "react";
+import "./theme";
+
+import { type ReactNode, useEffect } from "react";
+
+import { followEvents } from "../api/events";
+import { useSession } from "../api/session";
+import { Loading } from "../ui/states";
+import { Toasts } from "../ui/toast";
+import { ConnectionBar } from "./connection-bar";
+import { ErrorBoundary } from "./error-boundary";
+import { InProject } from "./in-project";
+import { Layout } from "./layout";
+import { Screens } from "./screens";
+import { SignInScreen } from "./sign-in-screen";
+import { useLink } from "./signing-in";
+
+function SignedIn(): ReactNode {
+  useEffect(() => {
+    const following = new AbortController();
+    void followEvents(following.signal);
+    return () => following.abort();
+  }, []);
+
+  return (
+    <>
+      <InProject>
+        <Layout>
+          <Screens />
+        </Layout>
+      </InProject>
+      <ConnectionBar />
+    </>
+  );
+}
+
+function Entrance(): ReactNode {
+  const token = useSession((session) => session.token);
+  const isFollowingLink = useLink((link) => link.isPending);
+  if (isFollowingLink) return <Loading />;
+  return token ? <SignedIn key={token} /> : <SignInScreen />;
+}
 
 export function App(): ReactNode {
-  return null;
+  return (
+    <ErrorBoundary>
+      <Entrance />
+      <Toasts />
+    </ErrorBoundary>
+  );
 }

@@ -1,0 +1,65 @@
+import { create } from "zustand";
+
+import { ApiError, request } from "../api/client";
+import { queries } from "../api/queries";
+import { useSession } from "../api/session";
+import { toast } from "../ui/toast";
+
+/** What becomes of a one-time link. */
+export const useLink = create<{ isPending: boolean; refusal?: string }>(() => ({
+  isPending: false,
+}));
+
+export async function signInWithToken(token: string): Promise<void> {
+  // Anything else cannot even be put in a header.
+  if (!/^[!-~]+$/.test(token)) throw new Error("A token is one word of letters, digits and signs.");
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  await request("/api/tools/whoami", { method: "POST", headers, body: "{}" }).catch((error) => {
+    const isUnknown = error instanceof ApiError && error.status === 401;
+    throw isUnknown ? new Error("This server does not know that token. It may be revoked.") : error;
+  });
+  useSession.setState({ token });
+}
+
+export function signOut(): void {
+  useSession.setState({ token: null, projectId: null });
+}
+
+async function redeem(code: string): Promise<string> {
+  // The empty header keeps a used link from ending the session that this browser has.
+  const headers = { Authorization: "", "Content-Type": "application/json" };
+  const body = JSON.stringify({ code });
+  const response = await request("/api/sign-in", { method: "POST", headers, body });
+  return ((await response.json()) as { token: string }).token;
+}
+
+async function followLink(): Promise<void> {
+  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  if (code === null) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  useLink.setState({ isPending: true, refusal: undefined });
+  try {
+    useSession.setState({ token: await redeem(code) });
+  } catch (error) {
+    const refusal = (error as Error).message;
+    if (useSession.getState().token === null) useLink.setState({ refusal });
+    else toast(`${refusal} You are still signed in.`);
+  }
+  useLink.setState({ isPending: false });
+}
+
+/** Tabs share who is signed in, though each has its own project. */
+function followOtherTab({ key, newValue }: StorageEvent): void {
+  if (key !== useSession.persist.getOptions().name) return;
+  const token: string | null = JSON.parse(newValue ?? "null")?.state?.token ?? null;
+  if (token !== useSession.getState().token) useSession.setState({ token });
+}
+
+useSession.subscribe((now, before) => {
+  if (now.token === before.token) return;
+  queries.clear();
+  useLink.setState({ refusal: undefined });
+});
+addEventListener("storage", followOtherTab);
+addEventListener("hashchange", () => void followLink());
+void followLink();
