@@ -1,6 +1,7 @@
-import { Box } from "lucide-react";
-import type { ReactNode } from "react";
+import { createElement, type ReactNode } from "react";
+
+import { placingOf } from "./block-groups";
 
 export function BlockIcon({ type }: { type: string }): ReactNode {
-  return <Box data-type={type} />;
+  return createElement(placingOf(type).icon);
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../api/json";
+import { type Json, type JsonObject, toJsonText } from "../api/json";
 import type { Kind, Position } from "../api/types";
 
 export interface Block {
@@ -7,6 +7,8 @@ export interface Block {
   /** With blockDescription, and without fields that are null. */
   data: JsonObject;
   position: Position;
+  /** The key that it had on this screen before the server gave it one. */
+  draftKey?: string;
 }
 
 export interface Edge {
@@ -28,4 +30,38 @@ export interface Clash {
   field: string;
   theirs: Json;
   by: string;
+}
+
+/** Names a block on this screen for life, even before it has its key. */
+export function idOf(block: Block): string {
+  return block.draftKey ?? block.key;
+}
+
+export function blocksByKey({ blocks }: Canvas): Map<string, Block> {
+  return new Map(blocks.map((block) => [block.key, block]));
+}
+
+export function findBlock({ blocks }: Canvas, key: string): Block | undefined {
+  return blocks.find((block) => block.key === key);
+}
+
+export function edgeName({ from, handle, to }: Edge): string {
+  return `${from}.${handle} → ${to}`;
+}
+
+/** A canvas has one of each, and no edge enters them. */
+export function isStart({ type }: { type: string }): boolean {
+  return type === "entrypoint" || type === "error_handler";
+}
+
+export function isNote({ type }: { type: string }): boolean {
+  return type === "sticky_note";
+}
+
+export function isSame(left: unknown, right: unknown): boolean {
+  return left === right || toJsonText(left) === toJsonText(right);
+}
+
+export function fieldsOf(...objects: JsonObject[]): string[] {
+  return [...new Set(objects.flatMap((object) => Object.keys(object)))];
 }

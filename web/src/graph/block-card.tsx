@@ -1,0 +1,132 @@
+import "./block-card.css";
+
+import { Handle, type NodeProps, Position } from "@xyflow/react";
+import { CircleAlert, GitCompareArrows, Pencil, TriangleAlert } from "lucide-react";
+import { memo, type ReactNode, useContext } from "react";
+
+import type { Issue } from "../api/types";
+import { isStart } from "../model/canvas";
+import { isDraft } from "../model/keys";
+import { lookOf } from "../ui/badge";
+import { durationText } from "../ui/time";
+import { BlockIcon } from "./block-icon";
+import { blockSummary } from "./block-summary";
+import { blockTitle } from "./block-title";
+import {
+  type BlockData,
+  type BlockNode,
+  handleNamesOf,
+  handleOffset,
+  type LastStep,
+} from "./elements";
+import { Actions } from "./graph-actions";
+
+const TIMED_STATUSES = ["succeeded", "failed"];
+
+function StepMark({ step }: { step: LastStep }): ReactNode {
+  const { tone, icon: Icon } = lookOf(step.status);
+  const status = step.status.replaceAll("_", " ");
+  const isTimed = TIMED_STATUSES.includes(step.status);
+  return (
+    <span className={`block-mark block-step tone-${tone}`}>
+      <Icon className={step.status === "running" ? "spinning" : undefined} />
+      <span className={isTimed ? "visually-hidden" : undefined}>{status} </span>
+      {isTimed && durationText(step.durationMs)}
+      {step.count > 1 && ` ×${step.count}`}
+    </span>
+  );
+}
+
+export function AuthorMark({ author, hasClash }: Partial<BlockData>): ReactNode {
+  if (hasClash) {
+    return (
+      <span className="block-mark block-author tone-warn">
+        <GitCompareArrows /> Edits clash
+      </span>
+    );
+  }
+  if (!author) return null;
+  return (
+    <span className="block-mark block-author block-author-other" title={`Changed by ${author}`}>
+      <Pencil />
+      <span className="visually-hidden">Changed by </span>
+      <span className="truncate">{author}</span>
+    </span>
+  );
+}
+
+/** The message without the block's own key, which the card shows already. */
+function shortMessage({ block, message }: Issue): string {
+  return message.startsWith(block) ? message.slice(block.length).replace(/^[.:]? ?/, "") : message;
+}
+
+function IssueLine({ issues }: { issues: Issue[] }): ReactNode {
+  const worst = issues.find(({ severity }) => severity === "error") ?? issues[0];
+  if (!worst) return null;
+  const isError = worst.severity === "error";
+  return (
+    <p
+      className={`block-issue block-issue-${worst.severity}`}
+      title={issues.map(({ message }) => message).join("\n")}
+    >
+      {isError ? <CircleAlert /> : <TriangleAlert />}
+      <span className="truncate">{shortMessage(worst)}</span>
+      {issues.length > 1 && <span>+{issues.length - 1}</span>}
+    </p>
+  );
+}
+
+function Outlets({ block, declaration }: BlockData): ReactNode {
+  const actions = useContext(Actions);
+  return handleNamesOf(declaration).map((handle, index, { length }) => (
+    <Handle
+      key={handle}
+      id={handle}
+      type="source"
+      position={Position.Right}
+      isConnectable={actions !== null}
+      style={{ top: handleOffset(index, length) }}
+      title={declaration?.handles[index]?.meaning}
+      onClick={(event) => {
+        event.stopPropagation();
+        actions?.addAfter({ from: block.key, handle }, { x: event.clientX, y: event.clientY });
+      }}
+    >
+      {(length > 1 || handle !== "source") && (
+        <span className="block-handle-label">{handle === "source" ? "next" : handle}</span>
+      )}
+    </Handle>
+  ));
+}
+
+function Card({ data }: NodeProps<BlockNode>): ReactNode {
+  const { block, declaration, step, issues, extra } = data;
+  const { blockDescription } = block.data;
+  const hasError = issues?.some(({ severity }) => severity === "error");
+  return (
+    <div className="block" data-tone={hasError ? "bad" : step && lookOf(step.status).tone}>
+      <span className="block-icon">
+        <BlockIcon type={block.type} />
+      </span>
+      <strong className="truncate">{blockTitle(block, declaration)}</strong>
+      <code className="truncate">{isDraft(block) ? "new" : block.key}</code>
+      <p className="block-summary truncate">{blockSummary(block, declaration)}</p>
+
+      <AuthorMark author={data.author} hasClash={data.hasClash} />
+      {step && <StepMark step={step} />}
+      <div className="block-below">
+        {extra && <div className="block-extra nodrag">{extra}</div>}
+        {issues && <IssueLine issues={issues} />}
+        {typeof blockDescription === "string" && <p className="block-note">{blockDescription}</p>}
+      </div>
+
+      {!isStart(block) && (
+        <Handle type="target" position={Position.Left} isConnectableStart={false} />
+      )}
+      <Outlets {...data} />
+    </div>
+  );
+}
+
+// React Flow also passes the position, which changes in every frame of a drag.
+export const BlockCard = memo(Card, (old, fresh) => old.data === fresh.data);

@@ -1,0 +1,122 @@
+// Turns a canvas into React Flow's nodes and edges.
+
+import { type Edge as FlowEdge, type Node, type NodeHandle, Position } from "@xyflow/react";
+import type { ReactNode } from "react";
+
+import type { BlockDeclaration, Declarations } from "../api/declarations";
+import type { Issue } from "../api/types";
+import {
+  type Block,
+  blocksByKey,
+  type Canvas,
+  type Edge,
+  idOf,
+  isNote,
+  isStart,
+} from "../model/canvas";
+import { declarationOf } from "../model/catalog";
+import { CARD, sizeOf } from "../model/geometry";
+import { isDraft } from "../model/keys";
+import type { LastSteps } from "../model/run";
+import { blockTitle } from "./block-title";
+
+const HANDLE_SIDE = 12;
+const HANDLE_SPACING = 24;
+
+export type LastStep = NonNullable<ReturnType<LastSteps["get"]>>;
+
+export type BlockData = {
+  block: Block;
+  declaration?: BlockDeclaration;
+  step?: LastStep;
+  issues?: Issue[];
+  /** Someone else who changed it. */
+  author?: string;
+  hasClash?: boolean;
+  extra?: ReactNode;
+};
+
+export type BlockNode = Node<BlockData, "block" | "note">;
+export type WireEdge = FlowEdge<{ edge: Edge }, "wire">;
+
+/** How far below a card's top a handle's middle is. */
+export function handleOffset(index: number, count: number): number {
+  return CARD.height / 2 + (index - (count - 1) / 2) * HANDLE_SPACING;
+}
+
+/** A block whose type is gone keeps its edge. */
+export function handleNamesOf(declaration: BlockDeclaration | undefined): string[] {
+  return declaration?.handles.map(({ name }) => name) ?? ["source"];
+}
+
+// Known ahead, so that edges are drawn without measuring any card.
+function handlesOf({ block, declaration }: BlockData): NodeHandle[] {
+  if (isNote(block)) return [];
+  const around = (x: number, y: number): Pick<NodeHandle, "x" | "y" | "width" | "height"> => ({
+    x: x - HANDLE_SIDE / 2,
+    y: y - HANDLE_SIDE / 2,
+    width: HANDLE_SIDE,
+    height: HANDLE_SIDE,
+  });
+  const outlets = handleNamesOf(declaration).map((id, index, { length }): NodeHandle => ({
+    id,
+    type: "source",
+    position: Position.Right,
+    ...around(CARD.width, handleOffset(index, length)),
+  }));
+  if (isStart(block)) return outlets;
+  return [{ type: "target", position: Position.Left, ...around(0, CARD.height / 2) }, ...outlets];
+}
+
+export function nodeOf(data: BlockData, isSelected: boolean): BlockNode {
+  const { block, declaration } = data;
+  const title = blockTitle(block, declaration);
+  return {
+    id: idOf(block),
+    type: isNote(block) ? "note" : "block",
+    data,
+    position: block.position,
+    ...sizeOf(block),
+    measured: sizeOf(block),
+    handles: handlesOf(data),
+    selected: isSelected,
+    // Notes lie under the wires. A gate's buttons lie over the block below.
+    zIndex: isNote(block) ? -1 : Number(data.extra !== undefined),
+    ariaLabel: isDraft(block) ? title : `${title}, ${block.key}`,
+    domAttributes: { "aria-roledescription": "block", "aria-current": isSelected },
+  };
+}
+
+function hasRun(step: LastStep | undefined): step is LastStep {
+  return step !== undefined && step.status !== "skipped";
+}
+
+function isLit(edge: Edge, from: Block, steps: LastSteps, declarations: Declarations): boolean {
+  const [start, end] = [steps.get(edge.from), steps.get(edge.to)];
+  if (!hasRun(start) || !hasRun(end)) return false;
+  const handles = declarationOf(declarations, from.type)?.handles;
+  if (handles?.find(({ name }) => name === edge.handle)?.wrapsChain) return true;
+  // Only the last of several executions tells its handle.
+  return start.count > 1 || (start.handle ?? edge.handle) === edge.handle;
+}
+
+export function wiresOf(canvas: Canvas, steps: LastSteps, declarations: Declarations): WireEdge[] {
+  const blocks = blocksByKey(canvas);
+  return canvas.edges.flatMap((edge): WireEdge[] => {
+    const [from, to] = [blocks.get(edge.from), blocks.get(edge.to)];
+    if (!from || !to) return [];
+    const outlet = edge.handle === "source" ? edge.from : `${edge.from} ${edge.handle}`;
+    const wasTaken = isLit(edge, from, steps, declarations);
+    const wire: WireEdge = {
+      id: `${idOf(from)}.${edge.handle}>${idOf(to)}`,
+      type: "wire",
+      source: idOf(from),
+      sourceHandle: edge.handle,
+      target: idOf(to),
+      data: { edge },
+      className: wasTaken ? "wire-lit" : undefined,
+      ariaLabel: `Wire from ${outlet} to ${edge.to}${wasTaken ? ", taken" : ""}`,
+    };
+    return [wire];
+  });
+}

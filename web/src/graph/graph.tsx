@@ -1,0 +1,82 @@
+import "@xyflow/react/dist/base.css";
+import "./graph.css";
+
+import { Background, MiniMap, ReactFlow, type ReactFlowProps } from "@xyflow/react";
+import { type ReactNode, useState } from "react";
+
+import { isNote } from "../model/canvas";
+import { GRID } from "../model/geometry";
+import { BlockCard } from "./block-card";
+import type { BlockNode, WireEdge } from "./elements";
+import { StickyNote } from "./sticky-note";
+import { Wire } from "./wire";
+
+const NODE_TYPES = { block: BlockCard, note: StickyNote };
+const EDGE_TYPES = { wire: Wire };
+const MINIMAP_SIZE = { width: 160, height: 104 };
+const NO_ATTRIBUTION = { hideAttribution: true };
+
+/** Beyond this, only the blocks in view are drawn. Tab then reaches only those. */
+const BLOCKS_ALWAYS_DRAWN_MAX = 60;
+/** A larger canvas opens on its start, since all of it at once could not be read. */
+const OPENING_REACH = { x: 2200, y: 1100 };
+
+export const FIT_OPTIONS = { padding: "64px", maxZoom: 1 } as const;
+
+function openingNodes(nodes: BlockNode[]): BlockNode[] {
+  const start = nodes.find(({ data }) => !isNote(data.block))?.position;
+  if (!start) return nodes;
+  return nodes.filter(
+    ({ position }) =>
+      Math.abs(position.x - start.x) < OPENING_REACH.x &&
+      Math.abs(position.y - start.y) < OPENING_REACH.y,
+  );
+}
+
+function minimapClassOf({ type, selected }: BlockNode): string {
+  if (selected) return "minimap-selected";
+  return type === "note" ? "minimap-note" : "";
+}
+
+type GraphProps = ReactFlowProps<BlockNode, WireEdge> & { nodes: BlockNode[] };
+
+/** React Flow as every canvas here has it. Keys are left to the screen around it. */
+export function Graph({ nodes, children, ...rest }: GraphProps): ReactNode {
+  const [opening] = useState(() => ({ ...FIT_OPTIONS, nodes: openingNodes(nodes) }));
+  return (
+    <ReactFlow
+      className="graph"
+      aria-label="Canvas"
+      nodes={nodes}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      fitView={opening.nodes.length > 0}
+      fitViewOptions={opening}
+      minZoom={0.05}
+      maxZoom={2}
+      panOnScroll
+      zoomOnDoubleClick={false}
+      onlyRenderVisibleElements={nodes.length > BLOCKS_ALWAYS_DRAWN_MAX}
+      elevateNodesOnSelect={false}
+      edgesFocusable={false}
+      deleteKeyCode={null}
+      panActivationKeyCode={null}
+      disableKeyboardA11y
+      proOptions={NO_ATTRIBUTION}
+      {...rest}
+    >
+      <Background gap={GRID * 2} />
+      {nodes.length > 0 && (
+        <MiniMap<BlockNode>
+          ariaLabel="Minimap"
+          style={MINIMAP_SIZE}
+          nodeClassName={minimapClassOf}
+          nodeBorderRadius={12}
+          pannable
+          zoomable
+        />
+      )}
+      {children}
+    </ReactFlow>
+  );
+}

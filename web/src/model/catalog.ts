@@ -1,0 +1,20 @@
+import type { BlockDeclaration, Declarations } from "../api/declarations";
+import type { Kind } from "../api/types";
+import { isStart } from "./canvas";
+
+/** Undefined for a custom block that is gone. */
+export function declarationOf(
+  declarations: Declarations,
+  type: string,
+): BlockDeclaration | undefined {
+  return declarations.blocks.find((declaration) => declaration.type === type);
+}
+
+export function addableBlocks(declarations: Declarations, kind: Kind): BlockDeclaration[] {
+  return declarations.blocks.filter((block) => block.kinds.includes(kind) && !isStart(block));
+}
+
+/** The handle by which a chain usually goes on. */
+export function mainHandle(declaration: BlockDeclaration | undefined): string | undefined {
+  return declaration?.handles.find((handle) => !handle.wrapsChain)?.name;
+}

@@ -1,0 +1,110 @@
+// Copied blocks are text in the format of a flow file, so such a file can be pasted too.
+
+import type { Declarations } from "../api/declarations";
+import { isObject, type Json, type JsonObject, parseJson, toJsonText } from "../api/json";
+import type { Position } from "../api/types";
+import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
+import { addableBlocks, declarationOf } from "./catalog";
+import { addBlocks, connect } from "./edits";
+import { COLUMN_WIDTH, shifted, topLeftOf } from "./geometry";
+import { draftBlock, renamer } from "./keys";
+
+export interface Clipping {
+  blocks: Block[];
+  edges: Edge[];
+}
+
+/** The blocks, and the edges among them. */
+export function clip(canvas: Canvas, chosen: Block[]): Clipping {
+  const blocks = chosen.filter((block) => !isStart(block));
+  const keys = new Set(blocks.map(({ key }) => key));
+  return { blocks, edges: canvas.edges.filter(({ from, to }) => keys.has(from) && keys.has(to)) };
+}
+
+export function clippingText({ blocks, edges }: Clipping): string {
+  const nodes = blocks.map(({ key, type, data, position }) => ({
+    id: key,
+    type,
+    params: data,
+    ...position,
+  }));
+  return toJsonText({ nodes, edges }, 2);
+}
+
+function objectsIn(list: Json | undefined): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : [];
+}
+
+function readNode({ id, type, label, params, x, y }: JsonObject, index: number): Block {
+  const fields = Object.entries({ blockName: label ?? null, ...(isObject(params) ? params : {}) });
+  return {
+    key: String(id),
+    type: String(type),
+    data: Object.fromEntries(fields.filter(([, value]) => value !== null)),
+    position: {
+      x: typeof x === "number" ? x : index * COLUMN_WIDTH,
+      y: typeof y === "number" ? y : 0,
+    },
+  };
+}
+
+function readEdge({ from, handle, to }: JsonObject): Edge {
+  return { from: String(from), handle: String(handle ?? "source"), to: String(to) };
+}
+
+/** Undefined unless the text holds blocks. */
+export function readClipping(text: string): Clipping | undefined {
+  let file: Json;
+  try {
+    file = parseJson(text);
+  } catch {
+    return undefined;
+  }
+  if (!isObject(file)) return undefined;
+  const blocks = objectsIn(file.nodes).map(readNode);
+  return blocks.length > 0 ? { blocks, edges: objectsIn(file.edges).map(readEdge) } : undefined;
+}
+
+/** Names should be unique on a canvas. */
+function withFreeName(block: Block, canvas: Canvas): Block {
+  const { blockName } = block.data;
+  if (typeof blockName !== "string") return block;
+  const taken = new Set(canvas.blocks.map(({ data }) => data.blockName));
+  let name = blockName;
+  for (let number = 2; taken.has(name); number += 1) name = `${blockName} ${number}`;
+  return { ...block, data: { ...block.data, blockName: name } };
+}
+
+/** Adds copies from `corner` on. `leftOut` are the blocks that this canvas cannot hold. */
+export function paste(
+  canvas: Canvas,
+  clipping: Clipping,
+  corner: Position,
+  declarations: Declarations,
+): { canvas: Canvas; added: Block[]; leftOut: Block[] } {
+  const types = new Set(addableBlocks(declarations, canvas.kind).map(({ type }) => type));
+  const originals = clipping.blocks.filter(({ type }) => types.has(type));
+  const origin = topLeftOf(originals);
+  const offset = { x: corner.x - origin.x, y: corner.y - origin.y };
+
+  const renames = new Map<string, string>();
+  const drafts = originals.map(({ key, type, data, position }) => {
+    const draft = draftBlock(type, data, shifted(position, offset));
+    renames.set(key, draft.key);
+    return withFreeName(draft, canvas);
+  });
+  const rename = renamer(renames, declarations);
+  const renamed = rename({ kind: canvas.kind, blocks: drafts, edges: clipping.edges });
+
+  let copies: Canvas = { ...renamed, edges: [] };
+  for (const edge of renamed.edges) {
+    const declaration = declarationOf(declarations, findBlock(copies, edge.from)?.type ?? "");
+    const hasHandle = declaration?.handles.some(({ name }) => name === edge.handle);
+    if (hasHandle) copies = connect(copies, edge, declarations);
+  }
+  return {
+    canvas: addBlocks(canvas, copies.blocks, copies.edges),
+    added: copies.blocks,
+    leftOut: clipping.blocks.filter(({ type }) => !types.has(type)),
+  };
+}

@@ -1,0 +1,100 @@
+// What a person can do to a canvas. Each function returns a new one.
+
+import type { Declarations } from "../api/declarations";
+import type { JsonObject } from "../api/json";
+import type { Position } from "../api/types";
+import { type Block, type Canvas, type Edge, edgeName, findBlock, isStart } from "./canvas";
+import { declarationOf, mainHandle } from "./catalog";
+import { COLUMN_WIDTH, ROW_HEIGHT, shifted } from "./geometry";
+import { renameInFields } from "./keys";
+import { downstreamOf, occupantOf, reasonAgainst } from "./wiring";
+
+export function addBlocks(canvas: Canvas, blocks: Block[], edges: Edge[] = []): Canvas {
+  return { ...canvas, blocks: [...canvas.blocks, ...blocks], edges: [...canvas.edges, ...edges] };
+}
+
+/** Takes their edges too, and leaves the blocks with which a canvas starts. */
+export function removeBlocks(canvas: Canvas, removed: Block[]): Canvas {
+  const keys = new Set(removed.filter((block) => !isStart(block)).map(({ key }) => key));
+  return {
+    ...canvas,
+    blocks: canvas.blocks.filter(({ key }) => !keys.has(key)),
+    edges: canvas.edges.filter(({ from, to }) => !keys.has(from) && !keys.has(to)),
+  };
+}
+
+/** A field that is null in `patch` is unset. */
+export function updateBlock(canvas: Canvas, key: string, patch: JsonObject): Canvas {
+  const blocks = canvas.blocks.map((block) => {
+    if (block.key !== key) return block;
+    const fields = Object.entries({ ...block.data, ...patch });
+    return { ...block, data: Object.fromEntries(fields.filter(([, value]) => value !== null)) };
+  });
+  return { ...canvas, blocks };
+}
+
+export function moveBlocks(canvas: Canvas, places: ReadonlyMap<string, Position>): Canvas {
+  const blocks = canvas.blocks.map((block) => {
+    const position = places.get(block.key);
+    return position ? { ...block, position } : block;
+  });
+  return { ...canvas, blocks };
+}
+
+export function shiftBlocks(canvas: Canvas, blocks: Block[], by: Position): Canvas {
+  return moveBlocks(
+    canvas,
+    new Map(blocks.map(({ key, position }) => [key, shifted(position, by)])),
+  );
+}
+
+export function disconnect(canvas: Canvas, removed: Edge[]): Canvas {
+  const names = new Set(removed.map(edgeName));
+  return { ...canvas, edges: canvas.edges.filter((edge) => !names.has(edgeName(edge))) };
+}
+
+/** On a handle that holds one edge, this takes the old one's place. An illegal edge is left out. */
+export function connect(canvas: Canvas, edge: Edge, declarations: Declarations): Canvas {
+  const isThere = canvas.edges.some((other) => edgeName(other) === edgeName(edge));
+  if (isThere || reasonAgainst(canvas, edge.from, edge.to)) return canvas;
+  const occupant = occupantOf(canvas, edge, declarations);
+  return { ...canvas, edges: [...canvas.edges.filter((other) => other !== occupant), edge] };
+}
+
+/** Lines a block up between two others, and pushes what follows aside if the gap is too small. */
+function makeRoom(canvas: Canvas, before: Block, block: Block, after: Block): Canvas {
+  if (after.position.x <= before.position.x) return canvas;
+  const isLevel = Math.abs(block.position.y - after.position.y) < ROW_HEIGHT / 2;
+  const x = Math.max(block.position.x, before.position.x + COLUMN_WIDTH);
+  const y = isLevel ? after.position.y : block.position.y;
+  const placed = moveBlocks(canvas, new Map([[block.key, { x, y }]]));
+
+  const lack = x + COLUMN_WIDTH - after.position.x;
+  if (lack <= 0) return placed;
+  const following = downstreamOf(canvas.edges, after.key);
+  const pushed = canvas.blocks.filter(({ key }) => following.has(key));
+  return shiftBlocks(placed, pushed, { x: lack, y: 0 });
+}
+
+/** Leads `edge` through a block that has no edges. */
+export function splice(
+  canvas: Canvas,
+  key: string,
+  edge: Edge,
+  declarations: Declarations,
+): Canvas {
+  const [before, block, after] = [edge.from, key, edge.to].map((end) => findBlock(canvas, end));
+  const handle = mainHandle(declarationOf(declarations, block?.type ?? ""));
+  if (!before || !block || !after || !handle) return canvas;
+
+  // It keeps its place among the edges of its handle, whose order may be the order of branches.
+  const edges = canvas.edges.map((other) =>
+    edgeName(other) === edgeName(edge) ? { ...other, to: key } : other,
+  );
+  const rerouted = { ...canvas, edges };
+  // A switch names each case by the block that it goes to.
+  const data = renameInFields(before, new Map([[edge.to, key]]), declarations);
+  const renamed = updateBlock(rerouted, before.key, data);
+  const wired = connect(renamed, { from: key, handle, to: edge.to }, declarations);
+  return makeRoom(wired, before, block, after);
+}

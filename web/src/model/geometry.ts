@@ -1,0 +1,74 @@
+import { isObject } from "../api/json";
+import type { Position } from "../api/types";
+import { type Block, type Canvas, isNote } from "./canvas";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export const GRID = 8;
+export const CARD: Size = { width: 224, height: 80 };
+
+/** As the server lays blocks out. */
+export const COLUMN_WIDTH = 304;
+export const ROW_HEIGHT = 144;
+
+const DEFAULT_NOTE_SIDE = 100;
+
+export function sizeOf(block: Block): Size {
+  if (!isNote(block)) return CARD;
+  const { width, height } = isObject(block.data.size) ? block.data.size : {};
+  return {
+    width: typeof width === "number" ? width : DEFAULT_NOTE_SIDE,
+    height: typeof height === "number" ? height : DEFAULT_NOTE_SIDE,
+  };
+}
+
+export function snap({ x, y }: Position): Position {
+  return { x: Math.round(x / GRID) * GRID, y: Math.round(y / GRID) * GRID };
+}
+
+export function shifted({ x, y }: Position, by: Position): Position {
+  return { x: x + by.x, y: y + by.y };
+}
+
+/** Where a card must be for its middle to be at `point`. */
+export function cardAround(point: Position): Position {
+  return snap(shifted(point, { x: -CARD.width / 2, y: -CARD.height / 2 }));
+}
+
+export function topLeftOf(blocks: Block[]): Position {
+  return {
+    x: Math.min(...blocks.map(({ position }) => position.x)),
+    y: Math.min(...blocks.map(({ position }) => position.y)),
+  };
+}
+
+/** `wanted`, or the first place below it where a card covers no other. */
+export function freePlace(canvas: Canvas, wanted: Position): Position {
+  const taken = canvas.blocks
+    .filter((block) => !isNote(block) && Math.abs(block.position.x - wanted.x) < CARD.width)
+    .map(({ position }) => position.y)
+    .sort((above, below) => above - below);
+  let { y } = wanted;
+  for (const other of taken) {
+    if (Math.abs(other - y) < CARD.height + GRID) y = other + ROW_HEIGHT;
+  }
+  return { x: wanted.x, y };
+}
+
+/** The nearest block in a direction such as `{x: 1, y: 0}`. Those straight ahead count as nearer. */
+export function neighbourOf(canvas: Canvas, block: Block, direction: Position): Block | undefined {
+  let nearest: { block: Block; distance: number } | undefined;
+  for (const other of canvas.blocks) {
+    const x = other.position.x - block.position.x;
+    const y = other.position.y - block.position.y;
+    const ahead = x * direction.x + y * direction.y;
+    const aside = Math.abs(x * direction.y + y * direction.x);
+    const distance = ahead + 2 * aside;
+    if (ahead > 0 && distance < (nearest?.distance ?? Infinity))
+      nearest = { block: other, distance };
+  }
+  return nearest?.block;
+}

@@ -1,0 +1,58 @@
+import type { Declarations } from "../api/declarations";
+import type { Canvas } from "./canvas";
+import { merge } from "./merge";
+
+const STEPS_MAX = 200;
+
+/** One thing that the person did. */
+export interface Step {
+  before: Canvas;
+  after: Canvas;
+}
+
+export interface History {
+  undo: Step[];
+  redo: Step[];
+}
+
+export const NO_HISTORY: History = { undo: [], redo: [] };
+
+export function withStep({ undo }: History, step: Step): History {
+  return { undo: [...undo, step].slice(-STEPS_MAX), redo: [] };
+}
+
+/** Makes the last step end at `after`. */
+export function withLongerStep({ undo }: History, { before, after }: Step): History {
+  return {
+    undo: [...undo.slice(0, -1), { before: undo.at(-1)?.before ?? before, after }],
+    redo: [],
+  };
+}
+
+export function mapHistory({ undo, redo }: History, change: (canvas: Canvas) => Canvas): History {
+  const mapStep = ({ before, after }: Step): Step => ({
+    before: change(before),
+    after: change(after),
+  });
+  return { undo: undo.map(mapStep), redo: redo.map(mapStep) };
+}
+
+/** Takes back the last step on one stack, except for what others have changed since. */
+export function travel(
+  { canvas, history }: { canvas: Canvas; history: History },
+  stack: keyof History,
+  declarations: Declarations,
+): { canvas: Canvas; history: History } {
+  const step = history[stack].at(-1);
+  if (!step) return { canvas, history };
+  const after = merge({ base: step.after, mine: canvas, theirs: step.before }, declarations).canvas;
+  const other = stack === "undo" ? "redo" : "undo";
+  return {
+    canvas: after,
+    history: {
+      ...history,
+      [stack]: history[stack].slice(0, -1),
+      [other]: [...history[other], { before: canvas, after }],
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// Joins two changes to one canvas, by block and by field. Where they disagree, `mine` wins.
+
+import type { Declarations } from "../api/declarations";
+import type { JsonObject } from "../api/json";
+import {
+  type Block,
+  blocksByKey,
+  type Canvas,
+  type Clash,
+  type Edge,
+  edgeName,
+  fieldsOf,
+  isSame,
+} from "./canvas";
+import { occupantOf, reasonAgainst } from "./wiring";
+
+interface Sides {
+  /** What both started from. */
+  base: Canvas;
+  mine: Canvas;
+  theirs: Canvas;
+  /** True for a field that counts as changed by me, even if `base` already has my value. */
+  isHeld?: (key: string, field: string) => boolean;
+}
+
+export interface Merged {
+  canvas: Canvas;
+  clashes: Omit<Clash, "by">[];
+}
+
+function mergeBlocks({ base, mine, theirs, isHeld }: Sides, clashes: Merged["clashes"]): Block[] {
+  const [inBase, inMine, inTheirs] = [blocksByKey(base), blocksByKey(mine), blocksByKey(theirs)];
+
+  function mergeData(key: string, old: JsonObject, my: JsonObject, their: JsonObject): JsonObject {
+    const fields = fieldsOf(my, their).map((field) => {
+      const [was, myValue, theirValue] = [old[field], my[field], their[field]];
+      if (isSame(theirValue, was) || isSame(theirValue, myValue)) return [field, myValue];
+      if (isSame(myValue, was) && !isHeld?.(key, field)) return [field, theirValue];
+      clashes.push({ key, field, theirs: theirValue ?? null });
+      return [field, myValue];
+    });
+    return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  }
+
+  function mergeBlock(their: Block): Block[] {
+    const [old, my] = [inBase.get(their.key), inMine.get(their.key)];
+    if (!my) return old ? [] : [their];
+    if (old === their) return [my];
+    // A flow file may give an old key to another kind of block.
+    if (my.type !== their.type) return [their];
+    const data = mergeData(my.key, old?.data ?? {}, my.data, their.data);
+    const position = isSame(my.position, old?.position) ? their.position : my.position;
+    const isMine = isSame(data, my.data) && isSame(position, my.position);
+    return [isMine ? my : { ...my, data, position }];
+  }
+
+  // A block that they removed stays if I have written in it.
+  function survives({ key, data }: Block): boolean {
+    const isWritten = Object.keys(data).some((field) => isHeld?.(key, field));
+    return isWritten || !isSame(data, inBase.get(key)?.data);
+  }
+
+  const onlyMine = mine.blocks.filter((block) => !inTheirs.has(block.key) && survives(block));
+  return [...theirs.blocks.flatMap(mergeBlock), ...onlyMine];
+}
+
+function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): Edge[] {
+  const { base, mine, theirs } = sides;
+  const namesIn = ({ edges }: Canvas): Set<string> => new Set(edges.map(edgeName));
+  const [inBase, inMine, inTheirs] = [namesIn(base), namesIn(mine), namesIn(theirs)];
+  const keys = new Set(blocks.map(({ key }) => key));
+
+  // Mine are legal together. Each of theirs must then fit in.
+  const edges = mine.edges
+    .filter((edge) => inTheirs.has(edgeName(edge)) || !inBase.has(edgeName(edge)))
+    .filter(({ from, to }) => keys.has(from) && keys.has(to));
+  const canvas = { kind: mine.kind, blocks, edges };
+  for (const edge of theirs.edges) {
+    if (inBase.has(edgeName(edge)) || inMine.has(edgeName(edge))) continue;
+    if (occupantOf(canvas, edge, declarations)) continue;
+    if (!reasonAgainst(canvas, edge.from, edge.to)) edges.push(edge);
+  }
+
+  const ranks = new Map(theirs.edges.map((edge, rank) => [edgeName(edge), rank]));
+  const rankOf = (edge: Edge): number => ranks.get(edgeName(edge)) ?? ranks.size;
+  return edges.sort((left, right) => rankOf(left) - rankOf(right));
+}
+
+export function merge(sides: Sides, declarations: Declarations): Merged {
+  const clashes: Merged["clashes"] = [];
+  const blocks = mergeBlocks(sides, clashes);
+  const edges = mergeEdges(sides, blocks, declarations);
+  return { canvas: { kind: sides.mine.kind, blocks, edges }, clashes };
+}

@@ -1,0 +1,64 @@
+// A document outlives its screen until it is saved, so that going elsewhere loses nothing.
+
+import type { Declarations } from "../api/declarations";
+import { onServerEvent } from "../api/events";
+import type { Target } from "../api/types";
+import { toast } from "../ui/toast";
+import { CanvasDocument } from "./document";
+import type { SavedView } from "./remote";
+import { Saver } from "./saver";
+import { readCanvas } from "./view";
+
+export interface OpenDocument {
+  target: Target;
+  document: CanvasDocument;
+  saver: Saver;
+}
+
+const live = new Map<string, OpenDocument>();
+const shown = new Set<OpenDocument>();
+
+onServerEvent((event) => live.forEach(({ saver }) => saver.hear(event)));
+
+window.addEventListener("beforeunload", (event) => {
+  for (const { document, saver } of live.values()) {
+    if (document.state.saving.status === "saved") continue;
+    void saver.flush();
+    event.preventDefault();
+  }
+});
+
+/** The document of `view`, unless an earlier one still has changes to save. */
+export function openDocument(
+  target: Target,
+  view: SavedView,
+  declarations: Declarations,
+  mayEdit: boolean,
+): OpenDocument {
+  const earlier = live.get(target.id);
+  if (earlier) return earlier;
+
+  const document = new CanvasDocument(readCanvas(target.kind, view, declarations), declarations);
+  const opened = { target, document, saver: new Saver(target, document, view.revision, mayEdit) };
+  document.store.subscribe(({ saving }, before) => {
+    if (shown.has(opened) || saving === before.saving) return;
+    if (saving.status === "saved") live.delete(target.id);
+    if (saving.status === "refused") {
+      toast(new Error(`The canvas that you left is not saved. ${saving.reason}`));
+    }
+  });
+  return opened;
+}
+
+/** Keeps a document in step with the server. Call the result when its screen closes. */
+export function showDocument(opened: OpenDocument): () => void {
+  const { target, document, saver } = opened;
+  live.set(target.id, opened);
+  shown.add(opened);
+  saver.refresh();
+  return () => {
+    shown.delete(opened);
+    if (document.state.saving.status === "saved") live.delete(target.id);
+    else void saver.flush();
+  };
+}

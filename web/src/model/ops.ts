@@ -1,0 +1,84 @@
+import type { JsonObject } from "../api/json";
+import type { Position } from "../api/types";
+import { type Block, blocksByKey, type Canvas, type Edge, fieldsOf, isSame } from "./canvas";
+import { isDraft } from "./keys";
+
+export type Op =
+  | { op: "add_block"; ref: string; type: string; data: JsonObject; position: Position }
+  | { op: "update_block"; id: string; data: JsonObject }
+  | { op: "move_block"; id: string; position: Position }
+  | { op: "remove_block" | "restore_block"; id: string }
+  | ({ op: "connect" | "disconnect" } & Edge);
+
+function changeOps(old: Block | undefined, block: Block): Op[] {
+  if (old === block) return [];
+  const ops: Op[] = [];
+  const changed = fieldsOf(old?.data ?? {}, block.data)
+    .filter((field) => !isSame(old?.data[field], block.data[field]))
+    .map((field) => [field, block.data[field] ?? null]);
+  if (changed.length > 0) {
+    ops.push({ op: "update_block", id: block.key, data: Object.fromEntries(changed) });
+  }
+  if (!isSame(old?.position, block.position)) {
+    ops.push({ op: "move_block", id: block.key, position: block.position });
+  }
+  return ops;
+}
+
+function byOutlet(edges: Edge[]): Map<string, Edge[]> {
+  const groups = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    const outlet = `${edge.from}.${edge.handle}`;
+    groups.set(outlet, [...(groups.get(outlet) ?? []), edge]);
+  }
+  return groups;
+}
+
+/** A handle's edges have an order, and a new one goes last, so later ones may be made again. */
+function rewiring(old: Edge[], wanted: Edge[]): { cut: Edge[]; made: Edge[] } {
+  const unmade = byOutlet(wanted);
+  const cut: Edge[] = [];
+  for (const [outlet, edges] of byOutlet(old)) {
+    const next = unmade.get(outlet) ?? [];
+    for (const edge of edges) {
+      if (next[0]?.to === edge.to) next.shift();
+      else cut.push(edge);
+    }
+  }
+  return { cut, made: [...unmade.values()].flat() };
+}
+
+/**
+ * The ops that turn the server's canvas into `wanted`. `lastSaved` has the removed blocks as the
+ * server would restore them.
+ */
+export function opsBetween(
+  saved: Canvas,
+  wanted: Canvas,
+  lastSaved: ReadonlyMap<string, Block> = new Map(),
+): Op[] {
+  const [before, after] = [blocksByKey(saved), blocksByKey(wanted)];
+  const { cut, made } = rewiring(saved.edges, wanted.edges);
+
+  function blockOps(block: Block): Op[] {
+    const { key, type, data, position } = block;
+    if (before.has(key)) return changeOps(before.get(key), block);
+    if (isDraft(block)) return [{ op: "add_block", ref: key, type, data, position }];
+    return [{ op: "restore_block", id: key }, ...changeOps(lastSaved.get(key), block)];
+  }
+
+  return [
+    ...cut
+      .filter(({ from, to }) => after.has(from) && after.has(to))
+      .map((edge): Op => ({ op: "disconnect", ...edge })),
+    ...saved.blocks
+      .filter(({ key }) => !after.has(key))
+      .map(({ key }): Op => ({ op: "remove_block", id: key })),
+    ...wanted.blocks.flatMap(blockOps),
+    ...made.map((edge): Op => ({ op: "connect", ...edge })),
+  ];
+}
+
+export function differ(left: Canvas, right: Canvas): boolean {
+  return left !== right && opsBetween(left, right).length > 0;
+}

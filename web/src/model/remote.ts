@@ -1,0 +1,129 @@
+import { ApiError, callTool } from "../api/client";
+import type { CanvasView, Issue, Target } from "../api/types";
+import { authorshipOf, type Revision } from "./authors";
+import type { Block, Canvas } from "./canvas";
+import type { CanvasDocument } from "./document";
+import { renameKeys, type Renames } from "./keys";
+import { traceLostSave } from "./lost-reply";
+import { type Op, opsBetween } from "./ops";
+import { readCanvas } from "./view";
+
+const CONFLICT = 409;
+
+export type SavedView = CanvasView & { revision: number };
+
+interface EditResult {
+  revision: number;
+  refs?: Record<string, string>;
+  issues?: Issue[];
+}
+
+export function fetchCanvas(target: Target): Promise<SavedView> {
+  return callTool<SavedView>("get_canvas", { target, layout: true });
+}
+
+export function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.status === CONFLICT;
+}
+
+/** The server's copy of a document, and the calls that bring the two together. One at a time. */
+export class Remote {
+  private base: Canvas;
+  /** Every block that the server has had, as it was last. */
+  private readonly lastSaved = new Map<string, Block>();
+  /** What was sent by a save that got no reply. */
+  private unanswered?: Canvas;
+
+  constructor(
+    private readonly target: Target,
+    private readonly document: CanvasDocument,
+    public revision: number,
+  ) {
+    this.base = document.canvas;
+    this.setBase(this.base, revision);
+  }
+
+  get isInDoubt(): boolean {
+    return this.unanswered !== undefined;
+  }
+
+  unsavedOps(): Op[] {
+    return opsBetween(this.base, this.document.canvas, this.lastSaved);
+  }
+
+  async push(): Promise<void> {
+    const [sent, ops] = [this.document.canvas, this.unsavedOps()];
+    if (ops.length === 0) return;
+    try {
+      const { revision, refs = {} } = await this.edit({ ops, validate: false });
+      this.confirm(sent, new Map(Object.entries(refs)), revision);
+    } catch (error) {
+      if (error instanceof ApiError && error.isUnreachable) this.unanswered = sent;
+      throw error;
+    }
+  }
+
+  /** Merges the server's canvas into the document. An `own` change is one that the person asked for. */
+  async pull(origin: "own" | "theirs"): Promise<void> {
+    const { target, document } = this;
+    const view = await fetchCanvas(target);
+    if (view.revision === this.revision) {
+      this.unanswered = undefined;
+      return;
+    }
+    const { items } = await callTool<{ items: Revision[] }>("list_revisions", { target });
+    const after = readCanvas(target.kind, view, document.declarations);
+    this.settleDoubt(after);
+
+    const change = { before: this.base, after };
+    const revisions = items.filter(
+      ({ revision }) => revision > this.revision && revision <= view.revision,
+    );
+    // Undo cannot bring back a block whose key a flow file has given to another.
+    const reusesKey = after.blocks.some(
+      ({ key, type }) => (this.lastSaved.get(key)?.type ?? type) !== type,
+    );
+    this.setBase(after, view.revision);
+    if (origin === "own") document.takeOwn(change);
+    else document.takeTheirs(change, authorshipOf(change, revisions));
+    if (reusesKey) document.forgetHistory();
+  }
+
+  async check(): Promise<Issue[]> {
+    return (await this.edit({ ops: [] })).issues ?? [];
+  }
+
+  async layOut(): Promise<void> {
+    await this.edit({ ops: [], auto_layout: true, validate: false });
+  }
+
+  /** Undoes all that the server does not have, as one more step. */
+  discardUnsaved(): void {
+    this.document.edit(() => this.base);
+  }
+
+  private edit(args: object): Promise<EditResult> {
+    return callTool("edit_canvas", { target: this.target, revision: this.revision, ...args });
+  }
+
+  // The server renames no `{{ }}`, so the base keeps the data as sent, and the next save mends it.
+  private confirm(sent: Canvas, renames: Renames, revision: number): void {
+    this.setBase(renameKeys(sent, renames), revision);
+    this.document.rename(renames);
+  }
+
+  private settleDoubt(current: Canvas): void {
+    const { base, unanswered: sent, document } = this;
+    if (!sent) return;
+    this.unanswered = undefined;
+    const { renames, hasArrived } = traceLostSave({ base, sent, current }, document.declarations);
+    if (hasArrived) this.confirm(sent, renames, this.revision + 1);
+    else document.rename(renames);
+  }
+
+  private setBase(canvas: Canvas, revision: number): void {
+    this.base = canvas;
+    this.revision = revision;
+    for (const block of canvas.blocks) this.lastSaved.set(block.key, block);
+  }
+}

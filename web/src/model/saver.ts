@@ -1,0 +1,195 @@
+import { ApiError } from "../api/client";
+import type { ServerEvent } from "../api/events";
+import type { Issue, Target } from "../api/types";
+import type { CanvasDocument, Saving } from "./document";
+import type { Op } from "./ops";
+import { isConflict, Remote } from "./remote";
+
+const TYPING_PAUSE_MS = 600;
+/** Typing with no pause is still saved this often. */
+const UNSAVED_MS_MAX = 5000;
+const RETRY_DELAY_MS = 2000;
+const CHECK_DELAY_MS = 250;
+/** Tries in a row, while someone else keeps saving first. */
+const ATTEMPTS_MAX = 5;
+
+type Timer = ReturnType<typeof setTimeout>;
+
+/** Puts a refusal at the fields that were sent: those of the block that it names, or else all. */
+function refusalAtFields(reason: string, ops: Op[]): Issue[] {
+  const updates = ops.filter((op) => op.op === "update_block");
+  const words = reason.split(/[^\w-]+/);
+  const named = updates.filter(({ id }) => words.includes(id));
+  return (named.length > 0 ? named : updates).flatMap(({ id, data }) =>
+    Object.keys(data).map((field): Issue => ({
+      severity: "error",
+      block: id,
+      message: `${id}.${field}: ${reason}`,
+    })),
+  );
+}
+
+/** Decides when a document is saved, fetched and checked, and keeps its `saving` state true. */
+export class Saver {
+  readonly remote: Remote;
+
+  private queue: Promise<unknown> = Promise.resolve();
+  private saveTimer?: Timer;
+  private checkTimer?: Timer;
+  private unsavedSince?: number;
+  private checkedRevision?: number;
+  /** The newest revision that the server has announced. */
+  private announced = 0;
+  private mayHaveMissedNews = false;
+
+  constructor(
+    private readonly target: Target,
+    private readonly document: CanvasDocument,
+    revision: number,
+    private readonly mayCheck: boolean,
+  ) {
+    this.remote = new Remote(target, document, revision);
+    document.onEdit = (isStreak) => this.noteEdit(isStreak);
+  }
+
+  hear({ type, target, revision = 0 }: ServerEvent): void {
+    if (type === "canvas" && target?.id === this.target.id) {
+      this.announced = Math.max(this.announced, revision);
+      void this.inTurn(() => this.pullNews());
+    } else if (type === "connected") {
+      this.refresh();
+    } else if (type === "change") {
+      // An integration or a custom block may have come or gone.
+      this.checkedRevision = undefined;
+      this.checkSoon();
+    }
+  }
+
+  /** Catches up with whatever happened while no events came. */
+  refresh(): void {
+    this.mayHaveMissedNews = true;
+    void this.flush();
+  }
+
+  /** Saves now. Resolves to whether the server has all that is on the screen. */
+  flush(): Promise<boolean> {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    this.unsavedSince = undefined;
+    return this.inTurn(() => this.save());
+  }
+
+  /** Saves, and resolves to the issues of what was saved, or to undefined if that failed. */
+  async flushAndCheck(): Promise<Issue[] | undefined> {
+    const isChecked = (await this.flush()) && (await this.inTurn(() => this.check()));
+    return isChecked ? this.document.state.issues : undefined;
+  }
+
+  /** Saves, has the server change the canvas, and takes that in as a step. Throws a refusal. */
+  async changeOnServer(change: () => Promise<unknown>): Promise<void> {
+    if (!(await this.flush())) throw new Error("Your latest changes must be saved first.");
+    let refusal: unknown;
+    await this.inTurn(async () => {
+      await change().catch((error) => (refusal = error));
+      if (!refusal) await this.remote.pull("own");
+    });
+    if (refusal) throw refusal;
+  }
+
+  private noteEdit(isStreak: boolean): void {
+    if (this.document.state.saving.status === "saved") this.report({ status: "saving" });
+    this.unsavedSince ??= performance.now();
+    const isOverdue = performance.now() - this.unsavedSince > UNSAVED_MS_MAX;
+    this.saveIn(isStreak && !isOverdue ? TYPING_PAUSE_MS : 0);
+  }
+
+  private saveIn(delayMs: number): void {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => void this.flush(), delayMs);
+  }
+
+  private checkSoon(): void {
+    clearTimeout(this.checkTimer);
+    if (!this.mayCheck || this.checkedRevision === this.remote.revision) return;
+    this.checkTimer = setTimeout(() => void this.inTurn(() => this.check()), CHECK_DELAY_MS);
+  }
+
+  /** Runs `task` once the earlier ones are done. Resolves to whether it succeeded. */
+  private inTurn(task: () => Promise<void>): Promise<boolean> {
+    const outcome = this.queue.then(task).then(
+      () => this.succeed(),
+      (error: Error) => this.fail(error),
+    );
+    this.queue = outcome;
+    return outcome;
+  }
+
+  private async pullNews(): Promise<void> {
+    const { remote } = this;
+    if (!this.mayHaveMissedNews && !remote.isInDoubt && this.announced <= remote.revision) return;
+    await remote.pull("theirs");
+    this.mayHaveMissedNews = false;
+  }
+
+  private async atNewestRevision(call: () => Promise<void>): Promise<void> {
+    for (let attempt = 1; ; attempt += 1) {
+      await this.pullNews();
+      try {
+        return await call();
+      } catch (error) {
+        if (!isConflict(error) || attempt === ATTEMPTS_MAX) throw error;
+        this.mayHaveMissedNews = true;
+      }
+    }
+  }
+
+  private async save(): Promise<void> {
+    await this.atNewestRevision(() => this.remote.push());
+    // New keys may have changed the text that mentions them.
+    if (this.saveTimer === undefined) await this.atNewestRevision(() => this.remote.push());
+    if (this.document.state.saving.status !== "saved") this.report({ status: "saving" });
+  }
+
+  private check(): Promise<void> {
+    return this.atNewestRevision(async () => {
+      if (this.checkedRevision === this.remote.revision) return;
+      this.document.store.setState({ issues: await this.remote.check() });
+      this.checkedRevision = this.remote.revision;
+    });
+  }
+
+  private succeed(): true {
+    const { status } = this.document.state.saving;
+    if (this.isSaved()) {
+      this.report({ status: "saved" });
+    } else if (status !== "refused") {
+      this.report({ status: "saving" });
+      if (this.saveTimer === undefined) this.saveIn(0);
+    }
+    this.checkSoon();
+    return true;
+  }
+
+  private fail(error: Error): false {
+    const isPassing = isConflict(error) || (error instanceof ApiError && error.isUnreachable);
+    if (isPassing) this.saveIn(RETRY_DELAY_MS);
+    if (this.isSaved()) {
+      this.report({ status: "saved" });
+    } else if (isPassing) {
+      this.report({ status: isConflict(error) ? "saving" : "offline" });
+    } else {
+      const issues = refusalAtFields(error.message, this.remote.unsavedOps());
+      this.report({ status: "refused", reason: error.message, issues });
+    }
+    return false;
+  }
+
+  private isSaved(): boolean {
+    return !this.remote.isInDoubt && this.remote.unsavedOps().length === 0;
+  }
+
+  private report(saving: Saving): void {
+    const isNew = saving.status !== this.document.state.saving.status;
+    if (isNew || saving.status === "refused") this.document.store.setState({ saving });
+  }
+}

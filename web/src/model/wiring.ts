@@ -1,0 +1,44 @@
+// The server's rules for edges, so that a wire which it would refuse is never drawn.
+
+import type { Declarations } from "../api/declarations";
+import { type Canvas, type Edge, findBlock, isNote, isStart } from "./canvas";
+import { declarationOf } from "./catalog";
+
+export type Outlet = Pick<Edge, "from" | "handle">;
+
+/** The keys of the blocks that follow `start`, and its own. */
+export function downstreamOf(edges: Edge[], start: string): Set<string> {
+  const targets = new Map<string, string[]>();
+  for (const { from, to } of edges) targets.set(from, [...(targets.get(from) ?? []), to]);
+  const reached = new Set([start]);
+  for (const key of reached) {
+    for (const next of targets.get(key) ?? []) reached.add(next);
+  }
+  return reached;
+}
+
+/** The edge that fills a handle which holds only one. */
+export function occupantOf(
+  canvas: Canvas,
+  { from, handle }: Outlet,
+  declarations: Declarations,
+): Edge | undefined {
+  const declaration = declarationOf(declarations, findBlock(canvas, from)?.type ?? "");
+  const declared = declaration?.handles.find(({ name }) => name === handle);
+  if (canvas.kind === "flow" || declared?.takesSeveralEdges) return undefined;
+  return canvas.edges.find((edge) => edge.from === from && edge.handle === handle);
+}
+
+/** Why no edge may lead from one block to the other, if so. */
+export function reasonAgainst(canvas: Canvas, from: string, to: string): string | undefined {
+  const target = findBlock(canvas, to);
+  if (!target || !findBlock(canvas, from)) return "That block is no longer on the canvas.";
+  if (isStart(target)) return `Nothing may lead to ${to}: it starts its own chain.`;
+  if (isNote(target)) return "Nothing may lead to a sticky note.";
+  if (downstreamOf(canvas.edges, to).has(from)) return "That wire would close a loop.";
+  return undefined;
+}
+
+export function isWired({ edges }: Canvas, key: string): boolean {
+  return edges.some(({ from, to }) => from === key || to === key);
+}
