@@ -2,7 +2,7 @@
 file(GLOB files ${FILES})
 set(entries "")
 foreach(file IN LISTS files)
-  cmake_path(GET file STEM name)
+  cmake_path(GET file FILENAME name)
   file(READ ${file} text)
   string(APPEND entries "{\"${name}\", R\"easel_asset(${text})easel_asset\"},\n")
 endforeach()

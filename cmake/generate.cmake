@@ -20,18 +20,19 @@ function(easel_embed layer function folder pattern)
   target_sources(easel_${layer} PRIVATE ${output})
 endfunction()
 
-# Bundles the TypeScript that runs inside the script engine, and embeds it.
-function(easel_prelude layer)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS prelude/src/*)
-  set(bundles ${generated}/prelude)
+# Bundles the TypeScript of `folder` with its build.js, which writes `main_file` among others, and
+# embeds the result as `function`. More arguments name other sources that it imports.
+function(easel_bundle layer function folder main_file)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/src/*)
+  set(bundles ${generated}/${folder})
   add_custom_command(
-    OUTPUT ${bundles}/runtime.js
+    OUTPUT ${bundles}/${main_file}
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${bundles}
-    COMMAND ${NODE} prelude/build.js ${bundles}
-    DEPENDS ${sources} prelude/build.js package-lock.json
+    COMMAND ${NODE} ${folder}/build.js ${bundles}
+    DEPENDS ${sources} ${ARGN} ${folder}/build.js package-lock.json
     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}
     VERBATIM)
-  easel_embed(${layer} prelude_assets ${bundles} *.js DEPENDS ${bundles}/runtime.js)
+  easel_embed(${layer} ${function} ${bundles} * DEPENDS ${bundles}/${main_file})
 endfunction()
 
 # Each file that matches `pattern` defines a function of its own name that returns `type`. This

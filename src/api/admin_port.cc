@@ -2,6 +2,7 @@
 
 #include "api/access.h"
 #include "api/dev_routes.h"
+#include "api/editor_files.h"
 #include "api/event_stream.h"
 #include "api/mcp.h"
 #include "api/openapi_page.h"
@@ -25,7 +26,7 @@ Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest requ
       co_await call_tool(server, std::move(caller), name, std::move(*arguments)));
 }
 
-Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
+Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest request) {
   const std::string path(request.path());
 
   // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
@@ -34,20 +35,26 @@ Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   if (auto refusal = check_host(server.config(), request)) co_return std::move(*refusal);
   if (auto refusal = check_origin(request)) co_return std::move(*refusal);
   if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
+  if (is_editor_path(path)) co_return serve_editor(request);
+  if (path == sign_in_path) co_return serve_sign_in(links, request);
 
+  const bool is_link = path == sign_in_links_path;
   const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
   const bool is_page = path == "/openapi.json" || path == "/api/events";
   const bool is_run = path.starts_with(runs_prefix);
-  if (!is_mcp && !is_page && !is_run && !path.starts_with(tools_prefix)) {
-    co_return error_response(404,
-                             "Nothing is here. This is Easel's admin port: POST /mcp, POST "
-                             "/api/tools/<name>, /_/dev/<path>, /api/runs/<id>/, and GET "
-                             "/api/events, /openapi.json and /healthz.");
+  if (!is_link && !is_mcp && !is_page && !is_run && !path.starts_with(tools_prefix)) {
+    co_return error_response(
+        404,
+        "Nothing is here. This is Easel's admin port: the editor at /, POST /mcp, POST "
+        "/api/tools/<name>, /_/dev/<path>, /api/runs/<id>/, and GET "
+        "/api/events, /openapi.json and /healthz.");
   }
   if (is_page && !is_read(request)) co_return method_not_allowed("GET");
   if (!is_page && !is_run && request.method != "POST") co_return method_not_allowed("POST");
   std::optional<Token> caller = server.store().tokens.authenticate(bearer_token(request));
   if (!caller) co_return unauthorized("Send a valid token as \"Authorization: Bearer <token>\".");
+  if (is_link)
+    co_return json_response(200, {{"path", links.issue(std::string(bearer_token(request)))}});
   if (path == "/api/events") co_return serve_events(server, std::move(*caller));
   if (is_page) co_return serve_openapi(server, *caller, request);
   if (is_run) co_return co_await serve_run_route(server, std::move(*caller), std::move(request));
@@ -55,8 +62,8 @@ Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   co_return co_await serve_tool(server, std::move(*caller), std::move(request));
 }
 
-Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
-  HttpResponse response = co_await dispatch(server, std::move(request));
+Task<HttpResponse> serve_admin(Supervisor& server, SignInLinks& links, HttpRequest request) {
+  HttpResponse response = co_await dispatch(server, links, std::move(request));
   response.headers.set("X-Content-Type-Options", "nosniff");
   co_return response;
 }
@@ -70,8 +77,8 @@ void reword(const HttpRequest& request, HttpResponse& refusal) {
 
 }  // namespace
 
-HttpHandler admin_handler(Supervisor& server) {
-  return {std::bind_front(serve_admin, std::ref(server)), reword};
+HttpHandler admin_handler(Supervisor& server, SignInLinks& links) {
+  return {std::bind_front(serve_admin, std::ref(server), std::ref(links)), reword};
 }
 
 }  // namespace easel

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "api/sign_in.h"
 #include "net/http_connection.h"
 #include "supervisor/supervisor.h"
 
 namespace easel {
 
 // Answers the requests to the admin port.
-HttpHandler admin_handler(Supervisor& server);
+HttpHandler admin_handler(Supervisor& server, SignInLinks& links);
 
 }  // namespace easel

@@ -29,7 +29,7 @@ class EventStream {
 
  private:
   void hear(const std::string& project_id, const Json& event) {
-    if (!caller_.sees(project_id) && event.at("type") != "closing") return;
+    if (project_id != Events::every_project && !caller_.sees(project_id)) return;
     if (unsent_.size() <= limits::event_queue_bytes_max)
       unsent_ += fmt::format("data: {}\n\n", to_text(event));
     if (heard_) heard_->set();

@@ -10,10 +10,11 @@ namespace easel {
 struct Asset {
   // Takes the size from the array, so that the compiler need not count a long text.
   template <std::size_t Size>
-  constexpr Asset(std::string_view stem, const char (&content)[Size])
-      : name(stem), text(content, Size - 1) {}
+  constexpr Asset(std::string_view file_name, const char (&content)[Size])
+      : file(file_name), name(file_name.substr(0, file_name.find('.'))), text(content, Size - 1) {}
 
-  std::string_view name;
+  std::string_view file;
+  std::string_view name;  // without its extension
   std::string_view text;
 };
 

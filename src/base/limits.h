@@ -88,6 +88,16 @@ inline constexpr std::size_t event_queue_bytes_max = 4 * mib;  // for each liste
 inline constexpr std::size_t event_listeners_max = 256;
 inline constexpr auto event_keep_alive_interval = 15s;
 
+// Recordings of requests.
+inline constexpr std::size_t recording_spans_max = 1000;
+inline constexpr std::size_t recording_bytes_max = 256 * kib;  // of its values and errors
+inline constexpr std::size_t recorded_value_chars_max = 8 * kib;
+inline constexpr std::size_t recorded_path_chars_max = 500;
+inline constexpr std::size_t recordings_unsent_bytes_max = 16 * mib;  // beyond it, they are dropped
+inline constexpr std::size_t recordings_pruned_max = 1000;            // in one commit
+inline constexpr auto recordings_delay = 200ms;
+inline constexpr auto recordings_prune_interval = 1h;
+
 // Blocks that use this machine or the web.
 inline constexpr std::size_t children_max = 64;  // at once, for each worker
 inline constexpr std::size_t child_output_bytes_max = 32 * mib;
@@ -148,6 +158,8 @@ inline constexpr std::size_t runtime_logs_queued_max = 1000;
 inline constexpr auto runtime_logs_delay = 500ms;
 inline constexpr std::size_t pending_approvals_max = 500;
 inline constexpr std::size_t mcp_batch_max = 100;
+inline constexpr std::size_t sign_in_links_max = 100;
+inline constexpr auto sign_in_link_age_max = 15min;
 inline constexpr auto tool_call_wait_max = 25h;  // longer than any route may take
 inline constexpr auto approval_wait_max = std::chrono::days{7};
 

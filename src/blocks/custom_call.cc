@@ -99,7 +99,8 @@ BlockSpec custom_call_spec(std::string type, std::string label, std::string desc
                      "its last output, or {httpCode, body} if it reaches a response; with async "
                      "and queued, the input",
                  .nesting = Nesting::rounds,
-                 .takes_any_field = true};
+                 .takes_any_field = true,
+                 .params = params};
   spec.fields.push_back(
       optional(
           "invoke", shape::choice({"sync", "async", "queued"}),

@@ -23,6 +23,8 @@ Task<Result<Json>> start_other_run(const Step& step, Json request) {
   CO_TRY(co_await step.run.before_effect(0));
   Json started = CO_TRY(co_await step.run.runtime().ask(question::start, std::move(request)));
   step.note("hasEffect", true);
+  if (Observer* observer = step.run.observer())
+    observer->on_run_started(step, text_member(started, "id"));
   co_return started;
 }
 

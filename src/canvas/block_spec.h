@@ -69,6 +69,7 @@ struct BlockSpec {
 
   std::vector<Field> fields;
   bool takes_any_field = false;  // as a parameter
+  Json params;                   // a custom block's inputParams
 
   const HandleSpec* find_handle(Handle handle) const;
   // Why it may not sit on such a canvas, or "".

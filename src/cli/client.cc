@@ -1,5 +1,6 @@
 #include "cli/client.h"
 
+#include "api/sign_in.h"
 #include "base/process.h"
 #include "net/url.h"
 #include "tools/registry.h"
@@ -30,9 +31,9 @@ Result<std::string> find_admin_url(const DataFolder& folder) {
 
 Result<std::string> find_token(const Path& file) {
   if (const auto token = environment_variable("EASEL_TOKEN")) return std::string(trim(*token));
-  const Result<std::string> text = read_file(file);
-  if (!text) return fail("{}. Set EASEL_TOKEN instead.", text.error().message);
-  return std::string(trim(without_bom(*text)));
+  Result<std::string> token = read_token(file);
+  if (!token) return fail("{}. Set EASEL_TOKEN instead.", token.error().message);
+  return token;
 }
 
 Result<Json> read_result(const OutboundReply& reply) {
@@ -48,6 +49,10 @@ Result<Json> read_result(const OutboundReply& reply) {
 }
 
 }  // namespace
+
+Result<std::string> read_token(const Path& file) {
+  return std::string(trim(without_bom(TRY(read_file(file)))));
+}
 
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
                                            std::string path, Headers headers, std::string body) {
@@ -78,6 +83,15 @@ Result<Json> call_server(const DataFolder& folder, const std::string& tool, std:
   EventLoop loop;
   HttpClient http(loop);
   return run_to_end(loop, call_server(http, folder, tool, std::move(arguments)));
+}
+
+Result<std::string> ask_for_sign_in_link(const DataFolder& folder) {
+  EventLoop loop;
+  HttpClient http(loop);
+  const Json link = TRY(
+      read_result(TRY(run_to_end(loop, post_to_server(http, folder, folder.admin_token(),
+                                                      std::string(sign_in_links_path), {}, "")))));
+  return TRY(find_admin_url(folder)) + text_member(link, "path");
 }
 
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,

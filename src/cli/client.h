@@ -5,6 +5,8 @@
 
 namespace easel {
 
+Result<std::string> read_token(const Path& file);
+
 // Posts JSON to the admin port of the server that EASEL_URL or the data folder names. The token is
 // EASEL_TOKEN, or else the one in `token_file`.
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
@@ -18,5 +20,8 @@ Result<Json> call_server(const DataFolder& folder, const std::string& tool, std:
 // The same, but where no server runs on the folder, this process opens its store.
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
                                   const Json& arguments);
+
+// A link that signs a browser in to the editor, once, as the admin.
+Result<std::string> ask_for_sign_in_link(const DataFolder& folder);
 
 }  // namespace easel

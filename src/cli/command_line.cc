@@ -13,10 +13,11 @@ namespace easel {
 namespace {
 
 constexpr const char* about = R"(Easel serves backends that are drawn as canvases: graphs of blocks.
-Agents edit them through MCP, and a person approves what goes live.)";
+People draw them in a browser, agents edit them through MCP, and a person approves what goes live.)";
 
 constexpr const char* first_steps = R"(First steps:
   easel serve                   start the server, and see how to connect an agent
+  easel open                    get a link to the editor
   easel call list_routes        call a tool as the admin
   easel call list_approvals     see what an agent asks you to approve
 
@@ -31,6 +32,12 @@ class CommandLine {
     app_.fallthrough();
     add_data_option(app_);
     add_serve();
+    add_command(app_, "open",
+                "Print a link that signs in to the editor, as EASEL_TOKEN or admin.token",
+                [](const DataFolder& folder) -> Result<> {
+                  std::cout << TRY(ask_for_sign_in_link(folder)) << '\n';
+                  return {};
+                });
     add_call();
     add_token();
     add_command(app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
@@ -88,7 +95,7 @@ class CommandLine {
         ->type_name("HOST:PORT");
     command
         .add_option("--admin", serve_.admin,
-                    "Where MCP and the tools are served (default 127.0.0.1:8081)")
+                    "Where the editor, MCP and the tools are served (default 127.0.0.1:8081)")
         ->type_name("HOST:PORT");
     command
         .add_option("--workers", serve_.workers,

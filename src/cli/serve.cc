@@ -45,6 +45,7 @@ Task<> shut_down(Supervisor& server, HttpServer& admin) {
   co_await until_empty(server.loop(), production);
   co_await server.runs().until_all_are_stored();
   server.failures().flush();
+  server.recordings().flush();
 }
 
 Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions options,
@@ -63,9 +64,10 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
   // Development routes come in through this port too.
   const std::size_t body_bytes_max =
       std::max(limits::admin_body_bytes_max, server.config().limits.body_bytes());
+  SignInLinks links;
   HttpServer admin_server(server.loop(), std::move(admin.socket), body_bytes_max,
-                          admin_handler(server));
-  std::cout << welcome_text(server, folder, admin.url) << std::flush;
+                          admin_handler(server, links));
+  std::cout << welcome_text(server, links, admin.url) << std::flush;
   CO_TRY(write_private_file(
       folder.server_file(),
       to_text({{"routes", routes.url}, {"admin", admin.url}, {"pid", getpid()}}) + "\n"));

@@ -1,16 +1,11 @@
 #include "cli/welcome.h"
 
-#include "base/text.h"
+#include <unistd.h>
+
+#include "cli/client.h"
 
 namespace easel {
 namespace {
-
-std::string shell_word(const std::string& text) {
-  if (is_word(text, "/._-+")) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
 
 bool serves_hello_example(Store& store) {
   const Project project = store.projects.all().front();
@@ -20,23 +15,30 @@ bool serves_hello_example(Store& store) {
          flag_member(route->fields, "active");
 }
 
+// Only a terminal gets a link: a log must not hold a way in.
+std::string editor_lines(Supervisor& server, SignInLinks& links, std::string_view admin_url) {
+  const Result<std::string> token = read_token(server.folder().admin_token());
+  if (isatty(STDOUT_FILENO) == 1 && token && server.store().tokens.authenticate(*token))
+    return fmt::format("Open the editor (this link signs you in, once):\n  {}{}\n\n", admin_url,
+                       links.issue(*token));
+  return fmt::format("Get a link to the editor:\n  {}\n\n", server.folder().command_line("open"));
+}
+
 }  // namespace
 
-std::string welcome_text(Supervisor& server, const DataFolder& folder, std::string_view admin_url) {
-  const std::string easel = shell_word(std::filesystem::read_symlink("/proc/self/exe"));
-  const std::string data = shell_word(folder.path);
+std::string welcome_text(Supervisor& server, SignInLinks& links, std::string_view admin_url) {
+  const DataFolder& folder = server.folder();
   std::string text = fmt::format(
       "\nEasel {} is ready.\n\n  Routes  {}\n  Admin   {}  (MCP at /mcp)\n  Data    {}\n\n",
       EASEL_VERSION, server.routes_url(), admin_url, folder.path.string());
+  text += editor_lines(server, links, admin_url);
   if (serves_hello_example(server.store()))
     text += fmt::format("Try a route:\n  curl {}/example/hello/world\n\n", server.routes_url());
   text += fmt::format(
       "Connect an agent, as a creator:\n"
-      "  claude mcp add easel -- {0} mcp --data {1}\n"
-      "  codex mcp add easel -- {0} mcp --data {1}\n\n"
-      "See what it asks you to approve:\n"
-      "  {0} call list_approvals --data {1}\n\n",
-      easel, data);
+      "  claude mcp add easel -- {0}\n"
+      "  codex mcp add easel -- {0}\n\n",
+      folder.command_line("mcp"));
   return text;
 }
 

@@ -10,7 +10,7 @@ class Journal;
 class Run;
 struct OpenTransaction;
 
-// Counts a durable run's steps as they start, from 1. It is 0 for one that is not journaled.
+// Counts a run's steps as they start, from 1. It is 0 for one that is not journaled or recorded.
 using StepNumber = std::uint32_t;
 
 // The outputs of a flow's finished blocks, by key.
@@ -118,7 +118,7 @@ struct Step {
   const Frame& frame;
   const Node& node;
   Value input;
-  mutable StepNumber ordinal = 0;  // the journal gives it
+  mutable StepNumber ordinal = 0;  // the journal or the recorder gives it
 };
 
 // Sees every step of a run, and may replace it. Traces are built on this. A run without one pays
@@ -128,6 +128,8 @@ class Observer {
   virtual ~Observer() = default;
   virtual Task<Result<Next>> around(const Step& step) = 0;
   virtual void on_log(log::Level, const std::string& /*text*/) {}
+  // The step has started a durable run.
+  virtual void on_run_started(const Step&, const std::string& /*run_id*/) {}
 };
 
 }  // namespace easel

@@ -38,6 +38,8 @@ struct Route {
   std::optional<Schema> query_schema;
   std::optional<Schema> params_schema;
   std::shared_ptr<const Plan> plan;
+  // `{revision, version}`, which each of its recordings notes. Null where it is not recorded.
+  Json recorded_as;
 };
 
 }  // namespace easel

@@ -1,5 +1,6 @@
 #include "routes/serve.h"
 
+#include "routes/recorder.h"
 #include "routes/reply.h"
 #include "routes/request_body.h"
 #include "routes/request_check.h"
@@ -39,6 +40,9 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
              !body) {
     outcome.response = message_response(http_status(body.error().code), body.error().message);
   } else {
+    const auto recorder =
+        route.recorded_as.is_null() ? nullptr : std::make_shared<Recorder>(call.observer);
+    if (recorder) call.observer = recorder;
     RunSetup setup{.library = std::move(call.library),
                    .plan = route.plan,
                    .timeout = route.timeout,
@@ -47,10 +51,15 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.path_params = std::move(call.match.params);
     setup.exchange.body = *body;
     auto run = std::make_unique<Run>(runtime, std::move(setup));
+    if (recorder) recorder->note_request(*run);
     auto work = route.has_schemas() ? check_and_run(*run, route)
                                     : run_canvas(*run, {*route.plan}, std::move(*body));
     auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
+    if (recorder) {
+      outcome.recording = recorder->finish(*run, outcome.response, outcome.error);
+      merge_members(outcome.recording, route.recorded_as);
+    }
     compress_if_accepted(run->exchange().request.headers, outcome.response);
     if (run->observer() != nullptr) outcome.run_id = run->id();
     if (end) runtime.retire(std::move(run));

@@ -16,6 +16,7 @@ struct RouteOutcome {
   HttpResponse response;
   std::optional<Error> error;  // also one that the error chain answered
   std::string run_id;          // only of a run that was observed
+  Json recording;              // from Recorder::finish, with the route's `recorded_as`
 };
 
 // Takes one request from its body to its reply.

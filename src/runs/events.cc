@@ -15,7 +15,7 @@ void Events::publish(const std::string& project_id, const Json& event) const {
 
 void Events::close() {
   is_closed_ = true;
-  for (const auto& [run_id, handler] : handlers_) handler("", {{"type", "closing"}});
+  for (const auto& [run_id, handler] : handlers_) handler(every_project, {{"type", "closing"}});
 }
 
 }  // namespace easel

@@ -18,6 +18,9 @@ class Events {
   // In place of a run's id: every event. With "", those of steps are left out.
   static constexpr const char* with_steps = "*";
 
+  // In place of a project's id, for an event that tells nothing about any.
+  static constexpr const char* every_project = "";
+
   // Hears events for as long as it lives.
   class Listener {
    public:

@@ -72,8 +72,11 @@ void Ledger::move(RunRecord& run, Status status, Timestamp wake_at) {
   run.wake_at = wake_at;
   store_.runs.save(run);
   if (status == Status::held) return;
-  Json event = {
-      {"type", "run"}, {"runId", run.id}, {"status", run.shown_status()}, {"by", run.started_by}};
+  Json event = {{"type", "run"},
+                {"runId", run.id},
+                {"env", name_of(run.environment)},
+                {"status", run.shown_status()},
+                {"by", run.started_by}};
   if (!run.target_id.empty())
     event["target"] = {{"kind", name_of(run.kind)}, {"id", run.target_id}};
   committer_.afterwards([this, project = run.project_id, event = std::move(event)] {

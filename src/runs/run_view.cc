@@ -23,6 +23,7 @@ class StepViewer {
                                                                : text_member(snapshot_, "root"));
     Json view = {{"key", start.at("key")}, {"type", start.at("type")}};
     if (step.parent != 0) view["path"] = start.at("path");
+    if (start.contains("canvas")) view["canvas"] = start.at("canvas");
     view["status"] = status_of(history, step, is_last_attempt);
     view["params"] = options_.shows_values ? params_of(unit, text_member(start, "key")) : Json();
     view["result"] = nullptr;

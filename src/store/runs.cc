@@ -122,6 +122,12 @@ std::vector<RunRecord> Runs::page(const RunFilter& filter, PageRequest page) {
        page.offset()});
 }
 
+std::vector<RunRecord> Runs::retries_of(const RunRecord& run) {
+  return database_.all(
+      read, "SELECT * FROM runs WHERE retry_of <> '' AND retry_of = ? ORDER BY serial LIMIT ?",
+      {run.id, limits::page_rows});
+}
+
 std::vector<RunRecord> Runs::queued(Environment environment, std::int64_t from_serial,
                                     std::size_t count) {
   return database_.all(read,

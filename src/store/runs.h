@@ -88,6 +88,7 @@ class Runs : public Table {
   std::vector<RunRecord> page(const RunFilter& filter, PageRequest page);
 
   // Each the oldest first.
+  std::vector<RunRecord> retries_of(const RunRecord& run);
   std::vector<RunRecord> queued(Environment environment, std::int64_t from_serial,
                                 std::size_t count);
   std::vector<RunRecord> due(Timestamp now, std::size_t count);

@@ -10,6 +10,7 @@
 #include "store/items.h"
 #include "store/journals.h"
 #include "store/projects.h"
+#include "store/recordings.h"
 #include "store/revisions.h"
 #include "store/system_logs.h"
 #include "store/tokens.h"
@@ -57,6 +58,7 @@ class Store {
   SystemLogs logs{*database_};
   Runs runs{*database_};
   Journals journals{*database_, vault_};
+  Recordings recordings{*database_, vault_};
   Triggers triggers{*database_};
   Deliveries deliveries{*database_, vault_};
   Cards cards{*database_};

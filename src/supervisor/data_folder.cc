@@ -9,6 +9,14 @@ namespace easel {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string shell_word(const std::string& text) {
+  return is_word(text, "/._-+") ? text : "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
+}  // namespace
+
 Result<DataFolder> DataFolder::locate(const std::string& chosen) {
   if (!chosen.empty()) return DataFolder{fs::absolute(chosen)};
   if (const auto folder = environment_variable("EASEL_DATA"))
@@ -18,6 +26,13 @@ Result<DataFolder> DataFolder::locate(const std::string& chosen) {
   if (const auto home = environment_variable("HOME"))
     return DataFolder{fs::absolute(*home) / ".local/share/easel"};
   return invalid("HOME is not set, so name a data folder with --data or EASEL_DATA.");
+}
+
+std::string DataFolder::command_line(std::string_view command) const {
+  // The first call is at the start: once an upgrade has replaced the file, the link is marked as
+  // dead.
+  static const Path program = fs::read_symlink("/proc/self/exe");
+  return fmt::format("{} {} --data {}", shell_word(program), command, shell_word(path));
 }
 
 bool DataFolder::is_served() const {

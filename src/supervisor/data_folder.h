@@ -18,6 +18,9 @@ struct DataFolder {
   // From EASEL_SECRET_KEY, or else from the file, which is made only for a new store.
   Result<std::string> secret_key(bool is_new_store) const;
 
+  // What to type in a shell to run a command of this binary on this folder.
+  std::string command_line(std::string_view command) const;
+
   // Where an embedded integration keeps its data.
   Path embedded_data(Environment environment) const {
     return path / "integrations" / name_of(environment);

@@ -78,6 +78,8 @@ Json Publisher::unit_of(const Item& item) {
   unit.scripts = std::move(compiled.scripts);
   if (item.kind == Kind::route)
     unit.validators = checker_.compile_validators(unit.settings).value();
+  if (flag_member(item.fields, is_production ? "recordExecution" : "devRecordExecution"))
+    unit.recorded_as = {{"revision", revision}, {"version", is_production ? item.live_version : 0}};
   return encode(unit);
 }
 

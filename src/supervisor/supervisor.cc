@@ -43,6 +43,7 @@ Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const Data
 Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
                        std::unique_ptr<Store> store)
     : loop_(loop),
+      folder_(folder),
       config_(std::move(config)),
       lock_(std::move(lock)),
       store_(std::move(store)),
@@ -53,6 +54,7 @@ Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config,
       telegram_(loop, config_.telegram),
       runs_(loop, *store_, config_.limits, *this,
             std::bind_front(&Resolver::definition, &resolver_)),
+      recordings_(loop, *store_, runs_.events(), config_.limits),
       production_{{*store_, checker_, resolver_, Environment::production}},
       development_{{*store_, checker_, resolver_, Environment::development}} {}
 
@@ -85,6 +87,8 @@ Task<Result<Json>> Supervisor::answer(Environment environment, std::string type,
     CO_TRY(co_await telegram_.send(text_member(question, "text")));
   } else if (type == message::failure) {
     failures_.add(environment, question);
+  } else if (type == message::recording) {
+    recordings_.add(environment, std::move(question));
   } else {
     co_return co_await runs_.answer(environment, std::move(type), std::move(question));
   }
@@ -171,8 +175,11 @@ Task<Result<Json>> Supervisor::send_errand(std::string project_id, Environment e
 }
 
 Task<Result<DevReply>> Supervisor::call_development(DevRequest request) {
-  co_return decode_dev_reply(
+  DevReply reply = decode_dev_reply(
       CO_TRY(co_await ask(Environment::development, message::request, encode(std::move(request)))));
+  if (!reply.recording.is_null())
+    recordings_.add(Environment::development, std::exchange(reply.recording, nullptr));
+  co_return reply;
 }
 
 Task<> Supervisor::stop_production(Instant deadline) {

@@ -5,6 +5,7 @@
 #include "supervisor/config.h"
 #include "supervisor/data_folder.h"
 #include "supervisor/failure_log.h"
+#include "supervisor/recording_log.h"
 #include "supervisor/worker_pool.h"
 
 namespace easel {
@@ -21,10 +22,12 @@ class Supervisor : private Workers {
 
   EventLoop& loop() const { return loop_; }
   const Config& config() const { return config_; }
+  const DataFolder& folder() const { return folder_; }
   Store& store() const { return *store_; }
   Checker& checker() { return checker_; }
   const Resolver& resolver() const { return resolver_; }
   FailureLog& failures() { return failures_; }
+  RecordingLog& recordings() { return recordings_; }
   Coordinator& runs() { return runs_; }
   TelegramBot& telegram() { return telegram_; }
   // It holds until the next publish().
@@ -64,6 +67,7 @@ class Supervisor : private Workers {
   Result<Json> compile_snapshot(const std::string& id);
 
   EventLoop& loop_;
+  DataFolder folder_;
   Config config_;
   Descriptor lock_;
   std::unique_ptr<Store> store_;
@@ -75,6 +79,7 @@ class Supervisor : private Workers {
   std::map<std::pair<std::string, Environment>, Mask> masks_;
   std::string routes_url_;
   Coordinator runs_;
+  RecordingLog recordings_;
   Stage production_;
   Stage development_;
 };

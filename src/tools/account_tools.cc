@@ -24,13 +24,16 @@ Result<Json> whoami(const Call& call) {
 
 Result<Json> get_instance_info(const Call& call) {
   const Limits& limits = call.server.config().limits;
-  return Json{{"name", "easel"},
-              {"version", EASEL_VERSION},
-              {"routesUrl", call.server.routes_url()},
-              {"limits",
-               {{"script_cpu_ms", limits.script_cpu_ms},
-                {"worker_memory_mb", limits.worker_memory_mb},
-                {"body_mb", limits.body_mb}}}};
+  Json info = {{"name", "easel"},
+               {"version", EASEL_VERSION},
+               {"routesUrl", call.server.routes_url()},
+               {"limits",
+                {{"script_cpu_ms", limits.script_cpu_ms},
+                 {"worker_memory_mb", limits.worker_memory_mb},
+                 {"body_mb", limits.body_mb}}}};
+  if (call.caller.role == Role::admin)
+    info["mcpCommand"] = call.server.folder().command_line("mcp");
+  return info;
 }
 
 Json describe(const Token& token) {

@@ -124,7 +124,7 @@ std::vector<Tool> approval_tools() {
             optional("comment", shape::text().at_most(2000)),
             optional("text", shape::text().between(1, limits::gate_message_bytes_max),
                      "Replaces an editable gate's text."),
-            optional("via", shape::choice({"api", "terminal"})).defaults_to("api").hidden()},
+            optional("via", shape::choice({"api", "terminal", "web"})).defaults_to("api").hidden()},
        .run_async = decide_approval},
   };
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "blocks/registry.h"
 #include "canvas/contract.h"
+#include "canvas/declarations.h"
 #include "canvas/edit.h"
 #include "canvas/layout.h"
 #include "canvas/ops.h"
@@ -14,6 +15,7 @@ Result<Json> get_block_schemas(const Call& call) {
   const Result<Project> project = call.project();
   if (!project && call.has("projectId")) return Failure(project.error());
   const Catalog catalog = project ? call.server.checker().catalog(project->id) : built_in_catalog();
+  if (call.text("format") == "json") return declare_blocks(catalog.specs());
   if (call["blockTypes"].empty()) return type_table(catalog.specs());
 
   std::string unknown;
@@ -121,7 +123,7 @@ std::vector<Tool> canvas_tools() {
        .description =
            "List the block types. With blockTypes: their fields, handles, output and an example.",
        .arguments = {optional("blockTypes", shape::list(shape::text()).at_most(10)),
-                     project_argument()},
+                     project_argument(), format_argument()},
        .run = get_block_schemas},
       {.name = "get_canvas",
        .description = "A canvas's revision, blocks and edges. On a big one read compact first, "
@@ -144,7 +146,8 @@ std::vector<Tool> canvas_tools() {
                      required("ops", ops_shape()), optional("auto_layout", shape::boolean()),
                      optional("validate", shape::boolean(), "false stores invalid data too.")
                          .defaults_to(true)},
-       .run = edit_canvas},
+       .run = edit_canvas,
+       .is_quiet = true},
       {.name = "list_revisions",
        .description = "A canvas's edits, newest first.",
        .arguments = {target_argument(), page_argument()},
@@ -154,7 +157,8 @@ std::vector<Tool> canvas_tools() {
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {target_argument(), required("revision", revision)},
-       .run = restore_revision},
+       .run = restore_revision,
+       .is_quiet = true},
   };
 }
 

@@ -103,7 +103,7 @@ std::vector<Tool> custom_block_tools() {
        .details = details});
   tools.push_back({.name = "list_custom_blocks",
                    .description = "List custom blocks.",
-                   .arguments = {project_argument()},
+                   .arguments = {project_argument(), versions_argument()},
                    .run = list_custom_blocks});
   return tools;
 }

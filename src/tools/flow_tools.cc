@@ -63,11 +63,11 @@ std::vector<Tool> flow_tools() {
        .details = details,
        .more_arguments = {graph_argument()},
        .after_save = save_graph});
-  tools.push_back(
-      {.name = "list_flows",
-       .description = "List flows.",
-       .arguments = {project_argument(), optional("search", shape::text()), page_argument()},
-       .run = list_flows});
+  tools.push_back({.name = "list_flows",
+                   .description = "List flows.",
+                   .arguments = {project_argument(), optional("search", shape::text()),
+                                 page_argument(), versions_argument()},
+                   .run = list_flows});
   tools.push_back({.name = "list_actions",
                    .description = "The commands that an action block can run.",
                    .run = list_actions});

@@ -1,5 +1,6 @@
 #include "base/id.h"
 #include "base/text.h"
+#include "shape/declare.h"
 #include "shape/describe.h"
 #include "supervisor/integration_settings.h"
 #include "tools/env_values.h"
@@ -148,6 +149,7 @@ Review review_delete(const Call& call) {
 
 Result<Json> get_integration_schema(const Call& call) {
   const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
+  if (call.text("format") == "json") return Json{{"fields", declare(variant.settings)}};
   Json defaults = Json::object();
   for (const Field& field : variant.settings) {
     if (field.fallback) defaults[field.name] = *field.fallback;
@@ -176,8 +178,8 @@ std::vector<Tool> integration_tools() {
        .run = get_integration},
       {.name = "get_integration_schema",
        .description = "The settings that a variant takes.",
-       .arguments = {required("group", shape::text()),
-                     required("variant", shape::text(), variants)},
+       .arguments = {required("group", shape::text()), required("variant", shape::text(), variants),
+                     format_argument()},
        .run = get_integration_schema},
       {.name = "save_integration",
        .description = "Create an integration (name, group, variant), or change the fields sent. A "

@@ -100,15 +100,19 @@ Review review_save(const ItemType& type, const Call& call) {
 
 Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
 
+Json version_state(Store& store, const Item& item) {
+  return {{"headVersionNumber", number_or_null(item.head_version)},
+          {"prodVersionNumber", number_or_null(item.live_version)},
+          {"uncommitted", is_uncommitted(store, item)}};
+}
+
 Result<Json> get_item(const ItemType& type, const Call& call) {
   const Item item = TRY(call.item(type.kind, call.text(type.id_argument)));
   Json result = {{"id", item.id}, {"projectId", item.project_id}, {"name", item.name}};
   merge_members(result, item.settings);
   merge_members(result, item.fields);
   if (type.details != nullptr) merge_members(result, type.details(call, item));
-  merge_members(result, {{"headVersionNumber", number_or_null(item.head_version)},
-                         {"prodVersionNumber", number_or_null(item.live_version)},
-                         {"uncommitted", is_uncommitted(call.store(), item)}});
+  merge_members(result, version_state(call.store(), item));
   return result;
 }
 
@@ -181,14 +185,19 @@ Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const
   const std::string wanted = search_form(call.text("search"));
   Json rows = Json::array();
   for (const Item& item : call.store().items.of_project(TRY(call.project()).id, kind)) {
-    if (!search_form(item.name).contains(wanted)) continue;
+    const bool is_path_wanted =
+        wanted.starts_with('/') && search_form(text_member(item.settings, "path")).contains(wanted);
+    if (!is_path_wanted && !search_form(item.name).contains(wanted)) continue;
     Json row = {{"id", item.id}, {"name", item.name}};
     for (const char* column : columns)
       row[column] = member(item.settings.contains(column) ? item.settings : item.fields, column);
+    if (call.flag("versions")) merge_members(row, version_state(call.store(), item));
     rows.push_back(std::move(row));
   }
   return rows;
 }
+
+Field versions_argument() { return optional("versions", shape::boolean(), "Add version states."); }
 
 bool is_uncommitted(Store& store, const Item& item) {
   const std::optional<Version> head = store.versions.find(item.id, item.head_version);

@@ -31,9 +31,10 @@ std::vector<Tool> item_tools(const ItemType& type);
 // On or off, recorded and traced, each for production and for development.
 std::vector<Field> switch_fields();
 
-// The project's items whose name has the argument `search` in it, each as its id, its name and the
-// fields or settings that `columns` names.
+// The project's items whose name, or else path, has the argument `search` in it. Each is its id,
+// its name and the fields or settings that `columns` names.
 Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const char*> columns);
+Field versions_argument();
 
 // True if the working copy differs from the newest version.
 bool is_uncommitted(Store& store, const Item& item);

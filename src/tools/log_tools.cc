@@ -3,13 +3,15 @@
 namespace easel {
 namespace {
 
-Json describe(const SystemLog& entry, const Token& reader) {
+Json describe(const Call& call, const SystemLog& entry) {
+  const std::optional<Item> item = call.store().items.find(entry.resource_id);
   Json detail = entry.detail;
   // A cause can quote production's data, such as another server's answer.
-  if (entry.environment == name_of(Environment::production) && reader.role < Role::admin)
+  if (entry.environment == name_of(Environment::production) && call.caller.role < Role::admin)
     detail.erase("detail");
   return {{"resourceType", entry.resource_type},
           {"resourceId", entry.resource_id},
+          {"resourceName", item ? Json(item->name) : Json()},
           {"level", entry.level},
           {"type", entry.type},
           {"message", entry.message},
@@ -26,7 +28,7 @@ Result<Json> get_system_logs(const Call& call) {
                          .resource_id = call.text("resourceId")};
   Json entries = Json::array();
   for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
-    entries.push_back(describe(entry, call.caller));
+    entries.push_back(describe(call, entry));
   return entries;
 }
 

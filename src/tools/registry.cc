@@ -49,8 +49,7 @@ Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, J
   const Call call{server, *tool, std::move(caller), std::move(arguments)};
   Result<Json> result = co_await run_or_defer(call);
   // Commit first: no worker may run what a crash could take back.
-  if (tool->effect == Tool::Effect::writes || tool->effect == Tool::Effect::destroys)
-    co_await server.publish();
+  if (tool->changes_definitions()) co_await server.publish();
   co_return result;
 }
 

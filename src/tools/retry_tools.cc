@@ -13,18 +13,6 @@ struct Retry {
   bool differs = false;  // the current version, from the source's snapshot
 };
 
-Result<SharedSnapshot> current_version(const Call& call, const RunRecord& run) {
-  if (run.target_id.empty())
-    return fail(
-        ErrorCode::conflict,
-        "The run was of an unsaved graph, which has no current version. Retry with mode original.");
-  const std::optional<Item> item = call.store().items.find(run.target_id);
-  if (!item)
-    return fail(ErrorCode::conflict, "The {} has been deleted. Retry with mode original.",
-                name_of(run.kind));
-  return call.server.runs().snapshots().of(*item, run.environment);
-}
-
 Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
   if (call["rerun"].empty()) return {};
   if (call.text("mode") != "resume")
@@ -65,7 +53,7 @@ Result<Retry> prepare(const Call& call) {
                 "The run {} has not ended: it is {}. Wait for it, or cancel it first.",
                 retry.latest.id, retry.latest.shown_status());
   }
-  Result<SharedSnapshot> current = current_version(call, source);
+  Result<SharedSnapshot> current = current_version(call.server, source);
   retry.differs = current ? (*current)->id != source.snapshot_id : !source.target_id.empty();
   // With no current version, resume can still go on with the run's own.
   const bool uses_own =

@@ -149,7 +149,8 @@ Tool call_route_tool() {
                         optional("headers", fields),
                         optional("body", shape::any(), "Text is sent as it is."),
                         optional("debug", shape::boolean()).defaults_to(true)},
-          .run_async = call_route};
+          .run_async = call_route,
+          .is_quiet = true};
 }
 
 }  // namespace easel

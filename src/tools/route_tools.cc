@@ -36,11 +36,11 @@ std::vector<Tool> route_tools() {
        .fields = std::move(fields),
        .settings = route_setting_fields(),
        .check_save = check_save});
-  tools.push_back(
-      {.name = "list_routes",
-       .description = "List routes.",
-       .arguments = {project_argument(), optional("search", shape::text()), page_argument()},
-       .run = list_routes});
+  tools.push_back({.name = "list_routes",
+                   .description = "List routes.",
+                   .arguments = {project_argument(), optional("search", shape::text()),
+                                 page_argument(), versions_argument()},
+                   .run = list_routes});
   tools.push_back(call_route_tool());
   return tools;
 }

@@ -78,8 +78,11 @@ Review review_start(const Call& call) {
 }
 
 Task<Result<Json>> get_run(const Call& call) {
-  co_return co_await await_run(call,
-                               CO_TRY(find_run(call.server, call.caller, call.text("runId"))).id);
+  const RunRecord run = CO_TRY(find_run(call.server, call.caller, call.text("runId")));
+  Json shown = CO_TRY(co_await await_run(call, run.id));
+  if (call.flag("snapshot"))
+    merge_members(shown, CO_TRY(show_origin(call.server, call.caller, run)));
+  co_return shown;
 }
 
 Result<Json> list_runs(const Call& call) {
@@ -147,7 +150,9 @@ std::vector<Tool> run_tools() {
        .description = "A run's status, output and steps.",
        .arguments = {run_argument(), wait_argument(),
                      optional("stepsOffset", shape::integer().at_least(0),
-                              "For steps beyond the first 1000.")},
+                              "For steps beyond the first 1000."),
+                     optional("snapshot", shape::boolean(),
+                              "Add the canvas that ran, its input and its retries.")},
        .run_async = get_run},
       {.name = "list_runs",
        .description = "List runs of workflows and flows, newest first.",

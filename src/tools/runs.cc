@@ -3,9 +3,18 @@
 #include <algorithm>
 
 #include "canvas/flow_file.h"
+#include "canvas/view.h"
 #include "runs/run_view.h"
 
 namespace easel {
+namespace {
+
+Canvas pinned_canvas(Store& store, const RunRecord& run) {
+  const Json content = parse_json(store.runs.snapshot(run.snapshot_id)).value();
+  return decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
+}
+
+}  // namespace
 
 Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id) {
   std::optional<RunRecord> run = server.store().runs.find(id);
@@ -25,11 +34,36 @@ Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
 }
 
 Json show_snapshot(Supervisor& server, const RunRecord& run) {
-  const Json content = parse_json(server.store().runs.snapshot(run.snapshot_id)).value();
-  const Canvas canvas =
-      decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
-  Json shown = write_flow_file(run.name, canvas);
+  Json shown = write_flow_file(run.name, pinned_canvas(server.store(), run));
   server.mask_of(run.project_id, run.environment).apply_inside(shown);
+  return shown;
+}
+
+Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run) {
+  if (run.target_id.empty())
+    return fail(
+        ErrorCode::conflict,
+        "The run was of an unsaved graph, which has no current version. Retry with mode original.");
+  const std::optional<Item> item = server.store().items.find(run.target_id);
+  if (!item)
+    return fail(ErrorCode::conflict, "The {} has been deleted. Retry with mode original.",
+                name_of(run.kind));
+  return server.runs().snapshots().of(*item, run.environment);
+}
+
+Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run) {
+  Store& store = server.store();
+  Json shown = {{"snapshot", TRY(view_canvas(pinned_canvas(store, run),
+                                             server.checker().catalog(run.project_id),
+                                             {.has_positions = true}))}};
+  if (sees_values(caller, name_of(run.environment)))
+    shown["input"] = member(store.journals.value(run, "start"), "input");
+  for (Json& part : shown) server.mask_of(run.project_id, run.environment).apply_inside(part);
+
+  if (const Result<SharedSnapshot> current = current_version(server, run))
+    shown["differs_from_snapshot"] = (*current)->id != run.snapshot_id;
+  shown["retries"] = Json::array();
+  for (const RunRecord& retry : store.runs.retries_of(run)) shown["retries"].push_back(retry.id);
   return shown;
 }
 

@@ -19,6 +19,12 @@ Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
 // The canvas that the run has pinned, in the form of a flow file.
 Json show_snapshot(Supervisor& server, const RunRecord& run);
 
+// What the run's target is now, in its environment.
+Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run);
+
+// What get_run adds for `snapshot`: all that the run began with, and what has come of it since.
+Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run);
+
 // For messages: run 0190… of the flow "Digest".
 std::string mention(const RunRecord& run);
 

@@ -68,12 +68,20 @@ Result<Version> Call::version_of(const Item& item) const {
 }
 
 Task<Result<Json>> perform(const Call& call) {
-  if (call.tool.run_async) co_return co_await call.tool.run_async(call);
-  Transaction transaction = call.store().begin();
-  Result<Json> result = call.tool.run(call);
-  if (result) transaction.commit();
+  Result<Json> result;
+  if (call.tool.run_async) {
+    result = co_await call.tool.run_async(call);
+  } else {
+    Transaction transaction = call.store().begin();
+    result = call.tool.run(call);
+    if (result) transaction.commit();
+  }
+  if (result && call.tool.changes_definitions() && !call.tool.is_quiet)
+    call.server.runs().events().publish(Events::every_project, {{"type", "change"}});
   co_return result;
 }
+
+Field format_argument() { return optional("format", shape::choice({"text", "json"})).hidden(); }
 
 Field project_argument() { return optional("projectId", shape::text()); }
 

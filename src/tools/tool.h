@@ -61,6 +61,9 @@ struct Tool {
   enum class Effect { reads, writes, destroys, runs };
 
   Shape arguments_shape() const { return shape::object(arguments); }
+  bool changes_definitions() const {
+    return effect == Effect::writes || effect == Effect::destroys;
+  }
 
   std::string name;
   std::string description;  // an agent pays for each word
@@ -80,6 +83,8 @@ struct Tool {
   std::function<Result<Json>(const Call&, const Approval&)> on_deferred;
   // It waits for the release turn, so that no migration is under way while it runs.
   bool is_release_step = false;
+  // It changes nothing that other tools read, or has an event of its own. Others send `change`.
+  bool is_quiet = false;
 };
 
 // Runs the tool itself, with no check and no approval.
@@ -91,6 +96,8 @@ Field page_argument();
 Field kind_argument();
 Field target_argument();
 Field environment_argument();
+// For the editor: `format: "json"` gives declarations as data.
+Field format_argument();
 
 // `rows` is what the store gave for the request, with its one row too many.
 Json page_result(PageRequest page, Json rows);

@@ -75,6 +75,17 @@ Review review_save(const Call& call) {
                   target ? "the " + mention(*target) : "nothing", to_text(trigger.fields))};
 }
 
+// The next times of its schedule, whether it is on or not.
+Json upcoming_times(const Trigger& trigger) {
+  constexpr std::size_t count = 3;
+  const auto schedule = schedule_of(trigger).value();
+  Json times = Json::array();
+  for (auto next = schedule.next_after(wall_time()); next && times.size() < count;
+       next = schedule.next_after(*next))
+    times.push_back(to_iso(*next));
+  return times;
+}
+
 Result<Json> get_trigger(const Call& call) {
   const Trigger trigger = TRY(named_trigger(call));
   Json result = {{"id", trigger.id}, {"projectId", trigger.project_id}, {"name", trigger.name}};
@@ -88,6 +99,7 @@ Result<Json> get_trigger(const Call& call) {
     result["nextAt"][std::string(name_of(environment))] =
         next == Timestamp() ? Json() : Json(to_iso(next));
   }
+  result["upcoming"] = upcoming_times(trigger);
   return result;
 }
 

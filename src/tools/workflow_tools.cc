@@ -23,11 +23,11 @@ std::vector<Tool> workflow_tools() {
                   .settings = {optional("timeoutSeconds", shape::integer().at_least(1))
                                    .defaults_to(limits::workflow_seconds_default),
                                concurrency_setting()}});
-  tools.push_back(
-      {.name = "list_workflows",
-       .description = "List workflows.",
-       .arguments = {project_argument(), optional("search", shape::text()), page_argument()},
-       .run = list_workflows});
+  tools.push_back({.name = "list_workflows",
+                   .description = "List workflows.",
+                   .arguments = {project_argument(), optional("search", shape::text()),
+                                 page_argument(), versions_argument()},
+                   .run = list_workflows});
   return tools;
 }
 

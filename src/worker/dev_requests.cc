@@ -51,7 +51,7 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
   RouteOutcome outcome = co_await serve_route(
       runtime, {std::move(*match), std::move(library), std::move(request.http), trace});
 
-  DevReply reply{std::move(outcome.response)};
+  DevReply reply{.http = std::move(outcome.response), .recording = std::move(outcome.recording)};
   if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
   if (outcome.error) reply.debug["error"] = encode(runtime.mask().apply(*outcome.error));
   if (trace) mask_reply(runtime.mask(), reply.http);

@@ -38,7 +38,8 @@ Json encode(const Unit& unit) {
           {"settings", unit.settings},
           {"canvas", encode(unit.canvas)},
           {"scripts", unit.scripts},
-          {"validators", unit.validators}};
+          {"validators", unit.validators},
+          {"recordedAs", unit.recorded_as}};
 }
 
 Unit decode_unit(const Json& json) {
@@ -48,7 +49,8 @@ Unit decode_unit(const Json& json) {
           json.at("settings"),
           decode_canvas(json.at("canvas")),
           json.at("scripts").get<CompiledScripts>(),
-          json.at("validators").get<CompiledScripts>()};
+          json.at("validators").get<CompiledScripts>(),
+          json.at("recordedAs")};
 }
 
 Json encode(Publication publication) {
@@ -85,12 +87,14 @@ Json encode(DevReply reply) {
   return {{"status", reply.http.status},
           {"headers", encode_pairs(reply.http.headers.entries())},
           {"body", std::move(reply.http.body)},
-          {"debug", std::move(reply.debug)}};
+          {"debug", std::move(reply.debug)},
+          {"recording", std::move(reply.recording)}};
 }
 
 DevReply decode_dev_reply(const Json& json) {
   return {{json.at("status").get<int>(), decode_headers(json), text_member(json, "body")},
-          json.at("debug")};
+          json.at("debug"),
+          json.at("recording")};
 }
 
 Json encode_answer(Result<Json> answer) {

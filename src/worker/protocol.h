@@ -31,7 +31,8 @@ inline constexpr const char* cancel = "cancel";    // {runId}
 inline constexpr const char* wake = "wake";        // {runId, approvalId}
 inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
 // From a worker, beside those of engine/questions.h, which get an encoded answer.
-inline constexpr const char* failure = "failure";  // {projectId, kind, id, runId, error}
+inline constexpr const char* failure = "failure";      // {projectId, kind, id, runId, error}
+inline constexpr const char* recording = "recording";  // see RouteOutcome
 }  // namespace message
 
 struct WorkerSettings {
@@ -52,6 +53,7 @@ struct Unit {
   Canvas canvas;
   CompiledScripts scripts;
   CompiledScripts validators;  // of a route's schemas, which see none of the canvas's imports
+  Json recorded_as;            // see Route
 };
 
 // A change to what an environment runs. A project is `{subdomain, config, integrations, secrets}`,
@@ -76,6 +78,7 @@ struct DevRequest {
 struct DevReply {
   HttpResponse http;
   Json debug = Json::object();  // runId, error, trace and logs, as call_route shows them
+  Json recording;
 };
 
 Json encode(const WorkerSettings& settings);

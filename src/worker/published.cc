@@ -39,9 +39,12 @@ void Published::apply(const Publication& publication) {
 Result<Published::Entry> Published::build(const std::string& id, const Unit& unit) {
   TRY(runtime_.realm_of(unit.project_id));
   Entry entry{unit.project_id, unit.name, TRY(plan_of(id, unit))};
-  if (unit.kind == Kind::route)
-    entry.route =
+  if (unit.kind == Kind::route) {
+    auto route =
         std::make_shared<Route>(unit.project_id, unit.settings, entry.plan, unit.validators);
+    route->recorded_as = unit.recorded_as;
+    entry.route = std::move(route);
+  }
   return entry;
 }
 

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include <bit>
 #include <csignal>
 
 #include "net/channel.h"
@@ -79,9 +80,22 @@ class Worker {
     std::optional<RouteMatch> match = router.find(request.method, request.path());
     if (!match) co_return answer_unmatched(router, request);
     auto library = published_->library(match->route->project_id);
-    co_return (co_await serve_route(*runtime_,
-                                    {std::move(*match), std::move(library), std::move(request)}))
-        .response;
+    RouteOutcome outcome = co_await serve_route(
+        *runtime_, {std::move(*match), std::move(library), std::move(request)});
+    if (!outcome.recording.is_null()) send_recording(std::move(outcome.recording));
+    co_return std::move(outcome.response);
+  }
+
+  // A store that cannot keep up costs recordings, and never delays a caller.
+  void send_recording(Json recording) {
+    if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max)
+      return supervisor_.notify(message::recording, std::move(recording));
+    if (std::has_single_bit(++recordings_dropped_)) {
+      log::warn(
+          "Requests come faster than they can be stored. So far {} went unrecorded "
+          "(recordings_unsent_bytes_max).",
+          recordings_dropped_);
+    }
   }
 
   Task<Json> answer_dev_request(DevRequest request) {
@@ -118,7 +132,9 @@ class Worker {
 
   void report_failure(Run& run, const Error& error) {
     // The log has it already. A flood of failures must not fill the memory as well.
-    if (supervisor_.queued_bytes() > limits::log_queue_bytes_max) return;
+    if (supervisor_.queued_bytes() >
+        limits::recordings_unsent_bytes_max + limits::log_queue_bytes_max)
+      return;
     supervisor_.notify(message::failure, {{"projectId", run.library().project_id},
                                           {"kind", name_of(run.plan().kind)},
                                           {"id", run.plan().id},
@@ -146,6 +162,7 @@ class Worker {
   std::optional<HttpServer> server_;
   Channel supervisor_;
   TaskGroup background_;
+  std::size_t recordings_dropped_ = 0;
   bool is_draining_ = false;
 };
 
