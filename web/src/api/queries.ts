@@ -1,4 +1,5 @@
 import {
+  type Query,
   QueryClient,
   useMutation,
   type UseMutationResult,
@@ -41,7 +42,7 @@ export function useAction<Result>(name: string): UseMutationResult<Result, ApiEr
   });
 }
 
-const RUN_READERS = /^(get_run|list_runs|get_system_logs)$/;
+const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs)$/;
 const ANY_READER = /./;
 
 /** The tools whose answers each kind of event may change. */
@@ -51,24 +52,33 @@ const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
   canvas: /^(list_revisions|get_system_logs|(get|list)_(route|workflow|flow|custom_block)s?)$/,
   run: RUN_READERS,
   step: /^get_run$/,
-  recording: /^(list_recordings|get_system_logs)$/,
+  recording: /^(list_recordings|run_history|get_system_logs)$/,
   approval: /^(list_approvals|get_deployment|get_run)$/,
 };
 
 const outdated = new Set<RegExp>();
+let isRefreshing = false;
 
-function refreshOutdated(): void {
-  const patterns = [...outdated];
-  outdated.clear();
-  void queries.invalidateQueries({
-    predicate: ({ queryKey }) => patterns.some((tools) => tools.test(String(queryKey[0]))),
-  });
+// One round at a time: a round that cut the last one short would starve a slow read.
+async function refreshOutdated(): Promise<void> {
+  isRefreshing = true;
+  while (outdated.size > 0) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_INTERVAL_MS));
+    const patterns = [...outdated];
+    outdated.clear();
+    const predicate = ({ queryKey }: Query): boolean =>
+      patterns.some((tools) => tools.test(String(queryKey[0])));
+    // A read that is under way may be from before the event. It may finish, but does not count.
+    await queries.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
+    await queries.invalidateQueries({ predicate });
+  }
+  isRefreshing = false;
 }
 
 // A busy server sends hundreds of events a second, so they are gathered first.
 onServerEvent(({ type }) => {
   const tools = OUTDATED_BY[type];
   if (!tools) return;
-  if (outdated.size === 0) setTimeout(refreshOutdated, REFRESH_INTERVAL_MS);
   outdated.add(tools);
+  if (!isRefreshing) void refreshOutdated();
 });

@@ -1,13 +1,89 @@
+import "./run-panel.css";
+
+import { ArrowUpRight, ChevronDown, ChevronUp, History } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 
-import type { Running } from "./use-running";
+import { useTool } from "../api/queries";
+import { RunActions } from "../runs/run-actions";
+import { Loaded } from "../ui/states";
+import { InputForm } from "./input-form";
+import { LatestOutcome } from "./latest-outcome";
+import { OutcomePane } from "./outcome-pane";
+import { PanelGrip } from "./panel-grip";
+import { usePanelLayout } from "./panel-layout";
+import type { PanelProps } from "./panel-trace";
+import { RequestForm } from "./request-form";
+import { ResponsePane } from "./response-pane";
+import type { Route } from "./use-route-calls";
 
-interface RunPanelProps {
-  running: Running;
-  selectedKey: string | null;
-  onSelect: (key: string) => void;
-}
+/** Under the canvas: what to run it with, and what came of that. */
+export function RunPanel(props: PanelProps): ReactNode {
+  const { running } = props;
+  const { target, execution } = running;
+  const { isOpen, height } = usePanelLayout();
+  const isRoute = target.kind === "route";
+  const route = useTool<Route>("get_route", { routeId: target.id }, { enabled: isRoute });
+  if (target.kind === "custom_block") return null;
 
-export function RunPanel({ running }: RunPanelProps): ReactNode {
-  return running.isBusy;
+  const panes = isRoute ? (
+    <Loaded query={route}>
+      {(data) => (
+        <>
+          <RequestForm route={data} running={running} />
+          <ResponsePane {...props} route={data} />
+        </>
+      )}
+    </Loaded>
+  ) : (
+    <>
+      <InputForm running={running} />
+      <OutcomePane {...props} />
+    </>
+  );
+
+  return (
+    <section className="run-panel" aria-label="Run panel">
+      {isOpen && <PanelGrip />}
+      <header className="run-panel-head">
+        <button
+          type="button"
+          className="run-panel-toggle"
+          aria-expanded={isOpen}
+          onClick={() => usePanelLayout.setState({ isOpen: !isOpen })}
+        >
+          {isOpen ? <ChevronDown /> : <ChevronUp />}
+          {isRoute ? "Request" : "Input and trace"}
+          {route.data && (
+            <code className="truncate muted">
+              {route.data.method} {route.data.path}
+            </code>
+          )}
+        </button>
+        <div className="run-panel-outcome">
+          <LatestOutcome running={running} />
+          {execution && <RunActions key={execution.summary.id} execution={execution} />}
+          {execution && (
+            <Link href={`/runs/${execution.summary.id}`} className="button button-quiet">
+              <ArrowUpRight />
+              Details
+            </Link>
+          )}
+          <Link
+            href={`/runs?kind=${target.kind}&id=${target.id}`}
+            className="button button-quiet button-icon"
+            aria-label="Earlier runs"
+            title="Earlier runs"
+          >
+            <History />
+          </Link>
+        </div>
+      </header>
+      {isOpen && (
+        <div className="run-panel-body" style={{ height }}>
+          {panes}
+        </div>
+      )}
+    </section>
+  );
 }

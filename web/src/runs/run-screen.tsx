@@ -1,5 +1,51 @@
-import type { ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { SearchX } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+
+import { ApiError, callTool } from "../api/client";
+import { useHasRole } from "../api/me";
+import { Empty, Loaded } from "../ui/states";
+import { RunView } from "./run-view";
+import { useRecording } from "./use-recording";
+import { useRun } from "./use-run";
+
+async function isRecording(runId: string): Promise<boolean> {
+  const filter = { runId, projectId: undefined };
+  return (await callTool<{ items: unknown[] }>("list_recordings", filter)).items.length > 0;
+}
+
+function Missing(): ReactNode {
+  return (
+    <Empty icon={SearchX} title="There is no such run">
+      <p>
+        Old runs leave the history after a while.
+        {!useHasRole("creator") && " Recordings of routes need the creator role."}
+      </p>
+      <Link href="/runs" className="button">
+        All runs
+      </Link>
+    </Empty>
+  );
+}
+
+function RunOrRecording({ id }: { id: string }): ReactNode {
+  const seesRecordings = useHasRole("creator");
+  const kind = useQuery({
+    queryKey: ["is_recording", id, seesRecordings],
+    queryFn: async () => seesRecordings && isRecording(id),
+    staleTime: "static",
+  });
+  const [page, setPage] = useState(0);
+  const run = useRun(kind.data === false ? id : undefined, page);
+  const recording = useRecording(kind.data ? id : undefined);
+  const { query, execution } = kind.data ? recording : run;
+
+  if (execution) return <RunView execution={execution} page={page} onPage={setPage} />;
+  if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
+  return <Loaded query={kind.error ? kind : query}>{() => null}</Loaded>;
+}
 
 export function RunScreen({ id }: { id: string }): ReactNode {
-  return id;
+  return <RunOrRecording key={id} id={id} />;
 }

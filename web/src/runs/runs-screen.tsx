@@ -1,5 +1,64 @@
+import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { useSearchParams } from "wouter";
+
+import { useHasRole } from "../api/me";
+import { Page } from "../ui/page";
+import { Pager } from "../ui/pager";
+import { Empty, Loaded, Notice } from "../ui/states";
+import { type HistoryFilter, PAGES_MAX, useHistory } from "./history";
+import { NoRunsYet } from "./recent-runs";
+import { RunFilters } from "./run-filters";
+import { RunTable } from "./run-table";
+
+function filterIn(search: URLSearchParams): HistoryFilter {
+  const read = (name: string): string | undefined => search.get(name) || undefined;
+  return { kind: read("kind"), id: read("id"), status: read("status"), env: read("env") };
+}
+
+function NoMatch({ filter }: { filter: HistoryFilter }): ReactNode {
+  const seesRecordings = useHasRole("creator");
+  const aboutRoutes = seesRecordings
+    ? "A route's requests are listed where its settings have recording on. In production it is off at first."
+    : "Recordings of routes need the creator role.";
+  return (
+    <Empty icon={SearchX} title="No run matches">
+      <p>{filter.kind === "route" ? aboutRoutes : "Try other filters."}</p>
+    </Empty>
+  );
+}
 
 export function RunsScreen(): ReactNode {
-  return null;
+  const [search, setSearch] = useSearchParams();
+  const filter = filterIn(search);
+  const page = Math.min(Math.max(Number.parseInt(search.get("page") ?? "") || 1, 1), PAGES_MAX);
+  const query = useHistory(filter, page);
+
+  function show(wanted: HistoryFilter, wantedPage = 1): void {
+    const all = { ...wanted, page: wantedPage > 1 ? String(wantedPage) : "" };
+    setSearch(Object.entries(all).filter(([, value]) => value));
+  }
+
+  const itemName = query.data?.items.find(({ target }) => target.id === filter.id)?.target.name;
+  const empty = search.toString() === "" ? <NoRunsYet /> : <NoMatch filter={filter} />;
+  return (
+    <Page title="Runs" about="Runs of workflows and flows, and recorded requests to routes.">
+      <RunFilters filter={filter} itemName={itemName} onChange={show} />
+      <Loaded query={query}>
+        {({ items, hasNext }) => (
+          <>
+            {items.length > 0 ? <RunTable runs={items} /> : empty}
+            {hasNext && page === PAGES_MAX && (
+              <Notice tone="info">To find older runs, narrow the filters.</Notice>
+            )}
+            <Pager
+              page={page}
+              hasNext={hasNext && page < PAGES_MAX}
+              onPage={(wanted) => show(filter, wanted)}
+            />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
 }

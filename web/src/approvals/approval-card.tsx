@@ -1,0 +1,80 @@
+import "./approval.css";
+
+import { Rocket, UserCheck } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import { Link } from "wouter";
+
+import { Badge, Status } from "../ui/badge";
+import { Time } from "../ui/time";
+import { type Approval, titleOf, verdictOf } from "./approval";
+import { DecisionForm } from "./decision-form";
+
+export function Verdict({ approval }: { approval: Approval }): ReactNode {
+  const { status, decidedAt, comment } = approval;
+  return (
+    <div className="approval-verdict">
+      <Status status={status} />
+      <div className="grow">
+        <p>
+          {verdictOf(approval)}
+          {decidedAt && (
+            <span className="muted">
+              {" · "}
+              <Time at={decidedAt} />
+            </span>
+          )}
+        </p>
+        {comment && <p className="approval-comment">{comment}</p>}
+      </div>
+    </div>
+  );
+}
+
+function Settled({ approval }: { approval: Approval }): ReactNode {
+  return (
+    <div className="approval-form">
+      <p className="approval-message">{approval.message}</p>
+      {approval.text && (
+        <div className="field">
+          <h3>Approved with this text instead</h3>
+          <p className="approval-message">{approval.text}</p>
+        </div>
+      )}
+      <div className="approval-foot" role="status">
+        <Verdict approval={approval} />
+      </div>
+    </div>
+  );
+}
+
+export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+  const { kind, key, runId, env, requestedBy, createdAt, status } = approval;
+  const titleId = useId();
+  return (
+    <article className="card approval" aria-labelledby={titleId}>
+      <header className="approval-head">
+        <span className="state-icon">{kind === "gate" ? <UserCheck /> : <Rocket />}</span>
+        <div className="grow">
+          <h2 id={titleId}>{titleOf(approval)}</h2>
+          <p className="muted">
+            {runId ? (
+              <>
+                Gate {key} of <Link href={`/runs/${runId}`}>a run by {requestedBy}</Link>
+              </>
+            ) : (
+              `Asked for by ${requestedBy}`
+            )}
+            {" · "}
+            <Time at={createdAt} />
+          </p>
+        </div>
+        {env === "production" && <Badge tone="info">Production</Badge>}
+      </header>
+      {status === "pending" ? (
+        <DecisionForm approval={approval} />
+      ) : (
+        <Settled approval={approval} />
+      )}
+    </article>
+  );
+}

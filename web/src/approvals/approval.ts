@@ -1,0 +1,42 @@
+import type { Environment, Target } from "../api/types";
+
+/** A gate's question, or a change to production that an agent has asked for. */
+export interface Approval {
+  id: string;
+  kind: "gate" | "change";
+  message: string;
+  status: "pending" | "approved" | "rejected" | "expired" | "lapsed";
+  requestedBy: string;
+  createdAt: string;
+  deadline: string;
+  runId?: string;
+  target?: Pick<Target, "kind"> & { name: string };
+  key?: string;
+  env?: Environment;
+  editable?: boolean;
+  decidedBy?: string;
+  via?: string;
+  decidedAt?: string;
+  comment?: string;
+  /** What the approver put in place of an editable gate's message. */
+  text?: string;
+}
+
+export function titleOf({ kind, target }: Approval): string {
+  return kind === "change" ? "Change to production" : (target?.name ?? "Gate");
+}
+
+const CHANNELS: Record<string, string> = {
+  web: "in the editor",
+  telegram: "on Telegram",
+  terminal: "in a terminal",
+  api: "through the API",
+};
+
+/** Who settled it and how, as in "Approved by ada on Telegram". */
+export function verdictOf({ status, decidedBy, via = "" }: Approval): string {
+  if (status === "expired") return "Nobody answered in time";
+  if (!decidedBy) return "It no longer needed an answer";
+  const verb = status === "approved" ? "Approved" : "Rejected";
+  return `${verb} by ${decidedBy} ${CHANNELS[via] ?? ""}`.trim();
+}

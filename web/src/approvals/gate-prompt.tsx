@@ -1,0 +1,69 @@
+import "./approval.css";
+import "./gate-prompt.css";
+
+import { Check, X } from "lucide-react";
+import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { createPortal } from "react-dom";
+
+import { useHasRole } from "../api/me";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { type Approval, titleOf } from "./approval";
+import { DecisionForm } from "./decision-form";
+import { useDecision } from "./use-decision";
+
+/** It sits on a block, which would take a click or a key as meant for itself. */
+function keepFromBlock(event: SyntheticEvent): void {
+  event.stopPropagation();
+}
+
+/** A waiting gate, small enough for its block: how the message starts, Approve and Reject. */
+export function GatePrompt({ approval }: { approval: Approval }): ReactNode {
+  const mayDecide = useHasRole("admin");
+  const { mutate, isPending } = useDecision(approval.id);
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div
+      className="gate-prompt nodrag nopan nokey"
+      role="group"
+      aria-label={`Gate ${approval.key}`}
+      onClick={keepFromBlock}
+      onDoubleClick={keepFromBlock}
+      onKeyDown={isOpen ? keepFromBlock : undefined}
+    >
+      <p className="gate-prompt-message">{approval.message}</p>
+      <button type="button" className="gate-prompt-more" onClick={() => setOpen(true)}>
+        {approval.editable && mayDecide ? "Read and edit" : "Read in full"}
+      </button>
+      {mayDecide ? (
+        <div className="row">
+          <Button
+            look="danger"
+            icon={X}
+            disabled={isPending}
+            onClick={() => mutate({ decision: "reject" })}
+          >
+            Reject
+          </Button>
+          <Button
+            look="primary"
+            icon={Check}
+            disabled={isPending}
+            onClick={() => mutate({ decision: "approve" })}
+          >
+            Approve
+          </Button>
+        </div>
+      ) : (
+        <p className="muted">Only an admin can decide.</p>
+      )}
+      {isOpen &&
+        createPortal(
+          <Dialog title={titleOf(approval)} isWide onClose={() => setOpen(false)}>
+            <DecisionForm approval={approval} />
+          </Dialog>,
+          document.body,
+        )}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { History as HistoryIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import { useTool } from "../api/queries";
+import { Pager } from "../ui/pager";
+import { Empty, Loaded } from "../ui/states";
+import { ApprovalCard } from "./approval-card";
+import { type ApprovalPage, EVERY_PROJECT } from "./pending";
+
+const OUTCOMES = {
+  all: "Every outcome",
+  approved: "Approved",
+  rejected: "Rejected",
+  expired: "Expired",
+  lapsed: "Lapsed",
+};
+
+export function History(): ReactNode {
+  const [filter, setFilter] = useState({ status: "all", page: 1 });
+  const query = useTool<ApprovalPage>("list_approvals", { ...EVERY_PROJECT, ...filter });
+  return (
+    <>
+      <select
+        className="input approvals-filter"
+        aria-label="Outcome"
+        value={filter.status}
+        onChange={(event) => setFilter({ status: event.target.value, page: 1 })}
+      >
+        {Object.entries(OUTCOMES).map(([status, title]) => (
+          <option key={status} value={status}>
+            {title}
+          </option>
+        ))}
+      </select>
+      <Loaded query={query}>
+        {({ items, hasNext }) => {
+          const settled = items.filter(({ status }) => status !== "pending");
+          return (
+            <>
+              {settled.length === 0 && (
+                <Empty icon={HistoryIcon} title="No decisions here">
+                  <p>Each decision is kept, with who made it, how and when.</p>
+                </Empty>
+              )}
+              {settled.map((approval) => (
+                <ApprovalCard key={approval.id} approval={approval} />
+              ))}
+              <Pager
+                page={filter.page}
+                hasNext={hasNext}
+                onPage={(page) => setFilter({ ...filter, page })}
+              />
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}

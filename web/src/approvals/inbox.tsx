@@ -1,0 +1,54 @@
+import { Inbox as InboxIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import { useTool } from "../api/queries";
+import { Empty, Notice } from "../ui/states";
+import type { Approval } from "./approval";
+import { ApprovalCard } from "./approval-card";
+import { type ApprovalPage, EVERY_PROJECT } from "./pending";
+
+interface EntryProps {
+  approval: Approval;
+  isPending: boolean;
+}
+
+function Entry({ approval, isPending }: EntryProps): ReactNode {
+  const filter = { ...EVERY_PROJECT, status: "all", approvalId: approval.id };
+  const settled = useTool<ApprovalPage>("list_approvals", filter, { enabled: !isPending });
+  const outcome = settled.data?.items.find(({ id }) => id === approval.id);
+  return <ApprovalCard approval={outcome ?? approval} />;
+}
+
+/**
+ * What is settled stays in its place, and what is new goes to the end. Otherwise another card's
+ * Approve could slide under a finger.
+ */
+export function Inbox({ pending }: { pending: ApprovalPage }): ReactNode {
+  const [shown, setShown] = useState<Approval[]>([]);
+  const shownIds = new Set(shown.map(({ id }) => id));
+  const arrivals = pending.items.filter(({ id }) => !shownIds.has(id));
+  if (arrivals.length > 0) setShown([...shown, ...arrivals.reverse()]);
+
+  if (shown.length === 0) {
+    return (
+      <Empty icon={InboxIcon} title="Nothing is waiting for you">
+        <p>
+          A request appears here when a run reaches a gate, or an agent asks to change production.
+        </p>
+      </Empty>
+    );
+  }
+  const pendingIds = new Set(pending.items.map(({ id }) => id));
+  return (
+    <>
+      {pending.hasNext && (
+        <Notice tone="info">
+          These are the newest {pending.items.length}. The others follow as you decide.
+        </Notice>
+      )}
+      {shown.map((approval) => (
+        <Entry key={approval.id} approval={approval} isPending={pendingIds.has(approval.id)} />
+      ))}
+    </>
+  );
+}

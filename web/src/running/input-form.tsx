@@ -1,0 +1,95 @@
+import { Rocket } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { useLocation } from "wouter";
+
+import { useAction, useTool } from "../api/queries";
+import type { Target } from "../api/types";
+import { CodeEditor } from "../code/code-editor";
+import { type RunAnswer, tellIfDeferred } from "../runs/deferred";
+import { KnownValue } from "../runs/facts";
+import { Button } from "../ui/button";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { changeDraft, useDraft } from "./drafts";
+import { jsonFaultIn, readInput } from "./run-input";
+import type { Running } from "./use-running";
+
+interface ProductionStartProps {
+  target: Target;
+  text: string;
+  isDisabled: boolean;
+}
+
+function ProductionStart({ target, text, isDisabled }: ProductionStartProps): ReactNode {
+  const item = useTool<{ name: string; prodVersionNumber: number | null }>(`get_${target.kind}`, {
+    [`${target.kind}Id`]: target.id,
+  }).data;
+  const startRun = useAction<RunAnswer>("start_run");
+  const [, navigate] = useLocation();
+  const [isAsking, setAsking] = useState(false);
+  if (!item?.prodVersionNumber) return null;
+
+  async function start(): Promise<void> {
+    const answer = await startRun.mutateAsync({
+      target,
+      env: "production",
+      input: readInput(text),
+    });
+    if (!tellIfDeferred(answer)) navigate(`/runs/${answer.id}`);
+  }
+
+  return (
+    <>
+      <Button icon={Rocket} disabled={isDisabled} onClick={() => setAsking(true)}>
+        Start in production
+      </Button>
+      {isAsking && (
+        <ConfirmDialog
+          title={`Start ${item.name} in production?`}
+          action="Start"
+          look="primary"
+          onConfirm={start}
+          onClose={() => setAsking(false)}
+        >
+          <div className="stack">
+            <p>
+              This runs v{item.prodVersionNumber}, not the draft on screen, and acts on production's
+              data.
+            </p>
+            <KnownValue label="Input" value={readInput(text)} />
+          </div>
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+export function InputForm({ running: { target, canRun } }: { running: Running }): ReactNode {
+  const id = useId();
+  const text = useDraft(target.id).input ?? "";
+  const fault = jsonFaultIn(text);
+  const firstBlocks = target.kind === "flow" ? "The first blocks get" : "The entrypoint gives";
+  return (
+    <div className="run-pane">
+      <div className="run-pane-head">
+        <label className="grow" htmlFor={id}>
+          Input
+        </label>
+        {canRun && <ProductionStart target={target} text={text} isDisabled={Boolean(fault)} />}
+      </div>
+      <div className="run-pane-body">
+        <CodeEditor
+          label="Run input"
+          language="json"
+          minLines={5}
+          placeholder='{"name": "Ada"}'
+          control={{ id, "aria-describedby": `${id}-about`, "aria-invalid": Boolean(fault) }}
+          value={text}
+          onChange={(input) => changeDraft(target.id, { input })}
+        />
+        <p id={`${id}-about`} className={fault ? "field-about field-error" : "field-about muted"}>
+          {fault ?? `Any JSON, or nothing. ${firstBlocks} it.`}
+        </p>
+      </div>
+    </div>
+  );
+}

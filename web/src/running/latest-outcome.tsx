@@ -1,0 +1,50 @@
+import { CircleCheck, CircleX } from "lucide-react";
+import type { ReactNode } from "react";
+
+import { Elapsed } from "../runs/elapsed";
+import { usageText } from "../runs/execution";
+import { Badge, Status } from "../ui/badge";
+import { durationText, Time } from "../ui/time";
+import type { Running } from "./use-running";
+
+function HttpStatus({ code }: { code: number }): ReactNode {
+  return (
+    <Badge tone={code < 400 ? "good" : "bad"} icon={code < 400 ? CircleCheck : CircleX}>
+      {code}
+    </Badge>
+  );
+}
+
+function Verdict({ running: { isBusy, reply, execution } }: { running: Running }): ReactNode {
+  if (isBusy) return <Status status="running" />;
+  const code = reply?.status ?? execution?.summary.recording?.statusCode;
+  if (code !== undefined) return <HttpStatus code={code} />;
+  return execution && <Status status={execution.summary.status} />;
+}
+
+function Particulars({ running: { reply, execution } }: { running: Running }): ReactNode {
+  if (reply) return durationText(reply.durationMs);
+  if (!execution) return null;
+  const { at, durationMs, run } = execution.summary;
+  return (
+    <>
+      {durationMs === undefined ? <Elapsed since={at} /> : durationText(durationMs)}
+      {" · "}
+      <Time at={at} />
+      {run && ` by ${run.startedBy}`}
+      {execution.usage && ` · ${usageText(execution.usage)}`}
+    </>
+  );
+}
+
+/** How the latest run stands, in one line. */
+export function LatestOutcome({ running }: { running: Running }): ReactNode {
+  return (
+    <div className="row grow">
+      <span className="row" role="status" aria-label="Latest run">
+        <Verdict running={running} />
+      </span>
+      <span className="muted truncate">{!running.isBusy && <Particulars running={running} />}</span>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+import "../ui/field.css";
+import "./request-form.css";
+
+import { Send, Terminal } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+
+import { CodeEditor } from "../code/code-editor";
+import { Button, IconButton } from "../ui/button";
+import { Tabs } from "../ui/tabs";
+import { CurlDialog } from "./curl-dialog";
+import { changeDraft, useDraft } from "./drafts";
+import { PairList } from "./pair-list";
+import {
+  completeRequest,
+  isForm,
+  isHeaderName,
+  isParam,
+  JSON_TYPE,
+  type RouteRequest,
+  takesBody,
+} from "./request";
+import { jsonFaultIn } from "./run-input";
+import type { Route } from "./use-route-calls";
+import type { Running } from "./use-running";
+
+interface PartProps {
+  route: Route;
+  request: RouteRequest;
+}
+
+function Parameters({ route, request, refusal }: PartProps & { refusal?: string }): ReactNode {
+  const id = useId();
+  const { params, query } = request;
+  function pathParameter(segment: string): ReactNode {
+    const name = segment.slice(1);
+    return (
+      <div key={name} className="request-pair">
+        <label htmlFor={id + name} className="mono truncate">
+          {segment}
+        </label>
+        <input
+          id={id + name}
+          className="input mono"
+          placeholder="Value"
+          spellCheck={false}
+          autoComplete="off"
+          aria-invalid={!params[name] && refusal === `Missing path param "${name}"`}
+          value={params[name] ?? ""}
+          onChange={({ target }) =>
+            changeDraft(route.id, { params: { ...params, [name]: target.value } })
+          }
+        />
+      </div>
+    );
+  }
+  return (
+    <>
+      {route.path.split("/").filter(isParam).map(pathParameter)}
+      <PairList
+        noun="Query parameter"
+        pairs={query}
+        onChange={(pairs) => changeDraft(route.id, { query: pairs })}
+      />
+    </>
+  );
+}
+
+function Headers({ route, request }: PartProps): ReactNode {
+  return (
+    <PairList
+      noun="Header"
+      pairs={request.headers}
+      faultInName={(name) =>
+        isHeaderName(name) ? undefined : "A header's name has only letters, digits and dashes."
+      }
+      onChange={(headers) => changeDraft(route.id, { headers })}
+    />
+  );
+}
+
+function Body({ route, request }: PartProps): ReactNode {
+  const isJson = request.contentType === JSON_TYPE;
+  const fault = isJson && jsonFaultIn(request.text);
+  return (
+    <>
+      {route.acceptedContentTypes.length > 1 && (
+        <select
+          className="input"
+          aria-label="Content type"
+          value={request.contentType}
+          onChange={({ target }) => changeDraft(route.id, { contentType: target.value })}
+        >
+          {route.acceptedContentTypes.map((type) => (
+            <option key={type}>{type}</option>
+          ))}
+        </select>
+      )}
+      {isForm(request) ? (
+        <PairList
+          noun="Field"
+          pairs={request.fields}
+          onChange={(fields) => changeDraft(route.id, { fields })}
+        />
+      ) : (
+        <CodeEditor
+          label="Request body"
+          language={isJson ? "json" : "text"}
+          minLines={5}
+          placeholder={isJson ? '{"name": "Ada"}' : undefined}
+          value={request.text}
+          onChange={(text) => changeDraft(route.id, { text })}
+        />
+      )}
+      {fault && <p className="request-hint">{fault} It is sent as it is.</p>}
+    </>
+  );
+}
+
+type Tab = "Params" | "Headers" | "Body";
+
+export function RequestForm({ route, running }: { route: Route; running: Running }): ReactNode {
+  const request = completeRequest(route, useDraft(route.id));
+  const tabs: Tab[] = takesBody(route) ? ["Params", "Headers", "Body"] : ["Params", "Headers"];
+  const [chosen, setChosen] = useState<Tab>(
+    route.path.split("/").some(isParam) ? "Params" : "Body",
+  );
+  const tab = tabs.includes(chosen) ? chosen : "Params";
+  const [isCopying, setCopying] = useState(false);
+  return (
+    <>
+      <form
+        className="run-pane"
+        aria-label="Request"
+        onSubmit={(event) => {
+          event.preventDefault();
+          running.start();
+        }}
+      >
+        <div className="run-pane-head">
+          <Tabs label="Parts of the request" tabs={tabs} chosen={tab} onChoose={setChosen} />
+          <IconButton label="Copy as curl" icon={Terminal} onClick={() => setCopying(true)} />
+          <Button type="submit" icon={Send} disabled={!running.canRun}>
+            Send
+          </Button>
+        </div>
+        <div className="run-pane-body" role="tabpanel" aria-label={tab}>
+          {tab === "Params" && (
+            <Parameters route={route} request={request} refusal={running.refusal} />
+          )}
+          {tab === "Headers" && <Headers route={route} request={request} />}
+          {tab === "Body" && <Body route={route} request={request} />}
+        </div>
+      </form>
+      {isCopying && (
+        <CurlDialog route={route} request={request} onClose={() => setCopying(false)} />
+      )}
+    </>
+  );
+}

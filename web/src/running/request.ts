@@ -1,0 +1,137 @@
+// A request to a route as a person fills it in, and as it is then sent.
+
+import { type Json, toJsonText } from "../api/json";
+
+export const JSON_TYPE = "application/json";
+export const FORM_TYPE = "application/x-www-form-urlencoded";
+export const MULTIPART_TYPE = "multipart/form-data";
+
+interface SchemaNode {
+  key?: string;
+  dataType: string;
+  required?: boolean;
+  default?: Json;
+  rules?: { type: string; value: Json }[];
+  properties?: SchemaNode[];
+  items?: SchemaNode;
+}
+
+/** The settings of a route that shape a request to it. */
+export interface RouteShape {
+  method: string;
+  path: string;
+  acceptedContentTypes: string[];
+  bodySchema?: SchemaNode;
+  querySchema?: SchemaNode;
+}
+
+export interface Pair {
+  name: string;
+  value: string;
+}
+
+export interface RouteRequest {
+  params: Record<string, string>;
+  query: Pair[];
+  headers: Pair[];
+  contentType: string;
+  /** The body is `fields` for a form, and otherwise `text`. */
+  text: string;
+  fields: Pair[];
+}
+
+function exampleOf(node: SchemaNode): Json {
+  if (node.default !== undefined) return node.default;
+  const ruled = (type: string): Json | undefined =>
+    node.rules?.find((rule) => rule.type === type)?.value;
+  switch (node.dataType) {
+    case "object":
+      return Object.fromEntries((node.properties ?? []).map((each) => [each.key, exampleOf(each)]));
+    case "arr":
+      return node.items ? [exampleOf(node.items)] : [];
+    case "int":
+    case "float":
+      return ruled("min") ?? 0;
+    case "bool":
+      return false;
+    case "enum":
+      return [ruled("values")].flat()[0] ?? "";
+    default:
+      return "";
+  }
+}
+
+function requiredPairsOf(schema: SchemaNode | undefined): Pair[] {
+  const required = schema?.properties?.filter((node) => node.required !== false) ?? [];
+  return required.map(({ key = "" }) => ({ name: key, value: "" }));
+}
+
+/** What was typed, and for the rest what the route's schemas suggest. */
+export function completeRequest(route: RouteShape, typed: Partial<RouteRequest>): RouteRequest {
+  const accepted = route.acceptedContentTypes;
+  const liked = [typed.contentType, JSON_TYPE].find((type) => type && accepted.includes(type));
+  const contentType = liked ?? accepted[0] ?? JSON_TYPE;
+  const example = contentType === JSON_TYPE && route.bodySchema;
+  return {
+    params: {},
+    query: requiredPairsOf(route.querySchema),
+    headers: [],
+    text: example ? toJsonText(exampleOf(example), 2) : "",
+    fields: requiredPairsOf(route.bodySchema),
+    ...typed,
+    contentType,
+  };
+}
+
+export function isParam(segment: string): boolean {
+  return /^[:*]/.test(segment);
+}
+
+export function takesBody({ method }: RouteShape): boolean {
+  return method !== "GET";
+}
+
+export function isForm({ contentType }: RouteRequest): boolean {
+  return contentType === FORM_TYPE || contentType === MULTIPART_TYPE;
+}
+
+export function isHeaderName(name: string): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name);
+}
+
+export function named(pairs: Pair[]): Pair[] {
+  return pairs
+    .map(({ name, value }) => ({ name: name.trim(), value }))
+    .filter(({ name }) => name !== "");
+}
+
+/** Text goes exactly as it was typed, so a number keeps its digits and bad JSON can be tried. */
+export function bodyOf(route: RouteShape, request: RouteRequest): string | Pair[] | undefined {
+  const body = isForm(request) ? named(request.fields) : request.text;
+  return takesBody(route) && body.length > 0 ? body : undefined;
+}
+
+export function headersOf(route: RouteShape, request: RouteRequest): Pair[] {
+  const headers = named(request.headers);
+  const hasType = headers.some(({ name }) => name.toLowerCase() === "content-type");
+  if (hasType || bodyOf(route, request) === undefined) return headers;
+  return [...headers, { name: "Content-Type", value: request.contentType }];
+}
+
+function byName(pairs: Pair[]): Record<string, string[]> {
+  const values = new Map<string, string[]>();
+  for (const { name, value } of pairs) values.set(name, [...(values.get(name) ?? []), value]);
+  return Object.fromEntries(values);
+}
+
+/** For call_route. */
+export function callArguments(route: RouteShape, request: RouteRequest): object {
+  const body = bodyOf(route, request);
+  const rests = route.path.split("/").filter((segment) => segment.startsWith("*"));
+  return {
+    params: { ...Object.fromEntries(rests.map((rest) => [rest.slice(1), ""])), ...request.params },
+    query: byName(named(request.query)),
+    headers: byName(headersOf(route, request)),
+    body: Array.isArray(body) ? byName(body) : body,
+  };
+}

@@ -1,0 +1,86 @@
+import { type ReactNode, useState } from "react";
+
+import { ValueView } from "../code/value-view";
+import { Facts } from "../runs/facts";
+import { RunTrouble } from "../runs/run-trouble";
+import { faultText } from "../runs/use-recording";
+import { Notice } from "../ui/states";
+import { Tabs } from "../ui/tabs";
+import { type PanelProps, PanelTrace } from "./panel-trace";
+import type { Reply, Route } from "./use-route-calls";
+import type { Running } from "./use-running";
+
+function Body({ running: { reply, execution, canRun } }: { running: Running }): ReactNode {
+  if (!reply && !execution) {
+    const next = canRun ? "Send the request to see the reply." : "A viewer cannot send requests.";
+    return <p className="run-pane-empty">{next}</p>;
+  }
+  const body = reply ? reply.body : execution?.output;
+  return (
+    <>
+      {reply?.warning && <Notice tone="warn">{reply.warning}</Notice>}
+      {reply?.error && (
+        <Notice tone="bad">
+          {faultText(reply.error)}
+          {reply.error.stack && <pre>{reply.error.stack}</pre>}
+        </Notice>
+      )}
+      {!reply && execution && <RunTrouble execution={execution} />}
+      {body === null || body === undefined ? (
+        <p className="run-pane-empty">The reply has no body.</p>
+      ) : (
+        <ValueView label="Response body" value={body} />
+      )}
+    </>
+  );
+}
+
+function Headers({ reply }: { reply: Reply }): ReactNode {
+  const entries = Object.entries(reply.headers).map(([name, value]) => [
+    name,
+    <code key={name}>{[value].flat().join("\n")}</code>,
+  ]);
+  if (entries.length === 0) return <p className="run-pane-empty">The reply has no headers.</p>;
+  return <Facts facts={Object.fromEntries(entries)} />;
+}
+
+function whyNoTrace(route: Route, reply: Reply | undefined): string {
+  if (!route.devRecordExecution)
+    return "Recording is off in development. Switch it on in the route's settings to see each step.";
+  return reply ? "No block ran for this request." : "Send the request to see each step.";
+}
+
+type Tab = "Response" | "Response headers" | "Trace" | "Logs";
+
+export function ResponsePane({ route, ...panel }: PanelProps & { route: Route }): ReactNode {
+  const { reply, execution, refusal } = panel.running;
+  const tabs: Tab[] = ["Response", "Trace"];
+  if (reply) tabs.push("Response headers");
+  if (reply?.logs) tabs.push("Logs");
+  const [chosen, setChosen] = useState<Tab>("Response");
+  const tab = tabs.includes(chosen) ? chosen : "Response";
+  const showsTrace = tab === "Trace" && execution && !refusal;
+
+  function content(): ReactNode {
+    if (refusal) return <Notice tone="bad">{refusal}</Notice>;
+    if (tab === "Trace") return <p className="run-pane-empty">{whyNoTrace(route, reply)}</p>;
+    if (tab === "Logs") return <pre className="run-logs">{reply?.logs?.join("\n")}</pre>;
+    if (tab === "Response headers" && reply) return <Headers reply={reply} />;
+    return <Body running={panel.running} />;
+  }
+
+  return (
+    <div className="run-pane">
+      <div className="run-pane-head">
+        <Tabs label="Outcome" tabs={tabs} chosen={tab} onChoose={setChosen} />
+      </div>
+      {showsTrace ? (
+        <PanelTrace {...panel} execution={execution} />
+      ) : (
+        <div className="run-pane-body" role="tabpanel" aria-label={tab} tabIndex={0}>
+          {content()}
+        </div>
+      )}
+    </div>
+  );
+}

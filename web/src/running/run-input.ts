@@ -1,0 +1,20 @@
+import { type Json, parseJson } from "../api/json";
+
+/** Why a text is not JSON. An empty one stands for no value, and is fine. */
+export function jsonFaultIn(text: string): string | undefined {
+  try {
+    readInput(text);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
+}
+
+export function readInput(text = ""): Json | undefined {
+  if (text.trim() === "") return undefined;
+  try {
+    return parseJson(text.trim());
+  } catch (error) {
+    throw new Error(`Not valid JSON: ${(error as Error).message}.`, { cause: error });
+  }
+}

@@ -1,0 +1,43 @@
+import { useState } from "react";
+
+import { callTool } from "../api/client";
+import { queries, useTool } from "../api/queries";
+import type { Target } from "../api/types";
+import type { Execution } from "../runs/execution";
+import { hasEnded, type RunRow } from "../runs/summary";
+import { useRun } from "../runs/use-run";
+import { draftOf } from "./drafts";
+import { readInput } from "./run-input";
+
+export interface DurableRuns {
+  execution?: Execution;
+  /** The page of its steps that is open, from 0. */
+  page: number;
+  setPage: (page: number) => void;
+  start: () => Promise<void>;
+}
+
+/** Starts a workflow or a flow in development, and follows its latest run there. */
+export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
+  const filter = { target, env: "development" };
+  const runs = useTool<{ items: RunRow[] }>("list_runs", filter, { enabled }).data?.items;
+  const [ownId, setOwnId] = useState<string>();
+  const [opened, setOpened] = useState<{ runId?: string; page: number }>({ page: 0 });
+
+  // A trigger's runs do not take the screen from one that the person is watching.
+  const runId = (runs?.find((run) => run.id === ownId && !hasEnded(run)) ?? runs?.[0])?.id;
+  const page = opened.runId === runId ? opened.page : 0;
+
+  async function start(): Promise<void> {
+    const input = readInput(draftOf(target.id).input);
+    setOwnId((await callTool<RunRow>("start_run", { target, input })).id);
+    await queries.invalidateQueries({ queryKey: ["list_runs"] });
+  }
+
+  return {
+    execution: useRun(runId, page).execution,
+    page,
+    setPage: (wanted) => setOpened({ runId, page: wanted }),
+    start,
+  };
+}

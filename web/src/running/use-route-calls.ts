@@ -1,0 +1,67 @@
+import { useState } from "react";
+
+import { callTool } from "../api/client";
+import type { Json } from "../api/json";
+import { useHasRole } from "../api/me";
+import { queries, useTool } from "../api/queries";
+import type { Execution } from "../runs/execution";
+import { type Fault, useRecording } from "../runs/use-recording";
+import { draftOf } from "./drafts";
+import { callArguments, completeRequest, type RouteShape } from "./request";
+
+export interface Route extends RouteShape {
+  id: string;
+  projectId: string;
+  active: boolean;
+  devRecordExecution: boolean;
+  prodVersionNumber: number | null;
+}
+
+/** From call_route. */
+export interface Reply {
+  status: number;
+  headers: Record<string, string | string[]>;
+  body: Json;
+  durationMs: number;
+  runId?: string;
+  error?: Fault;
+  logs?: string[];
+  warning?: string;
+}
+
+export interface RouteCalls {
+  /** To the request that was sent from here, unless another has come since. */
+  reply?: Reply;
+  execution?: Execution;
+  send: () => Promise<void>;
+}
+
+interface Recordings {
+  items: { id: string }[];
+}
+
+/** Sends a route's request, and follows its latest recording in development. */
+export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
+  const enabled = useHasRole("creator") && isRoute;
+  const filter = { targetId: routeId, env: "development" };
+  const latestId = useTool<Recordings>("list_recordings", filter, { enabled }).data?.items[0]?.id;
+  const [sent, setSent] = useState<{ reply: Reply; recordedIds: string[] }>();
+
+  async function send(): Promise<void> {
+    const route = await callTool<Route>("get_route", { routeId });
+    const request = completeRequest(route, draftOf(routeId));
+    const reply = await callTool<Reply>("call_route", {
+      routeId,
+      ...callArguments(route, request),
+    });
+    const { items } = await callTool<Recordings>("list_recordings", filter);
+    setSent({ reply, recordedIds: items.map(({ id }) => id) });
+    void queries.invalidateQueries({ queryKey: ["list_recordings"] });
+  }
+
+  const isOvertaken = latestId !== undefined && !sent?.recordedIds.includes(latestId);
+  // A request leaves no recording if that is off, and an older one must not pass for it.
+  const ownId = sent?.recordedIds.find((id) => id === sent.reply.runId);
+  const { execution } = useRecording(isOvertaken ? latestId : ownId);
+  return { reply: isOvertaken ? undefined : sent?.reply, execution, send };
+}

@@ -1,0 +1,33 @@
+import "./facts.css";
+
+import type { ReactNode } from "react";
+
+import type { Json } from "../api/json";
+import { ValueView } from "../code/value-view";
+
+/** Names and what they stand for. Those with nothing to say are left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([name, fact]) =>
+          fact && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{fact}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function KnownValue({ label, value }: { label: string; value?: Json }): ReactNode {
+  if (value === undefined) return null;
+  return (
+    <div className="field">
+      <h3>{label}</h3>
+      <ValueView label={label} value={value} />
+    </div>
+  );
+}

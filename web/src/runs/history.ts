@@ -1,0 +1,95 @@
+// One list, newest first, out of the two that the server keeps.
+
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+
+import { type ApiError, callTool } from "../api/client";
+import { useHasRole } from "../api/me";
+import { useSession } from "../api/session";
+import { summariseRecording, summariseRun, type Summary } from "./summary";
+
+/** Each page is found by reading all before it. */
+export const PAGES_MAX = 40;
+const ROWS_PER_PAGE = 50;
+
+/** An empty member lets everything through. Without `id`, any `kind` but route means all runs. */
+export interface HistoryFilter {
+  kind?: string;
+  id?: string;
+  status?: string;
+  env?: string;
+}
+
+interface HistoryPage {
+  items: Summary[];
+  hasNext: boolean;
+}
+
+const OUTCOMES: Record<string, string> = { succeeded: "success", failed: "failure" };
+
+async function* rowsOf<Row>(
+  tool: string,
+  args: object,
+  summarise: (row: Row) => Summary,
+): AsyncGenerator<Summary, undefined> {
+  // What arrives between two pages pushes rows from the one onto the next.
+  const seen = new Set<string>();
+  for (let page = 1; ; page++) {
+    const read = await callTool<{ items: Row[]; hasNext: boolean }>(tool, { ...args, page });
+    const unseen = read.items.map(summarise).filter(({ id }) => !seen.has(id));
+    for (const { id } of unseen) seen.add(id);
+    yield* unseen;
+    if (!read.hasNext) return undefined;
+  }
+}
+
+type Rows = AsyncIterator<Summary, undefined>;
+
+async function newestOf(count: number, runs?: Rows, recordings?: Rows): Promise<Summary[]> {
+  const next = async (rows?: Rows): Promise<Summary | undefined> => (await rows?.next())?.value;
+  const merged: Summary[] = [];
+  let [run, recording] = await Promise.all([next(runs), next(recordings)]);
+  while (merged.length < count) {
+    if (run && (!recording || run.at >= recording.at)) {
+      merged.push(run);
+      run = await next(runs);
+    } else if (recording) {
+      merged.push(recording);
+      recording = await next(recordings);
+    } else {
+      break;
+    }
+  }
+  return merged;
+}
+
+export function useHistory(
+  filter: HistoryFilter,
+  page: number,
+  rowsPerPage = ROWS_PER_PAGE,
+): UseQueryResult<HistoryPage, ApiError> {
+  const { kind, id, status, env } = filter;
+  const projectId = useSession((session) => session.projectId);
+  const outcome = status && OUTCOMES[status];
+  const hasRuns = kind !== "route";
+  const hasRecordings =
+    useHasRole("creator") && (!kind || kind === "route") && (!status || Boolean(outcome));
+
+  async function read(): Promise<HistoryPage> {
+    const target = id && kind ? { kind, id } : undefined;
+    const runs = rowsOf("list_runs", { target, status, env }, summariseRun);
+    const recorded = rowsOf("list_recordings", { targetId: id, outcome, env }, summariseRecording);
+    const end = page * rowsPerPage;
+    const rows = await newestOf(
+      end + 1,
+      hasRuns ? runs : undefined,
+      hasRecordings ? recorded : undefined,
+    );
+    return { items: rows.slice(end - rowsPerPage, end), hasNext: rows.length > end };
+  }
+
+  return useQuery<HistoryPage, ApiError>({
+    queryKey: ["run_history", projectId, filter, page, rowsPerPage, hasRecordings],
+    queryFn: read,
+    placeholderData: keepPreviousData,
+  });
+}

@@ -1,0 +1,157 @@
+import "./retry-dialog.css";
+
+import { type FormEvent, type ReactNode, useId, useState } from "react";
+
+import { useAction } from "../api/queries";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Notice } from "../ui/states";
+import { type RunAnswer, tellIfDeferred } from "./deferred";
+import { type Execution, lastStepsOf } from "./execution";
+import { useStepTitles } from "./step-title";
+
+const MODES = {
+  resume: {
+    title: "Resume",
+    about:
+      "Keeps the steps that finished and goes on from there, with your latest changes. A write that succeeded is not made again.",
+  },
+  current: {
+    title: "Start over with the current version",
+    about: "Runs every step of the canvas as it is now. Each write is made again.",
+  },
+  original: {
+    title: "Start over as it was",
+    about: "Runs every step of this run's own snapshot. Each write is made again.",
+  },
+};
+
+type Mode = keyof typeof MODES;
+
+interface ModeChoiceProps {
+  mode: Mode;
+  isChosen: boolean;
+  /** Why it cannot be chosen. */
+  obstacle?: string;
+  onChoose: (mode: Mode) => void;
+}
+
+function ModeChoice({ mode, isChosen, obstacle, onChoose }: ModeChoiceProps): ReactNode {
+  const id = useId();
+  return (
+    <label className="retry-mode">
+      <input
+        type="radio"
+        name="mode"
+        aria-labelledby={`${id}-title`}
+        aria-describedby={`${id}-about`}
+        checked={isChosen}
+        disabled={Boolean(obstacle)}
+        onChange={() => onChoose(mode)}
+      />
+      <strong id={`${id}-title`}>{MODES[mode].title}</strong>
+      <span id={`${id}-about`} className="muted">
+        {obstacle ?? MODES[mode].about}
+      </span>
+    </label>
+  );
+}
+
+interface RerunChoiceProps {
+  execution: Execution;
+  keys: string[];
+  onChange: (keys: string[]) => void;
+}
+
+function RerunChoice({ execution, keys, onChange }: RerunChoiceProps): ReactNode {
+  const titleOf = useStepTitles(execution.canvas);
+  const finished = [...lastStepsOf(execution.steps).values()].filter(
+    ({ status, type }) => status === "succeeded" && !["entrypoint", "error_handler"].includes(type),
+  );
+  if (finished.length === 0) return null;
+  return (
+    <details className="retry-rerun">
+      <summary>Run some finished blocks again too</summary>
+      <div>
+        {finished.map(({ key, type }) => (
+          <label key={key} className="row">
+            <input
+              type="checkbox"
+              checked={keys.includes(key)}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...keys, key] : keys.filter((each) => each !== key))
+              }
+            />
+            {titleOf({ key, type, isInCall: false })} <code className="muted">{key}</code>
+          </label>
+        ))}
+      </div>
+    </details>
+  );
+}
+
+interface RetryDialogProps {
+  execution: Execution;
+  onRetried?: (runId: string) => void;
+  onClose: () => void;
+}
+
+export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps): ReactNode {
+  const { summary, steps, hasCanvasChanged } = execution;
+  const retry = useAction<RunAnswer>("retry_run");
+  const hasCurrent = hasCanvasChanged !== undefined;
+  const fresh = hasCurrent ? "current" : "original";
+  const [mode, setMode] = useState<Mode>(summary.status === "succeeded" ? fresh : "resume");
+  const [rerun, setRerun] = useState<string[]>([]);
+  const doubted = steps.findLast(({ status }) => status === "in_doubt");
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    const args = { runId: summary.id, mode, rerun: mode === "resume" ? rerun : undefined };
+    retry.mutate(args, {
+      onSuccess: (answer) => {
+        onClose();
+        if (!tellIfDeferred(answer)) onRetried?.(answer.id);
+      },
+    });
+  }
+
+  return (
+    <Dialog title="Retry this run" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <p className="muted">
+          A retry is a new run in {summary.env}, with the same input.{" "}
+          {hasCurrent && `The canvas has ${hasCanvasChanged ? "" : "not "}changed since this one.`}
+        </p>
+        {doubted && (
+          <Notice tone="warn">
+            <code>{doubted.key}</code> may already have made its write, and every kind of retry
+            makes it again. Check the other system first. If the write is there, take the block out
+            of the canvas and then resume.
+          </Notice>
+        )}
+        <div className="retry-modes" role="radiogroup" aria-label="Kind of retry">
+          {(Object.keys(MODES) as Mode[]).map((each) => (
+            <ModeChoice
+              key={each}
+              mode={each}
+              isChosen={each === mode}
+              obstacle={each === "current" && !hasCurrent ? "There is no such version." : undefined}
+              onChoose={setMode}
+            />
+          ))}
+        </div>
+        {mode === "resume" && (
+          <RerunChoice execution={execution} keys={rerun} onChange={setRerun} />
+        )}
+        {retry.error && <Notice tone="bad">{retry.error.message}</Notice>}
+        <div className="dialog-actions">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" disabled={retry.isPending}>
+            {mode === "resume" ? "Resume" : "Start over"}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,62 @@
+import { RotateCw, Square } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import { useHasRole } from "../api/me";
+import { useAction } from "../api/queries";
+import { Button } from "../ui/button";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { type RunAnswer, tellIfDeferred } from "./deferred";
+import type { Execution } from "./execution";
+import { RetryDialog } from "./retry-dialog";
+import { hasEnded } from "./summary";
+
+function CancelButton({ runId }: { runId: string }): ReactNode {
+  const cancel = useAction<RunAnswer>("cancel_run");
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button look="danger" icon={Square} onClick={() => setAsking(true)}>
+        Cancel run
+      </Button>
+      {isAsking && (
+        <ConfirmDialog
+          title="Cancel this run?"
+          action="Stop it now"
+          onConfirm={() => cancel.mutateAsync({ runId }).then(tellIfDeferred)}
+          onClose={() => setAsking(false)}
+        >
+          What it has written stays, and a write that is under way may still take place. Runs that
+          it started go on.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
+
+interface RunActionsProps {
+  execution: Execution;
+  /** Gets the id of the new run. */
+  onRetried?: (runId: string) => void;
+}
+
+/** Cancel for a run that goes on, and Retry for one that has ended. */
+export function RunActions({ execution, onRetried }: RunActionsProps): ReactNode {
+  const { summary } = execution;
+  const [isRetrying, setRetrying] = useState(false);
+  if (!useHasRole("creator") || !summary.run) return null;
+  if (!hasEnded(summary)) return <CancelButton runId={summary.id} />;
+  return (
+    <>
+      <Button icon={RotateCw} disabled={!execution.canvas} onClick={() => setRetrying(true)}>
+        Retry
+      </Button>
+      {isRetrying && (
+        <RetryDialog
+          execution={execution}
+          onRetried={onRetried}
+          onClose={() => setRetrying(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from "react";
+
+import { useTool } from "../api/queries";
+import { Button } from "../ui/button";
+import type { HistoryFilter } from "./history";
+import { ENVIRONMENT_TITLES } from "./summary";
+
+const STATUS_TITLES = {
+  succeeded: "Succeeded",
+  failed: "Failed",
+  running: "Running",
+  waiting: "Waiting",
+  queued: "Queued",
+  denied: "Denied",
+  cancelled: "Cancelled",
+};
+
+const GROUP_TITLES = { route: "Routes", workflow: "Workflows", flow: "Flows" };
+
+interface Named {
+  id: string;
+  name: string;
+}
+
+function optionsOf(titles: Record<string, string>): ReactNode {
+  return Object.entries(titles).map(([value, title]) => (
+    <option key={value} value={value}>
+      {title}
+    </option>
+  ));
+}
+
+/** `chosen` is offered even if it is deleted, or beyond the first page of its list. */
+function ItemOptions(props: { kind: string; title: string; chosen?: Named }): ReactNode {
+  const { kind, title, chosen } = props;
+  const listed = useTool<{ items: Named[] }>(`list_${kind}s`).data?.items ?? [];
+  const items = chosen && !listed.some(({ id }) => id === chosen.id) ? [chosen, ...listed] : listed;
+  if (items.length === 0) return null;
+  return (
+    <optgroup label={title}>
+      {optionsOf(Object.fromEntries(items.map(({ id, name }) => [`${kind}/${id}`, name])))}
+    </optgroup>
+  );
+}
+
+interface RunFiltersProps {
+  filter: HistoryFilter;
+  /** Of the item that `filter.id` names, if its runs tell it. */
+  itemName?: string;
+  onChange: (filter: HistoryFilter) => void;
+}
+
+export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): ReactNode {
+  const chosen = filter.id ? { id: filter.id, name: itemName ?? "The chosen one" } : undefined;
+  return (
+    <div className="run-filters" role="search" aria-label="Filters">
+      <select
+        className="input"
+        aria-label="Runs of"
+        value={[filter.kind, filter.id].filter(Boolean).join("/")}
+        onChange={({ target }) => {
+          const [kind, id] = target.value.split("/");
+          onChange({ ...filter, kind, id });
+        }}
+      >
+        {optionsOf({ "": "Everything", route: "All routes", run: "All workflows and flows" })}
+        {Object.entries(GROUP_TITLES).map(([kind, title]) => (
+          <ItemOptions
+            key={kind}
+            kind={kind}
+            title={title}
+            chosen={kind === filter.kind ? chosen : undefined}
+          />
+        ))}
+      </select>
+      <select
+        className="input"
+        aria-label="Status"
+        value={filter.status ?? ""}
+        onChange={({ target }) => onChange({ ...filter, status: target.value })}
+      >
+        {optionsOf({ "": "Any status", ...STATUS_TITLES })}
+      </select>
+      <select
+        className="input"
+        aria-label="Environment"
+        value={filter.env ?? ""}
+        onChange={({ target }) => onChange({ ...filter, env: target.value })}
+      >
+        {optionsOf({ "": "Both environments", ...ENVIRONMENT_TITLES })}
+      </select>
+      {Object.values(filter).some(Boolean) && (
+        <Button look="quiet" onClick={() => onChange({})}>
+          Clear filters
+        </Button>
+      )}
+    </div>
+  );
+}

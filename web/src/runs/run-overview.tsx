@@ -1,0 +1,64 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+
+import { useHasRole } from "../api/me";
+import { Verdict } from "../approvals/approval-card";
+import { Notice } from "../ui/states";
+import { durationText, Time } from "../ui/time";
+import { type Execution, usageText } from "./execution";
+import { Facts, KnownValue } from "./facts";
+import { useApprovalsOf } from "./use-gates";
+
+/** An id starts with its time, so it is the end that tells two apart. */
+function linksTo(ids: string[]): ReactNode {
+  if (ids.length === 0) return null;
+  return ids.map((id) => (
+    <p key={id}>
+      <Link href={`/runs/${id}`}>Run {id.slice(-8)}</Link>
+    </p>
+  ));
+}
+
+export function RunOverview({ execution }: { execution: Execution }): ReactNode {
+  const { summary, stepCount, usage, retries, childRuns } = execution;
+  const { run, recording, durationMs } = summary;
+  const decided = useApprovalsOf(execution).filter(({ status }) => status !== "pending");
+  const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
+  return (
+    <>
+      <h2>{recording ? "This request" : "This run"}</h2>
+      <Facts
+        facts={{
+          Request: recording && <code>{`${recording.method} ${recording.path}`}</code>,
+          Status: recording && String(recording.statusCode),
+          Started: <Time at={summary.at} />,
+          "Started by": run?.startedBy,
+          Took: durationMs !== undefined && durationText(durationMs),
+          "Waits until": run?.wakeAt && <Time at={run.wakeAt} />,
+          Steps: stepCount.toLocaleString(),
+          Attempt: run && run.attempt > 1 && run.attempt,
+          Usage: usage && usageText(usage),
+          "Retry of": linksTo(run?.retry_of ? [run.retry_of] : []),
+          "Retried as": linksTo(retries),
+          "It started": linksTo(childRuns),
+          Id: <code>{summary.id}</code>,
+        }}
+      />
+      {execution.hasCanvasChanged && (
+        <Notice tone="info">The canvas has changed since. You see it as it ran.</Notice>
+      )}
+      {recording?.truncated && (
+        <Notice tone="info">This recording reached a size limit, so parts of it are cut.</Notice>
+      )}
+      {areValuesWithheld && <Notice tone="info">Only an admin sees production's values.</Notice>}
+      {decided.map((approval) => (
+        <section key={approval.id} className="field">
+          <h3>Gate {approval.key}</h3>
+          <Verdict approval={approval} />
+        </section>
+      ))}
+      <KnownValue label={recording ? "Request" : "Input"} value={execution.input} />
+      <KnownValue label={recording ? "Response" : "Output"} value={execution.output} />
+    </>
+  );
+}

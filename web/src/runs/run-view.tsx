@@ -1,0 +1,132 @@
+import "./run-view.css";
+
+import { ArrowLeft, Pencil } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { Link, useLocation } from "wouter";
+
+import { useDeclarations } from "../api/declarations";
+import { SnapshotView } from "../graph/snapshot-view";
+import { Badge, Status } from "../ui/badge";
+import { useTitle } from "../ui/page";
+import { Loading } from "../ui/states";
+import { blockKeyOf, type Execution, lastStepsOf, type Step, STEPS_PER_PAGE } from "./execution";
+import { KnownValue } from "./facts";
+import { RunActions } from "./run-actions";
+import { RunOverview } from "./run-overview";
+import { RunTrouble } from "./run-trouble";
+import { DetailsHead, StepDetails } from "./step-details";
+import { useStepTitles } from "./step-title";
+import { ENVIRONMENT_TITLES } from "./summary";
+import { Trace } from "./trace";
+import { useGates } from "./use-gates";
+
+function Head({ execution }: { execution: Execution }): ReactNode {
+  const { target, status, env } = execution.summary;
+  const [, navigate] = useLocation();
+  useTitle(`Run of ${target.name}`);
+  return (
+    <header className="run-head">
+      <Link
+        href={target.id ? `/runs?kind=${target.kind}&id=${target.id}` : "/runs"}
+        className="button button-quiet button-icon"
+        aria-label="All its runs"
+        title="All its runs"
+      >
+        <ArrowLeft />
+      </Link>
+      <h1 className="truncate">{target.name}</h1>
+      <span role="status" className="row">
+        <Status status={status} />
+      </span>
+      <Badge tone={env === "production" ? "info" : "neutral"}>{ENVIRONMENT_TITLES[env]}</Badge>
+      <div className="run-head-actions">
+        {target.id && (
+          <Link href={`/canvas/${target.kind}/${target.id}`} className="button">
+            <Pencil />
+            Open canvas
+          </Link>
+        )}
+        <RunActions execution={execution} onRetried={(id) => navigate(`/runs/${id}`)} />
+      </div>
+    </header>
+  );
+}
+
+/** A block, and one of its steps if another than the latest is meant. */
+interface Choice {
+  key: string;
+  stepIndex?: number;
+}
+
+interface RunViewProps {
+  execution: Execution;
+  page: number;
+  onPage: (page: number) => void;
+}
+
+export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
+  const { canvas, steps } = execution;
+  const declarations = useDeclarations().data;
+  const titleOf = useStepTitles(canvas);
+  const gates = useGates(execution);
+  const lastSteps = useMemo(() => lastStepsOf(steps), [steps]);
+  const [choice, setChoice] = useState<Choice | null>(null);
+
+  function latestOf(key?: string): Step | undefined {
+    return steps.findLast((each) => each.key === key && !each.isInCall);
+  }
+  const step = steps.find(({ index }) => index === choice?.stepIndex) ?? latestOf(choice?.key);
+  const block = canvas?.blocks.find(({ key }) => key === choice?.key);
+  const shown = step ?? (block && { ...block, isInCall: false });
+
+  function chooseBlock(key: string | null): void {
+    setChoice(key === null ? null : { key });
+    const latest = latestOf(key ?? undefined);
+    if (latest) onPage(Math.floor(latest.index / STEPS_PER_PAGE));
+  }
+
+  return (
+    <div className="run-view">
+      <Head execution={execution} />
+      <div className="run-trouble">
+        <RunTrouble execution={execution} />
+      </div>
+      <div className="run-canvas">
+        {canvas && declarations ? (
+          <SnapshotView
+            canvas={canvas}
+            declarations={declarations}
+            steps={lastSteps}
+            selectedKey={choice?.key ?? null}
+            onSelect={chooseBlock}
+            extras={gates}
+          />
+        ) : (
+          <Loading />
+        )}
+      </div>
+      <section className="run-steps" aria-label="Trace">
+        <Trace
+          execution={execution}
+          page={page}
+          onPage={onPage}
+          selected={step}
+          onSelect={(each) => setChoice({ key: blockKeyOf(each, steps), stepIndex: each.index })}
+        />
+      </section>
+      <aside className="run-details stack" aria-label="Details" tabIndex={0}>
+        {shown && (
+          <DetailsHead block={shown} title={titleOf(shown)} onClose={() => setChoice(null)} />
+        )}
+        {step && <StepDetails key={step.index} step={step} />}
+        {!step && block && (
+          <>
+            <p className="muted">This block has not run.</p>
+            <KnownValue label="Parameters" value={block.data} />
+          </>
+        )}
+        {!shown && <RunOverview execution={execution} />}
+      </aside>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+// The journal holds no inputs. These follow from the outputs, and are given only where certain.
+
+import type { Json } from "../api/json";
+import type { Canvas, Edge } from "../model/canvas";
+import { scopesOf, type Step } from "./execution";
+
+function passedOnBy(step: Step | undefined): Json | undefined {
+  return step?.status === "succeeded" && !step.isTruncated ? step.output : undefined;
+}
+
+function inputInFlow(edges: Edge[], latest: Map<string, Step>, start?: Json): Json | undefined {
+  const sources = [...new Set(edges.map(({ from }) => from))];
+  if (sources.length === 0) return start;
+  const outputs = sources.map((key) => passedOnBy(latest.get(key)));
+  if (sources.length === 1) return outputs[0];
+
+  // Only the edges that were taken count, and a block with a choice may have taken another.
+  const areAllTaken = edges.every(({ handle }) => handle === "source");
+  const wereAllPlain = sources.every((key) => (latest.get(key)?.handle ?? "source") === "source");
+  if (!areAllTaken || !wereAllPlain || outputs.includes(undefined)) return undefined;
+  return Object.fromEntries(sources.map((key, index) => [key, outputs[index] ?? null]));
+}
+
+function inputOnChain(edges: Edge[], before: Step | undefined): Json | undefined {
+  return edges.some(({ from }) => from === before?.key) ? passedOnBy(before) : undefined;
+}
+
+export function withInputs(steps: Step[], canvas: Canvas, start?: Json): Step[] {
+  const edgesInto = new Map<string, Edge[]>();
+  for (const edge of canvas.edges)
+    edgesInto.set(edge.to, [...(edgesInto.get(edge.to) ?? []), edge]);
+  const latestByKey = new Map<string, Step>();
+  const latestByScope = new Map<string, Step>();
+
+  function inputOf(step: Step, scope: string): Json | undefined {
+    const edges = edgesInto.get(step.key) ?? [];
+    if (step.type === "entrypoint") return passedOnBy(step);
+    if (step.isInCall || step.status === "skipped") return undefined;
+    if (canvas.kind === "flow") return inputInFlow(edges, latestByKey, start);
+    return inputOnChain(edges, latestByScope.get(scope));
+  }
+
+  return steps.map((step, position) => {
+    // Steps that were not read lie in between.
+    if (steps[position - 1]?.index !== step.index - 1) latestByScope.clear();
+    const scope = scopesOf(step).join("/");
+    const input = inputOf(step, scope);
+    latestByScope.set(scope, step);
+    if (!step.isInCall) latestByKey.set(step.key, step);
+    return { ...step, input };
+  });
+}

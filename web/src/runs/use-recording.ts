@@ -1,0 +1,95 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+
+import { callTool } from "../api/client";
+import type { Json, JsonObject } from "../api/json";
+import type { CanvasView } from "../api/types";
+import type { Execution, Step } from "./execution";
+import { type RecordingRow, summariseRecording } from "./summary";
+import type { Reading } from "./use-run";
+import { useSnapshot } from "./use-snapshot";
+
+interface Span {
+  blockKey: string;
+  blockType: string;
+  path?: string;
+  canvas?: string;
+  startedAt: string;
+  durationMs: number;
+  outcome: "success" | "failure" | "cancelled";
+  branch?: string | null;
+  error?: string | null;
+  truncated: boolean;
+  input?: Json;
+  output?: Json;
+}
+
+/** Why a request failed, as call_route and a recording tell it. */
+export interface Fault {
+  block?: { key: string };
+  message: string;
+  detail?: string;
+  stack?: string;
+}
+
+interface Recording extends RecordingRow {
+  metadata: { error?: Fault; request?: JsonObject; response?: { body?: Json } };
+  spans: Span[];
+  childRuns: { id: string }[];
+  snapshot?: CanvasView;
+}
+
+const STATUSES = { success: "succeeded", failure: "failed", cancelled: "cancelled" };
+
+export function faultText({ block, message, detail }: Fault): string {
+  return [block?.key, message, detail].filter(Boolean).join(": ");
+}
+
+function readSteps({ spans, snapshot }: Recording): Step[] {
+  const dataByKey = new Map(snapshot?.blocks.map(({ key, data }) => [key, data]));
+  return spans.map((span, index) => ({
+    index,
+    key: span.blockKey,
+    type: span.blockType,
+    path: span.path,
+    status: STATUSES[span.outcome],
+    startedAt: span.startedAt,
+    durationMs: span.durationMs,
+    params: span.canvas ? undefined : dataByKey.get(span.blockKey),
+    input: span.input,
+    output: span.output,
+    error: span.error ?? undefined,
+    handle: span.branch ?? undefined,
+    isTruncated: span.truncated,
+    isInCall: Boolean(span.canvas),
+  }));
+}
+
+/** Reads the recording of one request to a route. */
+export function useRecording(runId: string | undefined): Reading {
+  const query = useQuery({
+    queryKey: ["get_recording", runId],
+    queryFn: runId
+      ? () => callTool<Recording>("get_recording", { runId, full: true, snapshot: true })
+      : skipToken,
+    staleTime: "static",
+  });
+  const recording = query.data;
+  const canvas = useSnapshot("route", recording?.snapshot);
+
+  const execution = useMemo((): Execution | undefined => {
+    if (!recording) return undefined;
+    const { error, request, response } = recording.metadata;
+    return {
+      summary: { ...summariseRecording(recording), error: error && faultText(error) },
+      canvas,
+      steps: readSteps(recording),
+      stepCount: recording.spans.length,
+      input: request,
+      output: response?.body,
+      retries: [],
+      childRuns: recording.childRuns.map(({ id }) => id),
+    };
+  }, [recording, canvas]);
+  return { query, execution };
+}

@@ -1,0 +1,152 @@
+import {
+  queryOptions,
+  skipToken,
+  useQueries,
+  useQuery,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { useMemo } from "react";
+
+import { callTool } from "../api/client";
+import type { Json, JsonObject } from "../api/json";
+import { useHasRole } from "../api/me";
+import type { CanvasView } from "../api/types";
+import { type Execution, type Step, STEPS_PER_PAGE, type Usage } from "./execution";
+import { withInputs } from "./step-inputs";
+import { hasEnded, type RunRow, summariseRun } from "./summary";
+import { useSnapshot } from "./use-snapshot";
+
+/** Of a longer run, and of one that goes on, only the first, the last and the open page are read. */
+const PAGES_READ_MAX = 10;
+
+interface RunStep {
+  key: string;
+  type: string;
+  path?: string;
+  canvas?: string;
+  status: string;
+  params: JsonObject | null;
+  result: Json;
+  fullResult?: Json;
+  truncated?: boolean;
+  startedAt: string;
+  duration_ms: number;
+  error?: string;
+  handle?: string;
+  usage?: Usage;
+  kept?: boolean;
+}
+
+interface Run extends RunRow {
+  output?: Json;
+  usage?: Usage;
+  stepCount: number;
+  steps: RunStep[];
+}
+
+interface Origin {
+  snapshot: CanvasView;
+  input?: Json;
+  differs_from_snapshot?: boolean;
+  retries?: string[];
+}
+
+function readStep(step: RunStep, index: number): Step {
+  const { key, type, path, status, startedAt, error, handle, usage } = step;
+  // Where values are withheld, `params` is null, and so is every result.
+  const hasOutput = status === "succeeded" && step.params !== null;
+  return {
+    index,
+    key,
+    type,
+    path,
+    status,
+    startedAt,
+    error,
+    handle,
+    usage,
+    durationMs: step.duration_ms,
+    params: step.params ?? undefined,
+    output: hasOutput ? step.result : undefined,
+    fullOutput: step.fullResult,
+    isTruncated: step.truncated,
+    isKept: step.kept,
+    isInCall: step.canvas !== undefined,
+  };
+}
+
+type RunPage = Omit<Run, "steps"> & { steps: Step[] };
+
+async function readPage(runId: string, page: number): Promise<RunPage> {
+  const stepsOffset = page * STEPS_PER_PAGE;
+  const run = await callTool<Run>("get_run", { runId, stepsOffset });
+  return { ...run, steps: run.steps.map((step, at) => readStep(step, stepsOffset + at)) };
+}
+
+async function readOrigin(runId: string): Promise<Origin> {
+  const run = await callTool<Origin>("get_run", { runId, snapshot: true });
+  const { snapshot, input, differs_from_snapshot, retries } = run;
+  return { snapshot, input, differs_from_snapshot, retries };
+}
+
+function pageQuery(runId: string | undefined, page: number) {
+  return queryOptions({
+    queryKey: ["get_run", runId, page],
+    queryFn: runId ? () => readPage(runId, page) : skipToken,
+    staleTime: ({ state }) => (state.data && hasEnded(state.data) ? "static" : 0),
+  });
+}
+
+function laterPagesOf(run: RunPage | undefined, openPage: number): number[] {
+  if (!run) return [];
+  const count = Math.ceil(run.stepCount / STEPS_PER_PAGE);
+  const later = Array.from({ length: count }, (_, page) => page).slice(1);
+  if (hasEnded(run) && count <= PAGES_READ_MAX) return later;
+  return later.filter((page) => page === openPage || page === count - 1);
+}
+
+function joinSteps(pages: UseQueryResult<RunPage>[]): Step[] {
+  return pages.flatMap(({ data }) => data?.steps ?? []);
+}
+
+export interface Reading {
+  /** Says why `execution` is not there. */
+  query: UseQueryResult<unknown, Error>;
+  execution?: Execution;
+}
+
+/** Follows a run of a workflow or a flow. `openPage` counts its pages of steps from 0. */
+export function useRun(runId: string | undefined, openPage: number): Reading {
+  const query = useQuery(pageQuery(runId, 0));
+  const run = query.data;
+  const laterSteps = useQueries({
+    queries: laterPagesOf(run, openPage).map((page) => pageQuery(runId, page)),
+    combine: joinSteps,
+  });
+  // Under a key of its own, so that the canvas is not read again at each step.
+  const origin = useQuery({
+    queryKey: ["run_origin", runId],
+    queryFn: runId ? () => readOrigin(runId) : skipToken,
+  }).data;
+  const canvas = useSnapshot(run?.target.kind, origin?.snapshot);
+  const seesValues = useHasRole("admin") || run?.env === "development";
+
+  const execution = useMemo((): Execution | undefined => {
+    if (!run) return undefined;
+    const steps = [...run.steps, ...laterSteps];
+    const input = seesValues ? origin?.input : undefined;
+    return {
+      summary: summariseRun(run),
+      canvas,
+      hasCanvasChanged: origin?.differs_from_snapshot,
+      steps: canvas ? withInputs(steps, canvas, input) : steps,
+      stepCount: run.stepCount,
+      input,
+      output: run.output,
+      usage: run.usage,
+      retries: origin?.retries ?? [],
+      childRuns: [],
+    };
+  }, [run, laterSteps, canvas, origin, seesValues]);
+  return { query, execution };
+}
