@@ -43,10 +43,12 @@ interface SwitchProps {
   label: string;
   checked: boolean;
   disabled?: boolean;
+  /** Where a column's head says it already. */
+  hidesLabel?: boolean;
   onChange: (checked: boolean) => void;
 }
 
-export function Switch({ label, checked, disabled, onChange }: SwitchProps): ReactNode {
+export function Switch({ label, checked, disabled, hidesLabel, onChange }: SwitchProps): ReactNode {
   return (
     <label className="switch">
       <input
@@ -56,7 +58,7 @@ export function Switch({ label, checked, disabled, onChange }: SwitchProps): Rea
         disabled={disabled}
         onChange={(event) => onChange(event.target.checked)}
       />
-      {label}
+      {hidesLabel ? <span className="visually-hidden">{label}</span> : label}
     </label>
   );
 }
