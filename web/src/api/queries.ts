@@ -42,7 +42,7 @@ export function useAction<Result>(name: string): UseMutationResult<Result, ApiEr
   });
 }
 
-const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs)$/;
+const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs|get_trigger|list_triggers)$/;
 const ANY_READER = /./;
 
 /** The tools whose answers each kind of event may change. */
