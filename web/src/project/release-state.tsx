@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 
 import type { Target } from "../api/types";
+import { useItem } from "./item";
+import { StateBadge } from "./release/state-badge";
 
-export function ReleaseState(_props: { target: Target }): ReactNode {
-  return null;
+export function ReleaseState({ target }: { target: Target }): ReactNode {
+  const item = useItem(target).data;
+  return item && <StateBadge state={item} />;
 }

@@ -1,7 +1,72 @@
 import type { ReactNode } from "react";
 
-import type { Target } from "../api/types";
+import type { JsonObject } from "../api/json";
+import { useHasRole } from "../api/me";
+import { useTool } from "../api/queries";
+import type { Kind, Target } from "../api/types";
+import { change } from "./change";
+import { TextField } from "./form/fields";
+import { FormDialog } from "./form/form-dialog";
+import { LoadingDialog } from "./form/loading-dialog";
+import { idArgumentOf, KIND_TITLES } from "./item";
+import { EnvironmentFields } from "./settings/environment-fields";
+import { ITEM_BLAME, LimitFields, NamingFields } from "./settings/general-fields";
+import { InputFields } from "./settings/input-fields";
+import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./settings/route-fields";
 
-export function SettingsDialog(_props: { target: Target; onClose: () => void }): ReactNode {
-  return null;
+function tabsOf(kind: Kind): Record<string, ReactNode> {
+  const naming = <NamingFields kind={kind} isNew={false} />;
+  if (kind === "custom_block") {
+    return {
+      General: (
+        <>
+          {naming}
+          <TextField name="docs" label="Notes on using it" rows={5} />
+        </>
+      ),
+      Parameters: <InputFields />,
+    };
+  }
+  return {
+    General: (
+      <>
+        {naming}
+        <LimitFields kind={kind} />
+      </>
+    ),
+    ...(kind === "route" && {
+      Body: <BodyFields />,
+      "Query and path": <ParameterFields />,
+      Responses: <ResponseFields />,
+      CORS: <CorsFields />,
+    }),
+    Environments: <EnvironmentFields kind={kind} />,
+  };
+}
+
+interface SettingsDialogProps {
+  target: Target;
+  onClose: () => void;
+}
+
+export function SettingsDialog({ target, onClose }: SettingsDialogProps): ReactNode {
+  const { kind } = target;
+  const item = useTool<JsonObject>(`get_${kind}`, idArgumentOf(target));
+  const mayChange = useHasRole("creator");
+  if (!item.data) return <LoadingDialog query={item} onClose={onClose} />;
+  return (
+    <FormDialog
+      title={`${KIND_TITLES[kind]} settings`}
+      action="Save"
+      stored={item.data}
+      blame={ITEM_BLAME}
+      isWide={kind === "route" || kind === "custom_block"}
+      isReadOnly={!mayChange}
+      tabs={tabsOf(kind)}
+      onSubmit={({ changes }) =>
+        change(`save_${kind}`, { ...idArgumentOf(target), ...changes }, "Saved the settings.")
+      }
+      onClose={onClose}
+    />
+  );
 }

@@ -56,7 +56,9 @@ export function Screens(): ReactNode {
       ))}
       <Route path="/runs/:id">{({ id }) => <RunScreen id={id} />}</Route>
       <Route path="/canvas/:kind/:id">
-        {({ kind, id }) => (isKind(kind) ? <CanvasInItsProject kind={kind} id={id} /> : <NotFound />)}
+        {({ kind, id }) =>
+          isKind(kind) ? <CanvasInItsProject kind={kind} id={id} /> : <NotFound />
+        }
       </Route>
       <Route>
         <NotFound />

@@ -15,7 +15,16 @@ import type { ReactNode } from "react";
 
 import type { Kind, Role } from "../api/types";
 import { ApprovalsScreen } from "../approvals/approvals-screen";
+import { AppConfigScreen } from "../project/app-config/app-config-screen";
+import { HomeScreen } from "../project/home/home-screen";
+import { IntegrationsScreen } from "../project/integrations/integrations-screen";
 import { isKind, KIND_ICONS, KIND_TITLES, listPathOf } from "../project/item";
+import { ItemsScreen } from "../project/items/items-screen";
+import { LogsScreen } from "../project/logs/logs-screen";
+import { MigrationsScreen } from "../project/migrations/migrations-screen";
+import { ProjectsScreen } from "../project/projects/projects-screen";
+import { TokensScreen } from "../project/tokens/tokens-screen";
+import { TriggersScreen } from "../project/triggers/triggers-screen";
 import { RunsScreen } from "../runs/runs-screen";
 
 /** An entry of the navigation, and the screen that it leads to. */
@@ -39,14 +48,19 @@ function section(
 }
 
 function sectionOf(kind: Kind): Section {
-  return section(listPathOf(kind), `${KIND_TITLES[kind]}s`, KIND_ICONS[kind], null);
+  return section(
+    listPathOf(kind),
+    `${KIND_TITLES[kind]}s`,
+    KIND_ICONS[kind],
+    <ItemsScreen kind={kind} />,
+  );
 }
 
 export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
   {
     title: "",
     sections: [
-      section("/", "Home", House, null),
+      section("/", "Home", House, <HomeScreen />),
       section("/approvals", "Approvals", Inbox, <ApprovalsScreen />),
       section("/runs", "Runs", Activity, <RunsScreen />),
     ],
@@ -58,23 +72,23 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
       sectionOf("workflow"),
       sectionOf("flow"),
       sectionOf("custom_block"),
-      section("/triggers", "Triggers", Clock, null),
+      section("/triggers", "Triggers", Clock, <TriggersScreen />),
     ],
   },
   {
     title: "Data",
     sections: [
-      section("/integrations", "Integrations", Plug, null, "creator"),
-      section("/migrations", "Migrations", Database, null, "creator"),
-      section("/app-config", "App config", SlidersHorizontal, null, "creator"),
+      section("/integrations", "Integrations", Plug, <IntegrationsScreen />, "creator"),
+      section("/migrations", "Migrations", Database, <MigrationsScreen />, "creator"),
+      section("/app-config", "App config", SlidersHorizontal, <AppConfigScreen />, "creator"),
     ],
   },
   {
     title: "Manage",
     sections: [
-      section("/logs", "Logs", ScrollText, null),
-      section("/tokens", "Tokens", KeyRound, null, "admin"),
-      section("/projects", "Projects", FolderOpen, null),
+      section("/logs", "Logs", ScrollText, <LogsScreen />),
+      section("/tokens", "Tokens", KeyRound, <TokensScreen />, "admin"),
+      section("/projects", "Projects", FolderOpen, <ProjectsScreen />),
     ],
   },
 ];

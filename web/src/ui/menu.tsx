@@ -16,6 +16,8 @@ const MARGIN = 8;
 export interface MenuItem {
   label: string;
   icon?: LucideIcon;
+  /** Its shortcut. */
+  hint?: string;
   /** Makes it one of a choice. */
   isChosen?: boolean;
   isDangerous?: boolean;
@@ -33,7 +35,7 @@ interface MenuProps {
 }
 
 /** Opens towards the middle of the window, where there is most room. */
-function placeBeside({ top, right, bottom, left }: DOMRect): CSSProperties {
+export function placeBeside({ top, right, bottom, left }: DOMRect): CSSProperties {
   const { clientWidth, clientHeight } = document.documentElement;
   const across = left < clientWidth / 2 ? { left } : { right: clientWidth - right };
   return top < clientHeight / 2
@@ -50,23 +52,72 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   items.at(next)?.focus();
 }
 
-/** A button that opens a list of commands. */
-export function Menu({ label, items, className, children }: MenuProps): ReactNode {
-  const opener = useRef<HTMLButtonElement>(null);
-  const list = useRef<HTMLDivElement>(null);
-  const [place, setPlace] = useState<CSSProperties | null>(null);
-  useEffect(() => list.current?.querySelector("button")?.focus(), [place]);
+interface MenuListProps {
+  label: string;
+  items: MenuItem[];
+  place: CSSProperties;
+  onClose: () => void;
+}
 
-  function close(): void {
-    opener.current?.focus();
-    setPlace(null);
-  }
+/** An open menu. */
+export function MenuList({ label, items, place, onClose }: MenuListProps): ReactNode {
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => list.current?.querySelector("button")?.focus(), []);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     event.stopPropagation();
     if (event.key !== "Escape" && event.key !== "Tab") return moveFocus(event);
     event.preventDefault();
-    close();
+    onClose();
+  }
+
+  return (
+    <>
+      <div className="menu-backdrop" onClick={onClose} />
+      <div
+        ref={list}
+        className="menu"
+        role="menu"
+        aria-label={label}
+        style={place}
+        onKeyDown={onKeyDown}
+      >
+        {items.map(({ icon: Icon, ...item }) => (
+          <button
+            key={item.label}
+            type="button"
+            role={item.isChosen === undefined ? "menuitem" : "menuitemradio"}
+            aria-checked={item.isChosen}
+            data-dangerous={item.isDangerous}
+            data-starts-group={item.startsGroup}
+            onClick={() => {
+              onClose();
+              item.onChoose();
+            }}
+          >
+            {Icon && <Icon />}
+            <span className="grow truncate">{item.label}</span>
+            {item.hint && (
+              <kbd className="muted" aria-hidden>
+                {item.hint}
+              </kbd>
+            )}
+            {item.isChosen && <Check />}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+/** A button that opens a list of commands. */
+export function Menu({ label, items, className, children }: MenuProps): ReactNode {
+  const opener = useRef<HTMLButtonElement>(null);
+  const [place, setPlace] = useState<CSSProperties | null>(null);
+
+  function close(): void {
+    opener.current?.focus();
+    setPlace(null);
   }
 
   return (
@@ -83,36 +134,7 @@ export function Menu({ label, items, className, children }: MenuProps): ReactNod
       >
         {children ?? <Ellipsis />}
       </button>
-      {place && <div className="menu-backdrop" onClick={close} />}
-      {place && (
-        <div
-          ref={list}
-          className="menu"
-          role="menu"
-          aria-label={label}
-          style={place}
-          onKeyDown={onKeyDown}
-        >
-          {items.map(({ icon: Icon, ...item }) => (
-            <button
-              key={item.label}
-              type="button"
-              role={item.isChosen === undefined ? "menuitem" : "menuitemradio"}
-              aria-checked={item.isChosen}
-              data-dangerous={item.isDangerous}
-              data-starts-group={item.startsGroup}
-              onClick={() => {
-                close();
-                item.onChoose();
-              }}
-            >
-              {Icon && <Icon />}
-              <span className="grow truncate">{item.label}</span>
-              {item.isChosen && <Check />}
-            </button>
-          ))}
-        </div>
-      )}
+      {place && <MenuList label={label} items={items} place={place} onClose={close} />}
     </>
   );
 }

@@ -1,0 +1,29 @@
+import { callTool } from "../api/client";
+import { queries } from "../api/queries";
+import { toast } from "../ui/toast";
+
+interface Outcome {
+  status?: string;
+  warning?: string;
+  warnings?: string[];
+}
+
+/**
+ * Changes something through a tool, and says `done` once the screen shows it. Gives null for a
+ * change that waits for approval, and throws a refusal.
+ */
+export async function change<Result = { id: string }>(
+  tool: string,
+  args: object,
+  done?: string,
+): Promise<Result | null> {
+  const result = await callTool<Result & Outcome>(tool, args);
+  await queries.invalidateQueries();
+  if (result.status === "awaiting_approval") {
+    toast("This changes production, so it waits for an admin's approval.");
+    return null;
+  }
+  const news = [done, result.warning, ...(result.warnings ?? [])].filter(Boolean).join(" ");
+  if (news) toast(news);
+  return result;
+}

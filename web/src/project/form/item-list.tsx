@@ -1,0 +1,43 @@
+import { Plus } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { flushSync } from "react-dom";
+
+import type { Json } from "../../api/json";
+import { Button } from "../../ui/button";
+import { Refused } from "./fields";
+import { usePlace } from "./form";
+import { listIn } from "./values";
+
+interface ItemListProps {
+  name: string;
+  noun: string;
+  /** What a new item holds. */
+  blank: Json;
+  /** An item's controls, given its place. */
+  children: (place: string) => ReactNode;
+}
+
+export function ItemList({ name, noun, blank, children }: ItemListProps): ReactNode {
+  const { value, set } = usePlace(name);
+  const items = listIn(value);
+  const button = useRef<HTMLButtonElement>(null);
+
+  function add(): void {
+    flushSync(() => set([...items, blank]));
+    button.current?.previousElementSibling?.querySelector("input")?.focus();
+  }
+
+  return (
+    <div className="form-list">
+      <Refused name={name} />
+      {items.map((_, index) => (
+        <div key={index} className="form-box" role="group" aria-label={`${noun} ${index + 1}`}>
+          {children(`${name}[${index}]`)}
+        </div>
+      ))}
+      <Button ref={button} icon={Plus} onClick={add}>
+        Add {noun}
+      </Button>
+    </div>
+  );
+}

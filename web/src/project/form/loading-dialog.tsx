@@ -1,0 +1,20 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+
+import { Dialog } from "../../ui/dialog";
+import { Loaded } from "../../ui/states";
+
+interface LoadingDialogProps {
+  /** The one whose answer is missing. */
+  query: UseQueryResult<unknown, Error>;
+  onClose: () => void;
+}
+
+/** Stands in for a form until what it changes has been read. */
+export function LoadingDialog({ query, onClose }: LoadingDialogProps): ReactNode {
+  return (
+    <Dialog title="One moment" onClose={onClose}>
+      <Loaded query={query}>{() => null}</Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+export interface Problem {
+  /** Empty if the refusal names no field. */
+  place: string;
+  reason: string;
+}
+
+/** For refusals that start with no field's name: a field, and the words that blame it. */
+export type Blame = Record<string, RegExp>;
+
+const PLACED = /^([a-z]\w*(?:\.[\w-]+|\[\d+\])*): (.*)$/s;
+const BETWEEN_PROBLEMS = /; (?=[a-z][\w.[\]-]*: )/;
+const ADVICE_FOR_AGENTS = / To change (it|one), give \w+( \S+)?\.$/;
+
+function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function problemsIn(refusal: string, blame: Blame = {}): Problem[] {
+  return refusal
+    .replace(ADVICE_FOR_AGENTS, "")
+    .split(BETWEEN_PROBLEMS)
+    .map((text) => {
+      const [, place, reason] = PLACED.exec(text) ?? [];
+      if (place && reason) return { place, reason: sentence(reason) };
+      const blamed = Object.entries(blame).find(([, words]) => words.test(text));
+      return { place: blamed?.[0] ?? "", reason: sentence(text) };
+    });
+}

@@ -1,0 +1,104 @@
+import "./home-screen.css";
+
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+
+import { useMe } from "../../api/me";
+import { useTool } from "../../api/queries";
+import type { Kind } from "../../api/types";
+import { usePendingCount } from "../../approvals/pending";
+import { RecentRuns } from "../../runs/recent-runs";
+import { Page } from "../../ui/page";
+import { Loaded } from "../../ui/states";
+import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
+import { useAll } from "../list/use-all";
+import type { LogEntry } from "../logs/logs-screen";
+import { useProject } from "../projects/projects";
+import type { Trigger } from "../triggers/trigger";
+import { ConnectAgent } from "./connect-agent";
+import { nextStep, type ProjectState } from "./next-step";
+
+const WITH_VERSIONS = { versions: true };
+const KINDS: Kind[] = ["route", "workflow", "flow", "custom_block"];
+
+function NextStep({ state }: { state: ProjectState }): ReactNode {
+  const { icon: Icon, title, about, action, path } = nextStep(state);
+  return (
+    <section className="card home-step" aria-label="Next step">
+      <span className="home-step-icon">
+        <Icon />
+      </span>
+      <div className="grow">
+        <h2>{title}</h2>
+        <p className="muted">{about}</p>
+      </div>
+      <Link href={path} className="button button-primary">
+        {action}
+        <ArrowRight />
+      </Link>
+    </section>
+  );
+}
+
+function Tally({ kind, items }: { kind: Kind; items: Item[] }): ReactNode {
+  const Icon = KIND_ICONS[kind];
+  const live = items.filter((item) => item.prodVersionNumber && item.active !== false);
+  return (
+    <Link href={listPathOf(kind)} className="card home-tally">
+      <span className="row muted">
+        <Icon />
+        {KIND_TITLES[kind]}s
+      </span>
+      <span>
+        <strong>{items.length}</strong>{" "}
+        {items.length > 0 && <span className="muted">{live.length} live</span>}
+      </span>
+    </Link>
+  );
+}
+
+function Overview(): ReactNode {
+  const { role } = useMe();
+  const pendingCount = usePendingCount();
+  const lists = {
+    route: useAll<Item>("list_routes", WITH_VERSIONS),
+    workflow: useAll<Item>("list_workflows", WITH_VERSIONS),
+    flow: useAll<Item>("list_flows", WITH_VERSIONS),
+    custom_block: useTool<Item[]>("list_custom_blocks", WITH_VERSIONS),
+  };
+  const triggers = useAll<Trigger>("list_triggers");
+  const errors = useTool<LogEntry[]>("get_system_logs", { type: "compile", level: "error" });
+  const missing = [...Object.values(lists), triggers, errors].find(({ data }) => !data);
+  if (missing) return <Loaded<unknown> query={missing}>{() => null}</Loaded>;
+
+  const state: ProjectState = {
+    role,
+    pendingCount,
+    items: KINDS.flatMap((kind) => lists[kind].data?.map((item) => ({ ...item, kind })) ?? []),
+    triggers: triggers.data ?? [],
+    brokenIds: errors.data?.map((entry) => entry.resourceId) ?? [],
+  };
+  return (
+    <>
+      <NextStep state={state} />
+      <div className="home-tallies">
+        {KINDS.map((kind) => (
+          <Tally key={kind} kind={kind} items={lists[kind].data ?? []} />
+        ))}
+      </div>
+      <ConnectAgent />
+      <h2 className="home-heading">Recent runs</h2>
+      <RecentRuns />
+    </>
+  );
+}
+
+export function HomeScreen(): ReactNode {
+  const project = useProject().data;
+  return (
+    <Page title="Home" about={project && (project.description || `The project ${project.name}.`)}>
+      <Overview />
+    </Page>
+  );
+}

@@ -1,0 +1,12 @@
+import { useTool } from "../api/queries";
+
+export interface Instance {
+  version: string;
+  routesUrl: string;
+  /** Only an admin is told this. */
+  mcpCommand?: string;
+}
+
+export function useInstance(): Instance | undefined {
+  return useTool<Instance>("get_instance_info").data;
+}

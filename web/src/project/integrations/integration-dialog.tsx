@@ -1,0 +1,106 @@
+import "./integrations.css";
+
+import type { ReactNode } from "react";
+
+import type { FieldDeclaration } from "../../api/declarations";
+import type { JsonObject } from "../../api/json";
+import { useHasRole } from "../../api/me";
+import { useTool } from "../../api/queries";
+import { Notice } from "../../ui/states";
+import { change } from "../change";
+import { TextField } from "../form/fields";
+import { type Draft, useForm } from "../form/form";
+import { FormDialog } from "../form/form-dialog";
+import { LoadingDialog } from "../form/loading-dialog";
+import { SyncField } from "../form/sync-field";
+import { isSame, valueAt } from "../form/values";
+import { ConnectionFields } from "./connection-fields";
+import { ConnectionTest, maskedSettingsIn } from "./connection-test";
+import { GROUP_TITLES, type Variant } from "./integration";
+
+/** The server keeps a secret whose masked setting comes back as it was, but not an edited one. */
+function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {
+  for (const environment of ["devConfig", "config"]) {
+    for (const name of maskedSettingsIn(changes[environment])) {
+      const place = `${environment}.${name}`;
+      if (isSame(valueAt(changes, place), valueAt(stored, place))) continue;
+      throw new Error(`${place}: type the real secret in place of the stars.`);
+    }
+  }
+}
+
+interface IntegrationDialogProps extends Variant {
+  /** Absent for a new one. */
+  id?: string;
+  onClose: () => void;
+}
+
+function Development(props: Variant & { id?: string; fields: FieldDeclaration[] }): ReactNode {
+  const { values, changes } = useForm();
+  return (
+    <>
+      {!values.syncDev && <ConnectionFields name="devConfig" fields={props.fields} />}
+      {!("syncDev" in changes) && <ConnectionTest {...props} />}
+      <SyncField what="settings" />
+    </>
+  );
+}
+
+export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
+  const { id, group, variant, onClose } = props;
+  const isAdmin = useHasRole("admin");
+  const schema = useTool<{ fields: FieldDeclaration[] }>("get_integration_schema", {
+    group,
+    variant,
+    format: "json",
+  });
+  const saved = { enabled: id !== undefined };
+  const development = useTool<JsonObject>("get_integration", { integrationId: id }, saved);
+  const production = useTool<JsonObject>(
+    "get_integration",
+    { integrationId: id, env: "production" },
+    saved,
+  );
+  const missing = (id ? [schema, development, production] : [schema]).find(({ data }) => !data);
+  if (missing) return <LoadingDialog query={missing} onClose={onClose} />;
+
+  const fields = schema.data?.fields ?? [];
+  const stored: JsonObject = { name: "", ...development.data, ...production.data };
+  // What development shows then is production's, and not its own.
+  if (stored.syncDev) delete stored.devConfig;
+
+  function save({ values, changes }: Draft): Promise<unknown> {
+    refuseEditedMasks(changes, stored);
+    const args = id ? { integrationId: id, ...changes } : { group, variant, ...values };
+    return change("save_integration", args, `Saved ${String(values.name)}.`);
+  }
+
+  const kind = `${variant} ${GROUP_TITLES[group].toLowerCase()}`;
+  return (
+    <FormDialog
+      title={id ? kind : `New ${kind}`}
+      action={id ? "Save" : "Create"}
+      stored={stored}
+      blame={{ name: /already exists|^The name/ }}
+      onSubmit={save}
+      onClose={onClose}
+      isWide
+      tabs={{
+        Development: <Development {...{ id, group, variant, fields }} />,
+        Production: (
+          <>
+            {!isAdmin && fields.length > 0 && (
+              <Notice tone="info">
+                Only an admin sees production's settings. What you enter here replaces them all,
+                once approved.
+              </Notice>
+            )}
+            <ConnectionFields name="config" fields={fields} />
+          </>
+        ),
+      }}
+    >
+      <TextField name="name" label="Name" help="Blocks choose their connection by it." />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import { useLocation } from "wouter";
+
+import { isObject, type JsonObject, parseJson } from "../../api/json";
+import type { Kind } from "../../api/types";
+import { Field } from "../../ui/field";
+import { change } from "../change";
+import { type Draft, useForm, usePlace } from "../form/form";
+import { FormDialog } from "../form/form-dialog";
+import { TEXT } from "../form/spellings";
+import { canvasPathOf, nounOf } from "../item";
+import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
+
+const FLOW_FILE_MB_MAX = 8;
+
+const BLANKS: Record<Kind, JsonObject> = {
+  route: { name: "", method: "GET", path: "/" },
+  workflow: { name: "" },
+  flow: { name: "" },
+  custom_block: { name: "" },
+};
+
+/** The flow in a file, or else the reason why there is none. */
+async function readFlowFile(file: File): Promise<JsonObject | string> {
+  if (file.size > FLOW_FILE_MB_MAX * 2 ** 20) return `the file is over ${FLOW_FILE_MB_MAX} MB.`;
+  try {
+    const flow = parseJson(await file.text());
+    return isObject(flow) ? flow : "the file holds no flow, which is an object with nodes.";
+  } catch (error) {
+    return `the file is not JSON. ${(error as Error).message}.`;
+  }
+}
+
+function FlowFileField(): ReactNode {
+  const { values, set } = useForm();
+  const { error } = usePlace("graph");
+
+  async function take(file: File | undefined): Promise<void> {
+    const graph = file && (await readFlowFile(file));
+    set("graph", graph);
+    if (!file || !isObject(graph)) return;
+    if (!values.name) set("name", TEXT.write(graph.name) || file.name.replace(/\.json$/i, ""));
+    if (!values.description) set("description", graph.description);
+  }
+
+  return (
+    <Field
+      label="Start from a flow file"
+      help="Optional. Easel's own, or a Drawflow export."
+      error={error}
+    >
+      {(control) => (
+        <input
+          {...control}
+          className="form-file"
+          type="file"
+          accept=".json,application/json"
+          onChange={(event) => void take(event.target.files?.[0])}
+        />
+      )}
+    </Field>
+  );
+}
+
+/** Makes an item, and opens its canvas. */
+export function NewItemDialog({ kind, onClose }: { kind: Kind; onClose: () => void }): ReactNode {
+  const [, navigate] = useLocation();
+
+  async function create({ values }: Draft): Promise<void> {
+    if (typeof values.graph === "string") throw new Error(`graph: ${values.graph}`);
+    const created = await change(`save_${kind}`, values);
+    // First, so that Back leads to the list and not to this form.
+    onClose();
+    if (created) navigate(canvasPathOf({ kind, id: created.id }));
+  }
+
+  return (
+    <FormDialog
+      title={`New ${nounOf(kind)}`}
+      action="Create"
+      stored={BLANKS[kind]}
+      blame={ITEM_BLAME}
+      staysOpen
+      onSubmit={create}
+      onClose={onClose}
+    >
+      <NamingFields kind={kind} isNew />
+      {kind === "flow" && <FlowFileField />}
+    </FormDialog>
+  );
+}

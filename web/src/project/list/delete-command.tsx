@@ -1,0 +1,37 @@
+import { Trash2 } from "lucide-react";
+
+import { ConfirmDialog } from "../../ui/confirm-dialog";
+import type { MenuItem } from "../../ui/menu";
+import { change } from "../change";
+import type { OpenDialog } from "./use-dialog";
+
+interface Deletion {
+  verb?: "Delete" | "Revoke";
+  name: string;
+  /** What is lost, and what stays. */
+  consequence: string;
+  tool: string;
+  args: object;
+}
+
+/** A row's command that asks first. */
+export function deleteCommand(open: OpenDialog, deletion: Deletion): MenuItem {
+  const { verb = "Delete", name, consequence, tool, args } = deletion;
+  return {
+    label: verb,
+    icon: Trash2,
+    isDangerous: true,
+    startsGroup: true,
+    onChoose: () =>
+      open((close) => (
+        <ConfirmDialog
+          title={`${verb} ${name}?`}
+          action={verb}
+          onConfirm={() => change(tool, args, `${verb}d ${name}.`)}
+          onClose={close}
+        >
+          {consequence}
+        </ConfirmDialog>
+      )),
+  };
+}

@@ -1,0 +1,160 @@
+import "./listing.css";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { type LucideIcon, Search } from "lucide-react";
+import type { ReactNode } from "react";
+
+import { callTool } from "../../api/client";
+import { useSession } from "../../api/session";
+import { Menu, type MenuItem } from "../../ui/menu";
+import { Pager } from "../../ui/pager";
+import { Empty, Loaded } from "../../ui/states";
+import { useQueryValue } from "./use-query-value";
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** It takes only the width of its content. */
+  isNarrow?: boolean;
+}
+
+interface ListingProps<Row> {
+  tool: string;
+  args?: object;
+  /** In the plural. */
+  noun: string;
+  columns: Column<Row>[];
+  nameOf: (row: Row) => string;
+  /** For a tool that takes no `search`: the text in which a row is searched here. */
+  textOf?: (row: Row) => string;
+  commandsOf?: (row: Row) => MenuItem[];
+  /** More controls beside the search. */
+  filters?: ReactNode;
+  empty: { icon: LucideIcon; title?: string; text: string; action?: ReactNode };
+}
+
+interface Rows<Row> {
+  items: Row[];
+  hasNext: boolean;
+}
+
+function Table<Row>(props: ListingProps<Row> & { rows: Row[] }): ReactNode {
+  const { noun, columns, rows, nameOf, commandsOf } = props;
+  return (
+    <div className="table listing-table">
+      <table aria-label={noun}>
+        <thead>
+          <tr>
+            {columns.map(({ title, isNarrow }) => (
+              <th key={title} data-narrow={isNarrow}>
+                {title}
+              </th>
+            ))}
+            {commandsOf && (
+              <th data-narrow>
+                <span className="visually-hidden">Commands</span>
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => {
+            const commands = commandsOf?.(row);
+            return (
+              <tr key={(row as { id?: string }).id ?? index}>
+                {columns.map(({ title, cell, isNarrow }) => (
+                  <td key={title} data-narrow={isNarrow}>
+                    {cell(row)}
+                  </td>
+                ))}
+                {commands && (
+                  <td className="listing-commands">
+                    {commands.length > 0 && (
+                      <Menu label={`More for ${nameOf(row)}`} items={commands} />
+                    )}
+                  </td>
+                )}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+/** What a tool lists, with a search, pages and a menu for each row. */
+export function Listing<Row>(props: ListingProps<Row>): ReactNode {
+  const { tool, noun, textOf, filters, empty } = props;
+  const projectId = useSession((session) => session.projectId);
+  const [search, setSearch] = useQueryValue("search");
+  const [pageText, setPage] = useQueryValue("page");
+  const page = Math.max(1, Number.parseInt(pageText) || 1);
+  const wanted = search.trim();
+
+  const args = {
+    ...props.args,
+    ...(page > 1 && { page }),
+    ...(wanted && !textOf && { search: wanted }),
+  };
+  const query = useQuery({
+    queryKey: [tool, projectId, args],
+    queryFn: () => callTool<Row[] | Rows<Row>>(tool, args),
+    placeholderData: keepPreviousData,
+  });
+
+  function show(answer: Row[] | Rows<Row>): ReactNode {
+    const { items, hasNext } = Array.isArray(answer) ? { items: answer, hasNext: false } : answer;
+    const rows = items.filter(
+      (row) => !textOf || textOf(row).toLowerCase().includes(wanted.toLowerCase()),
+    );
+    const isBare = !wanted && page === 1 && !query.isPlaceholderData;
+    return (
+      <>
+        {rows.length > 0 && <Table {...props} rows={rows} />}
+        {rows.length === 0 && (
+          <div className="card">
+            {isBare ? (
+              <Empty icon={empty.icon} title={empty.title ?? `No ${noun} yet`}>
+                <p>{empty.text}</p>
+                {empty.action}
+              </Empty>
+            ) : (
+              <Empty icon={Search} title={`No ${noun} match`} />
+            )}
+          </div>
+        )}
+        <Pager page={page} hasNext={hasNext} onPage={(to) => setPage(String(to))} />
+      </>
+    );
+  }
+
+  return (
+    <>
+      <div className="listing-filters">
+        <span className="listing-search">
+          <Search />
+          <input
+            className="input"
+            type="search"
+            aria-label={`Search ${noun}`}
+            placeholder={`Search ${noun}`}
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
+        </span>
+        {filters}
+      </div>
+      <Loaded query={query}>{show}</Loaded>
+    </>
+  );
+}
+
+/** A row's name, where choosing it opens a dialog. */
+export function RowOpener(props: { onOpen: () => void; children: ReactNode }): ReactNode {
+  return (
+    <button type="button" className="listing-opener" onClick={props.onOpen}>
+      {props.children}
+    </button>
+  );
+}

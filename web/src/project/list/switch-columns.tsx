@@ -1,0 +1,58 @@
+import { type ReactNode, useState } from "react";
+
+import { useHasRole } from "../../api/me";
+import { Switch } from "../../ui/field";
+import { toast } from "../../ui/toast";
+import { change } from "../change";
+import type { Column } from "./listing";
+
+interface LiveSwitchProps {
+  label: string;
+  isOn: boolean;
+  onSwitch: (isOn: boolean) => Promise<unknown>;
+}
+
+/** It moves at once, and goes back if the change is refused or must wait. */
+function LiveSwitch({ label, isOn, onSwitch }: LiveSwitchProps): ReactNode {
+  const [wanted, setWanted] = useState<boolean | null>(null);
+  async function onChange(checked: boolean): Promise<void> {
+    setWanted(checked);
+    await onSwitch(checked).catch(toast);
+    setWanted(null);
+  }
+  return (
+    <Switch
+      label={label}
+      hidesLabel
+      checked={wanted ?? isOn}
+      disabled={!useHasRole("creator")}
+      onChange={(checked) => void onChange(checked)}
+    />
+  );
+}
+
+interface Switched {
+  id: string;
+  name: string;
+  active?: boolean;
+  devActive?: boolean;
+}
+
+const SWITCHES = [
+  { title: "Development", field: "devActive" },
+  { title: "Production", field: "active" },
+] as const;
+
+export function switchColumns(tool: string, idArgument: string): Column<Switched>[] {
+  return SWITCHES.map(({ title, field }) => ({
+    title,
+    isNarrow: true,
+    cell: (row) => (
+      <LiveSwitch
+        label={`${row.name} in ${title.toLowerCase()}`}
+        isOn={row[field] === true}
+        onSwitch={(isOn) => change(tool, { [idArgument]: row.id, [field]: isOn })}
+      />
+    ),
+  }));
+}

@@ -1,0 +1,17 @@
+import { useSearchParams } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+
+/** A value in the address, so that Back returns to the same rows. Changing it leads to page 1. */
+export function useQueryValue(name: string): [string, (value: string) => void] {
+  const [rendered] = useSearchParams();
+  function set(value: string): void {
+    // Not `rendered`: a form may close after its screen has been left.
+    const query = new URLSearchParams(location.search);
+    if (value === (query.get(name) ?? "")) return;
+    query.delete("page");
+    if (value) query.set(name, value);
+    else query.delete(name);
+    navigate(`${location.pathname}?${query}`.replace(/\?$/, ""), { replace: true });
+  }
+  return [rendered.get(name) ?? "", set];
+}

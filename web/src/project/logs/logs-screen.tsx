@@ -1,0 +1,154 @@
+import "./logs-screen.css";
+
+import { CircleX, Info, ScrollText, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+
+import type { JsonObject } from "../../api/json";
+import type { Kind } from "../../api/types";
+import { ValueView } from "../../code/value-view";
+import { Badge } from "../../ui/badge";
+import { Dialog } from "../../ui/dialog";
+import { Page } from "../../ui/page";
+import { Time } from "../../ui/time";
+import { canvasPathOf, KIND_TITLES, titleOf } from "../item";
+import { type Column, Listing, RowOpener } from "../list/listing";
+import { useDialog } from "../list/use-dialog";
+import { useQueryValue } from "../list/use-query-value";
+
+const ENTRIES_MAX = 200;
+
+const LEVELS = {
+  info: { title: "Info", tone: "neutral", icon: Info },
+  warn: { title: "Warning", tone: "warn", icon: TriangleAlert },
+  error: { title: "Error", tone: "bad", icon: CircleX },
+} as const;
+
+const FILTERS = {
+  env: { label: "Environment", choices: { "": "Development", production: "Production" } },
+  level: {
+    label: "Level",
+    choices: { "": "All levels", error: "Errors", warn: "Warnings", info: "Info" },
+  },
+  type: { label: "Kind", choices: { "": "All kinds", runtime: "Failed runs", compile: "Checks" } },
+};
+
+export interface LogEntry {
+  resourceType: Kind;
+  resourceId: string;
+  resourceName?: string | null;
+  level: keyof typeof LEVELS;
+  message: string;
+  detail: (JsonObject & { runId?: string }) | null;
+  updatedAt: string;
+}
+
+function Filter({ name }: { name: keyof typeof FILTERS }): ReactNode {
+  const { label, choices } = FILTERS[name];
+  const [value, set] = useQueryValue(name);
+  return (
+    <select
+      className="input"
+      aria-label={label}
+      value={value}
+      onChange={(event) => set(event.target.value)}
+    >
+      {Object.entries(choices).map(([choice, words]) => (
+        <option key={choice} value={choice}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Level({ level }: LogEntry): ReactNode {
+  const { title, ...look } = LEVELS[level];
+  return <Badge {...look}>{title}</Badge>;
+}
+
+function Source({ resourceType: kind, resourceId: id, resourceName: name }: LogEntry): ReactNode {
+  if (!name) return <span className="muted">{KIND_TITLES[kind]}</span>;
+  return <Link href={canvasPathOf({ kind, id })}>{titleOf({ name })}</Link>;
+}
+
+function EntryDialog({ entry, onClose }: { entry: LogEntry; onClose: () => void }): ReactNode {
+  const { message, detail, resourceType } = entry;
+  return (
+    <Dialog title="Log entry" isWide onClose={onClose}>
+      <div className="row">
+        <Level {...entry} />
+        <span className="grow">
+          <Source {...entry} />
+        </span>
+        <Time at={entry.updatedAt} />
+      </div>
+      <pre className="log-message">{message}</pre>
+      {detail && Object.keys(detail).length > 0 && <ValueView label="Details" value={detail} />}
+      {detail?.runId && (
+        <p>
+          <Link href={`/runs/${detail.runId}`}>
+            {resourceType === "route" ? "Open the request, if it was recorded" : "Open the run"}
+          </Link>
+        </p>
+      )}
+    </Dialog>
+  );
+}
+
+export function LogsScreen(): ReactNode {
+  const [dialog, open] = useDialog();
+  const [env] = useQueryValue("env");
+  const [level] = useQueryValue("level");
+  const [type] = useQueryValue("type");
+  const show = (entry: LogEntry): void =>
+    open((close) => <EntryDialog entry={entry} onClose={close} />);
+
+  const columns: Column<LogEntry>[] = [
+    { title: "Time", isNarrow: true, cell: (entry) => <Time at={entry.updatedAt} /> },
+    { title: "Level", isNarrow: true, cell: Level },
+    { title: "Source", cell: Source },
+    {
+      title: "Message",
+      cell: (entry) => (
+        <RowOpener onOpen={() => show(entry)}>
+          <span className="log-line">{entry.message}</span>
+        </RowOpener>
+      ),
+    },
+  ];
+
+  return (
+    <Page
+      title="Logs"
+      about={`The newest ${ENTRIES_MAX} failed runs and checks of drafts. Search for the id in a 500 reply.`}
+    >
+      <Listing<LogEntry>
+        tool="get_system_logs"
+        args={{
+          ...(env && { env }),
+          ...(level && { level }),
+          ...(type && { type }),
+          limit: ENTRIES_MAX,
+        }}
+        noun="entries"
+        columns={columns}
+        nameOf={(entry) => entry.message}
+        textOf={(entry) => [entry.message, entry.resourceName, entry.detail?.runId].join(" ")}
+        filters={
+          <>
+            <Filter name="env" />
+            <Filter name="level" />
+            <Filter name="type" />
+          </>
+        }
+        empty={{
+          icon: ScrollText,
+          title: "Nothing is logged here",
+          text: "A run that fails appears with its cause.",
+        }}
+      />
+      {dialog}
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+
+import { useHasRole } from "../../api/me";
+import { useTool } from "../../api/queries";
+import type { Target } from "../../api/types";
+import { Button } from "../../ui/button";
+import { Copyable } from "../../ui/copyable";
+import { Notice } from "../../ui/states";
+import { toast } from "../../ui/toast";
+import { change } from "../change";
+import { useInstance } from "../instance";
+import { idArgumentOf, type Item } from "../item";
+import { useProject } from "../projects/projects";
+import type { Version } from "./versions";
+
+export function switchOn(target: Target): Promise<unknown> {
+  return change(`save_${target.kind}`, { ...idArgumentOf(target), active: true });
+}
+
+/** The draft's path may be another by now, so this reads the version's. */
+function LiveAddress({ target, live }: { target: Target; live: Version }): ReactNode {
+  const args = { ...target, versionId: live.versionId, compact: true };
+  const version = useTool<{ settings: { method: string; path: string } }>("get_version", args).data;
+  const origin = useInstance()?.routesUrl.replace(/\/$/, "");
+  const subdomain = useProject().data?.subdomain;
+  if (!version || !origin) return null;
+  const { method, path } = version.settings;
+  return (
+    <div className="field">
+      <p className="field-head">Production answers {method} at</p>
+      <Copyable label="Copy the address" text={origin + path} />
+      {subdomain && (
+        <p className="field-about muted">Call it by a host name that starts with “{subdomain}.”</p>
+      )}
+    </div>
+  );
+}
+
+interface ProductionProps {
+  target: Target;
+  item: Item;
+  live: Version;
+}
+
+/** Where the promoted version can be reached, or why it cannot. */
+export function Production({ target, item, live }: ProductionProps): ReactNode {
+  const mayChange = useHasRole("creator");
+  if (item.active !== false)
+    return target.kind === "route" && <LiveAddress {...{ target, live }} />;
+  return (
+    <div className="row">
+      <div className="grow">
+        <Notice tone="warn">It is switched off in production, so nothing runs there.</Notice>
+      </div>
+      {mayChange && <Button onClick={() => void switchOn(target).catch(toast)}>Switch on</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import "./general-fields.css";
+
+import type { ReactNode } from "react";
+
+import type { Kind } from "../../api/types";
+import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
+import type { Blame } from "../form/refusal";
+
+const METHODS = { GET: "GET", POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
+
+export const ITEM_BLAME: Blame = { path: /method and path|is taken by/, name: /already exists/ };
+
+/** What an item needs in order to be made. */
+export function NamingFields({ kind, isNew }: { kind: Kind; isNew: boolean }): ReactNode {
+  return (
+    <>
+      {kind === "custom_block" ? (
+        <>
+          <TextField name="label" label="Label" help="What the palette calls it." />
+          <TextField
+            name="name"
+            label="Name"
+            isCode
+            disabled={!isNew}
+            help={isNew && "Lower-case letters, digits and _. It cannot be changed later."}
+          />
+        </>
+      ) : (
+        <TextField name="name" label="Name" />
+      )}
+      {kind === "route" && (
+        <div className="route-address">
+          <ChoiceField name="method" label="Method" choices={METHODS} />
+          <TextField name="path" label="Path" isCode help="Such as /users/:id or /files/*rest." />
+        </div>
+      )}
+      <TextField name="description" label="Description" rows={2} />
+    </>
+  );
+}
+
+export function LimitFields({ kind }: { kind: Exclude<Kind, "custom_block"> }): ReactNode {
+  return (
+    <>
+      <div className="form-columns">
+        {kind === "flow" ? (
+          <NumberField name="parallelism" label="Blocks at once" fallback={4} help="In one run." />
+        ) : (
+          <NumberField
+            name="timeoutSeconds"
+            label="Timeout in seconds"
+            fallback={kind === "route" ? 30 : 300}
+            help="For the whole run."
+          />
+        )}
+        {kind === "route" ? (
+          <span />
+        ) : (
+          <NumberField
+            name="concurrency"
+            label="Runs at once"
+            placeholder="No limit"
+            help="Waiting ones included."
+          />
+        )}
+      </div>
+      {kind === "flow" && (
+        <SwitchField
+          name="clip"
+          label="Cut long texts"
+          help="Shortens a long output before the next block gets it."
+        />
+      )}
+    </>
+  );
+}

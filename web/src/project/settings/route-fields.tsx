@@ -1,0 +1,175 @@
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import { isObject } from "../../api/json";
+import { Button, IconButton } from "../../ui/button";
+import { Field } from "../../ui/field";
+import { Group, Refused, SwitchField, TextField } from "../form/fields";
+import { useForm, usePlace } from "../form/form";
+import { LINES, TEXT } from "../form/spellings";
+import { listIn } from "../form/values";
+import { Schema } from "./schema-builder";
+
+const CONTENT_TYPES = {
+  "application/json": "JSON",
+  "application/x-www-form-urlencoded": "Form",
+  "multipart/form-data": "Form with files",
+  "text/plain": "Text",
+  "application/octet-stream": "Bytes",
+};
+const UNCHECKED = "Not checked";
+const OF_NAMED_VALUES = ["object", "js"];
+const STATUS = /^[2-5]\d\d$/;
+
+export function BodyFields(): ReactNode {
+  const { value, set } = usePlace("acceptedContentTypes");
+  const accepted = listIn(value);
+  return (
+    <>
+      <Group title="Accepted formats" about="A body of any other gets 415.">
+        <div className="form-checks">
+          {Object.entries(CONTENT_TYPES).map(([type, title]) => (
+            <label key={type} title={type}>
+              <input
+                type="checkbox"
+                checked={accepted.includes(type)}
+                onChange={({ target }) =>
+                  set(target.checked ? [...accepted, type] : accepted.filter((it) => it !== type))
+                }
+              />
+              {title}
+            </label>
+          ))}
+        </div>
+        <Refused name="acceptedContentTypes" />
+      </Group>
+      <Group title="Body schema" about="A request that does not fit gets 400, and starts no run.">
+        <Schema name="bodySchema" label="The body is" none={UNCHECKED} />
+      </Group>
+    </>
+  );
+}
+
+export function ParameterFields(): ReactNode {
+  const { path, paramsSchema } = useForm().values;
+  const keys = TEXT.write(path).match(/(?<=\/[:*])[^/]+/g) ?? [];
+  return (
+    <>
+      <Group title="Query schema" about="Text is converted to each field's type.">
+        <Schema name="querySchema" label="The query is" none={UNCHECKED} types={OF_NAMED_VALUES} />
+      </Group>
+      <Group
+        title="Path schema"
+        about={
+          keys.length > 0 ? `For ${keys.join(", ")}.` : "The path has no parameters, such as :id."
+        }
+      >
+        {(keys.length > 0 || paramsSchema) && (
+          <Schema
+            name="paramsSchema"
+            label="The path is"
+            none={UNCHECKED}
+            types={OF_NAMED_VALUES}
+            properties={keys.map((key) => ({ key, dataType: "str" }))}
+          />
+        )}
+      </Group>
+    </>
+  );
+}
+
+export function ResponseFields(): ReactNode {
+  const { set } = useForm();
+  const { value } = usePlace("responseSchemas");
+  const statuses = Object.keys(isObject(value) ? value : {});
+  const [typed, setTyped] = useState("");
+  const [error, setError] = useState<string>();
+
+  function add(): void {
+    const status = typed.trim() || "200";
+    if (!STATUS.test(status)) return setError("Give a status from 200 to 599.");
+    if (statuses.includes(status)) return setError(`${status} is described already.`);
+    set(`responseSchemas.${status}`, { dataType: "object", properties: [] });
+    setTyped("");
+    setError(undefined);
+  }
+
+  return (
+    <>
+      {statuses.map((status) => (
+        <Group key={status} title={`Status ${status}`}>
+          <Schema name={`responseSchemas.${status}`} label="The reply is">
+            <span className="grow" />
+            <IconButton
+              label={`Remove status ${status}`}
+              icon={X}
+              onClick={() => set(`responseSchemas.${status}`, undefined)}
+            />
+          </Schema>
+        </Group>
+      ))}
+      <Group
+        title="Describe a reply"
+        about="This is for the OpenAPI document. No reply is checked against it."
+      >
+        <div className="schema-inline">
+          <Field label="Status" error={error}>
+            {(control) => (
+              <input
+                {...control}
+                className="input"
+                placeholder="200"
+                value={typed}
+                onChange={(event) => setTyped(event.target.value)}
+                onKeyDown={(event) => {
+                  if (event.key !== "Enter") return;
+                  event.preventDefault();
+                  add();
+                }}
+              />
+            )}
+          </Field>
+          <Button icon={Plus} onClick={add}>
+            Add status
+          </Button>
+        </div>
+      </Group>
+    </>
+  );
+}
+
+export function CorsFields(): ReactNode {
+  const { value, set } = usePlace("cors");
+  return (
+    <>
+      <SwitchField
+        name="cors"
+        label="Let pages of other sites call this route"
+        checked={isObject(value)}
+        onChange={(isOn) => set(isOn ? {} : undefined)}
+      />
+      {isObject(value) && (
+        <>
+          <TextField
+            name="cors.origins"
+            label="Origins"
+            help="One on each line, or * for any."
+            placeholder="https://app.example.com"
+            spelling={LINES}
+            rows={3}
+            isCode
+          />
+          <TextField
+            name="cors.headers"
+            label="Request headers"
+            help="One on each line. Leave it empty to allow any."
+            spelling={LINES}
+            rows={3}
+            isCode
+          />
+          <SwitchField name="cors.credentials" label="Allow cookies and other credentials" />
+        </>
+      )}
+    </>
+  );
+}
