@@ -42,6 +42,8 @@ export interface FieldDeclaration {
   help: string;
   required: boolean;
   default?: Json;
+  /** Of a custom block's parameter that names one of these. */
+  picks?: "integration" | "app_config";
 }
 
 export interface HandleDeclaration {
