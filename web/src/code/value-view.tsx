@@ -1,23 +1,16 @@
 import "./value-view.css";
 
-import { Copy } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 
 import { type Json, toJsonText } from "../api/json";
-import { IconButton } from "../ui/button";
-import { toast } from "../ui/toast";
+import { CopyButton } from "../ui/copy-button";
 import { LongText } from "./value-text";
 import { ValueTree } from "./value-tree";
 
 const TEXT_CHARS_AT_FIRST = 10_000;
 
-async function copy(value: Json): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(typeof value === "string" ? value : toJsonText(value, 2));
-    toast("Copied.");
-  } catch {
-    toast(new Error("The browser does not let this page copy. Select the text instead."));
-  }
+function textOf(value: Json): string {
+  return typeof value === "string" ? value : toJsonText(value, 2);
 }
 
 interface ValueViewProps {
@@ -28,6 +21,7 @@ interface ValueViewProps {
 
 /** Any value as a tree that folds, and a text as it reads. */
 export function ValueView({ label, value }: ValueViewProps): ReactNode {
+  const text = useMemo(() => textOf(value ?? null), [value]);
   return (
     <div className="value-view" role="group" aria-label={label}>
       {value === undefined ? (
@@ -41,7 +35,7 @@ export function ValueView({ label, value }: ValueViewProps): ReactNode {
           ) : (
             <ValueTree label="Value" value={value} />
           )}
-          <IconButton label="Copy" icon={Copy} onClick={() => void copy(value)} />
+          <CopyButton label="Copy" text={text} />
         </>
       )}
     </div>

@@ -1,30 +1,92 @@
+import "./inspector.css";
+
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
 
 import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
 import type { Issue, Target } from "../api/types";
+import { BlockIcon } from "../graph/block-icon";
+import { blockTitle } from "../graph/block-title";
 import type { Block, Canvas, Clash } from "../model/canvas";
 import type { LastSteps } from "../model/run";
+import { IconButton } from "../ui/button";
+import { Tabs } from "../ui/tabs";
+import type { ResolveClash } from "./clash-card";
+import { JsonTab } from "./json-tab";
+import { Notices } from "./notices";
+import { ParametersTab } from "./parameters-tab";
+import { problemsOf } from "./problems";
+import { ResultTab } from "./result-tab";
+import { declarationOf } from "./shapes";
+import { sourcesOf } from "./sources";
 
-export type InspectorTab = "Parameters" | "Result" | "JSON";
+const TABS = ["Parameters", "Result", "JSON"] as const;
+export type InspectorTab = (typeof TABS)[number];
 
 interface InspectorProps {
   target: Target;
   canvas: Canvas;
   block: Block;
   declarations: Declarations;
+  /** This block's. */
   issues: Issue[];
   clashes: Clash[];
   steps: LastSteps;
   tab: InspectorTab;
   onTab: (tab: InspectorTab) => void;
   isReadOnly: boolean;
+  /** Top-level fields of the data, where null unsets. `block.data` must follow at once. */
   onChange: (patch: JsonObject) => void;
-  onResolveClash: (clash: Clash, keep: "mine" | "theirs") => void;
+  onResolveClash: ResolveClash;
   onClose: () => void;
+  /** Shown on top, as the buttons of a waiting gate are. */
   extra?: ReactNode;
 }
 
-export function Inspector({ block }: InspectorProps): ReactNode {
-  return <aside aria-label="Inspector">{block.key}</aside>;
+export function Inspector(props: InspectorProps): ReactNode {
+  const { target, block, declarations, steps, tab, onTab, isReadOnly, onChange, onClose, extra } =
+    props;
+  const declaration = declarationOf(block, declarations);
+  const problems = problemsOf(props.issues, block.key);
+  const sources = sourcesOf(props);
+  const hasData = sources.length > 0 || steps.has(block.key);
+  const id = `${target.id}/${block.key}`;
+
+  return (
+    <aside className={hasData ? "inspector inspector-wide" : "inspector"} aria-label="Inspector">
+      <header className="inspector-head">
+        <BlockIcon type={block.type} />
+        <h2 className="truncate">{blockTitle(block, declaration)}</h2>
+        <code className="muted grow truncate">{block.key}</code>
+        <IconButton label="Close the inspector" icon={X} onClick={onClose} />
+      </header>
+      {extra && <div className="inspector-extra">{extra}</div>}
+      <Tabs label="Views of the block" tabs={TABS} chosen={tab} onChoose={onTab} />
+      <div key={id} className="inspector-body" role="tabpanel">
+        {tab === "Parameters" && declaration ? (
+          <ParametersTab
+            {...props}
+            declaration={declaration}
+            problems={problems}
+            sources={sources}
+            hasData={hasData}
+          />
+        ) : (
+          <div className="inspector-scroll stack">
+            <Notices {...props} problems={problems} />
+            {tab === "Result" ? (
+              <ResultTab
+                step={steps.get(block.key)}
+                declaration={declaration}
+                onEdit={() => onTab("Parameters")}
+              />
+            ) : (
+              <JsonTab id={id} data={block.data} onChange={isReadOnly ? undefined : onChange} />
+            )}
+          </div>
+        )}
+      </div>
+    </aside>
+  );
 }

@@ -1,0 +1,172 @@
+import {
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  type CompletionSource,
+} from "@codemirror/autocomplete";
+import { localCompletionSource } from "@codemirror/lang-javascript";
+import { syntaxTree } from "@codemirror/language";
+import { EditorState, type Extension } from "@codemirror/state";
+import { Decoration, type EditorView, MatchDecorator, ViewPlugin } from "@codemirror/view";
+
+import { isObject, type Json } from "../api/json";
+import {
+  evaluate,
+  evaluateTemplate,
+  EXPRESSION,
+  IDENTIFIER,
+  memberText,
+  TEMPLATE,
+  TEMPLATE_PATH,
+  templateFor,
+} from "./references";
+import { opened, type Scope } from "./scope";
+import { HELPER_MEMBERS, SCRIPT_NAMES } from "./script-names";
+import { summaryOf } from "./value-text";
+
+const MEMBERS_MAX = 500;
+const WORD = String.raw`[\p{L}\p{N}_$]*`;
+const MEMBER_ACCESS = new RegExp(String.raw`(${EXPRESSION})\??\.(${WORD})$`, "u");
+const BARE_NAME = new RegExp(`${WORD}$`, "u");
+const CONFIG_KEY = /getConfig\(\s*["'](\w*)$/;
+const OPEN_TEMPLATE = new RegExp(String.raw`\{\{\s*(?:(${TEMPLATE_PATH})\.)?([^.[\]{}\s]*)$`);
+const PROSE_NODES = /String|Comment|RegExp|VariableDefinition|PropertyDefinition/;
+
+function textBefore({ state, pos }: CompletionContext): string {
+  return state.sliceDoc(state.doc.lineAt(pos).from, pos);
+}
+
+/** Offers nothing once a whole name is typed, so that Enter and Tab do what they usually do. */
+function offer(
+  context: CompletionContext,
+  typed: string,
+  options: Completion[],
+): CompletionResult | null {
+  const isWhole = options.some(({ label }) => label === typed);
+  if (isWhole && !context.explicit) return null;
+  return { from: context.pos - typed.length, options };
+}
+
+function membersOf(value: Json | undefined): Completion[] {
+  return Object.entries(isObject(value) ? value : {})
+    .slice(0, MEMBERS_MAX)
+    .map(([label, member]) => ({ label, detail: summaryOf(member) }));
+}
+
+/** Turns `input.` into `input["first name"]`. */
+function applyInBrackets(view: EditorView, { label }: Completion, from: number, to: number): void {
+  const start = view.state.sliceDoc(from - 2, from) === "?." ? from : from - 1;
+  const insert = memberText(label);
+  view.dispatch({
+    changes: { from: start, to, insert },
+    selection: { anchor: start + insert.length },
+  });
+}
+
+function scriptMembers(expression: string, scope: Scope): Completion[] {
+  const seen = membersOf(evaluate(expression, scope));
+  const declared = new Map(Object.entries({ ...HELPER_MEMBERS, ...scope.members })).get(expression);
+  const unseen = (declared ?? []).filter((name) => !seen.some(({ label }) => label === name));
+  return [...seen, ...unseen.map((label) => ({ label }))].map((option) =>
+    IDENTIFIER.test(option.label) ? option : { ...option, apply: applyInBrackets },
+  );
+}
+
+function scriptNames(scope: Scope): Completion[] {
+  const supplied = [...Object.keys({ ...scope.values, ...scope.members }), scope.ownName ?? []];
+  return [
+    ...supplied.flat().map((label) => ({ label, boost: 3 })),
+    ...scope.variables().map((label) => ({ label, detail: "variable", boost: 2 })),
+    ...SCRIPT_NAMES,
+  ];
+}
+
+function completeScript(context: CompletionContext, scope: Scope): CompletionResult | null {
+  const before = textBefore(context);
+  const [, configKey] = CONFIG_KEY.exec(before) ?? [];
+  if (configKey !== undefined) {
+    return offer(
+      context,
+      configKey,
+      scope.configKeys.map((label) => ({ label })),
+    );
+  }
+  if (PROSE_NODES.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) return null;
+
+  const [, expression, member = ""] = MEMBER_ACCESS.exec(before) ?? [];
+  if (expression) return offer(context, member, scriptMembers(expression, scope));
+
+  const word = BARE_NAME.exec(before)?.[0] ?? "";
+  const isMember = /[^.]\.$/.test(before.slice(0, before.length - word.length));
+  if (isMember || !(IDENTIFIER.test(word) || context.explicit)) return null;
+  const locals = localCompletionSource(context)?.options ?? [];
+  return offer(context, word, [
+    ...locals.map(({ label }) => ({ label, boost: 3 })),
+    ...scriptNames(scope),
+  ]);
+}
+
+/** Closes the template, and leaves the caret inside it for a dot and a member. */
+function applyInTemplate(view: EditorView, { label }: Completion, from: number, to: number): void {
+  const isClosed = /^\s*\}\}/.test(view.state.sliceDoc(to, view.state.doc.lineAt(to).to));
+  view.dispatch({
+    changes: { from, to, insert: isClosed ? label : `${label}}}` },
+    selection: { anchor: from + label.length },
+  });
+}
+
+function completeTemplate(context: CompletionContext, scope: Scope): CompletionResult | null {
+  const [, path, typed] = OPEN_TEMPLATE.exec(textBefore(context)) ?? [];
+  if (typed === undefined) return null;
+  const options = path
+    ? membersOf(opened(evaluateTemplate(path, scope))).filter(({ label }) =>
+        templateFor("", [label]),
+      )
+    : [...(scope.earlier ?? [])].map(([label, { title }]) => ({ label, detail: title }));
+  return offer(
+    context,
+    typed,
+    options.map((option) => ({ ...option, apply: applyInTemplate })),
+  );
+}
+
+function completing(autocomplete: CompletionSource): Extension {
+  return EditorState.languageData.of(() => [{ autocomplete }]);
+}
+
+const templateMarks = new MatchDecorator({
+  regexp: new RegExp(TEMPLATE),
+  decoration: Decoration.mark({ class: "code-template" }),
+});
+
+const templateHighlighter = ViewPlugin.define(
+  (view) => ({
+    marks: templateMarks.createDeco(view),
+    update(update) {
+      this.marks = templateMarks.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: (plugin) => plugin.marks },
+);
+
+export function scriptCompletion(getScope: () => Scope): Extension {
+  return completing((context) => completeScript(context, getScope()));
+}
+
+export function templateCompletion(getScope: () => Scope): Extension {
+  return [completing((context) => completeTemplate(context, getScope())), templateHighlighter];
+}
+
+/** Suggests whole values. None is chosen at first, since other text is allowed too. */
+export function valueCompletion(getOptions: () => Completion[]): Extension {
+  return [
+    autocompletion({ selectOnOpen: false }),
+    completing(({ state, explicit }) => {
+      const options = getOptions();
+      const isWhole = options.some(({ label }) => label === state.doc.toString());
+      if (isWhole && !explicit) return null;
+      return { from: 0, to: state.doc.length, options, filter: !isWhole && state.doc.length > 0 };
+    }),
+  ];
+}

@@ -1,0 +1,68 @@
+import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+
+import type { Json } from "../../api/json";
+import { isScript } from "../../code/scope";
+import { droppedReference, isDraggingReference, scriptReturning } from "../../code/write-reference";
+import { toast } from "../../ui/toast";
+import { useForm } from "../form-context";
+import { OUT_OF_REACH } from "../give-reference";
+import { COMPUTED_TEXT } from "../shapes";
+import { ScriptToggle, useScriptToggle } from "./script-toggle";
+import type { SlotProps } from "./slot";
+import { TextControl } from "./text-control";
+
+interface ComputableProps extends SlotProps {
+  /** The control for a fixed value, which puts `toggle` beside its label. */
+  children: (toggle: ReactNode) => ReactNode;
+}
+
+/** Lets a script take the place of a control that is not a text field, if the shape allows it. */
+export function Computable({ slot, children }: ComputableProps): ReactNode {
+  const { isReadOnly } = useForm();
+  const host = useRef<HTMLDivElement>(null);
+  const toggleScript = useScriptToggle(slot);
+  // Deleting "js:" must not take the field away from under the caret.
+  const [isTyping, setTyping] = useState(false);
+  const isText = isScript(slot.value) || isTyping;
+  if (!slot.shape.scripts) return children(null);
+
+  function toggle(): void {
+    flushSync(() => {
+      setTyping(false);
+      toggleScript();
+    });
+    const control = host.current?.querySelector<HTMLElement>("[role=textbox], select, input");
+    control?.focus();
+    if (control?.isContentEditable) getSelection()?.collapse(control, control.childNodes.length);
+  }
+
+  function onDragOver(event: DragEvent): void {
+    if (!isReadOnly && isDraggingReference(event.dataTransfer)) event.preventDefault();
+  }
+
+  function onDrop({ dataTransfer, defaultPrevented }: DragEvent): void {
+    const reference = droppedReference(dataTransfer);
+    if (!reference || defaultPrevented) return;
+    if (reference.expression) slot.onChange(scriptReturning(reference.expression));
+    else toast(OUT_OF_REACH);
+  }
+
+  function type(text: Json | undefined): void {
+    setTyping(true);
+    slot.onChange(text);
+  }
+
+  return (
+    <div ref={host} onDragOver={onDragOver} onDrop={onDrop} onBlur={() => setTyping(false)}>
+      {isText ? (
+        <TextControl
+          slot={{ ...slot, shape: COMPUTED_TEXT, onChange: type }}
+          onToggleScript={toggle}
+        />
+      ) : (
+        children(!isReadOnly && <ScriptToggle isOn={false} isTabStop onToggle={toggle} />)
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+import type { ReactNode } from "react";
+
+import type { Shape } from "../../api/declarations";
+import { isObject, type Json } from "../../api/json";
+import { isScript } from "../../code/scope";
+import { Switch } from "../../ui/field";
+import { useForm } from "../form-context";
+import { COMPUTED_SCALAR, COMPUTED_TEXT, itemsOf, SCALAR, TEXT } from "../shapes";
+import { ChoiceControl } from "./choice-control";
+import { Computable } from "./computable";
+import { type Dialect, partOf, type Test, TestProblems } from "./condition-list";
+import { ListControl } from "./list-control";
+import { operatorsOf, takesValue } from "./operators";
+import type { Slot } from "./slot";
+import { CodeControl, TextControl } from "./text-control";
+
+const LITERAL: Shape = { ...COMPUTED_SCALAR, takesNull: true };
+const LITERALS: Shape = { kind: "list", parts: [SCALAR], scripts: "at_top" };
+const RELATIONS: unknown[] = ["eq", "neq", "gt", "gte", "lt", "lte"];
+const LIST_OPERATORS: unknown[] = ["in", "not_in", "between"];
+/** These skip a condition whose value is undefined without being asked. */
+const LENIENT_BLOCKS = ["db_getall", "db_count"];
+
+/** Either side is a bare value, or `{kind: "column" | "literal", value}`. */
+function Side({ test, name }: { test: Test; name: "attribute" | "value" }): ReactNode {
+  const { columns } = useForm().schema;
+  const side = test.entry[name];
+  const isColumn = isObject(side) ? side.kind === "column" : name === "attribute";
+  const label = isColumn ? (name === "attribute" ? "Column" : "Other column") : "Value";
+  const bare = partOf(test, name, {
+    label,
+    placeholder: label,
+    shape: isColumn ? COMPUTED_TEXT : LITERAL,
+    suggestions: isColumn ? columns : undefined,
+  });
+  const slot: Slot = isObject(side)
+    ? { ...bare, value: side.value, onChange: (value = "") => bare.onChange({ ...side, value }) }
+    : bare;
+
+  const takesList = name === "value" && LIST_OPERATORS.includes(test.entry.operator);
+  // The server also reads "a, b" as a list. Such text stays as it is.
+  const isList = Array.isArray(slot.value) || isScript(slot.value) || slot.value === "";
+  if (!takesList || !isList) return <TextControl slot={slot} />;
+
+  const list = { ...slot, label: "Values", item: "value", shape: LITERALS };
+  return (
+    <Computable slot={list}>
+      {(toggle) => (
+        <ListControl
+          slot={list}
+          renderSlot={(item) => <TextControl slot={item} />}
+          aside={toggle}
+        />
+      )}
+    </Computable>
+  );
+}
+
+/** The right side, in the form that the operator takes. */
+function valueFor(operator: Json | undefined, value: Json | undefined): Json | undefined {
+  if (!takesValue(operator)) return undefined;
+  if (isScript(value) || (isObject(value) && RELATIONS.includes(operator))) return value;
+  const items = Array.isArray(value) || isObject(value) ? itemsOf(value) : [value ?? ""];
+  const [first = "", second = ""] = items;
+  if (operator === "between") return [first, second];
+  return LIST_OPERATORS.includes(operator) ? items : first;
+}
+
+function Comparison({ test }: { test: Test }): ReactNode {
+  const { declarations } = useForm();
+  const { operator, value } = test.entry;
+  const isColumn = isObject(value) && value.kind === "column";
+  const choose = (next: Json | undefined): void =>
+    test.onChange({ operator: next, value: valueFor(next, value) });
+  return (
+    <>
+      <Side test={test} name="attribute" />
+      <div className="form-comparison">
+        <ChoiceControl
+          slot={partOf(test, "operator", { label: "Operator", shape: TEXT, onChange: choose })}
+          options={operatorsOf(declarations, "DbCondition")}
+        />
+        {takesValue(operator) && <Side test={test} name="value" />}
+      </div>
+      {RELATIONS.includes(operator) && (isColumn || value === "") && (
+        <Switch
+          label="Compare two columns"
+          checked={isColumn}
+          onChange={(isOn) => test.onChange({ value: isOn ? { kind: "column", value: "" } : "" })}
+        />
+      )}
+      <TestProblems
+        test={test}
+        shown={["attribute", "operator", ...(takesValue(operator) ? ["value"] : [])]}
+      />
+    </>
+  );
+}
+
+function Condition({ test }: { test: Test }): ReactNode {
+  const { type } = useForm().block;
+  const { operator, value, optional } = test.entry;
+  const isSql = operator === "raw";
+  const mayBeUndefined = isSql || isScript(isObject(value) ? value.value : value);
+  return (
+    <>
+      {isSql ? (
+        <>
+          <CodeControl
+            slot={partOf(test, "raw", {
+              label: "SQL",
+              shape: { kind: "sql" },
+              placeholder: "views > {{ input.least }}",
+            })}
+          />
+          <TestProblems test={test} shown={["raw"]} />
+        </>
+      ) : (
+        <Comparison test={test} />
+      )}
+      {(optional === true || (mayBeUndefined && !LENIENT_BLOCKS.includes(type))) && (
+        <Switch
+          label="Skip if undefined"
+          checked={optional === true}
+          onChange={(isOn) => test.onChange({ optional: isOn || undefined })}
+        />
+      )}
+    </>
+  );
+}
+
+export const DB_CONDITIONS: Dialect = {
+  blanks: {
+    condition: { attribute: "", operator: "eq", value: "" },
+    SQL: { operator: "raw", raw: "" },
+  },
+  Control: Condition,
+};

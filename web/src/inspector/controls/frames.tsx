@@ -1,0 +1,122 @@
+import "./controls.css";
+
+import { CircleAlert, TriangleAlert } from "lucide-react";
+import { type ReactNode, useId } from "react";
+
+import type { ControlProps } from "../../ui/field";
+import { useForm } from "../form-context";
+import { type Problem, problemsAt } from "../problems";
+import type { SlotProps } from "./slot";
+
+export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
+  return problems.map(({ severity, message }) => (
+    <p
+      key={message}
+      className={`form-problem form-${severity}`}
+      role={severity === "error" ? "alert" : "status"}
+    >
+      {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
+      <span className="grow">{message}</span>
+    </p>
+  ));
+}
+
+/** The problems at `path`, less those that the controls of the `inner` paths show. */
+export function ProblemsAt({ path, inner }: { path: string; inner: string[] }): ReactNode {
+  return <ProblemList problems={problemsAt(useForm().problems, path, inner)} />;
+}
+
+/** Shows what stands between backticks as code. */
+export function Help({ text }: { text?: string }): ReactNode {
+  if (!text) return null;
+  return (
+    <p className="form-help">
+      {text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+    </p>
+  );
+}
+
+interface SingleProps extends SlotProps {
+  aside?: ReactNode;
+  children: (control: ControlProps, problems: Problem[]) => ReactNode;
+}
+
+/** The label, problems and help around one input. */
+export function Single({ slot, aside, children }: SingleProps): ReactNode {
+  const id = useId();
+  const problems = problemsAt(useForm().problems, slot.path);
+  const isInvalid = problems.some(({ severity }) => severity === "error");
+  return (
+    <div className="field">
+      {!slot.isBare && (
+        <div className="field-head">
+          <label htmlFor={id}>{slot.label}</label>
+          {aside}
+        </div>
+      )}
+      {children({ id, "aria-describedby": `${id}-about`, "aria-invalid": isInvalid }, problems)}
+      <div id={`${id}-about`} className="field-about">
+        <ProblemList problems={problems} />
+        <Help text={slot.help} />
+      </div>
+    </div>
+  );
+}
+
+interface GroupProps extends SlotProps {
+  /** The paths whose problems the controls inside show. */
+  inner: string[];
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+/** The same around several inputs. */
+export function Group({ slot, inner, aside, children }: GroupProps): ReactNode {
+  return (
+    <div className="field" role="group" aria-label={slot.label}>
+      {(!slot.isBare || aside) && (
+        <div className="field-head">
+          <span>{!slot.isBare && slot.label}</span>
+          {aside}
+        </div>
+      )}
+      {children}
+      <div className="field-about">
+        <ProblemsAt path={slot.path} inner={inner} />
+        <Help text={slot.help} />
+      </div>
+    </div>
+  );
+}
+
+interface ModesProps<Mode> {
+  label: string;
+  modes: readonly Mode[];
+  chosen: Mode;
+  onChoose: (mode: Mode) => void;
+}
+
+/** A few words side by side, of which one is chosen. */
+export function Modes<Mode extends string>({
+  label,
+  modes,
+  chosen,
+  onChoose,
+}: ModesProps<Mode>): ReactNode {
+  const name = useId();
+  return (
+    <span className="form-modes" role="radiogroup" aria-label={label}>
+      {modes.map((mode) => (
+        <label key={mode}>
+          <input
+            type="radio"
+            name={name}
+            checked={mode === chosen}
+            onChange={() => onChoose(mode)}
+          />
+          {mode}
+        </label>
+      ))}
+    </span>
+  );
+}

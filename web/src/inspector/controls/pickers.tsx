@@ -1,0 +1,122 @@
+// Fields that name something which the project has.
+
+import type { Completion } from "@codemirror/autocomplete";
+import type { ReactNode } from "react";
+
+import { useTool } from "../../api/queries";
+import { type Form, useForm } from "../form-context";
+import { type Named, useIntegrations, useWholeList } from "../lookups";
+import { COMPUTED_TEXT, membersOf } from "../shapes";
+import { ChoiceControl, type Option } from "./choice-control";
+import type { Slot, SlotProps } from "./slot";
+import { TextControl } from "./text-control";
+
+const TABLE_PATH = /^(tableName|joins\[\d+\]\.table)$/;
+const COLUMN_PATH =
+  /^((columns|keys|onConflict\.\w+)\[\d+\]|sort.*\.attribute|data(\.value)?(\[\d+\])?\{\})$/;
+const VARIABLE_PATH = /^(items\[\d+\]\.)?(key|datasource)$/;
+const VARIABLE_BLOCKS = ["arrayops", "getvar", "setvar"];
+
+const STATUSES = Object.entries({
+  200: "OK",
+  201: "Created",
+  202: "Accepted",
+  204: "No content",
+  302: "Found",
+  400: "Bad request",
+  401: "Unauthorized",
+  403: "Forbidden",
+  404: "Not found",
+  409: "Conflict",
+  422: "Unprocessable",
+  429: "Too many requests",
+  500: "Server error",
+}).map(([label, detail]) => ({ label, detail }));
+
+const labelled = (labels: string[]): Completion[] => labels.map((label) => ({ label }));
+
+function ConnectionPicker({ slot }: SlotProps): ReactNode {
+  const { connectionGroup } = useForm().declaration;
+  const options = useIntegrations()
+    ?.filter(({ group }) => !connectionGroup || group === connectionGroup)
+    .map(({ id, name, variant }) => ({ value: name, alias: id, label: `${name} (${variant})` }));
+  return <ChoiceControl slot={slot} options={options} />;
+}
+
+function ActionPicker({ slot }: SlotProps): ReactNode {
+  const actions = useTool<{ id: string; label: string }[]>("list_actions").data;
+  const help =
+    actions?.length === 0 ? "None yet. Register one under `[actions]` in easel.toml." : slot.help;
+  const options = actions?.map(({ id, label }) => ({ value: id, label: label || id }));
+  return <ChoiceControl slot={{ ...slot, help }} options={options} />;
+}
+
+function ConfigKeyPicker({ slot }: SlotProps): ReactNode {
+  const options = useForm().scope.configKeys.map((key) => ({ value: key, label: key }));
+  return <ChoiceControl slot={slot} options={options} />;
+}
+
+// An id, unlike a name, survives a renaming.
+const optionFor = ({ id, name }: Named, suffix = ""): Option => ({
+  value: id,
+  alias: name,
+  label: name + suffix,
+});
+
+function FlowPicker({ slot }: SlotProps): ReactNode {
+  const { target } = useForm();
+  const others = useWholeList<Named>("list_flows")?.filter(({ id }) => id !== target.id);
+  return <ChoiceControl slot={slot} options={others?.map((flow) => optionFor(flow))} />;
+}
+
+function StartablePicker({ slot }: SlotProps): ReactNode {
+  const workflows = useWholeList<Named>("list_workflows")?.map((each) => optionFor(each));
+  const flows = useWholeList<Named>("list_flows")?.map((each) => optionFor(each, " (flow)"));
+  return (
+    <ChoiceControl
+      slot={{ ...slot, isRequired: true }}
+      options={workflows && flows && [...workflows, ...flows]}
+    />
+  );
+}
+
+function TablePicker({ slot }: SlotProps): ReactNode {
+  const { tables, error } = useForm().schema;
+  const none =
+    tables?.length === 0 ? "This database has no tables yet. A migration makes one." : undefined;
+  const help = error ? `The tables cannot be listed. ${error}` : none;
+  return <TextControl slot={{ ...slot, help, suggestions: labelled(tables ?? []) }} />;
+}
+
+function suggestionsFor(
+  { path }: Slot,
+  { block, schema, scope, declaration }: Form,
+): Completion[] | undefined {
+  if (declaration.connectionGroup === "database" && COLUMN_PATH.test(path)) return schema.columns;
+  if (VARIABLE_BLOCKS.includes(block.type) && VARIABLE_PATH.test(path))
+    return labelled(scope.variables());
+  if (path === "fieldMap{}") return labelled(Object.keys(membersOf(scope.values.input)));
+  return undefined;
+}
+
+/** The control for a slot that names something, or nothing if it is a slot like any other. */
+export function pickerFor(slot: Slot, form: Form): ReactNode {
+  const { path, picks } = slot;
+  const { type, connectionGroup } = form.declaration;
+  if (picks === "app_config") return <ConfigKeyPicker slot={slot} />;
+  if (picks === "integration" || (connectionGroup && path === "connection"))
+    return <ConnectionPicker slot={slot} />;
+  if (connectionGroup === "database" && TABLE_PATH.test(path)) return <TablePicker slot={slot} />;
+  switch (`${type}.${path}`) {
+    case "action.action_id":
+      return <ActionPicker slot={slot} />;
+    case "pipeline.pipeline_id":
+      return <FlowPicker slot={slot} />;
+    case "trigger_workflow.workflowId":
+      return <StartablePicker slot={slot} />;
+    case "response.httpCode":
+      return <TextControl slot={{ ...slot, shape: COMPUTED_TEXT, suggestions: STATUSES }} />;
+  }
+  const suggestions = suggestionsFor(slot, form);
+  return suggestions && <TextControl slot={{ ...slot, suggestions }} />;
+}

@@ -1,0 +1,33 @@
+import type { Completion } from "@codemirror/autocomplete";
+import type { ReactNode } from "react";
+
+import type { FieldDeclaration, Shape } from "../../api/declarations";
+import type { Json } from "../../api/json";
+import type { Wording } from "../wording";
+
+/** One place in a block's data, and how to present it. */
+export interface Slot extends Wording {
+  label: string;
+  /** As the server's issues spell it, such as `conditions[0].lhs`. */
+  path: string;
+  shape: Shape;
+  value: Json | undefined;
+  /** Undefined empties the place. */
+  onChange: (value: Json | undefined) => void;
+  /** What the server takes while it is empty. */
+  fallback?: Json;
+  isRequired?: boolean;
+  /** Only screen readers get its label, as in a row. */
+  isBare?: boolean;
+  picks?: FieldDeclaration["picks"];
+  suggestions?: Completion[];
+}
+
+export interface SlotProps {
+  slot: Slot;
+}
+
+/** For a control that holds others, of whatever shape. */
+export interface ParentProps extends SlotProps {
+  renderSlot: (slot: Slot) => ReactNode;
+}

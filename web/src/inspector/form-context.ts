@@ -1,0 +1,39 @@
+import type { EditorView } from "@codemirror/view";
+import { createContext, use } from "react";
+
+import type { BlockDeclaration } from "../api/declarations";
+import type { JsonObject } from "../api/json";
+import type { Target } from "../api/types";
+import type { Scope } from "../code/scope";
+import type { Notation } from "../code/write-reference";
+import type { Schema } from "./lookups";
+import type { Problem } from "./problems";
+import type { Surroundings } from "./sources";
+
+/** The field into which a value that is chosen without dragging goes. */
+export interface Recipient {
+  view: EditorView;
+  notation: Notation;
+}
+
+/** What every control of one block's form may need. */
+export interface Form extends Surroundings {
+  target: Target;
+  declaration: BlockDeclaration;
+  problems: Problem[];
+  scope: Scope;
+  schema: Schema;
+  isReadOnly: boolean;
+  onChange: (patch: JsonObject) => void;
+  onRecipient: (recipient: Recipient) => void;
+  /** Moves the focus to the values beside the form. */
+  onBrowse: () => void;
+}
+
+export const FormContext = createContext<Form | null>(null);
+
+export function useForm(): Form {
+  const form = use(FormContext);
+  if (!form) throw new Error("A control is outside a block's form.");
+  return form;
+}

@@ -1,0 +1,74 @@
+import { type KeyboardEvent, type ReactNode, useRef } from "react";
+
+import type { Reference } from "../code/references";
+import type { Clash } from "../model/canvas";
+import { toast } from "../ui/toast";
+import { BlockForm } from "./block-form";
+import type { ResolveClash } from "./clash-card";
+import { DataPanel } from "./data-panel";
+import { type Form, FormContext, type Recipient } from "./form-context";
+import { giveReference } from "./give-reference";
+import { useSchema } from "./lookups";
+import type { Source } from "./sources";
+import { useScope } from "./use-scope";
+
+interface ParametersTabProps extends Omit<Form, "scope" | "schema" | "onRecipient" | "onBrowse"> {
+  sources: Source[];
+  hasData: boolean;
+  clashes: Clash[];
+  onResolveClash: ResolveClash;
+}
+
+export function ParametersTab(props: ParametersTabProps): ReactNode {
+  const { target, block, declaration, declarations, steps, isReadOnly, sources, hasData } = props;
+  const panel = useRef<HTMLDivElement>(null);
+  const recipient = useRef<Recipient>(undefined);
+  const hasTable =
+    declaration.connectionGroup === "database" &&
+    declaration.fields.some(({ name }) => name === "tableName");
+
+  function browse(): void {
+    const row = panel.current?.querySelector<HTMLElement>("[draggable=true][tabindex='0']");
+    if (row) row.focus();
+    else toast("Run this once, and the block's input shows beside its form.");
+  }
+
+  function pick(reference: Reference): void {
+    if (recipient.current?.view.dom.isConnected) giveReference(recipient.current, reference);
+    else toast("Click in a field first, or drag the value into one.");
+  }
+
+  function returnOnEscape(event: KeyboardEvent): void {
+    const isInPanel = event.target instanceof Node && panel.current?.contains(event.target);
+    if (event.key !== "Escape" || !isInPanel || !recipient.current?.view.dom.isConnected) return;
+    event.preventDefault();
+    event.stopPropagation();
+    recipient.current.view.focus();
+  }
+
+  const form: Form = {
+    ...props,
+    scope: useScope(target, props),
+    schema: useSchema(block.data, hasTable),
+    onRecipient: (next) => (recipient.current = next),
+    onBrowse: browse,
+  };
+  return (
+    <div className="inspector-columns" onKeyDown={returnOnEscape}>
+      <div className="inspector-scroll">
+        <FormContext value={form}>
+          <BlockForm clashes={props.clashes} onResolveClash={props.onResolveClash} />
+        </FormContext>
+      </div>
+      {hasData && (
+        <DataPanel
+          ref={panel}
+          sources={sources}
+          step={steps.get(block.key)}
+          declarations={declarations}
+          onPick={isReadOnly ? undefined : pick}
+        />
+      )}
+    </div>
+  );
+}

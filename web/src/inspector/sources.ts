@@ -1,0 +1,106 @@
+import { isObject, type Json } from "../api/json";
+import { expressionFor, type Reference, templateFor } from "../code/references";
+import type { ValuePath } from "../code/value-rows";
+import type { Block, Canvas, Edge } from "../model/canvas";
+import type { LastSteps } from "../model/run";
+import type { Declarations } from "../api/declarations";
+
+/** A value of the last run that a block can read. */
+export interface Source {
+  /** Heads its tree. */
+  name: string;
+  /** The block that gave it, unless it is simply the input. */
+  from?: Block;
+  value: Json;
+  /** How a script names it. */
+  expression?: string;
+  /** How a template names it. */
+  key?: string;
+}
+
+export interface Surroundings {
+  canvas: Canvas;
+  block: Block;
+  declarations: Declarations;
+  steps: LastSteps;
+}
+
+export function referenceTo({ expression, key }: Source, path: ValuePath): Reference {
+  return {
+    expression: expression && expressionFor(expression, path),
+    template: key && templateFor(key, path),
+  };
+}
+
+/** The name under which later blocks find its output in `outputs`, or "". */
+export function savedName(setting: Json | undefined): string {
+  return isObject(setting) && setting.enabled && typeof setting.name === "string"
+    ? setting.name
+    : "";
+}
+
+function edgesInto({ edges }: Canvas, key: string): Edge[] {
+  return edges.filter(({ to }) => to === key);
+}
+
+/** The blocks from which a path leads to this one, nearest first. */
+export function blocksBefore({ canvas, block }: Surroundings): Block[] {
+  const keys = new Set([block.key]);
+  for (const key of keys) {
+    for (const { from } of edgesInto(canvas, key)) keys.add(from);
+  }
+  const byKey = new Map(canvas.blocks.map((each) => [each.key, each]));
+  return [...keys].slice(1).flatMap((key) => byKey.get(key) ?? []);
+}
+
+function predecessorsOf({ canvas, block }: Surroundings): string[] {
+  return [...new Set(edgesInto(canvas, block.key).map(({ from }) => from))];
+}
+
+/** A block that was added after the last run will get what the blocks before it gave. */
+export function inputOf(surroundings: Surroundings): Json | undefined {
+  const { canvas, block, declarations, steps } = surroundings;
+  const own = steps.get(block.key)?.input;
+  const predecessors = predecessorsOf(surroundings);
+  if (canvas.kind === "flow" && predecessors.length > 0) {
+    const outputs = predecessors.flatMap((key) => {
+      const output = steps.get(key)?.output;
+      return output === undefined ? [] : [[key, output] as const];
+    });
+    return predecessors.length > 1 && outputs.length > 0
+      ? Object.fromEntries(outputs)
+      : outputs[0]?.[1];
+  }
+  if (own !== undefined) return own;
+
+  const handsOn = ({ from, handle }: Edge): boolean => {
+    const declaration = declarations.blocks.find(({ type }) => type === steps.get(from)?.type);
+    return declaration?.handles.find(({ name }) => name === handle)?.wrapsChain === false;
+  };
+  const edge = edgesInto(canvas, block.key).find(handsOn);
+  return edge && steps.get(edge.from)?.output;
+}
+
+export function sourcesOf(surroundings: Surroundings): Source[] {
+  const { canvas, steps } = surroundings;
+  const predecessors = canvas.kind === "flow" ? predecessorsOf(surroundings) : [];
+  const earlier = blocksBefore(surroundings).flatMap((from): Source[] => {
+    const { key } = from;
+    const value = steps.get(key)?.output;
+    const saved = savedName(from.data.saveAsVariable);
+    const asSaved = saved ? expressionFor("outputs", [saved]) : undefined;
+    if (value === undefined) return [];
+    if (canvas.kind !== "flow") {
+      return asSaved ? [{ name: asSaved, from, value, expression: asSaved }] : [];
+    }
+    const asInput = expressionFor("input", predecessors.length > 1 ? [key] : []);
+    return [
+      { name: key, from, value, key, expression: predecessors.includes(key) ? asInput : asSaved },
+    ];
+  });
+
+  const value = predecessors.length === 0 ? inputOf(surroundings) : undefined;
+  return value === undefined
+    ? earlier
+    : [{ name: "input", value, expression: "input" }, ...earlier];
+}

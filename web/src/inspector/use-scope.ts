@@ -1,0 +1,85 @@
+import type { Declarations } from "../api/declarations";
+import { isObject, type Json } from "../api/json";
+import { useTool } from "../api/queries";
+import type { Target } from "../api/types";
+import { isScript, type Scope } from "../code/scope";
+import { variablesOf } from "../code/script-variables";
+import { blockTitle } from "../graph/block-title";
+import type { Block } from "../model/canvas";
+import { useConfigKeys } from "./lookups";
+import { declarationOf, itemsOf } from "./shapes";
+import { blocksBefore, inputOf, savedName, type Surroundings } from "./sources";
+
+function scriptsIn(value: Json): string[] {
+  if (isScript(value)) return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(scriptsIn) : [];
+}
+
+/** The variables that a block sets by a field of its own, as setvar does. */
+function variablesNamedBy(block: Block, declarations: Declarations): string[] {
+  const field = declarationOf(block, declarations)?.variableField;
+  if (!field) return [];
+  const items = block.data.mode === "multiple" ? itemsOf(block.data.items) : [block.data];
+  return items
+    .filter(isObject)
+    .map((item) => item[field])
+    .filter((name) => typeof name === "string");
+}
+
+const variablesByBlock = new WeakMap<Block, string[]>();
+
+function variablesSetBy(block: Block, declarations: Declarations): string[] {
+  const known = variablesByBlock.get(block);
+  if (known) return known;
+  const code = (declarationOf(block, declarations)?.fields ?? [])
+    .filter(({ shape }) => shape.kind === "code")
+    .map(({ name }) => block.data[name])
+    .filter((text) => typeof text === "string");
+  const scripts = [...code, ...scriptsIn(block.data)];
+  const names = [...variablesNamedBy(block, declarations), ...scripts.flatMap(variablesOf)];
+  variablesByBlock.set(block, names);
+  return names;
+}
+
+function useParameterNames({ kind, id }: Target): { params?: string[] } {
+  const enabled = kind === "custom_block";
+  const { data } = useTool<{ inputParams?: { name: string }[] }>(
+    "get_custom_block",
+    { customBlockId: id },
+    { enabled },
+  );
+  return enabled ? { params: data?.inputParams?.map(({ name }) => name) ?? [] } : {};
+}
+
+export function useScope(target: Target, surroundings: Surroundings): Scope {
+  const { canvas, block, declarations, steps } = surroundings;
+  const saved = canvas.blocks.flatMap(({ key, data }) => {
+    const name = savedName(data.saveAsVariable);
+    return name ? [{ name, output: steps.get(key)?.output }] : [];
+  });
+  const outputs = saved.flatMap(({ name, output }) =>
+    output === undefined ? [] : [[name, output]],
+  );
+  const earlier = (): Scope["earlier"] =>
+    new Map(
+      blocksBefore(surroundings).map((each) => [
+        each.key,
+        {
+          title: blockTitle(each, declarationOf(each, declarations)),
+          output: steps.get(each.key)?.output,
+        },
+      ]),
+    );
+
+  return {
+    values: { input: inputOf(surroundings), outputs: Object.fromEntries(outputs) },
+    members: { outputs: saved.map(({ name }) => name), ...useParameterNames(target) },
+    variables: () =>
+      [...new Set(canvas.blocks.flatMap((each) => variablesSetBy(each, declarations)))].filter(
+        Boolean,
+      ),
+    earlier: canvas.kind === "flow" ? earlier() : undefined,
+    configKeys: useConfigKeys(),
+    ownName: declarationOf(block, declarations)?.ownName,
+  };
+}
