@@ -4,7 +4,7 @@ import type { Kind, Position } from "../api/types";
 export interface Block {
   key: string;
   type: string;
-  /** With blockDescription, and without fields that are null. */
+  /** With blockDescription, and without fields that are null unless their shape `takesNull`. */
   data: JsonObject;
   position: Position;
   /** The key that it had on this screen before the server gave it one. */
@@ -59,7 +59,8 @@ export function isNote({ type }: { type: string }): boolean {
 }
 
 export function isSame(left: unknown, right: unknown): boolean {
-  return left === right || toJsonText(left) === toJsonText(right);
+  if (left === right) return true;
+  return left !== undefined && right !== undefined && toJsonText(left) === toJsonText(right);
 }
 
 export function fieldsOf(...objects: JsonObject[]): string[] {

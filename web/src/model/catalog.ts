@@ -1,4 +1,5 @@
-import type { BlockDeclaration, Declarations } from "../api/declarations";
+import type { BlockDeclaration, Declarations, FieldDeclaration } from "../api/declarations";
+import type { JsonObject } from "../api/json";
 import type { Kind } from "../api/types";
 import { isStart } from "./canvas";
 
@@ -8,6 +9,26 @@ export function declarationOf(
   type: string,
 ): BlockDeclaration | undefined {
   return declarations.blocks.find((declaration) => declaration.type === type);
+}
+
+export function fieldOf(
+  declarations: Declarations,
+  type: string,
+  name: string,
+): FieldDeclaration | undefined {
+  return declarationOf(declarations, type)?.fields.find((field) => field.name === name);
+}
+
+/** `data` without the nulls that only mean "not set". */
+export function withoutBlanks(
+  declarations: Declarations,
+  type: string,
+  data: JsonObject,
+): JsonObject {
+  const fields = Object.entries(data).filter(
+    ([name, value]) => value !== null || fieldOf(declarations, type, name)?.shape.takesNull,
+  );
+  return Object.fromEntries(fields);
 }
 
 export function addableBlocks(declarations: Declarations, kind: Kind): BlockDeclaration[] {

@@ -4,7 +4,7 @@ import type { Declarations } from "../api/declarations";
 import { isObject, type Json, type JsonObject, parseJson, toJsonText } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
-import { addableBlocks, declarationOf } from "./catalog";
+import { addableBlocks, declarationOf, withoutBlanks } from "./catalog";
 import { addBlocks, connect } from "./edits";
 import { COLUMN_WIDTH, shifted, topLeftOf } from "./geometry";
 import { draftBlock, renamer } from "./keys";
@@ -36,11 +36,10 @@ function objectsIn(list: Json | undefined): JsonObject[] {
 }
 
 function readNode({ id, type, label, params, x, y }: JsonObject, index: number): Block {
-  const fields = Object.entries({ blockName: label ?? null, ...(isObject(params) ? params : {}) });
   return {
     key: String(id),
     type: String(type),
-    data: Object.fromEntries(fields.filter(([, value]) => value !== null)),
+    data: { blockName: label ?? null, ...(isObject(params) ? params : {}) },
     position: {
       x: typeof x === "number" ? x : index * COLUMN_WIDTH,
       y: typeof y === "number" ? y : 0,
@@ -89,7 +88,11 @@ export function paste(
 
   const renames = new Map<string, string>();
   const drafts = originals.map(({ key, type, data, position }) => {
-    const draft = draftBlock(type, data, shifted(position, offset));
+    const draft = draftBlock(
+      type,
+      withoutBlanks(declarations, type, data),
+      shifted(position, offset),
+    );
     renames.set(key, draft.key);
     return withFreeName(draft, canvas);
   });

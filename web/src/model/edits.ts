@@ -28,7 +28,7 @@ export function updateBlock(canvas: Canvas, key: string, patch: JsonObject): Can
   const blocks = canvas.blocks.map((block) => {
     if (block.key !== key) return block;
     const fields = Object.entries({ ...block.data, ...patch });
-    return { ...block, data: Object.fromEntries(fields.filter(([, value]) => value !== null)) };
+    return { ...block, data: Object.fromEntries(fields.filter(([name]) => patch[name] !== null)) };
   });
   return { ...canvas, blocks };
 }

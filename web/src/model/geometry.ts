@@ -1,6 +1,6 @@
 import { isObject } from "../api/json";
 import type { Position } from "../api/types";
-import { type Block, type Canvas, isNote } from "./canvas";
+import { type Block, blocksByKey, type Canvas, type Edge, isNote } from "./canvas";
 
 export interface Size {
   width: number;
@@ -71,4 +71,28 @@ export function neighbourOf(canvas: Canvas, block: Block, direction: Position): 
       nearest = { block: other, distance };
   }
   return nearest?.block;
+}
+
+function distanceToLine(point: Position, start: Position, end: Position): number {
+  const [x, y] = [end.x - start.x, end.y - start.y];
+  const along = ((point.x - start.x) * x + (point.y - start.y) * y) / (x * x + y * y || 1);
+  const share = Math.min(1, Math.max(0, along));
+  return Math.hypot(start.x + share * x - point.x, start.y + share * y - point.y);
+}
+
+/** The edge that a card at `position` would lie on. */
+export function edgeUnder(canvas: Canvas, position: Position): Edge | undefined {
+  const blocks = blocksByKey(canvas);
+  const middle = shifted(position, { x: CARD.width / 2, y: CARD.height / 2 });
+  let nearest: Edge | undefined;
+  let reach = CARD.height / 2;
+  for (const edge of canvas.edges) {
+    const [from, to] = [blocks.get(edge.from), blocks.get(edge.to)];
+    if (!from || !to) continue;
+    const start = shifted(from.position, { x: CARD.width, y: CARD.height / 2 });
+    const end = shifted(to.position, { x: 0, y: CARD.height / 2 });
+    const distance = distanceToLine(middle, start, end);
+    if (distance < reach) [nearest, reach] = [edge, distance];
+  }
+  return nearest;
 }

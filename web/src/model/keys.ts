@@ -4,7 +4,7 @@ import type { Declarations, Shape } from "../api/declarations";
 import { isObject, type Json, type JsonObject } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, type Canvas, isSame } from "./canvas";
-import { declarationOf } from "./catalog";
+import { fieldOf } from "./catalog";
 
 export type Renames = ReadonlyMap<string, string>;
 
@@ -47,9 +47,8 @@ export function renameInFields(
   renames: Renames,
   declarations: Declarations,
 ): JsonObject {
-  const fields = declarationOf(declarations, block.type)?.fields ?? [];
   return mapValues(block.data, (value, name) =>
-    renameByShape(value, fields.find((field) => field.name === name)?.shape, renames),
+    renameByShape(value, fieldOf(declarations, block.type, name)?.shape, renames),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../api/json";
+import type { Json, JsonObject } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, blocksByKey, type Canvas, type Edge, fieldsOf, isSame } from "./canvas";
 import { isDraft } from "./keys";
@@ -10,12 +10,15 @@ export type Op =
   | { op: "remove_block" | "restore_block"; id: string }
   | ({ op: "connect" | "disconnect" } & Edge);
 
-function changeOps(old: Block | undefined, block: Block): Op[] {
+/** What to send for a field that is no longer set. */
+export type Blank = (type: string, field: string) => Json;
+
+function changeOps(old: Block | undefined, block: Block, blank: Blank): Op[] {
   if (old === block) return [];
   const ops: Op[] = [];
   const changed = fieldsOf(old?.data ?? {}, block.data)
     .filter((field) => !isSame(old?.data[field], block.data[field]))
-    .map((field) => [field, block.data[field] ?? null]);
+    .map((field) => [field, field in block.data ? block.data[field] : blank(block.type, field)]);
   if (changed.length > 0) {
     ops.push({ op: "update_block", id: block.key, data: Object.fromEntries(changed) });
   }
@@ -56,15 +59,16 @@ export function opsBetween(
   saved: Canvas,
   wanted: Canvas,
   lastSaved: ReadonlyMap<string, Block> = new Map(),
+  blank: Blank = () => null,
 ): Op[] {
   const [before, after] = [blocksByKey(saved), blocksByKey(wanted)];
   const { cut, made } = rewiring(saved.edges, wanted.edges);
 
   function blockOps(block: Block): Op[] {
     const { key, type, data, position } = block;
-    if (before.has(key)) return changeOps(before.get(key), block);
+    if (before.has(key)) return changeOps(before.get(key), block, blank);
     if (isDraft(block)) return [{ op: "add_block", ref: key, type, data, position }];
-    return [{ op: "restore_block", id: key }, ...changeOps(lastSaved.get(key), block)];
+    return [{ op: "restore_block", id: key }, ...changeOps(lastSaved.get(key), block, blank)];
   }
 
   return [

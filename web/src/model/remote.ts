@@ -2,6 +2,7 @@ import { ApiError, callTool } from "../api/client";
 import type { CanvasView, Issue, Target } from "../api/types";
 import { authorshipOf, type Revision } from "./authors";
 import type { Block, Canvas } from "./canvas";
+import { fieldOf } from "./catalog";
 import type { CanvasDocument } from "./document";
 import { renameKeys, type Renames } from "./keys";
 import { traceLostSave } from "./lost-reply";
@@ -48,7 +49,12 @@ export class Remote {
   }
 
   unsavedOps(): Op[] {
-    return opsBetween(this.base, this.document.canvas, this.lastSaved);
+    const { canvas, declarations } = this.document;
+    return opsBetween(this.base, canvas, this.lastSaved, (type, name) => {
+      // Null erases a field, except where it is a value.
+      const field = fieldOf(declarations, type, name);
+      return field?.shape.takesNull ? (field.default ?? null) : null;
+    });
   }
 
   async push(): Promise<void> {

@@ -1,9 +1,11 @@
 import type { Declarations } from "../api/declarations";
 import type { CanvasView, Kind } from "../api/types";
 import type { Block, Canvas, Edge } from "./canvas";
+import { withoutBlanks } from "./catalog";
 
-function readBlock({ key, type, note, data, position }: CanvasView["blocks"][number]): Block {
-  const fields = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
+function readBlock(view: CanvasView["blocks"][number], declarations: Declarations): Block {
+  const { key, type, note, data, position } = view;
+  const fields = withoutBlanks(declarations, type, data);
   // A sticky note's `note` is its text, which its data has too.
   if (note !== undefined && type !== "sticky_note") fields.blockDescription = note;
   return { key, type, data: fields, position };
@@ -20,5 +22,6 @@ export function readCanvas(kind: Kind, view: CanvasView, declarations: Declarati
     return { from, handle: handle ?? onlyHandle ?? "source", to };
   }
 
-  return { kind, blocks: view.blocks.map(readBlock), edges: view.edges.map(readEdge) };
+  const blocks = view.blocks.map((block) => readBlock(block, declarations));
+  return { kind, blocks, edges: view.edges.map(readEdge) };
 }

@@ -17,6 +17,14 @@ export function downstreamOf(edges: Edge[], start: string): Set<string> {
   return reached;
 }
 
+/** The keys of the blocks that lead to `end`, and its own. */
+export function upstreamOf(edges: Edge[], end: string): Set<string> {
+  return downstreamOf(
+    edges.map((edge) => ({ ...edge, from: edge.to, to: edge.from })),
+    end,
+  );
+}
+
 /** The edge that fills a handle which holds only one. */
 export function occupantOf(
   canvas: Canvas,

@@ -1,0 +1,131 @@
+import type { BlockDeclaration } from "../../api/declarations";
+import type { Position } from "../../api/types";
+import { placingOf } from "../../graph/block-groups";
+import { type Canvas, type Edge, findBlock, isNote } from "../../model/canvas";
+import { addableBlocks, declarationOf, mainHandle } from "../../model/catalog";
+import { addBlocks, connect, splice } from "../../model/edits";
+import { cardAround, COLUMN_WIDTH, freePlace, shifted } from "../../model/geometry";
+import { draftBlock } from "../../model/keys";
+import { startingData } from "../../model/starting-data";
+import { occupantOf, type Outlet } from "../../model/wiring";
+import { type Editor, offer, type Option } from "../editor";
+import { blockWithId, open, selectedEdges, soleBlock } from "./selecting";
+
+/** How far inside the graph's corner the palette opens, which is below the button for it. */
+const PALETTE_INSET = { x: 16, y: 56 };
+
+/** Where a new block goes. */
+export interface Place {
+  position?: Position;
+  /** It follows this handle. */
+  outlet?: Outlet;
+  /** It is spliced into this edge. */
+  edge?: Edge;
+}
+
+/** Under the pointer, or else in the middle of the view, and clear of other blocks. */
+export function handyPosition({ area, pointer, flow, document }: Editor): Position {
+  const { x = 0, y = 0, width = 0, height = 0 } = area.current?.getBoundingClientRect() ?? {};
+  const point = pointer.current ?? { x: x + width / 2, y: y + height / 2 };
+  return freePlace(document.canvas, cardAround(flow.screenToFlowPosition(point)));
+}
+
+export function positionBy(canvas: Canvas, { outlet, edge }: Place): Position | undefined {
+  const before = findBlock(canvas, (outlet ?? edge)?.from ?? "");
+  if (!before) return undefined;
+  const next = shifted(before.position, { x: COLUMN_WIDTH, y: 0 });
+  const after = findBlock(canvas, edge?.to ?? "");
+  return after && after.position.x > before.position.x
+    ? { x: next.x, y: after.position.y }
+    : freePlace(canvas, next);
+}
+
+export function addBlock(editor: Editor, type: string, place: Place = {}): void {
+  const { document } = editor;
+  const { declarations } = document;
+  const declaration = declarationOf(declarations, type);
+  if (!declaration) return;
+  const position = place.position ?? positionBy(document.canvas, place) ?? handyPosition(editor);
+  const block = draftBlock(type, startingData(declaration), position);
+
+  document.edit((canvas) => {
+    const added = addBlocks(canvas, [block]);
+    if (place.edge) return splice(added, block.key, place.edge, declarations);
+    return place.outlet ? connect(added, { ...place.outlet, to: block.key }, declarations) : added;
+  });
+  open(editor, blockWithId(editor, block.key) ?? block);
+}
+
+function fits(declaration: BlockDeclaration, { outlet, edge }: Place): boolean {
+  if (edge) return mainHandle(declaration) !== undefined;
+  return !outlet || !isNote(declaration);
+}
+
+export function outletText({ from, handle }: Outlet): string {
+  return handle === "source" ? from : `${from} (${handle})`;
+}
+
+function titleFor({ outlet, edge }: Place): string {
+  if (edge) return `Add between ${outletText(edge)} and ${edge.to}`;
+  return outlet ? `Add after ${outletText(outlet)}` : "Add a block";
+}
+
+/** Opens the palette, by default in the graph's corner. */
+export function offerPalette(editor: Editor, place: Place = {}, at?: Position): void {
+  const options = addableBlocks(editor.document.declarations, editor.target.kind)
+    .filter((declaration) => fits(declaration, place))
+    .sort((left, right) => placingOf(left.type).rank - placingOf(right.type).rank)
+    .map(({ type, name, summary }): Option => ({
+      id: type,
+      title: name,
+      detail: summary,
+      aliases: type,
+      icon: placingOf(type).icon,
+      group: placingOf(type).group,
+      blockType: type,
+      choose: () => addBlock(editor, type, place),
+    }));
+  const corner = editor.area.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
+  offer(editor, {
+    title: titleFor(place),
+    placeholder: "Search blocks",
+    options,
+    at: at ?? shifted(corner, PALETTE_INSET),
+  });
+}
+
+/** Where the handle has its one edge already, the block goes into that edge. */
+export function offerPaletteAfter(editor: Editor, outlet: Outlet, at?: Position): void {
+  const edge = occupantOf(editor.document.canvas, outlet, editor.document.declarations);
+  offerPalette(editor, edge ? { edge } : { outlet }, at);
+}
+
+/** Goes on with a handle of the selected block, and asks which if it has several. */
+export function withOutlet(editor: Editor, goOn: (outlet: Outlet) => void): void {
+  const block = soleBlock(editor);
+  if (!block) return;
+  const handles = declarationOf(editor.document.declarations, block.type)?.handles ?? [];
+  const options = handles.map(({ name, meaning }) => ({
+    id: name,
+    title: name === "source" ? "next" : name,
+    detail: meaning,
+    choose: () => goOn({ from: block.key, handle: name }),
+  }));
+  if (options.length === 1) return options[0]?.choose();
+  offer(editor, { title: `Leave ${block.key} by`, placeholder: "Search handles", options });
+}
+
+export function soleBlockHasOutlet(editor: Editor): boolean {
+  const declaration = declarationOf(editor.document.declarations, soleBlock(editor)?.type ?? "");
+  return Boolean(declaration?.handles.length);
+}
+
+/** After the selected block, into the selected wire, or else on its own. */
+export function offerPaletteBySelection(editor: Editor): void {
+  if (soleBlockHasOutlet(editor)) {
+    return withOutlet(editor, (outlet) => offerPaletteAfter(editor, outlet));
+  }
+  const edge = editor.view.getState().selection.size === 1 ? selectedEdges(editor)[0] : undefined;
+  const at = editor.pointer.current ?? undefined;
+  offerPalette(editor, edge ? { edge } : { position: handyPosition(editor) }, at);
+}

@@ -1,0 +1,71 @@
+import type { Position } from "../../api/types";
+import { idOf } from "../../model/canvas";
+import { clip, type Clipping, clippingText, paste, readClipping } from "../../model/clipboard";
+import { freePlace, ROW_HEIGHT, topLeftOf } from "../../model/geometry";
+import { nounOf } from "../../project/item";
+import { toast } from "../../ui/toast";
+import type { Editor } from "../editor";
+import { handyPosition } from "./adding";
+import { deleteSelection } from "./arranging";
+import { focusBlock, select, selectedBlocks } from "./selecting";
+
+export interface Clipboard {
+  readText: () => Promise<string>;
+  writeText: (text: string) => Promise<void>;
+}
+
+/** A copy or paste event needs no permission, and works without HTTPS too. A menu has no such event. */
+export function clipboardOf(event: Event | undefined): Clipboard {
+  const data = event instanceof ClipboardEvent ? event.clipboardData : null;
+  if (data) {
+    return {
+      readText: async () => data.getData("text/plain"),
+      writeText: async (text) => data.setData("text/plain", text),
+    };
+  }
+  if (window.isSecureContext) return navigator.clipboard;
+  throw new Error("Without HTTPS, only the keyboard's shortcuts can reach the clipboard.");
+}
+
+export function selectedClipping(editor: Editor): Clipping {
+  return clip(editor.document.canvas, selectedBlocks(editor));
+}
+
+export function copy(editor: Editor, clipboard: Clipboard): Promise<void> {
+  return clipboard.writeText(clippingText(selectedClipping(editor)));
+}
+
+export async function cutOut(editor: Editor, clipboard: Clipboard): Promise<void> {
+  await copy(editor, clipboard);
+  deleteSelection(editor);
+}
+
+function insert(editor: Editor, clipping: Clipping, corner: Position): void {
+  const { document, target } = editor;
+  const { canvas, added, leftOut } = paste(
+    document.canvas,
+    clipping,
+    corner,
+    document.declarations,
+  );
+  if (leftOut.length > 0) {
+    const types = [...new Set(leftOut.map(({ type }) => type))].join(", ");
+    toast(`Left out what a ${nounOf(target.kind)} cannot hold: ${types}.`);
+  }
+  document.edit(() => canvas);
+  select(editor, added.map(idOf));
+  focusBlock(editor, added[0]);
+}
+
+export async function pasteIn(editor: Editor, clipboard: Clipboard): Promise<void> {
+  const clipping = readClipping(await clipboard.readText());
+  if (!clipping) return toast("The clipboard holds no blocks.");
+  insert(editor, clipping, handyPosition(editor));
+}
+
+export function duplicate(editor: Editor): void {
+  const clipping = selectedClipping(editor);
+  const bottom = Math.max(...clipping.blocks.map(({ position }) => position.y));
+  const below = { x: topLeftOf(clipping.blocks).x, y: bottom + ROW_HEIGHT };
+  insert(editor, clipping, freePlace(editor.document.canvas, below));
+}

@@ -1,0 +1,19 @@
+import { findBlock } from "../../model/canvas";
+import { toast } from "../../ui/toast";
+import type { Editor } from "../editor";
+import { inspect } from "./selecting";
+
+/** Saves what is on the screen. If that cannot run, shows why and resolves to false. */
+export async function prepareToRun(editor: Editor): Promise<boolean> {
+  const issues = await editor.saver.flushAndCheck();
+  if (!issues) {
+    toast("This cannot run until it is saved.");
+    return false;
+  }
+  const error = issues.find(({ severity }) => severity === "error");
+  if (!error) return true;
+  toast(`This cannot run yet. ${error.message}`);
+  const block = findBlock(editor.document.canvas, error.block);
+  if (block) inspect(editor, block, "Parameters");
+  return false;
+}

@@ -1,0 +1,364 @@
+// Every command of the canvas screen. Shortcuts, buttons, menus and the palette all come from here.
+
+import {
+  ClipboardPaste,
+  Command as CommandIcon,
+  Copy,
+  CopyPlus,
+  Download,
+  History,
+  Keyboard,
+  LayoutGrid,
+  Link2,
+  type LucideIcon,
+  Maximize,
+  Pencil,
+  Play,
+  Plus,
+  Redo2,
+  Rocket,
+  Save,
+  Scissors,
+  Search,
+  Settings,
+  Spline,
+  SquareDashed,
+  StickyNote,
+  TextSearch,
+  Trash2,
+  Undo2,
+  Unlink,
+  Upload,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
+
+import type { Position } from "../api/types";
+import { idOf, isNote } from "../model/canvas";
+import { isWired } from "../model/wiring";
+import { toast } from "../ui/toast";
+import { addBlock, offerPaletteBySelection, soleBlockHasOutlet } from "./actions/adding";
+import { deleteSelection, fitAll, layOut, nudge } from "./actions/arranging";
+import {
+  canBeSpliced,
+  offerTargets,
+  offerWiresToCut,
+  offerWiresToSplice,
+} from "./actions/connecting";
+import { clipboardOf, copy, cutOut, duplicate, pasteIn, selectedClipping } from "./actions/copying";
+import { askForFile, exportFlow } from "./actions/flow-files";
+import {
+  backOut,
+  inspect,
+  offerBlocksOnCanvas,
+  openForTyping,
+  select,
+  selectedBlocks,
+  soleBlock,
+  step,
+} from "./actions/selecting";
+import { type Editor, offer, type Option, show } from "./editor";
+import { keysText } from "./keys";
+
+export interface Command {
+  title: string;
+  /** Only a command with an icon is listed in the palette. */
+  icon?: LucideIcon;
+  /** Such as "Mod+Shift+Z", where Mod is Ctrl or ⌘. The first is the one shown. */
+  keys?: string[];
+  /** Where its keys work. By default, only while the graph has the focus. */
+  reach?: "outside text" | "anywhere";
+  /** The browser turns its keys into this event. */
+  event?: "copy" | "cut" | "paste";
+  /** A viewer may use it too. */
+  isForAll?: boolean;
+  applies?: (editor: Editor) => boolean;
+  run: (editor: Editor, event?: Event) => unknown;
+}
+
+const hasSelection = ({ view }: Editor): boolean => view.getState().selection.size > 0;
+const hasClipping = (editor: Editor): boolean => selectedClipping(editor).blocks.length > 0;
+const isFlow = ({ target }: Editor): boolean => target.kind === "flow";
+
+const BLOCK_COMMANDS = {
+  add: { title: "Add a block", icon: Plus, keys: ["A"], run: offerPaletteBySelection },
+  addNote: {
+    title: "Add a sticky note",
+    icon: StickyNote,
+    keys: ["N"],
+    run: (editor) => addBlock(editor, "sticky_note"),
+  },
+  open: {
+    title: "Open",
+    icon: Pencil,
+    keys: ["Enter"],
+    isForAll: true,
+    applies: (editor) => soleBlock(editor) !== undefined,
+    run: (editor) => selectedBlocks(editor).forEach((block) => openForTyping(editor, block)),
+  },
+  showResult: {
+    title: "Show the result",
+    icon: TextSearch,
+    keys: ["Space"],
+    isForAll: true,
+    applies: (editor) => !isNote(soleBlock(editor) ?? { type: "sticky_note" }),
+    run: (editor) => selectedBlocks(editor).forEach((block) => inspect(editor, block, "Result")),
+  },
+  connect: {
+    title: "Connect to…",
+    icon: Link2,
+    keys: ["C"],
+    applies: soleBlockHasOutlet,
+    run: offerTargets,
+  },
+  disconnect: {
+    title: "Disconnect…",
+    icon: Unlink,
+    keys: ["D"],
+    applies: (editor) => isWired(editor.document.canvas, soleBlock(editor)?.key ?? ""),
+    run: offerWiresToCut,
+  },
+  splice: {
+    title: "Move into a wire…",
+    icon: Spline,
+    keys: ["S"],
+    applies: (editor) => canBeSpliced(editor, soleBlock(editor)),
+    run: offerWiresToSplice,
+  },
+  layOut: { title: "Tidy up the layout", icon: LayoutGrid, keys: ["L"], run: layOut },
+} satisfies Record<string, Command>;
+
+const EDIT_COMMANDS = {
+  undo: {
+    title: "Undo",
+    icon: Undo2,
+    keys: ["Mod+Z"],
+    reach: "outside text",
+    applies: ({ document }) => document.state.history.undo.length > 0,
+    run: ({ document }) => document.travel("undo"),
+  },
+  redo: {
+    title: "Redo",
+    icon: Redo2,
+    keys: ["Mod+Shift+Z", "Mod+Y"],
+    reach: "outside text",
+    applies: ({ document }) => document.state.history.redo.length > 0,
+    run: ({ document }) => document.travel("redo"),
+  },
+  copy: {
+    title: "Copy",
+    icon: Copy,
+    keys: ["Mod+C"],
+    event: "copy",
+    isForAll: true,
+    applies: hasClipping,
+    run: (editor, event) => copy(editor, clipboardOf(event)),
+  },
+  cut: {
+    title: "Cut",
+    icon: Scissors,
+    keys: ["Mod+X"],
+    event: "cut",
+    applies: hasClipping,
+    run: (editor, event) => cutOut(editor, clipboardOf(event)),
+  },
+  paste: {
+    title: "Paste",
+    icon: ClipboardPaste,
+    keys: ["Mod+V"],
+    event: "paste",
+    run: (editor, event) => pasteIn(editor, clipboardOf(event)),
+  },
+  duplicate: {
+    title: "Duplicate",
+    icon: CopyPlus,
+    keys: ["Mod+D"],
+    applies: hasClipping,
+    run: duplicate,
+  },
+  delete: {
+    title: "Delete",
+    icon: Trash2,
+    keys: ["Delete", "Backspace"],
+    applies: hasSelection,
+    run: deleteSelection,
+  },
+  selectAll: {
+    title: "Select all",
+    icon: SquareDashed,
+    keys: ["Mod+A"],
+    isForAll: true,
+    run: (editor) => select(editor, editor.document.canvas.blocks.map(idOf)),
+  },
+} satisfies Record<string, Command>;
+
+const VIEW_COMMANDS = {
+  find: {
+    title: "Go to a block…",
+    icon: Search,
+    keys: ["/"],
+    isForAll: true,
+    run: offerBlocksOnCanvas,
+  },
+  fit: { title: "Fit to view", icon: Maximize, keys: ["F"], isForAll: true, run: fitAll },
+  zoomIn: {
+    title: "Zoom in",
+    icon: ZoomIn,
+    keys: ["+", "="],
+    isForAll: true,
+    run: ({ flow }) => flow.zoomIn(),
+  },
+  zoomOut: {
+    title: "Zoom out",
+    icon: ZoomOut,
+    keys: ["-"],
+    isForAll: true,
+    run: ({ flow }) => flow.zoomOut(),
+  },
+  backOut: {
+    title: "Close, or select nothing",
+    keys: ["Escape"],
+    reach: "anywhere",
+    isForAll: true,
+    run: backOut,
+  },
+  palette: {
+    title: "Commands",
+    icon: CommandIcon,
+    keys: ["Mod+K"],
+    reach: "anywhere",
+    isForAll: true,
+    run: offerCommands,
+  },
+  shortcuts: {
+    title: "Keyboard shortcuts",
+    icon: Keyboard,
+    keys: ["?"],
+    reach: "outside text",
+    isForAll: true,
+    run: (editor) => show(editor, { kind: "shortcuts" }),
+  },
+} satisfies Record<string, Command>;
+
+const ITEM_COMMANDS = {
+  run: {
+    title: "Run",
+    icon: Play,
+    keys: ["Mod+Enter"],
+    reach: "anywhere",
+    applies: ({ target }) => target.kind !== "custom_block",
+    run: (editor) => editor.run(),
+  },
+  save: {
+    title: "Save now",
+    icon: Save,
+    keys: ["Mod+S"],
+    reach: "anywhere",
+    run: ({ saver }) => saver.flush(),
+  },
+  history: {
+    title: "History",
+    icon: History,
+    keys: ["H"],
+    isForAll: true,
+    run: ({ view }) =>
+      view.setState(({ showsHistory }) => ({ showsHistory: !showsHistory, inspectedId: null })),
+  },
+  settings: {
+    title: "Settings",
+    icon: Settings,
+    isForAll: true,
+    run: (editor) => show(editor, { kind: "settings" }),
+  },
+  release: { title: "Release", icon: Rocket, isForAll: true, run: openRelease },
+  import: { title: "Import a flow file…", icon: Upload, applies: isFlow, run: askForFile },
+  export: {
+    title: "Export as a flow file",
+    icon: Download,
+    isForAll: true,
+    applies: isFlow,
+    run: exportFlow,
+  },
+} satisfies Record<string, Command>;
+
+const DIRECTIONS: Record<string, Position> = {
+  Left: { x: -1, y: 0 },
+  Right: { x: 1, y: 0 },
+  Up: { x: 0, y: -1 },
+  Down: { x: 0, y: 1 },
+};
+
+/** One command for the four arrow keys. */
+function byArrows(
+  prefix: string,
+  act: (editor: Editor, direction: Position) => void,
+): Pick<Command, "keys" | "run"> {
+  return {
+    keys: [`${prefix}Arrows`],
+    run: (editor, event) => {
+      const direction =
+        event instanceof KeyboardEvent && DIRECTIONS[event.key.replace("Arrow", "")];
+      if (direction) act(editor, direction);
+    },
+  };
+}
+
+const ARROW_COMMANDS = {
+  step: {
+    title: "Select the next block",
+    isForAll: true,
+    ...byArrows("", (editor, to) => step(editor, to, "replace")),
+  },
+  extend: {
+    title: "Select the next one too",
+    isForAll: true,
+    ...byArrows("Mod+", (editor, to) => step(editor, to, "extend")),
+  },
+  nudge: { title: "Move the selection", ...byArrows("Shift+", nudge) },
+} satisfies Record<string, Command>;
+
+export const COMMAND_GROUPS: Record<string, Command[]> = {
+  Blocks: Object.values(BLOCK_COMMANDS),
+  Edit: Object.values({ ...EDIT_COMMANDS, ...ARROW_COMMANDS }),
+  View: Object.values(VIEW_COMMANDS),
+  Canvas: Object.values(ITEM_COMMANDS),
+};
+
+export const COMMANDS = { ...BLOCK_COMMANDS, ...EDIT_COMMANDS, ...VIEW_COMMANDS, ...ITEM_COMMANDS };
+
+export function isAvailable(editor: Editor, command: Command): boolean {
+  return (editor.mayEdit || command.isForAll === true) && (command.applies?.(editor) ?? true);
+}
+
+export async function perform(editor: Editor, command: Command, event?: Event): Promise<void> {
+  try {
+    await command.run(editor, event);
+  } catch (error) {
+    toast(error as Error);
+  }
+}
+
+// What gets committed must be what is on the screen.
+async function openRelease(editor: Editor): Promise<void> {
+  const isSaved = editor.document.state.saving.status === "saved" || (await editor.saver.flush());
+  if (!isSaved) throw new Error("Your latest changes must be saved first.");
+  show(editor, { kind: "release" });
+}
+
+function offerCommands(editor: Editor): void {
+  const options = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
+    commands
+      .filter(
+        (command) => command.icon && command.run !== offerCommands && isAvailable(editor, command),
+      )
+      .map((command): Option => ({
+        id: command.title,
+        title: command.title,
+        icon: command.icon,
+        group,
+        hint: keysText(command.keys),
+        choose: () => void perform(editor, command),
+      })),
+  );
+  offer(editor, { title: "Commands", placeholder: "Search commands", options });
+}

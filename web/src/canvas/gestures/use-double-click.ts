@@ -1,0 +1,33 @@
+import { type DOMAttributes, type MouseEvent, useRef } from "react";
+
+import { blockWithId, open } from "../actions/selecting";
+import type { Editor } from "../editor";
+import { nodeIdAt } from "./handlers";
+
+/**
+ * Handlers for the whole screen, by which a double click opens the block under its first click. That
+ * click shows the inspector, so the second may land on anything.
+ */
+export function useDoubleClick(editor: Editor): DOMAttributes<HTMLElement> {
+  const firstId = useRef<string>(undefined);
+
+  function swallowSecond(event: MouseEvent): void {
+    if (event.detail !== 2 || !firstId.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return {
+    onMouseDownCapture: (event) => {
+      const { detail, target } = event;
+      const isControl = target instanceof Element && target.closest(".nodrag") !== null;
+      if (detail === 1) firstId.current = isControl ? undefined : nodeIdAt(target);
+      swallowSecond(event);
+    },
+    onClickCapture: swallowSecond,
+    onDoubleClickCapture: () => {
+      const block = firstId.current && blockWithId(editor, firstId.current);
+      if (block) open(editor, block);
+    },
+  };
+}

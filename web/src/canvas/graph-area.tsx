@@ -1,0 +1,101 @@
+import type { NodeChange, SnapGrid } from "@xyflow/react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useCallback, useMemo } from "react";
+
+import type { Declarations } from "../api/declarations";
+import type { BlockNode } from "../graph/elements";
+import { Graph } from "../graph/graph";
+import { Actions, OpenNote } from "../graph/graph-actions";
+import { useElements } from "../graph/use-elements";
+import { isNote } from "../model/canvas";
+import { GRID } from "../model/geometry";
+import type { Running } from "../running/use-running";
+import { blockWithId, goTo, inspect } from "./actions/selecting";
+import { useDocument, useEditor, useView } from "./editor";
+import { applySelection, graphActions, graphHandlers } from "./gestures/handlers";
+import { useDragging } from "./gestures/use-dragging";
+import { GraphPanels } from "./graph-panels";
+import { useIssues } from "./use-issues";
+
+const SNAP_GRID: SnapGrid = [GRID, GRID];
+const MULTI_SELECTION_KEYS = ["Shift", "Control", "Meta"];
+/** A hand that moves no further than this, in pixels, has clicked. */
+const CLICK_SLACK = 4;
+
+interface GraphAreaProps {
+  declarations: Declarations;
+  running: Running;
+}
+
+/** The graph that a person draws on. */
+export function GraphArea({ declarations, running }: GraphAreaProps): ReactNode {
+  const editor = useEditor();
+  const { steps, gates } = running;
+  const elements = useElements({
+    canvas: useDocument((state) => state.canvas),
+    declarations,
+    steps,
+    extras: gates,
+    selection: useView((view) => view.selection),
+    issues: useIssues(),
+    authors: useDocument((state) => state.authors),
+    clashes: useDocument((state) => state.clashes),
+  });
+  const { nodes, wires, follow, ...dragHandlers } = useDragging(
+    editor,
+    elements.nodes,
+    elements.wires,
+  );
+  const handlers = useMemo(() => graphHandlers(editor), [editor]);
+  const actions = useMemo(() => (editor.mayEdit ? graphActions(editor) : null), [editor]);
+
+  const onNodesChange = useCallback(
+    (changes: NodeChange<BlockNode>[]) => {
+      applySelection(editor, changes);
+      follow(changes);
+    },
+    [editor, follow],
+  );
+
+  const onNodeClick = useCallback(
+    ({ shiftKey, ctrlKey, metaKey, target }: MouseEvent, { data }: BlockNode) => {
+      const isControl = target instanceof Element && target.closest(".nodrag") !== null;
+      if (shiftKey || ctrlKey || metaKey || isControl || isNote(data.block)) return;
+      inspect(editor, data.block, data.step && !data.hasClash ? "Result" : "Parameters");
+    },
+    [editor],
+  );
+
+  function selectTabbedTo({ key, target }: KeyboardEvent): void {
+    if (key !== "Tab" || !(target instanceof HTMLElement)) return;
+    const block = blockWithId(editor, target.dataset.id);
+    if (block) goTo(editor, block);
+  }
+
+  return (
+    <div ref={editor.area} className="workbench-graph" tabIndex={-1} onKeyUp={selectTabbedTo}>
+      <Actions value={actions}>
+        <OpenNote value={useView((view) => view.openNoteId)}>
+          <Graph
+            nodes={nodes}
+            edges={wires}
+            nodesDraggable={editor.mayEdit}
+            nodesConnectable={editor.mayEdit}
+            connectOnClick={false}
+            connectionDragThreshold={CLICK_SLACK}
+            nodeDragThreshold={CLICK_SLACK}
+            nodeClickDistance={CLICK_SLACK}
+            snapToGrid
+            snapGrid={SNAP_GRID}
+            multiSelectionKeyCode={MULTI_SELECTION_KEYS}
+            onNodesChange={onNodesChange}
+            onNodeClick={onNodeClick}
+            {...handlers}
+            {...dragHandlers}
+          >
+            <GraphPanels />
+          </Graph>
+        </OpenNote>
+      </Actions>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { type ReactNode, useCallback } from "react";
+
+import { ReleaseDialog } from "../project/release-dialog";
+import { SettingsDialog } from "../project/settings-dialog";
+import { ConfirmDialog } from "../ui/confirm-dialog";
+import { type MenuItem, MenuList, placeBeside } from "../ui/menu";
+import { replaceGraph } from "./actions/flow-files";
+import { focusBlock } from "./actions/selecting";
+import { Chooser } from "./chooser";
+import { menuItemsOf } from "./command-button";
+import { COMMANDS } from "./commands";
+import { type Editor, show, useEditor, useView } from "./editor";
+import { ShortcutsDialog } from "./shortcuts-dialog";
+
+function contextItems(editor: Editor): MenuItem[] {
+  const { add, addNote, open, showResult, connect, disconnect, splice, layOut } = COMMANDS;
+  const { copy, cut, paste, duplicate, selectAll, fit } = COMMANDS;
+  return editor.view.getState().selection.size === 0
+    ? menuItemsOf(editor, [add, addNote, paste], [selectAll, layOut, fit])
+    : menuItemsOf(
+        editor,
+        [open, showResult],
+        [add, connect, disconnect, splice],
+        [copy, cut, duplicate],
+        [COMMANDS.delete],
+      );
+}
+
+/** Whichever dialog, list or menu is open. */
+export function Overlays(): ReactNode {
+  const editor = useEditor();
+  const overlay = useView((view) => view.overlay);
+  const close = useCallback(() => show(editor, null), [editor]);
+
+  switch (overlay?.kind) {
+    case undefined:
+      return null;
+    case "choice":
+      return <Chooser key={overlay.title} choice={overlay} onClose={close} />;
+    case "menu":
+      return (
+        <MenuList
+          label="Commands"
+          items={contextItems(editor)}
+          place={placeBeside(new DOMRect(overlay.at.x, overlay.at.y))}
+          onClose={() => {
+            close();
+            focusBlock(editor, undefined);
+          }}
+        />
+      );
+    case "settings":
+      return <SettingsDialog target={editor.target} onClose={close} />;
+    case "release":
+      return <ReleaseDialog target={editor.target} onClose={close} />;
+    case "shortcuts":
+      return <ShortcutsDialog onClose={close} />;
+    case "import":
+      return (
+        <ConfirmDialog
+          title={`Import ${overlay.fileName}`}
+          action="Replace the canvas"
+          look="primary"
+          onConfirm={() => replaceGraph(editor, overlay.graph)}
+          onClose={close}
+        >
+          The file takes the place of all that is on this canvas. History keeps what is here now.
+        </ConfirmDialog>
+      );
+  }
+}

@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+
+import type { Declarations } from "../api/declarations";
+import { Inspector } from "../inspector/inspector";
+import { idOf } from "../model/canvas";
+import type { Running } from "../running/use-running";
+import { closeInspector } from "./actions/selecting";
+import { useDocument, useEditor, useView } from "./editor";
+import { HistoryPanel } from "./history-panel";
+import { useIssues } from "./use-issues";
+
+interface SidePanelProps {
+  declarations: Declarations;
+  running: Running;
+}
+
+/** The inspector or the history, if either is open. */
+export function SidePanel({ declarations, running }: SidePanelProps): ReactNode {
+  const editor = useEditor();
+  const { document, view } = editor;
+  const { canvas, clashes } = useDocument((state) => state);
+  const { inspectedId, tab, showsHistory } = useView((state) => state);
+  const issues = useIssues();
+
+  if (showsHistory) return <HistoryPanel />;
+  const block = canvas.blocks.find((candidate) => idOf(candidate) === inspectedId);
+  if (!block) return null;
+  return (
+    <Inspector
+      key={inspectedId}
+      target={editor.target}
+      canvas={canvas}
+      block={block}
+      declarations={declarations}
+      issues={issues.get(block.key) ?? []}
+      clashes={clashes.filter(({ key }) => key === block.key)}
+      steps={running.steps}
+      tab={tab}
+      onTab={(chosen) => view.setState({ tab: chosen })}
+      isReadOnly={!editor.mayEdit}
+      onChange={(patch) => document.write(block.key, patch)}
+      onResolveClash={(clash, keep) => document.resolve(clash, keep)}
+      onClose={() => closeInspector(editor)}
+      extra={running.gates.get(block.key)}
+    />
+  );
+}
