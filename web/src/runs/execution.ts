@@ -24,6 +24,8 @@ export interface Step extends StepView {
   isKept?: boolean;
   /** Its block is in a custom block or another flow, so `key` is not of this canvas. */
   isInCall: boolean;
+  /** The id of that other canvas. */
+  calledCanvas?: string;
 }
 
 /** A run or a recording, with as many of its steps as have been read. */

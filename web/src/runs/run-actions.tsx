@@ -22,6 +22,7 @@ function CancelButton({ runId }: { runId: string }): ReactNode {
         <ConfirmDialog
           title="Cancel this run?"
           action="Stop it now"
+          dismissal="Let it run"
           onConfirm={() => cancel.mutateAsync({ runId }).then(tellIfDeferred)}
           onClose={() => setAsking(false)}
         >

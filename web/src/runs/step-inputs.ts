@@ -25,17 +25,31 @@ function inputOnChain(edges: Edge[], before: Step | undefined): Json | undefined
   return edges.some(({ from }) => from === before?.key) ? passedOnBy(before) : undefined;
 }
 
-export function withInputs(steps: Step[], canvas: Canvas, start?: Json): Step[] {
+interface RunFacts {
+  canvas: Canvas;
+  input?: Json;
+  attempt: number;
+}
+
+export function withInputs(steps: Step[], { canvas, input: start, attempt }: RunFacts): Step[] {
   const edgesInto = new Map<string, Edge[]>();
   for (const edge of canvas.edges)
     edgesInto.set(edge.to, [...(edgesInto.get(edge.to) ?? []), edge]);
   const latestByKey = new Map<string, Step>();
   const latestByScope = new Map<string, Step>();
 
+  const entrypoints = steps.filter(({ type }) => type === "entrypoint");
+  const chains = new Set(entrypoints.map(({ calledCanvas }) => calledCanvas));
+
   function inputOf(step: Step, scope: string): Json | undefined {
     const edges = edgesInto.get(step.key) ?? [];
     if (step.type === "entrypoint") return passedOnBy(step);
-    if (step.isInCall || step.status === "skipped") return undefined;
+    if (step.type === "error_handler" || step.status === "skipped") return undefined;
+    // The edges of a called canvas are not known, and a later attempt joins its chain midway.
+    if (step.isInCall) {
+      const followsOn = attempt === 1 && chains.has(step.calledCanvas);
+      return followsOn ? passedOnBy(latestByScope.get(scope)) : undefined;
+    }
     if (canvas.kind === "flow") return inputInFlow(edges, latestByKey, start);
     return inputOnChain(edges, latestByScope.get(scope));
   }

@@ -72,6 +72,7 @@ function readStep(step: RunStep, index: number): Step {
     isTruncated: step.truncated,
     isKept: step.kept,
     isInCall: step.canvas !== undefined,
+    calledCanvas: step.canvas,
   };
 }
 
@@ -139,7 +140,7 @@ export function useRun(runId: string | undefined, openPage: number): Reading {
       summary: summariseRun(run),
       canvas,
       hasCanvasChanged: origin?.differs_from_snapshot,
-      steps: canvas ? withInputs(steps, canvas, input) : steps,
+      steps: canvas ? withInputs(steps, { canvas, input, attempt: run.attempt }) : steps,
       stepCount: run.stepCount,
       input,
       output: run.output,
