@@ -17,6 +17,8 @@ export const TEMPLATE = new RegExp(String.raw`\{\{\s*(${TEMPLATE_PATH})\s*\}\}`,
 export interface Reference {
   expression?: string;
   template?: string;
+  /** Its own name, which suits a new field that holds it. */
+  name?: string;
 }
 
 export function memberText(name: string | number): string {

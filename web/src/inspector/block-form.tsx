@@ -131,7 +131,7 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
       )}
       {label.map(renderField)}
       {declaration.takesMultiple && (
-        <div className="form-switch">
+        <div className="param-switch">
           <Switch
             label="Several at once"
             checked={isMultiple}

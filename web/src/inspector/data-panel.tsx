@@ -7,8 +7,8 @@ import type { ValuePath } from "../code/value-rows";
 import { type Picking, ValueTree } from "../code/value-tree";
 import { startDragging } from "../code/write-reference";
 import { blockTitle } from "../graph/block-title";
+import { declarationOf } from "../model/catalog";
 import type { StepView } from "../model/run";
-import { declarationOf } from "./shapes";
 import { referenceTo, type Source } from "./sources";
 
 const SOURCES_MAX = 20;
@@ -44,7 +44,7 @@ export function DataPanel({ sources, step, declarations, onPick, ref }: DataPane
       <div key={name}>
         {from && (
           <p className="inspector-source truncate">
-            {blockTitle(from, declarationOf(from, declarations))}
+            {blockTitle(from, declarationOf(declarations, from.type))}
           </p>
         )}
         <ValueTree label={name} value={isOpened ? inside : value} picking={picking} />
@@ -56,9 +56,9 @@ export function DataPanel({ sources, step, declarations, onPick, ref }: DataPane
     <div ref={ref} className="inspector-data">
       <section aria-label="Last input">
         <h3>Input</h3>
-        {sources.length === 0 && <p className="form-help">The last run gave it none.</p>}
+        {sources.length === 0 && <p className="param-help">The last run gave it none.</p>}
         {sources.length > 0 && onPick && (
-          <p className="form-help">
+          <p className="param-help">
             Drag a value into a field, or press <kbd>{BROWSE_KEYS}</kbd> in the field.
           </p>
         )}
@@ -66,10 +66,10 @@ export function DataPanel({ sources, step, declarations, onPick, ref }: DataPane
       </section>
       <section aria-label="Last output">
         <h3>Output</h3>
-        {step?.error && <p className="form-problem form-error">{step.error}</p>}
+        {step?.error && <p className="param-problem param-error">{step.error}</p>}
         {step?.output !== undefined && <ValueTree label="output" value={step.output} />}
         {step?.output === undefined && !step?.error && (
-          <p className="form-help">
+          <p className="param-help">
             {step ? "None in the last run." : "This block has not run yet."}
           </p>
         )}

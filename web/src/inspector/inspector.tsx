@@ -1,7 +1,7 @@
 import "./inspector.css";
 
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 
 import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
@@ -9,6 +9,8 @@ import type { Issue, Target } from "../api/types";
 import { BlockIcon } from "../graph/block-icon";
 import { blockTitle } from "../graph/block-title";
 import type { Block, Canvas, Clash } from "../model/canvas";
+import { declarationOf } from "../model/catalog";
+import { isDraft } from "../model/keys";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
 import { Tabs } from "../ui/tabs";
@@ -17,8 +19,8 @@ import { JsonTab } from "./json-tab";
 import { Notices } from "./notices";
 import { ParametersTab } from "./parameters-tab";
 import { problemsOf } from "./problems";
+import { Resizer, useFormWidth } from "./resizer";
 import { ResultTab } from "./result-tab";
-import { declarationOf } from "./shapes";
 import { sourcesOf } from "./sources";
 
 const TABS = ["Parameters", "Result", "JSON"] as const;
@@ -44,26 +46,32 @@ interface InspectorProps {
   extra?: ReactNode;
 }
 
+/** Give it a `key` for each block, so that no typing is carried from one to the next. */
 export function Inspector(props: InspectorProps): ReactNode {
   const { target, block, declarations, steps, tab, onTab, isReadOnly, onChange, onClose, extra } =
     props;
-  const declaration = declarationOf(block, declarations);
+  const declaration = declarationOf(declarations, block.type);
   const problems = problemsOf(props.issues, block.key);
   const sources = sourcesOf(props);
   const hasData = sources.length > 0 || steps.has(block.key);
+  const { width } = useFormWidth();
   const id = `${target.id}/${block.key}`;
 
   return (
-    <aside className={hasData ? "inspector inspector-wide" : "inspector"} aria-label="Inspector">
+    <aside
+      className={hasData ? "inspector inspector-wide" : "inspector"}
+      aria-label="Inspector"
+      style={{ "--form-width": `${width}px` } as CSSProperties}
+    >
       <header className="inspector-head">
         <BlockIcon type={block.type} />
         <h2 className="truncate">{blockTitle(block, declaration)}</h2>
-        <code className="muted grow truncate">{block.key}</code>
+        <code className="muted grow truncate">{!isDraft(block) && block.key}</code>
         <IconButton label="Close the inspector" icon={X} onClick={onClose} />
       </header>
       {extra && <div className="inspector-extra">{extra}</div>}
       <Tabs label="Views of the block" tabs={TABS} chosen={tab} onChoose={onTab} />
-      <div key={id} className="inspector-body" role="tabpanel">
+      <div className="inspector-body" role="tabpanel">
         {tab === "Parameters" && declaration ? (
           <ParametersTab
             {...props}
@@ -87,6 +95,7 @@ export function Inspector(props: InspectorProps): ReactNode {
           </div>
         )}
       </div>
+      <Resizer />
     </aside>
   );
 }

@@ -1,6 +1,7 @@
-import { type KeyboardEvent, type ReactNode, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 
 import type { Reference } from "../code/references";
+import { isDraggingReference } from "../code/write-reference";
 import type { Clash } from "../model/canvas";
 import { toast } from "../ui/toast";
 import { BlockForm } from "./block-form";
@@ -23,6 +24,7 @@ export function ParametersTab(props: ParametersTabProps): ReactNode {
   const { target, block, declaration, declarations, steps, isReadOnly, sources, hasData } = props;
   const panel = useRef<HTMLDivElement>(null);
   const recipient = useRef<Recipient>(undefined);
+  const [isDragging, setDragging] = useState(false);
   const hasTable =
     declaration.connectionGroup === "database" &&
     declaration.fields.some(({ name }) => name === "tableName");
@@ -54,7 +56,13 @@ export function ParametersTab(props: ParametersTabProps): ReactNode {
     onBrowse: browse,
   };
   return (
-    <div className="inspector-columns" onKeyDown={returnOnEscape}>
+    <div
+      className="inspector-columns"
+      onKeyDown={returnOnEscape}
+      data-dragging={isDragging}
+      onDragStart={({ dataTransfer }) => setDragging(isDraggingReference(dataTransfer))}
+      onDragEnd={() => setDragging(false)}
+    >
       <div className="inspector-scroll">
         <FormContext value={form}>
           <BlockForm clashes={props.clashes} onResolveClash={props.onResolveClash} />

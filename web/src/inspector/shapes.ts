@@ -1,6 +1,5 @@
-import type { BlockDeclaration, Declarations, Shape } from "../api/declarations";
+import type { Declarations, Shape } from "../api/declarations";
 import { isObject, type Json, type JsonObject } from "../api/json";
-import type { Block } from "../model/canvas";
 
 export const TEXT: Shape = { kind: "text" };
 export const COMPUTED_TEXT: Shape = { kind: "text", scripts: "at_top" };
@@ -9,13 +8,6 @@ export const SCALAR: Shape = {
   parts: [TEXT, { kind: "number" }, { kind: "boolean" }],
 };
 export const COMPUTED_SCALAR: Shape = { ...SCALAR, scripts: "at_top" };
-
-export function declarationOf(
-  block: Block,
-  declarations: Declarations,
-): BlockDeclaration | undefined {
-  return declarations.blocks.find(({ type }) => type === block.type);
-}
 
 export function resolve(shape: Shape, declarations: Declarations): Shape {
   return shape.kind === "named"

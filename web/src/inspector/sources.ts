@@ -1,9 +1,10 @@
+import type { Declarations } from "../api/declarations";
 import { isObject, type Json } from "../api/json";
 import { expressionFor, type Reference, templateFor } from "../code/references";
 import type { ValuePath } from "../code/value-rows";
-import type { Block, Canvas, Edge } from "../model/canvas";
+import { type Block, blocksByKey, type Canvas, type Edge } from "../model/canvas";
+import { declarationOf } from "../model/catalog";
 import type { LastSteps } from "../model/run";
-import type { Declarations } from "../api/declarations";
 
 /** A value of the last run that a block can read. */
 export interface Source {
@@ -29,6 +30,7 @@ export function referenceTo({ expression, key }: Source, path: ValuePath): Refer
   return {
     expression: expression && expressionFor(expression, path),
     template: key && templateFor(key, path),
+    name: path.findLast((name) => typeof name === "string"),
   };
 }
 
@@ -49,7 +51,7 @@ export function blocksBefore({ canvas, block }: Surroundings): Block[] {
   for (const key of keys) {
     for (const { from } of edgesInto(canvas, key)) keys.add(from);
   }
-  const byKey = new Map(canvas.blocks.map((each) => [each.key, each]));
+  const byKey = blocksByKey(canvas);
   return [...keys].slice(1).flatMap((key) => byKey.get(key) ?? []);
 }
 
@@ -74,7 +76,7 @@ export function inputOf(surroundings: Surroundings): Json | undefined {
   if (own !== undefined) return own;
 
   const handsOn = ({ from, handle }: Edge): boolean => {
-    const declaration = declarations.blocks.find(({ type }) => type === steps.get(from)?.type);
+    const declaration = declarationOf(declarations, steps.get(from)?.type ?? "");
     return declaration?.handles.find(({ name }) => name === handle)?.wrapsChain === false;
   };
   const edge = edgesInto(canvas, block.key).find(handsOn);

@@ -6,8 +6,9 @@ import { isScript, type Scope } from "../code/scope";
 import { variablesOf } from "../code/script-variables";
 import { blockTitle } from "../graph/block-title";
 import type { Block } from "../model/canvas";
+import { declarationOf } from "../model/catalog";
 import { useConfigKeys } from "./lookups";
-import { declarationOf, itemsOf } from "./shapes";
+import { itemsOf } from "./shapes";
 import { blocksBefore, inputOf, savedName, type Surroundings } from "./sources";
 
 function scriptsIn(value: Json): string[] {
@@ -17,7 +18,7 @@ function scriptsIn(value: Json): string[] {
 
 /** The variables that a block sets by a field of its own, as setvar does. */
 function variablesNamedBy(block: Block, declarations: Declarations): string[] {
-  const field = declarationOf(block, declarations)?.variableField;
+  const field = declarationOf(declarations, block.type)?.variableField;
   if (!field) return [];
   const items = block.data.mode === "multiple" ? itemsOf(block.data.items) : [block.data];
   return items
@@ -31,7 +32,7 @@ const variablesByBlock = new WeakMap<Block, string[]>();
 function variablesSetBy(block: Block, declarations: Declarations): string[] {
   const known = variablesByBlock.get(block);
   if (known) return known;
-  const code = (declarationOf(block, declarations)?.fields ?? [])
+  const code = (declarationOf(declarations, block.type)?.fields ?? [])
     .filter(({ shape }) => shape.kind === "code")
     .map(({ name }) => block.data[name])
     .filter((text) => typeof text === "string");
@@ -65,7 +66,7 @@ export function useScope(target: Target, surroundings: Surroundings): Scope {
       blocksBefore(surroundings).map((each) => [
         each.key,
         {
-          title: blockTitle(each, declarationOf(each, declarations)),
+          title: blockTitle(each, declarationOf(declarations, each.type)),
           output: steps.get(each.key)?.output,
         },
       ]),
@@ -80,6 +81,6 @@ export function useScope(target: Target, surroundings: Surroundings): Scope {
       ),
     earlier: canvas.kind === "flow" ? earlier() : undefined,
     configKeys: useConfigKeys(),
-    ownName: declarationOf(block, declarations)?.ownName,
+    ownName: declarationOf(declarations, block.type)?.ownName,
   };
 }

@@ -19,6 +19,10 @@ const READ_CONDITIONS = {
   help: "Read from top to bottom. A column may be a JSON path, such as `meta.size`.",
 };
 
+const WRITE_CONDITIONS = {
+  help: "A value that is undefined fails the block, unless its condition may be skipped.",
+};
+
 /** By `type.field`, or else by `field`. */
 const WORDINGS: Record<string, Wording> = {
   action_id: { label: "Action", help: "One of the commands that easel.toml registers." },
@@ -44,6 +48,8 @@ const WORDINGS: Record<string, Wording> = {
   "db_exists.conditions": READ_CONDITIONS,
   "db_getall.conditions": READ_CONDITIONS,
   "db_getsingle.conditions": READ_CONDITIONS,
+  "db_delete.conditions": WRITE_CONDITIONS,
+  "db_update.conditions": WRITE_CONDITIONS,
   "db_insert.data": { label: "Row", item: "column", help: WRITTEN_ROW },
   "db_insertbulk.data": { label: "Rows", item: "column", help: WRITTEN_ROW },
   "db_update.data": { label: "New values", item: "column", help: WRITTEN_ROW },
@@ -60,6 +66,7 @@ const WORDINGS: Record<string, Wording> = {
   filterConditions: { label: "Keep where", help: "Here `input` is one element of the list." },
   "gate.message": { lines: 4 },
   "getvar.key": { label: "Variable" },
+  "httprequest.body": { help: "" },
   headers: { item: "header" },
   httpCode: { label: "Status code" },
   httpOnly: { label: "HTTP only" },
@@ -82,6 +89,7 @@ const WORDINGS: Record<string, Wording> = {
   samesite: { label: "SameSite" },
   saveAsVariable: { label: "Save output as", help: "Later blocks read it as `outputs.<name>`." },
   scheduleId: { label: "Schedule ID", help: "The id that the later start gave." },
+  "queue_send.mode": { help: "Raw runs a script instead." },
   "setvar.key": { label: "Variable" },
   sort: { label: "Sort by", item: "sort" },
   stdin: { label: "Standard input", lines: 2 },
@@ -109,7 +117,7 @@ const WORDINGS: Record<string, Wording> = {
     item: "column to update",
     help: "All other inserted columns if empty.",
   },
-  url: { label: "URL", placeholder: "https://" },
+  url: { label: "URL", help: "", placeholder: "https://" },
   useInput: { label: "Use the input" },
   useJs: { label: "Use a script", help: "" },
   useParam: { label: "Use the input" },

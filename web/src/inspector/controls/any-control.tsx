@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Shape } from "../../api/declarations";
 import { isObject, type Json, type JsonObject, toJsonText } from "../../api/json";
 import { membersOf, TEXT } from "../shapes";
-import { Modes } from "./frames";
+import { Modes, ProblemsAt } from "./frames";
 import { ListControl } from "./list-control";
 import { MapControl } from "./map-control";
 import type { ParentProps, Slot } from "./slot";
@@ -116,8 +116,14 @@ export function PayloadControl({
       onChoose={choose}
     />
   );
-  if (isCode) return <CodeControl slot={inner} aside={aside} />;
   return (
-    <Value slot={inner} renderSlot={renderSlot} mode={mode} aside={aside} hasRecords={isBulk} />
+    <div className="field">
+      {isCode ? (
+        <CodeControl slot={inner} aside={aside} />
+      ) : (
+        <Value slot={inner} renderSlot={renderSlot} mode={mode} aside={aside} hasRecords={isBulk} />
+      )}
+      <ProblemsAt path={slot.path} inner={[inner.path]} />
+    </div>
   );
 }

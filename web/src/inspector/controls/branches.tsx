@@ -5,8 +5,9 @@ import type { ReactNode } from "react";
 
 import type { Json } from "../../api/json";
 import { blockTitle } from "../../graph/block-title";
+import { declarationOf } from "../../model/catalog";
 import { type Form, useForm } from "../form-context";
-import { changed, COMPUTED_TEXT, declarationOf, itemsOf, membersOf } from "../shapes";
+import { changed, COMPUTED_TEXT, itemsOf, membersOf } from "../shapes";
 import { ChoiceControl } from "./choice-control";
 import { Group, Help } from "./frames";
 import { MoveButtons, RemoveButton } from "./rows";
@@ -29,12 +30,12 @@ function branchesOf({ canvas, block, declaration }: Form): string[] {
 
 function titleOf({ canvas, declarations }: Form, key: string): string {
   const block = canvas.blocks.find((each) => each.key === key);
-  return block ? blockTitle(block, declarationOf(block, declarations)) : "Removed block";
+  return block ? blockTitle(block, declarationOf(declarations, block.type)) : "Removed block";
 }
 
 function BranchHead({ branch, children }: { branch: string; children: ReactNode }): ReactNode {
   return (
-    <div className="form-branch">
+    <div className="param-branch">
       <ArrowRight />
       <span className="grow truncate">
         {titleOf(useForm(), branch)} <code className="muted">{branch}</code>
@@ -45,7 +46,7 @@ function BranchHead({ branch, children }: { branch: string; children: ReactNode 
 }
 
 function NoBranches({ noun }: { noun: string }): ReactNode {
-  return <p className="form-blank">Draw an edge from this block for each {noun}.</p>;
+  return <p className="param-blank">Draw an edge from this block for each {noun}.</p>;
 }
 
 /** What each case of a switch is tested by, and in what order. */
@@ -62,10 +63,10 @@ export function CasesControl({ slot }: SlotProps): ReactNode {
 
   return (
     <Group slot={slot} inner={tested.map((key) => `${slot.path}.${key}`)}>
-      <div className="form-rows">
+      <div className="param-rows">
         {keys.length === 0 && <NoBranches noun="case" />}
         {keys.map((key, index) => (
-          <div key={key} className="form-card form-test">
+          <div key={key} className="param-card param-test">
             <BranchHead branch={key}>
               {branches.includes(key) ? (
                 <MoveButtons
@@ -109,10 +110,10 @@ export function OrderControl({ slot }: SlotProps): ReactNode {
   const keys = [...new Set([...branches, ...listed])];
   return (
     <Group slot={slot} inner={[]}>
-      <div className="form-rows">
+      <div className="param-rows">
         {keys.length === 0 && <NoBranches noun="branch" />}
         {keys.map((key, index) => (
-          <div key={key} className="form-card">
+          <div key={key} className="param-card">
             <BranchHead branch={key}>
               {branches.includes(key) ? (
                 <MoveButtons keys={branches} index={index} onOrder={slot.onChange} />

@@ -83,7 +83,7 @@ export function SwitchControl({ slot }: SlotProps): ReactNode {
       {(toggle) => (
         <Single slot={{ ...slot, isBare: true }}>
           {() => (
-            <div className="form-switch">
+            <div className="param-switch">
               <Switch
                 label={label}
                 checked={Boolean(value ?? fallback)}

@@ -1,13 +1,11 @@
-import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 
 import type { Json } from "../../api/json";
 import { isScript } from "../../code/scope";
-import { droppedReference, isDraggingReference, scriptReturning } from "../../code/write-reference";
-import { toast } from "../../ui/toast";
 import { useForm } from "../form-context";
-import { OUT_OF_REACH } from "../give-reference";
 import { COMPUTED_TEXT } from "../shapes";
+import { dropTarget } from "./drop-target";
 import { ScriptToggle, useScriptToggle } from "./script-toggle";
 import type { SlotProps } from "./slot";
 import { TextControl } from "./text-control";
@@ -37,24 +35,17 @@ export function Computable({ slot, children }: ComputableProps): ReactNode {
     if (control?.isContentEditable) getSelection()?.collapse(control, control.childNodes.length);
   }
 
-  function onDragOver(event: DragEvent): void {
-    if (!isReadOnly && isDraggingReference(event.dataTransfer)) event.preventDefault();
-  }
-
-  function onDrop({ dataTransfer, defaultPrevented }: DragEvent): void {
-    const reference = droppedReference(dataTransfer);
-    if (!reference || defaultPrevented) return;
-    if (reference.expression) slot.onChange(scriptReturning(reference.expression));
-    else toast(OUT_OF_REACH);
-  }
-
   function type(text: Json | undefined): void {
     setTyping(true);
     slot.onChange(text);
   }
 
   return (
-    <div ref={host} onDragOver={onDragOver} onDrop={onDrop} onBlur={() => setTyping(false)}>
+    <div
+      ref={host}
+      {...dropTarget((script) => slot.onChange(script))}
+      onBlur={() => setTyping(false)}
+    >
       {isText ? (
         <TextControl
           slot={{ ...slot, shape: COMPUTED_TEXT, onChange: type }}

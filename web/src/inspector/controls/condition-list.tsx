@@ -66,10 +66,10 @@ export function ConditionList({ slot, dialect }: SlotProps & { dialect: Dialect 
           const isGroup = "group" in entry;
           const title = `${isGroup ? "Group" : "Condition"} ${index + 1}`;
           return (
-            <div key={index} className="form-condition" role="group" aria-label={title}>
+            <div key={index} className="param-condition" role="group" aria-label={title}>
               {index > 0 && (
                 <select
-                  className="form-chain"
+                  className="input param-chain"
                   aria-label="Joined by"
                   value={entry.chain === "or" ? "or" : "and"}
                   onChange={(event) => onChange({ chain: event.target.value })}
@@ -78,8 +78,8 @@ export function ConditionList({ slot, dialect }: SlotProps & { dialect: Dialect 
                   <option>or</option>
                 </select>
               )}
-              <div className={isGroup ? "form-row form-bracket" : "form-row form-card"}>
-                <div className="grow form-test">
+              <div className={isGroup ? "param-row param-bracket" : "param-row param-card"}>
+                <div className="grow param-test">
                   {isGroup ? (
                     <>
                       <ConditionList

@@ -47,7 +47,7 @@ function Side({ test, name }: { test: Test; name: "attribute" | "value" }): Reac
     <Computable slot={list}>
       {(toggle) => (
         <ListControl
-          slot={list}
+          slot={{ ...list, isBare: false }}
           renderSlot={(item) => <TextControl slot={item} />}
           aside={toggle}
         />
@@ -74,14 +74,14 @@ function Comparison({ test }: { test: Test }): ReactNode {
     test.onChange({ operator: next, value: valueFor(next, value) });
   return (
     <>
-      <Side test={test} name="attribute" />
-      <div className="form-comparison">
+      <div className="param-comparison">
+        <Side test={test} name="attribute" />
         <ChoiceControl
           slot={partOf(test, "operator", { label: "Operator", shape: TEXT, onChange: choose })}
           options={operatorsOf(declarations, "DbCondition")}
         />
-        {takesValue(operator) && <Side test={test} name="value" />}
       </div>
+      {takesValue(operator) && <Side test={test} name="value" />}
       {RELATIONS.includes(operator) && (isColumn || value === "") && (
         <Switch
           label="Compare two columns"

@@ -12,7 +12,7 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
   return problems.map(({ severity, message }) => (
     <p
       key={message}
-      className={`form-problem form-${severity}`}
+      className={`param-problem param-${severity}`}
       role={severity === "error" ? "alert" : "status"}
     >
       {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
@@ -30,7 +30,7 @@ export function ProblemsAt({ path, inner }: { path: string; inner: string[] }): 
 export function Help({ text }: { text?: string }): ReactNode {
   if (!text) return null;
   return (
-    <p className="form-help">
+    <p className="param-help">
       {text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
     </p>
   );
@@ -105,7 +105,7 @@ export function Modes<Mode extends string>({
 }: ModesProps<Mode>): ReactNode {
   const name = useId();
   return (
-    <span className="form-modes" role="radiogroup" aria-label={label}>
+    <span className="param-modes" role="radiogroup" aria-label={label}>
       {modes.map((mode) => (
         <label key={mode}>
           <input

@@ -33,7 +33,7 @@ export function ListControl({ slot, renderSlot, aside, blank }: ListControlProps
     <Group slot={slot} inner={items.map((_, index) => pathOf(index))} aside={aside}>
       <Rows adders={{ [noun]: () => onChange([...items, newItem]) }}>
         {items.map((value, index) => (
-          <div key={index} className={isCard ? "form-row form-card" : "form-row"}>
+          <div key={index} className={isCard ? "param-row param-card" : "param-row"}>
             <div className="grow">
               {renderSlot({
                 label: `${humanize(noun)} ${index + 1}`,

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { isSameJson, type Json, type JsonObject } from "../../api/json";
 import { blankOf, membersOf, TEXT } from "../shapes";
 import { humanize } from "../wording";
+import { dropTarget } from "./drop-target";
 import { Group, ProblemList } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { ParentProps } from "./slot";
@@ -60,57 +61,62 @@ export function MapControl({
     onChange(Object.keys(stored).length === 0 && !slot.isRequired ? undefined : stored);
   }
 
-  const add = (): void =>
-    change([...entries, { id: nextId(entries), name: "", value: blankOf(valueShape) }]);
+  function add(name: string, value: Json): void {
+    change([...entries, { id: nextId(entries), name, value }]);
+  }
+
+  const dropping = valueShape.scripts && dropTarget((script, { name = "" }) => add(name, script));
   return (
-    <Group slot={slot} inner={Object.keys(object).map((name) => `${path}.${name}`)} aside={aside}>
-      <Rows adders={{ [noun]: add }}>
-        {entries.map((entry, index) => {
-          const title = `${humanize(noun)} ${index + 1}`;
-          const update = (part: Partial<Entry>): void =>
-            change(entries.with(index, { ...entry, ...part }));
-          const isRepeated = entry.name !== "" && !isStored(entry, entries);
-          return (
-            <div key={entry.id} className="field">
-              <div className="form-row form-entry">
-                {renderSlot({
-                  label: `${title} name`,
-                  placeholder: "Name",
-                  path: `${path}{}`,
-                  shape: { kind: nameShape.kind },
-                  value: entry.name,
-                  onChange: (name) => update({ name: String(name ?? "") }),
-                  isBare: true,
-                })}
-                {renderSlot({
-                  label: `${title} value`,
-                  placeholder: "Value",
-                  path: `${path}.${entry.name}`,
-                  shape: valueShape,
-                  value: entry.value,
-                  onChange: (value = blankOf(valueShape)) => update({ value }),
-                  isRequired: true,
-                  isBare: true,
-                })}
-                <RemoveButton
-                  what={`${noun} ${index + 1}`}
-                  onRemove={() => change(entries.toSpliced(index, 1))}
-                />
+    <div {...dropping}>
+      <Group slot={slot} inner={Object.keys(object).map((name) => `${path}.${name}`)} aside={aside}>
+        <Rows adders={{ [noun]: () => add("", blankOf(valueShape)) }}>
+          {entries.map((entry, index) => {
+            const title = `${humanize(noun)} ${index + 1}`;
+            const update = (part: Partial<Entry>): void =>
+              change(entries.with(index, { ...entry, ...part }));
+            const isRepeated = entry.name !== "" && !isStored(entry, entries);
+            return (
+              <div key={entry.id} className="field">
+                <div className="param-row param-entry">
+                  {renderSlot({
+                    label: `${title} name`,
+                    placeholder: "Name",
+                    path: `${path}{}`,
+                    shape: { kind: nameShape.kind },
+                    value: entry.name,
+                    onChange: (name) => update({ name: String(name ?? "") }),
+                    isBare: true,
+                  })}
+                  {renderSlot({
+                    label: `${title} value`,
+                    placeholder: "Value",
+                    path: `${path}.${entry.name}`,
+                    shape: valueShape,
+                    value: entry.value,
+                    onChange: (value = blankOf(valueShape)) => update({ value }),
+                    isRequired: true,
+                    isBare: true,
+                  })}
+                  <RemoveButton
+                    what={`${noun} ${index + 1}`}
+                    onRemove={() => change(entries.toSpliced(index, 1))}
+                  />
+                </div>
+                {isRepeated && (
+                  <ProblemList
+                    problems={[
+                      {
+                        severity: "warning",
+                        message: "An earlier row has this name, so this one is not saved.",
+                      },
+                    ]}
+                  />
+                )}
               </div>
-              {isRepeated && (
-                <ProblemList
-                  problems={[
-                    {
-                      severity: "warning",
-                      message: "An earlier row has this name, so this one is not saved.",
-                    },
-                  ]}
-                />
-              )}
-            </div>
-          );
-        })}
-      </Rows>
-    </Group>
+            );
+          })}
+        </Rows>
+      </Group>
+    </div>
   );
 }

@@ -45,7 +45,7 @@ export function ObjectControl({ slot, renderSlot }: ParentProps): ReactNode {
 
   return (
     <Group slot={slot} inner={fields.map(pathOf)}>
-      <div className={slot.isBare ? "form-fields" : "form-fields form-card"}>
+      <div className={slot.isBare ? "param-fields" : "param-fields param-card"}>
         {fields.map((field) => {
           const onChange = (value: Json | undefined): void => set(field.name, value);
           const place = { path: pathOf(field), value: object[field.name], onChange };

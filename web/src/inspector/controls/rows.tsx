@@ -5,10 +5,10 @@ import { flushSync } from "react-dom";
 import { Button, IconButton } from "../../ui/button";
 import { useForm } from "../form-context";
 
-const INPUTS = "[role=textbox], select:not(.form-chain), input:not([type=radio])";
+const INPUTS = "[role=textbox], select:not(.param-chain), input:not([type=radio])";
 
 function listAround({ currentTarget }: MouseEvent): Element | null {
-  return currentTarget.closest(".form-rows");
+  return currentTarget.closest(".param-rows");
 }
 
 interface RowsProps {
@@ -28,10 +28,10 @@ export function Rows({ adders, children }: RowsProps): ReactNode {
   }
 
   return (
-    <div className="form-rows">
+    <div className="param-rows">
       {children}
       {!isReadOnly && (
-        <div className="form-adders">
+        <div className="param-adders">
           {Object.entries(adders).map(([noun, add]) => (
             <Button key={noun} look="quiet" icon={Plus} onClick={(event) => addRow(event, add)}>
               Add {noun}
@@ -53,7 +53,7 @@ export function RemoveButton({
   if (useForm().isReadOnly) return null;
 
   function remove(event: MouseEvent): void {
-    listAround(event)?.querySelector<HTMLElement>(":scope > .form-adders > button")?.focus();
+    listAround(event)?.querySelector<HTMLElement>(":scope > .param-adders > button")?.focus();
     onRemove();
   }
 

@@ -46,7 +46,7 @@ function Condition({ test }: { test: Test }): ReactNode {
           })}
         />
       )}
-      <div className="form-comparison">
+      <div className="param-comparison">
         <ChoiceControl
           slot={partOf(test, "operator", { label: "Operator", shape: TEXT, onChange: choose })}
           options={operatorsOf(declarations, "Condition")}

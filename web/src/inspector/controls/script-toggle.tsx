@@ -35,7 +35,7 @@ export function ScriptToggle({ isOn, isTabStop, onToggle }: ScriptToggleProps): 
   return (
     <button
       type="button"
-      className="form-chip form-script-toggle"
+      className="param-chip param-script-toggle"
       aria-label="Compute with JS"
       aria-pressed={isOn}
       title={isOn ? "Use a fixed value" : "Compute this with a script"}

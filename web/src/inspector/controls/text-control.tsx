@@ -83,7 +83,7 @@ export function TextControl({ slot, aside, onToggleScript }: TextControlProps): 
           {literal !== undefined && (
             <button
               type="button"
-              className="form-chip"
+              className="param-chip"
               title={`Change to ${typeNameOf(typeof value === "string" ? literal : "")}`}
               onClick={switchType}
             >
@@ -93,7 +93,7 @@ export function TextControl({ slot, aside, onToggleScript }: TextControlProps): 
           {!isReadOnly && !isScript(value) && Boolean(suggestions?.length) && (
             <button
               type="button"
-              className="form-chip"
+              className="param-chip"
               aria-label="Suggest"
               tabIndex={-1}
               onClick={suggest}
