@@ -4,16 +4,19 @@ import { Rocket, UserCheck } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 
-import { Badge, Status } from "../ui/badge";
+import { Badge, lookOf } from "../ui/badge";
 import { Time } from "../ui/time";
 import { type Approval, titleOf, verdictOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 
 export function Verdict({ approval }: { approval: Approval }): ReactNode {
   const { status, decidedAt, comment } = approval;
+  const { tone, icon: Icon } = lookOf(status);
   return (
     <div className="approval-verdict">
-      <Status status={status} />
+      <span className={`approval-mark tone-${tone}`}>
+        <Icon />
+      </span>
       <div className="grow">
         <p>
           {verdictOf(approval)}

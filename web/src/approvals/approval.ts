@@ -35,8 +35,8 @@ const CHANNELS: Record<string, string> = {
 
 /** Who settled it and how, as in "Approved by ada on Telegram". */
 export function verdictOf({ status, decidedBy, via = "" }: Approval): string {
-  if (status === "expired") return "Nobody answered in time";
-  if (!decidedBy) return "It no longer needed an answer";
+  if (status === "expired") return "Expired: nobody answered in time";
+  if (!decidedBy) return "Lapsed: it no longer needed an answer";
   const verb = status === "approved" ? "Approved" : "Rejected";
   return `${verb} by ${decidedBy} ${CHANNELS[via] ?? ""}`.trim();
 }

@@ -63,31 +63,30 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
   );
 }
 
-export function InputForm({ running: { target, canRun } }: { running: Running }): ReactNode {
+export function InputForm({ running: { target } }: { running: Running }): ReactNode {
   const id = useId();
   const text = useDraft(target.id).input ?? "";
   const fault = jsonFaultIn(text);
-  const firstBlocks = target.kind === "flow" ? "The first blocks get" : "The entrypoint gives";
   return (
     <div className="run-pane">
       <div className="run-pane-head">
         <label className="grow" htmlFor={id}>
           Input
         </label>
-        {canRun && <ProductionStart target={target} text={text} isDisabled={Boolean(fault)} />}
+        <ProductionStart target={target} text={text} isDisabled={Boolean(fault)} />
       </div>
       <div className="run-pane-body">
         <CodeEditor
           label="Run input"
           language="json"
           minLines={5}
-          placeholder='{"name": "Ada"}'
+          placeholder="No input"
           control={{ id, "aria-describedby": `${id}-about`, "aria-invalid": Boolean(fault) }}
           value={text}
           onChange={(input) => changeDraft(target.id, { input })}
         />
         <p id={`${id}-about`} className={fault ? "field-about field-error" : "field-about muted"}>
-          {fault ?? `Any JSON, or nothing. ${firstBlocks} it.`}
+          {fault ?? 'Any JSON, such as {"name": "Ada"}.'}
         </p>
       </div>
     </div>

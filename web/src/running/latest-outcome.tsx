@@ -29,10 +29,12 @@ function Particulars({ running: { reply, execution } }: { running: Running }): R
   return (
     <>
       {durationMs === undefined ? <Elapsed since={at} /> : durationText(durationMs)}
-      {" · "}
-      <Time at={at} />
-      {run && ` by ${run.startedBy}`}
-      {execution.usage && ` · ${usageText(execution.usage)}`}
+      <span className="run-panel-more">
+        {" · "}
+        <Time at={at} />
+        {run && ` by ${run.startedBy}`}
+        {execution.usage && ` · ${usageText(execution.usage)}`}
+      </span>
     </>
   );
 }

@@ -1,11 +1,11 @@
 import "../ui/field.css";
 import "./request-form.css";
 
-import { Send, Terminal } from "lucide-react";
+import { Copy, Send } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 
 import { CodeEditor } from "../code/code-editor";
-import { Button, IconButton } from "../ui/button";
+import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
 import { CurlDialog } from "./curl-dialog";
 import { changeDraft, useDraft } from "./drafts";
@@ -22,6 +22,8 @@ import {
 import { jsonFaultIn } from "./run-input";
 import type { Route } from "./use-route-calls";
 import type { Running } from "./use-running";
+
+const MISSING_PARAM = "Missing path param";
 
 interface PartProps {
   route: Route;
@@ -44,7 +46,7 @@ function Parameters({ route, request, refusal }: PartProps & { refusal?: string 
           placeholder="Value"
           spellCheck={false}
           autoComplete="off"
-          aria-invalid={!params[name] && refusal === `Missing path param "${name}"`}
+          aria-invalid={!params[name] && refusal === `${MISSING_PARAM} "${name}"`}
           value={params[name] ?? ""}
           onChange={({ target }) =>
             changeDraft(route.id, { params: { ...params, [name]: target.value } })
@@ -106,7 +108,7 @@ function Body({ route, request }: PartProps): ReactNode {
           label="Request body"
           language={isJson ? "json" : "text"}
           minLines={5}
-          placeholder={isJson ? '{"name": "Ada"}' : undefined}
+          placeholder="No body"
           value={request.text}
           onChange={(text) => changeDraft(route.id, { text })}
         />
@@ -126,6 +128,15 @@ export function RequestForm({ route, running }: { route: Route; running: Running
   );
   const tab = tabs.includes(chosen) ? chosen : "Params";
   const [isCopying, setCopying] = useState(false);
+
+  // A refusal brings the field that it is about into sight.
+  const [shownRefusal, setShownRefusal] = useState(running.refusal);
+  if (running.refusal !== shownRefusal) {
+    setShownRefusal(running.refusal);
+    if (running.refusal?.startsWith(MISSING_PARAM)) setChosen("Params");
+    if (running.refusal?.startsWith("headers:")) setChosen("Headers");
+  }
+
   return (
     <>
       <form
@@ -138,8 +149,16 @@ export function RequestForm({ route, running }: { route: Route; running: Running
       >
         <div className="run-pane-head">
           <Tabs label="Parts of the request" tabs={tabs} chosen={tab} onChoose={setChosen} />
-          <IconButton label="Copy as curl" icon={Terminal} onClick={() => setCopying(true)} />
-          <Button type="submit" icon={Send} disabled={!running.canRun}>
+          <Button
+            look="quiet"
+            icon={Copy}
+            aria-label="Copy as curl"
+            title="Copy as curl"
+            onClick={() => setCopying(true)}
+          >
+            curl
+          </Button>
+          <Button type="submit" icon={Send}>
             Send
           </Button>
         </div>

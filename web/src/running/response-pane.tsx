@@ -10,12 +10,15 @@ import { type PanelProps, PanelTrace } from "./panel-trace";
 import type { Reply, Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
-function Body({ running: { reply, execution, canRun } }: { running: Running }): ReactNode {
+/** Where call_route cuts a body. */
+const BODY_CHARACTERS_SHOWN = 10_000;
+
+function Body({ running: { reply, execution } }: { running: Running }): ReactNode {
   if (!reply && !execution) {
-    const next = canRun ? "Send the request to see the reply." : "A viewer cannot send requests.";
-    return <p className="run-pane-empty">{next}</p>;
+    return <p className="run-pane-empty">Send the request to see the reply.</p>;
   }
   const body = reply ? reply.body : execution?.output;
+  const isCut = typeof body === "string" && [...body].length >= BODY_CHARACTERS_SHOWN;
   return (
     <>
       {reply?.warning && <Notice tone="warn">{reply.warning}</Notice>}
@@ -26,6 +29,9 @@ function Body({ running: { reply, execution, canRun } }: { running: Running }): 
         </Notice>
       )}
       {!reply && execution && <RunTrouble execution={execution} />}
+      {isCut && (
+        <Notice tone="info">This is only the start of the body. curl gives all of it.</Notice>
+      )}
       {body === null || body === undefined ? (
         <p className="run-pane-empty">The reply has no body.</p>
       ) : (
@@ -59,10 +65,9 @@ export function ResponsePane({ route, ...panel }: PanelProps & { route: Route })
   if (reply?.logs) tabs.push("Logs");
   const [chosen, setChosen] = useState<Tab>("Response");
   const tab = tabs.includes(chosen) ? chosen : "Response";
-  const showsTrace = tab === "Trace" && execution && !refusal;
+  const showsTrace = tab === "Trace" && execution;
 
   function content(): ReactNode {
-    if (refusal) return <Notice tone="bad">{refusal}</Notice>;
     if (tab === "Trace") return <p className="run-pane-empty">{whyNoTrace(route, reply)}</p>;
     if (tab === "Logs") return <pre className="run-logs">{reply?.logs?.join("\n")}</pre>;
     if (tab === "Response headers" && reply) return <Headers reply={reply} />;
@@ -74,6 +79,7 @@ export function ResponsePane({ route, ...panel }: PanelProps & { route: Route })
       <div className="run-pane-head">
         <Tabs label="Outcome" tabs={tabs} chosen={tab} onChoose={setChosen} />
       </div>
+      <div className="run-pane-trouble">{refusal && <Notice tone="bad">{refusal}</Notice>}</div>
       {showsTrace ? (
         <PanelTrace {...panel} execution={execution} />
       ) : (

@@ -1,6 +1,6 @@
 import "./run-panel.css";
 
-import { ArrowUpRight, ChevronDown, ChevronUp, History } from "lucide-react";
+import { ArrowUpRight, ChevronDown, ChevronUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
@@ -17,14 +17,13 @@ import { RequestForm } from "./request-form";
 import { ResponsePane } from "./response-pane";
 import type { Route } from "./use-route-calls";
 
-/** Under the canvas: what to run it with, and what came of that. */
+/** Under the canvas: what to run it with, and what came of that. Show it only if `canRun`. */
 export function RunPanel(props: PanelProps): ReactNode {
   const { running } = props;
   const { target, execution } = running;
   const { isOpen, height } = usePanelLayout();
   const isRoute = target.kind === "route";
   const route = useTool<Route>("get_route", { routeId: target.id }, { enabled: isRoute });
-  if (target.kind === "custom_block") return null;
 
   const panes = isRoute ? (
     <Loaded query={route}>
@@ -53,12 +52,14 @@ export function RunPanel(props: PanelProps): ReactNode {
           onClick={() => usePanelLayout.setState({ isOpen: !isOpen })}
         >
           {isOpen ? <ChevronDown /> : <ChevronUp />}
-          {isRoute ? "Request" : "Input and trace"}
-          {route.data && (
-            <code className="truncate muted">
-              {route.data.method} {route.data.path}
-            </code>
-          )}
+          <span className="truncate">
+            {isRoute ? "Request " : "Input and trace"}
+            {route.data && (
+              <code className="muted">
+                {route.data.method} {route.data.path}
+              </code>
+            )}
+          </span>
         </button>
         <div className="run-panel-outcome">
           <LatestOutcome running={running} />
@@ -69,14 +70,6 @@ export function RunPanel(props: PanelProps): ReactNode {
               Details
             </Link>
           )}
-          <Link
-            href={`/runs?kind=${target.kind}&id=${target.id}`}
-            className="button button-quiet button-icon"
-            aria-label="Earlier runs"
-            title="Earlier runs"
-          >
-            <History />
-          </Link>
         </div>
       </header>
       {isOpen && (

@@ -67,7 +67,13 @@ export function blockKeyOf(step: Step, steps: Step[]): string {
   return caller?.key ?? scopesOf(step)[0]?.split("[")[0] ?? step.key;
 }
 
+const dollars = new Intl.NumberFormat(undefined, {
+  style: "currency",
+  currency: "USD",
+  maximumFractionDigits: 4,
+});
+
 export function usageText({ inputTokens, outputTokens, costUsd }: Usage): string {
   const tokens = `${inputTokens.toLocaleString()} tokens in, ${outputTokens.toLocaleString()} out`;
-  return costUsd === undefined ? tokens : `${tokens}, $${costUsd.toFixed(4)}`;
+  return costUsd === undefined ? tokens : `${tokens}, ${dollars.format(costUsd)}`;
 }

@@ -1,4 +1,4 @@
-import { RotateCw, Square } from "lucide-react";
+import { CircleStop, RotateCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { useHasRole } from "../api/me";
@@ -15,7 +15,7 @@ function CancelButton({ runId }: { runId: string }): ReactNode {
   const [isAsking, setAsking] = useState(false);
   return (
     <>
-      <Button look="danger" icon={Square} onClick={() => setAsking(true)}>
+      <Button look="danger" icon={CircleStop} onClick={() => setAsking(true)}>
         Cancel run
       </Button>
       {isAsking && (

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 
 import { useHasRole } from "../api/me";
 import { Verdict } from "../approvals/approval-card";
+import { DecisionForm } from "../approvals/decision-form";
 import { Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
 import { type Execution, usageText } from "./execution";
@@ -22,10 +23,18 @@ function linksTo(ids: string[]): ReactNode {
 export function RunOverview({ execution }: { execution: Execution }): ReactNode {
   const { summary, stepCount, usage, retries, childRuns } = execution;
   const { run, recording, durationMs } = summary;
-  const decided = useApprovalsOf(execution).filter(({ status }) => status !== "pending");
+  const approvals = useApprovalsOf(execution);
+  const pending = approvals.filter(({ status }) => status === "pending");
+  const decided = approvals.filter(({ status }) => status !== "pending");
   const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
   return (
     <>
+      {pending.map((approval) => (
+        <section key={approval.id} className="run-question stack">
+          <h2>Gate {approval.key} is waiting</h2>
+          <DecisionForm approval={approval} />
+        </section>
+      ))}
       <h2>{recording ? "This request" : "This run"}</h2>
       <Facts
         facts={{
@@ -57,7 +66,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           <Verdict approval={approval} />
         </section>
       ))}
-      <KnownValue label={recording ? "Request" : "Input"} value={execution.input} />
+      <KnownValue label={recording ? "Request" : "Input"} value={execution.input ?? undefined} />
       <KnownValue label={recording ? "Response" : "Output"} value={execution.output} />
     </>
   );

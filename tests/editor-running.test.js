@@ -1,0 +1,251 @@
+// The panel under the canvas: a route's request and reply, and a run's input and live trace.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { block, returns } from "./support/chains.js";
+import { cardOf } from "./support/editor-canvas.js";
+import {
+  createRoute,
+  createScriptRoute,
+  eventually,
+  publish,
+  script,
+  startEasel,
+  startMock,
+} from "./support/index.js";
+import { button, shows, tab } from "./support/locators.js";
+import { runProgram } from "./support/program.js";
+import { Runs, startEndpoints, workflowOf } from "./support/runs.js";
+
+const ECHO = `return {
+  id: getRouteParam("id"), q: getQueryParam("q"), note: getHeader("x-note"), body: input,
+};`;
+
+const easel = await startEasel();
+const runs = new Runs(easel);
+const endpoint = await startEndpoints();
+const browser = await startBrowser();
+after(() => Promise.all([browser.close(), easel.stop()]));
+
+async function open(t, { kind, id }, options) {
+  const page = await openEditor(t, browser, easel, `/canvas/${kind}/${id}`, options);
+  const panel = page.getByRole("region", { name: "Run panel" });
+  return {
+    page,
+    panel,
+    latest: panel.getByRole("status", { name: "Latest run" }),
+    reply: panel.getByRole("group", { name: "Response body" }),
+    steps: panel.getByRole("list", { name: "Steps" }).getByRole("button"),
+  };
+}
+
+async function fillRequest(panel, { id, q, note, body }) {
+  await panel.getByLabel(":id").fill(id);
+  await panel.getByLabel("Query parameter 1 name").fill("q");
+  await panel.getByLabel("Query parameter 1 value").fill(q);
+  await tab(panel, "Headers").click();
+  await panel.getByLabel("Header 1 name").fill("X-Note");
+  await panel.getByLabel("Header 1 value").fill(note);
+  await tab(panel, "Body").click();
+  await panel.getByLabel("Request body").fill(JSON.stringify(body));
+}
+
+async function copied(page, within, name) {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await button(within, name).click();
+  return eventually(
+    async () => (await page.evaluate(() => navigator.clipboard.readText())) || false,
+  );
+}
+
+async function inShell(command) {
+  const env = { PATH: process.env.PATH, EASEL_TOKEN: easel.agentToken };
+  const { code, stdout, stderr } = await runProgram("/bin/sh", ["-c", command], { env });
+  assert.equal(code, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+test("a request is sent with all its parts, lights its path, and is remembered", async (t) => {
+  const fields = { method: "POST", path: "/sent/:id" };
+  const route = await createScriptRoute(easel, `console.log("Got one"); ${ECHO}`, fields);
+  const { page, panel, latest, reply, steps } = await open(t, route, { expectsRefusals: true });
+  await button(panel, "Send").click();
+  await shows(panel.getByRole("alert"), 'Missing path param "id"');
+  assert.equal(await panel.getByLabel(":id").getAttribute("aria-invalid"), "true");
+
+  const request = { id: "a/b", q: "x&y", note: "hello", body: { count: 2 } };
+  await fillRequest(panel, request);
+  await button(panel, "Send").click();
+  await shows(latest, "200");
+  assert.deepEqual(JSON.parse(await copied(page, reply, "Copy")), request);
+  await shows(cardOf(page, "response_1"), "succeeded");
+  await assertAccessible(page);
+
+  await tab(panel, "Response headers").click();
+  await shows(panel.getByRole("definition"), "application/json");
+  await tab(panel, "Logs").click();
+  await panel.getByText("info: Got one").waitFor();
+  await tab(panel, "Trace").click();
+  await shows(steps.nth(1), /jsrunner_1.*hello.*ms/);
+
+  await page.reload();
+  assert.equal(await panel.getByLabel("Query parameter 1 value").inputValue(), "x&y");
+  await shows(reply, "hello");
+});
+
+test("an integer beyond 2^53 has the same digits at the mock, in the reply and here", async (t) => {
+  const digits = "9007199254740993";
+  const mock = await startMock(({ text }, response) => {
+    response.writeHead(200, { "content-type": "application/json" }).end(text);
+  });
+  const post = block("httprequest", { method: "POST", url: mock.url, useParam: true });
+  const blocks = [script("return { ...input };"), post, returns("input.data")];
+  const route = await createRoute(easel, { method: "POST", blocks });
+  const { page, panel, reply, steps } = await open(t, route);
+  await panel.getByLabel("Request body").fill(`{"id":${digits}}`);
+  await button(page, "Run").click();
+
+  await shows(reply, digits);
+  assert.equal(mock.requests[0].text, `{"id":${digits}}`);
+  assert.equal(await copied(page, reply, "Copy"), `{\n  "id": ${digits}\n}`);
+  await tab(panel, "Trace").click();
+  await shows(steps.last(), `{"id":${digits}}`);
+  await panel.getByRole("link", { name: "Details" }).click();
+  await shows(page.getByRole("group", { name: "Request", exact: true }), digits);
+  await shows(page.getByRole("group", { name: "Response", exact: true }), digits);
+});
+
+test("the copied curl command sends the same request, and holds no token", async (t) => {
+  const route = await createScriptRoute(easel, ECHO, { method: "PUT", path: "/curl/:id" });
+  await publish(easel, route);
+  await easel.call("save_route", { routeId: route.id, path: "/moved/:id" });
+  const text = `@it's "$HOME" $(echo a) \`echo b\` \\ [1-2] {c,d} ! & ;`;
+  const request = { id: text, q: `${text} é`, note: text, body: { text: `${text}\n` } };
+
+  const { page, panel } = await open(t, route);
+  await fillRequest(panel, request);
+  await button(panel, "Copy as curl").click();
+  const dialog = page.getByRole("dialog");
+  const development = await copied(page, dialog, "Copy the command");
+  assert.ok(development.includes('"x-easel-dev-token: $EASEL_TOKEN"'), development);
+  assert.ok(!development.includes(easel.adminToken));
+  assert.deepEqual(await inShell(development), request);
+  await assertAccessible(page);
+
+  await tab(dialog, "Production").click();
+  await shows(dialog, `${easel.routesUrl}/curl/`);
+  const production = await copied(page, dialog, "Copy the command");
+  assert.doesNotMatch(production, /token/i);
+  assert.deepEqual(await inShell(production), request);
+});
+
+test("a form is sent field by field, from the panel and by curl", async (t) => {
+  const acceptedContentTypes = ["application/x-www-form-urlencoded", "multipart/form-data"];
+  const bodySchema = { dataType: "object", properties: [{ key: "name", dataType: "str" }] };
+  const fields = { method: "POST", acceptedContentTypes, bodySchema };
+  const { page, panel, reply } = await open(t, await createRoute(easel, fields));
+  for (const type of acceptedContentTypes) {
+    const name = `@${type}; a=b & c`;
+    await panel.getByLabel("Content type").selectOption(type);
+    await panel.getByLabel("Field 1 value").fill(name);
+    await page.keyboard.press("Enter");
+    await shows(reply, name);
+    await button(panel, "Copy as curl").click();
+    assert.deepEqual(await inShell(await copied(page, page, "Copy the command")), { name });
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("a failure shows its real cause, and a page's markup stays text", async (t) => {
+  const markup = '<img src="x"><b>Bold</b>';
+  const code = `if (input) throw new Error(input); setHeader("Content-Type", "text/html");
+    return ${JSON.stringify(markup)};`;
+  const route = await createScriptRoute(easel, code, { method: "POST" });
+  const { page, panel, latest, reply } = await open(t, route, { colorScheme: "dark" });
+  await button(panel, "Send").click();
+  await shows(reply, markup);
+
+  await panel.getByLabel("Request body").fill(JSON.stringify(markup));
+  await button(panel, "Send").click();
+  await shows(latest, "500");
+  await shows(panel.getByRole("alert"), `jsrunner_1: ${markup}`);
+  await shows(cardOf(page, "jsrunner_1"), "failed");
+  assert.equal(await page.getByRole("main").locator("b, img[src=x]").count(), 0);
+  await assertAccessible(page);
+});
+
+test("with recording off, an older request's steps do not pass for the new one's", async (t) => {
+  const route = await createScriptRoute(easel, "return getQueryParam('q') || 'mine';");
+  const { panel, reply, steps } = await open(t, route);
+  await easel.fetchDev(`${route.path}?q=theirs`);
+  await shows(reply, "theirs");
+
+  await easel.call("save_route", { routeId: route.id, devRecordExecution: false });
+  await button(panel, "Send").click();
+  await shows(reply, "mine");
+  await tab(panel, "Trace").click();
+  await panel.getByText("Recording is off in development").waitFor();
+  assert.equal(await steps.count(), 0);
+});
+
+test("Run takes the input, and shows each step while it happens", async (t) => {
+  const held = endpoint({ hold: [1] });
+  const workflow = await workflowOf(easel, [held.read(), returns("input.id")]);
+  const { page, panel, latest, steps } = await open(t, workflow);
+  await panel.getByLabel("Run input").fill('{"id": 1,');
+  await button(page, "Run").click();
+  await shows(panel.getByRole("alert"), "Not valid JSON");
+  assert.deepEqual(await runs.of(workflow), []);
+
+  await panel.getByLabel("Run input").fill('{"id": 9007199254740993}');
+  await page.keyboard.press("Control+Enter");
+  await steps.nth(1).getByRole("img", { name: "running" }).waitFor();
+  await shows(cardOf(page, "jsrunner_1"), "running");
+  await assertAccessible(page);
+
+  held.release();
+  await shows(latest, "succeeded");
+  await shows(cardOf(page, "jsrunner_2"), /succeeded.*s/);
+  await tab(panel, "Output").click();
+  await shows(panel.getByRole("group", { name: "Output" }), "9007199254740993");
+});
+
+test("a run that an agent starts appears, and can be cancelled and retried", async (t) => {
+  const held = endpoint({ hold: [1] });
+  const workflow = await workflowOf(easel, [held.read()]);
+  const { page, panel, latest } = await open(t, workflow);
+  await panel.getByText("Press Run").waitFor();
+  await easel.call("start_run", { target: workflow.target }, easel.agentToken);
+  await held.reached(1);
+  await panel.getByText("by agent").waitFor();
+
+  await button(panel, "Cancel run").click();
+  await button(page, "Stop it now").click();
+  await shows(latest, "cancelled");
+  await button(panel, "Retry").click();
+  await button(page, "Resume").click();
+  await shows(latest, "succeeded");
+});
+
+test("what is promoted starts in production, and a creator only asks for that", async (t) => {
+  const workflow = await workflowOf(easel, [returns("input * 2")]);
+  await publish(easel, workflow);
+  async function startAs(token) {
+    const { page, panel } = await open(t, workflow, { token });
+    await panel.getByLabel("Run input").fill("21");
+    await button(panel, "Start in production").click();
+    await shows(page.getByRole("dialog"), "This runs v1");
+    await button(page, "Start").click();
+    return page;
+  }
+
+  await (await startAs(easel.agentToken)).getByText("waits in Approvals for an admin").waitFor();
+  assert.deepEqual(await runs.of(workflow), []);
+
+  const page = await startAs(easel.adminToken);
+  await shows(page.getByRole("group", { name: "Output" }), "42");
+  const [{ id, env }] = await runs.of(workflow);
+  assert.deepEqual([new URL(page.url()).pathname, env], [`/runs/${id}`, "production"]);
+});
