@@ -44,6 +44,7 @@ export async function choose(page, text) {
 }
 
 export async function runCommand(page, title) {
+  await graphOf(page).waitFor();
   await page.keyboard.press("Control+k");
   await choose(page, title);
 }
@@ -170,4 +171,17 @@ export async function savedCanvas(page, easel, item) {
   );
   assert.equal(await page.getByRole("img", { name: "Wire from" }).count(), stored.edges.length);
   return stored;
+}
+
+export const EDIT_CALLS = "**/api/tools/edit_canvas";
+
+/** Delays the page's saves, as a slow network would, until the returned function is called. */
+export async function holdSaves(page) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(EDIT_CALLS, async (call) => {
+    await released;
+    await call.fallback();
+  });
+  return release;
 }

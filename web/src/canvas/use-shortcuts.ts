@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 
 import { type Command, COMMAND_GROUPS, isAvailable, perform } from "./commands";
 import type { Editor } from "./editor";
@@ -30,7 +30,7 @@ function reaches({ area }: Editor, command: Command, event: Event): boolean {
 }
 
 export function useShortcuts(editor: Editor): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const commands = Object.values(COMMAND_GROUPS).flat();
 
     function tryCommand(command: Command | undefined, event: Event): void {

@@ -57,7 +57,7 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
   useEffect(() => showDocument(opened), [opened]);
   useEffect(() => {
     opened.document.declarations = declarations;
-    startRun.current = () => running.isBusy || running.start();
+    startRun.current = running.start;
   });
   useTitle(titleOf(item));
   useShortcuts(editor);

@@ -53,5 +53,9 @@ export function blockSummary(
   const firstText = settings.find((value) => typeof value === "string" && value !== "");
   const telling = TELLING_FIELDS[type]?.map((name) => textOf(data[name])).join(" ");
   const conditions = Array.isArray(data.conditions) ? conditionsText(data.conditions) : "";
-  return (telling ?? textOf(firstText)).trim() || conditions || declaration.summary;
+  return (
+    (telling ?? textOf(firstText)).trim() ||
+    conditions ||
+    declaration.summary.replace(/\.( .*)?$/, "")
+  );
 }

@@ -13,7 +13,7 @@ import { Wire } from "./wire";
 
 const NODE_TYPES = { block: BlockCard, note: StickyNote };
 const EDGE_TYPES = { wire: Wire };
-const MINIMAP_SIZE = { width: 160, height: 104 };
+const MINIMAP_SIZE = { width: 144, height: 88 };
 const NO_ATTRIBUTION = { hideAttribution: true };
 
 /** Beyond this, only the blocks in view are drawn. Tab then reaches only those. */

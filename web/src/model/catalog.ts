@@ -1,5 +1,4 @@
 import type { BlockDeclaration, Declarations, FieldDeclaration } from "../api/declarations";
-import type { JsonObject } from "../api/json";
 import type { Kind } from "../api/types";
 import { isStart } from "./canvas";
 
@@ -17,18 +16,6 @@ export function fieldOf(
   name: string,
 ): FieldDeclaration | undefined {
   return declarationOf(declarations, type)?.fields.find((field) => field.name === name);
-}
-
-/** `data` without the nulls that only mean "not set". */
-export function withoutBlanks(
-  declarations: Declarations,
-  type: string,
-  data: JsonObject,
-): JsonObject {
-  const fields = Object.entries(data).filter(
-    ([name, value]) => value !== null || fieldOf(declarations, type, name)?.shape.takesNull,
-  );
-  return Object.fromEntries(fields);
 }
 
 export function addableBlocks(declarations: Declarations, kind: Kind): BlockDeclaration[] {

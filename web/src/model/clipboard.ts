@@ -3,8 +3,9 @@
 import type { Declarations } from "../api/declarations";
 import { isObject, type Json, type JsonObject, parseJson, toJsonText } from "../api/json";
 import type { Position } from "../api/types";
+import { withoutBlanks } from "./blanks";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
-import { addableBlocks, declarationOf, withoutBlanks } from "./catalog";
+import { addableBlocks, declarationOf } from "./catalog";
 import { addBlocks, connect } from "./edits";
 import { COLUMN_WIDTH, shifted, topLeftOf } from "./geometry";
 import { draftBlock, renamer } from "./keys";

@@ -1,8 +1,8 @@
 import { ApiError, callTool } from "../api/client";
 import type { CanvasView, Issue, Target } from "../api/types";
 import { authorshipOf, type Revision } from "./authors";
+import { blankOf, dropSentBlanks } from "./blanks";
 import type { Block, Canvas } from "./canvas";
-import { fieldOf } from "./catalog";
 import type { CanvasDocument } from "./document";
 import { renameKeys, type Renames } from "./keys";
 import { traceLostSave } from "./lost-reply";
@@ -50,11 +50,9 @@ export class Remote {
 
   unsavedOps(): Op[] {
     const { canvas, declarations } = this.document;
-    return opsBetween(this.base, canvas, this.lastSaved, (type, name) => {
-      // Null erases a field, except where it is a value.
-      const field = fieldOf(declarations, type, name);
-      return field?.shape.takesNull ? (field.default ?? null) : null;
-    });
+    return opsBetween(this.base, canvas, this.lastSaved, (type, field) =>
+      blankOf(declarations, type, field),
+    );
   }
 
   async push(): Promise<void> {
@@ -78,8 +76,9 @@ export class Remote {
       return;
     }
     const { items } = await callTool<{ items: Revision[] }>("list_revisions", { target });
-    const after = readCanvas(target.kind, view, document.declarations);
-    this.settleDoubt(after);
+    const current = readCanvas(target.kind, view, document.declarations);
+    this.settleDoubt(current);
+    const after = dropSentBlanks(this.base, current, document.declarations);
 
     const change = { before: this.base, after };
     const revisions = items.filter(

@@ -1,7 +1,7 @@
 import type { Declarations } from "../api/declarations";
 import type { CanvasView, Kind } from "../api/types";
+import { withoutBlanks } from "./blanks";
 import type { Block, Canvas, Edge } from "./canvas";
-import { withoutBlanks } from "./catalog";
 
 function readBlock(view: CanvasView["blocks"][number], declarations: Declarations): Block {
   const { key, type, note, data, position } = view;

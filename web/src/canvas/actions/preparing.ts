@@ -7,7 +7,7 @@ import { inspect } from "./selecting";
 export async function prepareToRun(editor: Editor): Promise<boolean> {
   const issues = await editor.saver.flushAndCheck();
   if (!issues) {
-    toast("This cannot run until it is saved.");
+    toast("This could not be saved and checked, so it did not run.");
     return false;
   }
   const error = issues.find(({ severity }) => severity === "error");
