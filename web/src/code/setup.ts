@@ -9,7 +9,7 @@ import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { jsonLanguage } from "@codemirror/lang-json";
 import { StandardSQL } from "@codemirror/lang-sql";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import type { Extension, Transaction } from "@codemirror/state";
 import { dropCursor, EditorView, keymap } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
@@ -32,12 +32,40 @@ export const LANGUAGES: Record<Language, Extension> = {
   text: [],
 };
 
+/**
+ * Types over a selection in the browser's stead. Chromium would carry the colour of the old text
+ * over in a style attribute, which the page's policy forbids.
+ */
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  const [range] = event.getTargetRanges();
+  const { inputType, data } = event;
+  if (inputType !== "insertText" || !data || !range || range.collapsed || view.state.readOnly)
+    return false;
+
+  const from = view.posAtDOM(range.startContainer, range.startOffset);
+  const to = view.posAtDOM(range.endContainer, range.endOffset);
+  const { main } = view.state.selection;
+  // The page may hold only the lines that are in view, and so only a part of the selection.
+  if (main.from > from || main.to < to) view.dispatch({ selection: { anchor: from, head: to } });
+
+  const { state } = view;
+  const typing = (): Transaction =>
+    state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  const { from: start, to: end } = state.selection.main;
+  const isHandled = state
+    .facet(EditorView.inputHandler)
+    .some((handle) => handle(view, start, end, data, typing));
+  if (!isHandled) view.dispatch(typing());
+  return true;
+}
+
 /** What every editor has. Tab never indents, so that it always leads on to the next control. */
 export function basics(): Extension {
   const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content;
   return [
     EditorView.cspNonce.of(nonce ?? ""),
     EditorView.lineWrapping,
+    EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
     history(),
     dropCursor(),
     syntaxHighlighting(highlighter),

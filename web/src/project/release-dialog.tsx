@@ -100,7 +100,11 @@ export function ReleaseDialog({ target, onClose }: ReleaseDialogProps): ReactNod
   const item = useItem(target);
   const history = useTool<{ versions: Version[] }>("list_versions", target);
   return (
-    <Dialog title={`Release ${item.data ? titleOf(item.data) : ""}`} isWide onClose={onClose}>
+    <Dialog
+      title={item.data ? `Release “${titleOf(item.data)}”` : "Release"}
+      isWide
+      onClose={onClose}
+    >
       <Loaded query={item}>
         {(loaded) => (
           <Loaded query={history}>

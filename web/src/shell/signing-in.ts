@@ -4,6 +4,7 @@ import { ApiError, request } from "../api/client";
 import { queries } from "../api/queries";
 import { useSession } from "../api/session";
 import { toast } from "../ui/toast";
+import { useTheme } from "./theme";
 
 /** What becomes of a one-time link. */
 export const useLink = create<{ isPending: boolean; refusal?: string }>(() => ({
@@ -21,8 +22,13 @@ export async function signInWithToken(token: string): Promise<void> {
   useSession.setState({ token });
 }
 
+/** Leaves only the theme behind: even a request that was typed for a route may hold a secret. */
 export function signOut(): void {
+  for (const key of Object.keys(localStorage)) {
+    if (key !== useTheme.persist.getOptions().name) localStorage.removeItem(key);
+  }
   useSession.setState({ token: null, projectId: null });
+  location.assign("/");
 }
 
 async function redeem(code: string): Promise<string> {

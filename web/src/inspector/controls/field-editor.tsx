@@ -6,7 +6,7 @@ import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef } from
 import { CodeEditor } from "../../code/code-editor";
 import { scriptCompletion, templateCompletion, valueCompletion } from "../../code/completions";
 import { Preview } from "../../code/preview";
-import { isScript } from "../../code/scope";
+import { isScript, type Scope } from "../../code/scope";
 import type { Language } from "../../code/setup";
 import { droppedReference, type Notation } from "../../code/write-reference";
 import type { ControlProps } from "../../ui/field";
@@ -59,7 +59,7 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
   });
 
   const extension = useMemo((): Extension => {
-    const getScope = (): typeof form.scope => latest.current.form.scope;
+    const getScope = (): Scope => latest.current.form.scope;
     const browse = (): boolean => {
       latest.current.form.onBrowse();
       return true;

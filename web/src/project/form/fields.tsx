@@ -1,10 +1,10 @@
 import { type ChangeEvent, type ReactNode, useId, useState } from "react";
 
+import { isSameJson } from "../../api/json";
 import { CodeEditor } from "../../code/code-editor";
 import { Field, Switch } from "../../ui/field";
 import { usePlace } from "./form";
 import { numberOr, type Spelling, TEXT } from "./spellings";
-import { isSame } from "./values";
 
 export interface FieldProps {
   /** Its place in the tool's arguments. */
@@ -31,7 +31,7 @@ export function TextField(props: TextFieldProps): ReactNode {
   const listId = useId();
   // Several texts spell one value, such as "1" and "1.0". The person's own stays as it is.
   const [typed, setTyped] = useState<string | null>(null);
-  const isOwn = typed !== null && isSame(spelling.read(typed), value);
+  const isOwn = typed !== null && isSameJson(spelling.read(typed), value);
 
   const shared = {
     className: props.isCode ? "input mono" : "input",

@@ -3,14 +3,14 @@ import "./form.css";
 import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 
-import type { JsonObject } from "../../api/json";
+import { isSameJson, type JsonObject } from "../../api/json";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
 import { type Draft, FormContext, useDraft } from "./form";
 import { type Blame, type Problem, problemsIn } from "./refusal";
-import { isSame, valueAt } from "./values";
+import { valueAt } from "./values";
 
 const REFUSED_CONTROL = '[aria-invalid="true"], .field-error';
 
@@ -28,7 +28,7 @@ interface FormDialogProps {
   /** The dialog closes once this has succeeded. What it throws is shown at the field it names. */
   onSubmit: (draft: Draft) => Promise<unknown>;
   onClose: () => void;
-  /** Its fields, by the name of their tab. */
+  /** Its fields, by the name of their tab. The children then sit above the tabs. */
   tabs?: Record<string, ReactNode>;
   children?: ReactNode;
 }
@@ -49,7 +49,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const [wasEscaped, setEscaped] = useState(false);
 
   function errorAt(place: string): string | undefined {
-    if (!refusal || !isSame(valueAt(refusal.sent, place), valueAt(draft.values, place))) return;
+    if (!refusal || !isSameJson(valueAt(refusal.sent, place), valueAt(draft.values, place))) return;
     // A list that is typed as lines has one control for all its items.
     const isHere = (problem: Problem): boolean =>
       problem.place === place ||
@@ -93,11 +93,12 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   return (
     <Dialog title={title} isWide={isWide} onClose={onClose}>
       <form ref={form} className="form" noValidate onSubmit={submit} onKeyDown={keepChanges}>
-        {tabs && <Tabs label={title} tabs={Object.keys(tabs)} chosen={tab} onChoose={setTab} />}
         <FormContext value={{ ...draft, errorAt }}>
+          {tabs && props.children}
+          {tabs && <Tabs label={title} tabs={Object.keys(tabs)} chosen={tab} onChoose={setTab} />}
           <div className="form-body" data-has-tabs={Boolean(tabs)}>
             <fieldset className="stack" disabled={isReadOnly}>
-              {props.children}
+              {!tabs && props.children}
               {Object.entries(tabs ?? {}).map(([name, fields]) => (
                 <div
                   key={name}

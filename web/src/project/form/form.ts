@@ -1,7 +1,7 @@
 import { createContext, use, useState } from "react";
 
-import type { JsonObject } from "../../api/json";
-import { isSame, stepsOf, type Value, valueAt, withPart } from "./values";
+import { isSameJson, type JsonObject } from "../../api/json";
+import { stepsOf, type Value, valueAt, withPart } from "./values";
 
 export interface Draft {
   /** What is stored, under what the person has changed. */
@@ -18,7 +18,7 @@ export interface Form extends Draft {
 /** A field that the person has not touched follows `stored`, which an agent may change meanwhile. */
 export function useDraft(stored: JsonObject): Draft {
   const [edits, setEdits] = useState<Record<string, Value>>({});
-  const changed = Object.entries(edits).filter(([name, value]) => !isSame(value, stored[name]));
+  const changed = Object.entries(edits).filter(([name, value]) => !isSameJson(value, stored[name]));
   const changes = Object.fromEntries(changed.map(([name, value]) => [name, value ?? null]));
   const present = Object.entries({ ...stored, ...edits }).filter(([, each]) => each !== undefined);
 

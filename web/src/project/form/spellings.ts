@@ -1,4 +1,4 @@
-import { type Json, parseJson, toJsonText } from "../../api/json";
+import { type Json, toJsonText, tryParseJson } from "../../api/json";
 import type { Value } from "./values";
 
 /** How a value is typed. Text that fits no value is kept, for the server to say what is wrong. */
@@ -12,11 +12,8 @@ function plainText(value: Value): string {
 }
 
 function jsonOrText(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
+  const parsed = tryParseJson(text);
+  return parsed === undefined ? text : parsed;
 }
 
 export const TEXT: Spelling = { read: (text) => text, write: plainText };

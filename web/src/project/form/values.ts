@@ -1,6 +1,6 @@
 // A place in a form's values is written as the server writes it: "bodySchema.properties[0].key".
 
-import { isObject, type Json, type JsonObject, toJsonText } from "../../api/json";
+import { isObject, type Json, type JsonObject } from "../../api/json";
 
 /** Undefined is no value at all. */
 export type Value = Json | undefined;
@@ -27,11 +27,6 @@ export function withPart(whole: Value, [step, ...rest]: string[], part: Value): 
   }
   const members = Object.entries({ ...(isObject(whole) && whole), [step]: changed });
   return Object.fromEntries(members.filter(([, member]) => member !== undefined)) as JsonObject;
-}
-
-export function isSame(left: Value, right: Value): boolean {
-  if (left === undefined || right === undefined) return left === right;
-  return toJsonText(left) === toJsonText(right);
 }
 
 export function listIn(value: Value): Json[] {

@@ -1,6 +1,6 @@
 import "./home-screen.css";
 
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
@@ -9,6 +9,7 @@ import { useTool } from "../../api/queries";
 import type { Kind } from "../../api/types";
 import { usePendingCount } from "../../approvals/pending";
 import { RecentRuns } from "../../runs/recent-runs";
+import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
@@ -50,9 +51,13 @@ function Tally({ kind, items }: { kind: Kind; items: Item[] }): ReactNode {
         <Icon />
         {KIND_TITLES[kind]}s
       </span>
-      <span>
-        <strong>{items.length}</strong>{" "}
-        {items.length > 0 && <span className="muted">{live.length} live</span>}
+      <span className="row">
+        <strong className="grow">{items.length}</strong>
+        {live.length > 0 && (
+          <Badge tone="good" icon={CircleCheck}>
+            {live.length} live
+          </Badge>
+        )}
       </span>
     </Link>
   );
@@ -97,7 +102,7 @@ function Overview(): ReactNode {
 export function HomeScreen(): ReactNode {
   const project = useProject().data;
   return (
-    <Page title="Home" about={project && (project.description || `The project ${project.name}.`)}>
+    <Page title="Home" about={project && (project.description || `Project: ${project.name}`)}>
       <Overview />
     </Page>
   );

@@ -3,12 +3,12 @@ import { PlugZap } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
-import { isObject } from "../../api/json";
+import { isObject, isSameJson } from "../../api/json";
 import { Status } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { Notice } from "../../ui/states";
 import { useForm } from "../form/form";
-import { isSame, type Value } from "../form/values";
+import type { Value } from "../form/values";
 import type { Variant } from "./integration";
 
 /** What the server shows in place of a secret. */
@@ -37,10 +37,10 @@ export function ConnectionTest({ id, group, variant }: Variant & { id?: string }
       throw new Error("To test changed settings, type the password again, or save them first.");
     },
   });
-  const isCurrent = isSame(testing.variables, config);
+  const isCurrent = isSameJson(testing.variables, config);
 
   return (
-    <>
+    <div className="connection-test">
       <div className="row">
         <Button icon={PlugZap} onClick={() => testing.mutate(config)}>
           Test connection
@@ -51,6 +51,6 @@ export function ConnectionTest({ id, group, variant }: Variant & { id?: string }
         </span>
       </div>
       {isCurrent && testing.error && <Notice tone="bad">{testing.error.message}</Notice>}
-    </>
+    </div>
   );
 }

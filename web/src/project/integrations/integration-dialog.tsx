@@ -3,7 +3,7 @@ import "./integrations.css";
 import type { ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
-import type { JsonObject } from "../../api/json";
+import { isSameJson, type JsonObject } from "../../api/json";
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
 import { Notice } from "../../ui/states";
@@ -13,7 +13,7 @@ import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
 import { SyncField } from "../form/sync-field";
-import { isSame, valueAt } from "../form/values";
+import { valueAt } from "../form/values";
 import { ConnectionFields } from "./connection-fields";
 import { ConnectionTest, maskedSettingsIn } from "./connection-test";
 import { GROUP_TITLES, type Variant } from "./integration";
@@ -23,7 +23,7 @@ function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {
   for (const environment of ["devConfig", "config"]) {
     for (const name of maskedSettingsIn(changes[environment])) {
       const place = `${environment}.${name}`;
-      if (isSame(valueAt(changes, place), valueAt(stored, place))) continue;
+      if (isSameJson(valueAt(changes, place), valueAt(stored, place))) continue;
       throw new Error(`${place}: type the real secret in place of the stars.`);
     }
   }
@@ -40,8 +40,8 @@ function Development(props: Variant & { id?: string; fields: FieldDeclaration[] 
   return (
     <>
       {!values.syncDev && <ConnectionFields name="devConfig" fields={props.fields} />}
-      {!("syncDev" in changes) && <ConnectionTest {...props} />}
       <SyncField what="settings" />
+      {!("syncDev" in changes) && <ConnectionTest {...props} />}
     </>
   );
 }
@@ -100,7 +100,7 @@ export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
         ),
       }}
     >
-      <TextField name="name" label="Name" help="Blocks choose their connection by it." />
+      <TextField name="name" label="Name" />
     </FormDialog>
   );
 }

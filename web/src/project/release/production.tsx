@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
 import { useHasRole } from "../../api/me";
@@ -6,7 +7,6 @@ import type { Target } from "../../api/types";
 import { Button } from "../../ui/button";
 import { Copyable } from "../../ui/copyable";
 import { Notice } from "../../ui/states";
-import { toast } from "../../ui/toast";
 import { change } from "../change";
 import { useInstance } from "../instance";
 import { idArgumentOf, type Item } from "../item";
@@ -36,6 +36,27 @@ function LiveAddress({ target, live }: { target: Target; live: Version }): React
   );
 }
 
+function SwitchedOff({ target }: { target: Target }): ReactNode {
+  const mayChange = useHasRole("creator");
+  const switching = useMutation({ mutationFn: () => switchOn(target) });
+  const isAsked = switching.data === null;
+  return (
+    <>
+      <div className="row">
+        <div className="grow">
+          <Notice tone="warn">
+            {isAsked
+              ? "Switching it on waits for an admin's approval."
+              : "It is switched off in production, so nothing runs there."}
+          </Notice>
+        </div>
+        {mayChange && !isAsked && <Button onClick={() => switching.mutate()}>Switch on</Button>}
+      </div>
+      {switching.error && <Notice tone="bad">{switching.error.message}</Notice>}
+    </>
+  );
+}
+
 interface ProductionProps {
   target: Target;
   item: Item;
@@ -44,15 +65,6 @@ interface ProductionProps {
 
 /** Where the promoted version can be reached, or why it cannot. */
 export function Production({ target, item, live }: ProductionProps): ReactNode {
-  const mayChange = useHasRole("creator");
-  if (item.active !== false)
-    return target.kind === "route" && <LiveAddress {...{ target, live }} />;
-  return (
-    <div className="row">
-      <div className="grow">
-        <Notice tone="warn">It is switched off in production, so nothing runs there.</Notice>
-      </div>
-      {mayChange && <Button onClick={() => void switchOn(target).catch(toast)}>Switch on</Button>}
-    </div>
-  );
+  if (item.active === false) return <SwitchedOff target={target} />;
+  return target.kind === "route" && <LiveAddress target={target} live={live} />;
 }

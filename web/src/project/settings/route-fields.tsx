@@ -26,7 +26,7 @@ export function BodyFields(): ReactNode {
   const accepted = listIn(value);
   return (
     <>
-      <Group title="Accepted formats" about="A body of any other gets 415.">
+      <Group title="Accepted formats" about="A body in any other format gets 415.">
         <div className="form-checks">
           {Object.entries(CONTENT_TYPES).map(([type, title]) => (
             <label key={type} title={type}>
@@ -61,7 +61,9 @@ export function ParameterFields(): ReactNode {
       <Group
         title="Path schema"
         about={
-          keys.length > 0 ? `For ${keys.join(", ")}.` : "The path has no parameters, such as :id."
+          keys.length > 0
+            ? `For the parameters in the path: ${keys.join(", ")}.`
+            : "The path has no parameters, such as :id."
         }
       >
         {(keys.length > 0 || paramsSchema) && (
@@ -83,15 +85,13 @@ export function ResponseFields(): ReactNode {
   const { value } = usePlace("responseSchemas");
   const statuses = Object.keys(isObject(value) ? value : {});
   const [typed, setTyped] = useState("");
-  const [error, setError] = useState<string>();
+  const added = typed.trim();
+  const canAdd = STATUS.test(added) && !statuses.includes(added);
 
   function add(): void {
-    const status = typed.trim() || "200";
-    if (!STATUS.test(status)) return setError("Give a status from 200 to 599.");
-    if (statuses.includes(status)) return setError(`${status} is described already.`);
-    set(`responseSchemas.${status}`, { dataType: "object", properties: [] });
+    if (!canAdd) return;
+    set(`responseSchemas.${added}`, { dataType: "object", properties: [] });
     setTyped("");
-    setError(undefined);
   }
 
   return (
@@ -113,12 +113,12 @@ export function ResponseFields(): ReactNode {
         about="This is for the OpenAPI document. No reply is checked against it."
       >
         <div className="schema-inline">
-          <Field label="Status" error={error}>
+          <Field label="Status">
             {(control) => (
               <input
                 {...control}
                 className="input"
-                placeholder="200"
+                placeholder="200 to 599"
                 value={typed}
                 onChange={(event) => setTyped(event.target.value)}
                 onKeyDown={(event) => {
@@ -129,7 +129,7 @@ export function ResponseFields(): ReactNode {
               />
             )}
           </Field>
-          <Button icon={Plus} onClick={add}>
+          <Button icon={Plus} disabled={!canAdd} onClick={add}>
             Add status
           </Button>
         </div>

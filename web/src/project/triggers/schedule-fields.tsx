@@ -57,7 +57,7 @@ export function ScheduleFields(): ReactNode {
           name="schedule"
           label="Schedule"
           isCode
-          help="Cron, @every 2h15m, or @at and an ISO time."
+          help="Cron, @every 2h15m or @at a time."
         />
         <TextField name="timezone" label="Time zone" suggestions={TIME_ZONES} />
       </div>
