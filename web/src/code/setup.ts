@@ -37,11 +37,13 @@ export const LANGUAGES: Record<Language, Extension> = {
  * over in a style attribute, which the page's policy forbids.
  */
 function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  const [range] = event.getTargetRanges();
   const { inputType, data } = event;
-  if (inputType !== "insertText" || !data || !range || range.collapsed || view.state.readOnly)
-    return false;
+  // The event has no target ranges, since the editor takes only plain text.
+  const selection = document.getSelection();
+  if (inputType !== "insertText" || !data || view.state.readOnly) return false;
+  if (!selection || selection.isCollapsed) return false;
 
+  const range = selection.getRangeAt(0);
   const from = view.posAtDOM(range.startContainer, range.startOffset);
   const to = view.posAtDOM(range.endContainer, range.endOffset);
   const { main } = view.state.selection;
