@@ -54,11 +54,14 @@ export function AccountMenu(): ReactNode {
 
   return (
     <>
-      <Menu label={`Account: ${name}`} className="navigation-entry navigation-opener" items={items}>
-        <span className="navigation-avatar">{[...name][0]}</span>
+      <Menu
+        label={`Account: ${name}, role: ${role}`}
+        className="navigation-entry navigation-opener"
+        items={items}
+      >
+        <span className="navigation-avatar" data-initial={[...name][0]} />
         <span className="navigation-words grow truncate">
-          {name}
-          <small className="muted">Role: {role}</small>
+          {name} <small className="muted">Role: {role}</small>
         </span>
       </Menu>
       {showsLink && <LinkDialog onClose={() => setShowsLink(false)} />}
