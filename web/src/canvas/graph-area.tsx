@@ -9,7 +9,7 @@ import { useElements } from "../graph/use-elements";
 import { isNote } from "../model/canvas";
 import { GRID } from "../model/geometry";
 import type { Running } from "../running/use-running";
-import { blockWithId, goTo, inspect } from "./actions/selecting";
+import { blockWithId, goTo, inspect, select } from "./actions/selecting";
 import { useDocument, useEditor, useView } from "./editor";
 import { applySelection, graphActions, graphHandlers } from "./gestures/handlers";
 import { useDragging } from "./gestures/use-dragging";
@@ -71,8 +71,21 @@ export function GraphArea({ declarations, running }: GraphAreaProps): ReactNode 
     if (block) goTo(editor, block);
   }
 
+  // A screen reader moves the focus with no Tab, and Enter must open the block that has it.
+  function selectPressed({ key, target }: KeyboardEvent): void {
+    if (!["Enter", " "].includes(key) || !(target instanceof HTMLElement)) return;
+    const { id } = target.dataset;
+    if (id && !editor.view.getState().selection.has(id)) select(editor, [id]);
+  }
+
   return (
-    <div ref={editor.area} className="workbench-graph" tabIndex={-1} onKeyUp={selectTabbedTo}>
+    <div
+      ref={editor.area}
+      className="workbench-graph"
+      tabIndex={-1}
+      onKeyDown={selectPressed}
+      onKeyUp={selectTabbedTo}
+    >
       <Actions value={actions}>
         <OpenNote value={useView((view) => view.openNoteId)}>
           <Graph
