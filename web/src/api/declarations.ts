@@ -46,7 +46,7 @@ export interface FieldDeclaration {
   picks?: "integration" | "app_config";
 }
 
-export interface HandleDeclaration {
+interface HandleDeclaration {
   name: string;
   meaning: string;
   /** On a chain. In a flow every handle takes several edges. */

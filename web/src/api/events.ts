@@ -1,4 +1,3 @@
-import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
 
 import { request } from "./client";
@@ -31,11 +30,6 @@ function announce(event: ServerEvent): void {
 export function onServerEvent(listener: Listener): () => void {
   listeners.add(listener);
   return () => void listeners.delete(listener);
-}
-
-export function useServerEvents(listener: Listener): void {
-  const hear = useEffectEvent(listener);
-  useEffect(() => onServerEvent((event) => hear(event)), []);
 }
 
 // EventSource cannot send a token, so this reads the stream itself.

@@ -44,3 +44,21 @@ export function isSameJson(left: Json | undefined, right: Json | undefined): boo
     names.every((name) => isSameJson(left[name], right[name]))
   );
 }
+
+/** None, unless the value is a list. */
+export function itemsOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** None, unless the value is an object. */
+export function membersOf(value: Json | undefined): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** A copy with these members changed, and without those that become undefined. */
+export function changed(object: JsonObject, changes: Record<string, Json | undefined>): JsonObject {
+  const entries = Object.entries({ ...object, ...changes });
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, Json] => entry[1] !== undefined),
+  );
+}

@@ -1,7 +1,7 @@
 import { useTool } from "./queries";
 import type { Role } from "./types";
 
-export interface Me {
+interface Me {
   name: string;
   role: Role;
 }

@@ -11,6 +11,11 @@ export interface Target {
   id: string;
 }
 
+export interface Named {
+  id: string;
+  name: string;
+}
+
 export interface Position {
   x: number;
   y: number;

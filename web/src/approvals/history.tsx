@@ -2,6 +2,7 @@ import { History as HistoryIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { useTool } from "../api/queries";
+import { Options } from "../ui/options";
 import { Pager } from "../ui/pager";
 import { Empty, Loaded } from "../ui/states";
 import { ApprovalCard } from "./approval-card";
@@ -26,11 +27,7 @@ export function History(): ReactNode {
         value={filter.status}
         onChange={(event) => setFilter({ status: event.target.value, page: 1 })}
       >
-        {Object.entries(OUTCOMES).map(([status, title]) => (
-          <option key={status} value={status}>
-            {title}
-          </option>
-        ))}
+        <Options titles={OUTCOMES} />
       </select>
       <Loaded query={query}>
         {({ items, hasNext }) => {

@@ -1,11 +1,10 @@
 import { Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { useTool } from "../api/queries";
 import { Empty, Notice } from "../ui/states";
 import type { Approval } from "./approval";
 import { ApprovalCard } from "./approval-card";
-import { type ApprovalPage, EVERY_PROJECT } from "./pending";
+import { type ApprovalPage, useOutcome } from "./pending";
 
 interface EntryProps {
   approval: Approval;
@@ -13,9 +12,7 @@ interface EntryProps {
 }
 
 function Entry({ approval, isPending }: EntryProps): ReactNode {
-  const filter = { ...EVERY_PROJECT, status: "all", approvalId: approval.id };
-  const settled = useTool<ApprovalPage>("list_approvals", filter, { enabled: !isPending });
-  const outcome = settled.data?.items.find(({ id }) => id === approval.id);
+  const outcome = useOutcome(approval, !isPending);
   return <ApprovalCard approval={outcome ?? approval} />;
 }
 

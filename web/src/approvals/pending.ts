@@ -1,33 +1,33 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import { type ApiError, callTool } from "../api/client";
+import type { ApiError } from "../api/client";
+import { type ListPage, readAll } from "../api/pages";
 import type { Approval } from "./approval";
-
-const PAGES_MAX = 10;
 
 /** What waits in a project that is not open must be seen too. */
 export const EVERY_PROJECT = { projectId: undefined };
 
-export interface ApprovalPage {
-  items: Approval[];
-  hasNext: boolean;
-}
-
-async function readPending(): Promise<ApprovalPage> {
-  const all: ApprovalPage = { items: [], hasNext: true };
-  for (let page = 1; all.hasNext && page <= PAGES_MAX; page++) {
-    const read = await callTool<ApprovalPage>("list_approvals", { ...EVERY_PROJECT, page });
-    all.items.push(...read.items);
-    all.hasNext = read.hasNext;
-  }
-  return all;
-}
+export type ApprovalPage = ListPage<Approval>;
 
 /** Newest first. */
 export function usePending(): UseQueryResult<ApprovalPage, ApiError> {
-  return useQuery({ queryKey: ["list_approvals", "all that are pending"], queryFn: readPending });
+  return useQuery({
+    queryKey: ["list_approvals", "all that are pending"],
+    queryFn: () => readAll<Approval>("list_approvals", EVERY_PROJECT),
+  });
 }
 
 export function usePendingCount(): number {
   return usePending().data?.items.length ?? 0;
+}
+
+/** What became of an approval, once it no longer waits. */
+export function useOutcome({ id, runId }: Approval, isSettled: boolean): Approval | undefined {
+  const isWanted = (approval: Approval): boolean => approval.id === id;
+  const filter = { ...EVERY_PROJECT, status: "all", runId };
+  return useQuery({
+    queryKey: ["list_approvals", "outcome", id],
+    queryFn: () => readAll("list_approvals", filter, isWanted),
+    enabled: isSettled,
+  }).data?.items.find(isWanted);
 }

@@ -35,14 +35,14 @@ export interface Choice {
   at?: Position;
 }
 
-export type Overlay =
+type Overlay =
   | ({ kind: "choice" } & Choice)
   | { kind: "menu"; at: Position }
   | { kind: "import"; fileName: string; graph: JsonObject }
   | { kind: "settings" | "release" | "shortcuts" };
 
 /** What is on the screen besides the document. Blocks are named by `idOf`. */
-export interface ViewState {
+interface ViewState {
   /** Of blocks and wires. */
   selection: ReadonlySet<string>;
   inspectedId: string | null;

@@ -5,6 +5,7 @@ import { memo, type MouseEvent, type ReactNode } from "react";
 import { FIT_OPTIONS } from "../graph/graph";
 import { findBlock, idOf } from "../model/canvas";
 import { Button, IconButton } from "../ui/button";
+import { counted } from "../ui/counted";
 import { Empty } from "../ui/states";
 import { offerPalette } from "./actions/adding";
 import { open } from "./actions/selecting";
@@ -28,7 +29,7 @@ function OthersEdits(): ReactNode {
   return (
     <div className="graph-tools">
       <Button look="quiet" icon={Pencil} title="Bring them into view" onClick={showThem}>
-        {who} changed {blocks.length === 1 ? "1 block" : `${blocks.length} blocks`}
+        {who} changed {counted(blocks.length, "block")}
       </Button>
       <IconButton
         label="Clear the marks"
@@ -68,7 +69,7 @@ function IssueCount(): ReactNode {
   return (
     <div className="graph-tools workbench-issues" data-severity={hasError ? "error" : "warning"}>
       <Button look="quiet" icon={hasError ? CircleAlert : TriangleAlert} onClick={listThem}>
-        {issues.length === 1 ? "1 issue" : `${issues.length} issues`}
+        {counted(issues.length, "issue")}
       </Button>
     </div>
   );

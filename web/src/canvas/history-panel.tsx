@@ -5,6 +5,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { callTool } from "../api/client";
+import type { ListPage } from "../api/pages";
 import { useTool } from "../api/queries";
 import type { Revision } from "../model/authors";
 import { Badge } from "../ui/badge";
@@ -35,7 +36,7 @@ export function HistoryPanel(): ReactNode {
   const editor = useEditor();
   const { target, saver, mayEdit } = editor;
   const [page, setPage] = useState(1);
-  const revisions = useTool<{ items: Revision[]; hasNext: boolean }>("list_revisions", {
+  const revisions = useTool<ListPage<Revision>>("list_revisions", {
     target,
     page,
   });

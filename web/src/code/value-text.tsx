@@ -3,15 +3,12 @@ import "./code-editor.css";
 import { type ReactNode, useState } from "react";
 
 import { isObject, type Json, toJsonText } from "../api/json";
+import { counted } from "../ui/counted";
 import { sizeOf } from "./value-rows";
 
 const SUMMARY_CHARS_MAX = 80;
 /** Each "Show more" multiplies what is shown of a text by this. */
 const GROWTH = 10;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** A value in a few words, on one line. */
 export function summaryOf(value: Json): string {

@@ -117,7 +117,7 @@ const GROUPS: Record<string, Record<string, LucideIcon>> = {
   Other: { sticky_note: StickyNote },
 };
 
-export interface Placing {
+interface Placing {
   group: string;
   icon: LucideIcon;
   rank: number;

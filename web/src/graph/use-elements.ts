@@ -9,7 +9,7 @@ import type { LastSteps } from "../model/run";
 import { type BlockNode, nodeOf, type WireEdge, wiresOf } from "./elements";
 
 /** All that a graph shows. */
-export interface Scene {
+interface Scene {
   canvas: Canvas;
   declarations: Declarations;
   steps: LastSteps;

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
 import type { BlockDeclaration, FieldDeclaration } from "../api/declarations";
-import { isSameJson, type JsonObject } from "../api/json";
+import { changed, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
 import type { Clash } from "../model/canvas";
 import { Switch } from "../ui/field";
 import { Notice } from "../ui/states";
@@ -15,7 +15,7 @@ import { Fold } from "./fold";
 import { type Form, useForm } from "./form-context";
 import { Notices } from "./notices";
 import { isWithin } from "./problems";
-import { changed, itemsOf, membersOf, TEXT } from "./shapes";
+import { TEXT } from "./shapes";
 import { savedName } from "./sources";
 
 function itemsField({ fields }: BlockDeclaration): FieldDeclaration {

@@ -13,13 +13,14 @@ import { declarationOf } from "../model/catalog";
 import { isDraft } from "../model/keys";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
+import { Grip } from "../ui/grip";
 import { Tabs } from "../ui/tabs";
 import type { ResolveClash } from "./clash-card";
+import { FORM_WIDTHS, useFormWidth } from "./form-width";
 import { JsonTab } from "./json-tab";
 import { Notices } from "./notices";
 import { ParametersTab } from "./parameters-tab";
 import { problemsOf } from "./problems";
-import { Resizer, useFormWidth } from "./resizer";
 import { ResultTab } from "./result-tab";
 import { sourcesOf } from "./sources";
 
@@ -95,7 +96,13 @@ export function Inspector(props: InspectorProps): ReactNode {
           </div>
         )}
       </div>
-      <Resizer />
+      <Grip
+        label="Width of the inspector"
+        edge="left"
+        size={width}
+        sizes={FORM_WIDTHS}
+        onResize={(size) => useFormWidth.setState({ width: size })}
+      />
     </aside>
   );
 }

@@ -1,52 +1,17 @@
 // What the project has that a field can name.
 
 import type { Completion } from "@codemirror/autocomplete";
-import { useQuery } from "@tanstack/react-query";
 
-import { callTool } from "../api/client";
-import { isObject, type JsonObject } from "../api/json";
+import { useIntegrations } from "../api/integrations";
+import { isObject, itemsOf, type JsonObject } from "../api/json";
 import { useHasRole } from "../api/me";
+import { useAll } from "../api/pages";
 import { useTool } from "../api/queries";
-import { useSession } from "../api/session";
-import { itemsOf } from "./shapes";
-
-const PAGES_MAX = 20;
-
-export interface Named {
-  id: string;
-  name: string;
-}
-
-export interface Integration extends Named {
-  group: string;
-  variant: string;
-}
-
-/** The items of all pages of a list. Undefined until they are known. */
-export function useWholeList<Item>(tool: string, enabled = true): Item[] | undefined {
-  const projectId = useSession((session) => session.projectId);
-  async function readPages(): Promise<Item[]> {
-    const all: Item[] = [];
-    for (let page = 1; page <= PAGES_MAX; page++) {
-      const { items, hasNext } = await callTool<{ items: Item[]; hasNext: boolean }>(tool, {
-        page,
-      });
-      all.push(...items);
-      if (!hasNext) break;
-    }
-    return all;
-  }
-  return useQuery({ queryKey: [tool, projectId, "whole"], queryFn: readPages, enabled }).data;
-}
 
 export function useConfigKeys(): string[] {
-  const keys = useWholeList<{ keyName: string }>("list_app_config", useHasRole("creator"));
+  const enabled = useHasRole("creator");
+  const keys = useAll<{ keyName: string }>("list_app_config", {}, { enabled }).data;
   return keys?.map(({ keyName }) => keyName) ?? [];
-}
-
-export function useIntegrations(isNeeded = true): Integration[] | undefined {
-  const enabled = useHasRole("creator") && isNeeded;
-  return useTool<Integration[]>("list_integrations", {}, { enabled }).data;
 }
 
 export interface Schema {
@@ -64,7 +29,7 @@ interface TableDetails {
 
 /** The tables of a block's database, and the columns of those that the block reads. */
 export function useSchema(data: JsonObject, hasTable: boolean): Schema {
-  const integrationId = useIntegrations(hasTable)?.find(
+  const integrationId = useIntegrations(hasTable).data?.find(
     ({ id, name, group }) =>
       group === "database" && (data.connection === id || data.connection === name),
   )?.id;

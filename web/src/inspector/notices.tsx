@@ -5,7 +5,7 @@ import { Notice } from "../ui/states";
 import { ClashCard, type ResolveClash } from "./clash-card";
 import type { Problem } from "./problems";
 
-export interface NoticesProps {
+interface NoticesProps {
   block: Block;
   problems: Problem[];
   clashes: Clash[];

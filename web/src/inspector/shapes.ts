@@ -1,5 +1,5 @@
 import type { Declarations, Shape } from "../api/declarations";
-import { isObject, type Json, type JsonObject } from "../api/json";
+import { isObject, type Json } from "../api/json";
 
 export const TEXT: Shape = { kind: "text" };
 export const COMPUTED_TEXT: Shape = { kind: "text", scripts: "at_top" };
@@ -61,20 +61,4 @@ export function closestOption(options: Shape[], value: Json | undefined): Shape 
   };
   const scores = options.map(likeness);
   return options[scores.indexOf(Math.max(...scores))];
-}
-
-export function itemsOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
-}
-
-export function membersOf(value: Json | undefined): JsonObject {
-  return isObject(value) ? value : {};
-}
-
-/** A copy with these members changed, and without those that become undefined. */
-export function changed(object: JsonObject, changes: Record<string, Json | undefined>): JsonObject {
-  const entries = Object.entries({ ...object, ...changes });
-  return Object.fromEntries(
-    entries.filter((entry): entry is [string, Json] => entry[1] !== undefined),
-  );
 }

@@ -1,5 +1,5 @@
 import type { Declarations } from "../api/declarations";
-import { isObject, type Json } from "../api/json";
+import { isObject, itemsOf, type Json } from "../api/json";
 import { useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { isScript, type Scope } from "../code/scope";
@@ -8,7 +8,6 @@ import { blockTitle } from "../graph/block-title";
 import type { Block } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { useConfigKeys } from "./lookups";
-import { itemsOf } from "./shapes";
 import { blocksBefore, inputOf, savedName, type Surroundings } from "./sources";
 
 function scriptsIn(value: Json): string[] {

@@ -23,7 +23,7 @@ interface Sides {
   isHeld?: (key: string, field: string) => boolean;
 }
 
-export interface Merged {
+interface Merged {
   canvas: Canvas;
   clashes: Omit<Clash, "by">[];
 }

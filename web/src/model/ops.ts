@@ -11,7 +11,7 @@ export type Op =
   | ({ op: "connect" | "disconnect" } & Edge);
 
 /** What to send for a field that is no longer set. */
-export type Blank = (type: string, field: string) => Json;
+type Blank = (type: string, field: string) => Json;
 
 function changeOps(old: Block | undefined, block: Block, blank: Blank): Op[] {
   if (old === block) return [];

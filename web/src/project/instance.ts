@@ -1,6 +1,6 @@
 import { useTool } from "../api/queries";
 
-export interface Instance {
+interface Instance {
   version: string;
   routesUrl: string;
   /** Only an admin is told this. */

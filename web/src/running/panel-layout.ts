@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
+export const PANEL_HEIGHTS = { usual: 232, min: 120, max: 720 };
+
 interface PanelLayout {
   isOpen: boolean;
   /** Of its body, in pixels. */
@@ -8,5 +10,7 @@ interface PanelLayout {
 }
 
 export const usePanelLayout = create<PanelLayout>()(
-  persist((): PanelLayout => ({ isOpen: true, height: 232 }), { name: "easel.run-panel" }),
+  persist((): PanelLayout => ({ isOpen: true, height: PANEL_HEIGHTS.usual }), {
+    name: "easel.run-panel",
+  }),
 );

@@ -3,7 +3,7 @@
 import { type Json, toJsonText } from "../api/json";
 
 export const JSON_TYPE = "application/json";
-export const FORM_TYPE = "application/x-www-form-urlencoded";
+const FORM_TYPE = "application/x-www-form-urlencoded";
 export const MULTIPART_TYPE = "multipart/form-data";
 
 interface SchemaNode {

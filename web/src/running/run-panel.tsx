@@ -6,12 +6,12 @@ import { Link } from "wouter";
 
 import { useTool } from "../api/queries";
 import { RunActions } from "../runs/run-actions";
+import { Grip } from "../ui/grip";
 import { Loaded } from "../ui/states";
 import { InputForm } from "./input-form";
 import { LatestOutcome } from "./latest-outcome";
 import { OutcomePane } from "./outcome-pane";
-import { PanelGrip } from "./panel-grip";
-import { usePanelLayout } from "./panel-layout";
+import { PANEL_HEIGHTS, usePanelLayout } from "./panel-layout";
 import type { PanelProps } from "./panel-trace";
 import { RequestForm } from "./request-form";
 import { ResponsePane } from "./response-pane";
@@ -43,7 +43,15 @@ export function RunPanel(props: PanelProps): ReactNode {
 
   return (
     <section className="run-panel" aria-label="Run panel">
-      {isOpen && <PanelGrip />}
+      {isOpen && (
+        <Grip
+          label="Height of the panel"
+          edge="top"
+          size={height}
+          sizes={PANEL_HEIGHTS}
+          onResize={(size) => usePanelLayout.setState({ height: size })}
+        />
+      )}
       <header className="run-panel-head">
         <button
           type="button"

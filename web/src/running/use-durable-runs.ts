@@ -9,7 +9,7 @@ import { useRun } from "../runs/use-run";
 import { draftOf } from "./drafts";
 import { readInput } from "./run-input";
 
-export interface DurableRuns {
+interface DurableRuns {
   execution?: Execution;
   /** The page of its steps that is open, from 0. */
   page: number;

@@ -29,7 +29,7 @@ export interface Reply {
   warning?: string;
 }
 
-export interface RouteCalls {
+interface RouteCalls {
   /** To the request that was sent from here, unless another has come since. */
   reply?: Reply;
   execution?: Execution;

@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 
 import { type ApiError, callTool } from "../api/client";
 import { useHasRole } from "../api/me";
+import type { ListPage } from "../api/pages";
 import { useSession } from "../api/session";
 import { summariseRecording, summariseRun, type Summary } from "./summary";
 
@@ -19,10 +20,7 @@ export interface HistoryFilter {
   env?: string;
 }
 
-interface HistoryPage {
-  items: Summary[];
-  hasNext: boolean;
-}
+type HistoryPage = ListPage<Summary>;
 
 const OUTCOMES: Record<string, string> = { succeeded: "success", failed: "failure" };
 
@@ -34,7 +32,7 @@ async function* rowsOf<Row>(
   // What arrives between two pages pushes rows from the one onto the next.
   const seen = new Set<string>();
   for (let page = 1; ; page++) {
-    const read = await callTool<{ items: Row[]; hasNext: boolean }>(tool, { ...args, page });
+    const read = await callTool<ListPage<Row>>(tool, { ...args, page });
     const unseen = read.items.map(summarise).filter(({ id }) => !seen.has(id));
     for (const { id } of unseen) seen.add(id);
     yield* unseen;

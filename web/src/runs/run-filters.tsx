@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 
-import { useTool } from "../api/queries";
+import { useAll } from "../api/pages";
+import type { Named } from "../api/types";
 import { Button } from "../ui/button";
+import { Options } from "../ui/options";
 import type { HistoryFilter } from "./history";
 import { ENVIRONMENT_TITLES } from "./summary";
 
@@ -17,28 +19,15 @@ const STATUS_TITLES = {
 
 const GROUP_TITLES = { route: "Routes", workflow: "Workflows", flow: "Flows" };
 
-interface Named {
-  id: string;
-  name: string;
-}
-
-function optionsOf(titles: Record<string, string>): ReactNode {
-  return Object.entries(titles).map(([value, title]) => (
-    <option key={value} value={value}>
-      {title}
-    </option>
-  ));
-}
-
-/** `chosen` is offered even if it is deleted, or beyond the first page of its list. */
+/** `chosen` is offered even if it is deleted. */
 function ItemOptions(props: { kind: string; title: string; chosen?: Named }): ReactNode {
   const { kind, title, chosen } = props;
-  const listed = useTool<{ items: Named[] }>(`list_${kind}s`).data?.items ?? [];
+  const listed = useAll<Named>(`list_${kind}s`).data ?? [];
   const items = chosen && !listed.some(({ id }) => id === chosen.id) ? [chosen, ...listed] : listed;
   if (items.length === 0) return null;
   return (
     <optgroup label={title}>
-      {optionsOf(Object.fromEntries(items.map(({ id, name }) => [`${kind}/${id}`, name])))}
+      <Options titles={Object.fromEntries(items.map(({ id, name }) => [`${kind}/${id}`, name]))} />
     </optgroup>
   );
 }
@@ -63,7 +52,9 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
           onChange({ ...filter, kind, id });
         }}
       >
-        {optionsOf({ "": "Everything", route: "All routes", run: "All workflows and flows" })}
+        <Options
+          titles={{ "": "Everything", route: "All routes", run: "All workflows and flows" }}
+        />
         {Object.entries(GROUP_TITLES).map(([kind, title]) => (
           <ItemOptions
             key={kind}
@@ -79,7 +70,7 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
         value={filter.status ?? ""}
         onChange={({ target }) => onChange({ ...filter, status: target.value })}
       >
-        {optionsOf({ "": "Any status", ...STATUS_TITLES })}
+        <Options titles={{ "": "Any status", ...STATUS_TITLES }} />
       </select>
       <select
         className="input"
@@ -87,7 +78,7 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
         value={filter.env ?? ""}
         onChange={({ target }) => onChange({ ...filter, env: target.value })}
       >
-        {optionsOf({ "": "Both environments", ...ENVIRONMENT_TITLES })}
+        <Options titles={{ "": "Both environments", ...ENVIRONMENT_TITLES }} />
       </select>
       {Object.values(filter).some(Boolean) && (
         <Button look="quiet" onClick={() => onChange({})}>

@@ -9,7 +9,7 @@ import { handyPosition } from "./adding";
 import { deleteSelection } from "./arranging";
 import { focusBlock, select, selectedBlocks } from "./selecting";
 
-export interface Clipboard {
+interface Clipboard {
   readText: () => Promise<string>;
   writeText: (text: string) => Promise<void>;
 }

@@ -1,11 +1,9 @@
 import { callTool } from "../../api/client";
-import { isObject, type Json, type JsonObject, parseJson, toJsonText } from "../../api/json";
+import { type Json, type JsonObject, toJsonText } from "../../api/json";
+import { readFlowFile } from "../../model/flow-file";
 import { toast } from "../../ui/toast";
 import { type Editor, show } from "../editor";
 import { fitAll } from "./arranging";
-
-/** The most that the admin port takes in one call. */
-const FILE_MEGABYTES_MAX = 32;
 
 export async function exportFlow({ saver, target }: Editor): Promise<void> {
   if (!(await saver.flush())) throw new Error("Your latest changes must be saved first.");
@@ -21,20 +19,6 @@ export async function exportFlow({ saver, target }: Editor): Promise<void> {
   URL.revokeObjectURL(link.href);
 }
 
-async function readGraph(file: File): Promise<JsonObject> {
-  if (file.size > FILE_MEGABYTES_MAX * 2 ** 20) {
-    throw new Error(`${file.name} is larger than ${FILE_MEGABYTES_MAX} MB.`);
-  }
-  const graph = await file
-    .text()
-    .then(parseJson)
-    .catch((error: Error) => {
-      throw new Error(`${file.name} is not JSON: ${error.message}`);
-    });
-  if (!isObject(graph)) throw new Error(`${file.name} is not a flow file: it has no "nodes".`);
-  return graph;
-}
-
 export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<void> {
   await editor.saver.changeOnServer(() =>
     callTool("save_flow", { flowId: editor.target.id, graph }),
@@ -44,7 +28,7 @@ export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<v
 
 /** Asks first, unless the canvas is empty. */
 export async function importFile(editor: Editor, file: File): Promise<void> {
-  const graph = await readGraph(file);
+  const graph = await readFlowFile(file);
   if (editor.document.canvas.blocks.length === 0) return replaceGraph(editor, graph);
   show(editor, { kind: "import", fileName: file.name, graph });
 }

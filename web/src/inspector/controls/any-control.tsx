@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 
 import type { Shape } from "../../api/declarations";
-import { isObject, type Json, type JsonObject, toJsonText } from "../../api/json";
-import { membersOf, TEXT } from "../shapes";
+import { isObject, type Json, type JsonObject, membersOf, toJsonText } from "../../api/json";
+import { TEXT } from "../shapes";
 import { Modes, ProblemsAt } from "./frames";
 import { ListControl } from "./list-control";
 import { MapControl } from "./map-control";

@@ -3,11 +3,11 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 
-import type { Json } from "../../api/json";
+import { changed, itemsOf, type Json, membersOf } from "../../api/json";
 import { blockTitle } from "../../graph/block-title";
 import { declarationOf } from "../../model/catalog";
 import { type Form, useForm } from "../form-context";
-import { changed, COMPUTED_TEXT, itemsOf, membersOf } from "../shapes";
+import { COMPUTED_TEXT } from "../shapes";
 import { ChoiceControl } from "./choice-control";
 import { Group, Help } from "./frames";
 import { MoveButtons, RemoveButton } from "./rows";

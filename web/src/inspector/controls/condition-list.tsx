@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 
-import type { Json, JsonObject } from "../../api/json";
-import { changed, itemsOf, membersOf } from "../shapes";
+import { changed, itemsOf, type Json, type JsonObject, membersOf } from "../../api/json";
 import { Group, ProblemsAt } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { Slot, SlotProps } from "./slot";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 
 import type { Shape } from "../../api/declarations";
-import { isObject, type Json } from "../../api/json";
+import { isObject, itemsOf, type Json } from "../../api/json";
 import { isScript } from "../../code/scope";
 import { Switch } from "../../ui/field";
 import { useForm } from "../form-context";
-import { COMPUTED_SCALAR, COMPUTED_TEXT, itemsOf, SCALAR, TEXT } from "../shapes";
+import { COMPUTED_SCALAR, COMPUTED_TEXT, SCALAR, TEXT } from "../shapes";
 import { ChoiceControl } from "./choice-control";
 import { Computable } from "./computable";
 import { type Dialect, partOf, type Test, TestProblems } from "./condition-list";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 
-import type { Json } from "../../api/json";
+import { itemsOf, type Json } from "../../api/json";
 import { useForm } from "../form-context";
-import { blankOf, itemsOf, resolve, TEXT } from "../shapes";
+import { blankOf, resolve, TEXT } from "../shapes";
 import { humanize } from "../wording";
 import { Group } from "./frames";
 import { RemoveButton, Rows } from "./rows";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
-import { isSameJson, type Json, type JsonObject } from "../../api/json";
-import { blankOf, membersOf, TEXT } from "../shapes";
+import { isSameJson, type Json, type JsonObject, membersOf } from "../../api/json";
+import { blankOf, TEXT } from "../shapes";
 import { humanize } from "../wording";
 import { dropTarget } from "./drop-target";
 import { Group, ProblemList } from "./frames";

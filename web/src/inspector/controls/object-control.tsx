@@ -1,9 +1,9 @@
 import { Fragment, type ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
-import type { Json } from "../../api/json";
+import { changed, type Json, membersOf } from "../../api/json";
 import { useForm } from "../form-context";
-import { blankOf, changed, closestOption, membersOf, resolve, takes } from "../shapes";
+import { blankOf, closestOption, resolve, takes } from "../shapes";
 import { humanize, wordingOf } from "../wording";
 import { Group, Modes } from "./frames";
 import type { ParentProps, Slot } from "./slot";

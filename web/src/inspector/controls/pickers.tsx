@@ -3,10 +3,13 @@
 import type { Completion } from "@codemirror/autocomplete";
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
+import { membersOf } from "../../api/json";
+import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
+import type { Named } from "../../api/types";
 import { type Form, useForm } from "../form-context";
-import { type Named, useIntegrations, useWholeList } from "../lookups";
-import { COMPUTED_TEXT, membersOf } from "../shapes";
+import { COMPUTED_TEXT } from "../shapes";
 import { ChoiceControl, type Option } from "./choice-control";
 import type { Slot, SlotProps } from "./slot";
 import { TextControl } from "./text-control";
@@ -38,7 +41,7 @@ const labelled = (labels: string[]): Completion[] => labels.map((label) => ({ la
 function ConnectionPicker({ slot }: SlotProps): ReactNode {
   const { connectionGroup } = useForm().declaration;
   const options = useIntegrations()
-    ?.filter(({ group }) => !connectionGroup || group === connectionGroup)
+    .data?.filter(({ group }) => !connectionGroup || group === connectionGroup)
     .map(({ id, name, variant }) => ({ value: name, alias: id, label: `${name} (${variant})` }));
   return <ChoiceControl slot={slot} options={options} />;
 }
@@ -65,13 +68,13 @@ const optionFor = ({ id, name }: Named, suffix = ""): Option => ({
 
 function FlowPicker({ slot }: SlotProps): ReactNode {
   const { target } = useForm();
-  const others = useWholeList<Named>("list_flows")?.filter(({ id }) => id !== target.id);
+  const others = useAll<Named>("list_flows").data?.filter(({ id }) => id !== target.id);
   return <ChoiceControl slot={slot} options={others?.map((flow) => optionFor(flow))} />;
 }
 
 function StartablePicker({ slot }: SlotProps): ReactNode {
-  const workflows = useWholeList<Named>("list_workflows")?.map((each) => optionFor(each));
-  const flows = useWholeList<Named>("list_flows")?.map((each) => optionFor(each, " (flow)"));
+  const workflows = useAll<Named>("list_workflows").data?.map((each) => optionFor(each));
+  const flows = useAll<Named>("list_flows").data?.map((each) => optionFor(each, " (flow)"));
   return (
     <ChoiceControl
       slot={{ ...slot, isRequired: true }}

@@ -3,6 +3,7 @@ import { type ChangeEvent, type ReactNode, useId, useState } from "react";
 import { isSameJson } from "../../api/json";
 import { CodeEditor } from "../../code/code-editor";
 import { Field, Switch } from "../../ui/field";
+import { Options } from "../../ui/options";
 import { usePlace } from "./form";
 import { numberOr, type Spelling, TEXT } from "./spellings";
 
@@ -79,7 +80,7 @@ export function NumberField({ fallback, ...rest }: NumberFieldProps): ReactNode 
 }
 
 /** Each value with the words that people see. The value "" stands for none. */
-export type Choices = Record<string, string>;
+type Choices = Record<string, string>;
 
 /** The entries of a table as choices. */
 export function titlesOf(
@@ -111,11 +112,7 @@ export function ChoiceField(props: ChoiceFieldProps): ReactNode {
           onChange={(event) => onChoose(event.target.value)}
         >
           {!Object.hasOwn(choices, chosen) && <option value={chosen}>{chosen || "Choose…"}</option>}
-          {Object.entries(choices).map(([choice, words]) => (
-            <option key={choice} value={choice}>
-              {words}
-            </option>
-          ))}
+          <Options titles={choices} />
         </select>
       )}
     </Field>

@@ -2,11 +2,10 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { flushSync } from "react-dom";
 
-import type { Json } from "../../api/json";
+import { itemsOf, type Json } from "../../api/json";
 import { Button } from "../../ui/button";
 import { Refused } from "./fields";
 import { usePlace } from "./form";
-import { listIn } from "./values";
 
 interface ItemListProps {
   name: string;
@@ -19,7 +18,7 @@ interface ItemListProps {
 
 export function ItemList({ name, noun, blank, children }: ItemListProps): ReactNode {
   const { value, set } = usePlace(name);
-  const items = listIn(value);
+  const items = itemsOf(value);
   const button = useRef<HTMLButtonElement>(null);
 
   function add(): void {

@@ -1,6 +1,6 @@
 // A place in a form's values is written as the server writes it: "bodySchema.properties[0].key".
 
-import { isObject, type Json, type JsonObject } from "../../api/json";
+import { changed, isObject, type Json, type JsonObject, membersOf } from "../../api/json";
 
 /** Undefined is no value at all. */
 export type Value = Json | undefined;
@@ -21,16 +21,11 @@ export function valueAt(values: Value, place: string): Value {
 /** A copy of `whole` that has `part` at the end of the steps. Undefined removes what is there. */
 export function withPart(whole: Value, [step, ...rest]: string[], part: Value): Value {
   if (step === undefined) return part;
-  const changed = withPart(partOf(whole, step), rest, part);
+  const inner = withPart(partOf(whole, step), rest, part);
   if (Array.isArray(whole)) {
-    return whole.toSpliced(Number(step), 1, ...(changed === undefined ? [] : [changed]));
+    return whole.toSpliced(Number(step), 1, ...(inner === undefined ? [] : [inner]));
   }
-  const members = Object.entries({ ...(isObject(whole) && whole), [step]: changed });
-  return Object.fromEntries(members.filter(([, member]) => member !== undefined)) as JsonObject;
-}
-
-export function listIn(value: Value): Json[] {
-  return Array.isArray(value) ? value : [];
+  return changed(membersOf(whole), { [step]: inner });
 }
 
 export function pick(values: JsonObject, names: string[]): JsonObject {

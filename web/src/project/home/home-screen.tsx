@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 
 import { useMe } from "../../api/me";
+import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import type { Kind } from "../../api/types";
 import { usePendingCount } from "../../approvals/pending";
@@ -13,7 +14,6 @@ import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
-import { useAll } from "../list/use-all";
 import type { LogEntry } from "../logs/logs-screen";
 import { useProject } from "../projects/projects";
 import type { Trigger } from "../triggers/trigger";

@@ -3,13 +3,13 @@ import { PlugZap } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
+import type { Variant } from "../../api/integrations";
 import { isObject, isSameJson } from "../../api/json";
 import { Status } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { Notice } from "../../ui/states";
 import { useForm } from "../form/form";
 import type { Value } from "../form/values";
-import type { Variant } from "./integration";
 
 /** What the server shows in place of a secret. */
 const MASK = "********";

@@ -3,6 +3,7 @@ import "./integrations.css";
 import type { ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
+import type { Variant } from "../../api/integrations";
 import { isSameJson, type JsonObject } from "../../api/json";
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
@@ -16,7 +17,7 @@ import { SyncField } from "../form/sync-field";
 import { valueAt } from "../form/values";
 import { ConnectionFields } from "./connection-fields";
 import { ConnectionTest, maskedSettingsIn } from "./connection-test";
-import { GROUP_TITLES, type Variant } from "./integration";
+import { GROUP_TITLES } from "./integration";
 
 /** The server keeps a secret whose masked setting comes back as it was, but not an edited one. */
 function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {

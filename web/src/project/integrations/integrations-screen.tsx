@@ -1,6 +1,7 @@
 import { Plug, PlugZap, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 
+import type { Integration } from "../../api/integrations";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { toast } from "../../ui/toast";
@@ -10,7 +11,7 @@ import { presenceColumns } from "../list/presence-columns";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { testConnection } from "./connection-test";
-import { GROUP_TITLES, type Integration } from "./integration";
+import { GROUP_TITLES } from "./integration";
 import { IntegrationDialog } from "./integration-dialog";
 import { NewIntegrationDialog } from "./new-integration-dialog";
 

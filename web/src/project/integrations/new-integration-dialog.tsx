@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
 
+import type { Variant } from "../../api/integrations";
 import { Dialog } from "../../ui/dialog";
-import { GROUP_TITLES, type Variant, VARIANTS } from "./integration";
+import { GROUP_TITLES, VARIANTS } from "./integration";
 import { IntegrationDialog } from "./integration-dialog";
 
 /** Asks for the variant first, since that decides the form and cannot be changed. */

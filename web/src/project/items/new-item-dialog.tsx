@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 
-import { isObject, type JsonObject, parseJson } from "../../api/json";
+import { isObject, type JsonObject } from "../../api/json";
 import type { Kind } from "../../api/types";
+import { readFlowFile } from "../../model/flow-file";
 import { Field } from "../../ui/field";
 import { change } from "../change";
 import { type Draft, useForm, usePlace } from "../form/form";
@@ -11,8 +12,6 @@ import { TEXT } from "../form/spellings";
 import { canvasPathOf, nounOf } from "../item";
 import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
 
-const FLOW_FILE_MB_MAX = 8;
-
 const BLANKS: Record<Kind, JsonObject> = {
   route: { name: "", method: "GET", path: "/" },
   workflow: { name: "" },
@@ -20,23 +19,13 @@ const BLANKS: Record<Kind, JsonObject> = {
   custom_block: { name: "" },
 };
 
-/** The flow in a file, or else the reason why there is none. */
-async function readFlowFile(file: File): Promise<JsonObject | string> {
-  if (file.size > FLOW_FILE_MB_MAX * 2 ** 20) return `the file is over ${FLOW_FILE_MB_MAX} MB.`;
-  try {
-    const flow = parseJson(await file.text());
-    return isObject(flow) ? flow : "the file holds no flow, which is an object with nodes.";
-  } catch (error) {
-    return `the file is not JSON. ${(error as Error).message}.`;
-  }
-}
-
 function FlowFileField(): ReactNode {
   const { values, set } = useForm();
   const { error } = usePlace("graph");
 
   async function take(file: File | undefined): Promise<void> {
-    const graph = file && (await readFlowFile(file));
+    // In place of a flow, the reason why there is none waits until the form is sent.
+    const graph = file && (await readFlowFile(file).catch((fault: Error) => fault.message));
     set("graph", graph);
     if (!file || !isObject(graph)) return;
     if (!values.name) set("name", TEXT.write(graph.name) || file.name.replace(/\.json$/i, ""));

@@ -5,6 +5,7 @@ import { type LucideIcon, Search } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
+import type { ListPage } from "../../api/pages";
 import { useSession } from "../../api/session";
 import { Menu, type MenuItem } from "../../ui/menu";
 import { Pager } from "../../ui/pager";
@@ -31,11 +32,6 @@ interface ListingProps<Row> {
   /** More controls beside the search. */
   filters?: ReactNode;
   empty: { icon: LucideIcon; title?: string; text: string; action?: ReactNode };
-}
-
-interface Rows<Row> {
-  items: Row[];
-  hasNext: boolean;
 }
 
 function Table<Row>(props: ListingProps<Row> & { rows: Row[] }): ReactNode {
@@ -99,11 +95,11 @@ export function Listing<Row>(props: ListingProps<Row>): ReactNode {
   };
   const query = useQuery({
     queryKey: [tool, projectId, args],
-    queryFn: () => callTool<Row[] | Rows<Row>>(tool, args),
+    queryFn: () => callTool<Row[] | ListPage<Row>>(tool, args),
     placeholderData: keepPreviousData,
   });
 
-  function show(answer: Row[] | Rows<Row>): ReactNode {
+  function show(answer: Row[] | ListPage<Row>): ReactNode {
     const { items, hasNext } = Array.isArray(answer) ? { items: answer, hasNext: false } : answer;
     const rows = items.filter(
       (row) => !textOf || textOf(row).toLowerCase().includes(wanted.toLowerCase()),

@@ -9,6 +9,7 @@ import type { Kind } from "../../api/types";
 import { ValueView } from "../../code/value-view";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
+import { Options } from "../../ui/options";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
 import { canvasPathOf, KIND_TITLES, titleOf } from "../item";
@@ -53,11 +54,7 @@ function Filter({ name }: { name: keyof typeof FILTERS }): ReactNode {
       value={value}
       onChange={(event) => set(event.target.value)}
     >
-      {Object.entries(choices).map(([choice, words]) => (
-        <option key={choice} value={choice}>
-          {words}
-        </option>
-      ))}
+      <Options titles={choices} />
     </select>
   );
 }

@@ -1,6 +1,7 @@
 import { CircleCheck, Database, Eye, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
 import { CodeEditor } from "../../code/code-editor";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
@@ -8,7 +9,6 @@ import { Field } from "../../ui/field";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
-import { useIntegrations } from "../integrations/integration";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
 import { change } from "../change";
 import { ChoiceField, CodeField, TextField } from "../form/fields";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
-import { useIntegrations } from "../integrations/integration";
 
 const EXAMPLE = "CREATE TABLE notes (id INTEGER PRIMARY KEY, title TEXT NOT NULL)";
 

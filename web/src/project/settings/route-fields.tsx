@@ -1,13 +1,12 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { isObject } from "../../api/json";
+import { isObject, itemsOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { Field } from "../../ui/field";
 import { Group, Refused, SwitchField, TextField } from "../form/fields";
 import { useForm, usePlace } from "../form/form";
 import { LINES, TEXT } from "../form/spellings";
-import { listIn } from "../form/values";
 import { Schema } from "./schema-builder";
 
 const CONTENT_TYPES = {
@@ -23,7 +22,7 @@ const STATUS = /^[2-5]\d\d$/;
 
 export function BodyFields(): ReactNode {
   const { value, set } = usePlace("acceptedContentTypes");
-  const accepted = listIn(value);
+  const accepted = itemsOf(value);
   return (
     <>
       <Group title="Accepted formats" about="A body in any other format gets 415.">

@@ -3,13 +3,13 @@ import "./schema-builder.css";
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { isObject, type JsonObject } from "../../api/json";
+import { isObject, itemsOf, type JsonObject } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { ChoiceField, CodeField, Refused, SwitchField, TextField, titlesOf } from "../form/fields";
 import { useForm, usePlace } from "../form/form";
 import { ItemList } from "../form/item-list";
 import { ANY, OPTIONAL_TEXT, TEXT } from "../form/spellings";
-import { listIn, pick } from "../form/values";
+import { pick } from "../form/values";
 import { DATA_TYPES, RULES } from "./schema-types";
 
 /** What a node of each type starts with, where it needs something. */
@@ -38,7 +38,7 @@ function TypeChoice({ name, label, choices, properties = [] }: TypeChoiceProps):
   function choose(dataType: string): void {
     if (!dataType) return set(undefined);
     const fitting = DATA_TYPES[dataType]?.rules ?? [];
-    const rules = listIn(node.rules).filter(
+    const rules = itemsOf(node.rules).filter(
       (rule) => isObject(rule) && fitting.includes(TEXT.write(rule.type)),
     );
     set({
@@ -92,7 +92,7 @@ function RuleLine({ name, dataType }: { name: string; dataType: string }): React
 function AddRule({ name }: { name: string }): ReactNode {
   const { dataType } = useNode(name);
   const { value, set } = usePlace(`${name}.rules`);
-  const rules = listIn(value);
+  const rules = itemsOf(value);
   const fitting = DATA_TYPES[dataType]?.rules ?? [];
   const type = fitting.find((each) => !rules.some((rule) => isObject(rule) && rule.type === each));
   return (
@@ -112,7 +112,7 @@ function Details({ name }: { name: string }): ReactNode {
   const { dataType, rules } = useNode(name);
   return (
     <>
-      {listIn(rules).map((_, index) => (
+      {itemsOf(rules).map((_, index) => (
         <RuleLine key={index} name={`${name}.rules[${index}]`} dataType={dataType} />
       ))}
       {dataType === "js" && (

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import { LINES, OPTIONAL_TEXT } from "../form/spellings";
-import { useIntegrations } from "../integrations/integration";
 
 const NUMBERS = [
   { name: "batchSize", label: "Messages for each run", fallback: 1 },

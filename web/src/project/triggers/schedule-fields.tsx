@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 
+import { itemsOf } from "../../api/json";
 import { Time } from "../../ui/time";
 import { ChoiceField, CodeField, SwitchField, TextField } from "../form/fields";
 import { useForm } from "../form/form";
 import { TEXT } from "../form/spellings";
-import { listIn } from "../form/values";
 
 const CUSTOM = "";
 const PRESETS = {
@@ -24,7 +24,7 @@ export const SCHEDULE_FIELDS = ["schedule", "timezone", "overlap", "catchUp", "p
 /** They are the stored schedule's, so they go once that is being changed. */
 function NextTimes(): ReactNode {
   const { values, changes } = useForm();
-  const times = listIn(values.upcoming).map(TEXT.write);
+  const times = itemsOf(values.upcoming).map(TEXT.write);
   if (times.length === 0 || "schedule" in changes || "timezone" in changes) return null;
   return (
     <div className="field">

@@ -2,8 +2,10 @@ import "./triggers.css";
 
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
 import { type Json, type JsonObject, parseJson, toJsonText } from "../../api/json";
 import { useHasRole } from "../../api/me";
+import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import { Notice } from "../../ui/states";
 import { change } from "../change";
@@ -13,9 +15,7 @@ import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
 import { TEXT } from "../form/spellings";
 import { pick } from "../form/values";
-import { useIntegrations } from "../integrations/integration";
 import type { Item } from "../item";
-import { useAll } from "../list/use-all";
 import { QUEUE_FIELDS, QueueFields } from "./queue-fields";
 import { SCHEDULE_FIELDS, ScheduleFields } from "./schedule-fields";
 import { TRIGGER_TYPES } from "./trigger";

@@ -1,0 +1,22 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+
+import type { ApiError } from "./client";
+import { useHasRole } from "./me";
+import { useTool } from "./queries";
+import type { Named } from "./types";
+
+export interface Variant {
+  group: "database" | "kv" | "queue";
+  variant: string;
+}
+
+export interface Integration extends Named, Variant {
+  hasProdConfig: boolean;
+  hasDevConfig: boolean;
+  syncDev: boolean;
+}
+
+/** A viewer is told of none. */
+export function useIntegrations(isNeeded = true): UseQueryResult<Integration[], ApiError> {
+  return useTool("list_integrations", {}, { enabled: useHasRole("creator") && isNeeded });
+}

@@ -1,0 +1,20 @@
+import { isObject, type JsonObject, parseJson } from "../api/json";
+
+/** The most that the admin port takes in one call. */
+const FILE_MEGABYTES_MAX = 32;
+
+/** Throws an error that names the file and what is wrong with it. The server checks the rest. */
+export async function readFlowFile(file: File): Promise<JsonObject> {
+  if (file.size > FILE_MEGABYTES_MAX * 2 ** 20) {
+    throw new Error(`The file ${file.name} is larger than ${FILE_MEGABYTES_MAX} MB.`);
+  }
+  const graph = await file
+    .text()
+    .then(parseJson)
+    .catch((error: Error) => {
+      throw new Error(`The file ${file.name} is not JSON: ${error.message}`);
+    });
+  if (!isObject(graph))
+    throw new Error(`The file ${file.name} is not a flow file: it has no "nodes".`);
+  return graph;
+}
