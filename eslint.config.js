@@ -4,6 +4,34 @@ import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+/** The editor's folders. Each imports only from those before it. */
+const EDITOR_FOLDERS = [
+  "api",
+  "ui",
+  "model",
+  "code",
+  "graph",
+  "inspector",
+  "approvals",
+  "runs",
+  "running",
+  "project",
+  "canvas",
+  "shell",
+];
+
+function importsOneWay(folder, index) {
+  const later = EDITOR_FOLDERS.slice(index + 1);
+  const pattern = {
+    regex: `^(\\.\\./)+(${later.join("|")})/`,
+    message: `web/src/${folder} comes before that folder, so it may not import from it.`,
+  };
+  return {
+    files: [`web/src/${folder}/**/*.{ts,tsx}`],
+    rules: { "no-restricted-imports": ["error", { patterns: [pattern] }] },
+  };
+}
+
 export default defineConfig(
   { ignores: ["build/", ".cache/"] },
   js.configs.recommended,
@@ -25,6 +53,7 @@ export default defineConfig(
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },
   },
+  EDITOR_FOLDERS.slice(0, -1).map(importsOneWay),
   {
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
