@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 
-import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { gate, line, startFlowServer, WITNESS } from "./support/flows.js";
 import { createScriptRoute } from "./support/index.js";
 import { button } from "./support/locators.js";
@@ -71,7 +71,7 @@ test("an agent's promotion goes live once it is approved", async (t) => {
 test("an answer that comes second is told so calmly, and its card keeps its place", async (t) => {
   const { run, approval } = await flows.atGate(gate("The first"));
   await flows.atGate(gate("The second"));
-  const page = await open(t, "/approvals", { expectsRefusals: true });
+  const page = await open(t, "/approvals", REFUSING);
   await page.route("**/api/tools/decide_approval", async (route) => {
     await flows.decide(approval, "reject");
     await route.continue();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, startBrowser } from "./support/browser.js";
+import { assertAccessible, REFUSING, startBrowser } from "./support/browser.js";
 import {
   cardOf,
   openCanvas,
@@ -55,7 +55,7 @@ test("a flow file is imported, with a BOM and CRLF too, and exported as it was",
 
 test("an import over blocks asks first, and a bad file changes nothing", async (t) => {
   const flow = await createFlow("replaced", GRAPH);
-  const page = await openCanvas(t, browser, easel, flow, { expectsRefusals: true });
+  const page = await openCanvas(t, browser, easel, flow, REFUSING);
   const before = await savedCanvas(page, easel, flow);
   const replace = page.getByRole("button", { name: "Replace the canvas" });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { add, addScript, connect, readCanvas, UNWIRE } from "./support/canvas-ops.js";
 import {
   addBlock,
@@ -175,6 +175,6 @@ test("a viewer can look and open, but change nothing", async (t) => {
 });
 
 test("the address of a canvas that is gone says so", async (t) => {
-  const page = await openEditor(t, browser, easel, "/canvas/flow/gone", { expectsRefusals: true });
+  const page = await openEditor(t, browser, easel, "/canvas/flow/gone", REFUSING);
   await page.getByText("There is no such flow").waitFor();
 });

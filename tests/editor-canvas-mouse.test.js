@@ -13,7 +13,9 @@ import {
   handleOf,
   inspectorOf,
   middleOf,
+  openBlock,
   openCanvas,
+  runPanelOf,
   savedCanvas,
   selectedKey,
   showAll,
@@ -26,6 +28,7 @@ import {
   eventually,
   startEasel,
 } from "./support/index.js";
+import { button } from "./support/locators.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -184,7 +187,7 @@ test("a run lights its path; one click shows a result and a double click the par
   const page = await openCanvas(t, browser, easel, route);
   const chosenTab = () => inspectorOf(page).getByRole("tab", { selected: true }).innerText();
 
-  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await button(page, "Run").click();
   await page
     .getByRole("img", { name: "Wire from jsrunner_1 to response_1, taken" })
     .waitFor({ state: "attached" });
@@ -201,4 +204,25 @@ test("a run lights its path; one click shows a result and a double click the par
   await cardOf(page, "response_1").dblclick();
   await eventually(async () => (await chosenTab()) === "Parameters");
   await inspectorOf(page).getByText("response_1", { exact: true }).waitFor();
+});
+
+test("the inspector and the run panel are resized by their edges, and stay so", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createRoute(easel));
+  await openBlock(page, "response_1");
+  const sizes = async () => ({
+    width: (await inspectorOf(page).boundingBox()).width,
+    height: (await runPanelOf(page).boundingBox()).height,
+  });
+  const { width, height } = await sizes();
+
+  const side = page.getByRole("separator", { name: "Width of the inspector" });
+  await side.press("ArrowLeft");
+  const top = await middleOf(page.getByRole("separator", { name: "Height of the panel" }));
+  await drag(page, top, { x: top.x, y: top.y - 80 });
+  await page.reload();
+  await openBlock(page, "response_1");
+  assert.deepEqual(await sizes(), { width: width + 32, height: height + 80 });
+
+  await side.dblclick();
+  assert.equal((await sizes()).width, width);
 });

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, startBrowser } from "./support/browser.js";
+import { assertAccessible, REFUSING, startBrowser } from "./support/browser.js";
 import { update } from "./support/canvas-ops.js";
 import {
   choose,
   EDIT_CALLS,
   holdSaves,
   inspectorOf,
+  labelOf,
   openBlock,
   openCanvas,
   runCommand,
@@ -21,10 +22,6 @@ const easel = await startEasel();
 const browser = await startBrowser();
 after(() => Promise.all([browser.close(), easel.stop()]));
 
-const FAILING = { expectsRefusals: true };
-
-const labelOf = (page) => inspectorOf(page).getByRole("textbox", { name: "Label" });
-
 async function addUnsaved(page, name) {
   await runCommand(page, "Add a block");
   await choose(page, name);
@@ -32,7 +29,7 @@ async function addUnsaved(page, name) {
 
 test("edits made with no connection are kept, and saved once it is back", async (t) => {
   const route = await createRoute(easel);
-  const page = await openCanvas(t, browser, easel, route, FAILING);
+  const page = await openCanvas(t, browser, easel, route, REFUSING);
 
   await page.context().setOffline(true);
   await addUnsaved(page, "console");
@@ -51,7 +48,7 @@ test("edits made with no connection are kept, and saved once it is back", async 
 
 test("a save whose reply is lost is not made twice", async (t) => {
   const route = await createRoute(easel);
-  const page = await openCanvas(t, browser, easel, route, FAILING);
+  const page = await openCanvas(t, browser, easel, route, REFUSING);
   await page.route(EDIT_CALLS, async (call) => {
     if (!call.request().postData().includes("add_block")) return call.continue();
     await call.fetch();
@@ -72,7 +69,7 @@ test("a refusal shows the server's reason at the field, and keeps what was typed
     graph: { nodes: [{ id: "n1", type: "shell", params: { cmd: "true" } }] },
   });
   const flow = { kind: "flow", id };
-  const page = await openCanvas(t, browser, easel, flow, { ...FAILING, token: easel.agentToken });
+  const page = await openCanvas(t, browser, easel, flow, { ...REFUSING, token: easel.agentToken });
   await openBlock(page, "n1");
 
   await labelOf(page).fill("Not allowed");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, startBrowser } from "./support/browser.js";
+import { assertAccessible, REFUSING, startBrowser } from "./support/browser.js";
 import { addScript, connect, disconnect, remove, UNWIRE, update } from "./support/canvas-ops.js";
 import {
   addBlock,
@@ -9,6 +9,7 @@ import {
   connectBlocks,
   holdSaves,
   inspectorOf,
+  labelOf,
   openBlock,
   openCanvas,
   runCommand,
@@ -22,10 +23,9 @@ const browser = await startBrowser();
 after(() => Promise.all([browser.close(), easel.stop()]));
 
 // The slower of two edits is refused, and then sent again.
-const RACING = { expectsRefusals: true };
+const RACING = REFUSING;
 
 const asAgent = (item, ...ops) => editCanvas(easel, item, ops, { token: easel.agentToken });
-const labelOf = (page) => inspectorOf(page).getByRole("textbox", { name: "Label" });
 
 /** However slow the machine is, the page then sees no pause in the typing. */
 const stopClock = (page) => page.evaluate(() => void (performance.now = () => 0));

@@ -5,7 +5,15 @@ import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
 import { assertMentions } from "./support/canvas-ops.js";
-import { cardOf, inspectorOf, showAll, wireOf } from "./support/editor-canvas.js";
+import {
+  cardOf,
+  inspectorOf,
+  labelOf,
+  latestRunOf,
+  showAll,
+  wireOf,
+} from "./support/editor-canvas.js";
+import { goTo } from "./support/editor-project.js";
 import { ALLOW_LOOPBACK, startFlowServer } from "./support/flows.js";
 import { editCanvas, startMock } from "./support/index.js";
 import { button, shows } from "./support/locators.js";
@@ -31,15 +39,13 @@ const { id } = (await easel.call("list_flows")).items.find(({ name }) => name ==
 const demo = { kind: "flow", id };
 await editCanvas(easel, demo, [{ op: "update_block", id: "n1", data: { url: news.url } }]);
 
-const latestRunOn = (page) => page.getByRole("status", { name: "Latest run" });
-
 function pushesOf(digest) {
   return telegram.messages.filter(({ text }) => text.startsWith("Today") && text.endsWith(digest));
 }
 
 async function openDemo(t, options) {
   const page = await openEditor(t, browser, easel, "/", options);
-  await page.getByRole("navigation").getByRole("link", { name: "Flows", exact: true }).click();
+  await goTo(page, "Flows");
   await page.getByRole("heading", { name: "Flows", level: 1 }).waitFor();
   await page.getByRole("link", { name: DEMO }).click();
   for (const [from, to] of ["n1 n2", "n2 n3", "n3 n4"].map((wire) => wire.split(" "))) {
@@ -64,12 +70,12 @@ test("the demo runs, is approved from Telegram, and one click shows each result"
 
   const card = await telegram.card(digest);
   await shows(cardOf(page, "n3"), digest);
-  await shows(latestRunOn(page), "waiting");
+  await shows(latestRunOf(page), "waiting");
   assert.deepEqual(pushesOf(digest), []);
   await assertAccessible(page);
 
   telegram.press(card, "Approve");
-  await shows(latestRunOn(page), "succeeded");
+  await shows(latestRunOf(page), "succeeded");
   await button(page, "Approve").waitFor({ state: "detached" });
   assert.equal(pushesOf(digest).length, 1);
   assertMentions(calls[0].stdin, STORY);
@@ -88,7 +94,7 @@ test("a double click edits a node, Run takes that, and the gate is approved on i
   agents.expect(digest);
   const page = await openDemo(t, { colorScheme: "dark" });
   await cardOf(page, "n1").dblclick();
-  await inspectorOf(page).getByRole("textbox", { name: "Label" }).fill("Night desk");
+  await labelOf(page).fill("Night desk");
   await inspectorOf(page).getByRole("textbox", { name: "URL" }).fill(`${news.url}/night`);
   await button(page, "Run").click();
 

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { assertAccessible, clipboardText, REFUSING, startBrowser } from "./support/browser.js";
 import { block, returns } from "./support/chains.js";
-import { cardOf } from "./support/editor-canvas.js";
+import { cardOf, latestRunOf, openCanvas, runPanelOf, stepsOf } from "./support/editor-canvas.js";
 import {
   createRoute,
   createScriptRoute,
@@ -15,7 +15,7 @@ import {
   startEasel,
   startMock,
 } from "./support/index.js";
-import { button, shows, tab } from "./support/locators.js";
+import { button, group, shows, tab } from "./support/locators.js";
 import { runProgram } from "./support/program.js";
 import { Runs, startEndpoints, workflowOf } from "./support/runs.js";
 
@@ -29,15 +29,15 @@ const endpoint = await startEndpoints();
 const browser = await startBrowser();
 after(() => Promise.all([browser.close(), easel.stop()]));
 
-async function open(t, { kind, id }, options) {
-  const page = await openEditor(t, browser, easel, `/canvas/${kind}/${id}`, options);
-  const panel = page.getByRole("region", { name: "Run panel" });
+async function open(t, item, options) {
+  const page = await openCanvas(t, browser, easel, item, options);
+  const panel = runPanelOf(page);
   return {
     page,
     panel,
-    latest: panel.getByRole("status", { name: "Latest run" }),
+    latest: latestRunOf(page),
     reply: panel.getByRole("group", { name: "Response body" }),
-    steps: panel.getByRole("list", { name: "Steps" }).getByRole("button"),
+    steps: stepsOf(page),
   };
 }
 
@@ -55,9 +55,7 @@ async function fillRequest(panel, { id, q, note, body }) {
 async function copied(page, within, name) {
   await page.evaluate(() => navigator.clipboard.writeText(""));
   await button(within, name).click();
-  return eventually(
-    async () => (await page.evaluate(() => navigator.clipboard.readText())) || false,
-  );
+  return eventually(async () => (await clipboardText(page)) || false);
 }
 
 async function inShell(command) {
@@ -70,7 +68,7 @@ async function inShell(command) {
 test("a request is sent with all its parts, lights its path, and is remembered", async (t) => {
   const fields = { method: "POST", path: "/sent/:id" };
   const route = await createScriptRoute(easel, `console.log("Got one"); ${ECHO}`, fields);
-  const { page, panel, latest, reply, steps } = await open(t, route, { expectsRefusals: true });
+  const { page, panel, latest, reply, steps } = await open(t, route, REFUSING);
   await button(panel, "Send").click();
   await shows(panel.getByRole("alert"), 'Missing path param "id"');
   assert.equal(await panel.getByLabel(":id").getAttribute("aria-invalid"), "true");
@@ -113,8 +111,8 @@ test("an integer beyond 2^53 has the same digits at the mock, in the reply and h
   await tab(panel, "Trace").click();
   await shows(steps.last(), `{"id":${digits}}`);
   await panel.getByRole("link", { name: "Details" }).click();
-  await shows(page.getByRole("group", { name: "Request", exact: true }), digits);
-  await shows(page.getByRole("group", { name: "Response", exact: true }), digits);
+  await shows(group(page, "Request"), digits);
+  await shows(group(page, "Response"), digits);
 });
 
 test("the copied curl command sends the same request, and holds no token", async (t) => {

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { returns, throws } from "./support/chains.js";
-import { cardOf } from "./support/editor-canvas.js";
+import { cardOf, stepsOf } from "./support/editor-canvas.js";
 import { code, graphOf, node, startFlowServer } from "./support/flows.js";
 import { createScriptRoute, editCanvas, eventually, publish } from "./support/index.js";
-import { button, shows } from "./support/locators.js";
+import { button, group, shows } from "./support/locators.js";
 import { rewrite } from "./support/releases.js";
 import {
   callTo,
@@ -27,9 +27,8 @@ const browser = await startBrowser();
 after(() => Promise.all([browser.close(), easel.stop()]));
 
 const open = (t, path, options) => openEditor(t, browser, easel, path, options);
-const stepsOn = (page) => page.getByRole("list", { name: "Steps" }).getByRole("button");
 const detailsOn = (page) => page.getByRole("complementary", { name: "Details" });
-const valueOn = (page, name) => detailsOn(page).getByRole("group", { name, exact: true });
+const valueOn = (page, name) => group(detailsOn(page), name);
 const hasStatus = (page, status) => shows(page.getByRole("status"), new RegExp(`^${status}$`));
 
 function assertListed(page, ids) {
@@ -106,7 +105,7 @@ test("a run opens on its own snapshot, with each step's parameters, input and re
   await shows(valueOn(page, "Result"), /^42$/);
   await assertAccessible(page);
 
-  await stepsOn(page).nth(4).click();
+  await stepsOf(page).nth(4).click();
   await page.keyboard.press("ArrowDown");
   await shows(valueOn(page, "Parameters"), "input + 1000");
   await shows(valueOn(page, "Input"), /^142$/);
@@ -120,9 +119,9 @@ test("a flow's steps show their inputs by key, and a model's usage", async (t) =
   const nodes = [node("claude", { prompt: "Ask" }), code("return 7;"), code("return 0;")];
   const run = await flows.run(graphOf(nodes, "n1 > n3", "n2 > n3"));
   const page = await open(t, `/runs/${run.id}`, { colorScheme: "dark" });
-  await stepsOn(page).filter({ hasText: "n1" }).click();
+  await stepsOf(page).filter({ hasText: "n1" }).click();
   await shows(detailsOn(page), `${run.usage.inputTokens.toLocaleString("en")} tokens in`);
-  await stepsOn(page).filter({ hasText: "n3" }).click();
+  await stepsOf(page).filter({ hasText: "n3" }).click();
   await shows(valueOn(page, "Input"), /n1.*An answer.*n2.*7/);
   await assertAccessible(page);
 });
@@ -137,7 +136,7 @@ test("a recording opens with its request, its steps and its reply", async (t) =>
   await page.getByRole("row", { name: "POST /greet/ada → 200" }).click();
   await shows(valueOn(page, "Request"), "hello");
   await shows(valueOn(page, "Response"), "hello!");
-  await stepsOn(page).filter({ hasText: "jsrunner_1" }).click();
+  await stepsOf(page).filter({ hasText: "jsrunner_1" }).click();
   await shows(valueOn(page, "Parameters"), "input.word");
   await shows(valueOn(page, "Input"), "hello");
   await shows(valueOn(page, "Result"), "hello!");
@@ -152,7 +151,7 @@ test("steps beyond the first thousand are reached, and counted on the canvas", a
   await shows(cardOf(page, "jsrunner_1"), "×1200");
   await button(page, "Later steps").click();
   await page.getByText("Steps 1,001 to 1,203 of 1,203").waitFor();
-  await stepsOn(page).last().click();
+  await stepsOf(page).last().click();
   await shows(valueOn(page, "Result"), "the last");
 });
 
@@ -166,7 +165,7 @@ test("each kind of retry does what it says, and the runs link to each other", as
   const page = await open(t, `/runs/${first.id}`);
   const resumed = await retryAs(page, "Resume", () => assertAccessible(page));
   await hasStatus(page, "succeeded");
-  await shows(stepsOn(page).nth(1), "kept");
+  await shows(stepsOf(page).nth(1), "kept");
   assert.equal(post.count, 1);
 
   await page.getByRole("link", { name: `Run ${first.id.slice(-8)}` }).click();
@@ -193,7 +192,7 @@ test("a write in doubt is explained before it is made again", async (t) => {
   crashWorkers(easel);
 
   await page.getByText("cannot know whether the write took place").waitFor();
-  await stepsOn(page).getByRole("img", { name: "in doubt" }).waitFor();
+  await stepsOf(page).getByRole("img", { name: "in doubt" }).waitFor();
   const warning = (dialog) => shows(dialog, "every kind of retry makes it again");
   await runs.output(await retryAs(page, "Resume", warning));
   assert.equal(post.count, 2);
@@ -218,7 +217,7 @@ test("a creator sees no values of a production run, and its retry only asks", as
 
   const page = await open(t, `/runs/${run.id}`, { token: easel.agentToken });
   await page.getByText("Only an admin sees production's values.").waitFor();
-  await stepsOn(page).last().click();
+  await stepsOf(page).last().click();
   await shows(detailsOn(page), "Took");
   assert.equal(await detailsOn(page).getByRole("group").count(), 0);
   await button(page, "Retry").click();
@@ -230,7 +229,7 @@ test("a creator sees no values of a production run, and its retry only asks", as
 test("a viewer can only read, and an unknown run is said to be missing", async (t) => {
   const { token } = await easel.call("create_token", { name: "reader", role: "viewer" });
   const run = await flows.run(code("return 'seen';"));
-  const page = await open(t, "/runs", { token, expectsRefusals: true });
+  const page = await open(t, "/runs", { token, ...REFUSING });
   await page.getByRole("link", { name: run.target.name }).click();
   await shows(valueOn(page, "Output"), "seen");
   assert.equal(await button(page, "Retry").count(), 0);

@@ -10,6 +10,28 @@ import { WAIT_MS_MAX } from "./waiting.js";
 /** Chromium's own line for each refused or unanswered request, which the page cannot silence. */
 const FAILED_REQUEST = /^Failed to load resource/;
 
+/** The options of a page on which a call will be refused, or go unanswered. */
+export const REFUSING = { expectsRefusals: true };
+
+/** This list takes the place of Playwright's, so it repeats what Playwright needs to be off. */
+const FEATURES_OFF = [
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "BoundaryEventDispatchTracksNodeRemoval",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "MediaRouter",
+  "OptimizationHints",
+  "PaintHolding",
+  "RenderDocument",
+  "Translate",
+  // Each of these starts a renderer for every context, for an address bar that nobody sees.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+];
+
+// Without a graphics card, emulating one is far slower than drawing in software.
+const FLAGS = ["--disable-gpu", "--disable-quic", `--disable-features=${FEATURES_OFF.join()}`];
+
 function findChromium() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const found = process.env.EASEL_CHROMIUM ?? candidates.find(existsSync);
@@ -19,7 +41,7 @@ function findChromium() {
 
 /** Starts Chromium. Close it when the file's tests are done. */
 export function startBrowser() {
-  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
 }
 
 /** Fails on each finding that axe calls serious or critical. */
@@ -83,4 +105,8 @@ export async function openEditor(t, browser, easel, path, options) {
     assert.deepEqual(errorsBeforeClosing, []);
   });
   return page;
+}
+
+export function clipboardText(page) {
+  return page.evaluate(() => navigator.clipboard.readText());
 }

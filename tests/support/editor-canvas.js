@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 
 import { openEditor } from "./browser.js";
+import { textbox } from "./locators.js";
 import { eventually } from "./waiting.js";
 
 const DRAG_STEPS = 6;
@@ -16,6 +17,14 @@ export const cardOf = (page, key) =>
   graphOf(page).getByRole("group", { name: new RegExp(`, ${key}$`) });
 
 export const inspectorOf = (page) => page.getByRole("complementary", { name: "Inspector" });
+
+export const labelOf = (page) => textbox(inspectorOf(page), "Label");
+
+export const runPanelOf = (page) => page.getByRole("region", { name: "Run panel" });
+
+export const latestRunOf = (page) => runPanelOf(page).getByRole("status", { name: "Latest run" });
+
+export const stepsOf = (page) => page.getByRole("list", { name: "Steps" }).getByRole("button");
 
 export const savedState = (page) => page.getByRole("status", { name: "Saved state" });
 

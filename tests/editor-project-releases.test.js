@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
+import { chooseForRow, fillIn, rowOf } from "./support/editor-project.js";
+import {
+  createCustomBlock,
+  createRoute,
+  createScriptRoute,
+  createWorkflow,
+  editCanvas,
+  publish,
+  startEasel,
+} from "./support/index.js";
+import { button } from "./support/locators.js";
+
+const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
+after(() => Promise.all([browser.close(), easel.stop()]));
+
+const resultOf = (page) => page.getByRole("region", { name: "Result" });
+const served = async (route) => (await easel.fetch(route.path)).json();
+const setScript = (server, item, value) =>
+  editCanvas(server, item, [{ op: "update_block", id: "jsrunner_1", data: { value } }], {
+    validate: false,
+  });
+
+async function openRelease(t, name, options) {
+  const page = await openEditor(t, browser, easel, "/routes", options);
+  await chooseForRow(page, name, "Release");
+  return page;
+}
+
+test("commits, promotes and rolls back", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;", { name: "Counter" });
+  const page = await openRelease(t, "Counter");
+  await button(page, "Commit and promote").click();
+  await resultOf(page).getByText("v1 is promoted.").waitFor();
+  await page.getByText(easel.routesUrl + route.path).waitFor();
+  assert.equal(await served(route), 1);
+
+  await setScript(easel, route, "return 2;");
+  await rowOf(page, "Counter").getByText("v1 live · changed").waitFor();
+  await fillIn(page, { "What changed?": "Count higher" });
+  await page.keyboard.press("Enter");
+  await page.getByRole("list", { name: "Versions" }).getByText("Count higher").waitFor();
+  assert.equal(await served(route), 1);
+  await assertAccessible(page);
+
+  await button(page, "Promote v2").click();
+  await button(page, "Promote").click();
+  await resultOf(page).getByText("v2 is promoted.").waitFor();
+  assert.equal(await served(route), 2);
+
+  await button(page, "Roll back to v1").click();
+  await button(page, "Roll back").click();
+  await resultOf(page).getByText("v1 is promoted.").waitFor();
+  assert.equal(await served(route), 1);
+});
+
+test("a failed gate says why, and leads to what must be promoted first", async (t) => {
+  const block = await createCustomBlock(easel, { name: "helper" });
+  const route = await createRoute(easel, { name: "Dependent", blocks: [{ type: block.type }] });
+  const page = await openRelease(t, "Dependent", { colorScheme: "dark" });
+  await button(page, "Commit and promote").click();
+
+  await resultOf(page).getByText("Production is as it was.").waitFor();
+  const failed = resultOf(page).getByRole("listitem").filter({ hasText: "failed" });
+  assert.match(await failed.textContent(), /Custom blocks.*Promote these first/);
+  assert.equal((await easel.fetch(route.path)).status, 404);
+  await assertAccessible(page);
+  await failed.getByRole("link").click();
+  await page.waitForURL(`**/canvas/custom_block/${block.id}`);
+});
+
+test("a creator's promotion waits, and shows the decision when it comes", async (t) => {
+  const route = await createScriptRoute(easel, "return 3;", { name: "Asked" });
+  const page = await openRelease(t, "Asked", { token: easel.agentToken });
+  await button(page, "Commit and promote").click();
+  await resultOf(page).getByText("v1 waits for an admin's approval.").waitFor();
+  assert.equal((await easel.fetch(route.path)).status, 404);
+
+  const { items } = await easel.call("list_approvals");
+  assert.equal(items.length, 1);
+  await easel.call("decide_approval", { approvalId: items[0].id, decision: "approve" });
+  await resultOf(page).getByText("v1 is promoted.").waitFor();
+  assert.equal(await served(route), 3);
+});
+
+test("a version that is promoted but off says so, and can be switched on", async (t) => {
+  const route = await createScriptRoute(easel, "return 4;", { name: "Quiet" });
+  const page = await openRelease(t, "Quiet");
+  await page.getByRole("switch", { name: "Switch it on once promoted" }).uncheck();
+  await button(page, "Commit and promote").click();
+  await page.getByText("It is switched off in production").waitFor();
+  assert.equal((await easel.fetch(route.path)).status, 404);
+  await button(page, "Switch on").click();
+  await page.getByText(easel.routesUrl + route.path).waitFor();
+  assert.equal(await served(route), 4);
+});
+
+test("the home page's next step follows the project's state", async (t) => {
+  const own = await startEasel();
+  t.after(() => own.stop());
+  const page = await openEditor(t, browser, own, "/");
+  const step = (name) =>
+    page.getByRole("region", { name: "Next step" }).getByRole("heading", { name }).waitFor();
+  await step("Create your first route");
+  const { mcpCommand } = await own.call("get_instance_info");
+  await page.getByText(`claude mcp add easel -- ${mcpCommand}`).waitFor();
+  await page.getByRole("tab", { name: "Any MCP client" }).click();
+  await page.getByText(`${own.adminUrl}/mcp`).waitFor();
+  await assertAccessible(page);
+
+  const route = await createScriptRoute(own, "return 1;", { name: "Hello" });
+  await step("Try Hello, then promote it");
+  await setScript(own, route, "return (;");
+  await step("Finish Hello");
+  await setScript(own, route, "return 2;");
+  await publish(own, route);
+  await step("Everything is live");
+  await publish(own, await createWorkflow(own, { name: "Report" }));
+  await step("Let Report start by itself");
+  await own.call("save_route", { routeId: route.id, active: false });
+  await step("Hello is switched off");
+  await own.call("save_route", { routeId: route.id, active: true }, own.agentToken);
+  await step("A decision waits for you");
+  await page.context().close();
+});
