@@ -35,7 +35,7 @@ build_packages=(
 test_packages=(chromium fonts-inter libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)
 agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
-lint_packages=("${format_packages[@]}" clang-tidy-19 shellcheck)
+lint_packages=("${format_packages[@]}" clang-tidy-22 shellcheck)
 bench_packages=(chromium postgresql wrk)
 
 # The system services that come with the above, by the package that holds each.

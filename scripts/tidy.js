@@ -10,7 +10,8 @@ import { dirname, join, relative, resolve } from "node:path";
 
 import { cacheFolder } from "./cache.js";
 
-const TIDY = "clang-tidy-19";
+// Newer than the compiler, since it skips the system's headers and so takes less than half the time.
+const TIDY = "clang-tidy-22";
 const PRECOMPILED_HEADER_FLAG = / -Winvalid-pch| -Xclang -include(-pch)? -Xclang ("[^"]*"|\S+)/g;
 const PROJECT_INCLUDE = /^\s*#\s*include\s+"([^"]+)"/gm;
 
