@@ -48,7 +48,7 @@ class Timer {
 
  private:
   struct State;
-  std::shared_ptr<State> state_;
+  std::unique_ptr<State> state_;
 };
 
 // Waits until a descriptor, which it does not own, is ready. Each wait fires once, and never after
@@ -76,7 +76,7 @@ class Watch {
 
  private:
   struct State;
-  std::shared_ptr<State> state_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace easel

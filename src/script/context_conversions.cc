@@ -42,7 +42,10 @@ Result<JSValueRef> Context::unwrap(const Value& value) {
 }
 
 Result<JSObjectRef> Context::unwrap_object(const Value& value) {
-  JSObjectRef object = JSValueToObject(context_, TRY(unwrap(value)), nullptr);
+  const JSValueRef reference = TRY(unwrap(value));
+  // The test takes no lock on the engine, as the conversion does.
+  if (JSValueIsObject(context_, reference)) return const_cast<JSObjectRef>(reference);
+  JSObjectRef object = JSValueToObject(context_, reference, nullptr);
   if (object == nullptr) return fail("Expected an object, got {}", value.type_name());
   return object;
 }
