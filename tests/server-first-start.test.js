@@ -35,9 +35,9 @@ for (const agent of ["claude", "codex"]) {
   });
 }
 
-test("the printed line for approvals lists them", async () => {
-  const { stdout } = await shell(await printed(/^ +(.+ call list_approvals.*)$/m));
-  assert.deepEqual(JSON.parse(stdout).items, []);
+test("the printed line for the editor gives a link to it", async () => {
+  const { stdout } = await shell(await printed(/^ +(.+ open --data .*)$/m));
+  assert.ok(stdout.startsWith(`${easel.adminUrl}/#code=`), stdout);
 });
 
 test("the examples are live, and draw no warning", async () => {
@@ -119,7 +119,7 @@ test("a later start neither restores a deleted example nor advertises it", async
 
   await own.restart();
   assert.deepEqual(await routesOf(own), routes);
-  await eventually(() => own.stdout.includes("list_approvals"));
+  await eventually(() => own.stdout.includes("codex mcp add"));
   assert.doesNotMatch(own.stdout, /curl/);
 });
 

@@ -138,6 +138,16 @@ test("a stack keeps only the frames of the user's scripts", () => {
   assert.equal(JSON.parse(api.describeError({ message: "a", stack })).stack, "at if_1.js:2");
 });
 
+test("the start of a value's JSON is read without the rest", () => {
+  const start = (code) => api.startOfJson(engine.evaluate(`(${code})`), 100);
+  assert.equal(
+    start("{ a: [1, undefined, new Date(0)], f() {}, b: { data: new Uint16Array(2) } }"),
+    '{"a":[1,null,"1970-01-01T00:00:00.000Z"],"b":{"data":"(4 bytes)"}}',
+  );
+  const long = start("['😀'.repeat(1000), { get unread() { throw new Error(); } }]");
+  assert.ok(long.startsWith(`["${"😀".repeat(100)}`) && long.length < 300);
+});
+
 test("formats any value for the log", () => {
   const format = (code) => api.formatLog(engine.evaluate(`(${code})`));
   assert.equal(format('"as it is"'), "as it is");

@@ -83,9 +83,9 @@ Recorder::Excerpt Recorder::keep(Run& run, const Value& value) {
     is_truncated_ = true;
     return {.is_cut = true};
   }
-  if (const auto binary = run.realm().as_binary(value).value_or(std::nullopt))
-    return keep_json(run, size_as_json(binary->bytes.size()));
-  return keep_json(run, run.realm().to_json(value).value_or("\"(not JSON)\""));
+  return keep_json(run, run.realm()
+                            .start_of_json(value, limits::recorded_value_chars_max)
+                            .value_or("\"(not JSON)\""));
 }
 
 Recorder::Excerpt Recorder::keep_json(Run& run, std::string_view json) {

@@ -93,6 +93,12 @@ Result<std::string> Realm::format_for_log(const Value& value) {
   return to_text(TRY(ask_prelude("formatLog", {value})));
 }
 
+Result<std::string> Realm::start_of_json(const Value& value, std::size_t chars_max) {
+  if (!value.is_object() || value.is_unparsed_json()) return to_json(value);
+  return to_text(
+      TRY(ask_prelude("startOfJson", {value, Value::number(static_cast<double>(chars_max))})));
+}
+
 Result<Value> Realm::make_own(const std::string& name, std::uint64_t run, std::uint64_t port) {
   return ask_prelude("makeOwn", {Value::text(name), Value::number(static_cast<double>(run)),
                                  Value::number(static_cast<double>(port))});

@@ -66,6 +66,9 @@ class Realm : public Context {
   // As `new Date(value)` reads it. Nothing if that is an invalid date.
   Result<std::optional<Timestamp>> to_time(const Value& value);
   Result<std::string> format_for_log(const Value& value);
+  // As to_json, with bytes as their count. It stops soon after `chars_max`, so a large value costs
+  // no more than a small one.
+  Result<std::string> start_of_json(const Value& value, std::size_t chars_max);
 
   Error describe(const Value& thrown) override;
   using Context::on_unhandled_rejection;

@@ -6,6 +6,7 @@ import type { OwnName } from "../names";
 import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
 import { abort } from "./helpers";
+import { startOfJson } from "./json-start";
 import { libraries, loadModule } from "./libraries";
 import { reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
@@ -76,6 +77,7 @@ export default {
   reviveRows,
   describeError,
   formatLog,
+  startOfJson,
   parseBigJson: values.parseBigJson,
   makeBlob: values.makeBlob,
   makeFile: values.makeFile,

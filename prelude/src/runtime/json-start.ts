@@ -1,0 +1,61 @@
+// The start of a value's JSON, for a recording.
+import { bytesOf } from "../bytes";
+
+class Writer {
+  text = "";
+  private readonly ancestors = new Set<object>();
+
+  constructor(private readonly lengthMax: number) {}
+
+  write(value: unknown): void {
+    const bytes = bytesOf(value);
+    if (bytes) {
+      this.text += `"(${bytes.length} ${bytes.length === 1 ? "byte" : "bytes"})"`;
+    } else if (typeof value === "string") {
+      this.text += JSON.stringify(value.slice(0, this.lengthMax));
+    } else if (typeof value !== "object" || value === null || "toJSON" in value) {
+      this.text += JSON.stringify(value) ?? "null";
+    } else {
+      if (this.ancestors.has(value)) throw new TypeError("The value contains itself");
+      this.ancestors.add(value);
+      if (Array.isArray(value)) this.writeList(value);
+      else this.writeFields(value);
+      this.ancestors.delete(value);
+    }
+  }
+
+  private get isFull(): boolean {
+    return this.text.length > this.lengthMax;
+  }
+
+  private writeList(items: unknown[]): void {
+    this.text += "[";
+    for (let index = 0; index < items.length && !this.isFull; index++) {
+      if (index > 0) this.text += ",";
+      this.write(items[index]);
+    }
+    this.text += "]";
+  }
+
+  private writeFields(object: object): void {
+    let separator = "";
+    this.text += "{";
+    for (const key of Object.keys(object)) {
+      if (this.isFull) break;
+      const value: unknown = Reflect.get(object, key);
+      if (value === undefined || typeof value === "function" || typeof value === "symbol") continue;
+      this.text += `${separator}${JSON.stringify(key)}:`;
+      this.write(value);
+      separator = ",";
+    }
+    this.text += "}";
+  }
+}
+
+/** The first `charsMax` characters are right. A longer text may lack anything after them. */
+export function startOfJson(value: unknown, charsMax: number): string {
+  // A character takes up to two code units.
+  const writer = new Writer(2 * charsMax);
+  writer.write(value);
+  return writer.text;
+}
