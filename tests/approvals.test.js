@@ -57,6 +57,8 @@ test("a creator's promotion waits, and shows the person what it would do", async
 
   const approval = await listed(request);
   assert.deepEqual([approval.kind, approval.status], ["change", "pending"]);
+  const { name } = await easel.call("get_route", { routeId: route.id });
+  assert.deepEqual(approval.target, { ...route.target, name });
   assertMentions(approval.message, `GET ${route.path}`, "v2", "v1", "Say new", "Ready to ship");
   assert.ok(new Date(approval.deadline) > new Date());
 });

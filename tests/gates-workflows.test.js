@@ -96,7 +96,9 @@ test("a denial in one branch takes away the question of another", async () => {
   );
   const run = await flows.start(workflow);
   await eventually(async () => (await flows.approvalsOf(run)).length === 2);
-  await flows.decide(await flows.question(run), "reject");
+  const approval = await flows.question(run);
+  assert.deepEqual(approval.target, { kind: "workflow", name: run.target.name });
+  await flows.decide(approval, "reject");
   await flows.ended(run, "denied");
   assert.deepEqual(await flows.approvalsOf(run), []);
 });

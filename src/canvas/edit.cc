@@ -131,6 +131,14 @@ class Editor {
     std::vector<std::string> fields;
     for (const auto& [field, value] : data.items()) fields.push_back(field);
     merge_members(block.data, data);
+    // So that setting a field and clearing it leaves the block as it was.
+    if (const BlockSpec* spec = catalog_.find(block.type)) {
+      const Shape shape = spec->shape_for(block.data);
+      for (const Field& field : shape.fields) {
+        if (member(block.data, field.name).is_null() && !field.is_set_by(nullptr))
+          block.data.erase(field.name);
+      }
+    }
     edit_.written.insert(block.key);
     return done("updated {} ({})", block.key, join(fields, ", "));
   }

@@ -11,11 +11,12 @@ constexpr std::size_t note_chars_max = 400;
 constexpr std::size_t summary_chars_max = 200;
 constexpr std::size_t summary_value_chars_max = 60;
 
-std::string note_of(const Block& block) {
-  const std::string& description = text_member(block.data, "blockDescription");
+// An editor saves what it was given, so it gets the note as it stands.
+std::string note_of(const Block& block, bool is_for_editor) {
   const std::string& text =
-      block.type == block_type::sticky_note ? text_member(block.data, "notes") : description;
-  return text == "Description" ? "" : std::string(trim(text));  // the editor's placeholder
+      text_member(block.data, block.type == block_type::sticky_note ? "notes" : "blockDescription");
+  if (is_for_editor) return text;
+  return text == "Description" ? "" : shorten(trim(text), note_chars_max);  // a placeholder
 }
 
 std::string count_lines(std::string_view text) {
@@ -52,10 +53,8 @@ std::string summarise(const Block& block, const BlockSpec* spec) {
 
 Json view_block(const Block& block, const Catalog& catalog, const ViewOptions& options) {
   Json view = {{"key", block.key}, {"type", block.type}};
-  if (const std::string note = note_of(block); !note.empty()) {
-    // An editor that was given a cut note would save it cut.
-    view["note"] = options.has_positions ? note : shorten(note, note_chars_max);
-  }
+  if (const std::string note = note_of(block, options.has_positions); !note.empty())
+    view["note"] = note;
   if (!options.is_compact || !options.only_blocks.empty()) {
     view["data"] = block.data;
     if (block.type != block_type::sticky_note) view["data"].erase("blockDescription");

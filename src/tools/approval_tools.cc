@@ -7,7 +7,16 @@ namespace {
 
 using Status = Approval::Status;
 
-Json describe(const Approval& approval, const Token& reader) {
+// What the gate's run runs, or the canvas that the change concerns. Null where there is none.
+Json target_of(Store& store, const Approval& approval) {
+  if (approval.is_gate())
+    return {{"kind", approval.request.at("kind")}, {"name", approval.request.at("name")}};
+  if (const std::optional<Item> item = store.items.find(text_member(approval.request, "itemId")))
+    return {{"kind", name_of(item->kind)}, {"id", item->id}, {"name", item->name}};
+  return nullptr;
+}
+
+Json describe(Store& store, const Approval& approval, const Token& reader) {
   const bool shows_values = sees_values(reader, approval.environment);
   Json json = {
       {"id", approval.id},
@@ -17,6 +26,8 @@ Json describe(const Approval& approval, const Token& reader) {
       {"requestedBy", approval.requested_by},
       {"createdAt", to_iso(approval.created_at)},
       {"deadline", to_iso(approval.deadline)}};
+  if (Json target = target_of(store, approval); !target.is_null())
+    json["target"] = std::move(target);
   if (approval.is_gate()) {
     merge_members(json, {{"runId", approval.run_id},
                          {"key", approval.request.at("key")},
@@ -39,7 +50,7 @@ Result<Json> list_approvals(const Call& call) {
   Json rows = Json::array();
   for (const Approval& approval :
        call.store().approvals.page(status, project_id, call.text("runId"), call.page()))
-    rows.push_back(describe(approval, call.caller));
+    rows.push_back(describe(call.store(), approval, call.caller));
   return page_result(call.page(), std::move(rows));
 }
 

@@ -29,7 +29,8 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
   const Json request = {{"tool", call.tool.name},
                         {"arguments", call.arguments},
                         {"tokenId", call.caller.id},
-                        {"replaced", change.replaced}};
+                        {"replaced", change.replaced},
+                        {"itemId", change.item_id}};
   std::vector<Approval> pending = call.store().approvals.pending_changes();
   // An agent that asks again must not make the person answer twice.
   for (Approval& earlier : pending) {

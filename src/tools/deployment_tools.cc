@@ -147,7 +147,7 @@ Review review(const Call& call) {
   if (!host_block.empty())
     message += fmt::format(" It acts as the server's user, through {}.", host_block);
   if (call.has("note")) message += fmt::format(" Note: {}", to_text(call["note"]));
-  return Change{item.project_id, message + migrations_text(migrations)};
+  return change_to(item, message + migrations_text(migrations));
 }
 
 Result<Json> on_deferred(const Call& call, const Approval& approval) {

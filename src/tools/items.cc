@@ -93,9 +93,8 @@ Review review_save(const ItemType& type, const Call& call) {
   if (rules_of(item.kind).is_durable && call.has("name") && trim(call.text("name")) != item.name)
     switched.push_back(fmt::format("the name to {}", to_text(call["name"])));
   if (switched.empty() || !item.is_promoted()) return std::nullopt;
-  return Change{item.project_id,
-                fmt::format("In production, set {} for the {} (v{}).", join(switched, " and "),
-                            mention(item), item.live_version)};
+  return change_to(item, fmt::format("In production, set {} for the {} (v{}).",
+                                     join(switched, " and "), mention(item), item.live_version));
 }
 
 Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
@@ -128,9 +127,8 @@ Result<Json> delete_item(const ItemType& type, const Call& call) {
 Review review_delete(const ItemType& type, const Call& call) {
   const Item item = TRY(call.item(type.kind, call.text(type.id_argument)));
   if (!item.is_promoted()) return std::nullopt;
-  return Change{item.project_id,
-                fmt::format("Delete the {} with all its versions. v{} is in production.",
-                            mention(item), item.live_version)};
+  return change_to(item, fmt::format("Delete the {} with all its versions. v{} is in production.",
+                                     mention(item), item.live_version));
 }
 
 std::vector<Field> save_arguments(const ItemType& type) {

@@ -73,8 +73,8 @@ Review review_start(const Call& call) {
       call.server.mask_of(item.project_id, Environment::production).apply(to_text(call["input"]));
   if (input.size() > limits::gate_message_bytes_max)
     return invalid("input: is too long for a person to approve (gate_message_bytes_max)");
-  return Change{item.project_id, fmt::format("Run the {} (v{}) in production, with the input {}",
-                                             mention(item), item.live_version, input)};
+  return change_to(item, fmt::format("Run the {} (v{}) in production, with the input {}",
+                                     mention(item), item.live_version, input));
 }
 
 Task<Result<Json>> get_run(const Call& call) {

@@ -48,9 +48,14 @@ struct Call {
 struct Change {
   std::string project_id;
   std::string message;
-  std::string
-      replaced;  // a digest of the production value that goes, which the message cannot show
+  // A digest of the production value that goes, which the message cannot show.
+  std::string replaced;
+  std::string item_id;  // of the canvas that it concerns, if any
 };
+
+inline Change change_to(const Item& item, std::string message) {
+  return {.project_id = item.project_id, .message = std::move(message), .item_id = item.id};
+}
 
 using Review = Result<std::optional<Change>>;
 

@@ -75,6 +75,17 @@ Review review_save(const Call& call) {
                   target ? "the " + mention(*target) : "nothing", to_text(trigger.fields))};
 }
 
+// By environment; null where it is not armed.
+Json next_firings(Store& store, const Trigger& trigger) {
+  Json times = Json::object();
+  for (const Environment environment : environments) {
+    const Timestamp next =
+        store.triggers.clock(trigger.id, environment).value_or(TriggerClock()).next_at;
+    times[std::string(name_of(environment))] = next == Timestamp() ? Json() : Json(to_iso(next));
+  }
+  return times;
+}
+
 // The next times of its schedule, whether it is on or not.
 Json upcoming_times(const Trigger& trigger) {
   constexpr std::size_t count = 3;
@@ -93,12 +104,7 @@ Result<Json> get_trigger(const Call& call) {
   if (!result.contains("workflowId")) result["workflowId"] = nullptr;
   result["disabledReason"] = text_or_null(trigger.disabled_reason);
   if (trigger.type() != "schedule") return result;
-  for (const Environment environment : environments) {
-    const Timestamp next =
-        call.store().triggers.clock(trigger.id, environment).value_or(TriggerClock()).next_at;
-    result["nextAt"][std::string(name_of(environment))] =
-        next == Timestamp() ? Json() : Json(to_iso(next));
-  }
+  result["nextAt"] = next_firings(call.store(), trigger);
   result["upcoming"] = upcoming_times(trigger);
   return result;
 }
@@ -120,6 +126,10 @@ Result<Json> list_triggers(const Call& call) {
                 {"disabledReason", text_or_null(trigger.disabled_reason)}};
     if (const std::optional<Item> target = call.store().items.find(trigger.target_id()))
       row[std::string(name_of(target->kind))] = {{"id", target->id}, {"name", target->name}};
+    for (const char* name : {"schedule", "timezone", "source"}) {
+      if (trigger.fields.contains(name)) row[name] = trigger.fields.at(name);
+    }
+    if (trigger.type() == "schedule") row["nextAt"] = next_firings(call.store(), trigger);
     rows.push_back(std::move(row));
   }
   return page_of(call.page(), rows);
