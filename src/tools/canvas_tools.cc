@@ -143,7 +143,9 @@ std::vector<Tool> canvas_tools() {
        .effect = Tool::Effect::destroys,
        .arguments = {target_argument(),
                      required("revision", revision, "From get_canvas or the last edit."),
-                     required("ops", ops_shape()), optional("auto_layout", shape::boolean()),
+                     required("ops", ops_shape()),
+                     optional("auto_layout", shape::boolean(),
+                              "Tidies all blocks, as an insertion needs."),
                      optional("validate", shape::boolean(), "false stores invalid data too.")
                          .defaults_to(true)},
        .run = edit_canvas,
