@@ -6,7 +6,7 @@ import { after, afterEach, test } from "node:test";
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { gate, line, startFlowServer, WITNESS } from "./support/flows.js";
 import { createScriptRoute } from "./support/index.js";
-import { button } from "./support/locators.js";
+import { button, link } from "./support/locators.js";
 import { commit, promote } from "./support/releases.js";
 import { callTo, gate as gateBlock, Runs, workflowOf } from "./support/runs.js";
 
@@ -54,8 +54,8 @@ test("an editable gate goes on with the approver's text", async (t) => {
   await page.getByText("Approved with this text instead").waitFor();
 });
 
-test("an agent's promotion goes live once it is approved", async (t) => {
-  const route = await createScriptRoute(easel, "return 'live';", { active: true });
+test("an agent's promotion links to its canvas, and goes live once it is approved", async (t) => {
+  const route = await createScriptRoute(easel, "return 'live';", { name: "Status", active: true });
   await promote(easel, route, await commit(easel, route, "First cut"), easel.agentToken);
   const [{ message }] = (await easel.call("list_approvals")).items;
 
@@ -66,6 +66,9 @@ test("an agent's promotion goes live once it is approved", async (t) => {
   await button(card, "Approve").click();
   await card.getByText("Approved by admin").waitFor();
   assert.equal(await (await easel.fetch(route.path)).json(), "live");
+
+  await link(card, "Status").click();
+  await page.waitForURL(`**/canvas/route/${route.id}`);
 });
 
 test("an answer that comes second is told so calmly, and its card keeps its place", async (t) => {

@@ -87,9 +87,9 @@ test("a half-filled block is kept and marked, and Run leads to it", async (t) =>
   await untilSaved(page);
 
   await page.reload();
-  await cardOf(page, key).getByText(/^url/).waitFor();
+  await cardOf(page, key).getByText("URL is required").waitFor();
   await page.keyboard.press("Control+Enter");
-  await page.getByText(/This cannot run yet\. httprequest_1\.url/).waitFor();
+  await page.getByText("This cannot run yet. httprequest_1: URL is required").waitFor();
   await inspectorOf(page).getByText(key, { exact: true }).waitFor();
   assert.deepEqual((await easel.call("list_runs", { target: workflow.target })).items, []);
   await assertAccessible(page);

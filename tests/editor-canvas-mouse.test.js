@@ -28,7 +28,7 @@ import {
   eventually,
   startEasel,
 } from "./support/index.js";
-import { button } from "./support/locators.js";
+import { button, textbox } from "./support/locators.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -176,9 +176,31 @@ test("a sticky note is written, coloured and resized in place, and its text stay
 
   const { notes, color, size } = (await savedCanvas(page, easel, route)).blocks.sticky_note_1.data;
   assert.deepEqual([notes, color], ["<b>a</b>\nnd", "blue"]);
-  assert.ok(size.width > 180 && size.height > 120, JSON.stringify(size));
+  assert.ok(size.width > 300 && size.height > 150, JSON.stringify(size));
   await card.getByText("<b>a</b>").waitFor();
   await assertAccessible(page);
+});
+
+test("a sticky note with no size is as wide as a card, and shows all its text", async (t) => {
+  const notes = "Sign-up and log-in must agree on how a password is kept. ".repeat(5);
+  const route = await createRoute(easel, { ops: [add(undefined, "sticky_note", { notes })] });
+  const page = await openCanvas(t, browser, easel, route);
+  const note = cardOf(page, "sticky_note_1");
+  const widthOf = async (card) => (await card.boundingBox()).width;
+  assert.equal(await widthOf(note), await widthOf(cardOf(page, "entrypoint_1")));
+  const hiddenHeight = (text) => text.scrollHeight - text.clientHeight;
+  assert.equal(await note.getByText(notes).evaluate(hiddenHeight), 0);
+});
+
+test("a new JS Runner has code that runs, and its card calls the field Code", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route);
+  const key = await dragFromPalette(page, "JS Runner", wireOf(page, "entrypoint_1", "response_1"));
+  const { blocks } = await savedCanvas(page, easel, route);
+  assert.deepEqual(blocks[key].data, { value: "return input;" });
+
+  await textbox(inspectorOf(page), "Code").fill("");
+  await cardOf(page, key).getByText("Code is required").waitFor();
 });
 
 test("a run lights its path; one click shows a result and a double click the parameters", async (t) => {
@@ -197,6 +219,7 @@ test("a run lights its path; one click shows a result and a double click the par
   await cardOf(page, "jsrunner_1").click();
   assert.equal(await chosenTab(), "Result");
   await inspectorOf(page).getByText("42").first().waitFor();
+  assert.ok((await inspectorOf(page).boundingBox()).width < page.viewportSize().width / 3);
   await assertAccessible(page);
 
   // The inspector opens over this block between the two clicks.

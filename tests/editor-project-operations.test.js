@@ -58,6 +58,16 @@ test("a schedule shows its next times, and its input keeps every digit", async (
   await page.getByText("It does not fire in production").waitFor();
 });
 
+test("a schedule that is switched off says so in place of its next time", async (t) => {
+  const { id: workflowId } = await createWorkflow(easel);
+  const schedule = { type: "schedule", schedule: "0 3 * * *", workflowId, devActive: true };
+  await easel.call("save_trigger", { name: "Nights", ...schedule });
+  const row = rowOf(await openEditor(t, browser, easel, "/triggers"), "Nights");
+  await row.locator("time").waitFor();
+  await row.getByRole("switch", { name: "Nights in development" }).uncheck();
+  await row.getByText("Switched off").waitFor();
+});
+
 test("a queue reader unfolds the option that is refused, and can be pointed at a flow", async (t) => {
   await createWorkflow(easel, { name: "Ship" });
   const flow = await easel.call("save_flow", { name: "Notify" });

@@ -93,6 +93,24 @@ test("a request is sent with all its parts, lights its path, and is remembered",
   await shows(reply, "hello");
 });
 
+test("declared query parameters have their own fields, and an empty one is not sent", async (t) => {
+  const properties = [
+    { key: "q", dataType: "str" },
+    { key: "page", dataType: "int", required: false, default: 1 },
+  ];
+  const code = "return `${getQueryParam('q')} on page ${getQueryParam('page')}`;";
+  const querySchema = { dataType: "object", properties };
+  const { panel, reply } = await open(t, await createScriptRoute(easel, code, { querySchema }));
+  assert.equal(await panel.getByLabel("?page").getAttribute("placeholder"), "Default: 1");
+
+  await panel.getByLabel("?q").fill("pens");
+  await button(panel, "Send").click();
+  await shows(reply, "pens on page 1");
+  await panel.getByLabel("?page").fill("2");
+  await button(panel, "Copy as curl").click();
+  await shows(panel.getByRole("dialog"), "?q=pens&page=2");
+});
+
 test("an integer beyond 2^53 has the same digits at the mock, in the reply and here", async (t) => {
   const digits = "9007199254740993";
   const mock = await startMock(({ text }, response) => {

@@ -4,6 +4,7 @@ import { Rocket, UserCheck } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 
+import { canvasPathOf, titleOf as nameOf } from "../model/naming";
 import { Badge, lookOf } from "../ui/badge";
 import { Time } from "../ui/time";
 import { type Approval, titleOf, verdictOf } from "./approval";
@@ -50,8 +51,30 @@ function Settled({ approval }: { approval: Approval }): ReactNode {
   );
 }
 
+function Origin({ approval }: { approval: Approval }): ReactNode {
+  const { key, runId, target, requestedBy } = approval;
+  if (runId) {
+    return (
+      <>
+        Gate {key} of <Link href={`/runs/${runId}`}>a run by {requestedBy}</Link>
+      </>
+    );
+  }
+  return (
+    <>
+      {target?.id && (
+        <>
+          <Link href={canvasPathOf({ kind: target.kind, id: target.id })}>{nameOf(target)}</Link>
+          {" · "}
+        </>
+      )}
+      Asked for by {requestedBy}
+    </>
+  );
+}
+
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
-  const { kind, key, runId, env, requestedBy, createdAt, status } = approval;
+  const { kind, env, createdAt, status } = approval;
   const titleId = useId();
   return (
     <article className="card approval" aria-labelledby={titleId}>
@@ -60,13 +83,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
         <div className="grow">
           <h2 id={titleId}>{titleOf(approval)}</h2>
           <p className="muted">
-            {runId ? (
-              <>
-                Gate {key} of <Link href={`/runs/${runId}`}>a run by {requestedBy}</Link>
-              </>
-            ) : (
-              `Asked for by ${requestedBy}`
-            )}
+            <Origin approval={approval} />
             {" · "}
             <Time at={createdAt} />
           </p>

@@ -10,7 +10,8 @@ export interface Approval {
   createdAt: string;
   deadline: string;
   runId?: string;
-  target?: Pick<Target, "kind"> & { name: string };
+  /** What a gate's run runs, or with an `id` the canvas that a change concerns. */
+  target?: Pick<Target, "kind"> & { id?: string; name: string };
   key?: string;
   env?: Environment;
   editable?: boolean;

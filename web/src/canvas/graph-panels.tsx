@@ -12,6 +12,7 @@ import { open } from "./actions/selecting";
 import { CommandButton, tooltipOf } from "./command-button";
 import { COMMANDS, perform } from "./commands";
 import { offer, type Option, useDocument, useEditor } from "./editor";
+import { issueText } from "./use-issues";
 
 const names = new Intl.ListFormat("en");
 
@@ -46,13 +47,13 @@ function IssueCount(): ReactNode {
   if (issues.length === 0) return null;
 
   function listThem({ currentTarget }: MouseEvent): void {
-    const options = issues.map(({ severity, block: key, message }, index): Option => ({
+    const options = issues.map((issue, index): Option => ({
       id: String(index),
-      title: key,
-      detail: message,
-      icon: severity === "error" ? CircleAlert : TriangleAlert,
+      title: issue.block,
+      detail: issueText(editor, issue),
+      icon: issue.severity === "error" ? CircleAlert : TriangleAlert,
       choose: () => {
-        const block = findBlock(editor.document.canvas, key);
+        const block = findBlock(editor.document.canvas, issue.block);
         if (block) open(editor, block);
       },
     }));

@@ -4,7 +4,8 @@ import { ArrowLeft, FlaskConical, ListChecks, Play, Rocket } from "lucide-react"
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import { type Item, listPathOf, nounOf, titleOf } from "../project/item";
+import { titleOf } from "../model/naming";
+import { type Item, listPathOf, nounOf } from "../project/item";
 import { ReleaseState } from "../project/release-state";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";

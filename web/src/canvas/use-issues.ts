@@ -1,7 +1,16 @@
 import { useMemo } from "react";
 
 import type { Issue } from "../api/types";
-import { useDocument } from "./editor";
+import { findBlock } from "../model/canvas";
+import { declarationOf } from "../model/catalog";
+import { problemOf, withLabel } from "../model/problems";
+import { type Editor, useDocument } from "./editor";
+
+/** An issue in the words of its block's form, and without the block's key. */
+export function issueText({ document }: Editor, issue: Issue): string {
+  const type = findBlock(document.canvas, issue.block)?.type ?? "";
+  return withLabel(problemOf(issue), declarationOf(document.declarations, type)).message;
+}
 
 /** Each block's issues, led by the server's reason if it refuses to save the block. */
 export function useIssues(): ReadonlyMap<string, Issue[]> {

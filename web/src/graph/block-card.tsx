@@ -4,9 +4,9 @@ import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { CircleAlert, GitCompareArrows, Pencil, TriangleAlert } from "lucide-react";
 import { memo, type ReactNode, useContext } from "react";
 
-import type { Issue } from "../api/types";
 import { isStart } from "../model/canvas";
 import { isDraft } from "../model/keys";
+import { problemOf, withLabel } from "../model/problems";
 import { lookOf } from "../ui/badge";
 import { durationText } from "../ui/time";
 import { BlockIcon } from "./block-icon";
@@ -55,22 +55,18 @@ export function AuthorMark({ author, hasClash }: Partial<BlockData>): ReactNode 
   );
 }
 
-/** The message without the block's own key, which the card shows already. */
-function shortMessage({ block, message }: Issue): string {
-  return message.startsWith(block) ? message.slice(block.length).replace(/^[.:]? ?/, "") : message;
-}
-
-function IssueLine({ issues }: { issues: Issue[] }): ReactNode {
-  const worst = issues.find(({ severity }) => severity === "error") ?? issues[0];
+function IssueLine({ issues = [], declaration }: BlockData): ReactNode {
+  const problems = issues.map((issue) => withLabel(problemOf(issue), declaration));
+  const worst = problems.find(({ severity }) => severity === "error") ?? problems[0];
   if (!worst) return null;
   const isError = worst.severity === "error";
   return (
     <p
       className={`block-issue block-issue-${worst.severity}`}
-      title={issues.map(({ message }) => message).join("\n")}
+      title={problems.map(({ message }) => message).join("\n")}
     >
       {isError ? <CircleAlert /> : <TriangleAlert />}
-      <span className="truncate">{shortMessage(worst)}</span>
+      <span className="truncate">{worst.message}</span>
       {issues.length > 1 && <span>+{issues.length - 1}</span>}
     </p>
   );
@@ -116,8 +112,12 @@ function Card({ data }: NodeProps<BlockNode>): ReactNode {
       {step && <StepMark step={step} />}
       <div className="block-below">
         {extra && <div className="block-extra nodrag">{extra}</div>}
-        {issues && <IssueLine issues={issues} />}
-        {typeof blockDescription === "string" && <p className="block-note">{blockDescription}</p>}
+        <IssueLine {...data} />
+        {typeof blockDescription === "string" && (
+          <p className="block-note" title={blockDescription}>
+            {blockDescription}
+          </p>
+        )}
       </div>
 
       {!isStart(block) && (

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { BlockDeclaration, FieldDeclaration } from "../api/declarations";
 import { changed, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
 import type { Clash } from "../model/canvas";
+import { isWithin } from "../model/problems";
 import { Switch } from "../ui/field";
 import { Notice } from "../ui/states";
 import { ClashCard, type ResolveClash } from "./clash-card";
@@ -14,7 +15,6 @@ import { applies, inFormOrder, isSeldomUsed } from "./field-rules";
 import { Fold } from "./fold";
 import { type Form, useForm } from "./form-context";
 import { Notices } from "./notices";
-import { isWithin } from "./problems";
 import { TEXT } from "./shapes";
 import { savedName } from "./sources";
 

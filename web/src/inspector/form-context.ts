@@ -6,8 +6,8 @@ import type { JsonObject } from "../api/json";
 import type { Target } from "../api/types";
 import type { Scope } from "../code/scope";
 import type { Notation } from "../code/write-reference";
+import type { Problem } from "../model/problems";
 import type { Schema } from "./lookups";
-import type { Problem } from "./problems";
 import type { Surroundings } from "./sources";
 
 /** The field into which a value that is chosen without dragging goes. */

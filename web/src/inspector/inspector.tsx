@@ -11,6 +11,7 @@ import { blockTitle } from "../graph/block-title";
 import type { Block, Canvas, Clash } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { isDraft } from "../model/keys";
+import { problemOf, withLabel } from "../model/problems";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
 import { Grip } from "../ui/grip";
@@ -20,7 +21,6 @@ import { FORM_WIDTHS, useFormWidth } from "./form-width";
 import { JsonTab } from "./json-tab";
 import { Notices } from "./notices";
 import { ParametersTab } from "./parameters-tab";
-import { problemsOf } from "./problems";
 import { ResultTab } from "./result-tab";
 import { sourcesOf } from "./sources";
 
@@ -52,7 +52,8 @@ export function Inspector(props: InspectorProps): ReactNode {
   const { target, block, declarations, steps, tab, onTab, isReadOnly, onChange, onClose, extra } =
     props;
   const declaration = declarationOf(declarations, block.type);
-  const problems = problemsOf(props.issues, block.key);
+  const problems = props.issues.map(problemOf);
+  const labelled = problems.map((problem) => withLabel(problem, declaration));
   const sources = sourcesOf(props);
   const hasData = sources.length > 0 || steps.has(block.key);
   const { width } = useFormWidth();
@@ -60,7 +61,7 @@ export function Inspector(props: InspectorProps): ReactNode {
 
   return (
     <aside
-      className={hasData ? "inspector inspector-wide" : "inspector"}
+      className={hasData && tab === "Parameters" ? "inspector inspector-wide" : "inspector"}
       aria-label="Inspector"
       style={{ "--form-width": `${width}px` } as CSSProperties}
     >
@@ -83,7 +84,7 @@ export function Inspector(props: InspectorProps): ReactNode {
           />
         ) : (
           <div className="inspector-scroll stack">
-            <Notices {...props} problems={problems} />
+            <Notices {...props} problems={tab === "JSON" ? problems : labelled} />
             {tab === "Result" ? (
               <ResultTab
                 step={steps.get(block.key)}

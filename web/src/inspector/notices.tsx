@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 
 import type { Block, Clash } from "../model/canvas";
+import type { Problem } from "../model/problems";
 import { Notice } from "../ui/states";
 import { ClashCard, type ResolveClash } from "./clash-card";
-import type { Problem } from "./problems";
 
 interface NoticesProps {
   block: Block;

@@ -1,4 +1,4 @@
-import { isObject } from "../api/json";
+import { isObject, type Json } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, blocksByKey, type Canvas, type Edge, isNote } from "./canvas";
 
@@ -14,14 +14,22 @@ export const CARD: Size = { width: 224, height: 80 };
 export const COLUMN_WIDTH = 304;
 export const ROW_HEIGHT = 144;
 
-const DEFAULT_NOTE_SIDE = 100;
+/** A sticky note that nobody has sized, and how its text sits in it. */
+const NOTE = { width: CARD.width, heightMin: 128, padding: 12, lineHeight: 20, lineLength: 26 };
+
+function heightForText(text: Json | undefined): number {
+  const lines = String(text ?? "")
+    .split("\n")
+    .reduce((sum, { length }) => sum + Math.max(1, Math.ceil(length / NOTE.lineLength)), 0);
+  return Math.max(NOTE.heightMin, lines * NOTE.lineHeight + 2 * NOTE.padding);
+}
 
 export function sizeOf(block: Block): Size {
   if (!isNote(block)) return CARD;
   const { width, height } = isObject(block.data.size) ? block.data.size : {};
   return {
-    width: typeof width === "number" ? width : DEFAULT_NOTE_SIDE,
-    height: typeof height === "number" ? height : DEFAULT_NOTE_SIDE,
+    width: typeof width === "number" ? width : NOTE.width,
+    height: typeof height === "number" ? height : heightForText(block.data.notes),
   };
 }
 

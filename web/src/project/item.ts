@@ -53,15 +53,6 @@ export function listPathOf(kind: Kind): string {
   return `/${kind.replace("_", "-")}s`;
 }
 
-export function canvasPathOf({ kind, id }: Target): string {
-  return `/canvas/${kind}/${id}`;
-}
-
-/** What people call it. */
-export function titleOf({ name, label }: Pick<Item, "name" | "label">): string {
-  return label || name.replace(/^user_defined\.project\./, "");
-}
-
 /** Names an item to the tools that get, save and delete its kind. */
 export function idArgumentOf({ kind, id }: Target): Record<string, string> {
   return { [kind === "custom_block" ? "customBlockId" : `${kind}Id`]: id };

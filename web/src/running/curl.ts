@@ -4,8 +4,8 @@ import {
   isHeaderName,
   isParam,
   MULTIPART_TYPE,
-  named,
   type Pair,
+  queryOf,
   type RouteRequest,
   type RouteShape,
 } from "./request";
@@ -54,7 +54,7 @@ function bodyOptions(route: RouteShape, request: RouteRequest): string[] {
 
 export function curlCommand(route: RouteShape, request: RouteRequest, to: Destination): string {
   const path = pathOf(route, request);
-  const query = encodePairs(named(request.query));
+  const query = encodePairs(queryOf(route, request));
   const url = to.baseUrl + path + (query && `?${query}`);
   const headers = [...to.headers, ...headersOf(route, request)];
   return [

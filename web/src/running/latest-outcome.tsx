@@ -28,13 +28,13 @@ function Particulars({ running: { reply, execution } }: { running: Running }): R
   const { at, durationMs, run } = execution.summary;
   return (
     <>
-      {durationMs === undefined ? <Elapsed since={at} /> : durationText(durationMs)}
-      <span className="run-panel-more">
+      <span>{durationMs === undefined ? <Elapsed since={at} /> : durationText(durationMs)}</span>
+      <span>
         {" · "}
         <Time at={at} />
-        {run && ` by ${run.startedBy}`}
-        {execution.usage && ` · ${usageText(execution.usage)}`}
       </span>
+      {run && <span> by {run.startedBy}</span>}
+      {execution.usage && <span> · {usageText(execution.usage)}</span>}
     </>
   );
 }
@@ -46,7 +46,9 @@ export function LatestOutcome({ running }: { running: Running }): ReactNode {
       <span className="row" role="status" aria-label="Latest run">
         <Verdict running={running} />
       </span>
-      <span className="muted truncate">{!running.isBusy && <Particulars running={running} />}</span>
+      <span className="muted run-panel-particulars">
+        {!running.isBusy && <Particulars running={running} />}
+      </span>
     </div>
   );
 }

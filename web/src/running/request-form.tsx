@@ -12,6 +12,7 @@ import { changeDraft, useDraft } from "./drafts";
 import { PairList } from "./pair-list";
 import {
   completeRequest,
+  declaredQueryOf,
   isForm,
   isHeaderName,
   isParam,
@@ -30,34 +31,63 @@ interface PartProps {
   request: RouteRequest;
 }
 
-function Parameters({ route, request, refusal }: PartProps & { refusal?: string }): ReactNode {
+interface ParameterProps {
+  label: string;
+  hint: string;
+  value?: string;
+  isRefused?: boolean;
+  onChange: (value: string) => void;
+}
+
+/** One whose name the route sets. */
+function Parameter({ label, hint, value = "", isRefused, onChange }: ParameterProps): ReactNode {
   const id = useId();
-  const { params, query } = request;
+  return (
+    <div className="request-pair">
+      <label htmlFor={id} className="mono truncate" title={label}>
+        {label}
+      </label>
+      <input
+        id={id}
+        className="input mono"
+        placeholder={hint}
+        spellCheck={false}
+        autoComplete="off"
+        aria-invalid={isRefused}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </div>
+  );
+}
+
+function Parameters({ route, request, refusal }: PartProps & { refusal?: string }): ReactNode {
+  const { params, declared, query } = request;
   function pathParameter(segment: string): ReactNode {
     const name = segment.slice(1);
     return (
-      <div key={name} className="request-pair">
-        <label htmlFor={id + name} className="mono truncate">
-          {segment}
-        </label>
-        <input
-          id={id + name}
-          className="input mono"
-          placeholder="Value"
-          spellCheck={false}
-          autoComplete="off"
-          aria-invalid={!params[name] && refusal === `${MISSING_PARAM} "${name}"`}
-          value={params[name] ?? ""}
-          onChange={({ target }) =>
-            changeDraft(route.id, { params: { ...params, [name]: target.value } })
-          }
-        />
-      </div>
+      <Parameter
+        key={name}
+        label={segment}
+        hint="Value"
+        value={params[name]}
+        isRefused={!params[name] && refusal === `${MISSING_PARAM} "${name}"`}
+        onChange={(value) => changeDraft(route.id, { params: { ...params, [name]: value } })}
+      />
     );
   }
   return (
     <>
       {route.path.split("/").filter(isParam).map(pathParameter)}
+      {declaredQueryOf(route).map(({ name, hint }) => (
+        <Parameter
+          key={name}
+          label={`?${name}`}
+          hint={hint}
+          value={declared[name]}
+          onChange={(value) => changeDraft(route.id, { declared: { ...declared, [name]: value } })}
+        />
+      ))}
       <PairList
         noun="Query parameter"
         pairs={query}

@@ -32,6 +32,8 @@ export interface Pair {
 
 export interface RouteRequest {
   params: Record<string, string>;
+  /** For the query parameters that the route declares. `query` holds any others. */
+  declared: Record<string, string>;
   query: Pair[];
   headers: Pair[];
   contentType: string;
@@ -74,7 +76,8 @@ export function completeRequest(route: RouteShape, typed: Partial<RouteRequest>)
   const example = contentType === JSON_TYPE && route.bodySchema;
   return {
     params: {},
-    query: requiredPairsOf(route.querySchema),
+    declared: {},
+    query: [],
     headers: [],
     text: example ? toJsonText(exampleOf(example), 2) : "",
     fields: requiredPairsOf(route.bodySchema),
@@ -105,6 +108,22 @@ export function named(pairs: Pair[]): Pair[] {
     .filter(({ name }) => name !== "");
 }
 
+/** The query parameters that the route declares, each with what to say in its empty field. */
+export function declaredQueryOf({ querySchema }: RouteShape): { name: string; hint: string }[] {
+  return (querySchema?.properties ?? []).map(({ key = "", required, default: usual }) => {
+    if (usual !== undefined) return { name: key, hint: `Default: ${toJsonText(usual)}` };
+    return { name: key, hint: required === false ? "Optional" : "Required" };
+  });
+}
+
+/** A declared parameter that is left empty is not sent. */
+export function queryOf(route: RouteShape, { declared, query }: RouteRequest): Pair[] {
+  const filled = declaredQueryOf(route)
+    .map(({ name }) => ({ name, value: declared[name] ?? "" }))
+    .filter(({ value }) => value !== "");
+  return [...filled, ...named(query)];
+}
+
 /** Text goes exactly as it was typed, so a number keeps its digits and bad JSON can be tried. */
 export function bodyOf(route: RouteShape, request: RouteRequest): string | Pair[] | undefined {
   const body = isForm(request) ? named(request.fields) : request.text;
@@ -130,7 +149,7 @@ export function callArguments(route: RouteShape, request: RouteRequest): object 
   const rests = route.path.split("/").filter((segment) => segment.startsWith("*"));
   return {
     params: { ...Object.fromEntries(rests.map((rest) => [rest.slice(1), ""])), ...request.params },
-    query: byName(named(request.query)),
+    query: byName(queryOf(route, request)),
     headers: byName(headersOf(route, request)),
     body: Array.isArray(body) ? byName(body) : body,
   };

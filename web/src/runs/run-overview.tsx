@@ -50,7 +50,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           "Retry of": linksTo(run?.retry_of ? [run.retry_of] : []),
           "Retried as": linksTo(retries),
           "It started": linksTo(childRuns),
-          Id: <code>{summary.id}</code>,
+          Id: <code className="run-id">{summary.id}</code>,
         }}
       />
       {execution.hasCanvasChanged && (

@@ -6,6 +6,7 @@ import { Link, useLocation } from "wouter";
 
 import { useDeclarations } from "../api/declarations";
 import { SnapshotView } from "../graph/snapshot-view";
+import { canvasPathOf } from "../model/naming";
 import { Badge, Status } from "../ui/badge";
 import { useTitle } from "../ui/page";
 import { Loading } from "../ui/states";
@@ -41,7 +42,7 @@ function Head({ execution }: { execution: Execution }): ReactNode {
       <Badge tone={env === "production" ? "info" : "neutral"}>{ENVIRONMENT_TITLES[env]}</Badge>
       <div className="run-head-actions">
         {target.id && (
-          <Link href={`/canvas/${target.kind}/${target.id}`} className="button">
+          <Link href={canvasPathOf({ kind: target.kind, id: target.id })} className="button">
             <Pencil />
             Open canvas
           </Link>

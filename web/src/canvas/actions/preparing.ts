@@ -1,6 +1,7 @@
 import { findBlock } from "../../model/canvas";
 import { toast } from "../../ui/toast";
 import type { Editor } from "../editor";
+import { issueText } from "../use-issues";
 import { inspect } from "./selecting";
 
 /** Saves what is on the screen. If that cannot run, shows why and resolves to false. */
@@ -12,8 +13,8 @@ export async function prepareToRun(editor: Editor): Promise<boolean> {
   }
   const error = issues.find(({ severity }) => severity === "error");
   if (!error) return true;
-  toast(`This cannot run yet. ${error.message}`);
   const block = findBlock(editor.document.canvas, error.block);
+  toast(`This cannot run yet. ${block ? `${block.key}: ` : ""}${issueText(editor, error)}`);
   if (block) inspect(editor, block, "Parameters");
   return false;
 }

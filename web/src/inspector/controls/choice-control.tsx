@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 
 import { toJsonText } from "../../api/json";
+import { humanize } from "../../model/wording";
 import { Switch } from "../../ui/field";
-import { humanize } from "../wording";
 import { Computable } from "./computable";
 import { Single } from "./frames";
 import type { SlotProps } from "./slot";

@@ -9,9 +9,9 @@ import { Preview } from "../../code/preview";
 import { isScript, type Scope } from "../../code/scope";
 import type { Language } from "../../code/setup";
 import { droppedReference, type Notation } from "../../code/write-reference";
+import { lineOf, type Problem } from "../../model/problems";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";
-import { lineOf, type Problem } from "../problems";
 import { giveReference } from "../give-reference";
 import type { SlotProps } from "./slot";
 

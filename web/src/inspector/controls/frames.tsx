@@ -3,9 +3,9 @@ import "./controls.css";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 
+import { type Problem, problemsAt } from "../../model/problems";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";
-import { type Problem, problemsAt } from "../problems";
 import type { SlotProps } from "./slot";
 
 export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 
 import { itemsOf, type Json } from "../../api/json";
+import { humanize } from "../../model/wording";
 import { useForm } from "../form-context";
 import { blankOf, resolve, TEXT } from "../shapes";
-import { humanize } from "../wording";
 import { Group } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { ParentProps } from "./slot";

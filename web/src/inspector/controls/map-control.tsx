@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 
 import { isSameJson, type Json, type JsonObject, membersOf } from "../../api/json";
+import { humanize } from "../../model/wording";
 import { blankOf, TEXT } from "../shapes";
-import { humanize } from "../wording";
 import { dropTarget } from "./drop-target";
 import { Group, ProblemList } from "./frames";
 import { RemoveButton, Rows } from "./rows";

@@ -2,9 +2,9 @@ import { Fragment, type ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
 import { changed, type Json, membersOf } from "../../api/json";
+import { humanize, wordingOf } from "../../model/wording";
 import { useForm } from "../form-context";
 import { blankOf, closestOption, resolve, takes } from "../shapes";
-import { humanize, wordingOf } from "../wording";
 import { Group, Modes } from "./frames";
 import type { ParentProps, Slot } from "./slot";
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 import type { FieldDeclaration, Shape } from "../../api/declarations";
 import type { Json } from "../../api/json";
-import type { Wording } from "../wording";
+import type { Wording } from "../../model/wording";
 
 /** One place in a block's data, and how to present it. */
 export interface Slot extends Wording {

@@ -10,7 +10,8 @@ import {
 } from "lucide-react";
 
 import type { Kind, Role } from "../../api/types";
-import { canvasPathOf, type Item, listPathOf, titleOf } from "../item";
+import { canvasPathOf, titleOf } from "../../model/naming";
+import { type Item, listPathOf } from "../item";
 import { isAheadOfProduction } from "../release/state-badge";
 import type { Trigger } from "../triggers/trigger";
 

@@ -4,24 +4,17 @@ import { Link, useLocation } from "wouter";
 
 import { useHasRole } from "../../api/me";
 import type { Kind } from "../../api/types";
+import { canvasPathOf, titleOf } from "../../model/naming";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
-import {
-  canvasPathOf,
-  idArgumentOf,
-  type Item,
-  KIND_ICONS,
-  KIND_TITLES,
-  nounOf,
-  titleOf,
-} from "../item";
+import { idArgumentOf, type Item, KIND_ICONS, KIND_TITLES, nounOf } from "../item";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
-import { StateBadge } from "../release/state-badge";
 import { ReleaseDialog } from "../release-dialog";
+import { StateBadge } from "../release/state-badge";
 import { SettingsDialog } from "../settings-dialog";
 import { NewItemDialog } from "./new-item-dialog";
 

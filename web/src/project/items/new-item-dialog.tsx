@@ -4,12 +4,13 @@ import { useLocation } from "wouter";
 import { isObject, type JsonObject } from "../../api/json";
 import type { Kind } from "../../api/types";
 import { readFlowFile } from "../../model/flow-file";
+import { canvasPathOf } from "../../model/naming";
 import { Field } from "../../ui/field";
 import { change } from "../change";
 import { type Draft, useForm, usePlace } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { TEXT } from "../form/spellings";
-import { canvasPathOf, nounOf } from "../item";
+import { nounOf } from "../item";
 import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
 
 const BLANKS: Record<Kind, JsonObject> = {

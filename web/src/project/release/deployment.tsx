@@ -3,8 +3,8 @@ import { Link } from "wouter";
 
 import { useTool } from "../../api/queries";
 import type { Kind } from "../../api/types";
+import { canvasPathOf } from "../../model/naming";
 import { lookOf, Status } from "../../ui/badge";
-import { canvasPathOf } from "../item";
 
 interface Gate {
   gate: string;

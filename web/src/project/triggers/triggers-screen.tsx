@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 
 import { useHasRole } from "../../api/me";
+import { canvasPathOf } from "../../model/naming";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
-import { canvasPathOf } from "../item";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
@@ -32,7 +32,8 @@ function Started({ workflow, flow }: Trigger): ReactNode {
   );
 }
 
-function Next({ nextAt }: Trigger): ReactNode {
+function Next({ active, devActive, nextAt }: Trigger): ReactNode {
+  if (!active && !devActive) return <span className="muted">Switched off</span>;
   const at = nextAt?.production ?? nextAt?.development;
   if (!at) return <span className="muted">{nextAt ? "Not due" : "On a message"}</span>;
   return (

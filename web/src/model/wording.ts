@@ -74,7 +74,7 @@ const WORDINGS: Record<string, Wording> = {
   invoke: { label: "How to call it" },
   joins: { item: "join" },
   js: { label: "Code" },
-  "jsrunner.value": { label: "Code", placeholder: "return input;", lines: 12 },
+  "jsrunner.value": { label: "Code", placeholder: "JavaScript that returns the output", lines: 12 },
   "kb.k": { label: "Passages" },
   keys: { label: "Cursor keys", item: "key" },
   maxDelayMs: { label: "Longest delay (ms)" },
