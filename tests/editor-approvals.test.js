@@ -88,6 +88,18 @@ test("an answer that comes second is told so calmly, and its card keeps its plac
   await flows.ended(run, "denied");
 });
 
+test("an answer that cannot reach the server says so for a while, and can be given again", async (t) => {
+  const { run } = await flows.atGate(gate("Still there?"));
+  const page = await open(t, `/runs/${run.id}`, REFUSING);
+  const approve = button(page.getByRole("group", { name: /^Gate, / }), "Approve");
+  await page.route("**/api/tools/decide_approval", (route) => route.abort(), { times: 1 });
+  await approve.click();
+  await page.getByText("Easel cannot be reached.").waitFor();
+  await page.getByText("Easel cannot be reached.").waitFor({ state: "detached" });
+  await approve.click();
+  await flows.ended(run);
+});
+
 test("the history tells who decided, how and when, and what nobody answered", async (t) => {
   const { run, approval } = await flows.atGate(gate("Delete the archive?"));
   await flows.decide(approval, "reject", { comment: "We still need it" });

@@ -61,6 +61,8 @@ test("an import over blocks asks first, and a bad file changes nothing", async (
 
   await importText(page, "{ nodes");
   await page.getByText("digest.json is not JSON").waitFor();
+  await importText(page, JSON.stringify({ name: "a package", version: "1.0.0" }));
+  await page.getByText("digest.json is not a flow file").waitFor();
   await importText(page, JSON.stringify({ ...GRAPH, edges: [{ from: "n1", to: "n7" }] }));
   await replace.click();
   await page.getByRole("dialog").getByText("there is no node n7").waitFor();

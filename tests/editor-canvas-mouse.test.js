@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 import { assertAccessible, startBrowser } from "./support/browser.js";
 import { add, addIf, addScript, connect, UNWIRE } from "./support/canvas-ops.js";
 import {
+  addBlock,
   cardOf,
   choose,
   drag,
@@ -203,6 +204,13 @@ test("a new JS Runner has code that runs, and its card calls the field Code", as
   await cardOf(page, key).getByText("Code is required").waitFor();
 });
 
+test("a new For Each Loop goes over its input", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route);
+  const key = await addBlock(page, "For Each Loop");
+  assert.deepEqual((await savedCanvas(page, easel, route)).blocks[key].data, { useParam: true });
+});
+
 test("a run lights its path; one click shows a result and a double click the parameters", async (t) => {
   const route = await createScriptRoute(easel, "return { answer: 6 * 7 };");
   await editCanvas(easel, route, [], { auto_layout: true });
@@ -227,6 +235,17 @@ test("a run lights its path; one click shows a result and a double click the par
   await cardOf(page, "response_1").dblclick();
   await eventually(async () => (await chosenTab()) === "Parameters");
   await inspectorOf(page).getByText("response_1", { exact: true }).waitFor();
+});
+
+test("the block that is being edited stays in view when a run widens the inspector", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createRoute(easel));
+  await openBlock(page, "response_1");
+  await button(page, "Run").click();
+  await inspectorOf(page).getByRole("heading", { name: "Output" }).waitFor();
+  await eventually(async () => {
+    const { x, width } = await cardOf(page, "response_1").boundingBox();
+    assert.ok(x + width <= (await inspectorOf(page).boundingBox()).x);
+  });
 });
 
 test("the inspector and the run panel are resized by their edges, and stay so", async (t) => {

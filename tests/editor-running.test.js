@@ -5,7 +5,14 @@ import { after, test } from "node:test";
 
 import { assertAccessible, clipboardText, REFUSING, startBrowser } from "./support/browser.js";
 import { block, returns } from "./support/chains.js";
-import { cardOf, latestRunOf, openCanvas, runPanelOf, stepsOf } from "./support/editor-canvas.js";
+import {
+  cardOf,
+  latestRunOf,
+  openBlock,
+  openCanvas,
+  runPanelOf,
+  stepsOf,
+} from "./support/editor-canvas.js";
 import {
   createRoute,
   createScriptRoute,
@@ -15,7 +22,7 @@ import {
   startEasel,
   startMock,
 } from "./support/index.js";
-import { button, group, shows, tab } from "./support/locators.js";
+import { button, group, link, shows, tab } from "./support/locators.js";
 import { runProgram } from "./support/program.js";
 import { Runs, startEndpoints, workflowOf } from "./support/runs.js";
 
@@ -190,6 +197,20 @@ test("a failure shows its real cause, and a page's markup stays text", async (t)
   await shows(cardOf(page, "jsrunner_1"), "failed");
   assert.equal(await page.getByRole("main").locator("b, img[src=x]").count(), 0);
   await assertAccessible(page);
+
+  // The recording tells the same cause as the reply did.
+  await link(panel, "Details").click();
+  await page.getByRole("heading", { name: "This request" }).waitFor();
+  await shows(page.getByRole("alert"), `jsrunner_1: ${markup}`);
+});
+
+test("in a small window the reply is in sight beside the inspector", async (t) => {
+  const route = await createScriptRoute(easel, "return 'here';", { method: "POST" });
+  const { page, panel, reply } = await open(t, route, { viewport: { width: 1024, height: 700 } });
+  await openBlock(page, "jsrunner_1");
+  await button(page, "Run").click();
+  const [inner, outer] = [await reply.boundingBox(), await panel.boundingBox()];
+  assert.ok(inner.y + inner.height <= outer.y + outer.height);
 });
 
 test("with recording off, an older request's steps do not pass for the new one's", async (t) => {

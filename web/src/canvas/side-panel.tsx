@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 
 import type { Declarations } from "../api/declarations";
+import { useKeepInView } from "../graph/use-reveal";
 import { Inspector } from "../inspector/inspector";
 import { idOf } from "../model/canvas";
 import type { Running } from "../running/use-running";
@@ -21,9 +22,10 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
   const { canvas, clashes } = useDocument((state) => state);
   const { inspectedId, tab, showsHistory } = useView((state) => state);
   const issues = useIssues();
+  const block = canvas.blocks.find((candidate) => idOf(candidate) === inspectedId);
+  useKeepInView(block);
 
   if (showsHistory) return <HistoryPanel />;
-  const block = canvas.blocks.find((candidate) => idOf(candidate) === inspectedId);
   if (!block) return null;
   return (
     <Inspector

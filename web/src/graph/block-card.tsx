@@ -55,10 +55,12 @@ export function AuthorMark({ author, hasClash }: Partial<BlockData>): ReactNode 
   );
 }
 
-function IssueLine({ issues = [], declaration }: BlockData): ReactNode {
+function IssueLine({ block, issues = [], declaration }: BlockData): ReactNode {
   const problems = issues.map((issue) => withLabel(problemOf(issue), declaration));
   const worst = problems.find(({ severity }) => severity === "error") ?? problems[0];
   if (!worst) return null;
+  // The card shows the key already.
+  const text = worst.message.replace(new RegExp(`^${block.key} `), "");
   const isError = worst.severity === "error";
   return (
     <p
@@ -66,7 +68,7 @@ function IssueLine({ issues = [], declaration }: BlockData): ReactNode {
       title={problems.map(({ message }) => message).join("\n")}
     >
       {isError ? <CircleAlert /> : <TriangleAlert />}
-      <span className="truncate">{worst.message}</span>
+      <span className="truncate">{text}</span>
       {issues.length > 1 && <span>+{issues.length - 1}</span>}
     </p>
   );

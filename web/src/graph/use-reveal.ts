@@ -1,5 +1,5 @@
-import { useReactFlow, useStoreApi } from "@xyflow/react";
-import { useCallback } from "react";
+import { useReactFlow, useStore, useStoreApi } from "@xyflow/react";
+import { useCallback, useEffect, useEffectEvent, useRef } from "react";
 
 import type { Block } from "../model/canvas";
 import { sizeOf } from "../model/geometry";
@@ -28,4 +28,23 @@ export function useReveal(): (block: Block) => void {
     },
     [flow, store],
   );
+}
+
+/** Pans when the graph narrows over `block`, as it does when the inspector widens. */
+export function useKeepInView(block: Block | undefined): void {
+  const flow = useReactFlow();
+  const reveal = useReveal();
+  const width = useStore((state) => state.width);
+  const earlierWidth = useRef(width);
+
+  const revealIfCovered = useEffectEvent(() => {
+    if (!block) return;
+    const { x, zoom } = flow.getViewport();
+    const right = x + (block.position.x + sizeOf(block).width) * zoom;
+    if (right > width && right <= earlierWidth.current) reveal(block);
+  });
+  useEffect(() => {
+    revealIfCovered();
+    earlierWidth.current = width;
+  }, [width]);
 }

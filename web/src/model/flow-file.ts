@@ -14,7 +14,7 @@ export async function readFlowFile(file: File): Promise<JsonObject> {
     .catch((error: Error) => {
       throw new Error(`The file ${file.name} is not JSON: ${error.message}`);
     });
-  if (!isObject(graph))
+  if (!isObject(graph) || !("nodes" in graph || "drawflow" in graph))
     throw new Error(`The file ${file.name} is not a flow file: it has no "nodes".`);
   return graph;
 }

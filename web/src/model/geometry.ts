@@ -53,15 +53,15 @@ export function topLeftOf(blocks: Block[]): Position {
   };
 }
 
-/** `wanted`, or the first place below it where a card covers no other. */
+/** `wanted`, or the first place below it with room for a card, its handles and its note. */
 export function freePlace(canvas: Canvas, wanted: Position): Position {
   const taken = canvas.blocks
-    .filter((block) => !isNote(block) && Math.abs(block.position.x - wanted.x) < CARD.width)
+    .filter((block) => !isNote(block) && Math.abs(block.position.x - wanted.x) < COLUMN_WIDTH)
     .map(({ position }) => position.y)
     .sort((above, below) => above - below);
   let { y } = wanted;
   for (const other of taken) {
-    if (Math.abs(other - y) < CARD.height + GRID) y = other + ROW_HEIGHT;
+    if (Math.abs(other - y) < ROW_HEIGHT) y = other + ROW_HEIGHT;
   }
   return { x: wanted.x, y };
 }

@@ -4,9 +4,14 @@ import type { JsonObject } from "../api/json";
 /** The integration of each group that every project starts with. */
 const BUILT_IN: Record<string, string> = { database: "main", kv: "cache", queue: "events" };
 
+/** By type. Without these, a new block would be at fault, or would loop over nothing. */
+const STARTERS: Record<string, JsonObject> = {
+  foreachloop: { useParam: true },
+  jsrunner: { value: "return input;" },
+};
+
 /** What a new block holds: only what nearly everyone would choose. */
 export function startingData(declaration: BlockDeclaration): JsonObject {
-  if (declaration.type === "jsrunner") return { value: "return input;" };
   const connection = BUILT_IN[declaration.connectionGroup ?? ""];
-  return connection ? { connection } : {};
+  return connection ? { connection } : { ...STARTERS[declaration.type] };
 }

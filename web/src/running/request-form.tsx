@@ -186,7 +186,7 @@ export function RequestForm({ route, running }: { route: Route; running: Running
             title="Copy as curl"
             onClick={() => setCopying(true)}
           >
-            curl
+            <span className="run-pane-word">curl</span>
           </Button>
           <Button type="submit" icon={Send}>
             Send

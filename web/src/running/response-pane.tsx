@@ -3,15 +3,18 @@ import { type ReactNode, useState } from "react";
 import { ValueView } from "../code/value-view";
 import { Facts } from "../runs/facts";
 import { RunTrouble } from "../runs/run-trouble";
-import { faultText } from "../runs/use-recording";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
-import type { Reply, Route } from "./use-route-calls";
+import type { Fault, Reply, Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
 /** Where call_route cuts a body. */
 const BODY_CHARACTERS_SHOWN = 10_000;
+
+function faultText({ block, message, detail }: Fault): string {
+  return [block?.key, message, detail].filter(Boolean).join(": ");
+}
 
 function Body({ running: { reply, execution } }: { running: Running }): ReactNode {
   if (!reply && !execution) {

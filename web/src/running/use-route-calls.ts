@@ -5,7 +5,7 @@ import type { Json } from "../api/json";
 import { useHasRole } from "../api/me";
 import { queries, useTool } from "../api/queries";
 import type { Execution } from "../runs/execution";
-import { type Fault, useRecording } from "../runs/use-recording";
+import { useRecording } from "../runs/use-recording";
 import { draftOf } from "./drafts";
 import { callArguments, completeRequest, type RouteShape } from "./request";
 
@@ -15,6 +15,14 @@ export interface Route extends RouteShape {
   active: boolean;
   devRecordExecution: boolean;
   prodVersionNumber: number | null;
+}
+
+/** Why a request failed. */
+export interface Fault {
+  block?: { key: string };
+  message: string;
+  detail?: string;
+  stack?: string;
 }
 
 /** From call_route. */

@@ -5,17 +5,19 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 
 import { IconButton } from "../ui/button";
 import { Loading } from "../ui/states";
+import { useNow } from "../ui/use-now";
 import { type Execution, type Step, STEPS_PER_PAGE } from "./execution";
 import { useStepTitles } from "./step-title";
 import { hasEnded } from "./summary";
 import { type TimeRange, TraceRow } from "./trace-row";
 
-function rangeOf(steps: Step[]): TimeRange {
+const BARS_TICK_MS = 1000;
+
+function rangeOf(steps: Step[], now: number): TimeRange {
   const start = Math.min(...steps.map(({ startedAt }) => Date.parse(startedAt)));
-  const end = Math.max(...steps.map((step) => Date.parse(step.startedAt) + step.durationMs));
-  // What has not ended gets room to reach into.
-  const stretch = steps.every(hasEnded) ? 1 : 1.25;
-  return { start, length: Math.max(end - start, 1) * stretch };
+  const ends = steps.map((step) => Date.parse(step.startedAt) + step.durationMs);
+  const end = steps.every(hasEnded) ? Math.max(...ends) : Math.max(...ends, now);
+  return { start, length: Math.max(end - start, 1) };
 }
 
 function moveByKeys(event: KeyboardEvent<HTMLElement>): void {
@@ -71,7 +73,7 @@ export function Trace({ execution, page, onPage, selected, onSelect }: TraceProp
   const titleOf = useStepTitles(execution.canvas);
   const list = useRef<HTMLOListElement>(null);
   const steps = execution.steps.filter(({ index }) => Math.floor(index / STEPS_PER_PAGE) === page);
-  const range = rangeOf(steps);
+  const range = rangeOf(steps, useNow(steps.every(hasEnded) ? undefined : BARS_TICK_MS));
   const tabStop = steps.find(({ index }) => index === selected?.index) ?? steps[0];
 
   // While it runs and nothing is chosen, the newest step stays in sight.

@@ -24,16 +24,8 @@ interface Span {
   output?: Json;
 }
 
-/** Why a request failed, as call_route and a recording tell it. */
-export interface Fault {
-  block?: { key: string };
-  message: string;
-  detail?: string;
-  stack?: string;
-}
-
 interface Recording extends RecordingRow {
-  metadata: { error?: Fault; request?: JsonObject; response?: { body?: Json } };
+  metadata: { error?: string; request?: JsonObject; response?: { body?: Json } };
   spans: Span[];
   childRuns: { id: string }[];
   snapshot?: CanvasView;
@@ -41,8 +33,10 @@ interface Recording extends RecordingRow {
 
 const STATUSES = { success: "succeeded", failure: "failed", cancelled: "cancelled" };
 
-export function faultText({ block, message, detail }: Fault): string {
-  return [block?.key, message, detail].filter(Boolean).join(": ");
+/** Why the request failed, led by the block in which it did, as a run's error is. */
+function errorOf({ metadata: { error }, spans }: Recording): string | undefined {
+  const culprit = error && spans.findLast((span) => span.error === error);
+  return culprit ? `${culprit.path ?? culprit.blockKey}: ${error}` : error;
 }
 
 function readSteps({ spans, snapshot }: Recording): Step[] {
@@ -79,9 +73,9 @@ export function useRecording(runId: string | undefined): Reading {
 
   const execution = useMemo((): Execution | undefined => {
     if (!recording) return undefined;
-    const { error, request, response } = recording.metadata;
+    const { request, response } = recording.metadata;
     return {
-      summary: { ...summariseRecording(recording), error: error && faultText(error) },
+      summary: { ...summariseRecording(recording), error: errorOf(recording) },
       canvas,
       steps: readSteps(recording),
       stepCount: recording.spans.length,

@@ -14,7 +14,9 @@ export async function prepareToRun(editor: Editor): Promise<boolean> {
   const error = issues.find(({ severity }) => severity === "error");
   if (!error) return true;
   const block = findBlock(editor.document.canvas, error.block);
-  toast(`This cannot run yet. ${block ? `${block.key}: ` : ""}${issueText(editor, error)}`);
+  const reason = issueText(editor, error);
+  const place = block && !reason.startsWith(block.key) ? `${block.key}: ` : "";
+  toast(`This cannot run yet. ${place}${reason}`);
   if (block) inspect(editor, block, "Parameters");
   return false;
 }

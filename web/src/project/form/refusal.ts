@@ -11,8 +11,9 @@ const PLACED = /^([a-z]\w*(?:\.[\w-]+|\[\d+\])*): (.*)$/s;
 const BETWEEN_PROBLEMS = /; (?=[a-z][\w.[\]-]*: )/;
 const ADVICE_FOR_AGENTS = / To change (it|one), give \w+( \S+)?\.$/;
 
+/** A name that leads the text keeps its spelling. */
 function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return PLACED.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function problemsIn(refusal: string, blame: Blame = {}): Problem[] {

@@ -1,5 +1,5 @@
 import { Activity, Rocket, Settings } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 
 import { useHasRole } from "../../api/me";
@@ -41,7 +41,13 @@ const ADDRESS: Column<Item> = {
   title: "Address",
   cell: ({ method, path }) => (
     <code>
-      <span className="muted">{method}</span> {path}
+      <span className="muted">{method}</span>{" "}
+      {path?.split(/(?=\/)/).map((segment, index) => (
+        <Fragment key={index}>
+          <wbr />
+          {segment}
+        </Fragment>
+      ))}
     </code>
   ),
 };
