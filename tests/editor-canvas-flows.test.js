@@ -61,6 +61,8 @@ test("an import over blocks asks first, and a bad file changes nothing", async (
 
   await importText(page, "{ nodes");
   await page.getByText("digest.json is not JSON").waitFor();
+  await importText(page, Buffer.from(JSON.stringify({ ...GRAPH, name: "café" }), "latin1"));
+  await page.getByText(/digest\.json is not JSON in UTF-8: .*encoded/).waitFor();
   await importText(page, JSON.stringify({ name: "a package", version: "1.0.0" }));
   await page.getByText("digest.json is not a flow file").waitFor();
   await importText(page, JSON.stringify({ ...GRAPH, edges: [{ from: "n1", to: "n7" }] }));
@@ -74,6 +76,12 @@ test("an import over blocks asks first, and a bad file changes nothing", async (
   await cardOf(page, "n1").getByText("Wait", { exact: true }).waitFor();
   const { blocks } = await savedCanvas(page, easel, flow);
   assert.deepEqual(blocks, { n1: { type: "wait", data: {}, position: { x: 0, y: 0 } } });
+});
+
+test("a file with a half-filled block is imported, and the block is marked", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createFlow("unfinished"));
+  await importText(page, JSON.stringify({ nodes: [{ id: "n1", type: "fetch" }] }));
+  await cardOf(page, "n1").getByText("is required").waitFor();
 });
 
 test("copies mention each other in their templates, and get names of their own", async (t) => {

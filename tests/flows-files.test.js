@@ -128,6 +128,18 @@ for (const [name, [graph, ...parts]] of Object.entries(BAD_GRAPHS)) {
   });
 }
 
+test("with validate: false a half-filled graph is stored, and a run says that it is not the one that ran", async () => {
+  const graph = { nodes: [{ id: "n1", type: "fetch" }] };
+  const { id, issues } = await easel.call("save_flow", {
+    name: "unfinished",
+    graph,
+    validate: false,
+  });
+  assert.match(JSON.stringify(issues), /url.*required/);
+  const { warning } = await easel.call("start_run", { target: { kind: "flow", id } });
+  assert.match(warning, /^Revision 1 has errors, so revision 0 ran/);
+});
+
 test("a new flow whose graph is refused is not made", async () => {
   await flows.refusal(node("cluade"), { name: "half made" });
   assert.ok(!(await namesListed()).includes("half made"));

@@ -135,3 +135,9 @@ test("a block that only calls itself can be deleted", async () => {
   await editCanvas(easel, block, [add("again", block.type, {}, "entrypoint_1")]);
   assert.deepEqual(await deleteBlock(block), { deleted: block.id });
 });
+
+test("a block with no label goes by its name", async () => {
+  const { type } = await createCustomBlock(easel, { name: "unlabelled", label: "" });
+  const declared = await easel.call("get_block_schemas", { blockTypes: [type], format: "json" });
+  assert.match(JSON.stringify(declared), /"name":"unlabelled"/);
+});

@@ -26,7 +26,9 @@ Catalog Checker::catalog(const std::string& project_id) {
               "{} has the usage {}. Only a custom block with the usage flow can sit on a canvas.",
               item.name, usage));
     } else {
-      catalog.add_custom(custom_call_spec(item.name, text_member(item.fields, "label"),
+      std::string label = text_member(item.fields, "label");
+      if (label.empty()) label = item.name.substr(block_type::custom_prefix.size());
+      catalog.add_custom(custom_call_spec(item.name, std::move(label),
                                           text_member(item.fields, "description"),
                                           member(item.settings, "inputParams")));
     }

@@ -62,4 +62,11 @@ Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
   return {};
 }
 
+std::string stale_draft_warning(const Item& item) {
+  if (item.good_revision == item.revision) return "";
+  return fmt::format(
+      "Revision {} has errors, so revision {} ran. edit_canvas with empty ops lists them.",
+      item.revision, item.good_revision);
+}
+
 }  // namespace easel

@@ -11,6 +11,9 @@ Result<> start_draft(const Call& call, const Item& item);
 Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
                     std::vector<std::string> changes, const Issues& issues);
 
+// For the result of a run in development, if that was not of the latest revision. Otherwise empty.
+std::string stale_draft_warning(const Item& item);
+
 // Lets development run the drafts whose errors came of something that the project lacked.
 void recheck_drafts(const Call& call, const std::string& project_id);
 

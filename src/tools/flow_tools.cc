@@ -61,7 +61,8 @@ std::vector<Tool> flow_tools() {
        .settings = flow_settings(),
        .check_delete = check_delete,
        .details = details,
-       .more_arguments = {graph_argument()},
+       .more_arguments = {graph_argument(), optional("validate", shape::boolean(),
+                                                     "false stores invalid params too.")},
        .after_save = save_graph});
   tools.push_back({.name = "list_flows",
                    .description = "List flows.",

@@ -26,7 +26,8 @@ Result<CheckedGraph> check_graph(const Call& call, const Item& flow) {
   Checker& checker = call.server.checker();
   Canvas canvas = TRY(read_flow_file(call["graph"], checker.catalog(flow.project_id)));
   Issues issues = checker.validate(flow, flow.settings, canvas).issues;
-  if (issues.has_errors())
+  const bool keeps_errors = call.has("validate") && !call.flag("validate");
+  if (issues.has_errors() && !keeps_errors)
     return invalid("graph: {}",
                    shorten(join(issues.error_messages(), "\n"), limits::error_chars_max));
   return CheckedGraph{std::move(canvas), std::move(issues)};

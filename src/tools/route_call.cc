@@ -5,6 +5,7 @@
 #include "net/header_value.h"
 #include "net/url.h"
 #include "routes/route.h"
+#include "tools/drafts.h"
 #include "tools/host_access.h"
 
 namespace easel {
@@ -126,11 +127,8 @@ Task<Result<Json>> call_route(const Call& call) {
   if (!call.flag("debug")) {
     for (const char* name : {"error", "trace", "logs"}) result.erase(name);
   }
-  if (route.good_revision != route.revision) {
-    result["warning"] = fmt::format(
-        "Revision {} has errors, so revision {} ran. edit_canvas with empty ops lists them.",
-        route.revision, route.good_revision);
-  }
+  if (const std::string warning = stale_draft_warning(route); !warning.empty())
+    result["warning"] = warning;
   co_return result;
 }
 

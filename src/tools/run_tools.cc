@@ -1,4 +1,5 @@
 #include "runs/run_view.h"
+#include "tools/drafts.h"
 #include "tools/flows.h"
 #include "tools/host_access.h"
 #include "tools/items.h"
@@ -10,7 +11,7 @@ namespace {
 struct Start {
   std::string project_id;
   SharedSnapshot snapshot;
-  Issues warnings;  // of an unsaved graph
+  Json remarks = Json::object();  // for the result
 };
 
 Result<Start> prepare_unsaved(const Call& call) {
@@ -27,7 +28,7 @@ Result<Start> prepare_unsaved(const Call& call) {
   return Start{flow.project_id,
                TRY(call.server.runs().snapshots().of_unsaved(flow.project_id, flow.name,
                                                              flow.settings, canvas)),
-               std::move(warnings)};
+               warnings.all().empty() ? Json::object() : Json{{"issues", warnings.to_list()}}};
 }
 
 Result<Start> prepare_saved(const Call& call) {
@@ -35,7 +36,11 @@ Result<Start> prepare_saved(const Call& call) {
   if (!rules_of(item.kind).is_durable)
     return invalid(
         "target.kind: only a workflow or a flow can be started. For a route, use call_route.");
-  return Start{item.project_id, TRY(call.server.runs().snapshots().of(item, call.environment()))};
+  Start start{item.project_id, TRY(call.server.runs().snapshots().of(item, call.environment()))};
+  const std::string warning = stale_draft_warning(item);
+  if (call.environment() == Environment::development && !warning.empty())
+    start.remarks["warning"] = warning;
+  return start;
 }
 
 Result<Start> prepare(const Call& call) {
@@ -48,10 +53,10 @@ Result<Start> prepare(const Call& call) {
 
 Task<Result<Json>> start_run(const Call& call) {
   Coordinator& runs = call.server.runs();
-  Issues warnings;
+  Json remarks;
   const Json id = CO_TRY(co_await runs.committer().commit([&]() -> Result<Json> {
     const Start start = TRY(prepare(call));
-    warnings = start.warnings;
+    remarks = start.remarks;
     const RunRecord run{.project_id = start.project_id,
                         .environment = call.environment(),
                         .started_by = call.caller.name,
@@ -61,7 +66,7 @@ Task<Result<Json>> start_run(const Call& call) {
         .id;
   }));
   Json run = CO_TRY(co_await await_run(call, plain_text(id)));
-  if (!warnings.all().empty()) run["issues"] = warnings.to_list();
+  merge_members(run, remarks);
   co_return run;
 }
 

@@ -9,10 +9,10 @@ export async function readFlowFile(file: File): Promise<JsonObject> {
     throw new Error(`The file ${file.name} is larger than ${FILE_MEGABYTES_MAX} MB.`);
   }
   const graph = await file
-    .text()
-    .then(parseJson)
+    .arrayBuffer()
+    .then((bytes) => parseJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes)))
     .catch((error: Error) => {
-      throw new Error(`The file ${file.name} is not JSON: ${error.message}`);
+      throw new Error(`The file ${file.name} is not JSON in UTF-8: ${error.message}`);
     });
   if (!isObject(graph) || !("nodes" in graph || "drawflow" in graph))
     throw new Error(`The file ${file.name} is not a flow file: it has no "nodes".`);

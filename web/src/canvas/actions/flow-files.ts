@@ -21,7 +21,7 @@ export async function exportFlow({ saver, target }: Editor): Promise<void> {
 
 export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<void> {
   await editor.saver.changeOnServer(() =>
-    callTool("save_flow", { flowId: editor.target.id, graph }),
+    callTool("save_flow", { flowId: editor.target.id, graph, validate: false }),
   );
   fitAll(editor);
 }

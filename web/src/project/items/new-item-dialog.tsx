@@ -58,7 +58,11 @@ export function NewItemDialog({ kind, onClose }: { kind: Kind; onClose: () => vo
 
   async function create({ values }: Draft): Promise<void> {
     if (typeof values.graph === "string") throw new Error(`graph: ${values.graph}`);
-    const created = await change(`save_${kind}`, values);
+    // A file's half-filled blocks are kept and marked, as on the canvas.
+    const created = await change(
+      `save_${kind}`,
+      values.graph ? { ...values, validate: false } : values,
+    );
     // First, so that Back leads to the list and not to this form.
     onClose();
     if (created) navigate(canvasPathOf({ kind, id: created.id }));
