@@ -33,8 +33,9 @@ const hasStatus = (page, status) => shows(page.getByRole("status"), new RegExp(`
 
 function assertListed(page, ids) {
   return eventually(async () => {
-    const links = await page.getByRole("table").getByRole("link").all();
-    const paths = await Promise.all(links.map((link) => link.getAttribute("href")));
+    // In one step, since the list may get shorter between two.
+    const links = page.getByRole("table").getByRole("link");
+    const paths = await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")));
     assert.deepEqual(
       paths,
       ids.map((id) => `/runs/${id}`),
