@@ -1,6 +1,6 @@
 import { createContext, use, useState } from "react";
 
-import { isSameJson, type JsonObject } from "../../api/json";
+import { changed, isSameJson, type JsonObject } from "../../api/json";
 import { stepsOf, type Value, valueAt, withPart } from "./values";
 
 export interface Draft {
@@ -18,9 +18,10 @@ export interface Form extends Draft {
 /** A field that the person has not touched follows `stored`, which an agent may change meanwhile. */
 export function useDraft(stored: JsonObject): Draft {
   const [edits, setEdits] = useState<Record<string, Value>>({});
-  const changed = Object.entries(edits).filter(([name, value]) => !isSameJson(value, stored[name]));
-  const changes = Object.fromEntries(changed.map(([name, value]) => [name, value ?? null]));
-  const present = Object.entries({ ...stored, ...edits }).filter(([, each]) => each !== undefined);
+  const differing = Object.entries(edits).filter(
+    ([name, value]) => !isSameJson(value, stored[name]),
+  );
+  const changes = Object.fromEntries(differing.map(([name, value]) => [name, value ?? null]));
 
   function set(place: string, value: Value): void {
     const [name = "", ...rest] = stepsOf(place);
@@ -30,7 +31,7 @@ export function useDraft(stored: JsonObject): Draft {
     });
   }
 
-  return { values: Object.fromEntries(present) as JsonObject, changes, set };
+  return { values: changed(stored, edits), changes, set };
 }
 
 export const FormContext = createContext<Form | null>(null);
