@@ -20,6 +20,7 @@ import {
   type LastStep,
 } from "./elements";
 import { Actions } from "./graph-actions";
+import { MarkLabel } from "./marks";
 
 const TIMED_STATUSES = ["succeeded", "failed"];
 
@@ -98,11 +99,12 @@ function Outlets({ block, declaration }: BlockData): ReactNode {
 }
 
 function Card({ data }: NodeProps<BlockNode>): ReactNode {
-  const { block, declaration, step, issues, extra } = data;
+  const { block, declaration, step, issues, extra, mark } = data;
   const { blockDescription } = block.data;
   const hasError = issues?.some(({ severity }) => severity === "error");
+  const tone = mark?.tone ?? (step && lookOf(step.status).tone);
   return (
-    <div className="block" data-tone={hasError ? "bad" : step && lookOf(step.status).tone}>
+    <div className="block" data-tone={hasError ? "bad" : tone} data-dashed={mark?.isDashed}>
       <span className="block-icon">
         <BlockIcon type={block.type} />
       </span>
@@ -111,7 +113,7 @@ function Card({ data }: NodeProps<BlockNode>): ReactNode {
       <p className="block-summary truncate">{blockSummary(block, declaration)}</p>
 
       <AuthorMark author={data.author} hasClash={data.hasClash} />
-      {step && <StepMark step={step} />}
+      {mark ? <MarkLabel mark={mark} className="block-step" /> : step && <StepMark step={step} />}
       <div className="block-below">
         {extra && <div className="block-extra nodrag">{extra}</div>}
         <IssueLine {...data} />

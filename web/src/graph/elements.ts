@@ -10,6 +10,7 @@ import {
   blocksByKey,
   type Canvas,
   type Edge,
+  edgeName,
   idOf,
   isNote,
   isStart,
@@ -19,6 +20,7 @@ import { CARD, sizeOf } from "../model/geometry";
 import { isDraft } from "../model/keys";
 import type { LastSteps } from "../model/run";
 import { blockTitle } from "./block-title";
+import type { Mark, Marks } from "./marks";
 
 const HANDLE_SIDE = 12;
 const HANDLE_SPACING = 24;
@@ -34,10 +36,12 @@ export type BlockData = {
   author?: string;
   hasClash?: boolean;
   extra?: ReactNode;
+  /** Shown in place of the step. */
+  mark?: Mark;
 };
 
 export type BlockNode = Node<BlockData, "block" | "note">;
-export type WireEdge = FlowEdge<{ edge: Edge }, "wire">;
+export type WireEdge = FlowEdge<{ edge: Edge; mark?: Mark }, "wire">;
 
 /** How far below a card's top a handle's middle is. */
 export function handleOffset(index: number, count: number): number {
@@ -69,8 +73,9 @@ function handlesOf({ block, declaration }: BlockData): NodeHandle[] {
 }
 
 export function nodeOf(data: BlockData, isSelected: boolean): BlockNode {
-  const { block, declaration } = data;
+  const { block, declaration, mark } = data;
   const title = blockTitle(block, declaration);
+  const name = isDraft(block) ? title : `${title}, ${block.key}`;
   return {
     id: idOf(block),
     type: isNote(block) ? "note" : "block",
@@ -82,7 +87,7 @@ export function nodeOf(data: BlockData, isSelected: boolean): BlockNode {
     selected: isSelected,
     // Notes lie under the wires. A gate's buttons lie over the block below.
     zIndex: isNote(block) ? -1 : Number(data.extra !== undefined),
-    ariaLabel: isDraft(block) ? title : `${title}, ${block.key}`,
+    ariaLabel: mark ? `${name}, ${mark.label}` : name,
     domAttributes: { "aria-roledescription": "block", "aria-current": isSelected },
   };
 }
@@ -100,22 +105,34 @@ function isLit(edge: Edge, from: Block, steps: LastSteps, declarations: Declarat
   return start.count > 1 || (start.handle ?? edge.handle) === edge.handle;
 }
 
-export function wiresOf(canvas: Canvas, steps: LastSteps, declarations: Declarations): WireEdge[] {
+function wireClassOf(mark: Mark | undefined, wasTaken: boolean): string | undefined {
+  if (mark) return `wire-marked wire-${mark.tone}${mark.isDashed ? " wire-dashed" : ""}`;
+  return wasTaken ? "wire-lit" : undefined;
+}
+
+export function wiresOf(
+  canvas: Canvas,
+  steps: LastSteps,
+  declarations: Declarations,
+  marks?: Marks,
+): WireEdge[] {
   const blocks = blocksByKey(canvas);
   return canvas.edges.flatMap((edge): WireEdge[] => {
     const [from, to] = [blocks.get(edge.from), blocks.get(edge.to)];
     if (!from || !to) return [];
     const outlet = edge.handle === "source" ? edge.from : `${edge.from} ${edge.handle}`;
     const wasTaken = isLit(edge, from, steps, declarations);
+    const mark = marks?.wires.get(edgeName(edge));
+    const state = mark?.label ?? (wasTaken ? "taken" : "");
     const wire: WireEdge = {
       id: `${idOf(from)}.${edge.handle}>${idOf(to)}`,
       type: "wire",
       source: idOf(from),
       sourceHandle: edge.handle,
       target: idOf(to),
-      data: { edge },
-      className: wasTaken ? "wire-lit" : undefined,
-      ariaLabel: `Wire from ${outlet} to ${edge.to}${wasTaken ? ", taken" : ""}`,
+      data: { edge, mark },
+      className: wireClassOf(mark, wasTaken),
+      ariaLabel: `Wire from ${outlet} to ${edge.to}${state && `, ${state}`}`,
     };
     return [wire];
   });

@@ -7,6 +7,7 @@ import { type Canvas, findBlock } from "../model/canvas";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
 import { FIT_OPTIONS, Graph } from "./graph";
+import type { Marks } from "./marks";
 import { useElements } from "./use-elements";
 import { useReveal } from "./use-reveal";
 
@@ -18,6 +19,7 @@ interface SnapshotViewProps {
   onSelect: (key: string | null) => void;
   /** Shown on their blocks. */
   extras?: ReadonlyMap<string, ReactNode>;
+  marks?: Marks;
 }
 
 function Snapshot({ selectedKey, onSelect, ...scene }: SnapshotViewProps): ReactNode {

@@ -6,6 +6,7 @@ import { memo, type ReactNode, useCallback, useContext } from "react";
 import { AuthorMark } from "./block-card";
 import type { BlockNode } from "./elements";
 import { Actions, OpenNote } from "./graph-actions";
+import { MarkLabel } from "./marks";
 
 const SIDE_MIN = 64;
 const NOTE_COLOURS = ["yellow", "green", "blue", "red"];
@@ -42,6 +43,7 @@ function Note({ id, data, selected }: NodeProps<BlockNode>): ReactNode {
         <p className={text ? undefined : "muted"}>{text || (actions && "Double-click to write")}</p>
       )}
       <AuthorMark author={data.author} hasClash={data.hasClash} />
+      {data.mark && <MarkLabel mark={data.mark} className="block-step" />}
       {selected && actions && (
         <>
           <NodeResizer minWidth={SIDE_MIN} minHeight={SIDE_MIN} onResizeEnd={resize} />

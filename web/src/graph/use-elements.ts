@@ -7,6 +7,7 @@ import { type Canvas, type Clash, idOf } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import type { LastSteps } from "../model/run";
 import { type BlockNode, nodeOf, type WireEdge, wiresOf } from "./elements";
+import type { Marks } from "./marks";
 
 /** All that a graph shows. */
 interface Scene {
@@ -19,6 +20,7 @@ interface Scene {
   issues?: ReadonlyMap<string, Issue[]>;
   authors?: ReadonlyMap<string, string>;
   clashes?: Clash[];
+  marks?: Marks;
 }
 
 /** Returns a function that hands back last time's element wherever the new one is alike. */
@@ -41,12 +43,16 @@ function isSameNode(old: BlockNode, fresh: BlockNode): boolean {
 }
 
 function isSameWire(old: WireEdge, fresh: WireEdge): boolean {
-  return old.selected === fresh.selected && old.ariaLabel === fresh.ariaLabel;
+  return (
+    old.selected === fresh.selected &&
+    old.ariaLabel === fresh.ariaLabel &&
+    old.data?.mark === fresh.data?.mark
+  );
 }
 
 /** What did not change stays the same object, so React Flow draws it only once. */
 export function useElements(scene: Scene): { nodes: BlockNode[]; wires: WireEdge[] } {
-  const { canvas, declarations, steps, selection, extras, issues, authors, clashes } = scene;
+  const { canvas, declarations, steps, selection, extras, issues, authors, clashes, marks } = scene;
   const [keepNodes] = useState(() => keeper(isSameNode));
   const [keepWires] = useState(() => keeper(isSameWire));
 
@@ -60,16 +66,17 @@ export function useElements(scene: Scene): { nodes: BlockNode[]; wires: WireEdge
         author: authors?.get(block.key),
         hasClash: clashes?.some(({ key }) => key === block.key),
         extra: extras?.get(block.key),
+        mark: marks?.blocks.get(block.key),
       };
       return nodeOf(data, selection.has(idOf(block)));
     });
     return keepNodes(fresh);
-  }, [canvas, declarations, steps, selection, extras, issues, authors, clashes, keepNodes]);
+  }, [canvas, declarations, steps, selection, extras, issues, authors, clashes, marks, keepNodes]);
 
   const wires = useMemo(() => {
-    const fresh = wiresOf(canvas, steps, declarations);
+    const fresh = wiresOf(canvas, steps, declarations, marks);
     return keepWires(fresh.map((wire) => ({ ...wire, selected: selection.has(wire.id) })));
-  }, [canvas, steps, declarations, selection, keepWires]);
+  }, [canvas, steps, declarations, selection, marks, keepWires]);
 
   return { nodes, wires };
 }

@@ -11,13 +11,14 @@ import { memo, type ReactNode, useContext, useState } from "react";
 import { IconButton } from "../ui/button";
 import type { WireEdge } from "./elements";
 import { Actions } from "./graph-actions";
+import { MarkLabel } from "./marks";
 
 const POINTER_REACH = 24;
 
 function Line(props: EdgeProps<WireEdge>): ReactNode {
   const actions = useContext(Actions);
   const [isHovered, setHovered] = useState(false);
-  const edge = props.data?.edge;
+  const { edge, mark } = props.data ?? {};
   // A curve that leads backwards would pass behind its own blocks.
   const [path, x, y] =
     props.targetX < props.sourceX
@@ -27,6 +28,11 @@ function Line(props: EdgeProps<WireEdge>): ReactNode {
   return (
     <g onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
       <BaseEdge path={path} interactionWidth={POINTER_REACH} />
+      {mark && (
+        <EdgeLabelRenderer>
+          <MarkLabel mark={mark} className="wire-mark" style={{ left: x, top: y }} />
+        </EdgeLabelRenderer>
+      )}
       {actions && edge && isHovered && (
         <EdgeLabelRenderer>
           <div

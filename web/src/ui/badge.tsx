@@ -15,7 +15,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 
-type Tone = "neutral" | "good" | "info" | "warn" | "bad";
+export type Tone = "neutral" | "good" | "info" | "warn" | "bad";
 
 interface BadgeProps {
   tone?: Tone;
