@@ -11,11 +11,13 @@ const EDITOR_FOLDERS = [
   "model",
   "code",
   "graph",
+  "diff",
   "inspector",
   "approvals",
   "runs",
   "running",
   "project",
+  "testing",
   "canvas",
   "shell",
 ];

@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { after, afterEach, test } from "node:test";
 
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
+import { add, connect, disconnect, update } from "./support/canvas-ops.js";
 import { gate, line, startFlowServer, WITNESS } from "./support/flows.js";
-import { createScriptRoute } from "./support/index.js";
-import { button, link } from "./support/locators.js";
+import { createScriptRoute, editCanvas, publish } from "./support/index.js";
+import { button, group, link, shows, tab } from "./support/locators.js";
 import { commit, promote } from "./support/releases.js";
 import { callTo, gate as gateBlock, Runs, workflowOf } from "./support/runs.js";
 
@@ -17,6 +18,8 @@ after(() => Promise.all([browser.close(), easel.stop()]));
 afterEach(async () => {
   for (const left of (await easel.call("list_approvals")).items) await flows.decide(left, "reject");
 });
+
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 const open = (t, path, options) => openEditor(t, browser, easel, path, options);
 const cardWith = (page, text) => page.getByRole("article").filter({ hasText: text });
@@ -57,10 +60,10 @@ test("an editable gate goes on with the approver's text", async (t) => {
 test("an agent's promotion links to its canvas, and goes live once it is approved", async (t) => {
   const route = await createScriptRoute(easel, "return 'live';", { name: "Status", active: true });
   await promote(easel, route, await commit(easel, route, "First cut"), easel.agentToken);
-  const [{ message }] = (await easel.call("list_approvals")).items;
+  const [{ release }] = (await easel.call("list_approvals")).items;
 
   const page = await open(t, "/approvals");
-  const card = cardWith(page, message);
+  const card = cardWith(page, release.summary);
   await card.getByText("Asked for by agent").waitFor();
   assert.equal((await easel.fetch(route.path)).status, 404);
   await button(card, "Approve").click();
@@ -69,6 +72,49 @@ test("an agent's promotion links to its canvas, and goes live once it is approve
 
   await link(card, "Status").click();
   await page.waitForURL(`**/canvas/route/${route.id}`);
+});
+
+test("a promotion's card has its migrations and weakened suites, on a phone too", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;", { name: "Notes" });
+  const assertions = [{ target: "status", operator: "eq", expectedValue: "200" }];
+  const addSuite = (name) =>
+    easel.call("save_test_suite", { targetType: "route", targetId: route.id, name, assertions });
+  const [kept, dropped] = [await addSuite("Gives one"), await addSuite("Is quick")];
+  await publish(easel, route);
+
+  const sql = `CREATE TABLE notes (id INTEGER, ${"long_".repeat(20)} TEXT)`;
+  await easel.call("save_migration", { integrationId: "main", name: "create notes", sql });
+  await editCanvas(easel, route, [
+    update("jsrunner_1", { value: `// <b>\u202e</b>\nreturn "${"x".repeat(200)}";` }),
+    disconnect("jsrunner_1", "response_1"),
+    add("read", "db_getall", { connection: "main", tableName: "notes" }, "jsrunner_1"),
+    connect("read", "response_1"),
+  ]);
+  const token = easel.agentToken;
+  await easel.call("save_test_suite", { testSuiteId: kept.id, assertions: [] }, token);
+  await easel.call("delete_test_suite", { testSuiteId: dropped.id }, token);
+  await promote(easel, route, await commit(easel, route), token);
+
+  const page = await open(t, "/approvals", { ...PHONE, colorScheme: "dark" });
+  const card = page.getByRole("article", { name: "Promote v2" });
+  await shows(group(card, "Migrations that run first"), sql);
+  const suites = group(card, "Test suites since the last promotion");
+  await shows(suites, /deleted\s*Is quick\s*of Notes, by agent/);
+  await shows(suites, /changed\s*Gives one/);
+  await shows(suites.getByRole("deletion"), '"target":"status"');
+  await shows(card.getByRole("insertion"), "// <b>\\u202e</b>");
+  assert.equal(await page.getByRole("main").evaluate((main) => main.scrollWidth), 390);
+  await assertAccessible(page);
+
+  await tab(card, "On the canvas").tap();
+  await card.getByRole("group", { name: /db_getall_1, added$/ }).tap();
+  await shows(card.getByRole("list", { name: "Changes" }).first(), /tableName\s*notes/);
+
+  await easel.call("save_test_suite", { testSuiteId: kept.id, name: "Renamed" }, token);
+  await card.getByText("Lapsed").waitFor();
+  await tab(page, "History").tap();
+  await card.getByText("What it showed", { exact: true }).tap();
+  await shows(group(card, "Migrations that run first"), sql);
 });
 
 test("an answer that comes second is told so calmly, and its card keeps its place", async (t) => {
@@ -129,8 +175,7 @@ test("a creator reads a gate, and cannot answer it", async (t) => {
 
 test("on a phone nothing is cut off, and the buttons suit a thumb", async (t) => {
   const { run } = await flows.atGate(gate(`Open https://example.com/${"x".repeat(300)}`));
-  const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-  const page = await open(t, "/approvals", { ...phone, colorScheme: "dark" });
+  const page = await open(t, "/approvals", { ...PHONE, colorScheme: "dark" });
   for (const name of ["Approve", "Reject", "Add a comment"]) {
     const { x, width, height } = await button(page, name).boundingBox();
     assert.ok(height >= 44 && x >= 0 && x + width <= 390, name);

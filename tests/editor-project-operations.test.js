@@ -17,7 +17,13 @@ import {
   rowOf,
   submit,
 } from "./support/editor-project.js";
-import { createScriptRoute, createWorkflow, publish, startEasel } from "./support/index.js";
+import {
+  createScriptRoute,
+  createWorkflow,
+  eventually,
+  publish,
+  startEasel,
+} from "./support/index.js";
 import { button, labelled } from "./support/locators.js";
 
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
@@ -136,6 +142,42 @@ test("the logs find a failure by the id in its reply, and show its message as te
   await page.getByRole("dialog").getByText(id).waitFor();
   await page.getByRole("dialog").getByRole("link", { name: "Fragile" }).click();
   await page.waitForURL(`**/canvas/route/${route.id}`);
+});
+
+test("the logs show a scratch run", async (t) => {
+  const blocks = [{ type: "jsrunner", data: { value: 'throw new Error("Only a try");' } }];
+  await easel.call("run_blocks", { blocks });
+  const page = await openEditor(t, browser, easel, "/logs");
+  await fillIn(page, { Kind: "Scratch runs" });
+  await rowOf(page, "Only a try").getByText("Scratch run").waitFor();
+});
+
+test("the audit log tells who did what, by filter and by page", async (t) => {
+  const { id: routeId } = await createScriptRoute(easel, "return 1;", { name: "Audited" });
+  for (let count = 0; count < 50; count++) {
+    await easel.call("save_route", { routeId, description: `${count}` }, easel.agentToken);
+  }
+  const page = await openEditor(t, browser, easel, "/routes");
+  await chooseForRow(page, "Audited", "Audit log");
+  await button(page, "Next").click();
+  await rowOf(page, "edit_canvas").getByText("admin").waitFor();
+  await assertAccessible(page);
+
+  await fillIn(page, { "Token's name": "admin", Action: "save_route" });
+  await rowOf(page, "edit_canvas").waitFor({ state: "detached" });
+  await eventually(async () => assert.equal(await rowOf(page, "Audited").count(), 1));
+  await button(page, "save_route").click();
+  await page
+    .getByRole("dialog")
+    .getByRole("group", { name: "Details" })
+    .getByText("fields")
+    .waitFor();
+  await page.keyboard.press("Escape");
+
+  await button(page, "Show everything else too").click();
+  await fillIn(page, { Action: "create_token" });
+  await easel.call("create_token", { name: "auditor", role: "viewer" });
+  await rowOf(page, "auditor").waitFor();
 });
 
 test("a new project opens, keeps its own things, and can be changed", async (t) => {

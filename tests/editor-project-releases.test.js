@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
-import { chooseForRow, fillIn, rowOf } from "./support/editor-project.js";
+import { addScript, connect, remove } from "./support/canvas-ops.js";
+import { chooseForRow, diffLines, fillIn, rowOf } from "./support/editor-project.js";
+import { startHeldMock } from "./support/held-mock.js";
 import {
   createCustomBlock,
   createRoute,
@@ -12,7 +14,8 @@ import {
   publish,
   startEasel,
 } from "./support/index.js";
-import { button } from "./support/locators.js";
+import { button, shows, tab } from "./support/locators.js";
+import { drafted } from "./support/releases.js";
 
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
 after(() => Promise.all([browser.close(), easel.stop()]));
@@ -55,6 +58,76 @@ test("commits, promotes and rolls back", async (t) => {
   await button(page, "Roll back").click();
   await resultOf(page).getByText("v1 is promoted.").waitFor();
   assert.equal(await served(route), 1);
+});
+
+test("compares any two states, as a list and on the canvas", async (t) => {
+  const route = await createScriptRoute(easel, "const n = 1;\nreturn n;", { name: "Compared" });
+  await publish(easel, route);
+  await setScript(easel, route, "const n = 2;\nreturn n;");
+  await easel.call("save_route", { routeId: route.id, timeoutSeconds: 45 });
+  await easel.call("commit_version", { ...route.target, title: "Two" });
+
+  const page = await openRelease(t, "Compared");
+  await button(page, "Compare v2").click();
+  const dialog = page.getByRole("dialog", { name: "Compare" });
+  await dialog.getByText("value, line 1").waitFor();
+  assert.deepEqual(await diffLines(dialog), ["- 30", "+ 45", "- const n = 1;", "+ const n = 2;"]);
+  await assertAccessible(page);
+
+  await fillIn(dialog, { From: "v2: Two", To: "The draft" });
+  await dialog.getByText("Nothing differs").waitFor();
+  await tab(dialog, "On the canvas").click();
+  await editCanvas(easel, route, [
+    remove("jsrunner_1"),
+    addScript("other", "return 3;", "entrypoint_1"),
+    connect("other", "response_1"),
+  ]);
+  const marked = (name) => dialog.getByLabel(name);
+  const added = await marked(/, jsrunner_2, added$/).boundingBox();
+  const removed = await marked(/, jsrunner_1, removed$/).boundingBox();
+  assert.ok(
+    Math.abs(added.y - removed.y) >= added.height || Math.abs(added.x - removed.x) >= added.width,
+  );
+  await marked("Wire from entrypoint_1 to jsrunner_1, removed").waitFor({ state: "attached" });
+  await marked("Wire from jsrunner_2 to response_1, added").waitFor({ state: "attached" });
+  await marked(/, jsrunner_1, removed$/).click();
+  await shows(dialog.getByRole("deletion"), "const n = 2;");
+  await assertAccessible(page);
+});
+
+test("checking out a version keeps the uncommitted work, and the open canvas follows", async (t) => {
+  const route = await createScriptRoute(easel, "return 'old';");
+  await publish(easel, route);
+  await setScript(easel, route, "return 'new';");
+  const page = await openEditor(t, browser, easel, `/canvas/route/${route.id}`);
+  await page.getByText("return 'new';").waitFor();
+  await button(page, "Release").click();
+  await button(page, "Check out v1").click();
+  await button(page, "Check out").click();
+  await shows(page.getByRole("list", { name: "Versions" }), "Saved before checking out v1");
+  await page.getByText("return 'old';").waitFor();
+  assert.equal(await drafted(easel, route), "old");
+});
+
+test("a promotion whose tests take long is followed to its end", async (t) => {
+  const mock = await startHeldMock();
+  t.after(() => mock.stop());
+  const code = `return (await fetch("${mock.url}/slow")).json();`;
+  const route = await createScriptRoute(easel, code, { name: "Slow" });
+  await easel.call("save_test_suite", {
+    targetType: "route",
+    targetId: route.id,
+    name: "Counts one",
+    assertions: [{ target: "body", propertyPath: "n", operator: "eq", expectedValue: "1" }],
+  });
+  const page = await openRelease(t, "Slow");
+  await button(page, "Commit and promote").click();
+  await page.getByText("Checking the gates and running the tests").waitFor();
+  await resultOf(page).getByText("v1 is being tested.").waitFor();
+
+  (await mock.arrival("/slow")).release({ n: 2 });
+  await resultOf(page).getByText("Production is as it was.").waitFor();
+  await shows(resultOf(page).getByRole("listitem"), /failed\s*Tests.*Counts one/);
 });
 
 test("a failed gate says why, and leads to what must be promoted first", async (t) => {

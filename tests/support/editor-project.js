@@ -61,3 +61,12 @@ export function assertRefused(field, reason) {
     assert.match(description, reason);
   });
 }
+
+/** The removed and added lines of the diffs on show, each after its sign. */
+export function diffLines(within) {
+  return within
+    .locator("del, ins")
+    .evaluateAll((lines) =>
+      lines.map(({ tagName, textContent }) => `${tagName === "DEL" ? "-" : "+"} ${textContent}`),
+    );
+}

@@ -43,17 +43,20 @@ export function useAction<Result>(name: string): UseMutationResult<Result, ApiEr
 }
 
 const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs|get_trigger|list_triggers)$/;
+const DRAFT_READERS =
+  /^(get_canvas|diff_versions|list_revisions|list_audit|get_system_logs|(get|list)_(route|workflow|flow|custom_block)s?)$/;
 const ANY_READER = /./;
 
 /** The tools whose answers each kind of event may change. */
 const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
   connected: ANY_READER,
   change: ANY_READER,
-  canvas: /^(list_revisions|get_system_logs|(get|list)_(route|workflow|flow|custom_block)s?)$/,
+  canvas: DRAFT_READERS,
   run: RUN_READERS,
   step: /^get_run$/,
   recording: /^(list_recordings|run_history|get_system_logs)$/,
-  approval: /^(list_approvals|get_deployment|get_run)$/,
+  test: /^(list_test_suites|get_test_runs)$/,
+  approval: /^(list_approvals|list_audit|get_deployment|get_run)$/,
 };
 
 const outdated = new Set<RegExp>();

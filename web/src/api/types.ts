@@ -11,6 +11,14 @@ export interface Target {
   id: string;
 }
 
+/** What has versions. A middleware has them too, but no canvas. */
+export type ItemKind = Kind | "middleware";
+
+export interface ItemRef {
+  kind: ItemKind;
+  id: string;
+}
+
 export interface Named {
   id: string;
   name: string;

@@ -4,11 +4,12 @@ import { Rocket, UserCheck } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 
-import { canvasPathOf, titleOf as nameOf } from "../model/naming";
+import { itemPathOf, titleOf as nameOf } from "../model/naming";
 import { Badge, lookOf } from "../ui/badge";
 import { Time } from "../ui/time";
-import { type Approval, titleOf, verdictOf } from "./approval";
+import { type Approval, isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
 import { DecisionForm } from "./decision-form";
+import { Evidence } from "./evidence";
 
 export function Verdict({ approval }: { approval: Approval }): ReactNode {
   const { status, decidedAt, comment } = approval;
@@ -37,7 +38,7 @@ export function Verdict({ approval }: { approval: Approval }): ReactNode {
 function Settled({ approval }: { approval: Approval }): ReactNode {
   return (
     <div className="approval-form">
-      <p className="approval-message">{approval.message}</p>
+      {!isPromotion(approval) && <p className="approval-message">{approval.message}</p>}
       {approval.text && (
         <div className="field">
           <h3>Approved with this text instead</h3>
@@ -64,7 +65,7 @@ function Origin({ approval }: { approval: Approval }): ReactNode {
     <>
       {target?.id && (
         <>
-          <Link href={canvasPathOf({ kind: target.kind, id: target.id })}>{nameOf(target)}</Link>
+          <Link href={itemPathOf({ kind: target.kind, id: target.id })}>{nameOf(target)}</Link>
           {" · "}
         </>
       )}
@@ -73,7 +74,36 @@ function Origin({ approval }: { approval: Approval }): ReactNode {
   );
 }
 
-export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+function Proposal({
+  promotion,
+  isFolded,
+}: {
+  promotion: Promotion;
+  isFolded?: boolean;
+}): ReactNode {
+  const evidence = <Evidence promotion={promotion} />;
+  return (
+    <>
+      <p className="approval-message">{promotion.release.summary}</p>
+      {isFolded ? (
+        <details className="evidence-fold">
+          <summary>What it showed</summary>
+          {evidence}
+        </details>
+      ) : (
+        evidence
+      )}
+    </>
+  );
+}
+
+interface ApprovalCardProps {
+  approval: Approval;
+  /** Puts a promotion's evidence behind a click. */
+  isFolded?: boolean;
+}
+
+export function ApprovalCard({ approval, isFolded }: ApprovalCardProps): ReactNode {
   const { kind, env, createdAt, status } = approval;
   const titleId = useId();
   return (
@@ -90,6 +120,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
         </div>
         {env === "production" && <Badge tone="info">Production</Badge>}
       </header>
+      {isPromotion(approval) && <Proposal promotion={approval} isFolded={isFolded} />}
       {status === "pending" ? (
         <DecisionForm approval={approval} />
       ) : (

@@ -1,4 +1,6 @@
-import type { Environment, Target } from "../api/types";
+import type { Environment, ItemKind } from "../api/types";
+import type { Change } from "../diff/change";
+import type { DeploymentGate } from "./deployment-gates";
 
 /** A gate's question, or a change to production that an agent has asked for. */
 export interface Approval {
@@ -10,8 +12,8 @@ export interface Approval {
   createdAt: string;
   deadline: string;
   runId?: string;
-  /** What a gate's run runs, or with an `id` the canvas that a change concerns. */
-  target?: Pick<Target, "kind"> & { id?: string; name: string };
+  /** What a gate's run runs, or with an `id` the item that a change concerns. */
+  target?: { kind: ItemKind; id?: string; name: string };
   key?: string;
   env?: Environment;
   editable?: boolean;
@@ -23,7 +25,50 @@ export interface Approval {
   text?: string;
 }
 
-export function titleOf({ kind, target }: Approval): string {
+interface VersionMark {
+  versionId: string;
+  versionNumber: number;
+}
+
+export interface PendingMigration {
+  integration: string;
+  name: string;
+  sql: string;
+}
+
+export interface SuiteChange {
+  testSuiteId: string;
+  name: string;
+  targetName: string;
+  change: "added" | "changed" | "deleted";
+  by: string;
+  diff: Change[];
+}
+
+/** The approval of a promotion or a rollback. Its message says the same as the rest, in words. */
+export interface Promotion extends Approval {
+  release: {
+    action: "promote" | "rollback";
+    summary: string;
+    from: VersionMark | null;
+    to: VersionMark;
+  };
+  diff: Change[];
+  gates: DeploymentGate[];
+  migrations: PendingMigration[];
+  suites: SuiteChange[];
+}
+
+export function isPromotion(approval: Approval): approval is Promotion {
+  return "release" in approval;
+}
+
+export function titleOf(approval: Approval): string {
+  if (isPromotion(approval)) {
+    const { action, to } = approval.release;
+    return `${action === "rollback" ? "Roll back to" : "Promote"} v${to.versionNumber}`;
+  }
+  const { kind, target } = approval;
   return kind === "change" ? "Change to production" : (target?.name ?? "Gate");
 }
 

@@ -4,13 +4,13 @@ import { type ReactNode, useState } from "react";
 import { useHasRole } from "../api/me";
 import { Button } from "../ui/button";
 import { Field } from "../ui/field";
-import type { Approval } from "./approval";
+import { type Approval, isPromotion } from "./approval";
 import { Deadline } from "./deadline";
 import { type Decision, useDecision } from "./use-decision";
 
 const COMMENT_LENGTH_MAX = 2000;
 
-/** The whole text of a pending approval, and the means to answer it. */
+/** The means to answer a pending approval, under its whole text. A promotion's card has more. */
 export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
   const mayDecide = useHasRole("admin");
   const { mutate, isPending } = useDecision(approval.id);
@@ -42,7 +42,7 @@ export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
           )}
         </Field>
       ) : (
-        <p className="approval-message">{approval.message}</p>
+        !isPromotion(approval) && <p className="approval-message">{approval.message}</p>
       )}
       {comment !== null && (
         <Field label="Comment">

@@ -40,7 +40,7 @@ export function History(): ReactNode {
                 </Empty>
               )}
               {settled.map((approval) => (
-                <ApprovalCard key={approval.id} approval={approval} />
+                <ApprovalCard key={approval.id} approval={approval} isFolded />
               ))}
               <Pager
                 page={filter.page}

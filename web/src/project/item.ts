@@ -1,19 +1,20 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { Globe, type LucideIcon, Network, Puzzle, Workflow } from "lucide-react";
+import { Globe, Layers, type LucideIcon, Network, Puzzle, Workflow } from "lucide-react";
 
 import type { ApiError } from "../api/client";
 import { useTool } from "../api/queries";
-import type { Kind, Target } from "../api/types";
+import type { ItemKind, ItemRef, Kind } from "../api/types";
+import { idArgumentOf } from "../model/naming";
 
 export interface VersionState {
   headVersionNumber: number | null;
   prodVersionNumber: number | null;
   uncommitted: boolean;
-  /** Whether production runs it. A custom block has no such switch. */
+  /** Whether production runs it. A custom block or a middleware has no such switch. */
   active?: boolean;
 }
 
-/** A route, a workflow, a flow or a custom block. */
+/** A route, a workflow, a flow, a custom block or a middleware. */
 export interface Item extends VersionState {
   id: string;
   projectId: string;
@@ -25,39 +26,52 @@ export interface Item extends VersionState {
   path?: string;
   /** Of a custom block, whose name is its block type. */
   label?: string;
+  usage?: keyof typeof USAGES;
+  /** Of a middleware in a list. */
+  blocks?: string[];
+  routeCount?: number;
 }
 
-export const KIND_TITLES: Record<Kind, string> = {
+/** Where a custom block may be used. */
+export const USAGES = {
+  flow: "On a canvas",
+  middleware: "In a middleware",
+  test: "In a test suite",
+};
+
+export const KIND_TITLES: Record<ItemKind, string> = {
   route: "Route",
   workflow: "Workflow",
   flow: "Flow",
   custom_block: "Custom block",
+  middleware: "Middleware",
 };
 
-export const KIND_ICONS: Record<Kind, LucideIcon> = {
+export const KIND_ICONS: Record<ItemKind, LucideIcon> = {
   route: Globe,
   workflow: Workflow,
   flow: Network,
   custom_block: Puzzle,
+  middleware: Layers,
 };
 
-export function isKind(text: string | undefined): text is Kind {
+export function isItemKind(text: string | undefined): text is ItemKind {
   return text !== undefined && Object.hasOwn(KIND_TITLES, text);
 }
 
-export function nounOf(kind: Kind): string {
+/** Whether it names a kind of canvas. */
+export function isKind(text: string | undefined): text is Kind {
+  return isItemKind(text) && text !== "middleware";
+}
+
+export function nounOf(kind: ItemKind): string {
   return KIND_TITLES[kind].toLowerCase();
 }
 
-export function listPathOf(kind: Kind): string {
+export function listPathOf(kind: ItemKind): string {
   return `/${kind.replace("_", "-")}s`;
 }
 
-/** Names an item to the tools that get, save and delete its kind. */
-export function idArgumentOf({ kind, id }: Target): Record<string, string> {
-  return { [kind === "custom_block" ? "customBlockId" : `${kind}Id`]: id };
-}
-
-export function useItem(target: Target): UseQueryResult<Item, ApiError> {
+export function useItem(target: ItemRef): UseQueryResult<Item, ApiError> {
   return useTool<Item>(`get_${target.kind}`, idArgumentOf(target));
 }

@@ -1,21 +1,34 @@
 import "./release/release.css";
 
 import { useMutation } from "@tanstack/react-query";
+import { GitCompare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { callTool } from "../api/client";
 import { useHasRole } from "../api/me";
 import { queries, useTool } from "../api/queries";
-import type { Target } from "../api/types";
+import type { ItemRef } from "../api/types";
 import { titleOf } from "../model/naming";
+import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Switch } from "../ui/field";
-import { Loaded, Loading, Notice } from "../ui/states";
+import { Loaded, Notice } from "../ui/states";
 import { type Item, useItem } from "./item";
+import { useDialog } from "./list/use-dialog";
 import { CommitForm } from "./release/commit-form";
+import { CompareDialog, type Comparison } from "./release/compare-dialog";
 import { type Deployment, DeploymentResult } from "./release/deployment";
 import { Production, switchOn } from "./release/production";
-import { ConfirmDeployment, isRollback, type Version, Versions } from "./release/versions";
+import { isAheadOfProduction } from "./release/state-badge";
+import {
+  ConfirmCheckout,
+  ConfirmDeployment,
+  isRollback,
+  type Version,
+  Versions,
+} from "./release/versions";
+
+const PRODUCTION_TO_DRAFT: Comparison = { from: "production", to: "working" };
 
 function summaryOf({
   uncommitted,
@@ -28,14 +41,14 @@ function summaryOf({
 }
 
 interface ReleaseProps {
-  target: Target;
+  target: ItemRef;
   item: Item;
   versions: Version[];
 }
 
 function Release({ target, item, versions }: ReleaseProps): ReactNode {
   const mayChange = useHasRole("creator");
-  const [asked, setAsked] = useState<Version | null>(null);
+  const [dialog, open] = useDialog();
   const [switchesOn, setSwitchesOn] = useState(true);
   const liveNumber = item.prodVersionNumber;
   const live = versions.find((version) => version.isProd);
@@ -55,9 +68,37 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
     },
   });
 
+  const compare = (opening: Comparison): void =>
+    open((close) => <CompareDialog item={target} opening={opening} onClose={close} />);
+  const askToCheckOut = (version: Version): void =>
+    open((close) => (
+      <ConfirmCheckout
+        target={target}
+        version={version}
+        hasUncommitted={item.uncommitted}
+        onClose={close}
+      />
+    ));
+  const askToDeploy = (version: Version): void =>
+    open((close) => (
+      <ConfirmDeployment
+        version={version}
+        liveNumber={liveNumber}
+        onConfirm={deploying.mutate}
+        onClose={close}
+      />
+    ));
+
   return (
     <>
-      <p className="muted">{summaryOf(item)}</p>
+      <div className="row">
+        <p className="grow muted">{summaryOf(item)}</p>
+        {live && isAheadOfProduction(item) && (
+          <Button icon={GitCompare} onClick={() => compare(PRODUCTION_TO_DRAFT)}>
+            Show changes
+          </Button>
+        )}
+      </div>
       {mayChange && item.uncommitted && (
         <CommitForm
           target={target}
@@ -68,35 +109,34 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
       {startsOff && (
         <Switch label="Switch it on once promoted" checked={switchesOn} onChange={setSwitchesOn} />
       )}
-      {deploying.isPending && <Loading />}
+      {deploying.isPending && (
+        <Notice tone="info">Checking the gates and running the tests…</Notice>
+      )}
       {deploying.error && <Notice tone="bad">{deploying.error.message}</Notice>}
       {deploying.data && <DeploymentResult started={deploying.data} />}
       {live && <Production target={target} item={item} live={live} />}
       {versions.length > 0 && (
         <Versions
           versions={versions}
-          liveNumber={liveNumber}
-          onDeploy={mayChange ? setAsked : undefined}
+          item={item}
+          onCompare={({ isProd, versionId }) =>
+            compare(isProd ? PRODUCTION_TO_DRAFT : { from: "production", to: versionId })
+          }
+          onCheckOut={askToCheckOut}
+          onDeploy={askToDeploy}
         />
       )}
-      {asked && (
-        <ConfirmDeployment
-          version={asked}
-          liveNumber={liveNumber}
-          onConfirm={deploying.mutate}
-          onClose={() => setAsked(null)}
-        />
-      )}
+      {dialog}
     </>
   );
 }
 
 interface ReleaseDialogProps {
-  target: Target;
+  target: ItemRef;
   onClose: () => void;
 }
 
-/** Commits, promotes and rolls back. */
+/** Commits, compares, checks out, promotes and rolls back. */
 export function ReleaseDialog({ target, onClose }: ReleaseDialogProps): ReactNode {
   const item = useItem(target);
   const history = useTool<{ versions: Version[] }>("list_versions", target);

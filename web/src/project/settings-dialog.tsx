@@ -3,18 +3,20 @@ import type { ReactNode } from "react";
 import type { JsonObject } from "../api/json";
 import { useHasRole } from "../api/me";
 import { useTool } from "../api/queries";
-import type { Kind, Target } from "../api/types";
+import type { ItemRef, Kind } from "../api/types";
+import { idArgumentOf } from "../model/naming";
 import { change } from "./change";
 import { TextField } from "./form/fields";
 import { FormDialog } from "./form/form-dialog";
 import { LoadingDialog } from "./form/loading-dialog";
-import { idArgumentOf, KIND_TITLES } from "./item";
+import { KIND_TITLES } from "./item";
 import { EnvironmentFields } from "./settings/environment-fields";
 import { ITEM_BLAME, LimitFields, NamingFields } from "./settings/general-fields";
 import { InputFields } from "./settings/input-fields";
+import { RouteMiddlewares, withLinksAsIds } from "./settings/middleware-fields";
 import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./settings/route-fields";
 
-function tabsOf(kind: Kind): Record<string, ReactNode> {
+function tabsOf(kind: Kind, item: JsonObject): Record<string, ReactNode> {
   const naming = <NamingFields kind={kind} isNew={false} />;
   if (kind === "custom_block") {
     return {
@@ -24,7 +26,7 @@ function tabsOf(kind: Kind): Record<string, ReactNode> {
           <TextField name="docs" label="Notes on using it" rows={5} />
         </>
       ),
-      Parameters: <InputFields />,
+      ...(item.usage !== "middleware" && { Parameters: <InputFields /> }),
     };
   }
   return {
@@ -39,13 +41,14 @@ function tabsOf(kind: Kind): Record<string, ReactNode> {
       "Query and path": <ParameterFields />,
       Responses: <ResponseFields />,
       CORS: <CorsFields />,
+      Middlewares: <RouteMiddlewares />,
     }),
     Environments: <EnvironmentFields kind={kind} />,
   };
 }
 
 interface SettingsDialogProps {
-  target: Target;
+  target: ItemRef;
   onClose: () => void;
 }
 
@@ -58,15 +61,17 @@ export function SettingsDialog({ target, onClose }: SettingsDialogProps): ReactN
     <FormDialog
       title={`${KIND_TITLES[kind]} settings`}
       action="Save"
-      stored={item.data}
+      stored={withLinksAsIds(kind, item.data)}
       blame={ITEM_BLAME}
       isWide={kind === "route" || kind === "custom_block"}
       isReadOnly={!mayChange}
-      tabs={tabsOf(kind)}
+      tabs={kind === "middleware" ? undefined : tabsOf(kind, item.data)}
       onSubmit={({ changes }) =>
         change(`save_${kind}`, { ...idArgumentOf(target), ...changes }, "Saved the settings.")
       }
       onClose={onClose}
-    />
+    >
+      {kind === "middleware" && <NamingFields kind={kind} isNew={false} />}
+    </FormDialog>
   );
 }

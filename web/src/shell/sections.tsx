@@ -1,7 +1,9 @@
 import {
   Activity,
+  ClipboardList,
   Clock,
   Database,
+  FlaskConical,
   FolderOpen,
   House,
   Inbox,
@@ -13,9 +15,10 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 
-import type { Kind, Role } from "../api/types";
+import type { ItemKind, Role } from "../api/types";
 import { ApprovalsScreen } from "../approvals/approvals-screen";
 import { AppConfigScreen } from "../project/app-config/app-config-screen";
+import { AuditScreen } from "../project/audit/audit-screen";
 import { HomeScreen } from "../project/home/home-screen";
 import { IntegrationsScreen } from "../project/integrations/integrations-screen";
 import { isKind, KIND_ICONS, KIND_TITLES, listPathOf } from "../project/item";
@@ -26,6 +29,7 @@ import { ProjectsScreen } from "../project/projects/projects-screen";
 import { TokensScreen } from "../project/tokens/tokens-screen";
 import { TriggersScreen } from "../project/triggers/triggers-screen";
 import { RunsScreen } from "../runs/runs-screen";
+import { TestsScreen } from "../testing/tests-screen";
 
 /** An entry of the navigation, and the screen that it leads to. */
 export interface Section {
@@ -47,7 +51,7 @@ function section(
   return { path, title, icon, screen, role };
 }
 
-function sectionOf(kind: Kind): Section {
+function sectionOf(kind: ItemKind): Section {
   return section(
     listPathOf(kind),
     `${KIND_TITLES[kind]}s`,
@@ -72,7 +76,9 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
       sectionOf("workflow"),
       sectionOf("flow"),
       sectionOf("custom_block"),
+      sectionOf("middleware"),
       section("/triggers", "Triggers", Clock, <TriggersScreen />),
+      section("/tests", "Tests", FlaskConical, <TestsScreen />, "creator"),
     ],
   },
   {
@@ -87,6 +93,7 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
     title: "Manage",
     sections: [
       section("/logs", "Logs", ScrollText, <LogsScreen />),
+      section("/audit", "Audit log", ClipboardList, <AuditScreen />),
       section("/tokens", "Tokens", KeyRound, <TokensScreen />, "admin"),
       section("/projects", "Projects", FolderOpen, <ProjectsScreen />),
     ],

@@ -1,24 +1,26 @@
-import { Activity, Rocket, Settings } from "lucide-react";
+import { Activity, ClipboardList, Rocket, Settings } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 
 import { useHasRole } from "../../api/me";
-import type { Kind } from "../../api/types";
-import { canvasPathOf, titleOf } from "../../model/naming";
+import type { ItemKind } from "../../api/types";
+import { idArgumentOf, itemPathOf, titleOf } from "../../model/naming";
+import { counted } from "../../ui/counted";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
-import { idArgumentOf, type Item, KIND_ICONS, KIND_TITLES, nounOf } from "../item";
+import { type Item, KIND_ICONS, KIND_TITLES, nounOf, USAGES } from "../item";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
+import { useQueryValue } from "../list/use-query-value";
 import { ReleaseDialog } from "../release-dialog";
 import { StateBadge } from "../release/state-badge";
 import { SettingsDialog } from "../settings-dialog";
 import { NewItemDialog } from "./new-item-dialog";
 
-const WORDS: Record<Kind, { about: string; empty: string }> = {
+const WORDS: Record<ItemKind, { about: string; empty: string }> = {
   route: {
     about: "Canvases that answer HTTP requests.",
     empty: "A route is a method, a path and a canvas that makes the reply.",
@@ -34,6 +36,10 @@ const WORDS: Record<Kind, { about: string; empty: string }> = {
   custom_block: {
     about: "Canvases that other canvases use as one block.",
     empty: "Draw something once, give it parameters, and find it in every palette.",
+  },
+  middleware: {
+    about: "Custom blocks that run before or after routes.",
+    empty: "Check a log-in or limit a rate once, then choose it in each route's settings.",
   },
 };
 
@@ -52,24 +58,43 @@ const ADDRESS: Column<Item> = {
   ),
 };
 
-function columnsOf(kind: Kind): Column<Item>[] {
+const OWN_COLUMNS: Partial<Record<ItemKind, Column<Item>[]>> = {
+  route: [ADDRESS],
+  custom_block: [{ title: "Used", isNarrow: true, cell: ({ usage }) => usage && USAGES[usage] }],
+  middleware: [
+    { title: "Blocks", cell: ({ blocks }) => blocks?.map((name) => titleOf({ name })).join(" → ") },
+    {
+      title: "Used by",
+      isNarrow: true,
+      cell: ({ routeCount = 0 }) => counted(routeCount, "route"),
+    },
+  ],
+};
+
+/** The others run only as a part of something else. */
+function runsByItself(kind: ItemKind): boolean {
+  return kind !== "custom_block" && kind !== "middleware";
+}
+
+function columnsOf(kind: ItemKind): Column<Item>[] {
   const name = (item: Item): ReactNode => (
     <>
-      <Link href={canvasPathOf({ kind, id: item.id })}>{titleOf(item)}</Link>
+      <Link href={itemPathOf({ kind, id: item.id })}>{titleOf(item)}</Link>
       {item.description && <p className="listing-about">{item.description}</p>}
     </>
   );
   return [
     { title: "Name", cell: name },
-    ...(kind === "route" ? [ADDRESS] : []),
+    ...(OWN_COLUMNS[kind] ?? []),
     { title: "Release", isNarrow: true, cell: (item) => <StateBadge state={item} /> },
-    ...(kind === "custom_block" ? [] : switchColumns(`save_${kind}`, `${kind}Id`)),
+    ...(runsByItself(kind) ? switchColumns(`save_${kind}`, `${kind}Id`) : []),
   ];
 }
 
-export function ItemsScreen({ kind }: { kind: Kind }): ReactNode {
+export function ItemsScreen({ kind }: { kind: ItemKind }): ReactNode {
   const [, navigate] = useLocation();
   const [dialog, open] = useDialog();
+  const [openId, setOpenId] = useQueryValue("open");
   const creating = useCreating(nounOf(kind));
   const mayChange = useHasRole("creator");
 
@@ -87,16 +112,22 @@ export function ItemsScreen({ kind }: { kind: Kind }): ReactNode {
         onChoose: () => open((close) => <ReleaseDialog target={target} onClose={close} />),
       },
     ];
-    if (kind !== "custom_block") {
+    if (runsByItself(kind)) {
       const onChoose = (): void => navigate(`/runs?${new URLSearchParams(target)}`);
       commands.push({ label: "Runs", icon: Activity, onChoose });
     }
+    commands.push({
+      label: "Audit log",
+      icon: ClipboardList,
+      onChoose: () => navigate(`/audit?targetId=${item.id}`),
+    });
+    const lost = kind === "middleware" ? "Its blocks stay. It" : "Its canvas";
     const live = item.prodVersionNumber
       ? ` Production loses v${item.prodVersionNumber} at once.`
       : "";
     const deletion = deleteCommand(open, {
       name: titleOf(item),
-      consequence: `Its canvas and all its versions go for good.${live}`,
+      consequence: `${lost} and all its versions go for good.${live}`,
       tool: `delete_${kind}`,
       args: idArgumentOf(target),
     });
@@ -111,11 +142,12 @@ export function ItemsScreen({ kind }: { kind: Kind }): ReactNode {
         noun={`${nounOf(kind)}s`}
         columns={columnsOf(kind)}
         nameOf={titleOf}
-        textOf={kind === "custom_block" ? (item) => `${item.label} ${item.name}` : undefined}
+        textOf={runsByItself(kind) ? undefined : (item) => `${titleOf(item)} ${item.name}`}
         commandsOf={commandsOf}
         empty={{ icon: KIND_ICONS[kind], text: WORDS[kind].empty, action: creating.firstButton }}
       />
       {creating.isOpen && <NewItemDialog kind={kind} onClose={creating.close} />}
+      {openId && <SettingsDialog target={{ kind, id: openId }} onClose={() => setOpenId("")} />}
       {dialog}
     </Page>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 
 import { isObject, type JsonObject } from "../../api/json";
-import type { Kind } from "../../api/types";
+import type { ItemKind } from "../../api/types";
 import { readFlowFile } from "../../model/flow-file";
 import { canvasPathOf } from "../../model/naming";
 import { Field } from "../../ui/field";
@@ -13,11 +13,12 @@ import { TEXT } from "../form/spellings";
 import { nounOf } from "../item";
 import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
 
-const BLANKS: Record<Kind, JsonObject> = {
+const BLANKS: Record<ItemKind, JsonObject> = {
   route: { name: "", method: "GET", path: "/" },
   workflow: { name: "" },
   flow: { name: "" },
-  custom_block: { name: "" },
+  custom_block: { name: "", usage: "flow" },
+  middleware: { name: "" },
 };
 
 function FlowFileField(): ReactNode {
@@ -52,8 +53,14 @@ function FlowFileField(): ReactNode {
   );
 }
 
-/** Makes an item, and opens its canvas. */
-export function NewItemDialog({ kind, onClose }: { kind: Kind; onClose: () => void }): ReactNode {
+/** Makes an item, and opens its canvas if it has one. */
+export function NewItemDialog({
+  kind,
+  onClose,
+}: {
+  kind: ItemKind;
+  onClose: () => void;
+}): ReactNode {
   const [, navigate] = useLocation();
 
   async function create({ values }: Draft): Promise<void> {
@@ -65,7 +72,7 @@ export function NewItemDialog({ kind, onClose }: { kind: Kind; onClose: () => vo
     );
     // First, so that Back leads to the list and not to this form.
     onClose();
-    if (created) navigate(canvasPathOf({ kind, id: created.id }));
+    if (created && kind !== "middleware") navigate(canvasPathOf({ kind, id: created.id }));
   }
 
   return (

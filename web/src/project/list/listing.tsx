@@ -29,6 +29,7 @@ interface ListingProps<Row> {
   /** For a tool that takes no `search`: the text in which a row is searched here. */
   textOf?: (row: Row) => string;
   commandsOf?: (row: Row) => MenuItem[];
+  hasSearch?: boolean;
   /** More controls beside the search. */
   filters?: ReactNode;
   empty: { icon: LucideIcon; title?: string; text: string; action?: ReactNode };
@@ -81,7 +82,7 @@ function Table<Row>(props: ListingProps<Row> & { rows: Row[] }): ReactNode {
 
 /** What a tool lists, with a search, pages and a menu for each row. */
 export function Listing<Row>(props: ListingProps<Row>): ReactNode {
-  const { tool, noun, textOf, filters, empty } = props;
+  const { tool, noun, textOf, hasSearch = true, filters, empty } = props;
   const projectId = useSession((session) => session.projectId);
   const [search, setSearch] = useQueryValue("search");
   const [pageText, setPage] = useQueryValue("page");
@@ -128,17 +129,19 @@ export function Listing<Row>(props: ListingProps<Row>): ReactNode {
   return (
     <>
       <div className="listing-filters">
-        <span className="listing-search">
-          <Search />
-          <input
-            className="input"
-            type="search"
-            aria-label={`Search ${noun}`}
-            placeholder={`Search ${noun}`}
-            value={search}
-            onChange={(event) => setSearch(event.target.value)}
-          />
-        </span>
+        {hasSearch && (
+          <span className="listing-search">
+            <Search />
+            <input
+              className="input"
+              type="search"
+              aria-label={`Search ${noun}`}
+              placeholder={`Search ${noun}`}
+              value={search}
+              onChange={(event) => setSearch(event.target.value)}
+            />
+          </span>
+        )}
         {filters}
       </div>
       <Loaded query={query}>{show}</Loaded>

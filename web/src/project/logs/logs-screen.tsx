@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 
 import type { JsonObject } from "../../api/json";
-import type { Kind } from "../../api/types";
+import type { ItemKind } from "../../api/types";
 import { ValueView } from "../../code/value-view";
-import { canvasPathOf, titleOf } from "../../model/naming";
+import { itemPathOf, titleOf } from "../../model/naming";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
 import { Options } from "../../ui/options";
@@ -32,11 +32,19 @@ const FILTERS = {
     label: "Level",
     choices: { "": "All levels", error: "Errors", warn: "Warnings", info: "Info" },
   },
-  type: { label: "Kind", choices: { "": "All kinds", runtime: "Failed runs", compile: "Checks" } },
+  type: {
+    label: "Kind",
+    choices: {
+      "": "All kinds",
+      runtime: "Failed runs",
+      compile: "Checks",
+      ephemeral: "Scratch runs",
+    },
+  },
 };
 
 export interface LogEntry {
-  resourceType: Kind;
+  resourceType: ItemKind | "ephemeral";
   resourceId: string;
   resourceName?: string | null;
   level: keyof typeof LEVELS;
@@ -66,8 +74,9 @@ function Level({ level }: LogEntry): ReactNode {
 }
 
 function Source({ resourceType: kind, resourceId: id, resourceName: name }: LogEntry): ReactNode {
+  if (kind === "ephemeral") return <span className="muted">Scratch run</span>;
   if (!name) return <span className="muted">{KIND_TITLES[kind]}</span>;
-  return <Link href={canvasPathOf({ kind, id })}>{titleOf({ name })}</Link>;
+  return <Link href={itemPathOf({ kind, id })}>{titleOf({ name })}</Link>;
 }
 
 function EntryDialog({ entry, onClose }: { entry: LogEntry; onClose: () => void }): ReactNode {
@@ -119,7 +128,7 @@ export function LogsScreen(): ReactNode {
   return (
     <Page
       title="Logs"
-      about={`The newest ${ENTRIES_MAX} failed runs and checks of drafts. Search for the id in a 500 reply.`}
+      about={`The newest ${ENTRIES_MAX} failed runs, checks of drafts and scratch runs. Search for the id in a 500 reply.`}
     >
       <Listing<LogEntry>
         tool="get_system_logs"

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Rocket } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 
-import type { Target } from "../../api/types";
+import type { ItemRef } from "../../api/types";
 import { Button } from "../../ui/button";
 import { Field } from "../../ui/field";
 import { change } from "../change";
@@ -10,7 +10,7 @@ import { problemsIn } from "../form/refusal";
 import type { Version } from "./versions";
 
 interface CommitFormProps {
-  target: Target;
+  target: ItemRef;
   nextNumber: number;
   onPromote: (version: Version) => void;
 }

@@ -1,72 +1,52 @@
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
-import { Link } from "wouter";
 
-import { useTool } from "../../api/queries";
-import type { Kind } from "../../api/types";
-import { canvasPathOf } from "../../model/naming";
-import { lookOf, Status } from "../../ui/badge";
+import { callTool } from "../../api/client";
+import { type DeploymentGate, DeploymentGates } from "../../approvals/deployment-gates";
+import { lookOf } from "../../ui/badge";
 
-interface Gate {
-  gate: string;
-  status: string;
-  message: string;
-  items?: string[];
-  refs?: { kind: Kind; id: string | null; name: string }[];
-}
+/** No event tells that a deployment has failed its tests. */
+const PENDING_POLL_MS = 1000;
 
 export interface Deployment {
   deploymentId: string;
   status: string;
   versionNumber: number;
-  gates: Gate[];
+  gates: DeploymentGate[];
+  /** There once it has passed its tests and an admin has been asked. */
+  approvalId?: string;
   reason?: string;
 }
-
-const GATE_TITLES: Record<string, string> = {
-  compile: "Canvas",
-  values: "Values",
-  path: "Path",
-  custom_blocks: "Custom blocks",
-  migrations: "Migrations",
-};
 
 const OUTCOMES: Record<string, string> = {
   live: "is promoted.",
   failed: "was not promoted. Production is as it was.",
   awaiting_approval: "waits for an admin's approval.",
-  pending: "goes live once its migrations have run.",
   rejected: "was not promoted.",
 };
 
-function GateLine({ gate, status, message, items = [], refs = [] }: Gate): ReactNode {
-  return (
-    <li>
-      <span>
-        <Status status={status} />
-      </span>
-      <strong>{GATE_TITLES[gate] ?? gate}</strong>
-      <div className="muted">
-        {message}
-        {items.map((item) => !message.includes(item) && <p key={item}>{item}</p>)}
-        {refs.map(
-          ({ kind, id, name }) =>
-            id && (
-              <p key={id}>
-                <Link href={canvasPathOf({ kind, id })}>Open {name}</Link>
-              </p>
-            ),
-        )}
-      </div>
-    </li>
-  );
+function outcomeOf({ status, approvalId }: Deployment): string {
+  if (status !== "pending") return OUTCOMES[status] ?? status;
+  return approvalId
+    ? "goes live once its migrations have run."
+    : "is being tested. That goes on if you close this.";
 }
 
-/** How a promotion went, gate by gate. It follows one that waits for approval. */
+function useProgress(started: Deployment): Deployment {
+  const { deploymentId, status } = started;
+  const { data } = useQuery({
+    queryKey: ["get_deployment", deploymentId],
+    queryFn: () => callTool<Deployment>("get_deployment", { deploymentId }),
+    enabled: status === "pending" || status === "awaiting_approval",
+    refetchInterval: ({ state }) => state.data?.status === "pending" && PENDING_POLL_MS,
+  });
+  return data ?? started;
+}
+
+/** How a promotion went, gate by gate. It follows one that waits for its tests or for approval. */
 export function DeploymentResult({ started }: { started: Deployment }): ReactNode {
-  const { deploymentId } = started;
-  const enabled = started.status === "awaiting_approval";
-  const deployment = useTool<Deployment>("get_deployment", { deploymentId }, { enabled }).data;
-  const { status, versionNumber, gates, reason } = deployment ?? started;
+  const deployment = useProgress(started);
+  const { deploymentId, status, versionNumber, gates, reason } = deployment;
   const { tone, icon: Icon } = lookOf(status);
 
   // The button that started it may be gone by now.
@@ -77,11 +57,9 @@ export function DeploymentResult({ started }: { started: Deployment }): ReactNod
     <section ref={section} className="deployment" aria-label="Result" tabIndex={-1}>
       <p className={`row tone-${tone}`} role="status">
         <Icon />
-        {`v${versionNumber} ${OUTCOMES[status] ?? status} ${reason ?? ""}`.trim()}
+        {`v${versionNumber} ${outcomeOf(deployment)} ${reason ?? ""}`.trim()}
       </p>
-      <ul aria-label="Gates">
-        {gates.map((gate) => gate.status !== "skipped" && <GateLine key={gate.gate} {...gate} />)}
-      </ul>
+      <DeploymentGates gates={gates} />
     </section>
   );
 }

@@ -3,22 +3,23 @@ import type { ReactNode } from "react";
 
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
-import type { Target } from "../../api/types";
+import type { ItemRef } from "../../api/types";
+import { idArgumentOf } from "../../model/naming";
 import { Button } from "../../ui/button";
 import { Copyable } from "../../ui/copyable";
 import { Notice } from "../../ui/states";
 import { change } from "../change";
 import { useInstance } from "../instance";
-import { idArgumentOf, type Item } from "../item";
+import type { Item } from "../item";
 import { useProject } from "../projects/projects";
 import type { Version } from "./versions";
 
-export function switchOn(target: Target): Promise<unknown> {
+export function switchOn(target: ItemRef): Promise<unknown> {
   return change(`save_${target.kind}`, { ...idArgumentOf(target), active: true });
 }
 
 /** The draft's path may be another by now, so this reads the version's. */
-function LiveAddress({ target, live }: { target: Target; live: Version }): ReactNode {
+function LiveAddress({ target, live }: { target: ItemRef; live: Version }): ReactNode {
   const args = { ...target, versionId: live.versionId, compact: true };
   const version = useTool<{ settings: { method: string; path: string } }>("get_version", args).data;
   const origin = useInstance()?.routesUrl.replace(/\/$/, "");
@@ -36,7 +37,7 @@ function LiveAddress({ target, live }: { target: Target; live: Version }): React
   );
 }
 
-function SwitchedOff({ target }: { target: Target }): ReactNode {
+function SwitchedOff({ target }: { target: ItemRef }): ReactNode {
   const mayChange = useHasRole("creator");
   const switching = useMutation({ mutationFn: () => switchOn(target) });
   const isAsked = switching.data === null;
@@ -58,7 +59,7 @@ function SwitchedOff({ target }: { target: Target }): ReactNode {
 }
 
 interface ProductionProps {
-  target: Target;
+  target: ItemRef;
   item: Item;
   live: Version;
 }

@@ -1,10 +1,14 @@
-import { CircleCheck } from "lucide-react";
+import { CircleCheck, FilePen, GitCompare } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { useHasRole } from "../../api/me";
+import type { ItemRef } from "../../api/types";
 import { Badge } from "../../ui/badge";
-import { Button } from "../../ui/button";
+import { Button, IconButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/confirm-dialog";
 import { Time } from "../../ui/time";
+import { change } from "../change";
+import type { VersionState } from "../item";
 
 export interface Version {
   versionId: string;
@@ -46,19 +50,48 @@ export function ConfirmDeployment(props: ConfirmDeploymentProps): ReactNode {
     >
       {goesBack
         ? `It replaces v${liveNumber} in production. The draft stays, and no migration is undone.`
-        : "If it passes the gates, production runs it, after any pending migrations of its databases."}
+        : "If it passes the gates and its tests, production runs it, after any pending migrations of its databases."}
+    </ConfirmDialog>
+  );
+}
+
+interface ConfirmCheckoutProps {
+  target: ItemRef;
+  version: Version;
+  hasUncommitted: boolean;
+  onClose: () => void;
+}
+
+export function ConfirmCheckout(props: ConfirmCheckoutProps): ReactNode {
+  const { target, version, hasUncommitted, onClose } = props;
+  const { versionId, versionNumber } = version;
+  return (
+    <ConfirmDialog
+      title={`Check out v${versionNumber}?`}
+      action="Check out"
+      look="primary"
+      onConfirm={() =>
+        change("checkout_version", { ...target, versionId }, `The draft is now v${versionNumber}.`)
+      }
+      onClose={onClose}
+    >
+      It becomes the draft, and production stays as it is.
+      {hasUncommitted && " What you have changed is first committed as a new version."}
     </ConfirmDialog>
   );
 }
 
 interface VersionsProps {
   versions: Version[];
-  liveNumber: number | null;
-  /** Absent for someone who may only look. */
-  onDeploy?: (version: Version) => void;
+  item: VersionState;
+  onCompare: (version: Version) => void;
+  onCheckOut: (version: Version) => void;
+  onDeploy: (version: Version) => void;
 }
 
-export function Versions({ versions, liveNumber, onDeploy }: VersionsProps): ReactNode {
+export function Versions(props: VersionsProps): ReactNode {
+  const { versions, item, onCompare, onCheckOut, onDeploy } = props;
+  const mayChange = useHasRole("creator");
   return (
     <ul className="versions" aria-label="Versions">
       {versions.map((version) => (
@@ -76,8 +109,23 @@ export function Versions({ versions, liveNumber, onDeploy }: VersionsProps): Rea
               In production
             </Badge>
           )}
-          {!version.isProd && onDeploy && (
-            <Button onClick={() => onDeploy(version)}>{commandFor(version, liveNumber)}</Button>
+          {!version.isProd && mayChange && (
+            <Button onClick={() => onDeploy(version)}>
+              {commandFor(version, item.prodVersionNumber)}
+            </Button>
+          )}
+          <IconButton
+            label={`Compare v${version.versionNumber}`}
+            icon={GitCompare}
+            onClick={() => onCompare(version)}
+          />
+          {mayChange && (
+            <IconButton
+              label={`Check out v${version.versionNumber}`}
+              icon={FilePen}
+              disabled={version.isHead && !item.uncommitted}
+              onClick={() => onCheckOut(version)}
+            />
           )}
         </li>
       ))}

@@ -2,16 +2,18 @@ import "./general-fields.css";
 
 import type { ReactNode } from "react";
 
-import type { Kind } from "../../api/types";
+import type { ItemKind, Kind } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import type { Blame } from "../form/refusal";
+import { USAGES } from "../item";
+import { MiddlewareBlocks } from "./middleware-fields";
 
 const METHODS = { GET: "GET", POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
 
 export const ITEM_BLAME: Blame = { path: /method and path|is taken by/, name: /already exists/ };
 
 /** What an item needs in order to be made. */
-export function NamingFields({ kind, isNew }: { kind: Kind; isNew: boolean }): ReactNode {
+export function NamingFields({ kind, isNew }: { kind: ItemKind; isNew: boolean }): ReactNode {
   return (
     <>
       {kind === "custom_block" ? (
@@ -24,6 +26,13 @@ export function NamingFields({ kind, isNew }: { kind: Kind; isNew: boolean }): R
             disabled={!isNew}
             help={isNew && "Lower-case letters, digits and _. It cannot be changed later."}
           />
+          <ChoiceField
+            name="usage"
+            label="Used"
+            choices={USAGES}
+            disabled={!isNew}
+            help={isNew && "This cannot be changed either."}
+          />
         </>
       ) : (
         <TextField name="name" label="Name" />
@@ -35,6 +44,7 @@ export function NamingFields({ kind, isNew }: { kind: Kind; isNew: boolean }): R
         </div>
       )}
       <TextField name="description" label="Description" rows={2} />
+      {kind === "middleware" && <MiddlewareBlocks />}
     </>
   );
 }

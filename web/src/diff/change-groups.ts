@@ -1,0 +1,89 @@
+// Sorts a diff for reading: the settings, then block by block, then the wires.
+
+import type { JsonObject } from "../api/json";
+import type { Mark } from "../graph/marks";
+import type { Change } from "./change";
+import { compared, type Line, signed, splitLines, wholeField } from "./lines";
+import { ADDED, CHANGED, REMOVED } from "./looks";
+
+export interface Passage {
+  place?: string;
+  lines: Line[];
+}
+
+export interface ChangeGroup {
+  title: string;
+  /** Of a block. */
+  mark?: Mark;
+  /** Of a block that was added or removed. */
+  type?: string;
+  passages: Passage[];
+}
+
+function fieldsOf(sign: Line["sign"], data: JsonObject): Passage[] {
+  return Object.entries(data)
+    .filter(([, value]) => value !== null && value !== "")
+    .map(([place, value]) => ({ place, lines: wholeField(sign, value) }));
+}
+
+function groupOf(change: Change): ChangeGroup {
+  const ofBlock = (title: string, passage: Passage): ChangeGroup => ({
+    title,
+    mark: CHANGED,
+    passages: [passage],
+  });
+  switch (change.change) {
+    case "block_added":
+      return {
+        title: change.key,
+        mark: ADDED,
+        type: change.after.type,
+        passages: fieldsOf("added", change.after.data),
+      };
+    case "block_removed":
+      return {
+        title: change.key,
+        mark: REMOVED,
+        type: change.before.type,
+        passages: fieldsOf("removed", change.before.data),
+      };
+    case "field_changed":
+      return ofBlock(change.key, {
+        place: change.field,
+        lines: compared(change.before, change.after),
+      });
+    case "edges_reordered":
+      return ofBlock(change.key, {
+        place: `The order of the wires from ${change.field}`,
+        lines: compared(change.before, change.after),
+      });
+    case "script_changed":
+      return ofBlock(change.key, {
+        place: `${change.field}, line ${change.line}`,
+        lines: [
+          ...signed("removed", splitLines(change.before)),
+          ...signed("added", splitLines(change.after)),
+        ],
+      });
+    case "setting_changed":
+      return {
+        title: "Settings",
+        passages: [{ place: change.field, lines: compared(change.before, change.after) }],
+      };
+    case "edge_added":
+      return { title: "Wires", passages: [{ lines: signed("added", [change.after]) }] };
+    case "edge_removed":
+      return { title: "Wires", passages: [{ lines: signed("removed", [change.before]) }] };
+  }
+}
+
+export function groupChanges(changes: Change[]): ChangeGroup[] {
+  const groups = new Map<string, ChangeGroup>();
+  for (const group of changes.map(groupOf)) {
+    const id = `${group.title} ${group.mark?.label}`;
+    const earlier = groups.get(id);
+    if (earlier) earlier.passages.push(...group.passages);
+    else groups.set(id, group);
+  }
+  return [...groups.values()];
+}

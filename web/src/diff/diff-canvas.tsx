@@ -1,0 +1,79 @@
+import "./diff.css";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { type ReactNode, useMemo, useState } from "react";
+
+import type { Declarations } from "../api/declarations";
+import { useTool } from "../api/queries";
+import type { CanvasView, Target } from "../api/types";
+import { SnapshotView } from "../graph/snapshot-view";
+import { idArgumentOf } from "../model/naming";
+import type { LastSteps } from "../model/run";
+import { readCanvas } from "../model/view";
+import { Loading, Notice } from "../ui/states";
+import type { Change, Side } from "./change";
+import { ChangeList } from "./change-list";
+import { overlay } from "./overlay";
+
+const NOTHING: CanvasView = { blocks: [], edges: [] };
+const NO_STEPS: LastSteps = new Map();
+
+function useSide(target: Target, side: Side): UseQueryResult<CanvasView, Error> {
+  const [tool, args] =
+    side === "working"
+      ? ["get_canvas", { target }]
+      : ["get_version", { ...target, versionId: side?.versionId }];
+  return useTool<CanvasView>(tool, { ...args, layout: true }, { enabled: side !== null });
+}
+
+export interface DiffCanvasProps {
+  target: Target;
+  from: Side;
+  to: Side;
+  changes: Change[];
+  /** The blocks and branches that no test took. */
+  untested?: string[];
+}
+
+export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasProps): ReactNode {
+  const [selectedKey, select] = useState<string | null>(null);
+  // The inbox shows every project's promotions, and each project has its own custom blocks.
+  const item = useTool<{ projectId: string }>(`get_${target.kind}`, idArgumentOf(target));
+  const schemas = useTool<Declarations>(
+    "get_block_schemas",
+    { format: "json", projectId: item.data?.projectId },
+    { enabled: item.data !== undefined },
+  );
+  const older = useSide(target, from);
+  const newer = useSide(target, to);
+
+  const { kind } = target;
+  const declarations = schemas.data;
+  const before = from ? older.data : NOTHING;
+  const after = to ? newer.data : NOTHING;
+  const scene = useMemo(() => {
+    if (!before || !after || !declarations) return undefined;
+    const [old, fresh] = [before, after].map((view) => readCanvas(kind, view, declarations));
+    return old && fresh && { ...overlay(old, fresh, changes, untested), declarations };
+  }, [kind, before, after, declarations, changes, untested]);
+
+  if (!scene) {
+    const error = item.error ?? schemas.error ?? older.error ?? newer.error;
+    return error ? <Notice tone="bad">{error.message}</Notice> : <Loading />;
+  }
+  const ofSelected = changes.filter(({ key }) => key === selectedKey);
+  return (
+    <>
+      <div className="diff-canvas">
+        <SnapshotView {...scene} steps={NO_STEPS} selectedKey={selectedKey} onSelect={select} />
+      </div>
+      {ofSelected.length > 0 ? (
+        <ChangeList changes={ofSelected} />
+      ) : (
+        <p className="muted">
+          {selectedKey ? `${selectedKey} has not changed.` : "Choose a block to read its changes."}
+        </p>
+      )}
+    </>
+  );
+}

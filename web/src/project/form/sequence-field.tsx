@@ -1,0 +1,65 @@
+import { ArrowDown, ArrowUp, X } from "lucide-react";
+import type { ReactNode } from "react";
+
+import { itemsOf } from "../../api/json";
+import { IconButton } from "../../ui/button";
+import { Options } from "../../ui/options";
+import { Refused } from "./fields";
+import { usePlace } from "./form";
+
+interface SequenceFieldProps {
+  name: string;
+  /** The words on the control that adds one. */
+  adding: string;
+  /** The title of each id that may be in it. */
+  titles: Record<string, string>;
+  /** Ids that are in use elsewhere. */
+  taken?: string[];
+}
+
+/** Ids in an order that the person chooses, each at most once. */
+export function SequenceField({ name, adding, titles, taken = [] }: SequenceFieldProps): ReactNode {
+  const { value, set } = usePlace(name);
+  const ids = itemsOf(value).map(String);
+  const free = Object.entries(titles).filter(([id]) => !ids.includes(id) && !taken.includes(id));
+
+  function row(id: string, index: number): ReactNode {
+    const title = titles[id] ?? "…";
+    const others = ids.toSpliced(index, 1);
+    return (
+      <li key={id} className="row">
+        <span className="muted">{index + 1}</span>
+        <span className="grow truncate">{title}</span>
+        <IconButton
+          label={`Move ${title} up`}
+          icon={ArrowUp}
+          disabled={index === 0}
+          onClick={() => set(others.toSpliced(index - 1, 0, id))}
+        />
+        <IconButton
+          label={`Move ${title} down`}
+          icon={ArrowDown}
+          disabled={index === others.length}
+          onClick={() => set(others.toSpliced(index + 1, 0, id))}
+        />
+        <IconButton label={`Remove ${title}`} icon={X} onClick={() => set(others)} />
+      </li>
+    );
+  }
+
+  return (
+    <div className="form-list">
+      {ids.length > 0 && <ol className="form-sequence">{ids.map(row)}</ol>}
+      <Refused name={name} />
+      <select
+        className="input"
+        aria-label={adding}
+        disabled={free.length === 0}
+        value=""
+        onChange={({ target }) => set([...ids, target.value])}
+      >
+        <Options titles={{ "": `${adding}…`, ...Object.fromEntries(free) }} />
+      </select>
+    </div>
+  );
+}
