@@ -7,7 +7,16 @@ const RECONNECT_DELAY_MS = 1000;
 
 export interface ServerEvent {
   /** `connected` is the editor's own: whatever happened before it may have been missed. */
-  type: "connected" | "canvas" | "change" | "run" | "step" | "recording" | "approval" | "closing";
+  type:
+    | "connected"
+    | "canvas"
+    | "change"
+    | "run"
+    | "step"
+    | "recording"
+    | "approval"
+    | "test"
+    | "closing";
   target?: Target;
   revision?: number;
   runId?: string;

@@ -1,4 +1,4 @@
-import type { NodeChange, SnapGrid } from "@xyflow/react";
+import { type NodeChange, Panel, type SnapGrid } from "@xyflow/react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useCallback, useMemo } from "react";
 
 import type { Declarations } from "../api/declarations";
@@ -8,7 +8,11 @@ import { Actions, OpenNote } from "../graph/graph-actions";
 import { useElements } from "../graph/use-elements";
 import { isNote } from "../model/canvas";
 import { GRID } from "../model/geometry";
+import type { LastSteps } from "../model/run";
 import type { Running } from "../running/use-running";
+import { marksOf } from "../testing/coverage";
+import { CoverageSummary } from "../testing/coverage-summary";
+import type { Testing } from "../testing/use-testing";
 import { blockWithId, goTo, inspect, select } from "./actions/selecting";
 import { useDocument, useEditor, useView } from "./editor";
 import { applySelection, graphActions, graphHandlers } from "./gestures/handlers";
@@ -20,20 +24,25 @@ const SNAP_GRID: SnapGrid = [GRID, GRID];
 const MULTI_SELECTION_KEYS = ["Shift", "Control", "Meta"];
 /** A hand that moves no further than this, in pixels, has clicked. */
 const CLICK_SLACK = 4;
+const NO_STEPS: LastSteps = new Map();
 
 interface GraphAreaProps {
   declarations: Declarations;
   running: Running;
+  testing: Testing;
 }
 
 /** The graph that a person draws on. */
-export function GraphArea({ declarations, running }: GraphAreaProps): ReactNode {
+export function GraphArea({ declarations, running, testing }: GraphAreaProps): ReactNode {
   const editor = useEditor();
   const { steps, gates } = running;
+  const { coverage } = testing;
+  const canvas = useDocument((state) => state.canvas);
   const elements = useElements({
-    canvas: useDocument((state) => state.canvas),
+    canvas,
     declarations,
-    steps,
+    steps: coverage ? NO_STEPS : steps,
+    marks: useMemo(() => coverage && marksOf(coverage, canvas), [coverage, canvas]),
     extras: gates,
     selection: useView((view) => view.selection),
     issues: useIssues(),
@@ -106,6 +115,11 @@ export function GraphArea({ declarations, running }: GraphAreaProps): ReactNode 
             {...dragHandlers}
           >
             <GraphPanels />
+            {coverage && (
+              <Panel position="bottom-center">
+                <CoverageSummary coverage={coverage} testing={testing} />
+              </Panel>
+            )}
           </Graph>
         </OpenNote>
       </Actions>

@@ -15,6 +15,8 @@ import type { SavedView } from "../model/remote";
 import { type Item } from "../project/item";
 import { RunPanel } from "../running/run-panel";
 import { useRunning } from "../running/use-running";
+import { TestsHead, TestsPanes } from "../testing/tests-tab";
+import { useTesting } from "../testing/use-testing";
 import { useTitle } from "../ui/page";
 import { prepareToRun } from "./actions/preparing";
 import { inspect } from "./actions/selecting";
@@ -53,7 +55,12 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
     reveal,
     run: () => startRun.current(),
   }));
-  const running = useRunning(target, () => prepareToRun(editor));
+  const testing = useTesting(target, () => prepareToRun(editor));
+  const running = useRunning(target, () => {
+    // Coverage would hide the run's own path.
+    testing.show(undefined);
+    return prepareToRun(editor);
+  });
 
   useEffect(() => showDocument(opened), [opened]);
   useEffect(() => {
@@ -81,12 +88,16 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
         <Refusal />
         <div className="workbench-body">
           <div className="workbench-main">
-            <GraphArea declarations={declarations} running={running} />
+            <GraphArea declarations={declarations} running={running} testing={testing} />
             {running.canRun && (
               <RunPanel
                 running={running}
                 selectedKey={inspectedKey ?? null}
                 onSelect={showResult}
+                tests={{
+                  head: <TestsHead testing={testing} />,
+                  panes: <TestsPanes testing={testing} />,
+                }}
               />
             )}
           </div>

@@ -18,7 +18,7 @@ function HttpStatus({ code }: { code: number }): ReactNode {
 function Verdict({ running: { isBusy, reply, execution } }: { running: Running }): ReactNode {
   if (isBusy) return <Status status="running" />;
   const code = reply?.status ?? execution?.summary.recording?.statusCode;
-  if (code !== undefined) return <HttpStatus code={code} />;
+  if (code) return <HttpStatus code={code} />;
   return execution && <Status status={execution.summary.status} />;
 }
 

@@ -5,12 +5,13 @@ export const PANEL_HEIGHTS = { usual: 232, min: 120, max: 720 };
 
 interface PanelLayout {
   isOpen: boolean;
+  showsTests: boolean;
   /** Of its body, in pixels. */
   height: number;
 }
 
 export const usePanelLayout = create<PanelLayout>()(
-  persist((): PanelLayout => ({ isOpen: true, height: PANEL_HEIGHTS.usual }), {
+  persist((): PanelLayout => ({ isOpen: true, showsTests: false, height: PANEL_HEIGHTS.usual }), {
     name: "easel.run-panel",
   }),
 );

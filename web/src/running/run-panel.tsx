@@ -1,13 +1,15 @@
 import "./run-panel.css";
 
 import { ArrowUpRight, ChevronDown, ChevronUp } from "lucide-react";
-import type { ReactNode } from "react";
-import { Link } from "wouter";
+import { type ReactNode, useLayoutEffect } from "react";
+import { Link, useSearchParams } from "wouter";
 
 import { useTool } from "../api/queries";
 import { RunActions } from "../runs/run-actions";
+import { IconButton } from "../ui/button";
 import { Grip } from "../ui/grip";
 import { Loaded } from "../ui/states";
+import { Tabs } from "../ui/tabs";
 import { InputForm } from "./input-form";
 import { LatestOutcome } from "./latest-outcome";
 import { OutcomePane } from "./outcome-pane";
@@ -16,14 +18,42 @@ import type { PanelProps } from "./panel-trace";
 import { RequestForm } from "./request-form";
 import { ResponsePane } from "./response-pane";
 import type { Route } from "./use-route-calls";
+import type { Running } from "./use-running";
+
+function RunHead({ running }: { running: Running }): ReactNode {
+  const { execution } = running;
+  return (
+    <>
+      <LatestOutcome running={running} />
+      {execution && <RunActions key={execution.summary.id} execution={execution} />}
+      {execution && (
+        <Link href={`/runs/${execution.summary.id}`} className="button button-quiet">
+          <ArrowUpRight />
+          Details
+        </Link>
+      )}
+    </>
+  );
+}
+
+interface RunPanelProps extends PanelProps {
+  /** What the Tests tab shows in the panel's head, and in its body. */
+  tests: { head: ReactNode; panes: ReactNode };
+}
 
 /** Under the canvas: what to run it with, and what came of that. Show it only if `canRun`. */
-export function RunPanel(props: PanelProps): ReactNode {
+export function RunPanel({ tests, ...props }: RunPanelProps): ReactNode {
   const { running } = props;
-  const { target, execution } = running;
-  const { isOpen, height } = usePanelLayout();
+  const { target } = running;
+  const { isOpen, showsTests, height } = usePanelLayout();
   const isRoute = target.kind === "route";
   const route = useTool<Route>("get_route", { routeId: target.id }, { enabled: isRoute });
+  const runTab = isRoute ? "Request" : "Input and trace";
+
+  const linkedSuite = useSearchParams()[0].get("suite");
+  useLayoutEffect(() => {
+    if (linkedSuite) usePanelLayout.setState({ isOpen: true, showsTests: true });
+  }, [linkedSuite]);
 
   const panes = isRoute ? (
     <Loaded query={route}>
@@ -53,36 +83,34 @@ export function RunPanel(props: PanelProps): ReactNode {
         />
       )}
       <header className="run-panel-head">
-        <button
-          type="button"
-          className="run-panel-toggle"
-          aria-expanded={isOpen}
-          onClick={() => usePanelLayout.setState({ isOpen: !isOpen })}
-        >
-          {isOpen ? <ChevronDown /> : <ChevronUp />}
-          <span className="truncate">
-            {isRoute ? "Request " : "Input and trace"}
-            {route.data && (
-              <code className="muted">
-                {route.data.method} {route.data.path}
-              </code>
-            )}
-          </span>
-        </button>
-        <div className="run-panel-outcome">
-          <LatestOutcome running={running} />
-          {execution && <RunActions key={execution.summary.id} execution={execution} />}
-          {execution && (
-            <Link href={`/runs/${execution.summary.id}`} className="button button-quiet">
-              <ArrowUpRight />
-              Details
-            </Link>
+        <div className="run-panel-choice">
+          <IconButton
+            label="Show the panel"
+            icon={isOpen ? ChevronDown : ChevronUp}
+            aria-expanded={isOpen}
+            onClick={() => usePanelLayout.setState({ isOpen: !isOpen })}
+          />
+          <Tabs
+            label="Panel"
+            tabs={[runTab, "Tests"]}
+            chosen={showsTests ? "Tests" : runTab}
+            onChoose={(tab) =>
+              usePanelLayout.setState({ isOpen: true, showsTests: tab === "Tests" })
+            }
+          />
+          {route.data && (
+            <code className="muted truncate">
+              {route.data.method} {route.data.path}
+            </code>
           )}
+        </div>
+        <div className="run-panel-outcome">
+          {showsTests ? tests.head : <RunHead running={running} />}
         </div>
       </header>
       {isOpen && (
         <div className="run-panel-body" style={{ height }}>
-          {panes}
+          {showsTests ? tests.panes : panes}
         </div>
       )}
     </section>

@@ -51,7 +51,7 @@ interface Recordings {
 /** Sends a route's request, and follows its latest recording in development. */
 export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
   const enabled = useHasRole("creator") && isRoute;
-  const filter = { targetId: routeId, env: "development" };
+  const filter = { targetId: routeId, env: "development", source: "live" };
   const latestId = useTool<Recordings>("list_recordings", filter, { enabled }).data?.items[0]?.id;
   const [sent, setSent] = useState<{ reply: Reply; recordedIds: string[] }>();
 

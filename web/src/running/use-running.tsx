@@ -58,7 +58,9 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
     canRun,
     isBusy: starting.isPending,
     start: () => {
-      if (canRun && !starting.isPending) starting.mutate();
+      if (!canRun || starting.isPending) return;
+      usePanelLayout.setState({ showsTests: false });
+      starting.mutate();
     },
     refusal: starting.error?.message,
     execution,

@@ -22,6 +22,8 @@ export interface Step extends StepView {
   usage?: Usage;
   /** It was taken over from the run that this one resumes. */
   isKept?: boolean;
+  /** A test's hook stood in for its block. */
+  isMocked?: boolean;
   /** Its block is in a custom block or another flow, so `key` is not of this canvas. */
   isInCall: boolean;
   /** The id of that other canvas. */

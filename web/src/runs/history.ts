@@ -75,7 +75,8 @@ export function useHistory(
   async function read(): Promise<HistoryPage> {
     const target = id && kind ? { kind, id } : undefined;
     const runs = rowsOf("list_runs", { target, status, env }, summariseRun);
-    const recorded = rowsOf("list_recordings", { targetId: id, outcome, env }, summariseRecording);
+    const requests = { targetId: id, outcome, env, source: "live" };
+    const recorded = rowsOf("list_recordings", requests, summariseRecording);
     const end = page * rowsPerPage;
     const rows = await newestOf(
       end + 1,

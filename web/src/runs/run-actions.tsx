@@ -8,6 +8,7 @@ import { ConfirmDialog } from "../ui/confirm-dialog";
 import { type RunAnswer, tellIfDeferred } from "./deferred";
 import type { Execution } from "./execution";
 import { RetryDialog } from "./retry-dialog";
+import { SaveAsTest } from "./save-as-test";
 import { hasEnded } from "./summary";
 
 function CancelButton({ runId }: { runId: string }): ReactNode {
@@ -40,14 +41,16 @@ interface RunActionsProps {
   onRetried?: (runId: string) => void;
 }
 
-/** Cancel for a run that goes on, and Retry for one that has ended. */
+/** Cancel for a run that goes on, and Save as test and Retry for one that has ended. */
 export function RunActions({ execution, onRetried }: RunActionsProps): ReactNode {
   const { summary } = execution;
   const [isRetrying, setRetrying] = useState(false);
-  if (!useHasRole("creator") || !summary.run) return null;
+  if (!useHasRole("creator")) return null;
+  if (!summary.run) return <SaveAsTest summary={summary} />;
   if (!hasEnded(summary)) return <CancelButton runId={summary.id} />;
   return (
     <>
+      <SaveAsTest summary={summary} />
       <Button icon={RotateCw} disabled={!execution.canvas} onClick={() => setRetrying(true)}>
         Retry
       </Button>

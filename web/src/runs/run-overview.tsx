@@ -23,6 +23,7 @@ function linksTo(ids: string[]): ReactNode {
 export function RunOverview({ execution }: { execution: Execution }): ReactNode {
   const { summary, stepCount, usage, retries, childRuns } = execution;
   const { run, recording, durationMs } = summary;
+  const request = summary.target.kind === "route" ? recording : undefined;
   const approvals = useApprovalsOf(execution);
   const pending = approvals.filter(({ status }) => status === "pending");
   const decided = approvals.filter(({ status }) => status !== "pending");
@@ -35,11 +36,12 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           <DecisionForm approval={approval} />
         </section>
       ))}
-      <h2>{recording ? "This request" : "This run"}</h2>
+      <h2>{request ? "This request" : "This run"}</h2>
       <Facts
         facts={{
-          Request: recording && <code>{`${recording.method} ${recording.path}`}</code>,
-          Status: recording && String(recording.statusCode),
+          Test: recording?.testLabel,
+          Request: request && <code>{`${request.method} ${request.path}`}</code>,
+          Status: request && String(request.statusCode),
           Started: <Time at={summary.at} />,
           "Started by": run?.startedBy,
           Took: durationMs !== undefined && durationText(durationMs),
@@ -66,8 +68,8 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           <Verdict approval={approval} />
         </section>
       ))}
-      <KnownValue label={recording ? "Request" : "Input"} value={execution.input ?? undefined} />
-      <KnownValue label={recording ? "Response" : "Output"} value={execution.output} />
+      <KnownValue label={request ? "Request" : "Input"} value={execution.input ?? undefined} />
+      <KnownValue label={request ? "Response" : "Output"} value={execution.output} />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import "./run-view.css";
 
-import { ArrowLeft, Pencil } from "lucide-react";
+import { ArrowLeft, FlaskConical, Pencil } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
 
@@ -12,6 +12,7 @@ import { useTitle } from "../ui/page";
 import { Loading } from "../ui/states";
 import { blockKeyOf, type Execution, lastStepsOf, type Step, STEPS_PER_PAGE } from "./execution";
 import { KnownValue } from "./facts";
+import { mockMarksOf } from "./mocked";
 import { RunActions } from "./run-actions";
 import { RunOverview } from "./run-overview";
 import { RunTrouble } from "./run-trouble";
@@ -22,7 +23,7 @@ import { Trace } from "./trace";
 import { useGates } from "./use-gates";
 
 function Head({ execution }: { execution: Execution }): ReactNode {
-  const { target, status, env } = execution.summary;
+  const { target, status, env, recording } = execution.summary;
   const [, navigate] = useLocation();
   useTitle(`Run of ${target.name}`);
   return (
@@ -40,6 +41,7 @@ function Head({ execution }: { execution: Execution }): ReactNode {
         <Status status={status} />
       </span>
       <Badge tone={env === "production" ? "info" : "neutral"}>{ENVIRONMENT_TITLES[env]}</Badge>
+      {recording?.testLabel && <Badge icon={FlaskConical}>Test</Badge>}
       <div className="run-head-actions">
         {target.id && (
           <Link href={canvasPathOf({ kind: target.kind, id: target.id })} className="button">
@@ -71,6 +73,7 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
   const titleOf = useStepTitles(canvas);
   const gates = useGates(execution);
   const lastSteps = useMemo(() => lastStepsOf(steps), [steps]);
+  const marks = useMemo(() => mockMarksOf(steps), [steps]);
   const [choice, setChoice] = useState<Choice | null>(null);
 
   function latestOf(key?: string): Step | undefined {
@@ -101,6 +104,7 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
             selectedKey={choice?.key ?? null}
             onSelect={chooseBlock}
             extras={gates}
+            marks={marks}
           />
         ) : (
           <Loading />

@@ -42,7 +42,8 @@ export function StepDetails({ step }: { step: Step }): ReactNode {
         facts={{
           Status: <Status status={status} />,
           Started: hasRun && <Time at={startedAt} />,
-          Took: hasRun && <StepTime step={step} />,
+          Took: hasRun && !step.isMocked && <StepTime step={step} />,
+          Mocked: step.isMocked && "A hook of the test stood in for it. It did not run.",
           Kept: isKept && "From the run that this one resumes. It did not run again.",
           Path: path?.includes("/") && <code>{path}</code>,
           "Left by": handle !== "source" && handle,

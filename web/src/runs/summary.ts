@@ -33,10 +33,13 @@ export interface RecordingRow {
   startedAt: string;
   durationMs: number;
   outcome: "success" | "failure";
-  statusCode: number;
   truncated: boolean;
-  method: string;
-  path: string;
+  /** These three are null in a test of a workflow or a flow. */
+  statusCode: number | null;
+  method: string | null;
+  path: string | null;
+  /** The suite and the case, if a test made it. */
+  testLabel?: string;
 }
 
 export interface Summary {

@@ -83,6 +83,7 @@ export function TraceRow(props: TraceRowProps): ReactNode {
 
 export function StepTime({ step }: { step: Step }): ReactNode {
   if (step.isKept) return "kept";
+  if (step.isMocked) return "mocked";
   if (step.status === "skipped") return null;
   return hasEnded(step) ? durationText(step.durationMs) : <Elapsed since={step.startedAt} />;
 }

@@ -20,6 +20,7 @@ interface Span {
   branch?: string | null;
   error?: string | null;
   truncated: boolean;
+  mocked?: boolean;
   input?: Json;
   output?: Json;
 }
@@ -55,11 +56,12 @@ function readSteps({ spans, snapshot }: Recording): Step[] {
     error: span.error ?? undefined,
     handle: span.branch ?? undefined,
     isTruncated: span.truncated,
+    isMocked: span.mocked,
     isInCall: Boolean(span.canvas),
   }));
 }
 
-/** Reads the recording of one request to a route. */
+/** Reads the recording of one request to a route, or of one case of a test. */
 export function useRecording(runId: string | undefined): Reading {
   const query = useQuery({
     queryKey: ["get_recording", runId],
@@ -69,7 +71,7 @@ export function useRecording(runId: string | undefined): Reading {
     staleTime: "static",
   });
   const recording = query.data;
-  const canvas = useSnapshot("route", recording?.snapshot);
+  const canvas = useSnapshot(recording?.target.kind, recording?.snapshot);
 
   const execution = useMemo((): Execution | undefined => {
     if (!recording) return undefined;
@@ -79,7 +81,7 @@ export function useRecording(runId: string | undefined): Reading {
       canvas,
       steps: readSteps(recording),
       stepCount: recording.spans.length,
-      input: request,
+      input: recording.target.kind === "route" ? request : request?.body,
       output: response?.body,
       retries: [],
       childRuns: recording.childRuns.map(({ id }) => id),

@@ -43,6 +43,8 @@ const LOOKS: Record<string, { tone: Tone; icon: LucideIcon }> = {
   passed: GOOD,
   live: GOOD,
   failed: BAD,
+  error: BAD,
+  timeout: { tone: "bad", icon: Clock },
   waiting: WAITING,
   pending: WAITING,
   awaiting_approval: WAITING,

@@ -1,0 +1,108 @@
+import { FlaskConical } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { Link } from "wouter";
+
+import { useAction } from "../api/queries";
+import type { Target } from "../api/types";
+import { suitePathOf } from "../model/naming";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Field } from "../ui/field";
+import { Notice } from "../ui/states";
+import { hasEnded, type Summary } from "./summary";
+
+interface SaveDialogProps {
+  summary: Summary;
+  target: Target;
+  onClose: () => void;
+}
+
+function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
+  const { recording } = summary;
+  const [name, setName] = useState(
+    recording
+      ? `${recording.method} ${recording.path} replies ${recording.statusCode}`
+      : `${summary.target.name} ${summary.status === "succeeded" ? "succeeds" : "fails"}`,
+  );
+  const saving = useAction<{ id: string; warnings?: string[] }>("save_test_suite");
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    if (!saving.isPending) saving.mutate({ fromRunId: summary.id, name });
+  }
+
+  if (saving.data) {
+    return (
+      <Dialog key="saved" title="Saved as a test" onClose={onClose}>
+        <p>
+          It expects what came this time. Take out what differs from run to run, such as an id or a
+          date.
+        </p>
+        {saving.data.warnings?.map((warning) => (
+          <Notice key={warning} tone="warn">
+            {warning}
+          </Notice>
+        ))}
+        <div className="dialog-actions">
+          <Button onClick={onClose}>Done</Button>
+          <Link
+            href={suitePathOf(target, saving.data.id)}
+            className="button button-primary"
+            onClick={onClose}
+          >
+            Open the suite
+          </Link>
+        </div>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title="Save as test" onClose={onClose}>
+      <form className="stack" onSubmit={save}>
+        <p className="muted">
+          The suite repeats this {recording ? "request" : "run"}, and checks its result. Hooks stand
+          in for the blocks that reached a database, a server or a person.
+        </p>
+        <Field label="Suite name">
+          {(control) => (
+            <input
+              {...control}
+              className="input"
+              value={name}
+              onChange={(event) => setName(event.target.value)}
+            />
+          )}
+        </Field>
+        {saving.error && (
+          <Notice tone="bad">
+            This cannot be saved: {saving.error.message.replace(/^fromRunId: /, "")}
+          </Notice>
+        )}
+        <div className="dialog-actions">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" aria-busy={saving.isPending}>
+            Save
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Nothing, for a run that cannot make a test. */
+export function SaveAsTest({ summary }: { summary: Summary }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const { kind, id } = summary.target;
+  const cameToItsEnd = hasEnded(summary) && summary.status !== "cancelled";
+  if (!id || kind === "custom_block" || !cameToItsEnd || summary.recording?.testLabel) return null;
+  return (
+    <>
+      <Button icon={FlaskConical} onClick={() => setOpen(true)}>
+        Save as test
+      </Button>
+      {isOpen && (
+        <SaveDialog summary={summary} target={{ kind, id }} onClose={() => setOpen(false)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import type { ReactNode } from "react";
+
+import { changed, type JsonObject, membersOf } from "../../api/json";
+import { ChoiceField, CodeField, Group, TextField, titlesOf } from "../../project/form/fields";
+import { usePlace } from "../../project/form/form";
+import { ItemList } from "../../project/form/item-list";
+import { OPTIONAL_TEXT, TEXT } from "../../project/form/spellings";
+import { Row } from "./rows";
+
+const OPERATORS: Record<string, { title: string; takesValue?: true }> = {
+  eq: { title: "equals", takesValue: true },
+  neq: { title: "does not equal", takesValue: true },
+  lt: { title: "is less than", takesValue: true },
+  gt: { title: "is more than", takesValue: true },
+  contains: { title: "contains", takesValue: true },
+  true: { title: "is true" },
+  false: { title: "is false" },
+  exists: { title: "exists" },
+  not_exists: { title: "does not exist" },
+};
+
+const OF_NUMBERS = ["eq", "neq", "lt", "gt"];
+const OF_VALUES = ["eq", "neq", "contains", "true", "false", "exists", "not_exists"];
+const PATH_HINT = "All, or a path: rows[0].id";
+
+const SUBJECTS: Record<string, { title: string; operators?: string[]; pathHint?: string }> = {
+  status: { title: "Status", operators: OF_NUMBERS },
+  body: { title: "Body", operators: OF_VALUES, pathHint: PATH_HINT },
+  header: { title: "Header", operators: OF_VALUES, pathHint: "Its name" },
+  schema: { title: "Body fits the response schema" },
+  successful: { title: "Succeeded", operators: ["true", "false"] },
+  output: { title: "Output", operators: OF_VALUES, pathHint: PATH_HINT },
+  time: { title: "Time, in ms", operators: ["lt", "gt", "eq", "neq"] },
+  customJs: { title: "Custom code" },
+};
+
+const FOR_A_ROUTE = {
+  subjects: ["status", "body", "header", "schema", "time", "customJs"],
+  usual: "body",
+  example: "t.expect(easel.response.body.items).toHaveLength(2);",
+  names: "easel.request, easel.response",
+};
+const FOR_A_RUN = {
+  subjects: ["successful", "output", "time", "customJs"],
+  usual: "output",
+  example: "t.expect(easel.result.output.total).toBe(42);",
+  names: "easel.input, easel.result, t.case",
+};
+
+function withOperator(assertion: JsonObject, operator: string | undefined): JsonObject {
+  const takesValue = OPERATORS[operator ?? ""]?.takesValue;
+  const expectedValue = takesValue && (assertion.expectedValue ?? "");
+  return changed(assertion, { operator, expectedValue });
+}
+
+function blankOf(target: string): JsonObject {
+  return withOperator({ target }, SUBJECTS[target]?.operators?.[0]);
+}
+
+function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): ReactNode {
+  const { value, set } = usePlace(name);
+  const assertion = membersOf(value);
+  const { operators, pathHint } = SUBJECTS[TEXT.write(assertion.target)] ?? {};
+  return (
+    <>
+      <Row name={name} noun="assertion">
+        <ChoiceField
+          name={`${name}.target`}
+          label="Subject"
+          choices={titlesOf(SUBJECTS, kit.subjects)}
+          onChoose={(target) => set(blankOf(target))}
+        />
+        {pathHint && (
+          <TextField
+            name={`${name}.propertyPath`}
+            label="Path"
+            placeholder={pathHint}
+            spelling={OPTIONAL_TEXT}
+            isCode
+          />
+        )}
+        {operators && (
+          <ChoiceField
+            name={`${name}.operator`}
+            label="Operator"
+            choices={titlesOf(OPERATORS, operators)}
+            onChoose={(operator) => set(withOperator(assertion, operator))}
+          />
+        )}
+        {OPERATORS[TEXT.write(assertion.operator)]?.takesValue && (
+          <TextField
+            name={`${name}.expectedValue`}
+            label="Expected value"
+            placeholder="Value"
+            rows={TEXT.write(assertion.expectedValue).includes("\n") ? 3 : undefined}
+            isCode
+          />
+        )}
+      </Row>
+      {assertion.target === "customJs" && (
+        <CodeField
+          name={`${name}.customJs`}
+          label="Code"
+          language="javascript"
+          minLines={3}
+          placeholder={kit.example}
+          help={`It reads ${kit.names} and t.setup, and checks with t.expect.`}
+        />
+      )}
+    </>
+  );
+}
+
+export function AssertionFields({ isRoute }: { isRoute: boolean }): ReactNode {
+  const kit = isRoute ? FOR_A_ROUTE : FOR_A_RUN;
+  return (
+    <Group title="What must hold" about="With no assertion, a case passes unless its run crashes.">
+      <ItemList name="assertions" noun="assertion" blank={blankOf(kit.usual)}>
+        {(place) => <Assertion name={place} kit={kit} />}
+      </ItemList>
+    </Group>
+  );
+}

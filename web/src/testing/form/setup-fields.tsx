@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+
+import { useAll } from "../../api/pages";
+import type { Named } from "../../api/types";
+import {
+  ChoiceField,
+  Group,
+  NumberField,
+  Refused,
+  SwitchField,
+  TextField,
+} from "../../project/form/fields";
+import { ItemList } from "../../project/form/item-list";
+import { choicesOf } from "../target-field";
+import { Row } from "./rows";
+import { TestBlockField } from "./test-block-field";
+
+const TIMEOUT_MS = 30_000;
+
+export function SetupFields(): ReactNode {
+  return (
+    <>
+      <Group
+        title="Before and after the suite"
+        about="Each is a custom block with the usage test, and runs once. The setup's output is t.setup."
+      >
+        <div className="form-columns">
+          <TestBlockField name="setupBlockId" label="Setup" />
+          <NumberField name="setupTimeoutMs" label="Setup timeout, in ms" fallback={TIMEOUT_MS} />
+        </div>
+        <div className="form-columns">
+          <TestBlockField name="teardownBlockId" label="Teardown" />
+          <NumberField
+            name="teardownTimeoutMs"
+            label="Teardown timeout, in ms"
+            fallback={TIMEOUT_MS}
+          />
+        </div>
+      </Group>
+      <SwitchField
+        name="runAlone"
+        label="Run alone"
+        help="After the other suites, which run side by side. For one that needs the data to itself."
+      />
+      <TextField name="description" label="Description" rows={2} />
+    </>
+  );
+}
+
+export function OverrideFields(): ReactNode {
+  const keys = useAll<{ keyName: string }>("list_app_config").data?.map(({ keyName }) => keyName);
+  const integrations = choicesOf(useAll<Named>("list_integrations").data);
+  return (
+    <>
+      <Group title="App config" about="Other values, for this suite only. Put no real secret here.">
+        <ItemList name="appConfigOverrides" noun="value" blank={{ key: "", value: "" }}>
+          {(place) => (
+            <Row name={place} noun="value">
+              <TextField
+                name={`${place}.key`}
+                label="Key"
+                placeholder="KEY"
+                suggestions={keys}
+                isCode
+              />
+              <TextField name={`${place}.value`} label="Value" placeholder="Value" isCode />
+            </Row>
+          )}
+        </ItemList>
+      </Group>
+      <Group title="Integrations" about="Blocks that name the first use the second in its place.">
+        <ItemList name="integrationOverrides" noun="replacement" blank={{}}>
+          {(place) => (
+            <>
+              <Row name={place} noun="replacement">
+                <ChoiceField
+                  name={`${place}.existingId`}
+                  label="In place of"
+                  choices={integrations}
+                />
+                <ChoiceField name={`${place}.newId`} label="Use" choices={integrations} />
+              </Row>
+              <Refused name={place} />
+            </>
+          )}
+        </ItemList>
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import "./testing.css";
+
+import { ArrowUpRight, Highlighter } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+
+import { useTool } from "../api/queries";
+import { Badge, Status } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Loaded, Notice } from "../ui/states";
+import { durationText, Time } from "../ui/time";
+import type { CaseResult, Suite, TestRun } from "./suite";
+
+export function LastStatus({ suite: { lastRun } }: { suite: Suite }): ReactNode {
+  return lastRun ? <Status status={lastRun.status} /> : <Badge>Not run</Badge>;
+}
+
+function Case({ name, status, statusCode, error, ...result }: CaseResult): ReactNode {
+  return (
+    <li className="test-case" aria-label={name}>
+      <div className="row">
+        <Status status={status} />
+        <strong className="truncate">{name}</strong>
+        <span className="grow muted">{statusCode !== undefined && `replied ${statusCode}`}</span>
+        {result.traceRunId && (
+          <Link href={`/runs/${result.traceRunId}`} className="button button-quiet">
+            <ArrowUpRight />
+            Recording
+          </Link>
+        )}
+      </div>
+      {result.failedChecks.map((check, index) => (
+        <code key={index} className="test-failure">
+          {check}
+        </code>
+      ))}
+      {/* A case may expect the error. */}
+      {error && <code className={status === "passed" ? "muted" : "test-failure"}>{error}</code>}
+    </li>
+  );
+}
+
+interface LastResultProps {
+  suite: Suite;
+  /** Where there is a canvas to draw on. */
+  onShowCoverage?: (run: TestRun) => void;
+}
+
+/** Each case of a suite's latest run, whoever started it. */
+export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNode {
+  const query = useTool<TestRun[]>("get_test_runs", { testSuiteId: suite.id, limit: 1 });
+
+  function show([run]: TestRun[]): ReactNode {
+    if (!run) return <p className="run-pane-empty">This suite has not run yet.</p>;
+    if (run.status === "running") return <p className="run-pane-empty">Running…</p>;
+    const result = run.suites?.[0];
+    if (!result) return <Notice tone="bad">{run.message}</Notice>;
+    return (
+      <>
+        <div className="row">
+          <p className="grow muted">
+            {run.createdAt && <Time at={run.createdAt} />} · {durationText(result.durationMs)}
+            {run.env === "production" && " · of a version for production"}
+          </p>
+          {onShowCoverage && (
+            <Button look="quiet" icon={Highlighter} onClick={() => onShowCoverage(run)}>
+              Show coverage
+            </Button>
+          )}
+        </div>
+        {result.teardownError && <Notice tone="warn">{result.teardownError}</Notice>}
+        <ul className="test-cases" aria-label="Cases">
+          {result.cases.map((each, index) => (
+            <Case key={index} {...each} />
+          ))}
+        </ul>
+      </>
+    );
+  }
+
+  return <Loaded query={query}>{show}</Loaded>;
+}

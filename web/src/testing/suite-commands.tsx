@@ -1,0 +1,35 @@
+import { Copy, ListChecks, Pencil } from "lucide-react";
+
+import { deleteCommand } from "../project/list/delete-command";
+import type { OpenDialog } from "../project/list/use-dialog";
+import type { MenuItem } from "../ui/menu";
+import { CloneDialog } from "./clone-dialog";
+import { SuiteDialog } from "./form/suite-dialog";
+import { type Suite, targetOf } from "./suite";
+import { ValidationDialog } from "./validation-dialog";
+
+export function editSuite(open: OpenDialog, suite: Suite): void {
+  open((close) => <SuiteDialog target={targetOf(suite)} id={suite.id} onClose={close} />);
+}
+
+export function suiteCommands(open: OpenDialog, suite: Suite): MenuItem[] {
+  return [
+    { label: "Edit", icon: Pencil, onChoose: () => editSuite(open, suite) },
+    {
+      label: "Validate",
+      icon: ListChecks,
+      onChoose: () => open((close) => <ValidationDialog suite={suite} onClose={close} />),
+    },
+    {
+      label: "Clone",
+      icon: Copy,
+      onChoose: () => open((close) => <CloneDialog suite={suite} onClose={close} />),
+    },
+    deleteCommand(open, {
+      name: suite.name,
+      consequence: "Promotions no longer have to pass it. The approver of the next one is told.",
+      tool: "delete_test_suite",
+      args: { testSuiteId: suite.id },
+    }),
+  ];
+}

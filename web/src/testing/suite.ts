@@ -1,0 +1,77 @@
+// Suites and their results, as the tools give them.
+
+import type { UseQueryResult } from "@tanstack/react-query";
+
+import type { ApiError } from "../api/client";
+import { useTool } from "../api/queries";
+import type { Environment, Kind, Target } from "../api/types";
+
+/** As list_test_suites gives it. */
+export interface Suite {
+  id: string;
+  name: string;
+  description: string;
+  targetType: Kind;
+  targetId: string;
+  targetName: string;
+  lastRun: { runId: string; status: string; createdAt: string } | null;
+}
+
+export interface CaseResult {
+  name: string;
+  status: string;
+  statusCode?: number;
+  error?: string;
+  failedChecks: string[];
+  traceRunId: string | null;
+}
+
+interface SuiteResult {
+  status: string;
+  durationMs: number;
+  teardownError: string | null;
+  cases: CaseResult[];
+}
+
+/** Of one suite, or of all of a target's. Until it has ended it has no more than a message. */
+export interface TestRun {
+  runId: string;
+  status: string;
+  message?: string;
+  warning?: string;
+  env?: Environment;
+  createdAt?: string;
+  revision?: number;
+  suites?: SuiteResult[];
+  /** Block keys, and branches as `key.handle`. */
+  coverage?: { covered: string[]; uncovered: string[] };
+  mockedBlocks?: string[];
+}
+
+export function targetOf({ targetType, targetId }: Suite): Target {
+  return { kind: targetType, id: targetId };
+}
+
+/** Names a target to the suites' tools. */
+export function targetArguments({ kind, id }: Target): { targetType: Kind; targetId: string } {
+  return { targetType: kind, targetId: id };
+}
+
+/** Those of one target, or else of the project. */
+export function useSuites(target?: Target, enabled = true): UseQueryResult<Suite[], ApiError> {
+  return useTool<Suite[]>("list_test_suites", target && targetArguments(target), { enabled });
+}
+
+/** Such as "2 passed, 1 failed, 1 not run". */
+export function tallyOf(suites: Suite[]): string {
+  const counts = { passed: 0, failed: 0, running: 0, "not run": 0 };
+  for (const { lastRun } of suites) {
+    const status = lastRun?.status;
+    if (status === "passed" || status === "running") counts[status]++;
+    else counts[status ? "failed" : "not run"]++;
+  }
+  return Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([status, count]) => `${count} ${status}`)
+    .join(", ");
+}

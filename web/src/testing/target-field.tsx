@@ -1,0 +1,42 @@
+import type { ReactNode } from "react";
+
+import type { JsonObject } from "../api/json";
+import { useAll } from "../api/pages";
+import type { Named, Target } from "../api/types";
+import { ChoiceField } from "../project/form/fields";
+import { useForm } from "../project/form/form";
+import { isKind, KIND_TITLES } from "../project/item";
+
+const { route, workflow, flow } = KIND_TITLES;
+
+export function choicesOf(items: Named[] = []): Record<string, string> {
+  return Object.fromEntries(items.map(({ id, name }) => [id, name]));
+}
+
+/** What `TargetFields` hold. Throws a refusal if they are not filled in. */
+export function chosenTarget({ kind, targetId }: JsonObject): Target {
+  const chosen = String(kind);
+  if (isKind(chosen) && typeof targetId === "string") return { kind: chosen, id: targetId };
+  throw new Error("targetId: choose what to test");
+}
+
+/** The form needs a `kind` to start with. */
+export function TargetFields(): ReactNode {
+  const { values, set } = useForm();
+  const items = useAll<Named>(`list_${String(values.kind)}s`).data;
+  function chooseKind(kind: string): void {
+    set("kind", kind);
+    set("targetId", undefined);
+  }
+  return (
+    <div className="form-columns">
+      <ChoiceField
+        name="kind"
+        label="Kind"
+        choices={{ route, workflow, flow }}
+        onChoose={chooseKind}
+      />
+      <ChoiceField name="targetId" label="Target" choices={choicesOf(items)} />
+    </div>
+  );
+}
