@@ -57,6 +57,9 @@ export interface Host {
   path(run: RunId): string;
   body(run: RunId): unknown;
   rawBody(run: RunId): Uint8Array;
+  /** Both are `null`, except in a middleware after the route. */
+  replyStatus(run: RunId): number | null;
+  replyBody(run: RunId): unknown;
   /** Has a `port` if a queue started the run. */
   trigger(run: RunId): { port?: PortId };
   config(run: RunId, key: string): string | number | boolean | undefined;

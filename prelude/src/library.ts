@@ -9,6 +9,7 @@ export interface Libraries {
   http: typeof import("./libraries/http").default;
   jwt: typeof import("./libraries/jwt").default;
   own: typeof import("./libraries/own").default;
+  testing: typeof import("./libraries/testing").default;
   text: typeof import("./libraries/text").default;
   underscore: Importable;
   web: typeof import("./libraries/web").default;

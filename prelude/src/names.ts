@@ -68,6 +68,9 @@ export const helperNames = [
 /** Each is supplied inside one kind of block, and is a variable like any other elsewhere. */
 export const ownNames = ["client", "dbQuery", "kv"] as const;
 
+/** The same, for the scripts of a test suite. */
+export const testNames = ["easel", "fluxify", "output", "t"] as const;
+
 export type OwnName = (typeof ownNames)[number];
 export type SharedName = (typeof sharedNames)[number];
 export type HelperName = (typeof helperNames)[number];

@@ -12,9 +12,9 @@ Build loop:
 1. save_route, then get_block_schemas with blockTypes for the blocks you will use.
 2. get_canvas for the keys and revision. Read the notes before you change a block.
 3. edit_canvas with small ops. A new route is wired entrypoint_1 → response_1, so disconnect that first. Fix every error in issues, and read the warnings.
-4. call_route with real input, for each branch you changed. It runs the draft, and gives the real error and a trace. get_system_logs has compile errors.
-5. When it works: commit_version, save_route with active: true, promote_version. Production serves only a promoted version. On awaiting_approval, tell the user: only a person can approve. get_deployment has the outcome.
-6. Stop there. Do not rewrite a working canvas.
+4. call_route with real input, for each branch you changed. It runs the draft, and gives the real error and a trace. Keep each such call as a test: save_test_suite with fromRunId. run_test_suite lists the branches that no test takes.
+5. When it works: diff_versions, commit_version, save_route with active: true, promote_version. Production serves only a promoted version. On awaiting_approval, tell the user: only a person can approve. get_deployment has the outcome.
+6. Stop there. Do not rewrite a working canvas. search_docs has the manual.
 
 Built in: the SQLite database main (make tables with save_migration), the key-value store cache and the queue events. Keep secrets in app config, and read them with getConfig.
 

@@ -98,6 +98,30 @@ inline constexpr std::size_t recordings_pruned_max = 1000;            // in one 
 inline constexpr auto recordings_delay = 200ms;
 inline constexpr auto recordings_prune_interval = 1h;
 
+// Checks, tests and diffs.
+inline constexpr auto database_check_wait_max = 2s;  // after it, an edit says nothing of tables
+inline constexpr std::size_t database_probes_max = 2000;
+inline constexpr std::size_t suites_per_target_max = 500;
+inline constexpr std::size_t suite_bytes_max = 4 * mib;
+inline constexpr std::size_t suite_value_bytes_max = 1 * mib;  // a request's body, or an input
+inline constexpr std::size_t suite_list_items_max = 1000;      // of assertions, mocks or overrides
+inline constexpr std::size_t test_cases_max = 100;
+inline constexpr std::size_t failed_checks_max = 100;  // listed for one case
+inline constexpr std::size_t test_text_chars_max = 500;
+inline constexpr std::size_t suites_at_once_max = 8;   // of one test run
+inline constexpr std::size_t test_runs_kept_max = 10;  // for each suite
+inline constexpr auto test_case_wait_max = 10min;
+inline constexpr auto job_wait_default = 10s;  // before a tool answers that its tests still run
+inline constexpr std::size_t jobs_max = 64;    // test runs and deployments at once
+inline constexpr int run_blocks_seconds_max = 30;
+inline constexpr std::size_t ephemeral_output_chars_max = 64 * kib;
+inline constexpr std::size_t ephemeral_logs_max = 1000;
+inline constexpr std::size_t diff_lines_max = 4000;  // more changed lines are shown as one change
+inline constexpr std::size_t approval_section_chars_max = 20'000;  // of a diff in words
+inline constexpr std::size_t audit_entries_max = 1'000'000;
+inline constexpr std::size_t project_files_max = 50'000;
+inline constexpr std::size_t project_bytes_max = 24 * mib;  // of an import
+
 // Blocks that use this machine or the web.
 inline constexpr std::size_t children_max = 64;  // at once, for each worker
 inline constexpr std::size_t child_output_bytes_max = 32 * mib;

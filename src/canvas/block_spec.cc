@@ -52,6 +52,11 @@ const HandleSpec* BlockSpec::find_handle(Handle handle) const {
   return found == handles.end() ? nullptr : &*found;
 }
 
+bool BlockSpec::saves_through(Handle handle) const {
+  const HandleSpec* found = find_handle(handle);
+  return found != nullptr && (handle == Handle::source || found->saves_output);
+}
+
 std::string BlockSpec::refusal_on(Kind kind) const {
   const KindRules& rules = rules_of(kind);
   if (placement == Placement::durable_runs && rules.answers_a_caller) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "canvas/canvas.h"
+#include "canvas/forecast.h"
 #include "canvas/issue.h"
 #include "shape/shape.h"
 
@@ -52,6 +53,12 @@ struct BlockSpec {
   std::string summary;
   std::vector<HandleSpec> handles = {{Handle::source, "The next block."}};
   std::string output;
+  // What the checker may take that output to be. Null where nothing is certain.
+  Forecast (*foresee)(const Foresight&) = nullptr;
+  // Some of its scripts get another `input` than the block's own.
+  bool rebinds_input = false;
+  // It reaches beyond the run, other than through a connection or as the server's user.
+  bool calls_outside = false;
   std::string example = "{}";  // valid data
   std::string details;
   std::string code_field;      // what edit_code changes by default
@@ -72,6 +79,12 @@ struct BlockSpec {
   Json params;                   // a custom block's inputParams
 
   const HandleSpec* find_handle(Handle handle) const;
+  // True if `saveAsVariable` applies when a run leaves by this handle.
+  bool saves_through(Handle handle) const;
+  // True if it has several ways out.
+  bool branches() const {
+    return handles.size() > 1 || find_handle(Handle::switch_case) != nullptr;
+  }
   // Why it may not sit on such a canvas, or "".
   std::string refusal_on(Kind kind) const;
   bool is_multiple(const Json& data) const;

@@ -10,7 +10,7 @@ namespace easel {
 
 Canvas Canvas::starter(Kind kind) {
   Canvas canvas{kind};
-  if (rules_of(kind).is_dag) return canvas;
+  if (rules_of(kind).is_dag || !rules_of(kind).has_canvas) return canvas;
   const std::string entrypoint =
       canvas.add(std::string(block_type::entrypoint), Json::object()).key;
   if (rules_of(kind).answers_a_caller) {

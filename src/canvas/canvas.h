@@ -38,6 +38,11 @@ struct Block {
     return type == block_type::pipeline ? text_member(data, "pipeline_id") : "";
   }
 
+  // The field that holds its note.
+  const char* note_field() const {
+    return type == block_type::sticky_note ? "notes" : "blockDescription";
+  }
+
   std::string key;
   std::string type;
   Json data = Json::object();

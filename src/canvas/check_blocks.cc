@@ -106,6 +106,8 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
     if (!inspection.problems.empty()) continue;
 
     if (!spec.variable_field.empty()) note_variables(block, spec, result);
+    if (const std::string name = saved_as(block.data); !name.empty())
+      result.variables.insert("outputs." + name);
     if (spec.takes_any_field) check_parameters(block, spec, result.issues);
     if (spec.check != nullptr) spec.check({canvas, block, result.issues, surroundings.kind});
     if (!spec.connection_group.empty() && surroundings.group_of)

@@ -16,13 +16,28 @@ struct Passage {
   std::string own_name;  // of the block's type
 };
 
-// Returns the passages of every block, for the other two.
+struct CompiledScript {
+  const Passage& passage;
+  ScriptFacts facts;
+};
+
+// True if `name` is so like one of the others that it is hardly a name of its own.
+bool is_misspelling(const std::string& name, const std::vector<std::string>& others);
+
+// Returns the passages of every block, for the other checks.
 std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surroundings,
                                   Validation& result);
 void check_literals(const std::vector<Passage>& passages, const Surroundings& surroundings,
                     Issues& issues);
-void check_scripts(const std::vector<Passage>& passages, const Surroundings& surroundings,
-                   Validation& result);
+std::vector<CompiledScript> check_scripts(const std::vector<Passage>& passages,
+                                          const Surroundings& surroundings, Validation& result);
+// What scripts read of `input`, against what comes before their block.
+void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
+                  const Surroundings& surroundings, Issues& issues);
+// What scripts read of `outputs`, against what has been saved on the way there.
+void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
+                   const Surroundings& surroundings, Validation& result);
+void check_notes(const Canvas& canvas, Issues& issues);
 void check_templates(const Canvas& canvas, const std::vector<Passage>& passages, Issues& issues);
 void check_reachability(const Canvas& canvas, const Surroundings& surroundings, Issues& issues);
 

@@ -6,9 +6,10 @@
 
 namespace easel {
 
-enum class Kind { route, workflow, custom_block, flow };
-inline constexpr std::array<std::string_view, 4> kind_names = {"route", "workflow", "custom_block",
-                                                               "flow"};
+// A middleware is a list of custom blocks. It has versions like the others, but no canvas.
+enum class Kind { route, workflow, custom_block, flow, middleware };
+inline constexpr std::array<std::string_view, 5> kind_names = {"route", "workflow", "custom_block",
+                                                               "flow", "middleware"};
 
 inline std::string_view name_of(Kind kind) { return kind_names.at(std::to_underlying(kind)); }
 
@@ -24,6 +25,7 @@ struct KindRules {
   bool is_dag = false;
   // It is started as a journaled run, and never called.
   bool is_durable = false;
+  bool has_canvas = true;
 };
 
 inline const KindRules& rules_of(Kind kind) {
@@ -32,6 +34,7 @@ inline const KindRules& rules_of(Kind kind) {
       {.title = "Workflow", .is_durable = true},
       {.title = "Custom block", .has_params = true},
       {.title = "Flow", .is_dag = true, .is_durable = true},
+      {.title = "Middleware", .has_canvas = false},
   }};
   return rules.at(std::to_underlying(kind));
 }

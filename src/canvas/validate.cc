@@ -7,7 +7,10 @@ namespace easel {
 Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
   Validation result;
   const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);
-  check_scripts(passages, surroundings, result);
+  const std::vector<CompiledScript> scripts = check_scripts(passages, surroundings, result);
+  check_inputs(canvas, scripts, surroundings, result.issues);
+  check_outputs(canvas, scripts, surroundings, result);
+  check_notes(canvas, result.issues);
   check_literals(passages, surroundings, result.issues);
   if (rules_of(surroundings.kind).is_dag) {
     check_templates(canvas, passages, result.issues);

@@ -22,6 +22,12 @@ struct Surroundings {
   std::function<std::string(const std::string& connection)> group_of;
   // Why other canvases or the server's settings rule the block out, or "". May be empty.
   std::function<std::string(const Block& block)> refusal_of;
+  // What the entrypoint gives.
+  Forecast start;
+  // The parameters of a route's path.
+  std::optional<std::vector<std::string>> path_params;
+  // A row of the block's table, as the development database has it. May be empty.
+  std::function<Forecast(const Block& block)> row_of;
 };
 
 // A script's compiled code, by its source.
@@ -30,9 +36,13 @@ using CompiledScripts = std::map<std::string, std::string>;
 struct Validation {
   Issues issues;  // with no error among them, the canvas can run
   CompiledScripts scripts;
-  std::set<std::string> variables;  // those that the canvas sets
+  std::set<std::string>
+      variables;  // those that the canvas sets, and "outputs.<name>" for each saved
 };
 
 Validation validate(const Canvas& canvas, const Surroundings& surroundings);
+
+// Warns of each note that an edit may have made untrue.
+void remind_of_notes(const Canvas& before, const Canvas& after, Issues& issues);
 
 }  // namespace easel

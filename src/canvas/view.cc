@@ -13,8 +13,7 @@ constexpr std::size_t summary_value_chars_max = 60;
 
 // An editor saves what it was given, so it gets the note as it stands.
 std::string note_of(const Block& block, bool is_for_editor) {
-  const std::string& text =
-      text_member(block.data, block.type == block_type::sticky_note ? "notes" : "blockDescription");
+  const std::string& text = text_member(block.data, block.note_field());
   if (is_for_editor) return text;
   return text == "Description" ? "" : shorten(trim(text), note_chars_max);  // a placeholder
 }

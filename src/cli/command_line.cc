@@ -43,6 +43,8 @@ class CommandLine {
     add_command(app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
                 forward_mcp);
     add_run();
+    add_test();
+    add_transfer();
     add_command(app_, "doctor", "Check the config, the agent CLIs, the bot and the data folder",
                 run_doctor);
     add_reference();
@@ -159,6 +161,34 @@ class CommandLine {
     command.add_option("--project", run_.project, "The id of the project, where there are several");
   }
 
+  void add_test() {
+    CLI::App& command =
+        add_command(app_, "test", "Run the test suites, with or without a running server",
+                    [this](const DataFolder& folder) { return run_test_suites(folder, test_); });
+    command.add_option("NAME", test_.targets, "Only those of these routes, workflows and flows");
+    command.add_option("--project", test_.project, "Only this project, by id or name");
+    command
+        .add_option("--env", test_.environment,
+                    "production tests the live versions, with development's values")
+        ->check(CLI::IsMember({"development", "production"}));
+    command.add_option("--junit", test_.junit_file, "Write a JUnit report too")->type_name("FILE");
+  }
+
+  void add_transfer() {
+    CLI::App& out =
+        add_command(app_, "export", "Write a project to a folder, for git",
+                    [this](const DataFolder& folder) { return export_project(folder, transfer_); });
+    out.add_option("DIR", transfer_.path, "A new folder, or an earlier export")->required();
+    CLI::App& in =
+        add_command(app_, "import", "Apply an exported project, all or nothing",
+                    [this](const DataFolder& folder) { return import_project(folder, transfer_); });
+    in.add_option("PATH", transfer_.path, "Its folder, or one flow file")->required();
+    in.add_flag("--dry-run", transfer_.is_dry_run, "Only list what would change");
+    for (CLI::App* command : {&out, &in})
+      command->add_option("--project", transfer_.project,
+                          "Its id or name, where there are several");
+  }
+
   void add_reference() {
     CLI::App& command =
         add_command(app_, "reference", "Print the reference of all blocks or all tools",
@@ -179,6 +209,8 @@ class CommandLine {
   std::string data_;
   ServeOptions serve_;
   RunOptions run_;
+  TestOptions test_;
+  TransferOptions transfer_;
   std::string name_;
   std::string arguments_ = "{}";
   std::string role_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.h"
 #include "supervisor/data_folder.h"
 
 namespace easel {
@@ -25,6 +26,25 @@ struct RunOptions {
 
 // On the folder's server, or where none is running, in this process.
 Result<> run_flow_file(const DataFolder& folder, const RunOptions& options);
+
+// The file's graph, which gets the file's name if it has none.
+Result<Json> read_flow_argument(const std::string& file);
+
+struct TestOptions {
+  std::vector<std::string> targets;  // by name; all if empty
+  std::string project;
+  std::string environment = "development";
+  std::string junit_file;
+};
+Result<> run_test_suites(const DataFolder& folder, const TestOptions& options);
+
+struct TransferOptions {
+  std::string path;
+  std::string project;
+  bool is_dry_run = false;
+};
+Result<> export_project(const DataFolder& folder, const TransferOptions& options);
+Result<> import_project(const DataFolder& folder, const TransferOptions& options);
 
 Result<> run_doctor(const DataFolder& folder);
 

@@ -12,19 +12,32 @@ Task<Result<Json>> call(Supervisor& server, const char* tool, Json arguments) {
   return call_tool(server, std::move(author), tool, std::move(arguments));
 }
 
-Task<Result<>> install_route(Supervisor& server, Json example) {
-  example["route"]["active"] = true;
-  const Json route = CO_TRY(co_await call(server, "save_route", example["route"]));
-  Json target = {{"kind", "route"}, {"id", route.at("id")}};
-  const Json edit = {
-      {"target", target}, {"revision", 0}, {"ops", example["ops"]}, {"auto_layout", true}};
-  CO_TRY(co_await call(server, "edit_canvas", edit));
+// Saves the item, draws its canvas if it has `ops`, and promotes it.
+Task<Result<>> install(Supervisor& server, Kind kind, Json fields, Json ops) {
+  const std::string tool = fmt::format("save_{}", name_of(kind));
+  const Json item = CO_TRY(co_await call(server, tool.c_str(), std::move(fields)));
+  Json target = {{"kind", name_of(kind)}, {"id", item.at("id")}};
+  const Json edit = {{"target", target}, {"revision", 0}, {"ops", ops}, {"auto_layout", true}};
+  if (!ops.is_null()) CO_TRY(co_await call(server, "edit_canvas", edit));
+
   Json commit = target;
   commit["title"] = "Example";
   target["versionId"] = CO_TRY(co_await call(server, "commit_version", commit)).at("versionId");
   const Json deployment = CO_TRY(co_await call(server, "promote_version", target));
   if (deployment.at("status") != "live") co_return fail("{}", to_text(deployment.at("failed")));
   co_return Result<>();
+}
+
+Task<Result<>> install_route(Supervisor& server, Json example) {
+  example["route"]["active"] = true;
+  return install(server, Kind::route, example.at("route"), example.at("ops"));
+}
+
+Task<Result<>> install_middleware(Supervisor& server, Json example) {
+  example["block"]["usage"] = "middleware";
+  example["middleware"]["blocks"].push_back(example.at("block").at("name"));
+  CO_TRY(co_await install(server, Kind::custom_block, example.at("block"), example.at("ops")));
+  co_return co_await install(server, Kind::middleware, example.at("middleware"), nullptr);
 }
 
 Task<Result<>> install_all(Supervisor& server) {
@@ -40,6 +53,8 @@ Task<Result<>> install_all(Supervisor& server) {
                             {"sql", asset.text}};
     CO_TRY(co_await call(server, "save_migration", migration));
   }
+  for (const Asset& asset : example_middleware_assets())
+    CO_TRY(co_await install_middleware(server, CO_TRY(parse_json(asset.text))));
   for (const Asset& asset : example_assets()) {
     const Result<> installed = co_await install_route(server, CO_TRY(parse_json(asset.text)));
     if (!installed) co_return fail("{}: {}", asset.name, installed.error().message);

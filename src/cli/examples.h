@@ -7,6 +7,9 @@ namespace easel {
 
 // The files of examples/routes. Each has the arguments of save_route as `route`, and `ops`.
 std::span<const Asset> example_assets();
+// The files of examples/middlewares. Each has a `middleware`, its one `block`, and that block's
+// `ops`.
+std::span<const Asset> example_middleware_assets();
 // The files of examples/migrations, for the database `main`.
 std::span<const Asset> example_migration_assets();
 

@@ -6,12 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "base/json.h"
-#include "net/waiting.h"
+#include "cli/connection.h"
 
 namespace easel {
-
-using ToolCaller = std::function<Task<Result<Json>>(std::string tool, Json arguments)>;
 
 // Follows one run on the terminal: progress and questions go to stderr, and the output to stdout.
 class TerminalRun {

@@ -34,6 +34,32 @@ Task<Result<Value>> ask_connection(Run& run, std::string method, std::vector<Val
 
 }  // namespace
 
+Json describe_trigger(const RunOrder& order) {
+  const Json& input = member(order.start, "input");
+  const Json& events = order.start.at("events");
+  Json trigger = order.start.at("trigger");
+  merge_members(trigger, {{"reply", "async"}, {"id", order.id}, {"data", Json::array()}});
+  for (std::size_t i = 0; i < events.size(); ++i)
+    trigger["data"].push_back(
+        {{"data", events.size() == 1 ? input : input.at(i)}, {"meta", events[i]}});
+  trigger["meta"] = {{"batchId", order.id},
+                     {"size", events.size()},
+                     {"attempt", order.attempt},
+                     {"firstReceivedAt", member(events.front(), "receivedAt")},
+                     {"lastReceivedAt", member(events.back(), "receivedAt")}};
+  return trigger;
+}
+
+Task<Result<Value>> run_from_start(Run& run, Value params) {
+  Frame frame{run.plan(), std::move(params)};
+  Value input = run.exchange().body;
+  if (rules_of(frame.plan.kind).is_dag)
+    co_return co_await run_flow(run, std::move(frame), std::move(input));
+  CanvasEnd end = CO_TRY(co_await run_canvas(run, std::move(frame), std::move(input)));
+  if (end.is_failure()) co_return Failure(std::move(*end.handled));
+  co_return std::move(end.output);
+}
+
 DurableRun::DurableRun(Runtime& runtime, RunSetup setup, RunOrder order)
     : runtime_(runtime),
       order_(std::move(order)),
@@ -78,7 +104,7 @@ Result<> DurableRun::prepare() {
     end_with(std::move(report));
   });
   run.set_journal(*journal_);
-  run.set_trigger(describe_trigger());
+  run.set_trigger(make_trigger());
   const Instant start = Clock::now();
   TRY(journal_->recover(History(std::exchange(order_.batches, {}))));
   if (!order_.earlier_journals.empty()) {
@@ -94,19 +120,8 @@ Result<> DurableRun::prepare() {
   return {};
 }
 
-Value DurableRun::describe_trigger() {
-  const Json& input = member(order_.start, "input");
-  const Json& events = order_.start.at("events");
-  Json trigger = order_.start.at("trigger");
-  merge_members(trigger, {{"reply", "async"}, {"id", order_.id}, {"data", Json::array()}});
-  for (std::size_t i = 0; i < events.size(); ++i)
-    trigger["data"].push_back(
-        {{"data", events.size() == 1 ? input : input.at(i)}, {"meta", events[i]}});
-  trigger["meta"] = {{"batchId", order_.id},
-                     {"size", events.size()},
-                     {"attempt", order_.attempt},
-                     {"firstReceivedAt", member(events.front(), "receivedAt")},
-                     {"lastReceivedAt", member(events.back(), "receivedAt")}};
+Value DurableRun::make_trigger() {
+  Json trigger = describe_trigger(order_);
   if (flag_member(order_.start, "hasConnection")) {
     trigger["port"] =
         connection_.emplace(run_->scripts(), std::bind_front(ask_connection, std::ref(*run_)))
@@ -115,19 +130,9 @@ Value DurableRun::describe_trigger() {
   return Value::of(trigger);
 }
 
-Task<Result<Value>> DurableRun::execute() {
-  Frame frame{run_->plan(),
-              order_.start.contains("params") ? Value::of(order_.start["params"]) : Value()};
-  Value input = run_->exchange().body;
-  if (rules_of(frame.plan.kind).is_dag)
-    co_return co_await run_flow(*run_, std::move(frame), std::move(input));
-  CanvasEnd end = CO_TRY(co_await run_canvas(*run_, std::move(frame), std::move(input)));
-  if (end.handled && !end.status) co_return Failure(std::move(*end.handled));
-  co_return std::move(end.output);
-}
-
 Task<bool> DurableRun::execute_and_report() {
-  const Result<Value> output = co_await execute();
+  const Result<Value> output = co_await run_from_start(
+      *run_, order_.start.contains("params") ? Value::of(order_.start["params"]) : Value());
   deadline_.cancel();
   if (run_->is_busy() &&
       !co_await with_deadline(

@@ -23,6 +23,12 @@ struct RunOrder {
   std::vector<std::vector<std::string>> earlier_journals;  // the oldest first
 };
 
+// What scripts read as `trigger`.
+Json describe_trigger(const RunOrder& order);
+
+// Runs a workflow, a flow or a queued custom block on the run's input, and gives its output.
+Task<Result<Value>> run_from_start(Run& run, Value params);
+
 // One stay of a durable run in a worker's memory.
 class DurableRun {
  public:
@@ -40,8 +46,7 @@ class DurableRun {
 
  private:
   Result<> prepare();
-  Value describe_trigger();
-  Task<Result<Value>> execute();
+  Value make_trigger();
   Task<bool> execute_and_report();
   void watch_deadline();
   void end_with(Json report);

@@ -9,6 +9,9 @@ namespace easel {
 Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value input);
 
 struct CanvasEnd : ChainEnd {
+  // True if the error chain ran, and reached no response.
+  bool is_failure() const { return handled && !status; }
+
   std::optional<Error> handled;  // what the error chain ran for, if it did
 };
 

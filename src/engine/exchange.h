@@ -16,6 +16,10 @@ class Exchange {
   Value checked_query;
   Value checked_params;
 
+  // What the route answered, for the middleware after it.
+  Value reply_status = Value::null();
+  Value reply_body = Value::null();
+
   // Every value that the query gives the name.
   std::vector<std::string> query_values(std::string_view name) const;
   std::string path_param(std::string_view name) const;

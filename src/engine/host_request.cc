@@ -39,6 +39,12 @@ Result<Value> raw_body(const HostCall& call) {
   return Value::bytes(TRY(call.run())->exchange().request.body);
 }
 
+Result<Value> reply_status(const HostCall& call) {
+  return TRY(call.run())->exchange().reply_status;
+}
+
+Result<Value> reply_body(const HostCall& call) { return TRY(call.run())->exchange().reply_body; }
+
 Result<Value> trigger(const HostCall& call) {
   Run& run = *TRY(call.run());
   if (!run.trigger().is_undefined()) return run.trigger();
@@ -93,6 +99,8 @@ std::vector<HostFunction> request_functions() {
           {"path", path},
           {"body", body},
           {"rawBody", raw_body},
+          {"replyStatus", reply_status},
+          {"replyBody", reply_body},
           {"trigger", trigger},
           {"setHeader", set_header},
           {"setCookie", set_cookie},

@@ -2,6 +2,7 @@
 
 #include "connectors/connector.h"
 #include "engine/plan.h"
+#include "net/http_client.h"
 #include "script/realm.h"
 
 namespace easel {
@@ -22,6 +23,13 @@ struct Library {
   std::map<std::string, std::shared_ptr<const Integration>> integrations;  // by id and by name
   // A key has an error where this environment has no value for it.
   std::map<std::string, Result<Value>> config;
+  // The blocks of each middleware, by its id.
+  std::map<std::string, std::vector<std::shared_ptr<const Plan>>> middlewares;
+
+  // A test, or run_blocks: whoever started it is told of its failure, and no log is.
+  bool is_for_trial = false;
+  // A test's answer in place of the network's. It gives nothing to let the request go out.
+  std::function<std::optional<Result<OutboundReply>>(const OutboundRequest&)> mock_request;
 };
 
 }  // namespace easel

@@ -43,10 +43,18 @@ Result<> Run::save_output(const std::string& name, const Value& value) {
 }
 
 Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step) {
+  return send(std::move(request), step, runtime_.http());
+}
+
+Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step,
+                                      HttpClient& client) {
+  if (library().mock_request) {
+    if (auto mocked = library().mock_request(request)) co_return std::move(*mocked);
+  }
   const std::string method = to_upper(request.method);
   if (method != "GET" && method != "HEAD" && method != "OPTIONS")
     CO_TRY(co_await before_effect(step));
-  co_return co_await runtime_.http().send(std::move(request));
+  co_return co_await client.send(std::move(request));
 }
 
 Task<Result<>> Run::before_effect(StepNumber step) {

@@ -62,6 +62,7 @@ class Run {
 
   // Every request of a block or a script goes out through here.
   Task<Result<OutboundReply>> send(OutboundRequest request, StepNumber step);
+  Task<Result<OutboundReply>> send(OutboundRequest request, StepNumber step, HttpClient& client);
   // In a durable run, commits the step's intent and all that came before it. With the step 0, only
   // the latter.
   Task<Result<>> before_effect(StepNumber step);

@@ -43,6 +43,7 @@ Run* Runtime::find(std::uint64_t number) const {
 }
 
 void Runtime::report_failure(Run& run, const Error& unmasked) {
+  if (run.library().is_for_trial) return;
   const Error error = mask_.apply(unmasked);
   log::error("{} failed{}: {} (id {})", run.plan().title,
              error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id());

@@ -114,12 +114,14 @@ void Step::note(const char* name, Json fact) const {
 
 Task<Result<Next>> Step::execute_and_save() const {
   Next next = CO_TRY(co_await node.action->run(*this));
-  const HandleSpec* handle = node.block_type->find_handle(next.handle);
-  if (!next.status && handle != nullptr &&
-      (handle->handle == Handle::source || handle->saves_output)) {
-    CO_TRY(run.save_output(node.saved_as, next.saved.value_or(next.output)));
-  }
+  CO_TRY(save(next));
   co_return next;
+}
+
+Result<> Step::save(const Next& next) const {
+  if (node.saved_as.empty() || next.status || !node.block_type->saves_through(next.handle))
+    return {};
+  return run.save_output(node.saved_as, next.saved.value_or(next.output));
 }
 
 Task<Result<Next>> Step::perform() const {

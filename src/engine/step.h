@@ -106,6 +106,8 @@ struct Step {
     return node.saved_as.empty() ? node.action->run(*this) : execute_and_save();
   }
   Task<Result<Next>> execute_and_save() const;
+  // Only `saveAsVariable`, for an observer that makes the output itself.
+  Result<> save(const Next& next) const;
   // The same, through the run's observer.
   Task<Result<Next>> perform() const;
   // Marks the error as this block's, unless it is another's already.
@@ -119,6 +121,7 @@ struct Step {
   const Node& node;
   Value input;
   mutable StepNumber ordinal = 0;  // the journal or the recorder gives it
+  mutable bool is_mocked = false;  // a test's hook has stood in for the block
 };
 
 // Sees every step of a run, and may replace it. Traces are built on this. A run without one pays

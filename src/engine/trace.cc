@@ -28,7 +28,10 @@ Task<Result<Next>> Trace::around(const Step& step) {
 }
 
 Task<Result<Next>> Trace::record(const Step& step) {
-  const std::string block = fmt::format("{} ({})", step.node.key, step.node.type);
+  const bool is_middleware = &step.frame.plan != &step.run.plan();
+  const std::string block =
+      fmt::format("{}{} ({})", is_middleware ? step.frame.plan.title + ": " : "", step.node.key,
+                  step.node.type);
   // This stays if the block is cancelled. Top-level blocks run one at a time, so it stays last.
   steps_.push_back(block + " did not finish");
   const Instant start = Clock::now();

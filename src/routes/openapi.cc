@@ -111,7 +111,7 @@ Json responses(const Route& route, const Json& schemas) {
         json_response(status_text(std::stoi(status)), to_json_schema(Schema(definition, {})));
   }
   if (json.empty()) json["200"] = {{"description", "The route's answer"}};
-  if (route.has_schemas() && !json.contains("400"))
+  if ((route.body_schema || route.query_schema || route.params_schema) && !json.contains("400"))
     json["400"] = json_response("Validation failed", Json::parse(refusal_schema));
   return json;
 }

@@ -51,6 +51,14 @@ PathPattern::PathPattern(std::string_view path) {
   }
 }
 
+std::vector<std::string> PathPattern::param_names() const {
+  std::vector<std::string> names;
+  for (const auto& [type, name] : segments) {
+    if (type != Segment::Type::literal) names.push_back(name);
+  }
+  return names;
+}
+
 std::string PathPattern::signature() const {
   std::string text;
   for (const Segment& segment : segments) {

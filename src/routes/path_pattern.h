@@ -22,6 +22,8 @@ struct PathPattern {
   // The same for two paths that match the same requests.
   std::string signature() const;
 
+  std::vector<std::string> param_names() const;
+
   std::vector<Segment> segments;
 };
 

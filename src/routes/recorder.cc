@@ -14,7 +14,12 @@ std::string size_as_json(std::size_t bytes) {
 
 Json to_object(const std::vector<NamedText>& pairs) {
   Json object = Json::object();
-  for (const auto& [name, value] : pairs) object[name] = value;
+  for (const auto& [name, value] : pairs) {
+    Json& entry = object[name];
+    if (entry.is_string()) entry = Json::array({entry});
+    if (entry.is_array()) entry.push_back(value);
+    if (entry.is_null()) entry = value;
+  }
   return object;
 }
 
@@ -52,12 +57,15 @@ Task<Result<Next>> Recorder::record(const Step& step) {
   spans_.push_back({.parent = step.frame.parent != nullptr ? step.frame.parent->ordinal : 0,
                     .node = &step.node,
                     .path = shorten(step.path(), limits::recorded_path_chars_max),
-                    .canvas_id = step.frame.calls > 0 ? step.frame.plan.id : "",
+                    .canvas_id = step.frame.calls > 0 || &step.frame.plan != &step.run.plan()
+                                     ? step.frame.plan.id
+                                     : "",
                     .start = Clock::now(),
                     .input = std::move(input)});
 
   Result<Next> next = co_await perform(step);
   spans_[index].end = Clock::now();
+  spans_[index].is_mocked = step.is_mocked;
   if (next) {
     spans_[index].handle = next->handle;
     spans_[index].output = keep(step.run, next->output);
@@ -131,6 +139,7 @@ Json Recorder::encode_span(StepNumber number, Instant run_end) const {
                {"error", span.error.empty() ? Json() : Json(span.error)},
                {"truncated", span.input.is_cut || span.output.is_cut}};
   if (!span.canvas_id.empty()) json["canvas"] = span.canvas_id;
+  if (span.is_mocked) json["mocked"] = true;
   span.input.add_to(json, "input");
   span.output.add_to(json, "output");
   return json;

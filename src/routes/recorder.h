@@ -42,6 +42,7 @@ class Recorder : public Observer {
     std::string error;
     Excerpt input;
     Excerpt output;
+    bool is_mocked = false;
   };
 
   Task<Result<Next>> perform(const Step& step);

@@ -17,21 +17,23 @@ bool accepts_gzip(std::string_view accepted) {
 
 }  // namespace
 
+Value body_of(const Plan& plan, const CanvasEnd& end) {
+  const bool is_unwired = plan.entrypoint->after(Handle::source) == nullptr;
+  const bool has_result = end.status || (end.output.is_truthy() && !is_unwired);
+  return has_result ? end.output : Value::text("NO RESULT");
+}
+
 Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end) {
-  if (end.handled && !end.status) {
+  if (end.is_failure()) {
     const Value& last = end.output;
     return json_response(
         500,
         {{"error", TRY(last.is_object() ? run.realm().to_json(last) : run.realm().to_text(last))}});
   }
-  const bool is_unwired = run.plan().entrypoint->after(Handle::source) == nullptr;
-  const bool has_result = end.status || (end.output.is_truthy() && !is_unwired);
-
   HttpResponse response{.status = end.status.value_or(200),
                         .headers = run.exchange().take_reply_headers()};
   if (!status_has_body(response.status)) return response;
-  response.body = TRY(encode_reply_body(
-      run.realm(), has_result ? end.output : Value::text("NO RESULT"), response.headers));
+  response.body = TRY(encode_reply_body(run.realm(), body_of(run.plan(), end), response.headers));
   return response;
 }
 

@@ -5,6 +5,9 @@
 
 namespace easel {
 
+// What a route's canvas answers, where it has not failed.
+Value body_of(const Plan& plan, const CanvasEnd& end);
+
 // The reply to a run that came to an end. Fails if its body cannot be sent.
 Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end);
 

@@ -199,6 +199,10 @@ Result<Value> as_form(Realm& realm, const std::vector<NamedText>& pairs) {
 
 }  // namespace
 
+Task<Result<Value>> check_value(Run& run, const Schema& schema, Value value) {
+  return check_part(run, "Body", schema, std::move(value), false);
+}
+
 Task<Result<>> check_request(Run& run, const Route& route) {
   Exchange& exchange = run.exchange();
   if (route.body_schema && route.method != "GET") {

@@ -10,4 +10,7 @@ namespace easel {
 // the payload.
 Task<Result<>> check_request(Run& run, const Route& route);
 
+// The same for any one value, which is not converted.
+Task<Result<Value>> check_value(Run& run, const Schema& schema, Value value);
+
 }  // namespace easel

@@ -16,6 +16,17 @@ std::optional<std::string> check_status(const Json& key) {
   return fmt::format("\"{}\" is not a status from 200 to 599", shorten(text, 20));
 }
 
+Forecast foresee_node(const Json& node) {
+  const std::string& type = text_member(node, "dataType");
+  Forecast forecast;
+  if (type == "arr") forecast = Forecast::list_of(foresee_node(member(node, "items")));
+  if (type == "object") {
+    for (const Json& property : member(node, "properties"))
+      forecast.add_field(text_member(property, "key"), foresee_node(property));
+  }
+  return forecast;
+}
+
 std::optional<Schema> read_schema(const Json& settings, const char* name,
                                   const CompiledScripts& validators) {
   return member(settings, name).is_object() ? std::optional(Schema(settings.at(name), validators))
@@ -32,10 +43,8 @@ Result<> check_route_settings(const Json& settings) {
   }
   const Json& schema = member(settings, "paramsSchema");
   if (text_member(schema, "dataType") != "object") return {};
-  std::set<std::string> in_path;
-  for (const auto& [type, name] : PathPattern(text_member(settings, "path")).segments) {
-    if (type != PathPattern::Segment::Type::literal) in_path.insert(name);
-  }
+  const std::vector<std::string> names = PathPattern(text_member(settings, "path")).param_names();
+  const std::set<std::string> in_path(names.begin(), names.end());
   std::set<std::string> in_schema;
   for (const Json& property : member(schema, "properties"))
     in_schema.insert(text_member(property, "key"));
@@ -46,7 +55,17 @@ Result<> check_route_settings(const Json& settings) {
   return {};
 }
 
+Forecast foresee_body(const Json& settings) {
+  if (!member(member(settings, "middlewares"), "before").empty()) return {};
+  if (text_member(settings, "method") == "GET") return {.kind = Forecast::Kind::no_body};
+  Forecast forecast = foresee_node(member(settings, "bodySchema"));
+  forecast.source = "the route's bodySchema";
+  forecast.is_request_body = true;
+  return forecast;
+}
+
 std::vector<Field> route_setting_fields() {
+  const Shape chain = shape::list(shape::text()).at_most(100);
   const std::array types = {media_type::json, media_type::form, media_type::multipart,
                             media_type::bytes, media_type::text};
   return {
@@ -69,7 +88,10 @@ std::vector<Field> route_setting_fields() {
       optional("paramsSchema", schema_shape().or_null()),
       optional("responseSchemas",
                shape::map(shape::text().where(check_status), schema_shape()).or_null(),
-               "By status, for /openapi.json.")};
+               "By status, for /openapi.json and tests."),
+      optional("middlewares",
+               shape::object({optional("before", chain), optional("after", chain)}).or_null(),
+               "Ids or names, in run order. A side that is left out is kept.")};
 }
 
 Route::Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan,
@@ -84,6 +106,9 @@ Route::Route(std::string project, const Json& settings, std::shared_ptr<const Pl
       params_schema(read_schema(settings, "paramsSchema", validators)),
       plan(std::move(canvas_plan)) {
   if (const Json& setting = member(settings, "cors"); setting.is_object()) cors.emplace(setting);
+  const Json& middlewares = member(settings, "middlewares");
+  for (const Json& id : member(middlewares, "before")) before.push_back(plain_text(id));
+  for (const Json& id : member(middlewares, "after")) after.push_back(plain_text(id));
 }
 
 }  // namespace easel

@@ -20,13 +20,19 @@ std::vector<Field> route_setting_fields();
 // What those fields cannot tell one by one.
 Result<> check_route_settings(const Json& settings);
 
+// What the entrypoint of a route with these settings gives.
+Forecast foresee_body(const Json& settings);
+
 // A route as a worker serves it. It never changes.
 struct Route {
   // `settings` has the fields of route_setting_fields(), with their defaults filled in.
   Route(std::string project, const Json& settings, std::shared_ptr<const Plan> canvas_plan,
         const CompiledScripts& validators);
 
-  bool has_schemas() const { return body_schema || query_schema || params_schema; }
+  // True if a request goes straight to the canvas, with no schema and no middleware.
+  bool is_bare() const {
+    return !body_schema && !query_schema && !params_schema && before.empty() && after.empty();
+  }
 
   std::string project_id;
   std::string method;
@@ -40,6 +46,9 @@ struct Route {
   std::shared_ptr<const Plan> plan;
   // `{revision, version}`, which each of its recordings notes. Null where it is not recorded.
   Json recorded_as;
+  // The ids of its middlewares, in the order that they run.
+  std::vector<std::string> before;
+  std::vector<std::string> after;
 };
 
 }  // namespace easel

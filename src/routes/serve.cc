@@ -1,5 +1,6 @@
 #include "routes/serve.h"
 
+#include "routes/middleware.h"
 #include "routes/recorder.h"
 #include "routes/reply.h"
 #include "routes/request_body.h"
@@ -10,14 +11,22 @@ namespace {
 
 RouteOutcome conclude(Run& run, Result<CanvasEnd> end) {
   Result<HttpResponse> response = end ? reply_to_end(run, *end) : Failure(std::move(end.error()));
-  if (response) return {std::move(*response), std::move(end->handled)};
-  if (response.error().payload.empty()) run.runtime().report_failure(run, response.error());
-  return {reply_to_failure(run, response.error()), std::move(response.error())};
+  if (response) {
+    const bool has_crashed = end->is_failure();
+    return {.response = std::move(*response),
+            .error = std::move(end->handled),
+            .has_crashed = has_crashed};
+  }
+  const bool has_crashed = response.error().payload.empty();
+  if (has_crashed) run.runtime().report_failure(run, response.error());
+  return {.response = reply_to_failure(run, response.error()),
+          .error = std::move(response.error()),
+          .has_crashed = has_crashed};
 }
 
 Task<Result<CanvasEnd>> check_and_run(Run& run, const Route& route) {
   CO_TRY(co_await check_request(run, route));
-  co_return co_await run_canvas(run, {*route.plan}, run.exchange().body);
+  co_return co_await run_with_middleware(run, route);
 }
 
 HttpResponse refuse_as_busy() {
@@ -52,8 +61,8 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.body = *body;
     auto run = std::make_unique<Run>(runtime, std::move(setup));
     if (recorder) recorder->note_request(*run);
-    auto work = route.has_schemas() ? check_and_run(*run, route)
-                                    : run_canvas(*run, {*route.plan}, std::move(*body));
+    auto work = route.is_bare() ? run_canvas(*run, {*route.plan}, std::move(*body))
+                                : check_and_run(*run, route);
     auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
     if (recorder) {

@@ -17,6 +17,7 @@ struct RouteOutcome {
   std::optional<Error> error;  // also one that the error chain answered
   std::string run_id;          // only of a run that was observed
   Json recording;              // from Recorder::finish, with the route's `recorded_as`
+  bool has_crashed = false;    // no response block answered the error
 };
 
 // Takes one request from its body to its reply.

@@ -29,7 +29,7 @@ class StepViewer {
     view["result"] = nullptr;
     if (options_.shows_values && history.status(step) == "succeeded")
       add_result(view, history.entries()[step.end.value()],
-                 flag_member(member(unit, "settings"), "clip"));
+                 flag_member(member(unit, "settings"), "clip") && !options_.shows_exact_results);
     view["duration_ms"] = integer_member(end, "ms");
     if (!step.end && run_.has_ended())
       view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
@@ -65,20 +65,22 @@ class StepViewer {
     return Json::object();
   }
 
-  static void add_result(Json& view, const Entry& end, bool clips) {
+  void add_result(Json& view, const Entry& end, bool clips) const {
     const Json& facts = end.facts;
     Json result = "(too long to show again: repeated_results_allowance)";
     if (!facts.contains("isTooLongToShow"))
       result = parse_json(facts.contains("shown") ? text_member(facts, "shown") : end.output)
                    .value_or(Json());
-    if (facts.contains("fullResult")) view["fullResult"] = facts.at("fullResult");
+    if (facts.contains("fullResult") && !options_.shows_exact_results)
+      view["fullResult"] = facts.at("fullResult");
     if (clips && result.is_string() &&
         count_characters(plain_text(result)) > clipped_result_characters) {
       if (!view.contains("fullResult")) view["fullResult"] = result;
       result = std::string(first_characters(plain_text(result), clipped_result_characters));
     }
     view["result"] = std::move(result);
-    if (view.contains("fullResult") || facts.contains("isTooLongToShow") || facts.contains("isCut"))
+    const bool was_cut_at_source = facts.contains("isCut") && !options_.shows_exact_results;
+    if (view.contains("fullResult") || facts.contains("isTooLongToShow") || was_cut_at_source)
       view["truncated"] = true;
   }
 

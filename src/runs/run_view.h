@@ -14,6 +14,7 @@ struct RunViewOptions {
   const Mask& mask;
   bool shows_values = true;  // or else only names, statuses, timings and errors without their cause
   std::size_t steps_offset = 0;
+  bool shows_exact_results = false;  // each as the next block got it, and never shortened
 };
 
 Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options);

@@ -62,33 +62,40 @@ Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) 
   const char* switch_name = environment == Environment::production ? "active" : "devActive";
   Json unit;
   const auto known = cache_.find({item.id, environment});
-  if (known == cache_.end()) unit = TRY(unit_of(item, environment));
+  if (known == cache_.end()) unit = TRY(unit_of(item, {environment}));
   if (member(item.fields, switch_name) == false) {
     return fail(ErrorCode::conflict,
                 "The {0} {1} is switched off in {2}. Call save_{0} with {3}: true.",
                 name_of(item.kind), to_text(item.name), name_of(environment), switch_name);
   }
   if (known != cache_.end()) return known->second;
-  SharedSnapshot snapshot = TRY(complete(item.id, std::move(unit), item.project_id, environment));
+  SharedSnapshot snapshot = TRY(complete(item.id, std::move(unit), item.project_id, {environment}));
   if (cache_.size() >= limits::snapshots_cached_max) cache_.clear();
   return cache_[{item.id, environment}] = std::move(snapshot);
 }
 
 Result<SharedSnapshot> Snapshots::of_unsaved(const std::string& project_id, const std::string& name,
                                              const Json& settings, const Canvas& canvas) {
-  return complete(unsaved_id, make_unit(Kind::flow, name, settings, canvas), project_id,
-                  Environment::development);
+  return complete(unsaved_id, make_unit(canvas.kind, name, settings, canvas), project_id,
+                  {Environment::development});
+}
+
+Result<SharedSnapshot> Snapshots::for_test(const Item& item, Environment environment,
+                                           const std::optional<Version>& candidate) {
+  const Choice choice{environment, candidate};
+  return complete(item.id, TRY(unit_of(item, choice)), item.project_id, choice);
 }
 
 SharedSnapshot Snapshots::stored(const std::string& id) {
   return std::make_shared<Snapshot>(Snapshot::of(parse_json(store_.runs.snapshot(id)).value()));
 }
 
-Result<Json> Snapshots::unit_of(const Item& item, Environment environment) {
-  if (environment == Environment::development)
+Result<Json> Snapshots::unit_of(const Item& item, const Choice& choice) {
+  if (choice.environment == Environment::development)
     return make_unit(item.kind, item.name, item.settings,
                      store_.revisions.canvas(item.id, item.good_revision));
-  const std::optional<Version> live = store_.live_version(item);
+  const bool is_replaced = choice.candidate && choice.candidate->item_id == item.id;
+  const std::optional<Version> live = is_replaced ? choice.candidate : store_.live_version(item);
   if (!live)
     return fail(ErrorCode::conflict, "The {} {} is not promoted yet, so production cannot run it.",
                 name_of(item.kind), to_text(item.name));
@@ -96,34 +103,45 @@ Result<Json> Snapshots::unit_of(const Item& item, Environment environment) {
 }
 
 Result<SharedSnapshot> Snapshots::complete(const std::string& root, Json unit,
-                                           const std::string& project_id, Environment environment) {
+                                           const std::string& project_id, const Choice& choice) {
   Json content = {{"root", root}, {"units", {{root, std::move(unit)}}}, {"flows", Json::object()}};
-  TRY(add_callees(content, project_id, environment));
+  for (std::vector<std::string> unvisited = {root}; !unvisited.empty();) {
+    const std::vector<Item> callees =
+        TRY(callees_of(content["units"][unvisited.back()], project_id, content["flows"]));
+    unvisited.pop_back();
+    for (const Item& callee : callees) {
+      if (content["units"].contains(callee.id)) continue;
+      content["units"][callee.id] = TRY(unit_of(callee, choice));
+      unvisited.push_back(callee.id);
+    }
+  }
   std::size_t visits = 0;
   TRY(check_pipelines(content, root, 0, visits));
   return std::make_shared<Snapshot>(Snapshot::of(content));
 }
 
-Result<> Snapshots::add_callees(Json& content, const std::string& project_id,
-                                Environment environment) {
-  for (std::vector<std::string> unvisited = {text_member(content, "root")}; !unvisited.empty();) {
-    const Canvas canvas = decode_canvas(content["units"][unvisited.back()]["canvas"]);
-    unvisited.pop_back();
-    for (const Block& block : canvas.blocks) {
-      const std::string flow = block.inlined_flow();
-      if (flow.empty() && !block.is_custom()) continue;
-      const std::optional<Item> callee =
-          find_callee(store_, project_id, flow.empty() ? block.type : flow);
-      if (!callee)
-        return fail(ErrorCode::conflict, "{} uses {}, which does not exist.", block.key,
-                    flow.empty() ? block.type : "the flow " + to_text(flow));
-      if (!flow.empty()) content["flows"][flow] = callee->id;
-      if (content["units"].contains(callee->id)) continue;
-      content["units"][callee->id] = TRY(unit_of(*callee, environment));
-      unvisited.push_back(callee->id);
-    }
+// Adds to `flows` what each pipeline block's reference stands for.
+Result<std::vector<Item>> Snapshots::callees_of(const Json& unit, const std::string& project_id,
+                                                Json& flows) {
+  std::vector<Item> callees;
+  for (const Block& block : decode_canvas(unit.at("canvas")).blocks) {
+    const std::string flow = block.inlined_flow();
+    if (flow.empty() && !block.is_custom()) continue;
+    std::optional<Item> callee = find_callee(store_, project_id, flow.empty() ? block.type : flow);
+    if (!callee)
+      return fail(ErrorCode::conflict, "{} uses {}, which does not exist.", block.key,
+                  flow.empty() ? block.type : "the flow " + to_text(flow));
+    if (!flow.empty()) flows[flow] = callee->id;
+    callees.push_back(std::move(*callee));
   }
-  return {};
+  for (const std::string& id : chained_ids(unit.at("settings"))) {
+    std::optional<Item> callee = store_.items.find(id);
+    if (!callee)
+      return fail(ErrorCode::conflict, "{} uses {}, which has been deleted.",
+                  to_text(unit.at("name")), id);
+    callees.push_back(std::move(*callee));
+  }
+  return callees;
 }
 
 std::optional<Item> find_startable(Store& store, const std::string& project_id,

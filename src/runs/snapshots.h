@@ -36,16 +36,26 @@ class Snapshots {
   Result<SharedSnapshot> of(const Item& item, Environment environment);
   Result<SharedSnapshot> of_unsaved(const std::string& project_id, const std::string& name,
                                     const Json& settings, const Canvas& canvas);
+  // For a test, which needs no switch to be on. `candidate` stands in for its item's live version.
+  Result<SharedSnapshot> for_test(const Item& item, Environment environment,
+                                  const std::optional<Version>& candidate = {});
   SharedSnapshot stored(const std::string& id);
 
   // To be called after any change to an item.
   void forget() { cache_.clear(); }
 
  private:
-  Result<Json> unit_of(const Item& item, Environment environment);
-  Result<> add_callees(Json& content, const std::string& project_id, Environment environment);
+  // Which state of each item to take.
+  struct Choice {
+    Environment environment;
+    std::optional<Version> candidate;
+  };
+
+  Result<Json> unit_of(const Item& item, const Choice& choice);
+  Result<std::vector<Item>> callees_of(const Json& unit, const std::string& project_id,
+                                       Json& flows);
   Result<SharedSnapshot> complete(const std::string& root, Json unit, const std::string& project_id,
-                                  Environment environment);
+                                  const Choice& choice);
 
   Store& store_;
   std::map<std::pair<std::string, Environment>, SharedSnapshot> cache_;

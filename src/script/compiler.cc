@@ -1,5 +1,6 @@
 #include "script/compiler.h"
 
+#include "base/text.h"
 #include "script/prelude.h"
 
 namespace easel {
@@ -16,6 +17,38 @@ std::string imports_as_json(std::span<const Import> imports) {
   return to_text(list);
 }
 
+std::vector<ScriptFacts::Mention> read_mentions(const Json& list) {
+  std::vector<ScriptFacts::Mention> mentions;
+  for (const Json& entry : list)
+    mentions.push_back({text_member(entry, "name"), entry.value("line", 1)});
+  return mentions;
+}
+
+std::vector<ScriptFacts::FieldRead> read_field_reads(const Json& list) {
+  std::vector<ScriptFacts::FieldRead> reads;
+  for (const Json& entry : list) {
+    reads.push_back({entry.at("path").get<std::vector<std::string>>(),
+                     entry.at("isTested").get<std::vector<bool>>(), entry.value("line", 1),
+                     flag_member(entry, "isConditional")});
+  }
+  return reads;
+}
+
+void read_usage(const Json& usage, ScriptFacts& facts) {
+  facts.input_reads = read_field_reads(usage.at("inputReads"));
+  facts.output_reads = read_field_reads(usage.at("outputReads"));
+  facts.route_params = read_mentions(usage.at("routeParams"));
+  facts.queries = read_mentions(usage.at("queries"));
+  facts.skips = read_mentions(usage.at("skips"));
+  facts.returns =
+      parse_enum<ScriptFacts::Returns>(ScriptFacts::returns_names, text_member(usage, "returns"))
+          .value();
+  usage.at("returnedFields").get_to(facts.returned_fields);
+  facts.last_line = usage.value("lastLine", 1);
+  facts.changes_objects = flag_member(usage, "changesObjects");
+  facts.makes_requests = flag_member(usage, "makesRequests");
+}
+
 ScriptFacts read_facts(const Json& answer) {
   ScriptFacts facts{.code = text_member(answer, "code"),
                     .returns_value = flag_member(answer, "returnsValue")};
@@ -23,9 +56,9 @@ ScriptFacts read_facts(const Json& answer) {
     facts.imports.push_back({text_member(import, "local"), text_member(import, "module"),
                              text_member(import, "imported")});
   }
-  for (const Json& read : member(answer, "unknownReads")) {
-    facts.unknown_reads.push_back({text_member(read, "name"), read.value("line", 1)});
-  }
+  facts.unknown_reads = read_mentions(answer.at("unknownReads"));
+  answer.at("knownNames").get_to(facts.known_names);
+  read_usage(answer.at("usage"), facts);
   for (const Json& name : member(answer, "writes")) facts.writes.push_back(name.get<std::string>());
   for (const Json& key : member(answer, "configKeys"))
     facts.config_keys.push_back(key.get<std::string>());

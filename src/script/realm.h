@@ -45,6 +45,10 @@ class Realm : public Context {
   // What journals the values of the run that has this scope: prelude/src/libraries/heap.
   Result<Value> make_heap(const Value& scope) { return ask_prelude("makeHeap", {scope}); }
 
+  // The `own` of a test's script: prelude/src/libraries/testing.
+  Result<Value> make_test_names(const Value& scope, const Value& facts, const Value& output) {
+    return ask_prelude("makeTestNames", {scope, facts, output});
+  }
   // Fires that run's `abortSignal`.
   Result<Value> abort(const Value& scope) { return ask_prelude("abortRun", {scope}); }
 
@@ -66,8 +70,8 @@ class Realm : public Context {
   // As `new Date(value)` reads it. Nothing if that is an invalid date.
   Result<std::optional<Timestamp>> to_time(const Value& value);
   Result<std::string> format_for_log(const Value& value);
-  // As to_json, with bytes as their count. It stops soon after `chars_max`, so a large value costs
-  // no more than a small one.
+  // As to_json, with bytes as their count. For an object in the engine, it stops soon after
+  // `chars_max`. Text and unparsed JSON come whole.
   Result<std::string> start_of_json(const Value& value, std::size_t chars_max);
 
   Error describe(const Value& thrown) override;

@@ -39,8 +39,15 @@ void Database::insert_or(std::string_view table, Columns columns, std::string_vi
         values);
 }
 
+void Database::after_commit(std::function<void()> callback) {
+  if (transaction_depth_ == 0) return callback();
+  after_commit_.push_back(std::move(callback));
+}
+
 Transaction::Transaction(Database& database)
-    : database_(database), is_outermost_(database.transaction_depth_ == 0) {
+    : database_(database),
+      is_outermost_(database.transaction_depth_ == 0),
+      callbacks_before_(database.after_commit_.size()) {
   database_.query(is_outermost_ ? "BEGIN" : "SAVEPOINT nested");
   ++database_.transaction_depth_;
 }
@@ -48,11 +55,16 @@ Transaction::Transaction(Database& database)
 void Transaction::commit() {
   database_.query(is_outermost_ ? "COMMIT" : "RELEASE nested");
   is_committed_ = true;
+  --database_.transaction_depth_;
+  if (!is_outermost_) return;
+  for (const auto& callback : std::exchange(database_.after_commit_, {})) callback();
 }
 
 Transaction::~Transaction() {
-  --database_.transaction_depth_;
   if (is_committed_) return;
+  --database_.transaction_depth_;
+  ++database_.rollbacks_;
+  database_.after_commit_.resize(callbacks_before_);
   try {
     database_.run_script(is_outermost_ ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
   } catch (const StoreFault& fault) {

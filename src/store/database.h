@@ -76,11 +76,18 @@ class Database {
     return rows.empty() ? std::nullopt : std::optional(read(rows.front()));
   }
 
+  // Calls it once what has been written so far is committed, and never if that is rolled back.
+  void after_commit(std::function<void()> callback);
+  // For caches, which may hold what was taken back.
+  std::uint64_t rollbacks() const { return rollbacks_; }
+
  private:
   friend class Transaction;
   void insert_or(std::string_view table, Columns columns, std::string_view on_conflict);
 
   int transaction_depth_ = 0;
+  std::uint64_t rollbacks_ = 0;
+  std::vector<std::function<void()>> after_commit_;
 };
 
 // Rolls back unless committed. They nest, and must not span a wait.
@@ -96,6 +103,7 @@ class Transaction {
  private:
   Database& database_;
   bool is_outermost_;
+  std::size_t callbacks_before_;
   bool is_committed_ = false;
 };
 

@@ -4,9 +4,10 @@ namespace easel {
 namespace {
 
 Deployment read(const Row& row) {
-  return {row.text("id"),     row.text("item_id"),           row.text("action"),
-          row.text("status"), row.integer("version_number"), row.text("description"),
-          row.json("gates"),  row.text("approval_id"),       row.time("created_at")};
+  return {row.text("id"),           row.text("item_id"),           row.text("action"),
+          row.text("status"),       row.integer("version_number"), row.text("description"),
+          row.json("gates"),        row.text("approval_id"),       row.time("created_at"),
+          row.text("tested_digest")};
 }
 
 }  // namespace
@@ -20,7 +21,15 @@ void Deployments::save(const Deployment& deployment) {
                                  {"description", deployment.description},
                                  {"gates", to_text(deployment.gates)},
                                  {"approval_id", deployment.approval_id},
-                                 {"created_at", deployment.created_at}});
+                                 {"created_at", deployment.created_at},
+                                 {"tested_digest", deployment.tested_digest}});
+}
+
+std::vector<Deployment> Deployments::of_item(const std::string& item_id,
+                                             const std::string& status) {
+  return database_.all(
+      read, "SELECT * FROM deployments WHERE item_id = ? AND status = ? ORDER BY created_at DESC",
+      {item_id, status});
 }
 
 std::optional<Deployment> Deployments::find(const std::string& id) {

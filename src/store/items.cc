@@ -20,6 +20,16 @@ Item read(const Row& row) {
 
 }  // namespace
 
+std::vector<std::string> chained_ids(const Json& settings) {
+  const Json& sides = member(settings, "middlewares");
+  std::vector<std::string> ids;
+  for (const Json* list :
+       {&member(sides, "before"), &member(sides, "after"), &member(settings, "blocks")}) {
+    for (const Json& id : *list) ids.push_back(plain_text(id));
+  }
+  return ids;
+}
+
 std::optional<Item> Items::find(const std::string& id) {
   return database_.first(read, "SELECT * FROM items WHERE id = ?", {id});
 }

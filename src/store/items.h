@@ -7,7 +7,7 @@
 
 namespace easel {
 
-// Whatever has a canvas: a route, a workflow or a custom block.
+// Whatever has versions: a route, a workflow, a flow, a custom block or a middleware.
 struct Item {
   bool is_promoted() const { return live_version != 0; }
 
@@ -22,6 +22,9 @@ struct Item {
   std::int64_t head_version = 0;   // 0 for none
   std::int64_t live_version = 0;
 };
+
+// The ids in an item's settings: of a route's middlewares, or of a middleware's blocks.
+std::vector<std::string> chained_ids(const Json& settings);
 
 class Items : public Table {
  public:

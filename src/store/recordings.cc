@@ -28,6 +28,8 @@ void Recordings::add(const Recording& recording, std::string_view content) {
                     {"duration_us", recording.duration.count()},
                     {"span_count", recording.span_count},
                     {"is_truncated", recording.is_truncated},
+                    {"test_run_id", recording.test_run_id},
+                    {"test_label", recording.test_label},
                     {"sealed_path", seal_bytes(recording.path, recording.id)},
                     {"sealed_content", sealed}});
 }
@@ -60,20 +62,25 @@ std::vector<Recording> Recordings::page(const RecordingFilter& filter, PageReque
                      row.time("started_at"),
                      std::chrono::microseconds(row.integer("duration_us")),
                      row.integer("span_count"),
-                     row.flag("is_truncated")};
+                     row.flag("is_truncated"),
+                     row.text("test_run_id"),
+                     row.text("test_label")};
   };
   // Only a plain comparison can use an index.
   const std::string sql = fmt::format(
       "SELECT id, project_id, route_id, environment, revision, version, method, sealed_path, "
-      "status, started_at, duration_us, span_count, is_truncated FROM recordings "
+      "status, started_at, duration_us, span_count, is_truncated, test_run_id, test_label FROM "
+      "recordings "
       "WHERE {} AND {} AND ? IN ('', project_id) AND ? IN ('', environment) "
       "AND ? IN ('', CASE WHEN status < ? THEN 'success' ELSE 'failure' END) "
+      "AND ? IN ('', CASE WHEN test_run_id = '' THEN 'live' ELSE 'test' END) AND ? IN ('', "
+      "test_run_id) "
       "AND started_at BETWEEN ? AND ? ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?",
       filter.id.empty() ? "? = ''" : "id = ?", filter.route_id.empty() ? "? = ''" : "route_id = ?");
-  return database_.all(
-      read, sql,
-      {filter.id, filter.route_id, filter.project_id, filter.environment, filter.outcome,
-       Recording::first_failure_status, filter.from, filter.to, page.limit(), page.offset()});
+  return database_.all(read, sql,
+                       {filter.id, filter.route_id, filter.project_id, filter.environment,
+                        filter.outcome, Recording::first_failure_status, filter.source,
+                        filter.test_run_id, filter.from, filter.to, page.limit(), page.offset()});
 }
 
 std::string Recordings::content(const Recording& recording) {

@@ -22,6 +22,9 @@ struct Recording {
   std::chrono::microseconds duration{};
   std::int64_t span_count = 0;
   bool is_truncated = false;
+  // Only a test is recorded for a workflow or a flow, whose id is then `route_id`.
+  std::string test_run_id;
+  std::string test_label;
 };
 
 // An empty member stands for all.
@@ -33,6 +36,8 @@ struct RecordingFilter {
   std::string outcome;
   Timestamp from = Timestamp::min();
   Timestamp to = Timestamp::max();
+  std::string source;  // "test" or "live"
+  std::string test_run_id;
 };
 
 class Recordings : public SealedTable {

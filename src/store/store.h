@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "store/app_config.h"
 #include "store/approvals.h"
+#include "store/audit.h"
 #include "store/cards.h"
 #include "store/deliveries.h"
 #include "store/deployments.h"
@@ -13,6 +14,8 @@
 #include "store/recordings.h"
 #include "store/revisions.h"
 #include "store/system_logs.h"
+#include "store/test_runs.h"
+#include "store/test_suites.h"
 #include "store/tokens.h"
 #include "store/triggers.h"
 #include "store/user_migrations.h"
@@ -34,6 +37,10 @@ class Store {
       : database_(std::move(database)), vault_(std::move(vault)) {}
 
   Transaction begin() { return Transaction(*database_); }
+  void after_commit(std::function<void()> callback) {
+    database_->after_commit(std::move(callback));
+  }
+  std::uint64_t rollbacks() const { return database_->rollbacks(); }
   // True the first time that it is called with this name, over the life of the store.
   bool mark_once(const std::string& name);
 
@@ -62,6 +69,9 @@ class Store {
   Triggers triggers{*database_};
   Deliveries deliveries{*database_, vault_};
   Cards cards{*database_};
+  TestSuites suites{*database_};
+  TestRuns test_runs{*database_, vault_};
+  Audit audit{*database_};
 };
 
 }  // namespace easel

@@ -23,7 +23,8 @@ void SystemLogs::add(const SystemLog& entry) {
                                    {"resource_id", entry.resource_id},
                                    {"message", entry.message},
                                    {"detail", to_text(entry.detail)},
-                                   {"updated_at", entry.updated_at}});
+                                   {"updated_at", entry.updated_at},
+                                   {"owner_id", entry.owner_id}});
 }
 
 void SystemLogs::replace(const SystemLog& entry) {
@@ -48,9 +49,10 @@ std::vector<SystemLog> SystemLogs::newest(const SystemLog& filter, std::int64_t 
       read,
       "SELECT * FROM system_logs WHERE project_id = ? AND environment IN ('', ?) AND ? IN ('', "
       "type) "
-      "AND ? IN ('', level) AND ? IN ('', resource_id) ORDER BY sequence DESC LIMIT ?",
-      {filter.project_id, filter.environment, filter.type, filter.level, filter.resource_id,
-       count});
+      "AND owner_id IN ('', ?) AND ? IN ('', level) AND ? IN ('', resource_id) ORDER BY sequence "
+      "DESC LIMIT ?",
+      {filter.project_id, filter.environment, filter.type, filter.owner_id, filter.level,
+       filter.resource_id, count});
 }
 
 }  // namespace easel

@@ -7,13 +7,14 @@ namespace easel {
 struct SystemLog {
   std::string project_id;
   std::string environment;  // empty for an entry that concerns both
-  std::string type;         // compile or runtime
+  std::string type;         // compile, runtime or ephemeral
   std::string level;
   std::string resource_type;
   std::string resource_id;
   std::string message;
   Json detail = Json::object();
   Timestamp updated_at = wall_time();
+  std::string owner_id;  // of the one token that sees it, or empty
 };
 
 class SystemLogs : public Table {
@@ -27,8 +28,8 @@ class SystemLogs : public Table {
   // Leaves the newest `count` entries of the type.
   void trim(const std::string& type, std::size_t count);
 
-  // The newest entries that agree with `filter` in its project and environment, and in its type,
-  // level and resource where it has them.
+  // The newest entries that agree with `filter` in its project, environment and owner, and in its
+  // type, level and resource where it has them.
   std::vector<SystemLog> newest(const SystemLog& filter, std::int64_t count);
 };
 

@@ -25,11 +25,16 @@ void Outline::add(const Block& block) {
   if (waiting_block.empty() && type->placement == Placement::durable_runs) waiting_block = words;
 }
 
+void Outline::add_chains(const Json& settings) {
+  for (std::string& id : chained_ids(settings)) called.insert(std::move(id));
+}
+
 CallGraph::CallGraph(std::vector<Entry> entries) : entries_(std::move(entries)) {
   for (std::size_t i = 0; i < entries_.size(); ++i) {
     const Item& item = entries_[i].first;
     by_reference_.emplace(item.id, i);
-    if (item.kind != Kind::route) by_reference_.emplace(item.name, i);
+    if (item.kind != Kind::route && item.kind != Kind::middleware)
+      by_reference_.emplace(item.name, i);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "routes/route.h"
 #include "runs/snapshots.h"
 #include "shape/check.h"
+#include "worker/protocol.h"
 
 namespace easel {
 
@@ -36,7 +37,8 @@ Catalog Checker::catalog(const std::string& project_id) {
   return catalog;
 }
 
-Validation Checker::validate(const Item& item, const Json& settings, const Canvas& canvas) {
+Validation Checker::validate(const Item& item, const Json& settings, const Canvas& canvas,
+                             decltype(Surroundings::row_of) row_of) {
   const Catalog types = catalog(item.project_id);
   Surroundings surroundings{item.kind, types,
                             std::bind_front(&ScriptCompiler::compile, &compiler_)};
@@ -45,7 +47,7 @@ Validation Checker::validate(const Item& item, const Json& settings, const Canva
   // This reads other canvases, so it waits until a name is in doubt.
   std::optional<std::set<std::string>> shared;
   surroundings.is_set_elsewhere = [&](const std::string& variable) {
-    if (!shared) shared = variables_shared_with(item, canvas);
+    if (!shared) shared = variables_shared_with(item, settings, canvas);
     return shared->contains(variable);
   };
   surroundings.group_of = [&](const std::string& connection) {
@@ -54,6 +56,11 @@ Validation Checker::validate(const Item& item, const Json& settings, const Canva
         .group;
   };
   surroundings.refusal_of = [&](const Block& block) { return refusal_of(item, block); };
+  surroundings.row_of = std::move(row_of);
+  if (item.kind == Kind::route) {
+    surroundings.start = foresee_body(settings);
+    surroundings.path_params = PathPattern(text_member(settings, "path")).param_names();
+  }
   return easel::validate(canvas, surroundings);
 }
 
@@ -76,25 +83,31 @@ std::string Checker::refusal_of(const Item& item, const Block& block) {
   const std::string waiting = graph.waiting_block_behind(outline);
   if (waiting.empty()) return "";
   for (const auto& [other, other_outline] : graph.entries()) {
-    if (other.kind != Kind::route ||
+    const bool serves_requests =
+        other.kind == Kind::route || text_member(other.fields, "usage") == "middleware";
+    if (!serves_requests ||
         (other.id != item.id && !graph.reaches(*other_outline, item, CallGraph::Through::calls)))
       continue;
     return fmt::format(
-        "{} waits, so the route {} cannot reach it. Put it in a workflow, and start that with "
+        "{} waits, so the {} {} cannot reach it. Put it in a workflow, and start that with "
         "trigger_workflow.",
-        waiting, to_text(other.name));
+        waiting, other.kind == Kind::route ? "route" : "middleware block", to_text(other.name));
   }
   return "";
 }
 
 CallGraph Checker::call_graph(const std::string& project_id) {
+  // A revision that was rolled back gives its number to the next.
+  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) outlines_.clear();
   auto known = std::exchange(outlines_[project_id], {});
   std::vector<CallGraph::Entry> entries;
   for (Item& item : store_.items.of_project(project_id)) {
-    const std::string key = fmt::format("{} {} {}", item.id, item.revision, item.good_revision);
+    const std::string key = fmt::format("{} {} {} {}", item.id, item.revision, item.good_revision,
+                                        join(chained_ids(item.settings), ","));
     std::shared_ptr<const Outline>& outline = outlines_[project_id][key] = known[key];
     if (!outline) {
       Outline made;
+      made.add_chains(item.settings);
       for (const std::int64_t revision : std::set{item.revision, item.good_revision})
         made.add(store_.revisions.canvas(item.id, revision));
       outline = std::make_shared<Outline>(std::move(made));
@@ -106,24 +119,48 @@ CallGraph Checker::call_graph(const std::string& project_id) {
 
 Result<CompiledScripts> Checker::compile_validators(const Json& settings) {
   CompiledScripts scripts;
-  for (const Finding& finding : inspect(shape::object(route_setting_fields()), settings).findings) {
-    if (finding.kind != Finding::Kind::code) continue;
-    const Result<ScriptFacts> facts = compiler_.compile(finding.text, {});
+  for (const auto& [path, source, facts] :
+       TRY(scripts_in(shape::object(route_setting_fields()), settings))) {
+    if (!facts.imports.empty()) return invalid("{}: a validator cannot import", path);
+    scripts[source] = facts.code;
+  }
+  return scripts;
+}
+
+Result<std::vector<PlacedScript>> Checker::scripts_in(const Shape& shape, const Json& value) {
+  std::vector<PlacedScript> scripts;
+  for (Finding& finding : inspect(shape, value).findings) {
+    if (finding.kind != Finding::Kind::code && finding.kind != Finding::Kind::script) continue;
+    Result<ScriptFacts> facts = compiler_.compile(finding.text, {});
     if (!facts) return invalid("{}: does not compile: {}", finding.path, facts.error().message);
-    if (!facts->imports.empty()) return invalid("{}: a validator cannot import", finding.path);
-    scripts[finding.text] = facts->code;
+    scripts.push_back({std::move(finding.path), std::move(finding.text), std::move(*facts)});
   }
   return scripts;
 }
 
 std::set<std::string> Checker::config_keys_in(const Shape& shape, const Json& value) {
   std::set<std::string> keys;
-  for (const Finding& finding : inspect(shape, value).findings) {
-    if (finding.kind != Finding::Kind::code && finding.kind != Finding::Kind::script) continue;
-    if (const Result<ScriptFacts> facts = compiler_.compile(finding.text, {}))
-      keys.insert(facts->config_keys.begin(), facts->config_keys.end());
-  }
+  for (const PlacedScript& script : scripts_in(shape, value).value_or(std::vector<PlacedScript>()))
+    keys.insert(script.facts.config_keys.begin(), script.facts.config_keys.end());
   return keys;
+}
+
+// A snapshot holds only the source, so that a waiting run can go on after an upgrade.
+Result<Json> Checker::compile_snapshot(const std::string& text) {
+  Json snapshot = TRY(parse_json(text));
+  for (Json& stored : snapshot["units"]) {
+    Unit unit{.name = text_member(stored, "name"),
+              .settings = stored["settings"],
+              .canvas = decode_canvas(stored["canvas"])};
+    unit.kind = unit.canvas.kind;
+    Validation compiled = compile(unit.kind, unit.canvas);
+    if (compiled.issues.has_errors())
+      return fail("{} cannot run: {}", unit.name, join(compiled.issues.error_messages(), " "));
+    unit.scripts = std::move(compiled.scripts);
+    if (unit.kind == Kind::route) unit.validators = TRY(compile_validators(unit.settings));
+    stored = encode(unit);
+  }
+  return snapshot;
 }
 
 Validation Checker::compile(Kind kind, const Canvas& canvas) {
@@ -134,14 +171,28 @@ Validation Checker::compile(Kind kind, const Canvas& canvas) {
                          {kind, types, std::bind_front(&ScriptCompiler::compile, &compiler_)});
 }
 
-std::set<std::string> Checker::variables_shared_with(const Item& item, const Canvas& canvas) {
-  // Any canvas may call a custom block, and a custom block may call any other.
-  const bool is_called = item.kind == Kind::custom_block;
+std::set<std::string> Checker::variables_shared_with(const Item& item, const Json& settings,
+                                                     const Canvas& canvas) {
+  Outline outline;
+  outline.add(canvas);
+  outline.add_chains(settings);
+  const CallGraph graph = call_graph(item.project_id);
+  std::vector<const CallGraph::Entry*> sharers =
+      graph.reached_from(outline, CallGraph::Through::calls);
+  for (const CallGraph::Entry& entry : graph.entries()) {
+    // A custom block may be written before its callers call it, so any canvas counts for it.
+    const bool may_call_it =
+        item.kind == Kind::custom_block ||
+        (item.kind == Kind::flow && graph.reaches(*entry.second, item, CallGraph::Through::calls));
+    if (may_call_it) sharers.push_back(&entry);
+  }
+
   std::set<std::string> variables;
-  if (!is_called && custom_types_on(canvas).empty()) return variables;
-  for (const Item& other : store_.items.of_project(item.project_id)) {
-    if (other.id == item.id || (!is_called && other.kind != Kind::custom_block)) continue;
-    variables.merge(compile(other.kind, store_.working_copy(other)).variables);
+  if (text_member(item.fields, "usage") == "test") variables.insert("testsuite");
+  for (const CallGraph::Entry* sharer : sharers) {
+    const Item& other = sharer->first;
+    if (other.id != item.id)
+      variables.merge(compile(other.kind, store_.working_copy(other)).variables);
   }
   return variables;
 }

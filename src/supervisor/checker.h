@@ -7,6 +7,12 @@
 
 namespace easel {
 
+struct PlacedScript {
+  std::string path;
+  std::string source;
+  ScriptFacts facts;
+};
+
 // Validates canvases against what else their project holds.
 class Checker {
  public:
@@ -14,9 +20,14 @@ class Checker {
 
   // The built-in types, and the project's custom blocks.
   Catalog catalog(const std::string& project_id);
-  Validation validate(const Item& item, const Json& settings, const Canvas& canvas);
+  Validation validate(const Item& item, const Json& settings, const Canvas& canvas,
+                      decltype(Surroundings::row_of) row_of = nullptr);
   // For a canvas that has passed before. It looks at no other canvas.
   Validation compile(Kind kind, const Canvas& canvas);
+  // From a Snapshot's text to what a worker runs.
+  Result<Json> compile_snapshot(const std::string& text);
+  // Fails at the first that does not compile.
+  Result<std::vector<PlacedScript>> scripts_in(const Shape& shape, const Json& value);
   // The `js` validators in a route's schemas.
   Result<CompiledScripts> compile_validators(const Json& settings);
   // The app config keys that the scripts inside `value` spell out.
@@ -27,12 +38,14 @@ class Checker {
 
  private:
   std::string refusal_of(const Item& item, const Block& block);
-  std::set<std::string> variables_shared_with(const Item& item, const Canvas& canvas);
+  std::set<std::string> variables_shared_with(const Item& item, const Json& settings,
+                                              const Canvas& canvas);
 
   Store& store_;
   ScriptCompiler compiler_;
   // By project and then by item and revision.
   std::map<std::string, std::map<std::string, std::shared_ptr<const Outline>>> outlines_;
+  std::uint64_t rollbacks_seen_ = 0;
 };
 
 // The types of the custom blocks on a canvas.

@@ -9,7 +9,7 @@ std::optional<Publication> Publisher::refresh() {
   // them.
   Publication changes;
   for (const Project& project : store_.projects.all())
-    changes.projects[project.id] = describe(project);
+    changes.projects[project.id] = resolver_.describe(project, environment_);
   const std::map<std::string, std::int64_t> serials = store_.items.serials();
   std::map<std::string, Entry> renewed;
   for (const auto& [id, serial] : serials) {
@@ -38,20 +38,6 @@ Publication Publisher::everything() const {
     if (!entry.unit.is_null()) publication.units[id] = entry.unit;
   }
   return publication;
-}
-
-Json Publisher::describe(const Project& project) const {
-  Json json = {{"subdomain", project.subdomain},
-               {"secrets", resolver_.secrets(project.id, environment_)}};
-  for (const ConfigEntry& entry : store_.app_config.of_project(project.id)) {
-    const Result<Json> value = value_of(entry, environment_);
-    json["config"][entry.key] =
-        value ? Json{{"value", *value}} : Json{{"error", value.error().message}};
-  }
-  for (const IntegrationRecord& integration : store_.integrations.of_project(project.id)) {
-    json["integrations"].push_back(resolver_.definition(integration, environment_));
-  }
-  return json;
 }
 
 Json Publisher::unit_of(const Item& item) {

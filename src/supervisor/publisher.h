@@ -25,7 +25,6 @@ class Publisher {
   };
 
   Json unit_of(const Item& item);
-  Json describe(const Project& project) const;
 
   Store& store_;
   Checker& checker_;

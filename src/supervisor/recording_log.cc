@@ -23,7 +23,9 @@ void RecordingLog::add(Environment environment, Json recording) {
                 .started_at = to_timestamp(integer_member(recording, "startedAt")),
                 .duration = std::chrono::microseconds(integer_member(recording, "durationUs")),
                 .span_count = integer_member(recording, "spanCount"),
-                .is_truncated = flag_member(recording, "isTruncated")},
+                .is_truncated = flag_member(recording, "isTruncated"),
+                .test_run_id = text_member(recording, "testRunId"),
+                .test_label = text_member(recording, "testLabel")},
       std::move(recording["content"].get_ref<std::string&>()));
   if (queued_.size() >= limits::rows_per_commit_max) return flush();
   if (!flush_timer_.is_set()) flush_timer_.after(limits::recordings_delay, [this] { flush(); });
@@ -56,12 +58,14 @@ void RecordingLog::write(std::vector<Queued> batch) {
 
   // One event for each route: a busy one must not flood the listeners.
   for (const auto& [place, recording] : newest) {
-    events_.publish(recording->project_id,
-                    {{"type", "recording"},
-                     {"runId", recording->id},
-                     {"target", {{"kind", "route"}, {"id", recording->route_id}}},
-                     {"env", recording->environment},
-                     {"status", recording->outcome()}});
+    events_.publish(
+        recording->project_id,
+        {{"type", "recording"},
+         {"runId", recording->id},
+         {"target",
+          {{"kind", name_of(routes[recording->route_id]->kind)}, {"id", recording->route_id}}},
+         {"env", recording->environment},
+         {"status", recording->outcome()}});
   }
 }
 

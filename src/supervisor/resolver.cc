@@ -20,6 +20,32 @@ Result<Json> value_of(const ConfigEntry& entry, Environment environment) {
   return value;
 }
 
+Resolver Resolver::with_overrides(Json overrides) const {
+  Resolver other = *this;
+  other.overrides_ = std::move(overrides);
+  return other;
+}
+
+Result<Json> Resolver::value(const ConfigEntry& entry, Environment environment) const {
+  const Json& given = member(overrides_, entry.key);
+  if (given.is_null() || environment != Environment::development)
+    return value_of(entry, environment);
+  return entry.data_type == "string" ? Json(plain_text(given)) : parse_json(plain_text(given));
+}
+
+Json Resolver::describe(const Project& project, Environment environment) const {
+  Json json = {{"subdomain", project.subdomain}, {"secrets", secrets(project.id, environment)}};
+  for (const auto& [key, given] : overrides_.items()) json["config"][key] = {{"value", given}};
+  for (const ConfigEntry& entry : store_.app_config.of_project(project.id)) {
+    const Result<Json> found = value(entry, environment);
+    json["config"][entry.key] =
+        found ? Json{{"value", *found}} : Json{{"error", found.error().message}};
+  }
+  for (const IntegrationRecord& integration : store_.integrations.of_project(project.id))
+    json["integrations"].push_back(definition(integration, environment));
+  return json;
+}
+
 Result<Json> Resolver::fill_references(const IntegrationRecord& integration, Json settings,
                                        Environment environment) const {
   for (const Field& field : variant_of(integration).settings) {
@@ -28,10 +54,10 @@ Result<Json> Resolver::fill_references(const IntegrationRecord& integration, Jso
     const std::optional<ConfigEntry> entry =
         store_.app_config.find_by_key(integration.project_id, key);
     if (!entry) return fail("there is no app config key {}", key);
-    Json& value = settings[field.name] = plain_text(TRY(value_of(*entry, environment)));
-    coerce(field.shape, value);
+    Json& setting = settings[field.name] = plain_text(TRY(value(*entry, environment)));
+    coerce(field.shape, setting);
     // The usual message would quote the value.
-    if (!check(field.shape, value).empty())
+    if (!check(field.shape, setting).empty())
       return fail("app config key {} does not fit the {} of integration {}", key, field.name,
                   integration.name);
   }
@@ -57,7 +83,7 @@ Result<Json> Resolver::settings(const IntegrationRecord& integration,
     return fail("integration {}: {}", integration.name, checked.error().message);
   }
   for (const Field& field : variant.settings) {
-    if (const Json* value = field_value(field, settings)) settings[field.name] = Json(*value);
+    if (const Json* filled = field_value(field, settings)) settings[field.name] = Json(*filled);
   }
   if (variant.is_embedded && text_member(settings, "path").empty())
     settings["path"] = (folder_.embedded_data(source) / (integration.id + ".db")).string();
@@ -79,9 +105,9 @@ std::vector<std::string> Resolver::secrets(const std::string& project_id,
                                            Environment environment) const {
   std::vector<std::string> all;
   for (const ConfigEntry& entry : store_.app_config.of_project(project_id)) {
-    const Json& value = entry.values.in(environment);
-    if (entry.is_secret && !value.is_null() && !value.is_boolean())
-      all.push_back(plain_text(value));
+    const Json& stored = entry.values.in(environment);
+    if (entry.is_secret && !stored.is_null() && !stored.is_boolean())
+      all.push_back(plain_text(stored));
   }
   for (const IntegrationRecord& integration : store_.integrations.of_project(project_id)) {
     std::ranges::move(secrets_in(settings(integration, environment).value_or(Json())),

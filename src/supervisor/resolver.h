@@ -11,6 +11,12 @@ class Resolver {
  public:
   Resolver(Store& store, DataFolder folder) : store_(store), folder_(std::move(folder)) {}
 
+  // One for which development has these app config values, by key. A synced integration takes none
+  // of them, since they could send production's password elsewhere.
+  Resolver with_overrides(Json overrides) const;
+
+  // As a Publication has it.
+  Json describe(const Project& project, Environment environment) const;
   // Ready for the variant's driver: with references, defaults and an embedded one's file filled in.
   Result<Json> settings(const IntegrationRecord& integration, Environment environment) const;
   // As a Publication has it.
@@ -19,11 +25,13 @@ class Resolver {
   std::vector<std::string> secrets(const std::string& project_id, Environment environment) const;
 
  private:
+  Result<Json> value(const ConfigEntry& entry, Environment environment) const;
   Result<Json> fill_references(const IntegrationRecord& integration, Json settings,
                                Environment environment) const;
 
   Store& store_;
   DataFolder folder_;
+  Json overrides_;
 };
 
 Result<Json> value_of(const ConfigEntry& entry, Environment environment);

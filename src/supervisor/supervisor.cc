@@ -82,7 +82,8 @@ Task<Json> Supervisor::receive(Environment environment, std::string type, Json b
 }
 
 Task<Result<Json>> Supervisor::answer(Environment environment, std::string type, Json question) {
-  if (type == question::snapshot) co_return compile_snapshot(text_member(question, "id"));
+  if (type == question::snapshot)
+    co_return checker_.compile_snapshot(store_->runs.snapshot(text_member(question, "id")));
   if (type == question::telegram) {
     CO_TRY(co_await telegram_.send(text_member(question, "text")));
   } else if (type == message::failure) {
@@ -93,23 +94,6 @@ Task<Result<Json>> Supervisor::answer(Environment environment, std::string type,
     co_return co_await runs_.answer(environment, std::move(type), std::move(question));
   }
   co_return Json();
-}
-
-// A snapshot holds only the source, so that a waiting run can go on after an upgrade.
-Result<Json> Supervisor::compile_snapshot(const std::string& id) {
-  Json snapshot = TRY(parse_json(store_->runs.snapshot(id)));
-  for (Json& stored : snapshot["units"]) {
-    Unit unit{.name = text_member(stored, "name"),
-              .settings = stored["settings"],
-              .canvas = decode_canvas(stored["canvas"])};
-    unit.kind = unit.canvas.kind;
-    Validation compiled = checker_.compile(unit.kind, unit.canvas);
-    if (compiled.issues.has_errors())
-      return fail("{} cannot run: {}", unit.name, join(compiled.issues.error_messages(), " "));
-    unit.scripts = std::move(compiled.scripts);
-    stored = encode(unit);
-  }
-  return snapshot;
 }
 
 Task<Result<>> Supervisor::start(Descriptor listener, std::string url) {
@@ -180,6 +164,11 @@ Task<Result<DevReply>> Supervisor::call_development(DevRequest request) {
   if (!reply.recording.is_null())
     recordings_.add(Environment::development, std::exchange(reply.recording, nullptr));
   co_return reply;
+}
+
+Task<Result<Json>> Supervisor::send_trial(std::string type, Json order) {
+  co_return decode_answer(
+      CO_TRY(co_await ask(Environment::development, std::move(type), std::move(order))));
 }
 
 Task<> Supervisor::stop_production(Instant deadline) {

@@ -5,6 +5,7 @@
 #include "supervisor/config.h"
 #include "supervisor/data_folder.h"
 #include "supervisor/failure_log.h"
+#include "supervisor/jobs.h"
 #include "supervisor/recording_log.h"
 #include "supervisor/worker_pool.h"
 
@@ -29,6 +30,7 @@ class Supervisor : private Workers {
   FailureLog& failures() { return failures_; }
   RecordingLog& recordings() { return recordings_; }
   Coordinator& runs() { return runs_; }
+  Jobs& jobs() { return jobs_; }
   TelegramBot& telegram() { return telegram_; }
   // It holds until the next publish().
   const Mask& mask_of(const std::string& project_id, Environment environment);
@@ -41,6 +43,8 @@ class Supervisor : private Workers {
   // Brings the workers up to date with the store, and ends once they are.
   Task<> publish();
   Task<Result<DevReply>> call_development(DevRequest request);
+  // Has the development worker carry out an order of worker/trials.h.
+  Task<Result<Json>> send_trial(std::string type, Json order);
   // Has one of the environment's workers do what worker/errands.h lists. No secret is in the
   // result.
   Task<Result<Json>> send_errand(std::string project_id, Environment environment, Json errand);
@@ -64,7 +68,6 @@ class Supervisor : private Workers {
   WorkerPool::Setup pool_setup(WorkerSettings settings);
   Task<Json> receive(Environment environment, std::string type, Json body);
   Task<Result<Json>> answer(Environment environment, std::string type, Json question);
-  Result<Json> compile_snapshot(const std::string& id);
 
   EventLoop& loop_;
   DataFolder folder_;
@@ -82,6 +85,7 @@ class Supervisor : private Workers {
   RecordingLog recordings_;
   Stage production_;
   Stage development_;
+  Jobs jobs_{loop_};  // last, since they use the rest
 };
 
 }  // namespace easel

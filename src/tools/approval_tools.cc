@@ -1,3 +1,4 @@
+#include "tools/audit.h"
 #include "tools/changes.h"
 #include "tools/registry.h"
 #include "tools/runs.h"
@@ -34,6 +35,8 @@ Json describe(Store& store, const Approval& approval, const Token& reader) {
                          {"env", approval.environment},
                          {"editable", approval.is_editable()}});
   }
+  if (const Json& evidence = member(approval.request, "evidence"); evidence.is_object())
+    merge_members(json, evidence);
   if (!approval.decided_by.empty())
     merge_members(json, {{"decidedBy", approval.decided_by}, {"via", approval.via}});
   if (approval.status != Status::pending) json["decidedAt"] = to_iso(approval.decided_at);
@@ -75,6 +78,7 @@ Result<> take_decision(const Call& call, Approval& approval) {
   approval.decided_by = call.caller.name;
   approval.via = call.caller.id == telegram_caller_id ? "telegram" : call.text("via");
   if (approves) approval.approved_text = call.text("text");
+  audit(call, {{"status", approval.status_name()}});
   log::info("{} {} approval {}.", call.caller.name, approval.status_name(), approval.id);
   return {};
 }
@@ -94,9 +98,11 @@ Task<Result<Json>> decide_change(const Call& call) {
   const Semaphore::Permit turn = co_await call.server.release_turn().acquire();
   Approval approval = CO_TRY(named_approval(call));
   close_if_stale(call.server, approval);
-  CO_TRY(take_decision(call, approval));
   // Commit first: a crash must not leave a change made that is still waiting to be approved.
+  Transaction transaction = call.store().begin();
+  CO_TRY(take_decision(call, approval));
   save_change(call.server, approval);
+  transaction.commit();
   Json result = {{"status", approval.status_name()}};
   if (approval.status != Status::approved) co_return result;
 

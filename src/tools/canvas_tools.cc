@@ -6,6 +6,7 @@
 #include "canvas/layout.h"
 #include "canvas/ops.h"
 #include "canvas/view.h"
+#include "tools/database_check.h"
 #include "tools/drafts.h"
 
 namespace easel {
@@ -70,16 +71,18 @@ Result<Json> edit_canvas(const Call& call) {
   const FindRemoved find_removed = [&](const std::string& key) {
     return call.store().revisions.find_block(item.id, key);
   };
-  Edit edit = TRY(apply_ops(call.store().working_copy(item), call["ops"],
-                            checker.catalog(item.project_id), find_removed));
+  const Canvas before = call.store().working_copy(item);
+  Edit edit = TRY(apply_ops(before, call["ops"], checker.catalog(item.project_id), find_removed));
   if (call.flag("auto_layout")) {
     lay_out(edit.canvas);
     edit.changes.emplace_back("laid out the canvas");
   }
   // Even with `validate: false`, to know whether development can run it.
-  const Issues issues = checker.validate(item, item.settings, edit.canvas).issues;
+  Issues issues = checker.validate(item, item.settings, edit.canvas).issues;
   if (call.flag("validate")) TRY(refuse_errors_of(edit, issues));
   if (!edit.changes.empty()) TRY(save_draft(call, item, edit.canvas, edit.changes, issues));
+  call.is_audited = edit.changes.empty();  // a mere check is no edit
+  remind_of_notes(before, edit.canvas, issues);
 
   Json result = {{"revision", item.revision}};
   if (!edit.changes.empty()) result["changes"] = edit.changes;
@@ -149,6 +152,7 @@ std::vector<Tool> canvas_tools() {
                      optional("validate", shape::boolean(), "false stores invalid data too.")
                          .defaults_to(true)},
        .run = edit_canvas,
+       .follow_up = check_databases,
        .is_quiet = true},
       {.name = "list_revisions",
        .description = "A canvas's edits, newest first.",

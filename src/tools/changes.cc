@@ -1,6 +1,7 @@
 #include "tools/changes.h"
 
 #include "base/id.h"
+#include "tools/audit.h"
 #include "tools/registry.h"
 
 namespace easel {
@@ -18,7 +19,8 @@ Result<Call> stored_call(Supervisor& server, const Approval& approval) {
 Result<> check_still_true(Supervisor& server, const Approval& approval) {
   const Call call = TRY(stored_call(server, approval));
   const std::optional<Change> change = TRY(call.tool.review(call));
-  if (!change || change->message != approval.message)
+  if (!change || change->message != approval.message ||
+      !same_json(change->evidence, member(approval.request, "evidence")))
     return fail("What it showed has changed since it was asked for.");
   if (change->replaced != text_member(approval.request, "replaced"))
     return fail("Production's value has changed since it was asked for.");
@@ -26,11 +28,9 @@ Result<> check_still_true(Supervisor& server, const Approval& approval) {
 }
 
 Result<Approval> open_approval(const Call& call, const Change& change) {
-  const Json request = {{"tool", call.tool.name},
-                        {"arguments", call.arguments},
-                        {"tokenId", call.caller.id},
-                        {"replaced", change.replaced},
-                        {"itemId", change.item_id}};
+  const Json request = {{"tool", call.tool.name},    {"arguments", call.arguments},
+                        {"tokenId", call.caller.id}, {"replaced", change.replaced},
+                        {"itemId", change.item_id},  {"evidence", change.evidence}};
   std::vector<Approval> pending = call.store().approvals.pending_changes();
   // An agent that asks again must not make the person answer twice.
   for (Approval& earlier : pending) {
@@ -74,13 +74,18 @@ Result<Json> defer_change(const Call& call, const Change& change) {
   result["next"] =
       fmt::format("Ask a person with an admin token to run: easel call decide_approval '{}'",
                   to_text({{"approvalId", approval.id}, {"decision", "approve"}}));
+  call.is_audited = false;  // the rehearsal does not count
+  audit(call, result);
   transaction.commit();
   return result;
 }
 
 void save_change(Supervisor& server, const Approval& approval) {
   server.store().approvals.save(approval);
-  server.runs().events().publish(approval.project_id, approval.to_event());
+  server.store().after_commit(
+      [&server, project = approval.project_id, event = approval.to_event()] {
+        server.runs().events().publish(project, event);
+      });
 }
 
 void close_if_stale(Supervisor& server, Approval& approval) {

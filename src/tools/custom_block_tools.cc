@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "blocks/custom_call.h"
+#include "testing/suite.h"
 #include "tools/items.h"
 #include "tools/references.h"
 
@@ -52,14 +53,6 @@ Shape params_shape() {
       .where(check_params);
 }
 
-std::vector<Reference> users_of(const Call& call, const Item& item) {
-  auto references = find_references(call.store(), item.project_id,
-                                    [&](const Block& block) { return block.type == item.name; });
-  std::erase_if(references,
-                [&](const Reference& reference) { return reference.user.id == item.id; });
-  return references;
-}
-
 Result<> check_save(const Call&, const Item& item) {
   if (text_member(item.fields, "usage") != "middleware" || item.settings.at("inputParams").empty())
     return {};
@@ -67,11 +60,19 @@ Result<> check_save(const Call&, const Item& item) {
 }
 
 Result<> check_delete(const Call& call, const Item& item) {
-  return refuse_if_used("The " + mention(item), users_of(call, item));
+  for (const TestSuite& suite : call.store().suites.of_project(item.project_id)) {
+    for (const auto& [role, id] : helper_ids(suite.fields)) {
+      if (id != item.id) continue;
+      return fail(ErrorCode::conflict,
+                  "The {} is in use as the {} of the test suite {}. Take it out there first.",
+                  mention(item), role, to_text(suite.name));
+    }
+  }
+  return refuse_if_used("The " + mention(item), find_users(call.store(), item));
 }
 
 Json details(const Call& call, const Item& item) {
-  return {{"references", describe(users_of(call, item))}};
+  return {{"references", describe(find_users(call.store(), item))}};
 }
 
 Result<Json> list_custom_blocks(const Call& call) {

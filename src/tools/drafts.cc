@@ -54,11 +54,13 @@ Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
       item.id, {item.revision, wall_time(), call.caller.name, std::move(changes)}, canvas));
   call.store().items.save(item);
   log_compilation(call.store(), item, issues);
-  call.server.runs().events().publish(item.project_id,
-                                      {{"type", "canvas"},
-                                       {"target", {{"kind", name_of(item.kind)}, {"id", item.id}}},
-                                       {"revision", item.revision},
-                                       {"by", call.caller.name}});
+  const Json event = {{"type", "canvas"},
+                      {"target", {{"kind", name_of(item.kind)}, {"id", item.id}}},
+                      {"revision", item.revision},
+                      {"by", call.caller.name}};
+  call.store().after_commit([&server = call.server, project = item.project_id, event] {
+    server.runs().events().publish(project, event);
+  });
   return {};
 }
 

@@ -1,4 +1,5 @@
 #include "canvas/flow_file.h"
+#include "tools/database_check.h"
 #include "tools/drafts.h"
 #include "tools/flows.h"
 #include "tools/items.h"
@@ -17,15 +18,12 @@ Result<Json> save_graph(const Call& call, Item& flow) {
                    {fmt::format("saved a graph of {}", count_of(canvas.blocks.size(), "node"))},
                    issues));
   }
+  remind_of_notes(before, canvas, issues);
   return issues.all().empty() ? Json::object() : Json{{"issues", issues.to_list()}};
 }
 
 Result<> check_delete(const Call& call, const Item& flow) {
-  const auto inlines_it = [&](const Block& block) {
-    return block.inlined_flow() == flow.id || block.inlined_flow() == flow.name;
-  };
-  return refuse_if_used("The " + mention(flow),
-                        find_references(call.store(), flow.project_id, inlines_it));
+  return refuse_if_used("The " + mention(flow), find_users(call.store(), flow));
 }
 
 Json details(const Call& call, const Item& flow) {
@@ -64,6 +62,10 @@ std::vector<Tool> flow_tools() {
        .more_arguments = {graph_argument(), optional("validate", shape::boolean(),
                                                      "false stores invalid params too.")},
        .after_save = save_graph});
+  std::ranges::find(tools, "save_flow", &Tool::name)->follow_up = [](const Call& call,
+                                                                     Json& result) -> Task<> {
+    if (call.has("graph") && result.contains("id")) co_await check_databases(call, result);
+  };
   tools.push_back({.name = "list_flows",
                    .description = "List flows.",
                    .arguments = {project_argument(), optional("search", shape::text()),

@@ -1,5 +1,6 @@
 #include "tools/host_access.h"
 
+#include "testing/suite.h"
 #include "tools/items.h"
 
 namespace easel {
@@ -43,6 +44,18 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
     if (!graph.reaches(*outline, item, CallGraph::Through::calls_and_starts)) continue;
     TRY(refuse_if_any(graph.host_block_behind(*outline),
                       fmt::format("The {} uses this, and reaches", mention(other))));
+  }
+  // A suite's blocks feed its target and each other.
+  for (const TestSuite& suite : item.kind == Kind::custom_block
+                                    ? call.store().suites.of_project(item.project_id)
+                                    : std::vector<TestSuite>()) {
+    Outline outline;
+    for (const auto& [role, id] : helper_ids(suite.fields)) outline.called.insert(id);
+    if (!graph.reaches(outline, item, CallGraph::Through::calls_and_starts)) continue;
+    outline.called.insert(suite.target_id);
+    TRY(refuse_if_any(
+        graph.host_block_behind(outline),
+        fmt::format("The test suite {} uses this, and reaches", to_text(suite.name))));
   }
   return {};
 }

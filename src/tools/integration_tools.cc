@@ -17,8 +17,8 @@ Result<IntegrationRecord> new_integration(const Call& call) {
                      field);
   }
   const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
-  IntegrationRecord integration{new_id(), TRY(call.project()).id, "", call.text("group"),
-                                variant.name};
+  IntegrationRecord integration{call.arguments.value(reserved_id_argument, new_id()),
+                                TRY(call.project()).id, "", call.text("group"), variant.name};
   if (variant.is_embedded) integration.settings = {Json::object(), Json::object()};
   return integration;
 }

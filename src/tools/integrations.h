@@ -5,6 +5,9 @@
 
 namespace easel {
 
+// An import chooses a new integration's id beforehand, and passes it under this. No caller can.
+inline constexpr const char* reserved_id_argument = "reservedId";
+
 Field integration_argument();
 
 // The one that the argument `integrationId` names, by its id or its name.

@@ -64,12 +64,15 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
   const bool was_recorded = flag_member(item.fields, "recordExecution");
   TRY(take_name(type, call, item));
   TRY(take_fields(type, call, type.fields, item.fields));
+  const Json earlier = item.settings;
   TRY(take_fields(type, call, type.settings, item.settings));
+  if (type.resolve_links != nullptr) TRY(type.resolve_links(call, item, earlier));
   if (type.check_save != nullptr) TRY(type.check_save(call, item));
   call.store().items.save(item);
   if (is_new) TRY(start_draft(call, item));
-  // Its name may be one that another draft is looking for.
-  if (call.has("name")) TRY(check_may_change(call, item));
+  // Its name may be one that another draft is looking for, and its chains may lead anywhere.
+  if (call.has("name") || chained_ids(item.settings) != chained_ids(earlier))
+    TRY(check_may_change(call, item));
   if (is_new && (item.kind == Kind::custom_block || item.kind == Kind::flow))
     recheck_drafts(call, item.project_id);
   Json result = {{"id", item.id}};

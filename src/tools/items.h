@@ -17,6 +17,8 @@ struct ItemType {
   // The rest are optional.
   // From the name as it was given to the name as it is stored.
   std::string (*stored_name)(const std::string& given) = nullptr;
+  // Turns the names of other items in its settings into ids. `earlier` are those that it had.
+  Result<> (*resolve_links)(const Call& call, Item& item, const Json& earlier) = nullptr;
   Result<> (*check_save)(const Call& call, const Item& item) = nullptr;
   Result<> (*check_delete)(const Call& call, const Item& item) = nullptr;
   // More members for the result of the get tool.

@@ -25,7 +25,8 @@ Result<Json> get_system_logs(const Call& call) {
                          .environment = call.text("env"),
                          .type = call.text("type"),
                          .level = call.text("level"),
-                         .resource_id = call.text("resourceId")};
+                         .resource_id = call.text("resourceId"),
+                         .owner_id = call.caller.id};
   Json entries = Json::array();
   for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
     entries.push_back(describe(call, entry));
@@ -41,7 +42,7 @@ std::vector<Tool> log_tools() {
            "Compile results and failed runs, newest first. The id in a 500 reply is detail.runId.",
        .arguments = {project_argument(), environment_argument(),
                      optional("level", shape::choice_of(log::level_names)),
-                     optional("type", shape::choice({"compile", "runtime"})),
+                     optional("type", shape::choice({"compile", "runtime", "ephemeral"})),
                      optional("resourceId", shape::text()),
                      optional("limit", shape::integer().between(1, 200)).defaults_to(50)},
        .run = get_system_logs}};

@@ -1,6 +1,7 @@
 #include "tools/migrating.h"
 
 #include "base/crypto.h"
+#include "base/id.h"
 #include "base/text.h"
 
 namespace easel {
@@ -12,9 +13,31 @@ std::string script_for(const IntegrationRecord& integration, const Migration& mi
                                        : text_member(sql, to_lower(integration.variant)))));
 }
 
-Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
-                                std::vector<MigrationPlan> plans) {
-  if (plans.empty()) co_return Result<>();
+Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
+  const IntegrationRecord& integration = plan.integration;
+  plan.migrations = call.store().migrations.of_integration(integration.id);
+  const Migration migration{new_id(),
+                            integration.id,
+                            plan.migrations.empty() ? 1 : plan.migrations.back().position + 1,
+                            call.text("name"),
+                            call["sql"],
+                            call.caller.name,
+                            wall_time()};
+  if (script_for(integration, migration).empty())
+    return invalid("sql: has nothing for {}", to_lower(integration.variant));
+
+  // Saving one again brings a new development database up to date.
+  const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
+  if (earlier == plan.migrations.end()) return plan.migrations.emplace_back(migration);
+  if (same_json(earlier->sql, migration.sql)) return *earlier;
+  return fail(ErrorCode::conflict,
+              "The migration {} already exists, and one that has run cannot change. Save another "
+              "under a new name.",
+              to_text(migration.name));
+}
+
+Json migration_errand(Supervisor& server, Environment environment,
+                      const std::vector<MigrationPlan>& plans) {
   Json errand = {{"type", "migrate"}};
   for (const auto& [integration, migrations] : plans) {
     Json database = {{"integration", server.resolver().definition(integration, environment)}};
@@ -27,8 +50,14 @@ Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
     }
     errand["databases"].push_back(std::move(database));
   }
+  return errand;
+}
+
+Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
+                                std::vector<MigrationPlan> plans) {
+  if (plans.empty()) co_return Result<>();
   CO_TRY(co_await server.send_errand(plans.front().integration.project_id, environment,
-                                     std::move(errand)));
+                                     migration_errand(server, environment, plans)));
 
   Store& store = server.store();
   Transaction transaction = store.begin();

@@ -13,6 +13,14 @@ struct MigrationPlan {
 // The migration's SQL for this database, or "" if it has none in that dialect.
 std::string script_for(const IntegrationRecord& integration, const Migration& migration);
 
+// Fills the plan with its database's migrations and the one that save_migration's arguments give,
+// which it returns. It stores nothing.
+Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan);
+
+// For Supervisor::send_errand.
+Json migration_errand(Supervisor& server, Environment environment,
+                      const std::vector<MigrationPlan>& plans);
+
 // Runs those that each database lacks: all of them or none. The caller holds the release turn.
 Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
                                 std::vector<MigrationPlan> plans);

@@ -1,4 +1,3 @@
-#include "base/id.h"
 #include "base/text.h"
 #include "tools/integrations.h"
 #include "tools/migrating.h"
@@ -15,31 +14,10 @@ Task<Result<Json>> save_migration(const Call& call) {
                    "devConfig of its own.",
                    integration.name);
   }
-  plan.migrations = call.store().migrations.of_integration(integration.id);
-  Migration migration{new_id(),
-                      integration.id,
-                      plan.migrations.empty() ? 1 : plan.migrations.back().position + 1,
-                      call.text("name"),
-                      call["sql"],
-                      call.caller.name,
-                      wall_time()};
-  if (script_for(integration, migration).empty())
-    co_return invalid("sql: has nothing for {}", to_lower(integration.variant));
-
-  // Saving one again brings a new development database up to date.
-  const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
-  const bool is_new = earlier == plan.migrations.end();
-  if (!is_new && !same_json(earlier->sql, migration.sql)) {
-    co_return fail(ErrorCode::conflict,
-                   "The migration {} already exists, and one that has run cannot change. Save "
-                   "another under a new name.",
-                   to_text(migration.name));
-  }
-  if (!is_new) migration.id = earlier->id;
-  if (is_new) plan.migrations.push_back(migration);
+  const Migration migration = CO_TRY(add_named_migration(call, plan));
   CO_TRY(co_await apply_migrations(call.server, Environment::development,
                                    std::vector<MigrationPlan>(1, plan)));
-  if (is_new) call.store().migrations.add(migration);
+  if (!call.store().migrations.find(migration.id)) call.store().migrations.add(migration);
   co_return Json{{"id", migration.id}};
 }
 

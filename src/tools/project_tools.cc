@@ -1,21 +1,8 @@
-#include "base/charset.h"
 #include "base/text.h"
-#include "tools/gates.h"
+#include "tools/releasing/gates.h"
 
 namespace easel {
 namespace {
-
-std::string slug_of(std::string_view name) {
-  std::string slug;
-  for (const char c : search_form(name)) {
-    if (is_alphanumeric(c) || static_cast<unsigned char>(c) >= 0x80)
-      slug += c;
-    else if (!slug.empty() && slug.back() != '-')
-      slug += '-';
-  }
-  if (slug.ends_with('-')) slug.pop_back();
-  return slug;
-}
 
 Json describe(const Project& project) {
   Json json = {{"id", project.id},

@@ -10,30 +10,44 @@ Json summarise(const Call& call, const Recording& recording) {
   const Item route = call.store().items.find(recording.route_id).value();
   // A path has its parameters in it.
   const bool shows_path = sees_values(call.caller, recording.environment);
-  return {{"id", recording.id},
-          {"target", {{"kind", name_of(route.kind)}, {"id", route.id}, {"name", route.name}}},
-          {"env", recording.environment},
-          {"startedAt", to_iso(recording.started_at)},
-          {"endedAt",
-           to_iso(recording.started_at + std::chrono::round<Milliseconds>(recording.duration))},
-          {"durationMs", in_milliseconds(recording.duration)},
-          {"outcome", recording.outcome()},
-          {"statusCode", recording.status},
-          {"spanCount", recording.span_count},
-          {"truncated", recording.is_truncated},
-          {"method", recording.method},
-          {"path", shows_path ? recording.path : text_member(route.settings, "path")}};
+  Json summary = {
+      {"id", recording.id},
+      {"target", {{"kind", name_of(route.kind)}, {"id", route.id}, {"name", route.name}}},
+      {"env", recording.environment},
+      {"startedAt", to_iso(recording.started_at)},
+      {"endedAt",
+       to_iso(recording.started_at + std::chrono::round<Milliseconds>(recording.duration))},
+      {"durationMs", in_milliseconds(recording.duration)},
+      {"outcome", recording.outcome()},
+      {"statusCode", recording.status},
+      {"spanCount", recording.span_count},
+      {"truncated", recording.is_truncated},
+      {"method", recording.method},
+      {"path", shows_path ? recording.path : text_member(route.settings, "path")}};
+  if (!recording.test_run_id.empty())
+    merge_members(summary,
+                  {{"testRunId", recording.test_run_id}, {"testLabel", recording.test_label}});
+  if (route.kind == Kind::route) return summary;
+  for (const char* name : {"statusCode", "method", "path"}) summary[name] = nullptr;
+  return summary;
 }
 
 Result<std::vector<Recording>> find_recordings(const Call& call, PageRequest page) {
-  if (call.text("kind") == "workflow")
-    return invalid("kind: a workflow's runs are journaled. Use list_runs and get_run.");
+  const bool asks_for_tests =
+      call.text("source") == "test" || call.has("testRunId") || call.has("runId");
+  if (call.has("kind") && call.text("kind") != "route" && !asks_for_tests)
+    return invalid(
+        "kind: a {}'s runs are journaled. Use list_runs and get_run, or source test for those of "
+        "its suites.",
+        call.text("kind"));
   RecordingFilter filter{
       .id = call.text("runId"),
       .project_id = call.has("projectId") ? TRY(call.project()).id : call.caller.project_id,
       .route_id = call.text("targetId"),
       .environment = call.text("env"),
-      .outcome = call.text("outcome")};
+      .outcome = call.text("outcome"),
+      .source = call.text("source"),
+      .test_run_id = call.text("testRunId")};
   if (call.has("from")) filter.from = parse_iso(call.text("from")).value();
   if (call.has("to")) filter.to = parse_iso(call.text("to")).value();
   return call.store().recordings.page(filter, page);
@@ -125,18 +139,20 @@ Shape time_shape() {
 
 // Neither runs in a transaction, whose failure would take back the recordings that it has flushed.
 std::vector<Tool> recording_tools() {
-  const Field kind = optional("kind", shape::choice({"route", "workflow"})).hidden();
+  const Field kind = optional("kind", shape::choice({"route", "workflow", "flow"})).hidden();
   const Field route = optional("targetId", shape::text(), "A route's id.");
   const Field environment = optional("env", shape::choice_of(environment_names));
   const Shape id = shape::text().at_least(1);
   return {
       {.name = "list_recordings",
-       .description = "List recorded requests to routes, newest first.",
+       .description =
+           "List recorded requests to routes, and the runs of test suites, newest first.",
        .role = Role::creator,
        .arguments = {project_argument(), kind, route, environment,
                      optional("outcome", shape::choice({"success", "failure"}),
                               "failure is any status from 400."),
                      optional("from", time_shape(), "An ISO time."), optional("to", time_shape()),
+                     optional("source", shape::choice({"live", "test"})), optional("testRunId", id),
                      optional("runId", id), page_argument()},
        .run_async = list_recordings},
       {.name = "get_recording",

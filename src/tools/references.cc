@@ -6,18 +6,35 @@
 namespace easel {
 
 std::vector<Reference> find_references(Store& store, const std::string& project_id,
-                                       const std::function<bool(const Block&)>& uses) {
+                                       const std::function<bool(const Block&)>& uses,
+                                       const std::string& chained_id) {
+  const auto is_chained_in = [&](const Json& settings) {
+    return std::ranges::count(chained_ids(settings), chained_id) > 0;
+  };
   std::vector<Reference> references;
   for (const Item& item : store.items.of_project(project_id)) {
     const auto is_used_in = [&](std::int64_t revision) {
       return std::ranges::any_of(store.revisions.canvas(item.id, revision).blocks, uses);
     };
     const std::optional<Version> live = store.live_version(item);
-    const Reference reference{item, live && is_used_in(live->revision),
-                              is_used_in(item.revision) || (item.good_revision != item.revision &&
-                                                            is_used_in(item.good_revision))};
+    const Reference reference{
+        item, live && (is_chained_in(live->settings) || is_used_in(live->revision)),
+        is_chained_in(item.settings) || is_used_in(item.revision) ||
+            (item.good_revision != item.revision && is_used_in(item.good_revision))};
     if (reference.is_in_production || reference.is_in_working_copy) references.push_back(reference);
   }
+  return references;
+}
+
+std::vector<Reference> find_users(Store& store, const Item& used) {
+  const auto uses = [&](const Block& block) {
+    if (used.kind == Kind::flow)
+      return block.inlined_flow() == used.id || block.inlined_flow() == used.name;
+    return used.kind == Kind::custom_block && block.type == used.name;
+  };
+  std::vector<Reference> references = find_references(store, used.project_id, uses, used.id);
+  std::erase_if(references,
+                [&](const Reference& reference) { return reference.user.id == used.id; });
   return references;
 }
 

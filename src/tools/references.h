@@ -4,7 +4,7 @@
 
 namespace easel {
 
-// An item whose canvas uses something.
+// An item that uses something.
 struct Reference {
   Item user;
   bool is_in_production = false;
@@ -12,7 +12,11 @@ struct Reference {
 };
 
 std::vector<Reference> find_references(Store& store, const std::string& project_id,
-                                       const std::function<bool(const Block&)>& uses);
+                                       const std::function<bool(const Block&)>& uses,
+                                       const std::string& chained_id = "");
+// Those that call the custom block, inline the flow, or have the middleware or its block in a
+// chain.
+std::vector<Reference> find_users(Store& store, const Item& used);
 
 Json describe(const std::vector<Reference>& references);
 

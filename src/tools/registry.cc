@@ -15,6 +15,29 @@ Result<> check_role(const Tool& tool, const Token& caller) {
               tool.role == Role::admin ? "Admin" : "Creator");
 }
 
+Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, Json arguments) {
+  const Tool* tool = find_tool(name);
+  if (tool == nullptr) co_return unknown_tool(name);
+  CO_TRY(check_role(*tool, caller));
+  CO_TRY(check_arguments(*tool, arguments));
+
+  const Call call{server, *tool, std::move(caller), std::move(arguments)};
+  auto work = tool->lead_up ? tool->lead_up(call) : run_or_defer(call);
+  Result<Json> result = co_await work;
+  // Commit first: no worker may run what a crash could take back.
+  if (tool->changes_definitions()) co_await server.publish();
+  if (result && tool->follow_up) co_await tool->follow_up(call, *result);
+  co_return result;
+}
+
+std::string_view preamble(ErrorCode code) {
+  if (code == ErrorCode::invalid) return "Invalid input: ";
+  if (code == ErrorCode::not_found) return "Not found: ";
+  return code == ErrorCode::conflict ? "Easel API error 409: " : "";
+}
+
+}  // namespace
+
 Result<> check_arguments(const Tool& tool, Json& arguments) {
   if (arguments.is_null()) arguments = Json::object();
   Shape shape = tool.arguments_shape();
@@ -39,27 +62,6 @@ Task<Result<Json>> run_or_defer(const Call& call) {
   }
   co_return co_await perform(call);
 }
-
-Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, Json arguments) {
-  const Tool* tool = find_tool(name);
-  if (tool == nullptr) co_return unknown_tool(name);
-  CO_TRY(check_role(*tool, caller));
-  CO_TRY(check_arguments(*tool, arguments));
-
-  const Call call{server, *tool, std::move(caller), std::move(arguments)};
-  Result<Json> result = co_await run_or_defer(call);
-  // Commit first: no worker may run what a crash could take back.
-  if (tool->changes_definitions()) co_await server.publish();
-  co_return result;
-}
-
-std::string_view preamble(ErrorCode code) {
-  if (code == ErrorCode::invalid) return "Invalid input: ";
-  if (code == ErrorCode::not_found) return "Not found: ";
-  return code == ErrorCode::conflict ? "Easel API error 409: " : "";
-}
-
-}  // namespace
 
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {

@@ -16,6 +16,10 @@ Failure unknown_tool(std::string_view name);
 // and ends once the workers have what the tool changed. An error's message is ready to be shown.
 Task<Result<Json>> call_tool(Supervisor& server, Token caller, std::string name, Json arguments);
 
+// Two of its parts, for a tool that makes a call of its own.
+Result<> check_arguments(const Tool& tool, Json& arguments);
+Task<Result<Json>> run_or_defer(const Call& call);
+
 // Whoever holds the data folder's lock acts as this.
 Token local_admin();
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tools/audit.h"
 #include "tools/host_access.h"
 #include "tools/runs.h"
 
@@ -94,6 +95,7 @@ Result<Json> create_retry(const Call& call) {
                                           .retry_of = source.id},
                                          *snapshot, start));
   if (resumes) TRY(hand_down_journals(call.store(), latest, run));
+  audit(call, {{"runId", run.id}});
   return Json{{"id", run.id}, {"differs", differs}};
 }
 

@@ -1,6 +1,7 @@
 #include "routes/route.h"
-#include "tools/gates.h"
 #include "tools/items.h"
+#include "tools/middlewares.h"
+#include "tools/releasing/gates.h"
 #include "tools/route_call.h"
 
 namespace easel {
@@ -9,12 +10,19 @@ namespace {
 Result<> check_save(const Call& call, const Item& route) {
   TRY(check_route_settings(route.settings));
   TRY(call.server.checker().compile_validators(route.settings));
-  for (const Item& other : call.store().items.of_project(route.project_id, Kind::route)) {
-    if (other.id == route.id || !take_same_requests(other.settings, route.settings)) continue;
-    return fail(ErrorCode::conflict, "The {} already has the method and path {}.", mention(other),
-                method_and_path(other.settings));
-  }
+  TRY(check_draft_path(call.store(), route));
   return check_live_path(call.store(), route);
+}
+
+Json details(const Call& call, const Item& route) {
+  Json sides;
+  for (const char* side : {"before", "after"}) {
+    sides[side] = Json::array();
+    for (const Json& id : member(member(route.settings, "middlewares"), side))
+      sides[side].push_back(
+          {{"id", id}, {"name", call.store().items.find(plain_text(id)).value().name}});
+  }
+  return {{"middlewares", std::move(sides)}};
 }
 
 Result<Json> list_routes(const Call& call) {
@@ -35,7 +43,9 @@ std::vector<Tool> route_tools() {
        .name = required("name", shape::text().between(2, 255)),
        .fields = std::move(fields),
        .settings = route_setting_fields(),
-       .check_save = check_save});
+       .resolve_links = resolve_middlewares,
+       .check_save = check_save,
+       .details = details});
   tools.push_back({.name = "list_routes",
                    .description = "List routes.",
                    .arguments = {project_argument(), optional("search", shape::text()),

@@ -1,4 +1,5 @@
 #include "runs/run_view.h"
+#include "tools/audit.h"
 #include "tools/drafts.h"
 #include "tools/flows.h"
 #include "tools/host_access.h"
@@ -61,9 +62,10 @@ Task<Result<Json>> start_run(const Call& call) {
                         .environment = call.environment(),
                         .started_by = call.caller.name,
                         .idempotency_key = call.text("idempotencyKey")};
-    return TRY(runs.ledger().create(run, *start.snapshot,
-                                    start_of(call["input"], "trigger", "internal")))
-        .id;
+    const RunRecord created = TRY(
+        runs.ledger().create(run, *start.snapshot, start_of(call["input"], "trigger", "internal")));
+    audit(call, {{"runId", created.id}});
+    return created.id;
   }));
   Json run = CO_TRY(co_await await_run(call, plain_text(id)));
   merge_members(run, remarks);
@@ -111,6 +113,7 @@ Task<Result<Json>> cancel_run(const Call& call) {
   CO_TRY(co_await runs.committer().commit([&]() -> Result<Json> {
     RunRecord run = TRY(unfinished_run(call));
     runs.ledger().cancel(run, fmt::format("It was cancelled by {}.", call.caller.name));
+    audit(call, Json::object());
     return Json();
   }));
   // So that its steps have stopped, and are stored, by the time of the answer.

@@ -1,6 +1,8 @@
 #include "tools/tool.h"
 
+#include "base/charset.h"
 #include "base/text.h"
+#include "tools/audit.h"
 
 namespace easel {
 
@@ -55,8 +57,8 @@ Result<Item> Call::item(Kind kind, const std::string& id) const {
   return std::move(*found);
 }
 
-Result<Item> Call::target() const {
-  const Json& target = (*this)["target"];
+Result<Item> Call::target(std::string_view name) const {
+  const Json& target = (*this)[name];
   return item(parse_enum<Kind>(kind_names, text_member(target, "kind")).value(),
               text_member(target, "id"));
 }
@@ -69,11 +71,13 @@ Result<Version> Call::version_of(const Item& item) const {
 
 Task<Result<Json>> perform(const Call& call) {
   Result<Json> result;
-  if (call.tool.run_async) {
-    result = co_await call.tool.run_async(call);
-  } else {
+  const std::optional<AuditTarget> subject =
+      call.tool.changes_definitions() ? std::optional(subject_of(call)) : std::nullopt;
+  if (call.tool.run_async) result = co_await call.tool.run_async(call);
+  if (result) {
     Transaction transaction = call.store().begin();
-    result = call.tool.run(call);
+    if (call.tool.run) result = call.tool.run(call);
+    if (result && call.tool.effect != Tool::Effect::reads) audit(call, *result, subject);
     if (result) transaction.commit();
   }
   if (result && call.tool.changes_definitions() && !call.tool.is_quiet)
@@ -91,9 +95,11 @@ Field page_argument() {
 
 Field kind_argument() { return required("kind", shape::choice_of(kind_names)); }
 
-Field target_argument() {
-  return required("target", shape::object({kind_argument(), required("id", shape::text()),
-                                           project_argument().hidden()}));
+Field target_argument(std::string name) {
+  Field kind = kind_argument();
+  std::erase(kind.shape.choices, name_of(Kind::middleware));
+  return required(std::move(name), shape::object({kind, required("id", shape::text()),
+                                                  project_argument().hidden()}));
 }
 
 Field environment_argument() {
@@ -111,6 +117,18 @@ Json page_of(PageRequest page, const Json& all) {
   const auto end = std::min(page.offset() + page.limit(), static_cast<std::int64_t>(all.size()));
   for (std::int64_t i = page.offset(); i < end; ++i) rows.push_back(all[i]);
   return page_result(page, std::move(rows));
+}
+
+std::string slug_of(std::string_view name) {
+  std::string slug;
+  for (const char c : search_form(name)) {
+    if (is_alphanumeric(c) || static_cast<unsigned char>(c) >= 0x80)
+      slug += c;
+    else if (!slug.empty() && slug.back() != '-')
+      slug += '-';
+  }
+  if (slug.ends_with('-')) slug.pop_back();
+  return slug;
 }
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

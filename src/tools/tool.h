@@ -29,8 +29,8 @@ struct Call {
   // True if the caller sees that project, and `projectId` names no other.
   bool reaches(const std::string& project_id) const;
   Result<Item> item(Kind kind, const std::string& id) const;
-  // The item that the argument `target` names.
-  Result<Item> target() const;
+  // The item that a target_argument() names.
+  Result<Item> target(std::string_view name = "target") const;
   // The item that the arguments `kind` and `id` name.
   Result<Item> item() const { return item(kind(), text("id")); }
   // Its version that the argument `versionId` names.
@@ -41,6 +41,7 @@ struct Call {
   Token caller;
   Json arguments;
   std::string approval_id;  // where a person has approved this call
+  mutable bool is_audited = false;
 };
 
 // A change that production would notice, as the person who approves it is shown it. The approval
@@ -51,6 +52,7 @@ struct Change {
   // A digest of the production value that goes, which the message cannot show.
   std::string replaced;
   std::string item_id;  // of the canvas that it concerns, if any
+  Json evidence;        // more members for list_approvals: what the message says, as data
 };
 
 inline Change change_to(const Item& item, std::string message) {
@@ -81,6 +83,10 @@ struct Tool {
   // In place of `run`, for a tool that waits.
   std::function<Task<Result<Json>>(const Call&)> run_async;
 
+  // Work that must come before the review. It goes on with run_or_defer(), at once or later.
+  std::function<Task<Result<Json>>(const Call&)> lead_up;
+  // Adds to the result, once the tool's work is committed.
+  std::function<Task<>(const Call&, Json& result)> follow_up;
   // For a tool that can touch production: what this call would change there, if anything. Below
   // the admin role, such a call waits for approval.
   std::function<Review(const Call&)> review;
@@ -99,7 +105,7 @@ Task<Result<Json>> perform(const Call& call);
 Field project_argument();
 Field page_argument();
 Field kind_argument();
-Field target_argument();
+Field target_argument(std::string name = "target");
 Field environment_argument();
 // For the editor: `format: "json"` gives declarations as data.
 Field format_argument();
@@ -109,6 +115,8 @@ Json page_result(PageRequest page, Json rows);
 // The same from the whole list.
 Json page_of(PageRequest page, const Json& all);
 
+// In lower case, with - between its words.
+std::string slug_of(std::string_view name);
 // null for "".
 Json text_or_null(const std::string& text);
 Failure not_found(std::string_view what);

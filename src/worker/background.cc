@@ -22,14 +22,6 @@ RunOrder decode_order(Json json) {
   return order;
 }
 
-Clock::duration timeout_of(const Unit& unit) {
-  const std::int64_t endless = std::chrono::seconds(limits::wait_max).count();
-  const std::int64_t fallback =
-      rules_of(unit.kind).is_dag ? endless : limits::workflow_seconds_default;
-  return std::chrono::seconds(
-      std::min(integer_member(unit.settings, "timeoutSeconds", fallback), endless));
-}
-
 }  // namespace
 
 Task<Json> Background::run(Json order) {
@@ -57,36 +49,22 @@ Task<Result<Json>> Background::carry_out(RunOrder order, Stay& stay) {
                    {"timeUsedMs", order.time_used.count()}};
   }
   // Integrations and app config are those of the present.
-  const auto library =
-      std::make_shared<Library>(*CO_TRY(published_.find_library(order.project_id)));
-  library->custom_blocks = pinned->custom_blocks;
-  library->flows = pinned->flows;
+  const auto library = pinned->over(*CO_TRY(published_.find_library(order.project_id)));
   stay.run = std::make_unique<DurableRun>(
       runtime_, RunSetup{.library = library, .plan = pinned->root, .timeout = pinned->timeout},
       std::move(order));
   co_return co_await stay.run->carry_out();
 }
 
-Task<Result<std::shared_ptr<const Background::Pinned>>> Background::pin(std::string project_id,
-                                                                        std::string snapshot_id) {
+Task<Result<std::shared_ptr<const Pinned>>> Background::pin(std::string project_id,
+                                                            std::string snapshot_id) {
   const Semaphore::Permit turn = co_await pinning_.acquire();
   const std::string key = project_id + snapshot_id;
   if (const auto known = pinned_.find(key); known != pinned_.end()) co_return known->second;
 
   Json request = {{"id", snapshot_id}};
   const Json snapshot = CO_TRY(co_await runtime_.ask(question::snapshot, std::move(request)));
-  const auto pinned = std::make_shared<Pinned>();
-  std::map<std::string, std::shared_ptr<const Plan>> plans;
-  for (const auto& [id, encoded] : snapshot.at("units").items()) {
-    const Unit unit = decode_unit(encoded);
-    const auto& plan = plans[id] = CO_TRY(plan_of(id, unit));
-    if (unit.kind == Kind::custom_block) pinned->custom_blocks[unit.name] = plan;
-    if (id != text_member(snapshot, "root")) continue;
-    pinned->root = plan;
-    pinned->timeout = timeout_of(unit);
-  }
-  for (const auto& [reference, id] : snapshot.at("flows").items())
-    pinned->flows[reference] = plans.at(plain_text(id));
+  const auto pinned = std::make_shared<Pinned>(CO_TRY(Pinned::of(snapshot)));
   if (pinned_.size() >= limits::snapshots_cached_max) pinned_.clear();
   co_return pinned_[key] = pinned;
 }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "durable/durable_run.h"
-#include "worker/published.h"
+#include "worker/pinned.h"
 
 namespace easel {
 
@@ -23,13 +23,6 @@ class Background {
   bool has_runs() const { return !stays_.empty(); }
 
  private:
-  struct Pinned {
-    std::shared_ptr<const Plan> root;
-    Clock::duration timeout;
-    decltype(Library::custom_blocks) custom_blocks;
-    decltype(Library::flows) flows;
-  };
-
   struct Stay {
     std::unique_ptr<DurableRun> run;  // once its plans are there
     bool is_cancelled = false;

@@ -2,7 +2,6 @@
 
 #include "engine/trace.h"
 #include "net/header_value.h"
-#include "routes/serve.h"
 
 namespace easel {
 namespace {
@@ -46,11 +45,15 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
         403,
         "This draft reaches a host block. That needs an admin token, or one made with --host.")};
   }
-  const auto trace = request.wants_trace ? std::make_shared<Trace>() : nullptr;
   auto library = published.library(match->route->project_id);
-  RouteOutcome outcome = co_await serve_route(
-      runtime, {std::move(*match), std::move(library), std::move(request.http), trace});
+  RouteCall call{std::move(*match), std::move(library), std::move(request.http)};
+  co_return co_await serve_for_developer(runtime, std::move(call), request.wants_trace);
+}
 
+Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_trace) {
+  const auto trace = wants_trace ? std::make_shared<Trace>() : nullptr;
+  call.observer = trace;
+  RouteOutcome outcome = co_await serve_route(runtime, std::move(call));
   DevReply reply{.http = std::move(outcome.response), .recording = std::move(outcome.recording)};
   if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
   if (outcome.error) reply.debug["error"] = encode(runtime.mask().apply(*outcome.error));

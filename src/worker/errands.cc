@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "connectors/kv/key_value_store.h"
+#include "connectors/sql/name_check.h"
 #include "connectors/sql/schema.h"
 #include "connectors/variant.h"
 
@@ -27,6 +28,8 @@ Task<Result<Json>> inspect_integration(EventLoop& loop, Json errand) {
   if (type == "kv_get")
     co_return co_await read_key(dynamic_cast<KeyValueStore&>(*connector),
                                 text_member(errand, "key"));
+  if (type == "names")
+    co_return co_await check_names(dynamic_cast<SqlDatabase&>(*connector), errand.at("probes"));
   if (type == "schema")
     co_return co_await describe_schema(dynamic_cast<SqlDatabase&>(*connector),
                                        errand.at("tables").get<std::vector<std::string>>());

@@ -5,6 +5,7 @@
 //
 //   {type: "test", integration}
 //   {type: "schema", integration, tables}
+//   {type: "names", integration, probes}        see connectors/sql/name_check.h
 //   {type: "kv_get", integration, key}          gives {value, ttlSeconds}
 //   {type: "migrate", databases: [{integration, scripts: [{id, name, sql}]}]}
 

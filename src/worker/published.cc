@@ -39,6 +39,7 @@ void Published::apply(const Publication& publication) {
 Result<Published::Entry> Published::build(const std::string& id, const Unit& unit) {
   TRY(runtime_.realm_of(unit.project_id));
   Entry entry{unit.project_id, unit.name, TRY(plan_of(id, unit))};
+  if (unit.kind == Kind::middleware) entry.block_ids = unit.settings.at("blocks");
   if (unit.kind == Kind::route) {
     auto route =
         std::make_shared<Route>(unit.project_id, unit.settings, entry.plan, unit.validators);
@@ -67,6 +68,7 @@ void Published::index(const Json& projects) {
     if (!library)
       library = make_library(entry.project_id, member(projects, entry.project_id), kept);
     if (entry.plan->kind == Kind::custom_block) library->custom_blocks[entry.name] = entry.plan;
+    if (entry.plan->kind == Kind::middleware) add_middleware(id, entry, *library);
     if (entry.route)
       routers_[is_production ? text_member(member(projects, entry.project_id), "subdomain")
                              : entry.project_id]
@@ -79,6 +81,26 @@ void Published::index(const Json& projects) {
   libraries_ = {libraries.begin(), libraries.end()};
   integrations_ = std::move(kept);
   projects_ = projects;
+}
+
+// All of it or nothing: a route must not go on without a block that guards it.
+void Published::add_middleware(const std::string& id, const Entry& middleware,
+                               Library& library) const {
+  std::vector<std::shared_ptr<const Plan>> plans;
+  for (const Json& block_id : middleware.block_ids) {
+    const auto block = entries_.find(plain_text(block_id));
+    if (block == entries_.end()) return;
+    plans.push_back(block->second.plan);
+  }
+  library.middlewares[id] = std::move(plans);
+}
+
+Result<std::shared_ptr<Library>> Published::library_with(const std::string& project_id,
+                                                         const Json& project) {
+  TRY(find_library(project_id));  // so that it shares the connections of the published one
+  for (const Json& secret : member(project, "secrets")) runtime_.mask().add(plain_text(secret));
+  Integrations its_own;
+  return make_library(project_id, project, its_own);
 }
 
 Result<std::shared_ptr<const Library>> Published::find_library(const std::string& project_id) {

@@ -32,12 +32,17 @@ class Published {
   // For a project that may have no route and no custom block.
   Result<std::shared_ptr<const Library>> find_library(const std::string& project_id);
 
+  // One with no plans, and with other values than the published ones. `project` is as a Publication
+  // has it.
+  Result<std::shared_ptr<Library>> library_with(const std::string& project_id, const Json& project);
+
  private:
   struct Entry {
     std::string project_id;
     std::string name;
     std::shared_ptr<const Plan> plan;
     std::shared_ptr<const Route> route;  // null for another kind
+    Json block_ids;                      // of a middleware
   };
 
   // By the whole of their definition, so that one which has not changed keeps its connections.
@@ -45,6 +50,7 @@ class Published {
 
   Result<Entry> build(const std::string& id, const Unit& unit);
   void index(const Json& projects);
+  void add_middleware(const std::string& id, const Entry& middleware, Library& library) const;
   std::shared_ptr<Library> make_library(const std::string& project_id, const Json& project,
                                         Integrations& kept);
   const Router& router(std::string_view site) const;

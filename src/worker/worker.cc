@@ -13,6 +13,7 @@
 #include "worker/dev_requests.h"
 #include "worker/errands.h"
 #include "worker/queue_errands.h"
+#include "worker/trials.h"
 
 namespace easel {
 namespace {
@@ -46,6 +47,10 @@ class Worker {
     if (type == message::run) co_return co_await runs_->run(std::move(body));
     if (type == message::errand)
       co_return co_await answer_errand(run_errand(loop_, std::move(body)));
+    if (type == message::suite)
+      co_return co_await answer_errand(try_suite(*runtime_, *published_, std::move(body)));
+    if (type == message::trial)
+      co_return co_await answer_errand(try_route(*runtime_, *published_, std::move(body)));
     if (type == message::queue) co_return co_await answer_errand(queues_.run(std::move(body)));
     if (type == message::start)
       start(decode_worker_settings(body["settings"]),

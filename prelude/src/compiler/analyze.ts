@@ -62,12 +62,12 @@ const refusals: Visitors = {
   },
 };
 
-function literalKey({ computed, property }: ast.MemberExpression): string | undefined {
+export function literalKey({ computed, property }: ast.MemberExpression): string | undefined {
   if (!computed) return property.type === "Identifier" ? property.name : undefined;
   return property.type === "Literal" ? String(property.value) : undefined;
 }
 
-function literalText(node: ast.AnyNode | undefined): string | undefined {
+export function literalText(node: ast.AnyNode | undefined): string | undefined {
   if (node?.type === "Literal") return typeof node.value === "string" ? node.value : undefined;
   if (node?.type !== "TemplateLiteral" || node.expressions.length > 0) return undefined;
   return node.quasis[0]?.value.cooked ?? undefined;

@@ -1,4 +1,4 @@
-import { ownNames } from "../names";
+import { ownNames, testNames } from "../names";
 import type { Analysis, FreeName } from "./analyze";
 import type { Import } from "./imports";
 import { lineBreaksOf } from "./lines";
@@ -45,7 +45,9 @@ function planOwnAccess(
   scopeName: string,
 ): OwnAccess {
   const holders = new Map<string, string>();
-  const used = ownNames.filter((own) => variables.some(({ name }) => name === own));
+  const used = [...ownNames, ...testNames].filter((own) =>
+    variables.some(({ name }) => name === own),
+  );
   if (used.length === 0) return { parameters: [], prologue: "", holders };
 
   const taken = new Set([scopeName, ...analysis.localNames, ...imports.map(({ local }) => local)]);

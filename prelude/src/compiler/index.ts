@@ -6,11 +6,15 @@ import { generate } from "./generate";
 import { readImports, type Import } from "./imports";
 import { makeLineFinder, type LineFinder } from "./lines";
 import { parseScript } from "./parse";
+import { findUsage, type Usage } from "./usage";
 
 interface Compiled {
   code: string;
   imports: Import[];
   unknownReads: { name: string; line: number }[];
+  /** What the unknown ones may have been meant as. */
+  knownNames: string[];
+  usage: Usage;
   writes: string[];
   configKeys: string[];
   returnsValue: boolean;
@@ -29,7 +33,8 @@ function findUnknownReads(variables: FreeName[], writes: Set<string>): FreeName[
 }
 
 function translate(source: string, canvasImports: Import[], lineOf: LineFinder): Compiled {
-  const analysis = analyze(parseScript(source));
+  const program = parseScript(source);
+  const analysis = analyze(program);
   const imports = analysis.imports.flatMap((declaration) => readImports(declaration, lineOf));
   const visibleImports = new Map([...canvasImports, ...imports].map((item) => [item.local, item]));
 
@@ -50,12 +55,22 @@ function translate(source: string, canvasImports: Import[], lineOf: LineFinder):
 
   const assigned = variables.filter(({ written }) => written).map(({ name }) => name);
   const writes = new Set([...assigned, ...analysis.globalWrites]);
+  const unknownReads = findUnknownReads(variables, writes);
+  const knownNames = [
+    "input",
+    "params",
+    ...analysis.localNames,
+    ...visibleImports.keys(),
+    ...suppliedNames,
+  ];
+  const usage = findUsage(program, analysis.freeNames, lineOf);
+  if (usage.changesOutputs) writes.add("outputs");
   return {
     code: generate(source, analysis, variables, [...neededImports]),
     imports,
-    unknownReads: findUnknownReads(variables, writes).map(({ name, start }) => {
-      return { name, line: lineOf(start) };
-    }),
+    unknownReads: unknownReads.map(({ name, start }) => ({ name, line: lineOf(start) })),
+    knownNames: unknownReads.length > 0 ? knownNames.filter((name) => name.length > 2) : [],
+    usage,
     writes: [...writes],
     configKeys: analysis.configKeys,
     returnsValue: analysis.returnsValue,

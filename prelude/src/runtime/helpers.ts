@@ -49,8 +49,8 @@ export const helpers: Record<HelperName, Helper> = {
   setCookie: (run) => (name: unknown, options: unknown) => {
     host.setCookie(run, String(name), toCookieOptions(options));
   },
-  getResponseBody: () => () => null,
-  getResponseStatus: () => () => null,
+  getResponseBody: (run) => () => host.replyBody(run),
+  getResponseStatus: (run) => () => host.replyStatus(run),
 
   logger: oncePerRun(makeLogger),
   console: oncePerRun(makeConsole),

@@ -1,6 +1,7 @@
 // What C++ calls. Evaluated once in each context, which many runs then share.
 import { bytesKey, mediaTypeKey } from "../bytes";
 import type { PortId, RunId } from "../host";
+import type { TestFacts } from "../libraries/testing";
 import { host } from "../linked";
 import type { OwnName } from "../names";
 import { describeError, ValidationError } from "./errors";
@@ -55,6 +56,11 @@ function makeHeap(scope: Scope): object {
   return libraries.heap.makeHeap(scope, ValidationError);
 }
 
+/** Gives the `own` of `invoke`, for a script of a test suite. */
+function makeTestNames(scope: Scope, facts: TestFacts, output: unknown): object {
+  return libraries.testing.makeNames(scope, facts, output);
+}
+
 function abortRun(scope: Scope): void {
   abort(scope[runKey], scope);
 }
@@ -74,6 +80,7 @@ export default {
   abortRun,
   makeOwn,
   makeHeap,
+  makeTestNames,
   reviveRows,
   describeError,
   formatLog,

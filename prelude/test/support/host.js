@@ -98,6 +98,8 @@ export function makeHost({ realm, runOf, loadBundle }) {
     method: (run) => runOf(run).request.method,
     path: (run) => runOf(run).request.path,
     body: (run) => realm.JSON.parse(runOf(run).request.body),
+    replyStatus: () => null,
+    replyBody: () => null,
     rawBody: (run) => toEngine(Buffer.from(runOf(run).request.body)),
     trigger: (run) => runOf(run).request.trigger ?? { kind: "route" },
     setHeader: (run, name, value) => runOf(run).headers.push([name, value]),

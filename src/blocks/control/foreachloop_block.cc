@@ -36,6 +36,7 @@ BlockType foreachloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the item."}},
        .output = "undefined; collect results in a variable",
+       .foresee = foresee::loop_end,
        .example = R"({"useParam": true})",
        .nesting = Nesting::rounds},
       {{&Config::values,

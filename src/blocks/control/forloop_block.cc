@@ -51,6 +51,7 @@ BlockType forloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the counter."}},
        .output = "undefined; collect results in a variable",
+       .foresee = foresee::loop_end,
        .example = R"({"start": 0, "end": "js: return input.count"})",
        .nesting = Nesting::rounds},
       {{&Config::start, required("start", bound())},

@@ -25,6 +25,7 @@ BlockType if_block() {
                     .warns_if_open = true},
                    {.handle = Handle::failure, .meaning = "They do not.", .warns_if_open = true}},
        .output = "its input",
+       .foresee = foresee::same_input,
        .example =
            R"({"conditions": [{"lhs": "js: return input.age", "operator": "gte", "rhs": 18}]})",
        .details = "Comparisons are JavaScript's loose ones, so \"5\" equals 5."},

@@ -88,6 +88,7 @@ BlockType switch_block() {
        .handles = {{Handle::switch_case,
                     "One edge for each case, which is named by the block it goes to."}},
        .output = "its input",
+       .foresee = foresee::same_input,
        .example =
            R"({"useValue": true, "value": "return input.plan", "matches": {"jsrunner_1": "pro"}, "defaultCase": "response_1"})",
        .details = "Plain text is typed: true and 5 are a boolean and a number. With no match and "

@@ -91,6 +91,7 @@ BlockType trigger_workflow_block() {
        .name = "Trigger Workflow",
        .summary = "Starts a workflow or a flow, and moves on once that run is on disk.",
        .output = "its input; with mode later, {id, runAt}",
+       .calls_outside = true,
        .example = R"({"workflowId": "Send receipt", "useInput": true})"},
       {{&Config::mode, optional("mode", shape::choice({"now", "later", "cancel", "stop"}),
                                 "cancel drops a later start. stop ends the runs with a runKey.")

@@ -36,6 +36,7 @@ BlockType while_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its output is the next test's input."}},
        .output = "the last round's output, or its input if no round ran",
+       .rebinds_input = true,
        .example =
            R"({"conditions": [{"lhs": "js: return input.next", "operator": "is_not_empty"}]})",
        .nesting = Nesting::rounds},

@@ -50,6 +50,7 @@ BlockType arrayops_block() {
        .name = "Array Operations",
        .summary = "Changes a list that a variable holds.",
        .output = "the whole list afterwards",
+       .rebinds_input = true,
        .example = R"({"operation": "push", "datasource": "results", "useParamAsInput": true})"},
       {{&Config::operation,
         required("operation", shape::choice({"push", "pop", "shift", "unshift", "filter"}))},

@@ -25,6 +25,7 @@ BlockType consolelog_block() {
        .name = "Console Log",
        .summary = "Writes a line to the server's log.",
        .output = "its input",
+       .foresee = foresee::same_input,
        .example = R"({"message": "js: return 'order ' + input.id"})"},
       {{&Config::message,
         optional("message", shape::scalar().or_js(), "If blank, the input is logged.")},

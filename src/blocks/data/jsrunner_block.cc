@@ -19,6 +19,7 @@ BlockType jsrunner_block() {
        .name = "JS Runner",
        .summary = "Runs JavaScript.",
        .output = "what the script returns",
+       .foresee = foresee::script_result,
        .example = R"({"value": "return { total: input.price * input.qty }"})",
        .details =
            "The code is the body of an async function. It can use input, outputs, params, "

@@ -26,6 +26,13 @@ void check(const BlockCheck& checked) {
   }
 }
 
+Forecast foresee_output(const Foresight& sight) {
+  if (flag_member(sight.data, "useJs")) return sight.script;
+  Forecast renamed;
+  for (const Json& name : member(sight.data, "fieldMap")) renamed.add_field(plain_text(name), {});
+  return renamed;
+}
+
 }  // namespace
 
 BlockType transformer_block() {
@@ -34,6 +41,7 @@ BlockType transformer_block() {
        .name = "Transformer",
        .summary = "Picks and renames the input's fields, or reshapes it with a script.",
        .output = "an object with only the mapped fields, or what the script returns",
+       .foresee = foresee_output,
        .example = R"({"fieldMap": {"first_name": "firstName"}})",
        .code_field = "js",
        .check = check},

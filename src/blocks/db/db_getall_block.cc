@@ -65,6 +65,13 @@ Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
   co_return Next::source(CO_TRY(co_await read_page(step, config, *session, std::move(selection))));
 }
 
+Forecast foresee_output(const Foresight& sight) {
+  if (text_member(sight.data, "paging") != "cursor") return foresee::rows(sight);
+  Forecast page = Forecast::object_of({"nextCursor"});
+  page.add_field("rows", foresee::rows(sight));
+  return page;
+}
+
 }  // namespace
 
 BlockType db_getall_block() {
@@ -73,6 +80,7 @@ BlockType db_getall_block() {
        .name = "DB Get All",
        .summary = "Reads the rows that match.",
        .output = "a list of rows; with cursor paging, {rows, nextCursor}",
+       .foresee = foresee_output,
        .example =
            R"json({"connection": "main", "tableName": "users", "sort": [{"attribute": "name", "direction": "asc"}], "limit": 20,
            "conditions": [{"attribute": "team", "operator": "eq", "value": "js: return getQueryParam('team') || undefined"}]})json",

@@ -20,6 +20,7 @@ BlockType db_getsingle_block() {
        .name = "DB Get Single",
        .summary = "Reads the first row that matches.",
        .output = "the row, or null",
+       .foresee = foresee::row,
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
        .details = "A condition whose value is undefined throws, unless it is optional.",

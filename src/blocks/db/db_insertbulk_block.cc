@@ -34,6 +34,7 @@ BlockType db_insertbulk_block() {
        .name = "DB Insert Bulk",
        .summary = "Inserts or upserts a list of rows, all or none.",
        .output = "the stored rows, without those that were ignored",
+       .foresee = foresee::rows,
        .example = R"({"connection": "main", "tableName": "users", "useParam": true})",
        .connection_group = "database",
        .check = check_write},

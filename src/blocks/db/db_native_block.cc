@@ -55,6 +55,7 @@ BlockType db_native_block() {
        .name = "DB Native",
        .summary = "Runs your own SQL from a script.",
        .output = "what the script returns",
+       .foresee = foresee::script_result,
        .example =
            R"json({"connection": "main", "js": "return await dbQuery('SELECT * FROM users WHERE id = $1', [input.id])"})json",
        .details = "`await dbQuery(sql, params?)` gives a list of rows. Pass values as $1, $2 and "

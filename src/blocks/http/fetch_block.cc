@@ -23,7 +23,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   // Half of a compressed page could not be read.
   request.headers.add("Accept-Encoding", "identity");
   const Result<OutboundReply> reply =
-      co_await step.run.runtime().machine().web().send(std::move(request));
+      co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().machine().web());
   if (!reply)
     co_return Failure({.message = "fetch failed",
                        .cause = fmt::format("{}: {}", url, reply.error().with_cause())});
@@ -51,6 +51,7 @@ BlockType fetch_block() {
        .name = "Fetch",
        .summary = "Reads a public web page as text.",
        .output = "the text of its first 2 MB",
+       .calls_outside = true,
        .example = R"({"url": "https://example.com/"})",
        .details = "It refuses private addresses and redirects, and waits 30 s. A flow clips the "
                   "text to 8000 characters."},

@@ -66,6 +66,9 @@ BlockType httprequest_block() {
        .name = "HTTP Request",
        .summary = "Calls another server.",
        .output = "{data, status, headers}, with a JSON answer parsed",
+       .foresee =
+           [](const Foresight&) { return Forecast::object_of({"data", "status", "headers"}); },
+       .calls_outside = true,
        .example =
            R"({"url": "https://example.com/orders", "method": "POST", "body": {"id": "js: return input.id"}})",
        .details = "A network error or a status outside 2xx throws. It follows up to 5 redirects."},

@@ -44,6 +44,7 @@ BlockType httpsetcookie_block() {
        .name = "Set Cookie",
        .summary = "Sets a cookie on the reply.",
        .output = "its input",
+       .foresee = foresee::same_input,
        .example =
            R"json({"name": "token", "value": "js: return input.token", "httpOnly": true, "expiry": "js: return new Date(Date.now() + 86400000)"})json",
        .placement = Placement::chains},

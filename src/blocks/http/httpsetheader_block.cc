@@ -23,6 +23,7 @@ BlockType httpsetheader_block() {
                                .name = "Set Header",
                                .summary = "Sets a header of the reply, replacing an earlier one.",
                                .output = "its input",
+                               .foresee = foresee::same_input,
                                .example = R"({"name": "Cache-Control", "value": "no-store"})",
                                .multiple = Multiple::passes_input,
                                .placement = Placement::chains},

@@ -99,6 +99,11 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
                                             : *result);
 }
 
+Forecast foresee_output(const Foresight& sight) {
+  return flag_member(sight.data, "keepResult") ? Forecast::object_of({"input", "result"})
+                                               : Forecast();
+}
+
 }  // namespace
 
 BlockType kv_operations_block() {
@@ -107,6 +112,7 @@ BlockType kv_operations_block() {
        .name = "KV Operations",
        .summary = "Reads, stores, removes or counts up one key.",
        .output = "for get the text or null, for set and delete true, for incr the new number",
+       .foresee = foresee_output,
        .example =
            R"({"connection": "cache", "operation": "set", "key": "js: return 'user:' + input.id", "useParam": true, "ttl": 60})",
        .connection_group = "kv"},

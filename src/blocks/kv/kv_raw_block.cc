@@ -35,6 +35,7 @@ BlockType kv_raw_block() {
        .name = "KV Raw",
        .summary = "Runs Redis commands from a script.",
        .output = "what the script returns",
+       .foresee = foresee::script_result,
        .example = R"json({"connection": "cache", "js": "return await kv.incrby('hits', 2)"})json",
        .details = "`kv` has an async method for each command. The embedded store has those for "
                   "strings, counters and expiry.",

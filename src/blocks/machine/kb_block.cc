@@ -28,6 +28,7 @@ BlockType kb_block() {
        .name = "Knowledge Base",
        .summary = "Searches the Markdown folders that easel.toml names.",
        .output = "the best passages, each as \"[file] text\", with --- between them",
+       .calls_outside = true,
        .example = R"({"query": "refund rules", "k": 5})",
        .details = "A flow clips them to 6000 characters."},
       {{&Config::query, required("query", shape::text().at_least(1).or_js())},

@@ -37,6 +37,7 @@ BlockType tg_block() {
        .name = "Telegram",
        .summary = "Sends plain text to the server's Telegram chat.",
        .output = "\"sent\", or \"failed\" with the reason on the step",
+       .calls_outside = true,
        .example = R"({"text": "The digest is ready."})",
        .details = "A flow clips the text to 3800 characters. Otherwise a long one goes in parts.",
        .code_field = "text"},

@@ -160,6 +160,7 @@ BlockType queue_send_block() {
                     .meaning = "They were not. Left open, the block throws.",
                     .saves_output = true}},
        .output = "the receipt, or on failure {error}; for a bulk, {sent, failed} on both",
+       .rebinds_input = true,
        .example =
            R"({"connection": "events", "destination": "orders", "payload": {"source": "raw", "value": {"id": "js: return input.id"}}})",
        .details =

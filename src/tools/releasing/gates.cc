@@ -1,4 +1,4 @@
-#include "tools/gates.h"
+#include "tools/releasing/gates.h"
 
 #include "base/text.h"
 #include "routes/path_pattern.h"
@@ -6,10 +6,6 @@
 
 namespace easel {
 namespace {
-
-Json gate(const char* name, const char* status, const std::string& message) {
-  return {{"gate", name}, {"status", status}, {"message", message}};
-}
 
 bool is_served(const Item& route) {
   return route.is_promoted() && flag_member(route.fields, "active");
@@ -81,27 +77,34 @@ Json values_gate(Supervisor& server, const Item& item, const Needs& needs) {
   return result;
 }
 
-Json custom_blocks_gate(Store& store, const Item& item, const Needs& needs) {
-  if (needs.unpromoted_blocks.empty())
-    return gate("custom_blocks", "passed", "Every custom block that it uses is promoted.");
-  Json result = gate("custom_blocks", "failed",
-                     fmt::format("Promote these first: {}.", join(needs.unpromoted_blocks, ", ")));
-  for (const std::string& type : needs.unpromoted_blocks) {
-    const std::optional<Item> used = find_callee(store, item.project_id, type);
-    result["refs"].push_back({{"kind", name_of(used ? used->kind : Kind::custom_block)},
-                              {"id", used ? Json(used->id) : Json()},
-                              {"name", type}});
+Json custom_blocks_gate(const Needs& needs) {
+  if (needs.unpromoted.empty())
+    return gate("custom_blocks", "passed",
+                "Every custom block and middleware that it uses is promoted.");
+  std::vector<std::string> names;
+  Json refs = Json::array();
+  for (const Item& used : needs.unpromoted) {
+    names.push_back(used.name);
+    refs.push_back(
+        {{"kind", name_of(used.kind)}, {"id", text_or_null(used.id)}, {"name", used.name}});
   }
+  Json result =
+      gate("custom_blocks", "failed", fmt::format("Promote these first: {}.", join(names, ", ")));
+  result["refs"] = std::move(refs);
   return result;
 }
 
 }  // namespace
 
+Json gate(const char* name, const char* status, const std::string& message) {
+  return {{"gate", name}, {"status", status}, {"message", message}};
+}
+
 Json run_gates(Supervisor& server, const Item& item, const Version& version, const Needs& needs) {
   Store& store = server.store();
   return Json::array({compile_gate(server, item, version, store.canvas_of(version)),
                       values_gate(server, item, needs), path_gate(store, item, version),
-                      custom_blocks_gate(store, item, needs)});
+                      custom_blocks_gate(needs)});
 }
 
 Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome) {
@@ -131,6 +134,15 @@ Json failed_gates(const Json& gates) {
 Result<> check_live_path(Store& store, const Item& route) {
   if (!is_served(route)) return {};
   return check_path_is_free(store, route, store.live_version(route).value().settings);
+}
+
+Result<> check_draft_path(Store& store, const Item& route) {
+  for (const Item& other : store.items.of_project(route.project_id, Kind::route)) {
+    if (other.id == route.id || !take_same_requests(other.settings, route.settings)) continue;
+    return fail(ErrorCode::conflict, "The {} already has the method and path {}.", mention(other),
+                method_and_path(other.settings));
+  }
+  return {};
 }
 
 bool take_same_requests(const Json& left, const Json& right) {

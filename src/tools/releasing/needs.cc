@@ -1,4 +1,4 @@
-#include "tools/needs.h"
+#include "tools/releasing/needs.h"
 
 #include "blocks/registry.h"
 #include "routes/route.h"
@@ -36,20 +36,32 @@ Needs find_needs(Supervisor& server, const Item& item, const Version& version) {
     needs.config_keys =
         server.checker().config_keys_in(shape::object(route_setting_fields()), version.settings);
   }
-  std::set<std::string> seen = {item.kind == Kind::custom_block ? item.name : ""};
-  for (std::vector<Canvas> unvisited = {store.canvas_of(version)}; !unvisited.empty();) {
-    const Canvas current = std::move(unvisited.back());
+  std::set<std::string> seen = {item.id};
+  std::vector<std::pair<Json, Canvas>> unvisited = {{version.settings, store.canvas_of(version)}};
+  // `missing` stands for one that has been deleted. Gives the settings that production would use.
+  const auto follow = [&](const std::optional<Item>& used, Item missing) -> Json {
+    const std::optional<Version> live = used ? store.live_version(*used) : std::nullopt;
+    Json settings = live ? live->settings : used.value_or(Item()).settings;
+    if (!seen.insert(used ? used->id : missing.name).second) return settings;
+    if (!live) needs.unpromoted.push_back(used.value_or(std::move(missing)));
+    if (used)
+      unvisited.emplace_back(settings, live ? store.canvas_of(*live) : store.working_copy(*used));
+    return settings;
+  };
+  while (!unvisited.empty()) {
+    const auto [settings, canvas] = std::move(unvisited.back());
     unvisited.pop_back();
-    for (const Block& block : current.blocks) {
+    const Kind chained_kind = canvas.kind == Kind::route ? Kind::middleware : Kind::custom_block;
+    for (const std::string& id : chained_ids(settings))
+      follow(store.items.find(id), {.kind = chained_kind, .name = id + " (deleted)"});
+    for (const Block& block : canvas.blocks) {
       note_block(server.checker(), block, needs);
       const std::string name = block.is_custom() ? block.type : block.inlined_flow();
-      if (name.empty()) continue;
-      const std::optional<Item> used = find_callee(store, item.project_id, name);
-      const std::optional<Version> live = used ? store.live_version(*used) : std::nullopt;
-      if (used) note_selections(block, live ? live->settings : used->settings, needs);
-      if (!seen.insert(name).second) continue;
-      if (!live) needs.unpromoted_blocks.push_back(used ? used->name : name);
-      if (used) unvisited.push_back(live ? store.canvas_of(*live) : store.working_copy(*used));
+      if (!name.empty())
+        note_selections(block,
+                        follow(find_callee(store, item.project_id, name),
+                               {.kind = Kind::custom_block, .name = name}),
+                        needs);
     }
   }
   return needs;

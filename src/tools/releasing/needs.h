@@ -4,10 +4,10 @@
 
 namespace easel {
 
-// What a version uses in production, through custom blocks at any depth, as far as that can be told
-// without running it.
+// What a version uses in production, through custom blocks and middlewares at any depth, as far as
+// that can be told without running it.
 struct Needs {
-  std::vector<std::string> unpromoted_blocks;
+  std::vector<Item> unpromoted;       // one that has been deleted has no id
   std::set<std::string> connections;  // ids or names
   std::set<std::string> config_keys;
   bool chooses_a_database = false;  // as it runs

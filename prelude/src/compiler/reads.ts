@@ -1,0 +1,143 @@
+// How a script reads the fields of one name, such as `input`, and whether it allows for their absence.
+
+import type * as ast from "acorn";
+import { literalKey, literalText } from "./analyze";
+import type { LineFinder } from "./lines";
+
+export interface FieldRead {
+  /** Empty where the value is used whole. */
+  path: string[];
+  /** For the name itself, and then for each step of the path. */
+  isTested: boolean[];
+  line: number;
+  isConditional: boolean;
+}
+
+/** The way from the program down to one node, which comes last. */
+export type Lineage = ast.AnyNode[];
+
+const branchingTypes = new Set([
+  "IfStatement",
+  "ConditionalExpression",
+  "LogicalExpression",
+  "SwitchCase",
+  "ForStatement",
+  "ForInStatement",
+  "ForOfStatement",
+  "WhileStatement",
+  "CatchClause",
+]);
+const equalities = new Set(["==", "===", "!=", "!=="]);
+
+/** Text and lists have these too, so they tell nothing about a value's fields. */
+function isBuiltIn(name: string): boolean {
+  return [Array, String, Number, Date].some((type) => name in type.prototype);
+}
+
+export function isFunction(node: ast.AnyNode): boolean {
+  return node.type.includes("Function");
+}
+
+function isAbsence(node: ast.AnyNode): boolean {
+  if (node.type === "Identifier") return node.name === "undefined";
+  return node.type === "Literal" && node.raw === "null";
+}
+
+function isTestedBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
+  if ("test" in parent && parent.test === node) return true;
+  if (parent.type === "LogicalExpression") return parent.left === node || parent.operator === "&&";
+  if (parent.type === "UnaryExpression") return ["!", "typeof"].includes(parent.operator);
+  if (parent.type === "CallExpression") return parent.callee === node && parent.optional;
+  if (parent.type !== "BinaryExpression") return false;
+  return equalities.has(parent.operator) && (isAbsence(parent.left) || isAbsence(parent.right));
+}
+
+export function isWrittenBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
+  if (parent.type === "UnaryExpression") return parent.operator === "delete";
+  if (["UpdateExpression", "ArrayPattern", "ObjectPattern", "RestElement"].includes(parent.type))
+    return true;
+  return /^(Assignment|ForIn|ForOf)/.test(parent.type) && "left" in parent && parent.left === node;
+}
+
+export class ReadFinder {
+  /** The script assigns to something inside the value. */
+  isWritten = false;
+  /** It hands the whole value to other code, or gives it another name. */
+  escapes = false;
+
+  private readonly found: Omit<FieldRead, "isTested">[] = [];
+  private readonly tested = new Set<string>();
+
+  constructor(private readonly lineOf: LineFinder) {}
+
+  add(lineage: Lineage): void {
+    const nodes = lineage.filter(({ type }) => type !== "ChainExpression").reverse();
+    const path: string[] = [];
+    let [node, parent] = nodes as [ast.AnyNode, ast.AnyNode];
+    const line = this.lineOf(node.start);
+    while (parent.type === "MemberExpression" && parent.object === node) {
+      if (parent.optional) this.markTested(path);
+      // No field has an empty name, so it stands for one that is computed.
+      path.push(literalKey(parent) ?? "");
+      [node, parent] = nodes.slice(path.length) as [ast.AnyNode, ast.AnyNode];
+    }
+    const outermost = lineage[lineage.indexOf(parent) + 1] ?? node;
+
+    if (isWrittenBy(parent, outermost)) this.isWritten = true;
+    if (isTestedBy(parent, outermost)) this.markTested(path);
+    if (nodes.some(({ type }) => type === "TryStatement")) {
+      for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
+    }
+    if (parent.type === "BinaryExpression" && parent.operator === "in") {
+      this.markTested([...path, literalText(parent.left) ?? ""]);
+    }
+
+    const isConditional = nodes.some(
+      (outer) =>
+        branchingTypes.has(outer.type) || isFunction(outer) || this.followsAnExit(outer, node),
+    );
+    const isUnpacked = parent.type === "VariableDeclarator" && parent.id.type === "ObjectPattern";
+    if (path.length === 0 && !isUnpacked)
+      this.escapes ||= !["ReturnStatement", "SpreadElement"].includes(parent.type);
+    for (const each of [path, ...this.unpack(parent, path)])
+      this.found.push({ path: each, line, isConditional });
+  }
+
+  /** Each path stops at `depth`, and before a name that is computed or built in. */
+  reads(depth: number): FieldRead[] {
+    return this.found.map((read) => {
+      const end = read.path.findIndex(
+        (name, index) => index >= depth || name === "" || isBuiltIn(name),
+      );
+      const path = end < 0 ? read.path : read.path.slice(0, end);
+      const starts = [[], ...path.map((_, index) => path.slice(0, index + 1))];
+      return {
+        ...read,
+        path,
+        isTested: starts.map((start) => this.tested.has(JSON.stringify(start))),
+      };
+    });
+  }
+
+  private markTested(path: string[]): void {
+    this.tested.add(JSON.stringify(path));
+  }
+
+  /** An earlier `if` of the same block may have returned. */
+  private followsAnExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
+    if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
+    return outer.body.some(({ type, end }) => type === "IfStatement" && end <= node.start);
+  }
+
+  /** The paths that `const { a, b = 1 } = value` reads. */
+  private unpack(parent: ast.AnyNode, path: string[]): string[][] {
+    if (parent.type !== "VariableDeclarator" || parent.id.type !== "ObjectPattern") return [];
+    return parent.id.properties.flatMap((property) => {
+      if (property.type !== "Property" || property.computed || property.key.type !== "Identifier")
+        return [];
+      const inner = [...path, property.key.name];
+      if (property.value.type === "AssignmentPattern") this.markTested(inner);
+      return [inner];
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import { library } from "../../linked";
+import { formatLog } from "../../runtime/format";
+
+type Matcher = (actual: unknown, ...expected: unknown[]) => boolean;
+
+/** Hears of each check: with `undefined` if it has passed. */
+export type Reporter = (failure: string | undefined) => void;
+
+const shownCharsMax = 200;
+
+function isEqual(left: unknown, right: unknown): boolean {
+  const underscore = library("underscore").modules.underscore as { isEqual: Matcher };
+  return underscore.isEqual(left, right);
+}
+
+function isNumeric(value: unknown): value is number {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
+function hasProperty(actual: unknown, path: unknown, ...expected: unknown[]): boolean {
+  let value = actual;
+  for (const name of Array.isArray(path) ? path : (String(path).match(/[^.[\]]+/g) ?? [])) {
+    if (value == null || !(name in Object(value))) return false;
+    value = (value as Record<string, unknown>)[name];
+  }
+  return expected.length === 0 || isEqual(value, expected[0]);
+}
+
+const matchers: Record<string, Matcher> = {
+  toBe: (actual, expected) => Object.is(actual, expected),
+  toEqual: isEqual,
+  toBeTruthy: (actual) => Boolean(actual),
+  toBeFalsy: (actual) => !actual,
+  toBeNull: (actual) => actual === null,
+  toBeUndefined: (actual) => actual === undefined,
+  toBeDefined: (actual) => actual !== undefined,
+  toContain(actual, part) {
+    if (Array.isArray(actual)) return actual.some((item) => isEqual(item, part));
+    return typeof actual === "string" && actual.includes(String(part));
+  },
+  toHaveLength: (actual, length) => (actual as { length?: unknown } | null)?.length === length,
+  toHaveProperty: hasProperty,
+  toMatch(actual, pattern) {
+    if (typeof actual !== "string") return false;
+    return pattern instanceof RegExp
+      ? actual.search(pattern) >= 0
+      : actual.includes(String(pattern));
+  },
+  toBeGreaterThan: (actual, bound) => isNumeric(actual) && actual > (bound as number),
+  toBeLessThan: (actual, bound) => isNumeric(actual) && actual < (bound as number),
+};
+
+function show(value: unknown): string {
+  const text = typeof value === "string" ? JSON.stringify(value) : formatLog(value);
+  return text.length > shownCharsMax ? `${text.slice(0, shownCharsMax)}…` : text;
+}
+
+/** A check that fails is reported, and does not stop the script. */
+export function makeExpect(report: Reporter): (actual: unknown, label?: unknown) => object {
+  return (actual, label) => {
+    const checks = (isWanted: boolean) =>
+      Object.fromEntries(
+        Object.entries(matchers).map(([name, matches]) => {
+          const check = (...expected: unknown[]) => {
+            if (matches(actual, ...expected) === isWanted) return report(undefined);
+            const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+            const claim = [show(actual), isWanted ? words : `not ${words}`, ...expected.map(show)];
+            report(`${label === undefined ? "" : `${String(label)}: `}expected ${claim.join(" ")}`);
+          };
+          return [name, check];
+        }),
+      );
+    return { ...checks(true), not: checks(false) };
+  };
+}

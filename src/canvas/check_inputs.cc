@@ -1,0 +1,195 @@
+#include "base/text.h"
+#include "canvas/checks.h"
+#include "canvas/graph.h"
+
+namespace easel {
+namespace {
+
+using FieldRead = ScriptFacts::FieldRead;
+using Returns = ScriptFacts::Returns;
+
+constexpr std::size_t listed_chars_max = 300;
+
+// "input.items[0]", from the first `count` names.
+std::string spelling(const FieldRead& read, std::size_t count) {
+  std::string text = "input";
+  for (const std::string& name : std::span(read.path).first(count))
+    text += parse_integer(name) ? "[" + name + "]" : "." + name;
+  return shorten(text, listed_chars_max);
+}
+
+// Why `holder` cannot have the read's name at `index`, or "" if the script allows for that.
+std::string missing_field(const FieldRead& read, std::size_t index, const Forecast& holder,
+                          const std::string& source) {
+  const std::string& name = read.path[index];
+  const std::string guess = suggestion(name, holder.names);
+  if (read.is_tested[index + 1] && !is_misspelling(name, holder.names)) return "";
+  if (holder.kind == Forecast::Kind::list) {
+    return fmt::format(
+        "{0} from {1} is a list, so it has no \"{2}\". Read it from an item, as in {0}[0].{2}.",
+        spelling(read, index), source, name);
+  }
+  return fmt::format("{} from {} has no \"{}\". {}It has {}.", spelling(read, index), source, name,
+                     guess, shorten(join(holder.names, ", "), listed_chars_max));
+}
+
+// What is wrong with the read, or "".
+std::string fault_in(const FieldRead& read, const Forecast& input) {
+  if (read.path.empty()) return "";
+  if (input.kind == Forecast::Kind::no_body || input.kind == Forecast::Kind::nothing) {
+    if (read.is_tested.front()) return "";
+    if (input.kind == Forecast::Kind::no_body)
+      return fmt::format("a GET has no body, so {} throws. Use getRouteParam or getQueryParam.",
+                         spelling(read, 1));
+    return fmt::format(
+        "{} outputs nothing, so {} throws. Return the value there, or keep it in a variable.",
+        input.source, spelling(read, 1));
+  }
+  if (input.is_request_body && read.path.size() > 1 && read.path.front() == "body" &&
+      input.find("body") == nullptr) {
+    return fmt::format("the entrypoint outputs the body itself. Write input.{} in place of {}.",
+                       read.path[1], spelling(read, 2));
+  }
+  const Forecast* holder = &input;
+  for (std::size_t i = 0; i < read.path.size() && holder->kind != Forecast::Kind::unknown; ++i) {
+    const Forecast* field = holder->find(read.path[i]);
+    if (field == nullptr) return missing_field(read, i, *holder, input.source);
+    holder = field;
+  }
+  return "";
+}
+
+// True if the block, apart from its scripts, sends or stores its input.
+bool takes_input_whole(const Block& block, Kind kind) {
+  if (block.type != block_type::response)
+    return flag_member(block.data, "useParam") || flag_member(block.data, "useInput");
+  const std::string status = plain_text(member(block.data, "httpCode"));
+  return rules_of(kind).answers_a_caller && !flag_member(block.data, "transformEnabled") &&
+         status != "204" && !status.starts_with('3');
+}
+
+// Follows what each block outputs along the edges, from the start of the canvas to its ends.
+class InputChecker {
+ public:
+  InputChecker(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
+               const Surroundings& surroundings, Issues& issues)
+      : graph_(canvas), surroundings_(surroundings), issues_(issues) {
+    for (const Block& block : canvas.blocks) blocks_[block.key] = &block;
+    for (const CompiledScript& script : scripts) scripts_[script.passage.block].push_back(&script);
+  }
+
+  void check_all() {
+    for (const std::string& key : graph_.in_order()) {
+      const Block& block = *blocks_.at(key);
+      const BlockSpec* spec = surroundings_.catalog.find(block.type);
+      if (spec == nullptr) continue;
+      const Forecast input = input_of(block);
+      if (!spec->rebinds_input) check_reads(block, input);
+      check_returns(block, *spec, input);
+      pass_on(block, *spec, input);
+    }
+  }
+
+ private:
+  Forecast input_of(const Block& block) {
+    const std::vector<const Edge*>& edges = graph_.edges_into(block.key);
+    // In a flow, several blocks before it make an object by key.
+    if (edges.empty() || (edges.size() > 1 && rules_of(surroundings_.kind).is_dag)) return {};
+    Forecast input = carried_[edges.front()];
+    for (const Edge* edge : std::span(edges).subspan(1))
+      input = Forecast::either(std::move(input), carried_[edge]);
+    return input;
+  }
+
+  void check_reads(const Block& block, const Forecast& input) {
+    std::set<std::string> reported;
+    for (const CompiledScript* script : scripts_[block.key]) {
+      for (const FieldRead& read : script->facts.input_reads) {
+        const std::string fault = fault_in(read, input);
+        if (fault.empty() || !reported.insert(fault).second) continue;
+        issues_.warn(block.key, "{} line {}: {}", script->passage.place(), read.line, fault);
+      }
+    }
+  }
+
+  void warn_of_no_return(const CompiledScript& script, std::string_view consequence) {
+    issues_.warn(script.passage.block,
+                 "{} line {}: the script ends with no return, but {}. Add a return, such as "
+                 "\"return input\".",
+                 script.passage.place(), script.facts.last_line, consequence);
+  }
+
+  void check_returns(const Block& block, const BlockSpec& spec, const Forecast& input) {
+    if (input.kind == Forecast::Kind::nothing && takes_input_whole(block, surroundings_.kind)) {
+      if (auto silent = silent_scripts_.extract(input.source))
+        warn_of_no_return(*silent.mapped(), block.key + " uses its output");
+    }
+    for (const CompiledScript* script : scripts_[block.key]) {
+      const Finding& finding = script->passage.finding;
+      if (finding.kind != Finding::Kind::code || script->facts.returns != Returns::nothing)
+        continue;
+      if (!is_output_script(spec, *script)) {
+        if (!spec.own_name.empty()) continue;  // it may be there only for what it does
+        warn_of_no_return(*script, "the block uses its value");
+      } else if (const std::string name = saved_as(block.data); !name.empty()) {
+        warn_of_no_return(*script, "its output is saved as outputs." + name);
+      } else {
+        silent_scripts_[block.key] = script;
+      }
+    }
+  }
+
+  static bool is_output_script(const BlockSpec& spec, const CompiledScript& script) {
+    return spec.foresee != nullptr && spec.foresee != foresee::same_input &&
+           script.passage.finding.path == spec.code_field;
+  }
+
+  static Forecast result_of(const ScriptFacts& facts, const Forecast& input) {
+    if (facts.returns == Returns::input) return input;
+    if (facts.returns == Returns::fields) return Forecast::object_of(facts.returned_fields);
+    return {.kind = facts.returns == Returns::nothing ? Forecast::Kind::nothing
+                                                      : Forecast::Kind::unknown};
+  }
+
+  void pass_on(const Block& block, const BlockSpec& spec, Forecast input) {
+    Forecast returned;
+    for (const CompiledScript* script : scripts_[block.key]) {
+      if (script->facts.changes_objects) input = {};
+      if (is_output_script(spec, *script)) returned = result_of(script->facts, input);
+    }
+    const Forecast row = surroundings_.row_of ? surroundings_.row_of(block) : Forecast();
+    for (const Edge* edge : graph_.edges_from(block.key)) {
+      Forecast& output = carried_[edge];
+      if (block.type == block_type::entrypoint) output = surroundings_.start;
+      if (spec.foresee != nullptr)
+        output = spec.foresee({block.data, edge->handle, input, returned, row});
+      if (output.source.empty()) output.source = block.key;
+    }
+  }
+
+  Graph graph_;
+  const Surroundings& surroundings_;
+  Issues& issues_;
+  std::unordered_map<std::string, const Block*> blocks_;
+  std::unordered_map<std::string, std::vector<const CompiledScript*>> scripts_;
+  std::unordered_map<const Edge*, Forecast> carried_;
+  // By key: those that make a block's output and return nothing, until they are reported.
+  std::unordered_map<std::string, const CompiledScript*> silent_scripts_;
+};
+
+}  // namespace
+
+bool is_misspelling(const std::string& name, const std::vector<std::string>& others) {
+  return std::ranges::any_of(others, [&](const std::string& other) {
+    const std::size_t slips_allowed = name.size() < 4 || is_digit(name.back()) ? 0 : 1;
+    return edit_distance(name, other) <= slips_allowed && name != other + "s" &&
+           other != name + "s";
+  });
+}
+
+void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
+                  const Surroundings& surroundings, Issues& issues) {
+  InputChecker(canvas, scripts, surroundings, issues).check_all();
+}
+
+}  // namespace easel

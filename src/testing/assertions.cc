@@ -1,0 +1,186 @@
+#include "testing/assertions.h"
+
+#include <re2/re2.h>
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::size_t shown_chars_max = 200;
+
+bool is_measure(std::string_view target) { return target == "status" || target == "time"; }
+
+bool needs_a_value(std::string_view test) {
+  return test == "eq" || test == "neq" || test == "lt" || test == "gt" || test == "contains";
+}
+
+Names operators_for(std::string_view target) {
+  if (is_measure(target)) return {"eq", "neq", "lt", "gt"};
+  if (target == "successful") return {"true", "false"};
+  return {"eq", "neq", "contains", "true", "false", "exists", "not_exists"};
+}
+
+// Nothing unless it has the form of `rows[0].id`. A name that holds a dot goes in `["a.b"]`.
+std::optional<Names> parse_path(const std::string& path) {
+  static const RE2 step(R"re(\.([^.\[\]]+)|\[(\d+)\]|\["([^"]*)"\])re");
+  const std::string text = path.empty() || path.starts_with('[') ? path : "." + path;
+  re2::StringPiece rest(text);
+  Names names;
+  for (std::array<std::string, 3> forms; !rest.empty();
+       names.push_back(forms[0] + forms[1] + forms[2])) {
+    if (!RE2::Consume(&rest, step, forms.data(), &forms[1], &forms[2])) return std::nullopt;
+  }
+  return names;
+}
+
+std::optional<Json> step_into(const Json& value, const std::string& name) {
+  if (value.is_object()) return value.contains(name) ? std::optional(value.at(name)) : std::nullopt;
+  if (name == "length" && value.is_array()) return value.size();
+  if (name == "length" && value.is_string()) return count_characters(plain_text(value));
+  const std::int64_t index = parse_integer(name).value_or(-1);
+  if (value.is_array() && index >= 0 && std::cmp_less(index, value.size())) return value.at(index);
+  return std::nullopt;
+}
+
+struct Lookup {
+  std::optional<Json> value;
+  std::string dead_end;  // where there is no value: why, in words
+};
+
+Lookup look_up(const Json& assertion, const Json& outcome) {
+  const std::string& target = text_member(assertion, "target");
+  const std::string path(trim(text_member(assertion, "propertyPath")));
+  const bool is_header = target == "header";
+  Json value = member(outcome, is_header ? "headers" : target);
+  if (is_measure(target) || target == "successful") return {std::move(value)};
+  for (const std::string& name : is_header ? Names{to_lower(path)} : parse_path(path).value()) {
+    std::optional<Json> inner = step_into(value, name);
+    if (inner) {
+      value = std::move(*inner);
+      continue;
+    }
+    if (!value.is_object())
+      return {std::nullopt,
+              fmt::format("{} has no \"{}\"", shorten(to_text(value), shown_chars_max), name)};
+    Names known;
+    for (const auto& [field, part] : value.items()) known.push_back(field);
+    return {std::nullopt,
+            fmt::format("there is no \"{}\". {}There is: {}", name, suggestion(name, known),
+                        known.empty() ? "nothing" : shorten(join(known, ", "), shown_chars_max))};
+  }
+  return {std::move(value)};
+}
+
+// An object is the same whatever its spacing, and the order of its members.
+bool is_equal(const Json& actual, const std::string& expected) {
+  if (plain_text(actual) == expected) return true;
+  const Result<Json> parsed = parse_json(expected);
+  return parsed && !actual.is_string() && same_json(*parsed, actual);
+}
+
+bool holds(const std::string& test, const std::optional<Json>& actual,
+           const std::string& expected) {
+  const bool exists = actual && !actual->is_null();
+  if (test == "exists" || test == "not_exists") return exists == (test == "exists");
+  if (test == "neq") return !actual || !is_equal(*actual, expected);
+  if (!actual) return false;
+  if (test == "eq") return is_equal(*actual, expected);
+  if (test == "contains") return plain_text(*actual).contains(expected);
+  if (test == "true" || test == "false") return plain_text(*actual) == test;
+  const double number = parse_number(plain_text(*actual)).value_or(NAN);
+  const double bound = parse_number(trim(expected)).value();
+  return test == "lt" ? number < bound : number > bound;
+}
+
+std::string subject_of(const Json& assertion) {
+  const std::string& target = text_member(assertion, "target");
+  const std::string& path = text_member(assertion, "propertyPath");
+  if (path.empty()) return target;
+  return fmt::format("{}{}{}", target,
+                     target == "header"      ? " "
+                     : path.starts_with('[') ? ""
+                                             : ".",
+                     path);
+}
+
+}  // namespace
+
+Shape assertion_shape() {
+  return shape::object(
+      {required("target", shape::choice({"status", "body", "header", "schema", "successful",
+                                         "output", "time", "customJs"})),
+       optional("operator", shape::choice({"eq", "neq", "lt", "gt", "contains", "true", "false",
+                                           "exists", "not_exists"})),
+       optional("expectedValue", shape::scalar()),
+       optional("propertyPath", shape::text().at_most(1000)), optional("customJs", shape::code())});
+}
+
+Result<> check_assertion(const Json& assertion, bool is_for_route) {
+  const std::string& target = text_member(assertion, "target");
+  const Names targets = is_for_route
+                            ? Names{"status", "body", "header", "schema", "time", "customJs"}
+                            : Names{"successful", "output", "time", "customJs"};
+  if (std::ranges::count(targets, target) == 0)
+    return invalid("target: {} is not for this kind of canvas. Use {}.", target,
+                   join_choices(targets));
+  if (target == "customJs" && !text_member(assertion, "customJs").contains("expect"))
+    return invalid("customJs: needs code with at least one t.expect");
+  if (target == "customJs" || target == "schema") return {};
+
+  const std::string& test = text_member(assertion, "operator");
+  if (std::ranges::count(operators_for(target), test) == 0)
+    return invalid("operator: {} takes {}", target, join_choices(operators_for(target)));
+  const Json& expected = member(assertion, "expectedValue");
+  if (needs_a_value(test) && expected.is_null())
+    return invalid("expectedValue: is required by {}", test);
+  if (is_measure(target) && !parse_number(trim(plain_text(expected))))
+    return invalid("expectedValue: must be a number for {}", target);
+
+  const std::string path(trim(text_member(assertion, "propertyPath")));
+  if (target == "header")
+    return path.empty() ? invalid("propertyPath: must be the header's name") : Result<>();
+  if (target != "body" && target != "output" && !path.empty())
+    return invalid("propertyPath: {} has no parts", target);
+  if (!parse_path(path))
+    return invalid("propertyPath: {} is not a path. Write one like rows[0].id.",
+                   to_text(shorten(path, 80)));
+  return {};
+}
+
+std::string judge_assertion(const Json& assertion, const Json& outcome) {
+  const std::string& test = text_member(assertion, "operator");
+  const std::string expected = plain_text(member(assertion, "expectedValue"));
+  const auto [actual, dead_end] = look_up(assertion, outcome);
+  if (holds(test, actual, expected)) return "";
+  return fmt::format(
+      "{}: expected {}{}, {}", subject_of(assertion), test,
+      needs_a_value(test) ? " " + shorten(expected, shown_chars_max) : "",
+      actual ? "got " + shorten(to_text(*actual), shown_chars_max) : "but " + dead_end);
+}
+
+std::string misfit_of_assertion(const Json& assertion, const Json& outcome) {
+  const std::string& target = text_member(assertion, "target");
+  const std::string& test = text_member(assertion, "operator");
+  if ((target != "body" && target != "header" && target != "output") || test == "not_exists")
+    return "";
+  const auto [actual, dead_end] = look_up(assertion, outcome);
+  if (!actual) return fmt::format("{}: {}", subject_of(assertion), dead_end);
+
+  const Json expected = parse_json(plain_text(member(assertion, "expectedValue"))).value_or("");
+  const bool is_flag = plain_text(*actual) == "true" || plain_text(*actual) == "false";
+  const bool can_be_equal = actual->is_string() || actual->is_null() || expected.is_null() ||
+                            std::string_view(actual->type_name()) == expected.type_name();
+  if ((test == "true" || test == "false") ? is_flag
+                                          : (test != "eq" && test != "neq") || can_be_equal)
+    return "";
+  return fmt::format("{}: its type is {}, which does not fit {}{}", subject_of(assertion),
+                     actual->type_name(), test,
+                     needs_a_value(test)
+                         ? " " + shorten(to_text(assertion.at("expectedValue")), shown_chars_max)
+                         : "");
+}
+
+}  // namespace easel
