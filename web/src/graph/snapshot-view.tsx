@@ -1,4 +1,4 @@
-import { Panel, ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import { type FitViewOptions, Panel, ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo } from "react";
 
@@ -20,9 +20,11 @@ interface SnapshotViewProps {
   /** Shown on their blocks. */
   extras?: ReadonlyMap<string, ReactNode>;
   marks?: Marks;
+  /** What is in view at first, in place of the start of the canvas. */
+  opening?: FitViewOptions;
 }
 
-function Snapshot({ selectedKey, onSelect, ...scene }: SnapshotViewProps): ReactNode {
+function Snapshot({ selectedKey, onSelect, opening, ...scene }: SnapshotViewProps): ReactNode {
   const flow = useReactFlow();
   const reveal = useReveal();
   const selection = useMemo(() => new Set(selectedKey ? [selectedKey] : []), [selectedKey]);
@@ -44,6 +46,7 @@ function Snapshot({ selectedKey, onSelect, ...scene }: SnapshotViewProps): React
     <Graph
       nodes={nodes}
       edges={wires}
+      {...(opening && { fitViewOptions: opening })}
       nodesDraggable={false}
       nodesConnectable={false}
       elementsSelectable={false}

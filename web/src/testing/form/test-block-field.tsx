@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 
-import { useAll } from "../../api/pages";
+import { useTool } from "../../api/queries";
 import { titleOf } from "../../model/naming";
 import { ChoiceField, type FieldProps } from "../../project/form/fields";
 import type { Item } from "../../project/item";
 
 /** Picks among the custom blocks that are made for tests. */
 export function TestBlockField(props: FieldProps): ReactNode {
-  const blocks = useAll<Item & { usage: string }>("list_custom_blocks").data ?? [];
+  const blocks = useTool<Item[]>("list_custom_blocks").data ?? [];
   const fitting = blocks.filter(({ usage }) => usage === "test");
   const choices = Object.fromEntries(fitting.map((block) => [block.id, titleOf(block)]));
   return <ChoiceField {...props} choices={{ "": "None", ...choices }} />;
