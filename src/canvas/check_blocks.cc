@@ -63,6 +63,21 @@ void check_placement(const Block& block, const BlockSpec& spec, const Surroundin
   if (!reason.empty()) issues.error(block.key, "{}: {}", block.key, reason);
 }
 
+// These switches mean the same in every block type that has them.
+bool is_switched_off(const Block& block, const BlockSpec& spec, std::string_view path) {
+  const std::string_view field = path.substr(0, path.find_first_of(".["));
+  const auto is_off = [&](const char* name) {
+    return std::ranges::count(spec.fields, name, &Field::name) > 0 &&
+           !flag_member(block.data, name);
+  };
+  if (field == spec.code_field &&
+      (is_off("transformEnabled") || is_off("useJs") || is_off("useValue")))
+    return true;
+  const bool takes_input = !spec.takes_any_field && (flag_member(block.data, "useParam") ||
+                                                     flag_member(block.data, "useInput"));
+  return takes_input && (field == "data" || field == "body" || field == "value");
+}
+
 void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
   std::map<std::string_view, std::string_view> first_holders;
   for (const Block& block : canvas.blocks) {
@@ -99,7 +114,8 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
     for (const Problem& problem : inspection.problems)
       result.issues.error(block.key, "{}.{}", block.key, problem.text());
     for (Finding& finding : inspection.findings) {
-      passages.push_back({block.key, std::move(finding), spec.own_name});
+      const bool is_off = is_switched_off(block, spec, finding.path);
+      passages.push_back({block.key, std::move(finding), spec.own_name, is_off});
       if (passages.back().finding.kind == Finding::Kind::block_key)
         check_named_block(canvas, passages.back(), result.issues);
     }

@@ -46,7 +46,8 @@ std::string fault_in(const FieldRead& read, const Forecast& input) {
         input.source, spelling(read, 1));
   }
   if (input.is_request_body && read.path.size() > 1 && read.path.front() == "body" &&
-      input.find("body") == nullptr) {
+      input.find("body") == nullptr &&
+      (!read.is_tested[1] || input.kind == Forecast::Kind::object)) {
     return fmt::format("the entrypoint outputs the body itself. Write input.{} in place of {}.",
                        read.path[1], spelling(read, 2));
   }

@@ -10,9 +10,10 @@ constexpr std::size_t path_blocks_shown_max = 12;
 // The ways through a canvas on which one name of `outputs` is saved, and those on which it is not.
 class SavePaths {
  public:
+  // `testers` are the blocks whose scripts ask whether the name is there.
   SavePaths(const Canvas& canvas, const Graph& graph, const Catalog& catalog,
-            const std::string& name)
-      : canvas_(canvas), graph_(graph) {
+            const std::string& name, std::set<std::string> testers)
+      : canvas_(canvas), graph_(graph), testers_(std::move(testers)) {
     for (const Block& block : canvas.blocks) {
       specs_[block.key] = catalog.find(block.type);
       if (saved_as(block.data) == name) savers_.insert(block.key);
@@ -23,6 +24,9 @@ class SavePaths {
 
   const std::set<std::string>& savers() const { return savers_; }
   bool may_be_saved_at(const std::string& key) const { return following_.contains(key); }
+  bool branches(const std::string& key) const {
+    return specs_.at(key) != nullptr && specs_.at(key)->branches();
+  }
 
   // A path to the block on which nothing saves the name, or "".
   std::string unsaved_path_to(const std::string& key) const {
@@ -40,10 +44,6 @@ class SavePaths {
   }
 
  private:
-  bool branches(const std::string& key) const {
-    return specs_.at(key) != nullptr && specs_.at(key)->branches();
-  }
-
   // A block that wraps a saver counts as one on every handle, since its rounds may come first.
   bool may_save(const Edge& edge) const {
     const BlockSpec* spec = specs_.at(edge.from);
@@ -81,7 +81,7 @@ class SavePaths {
     for (; !unvisited.empty(); unvisited.pop_front()) {
       const std::string& key = unvisited.front();
       // Where the paths have joined again, a branch may well test which of them was taken.
-      if (following_.contains(key) && branches(key)) continue;
+      if (following_.contains(key) && (branches(key) || testers_.contains(key))) continue;
       for (const Edge* edge : graph_.edges_from(key)) {
         if (!may_save(*edge) && arrivals_.emplace(edge->to, edge).second)
           unvisited.push_back(edge->to);
@@ -91,12 +91,25 @@ class SavePaths {
 
   const Canvas& canvas_;
   const Graph& graph_;
+  std::set<std::string> testers_;
   std::unordered_map<std::string, const BlockSpec*> specs_;
   std::set<std::string> savers_;
   std::set<std::string> wrappers_;
   std::set<std::string> following_;
   std::unordered_map<std::string, const Edge*> arrivals_;
 };
+
+std::set<std::string> testers_of(const std::string& name,
+                                 const std::vector<CompiledScript>& scripts) {
+  std::set<std::string> keys;
+  for (const auto& [passage, facts] : scripts) {
+    for (const ScriptFacts::FieldRead& read : facts.output_reads) {
+      if (read.is_tested[0] || (read.path == std::vector{name} && read.is_tested[1]))
+        keys.insert(passage.block);
+    }
+  }
+  return keys;
+}
 
 std::vector<std::string> saved_names(const Canvas& canvas) {
   std::vector<std::string> names;
@@ -120,7 +133,9 @@ std::string fault_in(const ScriptFacts::FieldRead& read, const std::string& key,
         "that makes it.",
         name, path.empty() ? "" : " on the path " + path, guess);
   }
-  if (is_tested || (read.is_conditional && paths.may_be_saved_at(key))) return "";
+  // A block that branches stops at the first of its conditions that decides.
+  if (is_tested || ((read.is_conditional || paths.branches(key)) && paths.may_be_saved_at(key)))
+    return "";
   const std::string savers = fmt::format("{}", fmt::join(paths.savers(), " and "));
   if (rules_of(canvas.kind).is_dag && !paths.may_be_saved_at(key))
     return fmt::format("outputs.{} is saved by {}, which is not upstream. Connect them.", name,
@@ -145,9 +160,10 @@ void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scri
     for (const ScriptFacts::FieldRead& read : facts.output_reads) {
       if (read.path.empty() || reported.contains(read.path.front())) continue;
       const std::string& name = read.path.front();
-      const SavePaths& saves =
-          paths.try_emplace(name, canvas, graph, surroundings.catalog, name).first->second;
-      const std::string fault = fault_in(read, passage.block, saves, canvas);
+      if (!paths.contains(name))
+        paths.try_emplace(name, canvas, graph, surroundings.catalog, name,
+                          testers_of(name, scripts));
+      const std::string fault = fault_in(read, passage.block, paths.at(name), canvas);
       if (fault.empty() || surroundings.is_set_elsewhere("outputs." + name) ||
           surroundings.is_set_elsewhere("outputs"))
         continue;

@@ -104,12 +104,15 @@ std::vector<CompiledScript> check_scripts(const std::vector<Passage>& passages,
     result.scripts[passage.finding.text] = facts.code;
     result.variables.insert(facts.writes.begin(), facts.writes.end());
   }
-  for (const CompiledScript& script : scripts) {
+  std::vector<CompiledScript> running;
+  for (CompiledScript& script : scripts) {
+    if (script.passage.is_switched_off) continue;
     warn_about(script, surroundings, result);
     if (surroundings.path_params)
       check_path_params(script, *surroundings.path_params, result.issues);
+    running.push_back(std::move(script));
   }
-  return scripts;
+  return running;
 }
 
 }  // namespace easel

@@ -13,7 +13,8 @@ struct Passage {
 
   std::string block;
   Finding finding;
-  std::string own_name;  // of the block's type
+  std::string own_name;          // of the block's type
+  bool is_switched_off = false;  // by another field, so that it never runs
 };
 
 struct CompiledScript {
@@ -29,6 +30,7 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
                                   Validation& result);
 void check_literals(const std::vector<Passage>& passages, const Surroundings& surroundings,
                     Issues& issues);
+// Returns those that can run.
 std::vector<CompiledScript> check_scripts(const std::vector<Passage>& passages,
                                           const Surroundings& surroundings, Validation& result);
 // What scripts read of `input`, against what comes before their block.

@@ -41,6 +41,13 @@ std::vector<Revision> Revisions::page(const std::string& item_id, PageRequest pa
                        {item_id, page.limit(), page.offset()});
 }
 
+std::optional<std::int64_t> Revisions::newest_at(const std::string& item_id, Timestamp time) {
+  return database_.first([](const Row& row) { return row.integer("number"); },
+                         "SELECT number FROM revisions WHERE item_id = ? AND created_at <= ? ORDER "
+                         "BY number DESC LIMIT 1",
+                         {item_id, time});
+}
+
 std::optional<Block> Revisions::find_block(const std::string& item_id, const std::string& key) {
   // LIKE only spares parsing the revisions that cannot have it.
   const std::string sql =

@@ -22,6 +22,8 @@ class Revisions : public Table {
   Canvas canvas(const std::string& item_id, std::int64_t number);
   // The newest first.
   std::vector<Revision> page(const std::string& item_id, PageRequest page);
+  // Nothing for a time before the item was made.
+  std::optional<std::int64_t> newest_at(const std::string& item_id, Timestamp time);
   // The block as it was in the last revision that had it.
   std::optional<Block> find_block(const std::string& item_id, const std::string& key);
 };

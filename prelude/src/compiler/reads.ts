@@ -29,6 +29,35 @@ const branchingTypes = new Set([
 ]);
 const equalities = new Set(["==", "===", "!=", "!=="]);
 
+const testingCalls = new Set(["Array.isArray", "Boolean", "Number.isFinite", "Number.isInteger"]);
+const leavingTypes = new Set([
+  "IfStatement",
+  "SwitchStatement",
+  "TryStatement",
+  "ForStatement",
+  "ForInStatement",
+  "ForOfStatement",
+  "WhileStatement",
+]);
+
+/** As in `fetch` or `Object.assign`. Empty for anything longer. */
+export function calleeName({ callee }: ast.CallExpression): string {
+  if (callee.type === "Identifier") return callee.name;
+  if (callee.type !== "MemberExpression" || callee.object.type !== "Identifier") return "";
+  return `${callee.object.name}.${literalKey(callee)}`;
+}
+
+/** The path that `"a" in value`, `Object.hasOwn(value, "a")` or `value.hasOwnProperty("a")` asks for. */
+function askedPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
+  if (parent.type === "BinaryExpression" && parent.operator === "in") {
+    return [...path, literalText(parent.left) ?? ""];
+  }
+  if (parent.type !== "CallExpression") return undefined;
+  const name = literalText(parent.arguments.at(-1)) ?? "";
+  if (path.at(-1) === "hasOwnProperty") return [...path.slice(0, -1), name];
+  return calleeName(parent) === "Object.hasOwn" ? [...path, name] : undefined;
+}
+
 /** Text and lists have these too, so they tell nothing about a value's fields. */
 function isBuiltIn(name: string): boolean {
   return [Array, String, Number, Date].some((type) => name in type.prototype);
@@ -47,7 +76,9 @@ function isTestedBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
   if ("test" in parent && parent.test === node) return true;
   if (parent.type === "LogicalExpression") return parent.left === node || parent.operator === "&&";
   if (parent.type === "UnaryExpression") return ["!", "typeof"].includes(parent.operator);
-  if (parent.type === "CallExpression") return parent.callee === node && parent.optional;
+  if (parent.type === "CallExpression") {
+    return parent.callee === node ? parent.optional : testingCalls.has(calleeName(parent));
+  }
   if (parent.type !== "BinaryExpression") return false;
   return equalities.has(parent.operator) && (isAbsence(parent.left) || isAbsence(parent.right));
 }
@@ -88,9 +119,8 @@ export class ReadFinder {
     if (nodes.some(({ type }) => type === "TryStatement")) {
       for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
     }
-    if (parent.type === "BinaryExpression" && parent.operator === "in") {
-      this.markTested([...path, literalText(parent.left) ?? ""]);
-    }
+    const asked = askedPath(parent, path);
+    if (asked) this.markTested(asked);
 
     const isConditional = nodes.some(
       (outer) =>
@@ -123,10 +153,10 @@ export class ReadFinder {
     this.tested.add(JSON.stringify(path));
   }
 
-  /** An earlier `if` of the same block may have returned. */
+  /** An earlier statement of the same block may have returned. */
   private followsAnExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
     if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
-    return outer.body.some(({ type, end }) => type === "IfStatement" && end <= node.start);
+    return outer.body.some(({ type, end }) => leavingTypes.has(type) && end <= node.start);
   }
 
   /** The paths that `const { a, b = 1 } = value` reads. */

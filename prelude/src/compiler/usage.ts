@@ -3,9 +3,16 @@
 
 import type * as ast from "acorn";
 import { fullAncestor } from "acorn-walk";
-import { literalKey, literalText, type FreeName } from "./analyze";
+import { literalText, type FreeName } from "./analyze";
 import type { LineFinder } from "./lines";
-import { isFunction, isWrittenBy, ReadFinder, type FieldRead, type Lineage } from "./reads";
+import {
+  calleeName,
+  isFunction,
+  isWrittenBy,
+  ReadFinder,
+  type FieldRead,
+  type Lineage,
+} from "./reads";
 
 interface Mention {
   name: string;
@@ -35,10 +42,13 @@ const changingCalls = new Set([
   "Reflect.set",
 ]);
 
-function calleeName({ callee }: ast.CallExpression): string {
-  if (callee.type === "Identifier") return callee.name;
-  if (callee.type !== "MemberExpression" || callee.object.type !== "Identifier") return "";
-  return `${callee.object.name}.${literalKey(callee)}`;
+/** A call whose result is dropped is there for what it does to its arguments. */
+function mayChangeArguments(call: ast.CallExpression, parent: ast.AnyNode | undefined): boolean {
+  const name = calleeName(call);
+  if (changingCalls.has(name)) return true;
+  if (parent?.type !== "ExpressionStatement" || /^(console|logger)\.|\.push$/.test(name))
+    return false;
+  return call.arguments.some((given) => given.type === "Identifier" && given.name === "input");
 }
 
 /** Nothing unless the expression is an object whose fields are all spelt out. */
@@ -62,6 +72,8 @@ class UsageFinder {
     skips: [] as Mention[],
   };
   private changesObjects = false;
+  /** It writes into an object that it has not made, which may be `input` by another name. */
+  private changesRunObjects = false;
 
   constructor(
     private readonly freeNames: FreeName[],
@@ -78,6 +90,7 @@ class UsageFinder {
     fullAncestor(program, (_node, _state, lineage) => this.visit(lineage as Lineage));
     const last = program.body.at(-1);
     const isInputChanged =
+      this.changesRunObjects ||
       this.mayChange(this.input) ||
       this.freeNames.some(({ name, written }) => name === "input" && written);
     const depth = this.changesObjects ? 1 : Infinity;
@@ -106,7 +119,12 @@ class UsageFinder {
     const parent = lineage.at(-2);
     if (this.isFree(node, "input")) this.input.add(lineage);
     if (this.isFree(node, "outputs")) this.outputs.add(lineage);
-    if (node.type === "MemberExpression" && parent && isWrittenBy(parent, node))
+    if (node.type === "MemberExpression" && parent && isWrittenBy(parent, node)) {
+      this.changesObjects = true;
+      // A member starts where its root does.
+      this.changesRunObjects ||= this.freeStarts.has(node.start);
+    }
+    if (node.type === "CallExpression" && mayChangeArguments(node, parent))
       this.changesObjects = true;
     if (node.type === "CallExpression" && this.freeStarts.has(node.callee.start))
       this.visitCall(node);
@@ -118,7 +136,6 @@ class UsageFinder {
     const callee = calleeName(call);
     const line = this.lineOf(call.start);
     const [first, second] = call.arguments.map(literalText);
-    if (changingCalls.has(callee)) this.changesObjects = true;
     if (callee === "getRouteParam" && first) this.mentions.routeParams.push({ name: first, line });
     if (callee === "dbQuery" && first) this.mentions.queries.push({ name: first, line });
     if (callee === "t.skip") this.mentions.skips.push({ name: second ?? "", line });

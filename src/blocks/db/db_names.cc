@@ -77,7 +77,8 @@ std::vector<SqlName> sql_names_in(const Json& data) {
 }
 
 bool gives_whole_rows(const Json& data) {
-  return member(data, "joins").empty() && member(data, "columns").empty();
+  const Json& columns = member(data, "columns");
+  return member(data, "joins").empty() && (columns.empty() || columns == Json::array({"*"}));
 }
 
 }  // namespace easel

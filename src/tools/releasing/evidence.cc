@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "canvas/diff.h"
+#include "testing/suite.h"
 #include "tools/items.h"
 #include "tools/releasing/gates.h"
 #include "tools/releasing/test_gates.h"
@@ -34,12 +35,33 @@ std::string headline(const Call& call, const Proposal& proposal,
   return text;
 }
 
+// What has been done to the suite's setup, loader and teardown since the target's last promotion.
+// It notes the last editor in the suite.
+void add_helper_changes(Supervisor& server, TestSuite& suite, Json& diff) {
+  Store& store = server.store();
+  const std::vector<Deployment> releases = store.deployments.of_item(suite.target_id, "live");
+  if (releases.empty() || suite.is_deleted) return;
+  for (const auto& [role, id] : helper_ids(suite.fields)) {
+    const Item helper = store.items.find(id).value();
+    const std::optional<std::int64_t> then =
+        store.revisions.newest_at(id, releases.front().created_at);
+    if (!then || then == helper.revision) continue;
+    for (Json& change : diff_canvases(store.revisions.canvas(id, *then), store.working_copy(helper),
+                                      server.checker().catalog(helper.project_id))) {
+      change["key"] = fmt::format("{} {}", role, text_member(change, "key"));
+      diff.push_back(std::move(change));
+      suite.changed_by = store.revisions.page(id, {}).front().author;
+    }
+  }
+}
+
 // Since the last promotion of each one's target.
-Json suite_changes(Store& store, const std::vector<Item>& affected) {
+Json suite_changes(Supervisor& server, const std::vector<Item>& affected) {
   Json changes = Json::array();
   for (const Item& target : affected) {
-    for (const TestSuite& suite : store.suites.with_deleted(target.id)) {
-      const Json diff = diff_settings(suite.baseline, suite.fields);
+    for (TestSuite& suite : server.store().suites.with_deleted(target.id)) {
+      Json diff = diff_settings(suite.baseline, suite.fields);
+      add_helper_changes(server, suite, diff);
       if (diff.empty() && !suite.is_new && !suite.is_deleted) continue;
       const char* change = diff.empty() ? "added" : "changed";
       changes.push_back({{"testSuiteId", suite.id},
@@ -118,7 +140,7 @@ Change describe_proposal(const Call& call, const Proposal& proposal) {
                    {"diff", proposal.diff},
                    {"gates", proposal.gates},
                    {"migrations", migration_list(proposal.migrations)},
-                   {"suites", suite_changes(call.store(), affected)}};
+                   {"suites", suite_changes(call.server, affected)}};
   Change change = change_to(proposal.item, summary + in_words(evidence));
   change.evidence = std::move(evidence);
   return change;

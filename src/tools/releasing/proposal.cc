@@ -16,7 +16,7 @@ Json known_test_gates(const Call& call, Proposal& proposal) {
   if (!targets) return untested_gates("failed", targets.error().message);
   if (targets->empty()) return test_gates(call.server, proposal, {});
 
-  proposal.tested_digest = digest_of(proposal.item, *targets);
+  proposal.tested_digest = digest_of(call.server, proposal.item, *targets);
   const std::optional<Deployment> tested =
       call.store().deployments.find(text_member(call.arguments, tested_deployment_argument));
   Json gates = Json::array();

@@ -3,6 +3,7 @@
 #include "base/crypto.h"
 #include "base/text.h"
 #include "canvas/coverage.h"
+#include "testing/suite.h"
 #include "tools/references.h"
 #include "tools/releasing/gates.h"
 #include "tools/testing/test_view.h"
@@ -106,12 +107,19 @@ Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& 
   return targets;
 }
 
-std::string digest_of(const Item& item, const std::vector<TestTarget>& targets) {
+std::string digest_of(Supervisor& server, const Item& item,
+                      const std::vector<TestTarget>& targets) {
   Json all = Json::array({item.live_version});
   for (const TestTarget& target : targets) {
     all.push_back(target.snapshot->id);
-    for (const TestSuite& suite : target.suites)
+    for (const TestSuite& suite : target.suites) {
       all.push_back(Json::array({suite.id, suite.name, suite.fields}));
+      for (const auto& [role, id] : helper_ids(suite.fields)) {
+        const auto helper = server.runs().snapshots().for_test(
+            server.store().items.find(id).value(), Environment::development);
+        all.push_back(helper ? (*helper)->id : "");
+      }
+    }
   }
   return sha256_hex(to_text(all));
 }

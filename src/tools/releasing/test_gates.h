@@ -14,7 +14,7 @@ Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& 
                                                 const Version& version);
 
 // It changes with anything that could change the suites' results, apart from values and data.
-std::string digest_of(const Item& item, const std::vector<TestTarget>& targets);
+std::string digest_of(Supervisor& server, const Item& item, const std::vector<TestTarget>& targets);
 
 // Both gates, from the suites that ran. There may have been none.
 Json test_gates(Supervisor& server, const Proposal& proposal, const std::vector<SuiteRun>& runs);

@@ -63,12 +63,23 @@ Json summarise(const TestSuite& suite, const Item& target) {
           {"targetName", target.name}};
 }
 
+Json last_run_of(const Call& call, const TestSuite& suite) {
+  const std::vector<SuiteRun> runs = call.store().test_runs.of_suite(suite.id, 1);
+  if (runs.empty()) return nullptr;
+  const SuiteRun& run = runs.front();
+  const char* unfinished = call.server.jobs().is_running(run.run_id) ? "running" : "failed";
+  return {{"runId", run.run_id},
+          {"status", run.result.is_null() ? Json(unfinished) : run.result.at("status")},
+          {"createdAt", to_iso(run.created_at)}};
+}
+
 Result<Json> list_test_suites(const Call& call) {
   TestSuites& suites = call.store().suites;
   Json list = Json::array();
   for (const TestSuite& suite : call.has("targetId") ? suites.of_target(TRY(named_target(call)).id)
                                                      : suites.of_project(TRY(call.project()).id))
-    list.push_back(summarise(suite, target_of(call, suite)));
+    list.emplace_back(summarise(suite, target_of(call, suite)))["lastRun"] =
+        last_run_of(call, suite);
   return list;
 }
 

@@ -55,6 +55,14 @@ Json result_of_fault(const Error& error) {
           {"cases", Json::array({only_case})}};
 }
 
+void announce(Supervisor& server, const TestJob::Part& part) {
+  server.runs().events().publish(
+      part.project_id,
+      {{"type", "test"},
+       {"testSuiteId", part.run.suite_id},
+       {"status", part.run.result.is_null() ? Json("running") : part.run.result.at("status")}});
+}
+
 Task<> run_part(Supervisor& server, TestJob::Part& part, Semaphore& turns) {
   const Semaphore::Permit turn = co_await turns.acquire();
   part.order["target"] = *part.target;
@@ -66,6 +74,7 @@ Task<> run_part(Supervisor& server, TestJob::Part& part, Semaphore& turns) {
   merge_members(result, part.facts);
   result["endedAt"] = to_number(wall_time());
   server.store().test_runs.save(part.run);
+  announce(server, part);
 }
 
 }  // namespace
@@ -97,7 +106,8 @@ Result<TestJob> prepare_test_job(const Call& call, const std::string& run_id,
     const std::vector<std::string> parts =
         testable_parts(canvas, call.server.checker().catalog(item.project_id));
     for (const TestSuite& suite : target.suites) {
-      job.parts.push_back({{run_id, suite.id, std::string(name_of(environment)), wall_time()},
+      job.parts.push_back({item.project_id,
+                           {run_id, suite.id, std::string(name_of(environment)), wall_time()},
                            TRY(order_for(call, run_id, target, suite)),
                            compiled,
                            {{"name", suite.name},
@@ -113,6 +123,7 @@ Task<std::vector<SuiteRun>> run_test_job(Supervisor& server, TestJob job) {
   Transaction transaction = server.store().begin();
   for (const TestJob::Part& part : job.parts) server.store().test_runs.save(part.run);
   transaction.commit();
+  for (const TestJob::Part& part : job.parts) announce(server, part);
 
   Semaphore turns(server.loop(), limits::suites_at_once_max);
   std::vector<TestJob::Part*> loners;

@@ -20,6 +20,7 @@ Result<TestTarget> test_target(Supervisor& server, const Item& item, Environment
 // One test run, with all that it needs from the store.
 struct TestJob {
   struct Part {
+    std::string project_id;
     SuiteRun run;
     Json order;                          // of worker/trials.h, without its target
     std::shared_ptr<const Json> target;  // which the suites of one canvas share
