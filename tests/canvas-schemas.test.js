@@ -5,6 +5,11 @@ import { add, addScript, assertMentions, UNWIRE, update } from "./support/canvas
 import { createCustomBlock, createRoute, editCanvas, startEasel } from "./support/index.js";
 
 const easel = await startEasel();
+await easel.call("save_migration", {
+  integrationId: "main",
+  name: "The table that the examples name",
+  sql: "CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT, name TEXT, team TEXT, visits INTEGER)",
+});
 
 const table = await easel.call("get_block_schemas");
 const types = [...table.matchAll(/^\| ([a-z_]+) \|/gm)].map(([, type]) => type);

@@ -1,15 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import {
-  add,
-  addIf,
-  addScript,
-  assertMentions,
-  connect,
-  remove,
-  UNWIRE,
-} from "./support/canvas-ops.js";
+import { add, addIf, addScript, connect, remove, UNWIRE } from "./support/canvas-ops.js";
+import { assertOneWarning } from "./support/checker.js";
 import {
   createCustomBlock,
   createRoute,
@@ -27,12 +20,6 @@ const named = (blockName) => ({ type: "jsrunner", data: { value: "return 1;", bl
 const chain = (...blocks) => ({ blocks });
 const wired = (...ops) => ({ ops: [UNWIRE, ...ops] });
 
-function assertOneWarning(issues, block, ...parts) {
-  assert.equal(issues.length, 1, JSON.stringify(issues));
-  assert.deepEqual(issues[0], { severity: "warning", message: issues[0].message, block });
-  assertMentions(issues[0].message, ...parts);
-}
-
 // The route, the block that the warning is about, and what the message holds.
 const WARNED = {
   "a template": [chain(setTo("Hi {{ input.name }}")), "setvar_1", "setvar_1.value", "{{ }}", "js:"],
@@ -46,7 +33,7 @@ const WARNED = {
   "a call without js:": [chain(setTo("getQueryParam('q')")), "setvar_1", "missing js:"],
   "js: in capitals": [chain(setTo("JS: return 1")), "setvar_1", "exactly js:"],
   "js: after a space": [chain(setTo(" js: return 1")), "setvar_1", "exactly js:"],
-  "js: with no return": [chain(setTo("js: input.email")), "setvar_1", "no return"],
+  "js: with no return": [chain(setTo("js: Date.now()")), "setvar_1", "no return"],
   "js: inside an object where it stays text": [
     chain(setTo({ id: "js: return input.id" })),
     "setvar_1",
@@ -139,7 +126,10 @@ const QUIET = {
   "a js: value that returns from its branches": chain(
     setTo("js: if (input) { return 1; } else { return 2; }"),
   ),
-  "a script that returns nothing": chain(script("logger.info(input);")),
+  "a script that returns nothing, where nothing uses its output": chain(
+    script("logger.info(input);"),
+    setTo(1),
+  ),
   "code with a needless js:": chain(script("js: return 1;")),
   "variables set by a block and by a script": chain(
     setTo(1),
