@@ -14,7 +14,7 @@ import {
   publish,
   startEasel,
 } from "./support/index.js";
-import { button, shows, tab } from "./support/locators.js";
+import { button, link, shows, tab } from "./support/locators.js";
 import { drafted } from "./support/releases.js";
 
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
@@ -111,7 +111,7 @@ test("checking out a version keeps the uncommitted work, and the open canvas fol
 
 test("a promotion whose tests take long is followed to its end", async (t) => {
   const mock = await startHeldMock();
-  t.after(() => mock.stop());
+  t.after(() => mock.close());
   const code = `return (await fetch("${mock.url}/slow")).json();`;
   const route = await createScriptRoute(easel, code, { name: "Slow" });
   await easel.call("save_test_suite", {
@@ -128,6 +128,8 @@ test("a promotion whose tests take long is followed to its end", async (t) => {
   (await mock.arrival("/slow")).release({ n: 2 });
   await resultOf(page).getByText("Production is as it was.").waitFor();
   await shows(resultOf(page).getByRole("listitem"), /failed\s*Tests.*Counts one/);
+  await link(page, "Open Counts one").click();
+  await rowOf(page, "Counts one").waitFor();
 });
 
 test("a failed gate says why, and leads to what must be promoted first", async (t) => {

@@ -151,7 +151,8 @@ test("an agent changes a live route safely, and its callers never get an error",
   await assertAccessible(page);
 
   await tab(card, "On the canvas").click();
-  await changes.getByLabel(/, jsrunner_1, changed$/).waitFor();
+  await changes.getByLabel(/, jsrunner_1, changed$/).click();
+  await shows(changes.getByRole("list", { name: "Changes" }), "input.quantity * 10");
   await changes
     .getByLabel("Wire from if_1 success to jsrunner_2, untested")
     .waitFor({ state: "attached" });

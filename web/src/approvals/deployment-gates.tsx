@@ -8,13 +8,20 @@ import type { ItemKind } from "../api/types";
 import { itemPathOf, titleOf } from "../model/naming";
 import { Status } from "../ui/badge";
 
+/** What made a gate fail. It has no id if it does not exist. */
+interface GateRef {
+  kind: ItemKind | "test_suite";
+  id: string | null;
+  name: string;
+}
+
 /** One check of a version on its way to production. */
 export interface DeploymentGate {
   gate: string;
   status: string;
   message: string;
   items?: string[];
-  refs?: { kind: ItemKind | "test_suite"; id: string | null; name: string }[];
+  refs?: GateRef[];
 }
 
 const TITLES: Record<string, string> = {
@@ -50,6 +57,19 @@ function Findings({ gate, message, items = [] }: DeploymentGate): ReactNode {
   );
 }
 
+function Reference({ kind, id, name }: GateRef): ReactNode {
+  if (!id) return null;
+  const path =
+    kind === "test_suite"
+      ? `/tests?${new URLSearchParams({ search: name })}`
+      : itemPathOf({ kind, id });
+  return (
+    <p>
+      <Link href={path}>Open {titleOf({ name })}</Link>
+    </p>
+  );
+}
+
 function GateLine(props: DeploymentGate): ReactNode {
   const { gate, status, message, refs = [] } = props;
   return (
@@ -61,15 +81,9 @@ function GateLine(props: DeploymentGate): ReactNode {
       <div className={status === "passed" ? "muted" : undefined}>
         {message}
         <Findings {...props} />
-        {refs.map(
-          ({ kind, id, name }) =>
-            id &&
-            kind !== "test_suite" && (
-              <p key={id}>
-                <Link href={itemPathOf({ kind, id })}>Open {titleOf({ name })}</Link>
-              </p>
-            ),
-        )}
+        {refs.map((ref) => (
+          <Reference key={ref.id ?? ref.name} {...ref} />
+        ))}
       </div>
     </li>
   );

@@ -20,7 +20,7 @@ export interface ChangeGroup {
   passages: Passage[];
 }
 
-function fieldsOf(sign: Line["sign"], data: JsonObject): Passage[] {
+export function fieldsOf(sign: Line["sign"], data: JsonObject): Passage[] {
   return Object.entries(data)
     .filter(([, value]) => value !== null && value !== "")
     .map(([place, value]) => ({ place, lines: wholeField(sign, value) }));

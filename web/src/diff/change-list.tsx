@@ -2,9 +2,10 @@ import "./diff.css";
 
 import type { ReactNode } from "react";
 
+import type { Block } from "../model/canvas";
 import { Badge } from "../ui/badge";
 import type { Change } from "./change";
-import { groupChanges, type Passage } from "./change-groups";
+import { type ChangeGroup, fieldsOf, groupChanges, type Passage } from "./change-groups";
 
 const LINE_TAGS = { added: "ins", removed: "del", kept: "span" } as const;
 
@@ -23,11 +24,10 @@ export function PassageView({ place, lines }: Passage): ReactNode {
   );
 }
 
-export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
-  if (changes.length === 0) return <p className="muted">Nothing differs, positions aside.</p>;
+function Groups({ groups }: { groups: ChangeGroup[] }): ReactNode {
   return (
     <ul className="diff-list" aria-label="Changes">
-      {groupChanges(changes).map(({ title, mark, type, passages }, index) => (
+      {groups.map(({ title, mark, type, passages }, index) => (
         <li key={index}>
           <p className="diff-title row">
             {mark ? <code>{title}</code> : title}
@@ -45,4 +45,18 @@ export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
       ))}
     </ul>
   );
+}
+
+export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
+  if (changes.length === 0) return <p className="muted">Nothing differs, positions aside.</p>;
+  return <Groups groups={groupChanges(changes)} />;
+}
+
+/** A block's own changes, and then all of it, since a changed line is judged by those around it. */
+export function BlockChanges({ block, changes }: { block: Block; changes: Change[] }): ReactNode {
+  const { key, type, data } = block;
+  const groups = groupChanges(changes.filter((change) => change.key === key));
+  const isShownWhole = groups.some((group) => group.type !== undefined);
+  const whole = { title: `All of ${key}`, type, passages: fieldsOf("kept", data) };
+  return <Groups groups={isShownWhole ? groups : [...groups, whole]} />;
 }

@@ -7,12 +7,13 @@ import type { Declarations } from "../api/declarations";
 import { useTool } from "../api/queries";
 import type { CanvasView, Target } from "../api/types";
 import { SnapshotView } from "../graph/snapshot-view";
+import { findBlock } from "../model/canvas";
 import { idArgumentOf } from "../model/naming";
 import type { LastSteps } from "../model/run";
 import { readCanvas } from "../model/view";
 import { Loading, Notice } from "../ui/states";
 import type { Change, Side } from "./change";
-import { ChangeList } from "./change-list";
+import { BlockChanges } from "./change-list";
 import { overlay } from "./overlay";
 
 const NOTHING: CanvasView = { blocks: [], edges: [] };
@@ -61,18 +62,16 @@ export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasPr
     const error = item.error ?? schemas.error ?? older.error ?? newer.error;
     return error ? <Notice tone="bad">{error.message}</Notice> : <Loading />;
   }
-  const ofSelected = changes.filter(({ key }) => key === selectedKey);
+  const selected = findBlock(scene.canvas, selectedKey ?? "");
   return (
     <>
       <div className="diff-canvas">
         <SnapshotView {...scene} steps={NO_STEPS} selectedKey={selectedKey} onSelect={select} />
       </div>
-      {ofSelected.length > 0 ? (
-        <ChangeList changes={ofSelected} />
+      {selected ? (
+        <BlockChanges block={selected} changes={changes} />
       ) : (
-        <p className="muted">
-          {selectedKey ? `${selectedKey} has not changed.` : "Choose a block to read its changes."}
-        </p>
+        <p className="muted">Choose a block to read it and its changes.</p>
       )}
     </>
   );

@@ -1,12 +1,10 @@
 // Lays two states of a canvas over each other.
 
-import { TriangleAlert } from "lucide-react";
-
 import type { Mark, Marks } from "../graph/marks";
 import { type Canvas, type Edge, edgeName, findBlock } from "../model/canvas";
 import { freePlace } from "../model/geometry";
 import type { Change } from "./change";
-import { ADDED, CHANGED, REMOVED } from "./looks";
+import { ADDED, CHANGED, REMOVED, UNTESTED } from "./looks";
 
 export interface Overlay {
   /** The newer state, with what it has lost. */
@@ -18,22 +16,21 @@ function edgeOf({ key, field, to }: { key: string; field: string; to: string }):
   return { from: key, handle: field, to };
 }
 
-function withRemoved(before: Canvas, after: Canvas, changes: Change[]): Canvas {
-  const canvas = { ...after, blocks: [...after.blocks], edges: [...after.edges] };
+function withRemoved(before: Canvas, after: Canvas): Canvas {
+  const kept = new Set(after.edges.map(edgeName));
+  const edges = [...after.edges, ...before.edges.filter((edge) => !kept.has(edgeName(edge)))];
+  const canvas = { ...after, blocks: [...after.blocks], edges };
   for (const block of before.blocks) {
     if (findBlock(after, block.key)) continue;
     // What took its place often lies just where it lay.
     canvas.blocks.push({ ...block, position: freePlace(canvas, block.position) });
   }
-  for (const change of changes) {
-    if (change.change === "edge_removed") canvas.edges.push(edgeOf(change));
-  }
   return canvas;
 }
 
-function markUntested(marks: Map<string, Mark>, name: string, words: string): void {
-  const label = marks.has(name) ? `${marks.get(name)?.label}, ${words}` : words;
-  marks.set(name, { tone: "warn", icon: TriangleAlert, label });
+function markUntested(blocks: Map<string, Mark>, key: string, words: string): void {
+  const earlier = blocks.get(key);
+  blocks.set(key, { ...UNTESTED, label: earlier ? `${earlier.label}, ${words}` : words });
 }
 
 /** `untested` holds block keys, and branches as `key.handle`. */
@@ -56,15 +53,11 @@ export function overlay(
   for (const part of untested) {
     const [key = "", handle] = part.split(".");
     const edges = after.edges.filter((edge) => edge.from === key && edge.handle === handle);
-    for (const edge of edges) {
-      // A wire has room for one word.
-      wires.delete(edgeName(edge));
-      markUntested(wires, edgeName(edge), "untested");
-    }
-    if (!handle) markUntested(blocks, key, "untested");
+    for (const edge of edges) wires.set(edgeName(edge), UNTESTED);
+    if (!handle) markUntested(blocks, key, UNTESTED.label);
     else if (edges.length === 0 && !untested.includes(key)) {
       markUntested(blocks, key, `${handle} untested`);
     }
   }
-  return { canvas: withRemoved(before, after, changes), marks: { blocks, wires } };
+  return { canvas: withRemoved(before, after), marks: { blocks, wires } };
 }
