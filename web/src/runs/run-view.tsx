@@ -18,21 +18,28 @@ import { RunOverview } from "./run-overview";
 import { RunTrouble } from "./run-trouble";
 import { DetailsHead, StepDetails } from "./step-details";
 import { useStepTitles } from "./step-title";
-import { ENVIRONMENT_TITLES } from "./summary";
+import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 import { Trace } from "./trace";
 import { useGates } from "./use-gates";
 
+function listOf({ target, recording }: Summary): { path: string; title: string } {
+  if (recording?.testLabel) return { path: "/tests", title: "All tests" };
+  const path = target.id ? `/runs?kind=${target.kind}&id=${target.id}` : "/runs";
+  return { path, title: "All its runs" };
+}
+
 function Head({ execution }: { execution: Execution }): ReactNode {
   const { target, status, env, recording } = execution.summary;
+  const list = listOf(execution.summary);
   const [, navigate] = useLocation();
   useTitle(`Run of ${target.name}`);
   return (
     <header className="run-head">
       <Link
-        href={target.id ? `/runs?kind=${target.kind}&id=${target.id}` : "/runs"}
+        href={list.path}
         className="button button-quiet button-icon"
-        aria-label="All its runs"
-        title="All its runs"
+        aria-label={list.title}
+        title={list.title}
       >
         <ArrowLeft />
       </Link>

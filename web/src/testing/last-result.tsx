@@ -21,7 +21,9 @@ function Case({ name, status, statusCode, error, ...result }: CaseResult): React
       <div className="row">
         <Status status={status} />
         <strong className="truncate">{name}</strong>
-        <span className="grow muted">{statusCode !== undefined && `replied ${statusCode}`}</span>
+        <span className="grow truncate muted">
+          {statusCode !== undefined && `replied ${statusCode}`}
+        </span>
         {result.traceRunId && (
           <Link href={`/runs/${result.traceRunId}`} className="button button-quiet">
             <ArrowUpRight />

@@ -58,20 +58,22 @@ export function targetArguments({ kind, id }: Target): { targetType: Kind; targe
 }
 
 /** Those of one target, or else of the project. */
-export function useSuites(target?: Target, enabled = true): UseQueryResult<Suite[], ApiError> {
-  return useTool<Suite[]>("list_test_suites", target && targetArguments(target), { enabled });
+export function useSuites(target?: Target): UseQueryResult<Suite[], ApiError> {
+  return useTool<Suite[]>("list_test_suites", target && targetArguments(target));
+}
+
+const STANDINGS = ["passed", "failed", "running", "not run"] as const;
+
+/** An error or a timeout counts as failed. */
+export function standingOf({ lastRun }: Suite): (typeof STANDINGS)[number] {
+  if (!lastRun) return "not run";
+  return lastRun.status === "passed" || lastRun.status === "running" ? lastRun.status : "failed";
 }
 
 /** Such as "2 passed, 1 failed, 1 not run". */
 export function tallyOf(suites: Suite[]): string {
-  const counts = { passed: 0, failed: 0, running: 0, "not run": 0 };
-  for (const { lastRun } of suites) {
-    const status = lastRun?.status;
-    if (status === "passed" || status === "running") counts[status]++;
-    else counts[status ? "failed" : "not run"]++;
-  }
-  return Object.entries(counts)
-    .filter(([, count]) => count > 0)
-    .map(([status, count]) => `${count} ${status}`)
-    .join(", ");
+  return STANDINGS.flatMap((standing) => {
+    const count = suites.filter((suite) => standingOf(suite) === standing).length;
+    return count > 0 ? [`${count} ${standing}`] : [];
+  }).join(", ");
 }

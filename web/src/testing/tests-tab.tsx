@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../ui/states";
 import { coverageOf } from "./coverage";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
-import { type Suite, tallyOf, useSuites } from "./suite";
+import { standingOf, type Suite, tallyOf, useSuites } from "./suite";
 import { suiteCommands } from "./suite-commands";
 import type { Testing } from "./use-testing";
 
@@ -80,17 +80,16 @@ function SuitePane({ suite, testing, open }: SuitePaneProps): ReactNode {
   );
 }
 
-function hasFailed({ lastRun }: Suite): boolean {
-  return Boolean(lastRun && !["passed", "running"].includes(lastRun.status));
-}
-
 export function TestsPanes({ testing }: { testing: Testing }): ReactNode {
   // In the address, so that Back leads from a case's recording to its suite.
   const [chosenId, choose] = useQueryValue("suite");
   const [dialog, open] = useDialog();
 
   function show(suites: Suite[]): ReactNode {
-    const chosen = suites.find(({ id }) => id === chosenId) ?? suites.find(hasFailed) ?? suites[0];
+    const chosen =
+      suites.find(({ id }) => id === chosenId) ??
+      suites.find((each) => standingOf(each) === "failed") ??
+      suites[0];
     if (!chosen) {
       return (
         <Empty icon={FlaskConical} title="No test suites yet">

@@ -8,10 +8,11 @@ import { isParam, type RouteShape, takesBody } from "../../running/request";
 import { Loaded } from "../../ui/states";
 import { Pairs } from "./rows";
 
-function bodyHelpOf(type: string): string | undefined {
+function bodyHelpOf(type: string): string {
   if (type.includes("multipart")) return "A JSON object of fields. A file is {name, type, base64}.";
   if (type.includes("form")) return "A JSON object of the form's fields.";
-  return type.includes("octet-stream") ? "The bytes, as base64." : undefined;
+  if (type.includes("octet-stream")) return "The bytes, as base64.";
+  return "Text that is not JSON is sent as it is.";
 }
 
 function BodyFields({ accepted }: { accepted: string[] }): ReactNode {

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 
+import { useIntegrations } from "../../api/integrations";
 import { useAll } from "../../api/pages";
-import { useTool } from "../../api/queries";
-import type { Named } from "../../api/types";
 import {
   ChoiceField,
   Group,
@@ -50,7 +49,7 @@ export function SetupFields(): ReactNode {
 
 export function OverrideFields(): ReactNode {
   const keys = useAll<{ keyName: string }>("list_app_config").data?.map(({ keyName }) => keyName);
-  const integrations = choicesOf(useTool<Named[]>("list_integrations").data);
+  const integrations = choicesOf(useIntegrations().data);
   return (
     <>
       <Group title="App config" about="Other values, for this suite only. Put no real secret here.">
