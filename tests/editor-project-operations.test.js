@@ -176,8 +176,8 @@ test("the audit log tells who did what, by filter and by page", async (t) => {
 
   await button(page, "Show everything else too").click();
   await fillIn(page, { Action: "create_token" });
-  await easel.call("create_token", { name: "auditor", role: "viewer" });
-  await rowOf(page, "auditor").waitFor();
+  await easel.call("create_token", { name: "latecomer", role: "viewer" });
+  await rowOf(page, "latecomer").waitFor();
 });
 
 test("a new project opens, keeps its own things, and can be changed", async (t) => {

@@ -1,23 +1,30 @@
 import "./diff.css";
 
 import type { UseQueryResult } from "@tanstack/react-query";
+import type { FitViewOptions } from "@xyflow/react";
 import { type ReactNode, useMemo, useState } from "react";
 
 import type { Declarations } from "../api/declarations";
 import { useTool } from "../api/queries";
 import type { CanvasView, Target } from "../api/types";
 import { SnapshotView } from "../graph/snapshot-view";
-import { findBlock } from "../model/canvas";
+import { type Canvas, findBlock } from "../model/canvas";
 import { idArgumentOf } from "../model/naming";
 import type { LastSteps } from "../model/run";
 import { readCanvas } from "../model/view";
 import { Loading, Notice } from "../ui/states";
 import type { Change, Side } from "./change";
 import { BlockChanges } from "./change-list";
-import { overlay } from "./overlay";
+import { type Overlay, overlay, touchedKeys } from "./overlay";
 
 const NOTHING: CanvasView = { blocks: [], edges: [] };
 const NO_STEPS: LastSteps = new Map();
+
+/** It opens on what changed, which on a large canvas may be far from the start. */
+function openingOf(scene: Overlay): FitViewOptions | undefined {
+  const nodes = touchedKeys(scene).map((id) => ({ id }));
+  return nodes.length > 0 ? { nodes, padding: "32px", maxZoom: 1 } : undefined;
+}
 
 function useSide(target: Target, side: Side): UseQueryResult<CanvasView, Error> {
   const [tool, args] =
@@ -54,8 +61,9 @@ export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasPr
   const after = to ? newer.data : NOTHING;
   const scene = useMemo(() => {
     if (!before || !after || !declarations) return undefined;
-    const [old, fresh] = [before, after].map((view) => readCanvas(kind, view, declarations));
-    return old && fresh && { ...overlay(old, fresh, changes, untested), declarations };
+    const read = (view: CanvasView): Canvas => readCanvas(kind, view, declarations);
+    const drawn = overlay(read(before), read(after), changes, untested);
+    return { ...drawn, declarations, opening: openingOf(drawn) };
   }, [kind, before, after, declarations, changes, untested]);
 
   if (!scene) {

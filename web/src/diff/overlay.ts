@@ -61,3 +61,9 @@ export function overlay(
   }
   return { canvas: withRemoved(before, after), marks: { blocks, wires } };
 }
+
+/** The keys of the marked blocks, and of those at the ends of marked wires. */
+export function touchedKeys({ canvas, marks }: Overlay): string[] {
+  const wires = canvas.edges.filter((edge) => marks.wires.has(edgeName(edge)));
+  return [...marks.blocks.keys(), ...wires.flatMap(({ from, to }) => [from, to])];
+}
