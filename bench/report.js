@@ -1,4 +1,4 @@
-const ROUTE_FIGURES = [
+export const ROUTE_FIGURES = [
   { key: "requestsPerSecond", label: "Requests a second", decimals: 0 },
   { key: "p99Ms", label: "p99 latency, ms", decimals: 2 },
   { key: "cpuUsPerRequest", label: "CPU per request, µs", decimals: 1 },
@@ -7,15 +7,19 @@ const ROUTE_FIGURES = [
   { key: "startMs", label: "Start to first reply, ms", decimals: 0 },
 ];
 
-function medianAndRange(values, decimals) {
+export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
-  const median = (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+function medianAndRange(values, decimals) {
   const { format } = new Intl.NumberFormat("en-US", {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
   });
-  return `${format(median)} (${format(sorted[0])} to ${format(sorted.at(-1))})`;
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return `${format(median(values))} (${format(least)} to ${format(most)})`;
 }
 
 function markdownTable(rows) {
@@ -36,4 +40,11 @@ export function resultTable(results, shown = ROUTE_FIGURES) {
     return [label, ...cells];
   });
   return markdownTable([["Median (range)", ...results.keys()], ...rows]);
+}
+
+/** A table of `derive(first, second)`, taken for each round from the two columns of `results`. */
+export function derivedTable(results, title, shown, derive) {
+  const [first, second] = results.values();
+  const rounds = first.map((figures, round) => derive(figures, second[round]));
+  return resultTable(new Map([[title, rounds]]), shown);
 }

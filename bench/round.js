@@ -1,11 +1,14 @@
 // One round: a server's whole life, from its start to its end under load.
 
 import { once } from "node:events";
-import { createServer, get } from "node:http";
+import { writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
+import { temporaryFolder } from "../tests/support/cleanup.js";
 import { Program, runProgram } from "../tests/support/program.js";
 import { WAIT_MS_MAX } from "../tests/support/waiting.js";
 import { cpuSeconds, pssMegabytes } from "./machine.js";
@@ -14,6 +17,8 @@ export const CONNECTIONS = 64;
 export const IDLE_MS = 2000;
 
 const START_POLL_MS = 1;
+// wrk counts a slower reply as failed. Its own 2 s is too near what a loaded peer takes.
+const REPLY_WAIT_MAX = "10s";
 const WRK_SCRIPT = fileURLToPath(new URL("wrk.lua", import.meta.url));
 
 async function freePort() {
@@ -25,31 +30,49 @@ async function freePort() {
 }
 
 // Not fetch, whose first call takes long enough to show in a server's start time.
-async function readBody(url) {
-  const request = get(url, { agent: false, signal: AbortSignal.timeout(WAIT_MS_MAX) });
-  const [response] = await once(request, "response");
-  const body = await text(response);
-  if (response.statusCode !== 200) throw new Error(`${url} gave ${response.statusCode}: ${body}`);
-  return body;
+async function readBody(origin, { path, body, status = 200 }) {
+  const options = { agent: false, signal: AbortSignal.timeout(WAIT_MS_MAX) };
+  const posting = body && { method: "POST", headers: { "content-type": "application/json" } };
+  const sent = request(origin + path, { ...options, ...posting }).end(body);
+  const [response] = await once(sent, "response");
+  const reply = await text(response);
+  if (response.statusCode !== status) {
+    throw new Error(`${path} gave ${response.statusCode}, not ${status}: ${reply}`);
+  }
+  return reply;
 }
 
-async function firstReply(program, url) {
+async function firstReply(program, origin, sample) {
   const deadline = performance.now() + WAIT_MS_MAX;
   for (;;) {
     try {
-      return await readBody(url);
+      return await readBody(origin, sample);
     } catch (error) {
       if (!program.running || performance.now() > deadline) {
-        throw new Error(`${program.name} never replied:\n${program.stderr}`, { cause: error });
+        const message = `${program.name} never replied (${error.message}):\n${program.stderr}`;
+        throw new Error(message, { cause: error });
       }
     }
     await sleep(START_POLL_MS);
   }
 }
 
-async function load(origin, { path, lastId }, seconds) {
-  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${seconds}s`, "-s", WRK_SCRIPT];
-  const target = [origin + path, ...(lastId ? ["--", String(lastId)] : [])];
+function fileOf(body) {
+  const file = join(temporaryFolder(), "body.json");
+  writeFileSync(file, body);
+  return file;
+}
+
+async function load(origin, { path, body, lastId = 0 }, seconds) {
+  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${seconds}s`, "--timeout", REPLY_WAIT_MAX];
+  const target = [
+    "-s",
+    WRK_SCRIPT,
+    origin + path,
+    "--",
+    String(lastId),
+    ...(body ? [fileOf(body)] : []),
+  ];
   const timeoutMs = seconds * 1000 + WAIT_MS_MAX;
   const { code, stdout, stderr } = await runProgram("wrk", [...flags, ...target], { timeoutMs });
   if (code !== 0) throw new Error(`wrk failed:\n${stdout}${stderr}`);
@@ -60,30 +83,39 @@ async function load(origin, { path, lastId }, seconds) {
   return summary;
 }
 
-/** Returns the round's `figures`, and the `bodies` of the workload's paths. */
-export async function runRound(server, workload, { serverCore, warmup, seconds }) {
+/** Starts a server, and calls `action({program, origin, startMs})` once it has answered `sample`. */
+export async function whileServing(server, sample, serverCore, action) {
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
-  const url = origin + workload.path;
+  server.reset?.();
 
   const started = performance.now();
   // Threads and child processes inherit the core.
   const pinned = ["--cpu-list", String(serverCore), ...server.command(port)];
   const program = new Program("taskset", pinned, { env: server.env });
   try {
-    await firstReply(program, url);
-    const startMs = performance.now() - started;
+    await firstReply(program, origin, sample);
+    return await action({ program, origin, startMs: performance.now() - started });
+  } finally {
+    await program.stop();
+  }
+}
+
+/** Returns the round's `figures`, and the `bodies` of the replies to the workload's samples. */
+export function runRound(server, workload, { serverCore, warmup, seconds }) {
+  return whileServing(server, workload, serverCore, async ({ program, origin, startMs }) => {
     await sleep(IDLE_MS);
     const idleMb = pssMegabytes(program.pid);
 
-    const bodies = {};
-    for (const path of [workload.path, ...workload.alsoCompared]) {
-      bodies[path] = await readBody(origin + path);
+    const bodies = [];
+    for (const sample of [workload, ...(workload.alsoCompared ?? [])]) {
+      bodies.push(await readBody(origin, sample));
     }
 
-    await load(origin, workload, warmup);
+    const loaded = { lastId: server.lastId, ...workload };
+    const warming = await load(origin, loaded, warmup);
     const cpuBefore = cpuSeconds(program.pid);
-    const { requests, durationUs, p99Us } = await load(origin, workload, seconds);
+    const { requests, durationUs, p99Us } = await load(origin, loaded, seconds);
     const figures = {
       requestsPerSecond: (requests / durationUs) * 1e6,
       p99Ms: p99Us / 1000,
@@ -91,9 +123,8 @@ export async function runRound(server, workload, { serverCore, warmup, seconds }
       idleMb,
       loadedMb: pssMegabytes(program.pid),
       startMs,
+      ...(await workload.moreFigures?.(server, warming.requests + requests)),
     };
     return { figures, bodies };
-  } finally {
-    await program.stop();
-  }
+  });
 }

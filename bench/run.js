@@ -1,17 +1,19 @@
-// Measures Easel beside its peers. README.md gives the method and the flags.
+// Measures Easel beside its peers. README.md gives the flags, and docs/performance.md the method.
 
-import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { accessSync, constants, readdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { parseArgs } from "node:util";
 
+import { cpuChart } from "./chart.js";
+import { compareServers } from "./compare.js";
 import { reserveServerCore } from "./machine.js";
 import { resultTable } from "./report.js";
-import { CONNECTIONS, runRound } from "./round.js";
-import { prepareServer } from "./servers.js";
+import { CONNECTIONS } from "./round.js";
+import { PEERS, prepareEasel, preparePeer } from "./servers.js";
 
 const WORKLOADS = new URL("workloads/", import.meta.url);
+const SERVERS = ["easel", ...PEERS];
 
 function requireKnown(what, names, known) {
   const unknown = names.find((name) => !known.includes(name));
@@ -25,10 +27,12 @@ function readCommandLine() {
       rounds: { type: "string", default: "5" },
       warmup: { type: "string", default: "5" },
       seconds: { type: "string", default: "10" },
-      only: { type: "string", multiple: true },
+      only: { type: "string", multiple: true, default: SERVERS },
+      chart: { type: "string" },
     },
   });
-  const settings = { only: values.only };
+  requireKnown("server", values.only, SERVERS);
+  const settings = { only: values.only, chart: values.chart };
   for (const flag of ["rounds", "warmup", "seconds"]) {
     if (!/^[1-9]\d*$/.test(values[flag])) throw new Error(`--${flag} takes a whole number from 1.`);
     settings[flag] = Number(values[flag]);
@@ -38,48 +42,58 @@ function readCommandLine() {
   return { names: positionals.length > 0 ? positionals : known, settings };
 }
 
-async function prepareServers(workload, only, backing) {
-  const known = ["easel", ...workload.peers];
-  const names = only ?? known;
-  requireKnown("server", names, known);
-  const servers = [];
-  for (const name of names) servers.push(await prepareServer(name, workload, backing));
-  return servers;
+async function loadWorkload(name) {
+  const { default: definition } = await import(new URL(`${name}.js`, WORKLOADS));
+  return { name, ...definition };
 }
 
-async function measure(workload, settings) {
-  const backing = await workload.setUp?.();
-  const servers = await prepareServers(workload, settings.only, backing);
-  const results = new Map(servers.map(({ name }) => [name, []]));
-  let firstBodies;
-  for (let round = 1; round <= settings.rounds; round += 1) {
-    for (const server of servers) {
-      console.error(`${workload.name}: ${server.name}, round ${round} of ${settings.rounds}`);
-      const { figures, bodies } = await runRound(server, workload, settings);
-      firstBodies ??= bodies;
-      assert.deepEqual(bodies, firstBodies);
-      results.get(server.name).push(figures);
-    }
-    // No server always goes first, so a machine that drifts favours none.
-    servers.reverse();
+/** Fails now, and not after minutes of measuring. */
+function requireChartable(file, workloads) {
+  if (workloads.every((workload) => workload.report)) {
+    throw new Error("--chart needs a workload that has peers, such as hello.");
   }
+  accessSync(dirname(file), constants.W_OK);
+}
+
+async function measureBesidePeers(workload, settings) {
+  const backing = await workload.setUp?.();
+  const servers = [];
+  for (const name of settings.only) {
+    servers.push(
+      name === "easel"
+        ? await prepareEasel(name, (easel) => workload.build(easel, backing))
+        : preparePeer(name, workload.name, backing?.peerEnv),
+    );
+  }
+  const results = await compareServers(servers, workload, settings);
   await backing?.stop();
   return results;
 }
 
 async function main() {
   const { names, settings } = readCommandLine();
+  const workloads = await Promise.all(names.map(loadWorkload));
+  if (settings.chart) requireChartable(settings.chart, workloads);
+  const conditions = [
+    `${cpus()[0].model}, Node ${process.versions.node}, ${CONNECTIONS} connections`,
+    `${settings.rounds} rounds of ${settings.seconds} s, warm-up ${settings.warmup} s`,
+  ];
   settings.serverCore = reserveServerCore();
-  console.log(`${cpus()[0].model}, Node ${process.versions.node}, ${CONNECTIONS} connections`);
-  console.log(`${settings.rounds} rounds of ${settings.seconds} s, warm-up ${settings.warmup} s`);
+  console.log(conditions.join("\n"));
 
-  for (const name of names) {
-    const { default: definition } = await import(new URL(`${name}.js`, WORKLOADS));
-    const workload = { name, alsoCompared: [], ...definition };
-    const report = workload.report
-      ? await workload.report(settings)
-      : resultTable(await measure(workload, settings));
-    console.log(`\n${name}: ${workload.description}\n\n${report}`);
+  const charted = new Map();
+  for (const workload of workloads) {
+    let report;
+    if (workload.report) {
+      report = await workload.report(settings);
+    } else {
+      const results = await measureBesidePeers(workload, settings);
+      report = resultTable(results);
+      charted.set(workload.name, results);
+      // Written each time, so that a later failure does not lose it.
+      if (settings.chart) writeFileSync(settings.chart, cpuChart(charted, conditions.join("; ")));
+    }
+    console.log(`\n${workload.name}: ${workload.description}\n\n${report}`);
   }
 }
 

@@ -1,7 +1,13 @@
+-- The arguments are a last id, or 0, and perhaps a file of JSON to POST.
 -- Given a last id, the number that ends the path runs from 1 to it, and round again.
 function init(args)
-  local last_id = tonumber(args[1])
-  if not last_id then return end
+  local last_id, body_file = tonumber(args[1]), args[2]
+  if body_file then
+    wrk.method = "POST"
+    wrk.headers["Content-Type"] = "application/json"
+    wrk.body = assert(io.open(body_file, "rb")):read("*a")
+  end
+  if last_id == 0 then return end
   local requests = {}
   for id = 1, last_id do
     requests[id] = wrk.format(nil, (wrk.path:gsub("%d+$", id)))

@@ -25,10 +25,13 @@ const BY_ID = {
 
 export default {
   description: "GET /products/:id, a PostgreSQL row by primary key from 10,000",
-  peers: ["fastify"],
   path: "/products/1",
   lastId: ROWS,
-  alsoCompared: ["/products/7", "/products/4321", `/products/${ROWS}`],
+  alsoCompared: [
+    { path: "/products/7" },
+    { path: "/products/4321" },
+    { path: `/products/${ROWS}` },
+  ],
 
   async setUp() {
     const postgres = await startPostgres();

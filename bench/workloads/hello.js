@@ -7,9 +7,12 @@ const GREET = `
 
 export default {
   description: "GET /hello/:name, where one script builds a small object",
-  peers: ["fastify"],
   path: "/hello/Ada",
-  alsoCompared: ["/hello/Grace%20Hopper", "/hello/Zo%C3%AB", "/hello/%22quoted%22"],
+  alsoCompared: [
+    { path: "/hello/Grace%20Hopper" },
+    { path: "/hello/Zo%C3%AB" },
+    { path: "/hello/%22quoted%22" },
+  ],
 
   async build(easel) {
     await publish(easel, await createScriptRoute(easel, GREET, { path: "/hello/:name" }));
