@@ -151,6 +151,16 @@ test("a change of a secret names the key and the field, and no value", async () 
   assertHides(await entries(), "first-s3cret-value", "second-s3cret-value", "production-only");
 });
 
+test("a production value that is asked for shows only to its asker and an admin", async () => {
+  await ask(easel, "save_app_config", { keyName: "REGION", value: "production-region" });
+  const { token } = await makeToken("onlooker", "viewer");
+  assertHides(await easel.call("list_approvals", {}, token), "production-region");
+  for (const reader of [agent, easel.adminToken]) {
+    const [{ message }] = (await easel.call("list_approvals", {}, reader)).items;
+    assertMentions(message, "production-region");
+  }
+});
+
 test("tokens are logged without their secret, and only an admin sees those entries", async () => {
   const { id, token } = await makeToken("brief", "viewer");
   assert.deepEqual(await entries({ action: "create_token" }, token), []);

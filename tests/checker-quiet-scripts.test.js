@@ -42,7 +42,6 @@ const SCRIPTS = [
   ["return 'page' in input ? input.page : 1", 1],
   ["return Object.hasOwn(input, 'page') ? input.page : 1", 1],
   ["return Array.isArray(input.tags) ? input.tags : []", []],
-  ["return input.body?.name ?? input.name", "Ada"],
   ["try { return input.referrer.id } catch { return 0 }", 0],
   ["input.total = 3; return input.total", 3],
   ["input.ship.floor ??= 1; return input.ship.floor", 1],

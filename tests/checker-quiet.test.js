@@ -242,6 +242,10 @@ const CANVASES = {
     chain: [returns("[input.body, input.body.trim(), input.author.name]"), respond()],
     replies: [[{ body: " a", author: { name: "Ada" } }, [" a", "a", "Ada"]]],
   },
+  "a body that may come wrapped, with no schema": {
+    chain: [returns("input.body?.name ?? input.name"), respond()],
+    replies: [[{ name: "Ada" }, "Ada"]],
+  },
   "a body that a script has wrapped": {
     chain: [returns("{ body: input }"), returns("input.body.email"), respond()],
     replies: [[{ email: "a" }, "a"]],

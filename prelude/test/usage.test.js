@@ -20,8 +20,8 @@ const INPUT_READS = {
   "return input.rows[index].id": ["input.rows"],
   "return input.rows.map((row) => row.id)": ["input.rows"],
   "return input.name.trim().length": ["input.name"],
-  "const { a, b: renamed, c = 1, ...rest } = input": ["input", "input.a", "input.b", "input.c?"],
-  "const { zip } = input.address": ["input.address", "input.address.zip"],
+  "const { a, b: renamed, c = 1, ...rest } = input": ["input.a", "input.b", "input.c?"],
+  "const { zip } = input.address": ["input.address.zip"],
   "return input?.a?.b": ["input?.a?.b"],
   "return input.a ?? 1": ["input.a?"],
   "return input?.a ?? 1": ["input?.a?"],
@@ -91,7 +91,7 @@ test("gives each read its line, whatever the line ends", () => {
 
 test("reads of outputs stop at the saved name", () => {
   const { outputReads } = usageOf("const { a } = outputs; return [outputs.b.id, outputs[key]]");
-  assert.deepEqual(spell("outputs", outputReads), ["outputs", "outputs.a", "outputs.b"]);
+  assert.deepEqual(spell("outputs", outputReads), ["outputs.a", "outputs.b", "outputs"]);
 });
 
 const IS_CONDITIONAL = {
