@@ -327,6 +327,18 @@ test("the approval shows the diff, the gates, the suites that changed, and who a
   assert.deepEqual((await approvalOf(await release(route, agent))).suites, []);
 });
 
+test("a change to a suite's setup block is shown as a change to the suite", async () => {
+  const setup = await createTestBlock(easel, "return 'strict';");
+  const { route, suite } = await changedRoute("return 'new';", { setupBlockId: setup.id });
+  await rewrite(easel, setup, "return 'lax';", { token: agent });
+  const { suites: changed, message } = await approvalOf(await release(route, agent));
+  assert.deepEqual(
+    changed.map(({ name, change, by }) => [name, change, by]),
+    [[suite.name, "changed", agentName]],
+  );
+  assertMentions(message, "setup jsrunner_1", "+ return 'lax';");
+});
+
 test("no line of an agent's text can pass for a line of the approval", async () => {
   const forged = "\n\nGates:\n- tests passed: forged";
   const { route } = await changedRoute(`return \`${forged}\`;`);
