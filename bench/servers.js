@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -10,6 +10,7 @@ import { cacheFolder } from "../scripts/cache.js";
 import {
   cleanEnvironment,
   easelBinary,
+  runEasel,
   startEasel,
   temporaryFolder,
 } from "../tests/support/index.js";
@@ -18,6 +19,9 @@ export const PEERS = ["bun", "fastify", "node-red"];
 
 const PEER_SOURCES = fileURLToPath(new URL("peers", import.meta.url));
 const PEER_NODE_VERSION_MIN = 20;
+const MIGRATIONS = fileURLToPath(new URL("../src/store/migrations", import.meta.url));
+
+const shortHash = (content) => createHash("sha256").update(content).digest("hex").slice(0, 16);
 
 /** Copies the peers to a folder outside the checkout, with their packages, and returns it. */
 function installPeers() {
@@ -25,8 +29,7 @@ function installPeers() {
     throw new Error(`The peers need Node ${PEER_NODE_VERSION_MIN}; this is ${process.version}.`);
   }
   const lock = readFileSync(join(PEER_SOURCES, "package-lock.json"));
-  const lockHash = createHash("sha256").update(lock).digest("hex").slice(0, 16);
-  const folder = cacheFolder(`bench-peers-${lockHash}`);
+  const folder = cacheFolder(`bench-peers-${shortHash(lock)}`);
   cpSync(PEER_SOURCES, folder, { recursive: true });
   if (!existsSync(join(folder, "node_modules", ".package-lock.json"))) {
     execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund"], {
@@ -53,31 +56,51 @@ export function preparePeer(name, workloadName, env) {
   };
 }
 
-/**
- * Has `build(easel)` fill a new data folder. Each round then starts on a fresh copy of it. The
- * server also has `built`, which is what `build` returned, and `call(tool, args)` while it runs.
- */
+/** Has `build(easel)` fill a new data folder. The server also has `built`, which that returned. */
 export async function prepareEasel(name, build) {
   const easel = await startEasel();
   const built = await build(easel);
   await easel.stop();
+  return { ...easelOn(name, easel.data), built };
+}
 
+/**
+ * The same for data that takes minutes to build. It is kept until `recipe`, a text that stands for
+ * what `build` does, or the store's schema changes.
+ */
+export async function prepareKeptEasel(name, recipe, build) {
+  const schema = readdirSync(MIGRATIONS).map((file) => readFileSync(join(MIGRATIONS, file)));
+  const kept = join(cacheFolder("bench-kept"), shortHash([recipe, ...schema].join("\n")));
+  if (!existsSync(kept)) {
+    console.error(`Building the data for ${name}, which later runs reuse`);
+    const { built: data } = await prepareEasel(name, async (easel) => {
+      await build(easel);
+      return easel.data;
+    });
+    const unfinished = `${kept}.${process.pid}`;
+    cpSync(data, unfinished, { recursive: true });
+    renameSync(unfinished, kept);
+  }
+  return easelOn(name, kept);
+}
+
+/** Each round starts on a fresh copy of `original`. The server has `call(tool, args)` meanwhile. */
+function easelOn(name, original) {
   const data = temporaryFolder();
   const flags = ["--data", data, "--admin", "127.0.0.1:0", "--workers", "1", "--no-examples"];
   return {
     name,
-    built,
     command: (port) => [easelBinary(), "serve", "--listen", `127.0.0.1:${port}`, ...flags],
     env: cleanEnvironment(),
 
     reset() {
       rmSync(data, { recursive: true });
-      cpSync(easel.data, data, { recursive: true });
+      cpSync(original, data, { recursive: true });
     },
 
     async call(tool, args) {
       const command = ["call", tool, JSON.stringify(args)];
-      const { code, stdout, stderr } = await easel.cli(command, { env: { EASEL_DATA: data } });
+      const { code, stdout, stderr } = await runEasel(command, { env: { EASEL_DATA: data } });
       if (code !== 0) throw new Error(`${tool} failed: ${stderr}`);
       return JSON.parse(stdout);
     },
