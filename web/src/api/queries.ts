@@ -55,7 +55,7 @@ const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
   run: RUN_READERS,
   step: /^get_run$/,
   recording: /^(list_recordings|run_history|get_system_logs)$/,
-  test: /^(list_test_suites|get_test_runs)$/,
+  test: /^list_test_suites$/,
   approval: /^(list_approvals|list_audit|get_deployment|get_run)$/,
 };
 

@@ -1,10 +1,11 @@
 import "./testing.css";
 
+import { useQuery } from "@tanstack/react-query";
 import { ArrowUpRight, Highlighter } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import { useTool } from "../api/queries";
+import { callTool } from "../api/client";
 import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Loaded, Notice } from "../ui/states";
@@ -50,7 +51,14 @@ interface LastResultProps {
 
 /** Each case of a suite's latest run, whoever started it. */
 export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNode {
-  const query = useTool<TestRun[]>("get_test_runs", { testSuiteId: suite.id, limit: 1 });
+  const { id, lastRun } = suite;
+  // The list of suites says when there is a new one to read.
+  const query = useQuery({
+    queryKey: ["get_test_runs", id, lastRun],
+    queryFn: () =>
+      lastRun ? callTool<TestRun[]>("get_test_runs", { testSuiteId: id, limit: 1 }) : [],
+    staleTime: "static",
+  });
 
   function show([run]: TestRun[]): ReactNode {
     if (!run) return <p className="run-pane-empty">This suite has not run yet.</p>;

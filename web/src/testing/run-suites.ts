@@ -36,7 +36,6 @@ export async function runSuites(target: Target, suite?: Suite): Promise<TestRun[
   const results = await (suite
     ? run({ testSuiteId: suite.id }, async () => [suite.id])
     : run(all, allIds));
-  await queries.invalidateQueries({ queryKey: ["get_test_runs"] });
   await queries.invalidateQueries({ queryKey: ["list_test_suites"] });
   return results;
 }

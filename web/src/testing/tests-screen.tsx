@@ -63,19 +63,14 @@ export function TestsScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("suite");
   const suites = useSuites().data ?? [];
+  const [shownId, setShownId] = useState<string>();
+  const shown = suites.find(({ id }) => id === shownId);
   const runningAll = useMutation({
     mutationFn: async () => {
       const onePerTarget = new Map(suites.map((suite) => [suite.targetId, suite]));
       for (const suite of onePerTarget.values()) await runAndTell(suite, true);
     },
   });
-
-  const showResult = (suite: Suite): void =>
-    open((close) => (
-      <Dialog title={`Last result of ${suite.name}`} isWide onClose={close}>
-        <LastResult suite={suite} />
-      </Dialog>
-    ));
 
   const columns: Column<Suite>[] = [
     {
@@ -92,7 +87,7 @@ export function TestsScreen(): ReactNode {
       title: "Last result",
       isNarrow: true,
       cell: (suite) => (
-        <RowOpener onOpen={() => showResult(suite)}>
+        <RowOpener onOpen={() => setShownId(suite.id)}>
           <LastStatus suite={suite} />
         </RowOpener>
       ),
@@ -152,6 +147,11 @@ export function TestsScreen(): ReactNode {
         }}
       />
       {creating.isOpen && <NewSuiteDialog onClose={creating.close} />}
+      {shown && (
+        <Dialog title={`Last result of ${shown.name}`} isWide onClose={() => setShownId(undefined)}>
+          <LastResult suite={shown} />
+        </Dialog>
+      )}
       {dialog}
     </Page>
   );
