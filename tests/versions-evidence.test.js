@@ -158,6 +158,13 @@ test("workflows and flows are gated by their suites too", async () => {
   }
 });
 
+test("a hook that skips a changed script does not pass for a test of it", async () => {
+  const item = await workflowOf(easel, [returns("'real'")]);
+  await suites.save(item, { hooks: [standIn("jsrunner_1", "fake")] });
+  const { status, items } = gateOf(await promote(easel, item, await commit(easel, item)), "coverage");
+  assert.deepEqual([status, items], ["warning", ["jsrunner_1"]]);
+});
+
 test("coverage warns of each changed block and branch that no test took, and of no other", async () => {
   const conditions = (rhs) => [{ lhs: "js: return input", operator: "gt", rhs }];
   const branches = {

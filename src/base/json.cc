@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include <array>
+
 #include <re2/re2.h>
 
 #include <algorithm>
@@ -78,12 +80,16 @@ std::string to_pretty_text(const Json& json) {
 }
 
 void append_quoted(std::string& json, std::string_view text) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(text, is_plain)) {
-    json.append(1, '"').append(text).append(1, '"');
-  } else {
+  if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
     json += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+    return;
   }
+  json += '"';
+  for (const char c : text) {
+    if (c == '"' || c == '\\') json += '\\';
+    json += c;
+  }
+  json += '"';
 }
 
 std::string plain_text(const Json& json) {
@@ -122,21 +128,31 @@ bool same_json(const Json& left, const Json& right) {
 
 Result<JsonOutline> outline_json(std::string_view text) {
   constexpr std::size_t safe_digits = 15;
+  static constexpr auto is_bracket_or_escape = [] {
+    std::array<bool, 256> table{};
+    for (const unsigned char c : std::string_view("[]{}\\")) table[c] = true;
+    return table;
+  }();
   JsonOutline outline;
   std::size_t depth = 0;
   std::size_t digits = 0;
+  bool is_in_text = false;
+  // Quotes and digits are too common to branch on, so only the rare characters leave the loop's
+  // top.
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    digits = is_digit(c) ? digits + 1 : 0;
-    if (digits > safe_digits && (i < digits || text[i - digits] != '.')) {
-      outline.has_long_integer = true;
-    } else if (c == '"') {
-      for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
+    is_in_text ^= c == '"';
+    digits = (digits + 1) & -static_cast<std::size_t>(is_digit(c));  // or else 0
+    if (!is_bracket_or_escape[static_cast<unsigned char>(c)] && digits <= safe_digits) [[likely]]
+      continue;
+    if (is_in_text) {
+      i += c == '\\' ? 1 : 0;
+    } else if (digits > safe_digits) {
+      if (i < digits || text[i - digits] != '.') outline.has_long_integer = true;
     } else if (c == '[' || c == '{') {
-      if (++depth > limits::json_depth_max) {
+      if (++depth > limits::json_depth_max)
         return invalid("nested deeper than {} levels (json_depth_max)", limits::json_depth_max);
-      }
-    } else if ((c == ']' || c == '}') && depth > 0) {
+    } else if (c != '\\' && depth > 0) {
       --depth;
     }
   }

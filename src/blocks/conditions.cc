@@ -1,6 +1,7 @@
 #include "blocks/conditions.h"
 
 #include "base/text.h"
+#include "engine/stretch.h"
 
 namespace easel {
 namespace {
@@ -59,6 +60,19 @@ void read(const Source& source, Conditions& into) {
     if (!condition.comparison.empty() || !condition.group.empty())
       into.push_back(std::move(condition));
   }
+}
+
+Json write_conditions(const Conditions& conditions, InstructionWriter& writer) {
+  Json list = Json::array();
+  for (const Condition& condition : conditions) {
+    list.push_back(
+        {{"isOr", condition.is_or},
+         {"comparison", condition.comparison},
+         {"left", writer.operand(condition.comparison == "js" ? condition.js : condition.lhs)},
+         {"right", writer.operand(condition.rhs)},
+         {"group", write_conditions(condition.group, writer)}});
+  }
+  return list;
 }
 
 Task<Result<bool>> holds(const Step& step, const Conditions& conditions, Value input) {

@@ -20,7 +20,11 @@ using Conditions = std::vector<Condition>;
 Shape conditions_shape();
 void read(const Source& source, Conditions& into);
 
+// For a stretch, which tests them as holds() does.
+Json write_conditions(const Conditions& conditions, InstructionWriter& writer);
+
 // Folds strictly from left to right: AND has no priority. An empty list is true.
+
 Task<Result<bool>> holds(const Step& step, const Conditions& conditions, Value input);
 
 }  // namespace easel

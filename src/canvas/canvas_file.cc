@@ -1,5 +1,10 @@
 #include "canvas/canvas_file.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "canvas/layout.h"

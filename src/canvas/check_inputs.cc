@@ -1,6 +1,14 @@
+#include <algorithm>
+#include <set>
+#include <span>
+#include <unordered_map>
+
+#include <re2/re2.h>
+
 #include "base/text.h"
 #include "canvas/checks.h"
 #include "canvas/graph.h"
+#include "canvas/template.h"
 
 namespace easel {
 namespace {
@@ -22,7 +30,7 @@ std::string spelling(const FieldRead& read, std::size_t count) {
 std::string missing_field(const FieldRead& read, std::size_t index, const Forecast& holder,
                           const std::string& source) {
   const std::string& name = read.path[index];
-  const std::string guess = suggestion(name, holder.names);
+  const std::string guess = close_suggestion(name, holder.names);
   if (read.is_tested[index + 1] && !is_misspelling(name, holder.names)) return "";
   if (holder.kind == Forecast::Kind::list) {
     return fmt::format(
@@ -66,7 +74,20 @@ bool takes_input_whole(const Block& block, Kind kind) {
     return flag_member(block.data, "useParam") || flag_member(block.data, "useInput");
   const std::string status = plain_text(member(block.data, "httpCode"));
   return rules_of(kind).answers_a_caller && !flag_member(block.data, "transformEnabled") &&
-         status != "204" && !status.starts_with('3');
+         status != "204" && !status.starts_with('3') && !is_computed_text(status);
+}
+
+// True for a condition that asks no more than whether a field is there.
+bool asks_for_presence(const Block& block, const Finding& script) {
+  static const RE2 bare_read(R"(\s*return\s+!*input[\w.?]*\s*;?\s*)");
+  const std::string& path = script.path;
+  if (!path.starts_with("conditions") || !RE2::FullMatch(script.text, bare_read)) return false;
+  if (block.type != "if") return block.type == "switch";
+  const Json::json_pointer place(
+      "/" + replace_all(replace_all(replace_all(path, "]", ""), "[", "/"), ".", "/"));
+  const std::string comparison =
+      text_member(block.data.value(place.parent_pointer(), Json()), "operator");
+  return comparison == "js" || comparison.starts_with("is_");
 }
 
 // Follows what each block outputs along the edges, from the start of the canvas to its ends.
@@ -84,7 +105,7 @@ class InputChecker {
       const Block& block = *blocks_.at(key);
       const BlockSpec* spec = surroundings_.catalog.find(block.type);
       if (spec == nullptr) continue;
-      const Forecast input = input_of(block);
+      Forecast input = input_of(block);
       if (!spec->rebinds_input) check_reads(block, input);
       check_returns(block, *spec, input);
       pass_on(block, *spec, input);
@@ -102,10 +123,17 @@ class InputChecker {
     return input;
   }
 
-  void check_reads(const Block& block, const Forecast& input) {
+  // Forgets `input` where the block asks for what it cannot have, since its author knows better.
+  void check_reads(const Block& block, Forecast& input) {
     std::set<std::string> reported;
     for (const CompiledScript* script : scripts_[block.key]) {
-      for (const FieldRead& read : script->facts.input_reads) {
+      for (FieldRead read : script->facts.input_reads) {
+        if (asks_for_presence(block, script->passage.finding)) {
+          const bool is_doubted = read.path.empty() ? input.kind != Forecast::Kind::object
+                                                    : !fault_in(read, input).empty();
+          read.is_tested.back() = true;
+          if (is_doubted && fault_in(read, input).empty()) input = {};
+        }
         const std::string fault = fault_in(read, input);
         if (fault.empty() || !reported.insert(fault).second) continue;
         issues_.warn(block.key, "{} line {}: {}", script->passage.place(), read.line, fault);
@@ -121,8 +149,13 @@ class InputChecker {
   }
 
   void check_returns(const Block& block, const BlockSpec& spec, const Forecast& input) {
-    if (input.kind == Forecast::Kind::nothing && takes_input_whole(block, surroundings_.kind)) {
-      if (auto silent = silent_scripts_.extract(input.source))
+    std::vector<std::string> used;
+    if (takes_input_whole(block, surroundings_.kind)) used.push_back(input.source);
+    if (rules_of(surroundings_.kind).is_dag && !silent_scripts_.empty()) {
+      for (const TemplatePart& part : parse_template(to_text(block.data))) used.push_back(part.key);
+    }
+    for (const std::string& key : used) {
+      if (auto silent = silent_scripts_.extract(key))
         warn_of_no_return(*silent.mapped(), block.key + " uses its output");
     }
     for (const CompiledScript* script : scripts_[block.key]) {
@@ -186,6 +219,16 @@ bool is_misspelling(const std::string& name, const std::vector<std::string>& oth
     return edit_distance(name, other) <= slips_allowed && name != other + "s" &&
            other != name + "s";
   });
+}
+
+std::string close_suggestion(const std::string& name, std::vector<std::string> others) {
+  std::erase_if(others, [&](const std::string& other) {
+    const bool is_part =
+        std::min(name.size(), other.size()) > 3 &&
+        (to_lower(name).contains(to_lower(other)) || to_lower(other).contains(to_lower(name)));
+    return !is_part && edit_distance(name, other) > std::max<std::size_t>(1, name.size() / 3);
+  });
+  return suggestion(name, std::move(others));
 }
 
 void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,

@@ -1,3 +1,10 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
+#include <set>
+#include <tuple>
+
 #include <re2/re2.h>
 
 #include "base/text.h"

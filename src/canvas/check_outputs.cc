@@ -1,3 +1,11 @@
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <ranges>
+#include <set>
+#include <unordered_map>
+
 #include "base/text.h"
 #include "canvas/checks.h"
 #include "canvas/graph.h"
@@ -126,7 +134,7 @@ std::string fault_in(const ScriptFacts::FieldRead& read, const std::string& key,
   const bool is_tested = read.is_tested[0] || read.is_tested[1];
   const std::string path = paths.unsaved_path_to(key);
   if (paths.savers().empty()) {
-    const std::string guess = suggestion(name, saved_names(canvas));
+    const std::string guess = close_suggestion(name, saved_names(canvas));
     if (is_tested && !is_misspelling(name, saved_names(canvas))) return "";
     return fmt::format(
         "no block saves outputs.{0}{1}. {2}Set saveAsVariable with the name \"{0}\" on the block "

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <span>
+
 #include "base/text.h"
 #include "canvas/checks.h"
 
@@ -64,7 +67,7 @@ void warn_about(const CompiledScript& script, const Surroundings& surroundings,
     if (surroundings.is_set_elsewhere && surroundings.is_set_elsewhere(name)) continue;
     std::vector<std::string> known = facts.known_names;
     known.insert(known.end(), result.variables.begin(), result.variables.end());
-    const std::string guess = suggestion(name, std::move(known));
+    const std::string guess = close_suggestion(name, std::move(known));
     result.issues.warn(
         passage.block,
         "{} line {}: no block, script or import defines \"{}\", so it reads as undefined. {}",

@@ -1,5 +1,7 @@
 #include "canvas/copy.h"
 
+#include <algorithm>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "canvas/graph.h"
@@ -39,6 +41,20 @@ void rename_in_templates(Json& value, const Json& new_keys) {
     text += "}}";
   }
   value = std::move(text);
+}
+
+// On another canvas, the same key is another block.
+void warn_of_templates(const Block& block, const Canvas& source, const Canvas& target, Copy& copy) {
+  for (const TemplatePart& part : parse_template(to_text(block.data))) {
+    const Block* meant = source.find(part.key);
+    const Block* found = target.find(part.key);
+    if (meant == nullptr || copy.keys.contains(part.key) ||
+        (found != nullptr && found->type == meant->type && found->data == meant->data))
+      continue;
+    copy.warnings.push_back(
+        fmt::format("{} names {{{{{}}}}}, which was not copied. Point it at the right block.",
+                    text_member(copy.keys, block.key), part.key));
+  }
 }
 
 void rename_keys(Block& block, Kind kind, const Catalog& catalog, Copy& copy) {
@@ -103,6 +119,9 @@ Result<Copy> copy_blocks_into(Canvas& target, const Canvas& source,
     added.position = {block.position.x + shift.x, block.position.y + shift.y};
     copy.keys[block.key] = added.key;
     if (copy.first.empty() && block.type != block_type::sticky_note) copy.first = added.key;
+  }
+  if (rules_of(source.kind).is_dag) {
+    for (const Block& block : blocks) warn_of_templates(block, source, target, copy);
   }
   for (const Json& key : copy.keys)
     rename_keys(*target.find(plain_text(key)), target.kind, catalog, copy);

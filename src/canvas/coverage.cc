@@ -1,5 +1,7 @@
 #include "canvas/coverage.h"
 
+#include <set>
+
 #include "base/text.h"
 
 namespace easel {

@@ -2,6 +2,9 @@
 
 // The parts of a canvas that a test can take: its blocks by key, and its branches as "key.handle".
 
+#include <string>
+#include <vector>
+
 #include "canvas/catalog.h"
 
 namespace easel {

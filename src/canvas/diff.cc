@@ -1,5 +1,8 @@
 #include "canvas/diff.h"
 
+#include <algorithm>
+#include <set>
+
 #include "base/text.h"
 #include "canvas/line_diff.h"
 #include "canvas/view.h"

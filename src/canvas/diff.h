@@ -10,6 +10,8 @@
 //   edges_reordered              the blocks behind a handle that holds several edges
 //   setting_changed              a value outside the canvas
 
+#include <string>
+
 #include "canvas/catalog.h"
 
 namespace easel {

@@ -1,5 +1,7 @@
 #include "canvas/forecast.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace easel {

@@ -1,5 +1,7 @@
 #include "canvas/line_diff.h"
 
+#include <algorithm>
+
 #include "base/limits.h"
 #include "base/text.h"
 

@@ -1,5 +1,8 @@
 #include "cli/connection.h"
 
+#include <algorithm>
+#include <functional>
+
 #include "base/process.h"
 #include "cli/client.h"
 #include "tools/registry.h"

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "net/waiting.h"
 #include "supervisor/data_folder.h"
 #include "supervisor/supervisor.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "base/asset.h"
 #include "supervisor/supervisor.h"
 

@@ -1,5 +1,8 @@
 #include "cli/junit.h"
 
+#include <algorithm>
+#include <cstdio>
+
 #include <libxml/tree.h>
 
 #include "base/text.h"

@@ -1,5 +1,7 @@
 #include "cli/project_folder.h"
 
+#include <algorithm>
+
 #include <fstream>
 
 #include "base/charset.h"

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <iostream>
 
 #include "base/process.h"

@@ -28,21 +28,29 @@ struct BoundField {
 template <class Config>
 using Execute = Task<Result<Next>> (*)(const Step& step, const Config& config);
 
+template <class Config>
+using Instruct = Json (*)(const Config& config, InstructionWriter& writer);
+
 struct NoConfig {};
 
 template <class Config>
 BlockType define_block(BlockSpec spec, std::vector<BoundField<Config>> fields,
-                       Execute<Config> execute) {
+                       Execute<Config> execute, Instruct<Config> instruct = nullptr) {
   struct Configured : Action {
     Task<Result<Next>> run(const Step& step) const override { return function(step, config); }
+    Json instruction(InstructionWriter& writer) const override {
+      return instruct_function == nullptr ? Json() : instruct_function(config, writer);
+    }
     Execute<Config> function;
+    Instruct<Config> instruct_function;
     Config config{};
   };
   for (const auto& bound : fields) spec.fields.push_back(bound.field);
-  auto prepare = [fields = std::move(fields),
-                  execute](const Source& data) -> std::unique_ptr<const Action> {
+  auto prepare = [fields = std::move(fields), execute,
+                  instruct](const Source& data) -> std::unique_ptr<const Action> {
     auto action = std::make_unique<Configured>();
     action->function = execute;
+    action->instruct_function = instruct;
     for (const auto& [field, assign] : fields) {
       if (const auto source = data.member(field.name); source && assign)
         assign(*source, action->config);

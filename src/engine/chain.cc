@@ -2,6 +2,7 @@
 
 #include "engine/block_type.h"
 #include "engine/run.h"
+#include "engine/stretch.h"
 
 namespace easel {
 
@@ -15,9 +16,15 @@ Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value
     if (run.has_used_its_turn()) CO_TRY(co_await run.wait_for_turn());
     if (node == nullptr) co_return ChainEnd{std::move(input)};
 
-    const Step step{run, frame, *node, std::move(input)};
-    Result<Next> next = co_await step.perform();
-    if (!next) co_return step.blame(std::move(next.error()));
+    Result<Next> next;
+    if (node->stretch_position >= 0 && run.observer() == nullptr &&
+        run.scripts().were_all_plain()) {
+      next = frame.plan.stretches->run(run, frame, node, input);
+    } else {
+      const Step step{run, frame, *node, std::move(input)};
+      next = co_await step.perform();
+    }
+    if (!next) co_return Step{run, frame, *node}.blame(std::move(next.error()));
     if (next->status) co_return ChainEnd{std::move(next->output), next->status};
     input = std::move(next->output);
     node = next->branch != nullptr ? next->branch : node->after(next->handle);

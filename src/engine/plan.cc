@@ -2,6 +2,7 @@
 
 #include "base/crypto.h"
 #include "engine/block_type.h"
+#include "engine/stretch.h"
 
 namespace easel {
 namespace {
@@ -83,6 +84,8 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
     node.action = prepare(canvas.blocks[i].data, {node, scripts, rules_of(plan->kind)});
     node.fingerprint = fingerprint_of(canvas.blocks[i], node);
   }
+  // The journal observes every step of the others.
+  if (!rules_of(plan->kind).is_durable) plan->stretches = std::make_shared<Stretches>(plan->nodes);
   return plan;
 }
 

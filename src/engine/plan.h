@@ -11,6 +11,8 @@
 namespace easel {
 
 struct BlockType;
+class InstructionWriter;
+class Stretches;
 struct Next;
 struct Step;
 
@@ -18,6 +20,8 @@ struct Step;
 struct Action {
   virtual ~Action() = default;
   virtual Task<Result<Next>> run(const Step& step) const = 0;
+  // The same for a stretch, or null if it needs the host. See engine/stretch.h.
+  virtual Json instruction(InstructionWriter& /*writer*/) const { return nullptr; }
 };
 
 // A block of a plan.
@@ -38,6 +42,7 @@ struct Node {
   std::array<const Node*, handle_names.size()> successors{};  // by handle; null where it is open
   std::vector<const Node*> branches;  // of a handle that holds several edges
   std::unique_ptr<const Action> action;
+  int stretch_position = -1;  // where one may start here
 
   // For durable runs.
   bool is_repeatable = false;
@@ -65,6 +70,7 @@ struct Plan : PlanIdentity {
   std::vector<Node> nodes;
   const Node* entrypoint = nullptr;
   const Node* error_handler = nullptr;
+  std::shared_ptr<const Stretches> stretches;
 };
 
 // Null for a type that does not exist.

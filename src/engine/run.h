@@ -56,6 +56,9 @@ class Run {
 
   // The object that holds the variables. It is made at first use.
   Result<Value> scope();
+  // For a stretch, which makes it more cheaply. Undefined until then.
+  const Value& scope_so_far() const { return scope_; }
+  void adopt_scope(Value scope) { scope_ = std::move(scope); }
   Result<Value> variable(const std::string& name);
   Result<> set_variable(const std::string& name, const Value& value);
   Result<> save_output(const std::string& name, const Value& value);

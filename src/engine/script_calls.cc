@@ -38,6 +38,7 @@ Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Va
                                       Value own) {
   const Value scope = CO_TRY(run_.scope());
   const std::uint64_t number = ++last_number_;
+  were_all_plain_ = were_all_plain_ && script.is_plain;
   work_for({number, &step.node, step.ordinal});
   auto invoked =
       run_.realm().invoke(script, {scope, input, step.frame.params, number, run_.deadline(), own});

@@ -22,6 +22,8 @@ class ScriptCalls {
 
   Task<Result<Value>> call(const Script& script, const Step& step, Value input, Value own = {});
 
+  // While this holds, no value of the run can be a promise or make one.
+  bool were_all_plain() const { return were_all_plain_; }
   // The step whose script is running.
   StepNumber current_step() const { return current_.step; }
 
@@ -66,6 +68,7 @@ class ScriptCalls {
 
   Run& run_;
   Caller current_;
+  bool were_all_plain_ = true;
   std::uint64_t last_number_ = 0;
   std::map<std::uint64_t, Waiter*> waiters_;
   std::map<std::uint64_t, Port> ports_;

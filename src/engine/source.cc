@@ -11,8 +11,9 @@ const std::string& text_of(const Json& value) { return value.get_ref<const std::
 Expr script_expr(const Source& source, std::string_view code) {
   if (code.starts_with(script_prefix)) code.remove_prefix(script_prefix.size());
   if (trim(code).empty()) return {};
-  return {Script{source.place.scripts.at(std::string(code)),
-                 fmt::format("{}.{}", source.place.node.key, source.field)}};
+  const std::string& compiled = source.place.scripts.at(std::string(code));
+  return {Script{compiled, fmt::format("{}.{}", source.place.node.key, source.field),
+                 is_plain_code(compiled)}};
 }
 
 Expr text_expr(const Source& source, const Shape& shape, const std::string& text) {

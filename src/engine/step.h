@@ -54,6 +54,7 @@ struct Frame {
   const OpenTransaction* transaction = nullptr;  // the innermost that encloses it
   const FlowResults* results = nullptr;          // of a flow
   bool is_detached = false;                      // inside an async custom block
+  bool gives_the_reply = false;  // its response goes to the caller, and to no other block
 
   // What the path of each of its steps starts with.
   std::string path() const;

@@ -16,6 +16,16 @@ namespace {
 
 using Length = std::uint32_t;
 
+// The body goes in last, and into room made for it: an object copies its members as it grows.
+Json envelope(const char* heading, Json value, Json body, std::uint64_t question = 0) {
+  Json message = Json::object();
+  message.get_ref<Json::object_t&>().reserve(3);
+  message[heading] = std::move(value);
+  if (question != 0) message["question"] = question;
+  message["body"] = std::move(body);
+  return message;
+}
+
 Failure gone() { return fail(ErrorCode::unavailable, "The other process has ended"); }
 
 }  // namespace
@@ -35,14 +45,14 @@ Channel::Channel(EventLoop& loop, Descriptor socket, Handlers handlers)
 }
 
 void Channel::notify(std::string_view type, Json body) {
-  write({{"type", type}, {"body", std::move(body)}});
+  write(envelope("type", type, std::move(body)));
 }
 
 Task<Result<Json>> Channel::ask(std::string type, Json body) {
   if (!is_open_) co_return gone();
   const auto question = std::make_shared<Question>(loop_);
   questions_[++last_question_] = question;
-  write({{"type", type}, {"question", last_question_}, {"body", std::move(body)}});
+  write(envelope("type", type, std::move(body), last_question_));
   co_await question->answered;
   co_return std::move(question->answer);
 }
@@ -111,7 +121,7 @@ Task<> Channel::answer(Json message) {
   Json body =
       co_await handlers_.on_message(text_member(message, "type"), std::move(message["body"]));
   if (message.contains("question"))
-    write({{"answers", message["question"]}, {"body", std::move(body)}});
+    write(envelope("answers", message["question"], std::move(body)));
 }
 
 void Channel::close() {

@@ -38,8 +38,8 @@ Task<Result<CanvasEnd>> run_with_middleware(Run& run, const Route& route) {
   Exchange& exchange = run.exchange();
 
   CanvasEnd end = CO_TRY(co_await run_blocks(run, before, exchange.body));
-  if (!end.status && !end.handled)
-    end = CO_TRY(co_await run_canvas(run, {*route.plan}, end.output));
+  const Frame frame{.plan = *route.plan, .gives_the_reply = after.empty()};
+  if (!end.status && !end.handled) end = CO_TRY(co_await run_canvas(run, frame, end.output));
   if (after.empty() || end.is_failure()) co_return end;
 
   const int status = end.status.value_or(200);

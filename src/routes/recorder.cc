@@ -23,6 +23,20 @@ Json to_object(const std::vector<NamedText>& pairs) {
   return object;
 }
 
+// A recording is written as text: building it as a Json cost more than the request itself.
+void write_text(std::string& json, const char* name, std::string_view text) {
+  json.append(",\"").append(name).append("\":");
+  append_quoted(json, text);
+}
+
+void write_text_or_null(std::string& json, const char* name, std::string_view text) {
+  if (text.empty()) {
+    json.append(",\"").append(name).append("\":null");
+  } else {
+    write_text(json, name, text);
+  }
+}
+
 std::string error_text(Run& run, const Error& error) {
   return shorten(run.runtime().mask().apply(error.with_cause()), limits::recorded_value_chars_max);
 }
@@ -31,11 +45,14 @@ std::string error_text(Run& run, const Error& error) {
 
 void Recorder::note_request(Run& run) {
   const Exchange& exchange = run.exchange();
-  request_ = {{"query", to_object(parse_query(exchange.request.query()))},
-              {"params", to_object(exchange.path_params)},
-              {"headers", exchange.request.headers.to_object()}};
-  run.runtime().mask().apply_inside(request_);
-  keep(run, exchange.body).add_to(request_, "body");
+  Json request;
+  request["query"] = to_object(parse_query(exchange.request.query()));
+  request["params"] = to_object(exchange.path_params);
+  request["headers"] = exchange.request.headers.to_object();
+  run.runtime().mask().apply_inside(request);
+  request_ = to_text(request);
+  request_.pop_back();
+  keep(run, exchange.body).write(request_, "body");
 }
 
 Task<Result<Next>> Recorder::around(const Step& step) {
@@ -114,61 +131,64 @@ Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
       run, is_text_type(type) ? to_text(response.body) : size_as_json(response.body.size()));
 }
 
-void Recorder::Excerpt::add_to(Json& object, const char* name) const {
-  if (!json.empty()) object[name] = json;
+void Recorder::Excerpt::write(std::string& out, const char* name) const {
+  if (!json.empty()) write_text(out, name, json);
 }
 
-Json Recorder::encode_span(StepNumber number, Instant run_end) const {
+void Recorder::write_span(std::string& json, StepNumber number, Instant run_end) const {
   const Span& span = spans_[number - 1];
   const Instant end = span.end.value_or(run_end);
   const auto time_of = [&](Instant instant) {
     return to_iso(started_at_ + std::chrono::round<Milliseconds>(instant - start_));
   };
   const char* ending = span.handle ? "success" : "failure";
-  Json json = {{"seq", number},
-               {"parentSeq", span.parent == 0 ? Json() : Json(span.parent)},
-               {"blockKey", span.node->key},
-               {"blockType", span.node->type},
-               {"blockName", span.node->name},
-               {"path", span.path},
-               {"startedAt", time_of(span.start)},
-               {"endedAt", time_of(end)},
-               {"durationMs", in_milliseconds(end - span.start)},
-               {"outcome", span.end ? ending : "cancelled"},
-               {"branch", span.handle ? Json(name_of(*span.handle)) : Json()},
-               {"error", span.error.empty() ? Json() : Json(span.error)},
-               {"truncated", span.input.is_cut || span.output.is_cut}};
-  if (!span.canvas_id.empty()) json["canvas"] = span.canvas_id;
-  if (span.is_mocked) json["mocked"] = true;
-  span.input.add_to(json, "input");
-  span.output.add_to(json, "output");
-  return json;
+  fmt::format_to(std::back_inserter(json),
+                 R"({{"seq":{},"parentSeq":{},"durationMs":{},"truncated":{})", number,
+                 span.parent == 0 ? "null" : std::to_string(span.parent),
+                 in_milliseconds(end - span.start), span.input.is_cut || span.output.is_cut);
+  write_text(json, "blockKey", span.node->key);
+  write_text(json, "blockType", span.node->type);
+  write_text(json, "blockName", span.node->name);
+  write_text(json, "path", span.path);
+  write_text(json, "startedAt", time_of(span.start));
+  write_text(json, "endedAt", time_of(end));
+  write_text(json, "outcome", span.end ? ending : "cancelled");
+  write_text_or_null(json, "branch", span.handle ? name_of(*span.handle) : "");
+  write_text_or_null(json, "error", span.error);
+  if (!span.canvas_id.empty()) write_text(json, "canvas", span.canvas_id);
+  if (span.is_mocked) json += R"(,"mocked":true)";
+  span.input.write(json, "input");
+  span.output.write(json, "output");
+  json += '}';
 }
 
 Json Recorder::finish(Run& run, const HttpResponse& response, const std::optional<Error>& error) {
   const Instant end = Clock::now();
-  Json metadata = {{"request", request_}, {"response", Json::object()}};
-  keep_reply(run, response).add_to(metadata["response"], "body");
-  if (error) metadata["error"] = error_text(run, *error);
-
-  Json spans = Json::array();
+  std::string content = fmt::format(R"({{"metadata":{{"request":{}}},"response":{{)", request_);
+  if (const Excerpt body = keep_reply(run, response); !body.json.empty())
+    append_quoted(content += R"("body":)", body.json);
+  content += '}';
+  if (error) write_text(content, "error", error_text(run, *error));
+  content += R"(},"spans":[)";
   for (StepNumber number = 1; number <= spans_.size(); ++number)
-    spans.push_back(encode_span(number, end));
-  const Json content = {
-      {"metadata", std::move(metadata)}, {"spans", std::move(spans)}, {"childRuns", child_runs_}};
+    write_span(content += number == 1 ? "" : ",", number, end);
+  content += fmt::format(R"(],"childRuns":{}}})", to_text(child_runs_));
 
   const HttpRequest& request = run.exchange().request;
-  return {{"id", run.id()},
-          {"routeId", run.plan().id},
-          {"startedAt", to_number(started_at_)},
-          {"durationUs", std::chrono::round<std::chrono::microseconds>(end - start_).count()},
-          {"status", response.status},
-          {"spanCount", spans_.size()},
-          {"isTruncated", is_truncated_},
-          {"method", request.method},
-          {"path",
-           shorten(run.runtime().mask().apply(request.path()), limits::recorded_path_chars_max)},
-          {"content", to_text(content)}};
+  Json recording = Json::object();
+  recording.get_ref<Json::object_t&>().reserve(16);  // it would copy its members as it grows
+  recording["id"] = run.id();
+  recording["routeId"] = run.plan().id;
+  recording["startedAt"] = to_number(started_at_);
+  recording["durationUs"] = std::chrono::round<std::chrono::microseconds>(end - start_).count();
+  recording["status"] = response.status;
+  recording["spanCount"] = spans_.size();
+  recording["isTruncated"] = is_truncated_;
+  recording["method"] = request.method;
+  recording["path"] =
+      shorten(run.runtime().mask().apply(request.path()), limits::recorded_path_chars_max);
+  recording["content"] = std::move(content);
+  return recording;
 }
 
 }  // namespace easel

@@ -25,7 +25,8 @@ class Recorder : public Observer {
  private:
   // A value as a recording holds it: its JSON text, or the start of that.
   struct Excerpt {
-    void add_to(Json& object, const char* name) const;
+    // Appends `,"name":` and this as a JSON string, unless it is empty.
+    void write(std::string& out, const char* name) const;
 
     std::string json;  // empty for undefined, and for one that there was no room for
     bool is_cut = false;
@@ -50,12 +51,12 @@ class Recorder : public Observer {
   Excerpt keep(Run& run, const Value& value);
   Excerpt keep_json(Run& run, std::string_view json);
   Excerpt keep_reply(Run& run, const HttpResponse& response);
-  Json encode_span(StepNumber number, Instant run_end) const;
+  void write_span(std::string& json, StepNumber number, Instant run_end) const;
 
   std::shared_ptr<Observer> inner_;
   Timestamp started_at_ = wall_time();
   Instant start_ = Clock::now();
-  Json request_;
+  std::string request_;  // a JSON object that lacks its closing brace
   std::vector<Span> spans_;
   Json child_runs_ = Json::array();
   std::size_t kept_bytes_ = 0;

@@ -1,5 +1,7 @@
 #include "routes/request_builder.h"
 
+#include <algorithm>
+
 #include "base/crypto.h"
 #include "net/header_value.h"
 #include "net/url.h"

@@ -1,5 +1,7 @@
 #include "routes/route.h"
 
+#include <set>
+
 #include "base/limits.h"
 
 namespace easel {

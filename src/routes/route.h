@@ -31,7 +31,8 @@ struct Route {
 
   // True if a request goes straight to the canvas, with no schema and no middleware.
   bool is_bare() const {
-    return !body_schema && !query_schema && !params_schema && before.empty() && after.empty();
+    return !body_schema && !query_schema && !params_schema && before.empty() && after.empty() &&
+           !trial_params;
   }
 
   std::string project_id;
@@ -46,6 +47,9 @@ struct Route {
   std::shared_ptr<const Plan> plan;
   // `{revision, version}`, which each of its recordings notes. Null where it is not recorded.
   Json recorded_as;
+  // Set for blocks that are only tried out: their `params`. Their last output is then the reply,
+  // whatever it is.
+  std::optional<Json> trial_params;
   // The ids of its middlewares, in the order that they run.
   std::vector<std::string> before;
   std::vector<std::string> after;

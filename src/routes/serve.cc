@@ -26,7 +26,11 @@ RouteOutcome conclude(Run& run, Result<CanvasEnd> end) {
 
 Task<Result<CanvasEnd>> check_and_run(Run& run, const Route& route) {
   CO_TRY(co_await check_request(run, route));
-  co_return co_await run_with_middleware(run, route);
+  if (!route.trial_params) co_return co_await run_with_middleware(run, route);
+  const Frame frame{*route.plan, Value::of(*route.trial_params)};
+  CanvasEnd end = CO_TRY(co_await run_canvas(run, frame, run.exchange().body));
+  if (!end.handled && !end.status) end.status = 200;
+  co_return end;
 }
 
 HttpResponse refuse_as_busy() {
@@ -61,7 +65,8 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.body = *body;
     auto run = std::make_unique<Run>(runtime, std::move(setup));
     if (recorder) recorder->note_request(*run);
-    auto work = route.is_bare() ? run_canvas(*run, {*route.plan}, std::move(*body))
+    auto work = route.is_bare() ? run_canvas(*run, {.plan = *route.plan, .gives_the_reply = true},
+                                             std::move(*body))
                                 : check_and_run(*run, route);
     auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());

@@ -79,6 +79,9 @@ JSValueRef Context::call_native(JSContextRef, JSObjectRef function, JSObjectRef,
       for (const JSValueRef argument : std::span(arguments, count))
         values.push_back(self.wrap(argument));
       const Value result = TRY(native(values));
+      // The engine has it from here on, so it needs no protection.
+      if (result.is_text() && result.cell()->reference == nullptr)
+        return JSValueMakeString(self.context_, EngineString(result.cell()->data).get());
       return self.unwrap(result);
     } catch (const std::exception& error) {
       return fail("{}", error.what());

@@ -71,7 +71,11 @@ class Context {
   // Nothing unless the value is a Uint8Array.
   std::optional<std::string> copy_bytes(const Value& value);
 
+  Progress& progress() { return engine_.progress_; }
+
  protected:
+  // The cells of progress(), as an Int32Array on the same memory.
+  Value share_progress();
   virtual Error describe(const Value& thrown);
   // Calls one of the prelude's functions.
   virtual Result<Value> ask_prelude(const char* function, std::initializer_list<Value> arguments);

@@ -5,6 +5,24 @@
 
 namespace easel {
 
+namespace {
+
+constexpr std::size_t short_text_chars_max = 512;
+
+// A copy takes the engine's lock once. To protect a value, read it and let it go takes it thrice.
+std::optional<std::string> short_text(JSContextRef context, JSValueRef reference) {
+  JSStringRef copy = JSValueToStringCopy(context, reference, nullptr);
+  if (copy == nullptr) return std::nullopt;
+  const EngineString string(copy);
+  if (JSStringGetLength(copy) > short_text_chars_max) return std::nullopt;
+  std::string text = string.utf8();
+  // This may stand for half of a surrogate pair, which only the engine's own string keeps.
+  if (text.contains("\uFFFD")) return std::nullopt;
+  return text;
+}
+
+}  // namespace
+
 Value Context::wrap(JSValueRef reference) {
   Value::Type type = Value::Type::object;
   switch (JSValueGetType(context_, reference)) {
@@ -17,6 +35,8 @@ Value Context::wrap(JSValueRef reference) {
     case kJSTypeNumber:
       return Value::number(JSValueToNumber(context_, reference, nullptr));
     case kJSTypeString:
+      if (std::optional<std::string> text = short_text(context_, reference))
+        return Value::text(std::move(*text));
       type = Value::Type::text;
       break;
     case kJSTypeBigInt:

@@ -99,6 +99,12 @@ Result<Value> Context::make_object(std::span<const NamedValue> entries) {
   return result;
 }
 
+Value Context::share_progress() {
+  return wrap(JSObjectMakeTypedArrayWithBytesNoCopy(context_, kJSTypedArrayTypeInt32Array,
+                                                    &progress().cells, sizeof(Progress::Cells),
+                                                    nullptr, nullptr, nullptr));
+}
+
 Result<Value> Context::make_heir(const Value& prototype) {
   JSObjectRef object = JSObjectMake(context_, nullptr, nullptr);
   JSObjectSetPrototype(context_, object, TRY(unwrap(prototype)));

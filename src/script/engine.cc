@@ -1,5 +1,7 @@
 #include "script/engine.h"
 
+#include <utility>
+
 #include <unistd.h>
 
 #include <ctime>
@@ -42,6 +44,10 @@ void Engine::arm_watchdog() {
 bool Engine::should_stop(JSContextRef, void* engine) {
   auto& self = *static_cast<Engine*>(engine);
   if (self.entry_ == nullptr) return true;
+  auto& [cells, activities] = self.progress_;
+  cells.should_pause = 1;
+  if (self.pulse_ != nullptr && std::cmp_less(cells.position, activities.size()))
+    self.pulse_->note_activity(activities[cells.position]);
   if (!self.entry_->passed_limit) self.entry_->passed_limit = self.check_limits();
   if (self.entry_->passed_limit) return true;
   if (self.pulse_ != nullptr) self.pulse_->beat();

@@ -14,6 +14,20 @@ namespace easel {
 
 inline constexpr Instant no_deadline = Instant::max();
 
+// Where a stay in the engine that runs several blocks has got to.
+struct Progress {
+  // The prelude sees these as an Int32Array.
+  struct Cells {
+    std::int32_t position = 0;
+    std::int32_t way_out = 0;
+    // The watchdog sets it, so that the next block starts with a budget of its own.
+    std::int32_t should_pause = 0;
+  };
+
+  Cells cells;
+  std::span<const std::string> activities;  // for the pulse, by position
+};
+
 // A script engine: one heap, and the watchdog that stops what runs too long or takes too much
 // memory. It is used on one thread, and must outlive its contexts.
 class Engine {
@@ -43,6 +57,7 @@ class Engine {
   Pulse* pulse_;
   const OpaqueJSContextGroup* group_;
   Entry* entry_ = nullptr;
+  Progress progress_;
 };
 
 // The error of a run whose time is up.

@@ -6,9 +6,13 @@ namespace easel {
 namespace {
 
 JSStringRef make_string(const std::string& utf8) {
-  // The engine's own decoder is quicker, but stops at a NUL and gives up on one bad byte.
-  if (is_plain_ascii(utf8)) return JSStringCreateWithUTF8CString(utf8.c_str());
-  const std::u16string utf16 = to_utf16(utf8);
+  // The engine's own decoder makes a narrow string, which is quicker to use. But it stops at a NUL,
+  // gives up on one bad byte, and takes as long over a large body as parsing it does.
+  constexpr std::size_t decoded_bytes_max = 4096;
+  const bool is_ascii = is_plain_ascii(utf8);
+  if (is_ascii && utf8.size() <= decoded_bytes_max)
+    return JSStringCreateWithUTF8CString(utf8.c_str());
+  const std::u16string utf16 = is_ascii ? std::u16string(utf8.begin(), utf8.end()) : to_utf16(utf8);
   return JSStringCreateWithCharacters(reinterpret_cast<const JSChar*>(utf16.data()), utf16.size());
 }
 

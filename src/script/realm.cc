@@ -2,10 +2,22 @@
 
 #include <cmath>
 
+#include <re2/re2.h>
+
 #include "base/text.h"
 #include "script/prelude.h"
 
 namespace easel {
+
+bool is_plain_code(const std::string& code) {
+  static const RE2 doubtful(
+      // What waits, and what can make or reach such code unseen.
+      R"(\b(async|await|then|Promise|fromAsync|queueMicrotask|setTimeout|setInterval|fetch|httpClient|subtle|AbortSignal|abortSignal)\b|)"
+      R"(\b(eval|Function|Reflect|Proxy|constructor)\b|\bload\(|\]\s*(\?\.)?\(|)"
+      // Methods that give a promise, or that call one which is not named.
+      R"(\.\s*(catch|finally|text|json|blob|bytes|arrayBuffer|formData|call|apply|bind)\s*(\?\.)?\()");
+  return !RE2::PartialMatch(code, doubtful);
+}
 
 Result<> Realm::load_prelude(const Value& host) {
   const Value install = TRY(load_bundle(*this, "runtime"));
@@ -15,6 +27,7 @@ Result<> Realm::load_prelude(const Value& host) {
   run_key_ = TRY(get(prelude_, "runKey"));
   bytes_key_ = TRY(get(prelude_, "bytesKey"));
   get_own_ = TRY(get(prelude_, "getOwn"));
+  last_run_ = TRY(get(prelude_, "lastRun"));
   return {};
 }
 
@@ -28,11 +41,16 @@ Result<Value> Realm::get_own(const Value& object, const std::string& name) {
   return call(get_own_, {object, Value::text(name)});
 }
 
-Result<std::optional<Value>> Realm::invoke(const Script& script, const Invocation& invocation) {
+Result<Value> Realm::function_of(const Script& script) {
   if (script.function.is_undefined()) {
     const Value factory = TRY(evaluate(script.code, script.name));
     script.function = TRY(ask_prelude("instantiate", {factory}));
   }
+  return script.function;
+}
+
+Result<std::optional<Value>> Realm::invoke(const Script& script, const Invocation& invocation) {
+  if (script.function.is_undefined()) TRY(function_of(script));
   const Value number = Value::number(static_cast<double>(invocation.call));
   Value result = TRY(call(invoke_,
                           {script.function, invocation.scope, invocation.input, invocation.params,

@@ -9,8 +9,13 @@ namespace easel {
 struct Script {
   std::string code;
   std::string name;  // in stack traces
+  // It starts nothing that could go on after it has returned: no promise, timer or request.
+  bool is_plain = false;
   mutable Value function;
 };
+
+// Goes by the words of a script's compiled code, and errs toward no.
+bool is_plain_code(const std::string& code);
 
 struct Binary {
   std::string bytes;
@@ -52,6 +57,13 @@ class Realm : public Context {
   // Fires that run's `abortSignal`.
   Result<Value> abort(const Value& scope) { return ask_prelude("abortRun", {scope}); }
 
+  Result<Value> function_of(const Script& script);
+  // See prelude/src/runtime/stretch.ts.
+  Result<Value> make_stretches(const Value& instructions, const Value& scripts) {
+    return ask_prelude("makeStretches",
+                       {instructions, scripts, share_progress(), scope_prototype_});
+  }
+  Result<Value> last_stretch_scope() { return get(last_run_, "scope"); }
   // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
   Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
 
@@ -87,6 +99,7 @@ class Realm : public Context {
   Value run_key_;
   Value bytes_key_;
   Value get_own_;
+  Value last_run_;
   bool is_describing_ = false;
 };
 

@@ -1,5 +1,8 @@
 #include "store/database.h"
 
+#include <functional>
+#include <utility>
+
 #include "base/log.h"
 #include "base/text.h"
 

@@ -50,6 +50,17 @@ std::vector<Item> Items::of_project(const std::string& project_id, Kind kind) {
                        {project_id, name_of(kind)});
 }
 
+std::vector<Item> Items::with_setting_text(const std::string& project_id, Kind kind,
+                                           const std::string& text) {
+  const std::string pattern = "%" + text + "%";
+  return database_.all(read,
+                       "SELECT items.* FROM items LEFT JOIN versions ON item_id = items.id AND "
+                       "number = live_version "
+                       "WHERE project_id = ? AND kind = ? AND (items.settings LIKE ? OR "
+                       "versions.settings LIKE ?) ORDER BY name",
+                       {project_id, name_of(kind), pattern, pattern});
+}
+
 void Items::save(const Item& item) {
   const std::int64_t serial =
       database_.number("SELECT COALESCE(MAX(serial), 0) + 1 FROM items WHERE id = ?", {item.id});

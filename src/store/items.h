@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include <map>
 
 #include "canvas/kind.h"
@@ -36,6 +39,9 @@ class Items : public Table {
   // In the order of their names.
   std::vector<Item> of_project(const std::string& project_id);
   std::vector<Item> of_project(const std::string& project_id, Kind kind);
+  // Those whose own settings, or whose live version's, have this text in their JSON.
+  std::vector<Item> with_setting_text(const std::string& project_id, Kind kind,
+                                      const std::string& text);
   void save(const Item& item);
   // Its revisions, versions and deployments go too.
   void remove(const std::string& id);

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "canvas/canvas.h"
 #include "store/table.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/files.h"
 #include "store/app_config.h"
 #include "store/approvals.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "store/table.h"
 
 namespace easel {

@@ -1,5 +1,7 @@
 #include "store/test_runs.h"
 
+#include <functional>
+
 namespace easel {
 
 SuiteRun TestRuns::read(const Row& row) const {

@@ -1,5 +1,8 @@
 #include "supervisor/checker.h"
 
+#include <set>
+#include <utility>
+
 #include "blocks/custom_call.h"
 #include "blocks/registry.h"
 #include "routes/route.h"

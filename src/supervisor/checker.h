@@ -1,5 +1,9 @@
 #pragma once
 
+#include <set>
+#include <string>
+#include <vector>
+
 #include "canvas/validate.h"
 #include "script/compiler.h"
 #include "shape/shape.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
 #include "base/limits.h"
 #include "base/result.h"
 #include "net/waiting.h"

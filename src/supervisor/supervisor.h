@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "net/mask.h"
 #include "runs/coordinator.h"
 #include "supervisor/config.h"

@@ -1,5 +1,10 @@
 #include "testing/assertions.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
 #include <re2/re2.h>
 
 #include "base/text.h"

@@ -4,6 +4,8 @@
 // `{successful, output, error, time}` for a workflow or a flow. The targets `schema` and `customJs`
 // need a run, so only check_assertion knows them.
 
+#include <string>
+
 #include "shape/shape.h"
 
 namespace easel {

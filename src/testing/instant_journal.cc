@@ -1,5 +1,7 @@
 #include "testing/instant_journal.h"
 
+#include <limits>
+
 namespace easel {
 
 Task<Result<Next>> InstantJournal::around(const Step& step) {

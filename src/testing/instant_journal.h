@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "durable/heap.h"
 #include "engine/journal.h"
 

@@ -1,5 +1,7 @@
 #include "testing/probe.h"
 
+#include <set>
+
 #include "canvas/coverage.h"
 #include "engine/block_type.h"
 #include "testing/suite.h"

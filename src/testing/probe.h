@@ -1,5 +1,11 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
 #include "testing/test_script.h"
 
 namespace easel {

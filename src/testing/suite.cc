@@ -1,5 +1,9 @@
 #include "testing/suite.h"
 
+#include <algorithm>
+#include <array>
+#include <map>
+
 #include "base/crypto.h"
 #include "base/limits.h"
 #include "net/header_value.h"

@@ -2,6 +2,10 @@
 
 // A test suite's definition: what save_test_suite takes, and a worker runs.
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "canvas/catalog.h"
 #include "routes/request_builder.h"
 

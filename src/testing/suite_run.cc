@@ -1,5 +1,7 @@
 #include "testing/suite_run.h"
 
+#include <algorithm>
+
 #include "engine/chain.h"
 #include "routes/request_check.h"
 #include "testing/assertions.h"

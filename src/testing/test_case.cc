@@ -1,5 +1,7 @@
 #include "testing/test_case.h"
 
+#include <algorithm>
+
 #include "base/charset.h"
 #include "base/crypto.h"
 #include "base/id.h"

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "engine/runtime.h"
 #include "routes/route.h"
 #include "testing/probe.h"

@@ -1,5 +1,7 @@
 #include "testing/web_mocks.h"
 
+#include <algorithm>
+
 #include <re2/re2.h>
 
 namespace easel {

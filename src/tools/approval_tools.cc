@@ -18,7 +18,11 @@ Json target_of(Store& store, const Approval& approval) {
 }
 
 Json describe(Store& store, const Approval& approval, const Token& reader) {
-  const bool shows_values = sees_values(reader, approval.environment);
+  // Whoever asked to set a production value knows it, but no other reader below admin may.
+  const bool sets_a_value = !text_member(approval.request, "replaced").empty() &&
+                            text_member(approval.request, "tokenId") != reader.id;
+  const bool shows_values =
+      sees_values(reader, sets_a_value ? name_of(Environment::production) : approval.environment);
   Json json = {
       {"id", approval.id},
       {"kind", approval.kind},

@@ -1,5 +1,7 @@
 #include "tools/audit.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "tools/integrations.h"
 
@@ -38,11 +40,14 @@ Found find_by_id(Store& store, const Json& given) {
   if (const auto project = store.projects.find(id)) return {{id, "project", id, project->name}};
   const std::optional<Approval> approval = store.approvals.find(id);
   if (!approval) return std::nullopt;
-  // A gate's message may hold production's data.
-  const std::string name = approval->is_gate()
-                               ? fmt::format("{} of {}", text_member(approval->request, "key"),
-                                             text_member(approval->request, "name"))
-                               : shorten(split_once(approval->message, '\n').first, 300);
+  // Its message may hold production's data.
+  const std::string name =
+      approval->is_gate()
+          ? fmt::format("{} of {}", text_member(approval->request, "key"),
+                        text_member(approval->request, "name"))
+          : std::string(trim(fmt::format(
+                "{} {}", text_member(approval->request, "tool"),
+                store.items.find(text_member(approval->request, "itemId")).value_or(Item()).name)));
   return {{approval->project_id, "approval", id, name}};
 }
 

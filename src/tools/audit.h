@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "tools/tool.h"
 
 namespace easel {

@@ -1,5 +1,9 @@
 #include "tools/database_check.h"
 
+#include <algorithm>
+#include <functional>
+#include <map>
+
 #include <re2/re2.h>
 
 #include "blocks/db/db_names.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "canvas/flow_file.h"
 #include "tools/database_check.h"
 #include "tools/drafts.h"

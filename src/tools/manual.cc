@@ -1,5 +1,8 @@
 #include "tools/manual.h"
 
+#include <algorithm>
+#include <span>
+
 #include <re2/re2.h>
 
 #include "base/text.h"

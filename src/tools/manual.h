@@ -2,6 +2,9 @@
 
 // The pages of docs/, which the build puts into the binary.
 
+#include <span>
+#include <string>
+
 #include "base/asset.h"
 #include "base/result.h"
 

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "tools/items.h"
 #include "tools/middlewares.h"
 #include "tools/references.h"

@@ -1,5 +1,7 @@
 #include "tools/middlewares.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "tools/items.h"
 

@@ -1,5 +1,7 @@
 #include "tools/migrating.h"
 
+#include <algorithm>
+
 #include "base/crypto.h"
 #include "base/id.h"
 #include "base/text.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "tools/tool.h"
 
 namespace easel {

@@ -1,5 +1,8 @@
 #include "tools/references.h"
 
+#include <algorithm>
+#include <functional>
+
 #include "base/text.h"
 #include "tools/items.h"
 

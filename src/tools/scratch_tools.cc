@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <set>
+
 #include "base/id.h"
 #include "base/text.h"
 #include "canvas/copy.h"
@@ -15,7 +18,6 @@ namespace {
 struct Scratch {
   Item route{.name = "run_blocks"};
   Canvas canvas;
-  Json params;  // of its path
   std::vector<std::string> warnings;
 };
 
@@ -136,7 +138,8 @@ Task<Result<Json>> run_blocks(const Call& call) {
   const SharedSnapshot snapshot = CO_TRY(call.server.runs().snapshots().of_unsaved(
       route.project_id, route.name, route.settings, scratch.canvas));
   CO_TRY(check_may_run(call, route.project_id, *snapshot));
-  Json order = {{"projectId", route.project_id}};
+  Json order = {{"projectId", route.project_id},
+                {"params", call.arguments.value("params", Json::object())}};
   order["target"] = CO_TRY(call.server.checker().compile_snapshot(snapshot->text));
   order["request"] = encode(CO_TRY(request_for(call, route.settings)));
 
@@ -177,7 +180,7 @@ std::vector<Tool> scratch_tools() {
                          shape::choice({"GET", "POST", "PUT", "PATCH", "DELETE"}).ignoring_case())
                          .defaults_to("POST"),
                      optional("path", shape::text().at_most(2000), "With any query."),
-                     optional("params", fields, "For the path of the route in from."),
+                     optional("params", fields, "Of the route or custom block in from."),
                      optional("headers", fields),
                      optional("timeoutSeconds", shape::integer(), "At most 30.").defaults_to(10)},
        .run_async = run_blocks}};

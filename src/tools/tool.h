@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "shape/shape.h"
 #include "supervisor/supervisor.h"
 

@@ -1,5 +1,8 @@
 #include "worker/pinned.h"
 
+#include <algorithm>
+#include <map>
+
 namespace easel {
 namespace {
 

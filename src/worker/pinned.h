@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "worker/published.h"
 
 namespace easel {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <string>
+
 #include "engine/runtime.h"
 #include "routes/router.h"
 #include "worker/protocol.h"

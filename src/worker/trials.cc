@@ -1,5 +1,7 @@
 #include "worker/trials.h"
 
+#include <algorithm>
+
 #include "testing/suite_run.h"
 #include "worker/dev_requests.h"
 #include "worker/pinned.h"
@@ -72,10 +74,10 @@ Task<Result<Json>> try_route(Runtime& runtime, Published& published, Json order)
       CO_TRY(runnable_of(order.at("target"), *CO_TRY(published.find_library(project_id))));
   const Unit root = root_of(order.at("target"));
   DevRequest request = decode_dev_request(order.at("request"));
-  RouteCall call{{std::make_shared<Route>(project_id, root.settings, target.plan, root.validators),
-                  std::move(request.params)},
-                 target.library,
-                 std::move(request.http)};
+  const auto route =
+      std::make_shared<Route>(project_id, root.settings, target.plan, root.validators);
+  route->trial_params = order.at("params");
+  RouteCall call{{route, std::move(request.params)}, target.library, std::move(request.http)};
   co_return encode(co_await serve_for_developer(runtime, std::move(call), true));
 }
 

@@ -11,7 +11,7 @@ namespace easel {
 // `helpers` are snapshots by role, and `project` has the suite's app config. See run_suite().
 Task<Result<Json>> try_suite(Runtime& runtime, Published& published, Json order);
 
-// The order also has a DevRequest as `request`. Gives a DevReply.
+// The order also has a DevRequest as `request`, and the scripts' `params`. Gives a DevReply.
 Task<Result<Json>> try_route(Runtime& runtime, Published& published, Json order);
 
 }  // namespace easel

@@ -29,6 +29,7 @@ const branchingTypes = new Set([
 ]);
 const equalities = new Set(["==", "===", "!=", "!=="]);
 
+const addingMethods = new Set(["push", "unshift", "splice", "fill"]);
 const testingCalls = new Set(["Array.isArray", "Boolean", "Number.isFinite", "Number.isInteger"]);
 const leavingTypes = new Set([
   "IfStatement",
@@ -115,7 +116,10 @@ export class ReadFinder {
     const outermost = lineage[lineage.indexOf(parent) + 1] ?? node;
 
     if (isWrittenBy(parent, outermost)) this.isWritten = true;
-    if (isTestedBy(parent, outermost)) this.markTested(path);
+    const isAmongChoices = nodes
+      .slice(path.length + 1, path.length + 3)
+      .every(({ type }) => type === "LogicalExpression");
+    if (isTestedBy(parent, outermost) || isAmongChoices) this.markTested(path);
     if (nodes.some(({ type }) => type === "TryStatement")) {
       for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
     }
@@ -129,7 +133,9 @@ export class ReadFinder {
     const isUnpacked = parent.type === "VariableDeclarator" && parent.id.type === "ObjectPattern";
     if (path.length === 0 && !isUnpacked)
       this.escapes ||= !["ReturnStatement", "SpreadElement"].includes(parent.type);
-    for (const each of [path, ...this.unpack(parent, path)])
+    if (path.length > 0 && addingMethods.has(path.at(-1) ?? "")) this.isWritten = true;
+    const unpacked = this.unpack(parent, path);
+    for (const each of unpacked.length > 0 ? unpacked : [path])
       this.found.push({ path: each, line, isConditional });
   }
 

@@ -100,7 +100,7 @@ class UsageFinder {
       ...this.mentions,
       ...this.describeResult(last, isInputChanged),
       lastLine: this.lineOf(last ? last.end - 1 : 0),
-      changesObjects: this.changesObjects,
+      changesObjects: this.changesObjects || this.input.isWritten,
       changesOutputs: this.mayChange(this.outputs),
       makesRequests: this.freeNames.some(({ name }) => name === "fetch" || name === "httpClient"),
     };

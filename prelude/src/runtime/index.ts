@@ -11,6 +11,7 @@ import { startOfJson } from "./json-start";
 import { libraries, loadModule } from "./libraries";
 import { reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
+import { lastRun, makeStretches } from "./stretch";
 import * as values from "./values";
 
 type Script = (scope: Scope, input: unknown, params: unknown, own?: object) => unknown;
@@ -81,6 +82,8 @@ export default {
   makeOwn,
   makeHeap,
   makeTestNames,
+  makeStretches,
+  lastRun,
   reviveRows,
   describeError,
   formatLog,

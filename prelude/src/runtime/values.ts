@@ -79,7 +79,7 @@ export function toTime(value: string | number | Date): number {
   return new Date(value).getTime();
 }
 
-type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
+export type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
 
 /** The operands may be any values; they are typed as numbers so that `<` is accepted. */
 export function compare(operator: Operator, left: number, right: number): boolean {

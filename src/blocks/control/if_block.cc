@@ -13,6 +13,10 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::through(is_true ? Handle::success : Handle::failure, step.input);
 }
 
+Json instruct(const Config& config, InstructionWriter& writer) {
+  return {{"conditions", write_conditions(config.conditions, writer)}};
+}
+
 }  // namespace
 
 BlockType if_block() {
@@ -32,7 +36,7 @@ BlockType if_block() {
       {{&Config::conditions, required("conditions", conditions_shape(),
                                       "Read from left to right: a, or b, and c is (a || b) && c. A "
                                       "group is a pair of brackets.")}},
-      execute);
+      execute, instruct);
 }
 
 }  // namespace easel

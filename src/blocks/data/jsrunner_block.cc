@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/stretch.h"
 
 namespace easel {
 namespace {
@@ -9,6 +10,10 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(CO_TRY(co_await step.value(config.code)));
+}
+
+Json instruct(const Config& config, InstructionWriter& writer) {
+  return {{"output", writer.operand(config.code)}};
 }
 
 }  // namespace
@@ -28,7 +33,7 @@ BlockType jsrunner_block() {
            "and jwt, and import crypto, buffer, "
            "dayjs, zod and underscore. Assigning an undeclared name sets a variable for this run.",
        .code_field = "value"},
-      {{&Config::code, required("value", shape::code())}}, execute);
+      {{&Config::code, required("value", shape::code())}}, execute, instruct);
 }
 
 }  // namespace easel

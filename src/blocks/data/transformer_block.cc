@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/stretch.h"
 
 namespace easel {
 namespace {
@@ -16,6 +17,10 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   for (const auto& [from, to] : config.renames)
     entries.emplace_back(to, CO_TRY(step.realm().get(step.input, from)));
   co_return Next::source(CO_TRY(step.realm().make_object(entries)));
+}
+
+Json instruct(const Config& config, InstructionWriter& writer) {
+  return config.uses_js ? Json{{"output", writer.operand(config.js)}} : Json();
 }
 
 void check(const BlockCheck& checked) {
@@ -49,7 +54,7 @@ BlockType transformer_block() {
                                    "From the input's name to the output's.")},
        {&Config::uses_js, optional("useJs", shape::boolean(), "Run `js` instead.")},
        {&Config::js, optional("js", shape::code())}},
-      execute);
+      execute, instruct);
 }
 
 }  // namespace easel

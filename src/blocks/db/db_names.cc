@@ -1,5 +1,7 @@
 #include "blocks/db/db_names.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "shape/shape.h"
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include "base/text.h"
 #include "engine/block_type.h"
+#include "engine/stretch.h"
 
 namespace easel {
 namespace {
@@ -40,6 +41,17 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::respond(static_cast<int>(status), CO_TRY(co_await step.value(config.transform)));
 }
 
+Json instruct(const Config& config, InstructionWriter& writer) {
+  const Value* status = config.status.constant();
+  if (status == nullptr || status->is_nullish()) return nullptr;
+  Json instruction = {
+      {"status", static_cast<int>(status->is_text() ? parse_number(trim(status->as_text())).value()
+                                                    : status->as_number())}};
+  if (config.transforms && !config.transform.is_unset())
+    instruction["output"] = writer.operand(config.transform);
+  return instruction;
+}
+
 }  // namespace
 
 BlockType response_block() {
@@ -65,7 +77,7 @@ BlockType response_block() {
        {&Config::transforms, optional("transformEnabled", shape::boolean())},
        {&Config::transform, optional("transformScript", shape::code(),
                                      "Gets the body as input, and returns what to send.")}},
-      execute);
+      execute, instruct);
 }
 
 }  // namespace easel

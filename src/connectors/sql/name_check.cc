@@ -1,5 +1,8 @@
 #include "connectors/sql/name_check.h"
 
+#include <algorithm>
+#include <map>
+
 #include <re2/re2.h>
 
 #include "base/text.h"

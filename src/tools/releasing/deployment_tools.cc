@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/id.h"
 #include "tools/audit.h"
 #include "tools/changes.h"

@@ -1,5 +1,7 @@
 #include "tools/releasing/evidence.h"
 
+#include <span>
+
 #include "base/text.h"
 #include "canvas/diff.h"
 #include "testing/suite.h"

@@ -1,5 +1,7 @@
 #include "tools/releasing/gates.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "routes/path_pattern.h"
 #include "tools/items.h"
@@ -11,12 +13,24 @@ bool is_served(const Item& route) {
   return route.is_promoted() && flag_member(route.fields, "active");
 }
 
+// The routes that may have the same path, without reading all the others.
+std::vector<Item> rivals_of(Store& store, const std::string& project_id, const Json& settings) {
+  std::string longest;
+  std::string literals;
+  for (const auto& [type, text] : PathPattern(text_member(settings, "path")).segments) {
+    literals =
+        type == PathPattern::Segment::Type::literal ? fmt::format("{}/{}", literals, text) : "";
+    if (literals.size() > longest.size()) longest = literals;
+  }
+  return store.items.with_setting_text(project_id, Kind::route, longest);
+}
+
 // Projects without a subdomain share one host, so the other route may be in another project.
 Result<> check_path_is_free(Store& store, const Item& route, const Json& settings) {
   const std::string subdomain = store.projects.find(route.project_id).value().subdomain;
   for (const Project& project : store.projects.all()) {
     if (project.subdomain != subdomain) continue;
-    for (const Item& other : store.items.of_project(project.id, Kind::route)) {
+    for (const Item& other : rivals_of(store, project.id, settings)) {
       if (other.id == route.id || !is_served(other) ||
           !take_same_requests(store.live_version(other).value().settings, settings))
         continue;
@@ -137,7 +151,7 @@ Result<> check_live_path(Store& store, const Item& route) {
 }
 
 Result<> check_draft_path(Store& store, const Item& route) {
-  for (const Item& other : store.items.of_project(route.project_id, Kind::route)) {
+  for (const Item& other : rivals_of(store, route.project_id, route.settings)) {
     if (other.id == route.id || !take_same_requests(other.settings, route.settings)) continue;
     return fail(ErrorCode::conflict, "The {} already has the method and path {}.", mention(other),
                 method_and_path(other.settings));

@@ -2,6 +2,9 @@
 
 // What a version must pass before it goes into production.
 
+#include <string>
+#include <vector>
+
 #include "tools/releasing/needs.h"
 
 namespace easel {

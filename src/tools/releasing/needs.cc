@@ -1,5 +1,8 @@
 #include "tools/releasing/needs.h"
 
+#include <algorithm>
+#include <set>
+
 #include "blocks/registry.h"
 #include "routes/route.h"
 #include "shape/check.h"

@@ -1,5 +1,7 @@
 #include "tools/releasing/proposal.h"
 
+#include <algorithm>
+
 #include "canvas/diff.h"
 #include "tools/middlewares.h"
 #include "tools/releasing/gates.h"

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "tools/migrating.h"
 #include "tools/testing/test_job.h"
 

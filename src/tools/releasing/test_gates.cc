@@ -1,5 +1,8 @@
 #include "tools/releasing/test_gates.h"
 
+#include <algorithm>
+#include <set>
+
 #include "base/crypto.h"
 #include "base/text.h"
 #include "canvas/coverage.h"
@@ -53,6 +56,13 @@ Json tests_gate(Store& store, const Proposal& proposal, const std::vector<SuiteR
   return result;
 }
 
+// To skip any other block would only hide it from the tests.
+bool deserves_a_stand_in(const Block& block, const Catalog& catalog) {
+  const BlockSpec* spec = catalog.find(block.type);
+  return spec != nullptr && (spec->calls_outside || spec->uses_host != nullptr ||
+                             spec->placement == Placement::durable_runs);
+}
+
 Json coverage_gate(Supervisor& server, const Proposal& proposal,
                    const std::vector<SuiteRun>& runs) {
   const Item& item = proposal.item;
@@ -62,12 +72,13 @@ Json coverage_gate(Supervisor& server, const Proposal& proposal,
   const std::set<std::string> executed = parts_of(runs, item.id, "executed");
   std::vector<std::string> missed;
   std::vector<std::string> mocked;
-  for (const std::string& part :
-       changed_parts(server.store().canvas_of(proposal.version), proposal.diff,
-                     server.checker().catalog(item.project_id))) {
-    if (!taken.contains(part)) missed.push_back(part);
-    if (taken.contains(part) && !executed.contains(part) && !part.contains('.'))
-      mocked.push_back(part);
+  const Canvas canvas = server.store().canvas_of(proposal.version);
+  const Catalog catalog = server.checker().catalog(item.project_id);
+  for (const std::string& part : changed_parts(canvas, proposal.diff, catalog)) {
+    const bool was_mocked = taken.contains(part) && !executed.contains(part) && !part.contains('.');
+    if (was_mocked) mocked.push_back(part);
+    if (!taken.contains(part) || (was_mocked && !deserves_a_stand_in(*canvas.find(part), catalog)))
+      missed.push_back(part);
   }
   const std::string remark =
       mocked.empty()

@@ -2,6 +2,9 @@
 
 // The gates `tests` and `coverage`.
 
+#include <string>
+#include <vector>
+
 #include "tools/releasing/proposal.h"
 
 namespace easel {

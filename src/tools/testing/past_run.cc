@@ -1,5 +1,7 @@
 #include "tools/testing/past_run.h"
 
+#include <utility>
+
 #include <re2/re2.h>
 
 #include "net/header_value.h"

@@ -1,5 +1,9 @@
 #include "tools/testing/suite_from_run.h"
 
+#include <algorithm>
+#include <deque>
+#include <set>
+
 #include "base/id.h"
 #include "base/text.h"
 #include "runs/snapshots.h"
@@ -87,9 +91,13 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
   reach.explore(block, draft.suite.project_id);
   if (!reach.goes_outside) return {};
   const BlockSpec& spec = *catalog.find(block.type);
-  if (!can_be_skipped(spec) || spec.nesting == Nesting::transaction) {
+  // t.fail cannot answer 400, as a ValidationError does.
+  const bool has_refused = std::ranges::any_of(
+      executions, [](const PastRun::Execution& each) { return each.error == "Validation failed"; });
+  if (!can_be_skipped(spec) || spec.nesting == Nesting::transaction || has_refused) {
     draft.warnings.push_back(fmt::format(
-        "{} makes requests, and no hook can skip it. Answer them with httpMocks.", block.key));
+        "{} makes requests, and no hook can stand in for it. Answer them with httpMocks.",
+        block.key));
     return {};
   }
   if (std::ranges::any_of(executions, &PastRun::Execution::is_cut))
@@ -127,6 +135,13 @@ Result<SuiteDraft> suite_from_run(const Call& call, const std::string& run_id) {
                            return each.key == block.key && each.type == block.type;
                          });
     if (!executions.empty()) TRY(mock_block(call, catalog, block, executions, draft));
+  }
+  for (const auto& [name, value] : draft.suite.fields.items()) {
+    if (!to_text(value).contains(masked)) continue;
+    draft.warnings.push_back(
+        fmt::format("{} has {} in place of a secret. Put a test value there, and set its key in "
+                    "appConfigOverrides.",
+                    name, masked));
   }
   return draft;
 }

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "base/id.h"
 #include "base/text.h"
 #include "testing/assertions.h"

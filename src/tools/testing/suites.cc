@@ -1,5 +1,9 @@
 #include "tools/testing/suites.h"
 
+#include <fmt/ranges.h>
+#include <algorithm>
+#include <set>
+
 #include "base/text.h"
 #include "testing/suite.h"
 #include "tools/host_access.h"

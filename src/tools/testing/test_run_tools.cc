@@ -34,12 +34,28 @@ Result<TestTarget> target_for(const Call& call) {
   return target;
 }
 
+// Of the first draft whose latest revision is not the one that runs, or "".
+std::string stale_drafts_in(const Call& call, const TestTarget& target) {
+  if (std::string warning = stale_draft_warning(target.item);
+      !warning.empty() && call.environment() == Environment::development)
+    return warning;
+  for (const TestSuite& suite : target.suites) {
+    for (const auto& [role, id] : helper_ids(suite.fields)) {
+      const Item helper = call.store().items.find(id).value();
+      if (const std::string warning = stale_draft_warning(helper); !warning.empty())
+        return fmt::format("{}: {}", helper.name, warning);
+    }
+  }
+  return "";
+}
+
 Task<> run_and_view(Supervisor& server, TestJob job, std::shared_ptr<Json> view) {
   *view = view_test_run(co_await run_test_job(server, std::move(job)));
 }
 
 Task<Result<Json>> run_test_suite(const Call& call) {
   const std::vector<TestTarget> targets(1, CO_TRY(target_for(call)));
+  const std::string warning = stale_drafts_in(call, targets.front());
   const std::string run_id = new_id();
   TestJob job = CO_TRY(prepare_test_job(call, run_id, call.environment(), targets));
   const auto view = std::make_shared<Json>(still_running(run_id));
@@ -47,9 +63,7 @@ Task<Result<Json>> run_test_suite(const Call& call) {
   call.server.jobs().start(run_id, run_and_view(call.server, std::move(job), view));
   co_await call.server.jobs().wait_for(run_id, std::chrono::seconds(call.integer("waitSeconds")));
 
-  const std::string warning = stale_draft_warning(targets.front().item);
-  if (call.environment() == Environment::development && !warning.empty())
-    (*view)["warning"] = warning;
+  if (!warning.empty()) (*view)["warning"] = warning;
   co_return *view;
 }
 

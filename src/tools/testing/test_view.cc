@@ -1,5 +1,8 @@
 #include "tools/testing/test_view.h"
 
+#include <algorithm>
+#include <set>
+
 namespace easel {
 namespace {
 

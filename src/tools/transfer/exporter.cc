@@ -1,5 +1,9 @@
 #include "tools/transfer/exporter.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include "base/text.h"
 #include "canvas/canvas_file.h"
 #include "runs/snapshots.h"

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "tools/tool.h"
 #include "tools/transfer/resource.h"
 

@@ -1,5 +1,8 @@
 #include "tools/transfer/importer.h"
 
+#include <map>
+#include <set>
+
 #include "base/id.h"
 #include "base/text.h"
 #include "canvas/canvas_file.h"

@@ -1,5 +1,8 @@
 #include "tools/transfer/project_files.h"
 
+#include <algorithm>
+#include <set>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "shape/shape.h"

@@ -4,6 +4,9 @@
 // file of its own, for which the document has `{"$file": path}`, or `{"$js": path}` where the
 // field's text starts with `js:`.
 
+#include <string>
+#include <vector>
+
 #include "tools/transfer/resource.h"
 
 namespace easel {

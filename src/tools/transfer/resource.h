@@ -1,5 +1,10 @@
 #pragma once
 
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+
 #include "base/json.h"
 
 namespace easel {

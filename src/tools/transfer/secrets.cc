@@ -1,5 +1,7 @@
 #include "tools/transfer/secrets.h"
 
+#include <set>
+
 #include <re2/re2.h>
 
 #include "base/text.h"

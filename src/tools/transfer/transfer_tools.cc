@@ -1,3 +1,5 @@
+#include <map>
+
 #include "base/text.h"
 #include "tools/audit.h"
 #include "tools/transfer/exporter.h"
