@@ -121,7 +121,7 @@ const WARNED = {
   "a nested field that the schema lacks": {
     chain: [returns("input.ship.zipCode"), respond()],
     bodySchema,
-    warning: ["jsrunner_1", "input.ship ", 'Did you mean "zip"?'],
+    warning: ["jsrunner_1", "input.ship ", '"zipCode"', "It has zip"],
   },
   "a field that a list's items lack": {
     chain: [returns("input.items[0].price"), respond()],
