@@ -102,6 +102,8 @@ for (const [name, [op, ...parts]] of Object.entries(WARNED)) {
 }
 
 test("a sound canvas draws no warning", async () => {
+  const sql = "CREATE TABLE items (id INTEGER)";
+  await easel.call("save_migration", { integrationId: "main", name: "Items", sql });
   const ops = [
     UNWIRE,
     transaction(),
@@ -114,7 +116,7 @@ test("a sound canvas draws no warning", async () => {
     add("undo", "db_rollback", {}, "query"),
     connect("outer", "response_1", "success"),
   ];
-  assert.deepEqual((await createRoute(easel, { ops })).issues, []);
+  assert.deepEqual((await createRoute(easel, { method: "POST", ops })).issues, []);
 });
 
 test("db_rollback in a custom block draws no warning, since a transaction may call it", async () => {

@@ -14,6 +14,11 @@ const refusal = (args) => easel.refusal("run_blocks", args, agent);
 const runScript = (code, args) => run({ blocks: [script(code)], ...args });
 const SHELL = { type: "shell", data: { cmd: "printf ran" } };
 
+test("an input that a GET could not carry is refused", async () => {
+  const args = { blocks: [script("return input")], method: "GET", input: 1 };
+  assert.match(await refusal(args), /a GET has no body/);
+});
+
 const BRANCHING = {
   blocks: [
     { ref: "large", type: "response", data: { httpCode: 201 } },

@@ -161,7 +161,10 @@ test("workflows and flows are gated by their suites too", async () => {
 test("a hook that skips a changed script does not pass for a test of it", async () => {
   const item = await workflowOf(easel, [returns("'real'")]);
   await suites.save(item, { hooks: [standIn("jsrunner_1", "fake")] });
-  const { status, items } = gateOf(await promote(easel, item, await commit(easel, item)), "coverage");
+  const { status, items } = gateOf(
+    await promote(easel, item, await commit(easel, item)),
+    "coverage",
+  );
   assert.deepEqual([status, items], ["warning", ["jsrunner_1"]]);
 });
 

@@ -15,6 +15,9 @@ namespace {
 
 constexpr std::size_t path_blocks_shown_max = 12;
 
+// The name that a run has saved once it takes the edge.
+using SavingEdges = std::unordered_map<const Edge*, std::string>;
+
 // The ways through a canvas on which one name of `outputs` is saved, and those on which it is not.
 class SavePaths {
  public:
@@ -107,6 +110,30 @@ class SavePaths {
   std::unordered_map<std::string, const Edge*> arrivals_;
 };
 
+// The usual case, which spares a search of the whole canvas for each name: the only way to the
+// block leads through one that saves it.
+bool is_saved_just_before(std::string_view name, const std::string& key, const Graph& graph,
+                          const SavingEdges& saving) {
+  for (const auto* edges = &graph.edges_into(key); edges->size() == 1;
+       edges = &graph.edges_into(edges->front()->from)) {
+    const auto saved = saving.find(edges->front());
+    if (saved != saving.end() && saved->second == name) return true;
+  }
+  return false;
+}
+
+SavingEdges saving_edges(const Canvas& canvas, const Graph& graph, const Catalog& catalog) {
+  SavingEdges saving;
+  for (const Block& block : canvas.blocks) {
+    const std::string name = saved_as(block.data);
+    const BlockSpec* spec = name.empty() ? nullptr : catalog.find(block.type);
+    for (const Edge* edge : graph.edges_from(block.key)) {
+      if (spec != nullptr && spec->saves_through(edge->handle)) saving[edge] = name;
+    }
+  }
+  return saving;
+}
+
 std::set<std::string> testers_of(const std::string& name,
                                  const std::vector<CompiledScript>& scripts) {
   std::set<std::string> keys;
@@ -162,12 +189,14 @@ void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scri
   // A script that writes to `outputs` may put anything there.
   if (result.variables.contains("outputs") || !surroundings.is_set_elsewhere) return;
   const Graph graph(canvas);
+  const SavingEdges saving = saving_edges(canvas, graph, surroundings.catalog);
   std::map<std::string, SavePaths> paths;
   for (const auto& [passage, facts] : scripts) {
     std::set<std::string> reported;
     for (const ScriptFacts::FieldRead& read : facts.output_reads) {
       if (read.path.empty() || reported.contains(read.path.front())) continue;
       const std::string& name = read.path.front();
+      if (is_saved_just_before(name, passage.block, graph, saving)) continue;
       if (!paths.contains(name))
         paths.try_emplace(name, canvas, graph, surroundings.catalog, name,
                           testers_of(name, scripts));

@@ -39,7 +39,7 @@ std::vector<std::string> changed_parts(const Canvas& after, const Json& diff,
     const std::string& key = text_member(change, "key");
     const std::string& field = text_member(change, "field");
     if (kind.starts_with("edge")) {
-      touched.insert({key, key + "." + field});
+      touched.insert({key, fmt::format("{}.{}", key, field)});
       if (kind == "edge_added") touched.insert(text_member(change, "to"));
     } else if (field != "blockName" && field != "blockDescription") {
       whole_blocks.insert(key);

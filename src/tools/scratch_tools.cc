@@ -72,6 +72,8 @@ void connect_entrypoint(Canvas& canvas) {
 
 Result<Scratch> prepare(const Call& call) {
   if (call.has("blocks") == call.has("from")) return invalid("give either blocks or from");
+  if (call.has("input") && call.text("method") == "GET")
+    return invalid("input: a GET has no body. Leave out method, or input.");
   Scratch scratch;
   Item& route = scratch.route;
   const std::optional<Item> source =

@@ -43,7 +43,7 @@ class ResourceWriter {
     if (!value.is_structured()) return value;
     Json copy = value;
     for (const auto& [name, part] : copy.items())
-      part = with_markers(part, place.empty() ? name : place + "." + name);
+      part = with_markers(part, place.empty() ? name : fmt::format("{}.{}", place, name));
     return copy;
   }
 
