@@ -187,3 +187,27 @@ test("an endless script among others is the one that is blamed", async () => {
   assert.match(message, /script_cpu_ms/);
   assert.equal(block.key, "jsrunner_2");
 });
+
+test("a run whose input cannot enter the engine gets no other run's variables", async () => {
+  const deep = "[".repeat(300) + "]".repeat(300);
+  const sql = `CREATE TABLE docs (doc JSON); INSERT INTO docs VALUES ('${deep}')`;
+  await easel.call("save_migration", { integrationId: "main", name: "Docs", sql });
+  const other = await createRoute(easel, { blocks: [script("mine = 'theirs'; return 1")] });
+  const data = {
+    httpCode: "500",
+    transformEnabled: true,
+    transformScript: "return [input, typeof mine]",
+  };
+  const route = await createRoute(easel, {
+    blocks: [
+      { type: "db_getsingle", data: { connection: "main", tableName: "docs" } },
+      script("return input"),
+    ],
+    ops: [{ op: "add_block", type: "response", data, connect_from: { from: "error_handler_1" } }],
+  });
+  for (const each of [other, route]) await publish(easel, each);
+  await easel.fetch(other.path);
+  const [error, seen] = await (await easel.fetch(route.path)).json();
+  assert.match(error, /json_depth_max/);
+  assert.equal(seen, "undefined");
+});

@@ -11,6 +11,7 @@ namespace {
 // What a stretch leaves in Progress::way_out, other than a Handle.
 constexpr int responded = -1;
 constexpr int responded_with_json = -2;
+constexpr int never_began = -3;
 
 }  // namespace
 
@@ -72,7 +73,7 @@ Result<Next> Stretches::run(Run& run, const Frame& frame, const Node*& node,
   run.runtime().pulse().note_run("");
 
   Progress& progress = realm.progress();
-  progress = {{.position = node->stretch_position}, descriptions_};
+  progress = {{.position = node->stretch_position, .way_out = never_began}, descriptions_};
   const Value number = Value::number(static_cast<double>(run.number()));
   Result<Value> output = realm.call(
       function_,
@@ -84,7 +85,8 @@ Result<Next> Stretches::run(Run& run, const Frame& frame, const Node*& node,
   node = last.node;
 
   const bool is_over = output && cells.way_out == responded_with_json;
-  if (!is_over && run.scope_so_far().is_undefined())
+  // Until it has begun, the last scope is another run's.
+  if (!is_over && cells.way_out != never_began && run.scope_so_far().is_undefined())
     run.adopt_scope(TRY(realm.last_stretch_scope()));
   if (!output) return Failure(std::move(output.error()));
   if (cells.way_out > responded)

@@ -137,6 +137,7 @@ export function makeStretches(
     givesTheReply: boolean,
   ): unknown => {
     const scope = (lastRun.scope = given ?? makeScope(run));
+    cells[wayOut] = source; // so the host knows that the scope is this run's
     let value = input;
     for (;;) {
       const { output, holds, responds, savedAs, next } = blocks[
