@@ -77,12 +77,14 @@ test("compares any two states, as a list and on the canvas", async (t) => {
   await fillIn(dialog, { From: "v2: Two", To: "The draft" });
   await dialog.getByText("Nothing differs").waitFor();
   await tab(dialog, "On the canvas").click();
+  await dialog.getByLabel(/, jsrunner_1$/).waitFor();
   await editCanvas(easel, route, [
     remove("jsrunner_1"),
     addScript("other", "return 3;", "entrypoint_1"),
     connect("other", "response_1"),
   ]);
   const marked = (name) => dialog.getByLabel(name);
+  await marked(/, jsrunner_2, added$/).waitFor();
   const added = await marked(/, jsrunner_2, added$/).boundingBox();
   const removed = await marked(/, jsrunner_1, removed$/).boundingBox();
   assert.ok(

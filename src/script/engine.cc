@@ -1,12 +1,10 @@
-#include "script/engine.h"
-
-#include <utility>
-
 #include <unistd.h>
 
 #include <ctime>
+#include <utility>
 
 #include "base/process.h"
+#include "script/context.h"
 #include "script/jsc.h"
 
 namespace easel {

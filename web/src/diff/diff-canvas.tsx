@@ -20,10 +20,15 @@ import { type Overlay, overlay, touchedKeys } from "./overlay";
 const NOTHING: CanvasView = { blocks: [], edges: [] };
 const NO_STEPS: LastSteps = new Map();
 
-/** It opens on what changed, which on a large canvas may be far from the start. */
+/** It opens on what changed, which may be far from the start. */
 function openingOf(scene: Overlay): FitViewOptions | undefined {
   const nodes = touchedKeys(scene).map((id) => ({ id }));
   return nodes.length > 0 ? { nodes, padding: "32px", maxZoom: 1 } : undefined;
+}
+
+/** The view opens anew when this changes, since the diff and its canvases arrive one by one. */
+function placesOfChanges(scene: Overlay): string {
+  return JSON.stringify(touchedKeys(scene).map((key) => findBlock(scene.canvas, key)?.position));
 }
 
 function useSide(target: Target, side: Side): UseQueryResult<CanvasView, Error> {
@@ -74,7 +79,13 @@ export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasPr
   return (
     <>
       <div className="diff-canvas">
-        <SnapshotView {...scene} steps={NO_STEPS} selectedKey={selectedKey} onSelect={select} />
+        <SnapshotView
+          key={placesOfChanges(scene)}
+          {...scene}
+          steps={NO_STEPS}
+          selectedKey={selectedKey}
+          onSelect={select}
+        />
       </div>
       {selected ? (
         <BlockChanges block={selected} changes={changes} />
