@@ -94,7 +94,7 @@ await button(cardOf(page, "review"), "Approve").waitFor();
 await editCanvas(easel, flow, [ADD_A_BRANCH], { token: easel.agentToken });
 await button(page, "Clear the marks").waitFor();
 
-await button(page, "Input and trace").click();
+await button(page, "Show the panel").click();
 await cardOf(page, "digest").click();
 await shows(inspectorOf(page), "Upgrade this week");
 await settle(page);
