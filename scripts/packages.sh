@@ -9,6 +9,7 @@ build_packages=(
   ninja-build
   pkg-config
 
+  libarchive-dev
   libboost1.81-dev
   libcctz-dev
   libcli11-dev
@@ -32,7 +33,18 @@ build_packages=(
   tzdata
   zlib1g-dev
 )
-test_packages=(chromium fonts-inter libjavascriptcoregtk-4.0-bin nats-server postgresql redis-server)
+test_packages=(
+  chromium
+  faketime
+  fonts-inter
+  libjavascriptcoregtk-4.0-bin
+  nats-server
+  openssl
+  postgresql
+  redis-server
+)
+# The sanitizers' and libFuzzer's libraries, and the symbolizer that names the lines in a report.
+sanitizer_packages=(libclang-rt-19-dev llvm-19)
 agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-22 shellcheck)
