@@ -33,15 +33,22 @@ build_packages=(
   tzdata
   zlib1g-dev
 )
+deb_packages=(debhelper)
 test_packages=(
+  "${deb_packages[@]}"
   chromium
+  curl
   faketime
+  fish
   fonts-inter
+  jq
   libjavascriptcoregtk-4.0-bin
   nats-server
   openssl
   postgresql
   redis-server
+  sqlite3
+  zsh
 )
 # The sanitizers' and libFuzzer's libraries, and the symbolizer that names the lines in a report.
 sanitizer_packages=(libclang-rt-19-dev llvm-19)
