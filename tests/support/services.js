@@ -11,6 +11,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 
 import { atExit, temporaryFolder } from "./cleanup.js";
+import { descendantsOf } from "./proc.js";
 import { Program, runProgram } from "./program.js";
 import { eventually } from "./waiting.js";
 
@@ -79,6 +80,27 @@ class Service {
   /** Ends the server as a crash would. */
   kill() {
     return this.#program.stop(this.#launch.killSignal);
+  }
+
+  /** Makes the server hang: its connections stay open, and nothing answers until `thaw`. */
+  freeze() {
+    this.#signalAll("SIGSTOP");
+  }
+
+  thaw() {
+    this.#signalAll("SIGCONT");
+  }
+
+  #signalAll(signal) {
+    // The parent first, so that it starts no child meanwhile.
+    process.kill(this.#program.pid, signal);
+    for (const pid of descendantsOf(this.#program.pid)) {
+      try {
+        process.kill(pid, signal);
+      } catch (error) {
+        if (error.code !== "ESRCH") throw error;
+      }
+    }
   }
 }
 
