@@ -9,22 +9,25 @@ add_link_options(-Wl,--gc-sections -Wl,--as-needed -Wl,-z,relro,-z,now -pthread)
 
 set(common_headers ${CMAKE_SOURCE_DIR}/src/base/precompiled.h)
 
-# Stops the configuration if `source` includes a folder that is not in `allowed`.
-function(easel_check_includes source allowed)
-  file(STRINGS ${source} includes REGEX "^#include \"[a-z]+/")
-  foreach(include IN LISTS includes)
-    string(REGEX REPLACE "^#include \"([a-z]+)/.*" "\\1" folder "${include}")
-    if(NOT folder IN_LIST allowed)
-      message(FATAL_ERROR "${source} includes ${folder}/, which its folder does not use.")
-    endif()
-  endforeach()
+set(check_includes_script ${CMAKE_CURRENT_LIST_DIR}/check_includes.cmake)
+
+# Stops the build if one of `sources` includes a folder that is not in `allowed`.
+function(easel_check_includes name sources allowed)
+  set(stamp ${CMAKE_BINARY_DIR}/${name}.includes)
+  add_custom_command(
+    OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${sources}" "-DALLOWED=${allowed}" -DSTAMP=${stamp}
+            -P ${check_includes_script}
+    DEPENDS ${sources} ${check_includes_script}
+    VERBATIM)
+  target_sources(easel_${name} PRIVATE ${stamp})
 endfunction()
 
 # Builds src/<name> as the library easel_<name>.
 function(easel_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cc src/${name}/*.h)
-  list(FILTER sources EXCLUDE REGEX "_test\\.(cc|h)$")
+  list(FILTER sources EXCLUDE REGEX "_(test|fuzz)\\.(cc|h)$")
   add_library(easel_${name} STATIC ${sources})
   target_link_libraries(easel_${name} PRIVATE ${layer_LINKS})
 
@@ -35,9 +38,7 @@ function(easel_layer name)
     list(APPEND allowed ${folders})
   endforeach()
   set_target_properties(easel_${name} PROPERTIES EASEL_FOLDERS "${allowed}")
-  foreach(source IN LISTS sources)
-    easel_check_includes(${source} "${allowed}")
-  endforeach()
+  easel_check_includes(${name} "${sources}" "${allowed}")
 
   if(name STREQUAL "base")
     target_precompile_headers(easel_base PRIVATE ${common_headers})

@@ -199,7 +199,9 @@ test("a form lists repeated names, and __proto__ is a key like any other", () =>
 });
 
 test("only what is iterable has items", () => {
-  const lists = engine.evaluate('[{ length: 2 }, 5, new Set([1]), "ab"]').map(api.toArray);
+  const lists = engine
+    .evaluate('[{ length: 2 }, 5, new Set([1]), "ab"]')
+    .map((each) => api.toArray(each));
   assert.deepEqual(throughJson(lists), [[], [], [1], ["a", "b"]]);
 });
 

@@ -5,8 +5,10 @@
 #include "api/editor_files.h"
 #include "api/event_stream.h"
 #include "api/mcp.h"
+#include "api/metrics.h"
 #include "api/openapi_page.h"
 #include "api/run_routes.h"
+#include "base/charset.h"
 #include "net/url.h"
 #include "tools/registry.h"
 
@@ -16,7 +18,10 @@ namespace {
 constexpr std::string_view tools_prefix = "/api/tools/";
 
 Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest request) {
-  const std::string_view body = trim(without_bom(request.body));
+  const Result<std::string> text = decode_text(request.body, "", BadBytes::refuse);
+  if (!text)
+    co_return error_response(400, "Invalid input: the body is not JSON: " + text.error().message);
+  const std::string_view body = trim(without_bom(*text));
   Result<Json> arguments = body.empty() ? Json::object() : parse_json(body);
   if (!arguments)
     co_return error_response(400,
@@ -40,14 +45,14 @@ Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest 
 
   const bool is_link = path == sign_in_links_path;
   const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
-  const bool is_page = path == "/openapi.json" || path == "/api/events";
+  const bool is_page = path == "/openapi.json" || path == "/api/events" || path == "/metrics";
   const bool is_run = path.starts_with(runs_prefix);
   if (!is_link && !is_mcp && !is_page && !is_run && !path.starts_with(tools_prefix)) {
     co_return error_response(
         404,
         "Nothing is here. This is Easel's admin port: the editor at /, POST /mcp, POST "
         "/api/tools/<name>, /_/dev/<path>, /api/runs/<id>/, and GET "
-        "/api/events, /openapi.json and /healthz.");
+        "/api/events, /openapi.json, /metrics and /healthz.");
   }
   if (is_page && !is_read(request)) co_return method_not_allowed("GET");
   if (!is_page && !is_run && request.method != "POST") co_return method_not_allowed("POST");
@@ -56,6 +61,7 @@ Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest 
   if (is_link)
     co_return json_response(200, {{"path", links.issue(std::string(bearer_token(request)))}});
   if (path == "/api/events") co_return serve_events(server, std::move(*caller));
+  if (path == "/metrics") co_return serve_metrics(server, *caller);
   if (is_page) co_return serve_openapi(server, *caller, request);
   if (is_run) co_return co_await serve_run_route(server, std::move(*caller), std::move(request));
   if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
@@ -63,22 +69,28 @@ Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest 
 }
 
 Task<HttpResponse> serve_admin(Supervisor& server, SignInLinks& links, HttpRequest request) {
+  const bool is_dev_route = is_dev_path(request.path());
   HttpResponse response = co_await dispatch(server, links, std::move(request));
   response.headers.set("X-Content-Type-Options", "nosniff");
+  if (response.status == 503 && !is_dev_route) response.headers.set("Retry-After", "1");
   co_return response;
 }
 
 // Routes say `message`, and this port says `error`.
 void reword(const HttpRequest& request, HttpResponse& refusal) {
-  if (!is_dev_path(request.path()))
-    refusal =
-        error_response(refusal.status, text_member(parse_json(refusal.body).value(), "message"));
+  if (is_dev_path(request.path())) return;
+  const Json said = parse_json(refusal.body).value();
+  refusal.body = error_response(refusal.status, text_member(said, "message")).body;
 }
 
 }  // namespace
 
 HttpHandler admin_handler(Supervisor& server, SignInLinks& links) {
-  return {std::bind_front(serve_admin, std::ref(server), std::ref(links)), reword};
+  return {.answer = std::bind_front(serve_admin, std::ref(server), std::ref(links)),
+          .adapt_refusal = reword,
+          .on_overload = [&server](Overload reason) {
+            server.traffic().count_refusal(overload_names.at(std::to_underlying(reason)));
+          }};
 }
 
 }  // namespace easel

@@ -27,6 +27,8 @@ std::optional<std::string> SignInLinks::redeem(std::string_view code, Instant no
 
 HttpResponse serve_sign_in(SignInLinks& links, const HttpRequest& request) {
   if (request.method != "POST") return method_not_allowed("POST");
+  if (request.body.size() > limits::sign_in_body_bytes_max)
+    return error_response(413, "That is too long for a sign-in (sign_in_body_bytes_max).");
   const Json body = parse_json(request.body).value_or(Json());
   const std::optional<std::string> token = links.redeem(text_member(body, "code"));
   if (!token)

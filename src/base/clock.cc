@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include <fmt/chrono.h>
+#include <fmt/compile.h>
 
 #include <ctime>
 
@@ -22,8 +23,12 @@ std::tm in_utc(Timestamp time) {
 Timestamp wall_time() { return std::chrono::floor<Milliseconds>(std::chrono::system_clock::now()); }
 
 std::string to_iso(Timestamp time) {
-  const Milliseconds fraction = time - std::chrono::floor<std::chrono::seconds>(time);
-  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", in_utc(time), fraction.count());
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(time - day);
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), int(date.year()),
+                     unsigned(date.month()), unsigned(date.day()), clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
 }
 
 std::optional<Timestamp> parse_iso(std::string_view text) {

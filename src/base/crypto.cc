@@ -40,7 +40,11 @@ std::string random_bytes(std::size_t count) {
 }
 
 std::string to_hex(std::string_view bytes) {
-  return fmt::format("{:02x}", fmt::join(in(bytes), in(bytes) + bytes.size(), ""));
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  text.reserve(2 * bytes.size());
+  for (const unsigned char byte : bytes) (text += digits[byte >> 4]) += digits[byte & 15];
+  return text;
 }
 
 Result<std::string> from_hex(std::string_view text) {

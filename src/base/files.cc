@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "base/write_all.h"
+
 namespace easel {
 
 Descriptor::~Descriptor() {
@@ -37,9 +39,8 @@ bool lies_in(const Path& path, const Path& folder) {
 Result<> write_private_file(const Path& path, std::string_view content) {
   const Path draft = path.string() + ".new";
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  const bool written = file &&
-                       write(file.get(), content.data(), content.size()) == std::ssize(content) &&
-                       fsync(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+  const bool written = write_all(file, content) && fsync(file.get()) == 0 &&
+                       std::rename(draft.c_str(), path.c_str()) == 0;
   if (!written) return fail_with_errno("Cannot write " + path.string());
   return {};
 }

@@ -1,12 +1,9 @@
 #include "base/json.h"
 
-#include <array>
-
 #include <re2/re2.h>
 
 #include <algorithm>
 
-#include "base/limits.h"
 #include "base/text.h"
 
 namespace easel {
@@ -43,15 +40,8 @@ std::string unmark_long_integers(std::string text) {
   return text;
 }
 
-}  // namespace
-
-bool is_long_integer(const Json& json) {
-  return json.is_string() && json.get_ref<const std::string&>().starts_with(long_integer_mark) &&
-         to_text(json).back() != '"';
-}
-
-Result<Json> parse_json(std::string_view text) {
-  const JsonOutline outline = TRY(outline_json(text));
+Result<Json> parse_wrapped(std::string_view text, std::size_t wrapping) {
+  const JsonOutline outline = TRY(outline_json(text, wrapping));
   try {
     return outline.has_long_integer && Json::accept(text) ? Json::parse(mark_long_integers(text))
                                                           : Json::parse(text);
@@ -60,10 +50,23 @@ Result<Json> parse_json(std::string_view text) {
   }
 }
 
+}  // namespace
+
+bool is_long_integer(const Json& json) {
+  return json.is_string() && json.get_ref<const std::string&>().starts_with(long_integer_mark) &&
+         to_text(json).back() != '"';
+}
+
+Result<Json> parse_json(std::string_view text) { return parse_wrapped(text, 0); }
+
+Result<Json> parse_own_json(std::string_view text) {
+  constexpr std::size_t wrapping_max = 32;
+  return parse_wrapped(text, wrapping_max);
+}
+
 std::string json_syntax_error(std::string_view text) {
   try {
-    // The unordered type, since adding a member to the ordered one takes linear time.
-    std::ignore = nlohmann::json::parse(text);
+    std::ignore = Json::parse(text);
   } catch (const Json::exception& error) {
     return describe(error);
   }
@@ -80,16 +83,23 @@ std::string to_pretty_text(const Json& json) {
 }
 
 void append_quoted(std::string& json, std::string_view text) {
-  if (!std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+  // No early exit, so that the compiler can vectorise the loop.
+  bool is_printable = true;
+  for (const char c : text) is_printable &= c >= ' ' && c <= '~';
+  if (!is_printable) {
     json += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
     return;
   }
-  json += '"';
+  const std::size_t start = json.size();
+  json.resize(start + (2 * text.size()) + 2);
+  char* out = &json[start];
+  *out++ = '"';
   for (const char c : text) {
-    if (c == '"' || c == '\\') json += '\\';
-    json += c;
+    if (c == '"' || c == '\\') *out++ = '\\';
+    *out++ = c;
   }
-  json += '"';
+  *out++ = '"';
+  json.resize(out - json.data());
 }
 
 std::string plain_text(const Json& json) {
@@ -99,10 +109,9 @@ std::string plain_text(const Json& json) {
 const Json& member(const Json& object, std::string_view name) {
   static const Json absent;
   if (!object.is_object()) return absent;
-  for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
-    if (key == name) return value;
-  }
-  return absent;
+  const auto& members = object.get_ref<const Json::object_t&>();
+  const auto found = members.find(name);
+  return found == members.end() ? absent : found->second;
 }
 
 const std::string& text_member(const Json& object, std::string_view name) {
@@ -124,39 +133,6 @@ void merge_members(Json& object, const Json& changes) {
 
 bool same_json(const Json& left, const Json& right) {
   return nlohmann::json(left) == nlohmann::json(right);
-}
-
-Result<JsonOutline> outline_json(std::string_view text) {
-  constexpr std::size_t safe_digits = 15;
-  static constexpr auto is_bracket_or_escape = [] {
-    std::array<bool, 256> table{};
-    for (const unsigned char c : std::string_view("[]{}\\")) table[c] = true;
-    return table;
-  }();
-  JsonOutline outline;
-  std::size_t depth = 0;
-  std::size_t digits = 0;
-  bool is_in_text = false;
-  // Quotes and digits are too common to branch on, so only the rare characters leave the loop's
-  // top.
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    is_in_text ^= c == '"';
-    digits = (digits + 1) & -static_cast<std::size_t>(is_digit(c));  // or else 0
-    if (!is_bracket_or_escape[static_cast<unsigned char>(c)] && digits <= safe_digits) [[likely]]
-      continue;
-    if (is_in_text) {
-      i += c == '\\' ? 1 : 0;
-    } else if (digits > safe_digits) {
-      if (i < digits || text[i - digits] != '.') outline.has_long_integer = true;
-    } else if (c == '[' || c == '{') {
-      if (++depth > limits::json_depth_max)
-        return invalid("nested deeper than {} levels (json_depth_max)", limits::json_depth_max);
-    } else if (c != '\\' && depth > 0) {
-      --depth;
-    }
-  }
-  return outline;
 }
 
 }  // namespace easel

@@ -6,15 +6,18 @@
 #include <string>
 #include <string_view>
 
+#include "base/json_members.h"
 #include "base/result.h"
 
 namespace easel {
 
 // Definitions, tool calls and messages between processes. The data of a run is a Value instead.
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::basic_json<JsonMembers>;
 
 // An error gives the line and the column.
 Result<Json> parse_json(std::string_view text);
+// For what Easel has written itself, around users' data that may be as deep as the limit.
+Result<Json> parse_own_json(std::string_view text);
 // Why `text` is not JSON, with the line and the column.
 std::string json_syntax_error(std::string_view text);
 // An integer beyond 64 bits is held as marked text, which to_text() writes with the same digits.
@@ -45,7 +48,7 @@ bool same_json(const Json& left, const Json& right);
 struct JsonOutline {
   bool has_long_integer = false;  // long enough that a double may lose digits
 };
-// Refuses text that nests deeper than the limit.
-Result<JsonOutline> outline_json(std::string_view text);
+// Refuses text that nests deeper than the limit, with `wrapping` levels more allowed.
+Result<JsonOutline> outline_json(std::string_view text, std::size_t wrapping = 0);
 
 }  // namespace easel

@@ -21,7 +21,21 @@ inline constexpr std::size_t reply_header_bytes_max = 64 * kib;
 inline constexpr auto connection_idle_max = 75s;
 inline constexpr auto header_wait_max = 30s;
 inline constexpr auto transfer_stall_max = 60s;
+inline constexpr std::size_t transfer_progress_bytes_min = 4 * kib;  // less is a stall
 inline constexpr auto linger_max = 2s;
+inline constexpr std::size_t request_id_chars_max = 200;
+inline constexpr std::size_t accepts_per_turn_max = 64;
+
+// Overload.
+inline constexpr auto crowded_wait_max = 2s;  // for any caller, while a port is short of room
+inline constexpr auto request_queue_wait_max = 2s;
+inline constexpr auto overload_grace = 2s;  // before requests that waited longer are refused
+
+// Traffic figures and backups.
+inline constexpr auto traffic_report_interval = 1s;
+inline constexpr auto traffic_age_max = 24h;
+inline constexpr std::size_t traffic_points_max = 100'000;  // each a minute of one route
+inline constexpr auto backup_lock_wait_max = 30s;
 
 // HTTP, outbound.
 inline constexpr int redirects_max = 5;
@@ -78,6 +92,7 @@ inline constexpr auto attempt_delay_max = 5min;
 inline constexpr auto cancel_wait_max = 10s;
 inline constexpr auto store_retry_delay = 1s;
 inline constexpr auto clock_check_interval = 1s;  // how soon a jump of the clock is noticed
+inline constexpr auto clock_step_back_max = 3h;   // after a longer one, schedules follow the clock
 inline constexpr int run_wait_seconds_max = 3600;
 inline constexpr std::size_t steps_page_rows = 1000;
 inline constexpr std::size_t snapshots_cached_max = 64;
@@ -153,6 +168,7 @@ inline constexpr std::size_t embedded_store_bytes_max =
     4096 * mib;  // of a key-value store or a queue
 inline constexpr std::size_t queue_message_bytes_max = 8 * mib;
 inline constexpr std::size_t queue_bulk_max = 10'000;
+inline constexpr auto read_message_age_max = std::chrono::days{30};  // in an embedded queue
 inline constexpr std::size_t tables_cached_max = 1000;
 inline constexpr auto table_cache_age_max = 5s;
 inline constexpr auto connect_wait_max = 10s;
@@ -183,6 +199,8 @@ inline constexpr auto runtime_logs_delay = 500ms;
 inline constexpr std::size_t pending_approvals_max = 500;
 inline constexpr std::size_t mcp_batch_max = 100;
 inline constexpr std::size_t sign_in_links_max = 100;
+inline constexpr std::size_t sign_in_body_bytes_max = 4 * kib;
+inline constexpr std::size_t config_line_dots_max = 1000;  // in easel.toml, where each can nest
 inline constexpr auto sign_in_link_age_max = 15min;
 inline constexpr auto tool_call_wait_max = 25h;  // longer than any route may take
 inline constexpr auto approval_wait_max = std::chrono::days{7};
@@ -202,6 +220,8 @@ struct Limits {
   std::chrono::milliseconds script_cpu() const { return std::chrono::milliseconds(script_cpu_ms); }
   std::size_t worker_memory_bytes() const { return worker_memory_mb * limits::mib; }
   std::size_t body_bytes() const { return body_mb * limits::mib; }
+  // For the requests and replies that one process holds. A buffer may be twice its content.
+  std::size_t held_bytes() const { return worker_memory_bytes() / 8; }
 };
 
 }  // namespace easel

@@ -12,10 +12,18 @@ namespace easel::log {
 enum class Level { info, warn, error };
 inline constexpr std::array<std::string_view, 3> level_names = {"info", "warn", "error"};
 
+enum class Format { text, json };
+inline constexpr std::array<std::string_view, 2> format_names = {"text", "json"};
+
+struct Settings {
+  Level least = Level::info;  // entries below it are dropped
+  Format format = Format::text;
+};
+
 std::optional<Level> parse_level(std::string_view name);
 
-// `process` starts each line. Entries below `least` are dropped.
-void start(std::string_view process, Level least);
+// Each line names the `process`.
+void start(std::string_view process, Settings settings);
 // Control characters are escaped, so that text from a request cannot forge a line.
 void write(Level level, std::string_view text);
 

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -16,6 +18,18 @@
 #include "base/text.h"
 
 namespace easel {
+namespace {
+
+// A worker gets no credentials: only what the C library, OpenSSL and instruments such as the
+// sanitizers read.
+bool is_handed_down(std::string_view name) {
+  constexpr std::array<std::string_view, 10> names = {
+      "TZ",         "TMPDIR",        "LANG",         "LC_ALL",       "LD_LIBRARY_PATH",
+      "LD_PRELOAD", "SSL_CERT_FILE", "SSL_CERT_DIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"};
+  return std::ranges::count(names, name) > 0 || name.starts_with("FAKETIME");
+}
+
+}  // namespace
 
 std::size_t private_memory_bytes(pid_t process) {
   std::size_t mapped_pages = 0;
@@ -64,10 +78,8 @@ Result<pid_t> start_self(std::string command, int first, const std::vector<int>&
   posix_spawn_file_actions_addclosefrom_np(&actions, number);
 
   std::vector<std::string> variables;
-  for (const char* name :
-       {"TZ", "TMPDIR", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"}) {
-    if (const auto value = environment_variable(name))
-      variables.push_back(fmt::format("{}={}", name, *value));
+  for (const auto& [name, value] : all_environment_variables()) {
+    if (is_handed_down(name)) variables.push_back(fmt::format("{}={}", name, value));
   }
   std::vector<std::string> arguments = {"easel", std::move(command)};
 

@@ -107,6 +107,7 @@ std::size_t count_characters(std::string_view utf8) {
 }
 
 std::string_view first_characters(std::string_view utf8, std::size_t count) {
+  if (utf8.size() <= count) return utf8;
   for (std::size_t i = 0; i < utf8.size(); ++i) {
     if (starts_character(utf8[i]) && count-- == 0) return utf8.substr(0, i);
   }

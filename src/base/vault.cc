@@ -26,10 +26,12 @@ struct Message {
 
 // Turns the message's text into its other form. Encrypting writes the tag; decrypting checks it.
 bool crypt(std::string_view key, std::string_view purpose, bool encrypts, Message& message) {
+  // Finding the algorithm takes longer than sealing a small value.
+  static const EVP_CIPHER* const algorithm = EVP_CIPHER_fetch(nullptr, "AES-256-GCM", nullptr);
   const auto owner = openssl::own(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
   EVP_CIPHER_CTX* cipher = owner.get();
   int length = 0;
-  return EVP_CipherInit_ex(cipher, EVP_aes_256_gcm(), nullptr, in(key), in(message.nonce),
+  return EVP_CipherInit_ex(cipher, algorithm, nullptr, in(key), in(message.nonce),
                            encrypts ? 1 : 0) == 1 &&
          EVP_CipherUpdate(cipher, nullptr, &length, in(purpose), length_of(purpose)) == 1 &&
          EVP_CipherUpdate(cipher, out(message.text), &length, in(message.text),

@@ -2,16 +2,22 @@
 
 #include "api/sign_in.h"
 #include "base/process.h"
+#include "net/tls.h"
 #include "net/url.h"
 #include "tools/registry.h"
 
 namespace easel {
 namespace {
 
-Result<std::string> find_admin_url(const DataFolder& folder) {
+struct AdminPort {
+  std::string url;
+  std::string pinned_key;  // a certificate seldom names the address at which its own machine calls
+};
+
+Result<AdminPort> find_admin_port(const DataFolder& folder) {
   if (auto url = environment_variable("EASEL_URL")) {
     while (url->ends_with('/')) url->pop_back();
-    return *url;
+    return AdminPort{*url};
   }
   const Result<std::string> text = read_file(folder.server_file());
   if (!text && folder.is_served()) {
@@ -26,7 +32,11 @@ Result<std::string> find_admin_url(const DataFolder& folder) {
         ErrorCode::unavailable,
         "No server is running on {}. Start one with `easel serve`, or set --data or EASEL_URL.",
         folder.path.string());
-  return text_member(TRY(parse_json(*text)), "admin");
+  const Json server = TRY(parse_json(*text));
+  AdminPort port{text_member(server, "admin")};
+  if (server.contains("certificate"))
+    port.pinned_key = TRY(key_pin_of(text_member(server, "certificate")));
+  return port;
 }
 
 Result<std::string> find_token(const Path& file) {
@@ -37,7 +47,7 @@ Result<std::string> find_token(const Path& file) {
 }
 
 Result<Json> read_result(const OutboundReply& reply) {
-  Result<Json> body = parse_json(reply.body);
+  Result<Json> body = parse_own_json(reply.body);
   if (body && reply.is_success()) return body;
   if (reply.status == 401) {
     return fail(
@@ -56,7 +66,7 @@ Result<std::string> read_token(const Path& file) {
 
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
                                            std::string path, Headers headers, std::string body) {
-  const std::string url = CO_TRY(find_admin_url(folder));
+  const auto [url, pinned_key] = CO_TRY(find_admin_port(folder));
   headers.set("Authorization", "Bearer " + CO_TRY(find_token(token_file)));
   headers.set("Content-Type", "application/json");
   OutboundRequest request{.method = "POST",
@@ -64,7 +74,8 @@ Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, 
                           .headers = std::move(headers),
                           .body = std::move(body),
                           .timeout = limits::tool_call_wait_max,
-                          .follow_redirects = false};
+                          .follow_redirects = false,
+                          .pinned_key = pinned_key};
   Result<OutboundReply> reply = co_await http.send(std::move(request));
   if (!reply)
     co_return fail(ErrorCode::unavailable, "Cannot reach the server at {}. Is it running? {}", url,
@@ -91,7 +102,7 @@ Result<std::string> ask_for_sign_in_link(const DataFolder& folder) {
   const Json link = TRY(
       read_result(TRY(run_to_end(loop, post_to_server(http, folder, folder.admin_token(),
                                                       std::string(sign_in_links_path), {}, "")))));
-  return TRY(find_admin_url(folder)) + text_member(link, "path");
+  return TRY(find_admin_port(folder)).url + text_member(link, "path");
 }
 
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,

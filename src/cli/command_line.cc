@@ -45,6 +45,7 @@ class CommandLine {
     add_run();
     add_test();
     add_transfer();
+    add_backups();
     add_command(app_, "doctor", "Check the config, the agent CLIs, the bot and the data folder",
                 run_doctor);
     add_reference();
@@ -189,6 +190,17 @@ class CommandLine {
                           "Its id or name, where there are several");
   }
 
+  void add_backups() {
+    add_command(app_, "backup", "Write all data to one file, with or without a running server",
+                [this](const DataFolder& folder) { return write_backup(folder, file_); })
+        .add_option("FILE", file_, "A new file, such as easel-backup.tar.gz")
+        ->required();
+    add_command(app_, "restore", "Unpack a backup into an empty data folder",
+                [this](const DataFolder& folder) { return restore_backup(folder, file_); })
+        .add_option("FILE", file_, "What `easel backup` wrote")
+        ->required();
+  }
+
   void add_reference() {
     CLI::App& command =
         add_command(app_, "reference", "Print the reference of all blocks or all tools",
@@ -212,6 +224,7 @@ class CommandLine {
   TestOptions test_;
   TransferOptions transfer_;
   std::string name_;
+  std::string file_;
   std::string arguments_ = "{}";
   std::string role_;
   std::string project_;
@@ -221,7 +234,9 @@ class CommandLine {
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
+  // A write that fails is an error to report, and no reason to die.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return CommandLine().run(argc, argv);
   } catch (const std::exception& error) {

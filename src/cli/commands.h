@@ -49,6 +49,9 @@ struct TransferOptions {
 Result<> export_project(const DataFolder& folder, const TransferOptions& options);
 Result<> import_project(const DataFolder& folder, const TransferOptions& options);
 
+Result<> write_backup(const DataFolder& folder, const std::string& file);
+Result<> restore_backup(const DataFolder& folder, const std::string& file);
+
 Result<> run_doctor(const DataFolder& folder);
 
 }  // namespace easel

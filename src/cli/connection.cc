@@ -54,8 +54,8 @@ Result<> with_tools(const DataFolder& folder, const Errand& errand) {
     return run_to_end(loop, errand({loop, call}));
   }
   Config config = TRY(load_config(folder.config()));
-  config.log_level = std::max(config.log_level, log::Level::warn);
-  log::start("easel", config.log_level);
+  config.log.least = std::max(config.log.least, log::Level::warn);
+  log::start("easel", config.log);
   const auto server = TRY(Supervisor::open(loop, folder, std::move(config)));
   return run_to_end(loop, stand_in(*server, errand));
 }

@@ -19,7 +19,7 @@ class Forwarder {
     // Never admin.token: whatever speaks on stdin is an agent.
     const auto reply = co_await post_to_server(http_, folder_, folder_.agent_token(), "/mcp",
                                                mcp_headers_for(message), std::move(line));
-    const Json answer = reply ? parse_json(reply->body).value_or(Json()) : Json();
+    const Json answer = reply ? parse_own_json(reply->body).value_or(Json()) : Json();
     if (answer.is_array() || answer.contains("jsonrpc")) {
       std::cout << reply->body << '\n' << std::flush;
     } else if (!reply || !reply->is_success()) {

@@ -1,3 +1,4 @@
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -23,10 +24,18 @@ Result<Config> configure(const DataFolder& folder, const ServeOptions& options) 
   return config;
 }
 
-Result<Listener> open_port(const std::string& address, const char* flag) {
-  Result<Listener> listener = listen_on(address);
+Result<Listener> open_port(const std::string& address, const TlsFiles& tls, const char* flag) {
+  if (tls.is_on()) TRY(TlsIdentity::load(tls));  // before any worker stumbles over it
+  Result<Listener> listener = listen_on(address, tls.is_on() ? "https" : "http");
   if (!listener) return fail("{}. Choose another address with {}.", listener.error().message, flag);
   return listener;
+}
+
+Result<> write_server_file(const Supervisor& server, const std::string& admin_url) {
+  Json facts = {{"routes", server.routes_url()}, {"admin", admin_url}, {"pid", getpid()}};
+  if (const TlsFiles& tls = server.config().admin_tls; tls.is_on())
+    facts["certificate"] = tls.certificate;
+  return write_private_file(server.folder().server_file(), to_text(facts) + "\n");
 }
 
 Task<bool> drain(HttpServer& server) {
@@ -52,8 +61,9 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
                           Event& stop) {
   // What a killed server left there would send clients to a dead port.
   std::filesystem::remove(folder.server_file());
-  Listener routes = CO_TRY(open_port(server.config().listen, "--listen"));
-  Listener admin = CO_TRY(open_port(server.config().admin, "--admin"));
+  const Config& config = server.config();
+  Listener routes = CO_TRY(open_port(config.listen, config.routes_tls, "--listen"));
+  Listener admin = CO_TRY(open_port(config.admin, config.admin_tls, "--admin"));
   server.runs().start(Coordinator::Scope::everything);
   CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
   const TelegramDesk desk(server);
@@ -61,21 +71,16 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
     if (const Result<> installed = co_await install_examples(server); !installed)
       log::warn("{}", installed.error().message);
   }
-  // Development routes come in through this port too.
-  const std::size_t body_bytes_max =
-      std::max(limits::admin_body_bytes_max, server.config().limits.body_bytes());
   SignInLinks links;
-  HttpServer admin_server(server.loop(), std::move(admin.socket), body_bytes_max,
-                          admin_handler(server, links));
+  const auto admin_server = CO_TRY(HttpServer::start(
+      server.loop(), std::move(admin.socket), config.admin_port(), admin_handler(server, links)));
   std::cout << welcome_text(server, links, admin.url) << std::flush;
-  CO_TRY(write_private_file(
-      folder.server_file(),
-      to_text({{"routes", routes.url}, {"admin", admin.url}, {"pid", getpid()}}) + "\n"));
+  CO_TRY(write_server_file(server, admin.url));
 
   co_await stop;
   log::info("Finishing the requests in flight. A second signal stops at once.");
   std::filesystem::remove(folder.server_file());
-  co_await shut_down(server, admin_server);
+  co_await shut_down(server, *admin_server);
   co_return Result<>();
 }
 
@@ -83,8 +88,10 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
 
 Result<> serve(const DataFolder& folder, const ServeOptions& options) {
   Config config = TRY(configure(folder, options));
-  log::start("supervisor", config.log_level);
+  log::start("supervisor", config.log);
   raise_descriptor_limit();
+  // A service may be given the right to bind ports 80 and 443. Its children have no use for that.
+  prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0);
   EventLoop loop;
   Event stop(loop);
   loop.on_signals({SIGHUP, SIGINT, SIGTERM}, [&stop] {

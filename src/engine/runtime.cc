@@ -1,6 +1,7 @@
 #include "engine/runtime.h"
 
 #include "engine/host.h"
+#include "net/caller.h"
 
 namespace easel {
 namespace {
@@ -45,8 +46,10 @@ Run* Runtime::find(std::uint64_t number) const {
 void Runtime::report_failure(Run& run, const Error& unmasked) {
   if (run.library().is_for_trial) return;
   const Error error = mask_.apply(unmasked);
-  log::error("{} failed{}: {} (id {})", run.plan().title,
-             error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id());
+  const std::string_view request_id = run.exchange().request.headers.get(request_id_header);
+  log::error("{} failed{}: {} (id {}){}", run.plan().title,
+             error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id(),
+             request_id.empty() ? "" : fmt::format(" (request {})", request_id));
   on_failure_(run, error);
 }
 

@@ -90,6 +90,8 @@ Result<> NoteIndex::refresh() {
 void NoteIndex::add(const Path& file, const std::string& source, Indexed& entry) {
   entry = {stamp_of(file), rows_made_, rows_made_};
   Result<std::string> text = read_file(file, limits::file_bytes_max);
+  if (text && !decode_text(*text, "", BadBytes::refuse))
+    log::warn("kb may not find the words of {}: it is not UTF-8.", file.string());
   if (text) text = decode_text(*text, "", BadBytes::replace);
   if (!text) return log::warn("kb leaves out a file: {}", text.error().message);
   for (const std::string& passage : split_into_passages(without_bom(*text))) {

@@ -12,6 +12,7 @@
 #include "base/limits.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/write_all.h"
 #include "machine/keeper.h"
 #include "net/waiting.h"
 
@@ -50,8 +51,7 @@ Task<> collect(EventLoop& loop, Stream& stream, Event& overflowed) {
 
 Result<Descriptor> file_in_memory(std::string_view content) {
   Descriptor file(memfd_create("easel", MFD_CLOEXEC));
-  if (file && pwrite(file.get(), content.data(), content.size(), 0) == std::ssize(content))
-    return file;
+  if (write_all(file, content) && lseek(file.get(), 0, SEEK_SET) == 0) return file;
   return fail_with_errno("Cannot start a program");
 }
 

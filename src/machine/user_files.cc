@@ -11,6 +11,7 @@
 #include "base/id.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/write_all.h"
 
 namespace easel {
 namespace {
@@ -50,15 +51,14 @@ Result<Path> last_match(const Path& pattern) {
   return last;
 }
 
-bool write_all(const Descriptor& file, std::string_view content) {
-  return file && write(file.get(), content.data(), content.size()) == std::ssize(content) &&
-         fsync(file.get()) == 0;
+bool write_durably(const Descriptor& file, std::string_view content) {
+  return write_all(file, content) && fsync(file.get()) == 0;
 }
 
 Result<> append(const Path& path, std::string_view content) {
   const Descriptor file(
       open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666));
-  return write_all(file, std::string(content) + '\n')
+  return write_durably(file, std::string(content) + '\n')
              ? Result<>()
              : fail_with_errno("cannot write " + path.string());
 }
@@ -68,7 +68,7 @@ Result<> replace(const Path& path, std::string_view content) {
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (struct stat old{}; file && stat(path.c_str(), &old) == 0)
     fchmod(file.get(), old.st_mode & ACCESSPERMS);
-  if (write_all(file, content) && rename(draft.c_str(), path.c_str()) == 0) return {};
+  if (write_durably(file, content) && rename(draft.c_str(), path.c_str()) == 0) return {};
   Failure failure = fail_with_errno("cannot write " + path.string());
   unlink(draft.c_str());
   return failure;

@@ -16,10 +16,8 @@ namespace {
 
 using Length = std::uint32_t;
 
-// The body goes in last, and into room made for it: an object copies its members as it grows.
 Json envelope(const char* heading, Json value, Json body, std::uint64_t question = 0) {
   Json message = Json::object();
-  message.get_ref<Json::object_t&>().reserve(3);
   message[heading] = std::move(value);
   if (question != 0) message["question"] = question;
   message["body"] = std::move(body);
@@ -110,7 +108,7 @@ void Channel::read() {
 
 void Channel::dispatch(Json message) {
   if (message.contains("type")) return answering_.spawn(answer(std::move(message)));
-  const auto entry = questions_.extract(message.value("answers", std::uint64_t{0}));
+  const auto entry = questions_.extract(integer_member(message, "answers"));
   if (const auto question = entry ? entry.mapped().lock() : nullptr) {
     question->answer = std::move(message["body"]);
     question->answered.set();

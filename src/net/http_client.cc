@@ -34,6 +34,11 @@ class Transfer {
     set(CURLOPT_HEADERDATA, this);
     set(CURLOPT_WRITEFUNCTION, on_body);
     set(CURLOPT_WRITEDATA, this);
+    if (!request.pinned_key.empty()) {
+      set(CURLOPT_PINNEDPUBLICKEY, request.pinned_key.c_str());
+      set(CURLOPT_SSL_VERIFYPEER, 0L);
+      set(CURLOPT_SSL_VERIFYHOST, 0L);
+    }
     set_method_and_body(request);
     set_headers(request.headers);
   }

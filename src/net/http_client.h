@@ -22,6 +22,8 @@ struct OutboundRequest {
   Milliseconds timeout = limits::fetch_timeout_default;  // for all redirects together
   bool follow_redirects = true;
   std::optional<std::size_t> bytes_wanted;  // the rest of a longer body is left unread
+  // The server must have this key, whatever its certificate names and whoever has signed that.
+  std::string pinned_key;
 };
 
 struct OutboundReply : HttpResponse {

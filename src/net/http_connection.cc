@@ -1,10 +1,7 @@
 #include "net/http_connection.h"
 
-#include <sys/socket.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <exception>
 #include <utility>
 
@@ -16,31 +13,37 @@ namespace {
 
 // A busy client's next request may be on its way already. It gets an answer rather than a reset.
 constexpr Milliseconds next_request_grace{250};
-
-bool should_try_again() { return errno == EAGAIN || errno == EINTR; }
+// Copying a body up to this size costs less than a second system call.
+constexpr std::size_t joined_body_bytes_max = 16 * limits::kib;
 
 }  // namespace
 
-HttpConnection::HttpConnection(EventLoop& loop, Descriptor socket, std::size_t body_bytes_max)
-    : socket_(std::move(socket)), watch_(loop, socket_.get()), parser_(body_bytes_max) {}
+HttpConnection::HttpConnection(HttpPort& port, Descriptor socket, std::string_view peer_address)
+    : port_(port),
+      stream_(port.loop, std::move(socket), port.tls ? &*port.tls : nullptr),
+      peer_(peer_address, port.trusted_proxies),
+      held_(port.load),
+      parser_(port.body_bytes_max) {}
 
-Task<> HttpConnection::serve(const HttpHandler& handler) {
-  while (co_await read_request(handler)) {
+Task<> HttpConnection::serve() {
+  while (co_await read_request()) {
     const bool caller_stays = parser_.keep_alive();
     HttpRequest request = parser_.take();
     const bool wants_body = request.method != "HEAD";
+    const std::string id = assign_request_id(request.headers);
+    request.headers.set(caller_address_header, peer_.caller_address(request.headers));
 
     phase_ = Phase::handling;
     HttpResponse response;
     try {
-      response = co_await handler.answer(std::move(request));
+      response = co_await port_.handler.answer(std::move(request));
     } catch (const std::exception& error) {
-      log::error("A request failed: {}", error.what());
+      log::error("The request {} failed: {}", id, error.what());
       response = message_response(500, "Internal server error");
     }
 
     const bool keep_alive = caller_stays && !is_winding_down_ && !response.more;
-    std::string head = response_head(response, keep_alive);
+    std::string head = response_head(response, id, keep_alive);
     if (!wants_body || !status_has_body(response.status)) response.body.clear();
     if (!co_await send(std::move(head), std::move(response.body))) co_return;
     if (response.more && wants_body) co_await stream(response);
@@ -49,24 +52,24 @@ Task<> HttpConnection::serve(const HttpHandler& handler) {
   }
 }
 
-Task<bool> HttpConnection::read_request(const HttpHandler& handler) {
+Task<bool> HttpConnection::read_request() {
   bool invited_body = false;
-  while (true) {
-    if (!unread_.empty() && phase_ == Phase::idle) phase_ = Phase::reading_header;
-    if (auto refusal = parser_.consume(unread_)) {
-      handler.adapt_refusal(parser_.so_far(), *refusal);
-      std::string head = response_head(*refusal, false);
-      if (co_await send(std::move(head), std::move(refusal->body))) co_await close_gently();
+  for (bool has_received = false;; has_received = true) {
+    if (!unread_.empty() && phase_ == Phase::idle) enter(Phase::reading_header);
+    std::optional<HttpResponse> refusal = parser_.consume(unread_);
+    if (!refusal) refusal = check_load(has_received);
+    if (refusal) {
+      co_await refuse(std::move(*refusal));
       co_return false;
     }
     if (parser_.is_done()) break;
     if (parser_.has_header()) {
-      enter(Phase::transferring);
+      if (phase_ != Phase::transferring) enter(Phase::transferring);
       if (parser_.expects_continue() && !std::exchange(invited_body, true)) {
         if (!co_await send("HTTP/1.1 100 Continue\r\n\r\n", "")) co_return false;
       }
     }
-    co_await watch_.until(Watch::For::reading);
+    co_await stream_.until_ready(Watch::For::reading);
     if (!receive()) co_return false;
   }
   // An idle connection should not keep the buffer of an upload.
@@ -76,30 +79,53 @@ Task<bool> HttpConnection::read_request(const HttpHandler& handler) {
 
 bool HttpConnection::receive() {
   std::array<char, 64 * limits::kib> bytes;
-  const ssize_t count = recv(socket_.get(), bytes.data(), bytes.size(), 0);
-  if (count <= 0) return count < 0 && should_try_again();
-  if (phase_ == Phase::idle) enter(Phase::reading_header);
-  unread_.append(bytes.data(), count);
+  const std::optional<std::size_t> count = stream_.read(bytes);
+  if (!count) return false;
+  unread_.append(bytes.data(), *count);
+  if (phase_ == Phase::transferring) note_progress(*count);
   return true;
 }
 
-Task<bool> HttpConnection::send(std::string head, std::string body) {
-  std::array<iovec, 2> parts = {{{head.data(), head.size()}, {body.data(), body.size()}}};
-  while (true) {
-    const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
-    const ssize_t count = sendmsg(socket_.get(), &message, MSG_NOSIGNAL);
-    if (count < 0 && !should_try_again()) co_return false;
+std::optional<HttpResponse> HttpConnection::check_load(bool has_just_arrived) {
+  held_.set(unread_.size() + parser_.so_far().body.size());
+  if (phase_ == Phase::idle) return std::nullopt;
+  const bool is_full = port_.load.holds_too_much();
+  if (!is_full && !(port_.handler.sheds_late_requests && has_just_arrived && parser_.is_done() &&
+                    port_.load.has_waited_too_long(stream_)))
+    return std::nullopt;
+  const Overload reason = is_full ? Overload::memory : Overload::queue;
+  port_.handler.on_overload(reason);
+  return busy_response(reason);
+}
 
-    std::size_t sent = std::max<ssize_t>(count, 0);
-    for (iovec& part : parts) {
-      const std::size_t of_part = std::min(sent, part.iov_len);
-      part = {static_cast<char*>(part.iov_base) + of_part, part.iov_len - of_part};
-      sent -= of_part;
-    }
-    if (parts[0].iov_len + parts[1].iov_len == 0) co_return true;
-    enter(Phase::transferring);
-    co_await watch_.until(Watch::For::writing);
+Task<> HttpConnection::refuse(HttpResponse refusal) {
+  std::string head;
+  {
+    HttpRequest so_far = parser_.take();
+    port_.handler.adapt_refusal(so_far, refusal);
+    head = response_head(refusal, assign_request_id(so_far.headers), false);
+    if (so_far.method == "HEAD") refusal.body.clear();
   }
+  if (co_await send(std::move(head), std::move(refusal.body))) co_await close_gently();
+}
+
+Task<bool> HttpConnection::send(std::string head, std::string body) {
+  if (body.size() <= joined_body_bytes_max) head += std::exchange(body, {});
+  held_.set(head.size() + body.size());
+  bool has_waited = false;
+  for (std::string_view rest : {std::string_view(head), std::string_view(body)}) {
+    while (!rest.empty()) {
+      const std::optional<std::size_t> count = stream_.write(rest);
+      if (!count) co_return false;
+      rest.remove_prefix(*count);
+      if (has_waited) note_progress(*count);
+      if (*count > 0) continue;
+      if (!std::exchange(has_waited, true)) enter(Phase::transferring);
+      co_await stream_.until_ready(Watch::For::writing);
+    }
+  }
+  held_.set(0);
+  co_return true;
 }
 
 Task<> HttpConnection::stream(const HttpResponse& response) {
@@ -112,17 +138,24 @@ Task<> HttpConnection::stream(const HttpResponse& response) {
 
 // Closing a socket with unread bytes resets it, and the caller may then lose the reply.
 Task<> HttpConnection::close_gently() {
-  shutdown(socket_.get(), SHUT_WR);
+  stream_.end_output();
   enter(Phase::lingering);
   do {
-    unread_.clear();
-    co_await watch_.until(Watch::For::reading);
+    std::string().swap(unread_);
+    co_await stream_.until_ready(Watch::For::reading);
   } while (receive());
 }
 
 void HttpConnection::enter(Phase phase) {
   phase_ = phase;
   phase_start_ = Clock::now();
+  bytes_moved_ = 0;
+}
+
+// A byte now and then must not keep a transfer, and its memory, for ever.
+void HttpConnection::note_progress(std::size_t bytes) {
+  bytes_moved_ += bytes;
+  if (bytes_moved_ >= limits::transfer_progress_bytes_min) enter(Phase::transferring);
 }
 
 std::optional<Clock::duration> HttpConnection::time_allowed() const {
@@ -141,13 +174,14 @@ std::optional<Clock::duration> HttpConnection::time_allowed() const {
   std::unreachable();
 }
 
-void HttpConnection::close_if_overdue(Instant now) {
-  const auto allowed = time_allowed();
+void HttpConnection::close_if_overdue(Instant now, bool is_crowded) {
+  std::optional<Clock::duration> allowed = time_allowed();
+  if (allowed && is_crowded)
+    allowed = std::min<Clock::duration>(*allowed, limits::crowded_wait_max);
   if (!allowed || now < phase_start_ + *allowed) return;
   // If the loop was busy, a request may be waiting here through no fault of the caller.
-  char byte = 0;
-  if (phase_ == Phase::idle && recv(socket_.get(), &byte, 1, MSG_PEEK) > 0) return;
-  shutdown(socket_.get(), SHUT_RDWR);  // wakes whatever waits on the socket
+  if (phase_ == Phase::idle && stream_.has_unread_bytes()) return;
+  stream_.cut();
 }
 
 }  // namespace easel

@@ -7,50 +7,72 @@
 #include <string_view>
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "base/task.h"
-#include "net/event_loop.h"
+#include "net/caller.h"
 #include "net/http_message.h"
 #include "net/http_wire.h"
+#include "net/port_load.h"
+#include "net/stream.h"
 
 namespace easel {
 
 struct HttpHandler {
   std::function<Task<HttpResponse>(HttpRequest)> answer;
-  // May change the reply to a request that was refused before it was whole.
+  // May change the reply to a request that was refused before `answer` saw it.
   std::function<void(const HttpRequest& so_far, HttpResponse& refusal)> adapt_refusal;
+  std::function<void(Overload)> on_overload;
+  // Whether a request that has queued for long is refused, so that the rest are answered in time.
+  bool sheds_late_requests = false;
+};
+
+// What the connections of one HttpServer share.
+struct HttpPort {
+  EventLoop& loop;
+  HttpHandler handler;
+  std::size_t body_bytes_max;
+  std::vector<AddressRange> trusted_proxies;
+  std::optional<TlsIdentity> tls;
+  PortLoad load;
 };
 
 // One caller's socket, owned by the HttpServer. It sets no timer of its own: the server asks every
 // connection to look at its deadline now and then.
 class HttpConnection {
  public:
-  HttpConnection(EventLoop& loop, Descriptor socket, std::size_t body_bytes_max);
+  HttpConnection(HttpPort& port, Descriptor socket, std::string_view peer_address);
 
   // Answers requests until the connection ends.
-  Task<> serve(const HttpHandler& handler);
+  Task<> serve();
   // The request in flight, or one that is about to arrive, will be the last.
   void wind_down() { is_winding_down_ = true; }
-  void close_if_overdue(Instant now);
+  // A port that `is_crowded` has less patience with an idle or slow caller.
+  void close_if_overdue(Instant now, bool is_crowded);
 
  private:
   enum class Phase { idle, reading_header, transferring, handling, lingering };
 
-  Task<bool> read_request(const HttpHandler& handler);
+  // False if the connection is of no more use.
+  Task<bool> read_request();
   // Takes what has arrived. False once the caller has gone.
   bool receive();
+  std::optional<HttpResponse> check_load(bool has_just_arrived);
+  Task<> refuse(HttpResponse refusal);
   Task<bool> send(std::string head, std::string body);
   Task<> stream(const HttpResponse& response);
   Task<> close_gently();
   void enter(Phase phase);
+  void note_progress(std::size_t bytes);
   std::optional<Clock::duration> time_allowed() const;
 
-  Descriptor socket_;
-  Watch watch_;
+  HttpPort& port_;
+  Stream stream_;
+  Peer peer_;
+  PortLoad::Share held_;
   RequestParser parser_;
   std::string unread_;
   Phase phase_ = Phase::idle;
   Instant phase_start_ = Clock::now();
+  std::size_t bytes_moved_ = 0;  // since phase_start_
   bool is_winding_down_ = false;
 };
 

@@ -27,6 +27,7 @@ class Headers {
   void add(std::string_view name, std::string_view value) { entries_.emplace_back(name, value); }
   void set(std::string_view name, std::string_view value);
   void remove(std::string_view name);
+  void reserve(std::size_t count) { entries_.reserve(count); }
 
   const std::vector<NamedText>& entries() const { return entries_; }
   // An object with names in lower case, and the values of a repeated name joined.

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <list>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "base/task.h"
@@ -12,25 +14,39 @@
 
 namespace easel {
 
+struct PortSettings {
+  std::size_t body_bytes_max = 0;
+  std::size_t held_bytes_max = 0;            // of all its requests and replies
+  std::vector<std::string> trusted_proxies;  // as AddressRange takes them
+  TlsFiles tls;
+};
+
 // Serves HTTP/1.1 on a listening socket, which other processes may accept from too.
 class HttpServer {
  public:
-  HttpServer(EventLoop& loop, Descriptor listener, std::size_t body_bytes_max, HttpHandler handler);
+  // Fails if the TLS files cannot be used.
+  static Result<std::unique_ptr<HttpServer>> start(EventLoop& loop, Descriptor listener,
+                                                   const PortSettings& settings,
+                                                   HttpHandler handler);
+  HttpServer(Descriptor listener, HttpPort port);
 
   // Stops accepting, and ends once the requests in flight have their replies.
   Task<> drain();
 
  private:
-  void accept_next();
-  Task<> serve(Descriptor socket);
+  enum class Accepted { one, none, no_room };
+
+  void accept_some();
+  Accepted accept_one();
+  Task<> serve(Descriptor socket, std::string peer_address);
   void close_overdue();
   void sweep();
 
-  EventLoop& loop_;
-  std::size_t body_bytes_max_;
-  HttpHandler handler_;
+  HttpPort port_;
   Descriptor listener_;
   std::optional<Watch> listener_watch_;
+  std::size_t accepts_per_turn_ = 1;
+  std::optional<Instant> last_without_room_;
   Timer accept_pause_;
   Timer sweep_timer_;
   std::list<HttpConnection> connections_;

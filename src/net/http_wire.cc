@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "net/caller.h"
 
 namespace easel {
 namespace {
@@ -17,6 +18,10 @@ namespace {
 namespace http = boost::beast::http;
 using BeastError = boost::beast::error_code;
 using BeastText = boost::beast::string_view;
+
+constexpr std::size_t usual_header_count = 12;
+// A Content-Length costs its sender nothing, so it gets no more room than this in advance.
+constexpr std::size_t promised_bytes_trusted = 128 * limits::kib;
 
 // A client that takes the server for a proxy sends a whole URL.
 std::string origin_form(std::string_view target) {
@@ -52,6 +57,7 @@ class RequestParser::Reader final : public http::basic_parser<true> {
     is_http_1_0 = version == 10;
     request.method = method;
     request.target = origin_form(target);
+    request.headers.reserve(usual_header_count);
   }
   void on_field_impl(http::field, BeastText name, BeastText value, BeastError&) override {
     if (!in_body_) request.headers.add(name, value);  // trailers are dropped
@@ -72,7 +78,9 @@ class RequestParser::Reader final : public http::basic_parser<true> {
     return on_body_impl(bytes, error);
   }
   void on_response_impl(int, BeastText, int, BeastError&) override {}
-  void on_body_init_impl(const boost::optional<std::uint64_t>&, BeastError&) override {}
+  void on_body_init_impl(const boost::optional<std::uint64_t>& length, BeastError&) override {
+    request.body.reserve(std::min<std::uint64_t>(length.value_or(0), promised_bytes_trusted));
+  }
   void on_chunk_header_impl(std::uint64_t, BeastText, BeastError&) override {}
   void on_finish_impl(BeastError&) override {}
 
@@ -145,7 +153,8 @@ std::string_view status_text(int status) {
 
 bool status_has_body(int status) { return status != 204 && status != 304; }
 
-std::string response_head(const HttpResponse& response, bool keep_alive) {
+std::string response_head(const HttpResponse& response, std::string_view request_id,
+                          bool keep_alive) {
   std::string head;
   head.reserve(512);
   const auto add = [&head](std::string_view name, std::string_view value) {
@@ -155,6 +164,7 @@ std::string response_head(const HttpResponse& response, bool keep_alive) {
   head.append(status_text(response.status)).append("\r\n");
   for (const auto& [name, value] : response.headers.entries()) add(name, value);
   if (!response.headers.contains("date")) add("Date", current_date());
+  if (!response.headers.contains(request_id_header)) add(request_id_header, request_id);
   if (status_has_body(response.status) && !response.more)
     add("Content-Length", std::to_string(response.body.size()));
   add("Connection", keep_alive ? "keep-alive" : "close");

@@ -26,7 +26,7 @@ class RequestParser {
   // These two need the header.
   bool expects_continue() const;
   bool keep_alive() const;
-  // Gives the finished request and starts on the next.
+  // Gives the request as far as it has come, and starts on the next.
   HttpRequest take();
 
  private:
@@ -40,6 +40,7 @@ Failure body_too_large(std::size_t body_bytes_max);
 std::string_view status_text(int status);
 bool status_has_body(int status);
 // The status line and the headers, with the empty line that ends them.
-std::string response_head(const HttpResponse& response, bool keep_alive);
+std::string response_head(const HttpResponse& response, std::string_view request_id,
+                          bool keep_alive);
 
 }  // namespace easel

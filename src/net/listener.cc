@@ -23,7 +23,7 @@ bool is_port(std::string_view text) {
          parse_number(text).value_or(65536) < 65536;
 }
 
-std::string url_of(int socket) {
+std::string host_and_port_of(int socket) {
   sockaddr_storage storage{};
   auto* address = reinterpret_cast<sockaddr*>(&storage);
   socklen_t size = sizeof storage;
@@ -34,14 +34,14 @@ std::string url_of(int socket) {
               NI_NUMERICHOST | NI_NUMERICSERV);
   const std::string_view name = host.data();
   if (address->sa_family == AF_INET6) {
-    return fmt::format("http://[{}]:{}", name == "::" ? "::1" : name, port.data());
+    return fmt::format("[{}]:{}", name == "::" ? "::1" : name, port.data());
   }
-  return fmt::format("http://{}:{}", name == "0.0.0.0" ? "127.0.0.1" : name, port.data());
+  return fmt::format("{}:{}", name == "0.0.0.0" ? "127.0.0.1" : name, port.data());
 }
 
 }  // namespace
 
-Result<Listener> listen_on(std::string_view address) {
+Result<Listener> listen_on(std::string_view address, std::string_view scheme) {
   const auto colon = address.rfind(':');
   if (colon == std::string_view::npos || colon == 0 || !is_port(address.substr(colon + 1))) {
     return invalid("\"{}\" is not an address. Write host:port, such as 127.0.0.1:8080.", address);
@@ -64,7 +64,7 @@ Result<Listener> listen_on(std::string_view address) {
       listen(listener.get(), SOMAXCONN) != 0) {
     return fail_with_errno(fmt::format("Cannot listen on {}", address));
   }
-  std::string url = url_of(listener.get());
+  std::string url = fmt::format("{}://{}", scheme, host_and_port_of(listener.get()));
   return Listener{std::move(listener), std::move(url)};
 }
 

@@ -14,7 +14,7 @@ struct Listener {
 };
 
 // `address` is host:port, with an IPv6 host in brackets. Port 0 picks a free one.
-Result<Listener> listen_on(std::string_view address);
+Result<Listener> listen_on(std::string_view address, std::string_view scheme);
 
 // True for an IPv4 address, and for an IPv6 address with or without brackets.
 bool is_ip_address(std::string_view host);

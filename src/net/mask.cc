@@ -82,9 +82,11 @@ std::string Mask::apply(std::string_view text) const {
 }
 
 std::string Mask::apply_to_json(std::string_view json) const {
-  if (forms_.empty() || json.contains('\0') || !Json::accept(json)) return apply(json);
-  static const RE2 scalar(R"re(("(?:[^"\\]|\\.)*"|-?\d[-+.\deE]*))re", RE2::Latin1);
   const std::vector<Span> spans = find(json);
+  // Only an escape can spell a secret in a way that find() does not know.
+  if (forms_.empty() || (spans.empty() && !json.contains('\\'))) return std::string(json);
+  if (json.contains('\0') || !Json::accept(json)) return apply(json);
+  static const RE2 scalar(R"re(("(?:[^"\\]|\\.)*"|-?\d[-+.\deE]*))re", RE2::Latin1);
   auto span = spans.begin();
   std::size_t secret_end = 0;
   std::string result;

@@ -1,5 +1,7 @@
 #include "routes/recorder.h"
 
+#include <fmt/compile.h>
+
 #include "base/text.h"
 #include "engine/runtime.h"
 #include "net/header_value.h"
@@ -12,29 +14,20 @@ std::string size_as_json(std::size_t bytes) {
   return to_text(fmt::format("({})", count_of(bytes, "byte")));
 }
 
-Json to_object(const std::vector<NamedText>& pairs) {
-  Json object = Json::object();
-  for (const auto& [name, value] : pairs) {
-    Json& entry = object[name];
-    if (entry.is_string()) entry = Json::array({entry});
-    if (entry.is_array()) entry.push_back(value);
-    if (entry.is_null()) entry = value;
-  }
-  return object;
-}
-
 // A recording is written as text: building it as a Json cost more than the request itself.
-void write_text(std::string& json, const char* name, std::string_view text) {
-  json.append(",\"").append(name).append("\":");
-  append_quoted(json, text);
+void write_pairs(std::string& json, const char* member, std::span<const NamedText> pairs,
+                 const Mask& mask) {
+  json.append("\"").append(member).append("\":[");
+  for (const auto& [name, value] : pairs) {
+    append_quoted(json += json.ends_with('[') ? "[" : ",[", name);
+    append_quoted(json += ',', mask.apply(value));
+    json += ']';
+  }
+  json += "],";
 }
 
-void write_text_or_null(std::string& json, const char* name, std::string_view text) {
-  if (text.empty()) {
-    json.append(",\"").append(name).append("\":null");
-  } else {
-    write_text(json, name, text);
-  }
+std::int64_t in_microseconds(Clock::duration duration) {
+  return std::chrono::round<std::chrono::microseconds>(duration).count();
 }
 
 std::string error_text(Run& run, const Error& error) {
@@ -45,14 +38,11 @@ std::string error_text(Run& run, const Error& error) {
 
 void Recorder::note_request(Run& run) {
   const Exchange& exchange = run.exchange();
-  Json request;
-  request["query"] = to_object(parse_query(exchange.request.query()));
-  request["params"] = to_object(exchange.path_params);
-  request["headers"] = exchange.request.headers.to_object();
-  run.runtime().mask().apply_inside(request);
-  request_ = to_text(request);
-  request_.pop_back();
-  keep(run, exchange.body).write(request_, "body");
+  const Mask& mask = run.runtime().mask();
+  write_pairs(request_, "query", parse_query(exchange.request.query()), mask);
+  write_pairs(request_, "params", exchange.path_params, mask);
+  write_pairs(request_, "headers", exchange.request.headers.entries(), mask);
+  request_.append("\"body\":").append(std::to_string(keep(run, exchange.body).place));
 }
 
 Task<Result<Next>> Recorder::around(const Step& step) {
@@ -70,7 +60,7 @@ Task<Result<Next>> Recorder::perform(const Step& step) {
 Task<Result<Next>> Recorder::record(const Step& step) {
   const std::size_t index = spans_.size();
   step.ordinal = static_cast<StepNumber>(index + 1);
-  Excerpt input = keep(step.run, step.input);
+  const Excerpt input = keep_input(step);
   spans_.push_back({.parent = step.frame.parent != nullptr ? step.frame.parent->ordinal : 0,
                     .node = &step.node,
                     .path = shorten(step.path(), limits::recorded_path_chars_max),
@@ -78,7 +68,7 @@ Task<Result<Next>> Recorder::record(const Step& step) {
                                      ? step.frame.plan.id
                                      : "",
                     .start = Clock::now(),
-                    .input = std::move(input)});
+                    .input = input});
 
   Result<Next> next = co_await perform(step);
   spans_[index].end = Clock::now();
@@ -86,6 +76,7 @@ Task<Result<Next>> Recorder::record(const Step& step) {
   if (next) {
     spans_[index].handle = next->handle;
     spans_[index].output = keep(step.run, next->output);
+    last_output_.emplace(next->output, spans_[index].output);
   } else {
     const bool has_room = kept_bytes_ < limits::recording_bytes_max;
     spans_[index].error = has_room ? error_text(step.run, next.error()) : "…";
@@ -102,6 +93,13 @@ void Recorder::on_run_started(const Step& step, const std::string& run_id) {
   if (step.ordinal != 0) child_runs_.push_back({{"id", run_id}, {"parentSeq", step.ordinal}});
 }
 
+// Mostly it is what the block before has just given, and no script has run since.
+Recorder::Excerpt Recorder::keep_input(const Step& step) {
+  const auto last = std::exchange(last_output_, std::nullopt);
+  const bool follows_at_once = last && step.frame.depth == 0 && last->first.is_copy_of(step.input);
+  return follows_at_once ? last->second : keep(step.run, step.input);
+}
+
 Recorder::Excerpt Recorder::keep(Run& run, const Value& value) {
   if (value.is_undefined()) return {};
   if (kept_bytes_ >= limits::recording_bytes_max) {
@@ -115,12 +113,13 @@ Recorder::Excerpt Recorder::keep(Run& run, const Value& value) {
 
 Recorder::Excerpt Recorder::keep_json(Run& run, std::string_view json) {
   const Mask& mask = run.runtime().mask();
-  const std::string start = shorten(json, limits::recorded_value_chars_max);
-  const bool is_cut = start != json;
-  Excerpt excerpt{is_cut ? mask.apply(start) : mask.apply_to_json(json), is_cut};
-  kept_bytes_ += excerpt.json.size();
+  const bool is_cut = first_characters(json, limits::recorded_value_chars_max) != json;
+  std::string text = is_cut ? mask.apply(shorten(json, limits::recorded_value_chars_max))
+                            : mask.apply_to_json(json);
   is_truncated_ = is_truncated_ || is_cut;
-  return excerpt;
+  kept_bytes_ += text.size();
+  if (values_.empty() || values_.back() != text) values_.push_back(std::move(text));
+  return {static_cast<int>(values_.size()) - 1, is_cut};
 }
 
 Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
@@ -131,56 +130,40 @@ Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
       run, is_text_type(type) ? to_text(response.body) : size_as_json(response.body.size()));
 }
 
-void Recorder::Excerpt::write(std::string& out, const char* name) const {
-  if (!json.empty()) write_text(out, name, json);
-}
-
-void Recorder::write_span(std::string& json, StepNumber number, Instant run_end) const {
-  const Span& span = spans_[number - 1];
-  const Instant end = span.end.value_or(run_end);
-  const auto time_of = [&](Instant instant) {
-    return to_iso(started_at_ + std::chrono::round<Milliseconds>(instant - start_));
-  };
-  const char* ending = span.handle ? "success" : "failure";
-  fmt::format_to(std::back_inserter(json),
-                 R"({{"seq":{},"parentSeq":{},"durationMs":{},"truncated":{})", number,
-                 span.parent == 0 ? "null" : std::to_string(span.parent),
-                 in_milliseconds(end - span.start), span.input.is_cut || span.output.is_cut);
-  write_text(json, "blockKey", span.node->key);
-  write_text(json, "blockType", span.node->type);
-  write_text(json, "blockName", span.node->name);
-  write_text(json, "path", span.path);
-  write_text(json, "startedAt", time_of(span.start));
-  write_text(json, "endedAt", time_of(end));
-  write_text(json, "outcome", span.end ? ending : "cancelled");
-  write_text_or_null(json, "branch", span.handle ? name_of(*span.handle) : "");
-  write_text_or_null(json, "error", span.error);
-  if (!span.canvas_id.empty()) write_text(json, "canvas", span.canvas_id);
-  if (span.is_mocked) json += R"(,"mocked":true)";
-  span.input.write(json, "input");
-  span.output.write(json, "output");
-  json += '}';
+void Recorder::write_span(std::string& json, const Span& span, Instant run_end) const {
+  fmt::format_to(std::back_inserter(json), FMT_COMPILE("[{},{},{},{},{},{},{},{}"), span.parent,
+                 in_microseconds(span.start - start_),
+                 in_microseconds(span.end.value_or(run_end) - span.start), span.input.place,
+                 span.output.place, span.input.is_cut || span.output.is_cut, span.end.has_value(),
+                 span.is_mocked);
+  const std::string_view branch = span.handle ? name_of(*span.handle) : "";
+  for (const std::string_view text :
+       std::initializer_list<std::string_view>{span.node->key, span.node->type, span.node->name,
+                                               span.path, span.canvas_id, branch, span.error})
+    append_quoted(json += ',', text);
+  json += ']';
 }
 
 Json Recorder::finish(Run& run, const HttpResponse& response, const std::optional<Error>& error) {
   const Instant end = Clock::now();
-  std::string content = fmt::format(R"({{"metadata":{{"request":{}}},"response":{{)", request_);
-  if (const Excerpt body = keep_reply(run, response); !body.json.empty())
-    append_quoted(content += R"("body":)", body.json);
-  content += '}';
-  if (error) write_text(content, "error", error_text(run, *error));
-  content += R"(},"spans":[)";
-  for (StepNumber number = 1; number <= spans_.size(); ++number)
-    write_span(content += number == 1 ? "" : ",", number, end);
-  content += fmt::format(R"(],"childRuns":{}}})", to_text(child_runs_));
+  std::string content = "{" + request_;
+  content.append(",\"reply\":").append(std::to_string(keep_reply(run, response).place));
+  if (error) append_quoted(content += ",\"error\":", error_text(run, *error));
+  if (!child_runs_.empty()) content.append(",\"childRuns\":").append(to_text(child_runs_));
+  content += ",\"values\":[";
+  for (const std::string& value : values_)
+    append_quoted(content += content.ends_with('[') ? "" : ",", value);
+  content += "],\"spans\":[";
+  for (const Span& span : spans_)
+    write_span(content += content.ends_with('[') ? "" : ",", span, end);
+  content += "]}";
 
   const HttpRequest& request = run.exchange().request;
   Json recording = Json::object();
-  recording.get_ref<Json::object_t&>().reserve(16);  // it would copy its members as it grows
   recording["id"] = run.id();
   recording["routeId"] = run.plan().id;
   recording["startedAt"] = to_number(started_at_);
-  recording["durationUs"] = std::chrono::round<std::chrono::microseconds>(end - start_).count();
+  recording["durationUs"] = in_microseconds(end - start_);
   recording["status"] = response.status;
   recording["spanCount"] = spans_.size();
   recording["isTruncated"] = is_truncated_;

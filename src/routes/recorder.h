@@ -18,17 +18,13 @@ class Recorder : public Observer {
   void on_run_started(const Step& step, const std::string& run_id) override;
 
   // `{id, routeId, startedAt, durationUs, status, spanCount, isTruncated, method, path, content}`,
-  // where `content` is the JSON text of `{metadata, spans, childRuns}`. Each input, output and
-  // body in it is a text, so that one which cannot be parsed spoils no other.
+  // where `content` is as routes/recording_content.h has it.
   Json finish(Run& run, const HttpResponse& response, const std::optional<Error>& error);
 
  private:
   // A value as a recording holds it: its JSON text, or the start of that.
   struct Excerpt {
-    // Appends `,"name":` and this as a JSON string, unless it is empty.
-    void write(std::string& out, const char* name) const;
-
-    std::string json;  // empty for undefined, and for one that there was no room for
+    int place = -1;  // in `values_`; none for undefined, and for one that there was no room for
     bool is_cut = false;
   };
 
@@ -48,16 +44,20 @@ class Recorder : public Observer {
 
   Task<Result<Next>> perform(const Step& step);
   Task<Result<Next>> record(const Step& step);
+  Excerpt keep_input(const Step& step);
   Excerpt keep(Run& run, const Value& value);
   Excerpt keep_json(Run& run, std::string_view json);
   Excerpt keep_reply(Run& run, const HttpResponse& response);
-  void write_span(std::string& json, StepNumber number, Instant run_end) const;
+  void write_span(std::string& json, const Span& span, Instant run_end) const;
 
   std::shared_ptr<Observer> inner_;
   Timestamp started_at_ = wall_time();
   Instant start_ = Clock::now();
-  std::string request_;  // a JSON object that lacks its closing brace
+  std::string request_;  // the first members of the content
+  std::vector<std::string> values_;
   std::vector<Span> spans_;
+  // Of the step that has just ended, until another starts.
+  std::optional<std::pair<Value, Excerpt>> last_output_;
   Json child_runs_ = Json::array();
   std::size_t kept_bytes_ = 0;
   bool is_truncated_ = false;

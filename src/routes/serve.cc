@@ -1,5 +1,6 @@
 #include "routes/serve.h"
 
+#include "net/port_load.h"
 #include "routes/middleware.h"
 #include "routes/recorder.h"
 #include "routes/reply.h"
@@ -33,13 +34,6 @@ Task<Result<CanvasEnd>> check_and_run(Run& run, const Route& route) {
   co_return end;
 }
 
-HttpResponse refuse_as_busy() {
-  HttpResponse response = message_response(
-      503, fmt::format("This worker has {} requests in progress (runs_max)", limits::runs_max));
-  response.headers.set("Retry-After", "1");
-  return response;
-}
-
 }  // namespace
 
 Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
@@ -47,7 +41,8 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
   const std::string origin(route.cors ? call.request.headers.get("Origin") : "");
   RouteOutcome outcome;
   if (runtime.is_full()) {
-    outcome.response = refuse_as_busy();
+    outcome.response = busy_response(
+        fmt::format("This worker has {} requests in progress (runs_max)", limits::runs_max));
   } else if (auto body = parse_request_body(call.library->realm, route, call.request,
                                             runtime.limits().body_bytes());
              !body) {

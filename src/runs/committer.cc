@@ -17,7 +17,7 @@ Task<Result<Json>> Committer::commit(Job job) {
 Task<Result<Json>> Committer::insist(Job job) {
   while (true) {
     Result<Json> result = co_await commit(job);
-    if (result || result.error().code != ErrorCode::unavailable) co_return result;
+    if (result || !is_failing_) co_return result;
     co_await sleep(loop_, limits::store_retry_delay);
   }
 }

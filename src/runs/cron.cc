@@ -171,7 +171,9 @@ Result<Schedule> Schedule::parse(std::string_view text, const std::string& zone,
     if (!period || *period < std::chrono::seconds(1))
       return invalid("schedule: @every takes a duration of 1s or more, such as 2h15m");
     schedule.next_ = [start = origin.saved_at, period = *period](Timestamp time) {
-      return start + (((std::max(time, start) - start) / period + 1) * period);
+      // It may have been saved while the clock was ahead.
+      const Milliseconds since_tick = (((time - start) % period) + period) % period;
+      return time - since_tick + period;
     };
   } else if (first == "@at") {
     const std::optional<Timestamp> moment = parse_zoned_iso(rest);

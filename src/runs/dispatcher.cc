@@ -66,7 +66,7 @@ bool Dispatcher::admit(RunRecord& run) {
       ledger_.cancel(run, "It was skipped. " + snapshot.error().message);
       return false;
     }
-    ledger_.pin(run, **snapshot);
+    ledger_.repin(run, **snapshot);
   }
   if ((run.concurrency > 0 &&
        store_.runs.count_started(Runs::Lane::target, run) >= run.concurrency) ||
@@ -128,7 +128,7 @@ Task<Result<Json>> Dispatcher::store_batch(Json question) {
   const Json has_ended = CO_TRY(co_await committer_.insist([&]() -> Result<Json> {
     RunRecord run = store_.runs.find(text_member(question, "runId")).value();
     take_batch(run, question);
-    store_.runs.save(run);
+    store_.runs.save_progress(run);
     return run.has_ended();
   }));
   co_return has_ended == true ? fail(ErrorCode::conflict, "The run has been cancelled.")

@@ -43,7 +43,7 @@ Result<RunRecord> Ledger::create(RunRecord run, const Snapshot& snapshot, const 
           run.idempotency_key.empty() ? std::nullopt : store_.runs.find_twin(run))
     return std::move(*twin);
   if (std::cmp_greater_equal(unfinished_, limits::unfinished_runs_max)) {
-    return fail(ErrorCode::conflict, "{} runs have not ended yet (unfinished_runs_max).",
+    return fail(ErrorCode::unavailable, "{} runs have not ended yet (unfinished_runs_max).",
                 limits::unfinished_runs_max);
   }
   pin(run, snapshot);
@@ -51,7 +51,7 @@ Result<RunRecord> Ledger::create(RunRecord run, const Snapshot& snapshot, const 
   run.serial = store_.runs.next_serial();
   run.created_at = wall_time();
   run.bytes = row_bytes + (run.target_id.empty() ? std::ssize(snapshot.text) : 0);
-  store_.runs.save(run);
+  store_.runs.add(run);
   store_.journals.put_value(run, "start", start);
   const bool is_due = run.wake_at <= run.created_at;
   move(run, is_due ? Status::queued : Status::waiting, is_due ? Timestamp() : run.wake_at);
@@ -67,10 +67,15 @@ void Ledger::pin(RunRecord& run, const Snapshot& snapshot) {
   run.concurrency = snapshot.concurrency;
 }
 
+void Ledger::repin(RunRecord& run, const Snapshot& snapshot) {
+  pin(run, snapshot);
+  store_.runs.save_target(run);
+}
+
 void Ledger::move(RunRecord& run, Status status, Timestamp wake_at) {
   run.status = status;
   run.wake_at = wake_at;
-  store_.runs.save(run);
+  store_.runs.save_progress(run);
   if (status == Status::held) return;
   Json event = {{"type", "run"},
                 {"runId", run.id},
@@ -92,7 +97,7 @@ void Ledger::cancel(RunRecord& run, const std::string& reason) {
 
 void Ledger::conclude(RunRecord& run, const Json& report) {
   const std::string& status = text_member(report, "status");
-  if (run.has_ended()) return store_.runs.save(run);
+  if (run.has_ended()) return store_.runs.save_progress(run);
   if (status == "waiting") return suspend(run, report);
 
   run.error = text_member(report, "error");
@@ -132,10 +137,12 @@ void Ledger::end(RunRecord& run, Status status) {
     if (std::optional<RunRecord> next = store_.runs.first_held(lane, run))
       move(*next, Status::queued);
   }
-  committer_.afterwards([this, bytes = run.bytes] {
-    --unfinished_;
-    history_bytes_ += bytes;
-  });
+  committer_.afterwards(
+      [this, bytes = run.bytes, environment = run.environment, shown = run.shown_status()] {
+        --unfinished_;
+        ++ended_[{environment, std::string(shown)}];
+        history_bytes_ += bytes;
+      });
 }
 
 Json Ledger::open_gate(const RunRecord& run, const Json& question) {

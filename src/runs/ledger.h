@@ -28,7 +28,8 @@ class Ledger {
   // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
   // has its idempotency key, this gives that one.
   Result<RunRecord> create(RunRecord run, const Snapshot& snapshot, const Json& start);
-  void pin(RunRecord& run, const Snapshot& snapshot);
+  // For a run that has not started: it will run this instead.
+  void repin(RunRecord& run, const Snapshot& snapshot);
 
   void move(RunRecord& run, RunRecord::Status status, Timestamp wake_at = {});
   void cancel(RunRecord& run, const std::string& reason);
@@ -40,12 +41,16 @@ class Ledger {
   // `gate` has its new status already.
   void settle_gate(const Approval& gate);
 
+  // Since the server started.
+  const RunCounts& ended() const { return ended_; }
+
   // Chores.
   std::optional<Timestamp> wake_due_runs();
   std::optional<Timestamp> expire_gates();
   std::optional<Timestamp> prune_history();
 
  private:
+  void pin(RunRecord& run, const Snapshot& snapshot);
   void end(RunRecord& run, RunRecord::Status status);
   void suspend(RunRecord& run, const Json& report);
   void close_gates(const RunRecord& run, const Json& kept_ids);
@@ -55,7 +60,8 @@ class Ledger {
   Committer& committer_;
   Events& events_;
   Limits limits_;
-  // Both as of the last commit.
+  // All as of the last commit.
+  RunCounts ended_;
   std::int64_t unfinished_;
   std::int64_t history_bytes_;
 };

@@ -29,7 +29,9 @@ TEST(Ledger, PrunesByAgeOnlyWhatHasEnded) {
     run.status = status;
     run.created_at = wall_time() - std::chrono::days(days_old);
     if (run.has_ended()) run.ended_at = run.created_at;
-    store->runs.save(run);
+    store->runs.remove(run);
+    store->runs.save_snapshot(snapshot->id, snapshot->text);
+    store->runs.add(run);
     return run.id;
   };
   const std::string old = add_run(31, RunRecord::Status::succeeded);

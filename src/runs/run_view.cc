@@ -69,7 +69,7 @@ class StepViewer {
     const Json& facts = end.facts;
     Json result = "(too long to show again: repeated_results_allowance)";
     if (!facts.contains("isTooLongToShow"))
-      result = parse_json(facts.contains("shown") ? text_member(facts, "shown") : end.output)
+      result = parse_own_json(facts.contains("shown") ? text_member(facts, "shown") : end.output)
                    .value_or(Json());
     if (facts.contains("fullResult") && !options_.shows_exact_results)
       view["fullResult"] = facts.at("fullResult");
@@ -115,12 +115,14 @@ Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options)
   Json json = summarise(run, options.shows_values);
   if (json.contains("error")) options.mask.apply_inside(json["error"]);
   if (options.shows_values && run.status == RunRecord::Status::succeeded) {
-    json["output"] = parse_json(plain_text(store.journals.value(run, "output"))).value_or(Json());
+    json["output"] =
+        parse_own_json(plain_text(store.journals.value(run, "output"))).value_or(Json());
     options.mask.apply_inside(json["output"]);
   }
 
   const std::vector<Batches> generations = store.journals.read(run);
-  const StepViewer viewer(run, parse_json(store.runs.snapshot(run.snapshot_id)).value(), options);
+  const StepViewer viewer(run, parse_own_json(store.runs.snapshot(run.snapshot_id)).value(),
+                          options);
   Json usage;
   Json steps = Json::array();
   std::size_t count = 0;

@@ -10,6 +10,13 @@ namespace {
 // A tick that is later than this was missed, as in a sleep of the machine.
 constexpr std::chrono::minutes lateness_max{1};
 
+// True if `next_at` was worked out by a clock that has since been put back a long way. After a
+// short step it stands, so that no job runs twice for one tick.
+bool is_from_a_wrong_clock(const Schedule& schedule, Timestamp next_at, Timestamp now) {
+  const std::optional<Timestamp> sooner = schedule.next_after(now + limits::clock_step_back_max);
+  return sooner && *sooner < next_at;
+}
+
 }  // namespace
 
 Result<Schedule> schedule_of(const Trigger& trigger) {
@@ -65,9 +72,15 @@ void Scheduler::reload() {
 
 std::optional<Timestamp> Scheduler::fire_due() {
   const Timestamp now = wall_time();
+  const bool went_back = now < std::exchange(last_look_, now);
   Timestamp next = Timestamp::max();
   for (Armed& armed : armed_) {
     TriggerClock clock = armed.clock;
+    if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now)) {
+      clock.next_at = armed.schedule.next_after(now).value_or(Timestamp());
+      store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
+      committer_.afterwards([&armed, clock] { armed.clock = clock; });
+    }
     if (clock.next_at != Timestamp() && clock.next_at <= now) {
       const bool was_missed = clock.next_at < started_at_ || now - clock.next_at > lateness_max;
       const bool fires = !was_missed || armed.schedule.fires_once() ||

@@ -41,6 +41,7 @@ class Scheduler {
   Snapshots& snapshots_;
   std::optional<Timestamp> started_at_;
   std::vector<Armed> armed_;
+  Timestamp last_look_ = Timestamp::max();  // the clock may have gone back before the start too
 };
 
 }  // namespace easel

@@ -87,7 +87,7 @@ Result<SharedSnapshot> Snapshots::for_test(const Item& item, Environment environ
 }
 
 SharedSnapshot Snapshots::stored(const std::string& id) {
-  return std::make_shared<Snapshot>(Snapshot::of(parse_json(store_.runs.snapshot(id)).value()));
+  return std::make_shared<Snapshot>(Snapshot::of(parse_own_json(store_.runs.snapshot(id)).value()));
 }
 
 Result<Json> Snapshots::unit_of(const Item& item, const Choice& choice) {

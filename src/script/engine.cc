@@ -1,10 +1,11 @@
+#include "script/engine.h"
+
 #include <unistd.h>
 
 #include <ctime>
 #include <utility>
 
 #include "base/process.h"
-#include "script/context.h"
 #include "script/jsc.h"
 
 namespace easel {

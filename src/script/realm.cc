@@ -99,7 +99,10 @@ Result<bool> Realm::is_empty(const Value& value) {
   return TRY(ask_prelude("isEmpty", {value})).is_truthy();
 }
 
-Result<Value> Realm::to_array(const Value& value) { return ask_prelude("toArray", {value}); }
+Result<Value> Realm::to_array(const Value& value) {
+  // One too many, so that items() refuses it: the whole of it might not fit in memory.
+  return ask_prelude("toArray", {value, Value::number(limits::list_items_max + 1)});
+}
 
 Result<std::optional<Timestamp>> Realm::to_time(const Value& value) {
   const Value time = TRY(ask_prelude("toTime", {value}));

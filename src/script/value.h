@@ -34,6 +34,8 @@ class Value {
   bool is_number() const { return std::holds_alternative<double>(content_); }
   bool is_object() const { return type() == Type::object; }
   bool is_truthy() const;
+  // True if one is a copy of the other, and so the very same object.
+  bool is_copy_of(const Value& other) const { return content_ == other.content_; }
   // True until a script has needed a value that was made from JSON text.
   bool is_unparsed_json() const;
 

@@ -67,6 +67,13 @@ std::string describe_bounds(const Shape& shape) {
   return fmt::format("{} to {}", shape.min, shape.max);
 }
 
+// For a text that was meant as an object or a list, and that coerce() could not read.
+std::string why_not_json(const Json& value) {
+  if (!value.is_string() || text_of(value).find_first_of("[{") != 0) return "";
+  const Result<Json> parsed = parse_json(text_of(value));
+  return parsed ? "" : ", which is not JSON: " + parsed.error().message;
+}
+
 // Walks a value beside its shape.
 class Inspector {
  public:
@@ -75,7 +82,8 @@ class Inspector {
     if (value.is_null() && declared.takes_null) return;
     if (is_computed(shape, value, path)) return;
     if (!has_type(shape, value)) {
-      return report(path, fmt::format("expected {}, got {}", expectation(shape), quote(value)));
+      return report(path, fmt::format("expected {}, got {}{}", expectation(shape), quote(value),
+                                      why_not_json(value)));
     }
     const std::size_t problems_before = result.problems.size();
     visit_content(shape, value, path);

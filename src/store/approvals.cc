@@ -62,6 +62,10 @@ std::optional<Approval> Approvals::find(const std::string& id) {
                          "SELECT * FROM approvals WHERE id = ?", {id});
 }
 
+std::int64_t Approvals::count_pending() {
+  return database_.number("SELECT COUNT(*) FROM approvals WHERE status = 'pending'");
+}
+
 std::vector<Approval> Approvals::pending_changes() {
   return database_.all(
       std::bind_front(&Approvals::read, this),

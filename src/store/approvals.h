@@ -47,6 +47,7 @@ class Approvals : public SealedTable {
   void save(const Approval& approval);
   std::optional<Approval> find(const std::string& id);
   std::vector<Approval> pending_changes();
+  std::int64_t count_pending();
   std::optional<Approval> find_gate(const std::string& run_id, const std::string& step);
   std::vector<Approval> pending_gates(const std::string& run_id);
   // The pending gate whose deadline comes first.

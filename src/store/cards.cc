@@ -19,6 +19,10 @@ std::optional<std::string> Cards::next_outdated() {
                          "ORDER BY decided_at LIMIT 1");
 }
 
+std::vector<std::string> Cards::open() {
+  return database_.all(read_id, "SELECT id FROM approvals WHERE card = 'open'");
+}
+
 void Cards::add_message(const std::string& approval_id, CardMessage message) {
   database_.insert("card_messages", {{"approval_id", approval_id},
                                      {"position", messages(approval_id).size()},

@@ -23,6 +23,8 @@ class Cards : public Table {
   // although it is settled.
   std::optional<std::string> next_unsent();
   std::optional<std::string> next_outdated();
+  // The ids of the approvals whose cards have buttons.
+  std::vector<std::string> open();
 
   void add_message(const std::string& approval_id, CardMessage message);
   std::vector<CardMessage> messages(const std::string& approval_id);

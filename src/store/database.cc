@@ -12,7 +12,7 @@ const SqlValue& Row::at(std::string_view column) const {
   return values.at(std::ranges::find(*columns, column) - columns->begin());
 }
 
-Json Row::json(std::string_view column) const { return parse_json(text(column)).value(); }
+Json Row::json(std::string_view column) const { return parse_own_json(text(column)).value(); }
 
 std::int64_t Database::number(const std::string& sql, SqlValues values) {
   return std::get<std::int64_t>(query(sql, values).at(0).values.at(0).content);
@@ -30,16 +30,16 @@ void Database::save(std::string_view table, Columns columns) {
 }
 
 void Database::insert_or(std::string_view table, Columns columns, std::string_view on_conflict) {
-  std::vector<std::string> names;
+  std::string names;
+  std::string marks;
   std::vector<SqlValue> values;
+  values.reserve(columns.size());
   for (const auto& [name, value] : columns) {
-    names.emplace_back(name);
+    names.append(values.empty() ? "" : ", ").append(name);
+    marks += values.empty() ? "?" : ", ?";
     values.push_back(value);
   }
-  const std::vector<std::string> marks(names.size(), "?");
-  query(fmt::format("INSERT INTO {} ({}) VALUES ({}){}", table, join(names, ", "),
-                    join(marks, ", "), on_conflict),
-        values);
+  query(fmt::format("INSERT INTO {} ({}) VALUES ({}){}", table, names, marks, on_conflict), values);
 }
 
 void Database::after_commit(std::function<void()> callback) {
@@ -71,7 +71,6 @@ Transaction::~Transaction() {
   try {
     database_.run_script(is_outermost_ ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
   } catch (const StoreFault& fault) {
-    // After some faults the database has rolled back already.
     log::warn("{}", fault.what());
   }
 }

@@ -27,6 +27,15 @@ Json Deliveries::unsettled(const std::string& run_id) {
                        {run_id});
 }
 
+std::vector<Deliveries::Backlog> Deliveries::backlogs() {
+  return database_.all(
+      [](const Row& row) {
+        return Backlog{row.text("trigger_id"), row.text("environment"), row.integer("messages")};
+      },
+      "SELECT trigger_id, environment, COUNT(*) AS messages FROM deliveries WHERE is_settled = 0 "
+      "GROUP BY trigger_id, environment");
+}
+
 void Deliveries::settle(const std::string& run_id) {
   database_.query("UPDATE deliveries SET is_settled = 1 WHERE run_id = ?", {run_id});
 }

@@ -21,6 +21,14 @@ class Deliveries : public SealedTable {
   void settle(const std::string& run_id);
   void remove(const std::string& run_id);
 
+  struct Backlog {
+    std::string trigger_id;
+    std::string environment;
+    std::int64_t messages;
+  };
+  // How many of those each trigger has.
+  std::vector<Backlog> backlogs();
+
   // The ids of the trigger's runs that have ended and still have messages here.
   std::vector<std::string> ended_runs(const std::string& trigger_id, Environment environment);
 };

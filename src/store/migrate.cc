@@ -1,19 +1,32 @@
 #include "store/migrate.h"
 
 namespace easel {
+namespace {
+
+constexpr const char* history_table =
+    "CREATE TABLE IF NOT EXISTS schema_migrations (number BIGINT PRIMARY KEY, name TEXT NOT NULL, "
+    "applied_at BIGINT NOT NULL)";
+
+}  // namespace
+
+std::size_t format_of(Database& database) {
+  Transaction never_committed(database);
+  database.run_script(history_table);
+  return database.number("SELECT COALESCE(MAX(number), 0) FROM schema_migrations");
+}
+
+Result<> check_format(std::size_t format, std::span<const Asset> migrations) {
+  if (format <= migrations.size()) return {};
+  return fail(ErrorCode::conflict,
+              "The store has format {}, from a newer Easel. This one reads up to format {}.",
+              format, migrations.size());
+}
 
 Result<> migrate(Database& database, std::span<const Asset> migrations) {
+  const std::size_t applied = format_of(database);
+  TRY(check_format(applied, migrations));
   Transaction transaction(database);
-  database.run_script(
-      "CREATE TABLE IF NOT EXISTS schema_migrations (number BIGINT PRIMARY KEY, name TEXT NOT "
-      "NULL, applied_at BIGINT NOT NULL)");
-  const auto applied = static_cast<std::size_t>(
-      database.number("SELECT COALESCE(MAX(number), 0) FROM schema_migrations"));
-  if (applied > migrations.size()) {
-    return fail(ErrorCode::conflict,
-                "The store has format {}, from a newer Easel. This one reads up to format {}.",
-                applied, migrations.size());
-  }
+  database.run_script(history_table);
   for (std::size_t i = applied; i < migrations.size(); ++i) {
     database.run_script(std::string(migrations[i].text));
     database.insert("schema_migrations",

@@ -53,42 +53,59 @@ const std::string& lane_id(Runs::Lane lane, const RunRecord& run) {
 
 }  // namespace
 
-void Runs::save(const RunRecord& run) {
-  database_.save("runs", {{"id", run.id},
-                          {"serial", run.serial},
-                          {"project_id", run.project_id},
-                          {"environment", name_of(run.environment)},
-                          {"kind", name_of(run.kind)},
-                          {"target_id", run.target_id},
-                          {"name", run.name},
-                          {"snapshot_id", run.snapshot_id},
-                          {"concurrency", run.concurrency},
-                          {"started_by", run.started_by},
-                          {"idempotency_key", run.idempotency_key},
-                          {"run_key", run.run_key},
-                          {"trigger_id", run.trigger_id},
-                          {"follows_trigger", run.follows_trigger},
-                          {"is_later", run.is_later},
-                          {"retry_of", run.retry_of},
-                          {"attempts_max", run.attempts_max},
-                          {"retry_delay_ms", run.retry_delay.count()},
-                          {"status", RunRecord::status_names.at(std::to_underlying(run.status))},
-                          {"attempt", run.attempt},
-                          {"generation", run.generation},
-                          {"batches", run.batches},
-                          {"crashes", run.crashes},
-                          {"time_used_ms", run.time_used.count()},
-                          {"bytes", run.bytes},
-                          {"error", run.error},
-                          {"public_error", run.public_error},
-                          {"created_at", run.created_at},
-                          {"wake_at", run.wake_at},
-                          {"started_at", run.started_at},
-                          {"ended_at", run.ended_at}});
+void Runs::add(const RunRecord& run) {
+  database_.insert("runs", {{"id", run.id},
+                            {"serial", run.serial},
+                            {"project_id", run.project_id},
+                            {"environment", name_of(run.environment)},
+                            {"kind", name_of(run.kind)},
+                            {"target_id", run.target_id},
+                            {"name", run.name},
+                            {"snapshot_id", run.snapshot_id},
+                            {"concurrency", run.concurrency},
+                            {"started_by", run.started_by},
+                            {"idempotency_key", run.idempotency_key},
+                            {"run_key", run.run_key},
+                            {"trigger_id", run.trigger_id},
+                            {"follows_trigger", run.follows_trigger},
+                            {"is_later", run.is_later},
+                            {"retry_of", run.retry_of},
+                            {"attempts_max", run.attempts_max},
+                            {"retry_delay_ms", run.retry_delay.count()},
+                            {"status", RunRecord::status_names.at(std::to_underlying(run.status))},
+                            {"attempt", run.attempt},
+                            {"generation", run.generation},
+                            {"batches", run.batches},
+                            {"crashes", run.crashes},
+                            {"time_used_ms", run.time_used.count()},
+                            {"bytes", run.bytes},
+                            {"error", run.error},
+                            {"public_error", run.public_error},
+                            {"created_at", run.created_at},
+                            {"wake_at", run.wake_at},
+                            {"started_at", run.started_at},
+                            {"ended_at", run.ended_at}});
+}
+
+void Runs::save_progress(const RunRecord& run) {
+  database_.query(
+      "UPDATE runs SET status = ?, attempt = ?, generation = ?, batches = ?, crashes = ?, "
+      "time_used_ms = ?, bytes = ?, error = ?, public_error = ?, wake_at = ?, started_at = ?, "
+      "ended_at = ? WHERE id = ?",
+      {RunRecord::status_names.at(std::to_underlying(run.status)), run.attempt, run.generation,
+       run.batches, run.crashes, run.time_used.count(), run.bytes, run.error, run.public_error,
+       run.wake_at, run.started_at, run.ended_at, run.id});
+}
+
+void Runs::save_target(const RunRecord& run) {
+  database_.query(
+      "UPDATE runs SET snapshot_id = ?, kind = ?, name = ?, concurrency = ? WHERE id = ?",
+      {run.snapshot_id, name_of(run.kind), run.name, run.concurrency, run.id});
 }
 
 void Runs::remove(const RunRecord& run) {
   database_.query("DELETE FROM runs WHERE id = ?", {run.id});
+  database_.query("DELETE FROM approvals WHERE run_id = ?", {run.id});
   database_.query(
       "DELETE FROM snapshots WHERE id = ? AND NOT EXISTS (SELECT 1 FROM runs WHERE snapshot_id = "
       "?)",
@@ -180,6 +197,17 @@ std::int64_t Runs::count_unfinished(const std::string& trigger_id, Environment e
 
 std::int64_t Runs::count_unfinished() {
   return database_.number("SELECT COUNT(*) FROM runs WHERE ended_at = 0");
+}
+
+RunCounts Runs::count_unfinished_by_status() {
+  RunCounts counts;
+  for (const Row& row :
+       database_.query("SELECT environment, REPLACE(status, 'held', 'queued') AS shown, COUNT(*) "
+                       "AS count FROM runs WHERE ended_at = 0 GROUP BY environment, shown")) {
+    counts[{parse_enum<Environment>(environment_names, row.text("environment")).value(),
+            row.text("shown")}] = row.integer("count");
+  }
+  return counts;
 }
 
 std::int64_t Runs::bytes_of_ended() {

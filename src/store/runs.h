@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -72,11 +73,19 @@ struct RunFilter {
   std::string status;  // as shown
 };
 
+// By environment, and by status as it is shown.
+using RunCounts = std::map<std::pair<Environment, std::string>, std::int64_t>;
+
 class Runs : public Table {
  public:
   using Table::Table;
 
-  void save(const RunRecord& run);
+  void add(const RunRecord& run);
+  // These two are apart because SQLite rewrites each index of a column that is set, changed or not.
+  // Where the run stands: its status, its counts and its times.
+  void save_progress(const RunRecord& run);
+  // What it runs: its snapshot, with the kind, name and concurrency of that.
+  void save_target(const RunRecord& run);
   // Its values and its journal go too, and its snapshot unless another run has that.
   void remove(const RunRecord& run);
   std::int64_t next_serial();
@@ -103,6 +112,7 @@ class Runs : public Table {
   std::int64_t count_unfinished(const std::string& trigger_id, Environment environment);
 
   std::int64_t count_unfinished();
+  RunCounts count_unfinished_by_status();
   std::int64_t bytes_of_ended();
   // For a start: what was running has been interrupted.
   void queue_running();

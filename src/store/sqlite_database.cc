@@ -7,17 +7,24 @@
 namespace easel {
 namespace {
 
+int checked(sqlite3* connection, int code) {
+  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
+  throw StoreFault(fmt::format("The store failed: {}", sqlite3_errmsg(connection)));
+}
+
+std::shared_ptr<sqlite3> connect(const Path& file, int flags) {
+  sqlite3* opened = nullptr;
+  const int code = sqlite3_open_v2(file.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+  std::shared_ptr<sqlite3> connection(opened, sqlite3_close);
+  checked(opened, code);
+  sqlite3_busy_timeout(opened, 5000);  // a backup may be reading
+  return connection;
+}
+
 class SqliteDatabase : public Database {
  public:
-  explicit SqliteDatabase(const Path& file) {
-    sqlite3* connection = nullptr;
-    const int code =
-        sqlite3_open_v2(file.c_str(), &connection,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-    connection_.reset(connection);
-    check(code);
-    sqlite3_busy_timeout(connection, 5000);  // a backup tool may be reading
-  }
+  explicit SqliteDatabase(const Path& file)
+      : connection_(connect(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) {}
 
   std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) override {
     const Statement& statement = prepare(sql);
@@ -37,6 +44,8 @@ class SqliteDatabase : public Database {
   }
 
   void run_script(const std::string& sql) override {
+    // After some faults, such as a full disk, SQLite has rolled back by itself.
+    if (sql.starts_with("ROLLBACK") && sqlite3_get_autocommit(connection_.get()) != 0) return;
     check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
   }
 
@@ -46,10 +55,7 @@ class SqliteDatabase : public Database {
     std::shared_ptr<const std::vector<std::string>> columns;
   };
 
-  int check(int code) const {
-    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
-    throw StoreFault(fmt::format("The store failed: {}", sqlite3_errmsg(connection_.get())));
-  }
+  int check(int code) const { return checked(connection_.get(), code); }
 
   const Statement& prepare(const std::string& sql) {
     if (const auto known = statements_.find(sql); known != statements_.end()) return known->second;
@@ -64,6 +70,7 @@ class SqliteDatabase : public Database {
   static Row read_row(const Statement& statement) {
     sqlite3_stmt* handle = statement.handle.get();
     Row row{statement.columns};
+    row.values.reserve(statement.columns->size());
     for (int i = 0; i < sqlite3_column_count(handle); ++i) {
       if (sqlite3_column_type(handle, i) == SQLITE_TEXT) {
         const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(handle, i));
@@ -75,7 +82,7 @@ class SqliteDatabase : public Database {
     return row;
   }
 
-  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+  std::shared_ptr<sqlite3> connection_;
   // Their text is all Easel's own, so they are few.
   std::unordered_map<std::string, Statement> statements_;
 };
@@ -88,6 +95,25 @@ std::unique_ptr<Database> open_sqlite_store(const Path& file) {
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA "
       "journal_size_limit = 4194304; PRAGMA temp_store = MEMORY");
   return database;
+}
+
+// Read-only, so that it can never checkpoint beside a writer.
+SqliteMoment::SqliteMoment(const Path& file) : connection_(connect(file, SQLITE_OPEN_READONLY)) {
+  // It is the first read that fixes what a transaction sees.
+  checked(connection_.get(),
+          sqlite3_exec(connection_.get(), "BEGIN; SELECT COUNT(*) FROM sqlite_schema", nullptr,
+                       nullptr, nullptr));
+}
+
+void SqliteMoment::copy_to(const Path& file) const {
+  if (const Result<> made = write_private_file(file, ""); !made)
+    throw StoreFault(made.error().message);
+  const std::shared_ptr<sqlite3> copy = connect(file, SQLITE_OPEN_READWRITE);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", connection_.get(), "main");
+  if (backup == nullptr) checked(copy.get(), sqlite3_errcode(copy.get()));
+  const int outcome = sqlite3_backup_step(backup, -1);
+  checked(copy.get(), sqlite3_backup_finish(backup));
+  checked(copy.get(), outcome);
 }
 
 }  // namespace easel

@@ -26,7 +26,7 @@ class SealedTable : public Table {
     return seal_bytes(to_text(value), row);
   }
   Json unseal(std::string_view sealed, std::string_view row) const {
-    return parse_json(unseal_bytes(sealed, row)).value();
+    return parse_own_json(unseal_bytes(sealed, row)).value();
   }
 
   std::string seal_bytes(std::string_view bytes, std::string_view row) const {

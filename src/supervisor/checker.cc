@@ -150,7 +150,7 @@ std::set<std::string> Checker::config_keys_in(const Shape& shape, const Json& va
 
 // A snapshot holds only the source, so that a waiting run can go on after an upgrade.
 Result<Json> Checker::compile_snapshot(const std::string& text) {
-  Json snapshot = TRY(parse_json(text));
+  Json snapshot = TRY(parse_own_json(text));
   for (Json& stored : snapshot["units"]) {
     Unit unit{.name = text_member(stored, "name"),
               .settings = stored["settings"],

@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <set>
 #include <sstream>
 
 #include "base/process.h"
@@ -41,21 +42,34 @@ Shape config_shape() {
       optional("actions", shape::map(shape::text(), action)),
       table("server", {optional("listen", shape::text()), optional("admin", shape::text()),
                        optional("workers", shape::integer().between(1, limits::workers_max)),
-                       optional("admin_hosts", shape::list(shape::text().where(check_host_name)))}),
+                       optional("admin_hosts", shape::list(shape::text().where(check_host_name))),
+                       optional("trusted_proxies", shape::list(shape::text().where(check_range)))}),
+      table("tls", {optional("certificate", text), optional("key", text),
+                    optional("ports", shape::list(shape::choice({"routes", "admin"})))}),
       table("limits", {optional("script_cpu_ms", shape::integer().between(10, 3'600'000)),
                        optional("worker_memory_mb", shape::integer().between(32, 1'048'576)),
                        optional("body_mb", shape::integer().between(1, 256)),
                        optional("history_mb", shape::integer().between(1, 1'000'000'000)),
                        optional("history_days", shape::integer().between(1, 36'500))}),
-      table("log", {optional("level", shape::choice_of(log::level_names).ignoring_case())}),
+      table("log", {optional("level", shape::choice_of(log::level_names).ignoring_case()),
+                    optional("format", shape::choice_of(log::format_names).ignoring_case())}),
   });
 }
 
 Result<Json> read_toml(const Path& file) {
   if (!std::filesystem::exists(file)) return Json::object();
+  const std::string text = TRY(read_file(file));
+  // The library bounds how deep values nest, but not keys such as a.b.c.
+  for (const std::string_view line : split(text, '\n')) {
+    if (std::cmp_greater(std::ranges::count(line, '.'), limits::config_line_dots_max)) {
+      return invalid(
+          "{}: a line has over {} dots, so its key may be nested too deep (config_line_dots_max)",
+          file.string(), limits::config_line_dots_max);
+    }
+  }
   try {
     std::ostringstream json;
-    json << toml::json_formatter(toml::parse(TRY(read_file(file))));
+    json << toml::json_formatter(toml::parse(text));
     return parse_json(json.str());
   } catch (const toml::parse_error& error) {
     return invalid("{}, line {}: {}", file.string(), error.source().begin.line,
@@ -141,7 +155,39 @@ Result<TelegramSettings> read_telegram(const Json& table) {
   return telegram;
 }
 
+// A relative path starts at the data folder.
+Result<> read_tls(const Json& table, Config& config) {
+  if (table.empty()) return {};
+  for (const char* key : {"certificate", "key"}) {
+    if (!table.contains(key)) return invalid("tls.{}: is required where TLS is set up", key);
+  }
+  const MachineSettings& machine = config.machine;
+  const TlsFiles files{machine.locate(text_member(table, "certificate"), machine.data_folder),
+                       machine.locate(text_member(table, "key"), machine.data_folder)};
+  std::set<std::string> ports = {"routes", "admin"};
+  assign(table, "ports", ports);
+  if (ports.contains("routes")) config.routes_tls = files;
+  if (ports.contains("admin")) config.admin_tls = files;
+  return {};
+}
+
+log::Settings read_log(const Json& table) {
+  return {log::parse_level(text_member(table, "level")).value_or(log::Level::info),
+          parse_enum<log::Format>(log::format_names, text_member(table, "format"))
+              .value_or(log::Format::text)};
+}
+
 }  // namespace
+
+PortSettings Config::routes_port() const {
+  return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls};
+}
+
+PortSettings Config::admin_port() const {
+  // Development routes come in through this port too.
+  return {std::max(limits::admin_body_bytes_max, limits.body_bytes()), limits.held_bytes(),
+          trusted_proxies, admin_tls};
+}
 
 Result<Config> load_config(const Path& file) {
   const Shape shape = config_shape();
@@ -157,6 +203,7 @@ Result<Config> load_config(const Path& file) {
   assign(server, "admin", config.admin);
   assign(server, "workers", config.workers);
   assign(server, "admin_hosts", config.admin_hosts);
+  assign(server, "trusted_proxies", config.trusted_proxies);
   const Json& limits = member(settings, "limits");
   assign(limits, "script_cpu_ms", config.limits.script_cpu_ms);
   assign(limits, "worker_memory_mb", config.limits.worker_memory_mb);
@@ -165,8 +212,8 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "history_days", config.limits.history_days);
   config.machine = read_machine(settings, file.parent_path());
   config.telegram = TRY(read_telegram(member(settings, "telegram")));
-  config.log_level =
-      log::parse_level(text_member(member(settings, "log"), "level")).value_or(config.log_level);
+  config.log = read_log(member(settings, "log"));
+  TRY(read_tls(member(settings, "tls"), config));
   return config;
 }
 

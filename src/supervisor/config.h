@@ -6,19 +6,26 @@
 #include "base/limits.h"
 #include "base/log.h"
 #include "machine/settings.h"
+#include "net/http_server.h"
 #include "supervisor/telegram_bot.h"
 
 namespace easel {
 
 // What easel.toml, the environment and the flags of `easel serve` can set.
 struct Config {
+  PortSettings routes_port() const;
+  PortSettings admin_port() const;
+
   std::string listen = "127.0.0.1:8080";
   std::string admin = "127.0.0.1:8081";
   std::size_t workers = 0;  // for production routes; 0 is one for each core
   std::vector<std::string>
       admin_hosts;  // names besides localhost by which the admin port is reached
+  std::vector<std::string> trusted_proxies;
+  TlsFiles routes_tls;
+  TlsFiles admin_tls;
   Limits limits;
-  log::Level log_level = log::Level::info;
+  log::Settings log;
   MachineSettings machine;
   TelegramSettings telegram;
 };

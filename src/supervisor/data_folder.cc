@@ -36,13 +36,13 @@ std::string DataFolder::command_line(std::string_view command) const {
 }
 
 bool DataFolder::is_served() const {
-  if (!fs::exists(path / "easel.lock")) return false;
-  const Result<Descriptor> held = lock_file(path / "easel.lock");
+  if (!fs::exists(lock_file())) return false;
+  const Result<Descriptor> held = easel::lock_file(lock_file());
   return !held && held.error().code == ErrorCode::conflict;
 }
 
 Result<std::string> DataFolder::secret_key(bool is_new_store) const {
-  const Path file = path / "secret.key";
+  const Path file = key_file();
   const std::optional<std::string> variable = environment_variable("EASEL_SECRET_KEY");
   if (!variable && !fs::exists(file)) {
     if (!is_new_store)
@@ -61,7 +61,7 @@ Result<Descriptor> DataFolder::lock() const {
   std::error_code error;
   if (fs::create_directories(path, error)) fs::permissions(path, fs::perms::owner_all, error);
   if (error) return fail("Cannot make the data folder {}: {}", path.string(), error.message());
-  Result<Descriptor> held = lock_file(path / "easel.lock");
+  Result<Descriptor> held = easel::lock_file(lock_file());
   if (held || held.error().code != ErrorCode::conflict) return held;
   return fail(ErrorCode::conflict,
               "Another Easel is already running on {}, and holds its lock. Stop it, or choose "

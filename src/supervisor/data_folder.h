@@ -25,6 +25,8 @@ struct DataFolder {
   Path embedded_data(Environment environment) const {
     return path / "integrations" / name_of(environment);
   }
+  Path key_file() const { return path / "secret.key"; }
+  Path lock_file() const { return path / "easel.lock"; }
   Path config() const { return path / "easel.toml"; }
   Path store() const { return path / "easel.db"; }
   Path server_file() const { return path / "server.json"; }

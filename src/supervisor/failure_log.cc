@@ -8,6 +8,8 @@ void FailureLog::add(Environment environment, const Json& failure) {
   if (queued_.size() >= limits::runtime_logs_queued_max)
     return;  // the server's own log has them all
   Json detail = {{"runId", failure.at("runId")}};
+  if (const std::string& id = text_member(failure, "requestId"); !id.empty())
+    detail["requestId"] = id;
   merge_members(detail, failure.at("error"));
   detail.erase("message");
   queued_.push_back({.project_id = text_member(failure, "projectId"),

@@ -60,7 +60,8 @@ Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config,
 
 WorkerPool::Setup Supervisor::pool_setup(WorkerSettings settings) {
   settings.limits = config_.limits;
-  settings.log_level = config_.log_level;
+  settings.port = config_.routes_port();
+  settings.log = config_.log;
   settings.machine = config_.machine;
   const Environment environment = settings.environment;
   Stage& stage = stage_of(environment);
@@ -90,6 +91,8 @@ Task<Result<Json>> Supervisor::answer(Environment environment, std::string type,
     failures_.add(environment, question);
   } else if (type == message::recording) {
     recordings_.add(environment, std::move(question));
+  } else if (type == message::traffic) {
+    traffic_.add(decode_traffic_report(question));
   } else {
     co_return co_await runs_.answer(environment, std::move(type), std::move(question));
   }
@@ -104,6 +107,15 @@ Task<Result<>> Supervisor::start(Descriptor listener, std::string url) {
       config_.workers != 0 ? config_.workers : std::min(usable_cores(), limits::workers_max);
   setup.listener = std::move(listener);
   return production_.routes.emplace(loop_, std::move(setup)).start();
+}
+
+std::vector<WorkerPool::Health> Supervisor::pool_health() const {
+  std::vector<WorkerPool::Health> pools;
+  for (const auto* pool :
+       {&production_.routes, &production_.background, &development_.background}) {
+    if (*pool) pools.push_back((*pool)->health());
+  }
+  return pools;
 }
 
 Task<> Supervisor::publish() {

@@ -9,6 +9,7 @@
 #include "supervisor/failure_log.h"
 #include "supervisor/jobs.h"
 #include "supervisor/recording_log.h"
+#include "supervisor/traffic_log.h"
 #include "supervisor/worker_pool.h"
 
 namespace easel {
@@ -31,6 +32,9 @@ class Supervisor : private Workers {
   const Resolver& resolver() const { return resolver_; }
   FailureLog& failures() { return failures_; }
   RecordingLog& recordings() { return recordings_; }
+  TrafficLog& traffic() { return traffic_; }
+  // Of each pool that has started.
+  std::vector<WorkerPool::Health> pool_health() const;
   Coordinator& runs() { return runs_; }
   Jobs& jobs() { return jobs_; }
   TelegramBot& telegram() { return telegram_; }
@@ -85,6 +89,7 @@ class Supervisor : private Workers {
   std::string routes_url_;
   Coordinator runs_;
   RecordingLog recordings_;
+  TrafficLog traffic_;
   Stage production_;
   Stage development_;
   Jobs jobs_{loop_};  // last, since they use the rest

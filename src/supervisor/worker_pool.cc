@@ -54,6 +54,15 @@ void WorkerPool::notify(std::string_view type, const Json& body) {
   for (const Worker& worker : workers_) worker->process->channel().notify(type, body);
 }
 
+WorkerPool::Health WorkerPool::health() const {
+  Health health{.name = setup_.settings.name, .restarts = restarts_};
+  for (const Worker& worker : active_workers()) {
+    if (worker->is_ready) ++health.workers;
+    health.memory_bytes += private_memory_bytes(worker->process->pid());
+  }
+  return health;
+}
+
 Task<> WorkerPool::stop(Instant deadline) {
   is_stopping_ = true;
   setup_.listener = Descriptor();
@@ -149,8 +158,10 @@ void WorkerPool::bury(Member& worker) {
     setup_.on_crash(worker.process->pulse().run());
   if (worker.fate.empty())
     worker.fate = fmt::format("{}.{}", how, last_script(worker.process->pulse()));
-  if (!was_expected)
+  if (!was_expected) {
+    ++restarts_;
     log::error("The {} worker {} {}", setup_.settings.name, worker.process->pid(), worker.fate);
+  }
   worker.has_ended = true;
   if (!worker.is_ready) next_start_ = Clock::now() + limits::worker_restart_delay;
   // Not from here: this runs inside the worker's channel.

@@ -23,6 +23,13 @@ class WorkerPool {
     std::function<void(const std::string& run_id)> on_crash;
   };
 
+  struct Health {
+    std::string name;
+    std::size_t workers = 0;   // that are ready
+    std::size_t restarts = 0;  // of workers that ended unasked
+    std::size_t memory_bytes = 0;
+  };
+
   WorkerPool(EventLoop& loop, Setup setup) : loop_(loop), setup_(std::move(setup)), timer_(loop) {}
 
   // Ends once the workers are ready. Without it, the first ask() starts them.
@@ -33,6 +40,8 @@ class WorkerPool {
   Task<Result<Json>> ask(std::string type, Json body);
   // Tells every worker, also one that is on its way out.
   void notify(std::string_view type, const Json& body);
+
+  Health health() const;
 
   // Lets the workers finish what they have in flight, until the deadline.
   Task<> stop(Instant deadline);
@@ -62,6 +71,7 @@ class WorkerPool {
   TaskGroup greetings_;
   Instant last_tended_;
   Instant next_start_;
+  std::size_t restarts_ = 0;
   bool is_stopping_ = false;
 };
 

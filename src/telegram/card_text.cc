@@ -41,6 +41,11 @@ Json card_buttons(const Approval& approval) {
            Json::array({Json::array({button("Approve", "approve"), button("Reject", "reject")})})}};
 }
 
+std::string reminding_card(const Approval& approval) {
+  return card_parts(approval).back() +
+         "\n\nEasel was out of reach for a while. If you pressed a button then, press it again.";
+}
+
 std::string settled_card(const Approval& approval) {
   return card_parts(approval).back() + "\n\n" + verdict_of(approval);
 }

@@ -12,6 +12,8 @@ namespace easel {
 std::vector<std::string> card_parts(const Approval& approval);
 Json card_buttons(const Approval& approval);
 
+// The last message, once a press of its buttons may have been lost.
+std::string reminding_card(const Approval& approval);
 // The last message, once the approval is settled.
 std::string settled_card(const Approval& approval);
 

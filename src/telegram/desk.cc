@@ -13,6 +13,8 @@ using namespace std::chrono_literals;
 
 constexpr auto long_poll = 50s;
 constexpr auto lapse_check_interval = 30s;
+// Telegram forgets a press that nobody has fetched within this time.
+constexpr auto press_lifetime = 150s;
 
 }  // namespace
 
@@ -22,6 +24,7 @@ TelegramDesk::TelegramDesk(Supervisor& server)
         if (approval_changed_ && event.at("type") == "approval") approval_changed_->set();
       }) {
   if (!server.telegram().is_set_up()) return;
+  to_remind_ = server.store().cards.open();  // nobody knows how long the server was down
   work_.spawn(repeat(&TelegramDesk::tend_cards, "send its cards"));
   work_.spawn(repeat(&TelegramDesk::poll, "hear answers"));
 }
@@ -52,6 +55,13 @@ Task<Result<>> TelegramDesk::tend_cards() {
     co_return co_await close_card(store.approvals.find(*id).value());
   if (const auto id = store.cards.next_unsent())
     co_return co_await send_card(store.approvals.find(*id).value());
+  if (!to_remind_.empty()) {
+    const std::string id = to_remind_.back();
+    if (std::optional<Approval> approval = store.approvals.find(id))
+      CO_TRY(co_await remind(std::move(*approval)));
+    std::erase(to_remind_, id);
+    co_return Result<>();
+  }
   if (!co_await wait_until(server_.loop(), changed, Clock::now() + lapse_check_interval))
     close_stale_changes(server_);
   co_return Result<>();
@@ -74,16 +84,27 @@ Task<Result<>> TelegramDesk::send_card(Approval approval) {
 }
 
 Task<Result<>> TelegramDesk::close_card(Approval approval) {
-  const CardMessage last = server_.store().cards.messages(approval.id).back();
+  Json no_buttons = {{"inline_keyboard", Json::array()}};
+  CO_TRY(co_await edit_card(approval.id, settled_card(approval), std::move(no_buttons)));
+  server_.store().cards.mark_closed(approval.id);
+  co_return Result<>();
+}
+
+Task<Result<>> TelegramDesk::remind(Approval approval) {
+  if (approval.status != Approval::Status::pending) co_return Result<>();
+  co_return co_await edit_card(approval.id, reminding_card(approval), card_buttons(approval));
+}
+
+Task<Result<>> TelegramDesk::edit_card(std::string approval_id, std::string text, Json buttons) {
+  const CardMessage last = server_.store().cards.messages(approval_id).back();
   Json edit = {{"chat_id", last.chat_id},
                {"message_id", last.message_id},
-               {"text", settled_card(approval)},
+               {"text", std::move(text)},
                {"link_preview_options", {{"is_disabled", true}}},
-               {"reply_markup", {{"inline_keyboard", Json::array()}}}};
+               {"reply_markup", std::move(buttons)}};
   const Result<Json> edited = co_await server_.telegram().call("editMessageText", std::move(edit));
   // A message that was deleted, or is edited already, needs nothing more.
   if (!edited && edited.error().code == ErrorCode::unavailable) co_return Failure(edited.error());
-  server_.store().cards.mark_closed(approval.id);
   co_return Result<>();
 }
 
@@ -99,6 +120,10 @@ Task<Result<>> TelegramDesk::poll() {
     // Commit first: the next offset makes Telegram forget the update.
     CO_TRY(co_await take_update(server_, update));
     offset_ = integer_member(update, "update_id") + 1;
+  }
+  if (const Timestamp now = wall_time(); now - std::exchange(last_heard_, now) > press_lifetime) {
+    to_remind_ = server_.store().cards.open();
+    if (approval_changed_) approval_changed_->set();
   }
   if (updates.empty()) co_await sleep(server_.loop(), 100ms);
   co_return Result<>();

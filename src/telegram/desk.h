@@ -21,10 +21,14 @@ class TelegramDesk {
   Task<Result<>> tend_cards();
   Task<Result<>> send_card(Approval approval);
   Task<Result<>> close_card(Approval approval);
+  Task<Result<>> remind(Approval approval);
+  Task<Result<>> edit_card(std::string approval_id, std::string text, Json buttons);
   Task<Result<>> poll();
 
   Supervisor& server_;
   std::optional<std::int64_t> offset_;
+  Timestamp last_heard_ = wall_time();
+  std::vector<std::string> to_remind_;  // approvals whose buttons may have been pressed unheard
   std::optional<Event> approval_changed_;
   Events::Listener listener_;
   TaskGroup work_;

@@ -27,7 +27,7 @@ Result<> check_may_run(const Call& call, const Item& item) {
 Result<> check_may_run(const Call& call, const std::string& project_id, const Snapshot& snapshot) {
   if (may_use_host(call.caller)) return {};
   Outline outline;
-  const Json content = TRY(parse_json(snapshot.text));
+  const Json content = TRY(parse_own_json(snapshot.text));
   for (const Json& unit : content.at("units")) outline.add(decode_canvas(unit.at("canvas")));
   outline.called.clear();  // those are in the snapshot, as they will run
   if (outline.started.empty()) return refuse_if_any(outline.host_block);

@@ -7,6 +7,22 @@
 #include "base/text.h"
 
 namespace easel {
+namespace {
+
+// As an editor leaves a file that it saves: with no white space at the end of a line, or of all.
+Json tidied(Json sql) {
+  if (sql.is_object()) {
+    for (Json& script : sql) script = tidied(std::move(script));
+    return sql;
+  }
+  const std::string text = plain_text(sql);
+  std::string lines;
+  for (const std::string_view line : split(trim(text), '\n'))
+    lines.append(line.substr(0, line.find_last_not_of(" \t\r") + 1)) += '\n';
+  return lines;
+}
+
+}  // namespace
 
 std::string script_for(const IntegrationRecord& integration, const Migration& migration) {
   const Json& sql = migration.sql;
@@ -31,7 +47,7 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
   // Saving one again brings a new development database up to date.
   const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
   if (earlier == plan.migrations.end()) return plan.migrations.emplace_back(migration);
-  if (same_json(earlier->sql, migration.sql)) return *earlier;
+  if (same_json(tidied(earlier->sql), tidied(migration.sql))) return *earlier;
   return fail(ErrorCode::conflict,
               "The migration {} already exists, and one that has run cannot change. Save another "
               "under a new name.",

@@ -1,4 +1,5 @@
 #include "canvas/view.h"
+#include "routes/recording_content.h"
 #include "tools/runs.h"
 
 namespace easel {
@@ -94,7 +95,8 @@ void hide_errors(Json& content) {
 }
 
 Result<Json> content_of(const Call& call, const Recording& recording) {
-  Json content = TRY(parse_json(call.store().recordings.content(recording)));
+  Json content =
+      TRY(expand_recording(call.store().recordings.content(recording), recording.started_at));
   if (call.has("spanSeq")) {
     const std::int64_t number = call.integer("spanSeq");
     if (number > recording.span_count)

@@ -19,7 +19,7 @@ Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
   if (call.text("mode") != "resume")
     return invalid("rerun: is only for mode resume. The other modes run every block.");
   std::vector<std::string> keys;
-  const Json content = TRY(parse_json(snapshot.text));
+  const Json content = TRY(parse_own_json(snapshot.text));
   for (const Json& unit : content.at("units"))
     std::ranges::move(decode_canvas(unit.at("canvas")).keys(), std::back_inserter(keys));
   for (const Json& key : call["rerun"]) {
@@ -78,7 +78,7 @@ Result<> hand_down_journals(Store& store, const RunRecord& source, RunRecord& ru
     for (const std::string& batch : batches) store.journals.append(run, batch);
     ++run.generation;
   }
-  store.runs.save(run);
+  store.runs.save_progress(run);
   return {};
 }
 

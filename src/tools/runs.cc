@@ -10,7 +10,7 @@ namespace easel {
 namespace {
 
 Canvas pinned_canvas(Store& store, const RunRecord& run) {
-  const Json content = parse_json(store.runs.snapshot(run.snapshot_id)).value();
+  const Json content = parse_own_json(store.runs.snapshot(run.snapshot_id)).value();
   return decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
 }
 

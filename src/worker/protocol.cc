@@ -7,8 +7,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, script_cpu_ms, worker_memory_mb, body
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegisteredAction, label, command)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineSettings, claude, codex, home, workroot, write_root,
                                    data_folder, fetch_allow, kb_folders, actions, environment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TlsFiles, certificate, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PortSettings, body_bytes_max, held_bytes_max, trusted_proxies,
+                                   tls)
+namespace log {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, least, format)
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerSettings, name, environment, serves_routes_port, limits,
-                                   log_level, machine)
+                                   port, log, machine)
 
 namespace {
 

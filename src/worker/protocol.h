@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "canvas/validate.h"
 #include "machine/settings.h"
-#include "net/http_message.h"
+#include "net/http_server.h"
 
 namespace easel {
 
@@ -35,6 +35,7 @@ inline constexpr const char* drain = "drain";      // finish what is in flight, 
 // From a worker, beside those of engine/questions.h, which get an encoded answer.
 inline constexpr const char* failure = "failure";      // {projectId, kind, id, runId, error}
 inline constexpr const char* recording = "recording";  // see RouteOutcome
+inline constexpr const char* traffic = "traffic";      // a TrafficReport
 }  // namespace message
 
 struct WorkerSettings {
@@ -42,7 +43,8 @@ struct WorkerSettings {
   Environment environment = Environment::development;
   bool serves_routes_port = false;
   Limits limits;
-  log::Level log_level = log::Level::info;
+  PortSettings port;
+  log::Settings log;
   MachineSettings machine;
 };
 

@@ -3,16 +3,14 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include <bit>
 #include <csignal>
 
 #include "net/channel.h"
-#include "net/http_server.h"
-#include "routes/serve.h"
 #include "worker/background.h"
 #include "worker/dev_requests.h"
 #include "worker/errands.h"
 #include "worker/queue_errands.h"
+#include "worker/routes_port.h"
 #include "worker/trials.h"
 
 namespace easel {
@@ -67,7 +65,7 @@ class Worker {
   }
 
   void start(const WorkerSettings& settings, const Publication& publication) {
-    log::start(settings.name, settings.log_level);
+    log::start(settings.name, settings.log);
     runtime_.emplace(
         loop_, settings.limits, pulse_,
         [this](Run& run, const Error& error) { report_failure(run, error); },
@@ -75,32 +73,11 @@ class Worker {
     published_.emplace(*runtime_, settings.environment).apply(publication);
     runs_.emplace(*runtime_, *published_);
     if (!settings.serves_routes_port) return;
-    server_.emplace(loop_, Descriptor(worker_descriptor::listener), settings.limits.body_bytes(),
-                    HttpHandler{std::bind_front(&Worker::answer_request, this),
-                                std::bind_front(&Worker::add_cors_headers, this)});
-  }
-
-  Task<HttpResponse> answer_request(HttpRequest request) {
-    const Router& router = published_->router_for_host(request);
-    std::optional<RouteMatch> match = router.find(request.method, request.path());
-    if (!match) co_return answer_unmatched(router, request);
-    auto library = published_->library(match->route->project_id);
-    RouteOutcome outcome = co_await serve_route(
-        *runtime_, {std::move(*match), std::move(library), std::move(request)});
-    if (!outcome.recording.is_null()) send_recording(std::move(outcome.recording));
-    co_return std::move(outcome.response);
-  }
-
-  // A store that cannot keep up costs recordings, and never delays a caller.
-  void send_recording(Json recording) {
-    if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max)
-      return supervisor_.notify(message::recording, std::move(recording));
-    if (std::has_single_bit(++recordings_dropped_)) {
-      log::warn(
-          "Requests come faster than they can be stored. So far {} went unrecorded "
-          "(recordings_unsent_bytes_max).",
-          recordings_dropped_);
-    }
+    const Result<> opened = port_.emplace(*runtime_, *published_, supervisor_)
+                                .open(Descriptor(worker_descriptor::listener), settings.port);
+    if (opened) return;
+    log::error("{}", opened.error().message);
+    std::_Exit(1);
   }
 
   Task<Json> answer_dev_request(DevRequest request) {
@@ -127,30 +104,24 @@ class Worker {
     co_return decode_answer(CO_TRY(co_await supervisor_.ask(std::move(type), std::move(body))));
   }
 
-  // So that a page can read why its upload was refused.
-  void add_cors_headers(const HttpRequest& request, HttpResponse& refusal) const {
-    const std::optional<RouteMatch> match =
-        published_->router_for_host(request).find(request.method, request.path());
-    if (match && match->route->cors)
-      match->route->cors->add_headers(request.headers.get("Origin"), refusal.headers);
-  }
-
   void report_failure(Run& run, const Error& error) {
     // The log has it already. A flood of failures must not fill the memory as well.
     if (supervisor_.queued_bytes() >
         limits::recordings_unsent_bytes_max + limits::log_queue_bytes_max)
       return;
-    supervisor_.notify(message::failure, {{"projectId", run.library().project_id},
-                                          {"kind", name_of(run.plan().kind)},
-                                          {"id", run.plan().id},
-                                          {"runId", run.id()},
-                                          {"error", encode(error)}});
+    supervisor_.notify(message::failure,
+                       {{"projectId", run.library().project_id},
+                        {"kind", name_of(run.plan().kind)},
+                        {"id", run.plan().id},
+                        {"runId", run.id()},
+                        {"requestId", run.exchange().request.headers.get(request_id_header)},
+                        {"error", encode(error)}});
   }
 
   Task<> drain() {
     if (std::exchange(is_draining_, true)) co_return;
     if (runs_) runs_->wind_down();
-    if (server_) co_await server_->drain();
+    if (port_) co_await port_->drain();
     while ((runtime_ && (runtime_->has_runs() || runs_->has_runs())) ||
            supervisor_.queued_bytes() > 0)
       co_await sleep(loop_, Milliseconds(10));
@@ -164,10 +135,9 @@ class Worker {
   std::optional<Published> published_;
   std::optional<Background> runs_;
   QueueErrands queues_{loop_};
-  std::optional<HttpServer> server_;
   Channel supervisor_;
+  std::optional<RoutesPort> port_;
   TaskGroup background_;
-  std::size_t recordings_dropped_ = 0;
   bool is_draining_ = false;
 };
 

@@ -52,8 +52,35 @@ class Writer {
   }
 }
 
+const depthMax = 32;
+
+/**
+ * What is left of `room` after about the length of the value's JSON. It is negative where that does
+ * not fit, and for anything but plain data.
+ */
+function roomAfter(value: unknown, room: number, depth: number): number {
+  if (typeof value === "string") return room - value.length;
+  if (typeof value !== "object" || value === null) return room - 1;
+  if (depth > depthMax) return -1;
+  let left = room - 1;
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length && left >= 0; index++) {
+      left = roomAfter(value[index], left, depth + 1);
+    }
+    return left;
+  }
+  if (Object.getPrototypeOf(value) !== Object.prototype) return -1;
+  for (const key in value) {
+    left = roomAfter((value as Record<string, unknown>)[key], left - key.length, depth + 1);
+    if (left < 0) break;
+  }
+  return left;
+}
+
 /** The first `charsMax` characters are right. A longer text may lack anything after them. */
 export function startOfJson(value: unknown, charsMax: number): string {
+  // The engine's own writer is many times quicker, but cannot stop early.
+  if (roomAfter(value, charsMax, 0) >= 0) return JSON.stringify(value) ?? "null";
   // A character takes up to two code units.
   const writer = new Writer(2 * charsMax);
   writer.write(value);

@@ -70,8 +70,16 @@ export function getOwn(object: Record<string, unknown>, name: string): unknown {
 }
 
 /** Empty for what is not iterable, even if it has a `length`. */
-export function toArray(value: Partial<Iterable<unknown>> | null | undefined): unknown[] {
-  return typeof value?.[Symbol.iterator] === "function" ? [...(value as Iterable<unknown>)] : [];
+export function toArray(
+  value: Partial<Iterable<unknown>> | null | undefined,
+  countMax = Infinity,
+): unknown[] {
+  const items: unknown[] = [];
+  if (typeof value?.[Symbol.iterator] !== "function") return items;
+  for (const item of value as Iterable<unknown>) {
+    if (items.push(item) >= countMax) break;
+  }
+  return items;
 }
 
 /** NaN for what is not a date. */

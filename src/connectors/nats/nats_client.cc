@@ -29,6 +29,13 @@ Result<> succeeded(natsStatus status) {
   return fail("NATS: {}", said.empty() ? natsStatus_GetText(status) : said);
 }
 
+// After a timeout the network may be dropping this connection's packets, which the library's own
+// pings would take minutes to notice. The next call makes a new one.
+natsStatus closing_on_timeout(natsConnection* connection, natsStatus status) {
+  if (status == NATS_TIMEOUT) natsConnection_Close(connection);
+  return status;
+}
+
 Result<> configure(natsOptions* options, const Json& settings, Descriptor& credentials_file) {
   std::vector<std::string> servers;
   for (const std::string_view server : split(text_member(settings, "servers"), ',')) {
@@ -143,8 +150,9 @@ Result<Json> NatsClient::publish(const Message& message, Instant deadline) {
   jsPubOptions_Init(&options);
   options.MaxWait = time_left;
   jsPubAck* raw_ack = nullptr;
-  const natsStatus status =
-      js_PublishMsg(&raw_ack, handles_->streams.get(), outgoing.get(), &options, nullptr);
+  const natsStatus status = closing_on_timeout(
+      handles_->connection.get(),
+      js_PublishMsg(&raw_ack, handles_->streams.get(), outgoing.get(), &options, nullptr));
   const Owned<jsPubAck, jsPubAck_Destroy> ack(raw_ack);
   if (status == NATS_NO_RESPONDERS)
     return fail("no JetStream stream takes the subject {}", message.destination);
@@ -159,7 +167,7 @@ Result<std::string> NatsClient::request(const std::string& subject, const std::s
       natsConnection_RequestString(&raw, handles_->connection.get(), subject.c_str(), body.c_str(),
                                    Milliseconds(limits::connect_wait_max).count());
   const Owned<natsMsg, natsMsg_Destroy> reply(raw);
-  TRY(succeeded(status));
+  TRY(succeeded(closing_on_timeout(handles_->connection.get(), status)));
   return read(raw).data;
 }
 
@@ -177,8 +185,9 @@ Result<std::vector<NatsMessage>> NatsClient::collect(const std::string& subject,
   std::vector<NatsMessage> messages;
   for (std::size_t bytes = 0; messages.size() < count && bytes < limits::run_input_bytes_max;) {
     natsMsg* raw = nullptr;
-    TRY(succeeded(
-        natsSubscription_NextMsg(&raw, subscription, (wait + limits::queue_poll_wait).count())));
+    const natsStatus status =
+        natsSubscription_NextMsg(&raw, subscription, (wait + limits::queue_poll_wait).count());
+    TRY(succeeded(closing_on_timeout(handles_->connection.get(), status)));
     NatsMessage message = read(Owned<natsMsg, natsMsg_Destroy>(raw).get());
     if (message.reply.empty()) break;  // the server's word that there are no more
     bytes += message.data.size();

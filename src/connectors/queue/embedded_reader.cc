@@ -34,6 +34,21 @@ Json available(const Access& sql, const QueueSource& source, const FetchRequest&
              {count});
 }
 
+// Only what every group has acknowledged, and no more at once than a delivery can bring.
+void drop_old_messages(const Access& sql, const QueueSource& source) {
+  const auto oldest = [&](std::int64_t count) {
+    return sql(
+        "SELECT id FROM (SELECT id, created_at FROM messages WHERE stream = $1 ORDER BY id LIMIT "
+        "$2) AS old WHERE created_at < $3 AND id <= (SELECT MIN(position) FROM consumers WHERE "
+        "stream = $1) AND id NOT IN (SELECT id FROM pending WHERE stream = $1)",
+        {Datum::of_text(source.stream), Datum::of_integer(count),
+         Datum::of_integer(to_number(wall_time() - limits::read_message_age_max))});
+  };
+  if (oldest(1).empty()) return;
+  for (const Json& row : oldest(limits::queue_bulk_max))
+    sql("DELETE FROM messages WHERE id = $1", {Datum::of_integer(integer_member(row, "id"))});
+}
+
 }  // namespace
 
 const char* const tables =
@@ -94,6 +109,7 @@ Result<Json> acknowledge(const Access& sql, const QueueSource& source,
   for (const std::string& id : receipts)
     run(sql, source, "DELETE FROM pending WHERE stream = $1 AND name = $2 AND id = $3",
         {std::stoll(id)});
+  drop_old_messages(sql, source);
   return Json();
 }
 

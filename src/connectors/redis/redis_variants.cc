@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "connectors/queue/message_queue.h"
 #include "connectors/redis/redis_reader.h"
@@ -80,7 +81,9 @@ class RedisQueue : public MessageQueue {
     return redis_reader::prepare(client_, std::move(source));
   }
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
-    return redis_reader::fetch(client_, std::move(source), request);
+    // A poll that hangs is given up soon, so that the next one gets a new connection.
+    return within(loop_, request.wait + limits::connect_wait_max, "reading the stream",
+                  redis_reader::fetch(client_, std::move(source), request));
   }
   Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
     return redis_reader::acknowledge(client_, std::move(source), std::move(receipts));

@@ -20,8 +20,10 @@ Json SqliteThread::Access::operator()(std::string sql, std::vector<Datum> values
   const Result<Rows> rows = file.run({std::move(sql), std::move(values)}, abandoned);
   if (rows) return rows->parse();
   const std::string& message = rows.error().message;
-  throw std::runtime_error(message.contains("is full") ? message + " (embedded_store_bytes_max)"
-                                                       : message);
+  throw std::runtime_error(
+      message.contains("is full")
+          ? "the disk is full, or the file has reached embedded_store_bytes_max"
+          : message);
 }
 
 Task<Result<Json>> SqliteThread::write(std::function<Result<Json>(const Access&)> job) {

@@ -4,7 +4,9 @@
 
 #include <re2/re2.h>
 
+#include "net/caller.h"
 #include "net/header_value.h"
+#include "routes/recording_content.h"
 #include "routes/route.h"
 #include "runs/run_view.h"
 #include "tools/runs.h"
@@ -48,7 +50,8 @@ void take_headers(PastRun& past, const Json& headers, bool is_production) {
           fmt::format("The header {} was left out, as it holds a secret.", name));
     } else if (name == "content-type") {
       past.fields["contentType"] = HeaderValue(plain_text(value)).main;
-    } else if (!is_framing_header(name) && name != "host" && !name.ends_with("-encoding")) {
+    } else if (!is_framing_header(name) && name != "host" && name != request_id_header &&
+               name != caller_address_header && !name.ends_with("-encoding")) {
       past.fields["headers"][name] = value;
     }
   }
@@ -90,7 +93,8 @@ Result<PastRun> read_recording(const Call& call, const Recording& recording) {
   if (std::cmp_greater_equal(recording.span_count, limits::recording_spans_max))
     return invalid(
         "fromRunId: the request ran more blocks than a recording holds (recording_spans_max)");
-  const Json content = TRY(parse_json(call.store().recordings.content(recording)));
+  const Json content =
+      TRY(expand_recording(call.store().recordings.content(recording), recording.started_at));
   const Json& metadata = content.at("metadata");
   TRY(take_request(past, metadata.at("request"),
                    recording.environment == name_of(Environment::production)));

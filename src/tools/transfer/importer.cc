@@ -188,7 +188,8 @@ class Importer {
     const Call call = TRY(call_of(tool, resource.document));
     MigrationPlan plan{TRY(named_integration(call, Group::database))};
     const Migration migration = TRY(add_named_migration(call, plan));
-    if (!store_.migrations.find(migration.id)) store_.migrations.add(migration);
+    if (store_.migrations.find(migration.id)) return {};  // its file has only been tidied
+    store_.migrations.add(migration);
     audit(call, {{"id", migration.id}});
     migrated_.insert(plan.integration.id);
     return {};

@@ -104,7 +104,7 @@ class ProjectReader {
  private:
   Result<Json> read_object(const std::string& path) {
     used_.insert(path);
-    Result<Json> json = parse_json(without_bom(files_.at(path)));
+    Result<Json> json = parse_own_json(without_bom(files_.at(path)));
     if (!json) return invalid("{}: is not JSON: {}", path, json.error().message);
     return json->is_object() ? json : invalid("{}: holds no JSON object", path);
   }

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+
+#include "base/files.h"
+
+struct ssl_ctx_st;
+
+namespace easel {
+
+// Both in PEM. A port without them speaks plain HTTP.
+struct TlsFiles {
+  bool is_on() const { return !certificate.empty(); }
+
+  std::string certificate;  // with its chain after it
+  std::string key;
+};
+
+// What a port proves itself with. A renewed certificate is taken up by the next connection.
+class TlsIdentity {
+ public:
+  static Result<TlsIdentity> load(TlsFiles files);
+
+  // Where the files have changed but cannot be used, it is the one from before.
+  ssl_ctx_st* current();
+
+ private:
+  using Context = std::shared_ptr<ssl_ctx_st>;
+  using ChangeTimes = std::array<std::filesystem::file_time_type, 2>;
+
+  explicit TlsIdentity(TlsFiles files) : files_(std::move(files)) {}
+  Result<Context> read_files() const;
+  ChangeTimes change_times() const;
+
+  TlsFiles files_;
+  ChangeTimes change_times_ = change_times();
+  Context context_;
+};
+
+// The digest of the certificate's public key, as OutboundRequest::pinned_key takes it.
+Result<std::string> key_pin_of(const Path& certificate);
+
+}  // namespace easel

@@ -1,0 +1,76 @@
+#include "worker/routes_port.h"
+
+#include <bit>
+
+#include "routes/serve.h"
+
+namespace easel {
+
+Result<> RoutesPort::open(Descriptor listener, const PortSettings& settings) {
+  const auto count_refusal = [this](Overload reason) {
+    ++traffic().refusals[std::string(overload_names.at(std::to_underlying(reason)))];
+  };
+  server_ =
+      TRY(HttpServer::start(runtime_.loop(), std::move(listener), settings,
+                            {.answer = std::bind_front(&RoutesPort::answer, this),
+                             .adapt_refusal = std::bind_front(&RoutesPort::add_cors_headers, this),
+                             .on_overload = count_refusal,
+                             .sheds_late_requests = true}));
+  return {};
+}
+
+Task<> RoutesPort::drain() {
+  co_await server_->drain();
+  report_traffic();
+}
+
+Task<HttpResponse> RoutesPort::answer(HttpRequest request) {
+  const Instant start = Clock::now();
+  const Router& router = published_.router_for_host(request);
+  std::optional<RouteMatch> match = router.find(request.method, request.path());
+  if (!match) {
+    HttpResponse response = answer_unmatched(router, request);
+    if (response.status >= 400) ++traffic().refusals["no_route"];
+    co_return response;
+  }
+  const std::shared_ptr<const Route> route = match->route;
+  RouteOutcome outcome = co_await serve_route(
+      runtime_, {std::move(*match), published_.library(route->project_id), std::move(request)});
+  traffic().routes[route->plan->id].add(outcome.response.status, Clock::now() - start);
+  if (!outcome.recording.is_null()) send_recording(std::move(outcome.recording));
+  co_return std::move(outcome.response);
+}
+
+// So that a page can read why its upload was refused.
+void RoutesPort::add_cors_headers(const HttpRequest& request, HttpResponse& refusal) const {
+  const std::optional<RouteMatch> match =
+      published_.router_for_host(request).find(request.method, request.path());
+  if (match && match->route->cors)
+    match->route->cors->add_headers(request.headers.get("Origin"), refusal.headers);
+}
+
+// A store that cannot keep up costs recordings, and never delays a caller.
+void RoutesPort::send_recording(Json recording) {
+  if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max)
+    return supervisor_.notify(message::recording, std::move(recording));
+  if (std::has_single_bit(++recordings_dropped_)) {
+    log::warn(
+        "Requests come faster than they can be stored. So far {} went unrecorded "
+        "(recordings_unsent_bytes_max).",
+        recordings_dropped_);
+  }
+}
+
+// Whatever is added to it goes out with the next report.
+TrafficReport& RoutesPort::traffic() {
+  if (traffic_.is_empty())
+    traffic_timer_.after(limits::traffic_report_interval, [this] { report_traffic(); });
+  return traffic_;
+}
+
+void RoutesPort::report_traffic() {
+  if (!traffic_.is_empty())
+    supervisor_.notify(message::traffic, encode(std::exchange(traffic_, {})));
+}
+
+}  // namespace easel
