@@ -294,6 +294,7 @@ export const CALLS = {
   list_recordings: [done(production)],
   get_recording: [done({ runId: recording.id, full: true, snapshot: true })],
   get_system_logs: [done(production)],
+  get_route_traffic: [done(), done(ids.route)],
 
   list_test_suites: [done()],
   get_test_suite: [done(ids.suite)],

@@ -7,6 +7,7 @@ import type { Target } from "../api/types";
 import { CanvasScreen } from "../canvas/canvas-screen";
 import { isKind, useItem } from "../project/item";
 import { chooseProject } from "../project/projects/projects";
+import { RouteTrafficScreen } from "../project/traffic/route-traffic-screen";
 import { RunScreen } from "../runs/run-screen";
 import { Page } from "../ui/page";
 import { Empty } from "../ui/states";
@@ -36,14 +37,23 @@ function SectionScreen({ section }: { section: Section }): ReactNode {
   );
 }
 
-/** A link may lead to another project's canvas, whose blocks and connections are that project's. */
-function CanvasInItsProject({ kind, id }: Target): ReactNode {
-  const target = useMemo(() => ({ kind, id }), [kind, id]);
+/** A link may lead to an item of another project, which then becomes the open one. */
+function useProjectOf(target: Target): void {
   const projectId = useItem(target).data?.projectId;
   useEffect(() => {
     if (projectId) chooseProject(projectId);
   }, [projectId]);
+}
+
+function CanvasInItsProject({ kind, id }: Target): ReactNode {
+  const target = useMemo(() => ({ kind, id }), [kind, id]);
+  useProjectOf(target);
   return <CanvasScreen target={target} />;
+}
+
+function TrafficInItsProject({ id }: { id: string }): ReactNode {
+  useProjectOf({ kind: "route", id });
+  return <RouteTrafficScreen id={id} />;
 }
 
 export function Screens(): ReactNode {
@@ -55,6 +65,7 @@ export function Screens(): ReactNode {
         </Route>
       ))}
       <Route path="/runs/:id">{({ id }) => <RunScreen id={id} />}</Route>
+      <Route path="/traffic/:id">{({ id }) => <TrafficInItsProject id={id} />}</Route>
       <Route path="/canvas/:kind/:id">
         {({ kind, id }) =>
           isKind(kind) ? <CanvasInItsProject kind={kind} id={id} /> : <NotFound />

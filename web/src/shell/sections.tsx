@@ -1,5 +1,6 @@
 import {
   Activity,
+  ChartColumn,
   ClipboardList,
   Clock,
   Database,
@@ -27,6 +28,7 @@ import { LogsScreen } from "../project/logs/logs-screen";
 import { MigrationsScreen } from "../project/migrations/migrations-screen";
 import { ProjectsScreen } from "../project/projects/projects-screen";
 import { TokensScreen } from "../project/tokens/tokens-screen";
+import { TrafficScreen } from "../project/traffic/traffic-screen";
 import { TriggersScreen } from "../project/triggers/triggers-screen";
 import { RunsScreen } from "../runs/runs-screen";
 import { TestsScreen } from "../testing/tests-screen";
@@ -67,6 +69,7 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
       section("/", "Home", House, <HomeScreen />),
       section("/approvals", "Approvals", Inbox, <ApprovalsScreen />),
       section("/runs", "Runs", Activity, <RunsScreen />),
+      section("/traffic", "Traffic", ChartColumn, <TrafficScreen />),
     ],
   },
   {

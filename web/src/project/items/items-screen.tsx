@@ -1,4 +1,4 @@
-import { Activity, ClipboardList, Rocket, Settings } from "lucide-react";
+import { Activity, ChartColumn, ClipboardList, Rocket, Settings } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 
@@ -18,6 +18,7 @@ import { useQueryValue } from "../list/use-query-value";
 import { ReleaseDialog } from "../release-dialog";
 import { StateBadge } from "../release/state-badge";
 import { SettingsDialog } from "../settings-dialog";
+import { trafficPathOf } from "../traffic/traffic";
 import { NewItemDialog } from "./new-item-dialog";
 
 const WORDS: Record<ItemKind, { about: string; empty: string }> = {
@@ -115,6 +116,10 @@ export function ItemsScreen({ kind }: { kind: ItemKind }): ReactNode {
     if (runsByItself(kind)) {
       const onChoose = (): void => navigate(`/runs?${new URLSearchParams(target)}`);
       commands.push({ label: "Runs", icon: Activity, onChoose });
+    }
+    if (kind === "route") {
+      const onChoose = (): void => navigate(trafficPathOf(item.id));
+      commands.push({ label: "Traffic", icon: ChartColumn, onChoose });
     }
     commands.push({
       label: "Audit log",

@@ -49,7 +49,7 @@ export interface LogEntry {
   resourceName?: string | null;
   level: keyof typeof LEVELS;
   message: string;
-  detail: (JsonObject & { runId?: string }) | null;
+  detail: (JsonObject & { runId?: string; requestId?: string }) | null;
   updatedAt: string;
 }
 
@@ -141,7 +141,11 @@ export function LogsScreen(): ReactNode {
         noun="entries"
         columns={columns}
         nameOf={(entry) => entry.message}
-        textOf={(entry) => [entry.message, entry.resourceName, entry.detail?.runId].join(" ")}
+        textOf={(entry) =>
+          [entry.message, entry.resourceName, entry.detail?.runId, entry.detail?.requestId].join(
+            " ",
+          )
+        }
         filters={
           <>
             <Filter name="env" />

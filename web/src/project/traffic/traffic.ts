@@ -1,0 +1,92 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+
+import { type ApiError, callTool } from "../../api/client";
+import { useSession } from "../../api/session";
+import { durationText } from "../../ui/time";
+import { useQueryValue } from "../list/use-query-value";
+
+const REFRESH_INTERVAL_MS = 5000;
+const DEFAULT_SPAN = "60";
+
+/** By their minutes. */
+export const SPANS: Record<string, string> = {
+  15: "Last 15 minutes",
+  60: "Last hour",
+  360: "Last 6 hours",
+  1440: "Last 24 hours",
+};
+
+export interface Figures {
+  requests: number;
+  clientErrors: number;
+  serverErrors: number;
+  p50Ms: number;
+  p99Ms: number;
+}
+
+/** A minute that had requests. */
+export interface Point extends Figures {
+  at: string;
+}
+
+export interface RouteTraffic extends Figures {
+  id: string;
+  name: string;
+  method: string;
+  path: string;
+  /** Only where one route was asked for. */
+  points?: Point[];
+  /** Only where all were. */
+  requestsPerStep?: number[];
+}
+
+export interface Traffic {
+  from: string;
+  minutes: number;
+  routes: RouteTraffic[];
+}
+
+/** The span in the address, as a key of SPANS. */
+export function useSpan(): [string, (span: string) => void] {
+  const [span, setSpan] = useQueryValue("minutes");
+  return [
+    Object.hasOwn(SPANS, span) ? span : DEFAULT_SPAN,
+    (chosen) => setSpan(chosen === DEFAULT_SPAN ? "" : chosen),
+  ];
+}
+
+/** The address of all routes' traffic or of one's, with the span kept. */
+export function trafficPathOf(routeId?: string, span = DEFAULT_SPAN): string {
+  const path = routeId ? `/traffic/${routeId}` : "/traffic";
+  return span === DEFAULT_SPAN ? path : `${path}?minutes=${span}`;
+}
+
+/** Polls, since a request to a route raises no event. */
+export function useTraffic(routeId?: string): UseQueryResult<Traffic, ApiError> {
+  const projectId = useSession((session) => session.projectId);
+  const minutes = Number(useSpan()[0]);
+  const args = { routeId, minutes };
+  return useQuery<Traffic, ApiError>({
+    queryKey: ["get_route_traffic", projectId, args],
+    queryFn: async () => ({ ...(await callTool<Traffic>("get_route_traffic", args)), minutes }),
+    placeholderData: keepPreviousData,
+    refetchInterval: REFRESH_INTERVAL_MS,
+  });
+}
+
+export function countText(count: number): string {
+  return count.toLocaleString();
+}
+
+/** Most routes answer within a millisecond, so this shows fractions of one. */
+export function latencyText(milliseconds: number): string {
+  if (milliseconds >= 10) return durationText(milliseconds);
+  return `${milliseconds.toLocaleString(undefined, { maximumSignificantDigits: 2 })} ms`;
+}
+
+export function shareText(count: number, total: number): string {
+  return (count / total).toLocaleString(undefined, {
+    style: "percent",
+    maximumSignificantDigits: 2,
+  });
+}
