@@ -15,9 +15,10 @@ export const DAY = 24 * HOUR;
 /**
  * Returns `{env, jump, jumpTo}`. A server that is started with `env` sees its clock move at each
  * `jump(seconds)` or `jumpTo(isoTime)`. Only the time of day moves, as when someone sets it, unless
- * `isMonotonicToo`, which makes time pass.
+ * `isMonotonicToo`, which makes time pass. With `isLazy` a jump may show a second late, and a busy
+ * server is much quicker.
  */
-export function fakeClock({ isMonotonicToo = false } = {}) {
+export function fakeClock({ isMonotonicToo = false, isLazy = false } = {}) {
   const file = join(temporaryFolder(), "offset");
   let offset = 0;
   function jump(seconds) {
@@ -30,7 +31,7 @@ export function fakeClock({ isMonotonicToo = false } = {}) {
   const env = {
     LD_PRELOAD: LIBRARY,
     FAKETIME_TIMESTAMP_FILE: file,
-    FAKETIME_NO_CACHE: "1",
+    ...(isLazy ? { FAKETIME_CACHE_DURATION: "1" } : { FAKETIME_NO_CACHE: "1" }),
     FAKETIME_DONT_FAKE_MONOTONIC: isMonotonicToo ? "0" : "1",
   };
   const jumpTo = (time) => jump(Math.ceil((Date.parse(time) - Date.now()) / 1000) - offset);

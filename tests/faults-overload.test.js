@@ -1,0 +1,121 @@
+// More work than the server can do. It says when to come back, and stays within its memory.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect } from "node:net";
+import { test } from "node:test";
+
+import {
+  assertBusy,
+  collectResponses,
+  connectMany,
+  getRequest,
+  postHead,
+  times,
+} from "./support/crowd.js";
+import { fakeClock, HOUR } from "./support/fake-clock.js";
+import { eventually, inTime, rawRequest, startEasel } from "./support/index.js";
+import { liveScript } from "./support/live-routes.js";
+import { MB, watchProcesses } from "./support/resources.js";
+
+const RUNS_MAX = 10_000;
+const WORKER_MB = 256;
+const LITTLE_MEMORY = { toml: `[limits]\nworker_memory_mb = ${WORKER_MB}\n` };
+
+async function startOwn(t, options) {
+  const easel = await startEasel(options);
+  t.after(() => easel.kill());
+  await liveScript(easel, "return 'up';", { path: "/up" });
+  const ask = () => rawRequest(easel.routesUrl, getRequest("/up"));
+  const served = () => eventually(async () => (await ask()).status === 200);
+  return { easel, ask, served, assertUnharmed: watchProcesses(easel) };
+}
+
+test("beyond 10,000 requests in progress, the next is told to come back", async (t) => {
+  const { env, jump } = fakeClock({ isMonotonicToo: true, isLazy: true });
+  // So that the jump does not pass for a worker that has stopped.
+  const toml = "[limits]\nscript_cpu_ms = 3600000\n";
+  const { easel, ask, served, assertUnharmed } = await startOwn(t, { env, toml });
+  await liveScript(easel, "await new Promise(() => {});", {
+    path: "/held",
+    timeoutSeconds: HOUR / 2,
+  });
+
+  // In waves, so that none is refused for its wait in the queue.
+  for (let held = 0; held < RUNS_MAX; held += 200) {
+    assert.equal((await ask()).status, 200);
+    for (const caller of await connectMany(t, easel.routesUrl, 200))
+      caller.write(getRequest("/held"));
+  }
+  await eventually(async () => assertBusy(await ask(), "runs_max"));
+  await easel.call("whoami");
+  assertUnharmed(400);
+
+  jump(HOUR / 2);
+  await served();
+});
+
+for (const [port, urlOf, path] of [
+  ["routes", (easel) => easel.routesUrl, "/echo"],
+  ["admin", (easel) => easel.adminUrl, "/api/tools/whoami"],
+]) {
+  test(`uploads to the ${port} port of twice the memory limit are turned away`, async (t) => {
+    const { easel, served, assertUnharmed } = await startOwn(t, LITTLE_MEMORY);
+    await liveScript(easel, "return 1;", { method: "POST", path: "/echo" });
+    const allButOneByte = Buffer.alloc(8 * MB - 1, " ");
+
+    const callers = await connectMany(t, urlOf(easel), (2 * WORKER_MB) / 8);
+    const responses = collectResponses(callers);
+    for (const caller of callers) {
+      caller.write(postHead(path, 8 * MB));
+      caller.write(allButOneByte);
+    }
+    await eventually(() => responses.length > callers.length / 2);
+    assertBusy(
+      responses.find(({ status }) => status),
+      "worker_memory_mb",
+    );
+
+    // The uploads that were let in have stalled, and nobody hangs up.
+    await eventually(async () => (await easel.fetch("/echo", { json: " ".repeat(7 * MB) })).ok);
+    await eventually(() => easel.call("whoami"));
+    await served();
+    assertUnharmed(WORKER_MB);
+  });
+}
+
+test("large replies that nobody reads do not fill the memory", async (t) => {
+  const { easel, served, assertUnharmed } = await startOwn(t, LITTLE_MEMORY);
+  await liveScript(easel, `return new Uint8Array(${16 * MB});`, { path: "/large" });
+
+  const heads = await Promise.all(
+    times((2 * WORKER_MB) / 16, async () => {
+      const socket = connect(new URL(easel.routesUrl).port, "127.0.0.1").on("error", () => {});
+      t.after(() => socket.destroy());
+      socket.write(getRequest("/large"));
+      await inTime("the start of a reply", once(socket, "readable"));
+      return socket.read().toString("latin1", 0, 500);
+    }),
+  );
+  assert.ok(heads.some((head) => /^HTTP\/1.1 503 .*\r\nRetry-After: \d/is.test(head)));
+  await served();
+  assertUnharmed(WORKER_MB);
+});
+
+test("a minute's work that arrives at once is partly done, and the rest refused", async (t) => {
+  const { easel, served, assertUnharmed } = await startOwn(t);
+  const busy = "const end = Date.now() + 100; while (Date.now() < end); return 1;";
+  await liveScript(easel, busy, { path: "/busy" });
+
+  const callers = await connectMany(t, easel.routesUrl, 600);
+  const responses = collectResponses(callers);
+  for (const caller of callers) caller.write(getRequest("/busy"));
+  await easel.call("whoami");
+  await eventually(() => responses.length === callers.length);
+
+  const refusals = responses.filter(({ status }) => status !== 200);
+  for (const refusal of refusals) assertBusy(refusal, "request_queue_wait_max");
+  assert.ok(refusals.length > 0 && refusals.length < callers.length);
+  await served();
+  assertUnharmed();
+});
