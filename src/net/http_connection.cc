@@ -27,13 +27,18 @@ HttpConnection::HttpConnection(HttpPort& port, Descriptor socket, std::string_vi
 
 Task<> HttpConnection::serve() {
   while (co_await read_request()) {
+    phase_ = Phase::handling;
+    do {
+      co_await port_.cohort.after_the_others();
+    } while (port_.cohort.keeps_replies_waiting());
+    if (is_too_late()) co_return co_await refuse(turn_away(Overload::queue));
+
     const bool caller_stays = parser_.keep_alive();
     HttpRequest request = parser_.take();
     const bool wants_body = request.method != "HEAD";
     const std::string id = assign_request_id(request.headers);
     request.headers.set(caller_address_header, peer_.caller_address(request.headers));
 
-    phase_ = Phase::handling;
     HttpResponse response;
     try {
       response = co_await port_.handler.answer(std::move(request));
@@ -45,6 +50,9 @@ Task<> HttpConnection::serve() {
     const bool keep_alive = caller_stays && !is_winding_down_ && !response.more;
     std::string head = response_head(response, id, keep_alive);
     if (!wants_body || !status_has_body(response.status)) response.body.clear();
+    port_.cohort.note_reply_ready();
+    co_await port_.cohort.after_the_others();
+    port_.cohort.note_replies_leaving();
     if (!co_await send(std::move(head), std::move(response.body))) co_return;
     if (response.more && wants_body) co_await stream(response);
     if (!keep_alive) co_return co_await close_gently();
@@ -54,10 +62,13 @@ Task<> HttpConnection::serve() {
 
 Task<bool> HttpConnection::read_request() {
   bool invited_body = false;
-  for (bool has_received = false;; has_received = true) {
+  was_pipelined_ = !unread_.empty();
+  while (true) {
     if (!unread_.empty() && phase_ == Phase::idle) enter(Phase::reading_header);
     std::optional<HttpResponse> refusal = parser_.consume(unread_);
-    if (!refusal) refusal = check_load(has_received);
+    held_.set(unread_.size() + parser_.so_far().body.size());
+    if (!refusal && phase_ != Phase::idle && port_.load.holds_too_much())
+      refusal = turn_away(Overload::memory);
     if (refusal) {
       co_await refuse(std::move(*refusal));
       co_return false;
@@ -86,14 +97,12 @@ bool HttpConnection::receive() {
   return true;
 }
 
-std::optional<HttpResponse> HttpConnection::check_load(bool has_just_arrived) {
-  held_.set(unread_.size() + parser_.so_far().body.size());
-  if (phase_ == Phase::idle) return std::nullopt;
-  const bool is_full = port_.load.holds_too_much();
-  if (!is_full && !(port_.handler.sheds_late_requests && has_just_arrived && parser_.is_done() &&
-                    port_.load.has_waited_too_long(stream_)))
-    return std::nullopt;
-  const Overload reason = is_full ? Overload::memory : Overload::queue;
+bool HttpConnection::is_too_late() {
+  return port_.handler.sheds_late_requests && !was_pipelined_ &&
+         port_.load.has_waited_too_long(stream_);
+}
+
+HttpResponse HttpConnection::turn_away(Overload reason) const {
   port_.handler.on_overload(reason);
   return busy_response(reason);
 }

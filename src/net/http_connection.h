@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/task.h"
 #include "net/caller.h"
+#include "net/cohort.h"
 #include "net/http_message.h"
 #include "net/http_wire.h"
 #include "net/port_load.h"
@@ -33,6 +34,7 @@ struct HttpPort {
   std::vector<AddressRange> trusted_proxies;
   std::optional<TlsIdentity> tls;
   PortLoad load;
+  Cohort cohort{loop};
 };
 
 // One caller's socket, owned by the HttpServer. It sets no timer of its own: the server asks every
@@ -55,7 +57,8 @@ class HttpConnection {
   Task<bool> read_request();
   // Takes what has arrived. False once the caller has gone.
   bool receive();
-  std::optional<HttpResponse> check_load(bool has_just_arrived);
+  bool is_too_late();
+  HttpResponse turn_away(Overload reason) const;
   Task<> refuse(HttpResponse refusal);
   Task<bool> send(std::string head, std::string body);
   Task<> stream(const HttpResponse& response);
@@ -73,6 +76,7 @@ class HttpConnection {
   Phase phase_ = Phase::idle;
   Instant phase_start_ = Clock::now();
   std::size_t bytes_moved_ = 0;  // since phase_start_
+  bool was_pipelined_ = false;   // the request came with the one before, and has waited for that
   bool is_winding_down_ = false;
 };
 

@@ -117,6 +117,7 @@ Error Mask::apply(Error error) const {
 }
 
 void Mask::apply_inside(Json& json) const {
+  if (forms_.empty()) return;
   if (json.is_string()) json = apply(json.get_ref<const std::string&>());
   if (!json.is_structured()) return;
   for (Json& child : json) apply_inside(child);

@@ -47,7 +47,10 @@ void Committer::cycle() {
     is_due_ = false;
     next = wall_time() + limits::store_retry_delay;
   }
-  if (!is_due_) timer_.after(next - wall_time(), [this] { cycle(); });
+  // The clock may have been put back during the commit.
+  const Milliseconds wait =
+      std::min<Milliseconds>(next - wall_time(), limits::clock_check_interval);
+  if (!is_due_) timer_.after(wait, [this] { cycle(); });
   for (const Callback& callback : std::exchange(afterwards_, {})) callback();
   for (const auto& pending : batch) pending->done.set();
 }

@@ -12,8 +12,8 @@ Json time_or_null(Timestamp time) { return time == Timestamp() ? Json() : Json(t
 
 class StepViewer {
  public:
-  StepViewer(const RunRecord& run, Json snapshot, const RunViewOptions& options)
-      : run_(run), snapshot_(std::move(snapshot)), options_(options) {}
+  StepViewer(const RunRecord& run, const Json& snapshot, const RunViewOptions& options)
+      : run_(run), snapshot_(snapshot), options_(options) {}
 
   Json view(const History& history, const StepRecord& step, bool is_last_attempt) const {
     const Json& start = history.start_facts(step);
@@ -85,7 +85,7 @@ class StepViewer {
   }
 
   const RunRecord& run_;
-  Json snapshot_;
+  const Json& snapshot_;
   const RunViewOptions& options_;
 };
 
@@ -111,7 +111,8 @@ Json summarise(const RunRecord& run, bool shows_values) {
   return json;
 }
 
-Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options) {
+Json view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
+              const RunViewOptions& options) {
   Json json = summarise(run, options.shows_values);
   if (json.contains("error")) options.mask.apply_inside(json["error"]);
   if (options.shows_values && run.status == RunRecord::Status::succeeded) {
@@ -121,8 +122,7 @@ Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options)
   }
 
   const std::vector<Batches> generations = store.journals.read(run);
-  const StepViewer viewer(run, parse_own_json(store.runs.snapshot(run.snapshot_id)).value(),
-                          options);
+  const StepViewer viewer(run, snapshots.content_of(run.snapshot_id), options);
   Json usage;
   Json steps = Json::array();
   std::size_t count = 0;

@@ -3,7 +3,7 @@
 // Runs as the tools show them.
 
 #include "net/mask.h"
-#include "store/store.h"
+#include "runs/snapshots.h"
 
 namespace easel {
 
@@ -17,6 +17,7 @@ struct RunViewOptions {
   bool shows_exact_results = false;  // each as the next block got it, and never shortened
 };
 
-Json view_run(Store& store, const RunRecord& run, const RunViewOptions& options);
+Json view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
+              const RunViewOptions& options);
 
 }  // namespace easel

@@ -87,7 +87,12 @@ Result<SharedSnapshot> Snapshots::for_test(const Item& item, Environment environ
 }
 
 SharedSnapshot Snapshots::stored(const std::string& id) {
-  return std::make_shared<Snapshot>(Snapshot::of(parse_own_json(store_.runs.snapshot(id)).value()));
+  return std::make_shared<Snapshot>(Snapshot::of(content_of(id)));
+}
+
+const Json& Snapshots::content_of(const std::string& id) {
+  if (last_read_.first != id) last_read_ = {id, parse_own_json(store_.runs.snapshot(id)).value()};
+  return last_read_.second;
 }
 
 Result<Json> Snapshots::unit_of(const Item& item, const Choice& choice) {

@@ -42,6 +42,8 @@ class Snapshots {
   Result<SharedSnapshot> for_test(const Item& item, Environment environment,
                                   const std::optional<Version>& candidate = {});
   SharedSnapshot stored(const std::string& id);
+  // Its text, parsed. It holds until the next call.
+  const Json& content_of(const std::string& id);
 
   // To be called after any change to an item.
   void forget() { cache_.clear(); }
@@ -61,6 +63,7 @@ class Snapshots {
 
   Store& store_;
   std::map<std::pair<std::string, Environment>, SharedSnapshot> cache_;
+  std::pair<std::string, Json> last_read_;  // an id is a digest, so this never goes stale
 };
 
 // The workflow, flow or custom block that a block names by its id, or else by its name.

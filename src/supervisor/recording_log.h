@@ -13,7 +13,7 @@ class RecordingLog {
  public:
   RecordingLog(EventLoop& loop, Store& store, const Events& events, const Limits& limits);
 
-  // `recording` is the body of message::recording.
+  // `recording` is one of those in message::recording.
   void add(Environment environment, Json recording);
   void flush();
 

@@ -90,7 +90,7 @@ Task<Result<Json>> Supervisor::answer(Environment environment, std::string type,
   } else if (type == message::failure) {
     failures_.add(environment, question);
   } else if (type == message::recording) {
-    recordings_.add(environment, std::move(question));
+    for (Json& recording : question) recordings_.add(environment, std::move(recording));
   } else if (type == message::traffic) {
     traffic_.add(decode_traffic_report(question));
   } else {

@@ -28,7 +28,7 @@ bool sees_values(const Token& caller, std::string_view environment) {
 
 Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
               std::size_t steps_offset) {
-  return view_run(server.store(), run,
+  return view_run(server.store(), server.runs().snapshots(), run,
                   {server.mask_of(run.project_id, run.environment),
                    sees_values(caller, name_of(run.environment)), steps_offset});
 }

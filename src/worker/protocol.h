@@ -34,7 +34,7 @@ inline constexpr const char* wake = "wake";        // {runId, approvalId}
 inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
 // From a worker, beside those of engine/questions.h, which get an encoded answer.
 inline constexpr const char* failure = "failure";      // {projectId, kind, id, runId, error}
-inline constexpr const char* recording = "recording";  // see RouteOutcome
+inline constexpr const char* recording = "recording";  // a list; see RouteOutcome
 inline constexpr const char* traffic = "traffic";      // a TrafficReport
 }  // namespace message
 

@@ -21,6 +21,7 @@ Result<> RoutesPort::open(Descriptor listener, const PortSettings& settings) {
 
 Task<> RoutesPort::drain() {
   co_await server_->drain();
+  send_recordings();
   report_traffic();
 }
 
@@ -37,7 +38,7 @@ Task<HttpResponse> RoutesPort::answer(HttpRequest request) {
   RouteOutcome outcome = co_await serve_route(
       runtime_, {std::move(*match), published_.library(route->project_id), std::move(request)});
   traffic().routes[route->plan->id].add(outcome.response.status, Clock::now() - start);
-  if (!outcome.recording.is_null()) send_recording(std::move(outcome.recording));
+  if (!outcome.recording.is_null()) queue_recording(std::move(outcome.recording));
   co_return std::move(outcome.response);
 }
 
@@ -50,15 +51,20 @@ void RoutesPort::add_cors_headers(const HttpRequest& request, HttpResponse& refu
 }
 
 // A store that cannot keep up costs recordings, and never delays a caller.
-void RoutesPort::send_recording(Json recording) {
-  if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max)
-    return supervisor_.notify(message::recording, std::move(recording));
-  if (std::has_single_bit(++recordings_dropped_)) {
+void RoutesPort::queue_recording(Json recording) {
+  if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max) {
+    if (recordings_.empty()) recordings_timer_.after({}, [this] { send_recordings(); });
+    recordings_.push_back(std::move(recording));
+  } else if (std::has_single_bit(++recordings_dropped_)) {
     log::warn(
         "Requests come faster than they can be stored. So far {} went unrecorded "
         "(recordings_unsent_bytes_max).",
         recordings_dropped_);
   }
+}
+
+void RoutesPort::send_recordings() {
+  if (!recordings_.empty()) supervisor_.notify(message::recording, std::exchange(recordings_, {}));
 }
 
 // Whatever is added to it goes out with the next report.

@@ -109,6 +109,10 @@ Result<Record> to_record(const Step& step, const WriteConfig& config, const Valu
   Record record;
   for (const auto& [column, value] : TRY(realm.entries(object))) {
     if (value.is_undefined()) continue;
+    if (record.size() == limits::insert_batch_values_max) {
+      return fail("a row has more than {} columns (insert_batch_values_max)",
+                  limits::insert_batch_values_max);
+    }
     Result<Datum> datum = to_datum(realm, value);
     if (!datum) return fail("the column \"{}\": {}", column, datum.error().message);
     const bool may_count = !config.uses_input && (config.data.has_counter_script ||

@@ -146,8 +146,9 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   past.fields["assertions"] =
       Json::array({{{"target", "successful"}, {"operator", has_succeeded ? "true" : "false"}}});
   for (std::size_t offset = 0, count = 1; offset < count; offset += limits::steps_page_rows) {
-    const Json shown = view_run(
-        call.store(), run, {.mask = mask, .steps_offset = offset, .shows_exact_results = true});
+    const Json shown =
+        view_run(call.store(), call.server.runs().snapshots(), run,
+                 {.mask = mask, .steps_offset = offset, .shows_exact_results = true});
     count = shown.at("stepCount").get<std::size_t>();
     if (offset == 0 && has_succeeded) expect_value(past, "output", shown.at("output"));
     for (const Json& step : shown.at("steps")) {
