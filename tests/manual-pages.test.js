@@ -1,0 +1,72 @@
+// What can be checked by reading the pages: their links, the files that they name, and their code.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+
+import { blocksIn, CHECKOUT, PAGES, proseOf, textOf } from "./support/manual.js";
+
+const ALL_PAGES = ["README.md", "tests/README.md", ...PAGES];
+const SOURCE_PATH = /`((?:src|tests|web|scripts|prelude|examples)\/[a-z0-9_./-]*)`/g;
+
+const isInCheckout = (path) => existsSync(join(CHECKOUT, path));
+
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  return [...proseOf(page).matchAll(/^#+ (.+)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function linksOf(page) {
+  return [...proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(
+    ([, file, anchor]) => ({ page, target: file ? join(dirname(page), file) : page, anchor }),
+  );
+}
+
+function blocksMarked(pattern) {
+  const blocks = ALL_PAGES.flatMap((page) => blocksIn(textOf(page)));
+  const marked = blocks.filter(({ marks }) => pattern.test(marks));
+  assert.notDeepEqual(marked, []);
+  return marked;
+}
+
+test("each link leads to a file, and to a heading in it", () => {
+  const isSound = ({ target, anchor }) =>
+    isInCheckout(target) && (anchor === "" || anchorsOf(target).includes(anchor));
+  const broken = ALL_PAGES.flatMap(linksOf).filter((link) => !isSound(link));
+  assert.deepEqual(broken, []);
+});
+
+for (const list of ["README.md", "docs/index.md"]) {
+  test(`${list} leads to every page`, () => {
+    const reached = [list, ...linksOf(list).map(({ target }) => target)];
+    assert.deepEqual(
+      PAGES.filter((page) => !reached.includes(page)),
+      [],
+    );
+  });
+}
+
+test("each source file that a page names is there", () => {
+  const named = ALL_PAGES.flatMap((page) => [...proseOf(page).matchAll(SOURCE_PATH)]);
+  assert.deepEqual(
+    named.map(([, path]) => path).filter((path) => !isInCheckout(path)),
+    [],
+  );
+});
+
+test("the C++ examples are parts of files that the build compiles", () => {
+  for (const { marks, code } of blocksMarked(/^cpp/)) {
+    const [, path] = marks.split(" ");
+    assert.ok(textOf(path).includes(code.trim()), `${path} no longer has:\n${code}`);
+  }
+});
+
+test("the JSON examples are JSON", () => {
+  for (const { code } of blocksMarked(/^json/)) assert.doesNotThrow(() => JSON.parse(code), code);
+});
