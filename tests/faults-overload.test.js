@@ -11,7 +11,6 @@ import {
   connectMany,
   getRequest,
   postHead,
-  times,
 } from "./support/crowd.js";
 import { fakeClock, HOUR } from "./support/fake-clock.js";
 import { eventually, inTime, rawRequest, startEasel } from "./support/index.js";
@@ -20,6 +19,8 @@ import { MB, watchProcesses } from "./support/resources.js";
 
 const RUNS_MAX = 10_000;
 const WORKER_MB = 256;
+const LARGE_REPLY = `return new Uint8Array(${16 * MB});`;
+const LARGE_REPLIES = (2 * WORKER_MB) / 16;
 const LITTLE_MEMORY = { toml: `[limits]\nworker_memory_mb = ${WORKER_MB}\n` };
 
 async function startOwn(t, options) {
@@ -84,20 +85,25 @@ for (const [port, urlOf, path] of [
   });
 }
 
-test("large replies that nobody reads do not fill the memory", async (t) => {
-  const { easel, served, assertUnharmed } = await startOwn(t, LITTLE_MEMORY);
-  await liveScript(easel, `return new Uint8Array(${16 * MB});`, { path: "/large" });
+/** Asks for /large, and gives the start of the reply. It reads no more of it. */
+async function askWithoutReading(t, easel) {
+  const socket = connect(new URL(easel.routesUrl).port, "127.0.0.1").on("error", () => {});
+  t.after(() => socket.destroy());
+  socket.write(getRequest("/large"));
+  await inTime("the start of a reply", once(socket, "readable"));
+  const bytes = socket.read() ?? assert.fail(`A caller got no reply. The log:\n${easel.log}`);
+  return bytes.toString("latin1", 0, 500);
+}
 
-  const heads = await Promise.all(
-    times((2 * WORKER_MB) / 16, async () => {
-      const socket = connect(new URL(easel.routesUrl).port, "127.0.0.1").on("error", () => {});
-      t.after(() => socket.destroy());
-      socket.write(getRequest("/large"));
-      await inTime("the start of a reply", once(socket, "readable"));
-      return socket.read().toString("latin1", 0, 500);
-    }),
-  );
-  assert.ok(heads.some((head) => /^HTTP\/1.1 503 .*\r\nRetry-After: \d/is.test(head)));
+const isBusy = (head) => /^HTTP\/1.1 503 .*\r\nRetry-After: \d/is.test(head);
+
+test("while large replies lie unread, later callers are turned away", async (t) => {
+  const { easel, served, assertUnharmed } = await startOwn(t, LITTLE_MEMORY);
+  await liveScript(easel, LARGE_REPLY, { path: "/large" });
+
+  const heads = [];
+  while (heads.length < LARGE_REPLIES) heads.push(await askWithoutReading(t, easel));
+  assert.ok(heads.some(isBusy));
   await served();
   assertUnharmed(WORKER_MB);
 });
