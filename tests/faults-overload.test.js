@@ -14,7 +14,7 @@ import {
 } from "./support/crowd.js";
 import { fakeClock, HOUR } from "./support/fake-clock.js";
 import { eventually, inTime, rawRequest, startEasel } from "./support/index.js";
-import { liveScript } from "./support/live-routes.js";
+import { liveScript, startHold } from "./support/live-routes.js";
 import { MB, watchProcesses } from "./support/resources.js";
 
 const RUNS_MAX = 10_000;
@@ -104,6 +104,26 @@ test("while large replies lie unread, later callers are turned away", async (t) 
   const heads = [];
   while (heads.length < LARGE_REPLIES) heads.push(await askWithoutReading(t, easel));
   assert.ok(heads.some(isBusy));
+  await served();
+  assertUnharmed(WORKER_MB);
+});
+
+test("large replies to requests that were let in together do not fill the memory", async (t) => {
+  const { easel, served, assertUnharmed } = await startOwn(t, LITTLE_MEMORY);
+  const hold = await startHold();
+  await liveScript(easel, `${hold.pause} ${LARGE_REPLY}`, { path: "/large" });
+
+  const asking = [];
+  while (asking.length < LARGE_REPLIES) {
+    asking.push(askWithoutReading(t, easel));
+    await hold.reached(asking.length);
+  }
+  // One at a time, so that the scripts' own memory plays no part.
+  for (const [index, response] of hold.held.entries()) {
+    response.end();
+    await asking[index];
+  }
+  assert.ok((await Promise.all(asking)).some(isBusy));
   await served();
   assertUnharmed(WORKER_MB);
 });

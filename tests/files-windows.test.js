@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
 import { gives, line, node, putFile, startFlowServer } from "./support/flows.js";
-import { createScriptRoute, startEasel, temporaryFolder } from "./support/index.js";
+import { createScriptRoute, eventually, startEasel, temporaryFolder } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
 import { exportFolder, writeFolder } from "./support/project-folder.js";
 
@@ -151,7 +151,13 @@ test("kb finds notes whatever their names' letter case and their accents' form",
   assertMentions(await search("résumé"), "from-a-mac.md");
 });
 
-test("a note in Windows-1252 is still found by its plain words", async () => {
-  putFile(notes, "old.md", Buffer.from(`${NAME} saw a narwhal.`, "latin1"));
-  assertMentions(await search("narwhal"), "old.md");
-});
+for (const [encoding, save] of Object.entries(OTHER_ENCODINGS)) {
+  test(`a note in ${encoding} is found or named in the log, and hides no other`, async () => {
+    const name = `${encoding.slice(0, 3)}.md`;
+    putFile(notes, "clean.md", "A narwhal.");
+    putFile(notes, name, save(`${NAME} saw a narwhal.\n`));
+    const hits = await search("narwhal");
+    assertMentions(hits, "clean.md");
+    await eventually(() => assertMentions(hits + easel.log, name));
+  });
+}

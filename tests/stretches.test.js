@@ -139,7 +139,7 @@ async function failuresOf(easel, route, ids) {
   });
   return ids.map((id) => {
     const { message, detail } = logs.find((entry) => entry.detail.runId === id);
-    return { message, ...detail, runId: undefined };
+    return { message, ...detail, runId: undefined, requestId: undefined };
   });
 }
 

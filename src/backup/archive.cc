@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 #include <ctime>
+#include <span>
 
 #include "base/limits.h"
 #include "base/write_all.h"

@@ -1,4 +1,5 @@
 #include "base/fuzzing_test.h"
+#include "base/text.h"
 #include "blocks/registry.h"
 #include "canvas/edit.h"
 #include "canvas/graph.h"

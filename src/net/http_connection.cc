@@ -36,6 +36,7 @@ Task<> HttpConnection::serve() {
     const bool caller_stays = parser_.keep_alive();
     HttpRequest request = parser_.take();
     const bool wants_body = request.method != "HEAD";
+    const bool may_be_repeated = request.method == "GET";
     const std::string id = assign_request_id(request.headers);
     request.headers.set(caller_address_header, peer_.caller_address(request.headers));
 
@@ -46,6 +47,12 @@ Task<> HttpConnection::serve() {
       log::error("The request {} failed: {}", id, error.what());
       response = message_response(500, "Internal server error");
     }
+
+    // Those that were let in together may all have large replies.
+    if (may_be_repeated && response.body.size() > joined_body_bytes_max &&
+        port_.load.holds_too_much())
+      response = turn_away(Overload::memory);
+    held_.set(response.body.size());
 
     const bool keep_alive = caller_stays && !is_winding_down_ && !response.more;
     std::string head = response_head(response, id, keep_alive);

@@ -78,7 +78,7 @@ Json expand_span(StoredSpan span, std::size_t number, Timestamp started_at, cons
 }  // namespace
 
 Result<Json> expand_recording(std::string_view content, Timestamp started_at) {
-  const Json stored = TRY(parse_json(content));
+  Json stored = TRY(parse_json(content));
   if (stored.contains("metadata")) return stored;  // an older store holds it as it is shown
   const Json& values = stored.at("values");
 

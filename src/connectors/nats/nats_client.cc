@@ -185,9 +185,9 @@ Result<std::vector<NatsMessage>> NatsClient::collect(const std::string& subject,
   std::vector<NatsMessage> messages;
   for (std::size_t bytes = 0; messages.size() < count && bytes < limits::run_input_bytes_max;) {
     natsMsg* raw = nullptr;
-    const natsStatus status =
-        natsSubscription_NextMsg(&raw, subscription, (wait + limits::queue_poll_wait).count());
-    TRY(succeeded(closing_on_timeout(handles_->connection.get(), status)));
+    // A consumer that is gone is silent too, so this timeout says nothing of the connection.
+    TRY(succeeded(
+        natsSubscription_NextMsg(&raw, subscription, (wait + limits::queue_poll_wait).count())));
     NatsMessage message = read(Owned<natsMsg, natsMsg_Destroy>(raw).get());
     if (message.reply.empty()) break;  // the server's word that there are no more
     bytes += message.data.size();
