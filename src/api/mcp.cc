@@ -2,7 +2,7 @@
 
 #include "api/mcp_era.h"
 #include "api/mcp_instructions.h"
-#include "shape/describe.h"
+#include "shape/json_schema.h"
 #include "tools/registry.h"
 
 namespace easel {

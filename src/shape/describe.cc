@@ -23,6 +23,12 @@ std::vector<std::string> quoted_choices(const Shape& shape) {
   return describe_each(shape.choices, [](const std::string& choice) { return '"' + choice + '"'; });
 }
 
+// `name?: type = default`
+std::string field_text(const Field& field) {
+  return fmt::format("{}{}: {}{}", field.name, field.is_required ? "" : "?", type_text(field.shape),
+                     field.fallback ? " = " + to_text(*field.fallback) : "");
+}
+
 std::string plain_type_text(const Shape& shape) {
   switch (shape.kind) {
     case Kind::any:
@@ -74,62 +80,6 @@ void collect_named(const Shape& shape, std::vector<const Shape*>& found) {
   for (const Field& field : shape.resolved().fields) collect_named(field.shape, found);
 }
 
-void add_bounds(Json& schema, const Shape& shape, const char* min_name, const char* max_name) {
-  if (shape.min > 0 || (shape.kind == Kind::integer && shape.min == 0))
-    schema[min_name] = shape.min;
-  if (shape.max != Shape::unbounded) schema[max_name] = shape.max;
-}
-
-Json object_schema(const Shape& shape) {
-  Json schema = {{"type", "object"}, {"properties", Json::object()}};
-  for (const Field& field : shape.fields) {
-    if (field.is_hidden) continue;
-    Json& property = schema["properties"][field.name] = json_schema(field.shape);
-    if (!field.help.empty()) property["description"] = field.help;
-    if (field.fallback) property["default"] = *field.fallback;
-    if (field.is_required) schema["required"].push_back(field.name);
-  }
-  return schema;
-}
-
-Json schema_without_null(const Shape& shape) {
-  Json schema = Json::object();
-  switch (shape.kind) {
-    case Kind::any:
-      break;
-    case Kind::text:
-    case Kind::code:
-    case Kind::sql:
-    case Kind::block_key:
-      return {{"type", "string"}};
-    case Kind::boolean:
-      return {{"type", "boolean"}};
-    case Kind::integer:
-      schema["type"] = "integer";
-      add_bounds(schema, shape, "minimum", "maximum");
-      break;
-    case Kind::number:
-      return {{"type", "number"}};
-    case Kind::choice:
-      return {{"type", "string"}, {"enum", shape.choices}};
-    case Kind::list:
-      schema = {{"type", "array"}, {"items", json_schema(shape.parts[0])}};
-      add_bounds(schema, shape, "minItems", "maxItems");
-      break;
-    case Kind::map:
-      return {{"type", "object"}, {"additionalProperties", json_schema(shape.parts[1])}};
-    case Kind::object:
-      return object_schema(shape);
-    case Kind::either:
-      for (const Shape& option : shape.parts) schema["anyOf"].push_back(json_schema(option));
-      break;
-    case Kind::named:
-      // Not every client follows $ref, so the field's description has to tell the rest.
-      return {{"type", "object"}};
-  }
-  return schema;
-}
-
 }  // namespace
 
 std::string expectation(const Shape& shape) {
@@ -172,11 +122,6 @@ std::string type_text(const Shape& shape) {
   return text + (shape.scripts == Shape::Scripts::at_top ? "†" : "‡");
 }
 
-std::string field_text(const Field& field) {
-  return fmt::format("{}{}: {}{}", field.name, field.is_required ? "" : "?", type_text(field.shape),
-                     field.fallback ? " = " + to_text(*field.fallback) : "");
-}
-
 std::string field_lines(const std::vector<Field>& fields) {
   std::string lines;
   for (const Field& field : fields) {
@@ -191,12 +136,6 @@ std::vector<const Shape*> named_shapes(const Shape& shape) {
   std::vector<const Shape*> found;
   collect_named(shape, found);
   return found;
-}
-
-Json json_schema(const Shape& shape) {
-  Json schema = schema_without_null(shape);
-  if (!shape.takes_null || shape.kind == Kind::any) return schema;
-  return {{"anyOf", {std::move(schema), {{"type", "null"}}}}};
 }
 
 }  // namespace easel

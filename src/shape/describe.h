@@ -1,9 +1,10 @@
 #pragma once
 
+// Shapes in words, for messages and the manual.
+
 #include <string>
 #include <vector>
 
-#include "base/json.h"
 #include "shape/shape.h"
 
 namespace easel {
@@ -14,15 +15,10 @@ std::string expectation(const Shape& shape);
 // In the manner of TypeScript: `string[]`, `{width: number}`. A † marks what takes `js:`, and a ‡
 // what takes it at any depth.
 std::string type_text(const Shape& shape);
-// `name?: type = default`
-std::string field_text(const Field& field);
 
 // A Markdown list, with the help of each field.
 std::string field_lines(const std::vector<Field>& fields);
 // The named shapes that `shape` mentions at any depth, each once.
 std::vector<const Shape*> named_shapes(const Shape& shape);
-
-// JSON Schema 2020-12.
-Json json_schema(const Shape& shape);
 
 }  // namespace easel
