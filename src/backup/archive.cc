@@ -11,8 +11,8 @@
 #include <ctime>
 #include <span>
 
+#include "base/files.h"
 #include "base/limits.h"
-#include "base/write_all.h"
 
 namespace easel {
 namespace {

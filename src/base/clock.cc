@@ -1,24 +1,15 @@
 #include "base/clock.h"
 
-#include <array>
-#include <cmath>
-#include <map>
-
-#include <re2/re2.h>
-
 #include <fmt/chrono.h>
 #include <fmt/compile.h>
+#include <re2/re2.h>
 
+#include <array>
+#include <cmath>
 #include <ctime>
+#include <map>
 
 namespace easel {
-namespace {
-
-std::tm in_utc(Timestamp time) {
-  return fmt::gmtime(std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count());
-}
-
-}  // namespace
 
 Timestamp wall_time() { return std::chrono::floor<Milliseconds>(std::chrono::system_clock::now()); }
 
@@ -77,7 +68,9 @@ std::optional<Milliseconds> parse_duration(std::string_view text) {
 }
 
 std::string to_http_date(Timestamp time) {
-  return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", in_utc(time));
+  const std::time_t seconds =
+      std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
+  return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(seconds));
 }
 
 }  // namespace easel

@@ -8,8 +8,6 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "base/write_all.h"
-
 namespace easel {
 
 Descriptor::~Descriptor() {
@@ -29,6 +27,16 @@ Result<std::string> read_file(const Path& path, std::size_t bytes_max) {
       return fail(ErrorCode::too_large, "{} has more than {} bytes", path.string(), bytes_max);
   }
   return fail_with_errno("Cannot read " + path.string());
+}
+
+// A disk that fills up first takes a part and gives no error, so the rest is offered again.
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (file && !bytes.empty()) {
+    const ssize_t count = write(file.get(), bytes.data(), bytes.size());
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return static_cast<bool>(file);
 }
 
 bool lies_in(const Path& path, const Path& folder) {

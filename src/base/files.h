@@ -33,6 +33,9 @@ class Descriptor {
 // Fails as `too_large` beyond `bytes_max`.
 Result<std::string> read_file(const Path& path, std::size_t bytes_max = std::string::npos);
 
+// False, with errno set, unless all was written.
+bool write_all(const Descriptor& file, std::string_view bytes);
+
 // True for the folder itself too. Both paths are canonical.
 bool lies_in(const Path& path, const Path& folder);
 // Replaces the file in one step, durably. Only its owner can read it.

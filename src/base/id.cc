@@ -11,7 +11,7 @@ std::string new_id() {
   std::string random = random_bytes(10);
   random[0] = static_cast<char>((random[0] & 0x0f) | 0x70);  // the version
   random[2] = static_cast<char>((random[2] & 0x3f) | 0x80);  // the variant
-  std::string id = fmt::format("{:012x}{}", wall_time().time_since_epoch().count(), to_hex(random));
+  std::string id = fmt::format("{:012x}{}", to_number(wall_time()), to_hex(random));
   for (const int dash : {8, 13, 18, 23}) id.insert(dash, 1, '-');
   return id;
 }

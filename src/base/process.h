@@ -3,10 +3,9 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
-
-#include <map>
 #include <vector>
 
 #include "base/result.h"
@@ -20,8 +19,8 @@ std::size_t usable_cores();
 // Nothing for a variable that is unset or empty.
 std::optional<std::string> environment_variable(const std::string& name);
 std::map<std::string, std::string> all_environment_variables();
-
 std::string home_folder();
+
 // Runs `easel <command>` with none of this process's secrets in its environment. `descriptors`
 // become the child's, from the number `first` on, and it has no higher ones.
 Result<pid_t> start_self(std::string command, int first, const std::vector<int>& descriptors);

@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -69,7 +70,7 @@ void kill_descendants(pid_t program) {
     const std::string children =
         read_file(fmt::format("/proc/self/task/{}/children", getpid())).value_or("");
     for (const std::string_view child : split(trim(children), ' ')) {
-      if (const auto pid = parse_number(child)) kill(static_cast<pid_t>(*pid), SIGKILL);
+      if (const auto pid = parse_integer(child)) kill(static_cast<pid_t>(*pid), SIGKILL);
     }
   } while (wait(nullptr) > 0);
 }

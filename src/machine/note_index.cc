@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 #include <sys/stat.h>
+
 #include <filesystem>
 
 #include "base/charset.h"

@@ -1,6 +1,7 @@
 #include "machine/note_text.h"
 
 #include <re2/re2.h>
+
 #include <algorithm>
 
 #include "base/charset.h"

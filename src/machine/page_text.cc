@@ -2,6 +2,7 @@
 
 #include <libxml/HTMLparser.h>
 #include <re2/re2.h>
+
 #include <set>
 
 #include "base/charset.h"

@@ -2,25 +2,25 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/charset.h"
+#include "base/files.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "base/write_all.h"
 #include "machine/keeper.h"
 #include "net/waiting.h"
 
 namespace easel {
 namespace {
 
-// One of the keeper's descriptors: a pipe that this process reads to its end.
-struct Stream {
+// One of the keeper's descriptors, which this process reads to its end.
+struct Pipe {
   Result<> open() {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) return fail_with_errno("Cannot start a program");
@@ -35,16 +35,16 @@ struct Stream {
   std::string text;
 };
 
-// Sets `overflowed` and stops once the stream is too long.
-Task<> collect(EventLoop& loop, Stream& stream, Event& overflowed) {
-  stream.theirs = Descriptor();
-  Watch watch(loop, stream.ours.get());
+// Sets `overflowed` and stops once the text is too long.
+Task<> collect(EventLoop& loop, Pipe& pipe, Event& overflowed) {
+  pipe.theirs = Descriptor();
+  Watch watch(loop, pipe.ours.get());
   std::string chunk(64 * limits::kib, '\0');
-  while (stream.text.size() <= limits::child_output_bytes_max) {
+  while (pipe.text.size() <= limits::child_output_bytes_max) {
     co_await watch.until(Watch::For::reading);
-    const ssize_t count = read(stream.ours.get(), chunk.data(), chunk.size());
+    const ssize_t count = read(pipe.ours.get(), chunk.data(), chunk.size());
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) co_return;
-    stream.text.append(chunk, 0, std::max<ssize_t>(count, 0));
+    pipe.text.append(chunk, 0, std::max<ssize_t>(count, 0));
   }
   overflowed.set();
 }
@@ -78,16 +78,16 @@ Failure ProgramEnd::failure(std::string_view name, std::string_view said) const 
 Task<Result<ProgramEnd>> run_program(EventLoop& loop, Program program) {
   const Descriptor input = CO_TRY(file_in_memory(program.input));
   const Descriptor order = CO_TRY(file_in_memory(CO_TRY(write_order(program))));
-  std::array<Stream, 3> streams;
-  auto& [output, error_output, report] = streams;
-  for (Stream& stream : streams) CO_TRY(stream.open());
+  std::array<Pipe, 3> pipes;
+  auto& [output, error_output, report] = pipes;
+  for (Pipe& pipe : pipes) CO_TRY(pipe.open());
   CO_TRY(start_self(keeper_command, 0,
                     {input.get(), output.theirs.get(), error_output.theirs.get(), order.get(),
                      report.theirs.get()}));
 
   Event ended(loop);
   TaskGroup reading;
-  for (Stream& stream : streams) reading.spawn(collect(loop, stream, ended));
+  for (Pipe& pipe : pipes) reading.spawn(collect(loop, pipe, ended));
   reading.on_empty = [&ended] { ended.set(); };
   const std::string& name = program.command.front();
   if (!co_await wait_until(loop, ended, Clock::now() + program.timeout)) {

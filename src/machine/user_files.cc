@@ -4,14 +4,15 @@
 #include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
 #include <filesystem>
 #include <span>
 
 #include "base/charset.h"
+#include "base/files.h"
 #include "base/id.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/write_all.h"
 
 namespace easel {
 namespace {

@@ -1,7 +1,7 @@
 #include "net/header_value.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "base/text.h"
 
@@ -52,10 +52,9 @@ bool is_json_type(std::string_view media_type) {
 }
 
 bool is_text_type(std::string_view media_type) {
-  return media_type.starts_with("text/") || is_json_type(media_type) ||
-         media_type.ends_with("xml") || media_type.ends_with("javascript") ||
-         media_type.ends_with("json") || media_type.ends_with("yaml") ||
-         media_type == "application/x-www-form-urlencoded";
+  return media_type.starts_with("text/") || media_type.ends_with("xml") ||
+         media_type.ends_with("javascript") || media_type.ends_with("json") ||
+         media_type.ends_with("yaml") || media_type == "application/x-www-form-urlencoded";
 }
 
 }  // namespace easel

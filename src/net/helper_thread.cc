@@ -6,6 +6,15 @@
 #include <thread>
 
 namespace easel {
+namespace {
+
+struct SetOnExit {
+  ~SetOnExit() { flag = true; }
+
+  std::atomic<bool>& flag;
+};
+
+}  // namespace
 
 struct HelperThread::Shared {
   void work() {
@@ -49,8 +58,7 @@ void HelperThread::post(std::function<void()> job) {
 Task<> HelperThread::run_job(std::function<void(Abandoned)> job) {
   Event ended(loop_);
   const auto abandoned = std::make_shared<std::atomic<bool>>(false);
-  const std::unique_ptr<std::atomic<bool>, decltype([](std::atomic<bool>* flag) { *flag = true; })>
-      on_leaving(abandoned.get());
+  const SetOnExit on_leaving{*abandoned};
   post([&loop = loop_, &ended, &shared = *shared_, abandoned, job = std::move(job)] {
     if (!*abandoned) job(*abandoned);
     // The loop outlives this object, but may not outlive the thread.

@@ -29,7 +29,6 @@ class PortLoad {
     Share& operator=(const Share&) = delete;
     ~Share() { set(0); }
 
-    std::size_t bytes() const { return bytes_; }
     void set(std::size_t bytes) { load_.held_bytes_ += bytes - std::exchange(bytes_, bytes); }
 
    private:

@@ -10,6 +10,7 @@
 namespace easel {
 namespace {
 
+using CurlUrl = std::unique_ptr<CURLU, decltype(&curl_url_cleanup)>;
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
 std::string decode_query_part(std::string_view part) {
@@ -65,7 +66,7 @@ std::vector<NamedText> parse_query(std::string_view query) {
 }
 
 std::optional<ServerUrl> parse_server_url(const std::string& text) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+  const CurlUrl url(curl_url(), curl_url_cleanup);
   if (curl_url_set(url.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME) != CURLUE_OK)
     return std::nullopt;
   const auto part = [&](CURLUPart which) { return percent_decode(url_part(url.get(), which)); };
@@ -81,7 +82,7 @@ std::optional<ServerUrl> parse_server_url(const std::string& text) {
 }
 
 Result<HttpUrl> parse_http_url(const std::string& text) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+  const CurlUrl url(curl_url(), curl_url_cleanup);
   const CURLUcode status =
       curl_url_set(url.get(), CURLUPART_URL, escape_like_a_browser(trim(text)).c_str(), 0);
   const std::string scheme = url_part(url.get(), CURLUPART_SCHEME);

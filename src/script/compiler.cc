@@ -59,9 +59,8 @@ ScriptFacts read_facts(const Json& answer) {
   facts.unknown_reads = read_mentions(answer.at("unknownReads"));
   answer.at("knownNames").get_to(facts.known_names);
   read_usage(answer.at("usage"), facts);
-  for (const Json& name : member(answer, "writes")) facts.writes.push_back(name.get<std::string>());
-  for (const Json& key : member(answer, "configKeys"))
-    facts.config_keys.push_back(key.get<std::string>());
+  answer.at("writes").get_to(facts.writes);
+  answer.at("configKeys").get_to(facts.config_keys);
   return facts;
 }
 

@@ -1,8 +1,8 @@
 #include "script/realm.h"
 
-#include <cmath>
-
 #include <re2/re2.h>
+
+#include <cmath>
 
 #include "base/text.h"
 #include "script/prelude.h"
@@ -107,7 +107,7 @@ Result<Value> Realm::to_array(const Value& value) {
 Result<std::optional<Timestamp>> Realm::to_time(const Value& value) {
   const Value time = TRY(ask_prelude("toTime", {value}));
   if (!time.is_number() || std::isnan(time.as_number())) return std::nullopt;
-  return Timestamp(Milliseconds(static_cast<std::int64_t>(time.as_number())));
+  return to_timestamp(static_cast<std::int64_t>(time.as_number()));
 }
 
 Result<std::string> Realm::format_for_log(const Value& value) {

@@ -36,14 +36,6 @@ class Realm : public Context {
   // `undefined` for what the object only inherits, as a scope does its helpers.
   Result<Value> get_own(const Value& object, const std::string& name);
 
-  struct Invocation {
-    const Value& scope;
-    const Value& input;
-    const Value& params;
-    std::uint64_t call;
-    Instant deadline;
-    const Value& own;  // from make_own(), or undefined
-  };
   // The holder of a name that only one block's code has. Its requests come to the host under
   // `port`.
   Result<Value> make_own(const std::string& name, std::uint64_t run, std::uint64_t port);
@@ -57,15 +49,24 @@ class Realm : public Context {
   // Fires that run's `abortSignal`.
   Result<Value> abort(const Value& scope) { return ask_prelude("abortRun", {scope}); }
 
+  struct Invocation {
+    const Value& scope;
+    const Value& input;
+    const Value& params;
+    std::uint64_t call;
+    Instant deadline;
+    const Value& own;  // from make_own(), or undefined
+  };
+  // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
+  Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
   Result<Value> function_of(const Script& script);
+
   // See prelude/src/runtime/stretch.ts.
   Result<Value> make_stretches(const Value& instructions, const Value& scripts) {
     return ask_prelude("makeStretches",
                        {instructions, scripts, share_progress(), scope_prototype_});
   }
   Result<Value> last_stretch_scope() { return get(last_run_, "scope"); }
-  // Nothing if the script has to wait. The host's `settle` then gets its result, under `call`.
-  Result<std::optional<Value>> invoke(const Script& script, const Invocation& invocation);
 
   // Nothing unless the value is a typed array, a buffer or a Blob.
   Result<std::optional<Binary>> as_binary(const Value& value);
