@@ -1,6 +1,5 @@
 #include "connectors/kv/embedded_commands.h"
 
-#include <charconv>
 #include <map>
 
 #include "base/text.h"
@@ -20,7 +19,7 @@ struct Entry {
   Expiry expiry;
 };
 
-std::int64_t now() { return wall_time().time_since_epoch().count(); }
+std::int64_t now() { return to_number(wall_time()); }
 
 std::optional<Entry> load(Sql sql, const std::string& key) {
   const Json rows =
@@ -45,11 +44,11 @@ void store(Sql sql, const std::string& key, const Entry& entry) {
 Json value_of(const std::optional<Entry>& entry) { return entry ? Json(entry->value) : Json(); }
 
 Result<std::int64_t> whole_number(const std::string& text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || std::to_string(number) != text)
+  const std::optional<std::int64_t> number = parse_integer(text);
+  // As in Redis, "007" is none.
+  if (!number || std::to_string(*number) != text)
     return fail("ERR value is not an integer or out of range");
-  return number;
+  return *number;
 }
 
 Result<std::int64_t> moment(const std::string& amount, std::int64_t unit, bool is_absolute) {

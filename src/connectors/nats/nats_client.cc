@@ -3,7 +3,6 @@
 #include <nats/nats.h>
 #include <openssl/x509.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/id.h"
 #include "base/limits.h"
@@ -62,7 +61,7 @@ Result<> configure(natsOptions* options, const Json& settings, Descriptor& crede
   if (credentials.empty()) return {};
   // The library takes them only as a file. This one is never on a disk.
   credentials_file = Descriptor(memfd_create("creds", MFD_CLOEXEC));
-  if (write(credentials_file.get(), credentials.data(), credentials.size()) < 0)
+  if (!write_all(credentials_file, credentials))
     return fail_with_errno("cannot hold the NATS credentials");
   return succeeded(natsOptions_SetUserCredentialsFromFiles(
       options, fmt::format("/proc/self/fd/{}", credentials_file.get()).c_str(), nullptr));

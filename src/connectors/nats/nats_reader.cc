@@ -5,9 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-namespace easel {
-
-namespace nats_reader {
+namespace easel::nats_reader {
 namespace {
 
 using std::chrono::nanoseconds;
@@ -86,8 +84,11 @@ Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& sourc
   const std::string next = "$JS.API.CONSUMER.MSG.NEXT." + consumer_of(source);
   const auto pull = [&](std::size_t count, Milliseconds wait) {
     Json body = {{"batch", count}};
-    if (wait > Milliseconds()) body["expires"] = nanoseconds(wait).count();
-    if (wait <= Milliseconds()) body["no_wait"] = true;
+    if (wait > Milliseconds()) {
+      body["expires"] = nanoseconds(wait).count();
+    } else {
+      body["no_wait"] = true;
+    }
     return client.collect(next, to_text(body), count, wait);
   };
   Result<std::vector<NatsMessage>> messages = pull(1, request.wait);
@@ -132,6 +133,4 @@ Result<std::int64_t> lag(NatsClient& client, const QueueSource& source) {
   return integer_member(TRY(call(client, "CONSUMER.INFO." + consumer_of(source))), "num_pending");
 }
 
-}  // namespace nats_reader
-
-}  // namespace easel
+}  // namespace easel::nats_reader

@@ -9,9 +9,7 @@
 #include "connectors/nats/nats_client.h"
 #include "connectors/queue/queue_source.h"
 
-namespace easel {
-
-namespace nats_reader {
+namespace easel::nats_reader {
 
 Result<> check(NatsClient& client, const QueueSource& source);
 Result<> prepare(NatsClient& client, const QueueSource& source);
@@ -21,6 +19,4 @@ Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipt
 Result<> release(NatsClient& client, const std::vector<std::string>& receipts);
 Result<std::int64_t> lag(NatsClient& client, const QueueSource& source);
 
-}  // namespace nats_reader
-
-}  // namespace easel
+}  // namespace easel::nats_reader

@@ -54,8 +54,8 @@ Result<PgHandle> open_connection(const PgOptions& options) {
   PQsetNoticeReceiver(handle.get(), [](void*, const PGresult*) {}, nullptr);
   // The forms that pg_values.cc reads.
   const char* setup =
-      "SET DateStyle = ISO; SET bytea_output = hex; SET extra_float_digits = 3; SET "
-      "standard_conforming_strings = on";
+      "SET DateStyle = ISO; SET bytea_output = hex; SET extra_float_digits = 3; "
+      "SET standard_conforming_strings = on";
   if (PQstatus(handle.get()) != CONNECTION_OK ||
       PQresultStatus(PgResult(PQexec(handle.get(), setup), PQclear).get()) != PGRES_COMMAND_OK) {
     return fail("{}", on_one_line(PQerrorMessage(handle.get())));
@@ -92,8 +92,7 @@ class PgConnection : public SqlConnection {
     Result<Rows> rows = co_await send(statement);
     if (!rows && is_stale_) {
       forget_statements();
-      if (has_savepoint_)
-        std::ignore = co_await collect(PQsendQuery(pg(), "ROLLBACK TO easel_stale"), 0);
+      if (has_savepoint_) std::ignore = co_await send_unprepared("ROLLBACK TO easel_stale");
       if (is_alone || has_savepoint_) rows = co_await send(statement);
     }
     const PGTransactionStatusType status = PQtransactionStatus(pg());
@@ -122,12 +121,15 @@ class PgConnection : public SqlConnection {
     should_deallocate_ = true;
   }
 
+  // It is sent at once, so `sql` need not outlive the call.
+  Task<Result<Rows>> send_unprepared(const char* sql) { return collect(PQsendQuery(pg(), sql), 0); }
+
   Task<Result<Rows>> send(const Statement& statement) {
     const std::string_view sql = trim(statement.sql);
     const bool may_be_several = statement.is_handwritten && sql.find(';') < sql.size() - 1;
     const bool is_control = sql.starts_with("BEGIN") || sql == "COMMIT" || sql == "ROLLBACK";
     if (statement.values.empty() && (may_be_several || is_control))
-      co_return co_await collect(PQsendQuery(pg(), statement.sql.c_str()), 0);
+      co_return co_await send_unprepared(statement.sql.c_str());
 
     const Prepared prepared = CO_TRY(co_await prepare(statement));
     const std::size_t count = prepared.types.size();
@@ -145,7 +147,7 @@ class PgConnection : public SqlConnection {
     // the transaction's locks keep them as they are.
     if (is_in_transaction_ && prepared.gives_rows &&
         used_in_transaction_.insert(prepared.name).second) {
-      CO_TRY(co_await collect(PQsendQuery(pg(), "SAVEPOINT easel_stale"), 0));
+      CO_TRY(co_await send_unprepared("SAVEPOINT easel_stale"));
       has_savepoint_ = true;
     }
     const int sent = PQsendQueryPrepared(pg(), prepared.name.c_str(), static_cast<int>(count),
@@ -162,7 +164,7 @@ class PgConnection : public SqlConnection {
 
     if (prepared_.size() >= limits::prepared_statements_max) forget_statements();
     if (std::exchange(should_deallocate_, false))
-      CO_TRY(co_await collect(PQsendQuery(pg(), "DEALLOCATE ALL"), 0));
+      CO_TRY(co_await send_unprepared("DEALLOCATE ALL"));
     Prepared prepared{fmt::format("easel_{}", ++last_number_)};
     const int stated_count =
         std::ranges::count(stated, 0U) == std::ssize(stated) ? 0 : static_cast<int>(stated.size());

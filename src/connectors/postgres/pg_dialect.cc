@@ -89,36 +89,42 @@ class PostgresDialect : public Dialect {
   }
 
   Statement list_tables() const override {
-    return {
-        R"(SELECT CASE WHEN pg_table_is_visible(class.oid) THEN relname::text ELSE nspname || '.' || relname END AS name
-               FROM pg_class AS class JOIN pg_namespace AS space ON space.oid = relnamespace
-               WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1)"};
+    return {R"(
+        SELECT CASE WHEN pg_table_is_visible(class.oid) THEN relname::text
+                    ELSE nspname || '.' || relname END AS name
+        FROM pg_class AS class JOIN pg_namespace AS space ON space.oid = relnamespace
+        WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
+          AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+        ORDER BY 1)"};
   }
 
   Statement list_columns(const std::string& table) const override {
-    return about(
-        table,
-        R"(SELECT attname AS name, format_type(atttypid, atttypmod) AS type, NOT attnotnull AS nullable,
-                                  pg_get_expr(adbin, adrelid) AS "default", COALESCE(array_position(conkey, attnum), 0) AS key
-                           FROM pg_attribute LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
-                           LEFT JOIN pg_constraint ON conrelid = attrelid AND contype = 'p'
-                           WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum)");
+    return about(table, R"(
+        SELECT attname AS name, format_type(atttypid, atttypmod) AS type,
+               NOT attnotnull AS nullable, pg_get_expr(adbin, adrelid) AS "default",
+               COALESCE(array_position(conkey, attnum), 0) AS key
+        FROM pg_attribute
+        LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
+        LEFT JOIN pg_constraint ON conrelid = attrelid AND contype = 'p'
+        WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped
+        ORDER BY attnum)");
   }
 
   Statement list_foreign_keys(const std::string& table) const override {
+    constexpr const char* sql = R"(
+        SELECT {} AS columns, (SELECT relname FROM pg_class WHERE oid = confrelid) AS "refTable",
+               {} AS "refColumns"
+        FROM pg_constraint WHERE conrelid = to_regclass($1) AND contype = 'f' ORDER BY conname)";
     return about(
-        table,
-        fmt::format(
-            R"(SELECT {} AS columns, (SELECT relname FROM pg_class WHERE oid = confrelid) AS "refTable", {} AS "refColumns"
-                                       FROM pg_constraint WHERE conrelid = to_regclass($1) AND contype = 'f' ORDER BY conname)",
-            names_of("conrelid", "conkey"), names_of("confrelid", "confkey")));
+        table, fmt::format(sql, names_of("conrelid", "conkey"), names_of("confrelid", "confkey")));
   }
 
   Statement list_indexes(const std::string& table) const override {
-    return about(table,
-                 fmt::format(R"(SELECT relname AS name, {} AS columns, indisunique AS "unique"
-                                       FROM pg_index JOIN pg_class ON oid = indexrelid WHERE indrelid = to_regclass($1) ORDER BY 1)",
-                             names_of("indrelid", "indkey")));
+    constexpr const char* sql = R"(
+        SELECT relname AS name, {} AS columns, indisunique AS "unique"
+        FROM pg_index JOIN pg_class ON oid = indexrelid
+        WHERE indrelid = to_regclass($1) ORDER BY 1)";
+    return about(table, fmt::format(sql, names_of("indrelid", "indkey")));
   }
 
   // A change that waits for a table holds up every query behind it.

@@ -21,8 +21,7 @@ Json append(const SqliteThread::Access& sql, const Message& message) {
   const Json added =
       sql("INSERT INTO messages (stream, payload, headers, created_at) VALUES ($1, $2, $3, $4) "
           "RETURNING id",
-          {stream, payload, Datum::of(message.headers),
-           Datum::of_integer(wall_time().time_since_epoch().count())});
+          {stream, payload, Datum::of(message.headers), Datum::of_integer(to_number(wall_time()))});
   if (const auto kept = stream_length_max(message)) {
     sql("DELETE FROM messages WHERE stream = $1 AND id <= (SELECT id FROM messages WHERE stream = "
         "$1 ORDER BY id DESC LIMIT 1 OFFSET $2)",

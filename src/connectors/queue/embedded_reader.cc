@@ -2,9 +2,7 @@
 
 #include "base/limits.h"
 
-namespace easel {
-
-namespace embedded_reader {
+namespace easel::embedded_reader {
 namespace {
 
 using Access = SqliteThread::Access;
@@ -121,6 +119,4 @@ std::int64_t lag(const Access& sql, const QueueSource& source) {
                         "lag");
 }
 
-}  // namespace embedded_reader
-
-}  // namespace easel
+}  // namespace easel::embedded_reader

@@ -9,9 +9,7 @@
 #include "connectors/queue/queue_source.h"
 #include "connectors/sqlite/sqlite_thread.h"
 
-namespace easel {
-
-namespace embedded_reader {
+namespace easel::embedded_reader {
 
 extern const char* const tables;
 
@@ -26,6 +24,4 @@ Result<Json> acknowledge(const SqliteThread::Access& sql, const QueueSource& sou
                          const std::vector<std::string>& receipts);
 std::int64_t lag(const SqliteThread::Access& sql, const QueueSource& source);
 
-}  // namespace embedded_reader
-
-}  // namespace easel
+}  // namespace easel::embedded_reader

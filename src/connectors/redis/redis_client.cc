@@ -11,6 +11,7 @@ namespace easel {
 namespace {
 
 using RedisHandle = std::shared_ptr<redisContext>;
+using OwnedReply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
 
 Result<Json> read_reply(const redisReply& reply) {
   const std::string_view text = reply.str == nullptr ? "" : std::string_view(reply.str, reply.len);
@@ -67,8 +68,8 @@ class RedisClient::Connection {
       void* reply = nullptr;
       if (redisGetReplyFromReader(handle_.get(), &reply) != REDIS_OK) co_return lost();
       if (reply != nullptr) {
-        replies.push_back(read_reply(*std::unique_ptr<redisReply, decltype(&freeReplyObject)>(
-            static_cast<redisReply*>(reply), freeReplyObject)));
+        const OwnedReply owned(static_cast<redisReply*>(reply), freeReplyObject);
+        replies.push_back(read_reply(*owned));
         continue;
       }
       if (handle_->reader->len > limits::query_result_bytes_max)

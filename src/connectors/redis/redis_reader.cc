@@ -5,9 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-namespace easel {
-
-namespace redis_reader {
+namespace easel::redis_reader {
 namespace {
 
 Task<Result<Json>> run_in_group(RedisClient& client, const QueueSource& source, Command command) {
@@ -121,6 +119,4 @@ Task<Result<std::int64_t>> lag(RedisClient& client, QueueSource source) {
   co_return 0;
 }
 
-}  // namespace redis_reader
-
-}  // namespace easel
+}  // namespace easel::redis_reader

@@ -9,9 +9,7 @@
 #include "connectors/queue/queue_source.h"
 #include "connectors/redis/redis_client.h"
 
-namespace easel {
-
-namespace redis_reader {
+namespace easel::redis_reader {
 
 Task<Result<>> prepare(RedisClient& client, QueueSource source);
 Task<Result<std::vector<Delivery>>> fetch(RedisClient& client, QueueSource source,
@@ -20,6 +18,4 @@ Task<Result<>> acknowledge(RedisClient& client, QueueSource source,
                            std::vector<std::string> receipts);
 Task<Result<std::int64_t>> lag(RedisClient& client, QueueSource source);
 
-}  // namespace redis_reader
-
-}  // namespace easel
+}  // namespace easel::redis_reader

@@ -22,8 +22,10 @@ std::vector<std::string_view> selected_entries(std::string_view sql) {
     if (is_quoted) continue;
     if (c == '(' || c == '[') ++depth;
     if (c == ')' || c == ']') --depth;
-    if (c == ',' && depth == 0) entries.push_back(trim(sql.substr(start, i - start)));
-    if (c == ',' && depth == 0) start = i + 1;
+    if (c == ',' && depth == 0) {
+      entries.push_back(trim(sql.substr(start, i - start)));
+      start = i + 1;
+    }
   }
   return entries;
 }

@@ -1,11 +1,12 @@
 #include "connectors/sql/name_check.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <map>
 
-#include <re2/re2.h>
-
 #include "base/text.h"
+#include "connectors/sql/schema.h"
 
 namespace easel {
 namespace {
@@ -41,8 +42,7 @@ class NameChecker {
   explicit NameChecker(SqlDatabase& database) : session_(database) {}
 
   Task<Result<Json>> check_all(Json probes) {
-    tables_ = CO_TRY(co_await list_names(session_.dialect().list_tables()));
-    std::erase(tables_, "easel_migrations");
+    tables_ = CO_TRY(co_await table_names(session_));
     Json gaps = Json::array();
     for (const Json& probe : probes) {
       auto checking = probe.contains("sql")
@@ -54,16 +54,9 @@ class NameChecker {
   }
 
  private:
-  Task<Result<Names>> list_names(Statement statement) {
-    Names names;
-    for (const Json& row : CO_TRY(co_await session_.run(std::move(statement))).parse())
-      names.push_back(text_member(row, "name"));
-    co_return names;
-  }
-
   Task<Result<Names>> columns_of(std::string table) {
     if (!columns_.contains(table)) {
-      Names listed = CO_TRY(co_await list_names(session_.dialect().list_columns(table)));
+      Names listed = CO_TRY(co_await column_names(session_, table));
       columns_[table] = std::move(listed);
     }
     co_return columns_[table];

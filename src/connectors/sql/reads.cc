@@ -135,9 +135,9 @@ class SelectBuilder {
         selection_.limit.value_or(std::numeric_limits<std::int64_t>::max() / 2);
     // PostgreSQL plans afresh each time for a limit that it cannot see, so the usual ones are spelt
     // out.
-    std::string sql = " LIMIT " + (limit == 1   ? "1"
-                                   : limit == 2 ? "2"
-                                                : writer_.bind(Datum::of_integer(limit)));
+    const bool is_usual = limit == 1 || limit == 2;
+    std::string sql =
+        " LIMIT " + (is_usual ? std::to_string(limit) : writer_.bind(Datum::of_integer(limit)));
     return selection_.offset == 0
                ? sql
                : sql + " OFFSET " + writer_.bind(Datum::of_integer(selection_.offset));

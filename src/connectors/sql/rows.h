@@ -61,6 +61,9 @@ class RowWriter {
   std::size_t bytes_ = 0;
 };
 
+// For a parsed cell. A database without booleans gives 1 for true.
+inline bool is_true_cell(const Json& cell) { return cell == true || cell == 1; }
+
 // Appends bytes as JSON.stringify writes a Buffer.
 void append_buffer(std::string& json, std::string_view bytes);
 

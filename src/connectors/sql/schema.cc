@@ -11,13 +11,20 @@ Task<Result<Json>> ask(Session& session, Statement statement) {
   co_return CO_TRY(co_await session.run(std::move(statement))).parse();
 }
 
+Task<Result<std::vector<std::string>>> names_from(Session& session, Statement statement) {
+  const Json rows = CO_TRY(co_await ask(session, std::move(statement)));
+  std::vector<std::string> names;
+  for (const Json& row : rows) names.push_back(text_member(row, "name"));
+  co_return names;
+}
+
 // Lists come as JSON text, and flags as 0 or 1, from a database that has no such types.
 void normalise(Json& rows) {
   for (Json& row : rows) {
     for (const auto& [name, value] : row.items()) {
       if ((name == "columns" || name == "refColumns") && value.is_string())
         value = Json::parse(value.get<std::string>());
-      if (name == "unique") value = value == true || value == 1;
+      if (name == "unique") value = is_true_cell(value);
     }
   }
 }
@@ -28,7 +35,7 @@ Task<Result<Json>> describe_table(Session& session, std::string name) {
   table["columns"] = CO_TRY(co_await ask(session, dialect.list_columns(name)));
   for (Json& column : table["columns"]) {
     column.erase("key");
-    column["nullable"] = column["nullable"] == true || column["nullable"] == 1;
+    column["nullable"] = is_true_cell(column["nullable"]);
   }
   table["primaryKey"] = CO_TRY(co_await session.table(name))->primary_key;
   table["foreignKeys"] = CO_TRY(co_await ask(session, dialect.list_foreign_keys(name)));
@@ -51,13 +58,20 @@ Task<Result<>> run_script(Session& session, const MigrationScript& script) {
 
 }  // namespace
 
+Task<Result<std::vector<std::string>>> table_names(Session& session) {
+  std::vector<std::string> names =
+      CO_TRY(co_await names_from(session, session.dialect().list_tables()));
+  std::erase(names, record_table);
+  co_return names;
+}
+
+Task<Result<std::vector<std::string>>> column_names(Session& session, const std::string& table) {
+  return names_from(session, session.dialect().list_columns(table));
+}
+
 Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::string> wanted) {
   Session session(database);
-  const Json rows = CO_TRY(co_await ask(session, database.dialect().list_tables()));
-  std::vector<std::string> names;
-  for (const Json& row : rows) {
-    if (text_member(row, "name") != record_table) names.push_back(text_member(row, "name"));
-  }
+  const std::vector<std::string> names = CO_TRY(co_await table_names(session));
   Json tables = wanted.empty() ? Json(names) : Json::array();
   for (const std::string& name : wanted) {
     tables.push_back(CO_TRY(co_await describe_table(session, name)));

@@ -6,6 +6,11 @@
 
 namespace easel {
 
+// The tables and views, without Easel's record of migrations.
+Task<Result<std::vector<std::string>>> table_names(Session& session);
+// Empty for a table that does not exist.
+Task<Result<std::vector<std::string>>> column_names(Session& session, const std::string& table);
+
 // `{tables}`: their names, or for the ones in `wanted`, their columns, keys and indexes.
 Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::string> wanted);
 

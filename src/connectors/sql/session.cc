@@ -10,7 +10,7 @@ TableInfo read_table(const Json& columns) {
   std::map<int, std::string> key;
   for (const Json& column : columns) {
     table.columns.push_back({text_member(column, "name"), text_member(column, "type"),
-                             column.at("nullable") == true || column.at("nullable") == 1});
+                             is_true_cell(column.at("nullable"))});
     if (const int place = column.value("key", 0); place > 0) key[place] = table.columns.back().name;
   }
   for (auto& [place, name] : key) table.primary_key.push_back(std::move(name));

@@ -18,16 +18,13 @@ using Kind = DeclaredType::Kind;
 
 int bind_value(sqlite3_stmt* handle, int index, const Datum& value) {
   const std::string& text = value.text;
-  std::int64_t whole = 0;
   if (value.is_null()) return sqlite3_bind_null(handle, index);
   if (value.type == Datum::Type::boolean)
     return sqlite3_bind_int(handle, index, text == "true" ? 1 : 0);
   if (value.type == Datum::Type::bytes)
     return sqlite3_bind_blob64(handle, index, text.data(), text.size(), SQLITE_STATIC);
-  if (value.type == Datum::Type::integer &&
-      std::from_chars(text.data(), text.data() + text.size(), whole).ec == std::errc()) {
-    return sqlite3_bind_int64(handle, index, whole);
-  }
+  const auto whole = value.type == Datum::Type::integer ? parse_integer(text) : std::nullopt;
+  if (whole) return sqlite3_bind_int64(handle, index, *whole);
   const auto number = value.type == Datum::Type::real ? parse_number(text) : std::nullopt;
   if (number) return sqlite3_bind_double(handle, index, *number);
   return sqlite3_bind_text64(handle, index, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8);
