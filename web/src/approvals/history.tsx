@@ -2,7 +2,7 @@ import { History as HistoryIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { useTool } from "../api/queries";
-import { Options } from "../ui/options";
+import { Select } from "../ui/options";
 import { Pager } from "../ui/pager";
 import { Empty, Loaded } from "../ui/states";
 import { ApprovalCard } from "./approval-card";
@@ -21,14 +21,13 @@ export function History(): ReactNode {
   const query = useTool<ApprovalPage>("list_approvals", { ...EVERY_PROJECT, ...filter });
   return (
     <>
-      <select
-        className="input approvals-filter"
-        aria-label="Outcome"
+      <Select
+        label="Outcome"
+        className="approvals-filter"
+        titles={OUTCOMES}
         value={filter.status}
-        onChange={(event) => setFilter({ status: event.target.value, page: 1 })}
-      >
-        <Options titles={OUTCOMES} />
-      </select>
+        onChoose={(status) => setFilter({ status, page: 1 })}
+      />
       <Loaded query={query}>
         {({ items, hasNext }) => {
           const settled = items.filter(({ status }) => status !== "pending");

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 
 import { IconButton } from "../ui/button";
+import { keysText } from "../ui/keys";
 import type { MenuItem } from "../ui/menu";
 import { type Command, isAvailable, perform } from "./commands";
 import { type Editor, useDocument, useEditor } from "./editor";
-import { keysText } from "./keys";
 
 export function tooltipOf({ title, keys }: Command): string {
   return keys ? `${title} (${keysText(keys)})` : title;

@@ -36,6 +36,7 @@ import {
 import type { Position } from "../api/types";
 import { idOf, isNote } from "../model/canvas";
 import { isWired } from "../model/wiring";
+import { keysText } from "../ui/keys";
 import { toast } from "../ui/toast";
 import { addBlock, offerPaletteBySelection, soleBlockHasOutlet } from "./actions/adding";
 import { deleteSelection, fitAll, layOut, nudge } from "./actions/arranging";
@@ -58,7 +59,6 @@ import {
   step,
 } from "./actions/selecting";
 import { type Editor, offer, type Option, show } from "./editor";
-import { keysText } from "./keys";
 
 export interface Command {
   title: string;
@@ -101,7 +101,10 @@ const BLOCK_COMMANDS = {
     icon: TextSearch,
     keys: ["Space"],
     isForAll: true,
-    applies: (editor) => !isNote(soleBlock(editor) ?? { type: "sticky_note" }),
+    applies: (editor) => {
+      const block = soleBlock(editor);
+      return block !== undefined && !isNote(block);
+    },
     run: (editor) => selectedBlocks(editor).forEach((block) => inspect(editor, block, "Result")),
   },
   connect: {
@@ -340,8 +343,7 @@ export async function perform(editor: Editor, command: Command, event?: Event): 
 
 // What gets committed must be what is on the screen.
 async function openRelease(editor: Editor): Promise<void> {
-  const isSaved = editor.document.state.saving.status === "saved" || (await editor.saver.flush());
-  if (!isSaved) throw new Error("Your latest changes must be saved first.");
+  if (editor.document.state.saving.status !== "saved") await editor.saver.flushOrThrow();
   show(editor, { kind: "release" });
 }
 

@@ -8,7 +8,7 @@ import { Actions, OpenNote } from "../graph/graph-actions";
 import { useElements } from "../graph/use-elements";
 import { isNote } from "../model/canvas";
 import { GRID } from "../model/geometry";
-import type { LastSteps } from "../model/run";
+import { NO_STEPS } from "../model/run";
 import type { Running } from "../running/use-running";
 import { marksOf } from "../testing/coverage";
 import { CoverageSummary } from "../testing/coverage-summary";
@@ -24,7 +24,6 @@ const SNAP_GRID: SnapGrid = [GRID, GRID];
 const MULTI_SELECTION_KEYS = ["Shift", "Control", "Meta"];
 /** A hand that moves no further than this, in pixels, has clicked. */
 const CLICK_SLACK = 4;
-const NO_STEPS: LastSteps = new Map();
 
 interface GraphAreaProps {
   declarations: Declarations;

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback } from "react";
 
-import { ReleaseDialog } from "../project/release-dialog";
-import { SettingsDialog } from "../project/settings-dialog";
+import { ReleaseDialog } from "../project/release/release-dialog";
+import { SettingsDialog } from "../project/settings/settings-dialog";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { type MenuItem, MenuList, placeBeside } from "../ui/menu";
 import { replaceGraph } from "./actions/flow-files";

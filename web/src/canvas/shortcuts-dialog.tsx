@@ -3,8 +3,8 @@ import "./shortcuts-dialog.css";
 import type { ReactNode } from "react";
 
 import { Dialog } from "../ui/dialog";
+import { keysText } from "../ui/keys";
 import { COMMAND_GROUPS } from "./commands";
-import { keysText } from "./keys";
 
 const GESTURES = [
   { title: "Pan", keys: ["Drag or scroll"] },

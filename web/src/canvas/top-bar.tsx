@@ -6,7 +6,7 @@ import { Link } from "wouter";
 
 import { titleOf } from "../model/naming";
 import { type Item, listPathOf, nounOf } from "../project/item";
-import { ReleaseState } from "../project/release-state";
+import { ReleaseState } from "../project/release/release-state";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Menu } from "../ui/menu";

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import type { Issue } from "../api/types";
 import { findBlock } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
+import { groupBy } from "../model/group-by";
 import { problemOf, withLabel } from "../model/problems";
 import { type Editor, useDocument } from "./editor";
 
@@ -16,11 +17,8 @@ export function issueText({ document }: Editor, issue: Issue): string {
 export function useIssues(): ReadonlyMap<string, Issue[]> {
   const found = useDocument((state) => state.issues);
   const refused = useDocument(({ saving }) => (saving.status === "refused" ? saving.issues : null));
-  return useMemo(() => {
-    const byBlock = new Map<string, Issue[]>();
-    for (const issue of [...(refused ?? []), ...found]) {
-      byBlock.set(issue.block, [...(byBlock.get(issue.block) ?? []), issue]);
-    }
-    return byBlock;
-  }, [found, refused]);
+  return useMemo(
+    () => groupBy([...(refused ?? []), ...found], ({ block }) => block),
+    [found, refused],
+  );
 }

@@ -1,8 +1,8 @@
 import { useLayoutEffect } from "react";
 
+import { keysOf } from "../ui/keys";
 import { type Command, COMMAND_GROUPS, isAvailable, perform } from "./commands";
 import type { Editor } from "./editor";
-import { keysOf } from "./keys";
 
 const CLIPBOARD_EVENTS = ["copy", "cut", "paste"] as const;
 const TEXT_CONTROLS = "input:not([type=checkbox], [type=radio]), textarea, [contenteditable]";

@@ -10,7 +10,7 @@ import { syntaxTree } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, type EditorView, MatchDecorator, ViewPlugin } from "@codemirror/view";
 
-import { isObject, type Json } from "../api/json";
+import { type Json, membersOf } from "../api/json";
 import {
   evaluate,
   evaluateTemplate,
@@ -48,8 +48,8 @@ function offer(
   return { from: context.pos - typed.length, options };
 }
 
-function membersOf(value: Json | undefined): Completion[] {
-  return Object.entries(isObject(value) ? value : {})
+function memberOptions(value: Json | undefined): Completion[] {
+  return Object.entries(membersOf(value))
     .slice(0, MEMBERS_MAX)
     .map(([label, member]) => ({ label, detail: summaryOf(member) }));
 }
@@ -65,7 +65,7 @@ function applyInBrackets(view: EditorView, { label }: Completion, from: number, 
 }
 
 function scriptMembers(expression: string, scope: Scope): Completion[] {
-  const seen = membersOf(evaluate(expression, scope));
+  const seen = memberOptions(evaluate(expression, scope));
   const declared = new Map(Object.entries({ ...HELPER_MEMBERS, ...scope.members })).get(expression);
   const unseen = (declared ?? []).filter((name) => !seen.some(({ label }) => label === name));
   return [...seen, ...unseen.map((label) => ({ label }))].map((option) =>
@@ -120,7 +120,7 @@ function completeTemplate(context: CompletionContext, scope: Scope): CompletionR
   const [, path, typed] = OPEN_TEMPLATE.exec(textBefore(context)) ?? [];
   if (typed === undefined) return null;
   const options = path
-    ? membersOf(opened(evaluateTemplate(path, scope))).filter(({ label }) =>
+    ? memberOptions(opened(evaluateTemplate(path, scope))).filter(({ label }) =>
         templateFor("", [label]),
       )
     : [...(scope.earlier ?? [])].map(([label, { title }]) => ({ label, detail: title }));

@@ -10,7 +10,7 @@ import type { CanvasView, Target } from "../api/types";
 import { SnapshotView } from "../graph/snapshot-view";
 import { type Canvas, findBlock } from "../model/canvas";
 import { idArgumentOf } from "../model/naming";
-import type { LastSteps } from "../model/run";
+import { NO_STEPS } from "../model/run";
 import { readCanvas } from "../model/view";
 import { Loading, Notice } from "../ui/states";
 import type { Change, Side } from "./change";
@@ -18,7 +18,6 @@ import { BlockChanges } from "./change-list";
 import { type Overlay, overlay, touchedKeys } from "./overlay";
 
 const NOTHING: CanvasView = { blocks: [], edges: [] };
-const NO_STEPS: LastSteps = new Map();
 
 /** It opens on what changed, which may be far from the start. */
 function openingOf(scene: Overlay): FitViewOptions | undefined {

@@ -7,18 +7,13 @@ import { memo, type ReactNode, useContext } from "react";
 import { isStart } from "../model/canvas";
 import { isDraft } from "../model/keys";
 import { problemOf, withLabel } from "../model/problems";
+import type { LastStep } from "../model/run";
 import { lookOf } from "../ui/badge";
 import { durationText } from "../ui/time";
 import { BlockIcon } from "./block-icon";
 import { blockSummary } from "./block-summary";
 import { blockTitle } from "./block-title";
-import {
-  type BlockData,
-  type BlockNode,
-  handleNamesOf,
-  handleOffset,
-  type LastStep,
-} from "./elements";
+import { type BlockData, type BlockNode, handleNamesOf, handleOffset } from "./elements";
 import { Actions } from "./graph-actions";
 import { MarkLabel } from "./marks";
 

@@ -18,14 +18,12 @@ import {
 import { declarationOf } from "../model/catalog";
 import { CARD, sizeOf } from "../model/geometry";
 import { isDraft } from "../model/keys";
-import type { LastSteps } from "../model/run";
+import type { LastStep, LastSteps } from "../model/run";
 import { blockTitle } from "./block-title";
 import type { Mark, Marks } from "./marks";
 
 const HANDLE_SIDE = 12;
 const HANDLE_SPACING = 24;
-
-export type LastStep = NonNullable<ReturnType<LastSteps["get"]>>;
 
 export type BlockData = {
   block: Block;

@@ -9,10 +9,11 @@ import { startDragging } from "../code/write-reference";
 import { blockTitle } from "../graph/block-title";
 import { declarationOf } from "../model/catalog";
 import type { StepView } from "../model/run";
+import { keysText } from "../ui/keys";
 import { referenceTo, type Source } from "./sources";
 
 const SOURCES_MAX = 20;
-const BROWSE_KEYS = navigator.userAgent.includes("Mac") ? "⌘I" : "Ctrl+I";
+const BROWSE_KEYS = keysText(["Mod+I"]);
 
 interface DataPanelProps {
   sources: Source[];

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 import type { BlockDeclaration } from "../api/declarations";
 import { ValueView } from "../code/value-view";
-import type { StepView } from "../model/run";
+import type { LastStep } from "../model/run";
 import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty, Notice } from "../ui/states";
@@ -12,7 +12,7 @@ import { durationText } from "../ui/time";
 const UNFINISHED = ["queued", "running", "waiting", "skipped"];
 
 interface ResultTabProps {
-  step: (StepView & { count: number }) | undefined;
+  step: LastStep | undefined;
   declaration: BlockDeclaration | undefined;
   onEdit: () => void;
 }

@@ -5,6 +5,7 @@ import type { ValuePath } from "../code/value-rows";
 import { type Block, blocksByKey, type Canvas, type Edge } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import type { LastSteps } from "../model/run";
+import { upstreamOf } from "../model/wiring";
 
 /** A value of the last run that a block can read. */
 export interface Source {
@@ -47,10 +48,7 @@ function edgesInto({ edges }: Canvas, key: string): Edge[] {
 
 /** The blocks from which a path leads to this one, nearest first. */
 export function blocksBefore({ canvas, block }: Surroundings): Block[] {
-  const keys = new Set([block.key]);
-  for (const key of keys) {
-    for (const { from } of edgesInto(canvas, key)) keys.add(from);
-  }
+  const keys = upstreamOf(canvas.edges, block.key);
   const byKey = blocksByKey(canvas);
   return [...keys].slice(1).flatMap((key) => byKey.get(key) ?? []);
 }

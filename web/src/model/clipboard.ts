@@ -1,7 +1,15 @@
 // Copied blocks are text in the format of a flow file, so such a file can be pasted too.
 
 import type { Declarations } from "../api/declarations";
-import { isObject, type Json, type JsonObject, parseJson, toJsonText } from "../api/json";
+import {
+  isObject,
+  itemsOf,
+  type Json,
+  type JsonObject,
+  membersOf,
+  toJsonText,
+  tryParseJson,
+} from "../api/json";
 import type { Position } from "../api/types";
 import { withoutBlanks } from "./blanks";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
@@ -33,14 +41,14 @@ export function clippingText({ blocks, edges }: Clipping): string {
 }
 
 function objectsIn(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
+  return itemsOf(list).filter(isObject);
 }
 
 function readNode({ id, type, label, params, x, y }: JsonObject, index: number): Block {
   return {
     key: String(id),
     type: String(type),
-    data: { blockName: label ?? null, ...(isObject(params) ? params : {}) },
+    data: { blockName: label ?? null, ...membersOf(params) },
     position: {
       x: typeof x === "number" ? x : index * COLUMN_WIDTH,
       y: typeof y === "number" ? y : 0,
@@ -54,12 +62,7 @@ function readEdge({ from, handle, to }: JsonObject): Edge {
 
 /** Undefined unless the text holds blocks. */
 export function readClipping(text: string): Clipping | undefined {
-  let file: Json;
-  try {
-    file = parseJson(text);
-  } catch {
-    return undefined;
-  }
+  const file = tryParseJson(text);
   if (!isObject(file)) return undefined;
   const blocks = objectsIn(file.nodes).map(readNode);
   return blocks.length > 0 ? { blocks, edges: objectsIn(file.edges).map(readEdge) } : undefined;

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../api/json";
+import { type Json, membersOf } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, blocksByKey, type Canvas, type Edge, isNote } from "./canvas";
 
@@ -26,7 +26,7 @@ function heightForText(text: Json | undefined): number {
 
 export function sizeOf(block: Block): Size {
   if (!isNote(block)) return CARD;
-  const { width, height } = isObject(block.data.size) ? block.data.size : {};
+  const { width, height } = membersOf(block.data.size);
   return {
     width: typeof width === "number" ? width : NOTE.width,
     height: typeof height === "number" ? height : heightForText(block.data.notes),

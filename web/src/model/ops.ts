@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../api/json";
 import type { Position } from "../api/types";
 import { type Block, blocksByKey, type Canvas, type Edge, fieldsOf, isSame } from "./canvas";
+import { groupBy } from "./group-by";
 import { isDraft } from "./keys";
 
 export type Op =
@@ -29,12 +30,7 @@ function changeOps(old: Block | undefined, block: Block, blank: Blank): Op[] {
 }
 
 function byOutlet(edges: Edge[]): Map<string, Edge[]> {
-  const groups = new Map<string, Edge[]>();
-  for (const edge of edges) {
-    const outlet = `${edge.from}.${edge.handle}`;
-    groups.set(outlet, [...(groups.get(outlet) ?? []), edge]);
-  }
-  return groups;
+  return groupBy(edges, ({ from, handle }) => `${from}.${handle}`);
 }
 
 /** A handle's edges have an order, and a new one goes last, so later ones may be made again. */

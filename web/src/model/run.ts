@@ -17,5 +17,10 @@ export interface StepView {
   isTruncated?: boolean;
 }
 
-/** The latest execution of each block of one canvas, by key. */
-export type LastSteps = ReadonlyMap<string, StepView & { count: number }>;
+/** A block's latest execution, and how many it has had. */
+export type LastStep = StepView & { count: number };
+
+/** Of one canvas, by key. */
+export type LastSteps = ReadonlyMap<string, LastStep>;
+
+export const NO_STEPS: LastSteps = new Map();

@@ -79,6 +79,11 @@ export class Saver {
     return this.inTurn(() => this.save());
   }
 
+  /** For what must not go on unless the server has all that is on the screen. */
+  async flushOrThrow(): Promise<void> {
+    if (!(await this.flush())) throw new Error("Your latest changes must be saved first.");
+  }
+
   /** Saves, and resolves to the issues of what was saved, or to undefined if that failed. */
   async flushAndCheck(): Promise<Issue[] | undefined> {
     const isChecked = (await this.flush()) && (await this.inTurn(() => this.check()));
@@ -87,7 +92,7 @@ export class Saver {
 
   /** Saves, has the server change the canvas, and takes that in as a step. Throws a refusal. */
   async changeOnServer(change: () => Promise<unknown>): Promise<void> {
-    if (!(await this.flush())) throw new Error("Your latest changes must be saved first.");
+    await this.flushOrThrow();
     let refusal: unknown;
     await this.inTurn(async () => {
       await change().catch((error) => (refusal = error));

@@ -1,13 +1,13 @@
 import type { Declarations } from "../api/declarations";
 import type { CanvasView, Kind } from "../api/types";
 import { withoutBlanks } from "./blanks";
-import type { Block, Canvas, Edge } from "./canvas";
+import { type Block, type Canvas, type Edge, isNote } from "./canvas";
 
 function readBlock(view: CanvasView["blocks"][number], declarations: Declarations): Block {
   const { key, type, note, data, position } = view;
   const fields = withoutBlanks(declarations, type, data);
   // A sticky note's `note` is its text, which its data has too.
-  if (note !== undefined && type !== "sticky_note") fields.blockDescription = note;
+  if (note !== undefined && !isNote(view)) fields.blockDescription = note;
   return { key, type, data: fields, position };
 }
 

@@ -3,21 +3,21 @@
 import type { Declarations } from "../api/declarations";
 import { type Canvas, type Edge, findBlock, isNote, isStart } from "./canvas";
 import { declarationOf } from "./catalog";
+import { groupBy } from "./group-by";
 
 export type Outlet = Pick<Edge, "from" | "handle">;
 
 /** The keys of the blocks that follow `start`, and its own. */
 export function downstreamOf(edges: Edge[], start: string): Set<string> {
-  const targets = new Map<string, string[]>();
-  for (const { from, to } of edges) targets.set(from, [...(targets.get(from) ?? []), to]);
+  const edgesFrom = groupBy(edges, ({ from }) => from);
   const reached = new Set([start]);
   for (const key of reached) {
-    for (const next of targets.get(key) ?? []) reached.add(next);
+    for (const { to } of edgesFrom.get(key) ?? []) reached.add(to);
   }
   return reached;
 }
 
-/** The keys of the blocks that lead to `end`, and its own. */
+/** Its own key, and then those of the blocks that lead to `end`, nearest first. */
 export function upstreamOf(edges: Edge[], end: string): Set<string> {
   return downstreamOf(
     edges.map((edge) => ({ ...edge, from: edge.to, to: edge.from })),

@@ -5,6 +5,7 @@ import { useLocation } from "wouter";
 import { useAction, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
+import { idArgumentOf } from "../model/naming";
 import { type RunAnswer, tellIfDeferred } from "../runs/deferred";
 import { KnownValue } from "../runs/facts";
 import { Button } from "../ui/button";
@@ -20,9 +21,10 @@ interface ProductionStartProps {
 }
 
 function ProductionStart({ target, text, isDisabled }: ProductionStartProps): ReactNode {
-  const item = useTool<{ name: string; prodVersionNumber: number | null }>(`get_${target.kind}`, {
-    [`${target.kind}Id`]: target.id,
-  }).data;
+  const item = useTool<{ name: string; prodVersionNumber: number | null }>(
+    `get_${target.kind}`,
+    idArgumentOf(target),
+  ).data;
   const startRun = useAction<RunAnswer>("start_run");
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);

@@ -1,6 +1,7 @@
 // A request to a route as a person fills it in, and as it is then sent.
 
 import { type Json, toJsonText } from "../api/json";
+import { groupBy } from "../model/group-by";
 
 export const JSON_TYPE = "application/json";
 const FORM_TYPE = "application/x-www-form-urlencoded";
@@ -102,7 +103,7 @@ export function isHeaderName(name: string): boolean {
   return /^[\w!#$%&'*+.^`|~-]+$/.test(name);
 }
 
-export function named(pairs: Pair[]): Pair[] {
+function named(pairs: Pair[]): Pair[] {
   return pairs
     .map(({ name, value }) => ({ name: name.trim(), value }))
     .filter(({ name }) => name !== "");
@@ -138,9 +139,8 @@ export function headersOf(route: RouteShape, request: RouteRequest): Pair[] {
 }
 
 function byName(pairs: Pair[]): Record<string, string[]> {
-  const values = new Map<string, string[]>();
-  for (const { name, value } of pairs) values.set(name, [...(values.get(name) ?? []), value]);
-  return Object.fromEntries(values);
+  const groups = [...groupBy(pairs, ({ name }) => name)];
+  return Object.fromEntries(groups.map(([name, group]) => [name, group.map(({ value }) => value)]));
 }
 
 /** For call_route. */

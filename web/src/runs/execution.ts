@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../api/json";
 import type { Canvas } from "../model/canvas";
-import type { LastSteps, StepView } from "../model/run";
+import type { LastStep, LastSteps, StepView } from "../model/run";
 import type { Summary } from "./summary";
 
 /** How many steps get_run gives at once. */
@@ -47,7 +47,7 @@ export interface Execution {
 }
 
 export function lastStepsOf(steps: Step[]): LastSteps {
-  const last = new Map<string, StepView & { count: number }>();
+  const last = new Map<string, LastStep>();
   for (const step of steps) {
     if (!step.isInCall)
       last.set(step.key, { ...step, count: (last.get(step.key)?.count ?? 0) + 1 });

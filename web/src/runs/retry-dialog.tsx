@@ -3,6 +3,7 @@ import "./retry-dialog.css";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 
 import { useAction } from "../api/queries";
+import { isStart } from "../model/canvas";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
@@ -66,7 +67,7 @@ interface RerunChoiceProps {
 function RerunChoice({ execution, keys, onChange }: RerunChoiceProps): ReactNode {
   const titleOf = useStepTitles(execution.canvas);
   const finished = [...lastStepsOf(execution.steps).values()].filter(
-    ({ status, type }) => status === "succeeded" && !["entrypoint", "error_handler"].includes(type),
+    (step) => step.status === "succeeded" && !isStart(step),
   );
   if (finished.length === 0) return null;
   return (

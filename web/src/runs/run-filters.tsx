@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useAll } from "../api/pages";
 import type { Named } from "../api/types";
 import { Button } from "../ui/button";
-import { Options } from "../ui/options";
+import { Options, Select } from "../ui/options";
 import type { HistoryFilter } from "./history";
 import { ENVIRONMENT_TITLES } from "./summary";
 
@@ -64,22 +64,18 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
           />
         ))}
       </select>
-      <select
-        className="input"
-        aria-label="Status"
+      <Select
+        label="Status"
+        titles={{ "": "Any status", ...STATUS_TITLES }}
         value={filter.status ?? ""}
-        onChange={({ target }) => onChange({ ...filter, status: target.value })}
-      >
-        <Options titles={{ "": "Any status", ...STATUS_TITLES }} />
-      </select>
-      <select
-        className="input"
-        aria-label="Environment"
+        onChoose={(status) => onChange({ ...filter, status })}
+      />
+      <Select
+        label="Environment"
+        titles={{ "": "Both environments", ...ENVIRONMENT_TITLES }}
         value={filter.env ?? ""}
-        onChange={({ target }) => onChange({ ...filter, env: target.value })}
-      >
-        <Options titles={{ "": "Both environments", ...ENVIRONMENT_TITLES }} />
-      </select>
+        onChoose={(env) => onChange({ ...filter, env })}
+      />
       {Object.values(filter).some(Boolean) && (
         <Button look="quiet" onClick={() => onChange({})}>
           Clear filters

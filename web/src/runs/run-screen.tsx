@@ -5,7 +5,7 @@ import { Link } from "wouter";
 
 import { ApiError, callTool } from "../api/client";
 import { useHasRole } from "../api/me";
-import { Empty, Loaded } from "../ui/states";
+import { Awaiting, Empty } from "../ui/states";
 import { RunView } from "./run-view";
 import { useRecording } from "./use-recording";
 import { useRun } from "./use-run";
@@ -43,7 +43,7 @@ function RunOrRecording({ id }: { id: string }): ReactNode {
 
   if (execution) return <RunView execution={execution} page={page} onPage={setPage} />;
   if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
-  return <Loaded query={kind.error ? kind : query}>{() => null}</Loaded>;
+  return <Awaiting query={kind.error ? kind : query} />;
 }
 
 export function RunScreen({ id }: { id: string }): ReactNode {

@@ -2,6 +2,7 @@
 
 import type { Json } from "../api/json";
 import type { Canvas, Edge } from "../model/canvas";
+import { groupBy } from "../model/group-by";
 import { scopesOf, type Step } from "./execution";
 
 function passedOnBy(step: Step | undefined): Json | undefined {
@@ -32,9 +33,7 @@ interface RunFacts {
 }
 
 export function withInputs(steps: Step[], { canvas, input: start, attempt }: RunFacts): Step[] {
-  const edgesInto = new Map<string, Edge[]>();
-  for (const edge of canvas.edges)
-    edgesInto.set(edge.to, [...(edgesInto.get(edge.to) ?? []), edge]);
+  const edgesInto = groupBy(canvas.edges, ({ to }) => to);
   const latestByKey = new Map<string, Step>();
   const latestByScope = new Map<string, Step>();
 

@@ -3,15 +3,12 @@ import type { ReactNode } from "react";
 import type { JsonObject } from "../api/json";
 import { useAll } from "../api/pages";
 import type { Named, Target } from "../api/types";
+import { namesById } from "../project/form/choices";
 import { ChoiceField } from "../project/form/fields";
 import { useForm } from "../project/form/form";
 import { isKind, KIND_TITLES } from "../project/item";
 
 const { route, workflow, flow } = KIND_TITLES;
-
-export function choicesOf(items: Named[] = []): Record<string, string> {
-  return Object.fromEntries(items.map(({ id, name }) => [id, name]));
-}
 
 /** What `TargetFields` hold. Throws a refusal if they are not filled in. */
 export function chosenTarget({ kind, targetId }: JsonObject): Target {
@@ -36,7 +33,7 @@ export function TargetFields(): ReactNode {
         choices={{ route, workflow, flow }}
         onChoose={chooseKind}
       />
-      <ChoiceField name="targetId" label="Target" choices={choicesOf(items)} />
+      <ChoiceField name="targetId" label="Target" choices={namesById(items)} />
     </div>
   );
 }

@@ -51,14 +51,8 @@ export function Notice({ tone, children }: NoticeProps): ReactNode {
   );
 }
 
-interface LoadedProps<Data> {
-  query: UseQueryResult<Data, Error>;
-  children: (data: Data) => ReactNode;
-}
-
-/** Shows a query's data, and keeps showing it while the server is away. */
-export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  if (query.data !== undefined) return children(query.data);
+/** Stands in for a query's data: that it is on its way, or why it is not. */
+export function Awaiting({ query }: { query: UseQueryResult<unknown, Error> }): ReactNode {
   if (!query.error) return <Loading />;
   return (
     <Empty icon={CircleAlert} title="This could not be loaded">
@@ -66,4 +60,14 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode 
       <Button onClick={() => void query.refetch()}>Try again</Button>
     </Empty>
   );
+}
+
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data, Error>;
+  children: (data: Data) => ReactNode;
+}
+
+/** Shows a query's data, and keeps showing it while the server is away. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  return query.data === undefined ? <Awaiting query={query} /> : children(query.data);
 }

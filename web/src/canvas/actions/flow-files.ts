@@ -6,7 +6,7 @@ import { type Editor, show } from "../editor";
 import { fitAll } from "./arranging";
 
 export async function exportFlow({ saver, target }: Editor): Promise<void> {
-  if (!(await saver.flush())) throw new Error("Your latest changes must be saved first.");
+  await saver.flushOrThrow();
   const { name, graph } = await callTool<{ name: string; graph: Json }>("get_flow", {
     flowId: target.id,
   });

@@ -72,14 +72,13 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
       isOneLine ? oneLine : [],
       notation ? Prec.high(keymap.of([{ key: "Mod-i", run: browse }])) : [],
       EditorView.domEventHandlers({
-        focus: (_, view) => void (notation && latest.current.form.onRecipient({ view, notation })),
-        click: (_, view) =>
-          void (
-            suggests &&
-            view.state.doc.length === 0 &&
-            !view.state.readOnly &&
-            startCompletion(view)
-          ),
+        focus(_, view) {
+          if (notation) latest.current.form.onRecipient({ view, notation });
+        },
+        click(_, view) {
+          const isEmpty = view.state.doc.length === 0;
+          if (suggests && isEmpty && !view.state.readOnly) startCompletion(view);
+        },
         drop(event, view) {
           const reference = droppedReference(event.dataTransfer);
           if (!reference || view.state.readOnly) return false;

@@ -7,7 +7,7 @@ import type { ListPage } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import { EVERY_PROJECT } from "../../approvals/pending";
 import { Button } from "../../ui/button";
-import { Options } from "../../ui/options";
+import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
 import { type Column, Listing, RowOpener } from "../list/listing";
@@ -89,14 +89,7 @@ export function AuditScreen(): ReactNode {
           <>
             <NameFilter name="actor" label="Token's name" />
             <NameFilter name="action" label="Action" />
-            <select
-              className="input"
-              aria-label="Projects"
-              value={scope}
-              onChange={(event) => setScope(event.target.value)}
-            >
-              <Options titles={SCOPES} />
-            </select>
+            <Select label="Projects" titles={SCOPES} value={scope} onChoose={setScope} />
             {targetId && (
               <Button icon={X} onClick={() => setTargetId("")}>
                 Show everything else too

@@ -4,6 +4,7 @@ import { isSameJson } from "../../api/json";
 import { CodeEditor } from "../../code/code-editor";
 import { Field, Switch } from "../../ui/field";
 import { Options } from "../../ui/options";
+import type { Choices } from "./choices";
 import { usePlace } from "./form";
 import { numberOr, type Spelling, TEXT } from "./spellings";
 
@@ -77,17 +78,6 @@ interface NumberFieldProps extends FieldProps {
 
 export function NumberField({ fallback, ...rest }: NumberFieldProps): ReactNode {
   return <TextField placeholder={fallback?.toString()} spelling={numberOr(fallback)} {...rest} />;
-}
-
-/** Each value with the words that people see. The value "" stands for none. */
-type Choices = Record<string, string>;
-
-/** The entries of a table as choices. */
-export function titlesOf(
-  table: Record<string, { title: string }>,
-  names = Object.keys(table),
-): Choices {
-  return Object.fromEntries(names.map((name) => [name, table[name]?.title ?? name]));
 }
 
 interface ChoiceFieldProps extends FieldProps {

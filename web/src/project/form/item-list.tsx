@@ -1,11 +1,11 @@
-import { Plus } from "lucide-react";
+import { Plus, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { flushSync } from "react-dom";
 
 import { itemsOf, type Json } from "../../api/json";
-import { Button } from "../../ui/button";
+import { Button, IconButton } from "../../ui/button";
 import { Refused } from "./fields";
-import { usePlace } from "./form";
+import { useForm, usePlace } from "./form";
 
 interface ItemListProps {
   name: string;
@@ -37,6 +37,24 @@ export function ItemList({ name, noun, blank, children }: ItemListProps): ReactN
       <Button ref={button} icon={Plus} onClick={add}>
         Add {noun}
       </Button>
+    </div>
+  );
+}
+
+interface ItemLineProps {
+  /** The item's place. */
+  name: string;
+  noun: string;
+  children: ReactNode;
+}
+
+/** The first line of a list's item, which ends in the button that removes the item. */
+export function ItemLine({ name, noun, children }: ItemLineProps): ReactNode {
+  const { set } = useForm();
+  return (
+    <div className="form-line">
+      {children}
+      <IconButton label={`Remove the ${noun}`} icon={X} onClick={() => set(name, undefined)} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 import { itemsOf } from "../../api/json";
 import { IconButton } from "../../ui/button";
-import { Options } from "../../ui/options";
+import { Select } from "../../ui/options";
 import { Refused } from "./fields";
 import { usePlace } from "./form";
 
@@ -51,15 +51,13 @@ export function SequenceField({ name, adding, titles, taken = [] }: SequenceFiel
     <div className="form-list">
       {ids.length > 0 && <ol className="form-sequence">{ids.map(row)}</ol>}
       <Refused name={name} />
-      <select
-        className="input"
-        aria-label={adding}
-        disabled={free.length === 0}
+      <Select
+        label={adding}
+        titles={{ "": `${adding}…`, ...Object.fromEntries(free) }}
         value=""
-        onChange={({ target }) => set([...ids, target.value])}
-      >
-        <Options titles={{ "": `${adding}…`, ...Object.fromEntries(free) }} />
-      </select>
+        disabled={free.length === 0}
+        onChoose={(id) => set([...ids, id])}
+      />
     </div>
   );
 }

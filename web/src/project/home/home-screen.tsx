@@ -12,7 +12,7 @@ import { usePendingCount } from "../../approvals/pending";
 import { RecentRuns } from "../../runs/recent-runs";
 import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
-import { Loaded } from "../../ui/states";
+import { Awaiting } from "../../ui/states";
 import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
 import type { LogEntry } from "../logs/logs-screen";
 import { useProject } from "../projects/projects";
@@ -75,7 +75,7 @@ function Overview(): ReactNode {
   const triggers = useAll<Trigger>("list_triggers");
   const errors = useTool<LogEntry[]>("get_system_logs", { type: "compile", level: "error" });
   const missing = [...Object.values(lists), triggers, errors].find(({ data }) => !data);
-  if (missing) return <Loaded<unknown> query={missing}>{() => null}</Loaded>;
+  if (missing) return <Awaiting query={missing} />;
 
   const state: ProjectState = {
     role,

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
-import { isObject } from "../../api/json";
+import { membersOf } from "../../api/json";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import { usePlace } from "../form/form";
 import { OPTIONAL_TEXT, TEXT } from "../form/spellings";
@@ -65,7 +65,7 @@ interface ConnectionFieldsProps {
 /** One environment's settings, as the variant declares them. */
 export function ConnectionFields({ name, fields }: ConnectionFieldsProps): ReactNode {
   const { value, set } = usePlace(name);
-  const settings = isObject(value) ? value : {};
+  const settings = membersOf(value);
   if (fields.length === 0) return <p className="muted">It needs no settings.</p>;
 
   const hasSource = fields.some((field) => field.name === "source");

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
 import type { Variant } from "../../api/integrations";
-import { isObject, isSameJson } from "../../api/json";
+import { isSameJson, membersOf } from "../../api/json";
 import { Status } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { Notice } from "../../ui/states";
@@ -15,7 +15,7 @@ import type { Value } from "../form/values";
 const MASK = "********";
 
 export function maskedSettingsIn(settings: Value): string[] {
-  return Object.entries(isObject(settings) ? settings : {})
+  return Object.entries(membersOf(settings))
     .filter(([, value]) => typeof value === "string" && value.includes(MASK))
     .map(([name]) => name);
 }

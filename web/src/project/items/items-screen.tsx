@@ -15,9 +15,9 @@ import { switchColumns } from "../list/switch-columns";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { useQueryValue } from "../list/use-query-value";
-import { ReleaseDialog } from "../release-dialog";
+import { ReleaseDialog } from "../release/release-dialog";
 import { StateBadge } from "../release/state-badge";
-import { SettingsDialog } from "../settings-dialog";
+import { SettingsDialog } from "../settings/settings-dialog";
 import { trafficPathOf } from "../traffic/traffic";
 import { NewItemDialog } from "./new-item-dialog";
 

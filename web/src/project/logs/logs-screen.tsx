@@ -10,7 +10,7 @@ import { ValueView } from "../../code/value-view";
 import { itemPathOf, titleOf } from "../../model/naming";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
-import { Options } from "../../ui/options";
+import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
 import { KIND_TITLES } from "../item";
@@ -56,16 +56,7 @@ export interface LogEntry {
 function Filter({ name }: { name: keyof typeof FILTERS }): ReactNode {
   const { label, choices } = FILTERS[name];
   const [value, set] = useQueryValue(name);
-  return (
-    <select
-      className="input"
-      aria-label={label}
-      value={value}
-      onChange={(event) => set(event.target.value)}
-    >
-      <Options titles={choices} />
-    </select>
-  );
+  return <Select label={label} titles={choices} value={value} onChoose={set} />;
 }
 
 function Level({ level }: LogEntry): ReactNode {

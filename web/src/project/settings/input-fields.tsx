@@ -1,11 +1,9 @@
-import { X } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { isObject } from "../../api/json";
-import { IconButton } from "../../ui/button";
+import { membersOf } from "../../api/json";
 import { ChoiceField, Group, TextField } from "../form/fields";
-import { useForm, usePlace } from "../form/form";
-import { ItemList } from "../form/item-list";
+import { usePlace } from "../form/form";
+import { ItemLine, ItemList } from "../form/item-list";
 import { ANY, OPTIONAL_TEXT } from "../form/spellings";
 import { pick } from "../form/values";
 import { GROUP_TITLES } from "../integrations/integration";
@@ -21,30 +19,27 @@ const TYPES = {
 const BLANK_OPTION = { label: "" };
 
 function Option({ name }: { name: string }): ReactNode {
-  const { set } = useForm();
   return (
-    <div className="form-line">
+    <ItemLine name={name} noun="option">
       <TextField name={`${name}.label`} label="Option label" placeholder="Label" />
       <TextField name={`${name}.value`} label="Option value" placeholder="Value" spelling={ANY} />
-      <IconButton label="Remove the option" icon={X} onClick={() => set(name, undefined)} />
-    </div>
+    </ItemLine>
   );
 }
 
 function Parameter({ name }: { name: string }): ReactNode {
   const { value, set } = usePlace(name);
-  const parameter = isObject(value) ? value : {};
+  const parameter = membersOf(value);
   function chooseType(type: string): void {
     const kept = pick(parameter, ["name", "label", "description"]);
     set({ ...kept, type, ...(type === "dropdown" && { options: [BLANK_OPTION] }) });
   }
   return (
     <>
-      <div className="form-line">
+      <ItemLine name={name} noun="parameter">
         <TextField name={`${name}.name`} label="Parameter name" placeholder="name" isCode />
         <ChoiceField name={`${name}.type`} label="Type" choices={TYPES} onChoose={chooseType} />
-        <IconButton label="Remove the parameter" icon={X} onClick={() => set(undefined)} />
-      </div>
+      </ItemLine>
       <div className="form-line form-line-short">
         <TextField
           name={`${name}.label`}

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { itemsOf, type Json, type JsonObject, membersOf } from "../../api/json";
 import { useTool } from "../../api/queries";
 import type { ItemKind } from "../../api/types";
-import { titleOf } from "../../model/naming";
+import { titlesById } from "../form/choices";
 import { Group, Refused } from "../form/fields";
 import { usePlace } from "../form/form";
 import { SequenceField } from "../form/sequence-field";
@@ -18,10 +18,6 @@ export function withLinksAsIds(kind: ItemKind, item: JsonObject): JsonObject {
   if (kind !== "route") return item;
   const { before, after } = membersOf(item.middlewares);
   return { ...item, middlewares: { before: idsOf(before), after: idsOf(after) } };
-}
-
-function titlesById(items: Item[] = []): Record<string, string> {
-  return Object.fromEntries(items.map((item) => [item.id, titleOf(item)]));
 }
 
 /** What a middleware consists of. */

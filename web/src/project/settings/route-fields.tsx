@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { isObject, itemsOf } from "../../api/json";
+import { isObject, itemsOf, membersOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { Field } from "../../ui/field";
 import { Group, Refused, SwitchField, TextField } from "../form/fields";
@@ -82,7 +82,7 @@ export function ParameterFields(): ReactNode {
 export function ResponseFields(): ReactNode {
   const { set } = useForm();
   const { value } = usePlace("responseSchemas");
-  const statuses = Object.keys(isObject(value) ? value : {});
+  const statuses = Object.keys(membersOf(value));
   const [typed, setTyped] = useState("");
   const added = typed.trim();
   const canAdd = STATUS.test(added) && !statuses.includes(added);

@@ -3,11 +3,12 @@ import "./schema-builder.css";
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { isObject, itemsOf, type JsonObject } from "../../api/json";
+import { isObject, itemsOf, type JsonObject, membersOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
-import { ChoiceField, CodeField, Refused, SwitchField, TextField, titlesOf } from "../form/fields";
+import { titlesOf } from "../form/choices";
+import { ChoiceField, CodeField, Refused, SwitchField, TextField } from "../form/fields";
 import { useForm, usePlace } from "../form/form";
-import { ItemList } from "../form/item-list";
+import { ItemLine, ItemList } from "../form/item-list";
 import { ANY, OPTIONAL_TEXT, TEXT } from "../form/spellings";
 import { pick } from "../form/values";
 import { DATA_TYPES, RULES } from "./schema-types";
@@ -20,7 +21,7 @@ const STARTS: Record<string, JsonObject> = {
 
 function useNode(name: string): JsonObject & { dataType: string } {
   const { value } = usePlace(name);
-  const node = isObject(value) ? value : {};
+  const node = membersOf(value);
   return { ...node, dataType: TEXT.write(node.dataType) };
 }
 
@@ -147,7 +148,7 @@ function Property({ name }: { name: string }): ReactNode {
   }
   return (
     <>
-      <div className="form-line">
+      <ItemLine name={name} noun="field">
         <TextField name={`${name}.key`} label="Field name" placeholder="name" isCode />
         <TypeChoice name={name} label="Type" />
         <SwitchField
@@ -157,8 +158,7 @@ function Property({ name }: { name: string }): ReactNode {
           onChange={setRequired}
         />
         <AddRule name={name} />
-        <IconButton label="Remove the field" icon={X} onClick={() => set(name, undefined)} />
-      </div>
+      </ItemLine>
       {required === false && (
         <div className="schema-inline">
           <TextField

@@ -6,6 +6,7 @@ import { Copyable } from "../../ui/copyable";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/states";
 import { change } from "../change";
+import { namesById } from "../form/choices";
 import { ChoiceField, SwitchField, TextField } from "../form/fields";
 import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
@@ -23,7 +24,6 @@ function TokenFields(): ReactNode {
   const role = String(useForm().values.role);
   const projects = useProjects().data?.items ?? [];
   const seesAll = useTool<{ isSystemAdmin: boolean }>("whoami").data?.isSystemAdmin;
-  const choices = Object.fromEntries(projects.map(({ id, name }) => [id, name]));
   return (
     <>
       <TextField name="name" label="Name" help="It marks this token's edits and decisions." />
@@ -32,7 +32,7 @@ function TokenFields(): ReactNode {
         <ChoiceField
           name="projectId"
           label="Project"
-          choices={{ "": "All projects", ...choices }}
+          choices={{ "": "All projects", ...namesById(projects) }}
         />
       )}
       {role === "creator" && (

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 
 import { useIntegrations } from "../../api/integrations";
+import { namesById } from "../form/choices";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import { LINES, OPTIONAL_TEXT } from "../form/spellings";
 
@@ -32,7 +33,7 @@ export function QueueFields({ variant }: { variant: string }): ReactNode {
         <ChoiceField
           name="integrationId"
           label="Queue"
-          choices={Object.fromEntries(queues.map(({ id, name }) => [id, name]))}
+          choices={namesById(queues)}
           help={queues.length === 0 && `Add a ${variant} queue under Integrations first.`}
         />
         <TextField name="source.stream" label="Stream" isCode />

@@ -9,7 +9,8 @@ import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import { Notice } from "../../ui/states";
 import { change } from "../change";
-import { ChoiceField, Group, SwitchField, TextField, titlesOf } from "../form/fields";
+import { titlesOf } from "../form/choices";
+import { ChoiceField, Group, SwitchField, TextField } from "../form/fields";
 import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
@@ -49,11 +50,14 @@ function readPayload(text: string): Json {
   }
 }
 
+function ownFieldsOf(type: string): string[] {
+  if (type === "schedule") return SCHEDULE_FIELDS;
+  return TRIGGER_TYPES[type]?.variant ? QUEUE_FIELDS : [];
+}
+
 /** Only the fields of its type. The form holds the payload as text. */
 function argumentsOf(type: string, fields: JsonObject): JsonObject {
-  const own =
-    type === "schedule" ? SCHEDULE_FIELDS : TRIGGER_TYPES[type]?.variant ? QUEUE_FIELDS : [];
-  const args = pick(fields, [...COMMON_FIELDS, ...own]);
+  const args = pick(fields, [...COMMON_FIELDS, ...ownFieldsOf(type)]);
   return "payload" in args ? { ...args, payload: readPayload(TEXT.write(args.payload)) } : args;
 }
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 
 import { changed, type JsonObject, membersOf } from "../../api/json";
-import { ChoiceField, CodeField, Group, TextField, titlesOf } from "../../project/form/fields";
+import { titlesOf } from "../../project/form/choices";
+import { ChoiceField, CodeField, Group, TextField } from "../../project/form/fields";
 import { usePlace } from "../../project/form/form";
-import { ItemList } from "../../project/form/item-list";
+import { ItemLine, ItemList } from "../../project/form/item-list";
 import { OPTIONAL_TEXT, TEXT } from "../../project/form/spellings";
-import { Row } from "./rows";
 
 const OPERATORS: Record<string, { title: string; takesValue?: true }> = {
   eq: { title: "equals", takesValue: true },
@@ -63,7 +63,7 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
   const { operators, pathHint } = SUBJECTS[TEXT.write(assertion.target)] ?? {};
   return (
     <>
-      <Row name={name} noun="assertion">
+      <ItemLine name={name} noun="assertion">
         <ChoiceField
           name={`${name}.target`}
           label="Subject"
@@ -96,7 +96,7 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
             isCode
           />
         )}
-      </Row>
+      </ItemLine>
       {assertion.target === "customJs" && (
         <CodeField
           name={`${name}.customJs`}

@@ -9,9 +9,8 @@ import { isNote, isStart } from "../../model/canvas";
 import { declarationOf } from "../../model/catalog";
 import { ChoiceField, CodeField, Group, Refused } from "../../project/form/fields";
 import { usePlace } from "../../project/form/form";
-import { ItemList } from "../../project/form/item-list";
+import { ItemLine, ItemList } from "../../project/form/item-list";
 import { TEXT } from "../../project/form/spellings";
-import { Row } from "./rows";
 
 const MOMENTS = {
   onBefore: {
@@ -91,11 +90,11 @@ export function HookFields({ target }: { target: Target }): ReactNode {
       <ItemList name="hooks" noun="hook" blank={{ onBefore: { kind: "json", value: "" } }}>
         {(hook) => (
           <>
-            <Row name={hook} noun="hook">
+            <ItemLine name={hook} noun="hook">
               <ChoiceField name={`${hook}.blockId`} label="Block" choices={blocks} />
               <KindField hook={hook} moment="onBefore" />
               <KindField hook={hook} moment="onAfter" />
-            </Row>
+            </ItemLine>
             <Refused name={hook} />
             <ValueField hook={hook} moment="onBefore" />
             <ValueField hook={hook} moment="onAfter" />

@@ -3,9 +3,8 @@ import type { ReactNode } from "react";
 import { membersOf } from "../../api/json";
 import { ChoiceField, CodeField, NumberField, Refused, TextField } from "../../project/form/fields";
 import { usePlace } from "../../project/form/form";
-import { ItemList } from "../../project/form/item-list";
+import { ItemLine, ItemList } from "../../project/form/item-list";
 import { OPTIONAL_TEXT } from "../../project/form/spellings";
-import { Row } from "./rows";
 import { TestBlockField } from "./test-block-field";
 
 const SOURCES = { raw: "Typed here", script: "A script", loader: "A test block" };
@@ -16,14 +15,14 @@ function Cases(): ReactNode {
     <ItemList name="input.cases" noun="case" blank={{ input: "" }}>
       {(place) => (
         <>
-          <Row name={place} noun="case">
+          <ItemLine name={place} noun="case">
             <TextField
               name={`${place}.name`}
               label="Case name"
               placeholder="Name"
               spelling={OPTIONAL_TEXT}
             />
-          </Row>
+          </ItemLine>
           <CodeField name={`${place}.input`} label="Input, as JSON" language="json" />
         </>
       )}

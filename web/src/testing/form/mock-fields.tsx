@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { membersOf } from "../../api/json";
 import { ChoiceField, Group, NumberField, TextField } from "../../project/form/fields";
 import { usePlace } from "../../project/form/form";
-import { ItemList } from "../../project/form/item-list";
+import { ItemLine, ItemList } from "../../project/form/item-list";
 import { ANY } from "../../project/form/spellings";
 import { pick } from "../../project/form/values";
-import { Pairs, Row } from "./rows";
+import { Pairs } from "./pairs";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 const METHOD_CHOICES = { "": "Any", ...Object.fromEntries(METHODS.map((each) => [each, each])) };
@@ -22,14 +22,14 @@ function Mock({ name }: { name: string }): ReactNode {
   }
   return (
     <>
-      <Row name={name} noun="mock">
+      <ItemLine name={name} noun="mock">
         <TextField
           name={`${name}.url`}
           label="URL"
           placeholder="https://api.example.com/*"
           isCode
         />
-      </Row>
+      </ItemLine>
       <div className="form-columns">
         <ChoiceField name={`${name}.method`} label="Method" choices={METHOD_CHOICES} />
         <ChoiceField

@@ -6,7 +6,7 @@ import { usePlace } from "../../project/form/form";
 import { TEXT } from "../../project/form/spellings";
 import { isParam, type RouteShape, takesBody } from "../../running/request";
 import { Loaded } from "../../ui/states";
-import { Pairs } from "./rows";
+import { Pairs } from "./pairs";
 
 function bodyHelpOf(type: string): string {
   if (type.includes("multipart")) return "A JSON object of fields. A file is {name, type, base64}.";

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 
 import { useIntegrations } from "../../api/integrations";
 import { useAll } from "../../api/pages";
+import { namesById } from "../../project/form/choices";
 import {
   ChoiceField,
   Group,
@@ -10,9 +11,7 @@ import {
   SwitchField,
   TextField,
 } from "../../project/form/fields";
-import { ItemList } from "../../project/form/item-list";
-import { choicesOf } from "../target-field";
-import { Row } from "./rows";
+import { ItemLine, ItemList } from "../../project/form/item-list";
 import { TestBlockField } from "./test-block-field";
 
 const TIMEOUT_MS = 30_000;
@@ -49,13 +48,13 @@ export function SetupFields(): ReactNode {
 
 export function OverrideFields(): ReactNode {
   const keys = useAll<{ keyName: string }>("list_app_config").data?.map(({ keyName }) => keyName);
-  const integrations = choicesOf(useIntegrations().data);
+  const integrations = namesById(useIntegrations().data);
   return (
     <>
       <Group title="App config" about="Other values, for this suite only. Put no real secret here.">
         <ItemList name="appConfigOverrides" noun="value" blank={{ key: "", value: "" }}>
           {(place) => (
-            <Row name={place} noun="value">
+            <ItemLine name={place} noun="value">
               <TextField
                 name={`${place}.key`}
                 label="Key"
@@ -64,7 +63,7 @@ export function OverrideFields(): ReactNode {
                 isCode
               />
               <TextField name={`${place}.value`} label="Value" placeholder="Value" isCode />
-            </Row>
+            </ItemLine>
           )}
         </ItemList>
       </Group>
@@ -72,14 +71,14 @@ export function OverrideFields(): ReactNode {
         <ItemList name="integrationOverrides" noun="replacement" blank={{}}>
           {(place) => (
             <>
-              <Row name={place} noun="replacement">
+              <ItemLine name={place} noun="replacement">
                 <ChoiceField
                   name={`${place}.existingId`}
                   label="In place of"
                   choices={integrations}
                 />
                 <ChoiceField name={`${place}.newId`} label="Use" choices={integrations} />
-              </Row>
+              </ItemLine>
               <Refused name={place} />
             </>
           )}

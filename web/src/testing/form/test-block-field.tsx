@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 import { useTool } from "../../api/queries";
-import { titleOf } from "../../model/naming";
+import { titlesById } from "../../project/form/choices";
 import { ChoiceField, type FieldProps } from "../../project/form/fields";
 import type { Item } from "../../project/item";
 
@@ -9,6 +9,5 @@ import type { Item } from "../../project/item";
 export function TestBlockField(props: FieldProps): ReactNode {
   const blocks = useTool<Item[]>("list_custom_blocks").data ?? [];
   const fitting = blocks.filter(({ usage }) => usage === "test");
-  const choices = Object.fromEntries(fitting.map((block) => [block.id, titleOf(block)]));
-  return <ChoiceField {...props} choices={{ "": "None", ...choices }} />;
+  return <ChoiceField {...props} choices={{ "": "None", ...titlesById(fitting) }} />;
 }

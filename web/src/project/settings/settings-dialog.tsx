@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
 
-import type { JsonObject } from "../api/json";
-import { useHasRole } from "../api/me";
-import { useTool } from "../api/queries";
-import type { ItemRef, Kind } from "../api/types";
-import { idArgumentOf } from "../model/naming";
-import { change } from "./change";
-import { TextField } from "./form/fields";
-import { FormDialog } from "./form/form-dialog";
-import { LoadingDialog } from "./form/loading-dialog";
-import { KIND_TITLES } from "./item";
-import { EnvironmentFields } from "./settings/environment-fields";
-import { ITEM_BLAME, LimitFields, NamingFields } from "./settings/general-fields";
-import { InputFields } from "./settings/input-fields";
-import { RouteMiddlewares, withLinksAsIds } from "./settings/middleware-fields";
-import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./settings/route-fields";
+import type { JsonObject } from "../../api/json";
+import { useHasRole } from "../../api/me";
+import { useTool } from "../../api/queries";
+import type { ItemRef, Kind } from "../../api/types";
+import { idArgumentOf } from "../../model/naming";
+import { change } from "../change";
+import { TextField } from "../form/fields";
+import { FormDialog } from "../form/form-dialog";
+import { LoadingDialog } from "../form/loading-dialog";
+import { KIND_TITLES } from "../item";
+import { EnvironmentFields } from "./environment-fields";
+import { ITEM_BLAME, LimitFields, NamingFields } from "./general-fields";
+import { InputFields } from "./input-fields";
+import { RouteMiddlewares, withLinksAsIds } from "./middleware-fields";
+import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./route-fields";
 
 function tabsOf(kind: Kind, item: JsonObject): Record<string, ReactNode> {
   const naming = <NamingFields kind={kind} isNew={false} />;

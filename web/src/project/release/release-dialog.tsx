@@ -1,32 +1,26 @@
-import "./release/release.css";
+import "./release.css";
 
 import { useMutation } from "@tanstack/react-query";
 import { GitCompare } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { callTool } from "../api/client";
-import { useHasRole } from "../api/me";
-import { queries, useTool } from "../api/queries";
-import type { ItemRef } from "../api/types";
-import { titleOf } from "../model/naming";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { Switch } from "../ui/field";
-import { Loaded, Notice } from "../ui/states";
-import { type Item, useItem } from "./item";
-import { useDialog } from "./list/use-dialog";
-import { CommitForm } from "./release/commit-form";
-import { CompareDialog, type Comparison } from "./release/compare-dialog";
-import { type Deployment, DeploymentResult } from "./release/deployment";
-import { Production, switchOn } from "./release/production";
-import { isAheadOfProduction } from "./release/state-badge";
-import {
-  ConfirmCheckout,
-  ConfirmDeployment,
-  isRollback,
-  type Version,
-  Versions,
-} from "./release/versions";
+import { callTool } from "../../api/client";
+import { useHasRole } from "../../api/me";
+import { queries, useTool } from "../../api/queries";
+import type { ItemRef } from "../../api/types";
+import { titleOf } from "../../model/naming";
+import { Button } from "../../ui/button";
+import { Dialog } from "../../ui/dialog";
+import { Switch } from "../../ui/field";
+import { Loaded, Notice } from "../../ui/states";
+import { type Item, useItem } from "../item";
+import { useDialog } from "../list/use-dialog";
+import { CommitForm } from "./commit-form";
+import { CompareDialog, type Comparison } from "./compare-dialog";
+import { type Deployment, DeploymentResult } from "./deployment";
+import { Production, switchOn } from "./production";
+import { isAheadOfProduction } from "./state-badge";
+import { ConfirmCheckout, ConfirmDeployment, isRollback, type Version, Versions } from "./versions";
 
 const PRODUCTION_TO_DRAFT: Comparison = { from: "production", to: "working" };
 

@@ -1,6 +1,6 @@
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
-/** A key press as the command table spells it. */
+/** A key press as the canvas's table of commands spells it. */
 export function keysOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
   const name = key === " " ? "Space" : key.replace(/^Arrow.*/, "Arrows");
   // Shift is part of typing a sign such as "?", and is not named then.

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 
-import type { Target } from "../api/types";
-import { useItem } from "./item";
-import { StateBadge } from "./release/state-badge";
+import type { Target } from "../../api/types";
+import { useItem } from "../item";
+import { StateBadge } from "./state-badge";
 
 export function ReleaseState({ target }: { target: Target }): ReactNode {
   const item = useItem(target).data;
