@@ -91,6 +91,18 @@ export function isWrittenBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
   return /^(Assignment|ForIn|ForOf)/.test(parent.type) && "left" in parent && parent.left === node;
 }
 
+/** Whether other code, or another name, gets the value that `parent` uses. */
+function handsOn(parent: ast.AnyNode): boolean {
+  if (parent.type === "VariableDeclarator") return parent.id.type !== "ObjectPattern";
+  return parent.type !== "ReturnStatement" && parent.type !== "SpreadElement";
+}
+
+/** An earlier statement of the block `outer` may have returned. */
+function followsAnExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
+  if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
+  return outer.body.some(({ type, end }) => leavingTypes.has(type) && end <= node.start);
+}
+
 export class ReadFinder {
   /** The script assigns to something inside the value. */
   isWritten = false;
@@ -104,39 +116,23 @@ export class ReadFinder {
 
   add(lineage: Lineage): void {
     const nodes = lineage.filter(({ type }) => type !== "ChainExpression").reverse();
-    const path: string[] = [];
-    let [node, parent] = nodes as [ast.AnyNode, ast.AnyNode];
-    const line = this.lineOf(node.start);
-    while (parent.type === "MemberExpression" && parent.object === node) {
-      if (parent.optional) this.markTested(path);
-      // No field has an empty name, so it stands for one that is computed.
-      path.push(literalKey(parent) ?? "");
-      [node, parent] = nodes.slice(path.length) as [ast.AnyNode, ast.AnyNode];
-    }
+    const path = this.followMembers(nodes);
+    const [node, parent] = nodes.slice(path.length) as [ast.AnyNode, ast.AnyNode];
+    // The parent's own child, which is a ChainExpression where the path has a `?.`.
     const outermost = lineage[lineage.indexOf(parent) + 1] ?? node;
 
-    if (isWrittenBy(parent, outermost)) this.isWritten = true;
-    const isAmongChoices = nodes
-      .slice(path.length + 1, path.length + 3)
-      .every(({ type }) => type === "LogicalExpression");
-    if (isTestedBy(parent, outermost) || isAmongChoices) this.markTested(path);
-    if (nodes.some(({ type }) => type === "TryStatement")) {
-      for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
-    }
-    const asked = askedPath(parent, path);
-    if (asked) this.markTested(asked);
+    this.isWritten ||= isWrittenBy(parent, outermost) || addingMethods.has(path.at(-1) ?? "");
+    this.escapes ||= path.length === 0 && handsOn(parent);
+    this.noteTests(path, outermost, nodes.slice(path.length + 1));
 
+    const line = this.lineOf((nodes[0] as ast.AnyNode).start);
     const isConditional = nodes.some(
-      (outer) =>
-        branchingTypes.has(outer.type) || isFunction(outer) || this.followsAnExit(outer, node),
+      (outer) => branchingTypes.has(outer.type) || isFunction(outer) || followsAnExit(outer, node),
     );
-    const isUnpacked = parent.type === "VariableDeclarator" && parent.id.type === "ObjectPattern";
-    if (path.length === 0 && !isUnpacked)
-      this.escapes ||= !["ReturnStatement", "SpreadElement"].includes(parent.type);
-    if (path.length > 0 && addingMethods.has(path.at(-1) ?? "")) this.isWritten = true;
     const unpacked = this.unpack(parent, path);
-    for (const each of unpacked.length > 0 ? unpacked : [path])
+    for (const each of unpacked.length > 0 ? unpacked : [path]) {
       this.found.push({ path: each, line, isConditional });
+    }
   }
 
   /** Each path stops at `depth`, and before a name that is computed or built in. */
@@ -159,10 +155,28 @@ export class ReadFinder {
     this.tested.add(JSON.stringify(path));
   }
 
-  /** An earlier statement of the same block may have returned. */
-  private followsAnExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
-    if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
-    return outer.body.some(({ type, end }) => leavingTypes.has(type) && end <= node.start);
+  /** The fields that are read one after another. `nodes` lead outwards from the name. */
+  private followMembers(nodes: ast.AnyNode[]): string[] {
+    const path: string[] = [];
+    for (;;) {
+      const [node, parent] = [nodes[path.length], nodes[path.length + 1]];
+      if (parent?.type !== "MemberExpression" || parent.object !== node) return path;
+      if (parent.optional) this.markTested(path);
+      // No field has an empty name, so it stands for one that is computed.
+      path.push(literalKey(parent) ?? "");
+    }
+  }
+
+  /** `node` reads `path`, and `ancestors` lead outwards from it. */
+  private noteTests(path: string[], node: ast.AnyNode, ancestors: ast.AnyNode[]): void {
+    const parent = ancestors[0] as ast.AnyNode;
+    const isAmongChoices = ancestors.slice(0, 2).every(({ type }) => type === "LogicalExpression");
+    if (isTestedBy(parent, node) || isAmongChoices) this.markTested(path);
+    if (ancestors.some(({ type }) => type === "TryStatement")) {
+      for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
+    }
+    const asked = askedPath(parent, path);
+    if (asked) this.markTested(asked);
   }
 
   /** The paths that `const { a, b = 1 } = value` reads. */

@@ -55,21 +55,32 @@ function show(value: unknown): string {
   return text.length > shownCharsMax ? `${text.slice(0, shownCharsMax)}…` : text;
 }
 
+/** Such as "expected 1 not to be 1". */
+function failureText(
+  name: string,
+  isWanted: boolean,
+  actual: unknown,
+  expected: unknown[],
+): string {
+  const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const claim = [show(actual), isWanted ? words : `not ${words}`, ...expected.map(show)];
+  return `expected ${claim.join(" ")}`;
+}
+
 /** A check that fails is reported, and does not stop the script. */
 export function makeExpect(report: Reporter): (actual: unknown, label?: unknown) => object {
   return (actual, label) => {
-    const checks = (isWanted: boolean) =>
-      Object.fromEntries(
-        Object.entries(matchers).map(([name, matches]) => {
-          const check = (...expected: unknown[]) => {
-            if (matches(actual, ...expected) === isWanted) return report(undefined);
-            const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-            const claim = [show(actual), isWanted ? words : `not ${words}`, ...expected.map(show)];
-            report(`${label === undefined ? "" : `${String(label)}: `}expected ${claim.join(" ")}`);
-          };
-          return [name, check];
-        }),
-      );
+    function checks(isWanted: boolean): object {
+      const entries = Object.entries(matchers).map(([name, matches]) => {
+        function check(...expected: unknown[]): void {
+          if (matches(actual, ...expected) === isWanted) return report(undefined);
+          const failure = failureText(name, isWanted, actual, expected);
+          report(label === undefined ? failure : `${String(label)}: ${failure}`);
+        }
+        return [name, check];
+      });
+      return Object.fromEntries(entries);
+    }
     return { ...checks(true), not: checks(false) };
   };
 }
