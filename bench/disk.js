@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { cacheFolder } from "../scripts/cache.js";
+import { median } from "./report.js";
 
 // The magic numbers of tmpfs and ramfs, from statfs(2).
 const MEMORY_FILE_SYSTEMS = [0x01021994, 0x858458f6];
@@ -38,5 +39,5 @@ export function syncMilliseconds(folder) {
   });
   closeSync(file);
   rmSync(path);
-  return times.sort((a, b) => a - b)[Math.floor(SYNCS / 2)];
+  return median(times);
 }
