@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
-import { startFakeAgents, writeProgram } from "./support/fake-agents.js";
+import { startFakeAgents } from "./support/fake-agents.js";
 import { putFile } from "./support/flows.js";
 import { runEasel, startEasel, temporaryFolder } from "./support/index.js";
+import { writeProgram } from "./support/program.js";
 import { assertHides } from "./support/project-values.js";
 import { startTelegram } from "./support/telegram-mock.js";
 

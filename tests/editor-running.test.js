@@ -13,6 +13,7 @@ import {
   runPanelOf,
   stepsOf,
 } from "./support/editor-canvas.js";
+import { startEndpoints } from "./support/endpoints.js";
 import {
   createRoute,
   createScriptRoute,
@@ -24,7 +25,7 @@ import {
 } from "./support/index.js";
 import { button, group, link, shows, tab } from "./support/locators.js";
 import { runProgram } from "./support/program.js";
-import { Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { Runs, workflowOf } from "./support/runs.js";
 
 const ECHO = `return {
   id: getRouteParam("id"), q: getQueryParam("q"), note: getHeader("x-note"), body: input,

@@ -6,19 +6,12 @@ import { after, test } from "node:test";
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { returns, throws } from "./support/chains.js";
 import { cardOf, stepsOf } from "./support/editor-canvas.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { code, graphOf, node, startFlowServer } from "./support/flows.js";
 import { createScriptRoute, editCanvas, eventually, publish } from "./support/index.js";
 import { button, group, shows } from "./support/locators.js";
 import { rewrite } from "./support/releases.js";
-import {
-  callTo,
-  crashWorkers,
-  gate,
-  loop,
-  Runs,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { callTo, crashWorkers, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
 const { easel, flows, agents } = await startFlowServer();
 const runs = new Runs(easel);

@@ -7,6 +7,7 @@ import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/
 import { block, respond, returns, routeOf } from "./support/chains.js";
 import { graphOf, latestRunOf, openCanvas, runPanelOf, stepsOf } from "./support/editor-canvas.js";
 import { assertRefused, fillIn, rowOf, submit } from "./support/editor-project.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { Flows, gate, gives, line } from "./support/flows.js";
 import {
   createCustomBlock,
@@ -18,7 +19,7 @@ import {
 } from "./support/index.js";
 import { button, group, labelled, link, shows, tab } from "./support/locators.js";
 import { addConfig } from "./support/project-values.js";
-import { Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { Runs, workflowOf } from "./support/runs.js";
 
 const easel = await startEasel();
 const runs = new Runs(easel);

@@ -7,12 +7,13 @@ import { test } from "node:test";
 
 import { assertMentions, readCanvas } from "./support/canvas-ops.js";
 import { returns } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { node, putFile, readText, startFlowServer } from "./support/flows.js";
 import { eventually, startEasel } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
 import { prepareMixedLoad } from "./support/mixed-load.js";
 import { lowerLimit, processesOf, watchProcesses } from "./support/resources.js";
-import { crashServer, EVERY, gate, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { crashServer, gate, Runs, workflowOf } from "./support/runs.js";
 
 const endpoint = await startEndpoints();
 

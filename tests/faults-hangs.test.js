@@ -5,13 +5,14 @@ import { describe, test } from "node:test";
 
 import { block, respond, routeOf } from "./support/chains.js";
 import { times } from "./support/crowd.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, startEasel } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
 import { addIntegration } from "./support/project-values.js";
 import { startProxy } from "./support/proxy.js";
 import { createNatsStream, natsStreamLength } from "./support/queue-readers.js";
 import { watchProcesses } from "./support/resources.js";
-import { addTrigger, startEndpoints, workflowOf } from "./support/runs.js";
+import { addTrigger, workflowOf } from "./support/runs.js";
 import { startNats, startPostgres, startRedis } from "./support/services.js";
 
 const TIMEOUT_MS = 1000;

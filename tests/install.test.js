@@ -3,9 +3,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { CHECKOUT } from "./support/binary.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { easelBinary, runEasel, temporaryFolder } from "./support/index.js";
-import { assertServesAlone, CHECKOUT, outputOf } from "./support/installed.js";
+import { assertServesAlone, outputOf } from "./support/installed.js";
 
 const prefix = join(temporaryFolder(), "a new prefix");
 const install = () => outputOf(join(CHECKOUT, "packaging/install.sh"), [easelBinary(), prefix]);

@@ -5,7 +5,8 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { blocksIn, CHECKOUT, PAGES, proseOf, textOf } from "./support/manual.js";
+import { CHECKOUT } from "./support/binary.js";
+import { blocksIn, PAGES, proseOf, textOf } from "./support/manual.js";
 
 const ALL_PAGES = ["README.md", "tests/README.md", ...PAGES];
 const SOURCE_PATH = /`((?:src|tests|web|scripts|prelude|examples)\/[a-z0-9_./-]*)`/g;

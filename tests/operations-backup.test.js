@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { block, returns, routeOf } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import {
   eventually,
   publish,
@@ -15,7 +16,7 @@ import {
 import { liveScript } from "./support/live-routes.js";
 import { addSecret } from "./support/project-values.js";
 import { embeddedReader } from "./support/queue-readers.js";
-import { gate, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { gate, Runs, workflowOf } from "./support/runs.js";
 import { filesIn, fingerprintOf, sqlite } from "./support/stores.js";
 
 const WRITERS = 4;

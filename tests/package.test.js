@@ -3,9 +3,10 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { CHECKOUT } from "./support/binary.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { easelBinary, temporaryFolder } from "./support/index.js";
-import { assertServesAlone, CHECKOUT, outputOf } from "./support/installed.js";
+import { assertServesAlone, outputOf } from "./support/installed.js";
 
 const BUILD_MS_MAX = 180_000;
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { block, respond, returns } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { script, startEasel } from "./support/index.js";
 import {
   callTo,
@@ -14,7 +15,6 @@ import {
   repeatable,
   retry,
   Runs,
-  startEndpoints,
   stepOf,
   workflowOf,
 } from "./support/runs.js";

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
 import { block, named, respond, returns, savedAs, throws } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { script, startEasel } from "./support/index.js";
 import {
   callTo,
@@ -14,7 +15,6 @@ import {
   parallel,
   retry,
   Runs,
-  startEndpoints,
   stepOf,
   stepsOf,
   workflowOf,

@@ -3,17 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, startEasel } from "./support/index.js";
-import {
-  EVERY,
-  flowOf,
-  gate,
-  loop,
-  Runs,
-  startEndpoints,
-  wait,
-  workflowOf,
-} from "./support/runs.js";
+import { flowOf, gate, loop, Runs, wait, workflowOf } from "./support/runs.js";
 
 const CLEAN_EXIT = { code: 0, signal: null };
 

@@ -6,17 +6,9 @@ import { test } from "node:test";
 import { add, assertMentions, refusedEdit } from "./support/canvas-ops.js";
 import { block, returns } from "./support/chains.js";
 import { given, startDatabases } from "./support/databases.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { eventually, script } from "./support/index.js";
-import {
-  callTo,
-  crashServer,
-  crashWorkers,
-  gate,
-  loop,
-  Runs,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { callTo, crashServer, crashWorkers, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
 const { easel, sqlite, pg, testBoth } = await startDatabases();
 const runs = new Runs(easel);

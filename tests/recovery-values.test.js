@@ -5,8 +5,9 @@ import { test } from "node:test";
 
 import { block, returns, savedAs } from "./support/chains.js";
 import { startDatabases } from "./support/databases.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { script } from "./support/index.js";
-import { crashServer, gate, loop, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { crashServer, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
 const { easel, pg } = await startDatabases({ timezone: "Asia/Tokyo", env: { TZ: "Asia/Tokyo" } });
 const runs = new Runs(easel);

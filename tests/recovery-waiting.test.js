@@ -6,17 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { update } from "./support/canvas-ops.js";
 import { returns } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { editCanvas, publish, startEasel } from "./support/index.js";
-import {
-  crashServer,
-  gate,
-  loop,
-  parallel,
-  Runs,
-  startEndpoints,
-  wait,
-  workflowOf,
-} from "./support/runs.js";
+import { crashServer, gate, loop, parallel, Runs, wait, workflowOf } from "./support/runs.js";
 
 // The shortest wait for which a run gives up its memory.
 const LONG_WAIT_SECONDS = 11;

@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { returns } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { publish, script, startEasel } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
-import { crashServer, EVERY, gate, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { crashServer, gate, Runs, workflowOf } from "./support/runs.js";
 
 const easel = await startEasel({ toml: "[limits]\nscript_cpu_ms = 200\n" });
 const runs = new Runs(easel);

@@ -2,18 +2,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { block, chainRunner, respond, returns } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { script, startEasel } from "./support/index.js";
 import {
   callTo,
   crashServer,
-  EVERY,
   flowOf,
   gate,
   loop,
   parallel,
   retry,
   Runs,
-  startEndpoints,
   stepOf,
   wait,
   workflowOf,

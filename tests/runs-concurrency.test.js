@@ -4,16 +4,9 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { publish, startEasel } from "./support/index.js";
-import {
-  crashServer,
-  EVERY,
-  flowOf,
-  gate,
-  Runs,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { crashServer, flowOf, gate, Runs, workflowOf } from "./support/runs.js";
 
 const easel = await startEasel();
 const runs = new Runs(easel);

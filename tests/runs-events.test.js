@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { returns, throws } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, inTime, publish, script, startEasel } from "./support/index.js";
 import { assertHides } from "./support/project-values.js";
 import { rewrite } from "./support/releases.js";
-import { EVERY, flowOf, gate, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { flowOf, gate, Runs, workflowOf } from "./support/runs.js";
 
 const easel = await startEasel();
 const runs = new Runs(easel);

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { block, returns } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, startEasel } from "./support/index.js";
 import { readProcessFile } from "./support/proc.js";
-import { EVERY, hasEnded, loop, Runs, startEndpoints, workflowOf } from "./support/runs.js";
+import { hasEnded, loop, Runs, workflowOf } from "./support/runs.js";
 
 // Both are well below the 200 MB that the loop makes.
 const WORKER_MB_MAX = 160;

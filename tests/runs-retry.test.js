@@ -5,19 +5,10 @@ import { describe, test } from "node:test";
 
 import { assertMentions, move, update } from "./support/canvas-ops.js";
 import { block, customBlockOf, returns, throws } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { editCanvas, publish, script, startEasel } from "./support/index.js";
 import { rewrite } from "./support/releases.js";
-import {
-  EVERY,
-  flowOf,
-  gate,
-  graphOf,
-  loop,
-  Runs,
-  startEndpoints,
-  stepsOf,
-  workflowOf,
-} from "./support/runs.js";
+import { flowOf, gate, graphOf, loop, Runs, stepsOf, workflowOf } from "./support/runs.js";
 
 const easel = await startEasel();
 const runs = new Runs(easel);

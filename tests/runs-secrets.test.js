@@ -5,17 +5,10 @@ import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
 import { block, returns } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { publish, script, sendJson, startEasel, startMock } from "./support/index.js";
 import { addIntegration, addSecret, assertHides, filesHolding } from "./support/project-values.js";
-import {
-  crashServer,
-  flowOf,
-  gate,
-  Runs,
-  startEndpoints,
-  stepOf,
-  workflowOf,
-} from "./support/runs.js";
+import { crashServer, flowOf, gate, Runs, stepOf, workflowOf } from "./support/runs.js";
 import { startRedis } from "./support/services.js";
 
 const SECRET = "canary/9+x";

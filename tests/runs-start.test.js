@@ -5,17 +5,16 @@ import { describe, test } from "node:test";
 
 import { assertMentions, update } from "./support/canvas-ops.js";
 import { block, customBlockOf, respond, returns, throws } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { createScriptRoute, editCanvas, publish, script, startEasel } from "./support/index.js";
 import { rewrite } from "./support/releases.js";
 import {
   crashServer,
-  EVERY,
   flowOf,
   gate,
   graphOf,
   hasEnded,
   Runs,
-  startEndpoints,
   stepOf,
   stepsOf,
   workflowOf,

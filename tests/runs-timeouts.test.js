@@ -5,17 +5,9 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { respond, returns } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { script, startEasel } from "./support/index.js";
-import {
-  EVERY,
-  gate,
-  loop,
-  retry,
-  Runs,
-  startEndpoints,
-  wait,
-  workflowOf,
-} from "./support/runs.js";
+import { gate, loop, retry, Runs, wait, workflowOf } from "./support/runs.js";
 
 const TIMEOUT = { timeoutSeconds: 3 };
 const PAST_TIMEOUT_MS = 3500;

@@ -7,19 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { assertMentions } from "./support/canvas-ops.js";
 import { block, chainRunner, respond, returns, routeOf, throws } from "./support/chains.js";
 import { causeOf } from "./support/databases.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, script, startEasel } from "./support/index.js";
 import { rewrite } from "./support/releases.js";
-import {
-  callTo,
-  crashServer,
-  EVERY,
-  flowOf,
-  gate,
-  loop,
-  Runs,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { callTo, crashServer, flowOf, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
 const HOUR_MS = 3_600_000;

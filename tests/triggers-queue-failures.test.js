@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
+import { startBrokers } from "./support/brokers.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { returns } from "./support/chains.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { eventually, script, startEasel } from "./support/index.js";
-import { gate, Runs, startBrokers, startEndpoints, workflowOf } from "./support/runs.js";
+import { gate, Runs, workflowOf } from "./support/runs.js";
 
 const FAIL_ON_BAD = script(`
   if (trigger.data.some(({ data }) => data.id === "bad")) throw new Error("cannot be handled");

@@ -5,17 +5,12 @@ import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { startBrokers } from "./support/brokers.js";
 import { assertMentions } from "./support/canvas-ops.js";
+import { startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, startEasel } from "./support/index.js";
 import { createNatsStream, natsStreamLength } from "./support/queue-readers.js";
-import {
-  crashServer,
-  gate,
-  Runs,
-  startBrokers,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { crashServer, gate, Runs, workflowOf } from "./support/runs.js";
 
 const CLAIM_IDLE_MS = 1000;
 

@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { startBrokers } from "./support/brokers.js";
 import { block, respond, returns, routeOf } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { publish, startEasel } from "./support/index.js";
-import { EVERY, flowOf, Runs, startBrokers, startEndpoints, workflowOf } from "./support/runs.js";
+import { flowOf, Runs, workflowOf } from "./support/runs.js";
 
 // Long enough for a delivery that should not happen to show.
 const QUIET_MS = 500;

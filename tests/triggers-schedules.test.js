@@ -5,17 +5,10 @@ import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { returns, throws } from "./support/chains.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, script, startEasel } from "./support/index.js";
 import { rewrite } from "./support/releases.js";
-import {
-  addTrigger,
-  crashServer,
-  EVERY,
-  flowOf,
-  Runs,
-  startEndpoints,
-  workflowOf,
-} from "./support/runs.js";
+import { addTrigger, crashServer, flowOf, Runs, workflowOf } from "./support/runs.js";
 
 const EACH_SECOND = "* * * * * *";
 

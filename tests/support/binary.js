@@ -5,7 +5,9 @@ import { fileURLToPath } from "node:url";
 import { temporaryFolder } from "./cleanup.js";
 import { runProgram } from "./program.js";
 
-const BUILT_BINARY = fileURLToPath(new URL("../../build/release/easel", import.meta.url));
+export const CHECKOUT = fileURLToPath(new URL("../../", import.meta.url));
+
+const BUILT_BINARY = resolve(CHECKOUT, "build/release/easel");
 
 // Either kind could send a test's requests to a server that the test did not start.
 const DEVELOPERS_OWN_SETTING = /^EASEL_|_proxy$/i;

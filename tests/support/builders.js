@@ -6,12 +6,7 @@
 // - `ops`: raw ops, applied after the chain in the same edit.
 // It returns `{kind, id, target, keys, issues}`, where `keys` maps each ref to its block's key.
 
-let namesMade = 0;
-
-function uniqueName(prefix) {
-  namesMade += 1;
-  return `${prefix}${namesMade}`;
-}
+import { uniqueName } from "./names.js";
 
 /** A block that runs `code`. */
 export function script(code) {

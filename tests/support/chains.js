@@ -36,7 +36,8 @@ export function throws(message) {
   return script(`throw new Error(${JSON.stringify(message)});`);
 }
 
-function opsFor(chain, onError) {
+/** The ops that add `chain` after the entrypoint, and `onError` after the error handler. */
+export function opsFor(chain, onError) {
   const ops = [];
   function add(blocks, start) {
     let end = start;

@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 
 import { block, chainRunner, respond, routeOf } from "./chains.js";
 import { startEasel } from "./easel.js";
+import { uniqueName } from "./names.js";
 import { startPostgres } from "./services.js";
 
 // Stand for the two types that the databases spell differently.
@@ -34,13 +35,6 @@ export const computed = (code) => ({ data: { source: "js", value: `return ${code
 
 /** The whole text of call_route's error. */
 export const causeOf = ({ message, detail = "" }) => `${message}: ${detail}`;
-
-let namesMade = 0;
-
-function uniqueName(prefix) {
-  namesMade += 1;
-  return `${prefix}${namesMade}`;
-}
 
 /** One integration: its blocks, and SQL on its development database. */
 class Database {

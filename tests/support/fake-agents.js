@@ -1,12 +1,11 @@
 // Fake `claude`, `codex` and `pwsh` programs, which ask the test what to do. Their output has the
 // form of Claude Code 2.1 and Codex 0.177; tests/agents runs the real ones.
 
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { temporaryFolder } from "./cleanup.js";
 import { sendJson, startMock } from "./mock-server.js";
+import { shellQuoted, writeProgram } from "./program.js";
 
 /** What each successful call reports. Codex leaves the cost out. */
 export const USAGE = { inputTokens: 100, outputTokens: 20, costUsd: 0.25 };
@@ -75,15 +74,6 @@ function outputOf(name, answer) {
   if (answer.text === undefined && answer.error === undefined) return answer;
   return name === "claude" ? claudeOutput(answer) : codexOutput(answer);
 }
-
-/** Writes a program that runs `script` in /bin/sh, and returns its path. */
-export function writeProgram(folder, name, script) {
-  const path = join(folder, name);
-  writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return path;
-}
-
-export const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** The argument that follows `flag`, or `undefined` without that flag. */
 export function flagValue({ args }, flag) {

@@ -7,14 +7,13 @@ import { delimiter, dirname, join } from "node:path";
 import { temporaryFolder } from "./cleanup.js";
 import { startEasel } from "./easel.js";
 import { startFakeAgents } from "./fake-agents.js";
+import { uniqueName } from "./names.js";
 import { eventually } from "./waiting.js";
 
 /** Lets `fetch` reach a test's mock. */
 export const ALLOW_LOOPBACK = '[fetch]\nallow = ["127.0.0.1/32"]\n';
 
 const LONG_POLL_SECONDS = 5;
-
-let namesMade = 0;
 
 export const node = (type, params = {}) => ({ type, params });
 export const code = (value) => node("jsrunner", { value });
@@ -185,6 +184,6 @@ export class Flows {
   }
 
   #saveArguments(what, fields) {
-    return { name: `flow${++namesMade}`, graph: what.nodes ? what : line(what), ...fields };
+    return { name: uniqueName("flow"), graph: what.nodes ? what : line(what), ...fields };
   }
 }

@@ -1,17 +1,13 @@
 // For tests of Easel as it is installed, away from the checkout.
 
 import assert from "node:assert/strict";
-import { readdirSync, readlinkSync, realpathSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readdirSync, readlinkSync, realpathSync } from "node:fs";
 
-import { cleanEnvironment } from "./binary.js";
+import { CHECKOUT, cleanEnvironment } from "./binary.js";
 import { startBrowser, visit } from "./browser.js";
 import { temporaryFolder } from "./cleanup.js";
 import { startEasel } from "./easel.js";
-import { runProgram } from "./program.js";
-
-export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+import { runProgram, shellQuoted, writeProgram } from "./program.js";
 
 const OWN_MOUNTS = ["--map-root-user", "--mount"];
 
@@ -49,12 +45,9 @@ export async function assertServesAlone(t, binary) {
 }
 
 function withCheckoutHidden(binary) {
-  const launcher = join(temporaryFolder(), "easel");
   const inside = 'cd / && mount -t tmpfs none "$0" && exec "$@"';
   const words = ["unshare", ...OWN_MOUNTS, "sh", "-c", inside, CHECKOUT, binary];
-  const quoted = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-  writeFileSync(launcher, `#!/bin/sh\nexec ${quoted.join(" ")} "$@"\n`, { mode: 0o755 });
-  return launcher;
+  return writeProgram(temporaryFolder(), "easel", `exec ${words.map(shellQuoted).join(" ")} "$@"`);
 }
 
 async function startFrom(binary) {

@@ -9,13 +9,10 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-import { cleanEnvironment, easelBinary } from "./binary.js";
+import { CHECKOUT, cleanEnvironment, easelBinary } from "./binary.js";
 import { temporaryFolder } from "./cleanup.js";
 import { runProgram } from "./program.js";
-
-export const CHECKOUT = fileURLToPath(new URL("../../", import.meta.url));
 
 /** Every page, as a path from the checkout. */
 export const PAGES = readdirSync(join(CHECKOUT, "docs"))

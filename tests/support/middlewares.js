@@ -1,9 +1,8 @@
 // Makes middlewares from chains, as `chains.js` describes them.
 
 import { customBlockOf } from "./chains.js";
+import { uniqueName } from "./names.js";
 import { commit, promote } from "./releases.js";
-
-let made = 0;
 
 /** One block for each chain. Returns `{kind, id, name, blocks}`. */
 export async function middlewareOf(easel, ...chains) {
@@ -12,7 +11,7 @@ export async function middlewareOf(easel, ...chains) {
     const { chain, onError } = Array.isArray(each) ? { chain: each } : each;
     blocks.push(await customBlockOf(easel, chain, { usage: "middleware", onError }));
   }
-  const name = `middleware${++made}`;
+  const name = uniqueName("middleware");
   const { id } = await easel.call("save_middleware", { name, blocks: blocks.map(({ id }) => id) });
   return { kind: "middleware", id, name, blocks };
 }

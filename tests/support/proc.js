@@ -1,4 +1,4 @@
-// What Linux tells of processes in /proc.
+// What Linux tells of processes in /proc, and signals for those that may end at any moment.
 
 import { readdirSync, readFileSync } from "node:fs";
 
@@ -36,4 +36,13 @@ export function childrenOf(parent) {
 
 export function descendantsOf(parent) {
   return childrenOf(parent).flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+/** Does nothing if the process has gone. */
+export function signalIfThere(pid, signal) {
+  try {
+    process.kill(pid, signal);
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
 }

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 import { atExit } from "./cleanup.js";
-import { descendantsOf } from "./proc.js";
+import { descendantsOf, signalIfThere } from "./proc.js";
 import { inTime } from "./waiting.js";
 
 const OUTPUT_CHARS_MAX = 16 * 1024 * 1024;
@@ -69,13 +71,7 @@ export class Program {
 
   #killWithDescendants() {
     if (!this.running || this.pid === undefined) return;
-    for (const pid of [this.pid, ...descendantsOf(this.pid)]) {
-      try {
-        process.kill(pid, "SIGKILL");
-      } catch (error) {
-        if (error.code !== "ESRCH") throw error;
-      }
-    }
+    for (const pid of [this.pid, ...descendantsOf(this.pid)]) signalIfThere(pid, "SIGKILL");
   }
 }
 
@@ -85,3 +81,12 @@ export async function runProgram(command, args, { timeoutMs, ...options } = {}) 
   const { code, signal } = await program.ended(timeoutMs);
   return { code, signal, stdout: program.stdout, stderr: program.stderr };
 }
+
+/** Writes a program that runs `script` in /bin/sh, and returns its path. */
+export function writeProgram(folder, name, script) {
+  const path = join(folder, name);
+  writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return path;
+}
+
+export const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;

@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-let made = 0;
+import { uniqueName } from "./names.js";
 
 /** Both environments get `config`, unless `fields` says otherwise. Returns `{id, name}`. */
 export async function addIntegration(easel, group, variant, config, fields = {}) {
-  const all = { name: `${group}${++made}`, group, variant, config, devConfig: config, ...fields };
+  const all = { name: uniqueName(group), group, variant, config, devConfig: config, ...fields };
   return { id: (await easel.call("save_integration", all)).id, name: all.name };
 }
 
@@ -18,7 +18,7 @@ export async function findIntegration(easel, name) {
 
 /** Both environments get `value`, unless `fields` says otherwise. Returns `{id, keyName}`. */
 export async function addConfig(easel, value, fields = {}) {
-  const all = { keyName: `KEY_${++made}_X`, value, devValue: value, ...fields };
+  const all = { keyName: `${uniqueName("KEY_")}_X`, value, devValue: value, ...fields };
   return { id: (await easel.call("save_app_config", all)).id, keyName: all.keyName };
 }
 

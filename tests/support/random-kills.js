@@ -4,6 +4,8 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { crashServer } from "./runs.js";
+
 const WRITES_AROUND_A_KILL = 5;
 const PAUSE_MS_MAX = 300;
 
@@ -19,10 +21,7 @@ export const VICTIMS = {
     const pids = easel.workerPids();
     process.kill(pids[below(pids.length)], "SIGKILL");
   },
-  async supervisor(easel) {
-    await easel.kill();
-    await easel.restart();
-  },
+  supervisor: crashServer,
 };
 
 /** Kills one of VICTIMS while the load runs, sees writes go on, and audits them all. */

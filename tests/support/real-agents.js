@@ -5,9 +5,9 @@ import { join } from "node:path";
 
 import { temporaryFolder } from "./cleanup.js";
 import { startEasel } from "./easel.js";
-import { shellQuoted, writeProgram } from "./fake-agents.js";
 import { Flows, putFile } from "./flows.js";
 import { startModelMock } from "./model-mock.js";
+import { shellQuoted, writeProgram } from "./program.js";
 
 const PACKAGES = process.env.EASEL_AGENT_PACKAGES;
 

@@ -1,27 +1,13 @@
-// What the tests of durable runs share: things to run, ways to watch them, and a world to act on.
+// What the tests of durable runs share: things to run, and ways to watch and crash them.
 
 import assert from "node:assert/strict";
 
 import { assertMentions } from "./canvas-ops.js";
-import { block, chainRunner, customBlockOf } from "./chains.js";
-import { createWorkflow, eventually, script, sendJson, startMock } from "./index.js";
-import { addIntegration } from "./project-values.js";
-import {
-  createNatsStream,
-  embeddedReader,
-  readNatsStream,
-  readRedisStream,
-} from "./queue-readers.js";
-import { startNats, startRedis } from "./services.js";
+import { block, customBlockOf, opsFor, withData } from "./chains.js";
+import { createWorkflow, eventually, script } from "./index.js";
+import { uniqueName } from "./names.js";
 
 const ENDED = ["succeeded", "failed", "denied", "cancelled"];
-
-let namesMade = 0;
-
-function uniqueName(prefix) {
-  namesMade += 1;
-  return `${prefix}${namesMade}`;
-}
 
 export const gate = (data = {}) => block("gate", { message: "Go on?", ...data });
 export const wait = (seconds) => block("wait", { seconds });
@@ -29,7 +15,7 @@ export const loop = (end, executor) => block("forloop", { start: 0, end }, { exe
 export const parallel = (...chains) => block("orchestrator", {}, { orchestrate: chains });
 export const retry = (branches, maxRetries = 3) =>
   block("retry", { retryType: "none", maxRetries }, branches);
-export const repeatable = (step) => ({ ...step, data: { ...step.data, repeatable: true } });
+export const repeatable = (step) => withData(step, { repeatable: true });
 
 /** The run's steps, without the blocks at which a chain starts. */
 export function stepsOf(run) {
@@ -39,28 +25,9 @@ export function stepsOf(run) {
 export const stepOf = (run, key) => run.steps.find((step) => step.key === key);
 export const hasEnded = (run) => ENDED.includes(run.status);
 
-function opsOf(chain, start, prefix) {
-  let end = start;
-  return chain.flatMap(({ type, data, branches = {}, ref: given }, index) => {
-    const ref = given ?? `${prefix}_${index}`;
-    const added = { op: "add_block", ref, type, data, connect_from: end };
-    end = { from: ref };
-    const nested = Object.entries(branches).flatMap(([handle, branch]) =>
-      (Array.isArray(branch[0]) ? branch : [branch]).flatMap((each, slot) =>
-        opsOf(each, { from: ref, handle }, `${ref}_${slot}${handle.slice(0, 1)}`),
-      ),
-    );
-    return [added, ...nested];
-  });
-}
-
 /** Makes a workflow of a chain, as chains.js describes one. */
 export function workflowOf(easel, chain, { onError = [], ...fields } = {}) {
-  const ops = [
-    ...opsOf(chain, { from: "entrypoint_1" }, "step"),
-    ...opsOf(onError, { from: "error_handler_1" }, "rescue"),
-  ];
-  return createWorkflow(easel, { ...fields, ops });
+  return createWorkflow(easel, { ...fields, ops: opsFor(chain, onError) });
 }
 
 /** The blocks become n1, n2 and so on. `edges` are pairs of those numbers; by default, a line. */
@@ -208,147 +175,4 @@ export async function crashServer(easel) {
 
 export function crashWorkers(easel) {
   for (const pid of easel.workerPids()) process.kill(pid, "SIGKILL");
-}
-
-/** Stands for all of an endpoint's calls, in `hold` or `fail`. */
-export const EVERY = { includes: () => true };
-
-/** One address of the mock, which counts its calls from 1. */
-class Endpoint {
-  count = 0;
-  /** What `write` steps have sent, in order. */
-  values = [];
-  #held = [];
-  #hangUps = 0;
-  #hold;
-  #fail;
-
-  constructor(url, { hold = [], fail = [] }) {
-    this.url = url;
-    this.#hold = hold;
-    this.#fail = fail;
-  }
-
-  /** A step that makes a GET, and passes its input on. */
-  read() {
-    return script(`await httpClient.get("${this.url}"); return input;`);
-  }
-
-  /** A step that POSTs what `expression` gives, and passes its input on. */
-  write(expression = "input") {
-    return script(`await httpClient.post("${this.url}", { value: ${expression} }); return input;`);
-  }
-
-  reached(count = 1) {
-    return eventually(() => {
-      assert.ok(this.count >= count, `${this.count} of ${count} calls: ${this.#shownValues()}`);
-    });
-  }
-
-  /** Waits until a caller has hung up without its answer. */
-  dropped() {
-    return eventually(() => this.#hangUps > 0);
-  }
-
-  /** Answers the call that has been held longest. */
-  releaseOne() {
-    this.#held.shift()();
-  }
-
-  /** Answers the calls that are held, and holds no more. */
-  release() {
-    this.#hold = [];
-    for (const answer of this.#held.splice(0)) answer();
-  }
-
-  /** Fails no more calls. */
-  mend() {
-    this.#fail = [];
-  }
-
-  receive({ method, text }, response) {
-    this.count += 1;
-    const call = this.count;
-    if (method === "POST") this.values.push(JSON.parse(text).value);
-    response.on("close", () => (this.#hangUps += response.writableEnded ? 0 : 1));
-    const answer = () => sendJson(response, { call }, this.#fail.includes(call) ? 500 : 200);
-    if (this.#hold.includes(call)) this.#held.push(answer);
-    else answer();
-  }
-
-  #shownValues() {
-    return JSON.stringify(this.values).slice(0, 500);
-  }
-}
-
-/**
- * Starts a mock, and returns a function that adds an endpoint to it. `hold` lists the calls that
- * wait for `release`, and `fail` those that get a 500.
- */
-export async function startEndpoints() {
-  const endpoints = new Map();
-  const mock = await startMock((request, response) =>
-    endpoints.get(request.path).receive(request, response),
-  );
-  return (options = {}) => {
-    const path = `/${uniqueName("endpoint")}/`;
-    endpoints.set(path, new Endpoint(mock.url + path, options));
-    return endpoints.get(path);
-  };
-}
-
-/**
- * Starts Redis and NATS. `queues` maps each type of queue trigger to a function that makes an empty
- * stream, and gives:
- *
- * - `stream` and `integrationId`
- * - `send(...ids)`, which adds a message `{id}` for each id, and `sendEach(list)` for any payloads
- * - `listen(item, fields)`, which adds a trigger that reads from the stream's beginning
- * - `deadLetters()`, as a list of texts
- */
-export async function startBrokers(easel) {
-  const [redis, nats] = await Promise.all([startRedis(), startNats()]);
-  const readEmbedded = await embeddedReader(easel);
-  const connect = async (variant, config) =>
-    (await addIntegration(easel, "queue", variant, config)).id;
-
-  function queue(type, stream, integrationId, deadLetters) {
-    const data = { connection: integrationId ?? "events", destination: stream, useParam: true };
-    const sending = block("queue_send", { ...data, failWhen: "any" });
-    async function sendEach(body) {
-      const call = await chainRunner(easel).run([sending], { body });
-      assert.equal(call.status, 200, JSON.stringify(call.error));
-    }
-    function listen(item, { source, ...fields } = {}) {
-      const all = { type, integrationId, source: { stream, fromBeginning: true, ...source } };
-      return addTrigger(easel, item, { ...all, ...fields });
-    }
-    const send = (...ids) => sendEach(ids.map((id) => ({ id })));
-    return { stream, integrationId, send, sendEach, listen, deadLetters };
-  }
-
-  const queues = {
-    async embedded(stream = uniqueName("stream")) {
-      return queue("embedded", stream, undefined, async (name = `${stream}:dlq`) =>
-        (await readEmbedded(name)).map(({ text }) => text),
-      );
-    },
-    async redis(stream = uniqueName("stream")) {
-      await redis.command("XADD", stream, "MAXLEN", 0, "*", "made", "empty");
-      const integrationId = await connect("Redis", redis.config);
-      return queue("redis", stream, integrationId, async (name = `${stream}:dlq`) =>
-        (await readRedisStream(redis, name)).map(({ fields }) => JSON.stringify(fields)),
-      );
-    },
-    async nats(stream = uniqueName("stream")) {
-      const dlqSubject = `dead-${stream}`;
-      await createNatsStream(nats, stream);
-      await createNatsStream(nats, dlqSubject);
-      const integrationId = await connect("NATS", { ...nats.config, dlqSubject });
-      return queue("nats", stream, integrationId, async () =>
-        (await readNatsStream(nats, dlqSubject)).map(({ text }) => text),
-      );
-    },
-  };
-  return { redis, nats, queues };
 }

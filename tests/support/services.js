@@ -11,7 +11,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 
 import { atExit, temporaryFolder } from "./cleanup.js";
-import { descendantsOf } from "./proc.js";
+import { descendantsOf, signalIfThere } from "./proc.js";
 import { Program, runProgram } from "./program.js";
 import { eventually } from "./waiting.js";
 
@@ -94,13 +94,7 @@ class Service {
   #signalAll(signal) {
     // The parent first, so that it starts no child meanwhile.
     process.kill(this.#program.pid, signal);
-    for (const pid of descendantsOf(this.#program.pid)) {
-      try {
-        process.kill(pid, signal);
-      } catch (error) {
-        if (error.code !== "ESRCH") throw error;
-      }
-    }
+    for (const pid of descendantsOf(this.#program.pid)) signalIfThere(pid, signal);
   }
 }
 

@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 
 import { createCustomBlock, script } from "./builders.js";
-
-let namesMade = 0;
+import { uniqueName } from "./names.js";
 
 export function check(target, operator, expectedValue = undefined, propertyPath = undefined) {
   return { target, operator, expectedValue, propertyPath };
@@ -47,7 +46,7 @@ export class Suites {
 
   /** Returns `{id, name}`. */
   async save(item, fields = {}) {
-    const all = { ...targetOf(item), name: `suite${++namesMade}`, ...fields };
+    const all = { ...targetOf(item), name: uniqueName("suite"), ...fields };
     return { id: (await this.#call("save_test_suite", all)).id, name: all.name };
   }
 

@@ -135,7 +135,7 @@ assert.ok(existsSync(MARK));
 rmSync(MARK);
 
 const recording = await eventually(
-  async () => (await easel.call("list_recordings", { env: "production" })).items[0],
+  async () => (await easel.call("list_recordings", { env: "production" })).items[0] ?? false,
 );
 const [gate] = (await easel.call("list_approvals", { runId: waitingRun.id })).items;
 const request = await ask(easel, "delete_route", { routeId: keeper.id });
