@@ -6,22 +6,20 @@
 namespace easel {
 namespace {
 
-constexpr std::string_view prefix = "/_/dev";
-constexpr std::string_view token_header = "x-easel-dev-token";
 constexpr std::string_view project_header = "x-easel-project";
 
 }  // namespace
 
 bool is_dev_path(std::string_view path) {
-  return path.starts_with(prefix) && (path == prefix || path[prefix.size()] == '/');
+  return path.starts_with(dev_prefix) && (path == dev_prefix || path[dev_prefix.size()] == '/');
 }
 
 Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request) {
   const std::optional<Token> caller =
-      server.store().tokens.authenticate(request.headers.get(token_header));
+      server.store().tokens.authenticate(request.headers.get(dev_token_header));
   if (!caller || caller->role < Role::creator)
     co_return unauthorized(
-        fmt::format("Send a creator or admin token in the header {}.", token_header));
+        fmt::format("Send a creator or admin token in the header {}.", dev_token_header));
 
   DevRequest call;
   const std::string_view wanted = request.headers.get(project_header);
@@ -32,9 +30,9 @@ Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request) {
     std::ranges::move(routes_closed_to(server, *caller, project.id),
                       std::back_inserter(call.closed_route_ids));
   }
-  request.headers.remove(token_header);
+  request.headers.remove(dev_token_header);
   request.headers.remove(project_header);
-  request.target.erase(0, prefix.size());
+  request.target.erase(0, dev_prefix.size());
   if (!request.target.starts_with('/')) request.target.insert(0, "/");
   call.http = std::move(request);
 

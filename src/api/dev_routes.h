@@ -4,6 +4,9 @@
 
 namespace easel {
 
+inline constexpr std::string_view dev_prefix = "/_/dev";
+inline constexpr std::string_view dev_token_header = "x-easel-dev-token";
+
 bool is_dev_path(std::string_view path);
 
 // Passes a request for /_/dev/<path> on to the development worker, which sees neither the prefix

@@ -1,6 +1,7 @@
 #include "api/openapi_page.h"
 
 #include "api/access.h"
+#include "api/dev_routes.h"
 #include "net/url.h"
 #include "routes/openapi.h"
 
@@ -21,18 +22,17 @@ HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRe
         (query.contains("projectId") && query["projectId"] != project.id))
       continue;
     for (const Item& route : store.items.of_project(project.id, Kind::route)) {
-      if (!flag_member(route.fields, is_production ? "active" : "devActive") ||
-          (is_production && !route.is_promoted()))
-        continue;
+      if (!route.is_on(*environment)) continue;
       routes.push_back(
           {route.id, route.name, text_member(route.fields, "description"),
            is_production ? store.live_version(route).value().settings : route.settings});
     }
   }
-  Json document = describe_as_openapi(routes, is_production ? server.routes_url() : "/_/dev");
+  Json document =
+      describe_as_openapi(routes, is_production ? server.routes_url() : std::string(dev_prefix));
   if (!is_production) {
     document["components"]["securitySchemes"]["devToken"] = {
-        {"type", "apiKey"}, {"in", "header"}, {"name", "x-easel-dev-token"}};
+        {"type", "apiKey"}, {"in", "header"}, {"name", dev_token_header}};
     document["security"].push_back({{"devToken", Json::array()}});
   }
   return json_response(200, document);

@@ -8,14 +8,15 @@
 namespace easel {
 namespace {
 
-// A name that the tool takes as a list may be repeated, or have commas.
+// `rerun` is a list, so it may be repeated, or have commas.
 Json arguments_of(const HttpRequest& request, std::string_view run_id) {
   Json arguments = Json::object();
   for (const auto& [name, value] : parse_query(request.query())) {
-    if (name != "rerun") arguments[name] = value;
-    for (const std::string_view key :
-         name == "rerun" ? split(value, ',') : std::vector<std::string_view>())
-      arguments[name].push_back(key);
+    if (name == "rerun") {
+      for (const std::string_view key : split(value, ',')) arguments[name].push_back(key);
+    } else {
+      arguments[name] = value;
+    }
   }
   arguments["runId"] = run_id;
   return arguments;

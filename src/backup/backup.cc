@@ -138,11 +138,7 @@ Result<> check_is_empty(const DataFolder& folder) {
 
 // Gives the checksums by name. Only the names that a backup can have reach the disk.
 Result<Json> extract_all(const Path& file, const DataFolder& into) {
-  for (const Path& place : embedded_folders(into)) {
-    fs::create_directories(place);
-    for (const Path& made : {place, place.parent_path()})
-      fs::permissions(made, fs::perms::owner_all);
-  }
+  into.make_embedded_folders();
   ArchiveReader archive = TRY(ArchiveReader::open(file));
   Json checksums = Json::object();
   while (const std::optional<std::string> listed = TRY(archive.next())) {
@@ -171,8 +167,7 @@ Result<> check_against_manifest(const DataFolder& staged, const Json& checksums)
 }  // namespace
 
 Result<BackupSummary> back_up(const DataFolder& folder, const Path& file) {
-  if (!fs::exists(folder.store()))
-    return fail("There is no Easel store in {}.", folder.path.string());
+  TRY(folder.check_has_store());
   const Failure taken =
       fail(ErrorCode::conflict, "{} exists already. Choose another name.", file.string());
   if (fs::exists(file)) return taken;

@@ -64,6 +64,10 @@ Result<std::string> read_token(const Path& file) {
   return std::string(trim(without_bom(TRY(read_file(file)))));
 }
 
+bool has_server(const DataFolder& folder) {
+  return environment_variable("EASEL_URL") || folder.is_served();
+}
+
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,
                                            std::string path, Headers headers, std::string body) {
   const auto [url, pinned_key] = CO_TRY(find_admin_port(folder));
@@ -107,10 +111,8 @@ Result<std::string> ask_for_sign_in_link(const DataFolder& folder) {
 
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
                                   const Json& arguments) {
-  if (environment_variable("EASEL_URL") || folder.is_served())
-    return call_server(folder, tool, to_text(arguments));
-  if (tool != "create_token" && !std::filesystem::exists(folder.store()))
-    return fail("There is no Easel store in {}.", folder.path.string());
+  if (has_server(folder)) return call_server(folder, tool, to_text(arguments));
+  if (tool != "create_token") TRY(folder.check_has_store());
   EventLoop loop;
   const auto server = TRY(Supervisor::open(loop, folder, TRY(load_config(folder.config()))));
   return run_to_end(loop, call_tool(*server, local_admin(), tool, arguments));

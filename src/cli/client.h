@@ -7,6 +7,9 @@ namespace easel {
 
 Result<std::string> read_token(const Path& file);
 
+// True if EASEL_URL names a server, or one runs on the folder.
+bool has_server(const DataFolder& folder);
+
 // Posts JSON to the admin port of the server that EASEL_URL or the data folder names. The token is
 // EASEL_TOKEN, or else the one in `token_file`.
 Task<Result<OutboundReply>> post_to_server(HttpClient& http, DataFolder folder, Path token_file,

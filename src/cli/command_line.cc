@@ -2,7 +2,6 @@
 #include <csignal>
 #include <iostream>
 
-#include "base/text.h"
 #include "cli/client.h"
 #include "cli/commands.h"
 #include "cli/reference.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/process.h"
 #include "cli/client.h"
 #include "tools/registry.h"
 
@@ -46,7 +45,7 @@ Task<Result<std::string>> Connection::project(std::string wanted) const {
 
 Result<> with_tools(const DataFolder& folder, const Errand& errand) {
   EventLoop loop;
-  if (environment_variable("EASEL_URL") || folder.is_served()) {
+  if (has_server(folder)) {
     HttpClient http(loop);
     const ToolCaller call = [&](std::string tool, const Json& given) {
       return call_server(http, folder, std::move(tool), to_text(given));

@@ -72,7 +72,7 @@ class Doctor {
       return fault(subject, fmt::format("{} is damaged. {}", folder_.store().string(), damage),
                    "Put a backup in its place.");
     }
-    for (const Path& file : {folder_.admin_token(), path / "secret.key", folder_.store()}) {
+    for (const Path& file : {folder_.admin_token(), folder_.key_file(), folder_.store()}) {
       if (!fs::exists(file) || (fs::status(file).permissions() &
                                 (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none)
         continue;

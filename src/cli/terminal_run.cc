@@ -61,8 +61,10 @@ Task<Result<>> TerminalRun::run(Json arguments) {
     std::cerr << "Warning: " << harmless(text_member(issue, "message")) << '\n';
   std::cerr << "Run " << run_id_ << '\n';
   Json run;
-  for (bool has_cancelled = false;
-       is_open((run = CO_TRY(co_await show_progress())).at("status"));) {
+  bool has_cancelled = false;
+  while (true) {
+    run = CO_TRY(co_await show_progress());
+    if (!is_open(run.at("status"))) break;
     if (is_interrupted_ && !std::exchange(has_cancelled, true)) {
       Json which = {{"runId", run_id_}};
       std::ignore = co_await call_("cancel_run", std::move(which));  // it may just have ended

@@ -75,8 +75,7 @@ Task<Result<>> import_from(const TransferOptions& options, const ProjectFiles& f
 }  // namespace
 
 Result<> export_project(const DataFolder& folder, const TransferOptions& options) {
-  if (!environment_variable("EASEL_URL") && !std::filesystem::exists(folder.store()))
-    return fail("There is no Easel store in {}.", folder.path.string());
+  if (!environment_variable("EASEL_URL")) TRY(folder.check_has_store());
   return with_tools(folder, std::bind_front(export_to, std::cref(options)));
 }
 

@@ -215,16 +215,16 @@ std::optional<Timestamp> Ledger::prune_history() {
   std::int64_t freed = 0;
   std::size_t count = 0;
   for (; count < limits::rows_per_commit_max; ++count) {
-    const std::vector<RunRecord> oldest = store_.runs.prunable(1);
-    if (oldest.empty()) break;
-    const Milliseconds age = now - oldest.front().ended_at;
+    const std::optional<RunRecord> oldest = store_.runs.oldest_prunable();
+    if (!oldest) break;
+    const Milliseconds age = now - oldest->ended_at;
     // Whoever waits for a run must still find it, even one that is larger than the whole limit.
-    const bool is_surplus = history_bytes_ - freed > bytes_max &&
-                            (age > limits::history_grace ||
-                             history_bytes_ - freed - oldest.front().bytes > bytes_max / 2);
+    const bool is_surplus =
+        history_bytes_ - freed > bytes_max &&
+        (age > limits::history_grace || history_bytes_ - freed - oldest->bytes > bytes_max / 2);
     if (!is_surplus && age <= std::chrono::days(limits_.history_days)) break;
-    store_.runs.remove(oldest.front());
-    freed += oldest.front().bytes;
+    store_.runs.remove(*oldest);
+    freed += oldest->bytes;
   }
   if (count > 0) committer_.afterwards([this, freed] { history_bytes_ -= freed; });
   return count == limits::rows_per_commit_max ? std::optional(now) : std::nullopt;

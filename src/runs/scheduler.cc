@@ -27,13 +27,9 @@ Result<Schedule> schedule_of(const Trigger& trigger) {
 }
 
 std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environment environment) {
-  std::optional<Item> item =
-      trigger.is_on(environment) ? store.items.find(trigger.target_id()) : std::nullopt;
-  if (!item) return std::nullopt;
-  const bool is_on = environment == Environment::production
-                         ? item->is_promoted() && flag_member(item->fields, "active")
-                         : flag_member(item->fields, "devActive");
-  return is_on ? item : std::nullopt;
+  if (!trigger.is_on(environment)) return std::nullopt;
+  std::optional<Item> item = store.items.find(trigger.target_id());
+  return item && item->is_on(environment) ? item : std::nullopt;
 }
 
 void Scheduler::start() {
@@ -76,11 +72,8 @@ std::optional<Timestamp> Scheduler::fire_due() {
   Timestamp next = Timestamp::max();
   for (Armed& armed : armed_) {
     TriggerClock clock = armed.clock;
-    if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now)) {
-      clock.next_at = armed.schedule.next_after(now).value_or(Timestamp());
-      store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
-      committer_.afterwards([&armed, clock] { armed.clock = clock; });
-    }
+    if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now))
+      clock = advance(armed, now);
     if (clock.next_at != Timestamp() && clock.next_at <= now) {
       const bool was_missed = clock.next_at < started_at_ || now - clock.next_at > lateness_max;
       const bool fires = !was_missed || armed.schedule.fires_once() ||
@@ -89,13 +82,19 @@ std::optional<Timestamp> Scheduler::fire_due() {
         log::error("The trigger {} started no run. {}", to_text(armed.trigger.name),
                    fired.error().message);
       }
-      clock.next_at = armed.schedule.next_after(now).value_or(Timestamp());
-      store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
-      committer_.afterwards([&armed, clock] { armed.clock = clock; });
+      clock = advance(armed, now);
     }
     if (clock.next_at != Timestamp()) next = std::min(next, clock.next_at);
   }
   return next;
+}
+
+// Stores the first tick after `now`. `armed` has it only once that is on disk.
+TriggerClock Scheduler::advance(Armed& armed, Timestamp now) {
+  TriggerClock clock{armed.clock.signature, armed.schedule.next_after(now).value_or(Timestamp())};
+  store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
+  committer_.afterwards([&armed, clock] { armed.clock = clock; });
+  return clock;
 }
 
 Result<> Scheduler::fire(const Armed& armed) {

@@ -33,6 +33,7 @@ class Scheduler {
   };
 
   std::optional<Timestamp> fire_due();
+  TriggerClock advance(Armed& armed, Timestamp now);
   Result<> fire(const Armed& armed);
 
   Store& store_;

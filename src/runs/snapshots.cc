@@ -59,14 +59,13 @@ Snapshot Snapshot::of(const Json& content) {
 }
 
 Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) {
-  const char* switch_name = environment == Environment::production ? "active" : "devActive";
   Json unit;
   const auto known = cache_.find({item.id, environment});
   if (known == cache_.end()) unit = TRY(unit_of(item, {environment}));
-  if (member(item.fields, switch_name) == false) {
-    return fail(ErrorCode::conflict,
-                "The {0} {1} is switched off in {2}. Call save_{0} with {3}: true.",
-                name_of(item.kind), to_text(item.name), name_of(environment), switch_name);
+  if (member(item.fields, switch_name(environment)) == false) {
+    return fail(
+        ErrorCode::conflict, "The {0} {1} is switched off in {2}. Call save_{0} with {3}: true.",
+        name_of(item.kind), to_text(item.name), name_of(environment), switch_name(environment));
   }
   if (known != cache_.end()) return known->second;
   SharedSnapshot snapshot = TRY(complete(item.id, std::move(unit), item.project_id, {environment}));

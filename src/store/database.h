@@ -24,7 +24,7 @@ struct SqlValue {
   SqlValue(std::string_view text) : content(std::string(text)) {}
   SqlValue(const char* text) : content(std::string(text)) {}
   SqlValue(std::integral auto number) : content(static_cast<std::int64_t>(number)) {}
-  SqlValue(Timestamp time) : content(time.time_since_epoch().count()) {}
+  SqlValue(Timestamp time) : content(to_number(time)) {}
 
   std::variant<std::int64_t, std::string> content;
 };
@@ -37,7 +37,7 @@ struct Row {
     return std::get<std::int64_t>(at(column).content);
   }
   bool flag(std::string_view column) const { return integer(column) != 0; }
-  Timestamp time(std::string_view column) const { return Timestamp(Milliseconds(integer(column))); }
+  Timestamp time(std::string_view column) const { return to_timestamp(integer(column)); }
   Json json(std::string_view column) const;
   const SqlValue& at(std::string_view column) const;
 

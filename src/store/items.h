@@ -5,14 +5,25 @@
 
 #include <map>
 
+#include "base/environment.h"
 #include "canvas/kind.h"
 #include "store/table.h"
 
 namespace easel {
 
+// The field of an item or a trigger that switches it on in the environment.
+inline const char* switch_name(Environment environment) {
+  return environment == Environment::production ? "active" : "devActive";
+}
+
 // Whatever has versions: a route, a workflow, a flow, a custom block or a middleware.
 struct Item {
   bool is_promoted() const { return live_version != 0; }
+  // Switched on, and for production also promoted. Only routes, workflows and flows have switches.
+  bool is_on(Environment environment) const {
+    return flag_member(fields, switch_name(environment)) &&
+           (environment == Environment::development || is_promoted());
+  }
 
   std::string id;
   std::string project_id;

@@ -159,11 +159,10 @@ std::vector<RunRecord> Runs::due(Timestamp now, std::size_t count) {
       {now, count});
 }
 
-std::vector<RunRecord> Runs::prunable(std::size_t count) {
-  return database_.all(read,
-                       "SELECT * FROM runs WHERE ended_at > 0 AND NOT EXISTS (SELECT 1 FROM "
-                       "deliveries WHERE run_id = runs.id) ORDER BY ended_at LIMIT ?",
-                       {count});
+std::optional<RunRecord> Runs::oldest_prunable() {
+  return database_.first(read,
+                         "SELECT * FROM runs WHERE ended_at > 0 AND NOT EXISTS (SELECT 1 FROM "
+                         "deliveries WHERE run_id = runs.id) ORDER BY ended_at LIMIT 1");
 }
 
 std::vector<RunRecord> Runs::unfinished_with_key(const std::string& run_key) {

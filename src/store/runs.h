@@ -86,7 +86,7 @@ class Runs : public Table {
   void save_progress(const RunRecord& run);
   // What it runs: its snapshot, with the kind, name and concurrency of that.
   void save_target(const RunRecord& run);
-  // Its values and its journal go too, and its snapshot unless another run has that.
+  // Its values, journal and gates go too, and its snapshot unless another run has that.
   void remove(const RunRecord& run);
   std::int64_t next_serial();
 
@@ -101,8 +101,9 @@ class Runs : public Table {
   std::vector<RunRecord> queued(Environment environment, std::int64_t from_serial,
                                 std::size_t count);
   std::vector<RunRecord> due(Timestamp now, std::size_t count);
-  std::vector<RunRecord> prunable(std::size_t count);
   std::vector<RunRecord> unfinished_with_key(const std::string& run_key);
+  // The run that ended first, of those whose messages no broker still waits to hear of.
+  std::optional<RunRecord> oldest_prunable();
   std::optional<Timestamp> next_wake();
 
   // The unfinished runs that share their target, or their trigger, in one environment.

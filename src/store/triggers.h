@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "store/items.h"
 #include "store/table.h"
 
 namespace easel {
@@ -14,7 +15,7 @@ struct Trigger {
   const std::string& type() const { return text_member(fields, "type"); }
   bool reads_a_queue() const { return type() != "schedule" && type() != "internal"; }
   bool is_on(Environment environment) const {
-    return flag_member(fields, environment == Environment::production ? "active" : "devActive");
+    return flag_member(fields, switch_name(environment));
   }
   // Empty if it is attached to nothing.
   const std::string& target_id() const {

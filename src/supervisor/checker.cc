@@ -11,6 +11,7 @@
 #include "worker/protocol.h"
 
 namespace easel {
+namespace {
 
 std::set<std::string> custom_types_on(const Canvas& canvas) {
   std::set<std::string> types;
@@ -19,6 +20,8 @@ std::set<std::string> custom_types_on(const Canvas& canvas) {
   }
   return types;
 }
+
+}  // namespace
 
 Catalog Checker::catalog(const std::string& project_id) {
   Catalog catalog = built_in_catalog();

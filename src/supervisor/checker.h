@@ -52,7 +52,4 @@ class Checker {
   std::uint64_t rollbacks_seen_ = 0;
 };
 
-// The types of the custom blocks on a canvas.
-std::set<std::string> custom_types_on(const Canvas& canvas);
-
 }  // namespace easel

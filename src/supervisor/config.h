@@ -19,8 +19,8 @@ struct Config {
   std::string listen = "127.0.0.1:8080";
   std::string admin = "127.0.0.1:8081";
   std::size_t workers = 0;  // for production routes; 0 is one for each core
-  std::vector<std::string>
-      admin_hosts;  // names besides localhost by which the admin port is reached
+  // Names besides localhost by which the admin port is reached.
+  std::vector<std::string> admin_hosts;
   std::vector<std::string> trusted_proxies;
   TlsFiles routes_tls;
   TlsFiles admin_tls;

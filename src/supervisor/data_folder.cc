@@ -41,6 +41,19 @@ bool DataFolder::is_served() const {
   return !held && held.error().code == ErrorCode::conflict;
 }
 
+Result<> DataFolder::check_has_store() const {
+  if (fs::exists(store())) return {};
+  return fail("There is no Easel store in {}.", path.string());
+}
+
+void DataFolder::make_embedded_folders() const {
+  for (const Environment environment : {Environment::development, Environment::production}) {
+    const Path data = embedded_data(environment);
+    if (!fs::create_directories(data)) continue;
+    for (const Path& made : {data, data.parent_path()}) fs::permissions(made, fs::perms::owner_all);
+  }
+}
+
 Result<std::string> DataFolder::secret_key(bool is_new_store) const {
   const Path file = key_file();
   const std::optional<std::string> variable = environment_variable("EASEL_SECRET_KEY");

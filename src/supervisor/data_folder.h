@@ -15,6 +15,9 @@ struct DataFolder {
 
   // True while a server holds the lock.
   bool is_served() const;
+  // For a command that must not make a store.
+  Result<> check_has_store() const;
+
   // From EASEL_SECRET_KEY, or else from the file, which is made only for a new store.
   Result<std::string> secret_key(bool is_new_store) const;
 
@@ -25,6 +28,9 @@ struct DataFolder {
   Path embedded_data(Environment environment) const {
     return path / "integrations" / name_of(environment);
   }
+  // Makes those that are missing, for their owner alone.
+  void make_embedded_folders() const;
+
   Path key_file() const { return path / "secret.key"; }
   Path lock_file() const { return path / "easel.lock"; }
   Path config() const { return path / "easel.toml"; }

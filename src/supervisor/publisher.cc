@@ -42,7 +42,7 @@ Publication Publisher::everything() const {
 
 Json Publisher::unit_of(const Item& item) {
   const bool is_production = environment_ == Environment::production;
-  const bool is_switched_off = member(item.fields, is_production ? "active" : "devActive") == false;
+  const bool is_switched_off = member(item.fields, switch_name(environment_)) == false;
   // A durable run brings its own snapshot.
   if (is_switched_off || rules_of(item.kind).is_durable || (is_production && !item.is_promoted()))
     return nullptr;

@@ -29,12 +29,7 @@ Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const Data
   if (!std::filesystem::exists(folder.store())) TRY(write_private_file(folder.store(), ""));
   std::unique_ptr<Store> store =
       TRY(Store::open(folder.store(), [&](bool is_new) { return folder.secret_key(is_new); }));
-  for (const Environment environment : {Environment::development, Environment::production}) {
-    const Path data = folder.embedded_data(environment);
-    if (!std::filesystem::create_directories(data)) continue;
-    for (const Path& made : {data, data.parent_path()})
-      std::filesystem::permissions(made, std::filesystem::perms::owner_all);
-  }
+  folder.make_embedded_folders();
   TRY(set_up_new_store(*store, folder));
   return std::make_unique<Supervisor>(loop, folder, std::move(config), std::move(lock),
                                       std::move(store));

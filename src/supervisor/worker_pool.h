@@ -15,8 +15,8 @@ class WorkerPool {
   struct Setup {
     WorkerSettings settings;
     std::size_t size = 1;
-    Descriptor
-        listener;  // held here, so that callers queue rather than fail while a worker is replaced
+    // Held here, so that callers queue rather than fail while a worker is replaced.
+    Descriptor listener;
     std::function<Publication()> everything;
     std::function<Task<Json>(std::string type, Json body)> on_message;
     // Gets the durable run whose script ran last in a worker that hung, swelled or crashed.

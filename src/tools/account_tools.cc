@@ -56,7 +56,7 @@ Result<Json> create_token(const Call& call) {
               .role = parse_enum<Role>(role_names, call.text("role")).value_or(Role::admin),
               .may_use_host = call.flag("host")};
   // An admin of one project cannot give out more than that.
-  token.project_id = call.has("projectId") ? TRY(call.project()).id : call.caller.project_id;
+  token.project_id = TRY(call.project_scope());
   if (std::ranges::count(call.store().tokens.all(), token.name, &Token::name) > 0) {
     return fail(ErrorCode::conflict, "A token named \"{}\" already exists.", token.name);
   }

@@ -51,8 +51,7 @@ Json describe(Store& store, const Approval& approval, const Token& reader) {
 
 Result<Json> list_approvals(const Call& call) {
   close_stale_changes(call.server);
-  const std::string project_id =
-      call.has("projectId") ? TRY(call.project()).id : call.caller.project_id;
+  const std::string project_id = TRY(call.project_scope());
   const std::string status = call.text("status") == "all" ? "" : call.text("status");
   Json rows = Json::array();
   for (const Approval& approval :

@@ -4,12 +4,11 @@ namespace easel {
 namespace {
 
 Result<Json> list_audit(const Call& call) {
-  const AuditFilter filter{
-      .project_id = call.has("projectId") ? TRY(call.project()).id : call.caller.project_id,
-      .actor = call.text("actor"),
-      .action = call.text("action"),
-      .target_id = call.text("targetId"),
-      .hidden_kind = call.caller.role == Role::admin ? "" : "token"};
+  const AuditFilter filter{.project_id = TRY(call.project_scope()),
+                           .actor = call.text("actor"),
+                           .action = call.text("action"),
+                           .target_id = call.text("targetId"),
+                           .hidden_kind = call.caller.role == Role::admin ? "" : "token"};
   Json rows = Json::array();
   for (const AuditEntry& entry : call.store().audit.page(filter, call.page())) {
     rows.push_back(

@@ -68,7 +68,7 @@ Result<> check_delete(const Call& call, const Item& item) {
                   mention(item), role, to_text(suite.name));
     }
   }
-  return refuse_if_used("The " + mention(item), find_users(call.store(), item));
+  return check_is_unused(call, item);
 }
 
 Json details(const Call& call, const Item& item) {

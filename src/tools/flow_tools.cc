@@ -24,18 +24,9 @@ Result<Json> save_graph(const Call& call, Item& flow) {
   return issues.all().empty() ? Json::object() : Json{{"issues", issues.to_list()}};
 }
 
-Result<> check_delete(const Call& call, const Item& flow) {
-  return refuse_if_used("The " + mention(flow), find_users(call.store(), flow));
-}
-
 Json details(const Call& call, const Item& flow) {
   return {{"revision", flow.revision},
           {"graph", write_flow_file(flow.name, call.store().working_copy(flow))}};
-}
-
-Result<Json> list_flows(const Call& call) {
-  return page_of(call.page(),
-                 TRY(list_items(call, Kind::flow, {"description", "active", "devActive"})));
 }
 
 Result<Json> list_actions(const Call& call) {
@@ -48,8 +39,6 @@ Result<Json> list_actions(const Call& call) {
 }  // namespace
 
 std::vector<Tool> flow_tools() {
-  std::vector<Field> fields = switch_fields();
-  fields.insert(fields.begin(), optional("description", shape::text().at_most(2000)));
   std::vector<Tool> tools = item_tools(
       {.kind = Kind::flow,
        .id_argument = "flowId",
@@ -57,9 +46,9 @@ std::vector<Tool> flow_tools() {
            "Create a flow (name), or change the fields sent. Its blocks run in parallel, in the "
            "order of the edges, and {{n1}} in text is the output of n1. graph replaces its canvas.",
        .name = required("name", shape::text().between(1, 255)),
-       .fields = std::move(fields),
+       .fields = runnable_fields(),
        .settings = flow_settings(),
-       .check_delete = check_delete,
+       .check_delete = check_is_unused,
        .details = details,
        .more_arguments = {graph_argument(), optional("validate", shape::boolean(),
                                                      "false stores invalid params too.")},
@@ -68,11 +57,7 @@ std::vector<Tool> flow_tools() {
                                                                      Json& result) -> Task<> {
     if (call.has("graph") && result.contains("id")) co_await check_databases(call, result);
   };
-  tools.push_back({.name = "list_flows",
-                   .description = "List flows.",
-                   .arguments = {project_argument(), optional("search", shape::text()),
-                                 page_argument(), versions_argument()},
-                   .run = list_flows});
+  tools.push_back(paged_list_tool(Kind::flow, {"description", "active", "devActive"}));
   tools.push_back({.name = "list_actions",
                    .description = "The commands that an action block can run.",
                    .run = list_actions});

@@ -14,7 +14,7 @@ Field concurrency_setting();
 
 struct CheckedGraph {
   Canvas canvas;
-  Issues issues;  // only warnings
+  Issues issues;  // only warnings, unless `validate` is false
 };
 
 // The argument `graph` as a canvas for `flow`. One with errors is refused, naming each.

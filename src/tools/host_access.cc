@@ -45,10 +45,10 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
     TRY(refuse_if_any(graph.host_block_behind(*outline),
                       fmt::format("The {} uses this, and reaches", mention(other))));
   }
+  if (item.kind != Kind::custom_block) return {};
+
   // A suite's blocks feed its target and each other.
-  for (const TestSuite& suite : item.kind == Kind::custom_block
-                                    ? call.store().suites.of_project(item.project_id)
-                                    : std::vector<TestSuite>()) {
+  for (const TestSuite& suite : call.store().suites.of_project(item.project_id)) {
     Outline outline;
     for (const auto& [role, id] : helper_ids(suite.fields)) outline.called.insert(id);
     if (!graph.reaches(outline, item, CallGraph::Through::calls_and_starts)) continue;

@@ -12,12 +12,6 @@ namespace {
 constexpr std::array<const char*, 3> production_switches = {"active", "recordExecution",
                                                             "tracingEnabled"};
 
-// Only what was sent: a default must not overwrite what an item has.
-const Json* sent(const Call& call, const Field& field) {
-  const auto found = call.arguments.find(field.name);
-  return found != call.arguments.end() && field.is_set_by(*found) ? &*found : nullptr;
-}
-
 Failure required_at_creation(const ItemType& type, const Field& field) {
   return invalid("{}: is required to create a {}. To change one, give {}.", field.name,
                  to_lower(rules_of(type.kind).title), type.id_argument);
@@ -26,7 +20,7 @@ Failure required_at_creation(const ItemType& type, const Field& field) {
 Result<> take_fields(const ItemType& type, const Call& call, const std::vector<Field>& fields,
                      Json& values) {
   for (const Field& field : fields) {
-    const Json* given = sent(call, field);
+    const Json* given = call.sent(field);
     const bool is_fixed =
         values.contains(field.name) && std::ranges::count(type.fixed_fields, field.name) > 0;
     if (given != nullptr && is_fixed && *given != values[field.name])
@@ -172,8 +166,9 @@ std::vector<Tool> item_tools(const ItemType& type) {
   };
 }
 
-std::vector<Field> switch_fields() {
+std::vector<Field> runnable_fields() {
   return {
+      optional("description", shape::text().at_most(2000)),
       optional("active", shape::boolean(), "On in production, once promoted.").defaults_to(false),
       optional("devActive", shape::boolean()).defaults_to(true),
       optional("recordExecution", shape::boolean()).defaults_to(false),
@@ -182,7 +177,7 @@ std::vector<Field> switch_fields() {
       optional("devTracingEnabled", shape::boolean()).defaults_to(false)};
 }
 
-Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const char*> columns) {
+Result<Json> list_items(const Call& call, Kind kind, const std::vector<const char*>& columns) {
   const std::string wanted = search_form(call.text("search"));
   Json rows = Json::array();
   for (const Item& item : call.store().items.of_project(TRY(call.project()).id, kind)) {
@@ -199,6 +194,16 @@ Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const
 }
 
 Field versions_argument() { return optional("versions", shape::boolean(), "Add version states."); }
+
+Tool paged_list_tool(Kind kind, std::vector<const char*> columns) {
+  return {.name = fmt::format("list_{}s", name_of(kind)),
+          .description = fmt::format("List {}s.", name_of(kind)),
+          .arguments = {project_argument(), optional("search", shape::text()), page_argument(),
+                        versions_argument()},
+          .run = [kind, columns = std::move(columns)](const Call& call) -> Result<Json> {
+            return page_of(call.page(), TRY(list_items(call, kind, columns)));
+          }};
+}
 
 bool is_uncommitted(Store& store, const Item& item) {
   const std::optional<Version> head = store.versions.find(item.id, item.head_version);

@@ -30,13 +30,16 @@ struct ItemType {
 
 std::vector<Tool> item_tools(const ItemType& type);
 
-// On or off, recorded and traced, each for production and for development.
-std::vector<Field> switch_fields();
+// A description, and the switches: on, recorded and traced, each for production and for
+// development.
+std::vector<Field> runnable_fields();
 
 // The project's items whose name, or else path, has the argument `search` in it. Each is its id,
 // its name and the fields or settings that `columns` names.
-Result<Json> list_items(const Call& call, Kind kind, std::initializer_list<const char*> columns);
+Result<Json> list_items(const Call& call, Kind kind, const std::vector<const char*>& columns);
 Field versions_argument();
+// The tool list_<kind>s, which gives those a page at a time.
+Tool paged_list_tool(Kind kind, std::vector<const char*> columns);
 
 // True if the working copy differs from the newest version.
 bool is_uncommitted(Store& store, const Item& item);

@@ -57,6 +57,16 @@ std::string match_any_word(std::string_view query) {
   return join(words, " OR ");
 }
 
+std::vector<Row> best_sections(std::string_view query, std::int64_t count) {
+  static const std::unique_ptr<Database> index = make_index();
+  const std::string match = match_any_word(query);
+  if (match.empty()) return {};
+  return index->query(
+      "SELECT page, heading, body FROM sections WHERE sections MATCH ? "
+      "ORDER BY bm25(sections, 3, 6, 1) LIMIT ?",
+      {match, count});
+}
+
 std::vector<std::string> page_names() {
   std::vector<std::string> names;
   for (const Asset& page : manual_assets()) names.emplace_back(page.name);
@@ -82,19 +92,15 @@ std::string plain_form(std::string_view heading) {
 }  // namespace
 
 std::string search_manual(std::string_view query, std::int64_t count) {
-  static const std::unique_ptr<Database> index = make_index();
-  const std::string match = match_any_word(query);
+  const std::vector<Row> rows = best_sections(query, count);
+  if (rows.empty())
+    return fmt::format("Nothing was found. The pages are {}.\n\n", join(page_names(), ", "));
   std::string text;
-  for (const Row& row :
-       match.empty() ? std::vector<Row>()
-                     : index->query("SELECT page, heading, body FROM sections WHERE sections MATCH "
-                                    "? ORDER BY bm25(sections, 3, 6, 1) LIMIT ?",
-                                    {match, count}))
+  for (const Row& row : rows) {
     text += fmt::format("[page: {}, heading: {}]\n{}\n\n", row.text("page"), row.text("heading"),
                         shorten(trim(row.text("body")), found_section_chars_max));
-  return text.empty()
-             ? fmt::format("Nothing was found. The pages are {}.\n\n", join(page_names(), ", "))
-             : text;
+  }
+  return text;
 }
 
 Result<std::string> read_manual(std::string_view page, std::string_view heading) {

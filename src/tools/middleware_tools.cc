@@ -7,10 +7,6 @@
 namespace easel {
 namespace {
 
-Result<> check_delete(const Call& call, const Item& middleware) {
-  return refuse_if_used("The " + mention(middleware), find_users(call.store(), middleware));
-}
-
 Json details(const Call& call, const Item& middleware) {
   Json blocks = Json::array();
   for (const std::string& id : chained_ids(middleware.settings)) {
@@ -50,7 +46,7 @@ std::vector<Tool> middleware_tools() {
                         "Ids or names of custom blocks with the usage middleware, in run order.")
                         .defaults_to(Json::array())},
        .resolve_links = resolve_middleware_blocks,
-       .check_delete = check_delete,
+       .check_delete = check_is_unused,
        .details = details});
   tools.push_back({.name = "list_middlewares",
                    .description = "List middlewares.",

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "tools/items.h"
+#include "tools/references.h"
 
 namespace easel {
 namespace {
@@ -27,29 +28,6 @@ Result<> refuse_repeats(Store& store, const Json& settings, std::string_view pla
 }
 
 }  // namespace
-
-std::optional<Item> find_named(Store& store, const std::string& project_id, Kind kind,
-                               const std::string& reference) {
-  std::optional<Item> item = store.items.find(reference);
-  if (item && item->project_id == project_id && item->kind == kind) return item;
-  const bool lacks_prefix =
-      kind == Kind::custom_block && !reference.starts_with(block_type::custom_prefix);
-  return store.items.find_by_name(
-      project_id, kind,
-      fmt::format("{}{}", lacks_prefix ? block_type::custom_prefix : "", reference));
-}
-
-Result<Item> custom_block_for(Store& store, const std::string& project_id,
-                              const std::string& reference, std::string_view usage,
-                              std::string_view place) {
-  std::optional<Item> block = find_named(store, project_id, Kind::custom_block, reference);
-  if (!block)
-    return invalid("{}: there is no custom block {}. list_custom_blocks has the ids.", place,
-                   to_text(shorten(reference, 80)));
-  if (text_member(block->fields, "usage") == usage) return std::move(*block);
-  return invalid("{}: {} has the usage {}. This needs a custom block with the usage {}.", place,
-                 block->name, text_member(block->fields, "usage"), usage);
-}
 
 Result<> resolve_middlewares(const Call& call, Item& route, const Json& earlier) {
   if (!route.settings.contains("middlewares")) return {};

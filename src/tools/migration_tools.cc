@@ -1,4 +1,3 @@
-#include "base/text.h"
 #include "tools/integrations.h"
 #include "tools/migrating.h"
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
-#include "tools/releasing/gates.h"
+#include "tools/route_paths.h"
+#include "tools/tool.h"
 
 namespace easel {
 namespace {

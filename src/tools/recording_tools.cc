@@ -41,14 +41,13 @@ Result<std::vector<Recording>> find_recordings(const Call& call, PageRequest pag
         "kind: a {}'s runs are journaled. Use list_runs and get_run, or source test for those of "
         "its suites.",
         call.text("kind"));
-  RecordingFilter filter{
-      .id = call.text("runId"),
-      .project_id = call.has("projectId") ? TRY(call.project()).id : call.caller.project_id,
-      .route_id = call.text("targetId"),
-      .environment = call.text("env"),
-      .outcome = call.text("outcome"),
-      .source = call.text("source"),
-      .test_run_id = call.text("testRunId")};
+  RecordingFilter filter{.id = call.text("runId"),
+                         .project_id = TRY(call.project_scope()),
+                         .route_id = call.text("targetId"),
+                         .environment = call.text("env"),
+                         .outcome = call.text("outcome"),
+                         .source = call.text("source"),
+                         .test_run_id = call.text("testRunId")};
   if (call.has("from")) filter.from = parse_iso(call.text("from")).value();
   if (call.has("to")) filter.to = parse_iso(call.text("to")).value();
   return call.store().recordings.page(filter, page);

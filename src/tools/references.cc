@@ -8,6 +8,29 @@
 
 namespace easel {
 
+std::optional<Item> find_named(Store& store, const std::string& project_id, Kind kind,
+                               const std::string& reference) {
+  std::optional<Item> item = store.items.find(reference);
+  if (item && item->project_id == project_id && item->kind == kind) return item;
+  const bool lacks_prefix =
+      kind == Kind::custom_block && !reference.starts_with(block_type::custom_prefix);
+  return store.items.find_by_name(
+      project_id, kind,
+      fmt::format("{}{}", lacks_prefix ? block_type::custom_prefix : "", reference));
+}
+
+Result<Item> custom_block_for(Store& store, const std::string& project_id,
+                              const std::string& reference, std::string_view usage,
+                              std::string_view place) {
+  std::optional<Item> block = find_named(store, project_id, Kind::custom_block, reference);
+  if (!block)
+    return invalid("{}: there is no custom block {}. list_custom_blocks has the ids.", place,
+                   to_text(shorten(reference, 80)));
+  if (text_member(block->fields, "usage") == usage) return std::move(*block);
+  return invalid("{}: {} has the usage {}. This needs a custom block with the usage {}.", place,
+                 block->name, text_member(block->fields, "usage"), usage);
+}
+
 std::vector<Reference> find_references(Store& store, const std::string& project_id,
                                        const std::function<bool(const Block&)>& uses,
                                        const std::string& chained_id) {
@@ -62,6 +85,10 @@ Result<> refuse_if_used(std::string_view what, const std::vector<Reference>& ref
                     (reference.is_in_production ? " (in production)" : ""));
   return fail(ErrorCode::conflict, "{} is in use by {}. Take it out there first.", what,
               join(users, ", "));
+}
+
+Result<> check_is_unused(const Call& call, const Item& item) {
+  return refuse_if_used("The " + mention(item), find_users(call.store(), item));
 }
 
 }  // namespace easel

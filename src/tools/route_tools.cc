@@ -1,8 +1,8 @@
 #include "routes/route.h"
 #include "tools/items.h"
 #include "tools/middlewares.h"
-#include "tools/releasing/gates.h"
 #include "tools/route_call.h"
+#include "tools/route_paths.h"
 
 namespace easel {
 namespace {
@@ -25,32 +25,21 @@ Json details(const Call& call, const Item& route) {
   return {{"middlewares", std::move(sides)}};
 }
 
-Result<Json> list_routes(const Call& call) {
-  return page_of(call.page(),
-                 TRY(list_items(call, Kind::route, {"method", "path", "active", "devActive"})));
-}
-
 }  // namespace
 
 std::vector<Tool> route_tools() {
-  std::vector<Field> fields = switch_fields();
-  fields.insert(fields.begin(), optional("description", shape::text().at_most(2000)));
   std::vector<Tool> tools = item_tools(
       {.kind = Kind::route,
        .id_argument = "routeId",
        .save_description = "Create a route (name, method, path), or change the fields sent. A new "
                            "canvas is entrypoint_1 → response_1, and error_handler_1.",
        .name = required("name", shape::text().between(2, 255)),
-       .fields = std::move(fields),
+       .fields = runnable_fields(),
        .settings = route_setting_fields(),
        .resolve_links = resolve_middlewares,
        .check_save = check_save,
        .details = details});
-  tools.push_back({.name = "list_routes",
-                   .description = "List routes.",
-                   .arguments = {project_argument(), optional("search", shape::text()),
-                                 page_argument(), versions_argument()},
-                   .run = list_routes});
+  tools.push_back(paged_list_tool(Kind::route, {"method", "path", "active", "devActive"}));
   tools.push_back(call_route_tool());
   return tools;
 }

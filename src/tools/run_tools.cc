@@ -93,8 +93,8 @@ Task<Result<Json>> get_run(const Call& call) {
 }
 
 Result<Json> list_runs(const Call& call) {
-  const RunFilter filter{call.has("projectId") ? TRY(call.project()).id : call.caller.project_id,
-                         text_member(call["target"], "id"), call.text("env"), call.text("status")};
+  const RunFilter filter{TRY(call.project_scope()), text_member(call["target"], "id"),
+                         call.text("env"), call.text("status")};
   Json rows = Json::array();
   for (const RunRecord& run : call.store().runs.page(filter, call.page()))
     rows.push_back(summarise(run, sees_values(call.caller, name_of(run.environment))));

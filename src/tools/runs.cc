@@ -14,6 +14,13 @@ Canvas pinned_canvas(Store& store, const RunRecord& run) {
   return decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
 }
 
+Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
+              std::size_t steps_offset) {
+  return view_run(server.store(), server.runs().snapshots(), run,
+                  {server.mask_of(run.project_id, run.environment),
+                   sees_values(caller, name_of(run.environment)), steps_offset});
+}
+
 }  // namespace
 
 Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id) {
@@ -24,13 +31,6 @@ Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::s
 
 bool sees_values(const Token& caller, std::string_view environment) {
   return caller.role == Role::admin || environment != name_of(Environment::production);
-}
-
-Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
-              std::size_t steps_offset) {
-  return view_run(server.store(), server.runs().snapshots(), run,
-                  {server.mask_of(run.project_id, run.environment),
-                   sees_values(caller, name_of(run.environment)), steps_offset});
 }
 
 Json show_snapshot(Supervisor& server, const RunRecord& run) {

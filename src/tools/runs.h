@@ -13,9 +13,6 @@ Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::s
 // Below admin, production shows no values.
 bool sees_values(const Token& caller, std::string_view environment);
 
-Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
-              std::size_t steps_offset = 0);
-
 // The canvas that the run has pinned, in the form of a flow file.
 Json show_snapshot(Supervisor& server, const RunRecord& run);
 

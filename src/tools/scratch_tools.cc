@@ -3,7 +3,6 @@
 
 #include "base/id.h"
 #include "base/text.h"
-#include "canvas/copy.h"
 #include "canvas/edit.h"
 #include "canvas/graph.h"
 #include "routes/request_builder.h"

@@ -13,6 +13,11 @@ const Json& Call::operator[](std::string_view name) const {
   return value == nullptr ? absent : *value;
 }
 
+const Json* Call::sent(const Field& field) const {
+  const auto found = arguments.find(field.name);
+  return found != arguments.end() && field.is_set_by(*found) ? &*found : nullptr;
+}
+
 const std::string& Call::text(std::string_view name) const {
   static const std::string absent;
   return has(name) ? (*this)[name].get_ref<const std::string&>() : absent;
@@ -43,6 +48,11 @@ Result<Project> Call::project() const {
   return invalid(
       "projectId: is required, since this token sees several projects. list_projects gives their "
       "ids.");
+}
+
+Result<std::string> Call::project_scope() const {
+  if (!has("projectId")) return caller.project_id;
+  return TRY(project()).id;
 }
 
 bool Call::reaches(const std::string& project_id) const {

@@ -17,6 +17,8 @@ struct Call {
 
   // The argument, or its default, or null.
   const Json& operator[](std::string_view name) const;
+  // Only what was sent, or nullptr: a default must not overwrite what is stored.
+  const Json* sent(const Field& field) const;
   bool has(std::string_view name) const { return !(*this)[name].is_null(); }
   // "" where the argument is absent.
   const std::string& text(std::string_view name) const;
@@ -29,6 +31,8 @@ struct Call {
   std::vector<Project> visible_projects() const;
   // The one that `projectId` names, or else the only one that the caller sees.
   Result<Project> project() const;
+  // The project that `projectId` names, or else the caller's own, which is "" for all.
+  Result<std::string> project_scope() const;
   // True if the caller sees that project, and `projectId` names no other.
   bool reaches(const std::string& project_id) const;
   Result<Item> item(Kind kind, const std::string& id) const;

@@ -6,8 +6,8 @@
 #include "canvas/diff.h"
 #include "testing/suite.h"
 #include "tools/items.h"
-#include "tools/releasing/gates.h"
 #include "tools/releasing/test_gates.h"
+#include "tools/route_paths.h"
 
 namespace easel {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "blocks/registry.h"
 #include "routes/route.h"
-#include "shape/check.h"
 
 namespace easel {
 namespace {

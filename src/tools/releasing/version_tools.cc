@@ -5,8 +5,8 @@
 #include "tools/host_access.h"
 #include "tools/items.h"
 #include "tools/middlewares.h"
-#include "tools/releasing/gates.h"
 #include "tools/releasing/proposal.h"
+#include "tools/route_paths.h"
 
 namespace easel {
 namespace {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/id.h"
-#include "base/text.h"
 #include "runs/snapshots.h"
 #include "testing/suite.h"
 #include "tools/testing/past_run.h"

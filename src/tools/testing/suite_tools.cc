@@ -43,8 +43,7 @@ Result<Json> save_test_suite(const Call& call) {
   if (call.has("name")) suite.name = trim(call.text("name"));
   if (suite.name.empty()) return invalid("name: must not be blank");
   for (const Field& field : suite_fields()) {
-    const auto given = call.arguments.find(field.name);
-    if (given != call.arguments.end() && field.is_set_by(*given)) suite.fields[field.name] = *given;
+    if (const Json* given = call.sent(field)) suite.fields[field.name] = *given;
   }
   TRY(store_suite(call, target, suite, call.arguments.contains("hooks") || call.has("fromRunId")));
   Json result = {{"id", suite.id}};

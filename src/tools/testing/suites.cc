@@ -7,12 +7,12 @@
 #include "base/text.h"
 #include "testing/suite.h"
 #include "tools/host_access.h"
-#include "tools/middlewares.h"
+#include "tools/references.h"
 
 namespace easel {
 namespace {
 
-// `script` is the one at `place`, of a hook on a block of this type.
+// `script` belongs to a hook on a block of this type.
 Result<> check_skips(const PlacedScript& script, const BlockSpec& spec) {
   std::vector<std::string> handles;
   for (const HandleSpec& handle : spec.handles) {
