@@ -24,7 +24,6 @@ void read(const Source& source, Conditions& into);
 Json write_conditions(const Conditions& conditions, InstructionWriter& writer);
 
 // Folds strictly from left to right: AND has no priority. An empty list is true.
-
 Task<Result<bool>> holds(const Step& step, const Conditions& conditions, Value input);
 
 }  // namespace easel

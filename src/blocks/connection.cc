@@ -57,23 +57,6 @@ Result<Datum> to_datum(Realm& realm, const Value& value) {
   return Datum::of(TRY(parse_json(json)));
 }
 
-Result<Command> to_command(Realm& realm, std::span<const Value> words) {
-  Command command;
-  for (const Value& word : words) command.push_back(TRY(to_datum(realm, word)).text);
-  if (command.empty()) return fail("a command needs a name");
-  return command;
-}
-
-bool only_reads(const Command& command) {
-  static const std::set<std::string> names = {
-      "dbsize", "exists",        "get",   "getrange",  "hexists", "hget",      "hgetall",  "hkeys",
-      "hlen",   "hmget",         "hscan", "hvals",     "keys",    "lindex",    "llen",     "lrange",
-      "mget",   "ping",          "pttl",  "scan",      "scard",   "sismember", "smembers", "sscan",
-      "strlen", "ttl",           "type",  "xlen",      "xrange",  "xrevrange", "zcard",    "zcount",
-      "zrange", "zrangebyscore", "zrank", "zrevrange", "zscan",   "zscore"};
-  return names.contains(to_lower(command.front()));
-}
-
 Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,
                                  std::string failure) {
   const auto last_failure = std::make_shared<std::string>();

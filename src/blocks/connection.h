@@ -4,7 +4,6 @@
 
 #include "connectors/connector.h"
 #include "connectors/datum.h"
-#include "connectors/kv/key_value_store.h"
 #include "engine/step.h"
 
 namespace easel {
@@ -22,10 +21,6 @@ Task<Result<Interface*>> connector_of(const Step& step, const Expr& connection) 
 
 // `undefined` gives null.
 Result<Datum> to_datum(Realm& realm, const Value& value);
-Result<Command> to_command(Realm& realm, std::span<const Value> words);
-
-// False for a command that it does not know.
-bool only_reads(const Command& command);
 
 // Runs a block's own code. If that lets a failure of the port through, the block fails with
 // `failure`, and that as its cause.

@@ -12,8 +12,8 @@ namespace easel {
 struct HandleSpec {
   Handle handle;
   std::string meaning;
-  bool saves_output =
-      false;  // `saveAsVariable` applies on leaving here, as it always does on `source`
+  // `saveAsVariable` applies on leaving here, as it always does on `source`.
+  bool saves_output = false;
   bool warns_if_open = false;  // where a caller waits for the answer
 };
 

@@ -8,6 +8,10 @@
 
 namespace easel {
 
+Position read_position(const Json& json) {
+  return {json.at("x").get<double>(), json.at("y").get<double>()};
+}
+
 Canvas Canvas::starter(Kind kind) {
   Canvas canvas{kind};
   if (rules_of(kind).is_dag || !rules_of(kind).has_canvas) return canvas;
@@ -37,6 +41,10 @@ std::vector<std::string> Canvas::keys() const {
   result.reserve(blocks.size());
   for (const Block& block : blocks) result.push_back(block.key);
   return result;
+}
+
+std::string Canvas::keys_like(std::string_view text) const {
+  return join(nearest(text, keys(), 3), ", ");
 }
 
 std::vector<std::string> Canvas::targets(std::string_view from, Handle handle) const {
@@ -85,7 +93,7 @@ std::optional<std::pair<std::string_view, int>> split_key(std::string_view key) 
   if (cut == std::string_view::npos) return std::nullopt;
   int number = 0;
   const auto [end, error] = std::from_chars(key.begin() + cut + 1, key.end(), number);
-  if (error != std::errc() || end != key.end() || number < 1 || number > 1'000'000'000)
+  if (error != std::errc() || end != key.end() || number < 1 || number > key_number_max)
     return std::nullopt;
   return std::pair(key.substr(0, is_node ? 1 : cut), number);
 }
@@ -112,10 +120,8 @@ Json encode(const Canvas& canvas) {
 Canvas decode_canvas(const Json& json) {
   Canvas canvas{parse_enum<Kind>(kind_names, text_member(json, "kind")).value()};
   for (const Json& block : json.at("blocks")) {
-    canvas.blocks.push_back({text_member(block, "key"),
-                             text_member(block, "type"),
-                             block.at("data"),
-                             {block.at("x").get<double>(), block.at("y").get<double>()}});
+    canvas.blocks.push_back({text_member(block, "key"), text_member(block, "type"),
+                             block.at("data"), read_position(block)});
   }
   for (const Json& edge : json.at("edges")) {
     const Handle handle = parse_enum<Handle>(handle_names, text_member(edge, "handle")).value();

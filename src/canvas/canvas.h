@@ -26,6 +26,9 @@ struct Position {
   double y = 0;
 };
 
+// `json` has the numbers `x` and `y`.
+Position read_position(const Json& json);
+
 struct Block {
   // The entrypoint and the error handler: a canvas has one of each, and no edge enters them.
   bool is_start() const {
@@ -65,6 +68,8 @@ struct Canvas {
   Block* find(std::string_view key);
   const Block* find(std::string_view key) const;
   std::vector<std::string> keys() const;
+  // For an error message: the few keys that are most like `text`, with commas between them.
+  std::string keys_like(std::string_view text) const;
   // Where the edges from one handle go, in the order they were made.
   std::vector<std::string> targets(std::string_view from, Handle handle) const;
 
@@ -81,6 +86,8 @@ struct Canvas {
   std::vector<Edge> edges;
   std::map<std::string, int, std::less<>> last_numbers;  // by the stem of a key
 };
+
+inline constexpr int key_number_max = 1'000'000'000;
 
 // "response" for the type `response`, and "custom_send_mail" for a custom block.
 std::string key_stem(std::string_view type);

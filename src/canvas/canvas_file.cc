@@ -130,12 +130,10 @@ Result<Canvas> read_canvas_file(Kind kind, const Json& file, const Catalog& cata
 }
 
 Result<> apply_layout_file(Canvas& canvas, const Json& layout, const Canvas& earlier) {
-  const Shape position =
-      shape::object({required("x", coordinate_shape()), required("y", coordinate_shape())});
   const Shape whole = shape::object(
-      {optional("positions", shape::map(shape::text(), position)),
+      {optional("positions", shape::map(shape::text(), position_shape())),
        optional("lastNumbers",
-                shape::map(shape::text(), shape::integer().between(0, 1'000'000'000)))});
+                shape::map(shape::text(), shape::integer().between(0, key_number_max)))});
   if (!layout.is_null()) TRY(check_against(whole, layout, "its layout file: "));
 
   Canvas issued;
@@ -146,7 +144,7 @@ Result<> apply_layout_file(Canvas& canvas, const Json& layout, const Canvas& ear
   std::set<std::string> unplaced;
   for (Block& block : canvas.blocks) {
     if (const Json& given = member(member(layout, "positions"), block.key); given.is_object()) {
-      block.position = {given.at("x").get<double>(), given.at("y").get<double>()};
+      block.position = read_position(given);
     } else if (const Block* old = earlier.find(block.key)) {
       block.position = old->position;
     } else {

@@ -7,7 +7,9 @@
 
 #include "base/text.h"
 #include "canvas/checks.h"
+#include "canvas/data_path.h"
 #include "canvas/graph.h"
+#include "canvas/misspelling.h"
 #include "canvas/template.h"
 
 namespace easel {
@@ -20,10 +22,7 @@ constexpr std::size_t listed_chars_max = 300;
 
 // "input.items[0]", from the first `count` names.
 std::string spelling(const FieldRead& read, std::size_t count) {
-  std::string text = "input";
-  for (const std::string& name : std::span(read.path).first(count))
-    text += parse_integer(name) ? "[" + name + "]" : "." + name;
-  return shorten(text, listed_chars_max);
+  return shorten("input" + path_suffix(std::span(read.path).first(count)), listed_chars_max);
 }
 
 // Why `holder` cannot have the read's name at `index`, or "" if the script allows for that.
@@ -83,10 +82,8 @@ bool asks_for_presence(const Block& block, const Finding& script) {
   const std::string& path = script.path;
   if (!path.starts_with("conditions") || !RE2::FullMatch(script.text, bare_read)) return false;
   if (block.type != "if") return block.type == "switch";
-  const Json::json_pointer place(
-      "/" + replace_all(replace_all(replace_all(path, "]", ""), "[", "/"), ".", "/"));
-  const std::string comparison =
-      text_member(block.data.value(place.parent_pointer(), Json()), "operator");
+  const Json condition = block.data.value(to_pointer(path).parent_pointer(), Json());
+  const std::string& comparison = text_member(condition, "operator");
   return comparison == "js" || comparison.starts_with("is_");
 }
 
@@ -212,24 +209,6 @@ class InputChecker {
 };
 
 }  // namespace
-
-bool is_misspelling(const std::string& name, const std::vector<std::string>& others) {
-  return std::ranges::any_of(others, [&](const std::string& other) {
-    const std::size_t slips_allowed = name.size() < 4 || is_digit(name.back()) ? 0 : 1;
-    return edit_distance(name, other) <= slips_allowed && name != other + "s" &&
-           other != name + "s";
-  });
-}
-
-std::string close_suggestion(const std::string& name, std::vector<std::string> others) {
-  std::erase_if(others, [&](const std::string& other) {
-    const bool is_part =
-        std::min(name.size(), other.size()) > 3 &&
-        (to_lower(name).contains(to_lower(other)) || to_lower(other).contains(to_lower(name)));
-    return !is_part && edit_distance(name, other) > std::max<std::size_t>(1, name.size() / 3);
-  });
-  return suggestion(name, std::move(others));
-}
 
 void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
                   const Surroundings& surroundings, Issues& issues) {

@@ -1,13 +1,9 @@
 #include "base/text.h"
 #include "canvas/checks.h"
+#include "canvas/template.h"
 
 namespace easel {
 namespace {
-
-bool has_template(std::string_view text) {
-  const std::size_t start = text.find("{{");
-  return start != std::string_view::npos && text.find("}}", start) != std::string_view::npos;
-}
 
 bool looks_like_code(std::string_view text) {
   static constexpr std::array<std::string_view, 8> openings = {
@@ -30,7 +26,7 @@ bool looks_like_code(std::string_view text) {
 
 void check_literal(const Passage& passage, const KindRules& rules, Issues& issues) {
   const std::string_view text = trim(passage.finding.text);
-  if (has_template(text)) {
+  if (looks_like_template(text)) {
     if (rules.is_dag) return;
     issues.warn(passage.block,
                 "{} has a {{{{ }}}} template, which is used as plain text. Write \"js: return "

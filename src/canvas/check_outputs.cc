@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "canvas/checks.h"
 #include "canvas/graph.h"
+#include "canvas/misspelling.h"
 
 namespace easel {
 namespace {

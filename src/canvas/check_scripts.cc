@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "canvas/checks.h"
+#include "canvas/misspelling.h"
 
 namespace easel {
 namespace {

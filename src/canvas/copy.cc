@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "canvas/data_path.h"
 #include "canvas/graph.h"
 #include "canvas/template.h"
 #include "shape/check.h"
@@ -35,10 +36,8 @@ void rename_in_templates(Json& value, const Json& new_keys) {
   for (const auto& [before, key, path] : parse_template(plain_text(value))) {
     text += before;
     if (key.empty()) continue;
-    text += "{{" + (new_keys.contains(key) ? text_member(new_keys, key) : key);
-    for (const std::string& name : path)
-      text += parse_integer(name) ? "[" + name + "]" : "." + name;
-    text += "}}";
+    const std::string& new_key = new_keys.contains(key) ? text_member(new_keys, key) : key;
+    text += "{{" + new_key + path_suffix(path) + "}}";
   }
   value = std::move(text);
 }
@@ -77,7 +76,7 @@ Result<std::vector<Block>> chosen_blocks(const Canvas& source, const std::vector
     const Block* block = source.find(key);
     if (block == nullptr)
       return invalid("keys: no block \"{}\". Similar keys: {}.", shorten(key, 80),
-                     join(nearest(key, source.keys(), 3), ", "));
+                     source.keys_like(key));
     if (block->is_start())
       copy.warnings.push_back(fmt::format("{} was not copied: each canvas has its own.", key));
   }

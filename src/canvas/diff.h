@@ -6,7 +6,8 @@
 //   block_added, block_removed   the block, as {type, data}
 //   field_changed                a value in a block's data
 //   script_changed               one stretch of the lines of a script or a long text
-//   edge_added, edge_removed     the edge in words; `key` and `field` are its block and handle
+//   edge_added, edge_removed     the edge in words; `key` and `field` are its block and handle, and
+//                                `to` is where it leads
 //   edges_reordered              the blocks behind a handle that holds several edges
 //   setting_changed              a value outside the canvas
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "canvas/data_path.h"
 #include "canvas/edit_code.h"
 #include "canvas/graph.h"
 #include "canvas/layout.h"
@@ -12,10 +13,6 @@
 namespace easel {
 namespace {
 
-Position read_position(const Json& position) {
-  return {position.at("x").get<double>(), position.at("y").get<double>()};
-}
-
 Failure wrong_type(std::string_view name, std::string_view actual, std::string_view claimed) {
   return invalid("{} is a {} block, not a {} block", name, actual, shorten(claimed, 80));
 }
@@ -23,10 +20,8 @@ Failure wrong_type(std::string_view name, std::string_view actual, std::string_v
 // `field` may lead inside, as in conditions[0].js. Null unless text is there.
 Json* find_text(Json& data, const std::string& field) {
   if (member(data, field).is_string()) return &data[field];
-  const std::string steps =
-      replace_all(replace_all(replace_all(field, "]", ""), "[", "/"), ".", "/");
-  if (!is_word(steps, "/_-")) return nullptr;
-  const Json::json_pointer place("/" + steps);
+  if (!is_word(field, "/_-.[]")) return nullptr;
+  const Json::json_pointer place = to_pointer(field);
   return data.contains(place) && data[place].is_string() ? &data[place] : nullptr;
 }
 
@@ -75,7 +70,7 @@ class Editor {
     return invalid(
         "no block \"{}\". Similar keys: {}. Use a key from get_canvas, or a ref added earlier in "
         "this call.",
-        shorten(name, 80), join(nearest(name, canvas().keys(), 3), ", "));
+        shorten(name, 80), canvas().keys_like(name));
   }
 
   Result<> check_stated_type(const Block& block, const std::string& stated) const {

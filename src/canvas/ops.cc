@@ -23,10 +23,6 @@ std::optional<std::string> check_coordinate(const Json& value) {
   return fmt::format("must be within {} of zero", limits::coordinate_max);
 }
 
-Shape position() {
-  return shape::object({required("x", coordinate_shape()), required("y", coordinate_shape())});
-}
-
 Shape data() { return shape::map(shape::text(), shape::any()); }
 
 std::vector<Field> edge_fields() {
@@ -38,15 +34,19 @@ std::vector<Field> edge_fields() {
 
 Shape coordinate_shape() { return shape::number().where(check_coordinate); }
 
+Shape position_shape() {
+  return shape::object({required("x", coordinate_shape()), required("y", coordinate_shape())});
+}
+
 Shape ops_shape() {
   const Shape origin =
       shape::object({required("from", shape::text()), optional("handle", shape::text())});
   return shape::list(shape::either({
-                         op("add_block",
-                            {optional("ref", shape::text().between(1, 100),
-                                      "Your name for it in later ops."),
-                             required("type", shape::text()), optional("data", data()),
-                             optional("position", position()), optional("connect_from", origin)}),
+                         op("add_block", {optional("ref", shape::text().between(1, 100),
+                                                   "Your name for it in later ops."),
+                                          required("type", shape::text()), optional("data", data()),
+                                          optional("position", position_shape()),
+                                          optional("connect_from", origin)}),
                          block_op("update_block", {required("data", data())}),
                          block_op("edit_code", {optional("field", shape::text()),
                                                 required("old", shape::text().at_least(1)),
@@ -54,7 +54,7 @@ Shape ops_shape() {
                          block_op("remove_block", {}),
                          op("connect", edge_fields()),
                          op("disconnect", edge_fields()),
-                         block_op("move_block", {required("position", position())}),
+                         block_op("move_block", {required("position", position_shape())}),
                          block_op("restore_block", {}),
                      }))
       .at_most(limits::ops_max);

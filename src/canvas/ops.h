@@ -8,5 +8,7 @@ namespace easel {
 Shape ops_shape();
 
 Shape coordinate_shape();
+// `{x, y}`
+Shape position_shape();
 
 }  // namespace easel

@@ -37,4 +37,9 @@ bool has_reference(std::string_view text) {
   return text.contains("{{") && parse_template(text).size() > 1;
 }
 
+bool looks_like_template(std::string_view text) {
+  const std::size_t start = text.find("{{");
+  return start != std::string_view::npos && text.substr(start).contains("}}");
+}
+
 }  // namespace easel

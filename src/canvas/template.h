@@ -15,5 +15,7 @@ struct TemplatePart {
 
 std::vector<TemplatePart> parse_template(std::string_view text);
 bool has_reference(std::string_view text);
+// True if it has `{{ }}`, whatever stands between them.
+bool looks_like_template(std::string_view text);
 
 }  // namespace easel

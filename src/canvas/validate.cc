@@ -4,6 +4,12 @@
 
 namespace easel {
 
+const std::string* find_compiled(const CompiledScripts& scripts, std::string_view source) {
+  if (source.starts_with(script_prefix)) source.remove_prefix(script_prefix.size());
+  const auto found = scripts.find(std::string(source));
+  return found == scripts.end() ? nullptr : &found->second;
+}
+
 Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
   Validation result;
   const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);

@@ -33,11 +33,14 @@ struct Surroundings {
 // A script's compiled code, by its source.
 using CompiledScripts = std::map<std::string, std::string>;
 
+// `source` may start with `js:`. Null if it was not compiled, as a blank one is not.
+const std::string* find_compiled(const CompiledScripts& scripts, std::string_view source);
+
 struct Validation {
   Issues issues;  // with no error among them, the canvas can run
   CompiledScripts scripts;
-  std::set<std::string>
-      variables;  // those that the canvas sets, and "outputs.<name>" for each saved
+  // Those that the canvas sets, and "outputs.<name>" for each output that it saves.
+  std::set<std::string> variables;
 };
 
 Validation validate(const Canvas& canvas, const Surroundings& surroundings);

@@ -17,11 +17,6 @@ std::size_t bytes_in(const std::vector<std::string>& batches) {
   return bytes;
 }
 
-Task<bool> until_idle(Run& run) {
-  co_await run.until_idle();
-  co_return true;
-}
-
 // Commit first: a message must not be settled by work that a crash could take back.
 Task<Result<Value>> ask_connection(Run& run, std::string method, std::vector<Value> arguments) {
   co_await run.journal()->commit();
@@ -134,11 +129,8 @@ Task<bool> DurableRun::execute_and_report() {
   const Result<Value> output = co_await run_from_start(
       *run_, order_.start.contains("params") ? Value::of(order_.start["params"]) : Value());
   deadline_.cancel();
-  if (run_->is_busy() &&
-      !co_await with_deadline(
-          runtime_.loop(),
-          std::min(run_->deadline(), Clock::now() + limits::leftover_work_wait_max),
-          until_idle(*run_))) {
+  const Instant latest = std::min(run_->deadline(), Clock::now() + limits::leftover_work_wait_max);
+  if (run_->is_busy() && !co_await run_->becomes_idle_by(latest)) {
     run_->log(
         log::Level::warn,
         "Timers and async blocks that outlasted the run were cancelled (leftover_work_wait_max).");

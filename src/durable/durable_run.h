@@ -16,7 +16,7 @@ struct RunOrder {
   std::string project_id;
   std::string snapshot_id;
   std::int64_t generation = 0;  // of the journal; each attempt has its own
-  Json start;                   // {input, params?, trigger, events, rerun?}
+  Json start;                   // {input, params?, trigger, events, rerun?, hasConnection?}
   std::int64_t attempt = 1;
   Milliseconds time_used{};
   std::vector<std::string> batches;
@@ -35,8 +35,8 @@ class DurableRun {
   DurableRun(Runtime& runtime, RunSetup setup, RunOrder order);
 
   // Gives {status, batch, timeUsedMs}. With the status `succeeded` comes `output` as JSON text,
-  // with `failed` and `denied` come `error` and `mayRetry`, and with `waiting` what Waits
-  // describes.
+  // with `failed` and `denied` come `error`, `publicError` and `mayRetry`, and with `waiting`
+  // what Waits describes.
   Task<Json> carry_out();
 
   void cancel();

@@ -107,7 +107,8 @@ bool Heritage::is_still_good(const Step& step, const Match& match) const {
 Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
   const std::optional<Match> match = find(step);
   if (!match) return std::nullopt;
-  auto& [history, heap, outputs, by_slot, changes_within, is_outdated] = *match->attempt;
+  Attempt& attempt = *match->attempt;
+  const History& history = attempt.history;
   const StepRecord& record = *match->record;
   if (has_changed(step, history.start_facts(record))) changed_.insert(step.path());
   if (history.status(record) != "succeeded" || is_rerun(step, *match)) return std::nullopt;
@@ -124,17 +125,19 @@ Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
 
   // A block with others inside it runs, and they are judged one by one.
   const bool is_committed = record.has_effect && nesting_of(step) == Nesting::transaction;
-  if (record.has_children ? !is_committed : !record.has_effect && !is_still_good(step, *match))
-    return std::nullopt;
-  for (auto [change, end] = changes_within.equal_range(match->number); change != end; ++change)
-    TRY(heap.reapply(change->second));
+  const bool is_kept =
+      record.has_children ? is_committed : record.has_effect || is_still_good(step, *match);
+  if (!is_kept) return std::nullopt;
+  const auto [first, last] = attempt.changes_within.equal_range(match->number);
+  for (auto change = first; change != last; ++change) TRY(attempt.heap.reapply(change->second));
 
   const Json& old_facts = history.end_facts(record);
   Json facts = {{"isKept", true}, {"hasEffect", record.has_effect}};
   for (const char* name : {"fullResult", "error"}) {
     if (old_facts.contains(name)) facts[name] = old_facts.at(name);
   }
-  return Kept{read_outcome(old_facts, step, outputs[record.end.value()]).value(), std::move(facts)};
+  return Kept{read_outcome(old_facts, step, attempt.outputs[record.end.value()]).value(),
+              std::move(facts)};
 }
 
 Result<std::optional<Value>> Heritage::take_part(const Step& step, const std::string& name) {

@@ -42,8 +42,9 @@ struct RunJournal::OpenStep {
       : journal(owner), step(opened), started_at(past.started_at), parts(std::move(past.parts)) {
     step.ordinal = past.number;
     journal.open_[step.ordinal] = this;
-    if (step.frame.parent != nullptr)
-      ++(parent = journal.open_.at(step.frame.parent->ordinal))->open_children;
+    if (step.frame.parent == nullptr) return;
+    parent = journal.open_.at(step.frame.parent->ordinal);
+    ++parent->open_children;
   }
   OpenStep(const OpenStep&) = delete;
   ~OpenStep() {
@@ -110,8 +111,7 @@ Task<Result<Next>> RunJournal::record(const Step& step) {
   if (!replay_.is_over() && !(past && past->has_children))
     co_await replay_.wait_for_turn(past ? past->position : std::nullopt);
   if (past && past->position) {
-    if (heritage_)
-      heritage_->note_end(step, static_cast<Novelty>(integer_member(past->facts, "novelty")));
+    note_replayed(step, *past);
     co_return read_outcome(past->facts, step, std::move(past->output));
   }
 
@@ -148,7 +148,7 @@ Replay::Past RunJournal::begin(const Step& step, std::string path) {
     if (std::string slot = slot_of(step); slot != path) facts["slot"] = std::move(slot);
   }
   facts["path"] = std::move(path);
-  if (&step.frame.plan != &run_.plan()) facts["canvas"] = step.frame.plan.id;
+  if (!step.is_on_root_canvas()) facts["canvas"] = step.frame.plan.id;
   if (step.node.block_type->nesting == Nesting::transaction) facts["isTransaction"] = true;
   writer_.add({Entry::Type::start, ++last_number_, std::move(facts)});
   return {last_number_, now};
@@ -182,6 +182,16 @@ void RunJournal::add_end(const Step& step, Entry end) {
     end.facts["novelty"] = std::to_underlying(novelty);
   }
   writer_.add(std::move(end));
+}
+
+void RunJournal::note_replayed(const Step& step, const Replay::Past& past) {
+  if (heritage_)
+    heritage_->note_end(step, static_cast<Novelty>(integer_member(past.facts, "novelty")));
+}
+
+RunJournal::OpenStep* RunJournal::find_running(StepNumber number) const {
+  const auto found = open_.find(number);
+  return found == open_.end() || found->second->has_ended ? nullptr : found->second;
 }
 
 Result<> RunJournal::capture(Entry& entry, const Step& step, const Value& output,
@@ -218,11 +228,9 @@ Task<Result<Value>> RunJournal::once(const Step& step, std::string name, Task<Re
 Task<Result<>> RunJournal::before_effect(StepNumber number) {
   // What a step leaves running has no step to be in doubt. It only waits for the commit, so that
   // the step is not made again.
-  const auto found = open_.find(number);
-  if (found != open_.end() && !found->second->has_ended &&
-      !std::exchange(found->second->has_intent, true)) {
-    writer_.add(
-        {Entry::Type::intent, number, {{"isRepeatable", is_repeatable(found->second->step)}}});
+  if (OpenStep* open = find_running(number); open != nullptr && !open->has_intent) {
+    open->has_intent = true;
+    writer_.add({Entry::Type::intent, number, {{"isRepeatable", is_repeatable(open->step)}}});
   }
   co_await commit();
   co_return Result<>();
@@ -235,15 +243,12 @@ std::string RunJournal::key_of(const Step& step) const {
 // Where other steps run meanwhile, their entries must not carry this one's changes: after a crash
 // it makes them again.
 void RunJournal::after_script(StepNumber number) {
-  const auto found = open_.find(number);
-  if (found == open_.end() || found->second->has_ended ||
-      !holds_around(found->second->step, has_neighbours))
-    return;
-  OpenStep& open = *found->second;
+  OpenStep* open = find_running(number);
+  if (open == nullptr || !holds_around(open->step, has_neighbours)) return;
   Entry entry{Entry::Type::changes, number};
-  if (const Result<> kept = capture(entry, open.step, Value::null(), Unkeepable::fails); !kept) {
-    open.unkeepable = kept.error();
-    std::ignore = capture(entry, open.step, Value::null(), Unkeepable::is_dropped);
+  if (const Result<> kept = capture(entry, open->step, Value::null(), Unkeepable::fails); !kept) {
+    open->unkeepable = kept.error();
+    std::ignore = capture(entry, open->step, Value::null(), Unkeepable::is_dropped);
   }
   if (!entry.changes.empty()) writer_.add(std::move(entry));
 }
@@ -258,8 +263,8 @@ void RunJournal::skip(const Step& step) {
   const std::optional<Replay::Past> past = replay_.take(path);
   if (!past) {
     add_end(step, {Entry::Type::end, begin(step, std::move(path)).number, {{"status", "skipped"}}});
-  } else if (heritage_) {
-    heritage_->note_end(step, static_cast<Novelty>(integer_member(past->facts, "novelty")));
+  } else {
+    note_replayed(step, *past);
   }
 }
 

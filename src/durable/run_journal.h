@@ -50,6 +50,9 @@ class RunJournal : public Journal {
   Replay::Past begin(const Step& step, std::string path);
   Result<Next> finish(OpenStep& open, Result<Next> outcome);
   void add_end(const Step& step, Entry end);
+  void note_replayed(const Step& step, const Replay::Past& past);
+  // Null once the step has ended.
+  OpenStep* find_running(StepNumber number) const;
   Result<> capture(Entry& entry, const Step& step, const Value& output,
                    Heap::Unkeepable unkeepable);
   Task<> stand(const Step& step, Task<> wait);

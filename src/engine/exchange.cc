@@ -22,8 +22,8 @@ Result<> Exchange::set_header(std::string_view name, std::string_view value) {
   TRY(check_header(name, value));
   // A canvas that passes on another server's headers must not be able to break the connection.
   if (is_framing_header(name)) return {};
-  if (!equals_ignoring_case(name, "Set-Cookie"))
-    reply_headers_.remove(name);  // each cookie has its own line
+  // Each cookie has its own line.
+  if (!equals_ignoring_case(name, "Set-Cookie")) reply_headers_.remove(name);
   TRY(check_room(name, value));
   reply_headers_.add(name, value);
   return {};

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/conversions.h"
+
 namespace easel {
 
 Result<> install_host(Runtime& runtime, Realm& realm) {
@@ -50,8 +52,6 @@ Result<std::uint64_t> HostCall::count(std::size_t index, std::uint64_t most) con
   return fail("Expected a whole number from 0 to {}", most);
 }
 
-Result<Json> HostCall::json(std::size_t index) const {
-  return parse_json(TRY(realm.to_json((*this)[index])));
-}
+Result<Json> HostCall::json(std::size_t index) const { return as_json(realm, (*this)[index]); }
 
 }  // namespace easel

@@ -1,6 +1,7 @@
 #include "engine/http_values.h"
 
 #include "base/charset.h"
+#include "engine/conversions.h"
 #include "net/header_value.h"
 #include "net/url.h"
 
@@ -29,7 +30,7 @@ Result<std::string> encode_form(Realm& realm, const Value& form) {
         realm.is_array(value) ? TRY(realm.items(value)) : std::vector{value};
     for (const Value& item : items) {
       if (item.is_nullish()) continue;
-      const std::string text = TRY(item.is_object() ? realm.to_json(item) : realm.to_text(item));
+      const std::string text = TRY(to_text_or_json(realm, item));
       pairs.push_back(percent_encode(name) + "=" + percent_encode(text));
     }
   }

@@ -8,7 +8,7 @@ namespace question {
 
 // {id}: the canvases that a run has pinned, as {root, units, flows}.
 inline constexpr const char* snapshot = "snapshot";
-// {runId, batch}: answered once the batch is on disk.
+// {runId, batch, timeUsedMs}: answered once the batch is on disk.
 inline constexpr const char* journal = "journal";
 // {runId, step, key, message, timeoutMs, editable}: opens the gate unless it is open, and gives
 // {id, status, text, reason}.

@@ -5,6 +5,15 @@
 #include "engine/runtime.h"
 
 namespace easel {
+namespace {
+
+// with_deadline() needs a task that has a result.
+Task<bool> finish_background_work(Run& run) {
+  co_await run.until_idle();
+  co_return true;
+}
+
+}  // namespace
 
 Run::Run(Runtime& runtime, RunSetup setup)
     : runtime_(runtime), setup_(std::move(setup)), number_(runtime.enrol(*this)) {
@@ -91,6 +100,10 @@ Task<> Run::until_idle() {
     co_await until_empty(loop(), detached_);
     co_await scripts_.until_idle();
   }
+}
+
+Task<bool> Run::becomes_idle_by(Instant deadline) {
+  co_return (co_await with_deadline(loop(), deadline, finish_background_work(*this))).has_value();
 }
 
 }  // namespace easel

@@ -80,6 +80,8 @@ class Run {
   Result<> detach(Task<> task);
   bool is_busy() const { return !detached_.empty() || scripts_.has_operations(); }
   Task<> until_idle();
+  // The same, but false if `deadline` came first.
+  Task<bool> becomes_idle_by(Instant deadline);
 
  private:
   Runtime& runtime_;

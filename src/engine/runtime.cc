@@ -4,14 +4,6 @@
 #include "net/caller.h"
 
 namespace easel {
-namespace {
-
-Task<bool> finish_background_work(Run& run) {
-  co_await run.until_idle();
-  co_return true;
-}
-
-}  // namespace
 
 Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
                  Ask asker, MachineSettings settings)
@@ -63,7 +55,7 @@ void Runtime::retire(std::unique_ptr<Run> run) {
 }
 
 Task<> Runtime::linger(std::unique_ptr<Run> run) {
-  if (co_await with_deadline(loop_, run->deadline(), finish_background_work(*run))) co_return;
+  if (co_await run->becomes_idle_by(run->deadline())) co_return;
   report_failure(
       *run, fail(ErrorCode::timeout, "Work left after the reply was cancelled at timeoutSeconds")
                 .error());

@@ -8,18 +8,10 @@ namespace {
 
 const std::string& text_of(const Json& value) { return value.get_ref<const std::string&>(); }
 
-Expr script_expr(const Source& source, std::string_view code) {
-  if (code.starts_with(script_prefix)) code.remove_prefix(script_prefix.size());
-  if (trim(code).empty()) return {};
-  const std::string& compiled = source.place.scripts.at(std::string(code));
-  return {Script{compiled, fmt::format("{}.{}", source.place.node.key, source.field),
-                 is_plain_code(compiled)}};
-}
-
 Expr text_expr(const Source& source, const Shape& shape, const std::string& text) {
-  if (shape.kind == Shape::Kind::code) return script_expr(source, text);
+  if (shape.kind == Shape::Kind::code) return read_script(source, text);
   if (shape.scripts != Shape::Scripts::nowhere) {
-    if (text.starts_with(script_prefix)) return script_expr(source, text);
+    if (text.starts_with(script_prefix)) return read_script(source, text);
     if (shape.takes_params && source.place.rules.has_params && text.starts_with(param_prefix)) {
       return {Expr::Param{text.substr(param_prefix.size())}};
     }
@@ -91,7 +83,13 @@ void read(const Source& source, Expr& into) {
   into = parse_expr(source, source.shape, source.value);
 }
 
-Expr read_script(const Source& source, std::string_view code) { return script_expr(source, code); }
+Expr read_script(const Source& source, std::string_view code) {
+  if (code.starts_with(script_prefix)) code.remove_prefix(script_prefix.size());
+  if (trim(code).empty()) return {};
+  const std::string& compiled = source.place.scripts.at(std::string(code));
+  return {Script{compiled, fmt::format("{}.{}", source.place.node.key, source.field),
+                 is_plain_code(compiled)}};
+}
 
 void read(const Source& source, const Node*& into) {
   const auto& branches = source.place.node.branches;

@@ -32,6 +32,8 @@ Task<Result<Value>> compute_object(const Step& step, const Expr::Object& object,
 
 Realm& Step::realm() const { return run.realm(); }
 
+bool Step::is_on_root_canvas() const { return &frame.plan == &run.plan(); }
+
 Task<Result<Value>> Step::value(const Expr& expr, Value script_input) const {
   if (const auto* script = std::get_if<Script>(&expr.content)) {
     return run.scripts().call(*script, *this, std::move(script_input));
@@ -77,9 +79,14 @@ Result<std::string> Step::excerpt(const Value& value, std::size_t characters_max
 }
 
 Frame Step::inner_frame(std::int64_t round) const {
-  return {
-      frame.plan, frame.params,     this, round, frame.depth + 1, frame.calls, frame.transaction,
-      nullptr,    frame.is_detached};
+  return {.plan = frame.plan,
+          .params = frame.params,
+          .parent = this,
+          .round = round,
+          .depth = frame.depth + 1,
+          .calls = frame.calls,
+          .transaction = frame.transaction,
+          .is_detached = frame.is_detached};
 }
 
 Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
@@ -131,7 +138,7 @@ Task<Result<Next>> Step::perform() const {
 Failure Step::blame(Error error) const {
   if (!error.origin) {
     const Plan& plan = frame.plan;
-    const bool is_inside = plan.kind == Kind::custom_block || &plan != &run.plan();
+    const bool is_inside = plan.kind == Kind::custom_block || !is_on_root_canvas();
     error.origin = {node.key, node.type, node.name, is_inside ? plan.id : "",
                     is_inside ? plan.title : ""};
   }

@@ -68,6 +68,8 @@ using Port = std::function<Task<Result<Value>>(std::string method, std::vector<V
 // task, so a block may borrow it across a wait.
 struct Step {
   Realm& realm() const;
+  // True on the run's own canvas, and not on a called block's, a middleware's or an inlined flow's.
+  bool is_on_root_canvas() const;
 
   Task<Result<Value>> value(const Expr& expr) const { return value(expr, input); }
   // With another `input` for its scripts.
@@ -102,6 +104,8 @@ struct Step {
   // Adds to what the run's history shows of this step.
   void note(const char* name, Json fact) const;
 
+  // What a scheduler calls: execute(), through the run's observer if it has one.
+  Task<Result<Next>> perform() const;
   // The block's own work, with `saveAsVariable`. An observer calls this.
   Task<Result<Next>> execute() const {
     return node.saved_as.empty() ? node.action->run(*this) : execute_and_save();
@@ -109,8 +113,6 @@ struct Step {
   Task<Result<Next>> execute_and_save() const;
   // Only `saveAsVariable`, for an observer that makes the output itself.
   Result<> save(const Next& next) const;
-  // The same, through the run's observer.
-  Task<Result<Next>> perform() const;
   // Marks the error as this block's, unless it is another's already.
   Failure blame(Error error) const;
 
@@ -125,8 +127,8 @@ struct Step {
   mutable bool is_mocked = false;  // a test's hook has stood in for the block
 };
 
-// Sees every step of a run, and may replace it. Traces are built on this. A run without one pays
-// nothing for it.
+// Sees every step of a run, and may replace it. Traces, recordings, the journal and tests
+// are built on this.
 class Observer {
  public:
   virtual ~Observer() = default;

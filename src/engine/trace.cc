@@ -28,7 +28,7 @@ Task<Result<Next>> Trace::around(const Step& step) {
 }
 
 Task<Result<Next>> Trace::record(const Step& step) {
-  const bool is_middleware = &step.frame.plan != &step.run.plan();
+  const bool is_middleware = !step.is_on_root_canvas();
   const std::string block =
       fmt::format("{}{} ({})", is_middleware ? step.frame.plan.title + ": " : "", step.node.key,
                   step.node.type);

@@ -20,12 +20,12 @@ struct Entry {
     restart,  // the run came back into memory
   };
 
-  // As prelude/src/libraries/heap writes them: a value, and what changed with it.
   bool has_values() const { return !output.empty(); }
 
   Type type = Type::start;
   std::uint32_t step = 0;
   Json facts = Json::object();
+  // As prelude/src/libraries/heap writes them: a value, and what changed with it.
   std::string output;
   std::string changes;
 };

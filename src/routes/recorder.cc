@@ -14,13 +14,21 @@ std::string size_as_json(std::size_t bytes) {
   return to_text(fmt::format("({})", count_of(bytes, "byte")));
 }
 
-// A recording is written as text: building it as a Json cost more than the request itself.
+// `json` ends inside a list.
+void start_item(std::string& json) {
+  if (!json.ends_with('[')) json += ',';
+}
+
+// A recording is written as text: building it as a Json would cost more than the request itself.
 void write_pairs(std::string& json, const char* member, std::span<const NamedText> pairs,
                  const Mask& mask) {
   json.append("\"").append(member).append("\":[");
   for (const auto& [name, value] : pairs) {
-    append_quoted(json += json.ends_with('[') ? "[" : ",[", name);
-    append_quoted(json += ',', mask.apply(value));
+    start_item(json);
+    json += '[';
+    append_quoted(json, name);
+    json += ',';
+    append_quoted(json, mask.apply(value));
     json += ']';
   }
   json += "],";
@@ -61,12 +69,11 @@ Task<Result<Next>> Recorder::record(const Step& step) {
   const std::size_t index = spans_.size();
   step.ordinal = static_cast<StepNumber>(index + 1);
   const Excerpt input = keep_input(step);
+  const bool is_on_other_canvas = step.frame.calls > 0 || !step.is_on_root_canvas();
   spans_.push_back({.parent = step.frame.parent != nullptr ? step.frame.parent->ordinal : 0,
                     .node = &step.node,
                     .path = shorten(step.path(), limits::recorded_path_chars_max),
-                    .canvas_id = step.frame.calls > 0 || &step.frame.plan != &step.run.plan()
-                                     ? step.frame.plan.id
-                                     : "",
+                    .canvas_id = is_on_other_canvas ? step.frame.plan.id : "",
                     .start = Clock::now(),
                     .input = input});
 
@@ -139,8 +146,10 @@ void Recorder::write_span(std::string& json, const Span& span, Instant run_end) 
   const std::string_view branch = span.handle ? name_of(*span.handle) : "";
   for (const std::string_view text :
        std::initializer_list<std::string_view>{span.node->key, span.node->type, span.node->name,
-                                               span.path, span.canvas_id, branch, span.error})
-    append_quoted(json += ',', text);
+                                               span.path, span.canvas_id, branch, span.error}) {
+    json += ',';
+    append_quoted(json, text);
+  }
   json += ']';
 }
 
@@ -148,14 +157,21 @@ Json Recorder::finish(Run& run, const HttpResponse& response, const std::optiona
   const Instant end = Clock::now();
   std::string content = "{" + request_;
   content.append(",\"reply\":").append(std::to_string(keep_reply(run, response).place));
-  if (error) append_quoted(content += ",\"error\":", error_text(run, *error));
+  if (error) {
+    content += ",\"error\":";
+    append_quoted(content, error_text(run, *error));
+  }
   if (!child_runs_.empty()) content.append(",\"childRuns\":").append(to_text(child_runs_));
   content += ",\"values\":[";
-  for (const std::string& value : values_)
-    append_quoted(content += content.ends_with('[') ? "" : ",", value);
+  for (const std::string& value : values_) {
+    start_item(content);
+    append_quoted(content, value);
+  }
   content += "],\"spans\":[";
-  for (const Span& span : spans_)
-    write_span(content += content.ends_with('[') ? "" : ",", span, end);
+  for (const Span& span : spans_) {
+    start_item(content);
+    write_span(content, span, end);
+  }
   content += "]}";
 
   const HttpRequest& request = run.exchange().request;

@@ -1,6 +1,7 @@
 #include "routes/reply.h"
 
 #include "base/gzip.h"
+#include "engine/conversions.h"
 #include "engine/http_values.h"
 #include "net/header_value.h"
 #include "net/http_wire.h"
@@ -24,12 +25,8 @@ Value body_of(const Plan& plan, const CanvasEnd& end) {
 }
 
 Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end) {
-  if (end.is_failure()) {
-    const Value& last = end.output;
-    return json_response(
-        500,
-        {{"error", TRY(last.is_object() ? run.realm().to_json(last) : run.realm().to_text(last))}});
-  }
+  if (end.is_failure())
+    return json_response(500, {{"error", TRY(to_text_or_json(run.realm(), end.output))}});
   HttpResponse response{.status = end.status.value_or(200),
                         .headers = run.exchange().take_reply_headers()};
   if (!status_has_body(response.status)) return response;

@@ -52,16 +52,16 @@ Result<Value> read_multipart(Realm& realm, std::string_view bytes, const HeaderV
   std::vector<NamedValue> fields;
   for (FormPart& part : TRY(parse_multipart(without_bom(bytes), type.get("boundary")))) {
     if (!part.file_name) {
-      const std::string own_charset = HeaderValue(part.content_type).get("charset");
-      fields.emplace_back(
-          part.name, Value::text(TRY(read_text(
-                         part.content, own_charset.empty() ? type.get("charset") : own_charset))));
-    } else if (!part.file_name->empty() ||
-               !part.content.empty()) {  // else a file input that was left empty
-      fields.emplace_back(
-          part.name,
-          TRY(realm.make_file({std::string(part.content), part.content_type}, *part.file_name)));
+      std::string charset = HeaderValue(part.content_type).get("charset");
+      if (charset.empty()) charset = type.get("charset");
+      fields.emplace_back(part.name, Value::text(TRY(read_text(part.content, charset))));
+      continue;
     }
+    const bool was_left_empty = part.file_name->empty() && part.content.empty();
+    if (was_left_empty) continue;
+    fields.emplace_back(
+        part.name,
+        TRY(realm.make_file({std::string(part.content), part.content_type}, *part.file_name)));
   }
   return realm.make_form(fields);
 }

@@ -113,10 +113,8 @@ Schema::Schema(const Json& definition, const CompiledScripts& scripts)
   if (const Json& item = member(definition, "items"); item.is_object())
     items.emplace_back(item, scripts);
 
-  std::string_view code = text_member(definition, "js");
-  if (code.starts_with(script_prefix)) code.remove_prefix(script_prefix.size());
-  if (const auto compiled = scripts.find(std::string(code)); compiled != scripts.end())
-    validator = {Script{compiled->second, "validator." + key}};
+  if (const std::string* compiled = find_compiled(scripts, text_member(definition, "js")))
+    validator = {Script{*compiled, "validator." + key}};
 }
 
 }  // namespace easel

@@ -1,7 +1,6 @@
 #include "testing/assertions.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -34,9 +33,12 @@ std::optional<Names> parse_path(const std::string& path) {
   const std::string text = path.empty() || path.starts_with('[') ? path : "." + path;
   re2::StringPiece rest(text);
   Names names;
-  for (std::array<std::string, 3> forms; !rest.empty();
-       names.push_back(forms[0] + forms[1] + forms[2])) {
-    if (!RE2::Consume(&rest, step, forms.data(), &forms[1], &forms[2])) return std::nullopt;
+  while (!rest.empty()) {
+    std::string dotted;
+    std::string index;
+    std::string quoted;
+    if (!RE2::Consume(&rest, step, &dotted, &index, &quoted)) return std::nullopt;
+    names.push_back(dotted.append(index).append(quoted));  // only one of them has matched
   }
   return names;
 }
@@ -104,11 +106,18 @@ std::string subject_of(const Json& assertion) {
   const std::string& target = text_member(assertion, "target");
   const std::string& path = text_member(assertion, "propertyPath");
   if (path.empty()) return target;
-  return fmt::format("{}{}{}", target,
-                     target == "header"      ? " "
-                     : path.starts_with('[') ? ""
-                                             : ".",
-                     path);
+  if (target == "header") return target + " " + path;
+  return path.starts_with('[') ? target + path : target + "." + path;
+}
+
+// False where the test makes no sense for a value of this type.
+bool suits_type(const std::string& test, const Json& actual, const Json& expected_value) {
+  if (test == "true" || test == "false")
+    return plain_text(actual) == "true" || plain_text(actual) == "false";
+  if (test != "eq" && test != "neq") return true;
+  const Json expected = parse_json(plain_text(expected_value)).value_or("");
+  return actual.is_string() || actual.is_null() || expected.is_null() ||
+         std::string_view(actual.type_name()) == expected.type_name();
 }
 
 }  // namespace
@@ -174,13 +183,7 @@ std::string misfit_of_assertion(const Json& assertion, const Json& outcome) {
   const auto [actual, dead_end] = look_up(assertion, outcome);
   if (!actual) return fmt::format("{}: {}", subject_of(assertion), dead_end);
 
-  const Json expected = parse_json(plain_text(member(assertion, "expectedValue"))).value_or("");
-  const bool is_flag = plain_text(*actual) == "true" || plain_text(*actual) == "false";
-  const bool can_be_equal = actual->is_string() || actual->is_null() || expected.is_null() ||
-                            std::string_view(actual->type_name()) == expected.type_name();
-  if ((test == "true" || test == "false") ? is_flag
-                                          : (test != "eq" && test != "neq") || can_be_equal)
-    return "";
+  if (suits_type(test, *actual, member(assertion, "expectedValue"))) return "";
   return fmt::format("{}: its type is {}, which does not fit {}{}", subject_of(assertion),
                      actual->type_name(), test,
                      needs_a_value(test)

@@ -26,8 +26,7 @@ Probe::Probe(const Json& hooks, const CompiledScripts& scripts, Json facts)
 
 Task<Result<Next>> Probe::around(const Step& step) {
   note_arrival(step);
-  const auto hook =
-      &step.frame.plan == &step.run.plan() ? hooks_.find(step.node.key) : hooks_.end();
+  const auto hook = step.is_on_root_canvas() ? hooks_.find(step.node.key) : hooks_.end();
   auto work = hook == hooks_.end() ? execute(step) : execute_with(step, hook->second);
   Result<Next> next = co_await work;
   const bool matched_no_case =
@@ -51,7 +50,7 @@ void Probe::note_arrival(const Step& step) {
 Task<Result<Next>> Probe::execute(const Step& step) {
   executed_[step.frame.plan.id].insert(step.node.key);
   if (!step.node.block_type->asks_a_person) return step.execute();
-  const bool is_inside = &step.frame.plan != &step.run.plan();
+  const bool is_inside = !step.is_on_root_canvas();
   return ready<Result<Next>>(break_off(fmt::format(
       "{} waits for a person, and a test asks nobody. Answer it with an onBefore hook on {}.",
       step.node.key,

@@ -141,7 +141,7 @@ Result<> check_hook(const Json& hook, const Canvas& canvas, const Catalog& catal
   const Block* block = canvas.find(key);
   if (block == nullptr) {
     return invalid("{}.blockId: no block \"{}\". Use a key from get_canvas. Similar keys: {}.",
-                   place, shorten(key, 80), join(nearest(key, canvas.keys(), 3), ", "));
+                   place, shorten(key, 80), canvas.keys_like(key));
   }
   if (block->is_start() || block->type == block_type::response ||
       block->type == block_type::sticky_note)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/chain.h"
+#include "engine/conversions.h"
 #include "routes/request_check.h"
 #include "testing/assertions.h"
 #include "testing/web_mocks.h"
@@ -18,10 +19,6 @@ struct Case {
   std::string name;
   Json input;
 };
-
-Result<Json> as_json(Run& run, const Value& value) {
-  return parse_json(TRY(run.realm().to_json(value)));
-}
 
 Result<std::vector<Case>> cases_in(const Json& list) {
   if (!list.is_array() || list.empty() || list.size() > limits::test_cases_max)
@@ -123,7 +120,7 @@ class SuiteRunner {
     if (!verdict)
       co_return fail(verdict.error().code, "The input script failed: {}",
                      verdict.error().with_cause());
-    co_return as_json(aside.run, verdict->returned);
+    co_return as_json(aside.run.realm(), verdict->returned);
   }
 
   // Gives null where the suite has no such block.
@@ -138,7 +135,7 @@ class SuiteRunner {
     const Frame frame{*helper->second.plan, Value::json("{}")};
     const Result<CanvasEnd> end =
         co_await aside.in_time(run_canvas(aside.run, frame, Value::null()));
-    if (end && !end->is_failure()) co_return as_json(aside.run, end->output);
+    if (end && !end->is_failure()) co_return as_json(aside.run.realm(), end->output);
     const Error& error = end ? *end->handled : end.error();
     co_return fail(error.code, "The {} failed: {}", phase, error.with_cause());
   }

@@ -1,12 +1,12 @@
 #include "testing/test_script.h"
 
+#include "engine/conversions.h"
+
 namespace easel {
 
 Script test_script(const CompiledScripts& scripts, std::string_view source, std::string name) {
-  if (source.starts_with(script_prefix)) source.remove_prefix(script_prefix.size());
-  const auto compiled = scripts.find(std::string(source));
-  return {compiled == scripts.end() ? "() => () => {}" : compiled->second,
-          std::move(name)};  // a blank one is not compiled
+  const std::string* compiled = find_compiled(scripts, source);
+  return {compiled != nullptr ? *compiled : "() => () => {}", std::move(name)};
 }
 
 Task<Result<Verdict>> run_test_script(const Step& step, const Script& script, Json facts,
@@ -17,7 +17,7 @@ Task<Result<Verdict>> run_test_script(const Step& step, const Script& script, Js
   const Value names = CO_TRY(realm.make_test_names(scope, Value::of(facts), output));
   Verdict verdict{CO_TRY(co_await step.run.scripts().call(script, step, step.input, names))};
 
-  const Json told = CO_TRY(parse_json(CO_TRY(realm.to_json(CO_TRY(realm.get(names, "verdict"))))));
+  const Json told = CO_TRY(as_json(realm, CO_TRY(realm.get(names, "verdict"))));
   verdict.check_count = integer_member(told, "checkCount");
   for (const Json& check : member(told, "failedChecks"))
     verdict.failed_checks.push_back(plain_text(check));

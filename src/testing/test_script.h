@@ -18,7 +18,7 @@ struct Verdict {
   std::optional<std::string> failure;   // of t.fail
 };
 
-// `source` is one of those that `scripts` has.
+// `source` is one of those that `scripts` has, or blank.
 Script test_script(const CompiledScripts& scripts, std::string_view source, std::string name);
 
 // `facts` are the TestFacts of prelude/src/libraries/testing. The script's `input` is the step's.

@@ -1,7 +1,5 @@
 #include "worker/background.h"
 
-#include <algorithm>
-
 #include "engine/questions.h"
 
 namespace easel {

@@ -57,9 +57,10 @@ Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_
   DevReply reply{.http = std::move(outcome.response), .recording = std::move(outcome.recording)};
   if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
   if (outcome.error) reply.debug["error"] = encode(runtime.mask().apply(*outcome.error));
-  if (trace) mask_reply(runtime.mask(), reply.http);
-  if (trace) reply.debug["trace"] = trace->steps();
-  if (trace && !trace->logs().empty()) reply.debug["logs"] = trace->logs();
+  if (!trace) co_return reply;
+  mask_reply(runtime.mask(), reply.http);
+  reply.debug["trace"] = trace->steps();
+  if (!trace->logs().empty()) reply.debug["logs"] = trace->logs();
   co_return reply;
 }
 

@@ -33,7 +33,8 @@ inline constexpr const char* cancel = "cancel";    // {runId}
 inline constexpr const char* wake = "wake";        // {runId, approvalId}
 inline constexpr const char* drain = "drain";      // finish what is in flight, then exit
 // From a worker, beside those of engine/questions.h, which get an encoded answer.
-inline constexpr const char* failure = "failure";      // {projectId, kind, id, runId, error}
+// A failure is {projectId, kind, id, runId, requestId, error}.
+inline constexpr const char* failure = "failure";
 inline constexpr const char* recording = "recording";  // a list; see RouteOutcome
 inline constexpr const char* traffic = "traffic";      // a TrafficReport
 }  // namespace message
@@ -75,8 +76,8 @@ struct DevRequest {
   std::string route_id;                  // or else this very route, with these parameters
   std::vector<NamedText> params;
   bool wants_trace = false;
-  std::vector<std::string>
-      closed_route_ids;  // which reach a host block that the caller may not use
+  // Those that reach a host block which the caller may not use.
+  std::vector<std::string> closed_route_ids;
 };
 
 struct DevReply {

@@ -12,6 +12,10 @@ std::string title_of(const Unit& unit) {
                      text_member(unit.settings, "path"));
 }
 
+void mask_secrets_of(const Json& project, Mask& mask) {
+  for (const Json& secret : member(project, "secrets")) mask.add(plain_text(secret));
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const Plan>> plan_of(const std::string& id, const Unit& unit) {
@@ -58,21 +62,19 @@ void Published::index(const Json& projects) {
     const std::string& subdomain = text_member(project, "subdomain");
     if (is_production) routers_.try_emplace(subdomain);
     has_subdomains_ = has_subdomains_ || !subdomain.empty();
-    for (const Json& secret : member(project, "secrets")) runtime_.mask().add(plain_text(secret));
+    mask_secrets_of(project, runtime_.mask());
   }
 
   std::map<std::string, std::shared_ptr<Library>> libraries;
   Integrations kept;
   for (const auto& [id, entry] : entries_) {
+    const Json& project = member(projects, entry.project_id);
     auto& library = libraries[entry.project_id];
-    if (!library)
-      library = make_library(entry.project_id, member(projects, entry.project_id), kept);
+    if (!library) library = make_library(entry.project_id, project, kept);
     if (entry.plan->kind == Kind::custom_block) library->custom_blocks[entry.name] = entry.plan;
     if (entry.plan->kind == Kind::middleware) add_middleware(id, entry, *library);
-    if (entry.route)
-      routers_[is_production ? text_member(member(projects, entry.project_id), "subdomain")
-                             : entry.project_id]
-          .add(entry.route);
+    const std::string& site = is_production ? text_member(project, "subdomain") : entry.project_id;
+    if (entry.route) routers_[site].add(entry.route);
   }
   // One that durable runs have asked for keeps its connections too.
   for (const auto& [id, library] : libraries_) {
@@ -98,7 +100,7 @@ void Published::add_middleware(const std::string& id, const Entry& middleware,
 Result<std::shared_ptr<Library>> Published::library_with(const std::string& project_id,
                                                          const Json& project) {
   TRY(find_library(project_id));  // so that it shares the connections of the published one
-  for (const Json& secret : member(project, "secrets")) runtime_.mask().add(plain_text(secret));
+  mask_secrets_of(project, runtime_.mask());
   Integrations its_own;
   return make_library(project_id, project, its_own);
 }

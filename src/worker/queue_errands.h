@@ -17,7 +17,7 @@
 
 namespace easel {
 
-//
+// Carries them out, and keeps the connections from one errand to the next.
 class QueueErrands {
  public:
   explicit QueueErrands(EventLoop& loop) : loop_(loop) {}

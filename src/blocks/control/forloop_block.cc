@@ -11,9 +11,7 @@ struct Config {
 };
 
 std::optional<std::string> check_stride(const Json& stride) {
-  const auto number = stride.is_string() ? parse_number(trim(stride.get_ref<const std::string&>()))
-                                         : stride.get<double>();
-  if (number != 0) return std::nullopt;
+  if (parse_number(trim(plain_text(stride))) != 0) return std::nullopt;
   return "must not be zero, or the loop would never end";
 }
 

@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 #include "engine/run.h"
 
 namespace easel {
@@ -11,8 +12,7 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const Value message = CO_TRY(co_await step.value(config.message));
-  const bool is_blank =
-      config.message.is_unset() || (message.is_text() && trim(message.as_text()).empty());
+  const bool is_blank = config.message.is_unset() || is_blank_text(message);
   step.run.log(config.level, CO_TRY(step.realm().format_for_log(is_blank ? step.input : message)));
   co_return Next::source(step.input);
 }

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cmath>
-#include "base/text.h"
+
 #include "blocks/db/db_reading.h"
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 
 namespace easel {
 namespace {
@@ -11,11 +13,8 @@ constexpr std::int64_t default_limit = 1000;
 // Nothing for "" and undefined.
 Result<std::optional<std::int64_t>> whole_number(const Step& step, const Value& value,
                                                  const char* field) {
-  if (value.is_undefined() || (value.is_text() && trim(value.as_text()).empty()))
-    return std::nullopt;
-  const std::optional<double> number = value.is_number() ? value.as_number()
-                                       : value.is_text() ? parse_number(trim(value.as_text()))
-                                                         : std::nullopt;
+  if (value.is_undefined() || is_blank_text(value)) return std::nullopt;
+  const std::optional<double> number = number_in(value);
   if (number && *number == std::floor(*number) && std::isfinite(*number))
     return static_cast<std::int64_t>(std::clamp(*number, -0x1p53, 0x1p53));
   return fail("{} must be a whole number, got {}", field, TRY(step.excerpt(value)));

@@ -1,6 +1,7 @@
 #include "blocks/db/db_reading.h"
 
 #include "base/text.h"
+#include "engine/conversions.h"
 
 namespace easel {
 namespace {
@@ -84,7 +85,7 @@ Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& co
   for (const DbSort& key : config.sort) {
     const Value attribute = CO_TRY(co_await step.value(key.attribute));
     if (attribute.is_undefined()) continue;
-    if (!attribute.is_text() || trim(attribute.as_text()).empty())
+    if (!attribute.is_text() || is_blank_text(attribute))
       co_return fail("a sort attribute is blank, or not a column's name: {}",
                      CO_TRY(step.excerpt(attribute)));
     selection.sort.push_back({attribute.as_text(), key.is_descending});

@@ -1,6 +1,8 @@
 #include <cmath>
+
 #include "base/text.h"
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 #include "engine/stretch.h"
 
 namespace easel {
@@ -15,8 +17,7 @@ struct Config {
 bool is_status(double code) { return code >= 200 && code <= 599 && code == std::floor(code); }
 
 std::optional<std::string> check_status(const Json& code) {
-  const auto number = code.is_string() ? parse_number(trim(code.get_ref<const std::string&>()))
-                                       : code.get<double>();
+  const auto number = parse_number(trim(plain_text(code)));
   if (number && is_status(*number)) return std::nullopt;
   return fmt::format("{} is not an HTTP status. Use 200 to 599, or js: code that returns one.",
                      shorten(to_text(code), 60));
@@ -44,9 +45,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 Json instruct(const Config& config, InstructionWriter& writer) {
   const Value* status = config.status.constant();
   if (status == nullptr || status->is_nullish()) return nullptr;
-  Json instruction = {
-      {"status", static_cast<int>(status->is_text() ? parse_number(trim(status->as_text())).value()
-                                                    : status->as_number())}};
+  Json instruction = {{"status", static_cast<int>(number_in(*status).value())}};
   if (config.transforms && !config.transform.is_unset())
     instruction["output"] = writer.operand(config.transform);
   return instruction;

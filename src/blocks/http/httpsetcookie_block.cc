@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 #include "engine/run.h"
 
 namespace easel {
@@ -16,8 +17,7 @@ struct Config {
 };
 
 Result<std::optional<Timestamp>> read_expiry(const Step& step, const Value& expiry) {
-  if (expiry.is_nullish() || (expiry.is_text() && trim(expiry.as_text()).empty()))
-    return std::nullopt;
+  if (expiry.is_nullish() || is_blank_text(expiry)) return std::nullopt;
   if (const auto time = TRY(step.realm().to_time(expiry))) return time;
   return fail("expiry must be an ISO date such as 2030-05-01T08:00:00Z, got {}",
               TRY(step.excerpt(expiry)));

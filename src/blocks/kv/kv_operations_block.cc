@@ -1,7 +1,9 @@
 #include <cmath>
-#include "base/text.h"
+
 #include "blocks/connection.h"
+#include "connectors/kv/key_value_store.h"
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 
 namespace easel {
 namespace {
@@ -24,9 +26,7 @@ struct Request {
 };
 
 std::optional<std::string> to_ttl_ms(const Value& ttl) {
-  const double seconds = ttl.is_number() ? ttl.as_number()
-                         : ttl.is_text() ? parse_number(trim(ttl.as_text())).value_or(0)
-                                         : 0;
+  const double seconds = number_in(ttl).value_or(0);
   if (!(seconds > 0) || seconds > 1e12) return std::nullopt;
   return fmt::format("{:.0f}", std::ceil(seconds * 1000));
 }

@@ -1,4 +1,5 @@
 #include "blocks/connection.h"
+#include "blocks/redis_command.h"
 #include "engine/block_type.h"
 #include "engine/run.h"
 
@@ -12,8 +13,7 @@ struct Config {
 
 Task<Result<Value>> run_command(Run& run, StepNumber step, KeyValueStore& store,
                                 std::vector<Value> words) {
-  Command command = CO_TRY(to_command(run.realm(), words));
-  if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
+  Command command = CO_TRY(co_await prepare_command(run, step, std::move(words)));
   co_return Value::of(CO_TRY(co_await store.run(std::move(command))));
 }
 

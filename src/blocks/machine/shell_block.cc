@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "blocks/machine/commands.h"
 #include "blocks/waiting.h"
+#include "canvas/template.h"
 
 namespace easel {
 namespace {
@@ -16,8 +17,8 @@ struct Config {
 // Data that is written into a command can become a part of it.
 std::optional<std::string> check_command(const Json& command) {
   const std::string text = plain_text(command);
-  const bool has_template = text.find("}}", text.find("{{")) != std::string::npos;
-  if (!has_template && !to_lower(trim(text)).starts_with(script_prefix)) return std::nullopt;
+  if (!looks_like_template(text) && !to_lower(trim(text)).starts_with(script_prefix))
+    return std::nullopt;
   return "takes neither {{ }} nor js:. Pass data through stdin or env.";
 }
 

@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/conversions.h"
 #include "engine/runtime.h"
 
 namespace easel {
@@ -14,8 +15,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string path = CO_TRY(co_await step.text(config.path));
   const Value value = CO_TRY(co_await step.value(config.content));
   std::string content;
-  if (!value.is_nullish())
-    content = CO_TRY(value.is_object() ? step.realm().to_json(value) : step.realm().to_text(value));
+  if (!value.is_nullish()) content = CO_TRY(to_text_or_json(step.realm(), value));
   CO_TRY(co_await step.before_effect());
   const std::string written = CO_TRY(co_await step.run.runtime().machine().write(
       std::move(path), std::move(content),

@@ -1,9 +1,10 @@
 #include "blocks/connection.h"
+#include "blocks/redis_command.h"
 #include "connectors/queue/message_queue.h"
 #include "engine/block_type.h"
 #include "engine/chain.h"
+#include "engine/conversions.h"
 #include "engine/run.h"
-#include "engine/runtime.h"
 
 namespace easel {
 namespace {
@@ -36,8 +37,7 @@ struct Outcome {
 Outcome failed(const std::string& reason) { return {Value::of({{"error", reason}}), reason}; }
 
 Result<Json> as_object(Realm& realm, const Value& value) {
-  return value.is_object() && !realm.is_array(value) ? parse_json(TRY(realm.to_json(value)))
-                                                     : Json::object();
+  return value.is_object() && !realm.is_array(value) ? as_json(realm, value) : Json::object();
 }
 
 // Takes `destination` and `headers`, and the rest as options.
@@ -111,8 +111,7 @@ Task<Result<Value>> answer_client(Run& run, StepNumber step, MessageQueue& queue
                                   std::string method, std::vector<Value> arguments) {
   Realm& realm = run.realm();
   if (method != "send") {
-    Command command = CO_TRY(to_command(realm, arguments));
-    if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
+    Command command = CO_TRY(co_await prepare_command(run, step, std::move(arguments)));
     co_return Value::of(CO_TRY(co_await queue.run(std::move(command))));
   }
   std::vector<Message> messages(1);

@@ -1,0 +1,34 @@
+#include "blocks/redis_command.h"
+
+#include <set>
+#include <string>
+
+#include "base/text.h"
+#include "blocks/connection.h"
+#include "engine/run.h"
+
+namespace easel {
+namespace {
+
+// False for a command that it does not know.
+bool only_reads(const Command& command) {
+  static const std::set<std::string> names = {
+      "dbsize", "exists",        "get",   "getrange",  "hexists", "hget",      "hgetall",  "hkeys",
+      "hlen",   "hmget",         "hscan", "hvals",     "keys",    "lindex",    "llen",     "lrange",
+      "mget",   "ping",          "pttl",  "scan",      "scard",   "sismember", "smembers", "sscan",
+      "strlen", "ttl",           "type",  "xlen",      "xrange",  "xrevrange", "zcard",    "zcount",
+      "zrange", "zrangebyscore", "zrank", "zrevrange", "zscan",   "zscore"};
+  return names.contains(to_lower(command.front()));
+}
+
+}  // namespace
+
+Task<Result<Command>> prepare_command(Run& run, StepNumber step, std::vector<Value> words) {
+  Command command;
+  for (const Value& word : words) command.push_back(CO_TRY(to_datum(run.realm(), word)).text);
+  if (command.empty()) co_return fail("a command needs a name");
+  if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
+  co_return command;
+}
+
+}  // namespace easel

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "connectors/kv/key_value_store.h"
+#include "engine/step.h"
+
+namespace easel {
+
+// The Redis command that a script has spelt out. If it may write, that is the step's effect, and a
+// durable run has committed its intent by the time this ends.
+Task<Result<Command>> prepare_command(Run& run, StepNumber step, std::vector<Value> words);
+
+}  // namespace easel
