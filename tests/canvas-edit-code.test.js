@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions, readBlock, refusedEdit } from "./support/canvas-ops.js";
+import { addIf, assertMentions, readBlock, refusedEdit } from "./support/canvas-ops.js";
 import {
   createCustomBlock,
   createRoute,
@@ -83,6 +83,14 @@ test("an edit to a custom block's script reaches the drafts that call it", async
   await editCanvas(easel, block, [editCode("before", "after")]);
   assert.equal(await drafted(easel, route), "after");
 });
+
+for (const field of ["conditions[].js", "conditions[99999999999999999999].js"]) {
+  test(`the field ${field} is refused as one that the block lacks`, async () => {
+    const route = await createScriptRoute(easel, TOTAL);
+    const ops = [addIf("test"), editCode("1", "2", { id: "test", field })];
+    assertMentions(await refusedEdit(easel, route, ops), `if_1 has no text in "${field}"`);
+  });
+}
 
 const fixture = await createScriptRoute(easel, TOTAL);
 

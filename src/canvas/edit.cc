@@ -21,8 +21,12 @@ Failure wrong_type(std::string_view name, std::string_view actual, std::string_v
 Json* find_text(Json& data, const std::string& field) {
   if (member(data, field).is_string()) return &data[field];
   if (!is_word(field, "/_-.[]")) return nullptr;
-  const Json::json_pointer place = to_pointer(field);
-  return data.contains(place) && data[place].is_string() ? &data[place] : nullptr;
+  try {
+    Json& value = data.at(to_pointer(field));
+    return value.is_string() ? &value : nullptr;
+  } catch (const Json::exception&) {
+    return nullptr;  // contains() is no way around this: it throws too, for an index such as []
+  }
 }
 
 class Editor {
