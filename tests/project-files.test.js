@@ -437,6 +437,18 @@ test("one flow file can be imported by itself", async () => {
   );
 });
 
+test("a flow's file that has both a graph and a canvas ends with the canvas", async (t) => {
+  const easel = await emptyServer(t);
+  const graphOf = (id, value) => ({ nodes: [{ id, type: "jsrunner", params: { value } }] });
+  const { id } = await easel.call("save_flow", { name: "Both", graph: graphOf("n1", "return 1") });
+  const changed = withChange(await exportOf(easel), "flows/both.json", (flow) => {
+    flow.graph = graphOf("n2", "return 2");
+  });
+  await easel.call("import_project", { files: changed });
+  const run = await easel.call("start_run", { target: { kind: "flow", id }, waitSeconds: 20 });
+  assert.equal(run.output, 1);
+});
+
 test("a CI with no server imports, tests and exports", async () => {
   const data = ["--data", temporaryFolder()];
   const steps = [["import", exported.folder], ["test"], ["export", temporaryFolder()]];

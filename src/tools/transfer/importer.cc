@@ -228,10 +228,12 @@ class Importer {
     TRY(apply_layout_file(canvas, resource.layout, earlier));
     // A block that the file leaves as it was keeps its ids and its secrets.
     const Json written = write_canvas_file(canvas);
+    const Json& old_blocks = member(member(old.document, "canvas"), "blocks");
     for (Block& block : canvas.blocks) {
-      if (written.at("blocks").at(block.key) ==
-          member(member(member(old.document, "canvas"), "blocks"), block.key))
-        block.data = earlier.find(block.key)->data;
+      // A `graph` in the same file may have replaced it by now.
+      const Block* stored = earlier.find(block.key);
+      if (stored != nullptr && written.at("blocks").at(block.key) == member(old_blocks, block.key))
+        block.data = stored->data;
     }
     if (write_canvas_file(canvas) == write_canvas_file(earlier) &&
         write_layout_file(canvas) == write_layout_file(earlier))
