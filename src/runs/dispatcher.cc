@@ -33,6 +33,7 @@ void Dispatcher::start(std::int64_t first_serial) {
   committer_.add_chore([this] { return ledger_.expire_gates(); });
   committer_.add_chore([this] { return hand_out(); });
   committer_.add_chore([this] { return ledger_.prune_history(); });
+  committer_.add_chore([this] { return ledger_.prune_changes(); });
   committer_.poke();
 }
 

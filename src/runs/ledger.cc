@@ -13,6 +13,8 @@ using Status = RunRecord::Status;
 
 // Its row, with the entries of its indexes.
 constexpr std::int64_t row_bytes = 800;
+// Chores are done in every commit, and this one searches.
+constexpr std::chrono::hours changes_prune_interval{1};
 
 std::string denial_reason(const Approval& gate) {
   if (gate.status != Approval::Status::rejected) return fmt::format("denied. {}", gate.comment);
@@ -228,6 +230,16 @@ std::optional<Timestamp> Ledger::prune_history() {
   }
   if (count > 0) committer_.afterwards([this, freed] { history_bytes_ -= freed; });
   return count == limits::rows_per_commit_max ? std::optional(now) : std::nullopt;
+}
+
+std::optional<Timestamp> Ledger::prune_changes() {
+  if (Clock::now() < changes_prune_due_) return std::nullopt;
+  const Timestamp now = wall_time();
+  const std::size_t count = store_.approvals.prune_changes(
+      now - std::chrono::days(limits_.history_days), limits::rows_per_commit_max);
+  if (count == limits::rows_per_commit_max) return now;
+  changes_prune_due_ = Clock::now() + changes_prune_interval;
+  return std::nullopt;
 }
 
 }  // namespace easel

@@ -48,6 +48,8 @@ class Ledger {
   std::optional<Timestamp> wake_due_runs();
   std::optional<Timestamp> expire_gates();
   std::optional<Timestamp> prune_history();
+  // Of approvals. A gate goes with its run instead.
+  std::optional<Timestamp> prune_changes();
 
  private:
   void pin(RunRecord& run, const Snapshot& snapshot);
@@ -60,6 +62,7 @@ class Ledger {
   Committer& committer_;
   Events& events_;
   Limits limits_;
+  Instant changes_prune_due_;
   // All as of the last commit.
   RunCounts ended_;
   std::int64_t unfinished_;

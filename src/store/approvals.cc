@@ -88,6 +88,16 @@ std::optional<Approval> Approvals::most_urgent_gate() {
                          "BY deadline LIMIT 1");
 }
 
+std::size_t Approvals::prune_changes(Timestamp time, std::size_t count) {
+  // `created_at` is there for its index.
+  const std::string sql =
+      "DELETE FROM approvals WHERE id IN (SELECT id FROM approvals AS old "
+      "WHERE created_at < ? AND decided_at < ? AND kind = 'change' AND status <> 'pending' "
+      "AND NOT EXISTS (SELECT 1 FROM deployments WHERE approval_id = old.id "
+      "AND deployments.status = 'awaiting_approval') LIMIT ?) RETURNING id";
+  return database_.query(sql, {time, time, count}).size();
+}
+
 std::vector<Approval> Approvals::page(std::string_view status, const std::string& project_id,
                                       const std::string& run_id, PageRequest page) {
   return database_.all(std::bind_front(&Approvals::read, this),

@@ -52,6 +52,9 @@ class Approvals : public SealedTable {
   std::vector<Approval> pending_gates(const std::string& run_id);
   // The pending gate whose deadline comes first.
   std::optional<Approval> most_urgent_gate();
+  // Removes up to `count` changes that were settled before `time`, and gives how many. One stays if
+  // it alone tells what became of a deployment.
+  std::size_t prune_changes(Timestamp time, std::size_t count);
   // The newest first. An empty status, project or run stands for all.
   std::vector<Approval> page(std::string_view status, const std::string& project_id,
                              const std::string& run_id, PageRequest page);
