@@ -1,14 +1,16 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { cleanEnvironment, easelBinary, runEasel } from "./binary.js";
 import { temporaryFolder } from "./cleanup.js";
+import { clusterTable, createClusterStore, suiteServices } from "./cluster-store.js";
 import { childrenOf } from "./proc.js";
 import { Program } from "./program.js";
 import { eventually, WAIT_MS_MAX } from "./waiting.js";
 
 const ANY_LOOPBACK_PORT = "127.0.0.1:0";
 const LOG_CHARS_IN_ERROR_MAX = 4000;
+const FILES_THAT_NODES_SHARE = ["secret.key", "admin.token", "agent.token"];
 
 /**
  * Starts a server on free ports and a new data folder, and waits until it is ready.
@@ -17,9 +19,27 @@ const LOG_CHARS_IN_ERROR_MAX = 4000;
  * - `args`, `env`: more flags for `easel serve`, and more environment variables
  * - `workers`: 1 by default
  * - `examples`: whether the first start adds the example routes; false by default
+ * - `clusterSettings`: the keys of `[cluster]`, which make the server a node
+ *
+ * Under `./dev test --cluster` the server is the first node of a new cluster, with `peers` more
+ * nodes beside it (none by default). With `alone` it is a single server there too.
  */
-export async function startEasel(options = {}) {
+export async function startEasel({ alone = false, peers = 0, ...options } = {}) {
+  const services = alone || options.clusterSettings ? undefined : suiteServices();
+  if (services) options.clusterSettings = (await createClusterStore(services)).settings;
   const easel = new Easel();
+  await easel.restart(options);
+  for (let count = 0; services && count < peers; count += 1) await joinEasel(easel, options);
+  return easel;
+}
+
+/** Starts a server whose new folder has copies of the key and the tokens of the node `first`. */
+export async function joinEasel(first, options) {
+  const easel = new Easel();
+  for (const name of FILES_THAT_NODES_SHARE) {
+    const original = join(first.data, name);
+    if (existsSync(original)) copyFileSync(original, join(easel.data, name));
+  }
   await easel.restart(options);
   return easel;
 }
@@ -37,6 +57,11 @@ class Easel {
 
   get pid() {
     return this.#program.pid;
+  }
+
+  /** The keys of its `[cluster]`, or `undefined` for a single server. */
+  get clusterSettings() {
+    return this.#options.clusterSettings;
   }
 
   /** All that the server wrote to stderr, across restarts. */
@@ -103,14 +128,21 @@ class Easel {
     return this.stop("SIGKILL");
   }
 
+  /** Changes options for the next start, and writes easel.toml for commands to read meanwhile. */
+  configure(changedOptions) {
+    const { toml, clusterSettings } = Object.assign(this.#options, changedOptions);
+    const parts = [toml, clusterSettings && clusterTable(clusterSettings)];
+    const given = parts.filter((part) => part !== undefined);
+    if (given.length > 0) writeFileSync(join(this.data, "easel.toml"), given.join("\n"));
+  }
+
   /** Stops the server if it runs, and starts it on the same data, with any options changed. */
   async restart(changedOptions = {}) {
     await this.#program?.stop();
     this.#earlierLog = this.log;
-    Object.assign(this.#options, changedOptions);
-    const { toml, args = [], env, workers = 1, examples = false } = this.#options;
+    this.configure(changedOptions);
+    const { args = [], env, workers = 1, examples = false } = this.#options;
 
-    if (toml !== undefined) writeFileSync(join(this.data, "easel.toml"), toml);
     rmSync(join(this.data, "server.json"), { force: true });
     const flags = [
       ["--data", this.data],

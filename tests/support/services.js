@@ -6,7 +6,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { chmodSync, chownSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 
@@ -112,9 +112,11 @@ function handOverFromRoot(folder) {
   return ["setpriv", `--reuid=${uid}`, `--regid=${gid}`, "--clear-groups"];
 }
 
-function postgresDatabase(port, database) {
+/** A database of the server that `startPostgres` put on `port`, in this process or another. */
+export function postgresDatabase(port, database = "postgres") {
   const url = `postgres://${POSTGRES_USER}:${POSTGRES_PASSWORD}@${HOST}:${port}/${database}`;
   const psql = [postgresProgram("psql"), "--no-psqlrc", "--quiet", "--no-align", "--tuples-only"];
+  const client = [...psql, "--set=ON_ERROR_STOP=1", url];
   return {
     url,
     port,
@@ -128,15 +130,18 @@ function postgresDatabase(port, database) {
       username: POSTGRES_USER,
       password: POSTGRES_PASSWORD,
     },
-    sql: (text) => outputOf([...psql, "--set=ON_ERROR_STOP=1", url], { input: text }),
+    sql: (input) => outputOf(client, { input }),
+    sqlAtExit: (input) =>
+      atExit(() => spawnSync(client[0], client.slice(1), { env: ENVIRONMENT, input })),
   };
 }
 
 /**
  * `sql(text)` gives psql's output: a line for each row, with `|` between columns.
  * `createDatabase()` gives the `{name, url, port, config, sql}` of a new, empty database.
+ * The options are settings of the server.
  */
-export async function startPostgres({ timezone = "UTC" } = {}) {
+export async function startPostgres({ timezone = "UTC", ...otherSettings } = {}) {
   const folder = temporaryFolder();
   const asOwner = handOverFromRoot(folder);
   const commandLine = (name, ...args) => [...asOwner, postgresProgram(name), "-D", "data", ...args];
@@ -156,6 +161,7 @@ export async function startPostgres({ timezone = "UTC" } = {}) {
     max_connections: 200,
     shared_buffers: "32MB",
     fsync: "off",
+    ...otherSettings,
   };
   const flags = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
   const service = new Service({
@@ -166,7 +172,7 @@ export async function startPostgres({ timezone = "UTC" } = {}) {
     killSignal: "SIGQUIT",
   });
 
-  const first = postgresDatabase(port, "postgres");
+  const first = postgresDatabase(port);
   const startOnly = service.start.bind(service);
   let databasesMade = 0;
   Object.assign(service, first, {
@@ -209,13 +215,19 @@ export async function startRedis({ password } = {}) {
   });
 }
 
-/** The server has JetStream on. */
-export async function startNats({ token } = {}) {
+/**
+ * The server has JetStream on. `loseData()` restarts it with an empty disk. With `monitoring`, it
+ * serves its figures at `monitorUrl`.
+ */
+export async function startNats({ token, monitoring = false } = {}) {
   const port = await freePort();
   const folder = temporaryFolder();
   const flags = ["--addr", HOST, "--port", String(port), "--jetstream", "--store_dir", folder];
+  if (token) flags.push("--auth", token);
+  const monitorPort = monitoring ? await freePort() : undefined;
+  if (monitorPort) flags.push("--http_port", String(monitorPort));
   const service = new Service({
-    commandLine: ["nats-server", ...flags, ...(token ? ["--auth", token] : [])],
+    commandLine: ["nats-server", ...flags],
     folder,
     readyText: "Server is ready",
     stopSignal: "SIGINT",
@@ -223,5 +235,15 @@ export async function startNats({ token } = {}) {
   await service.start();
 
   const url = `nats://${HOST}:${port}`;
-  return Object.assign(service, { port, url, config: { servers: url, ...(token && { token }) } });
+  return Object.assign(service, {
+    port,
+    url,
+    monitorUrl: monitorPort && `http://${HOST}:${monitorPort}`,
+    config: { servers: url, ...(token && { token }) },
+    async loseData() {
+      await service.kill();
+      rmSync(join(folder, "jetstream"), { recursive: true });
+      await service.start();
+    },
+  });
 }
