@@ -14,6 +14,8 @@ export interface Integration extends Named, Variant {
   hasProdConfig: boolean;
   hasDevConfig: boolean;
   syncDev: boolean;
+  /** Whether the cluster holds its data, on its own PostgreSQL or NATS. */
+  isShared?: boolean;
 }
 
 /** A viewer is told of none. */

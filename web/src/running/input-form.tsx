@@ -10,6 +10,7 @@ import { type RunAnswer, tellIfDeferred } from "../runs/deferred";
 import { KnownValue } from "../runs/facts";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
+import { toast } from "../ui/toast";
 import { changeDraft, useDraft } from "./drafts";
 import { jsonFaultIn, readInput } from "./run-input";
 import type { Running } from "./use-running";
@@ -36,6 +37,7 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
       env: "production",
       input: readInput(text),
     });
+    if (answer.warning) toast(answer.warning);
     if (!tellIfDeferred(answer)) navigate(`/runs/${answer.id}`);
   }
 

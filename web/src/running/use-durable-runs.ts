@@ -3,9 +3,11 @@ import { useState } from "react";
 import { callTool } from "../api/client";
 import { queries, useTool } from "../api/queries";
 import type { Target } from "../api/types";
+import type { RunAnswer } from "../runs/deferred";
 import type { Execution } from "../runs/execution";
 import { hasEnded, type RunRow } from "../runs/summary";
 import { useRun } from "../runs/use-run";
+import { toast } from "../ui/toast";
 import { draftOf } from "./drafts";
 import { readInput } from "./run-input";
 
@@ -30,7 +32,9 @@ export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
 
   async function start(): Promise<void> {
     const input = readInput(draftOf(target.id).input);
-    setOwnId((await callTool<RunRow>("start_run", { target, input })).id);
+    const run = await callTool<RunAnswer>("start_run", { target, input });
+    setOwnId(run.id);
+    if (run.warning) toast(run.warning);
     await queries.invalidateQueries({ queryKey: ["list_runs"] });
   }
 

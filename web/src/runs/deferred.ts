@@ -4,6 +4,8 @@ import { toast } from "../ui/toast";
 export interface RunAnswer {
   id: string;
   status: string;
+  /** Why it may not start soon. */
+  warning?: string;
 }
 
 /** Tells the person if the call only asked, and returns whether it did. */

@@ -12,6 +12,7 @@ import {
   type LucideIcon,
   Plug,
   ScrollText,
+  Server,
   SlidersHorizontal,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -26,6 +27,7 @@ import { isKind, KIND_ICONS, KIND_TITLES, listPathOf } from "../project/item";
 import { ItemsScreen } from "../project/items/items-screen";
 import { LogsScreen } from "../project/logs/logs-screen";
 import { MigrationsScreen } from "../project/migrations/migrations-screen";
+import { NodesScreen } from "../project/nodes/nodes-screen";
 import { ProjectsScreen } from "../project/projects/projects-screen";
 import { TokensScreen } from "../project/tokens/tokens-screen";
 import { TrafficScreen } from "../project/traffic/traffic-screen";
@@ -99,6 +101,7 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
       section("/audit", "Audit log", ClipboardList, <AuditScreen />),
       section("/tokens", "Tokens", KeyRound, <TokensScreen />, "admin"),
       section("/projects", "Projects", FolderOpen, <ProjectsScreen />),
+      section("/nodes", "Nodes", Server, <NodesScreen />),
     ],
   },
 ];

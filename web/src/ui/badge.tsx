@@ -42,12 +42,15 @@ const LOOKS: Record<string, { tone: Tone; icon: LucideIcon }> = {
   approved: GOOD,
   passed: GOOD,
   live: GOOD,
+  ready: GOOD,
   failed: BAD,
   error: BAD,
+  lost: BAD,
   timeout: { tone: "bad", icon: Clock },
   waiting: WAITING,
   pending: WAITING,
   awaiting_approval: WAITING,
+  draining: WAITING,
   denied: REFUSED,
   rejected: REFUSED,
   queued: { tone: "neutral", icon: Clock },
@@ -56,7 +59,7 @@ const LOOKS: Record<string, { tone: Tone; icon: LucideIcon }> = {
   in_doubt: { tone: "warn", icon: CircleHelp },
 };
 
-/** The colour and icon for the status of a run, a step, an approval or a deployment. */
+/** The colour and icon for the status of a run, a step, an approval, a deployment or a node. */
 export function lookOf(status: string): { tone: Tone; icon: LucideIcon } {
   return LOOKS[status] ?? { tone: "neutral", icon: CircleSlash };
 }

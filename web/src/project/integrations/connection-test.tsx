@@ -32,7 +32,9 @@ export function ConnectionTest({ id, group, variant }: Variant & { id?: string }
   const config = values.devConfig ?? {};
   const testing = useMutation({
     async mutationFn(tested: Value) {
-      if (id && !("devConfig" in changes)) return testConnection({ integrationId: id });
+      // No setting of a shared one says where it is.
+      const isAsSaved = values.isShared === true || !("devConfig" in changes);
+      if (id && isAsSaved) return testConnection({ integrationId: id });
       if (maskedSettingsIn(tested).length === 0) return testConnection({ group, variant, config });
       throw new Error("To test changed settings, type the password again, or save them first.");
     },

@@ -19,6 +19,9 @@ import { ConnectionFields } from "./connection-fields";
 import { ConnectionTest, maskedSettingsIn } from "./connection-test";
 import { GROUP_TITLES } from "./integration";
 
+/** The cluster knows where a shared integration is, so only these are left to set. */
+const SHARED_SETTINGS = ["queryTimeoutMs", "maxConnections", "sendTimeoutMs"];
+
 /** The server keeps a secret whose masked setting comes back as it was, but not an edited one. */
 function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {
   for (const environment of ["devConfig", "config"]) {
@@ -65,7 +68,9 @@ export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
   const missing = (id ? [schema, development, production] : [schema]).find(({ data }) => !data);
   if (missing) return <LoadingDialog query={missing} onClose={onClose} />;
 
-  const fields = schema.data?.fields ?? [];
+  const isShared = development.data?.isShared === true;
+  const declared = schema.data?.fields ?? [];
+  const fields = declared.filter(({ name }) => !isShared || SHARED_SETTINGS.includes(name));
   const stored: JsonObject = { name: "", ...development.data, ...production.data };
   // What development shows then is production's, and not its own.
   if (stored.syncDev) delete stored.devConfig;
@@ -102,6 +107,7 @@ export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
       }}
     >
       <TextField name="name" label="Name" />
+      {isShared && <Notice tone="info">The cluster holds its data, and all nodes share it.</Notice>}
     </FormDialog>
   );
 }

@@ -11,3 +11,6 @@ export const VARIANTS: (Variant & { about: string })[] = [
   { group: "queue", variant: "Redis", about: "Streams" },
   { group: "queue", variant: "NATS", about: "JetStream" },
 ];
+
+/** A SQLite file would be on one node alone. */
+export const CLUSTER_VARIANTS = VARIANTS.filter(({ variant }) => variant !== "SQLite");

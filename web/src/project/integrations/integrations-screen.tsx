@@ -1,7 +1,9 @@
-import { Plug, PlugZap, Settings } from "lucide-react";
+import { Network, Plug, PlugZap, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 
 import type { Integration } from "../../api/integrations";
+import { useIsCluster } from "../../api/nodes";
+import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { toast } from "../../ui/toast";
@@ -22,16 +24,26 @@ function test({ id, name }: Integration): void {
   );
 }
 
+function VariantOf({ variant, isShared }: Integration): ReactNode {
+  return (
+    <span className="row">
+      {variant}
+      {isShared && <Badge icon={Network}>Shared</Badge>}
+    </span>
+  );
+}
+
 export function IntegrationsScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("integration");
+  const isCluster = useIsCluster();
   const edit = ({ id, group, variant }: Integration): void =>
     open((close) => <IntegrationDialog {...{ id, group, variant }} onClose={close} />);
 
   const columns: Column<Integration>[] = [
     { title: "Name", cell: (row) => <RowOpener onOpen={() => edit(row)}>{row.name}</RowOpener> },
     { title: "Kind", cell: (row) => GROUP_TITLES[row.group] },
-    { title: "Variant", cell: (row) => row.variant },
+    { title: "Variant", cell: VariantOf },
     ...presenceColumns<Integration>("hasDevConfig", "hasProdConfig"),
   ];
   const commandsOf = (row: Integration): MenuItem[] => [
@@ -60,11 +72,11 @@ export function IntegrationsScreen(): ReactNode {
         commandsOf={commandsOf}
         empty={{
           icon: Plug,
-          text: "Add one to keep data. SQLite needs no set-up.",
+          text: `Add one to keep data. ${isCluster ? "An embedded one" : "SQLite"} needs no set-up.`,
           action: creating.firstButton,
         }}
       />
-      {creating.isOpen && <NewIntegrationDialog onClose={creating.close} />}
+      {creating.isOpen && <NewIntegrationDialog isCluster={isCluster} onClose={creating.close} />}
       {dialog}
     </Page>
   );

@@ -19,23 +19,26 @@ export interface Column<Row> {
   isNarrow?: boolean;
 }
 
-interface ListingProps<Row> {
-  tool: string;
-  args?: object;
+interface TableProps<Row> {
   /** In the plural. */
   noun: string;
   columns: Column<Row>[];
   nameOf: (row: Row) => string;
+  commandsOf?: (row: Row) => MenuItem[];
+}
+
+interface ListingProps<Row> extends TableProps<Row> {
+  tool: string;
+  args?: object;
   /** For a tool that takes no `search`: the text in which a row is searched here. */
   textOf?: (row: Row) => string;
-  commandsOf?: (row: Row) => MenuItem[];
   hasSearch?: boolean;
   /** More controls beside the search. */
   filters?: ReactNode;
   empty: { icon: LucideIcon; title?: string; text: string; action?: ReactNode };
 }
 
-function Table<Row>(props: ListingProps<Row> & { rows: Row[] }): ReactNode {
+export function Table<Row>(props: TableProps<Row> & { rows: Row[] }): ReactNode {
   const { noun, columns, rows, nameOf, commandsOf } = props;
   return (
     <div className="table listing-table">

@@ -2,9 +2,11 @@ import "./general-fields.css";
 
 import type { ReactNode } from "react";
 
+import { useCluster } from "../../api/nodes";
 import type { ItemKind, Kind } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import type { Blame } from "../form/refusal";
+import { OPTIONAL_TEXT } from "../form/spellings";
 import { USAGES } from "../item";
 import { MiddlewareBlocks } from "./middleware-fields";
 
@@ -46,6 +48,20 @@ export function NamingFields({ kind, isNew }: { kind: ItemKind; isNew: boolean }
       <TextField name="description" label="Description" rows={2} />
       {kind === "middleware" && <MiddlewareBlocks />}
     </>
+  );
+}
+
+export function NodeLabelField(): ReactNode {
+  const labels = useCluster().data?.nodes.flatMap((node) => node.labels);
+  return (
+    <TextField
+      name="nodeLabel"
+      label="Node label"
+      spelling={OPTIONAL_TEXT}
+      placeholder="Any node"
+      suggestions={[...new Set(labels)]}
+      help="In a cluster, only the servers with this label take its runs."
+    />
   );
 }
 

@@ -11,7 +11,7 @@ import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
 import { KIND_TITLES } from "../item";
 import { EnvironmentFields } from "./environment-fields";
-import { ITEM_BLAME, LimitFields, NamingFields } from "./general-fields";
+import { ITEM_BLAME, LimitFields, NamingFields, NodeLabelField } from "./general-fields";
 import { InputFields } from "./input-fields";
 import { RouteMiddlewares, withLinksAsIds } from "./middleware-fields";
 import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./route-fields";
@@ -34,6 +34,7 @@ function tabsOf(kind: Kind, item: JsonObject): Record<string, ReactNode> {
       <>
         {naming}
         <LimitFields kind={kind} />
+        {kind !== "route" && <NodeLabelField />}
       </>
     ),
     ...(kind === "route" && {
