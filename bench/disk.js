@@ -12,11 +12,10 @@ const MEMORY_FILE_SYSTEMS = [0x01021994, 0x858458f6];
 const SYNCS = 101;
 const PAGE = Buffer.alloc(4096, 1);
 
-/** Calls `action`, whose temporary folders are then made on a disk. */
-export async function onRealDisk(action) {
-  const folder = cacheFolder("bench-data");
+/** Calls `action`, whose temporary folders are then made in `folder`, which must be on a disk. */
+export async function onRealDisk(action, folder = cacheFolder("bench-data")) {
   if (MEMORY_FILE_SYSTEMS.includes(statfsSync(folder).type)) {
-    throw new Error(`${folder} is in memory. Set XDG_CACHE_HOME to a folder on a disk.`);
+    throw new Error(`${folder} is in memory. Put it, or XDG_CACHE_HOME, on a disk.`);
   }
   const usual = tmpdir();
   process.env.TMPDIR = folder;

@@ -1,9 +1,6 @@
 // How many durable runs Easel finishes in a second, and what waiting ones take of its memory.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { Agent, request } from "node:http";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import {
@@ -15,11 +12,11 @@ import {
   startEasel,
   startMock,
 } from "../../tests/support/index.js";
-import { WAIT_MS_MAX } from "../../tests/support/waiting.js";
 import { onRealDisk, syncMilliseconds } from "../disk.js";
 import { cpuSeconds, pinToCore, pssMegabytes } from "../machine.js";
 import { resultTable } from "../report.js";
 import { CONNECTIONS, IDLE_MS } from "../round.js";
+import { countUp, loadWithRuns, runStarter } from "../run-load.js";
 
 const STEPS = 10;
 const POSTING_STEPS = [2, 5, 8];
@@ -37,39 +34,18 @@ const MEMORY_FIGURES = [
   { key: "extraMb", label: "Extra PSS, MB", decimals: 1 },
 ];
 
-const countUp = (before = "") => script(`${before} return { count: input.count + 1 };`);
-
 /**
  * Promotes a workflow of `blocks` on a new server, and gives `measure` that server and a function
  * that starts a run. The function returns once the run has ended or is waiting.
  */
 async function withWorkflow(blocks, serverCore, measure) {
   const easel = await onRealDisk(startEasel);
-  // Not fetch, whose own cost could make the client the slower side.
-  const agent = new Agent({ keepAlive: true });
   try {
     pinToCore(easel.pid, serverCore);
     const workflow = await createWorkflow(easel, { blocks });
     await publish(easel, workflow);
-
-    const headers = {
-      authorization: `Bearer ${easel.adminToken}`,
-      "content-type": "application/json",
-    };
-    const args = { target: workflow.target, env: "production", input: { count: 0 } };
-    const body = JSON.stringify({ ...args, waitSeconds: WAIT_MS_MAX / 1000 });
-    async function startRun() {
-      const options = { method: "POST", agent, headers, timeout: 2 * WAIT_MS_MAX };
-      const sent = request(`${easel.adminUrl}/api/tools/start_run`, options).end(body);
-      sent.on("timeout", () => sent.destroy(new Error("start_run never replied.")));
-      const [response] = await once(sent, "response");
-      const reply = await text(response);
-      if (response.statusCode !== 200) throw new Error(`start_run failed: ${reply}`);
-      return JSON.parse(reply);
-    }
-    return await measure(easel, startRun);
+    return await measure(easel, runStarter(easel, workflow));
   } finally {
-    agent.destroy();
     await easel.stop();
   }
 }
@@ -80,23 +56,6 @@ async function onEachConnection(goesOn, action) {
     while (goesOn()) await action();
   }
   await Promise.all(Array.from({ length: CONNECTIONS }, repeat));
-}
-
-/** Returns each run's latency, sorted, and the time until the last had finished. */
-async function load(startRun, seconds) {
-  const latencies = [];
-  const started = performance.now();
-  await onEachConnection(
-    () => performance.now() - started < seconds * 1000,
-    async () => {
-      const sent = performance.now();
-      const { status, output, error } = await startRun();
-      if (output?.count !== STEPS) throw new Error(`A run is ${status}: ${error}`);
-      latencies.push(performance.now() - sent);
-    },
-  );
-  const elapsedMs = performance.now() - started;
-  return { latencies: latencies.sort((a, b) => a - b), elapsedMs };
 }
 
 async function speedRound(postingSteps, { serverCore, warmup, seconds }) {
@@ -113,10 +72,11 @@ async function speedRound(postingSteps, { serverCore, warmup, seconds }) {
 
   const figures = await withWorkflow(blocks, serverCore, async (easel, startRun) => {
     const syncMs = syncMilliseconds(easel.data);
-    await load(startRun, warmup);
+    const callers = Array(CONNECTIONS).fill(startRun);
+    await loadWithRuns(callers, warmup, STEPS);
     posts = 0;
     const cpuBefore = cpuSeconds(easel.pid);
-    const { latencies, elapsedMs } = await load(startRun, seconds);
+    const { latencies, elapsedMs } = await loadWithRuns(callers, seconds, STEPS);
     const finished = latencies.length;
     assert.equal(posts, finished * postingSteps.length, "A POST was lost or sent twice.");
     return {
