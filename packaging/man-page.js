@@ -19,6 +19,11 @@ A key of
 .IR easel.toml ,
 such as
 .BR EASEL_SERVER_LISTEN .
+.TP
+.BR EASEL_CLUSTER_POSTGRES ", " EASEL_CLUSTER_NATS
+The URLs that make this server a node of a cluster, if
+.I easel.toml
+does not give them.
 .SH FILES
 .TP
 .I ~/.local/share/easel
