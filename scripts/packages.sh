@@ -34,7 +34,9 @@ build_packages=(
   zlib1g-dev
 )
 deb_packages=(debhelper)
+cluster_packages=(nats-server postgresql)
 test_packages=(
+  "${cluster_packages[@]}"
   "${deb_packages[@]}"
   chromium
   curl
@@ -43,9 +45,7 @@ test_packages=(
   fonts-inter
   jq
   libjavascriptcoregtk-4.0-bin
-  nats-server
   openssl
-  postgresql
   redis-server
   sqlite3
   zsh
@@ -55,7 +55,7 @@ sanitizer_packages=(libclang-rt-19-dev llvm-19)
 agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
 lint_packages=("${format_packages[@]}" clang-tidy-22 shellcheck)
-bench_packages=(chromium postgresql wrk)
+bench_packages=("${cluster_packages[@]}" chromium wrk)
 
 # The system services that come with the above, by the package that holds each.
 declare -A package_services=(

@@ -8,7 +8,14 @@ import { asc, column, given, group, js, raw, startDatabases, where } from "./sup
 import { code, Flows, line, node } from "./support/flows.js";
 import { editCanvas } from "./support/index.js";
 
-const { easel, postgres, pg, sqlite, testBoth, onBoth } = await startDatabases();
+const {
+  easel,
+  postgres,
+  pg,
+  main: sqlite,
+  testBoth,
+  onBoth,
+} = await startDatabases({ alone: true });
 
 await onBoth((db) =>
   db.migrate(

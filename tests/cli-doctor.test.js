@@ -115,7 +115,7 @@ for (const [name, damage, file] of [
   ["a store without its key", (data) => rmSync(join(data, "secret.key")), "secret.key"],
 ]) {
   test(`${name} fails`, async () => {
-    const easel = await startEasel();
+    const easel = await startEasel({ alone: true });
     await easel.stop();
     damage(easel.data);
     assertMentions(await doctor(easel.data, 1), file);

@@ -7,7 +7,7 @@ import { asc, causeOf, given, js, startDatabases, where } from "./support/databa
 import { eventually, publish, script } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
 
-const { easel, sqlite, pg, testBoth, onBoth, run, output, failure } = await startDatabases();
+const { easel, main, pg, testBoth, onBoth, run, output, failure } = await startDatabases();
 await onBoth((db) => db.migrate("CREATE TABLE notes (id INTEGER PRIMARY KEY, n INTEGER)"));
 
 // Takes minutes on either database, unless it is stopped.
@@ -64,7 +64,7 @@ testBoth("SQL in a table's name stays a name", async (db) => {
 });
 
 test("a connection that is unknown, or no database, is named", async () => {
-  const count = sqlite.block("count", "notes", { connection: js("input") });
+  const count = main.block("count", "notes", { connection: js("input") });
   assertMentions(causeOf(await failure([count], { body: "mian" })), "mian");
   assertMentions(causeOf(await failure([count], { body: "cache" })), "cache", "database");
 });

@@ -8,7 +8,14 @@ import { createCatalogue } from "./support/catalogue.js";
 import { causeOf, startDatabases } from "./support/databases.js";
 import { script, temporaryFolder } from "./support/index.js";
 
-const { easel, sqlite, testBoth, onBoth, output, failure } = await startDatabases();
+const {
+  easel,
+  main: sqlite,
+  testBoth,
+  onBoth,
+  output,
+  failure,
+} = await startDatabases({ alone: true });
 await onBoth(createCatalogue);
 
 const query = (db, sql, values = "undefined") =>

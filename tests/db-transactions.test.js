@@ -16,7 +16,7 @@ import { startHeldMock } from "./support/held-mock.js";
 import { script } from "./support/index.js";
 import { assertFailed, HANDLED, ledgerMaker } from "./support/ledger.js";
 
-const { easel, sqlite, pg, testBoth, run, failure } = await startDatabases();
+const { easel, main, pg, testBoth, run, failure } = await startDatabases();
 const mock = await startHeldMock();
 
 const ledger = ledgerMaker(run);
@@ -210,8 +210,8 @@ testBoth(
   "others read on while a transaction is open, and see its writes only after it",
   async (db) => {
     const { add, attempt, holds } = await ledger(db);
-    const call = attempt([add(1), holdAt(`/open/${db.variant}`)]);
-    const held = await mock.arrival(`/open/${db.variant}`);
+    const call = attempt([add(1), holdAt(`/open/${db.id}`)]);
+    const held = await mock.arrival(`/open/${db.id}`);
     await holds();
     held.release();
     assert.equal((await call).status, 200);
@@ -281,7 +281,7 @@ testBoth(
 );
 
 test("transactions on two connections nest, and each ends by itself", async () => {
-  const [outer, inner] = [await ledger(sqlite), await ledger(pg)];
+  const [outer, inner] = [await ledger(main), await ledger(pg)];
   const commits = pg.transaction({
     executor: [inner.add(1), outer.add(1)],
     success: [inner.add(2), rollback()],

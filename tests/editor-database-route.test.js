@@ -17,10 +17,11 @@ import { goTo, rowOf, submit } from "./support/editor-project.js";
 import { startEasel } from "./support/index.js";
 import { button, group, labelled, link, shows, textbox } from "./support/locators.js";
 
-const TABLE = "CREATE TABLE guests (id INTEGER PRIMARY KEY, name TEXT NOT NULL)";
-
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
 after(() => Promise.all([browser.close(), easel.stop()]));
+
+const ID_TYPE = easel.clusterSettings ? "SERIAL" : "INTEGER";
+const TABLE = `CREATE TABLE guests (id ${ID_TYPE} PRIMARY KEY, name TEXT NOT NULL)`;
 
 /** Replaces what a field holds, key by key. */
 async function typeInto(field, text) {

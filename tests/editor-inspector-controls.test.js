@@ -51,9 +51,10 @@ test("conditions are built with and, or and groups", async (t) => {
 
 test("a database block suggests tables and columns, and shows a problem at its row", async (t) => {
   const { page, form, stored } = await openForm(t, "db_getall");
-  await combobox(form, "Connection").selectOption("main (SQLite)");
+  const main = easel.clusterSettings ? "main (PostgreSQL)" : "main (SQLite)";
+  await combobox(form, "Connection").selectOption(main);
   assert.deepEqual(await combobox(form, "Connection").getByRole("option").allTextContents(), [
-    "main (SQLite)",
+    main,
   ]);
   await button(form, "Suggest").click();
   await complete(page, "users");

@@ -53,7 +53,7 @@ test("sign-up keeps only a salted hash of the password", async () => {
   const users = await sql("SELECT password_salt AS salt, password_hash AS hash FROM shop_users");
   assert.notEqual(users[0].salt, users[1].salt);
   assert.equal(users[1].hash, scryptSync(PASSWORD, users[1].salt, 64).toString("hex"));
-  assert.deepEqual(filesHolding(easel.data, PASSWORD), []);
+  assert.deepEqual(filesHolding(easel, PASSWORD), []);
 });
 
 test("an email gets one account, however many ask at once", async () => {

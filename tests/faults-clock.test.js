@@ -13,9 +13,9 @@ import { addTrigger, gate, Runs, wait, workflowOf } from "./support/runs.js";
 
 const YEAR = 365 * DAY;
 
-async function startOwn(t) {
+async function startOwn(t, options) {
   const { env, jump } = fakeClock();
-  const easel = await startEasel({ env });
+  const easel = await startEasel({ env, ...options });
   t.after(() => easel.stop());
   const runs = new Runs(easel);
 
@@ -128,7 +128,7 @@ describe("when the clock jumps", { concurrency: 4 }, () => {
   });
 
   test("after 30 days, an embedded queue drops the messages that every group has read", async (t) => {
-    const { easel, runs, jump } = await startOwn(t);
+    const { easel, runs, jump } = await startOwn(t, { alone: true });
     const read = await embeddedReader(easel);
     const kept = async () => (await read("orders")).map(({ text }) => text);
     const sending = block("queue_send", {

@@ -24,7 +24,7 @@ function fillDisk(pids, bytes = 0) {
 }
 
 async function startOwn(t) {
-  const easel = await startEasel();
+  const easel = await startEasel({ alone: true });
   t.after(() => easel.kill());
   return { easel, runs: new Runs(easel) };
 }

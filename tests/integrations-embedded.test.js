@@ -8,7 +8,7 @@ import { publish, startEasel } from "./support/index.js";
 import { addIntegration, findIntegration } from "./support/project-values.js";
 import { embeddedReader } from "./support/queue-readers.js";
 
-const easel = await startEasel({ workers: 2 });
+const easel = await startEasel({ workers: 2, alone: true });
 
 async function liveRoute(chain) {
   const route = await routeOf(easel, chain, { method: "POST" });

@@ -37,8 +37,8 @@ async function liveRoute(step) {
 }
 
 /** The text of a tool's answer to the agent, whether that is a result or a refusal. */
-async function answerTo(tool, json) {
-  return (await easel.fetchAdmin(`/api/tools/${tool}`, { json, token: agent })).text();
+async function answerTo(tool, json, server = easel) {
+  return (await server.fetchAdmin(`/api/tools/${tool}`, { json, token: server.agentToken })).text();
 }
 
 test("a creator sets development values at once", async () => {
@@ -159,7 +159,9 @@ test("only an admin sets syncDev", async () => {
   }
 });
 
-test("only an admin gives an integration a file or a socket", async () => {
+test("only an admin gives an integration a file or a socket", async (t) => {
+  const single = await startEasel({ alone: true });
+  t.after(() => single.stop());
   const folder = temporaryFolder();
   const [path, socket] = [join(folder, "own.db"), join(folder, "redis.sock")];
   const postgres = { database: "d", username: "u", password: "unused" };
@@ -170,27 +172,33 @@ test("only an admin gives an integration a file or a socket", async () => {
     ["database", "PostgreSQL", { url: `postgres://u:unused@/d?host=${folder}` }],
   ]) {
     const saving = { name: "on a path", group, variant, devConfig: config };
-    assertMentions(await easel.refusal("save_integration", saving, agent), /admin/i);
+    assertMentions(await single.refusal("save_integration", saving, single.agentToken), /admin/i);
     assertMentions(
-      await answerTo("test_integration_connection", { group, variant, config }),
+      await answerTo("test_integration_connection", { group, variant, config }, single),
       /admin/i,
     );
   }
   assert.equal(existsSync(path), false);
 
-  const { id } = await addIntegration(easel, "database", "SQLite", { path });
-  await easel.call("save_migration", { integrationId: id, name: "one", sql: "CREATE TABLE t (n)" });
+  const { id } = await addIntegration(single, "database", "SQLite", { path });
+  await single.call("save_migration", {
+    integrationId: id,
+    name: "one",
+    sql: "CREATE TABLE t (n)",
+  });
   assert.equal(existsSync(path), true);
 });
 
-test("a creator cannot bring in a path through app config", async () => {
+test("a creator cannot bring in a path through app config", async (t) => {
+  const single = await startEasel({ alone: true });
+  t.after(() => single.stop());
   const path = join(temporaryFolder(), "chosen.db");
-  const { keyName } = await addConfig(easel, path);
+  const { keyName } = await addConfig(single, path);
   const devConfig = { path: `cfg:${keyName}` };
   const saving = { name: "by a key", group: "database", variant: "SQLite", devConfig };
   // Not even for an admin, since a creator could change the key afterwards.
-  for (const token of [agent, easel.adminToken]) {
-    assertMentions(await easel.refusal("save_integration", saving, token), "path", "app config");
+  for (const token of [single.agentToken, single.adminToken]) {
+    assertMentions(await single.refusal("save_integration", saving, token), "path", "app config");
   }
   assert.equal(existsSync(path), false);
 });

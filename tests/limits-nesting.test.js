@@ -211,7 +211,7 @@ test("a schema's pattern of 100,000 nested groups is applied", async () => {
 test("SQL of 100,000 nested brackets fails", async () => {
   const sql = `SELECT ${wrapped("(", "1", ")")}`;
   const query = block("db_native", { connection: "main", js: "return dbQuery(input);" });
-  assertMentions(causeOf(await failure([query], { body: sql })), /stack|deep/);
+  assertMentions(causeOf(await failure([query], { body: sql })), /stack|deep|memory exhausted/);
 });
 
 test("a template's path of 100,000 steps leads nowhere", async () => {

@@ -26,7 +26,7 @@ const FOLLOWED = [
 const FOLLOWED_ELSEWHERE = /tutorial|install|performance|reliability/;
 
 const [{ easel, home }, postgres] = await Promise.all([
-  startFlowServer({ examples: true }),
+  startFlowServer({ examples: true, alone: true }),
   startPostgres(),
 ]);
 after(() => Promise.all([easel.stop(), postgres.stop()]));

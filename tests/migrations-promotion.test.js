@@ -7,7 +7,7 @@ import { js, startDatabases } from "./support/databases.js";
 import { createScriptRoute, publish } from "./support/index.js";
 import { commit, promote, rewrite, served } from "./support/releases.js";
 
-const { easel, sqlite, pg, testBoth } = await startDatabases();
+const { easel, main, pg, testBoth } = await startDatabases();
 
 const CREATE = "CREATE TABLE notes (id INTEGER); INSERT INTO notes VALUES (1)";
 const gateOf = ({ gates }) => gates.find(({ gate }) => gate === "migrations");
@@ -81,8 +81,8 @@ testBoth("a failed migration leaves production as it was, until it is deleted", 
 
 test("a failure in one database leaves the other as it was too", async () => {
   for (const [sound, broken] of [
-    [sqlite, pg],
-    [pg, sqlite],
+    [main, pg],
+    [pg, main],
   ]) {
     const [one, other] = [await liveNotes(sound), await liveNotes(broken)];
     await one.db.migrate("INSERT INTO notes VALUES (2)");
@@ -137,7 +137,7 @@ testBoth("an agent's promotion shows the approver its SQL, and waits", async (fi
 });
 
 test("an approval does not cover a migration that was added after it was asked for", async () => {
-  const { db, release, notes } = await liveNotes(sqlite);
+  const { db, release, notes } = await liveNotes(main);
   const { approvalId } = await release(easel.agentToken);
   await db.migrate("DELETE FROM notes");
   await easel.fetchAdmin("/api/tools/decide_approval", {
@@ -158,7 +158,7 @@ testBoth("two promotions at once apply a migration once", async (first) => {
 });
 
 test("a database that is used through a custom block is migrated too", async () => {
-  const db = await sqlite.another();
+  const db = await main.another();
   const custom = await customBlockOf(easel, [db.block("getall", "notes")]);
   await publish(easel, custom);
   await db.migrate(CREATE);
@@ -168,7 +168,7 @@ test("a database that is used through a custom block is migrated too", async () 
 });
 
 test("a database that is passed to a custom block is migrated too", async () => {
-  const db = await sqlite.another();
+  const db = await main.another();
   const inputParams = [
     { type: "integration_selector", name: "store", label: "Store", group: "database" },
   ];
@@ -185,7 +185,7 @@ test("a database that is passed to a custom block is migrated too", async () => 
 });
 
 test("a computed connection does not go live unmigrated without a word", async () => {
-  const db = await sqlite.another();
+  const db = await main.another();
   await db.migrate(CREATE);
   const { release, notes } = await notesRoute(
     db,
@@ -218,7 +218,7 @@ test("a new production database gets every migration", async () => {
 });
 
 test("what was applied is remembered across a restart", async () => {
-  const { db, release, notes } = await liveNotes(sqlite);
+  const { db, release, notes } = await liveNotes(main);
   await db.migrate("INSERT INTO notes VALUES (2)", "second note");
   await easel.restart();
   assert.equal(gateOf(await release()).items.length, 1);

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { assertMentions } from "./support/canvas-ops.js";
 import { given, startDatabases } from "./support/databases.js";
 
-const { easel, sqlite, pg, testBoth, output } = await startDatabases();
+const { easel, main: sqlite, pg, testBoth, output } = await startDatabases({ alone: true });
 
 const listed = ({ id }) => easel.call("list_migrations", { integrationId: id });
 const namesIn = async (db) => (await listed(db)).map(({ name }) => name);

@@ -27,7 +27,7 @@ const restore = (archive, data) => runEasel(["restore", archive, "--data", data]
 const query = (js) => block("db_native", { connection: "main", js });
 
 async function startOwn(t, options) {
-  const easel = await startEasel(options);
+  const easel = await startEasel({ ...options, alone: true });
   t.after(() => easel.stop());
   return easel;
 }

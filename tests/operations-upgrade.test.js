@@ -71,7 +71,7 @@ test("a server outlives the replacement of its binary, and its runs go on under 
 });
 
 test("an older store is copied, and then migrated", async (t) => {
-  const easel = await startOwn(t);
+  const easel = await startOwn(t, { alone: true });
   await easel.stop();
   const older = migrations.length - 1;
   await putOldStore(easel.data, older);
@@ -87,7 +87,7 @@ test("an older store is copied, and then migrated", async (t) => {
 });
 
 test("a newer store is refused by every command, and no byte of it changes", async (t) => {
-  const easel = await startOwn(t);
+  const easel = await startOwn(t, { alone: true });
   await easel.stop();
   const migration = `INSERT INTO schema_migrations VALUES (${migrations.length + 1}, 'later', 0)`;
   await sqlite(join(easel.data, "easel.db"), migration);

@@ -137,7 +137,7 @@ async function buildProject(easel) {
 }
 
 async function emptyServer(t) {
-  const easel = await startEasel();
+  const easel = await startEasel({ alone: true });
   t.after(() => easel.stop());
   return easel;
 }
@@ -147,11 +147,11 @@ async function routeNamed(easel, name) {
   return { kind: "route", id };
 }
 
-const source = await startEasel({ examples: true });
+const source = await startEasel({ examples: true, alone: true });
 await buildProject(source);
 const exported = await exportFolder(source);
 const { files } = exported;
-const copy = await startEasel();
+const copy = await startEasel({ alone: true });
 const imported = await copy.cli(["import", exported.folder]);
 const exportOf = async (easel) => (await easel.call("export_project")).files;
 
@@ -256,7 +256,7 @@ test("a changed script is applied, after a dry run that saves nothing", async (t
   assert.equal((await easel.call("call_route", { routeId: extra.id })).body, 1);
 });
 
-const untouched = await startEasel();
+const untouched = await startEasel({ alone: true });
 const order = (change) => withChange(files, "routes/order.json", change);
 const without = (path) =>
   Object.fromEntries(Object.entries(files).filter(([other]) => other !== path));

@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { block, respond, returns, routeOf, throws } from "./support/chains.js";
@@ -14,7 +12,7 @@ import {
   script,
   startEasel,
 } from "./support/index.js";
-import { addSecret } from "./support/project-values.js";
+import { addSecret, filesHolding } from "./support/project-values.js";
 import { loop } from "./support/runs.js";
 
 const easel = await startEasel();
@@ -261,9 +259,7 @@ test("secrets are masked, and no file holds a caller's data in the clear", async
   const recording = await record(route, { body: { card: "caller-data-0815" } });
   assert.deepEqual(recording.spans[1].output, ["********", { card: "caller-data-0815" }]);
   assert.doesNotMatch(JSON.stringify(recording), /hush-hush/);
-  for (const name of readdirSync(easel.data).filter((file) => file.startsWith("easel.db"))) {
-    assert.ok(!readFileSync(join(easel.data, name)).includes("caller-data-0815"), name);
-  }
+  assert.deepEqual(filesHolding(easel, "caller-data-0815"), []);
 });
 
 test("recordings outlast a restart, make room for newer ones, and go with their route", async (t) => {

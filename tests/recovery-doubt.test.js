@@ -36,7 +36,10 @@ async function crashIn(item, held, { call = 1, crash = crashServer } = {}) {
 
 await runs.startUntil(
   await workflowOf(easel, [
-    block("db_native", { connection: "main", js: "await dbQuery('CREATE TABLE notes (n)');" }),
+    block("db_native", {
+      connection: "main",
+      js: "await dbQuery('CREATE TABLE notes (n INTEGER)');",
+    }),
   ]),
   "succeeded",
 );

@@ -10,7 +10,7 @@ import { startEndpoints } from "./support/endpoints.js";
 import { eventually, script } from "./support/index.js";
 import { callTo, crashServer, crashWorkers, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
-const { easel, sqlite, pg, testBoth } = await startDatabases();
+const { easel, main, pg, testBoth } = await startDatabases();
 const runs = new Runs(easel);
 const endpoint = await startEndpoints();
 
@@ -133,7 +133,7 @@ for (const [type, data] of [
 }
 
 test("a gate in a custom block cannot hold a transaction open either", async () => {
-  const chain = [sqlite.transaction({ executor: [await callTo(easel, [gate()])] })];
+  const chain = [main.transaction({ executor: [await callTo(easel, [gate()])] })];
   const attempt = async () =>
     (await runs.startUntil(await workflowOf(easel, chain), "failed")).error;
   const outcome = await attempt().catch(({ message }) => message);

@@ -5,7 +5,8 @@ import { test } from "node:test";
 
 import { returns, throws } from "./support/chains.js";
 import { EVERY, startEndpoints } from "./support/endpoints.js";
-import { eventually, inTime, publish, script, startEasel } from "./support/index.js";
+import { inTime, publish, script, startEasel } from "./support/index.js";
+import { listenToEvents } from "./support/live-events.js";
 import { assertHides } from "./support/project-values.js";
 import { rewrite } from "./support/releases.js";
 import { flowOf, gate, Runs, workflowOf } from "./support/runs.js";
@@ -16,36 +17,7 @@ const endpoint = await startEndpoints();
 const { name: adminName } = await easel.call("whoami");
 const { id: home } = await easel.call("get_project");
 
-async function collect(body, events) {
-  let unread = "";
-  for await (const text of body.pipeThrough(new TextDecoderStream())) {
-    const lines = (unread + text).split("\n");
-    unread = lines.pop();
-    const data = lines.filter((line) => line.startsWith("data:"));
-    events.push(...data.map((line) => JSON.parse(line.slice("data:".length))));
-  }
-}
-
-/** Opens a stream for the length of a test. `seen(fields)` waits for an event that has them. */
-async function listen(t, token = easel.adminToken) {
-  const hangUp = new AbortController();
-  t.after(() => hangUp.abort());
-  const opening = easel.fetchAdmin("/api/events", { token, signal: hangUp.signal });
-  const reply = await inTime("the stream's head", opening);
-  assert.equal(reply.status, 200);
-  assert.match(reply.headers.get("content-type"), /^text\/event-stream/);
-
-  const events = [];
-  // A reset ends the stream too, but data that is no JSON must fail the test.
-  const closed = collect(reply.body, events).catch((error) => {
-    if (error instanceof SyntaxError) throw error;
-  });
-  const matching = (fields) =>
-    events.filter((event) => Object.entries(fields).every(([name, is]) => event[name] === is));
-  const seen = (fields) =>
-    eventually(() => matching(fields)[0] ?? assert.fail(JSON.stringify({ fields, events })));
-  return { events, matching, seen, closed, hangUp: () => hangUp.abort() };
-}
+const listen = (t, token) => listenToEvents(t, easel, token);
 
 test("the stream needs a token, and takes none from the query", async () => {
   for (const [path, token] of [

@@ -24,7 +24,7 @@ function megabytesIn(folder) {
 }
 
 test("history settles near its cap with no restart, and a waiting run is kept", async (t) => {
-  const easel = await startEasel({ toml: `[limits]\nhistory_mb = ${CAP_MB}\n` });
+  const easel = await startEasel({ alone: true, toml: `[limits]\nhistory_mb = ${CAP_MB}\n` });
   t.after(() => easel.stop());
   const runs = new Runs(easel);
   const patient = await workflowOf(easel, [script("held = input;"), gate(), returns("held")]);
@@ -53,7 +53,7 @@ test("history settles near its cap with no restart, and a waiting run is kept", 
 });
 
 test("a list that grows in place is not stored again in each round", async (t) => {
-  const easel = await startEasel();
+  const easel = await startEasel({ alone: true });
   t.after(() => easel.stop());
   const grow = script(`import { randomBytes } from "crypto";
     state.list.push(randomBytes(750).toString("base64"));`);

@@ -22,7 +22,7 @@ import {
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
 const FILES = ["steps.json", "flow_snapshot.json"];
 
-const easel = await startEasel();
+const easel = await startEasel({ peers: 1 });
 const runs = new Runs(easel);
 
 const idsOf = (list) => list.map(({ id }) => id);

@@ -10,7 +10,7 @@ import { editCanvas, publish, script, startEasel } from "./support/index.js";
 import { rewrite } from "./support/releases.js";
 import { flowOf, gate, graphOf, loop, Runs, stepsOf, workflowOf } from "./support/runs.js";
 
-const easel = await startEasel();
+const easel = await startEasel({ peers: 1 });
 const runs = new Runs(easel);
 const endpoint = await startEndpoints();
 

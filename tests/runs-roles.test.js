@@ -13,7 +13,7 @@ import { callTo, gate, graphOf, Runs, stepOf, workflowOf } from "./support/runs.
 const PRODUCTION = { env: "production" };
 const PRIVATE = "a customer's address";
 
-const easel = await startEasel();
+const easel = await startEasel({ peers: 1 });
 const runs = new Runs(easel);
 const agent = easel.agentToken;
 const makeToken = async (name, role, more) =>

@@ -41,7 +41,7 @@ async function assertNowhere(run, secret = SECRET) {
     assertHides(await easel.call(tool, args), secret);
   }
   assertHides(easel.log + easel.stdout, secret);
-  assert.deepEqual(filesHolding(easel.data, secret), []);
+  assert.deepEqual(filesHolding(easel, secret), []);
 }
 
 const USES = [

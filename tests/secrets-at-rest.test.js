@@ -23,7 +23,7 @@ const SECRET = "canary/9+x-at-rest";
 
 const [easel, redis] = await Promise.all([startEasel(), startRedis({ password: SECRET })]);
 
-const assertStoredNowhere = (secret) => assert.deepEqual(filesHolding(easel.data, secret), []);
+const assertStoredNowhere = (secret) => assert.deepEqual(filesHolding(easel, secret), []);
 
 async function liveReader(server, { keyName }) {
   const route = await createScriptRoute(server, `return getConfig("${keyName}");`);
@@ -40,7 +40,7 @@ async function refusedStart(server, env) {
 
 test("the search for secrets does find a value that is stored plain", async () => {
   await createScriptRoute(easel, "return 'nothing to hide here';");
-  assert.notDeepEqual(filesHolding(easel.data, "nothing to hide here"), []);
+  assert.notDeepEqual(filesHolding(easel, "nothing to hide here"), []);
 });
 
 test("no file holds a secret, and it is still there after a restart", async () => {
@@ -131,7 +131,7 @@ test("a key from the environment is never stored, and no other opens the data", 
   t.after(() => server.stop());
   const route = await liveReader(server, await addSecret(server, SECRET));
   assert.equal(existsSync(join(server.data, "secret.key")), false);
-  assert.deepEqual(filesHolding(server.data, KEY), []);
+  assert.deepEqual(filesHolding(server, KEY), []);
   for (const pid of server.workerPids()) {
     assert.ok(!readFileSync(`/proc/${pid}/environ`).includes(KEY), "A worker has the key");
   }

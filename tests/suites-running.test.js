@@ -246,27 +246,30 @@ test("an override reaches an integration that refers to the key", async (t) => {
   await suites.passes(route, { assertions: [bodyIs(2)] });
 });
 
-test("an integration override spares the real one, in the setup too", async () => {
-  const real = await addIntegration(easel, "database", "SQLite", {});
-  const spare = await addIntegration(easel, "database", "SQLite", {});
+test("an integration override spares the real one, in the setup too", async (t) => {
+  const single = await startEasel({ alone: true });
+  t.after(() => single.stop());
+  const ownSuites = new Suites(single);
+  const real = await addIntegration(single, "database", "SQLite", {});
+  const spare = await addIntegration(single, "database", "SQLite", {});
   const sql = (text) =>
     block("db_native", { connection: real.name, js: `return await dbQuery("${text}");` });
   const blocks = [sql("CREATE TABLE made (id INTEGER)")];
-  const setup = await createCustomBlock(easel, { usage: "test", blocks });
-  const route = await routeOf(easel, [
+  const setup = await createCustomBlock(single, { usage: "test", blocks });
+  const route = await routeOf(single, [
     sql("SELECT name FROM sqlite_master WHERE name = 'made'"),
     respond(),
   ]);
-  const suite = await suites.save(route, {
+  const suite = await ownSuites.save(route, {
     setupBlockId: setup.id,
     integrationOverrides: [{ existingId: real.id, newId: spare.id }],
     assertions: [bodyIs([{ name: "made" }])],
   });
-  await suites.passed(suite);
+  await ownSuites.passed(suite);
 
-  await easel.call("delete_integration", { integrationId: spare.id });
-  assertMentions((await suites.run(suite)).suites[0].cases[0].error, "no longer exists");
-  assert.deepEqual((await easel.call("call_route", { routeId: route.id })).body, []);
+  await single.call("delete_integration", { integrationId: spare.id });
+  assertMentions((await ownSuites.run(suite)).suites[0].cases[0].error, "no longer exists");
+  assert.deepEqual((await single.call("call_route", { routeId: route.id })).body, []);
 });
 
 test("suites run side by side, and one with runAlone after them", async () => {

@@ -14,7 +14,7 @@ import { flowOf, Runs, workflowOf } from "./support/runs.js";
 const QUIET_MS = 500;
 const BATCH_IDS = "trigger.data.map(({ data }) => data.id)";
 
-const easel = await startEasel();
+const easel = await startEasel({ peers: 1 });
 const runs = new Runs(easel);
 const endpoint = await startEndpoints();
 const { queues } = await startBrokers(easel);

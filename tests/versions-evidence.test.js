@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { assertMentions, update } from "./support/canvas-ops.js";
 import { block, respond, returns, routeOf } from "./support/chains.js";
+import { listTables } from "./support/databases.js";
 import {
   createCustomBlock,
   createRoute,
@@ -14,7 +15,7 @@ import {
   startEasel,
 } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
-import { addConfig, addIntegration, ask, decide } from "./support/project-values.js";
+import { addConfig, ask, decide, findIntegration } from "./support/project-values.js";
 import { commit, promote, rewrite, served } from "./support/releases.js";
 import { flowOf, gate, workflowOf } from "./support/runs.js";
 import {
@@ -88,8 +89,8 @@ test("a failing suite blocks a promotion, whoever asks, and nobody is troubled",
 });
 
 test("a failing suite keeps migrations out of production too", async () => {
-  const database = await addIntegration(easel, "database", "SQLite", {});
-  const js = "return await dbQuery(\"SELECT name FROM sqlite_master WHERE name = 'notes'\");";
+  const database = await findIntegration(easel, "main");
+  const js = `return (await dbQuery("${listTables(easel)}")).filter(({ name }) => name === "notes");`;
   const route = await routeOf(easel, [
     returns("0"),
     block("db_native", { connection: database.name, js }),
@@ -420,7 +421,7 @@ const LAPSES = {
 for (const [name, change] of Object.entries(LAPSES)) {
   test(`an approval lapses when ${name}, and can be asked for again`, async () => {
     const config = await addConfig(easel, "a value");
-    const database = await addIntegration(easel, "database", "SQLite", {});
+    const database = await findIntegration(easel, "main");
     const setup = await createTestBlock(easel, "return 1;");
     const custom = await createCustomBlock(easel, { blocks: [script("return input;")] });
     await publish(easel, custom);

@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 import { block, chainRunner, respond, routeOf } from "./chains.js";
 import { startEasel } from "./easel.js";
 import { uniqueName } from "./names.js";
+import { findIntegration } from "./project-values.js";
 import { startPostgres } from "./services.js";
 
 // Stand for the two types that the databases spell differently.
@@ -32,6 +33,12 @@ export const idsOf = (rows) => rows.map(({ id }) => id);
 /** A block's `data` payload: a value as it is written, or code that returns one. */
 export const given = (value) => ({ data: { source: "raw", value } });
 export const computed = (code) => ({ data: { source: "js", value: `return ${code};` } });
+
+/** SQL that gives the `name` of each table in a server's `main`. */
+export const listTables = ({ clusterSettings }) =>
+  clusterSettings
+    ? "SELECT tablename AS name FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1"
+    : "SELECT name FROM sqlite_master";
 
 /** The whole text of call_route's error. */
 export const causeOf = ({ message, detail = "" }) => `${message}: ${detail}`;
@@ -121,7 +128,8 @@ async function addDatabase(easel, postgres, settings = {}) {
 /**
  * Starts Easel, with the options of `startEasel`, and PostgreSQL. Beside `chainRunner`'s functions:
  *
- * - `sqlite` is the integration `main`, and `pg` one on `postgres`, the server
+ * - `main` is that integration: SQLite, or in a cluster the shared PostgreSQL database
+ * - `pg` is an integration on `postgres`, the server
  * - `testBoth(name, (db, t) => ...)` adds a test for each of the two
  * - `onBoth(db => ...)` prepares them
  */
@@ -129,15 +137,16 @@ export async function startDatabases({ timezone, ...options } = {}) {
   const [easel, postgres] = await Promise.all([startEasel(options), startPostgres({ timezone })]);
   after(() => easel.stop());
 
-  const { id } = (await easel.call("list_integrations")).find(({ name }) => name === "main");
-  const sqlite = new Database(easel, postgres, { variant: "SQLite", id, connection: "main" });
+  const { id, variant } = await findIntegration(easel, "main");
+  const main = new Database(easel, postgres, { variant, id, connection: "main" });
   const pg = await addDatabase(easel, postgres);
 
   function testBoth(name, body) {
-    for (const db of [sqlite, pg]) test(`${name} (${db.variant})`, (t) => body(db, t));
+    test(`${name} (${easel.clusterSettings ? "shared" : main.variant})`, (t) => body(main, t));
+    test(`${name} (${pg.variant})`, (t) => body(pg, t));
   }
   async function onBoth(prepare) {
-    for (const db of [sqlite, pg]) await prepare(db);
+    for (const db of [main, pg]) await prepare(db);
   }
-  return { easel, postgres, sqlite, pg, testBoth, onBoth, ...chainRunner(easel) };
+  return { easel, postgres, main, pg, testBoth, onBoth, ...chainRunner(easel) };
 }

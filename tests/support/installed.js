@@ -54,7 +54,7 @@ async function startFrom(binary) {
   const { EASEL_BINARY = "" } = process.env;
   process.env.EASEL_BINARY = binary;
   try {
-    return await startEasel({ examples: true });
+    return await startEasel({ examples: true, alone: true });
   } finally {
     process.env.EASEL_BINARY = EASEL_BINARY;
   }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
+import { storeOf } from "./cluster-store.js";
 import { uniqueName } from "./names.js";
 
 /** Both environments get `config`, unless `fields` says otherwise. Returns `{id, name}`. */
@@ -54,12 +55,13 @@ export function assertHides(value, ...secrets) {
   }
 }
 
-/** The files below `folder` that hold any form of the secret. */
-export function filesHolding(folder, secret) {
-  return readdirSync(folder, { recursive: true }).filter((name) => {
-    const path = join(folder, name);
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
-    const bytes = readFileSync(path);
-    return formsOf(secret).some((form) => bytes.includes(form));
+/** A server's files that hold any form of the secret. A cluster's store counts as one of them. */
+export function filesHolding(easel, secret) {
+  const holds = (bytes) => formsOf(secret).some((form) => bytes.includes(form));
+  const names = readdirSync(easel.data, { recursive: true }).filter((name) => {
+    const path = join(easel.data, name);
+    return statSync(path, { throwIfNoEntry: false })?.isFile() && holds(readFileSync(path));
   });
+  if (easel.clusterSettings && holds(storeOf(easel).dump())) names.push("the cluster's store");
+  return names;
 }

@@ -19,6 +19,7 @@ const HOST = "127.0.0.1";
 // Below the ports that Linux hands out, so that nothing takes one while its server is down.
 const PORT_RANGE = [12_000, 32_000];
 const PORT_ATTEMPTS_MAX = 20;
+const DUMP_BYTES_MAX = 256 * 1024 * 1024;
 const POSTGRES_VERSIONS_FOLDER = "/usr/lib/postgresql";
 const POSTGRES_USER = "easel";
 const POSTGRES_PASSWORD = "pg-test-password";
@@ -131,6 +132,11 @@ export function postgresDatabase(port, database = "postgres") {
       password: POSTGRES_PASSWORD,
     },
     sql: (input) => outputOf(client, { input }),
+    dump: () =>
+      execFileSync(postgresProgram("pg_dump"), [url], {
+        env: ENVIRONMENT,
+        maxBuffer: DUMP_BYTES_MAX,
+      }),
     sqlAtExit: (input) =>
       atExit(() => spawnSync(client[0], client.slice(1), { env: ENVIRONMENT, input })),
   };

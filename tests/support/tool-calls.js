@@ -7,6 +7,7 @@ import { join } from "node:path";
 
 import { update } from "./canvas-ops.js";
 import { block, returns } from "./chains.js";
+import { listTables } from "./databases.js";
 import { code, Flows, line, node } from "./flows.js";
 import {
   createCustomBlock,
@@ -98,8 +99,7 @@ const keeper = await createRoute(easel, {
     }),
   ],
 });
-const READ_TABLES =
-  "return [await dbQuery('SELECT * FROM cards'), await dbQuery('SELECT name FROM sqlite_master')];";
+const READ_TABLES = `return [await dbQuery('SELECT * FROM cards'), await dbQuery('${listTables(easel)}')];`;
 export const reader = await createRoute(easel, {
   blocks: [block("db_native", { connection: "main", js: READ_TABLES })],
 });
@@ -196,6 +196,7 @@ const adminOnly = (args) => refused(/admin/i, args);
 export const CALLS = {
   whoami: [done()],
   get_instance_info: [done()],
+  list_nodes: [done()],
   search_docs: [done({ queries: ["secret"] })],
   read_doc: [done({ page: "permissions" })],
   get_block_schemas: [done()],

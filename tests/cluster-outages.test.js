@@ -1,0 +1,149 @@
+// One fault at a time: a node, NATS or PostgreSQL. cluster-faults.test.js has them under load.
+
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+
+import { returns } from "./support/chains.js";
+import {
+  allBut,
+  busyOneAmong,
+  nameOf,
+  NODE_NAME,
+  pause,
+  startMarkedCluster,
+  untilState,
+} from "./support/cluster-nodes.js";
+import { EVERY, startEndpoints } from "./support/endpoints.js";
+import { eventually } from "./support/index.js";
+import { liveScript } from "./support/live-routes.js";
+import { served } from "./support/releases.js";
+import { gate, Runs, workflowOf } from "./support/runs.js";
+
+const endpoint = await startEndpoints();
+
+async function startOwn(t, options) {
+  const cluster = await startMarkedCluster({ nodes: 2, ...options });
+  t.after(() => cluster.stop());
+  const [easel] = cluster.nodes;
+  return { ...cluster, easel, runs: new Runs(easel) };
+}
+
+/** Starts a run that writes, is held in a read, and would write again. */
+async function heldBetweenWrites({ nodes, easel, runs }) {
+  const [before, read, later] = [endpoint(), endpoint({ hold: EVERY }), endpoint()];
+  const chain = [before.write(NODE_NAME), read.read(), later.write(NODE_NAME)];
+  const run = await runs.start(await workflowOf(easel, chain));
+  await read.reached();
+  await runs.recorded(run, before);
+  const holder = await busyOneAmong(nodes);
+  return { run, before, read, later, holder, other: allBut(nodes, holder)[0] };
+}
+
+async function assertTakesRuns(node) {
+  const workflow = await workflowOf(node, [endpoint().write("1")], { nodeLabel: nameOf(node) });
+  await new Runs(node).startUntil(workflow, "succeeded");
+}
+
+async function assertAllServe(nodes, route) {
+  for (const node of nodes) {
+    assert.equal(await served(node, route), "up");
+    assert.equal((await node.fetchAdmin("/readyz")).status, 200);
+  }
+}
+
+async function liveOnAll(nodes) {
+  const route = await liveScript(nodes[0], "return 'up';");
+  await eventually(() => assertAllServe(nodes, route));
+  return route;
+}
+
+// Most of each test is a wait for a deadline of the cluster.
+describe("a cluster", { concurrency: 3 }, () => {
+  test("lets a node that was paused commit nothing more of a run that was taken over", async (t) => {
+    const { run, before, read, later, holder, other } = await heldBetweenWrites(await startOwn(t));
+    const wake = pause(holder);
+    try {
+      await read.reached(2);
+      await untilState(other, holder, "lost");
+      // The answer waits in the paused node's socket, while the new attempt is still held.
+      read.releaseOne();
+    } finally {
+      wake();
+    }
+    await untilState(other, holder, "ready");
+    await assertTakesRuns(holder);
+    assert.equal(later.count, 0);
+
+    read.release();
+    await new Runs(holder).until(run, "succeeded");
+    assert.deepEqual([before.values, later.values], [[nameOf(holder)], [nameOf(other)]]);
+  });
+
+  test("goes on with a killed node's run on another", async (t) => {
+    const { run, before, read, later, holder, other } = await heldBetweenWrites(await startOwn(t));
+    await holder.kill();
+    read.release();
+    await new Runs(other).until(run, "succeeded");
+    assert.deepEqual([before.values, later.values], [[nameOf(holder)], [nameOf(other)]]);
+    await untilState(other, holder, "lost");
+  });
+
+  test("serves routes and refuses runs while the store is down, and loses nothing", async (t) => {
+    const cluster = await startOwn(t);
+    const { nodes, postgres, easel, runs } = cluster;
+    const route = await liveOnAll(nodes);
+    const refused = await workflowOf(easel, [returns("1")]);
+    const waiting = await runs.startUntil(await workflowOf(easel, [gate()]), "waiting");
+    const { run, before, read, later } = await heldBetweenWrites(cluster);
+
+    await postgres.kill();
+    read.release();
+    for (const node of nodes) {
+      const call = { json: { target: refused.target }, token: node.adminToken };
+      const reply = await node.fetchAdmin("/api/tools/start_run", call);
+      assert.equal(reply.status, 503, await reply.text());
+      assert.match(reply.headers.get("retry-after"), /^\d+$/);
+    }
+    await assertAllServe(nodes, route);
+    assert.equal(later.count, 0, "A write was made that the journal could not hold");
+
+    await postgres.start();
+    await runs.until(run, "succeeded");
+    assert.deepEqual([before.count, later.count], [1, 1]);
+    assert.deepEqual(await runs.of(refused), []);
+    await runs.answer(waiting);
+    await runs.until(waiting, "succeeded");
+    for (const node of nodes) await eventually(() => assertTakesRuns(node));
+  });
+
+  test("delivers a run that was accepted while NATS was down, though its node then died", async (t) => {
+    const { nodes, nats, easel, runs } = await startOwn(t);
+    const route = await liveOnAll(nodes);
+    const effect = endpoint();
+    const workflow = await workflowOf(easel, [effect.write(NODE_NAME)], { nodeLabel: "node2" });
+
+    await nats.stop();
+    const run = await runs.start(workflow);
+    await assertAllServe(nodes, route);
+    await easel.kill();
+    await nats.start();
+    await new Runs(nodes[1]).until(run, "succeeded");
+    assert.deepEqual(effect.values, ["node2"]);
+  });
+
+  test("rebuilds the queue when NATS has lost its data", async (t) => {
+    const { nats, easel, runs } = await startOwn(t, { clusterSettings: { runs_max: 1 } });
+    const effect = endpoint({ hold: EVERY });
+    const workflow = await workflowOf(easel, [effect.write()]);
+    const inputs = [...Array(10).keys()];
+    const started = [];
+    for (const input of inputs) started.push(await runs.start(workflow, { input }));
+    await effect.reached(2);
+    assert.equal((await runs.of(workflow, { status: "queued" })).length, 8);
+
+    await nats.loseData();
+    effect.release();
+    for (const run of started) await runs.until(run, "succeeded");
+    assert.deepEqual(effect.values.sort(), inputs);
+  });
+});
