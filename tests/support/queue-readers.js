@@ -1,5 +1,6 @@
 // Reads what a queue really holds, without going through the code that wrote it.
 
+import { createHash } from "node:crypto";
 import { connect } from "node:net";
 import { join } from "node:path";
 
@@ -10,6 +11,7 @@ import { inTime } from "./waiting.js";
 /** Returns a function that gives a stream of `events` as `[{id, text, headers}]`. */
 export async function embeddedReader(easel, env = "development") {
   const { id } = await findIntegration(easel, "events");
+  if (easel.clusterSettings) return sharedReader(easel, id, env);
   const path = join(easel.data, "integrations", env, `${id}.db`);
   const file = await addIntegration(easel, "database", "SQLite", { path });
   const sql = `SELECT id, CAST(payload AS TEXT) AS text, headers FROM messages
@@ -19,6 +21,23 @@ export async function embeddedReader(easel, env = "development") {
   return async (stream) => {
     const rows = await chainRunner(easel).output([read], { body: stream });
     return rows.map((row) => ({ ...row, id: String(row.id), headers: JSON.parse(row.headers) }));
+  };
+}
+
+/** In a cluster, each stream of a queue is a subject of one JetStream stream. */
+function sharedReader({ clusterSettings }, integrationId, env) {
+  const nats = { port: new URL(clusterSettings.nats).port, config: {} };
+  const hash = (text, length) => createHash("sha256").update(text).digest("hex").slice(0, length);
+  const ending = `_${hash(integrationId, 24)}_${env === "production" ? "prod" : "dev"}`;
+  return async (stream) => {
+    const token = hash(stream, 32);
+    const { streams } = await askJetStream(nats, "STREAM.NAMES", { subject: `*.${token}` });
+    const name = streams?.find((each) => each.endsWith(ending));
+    const messages = name ? await readNatsStream(nats, name, `${name}.${token}`) : [];
+    return messages.map(({ seq, text, headers }) => {
+      const own = JSON.parse(Buffer.from(headers["Easel-Headers"], "base64"));
+      return { id: String(seq), text, headers: own };
+    });
   };
 }
 
@@ -66,16 +85,21 @@ export async function natsStreamLength(nats, name) {
   return (await askJetStream(nats, `STREAM.INFO.${name}`)).state.messages;
 }
 
-/** Gives a stream as `[{seq, text, headers}]`. */
-export async function readNatsStream(nats, name) {
+/** Gives a stream, or one subject of it, as `[{seq, text, headers}]`. */
+export async function readNatsStream(nats, name, subject = name) {
   const decode = (base64 = "") => Buffer.from(base64, "base64").toString();
-  const length = await natsStreamLength(nats, name);
+  const { state } = await askJetStream(nats, `STREAM.INFO.${name}`, { subjects_filter: subject });
   const messages = [];
-  for (let seq = 1; seq <= length; seq += 1) {
-    const { message } = await askJetStream(nats, `STREAM.MSG.GET.${name}`, { seq });
+  while (messages.length < (state.subjects?.[subject] ?? 0)) {
+    const next = { seq: (messages.at(-1)?.seq ?? 0) + 1, next_by_subj: subject };
+    const { message } = await askJetStream(nats, `STREAM.MSG.GET.${name}`, next);
     const headers = [...decode(message.hdrs).matchAll(/^(.+?): (.*)$/gm)];
     const pairs = headers.map(([, header, value]) => [header, value]);
-    messages.push({ seq, text: decode(message.data), headers: Object.fromEntries(pairs) });
+    messages.push({
+      seq: message.seq,
+      text: decode(message.data),
+      headers: Object.fromEntries(pairs),
+    });
   }
   return messages;
 }
