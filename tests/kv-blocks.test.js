@@ -230,6 +230,15 @@ test("the embedded store names a command that it lacks, which Redis runs", async
   ]);
 });
 
+test("a list from Redis that is too large as a whole is refused", async () => {
+  const fill = `for i = 1, 150 do redis.call("RPUSH", KEYS[1], string.rep("x", 1000000)) end`;
+  await redis.command("EVAL", fill, "1", "large");
+  const js = "return (await kv.lrange('large', 0, -1)).length;";
+  const error = await failure([block("kv_raw", { connection: stores.Redis.id, js })]);
+  assertMentions(causeOf(error), "query_result_bytes_max");
+  await redis.command("DEL", "large");
+});
+
 test("other programs see in Redis exactly the key and the value that were set", async () => {
   const data = { connection: stores.Redis.name, operation: "set", key: "shared", value: "Zoë" };
   await output([block("kv_operations", data)]);

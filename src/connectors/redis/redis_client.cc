@@ -64,6 +64,7 @@ class RedisClient::Connection {
       if (is_sent == 0) co_await watch_.until(Watch::For::writing);
     }
     std::vector<Result<Json>> replies;
+    std::size_t bytes_read = 0;
     while (replies.size() < commands.size()) {
       void* reply = nullptr;
       if (redisGetReplyFromReader(handle_.get(), &reply) != REDIS_OK) co_return lost();
@@ -72,10 +73,13 @@ class RedisClient::Connection {
         replies.push_back(read_reply(*owned));
         continue;
       }
-      if (handle_->reader->len > limits::query_result_bytes_max)
+      if (bytes_read > limits::query_result_bytes_max)
         co_return fail("the reply passes query_result_bytes_max");
       co_await watch_.until(Watch::For::reading);
+      // The reader drops each item of a list from its buffer, so that says little of the whole.
+      const std::size_t buffered = handle_->reader->len;
       if (redisBufferRead(handle_.get()) != REDIS_OK) co_return lost();
+      bytes_read += handle_->reader->len - std::min(buffered, handle_->reader->len);
     }
     is_running_ = false;
     co_return replies;
