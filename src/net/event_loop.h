@@ -63,13 +63,18 @@ class Watch {
   // Replaces an earlier callback for the same direction. An empty one ends the wait.
   void when(For direction, Callback callback);
 
+  // The Watch and the waiting coroutine may be destroyed in either order.
   auto until(For direction) {
     struct Awaiter : std::suspend_always {
-      void await_suspend(std::coroutine_handle<> waiter) {
-        watch.when(direction, [waiter] { waiter.resume(); });
+      void await_suspend(std::coroutine_handle<> coroutine) {
+        waiter = std::make_shared<std::coroutine_handle<>>(coroutine);
+        watch.when(direction, [known = std::weak_ptr(waiter)] {
+          if (const auto alive = known.lock()) alive->resume();
+        });
       }
       Watch& watch;
       For direction;
+      std::shared_ptr<std::coroutine_handle<>> waiter;
     };
     return Awaiter{{}, *this, direction};
   }

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/files.h"
+#include "base/task_group.h"
 
 namespace easel {
 namespace {
@@ -127,6 +128,28 @@ TEST(EventLoop, AWatchDestroyedInTheSameTurnDoesNotFire) {
   }
   run_some_turns(loop);
   EXPECT_EQ(count, 1);
+}
+
+Task<> note_when_readable(Watch& watch, std::string& order, std::string name) {
+  co_await watch.until(Watch::For::reading);
+  order += name;
+}
+
+TEST(EventLoop, ACoroutineCancelledWhileItWaitsIsNotResumed) {
+  EventLoop loop;
+  const SocketPair first_sockets, second_sockets;
+  Watch first(loop, first_sockets.ours.get()), second(loop, second_sockets.ours.get());
+  std::string order;
+  TaskGroup cancelled, kept;
+  cancelled.spawn(note_when_readable(first, order, "cancelled"));
+  cancelled.cancel();
+  kept.spawn(note_when_readable(second, order, "kept"));
+  first_sockets.send();
+  run_some_turns(loop);
+  EXPECT_EQ(order, "");
+  second_sockets.send();
+  run_some_turns(loop);
+  EXPECT_EQ(order, "kept");
 }
 
 TEST(EventLoop, AnotherThreadAndASignalWakeIt) {
