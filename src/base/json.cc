@@ -122,7 +122,10 @@ const std::string& text_member(const Json& object, std::string_view name) {
 
 std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback) {
   const Json& value = member(object, name);
-  return value.is_number() ? value.get<std::int64_t>() : fallback;
+  if (!value.is_number_float()) return value.is_number() ? value.get<std::int64_t>() : fallback;
+  // The cast is undefined for what does not fit.
+  constexpr double bound = 0x1p62;
+  return static_cast<std::int64_t>(std::clamp(value.get<double>(), -bound, bound));
 }
 
 bool flag_member(const Json& object, std::string_view name) { return member(object, name) == true; }
