@@ -8,6 +8,7 @@
 #include "api/metrics.h"
 #include "api/openapi_page.h"
 #include "api/run_routes.h"
+#include "api/sign_in.h"
 #include "base/charset.h"
 #include "net/url.h"
 #include "tools/registry.h"
@@ -31,12 +32,21 @@ Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest requ
       co_await call_tool(server, std::move(caller), name, std::move(*arguments)));
 }
 
-Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest request) {
+// Routes are answered without the store and NATS, so those do not count.
+HttpResponse serve_readiness(const Supervisor& server) {
+  return server.is_draining() ? json_response(503, {{"status", "draining"}})
+                              : json_response(200, {{"status", "ready"}});
+}
+
+Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   const std::string path(request.path());
+  SignInLinks& links = server.store().sign_in_links;
 
   // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
   if (path == "/healthz")
     co_return is_read(request) ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
+  if (path == "/readyz")
+    co_return is_read(request) ? serve_readiness(server) : method_not_allowed("GET");
   if (auto refusal = check_host(server.config(), request)) co_return std::move(*refusal);
   if (auto refusal = check_origin(request)) co_return std::move(*refusal);
   if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
@@ -52,7 +62,7 @@ Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest 
         404,
         "Nothing is here. This is Easel's admin port: the editor at /, POST /mcp, POST "
         "/api/tools/<name>, /_/dev/<path>, /api/runs/<id>/, and GET "
-        "/api/events, /openapi.json, /metrics and /healthz.");
+        "/api/events, /openapi.json, /metrics, /healthz and /readyz.");
   }
   if (is_page && !is_read(request)) co_return method_not_allowed("GET");
   if (!is_page && !is_run && request.method != "POST") co_return method_not_allowed("POST");
@@ -68,9 +78,15 @@ Task<HttpResponse> dispatch(Supervisor& server, SignInLinks& links, HttpRequest 
   co_return co_await serve_tool(server, std::move(*caller), std::move(request));
 }
 
-Task<HttpResponse> serve_admin(Supervisor& server, SignInLinks& links, HttpRequest request) {
+Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
   const bool is_dev_route = is_dev_path(request.path());
-  HttpResponse response = co_await dispatch(server, links, std::move(request));
+  HttpResponse response;
+  try {
+    response = co_await dispatch(server, std::move(request));
+  } catch (const StoreOutage&) {
+    // The caller may have no token, so the cause stays in the log.
+    response = error_response(503, "The store is out of reach. Try again soon.");
+  }
   response.headers.set("X-Content-Type-Options", "nosniff");
   if (response.status == 503 && !is_dev_route) response.headers.set("Retry-After", "1");
   co_return response;
@@ -85,8 +101,8 @@ void reword(const HttpRequest& request, HttpResponse& refusal) {
 
 }  // namespace
 
-HttpHandler admin_handler(Supervisor& server, SignInLinks& links) {
-  return {.answer = std::bind_front(serve_admin, std::ref(server), std::ref(links)),
+HttpHandler admin_handler(Supervisor& server) {
+  return {.answer = std::bind_front(serve_admin, std::ref(server)),
           .adapt_refusal = reword,
           .on_overload = [&server](Overload reason) {
             server.traffic().count_refusal(overload_names.at(std::to_underlying(reason)));

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "api/sign_in.h"
 #include "net/http_connection.h"
 #include "supervisor/supervisor.h"
 
 namespace easel {
 
 // Answers the requests to the admin port.
-HttpHandler admin_handler(Supervisor& server, SignInLinks& links);
+HttpHandler admin_handler(Supervisor& server);
 
 }  // namespace easel

@@ -21,6 +21,7 @@ Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request) {
     co_return unauthorized(
         fmt::format("Send a creator or admin token in the header {}.", dev_token_header));
 
+  co_await server.catch_up();
   DevRequest call;
   const std::string_view wanted = request.headers.get(project_header);
   for (const Project& project : server.store().projects.all()) {

@@ -88,7 +88,7 @@ void add_routes(Page& page, Supervisor& server) {
 }
 
 void add_runs(Page& page, RunCounts counts, std::initializer_list<const char*> statuses) {
-  for (const Environment environment : {Environment::development, Environment::production}) {
+  for (const Environment environment : environments) {
     for (const char* status : statuses) {
       page.add({{"env", std::string(name_of(environment))}, {"status", status}},
                counts[{environment, status}]);

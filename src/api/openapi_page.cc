@@ -29,7 +29,7 @@ HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRe
     }
   }
   Json document =
-      describe_as_openapi(routes, is_production ? server.routes_url() : std::string(dev_prefix));
+      describe_as_openapi(routes, is_production ? server.public_url() : std::string(dev_prefix));
   if (!is_production) {
     document["components"]["securitySchemes"]["devToken"] = {
         {"type", "apiKey"}, {"in", "header"}, {"name", dev_token_header}};

@@ -3,14 +3,15 @@
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <thread>
 
 #include "backup/archive.h"
+#include "backup/staging.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "store/migrate.h"
 #include "store/sqlite_database.h"
+#include "supervisor/store_setup.h"
 
 namespace easel {
 namespace {
@@ -18,26 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* manifest_name = "manifest.json";
-
-// Where files wait until all of them are whole. It goes with whatever is still in it.
-class Staging {
- public:
-  static Result<std::unique_ptr<Staging>> inside(const Path& parent) {
-    std::string path = parent / ".easel-partial-XXXXXX";
-    if (mkdtemp(path.data()) == nullptr)
-      return fail_with_errno("Cannot write in " + parent.string());
-    return std::make_unique<Staging>(path);
-  }
-  explicit Staging(const Path& path) : folder{path} {}
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
-    std::error_code ignored;
-    fs::remove_all(folder.path, ignored);
-  }
-
-  const DataFolder folder;
-};
 
 std::array<Path, 4> plain_files(const DataFolder& folder) {
   return {folder.key_file(), folder.config(), folder.admin_token(), folder.agent_token()};
@@ -167,7 +148,7 @@ Result<> check_against_manifest(const DataFolder& staged, const Json& checksums)
 }  // namespace
 
 Result<BackupSummary> back_up(const DataFolder& folder, const Path& file) {
-  TRY(folder.check_has_store());
+  TRY(check_has_store(folder));
   const Failure taken =
       fail(ErrorCode::conflict, "{} exists already. Choose another name.", file.string());
   if (fs::exists(file)) return taken;

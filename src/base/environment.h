@@ -9,6 +9,7 @@ namespace easel {
 // Development runs working copies, and production runs promoted versions.
 enum class Environment { development, production };
 
+inline constexpr std::array environments = {Environment::development, Environment::production};
 inline constexpr std::array<std::string_view, 2> environment_names = {"development", "production"};
 
 inline std::string_view name_of(Environment environment) {

@@ -50,6 +50,9 @@ Result<> write_private_file(const Path& path, std::string_view content) {
   const bool written = write_all(file, content) && fsync(file.get()) == 0 &&
                        std::rename(draft.c_str(), path.c_str()) == 0;
   if (!written) return fail_with_errno("Cannot write " + path.string());
+  // The new name is on disk only once its folder is.
+  const Path folder = std::filesystem::absolute(path).parent_path();
+  fsync(Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
   return {};
 }
 

@@ -191,12 +191,33 @@ inline constexpr auto worker_restart_delay = 500ms;
 inline constexpr auto publish_wait_max = 30s;
 inline constexpr auto shutdown_wait_max = 35s;
 
+// A cluster.
+inline constexpr auto store_wait_max = 20s;       // for one answer of PostgreSQL
+inline constexpr auto store_lock_wait_max = 12s;  // for another node's transaction
+inline constexpr auto store_reconnect_delay = 250ms;
+inline constexpr std::size_t store_pipeline_max = 100;  // statements sent and not yet answered
+inline constexpr auto node_silence_max = 10s;           // before PostgreSQL ends a node's session
+inline constexpr auto node_tick_interval = 500ms;       // how soon a missed message is made up for
+inline constexpr auto node_report_interval = 30s;
+inline constexpr auto lost_node_age_max = 24h;
+inline constexpr std::size_t node_label_chars_max = 64;
+inline constexpr std::size_t node_labels_max = 32;
+inline constexpr int drain_seconds_max = 300;
+inline constexpr std::size_t shared_kv_connections_max = 4;  // for each worker and store
+inline constexpr auto run_ack_wait = 5s;  // before the queue hands a silent node's run out again
+inline constexpr auto queue_check_interval = 1s;
+inline constexpr std::size_t runs_pulled_max = 32;          // asked of the queue at once
+inline constexpr std::size_t bus_backlog_max = 10'000;      // messages each way; more are dropped
+inline constexpr std::size_t bus_batch_max = 500;           // events or routes in one message
+inline constexpr std::size_t indexed_key_bytes_max = 2000;  // a longer one is stored as its digest
+
 // The store and the tools.
 inline constexpr std::size_t page_rows = 50;
 inline constexpr std::size_t runtime_logs_max = 10'000;
 inline constexpr std::size_t runtime_logs_queued_max = 1000;
 inline constexpr auto runtime_logs_delay = 500ms;
 inline constexpr std::size_t pending_approvals_max = 500;
+inline constexpr auto changes_prune_interval = 1h;
 inline constexpr std::size_t mcp_batch_max = 100;
 inline constexpr std::size_t sign_in_links_max = 100;
 inline constexpr std::size_t sign_in_body_bytes_max = 4 * kib;

@@ -58,6 +58,12 @@ std::map<std::string, std::string> all_environment_variables() {
   return variables;
 }
 
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 std::string home_folder() {
   const passwd* user = getpwuid(getuid());
   return environment_variable("HOME").value_or(user != nullptr ? user->pw_dir : "/nonexistent");

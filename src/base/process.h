@@ -20,6 +20,7 @@ std::size_t usable_cores();
 std::optional<std::string> environment_variable(const std::string& name);
 std::map<std::string, std::string> all_environment_variables();
 std::string home_folder();
+std::string host_name();
 
 // Runs `easel <command>` with none of this process's secrets in its environment. `descriptors`
 // become the child's, from the number `first` on, and it has no higher ones.

@@ -3,6 +3,7 @@
 #include "backup/backup.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "supervisor/config.h"
 
 namespace easel {
 namespace {
@@ -14,6 +15,12 @@ std::string contents_of(const BackupSummary& summary) {
 }  // namespace
 
 Result<> write_backup(const DataFolder& folder, const std::string& file) {
+  // A fault in the config must not stand in the way of a backup.
+  if (load_config(folder.config()).value_or(Config()).cluster.is_on()) {
+    return fail(
+        "A cluster keeps its data in PostgreSQL and NATS, not in this folder. Back it up with "
+        "pg_dumpall, and keep the secret key.");
+  }
   const BackupSummary summary = TRY(back_up(folder, file));
   std::cout
       << fmt::format("Wrote {} to {}.\n", contents_of(summary), file)

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "net/tls.h"
 #include "net/url.h"
+#include "supervisor/store_setup.h"
 #include "tools/registry.h"
 
 namespace easel {
@@ -112,7 +113,7 @@ Result<std::string> ask_for_sign_in_link(const DataFolder& folder) {
 Result<Json> call_server_or_store(const DataFolder& folder, const std::string& tool,
                                   const Json& arguments) {
   if (has_server(folder)) return call_server(folder, tool, to_text(arguments));
-  if (tool != "create_token") TRY(folder.check_has_store());
+  if (tool != "create_token") TRY(check_has_store(folder));
   EventLoop loop;
   const auto server = TRY(Supervisor::open(loop, folder, TRY(load_config(folder.config()))));
   return run_to_end(loop, call_tool(*server, local_admin(), tool, arguments));

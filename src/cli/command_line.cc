@@ -45,6 +45,7 @@ class CommandLine {
     add_test();
     add_transfer();
     add_backups();
+    add_cluster();
     add_command(app_, "doctor", "Check the config, the agent CLIs, the bot and the data folder",
                 run_doctor);
     add_reference();
@@ -200,6 +201,18 @@ class CommandLine {
         ->required();
   }
 
+  void add_cluster() {
+    CLI::App& cluster =
+        *app_.add_subcommand("cluster", "Show a cluster's nodes, or move a single server into one")
+             ->footer("")
+             ->require_subcommand(1);
+    add_command(cluster, "status", "List the nodes, and check PostgreSQL and NATS",
+                [this](const DataFolder& folder) { return show_cluster(folder, as_json_); })
+        .add_flag("--json", as_json_, "Print the nodes as JSON");
+    add_command(cluster, "migrate", "Copy this stopped server's data into an empty cluster",
+                migrate_into_cluster);
+  }
+
   void add_reference() {
     CLI::App& command =
         add_command(app_, "reference", "Print the reference of all blocks or all tools",
@@ -228,6 +241,7 @@ class CommandLine {
   std::string role_;
   std::string project_;
   bool may_use_host_ = false;
+  bool as_json_ = false;
 };
 
 }  // namespace

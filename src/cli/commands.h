@@ -52,6 +52,9 @@ Result<> import_project(const DataFolder& folder, const TransferOptions& options
 Result<> write_backup(const DataFolder& folder, const std::string& file);
 Result<> restore_backup(const DataFolder& folder, const std::string& file);
 
+Result<> show_cluster(const DataFolder& folder, bool as_json);
+Result<> migrate_into_cluster(const DataFolder& folder);
+
 Result<> run_doctor(const DataFolder& folder);
 
 }  // namespace easel

@@ -10,13 +10,14 @@ namespace easel {
 namespace {
 
 Task<Result<>> stand_in(Supervisor& server, const Errand& errand) {
-  server.runs().start(Coordinator::Scope::only_new_runs);
+  CO_TRY(co_await server.start_runs(Coordinator::Scope::only_new_runs));
   Connection connection{server.loop(), std::bind_front(call_tool, std::ref(server), local_admin()),
                         &server};
   const Result<> result = co_await errand(std::move(connection));
+  server.drain();
   server.runs().wind_down();
   co_await server.stop_development(Clock::now() + limits::shutdown_wait_max);
-  co_await server.runs().until_all_are_stored();
+  co_await server.finish_runs();
   co_return result;
 }
 

@@ -6,7 +6,7 @@
 #include "machine/program.h"
 #include "net/waiting.h"
 #include "store/sqlite_database.h"
-#include "supervisor/config.h"
+#include "supervisor/store_setup.h"
 
 namespace easel {
 namespace {
@@ -25,6 +25,7 @@ class Doctor {
     if (config) {
       fine("config", fs::exists(folder_.config()) ? folder_.config().string()
                                                   : "no easel.toml, so the defaults apply");
+      if (config->cluster.is_on()) check_cluster(*config);
       check_paths(config->machine);
       check_agent(config->machine, "claude", config->machine.claude, "@anthropic-ai/claude-code");
       check_agent(config->machine, "codex", config->machine.codex, "@openai/codex");
@@ -91,6 +92,21 @@ class Doctor {
       return verdict == "ok" ? "" : verdict;
     } catch (const StoreFault& error) {
       return error.what();
+    }
+  }
+
+  void check_cluster(const Config& config) {
+    if (const auto store = open_cluster_store(folder_, config); store) {
+      fine("PostgreSQL", "it holds the cluster's store");
+    } else if (store.error().code == ErrorCode::not_found) {
+      fine("PostgreSQL", "the store is set up at the first start");
+    } else {
+      fault("PostgreSQL", store.error().message, "No node can start until that is put right.");
+    }
+    if (const Result<> reached = check_nats(config.cluster); reached) {
+      fine("NATS", "it has JetStream");
+    } else {
+      fault("NATS", reached.error().message, "Check the address, and start it with --jetstream.");
     }
   }
 

@@ -47,10 +47,11 @@ Task<Result<>> install_all(Supervisor& server) {
                        {"value", to_hex(random_bytes(32))},
                        {"devValue", to_hex(random_bytes(32))}};
   CO_TRY(co_await call(server, "save_app_config", secret));
-  for (const Asset& asset : example_migration_assets()) {
-    const Json migration = {{"integrationId", "main"},
-                            {"name", fmt::format("Example: {}", asset.name)},
-                            {"sql", asset.text}};
+  Json forms;
+  for (const Asset& asset : example_migration_assets())
+    forms[asset.name][split(asset.file, '.').at(1)] = asset.text;
+  for (const auto& [name, sql] : forms.items()) {
+    const Json migration = {{"integrationId", "main"}, {"name", "Example: " + name}, {"sql", sql}};
     CO_TRY(co_await call(server, "save_migration", migration));
   }
   for (const Asset& asset : example_middleware_assets())

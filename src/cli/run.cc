@@ -21,7 +21,9 @@ Result<Json> read_arguments(const RunOptions& options) {
 
 Task<Result<>> follow(Json arguments, Connection tools) {
   std::optional<TelegramDesk> desk;
-  if (tools.own_server != nullptr) desk.emplace(*tools.own_server);
+  // In a cluster, the leader has the desk.
+  if (tools.own_server != nullptr && tools.own_server->node() == nullptr)
+    desk.emplace(*tools.own_server);
   const bool is_alone = desk && !tools.own_server->telegram().is_set_up();
   const auto run = std::make_shared<TerminalRun>(tools.loop, tools.call, is_alone);
   tools.loop.on_signals({SIGHUP, SIGINT, SIGTERM}, [run] {

@@ -43,7 +43,28 @@ Task<bool> drain(HttpServer& server) {
   co_return true;
 }
 
+// Only one node may poll Telegram.
+class LeadersDesk {
+ public:
+  explicit LeadersDesk(Supervisor& server) : server_(server) {
+    server.follow_lead([this](bool leads) {
+      desk_.reset();
+      if (leads) desk_.emplace(server_);
+    });
+  }
+  LeadersDesk(const LeadersDesk&) = delete;
+  LeadersDesk& operator=(const LeadersDesk&) = delete;
+  ~LeadersDesk() { server_.follow_lead(nullptr); }
+
+ private:
+  Supervisor& server_;
+  std::optional<TelegramDesk> desk_;
+};
+
 Task<> shut_down(Supervisor& server, HttpServer& admin) {
+  server.drain();
+  // Time for a load balancer to see /readyz change.
+  if (server.node() != nullptr) co_await sleep(server.loop(), server.config().cluster.drain_time);
   const Instant deadline = Clock::now() + limits::shutdown_wait_max;
   server.runs().wind_down();
   TaskGroup production;
@@ -52,7 +73,7 @@ Task<> shut_down(Supervisor& server, HttpServer& admin) {
   co_await with_deadline(server.loop(), deadline, drain(admin));
   co_await server.stop_development(deadline);
   co_await until_empty(server.loop(), production);
-  co_await server.runs().until_all_are_stored();
+  co_await server.finish_runs();
   server.failures().flush();
   server.recordings().flush();
 }
@@ -64,17 +85,16 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
   const Config& config = server.config();
   Listener routes = CO_TRY(open_port(config.listen, config.routes_tls, "--listen"));
   Listener admin = CO_TRY(open_port(config.admin, config.admin_tls, "--admin"));
-  server.runs().start(Coordinator::Scope::everything);
+  CO_TRY(co_await server.start_runs(Coordinator::Scope::everything, routes.url, admin.url));
   CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
-  const TelegramDesk desk(server);
+  const LeadersDesk desk(server);
   if (server.store().mark_once("examples") && options.has_examples) {
     if (const Result<> installed = co_await install_examples(server); !installed)
       log::warn("{}", installed.error().message);
   }
-  SignInLinks links;
-  const auto admin_server = CO_TRY(HttpServer::start(
-      server.loop(), std::move(admin.socket), config.admin_port(), admin_handler(server, links)));
-  std::cout << welcome_text(server, links, admin.url) << std::flush;
+  const auto admin_server = CO_TRY(HttpServer::start(server.loop(), std::move(admin.socket),
+                                                     config.admin_port(), admin_handler(server)));
+  std::cout << welcome_text(server, admin.url) << std::flush;
   CO_TRY(write_server_file(server, admin.url));
 
   co_await stop;

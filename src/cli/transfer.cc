@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/project_folder.h"
+#include "supervisor/store_setup.h"
 
 namespace easel {
 namespace {
@@ -75,7 +76,7 @@ Task<Result<>> import_from(const TransferOptions& options, const ProjectFiles& f
 }  // namespace
 
 Result<> export_project(const DataFolder& folder, const TransferOptions& options) {
-  if (!environment_variable("EASEL_URL")) TRY(folder.check_has_store());
+  if (!environment_variable("EASEL_URL")) TRY(check_has_store(folder));
   return with_tools(folder, std::bind_front(export_to, std::cref(options)));
 }
 

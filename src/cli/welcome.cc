@@ -16,22 +16,22 @@ bool serves_hello_example(Store& store) {
 }
 
 // Only a terminal gets a link: a log must not hold a way in.
-std::string editor_lines(Supervisor& server, SignInLinks& links, std::string_view admin_url) {
+std::string editor_lines(Supervisor& server, std::string_view admin_url) {
   const Result<std::string> token = read_token(server.folder().admin_token());
   if (isatty(STDOUT_FILENO) == 1 && token && server.store().tokens.authenticate(*token))
     return fmt::format("Open the editor (this link signs you in, once):\n  {}{}\n\n", admin_url,
-                       links.issue(*token));
+                       server.store().sign_in_links.issue(*token));
   return fmt::format("Get a link to the editor:\n  {}\n\n", server.folder().command_line("open"));
 }
 
 }  // namespace
 
-std::string welcome_text(Supervisor& server, SignInLinks& links, std::string_view admin_url) {
+std::string welcome_text(Supervisor& server, std::string_view admin_url) {
   const DataFolder& folder = server.folder();
   std::string text = fmt::format(
       "\nEasel {} is ready.\n\n  Routes  {}\n  Admin   {}  (MCP at /mcp)\n  Data    {}\n\n",
       EASEL_VERSION, server.routes_url(), admin_url, folder.path.string());
-  text += editor_lines(server, links, admin_url);
+  text += editor_lines(server, admin_url);
   if (serves_hello_example(server.store()))
     text += fmt::format("Try a route:\n  curl {}/example/hello/world\n\n", server.routes_url());
   text += fmt::format(

@@ -10,7 +10,8 @@ struct Variant {
   Group group;
   std::string name;
   std::vector<Field> settings;
-  // It keeps its data in a file, which the supervisor names as the setting `path`.
+  // It keeps its data in a file, which the supervisor names as the setting `path`. In a cluster it
+  // gets the settings of a shared service instead.
   bool is_embedded = false;
   // `settings` have their references to app config filled in, and have passed both checks.
   std::unique_ptr<Connector> (*make)(EventLoop& loop, const Json& settings);

@@ -13,7 +13,7 @@ inline constexpr const char* journal = "journal";
 // {runId, step, key, message, timeoutMs, editable}: opens the gate unless it is open, and gives
 // {id, status, text, reason}.
 inline constexpr const char* gate = "gate";
-// {projectId, kind, target, input, ...}: gives {id} once the new run is on disk.
+// {projectId, kind, target, input, canWait, ...}: gives {id} once the new run is on disk.
 inline constexpr const char* start = "start_run";
 // {projectId, id}: cancels a later start.
 inline constexpr const char* unschedule = "unschedule";

@@ -39,7 +39,12 @@ void Headers::remove(std::string_view name) {
 
 Json Headers::to_object() const {
   Json object = Json::object();
-  for (const auto& [name, value] : entries_) object[to_lower(name)] = joined(name);
+  for (const auto& [name, value] : entries_) {
+    Json& all = object[to_lower(name)];
+    if (all.is_null()) all = "";
+    auto& text = all.get_ref<std::string&>();
+    text.append(text.empty() ? "" : ", ").append(value);
+  }
   return object;
 }
 

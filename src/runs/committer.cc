@@ -22,6 +22,11 @@ Task<Result<Json>> Committer::insist(Job job) {
   }
 }
 
+void Committer::set_doing_chores(bool does_them) {
+  does_chores_ = does_them;
+  poke();
+}
+
 void Committer::poke() {
   if (!std::exchange(is_due_, true)) timer_.after({}, [this] { cycle(); });
 }
@@ -32,11 +37,14 @@ void Committer::cycle() {
   for (const auto& weak : std::exchange(pending_, {})) {
     if (auto pending = weak.lock()) batch.push_back(std::move(pending));
   }
+  if (batch.empty() && !does_chores_) return;
   Timestamp next = wall_time() + limits::clock_check_interval;
   try {
     Transaction transaction = store_.begin();
     for (const auto& pending : batch) attempt(*pending);
-    for (const Chore& chore : chores_) next = std::min(next, chore().value_or(next));
+    if (does_chores_) {
+      for (const Chore& chore : chores_) next = std::min(next, chore().value_or(next));
+    }
     transaction.commit();
     is_failing_ = false;
   } catch (const std::exception& fault) {

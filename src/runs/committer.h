@@ -24,13 +24,16 @@ class Committer {
 
   // Ends once the job's writes are on disk. A fault of the store fails it as `unavailable`.
   Task<Result<Json>> commit(Job job);
-  // The same, but it tries again for as long as the store fails.
+  // The same, but it tries again for as long as the store fails. A commit that seemed to fail may
+  // have happened, so the job must be safe to repeat.
   Task<Result<Json>> insist(Job job);
 
   // For a job or a chore: what to do once its writes are on disk.
   void afterwards(Callback callback) { afterwards_.push_back(std::move(callback)); }
 
   void add_chore(Chore chore) { chores_.push_back(std::move(chore)); }
+  // In a cluster, one node does them for all.
+  void set_doing_chores(bool does_them);
   // Has the chores done soon.
   void poke();
 
@@ -49,6 +52,7 @@ class Committer {
   Timer timer_;
   bool is_due_ = false;
   bool is_failing_ = false;
+  bool does_chores_ = true;
   std::vector<std::weak_ptr<Pending>> pending_;
   std::vector<Chore> chores_;
   std::vector<Callback> afterwards_;

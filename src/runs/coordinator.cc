@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "engine/questions.h"
 
@@ -22,41 +23,74 @@ Coordinator::Coordinator(EventLoop& loop, Store& store, const Limits& limits, Wo
 
 void Coordinator::start(Scope scope) {
   reads_queues_ = scope == Scope::everything;
-  if (scope == Scope::everything) scheduler_.start();
-  dispatcher_.start(scope == Scope::everything ? 0 : store_.runs.next_serial());
+  add_chores(scope);
+  dispatcher_.hand_out_from(scope == Scope::everything ? 0 : store_.runs.next_serial());
   reload();
+}
+
+void Coordinator::join(Scope scope, Dispatcher::Node node) {
+  // A command may be all that runs, and its own run may have to be woken.
+  committer_.set_doing_chores(scope == Scope::only_new_runs);
+  add_chores(scope);
+  dispatcher_.act_as(std::move(node));
+}
+
+void Coordinator::set_leading(bool leads) {
+  reads_queues_ = leads;
+  committer_.set_doing_chores(leads);
+  if (!leads) return stop_consumers();
+  ledger_.recount_history();
+  reload();
+}
+
+void Coordinator::add_chores(Scope scope) {
+  if (scope == Scope::everything) scheduler_.start();
+  committer_.add_chore([this] { return ledger_.wake_due_runs(); });
+  committer_.add_chore([this] { return ledger_.expire_gates(); });
+  committer_.add_chore([this] { return ledger_.prune_history(); });
+  committer_.add_chore([this] { return ledger_.prune_changes(); });
 }
 
 void Coordinator::reload() {
   snapshots_.forget();
   scheduler_.reload();
+  // All reading comes first, so that a fault of the store leaves the consumers as they are.
   std::list<QueueConsumer> consumers;
-  for (const Trigger& trigger :
-       reads_queues_ ? store_.triggers.of_project("") : std::vector<Trigger>()) {
-    for (const Environment environment : {Environment::development, Environment::production}) {
-      if (!trigger.reads_a_queue() || !armed_target(store_, trigger, environment)) continue;
-      Result<QueueLink> link = link_of(trigger, environment);
-      if (!link) continue;
-      const auto same = std::ranges::find_if(consumers_, [&](const QueueConsumer& consumer) {
-        const QueueLink& old = consumer.link();
-        return old.trigger.id == trigger.id && old.trigger.saved_at == trigger.saved_at &&
-               old.environment == environment && old.address == link->address;
-      });
-      if (same != consumers_.end()) {
-        consumers.splice(consumers.end(), consumers_, same);
-      } else {
-        consumers.emplace_back(parts_, std::move(*link));
-      }
+  for (QueueLink& link : reads_queues_ ? armed_links() : std::vector<QueueLink>()) {
+    const auto same = std::ranges::find_if(consumers_, [&](const QueueConsumer& consumer) {
+      const QueueLink& old = consumer.link();
+      return old.trigger.id == link.trigger.id && old.trigger.saved_at == link.trigger.saved_at &&
+             old.environment == link.environment && old.address == link.address;
+    });
+    if (same != consumers_.end()) {
+      consumers.splice(consumers.end(), consumers_, same);
+    } else {
+      consumers.emplace_back(parts_, std::move(link));
     }
   }
-  for (QueueConsumer& outdated : consumers_) outdated.stop();
+  stop_consumers();
   consumers_ = std::move(consumers);
+}
+
+std::vector<QueueLink> Coordinator::armed_links() const {
+  std::vector<QueueLink> links;
+  for (const Trigger& trigger : store_.triggers.of_project("")) {
+    for (const Environment environment : environments) {
+      if (!trigger.reads_a_queue() || !armed_target(store_, trigger, environment)) continue;
+      if (Result<QueueLink> link = link_of(trigger, environment)) links.push_back(std::move(*link));
+    }
+  }
+  return links;
+}
+
+void Coordinator::stop_consumers() {
+  for (QueueConsumer& consumer : consumers_) consumer.stop();
+  consumers_.clear();
 }
 
 void Coordinator::wind_down() {
   reads_queues_ = false;
-  for (QueueConsumer& consumer : consumers_) consumer.stop();
-  consumers_.clear();
+  stop_consumers();
   dispatcher_.stop_handing_out();
   events_.close();
 }
@@ -75,7 +109,21 @@ Task<> Coordinator::wait_for(std::string run_id, Instant deadline) {
   while (Clock::now() < deadline && !events_.is_closed()) {
     const std::optional<RunRecord> run = store_.runs.find(run_id);
     if (!run || run->has_ended() || run->status == Status::waiting) break;
-    co_await wait_until(parts_.loop, changed.emplace(parts_.loop), deadline);
+    // Another node's event may be lost.
+    const Instant next_look =
+        store_.is_shared() ? Clock::now() + limits::queue_check_interval : deadline;
+    co_await wait_until(parts_.loop, changed.emplace(parts_.loop), std::min(deadline, next_look));
+  }
+}
+
+Task<std::string> Coordinator::read_snapshot(std::string id) {
+  for (bool has_warned = false;;) {
+    try {
+      co_return store_.runs.snapshot(id);
+    } catch (const StoreOutage& outage) {
+      if (!std::exchange(has_warned, true)) log::warn("A run is held up. {}", outage.what());
+    }
+    co_await sleep(parts_.loop, limits::store_retry_delay);
   }
 }
 
@@ -98,8 +146,13 @@ Result<QueueLink> Coordinator::link_of(const Trigger& trigger, Environment envir
 Task<Result<Json>> Coordinator::answer(Environment environment, std::string type, Json question) {
   if (type == question::journal) co_return co_await dispatcher_.store_batch(std::move(question));
   if (type == question::connection) co_return co_await use_connection(std::move(question));
-  if (type == question::start)
-    co_return co_await committer_.commit([&] { return start_for_block(environment, question); });
+  if (type == question::start) {
+    const Committer::Job job = [&] { return start_for_block(environment, question); };
+    // A route's caller is told at once that the store fails. A durable run can wait.
+    auto starting =
+        flag_member(question, "canWait") ? committer_.insist(job) : committer_.commit(job);
+    co_return co_await starting;
+  }
   if (type != question::gate)
     co_return co_await committer_.commit([&] { return cancel_for_block(environment, question); });
   co_return co_await committer_.insist([&]() -> Result<Json> {

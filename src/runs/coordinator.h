@@ -22,6 +22,10 @@ class Coordinator {
   // With `only_new_runs`, triggers stay quiet and earlier runs stay as they are.
   enum class Scope { everything, only_new_runs };
   void start(Scope scope);
+  // In place of that, for a node of a cluster. Only while it leads does it keep time and read
+  // queues.
+  void join(Scope scope, Dispatcher::Node node);
+  void set_leading(bool leads);
   // To be called after any change to items, triggers or integrations.
   void reload();
   // Starts nothing more. The runs that are out come back once their workers drain.
@@ -42,10 +46,15 @@ class Coordinator {
   Result<QueueLink> link_of(const Trigger& trigger, Environment environment) const;
   Workers& workers() const { return parts_.workers; }
 
+  // Waits for a store that is out of reach, since the run would otherwise fail.
+  Task<std::string> read_snapshot(std::string id);
   // Those of engine/questions.h that concern runs.
   Task<Result<Json>> answer(Environment environment, std::string type, Json question);
 
  private:
+  void add_chores(Scope scope);
+  std::vector<QueueLink> armed_links() const;
+  void stop_consumers();
   Result<Json> start_for_block(Environment environment, const Json& question);
   Result<Json> cancel_for_block(Environment environment, const Json& question);
   Task<Result<Json>> use_connection(Json question);

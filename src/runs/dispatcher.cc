@@ -26,35 +26,50 @@ Dispatcher::Dispatcher(EventLoop& loop, Store& store, Committer& committer, Ledg
   };
 }
 
-void Dispatcher::start(std::int64_t first_serial) {
-  first_serial_ = first_serial;
+void Dispatcher::hand_out_from(std::int64_t first_serial) {
   store_.runs.queue_running();
-  committer_.add_chore([this] { return ledger_.wake_due_runs(); });
-  committer_.add_chore([this] { return ledger_.expire_gates(); });
-  committer_.add_chore([this] { return hand_out(); });
-  committer_.add_chore([this] { return ledger_.prune_history(); });
-  committer_.add_chore([this] { return ledger_.prune_changes(); });
+  committer_.add_chore([this, first_serial] { return hand_out(first_serial); });
   committer_.poke();
 }
 
-void Dispatcher::blame(const std::string& run_id) {
-  if (const auto found = out_.find(run_id); found != out_.end()) found->second = true;
+std::size_t Dispatcher::room(Environment environment) {
+  return is_stopping_ ? 0 : node_.runs_max - counts_[environment];
 }
 
-std::optional<Timestamp> Dispatcher::hand_out() {
+bool Dispatcher::is_out(const std::string& run_id) {
+  if (is_out_here(run_id)) return true;
+  const std::optional<RunRecord> run = store_.runs.find(run_id);
+  return run && !run->node.empty() && store_.nodes.is_present(run->node);
+}
+
+void Dispatcher::blame(const std::string& run_id) {
+  if (const auto found = out_.find(run_id); found != out_.end()) found->second.is_to_blame = true;
+}
+
+std::optional<Timestamp> Dispatcher::hand_out(std::int64_t first_serial) {
   for (const Environment environment : {Environment::production, Environment::development}) {
-    const std::size_t room = is_stopping_ ? 0 : limits::durable_runs_max - counts_[environment];
-    for (RunRecord& run : store_.runs.queued(environment, first_serial_, room)) {
-      // Its last stay has been stored in this very commit, and is not yet over here.
-      if (out_.contains(run.id) || !admit(run)) {
-        committer_.poke();
-        continue;
-      }
-      ledger_.move(run, Status::running);
-      committer_.afterwards([this, run = std::move(run)] { escorts_.spawn(escort(run)); });
+    for (RunRecord& run : store_.runs.queued(environment, first_serial, room(environment))) {
+      // Its last stay may have been stored in this very commit, and is then not yet over here.
+      if (is_out_here(run.id) || !begin_stay(run)) committer_.poke();
     }
   }
   return std::nullopt;
+}
+
+bool Dispatcher::begin_stay(RunRecord& run) {
+  if (!admit(run)) return false;
+  ++run.fence;
+  run.node = node_.id;
+  ledger_.move(run, Status::running);
+  committer_.afterwards([this, run] { escorts_.spawn(escort(run)); });
+  return true;
+}
+
+void Dispatcher::take_back(RunRecord& run) {
+  ++run.fence;
+  run.node.clear();
+  if (run.status == Status::running) return ledger_.move(run, Status::queued);
+  store_.runs.save_progress(run);
 }
 
 bool Dispatcher::admit(RunRecord& run) {
@@ -67,11 +82,15 @@ bool Dispatcher::admit(RunRecord& run) {
       ledger_.cancel(run, "It was skipped. " + snapshot.error().message);
       return false;
     }
+    const bool needs_other_nodes = (*snapshot)->node_label != run.node_label;
     ledger_.repin(run, **snapshot);
+    if (needs_other_nodes) {
+      ledger_.move(run, Status::queued);
+      return false;
+    }
   }
-  if ((run.concurrency > 0 &&
-       store_.runs.count_started(Runs::Lane::target, run) >= run.concurrency) ||
-      (run.follows_trigger && store_.runs.count_started(Runs::Lane::trigger, run) > 0)) {
+  if ((run.concurrency > 0 && is_lane_full(Runs::Lane::target, run, run.concurrency)) ||
+      (run.follows_trigger && is_lane_full(Runs::Lane::trigger, run, 1))) {
     ledger_.move(run, Status::held);
     return false;
   }
@@ -79,31 +98,41 @@ bool Dispatcher::admit(RunRecord& run) {
   return true;
 }
 
+// Nodes get their runs in any order, so each leaves room for those that came earlier.
+bool Dispatcher::is_lane_full(Runs::Lane lane, const RunRecord& run, std::int64_t width) {
+  const std::int64_t ahead = store_.is_shared() ? store_.runs.count_ahead(lane, run, width) : 0;
+  return store_.runs.count_started(lane, run) + ahead >= width;
+}
+
 Task<> Dispatcher::escort(RunRecord run) {
-  out_[run.id] = false;
+  out_[run.id] = {run.environment, run.fence, run.batches};
   ++counts_[run.environment];
-  Result<Json> report;
-  try {
-    report = co_await workers_.ask(run.environment, message::run, order_for(run));
-  } catch (const std::exception& error) {
-    report = Json{{"status", "failed"},
-                  {"error", error.what()},
-                  {"publicError", "The run could not be read."}};
-  }
+  const Result<Json> report = co_await carry(run);
   // A worker that cannot even start must not be asked without pause.
   if (!report && !is_stopping_) co_await sleep(loop_, limits::worker_restart_delay);
 
-  const Result<Json> stored = co_await committer_.insist([&]() -> Result<Json> {
-    std::optional<RunRecord> current = store_.runs.find(run.id);
-    if (!current) return Json();
-    if (report) take_batch(*current, *report);
-    ledger_.conclude(*current, report ? *report : report_of_loss(*current, report.error()));
-    return Json();
+  const Result<Json> stored = co_await committer_.insist([&] {
+    end_stay(run.id, report);
+    return Result<Json>();
   });
   if (!stored)
     log::error("The end of the run {} was not stored: {}", run.id, stored.error().message);
-  if (counts_[run.environment]-- == limits::durable_runs_max) committer_.poke();
+  if (counts_[run.environment]-- == node_.runs_max) committer_.poke();
   out_.erase(run.id);
+  if (on_stay_ended) on_stay_ended(run.id);
+}
+
+// A failure is no fault of the run's, which will be tried again.
+Task<Result<Json>> Dispatcher::carry(RunRecord run) {
+  try {
+    co_return co_await workers_.ask(run.environment, message::run, order_for(run));
+  } catch (const StoreOutage& outage) {
+    co_return fail("{}", outage.what());
+  } catch (const std::exception& error) {
+    co_return Json{{"status", "failed"},
+                   {"error", error.what()},
+                   {"publicError", "The run could not be read."}};
+  }
 }
 
 Json Dispatcher::order_for(const RunRecord& run) {
@@ -116,8 +145,24 @@ Json Dispatcher::order_for(const RunRecord& run) {
           {"journals", store_.journals.read(run)}};
 }
 
+void Dispatcher::end_stay(const std::string& run_id, const Result<Json>& report) {
+  std::optional<RunRecord> run = find_unless_fenced_off(run_id);
+  if (!run) return;
+  if (report) take_batch(*run, *report);
+  ++run->fence;
+  run->node.clear();
+  ledger_.conclude(*run, report ? *report : report_of_loss(*run, report.error()));
+}
+
+std::optional<RunRecord> Dispatcher::find_unless_fenced_off(const std::string& run_id) {
+  std::optional<RunRecord> run = store_.runs.find(run_id);
+  const auto stay = out_.find(run_id);
+  const bool is_ours = run && stay != out_.end() && run->fence == stay->second.fence;
+  return is_ours ? run : std::nullopt;
+}
+
 Json Dispatcher::report_of_loss(RunRecord& run, const Error& loss) const {
-  if (out_.at(run.id)) ++run.crashes;
+  if (out_.at(run.id).is_to_blame) ++run.crashes;
   if (run.crashes < limits::run_crashes_max)
     return {{"status", "waiting"}, {"wakeAt", to_number(wall_time())}};
   const std::string error = fmt::format(
@@ -125,15 +170,38 @@ Json Dispatcher::report_of_loss(RunRecord& run, const Error& loss) const {
   return {{"status", "failed"}, {"error", error}, {"publicError", error}};
 }
 
+void Dispatcher::review_stays() {
+  if (out_.empty()) return;
+  std::set<std::string> going_on;
+  for (const RunRecord& run : store_.runs.on_node(node_.id)) {
+    if (is_out_here(run.id) && out_.at(run.id).fence == run.fence && !run.has_ended())
+      going_on.insert(run.id);
+  }
+  for (const auto& [id, stay] : out_) {
+    if (!going_on.contains(id)) workers_.notify(stay.environment, message::cancel, {{"runId", id}});
+  }
+  // A node that has looked away for longer has lost its runs.
+  const Timestamp since = wall_time() - limits::store_wait_max - limits::node_silence_max;
+  for (const auto& [id, gate] : store_.approvals.answered_on_node(node_.id, since)) {
+    if (going_on.contains(id) && out_.at(id).answered_gates.insert(gate).second)
+      workers_.notify(out_.at(id).environment, message::wake,
+                      {{"runId", id}, {"approvalId", gate}});
+  }
+}
+
 Task<Result<Json>> Dispatcher::store_batch(Json question) {
-  const Json has_ended = CO_TRY(co_await committer_.insist([&]() -> Result<Json> {
-    RunRecord run = store_.runs.find(text_member(question, "runId")).value();
-    take_batch(run, question);
-    store_.runs.save_progress(run);
-    return run.has_ended();
+  const Json may_go_on = CO_TRY(co_await committer_.insist([&]() -> Result<Json> {
+    std::optional<RunRecord> run = find_unless_fenced_off(text_member(question, "runId"));
+    if (!run) return false;
+    // A worker sends one at a time, so one more than is known is this very one.
+    if (run->batches == out_.at(run->id).batches) take_batch(*run, question);
+    store_.runs.save_progress(*run);
+    committer_.afterwards(
+        [this, id = run->id, count = run->batches] { out_.at(id).batches = count; });
+    return !run->has_ended();
   }));
-  co_return has_ended == true ? fail(ErrorCode::conflict, "The run has been cancelled.")
-                              : Result<Json>();
+  if (may_go_on == true) co_return Json();
+  co_return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
 }
 
 void Dispatcher::take_batch(RunRecord& run, const Json& message) {
@@ -141,7 +209,7 @@ void Dispatcher::take_batch(RunRecord& run, const Json& message) {
   const std::string& batch = text_member(message, "batch");
   if (batch.empty()) return;
   store_.journals.append(run, batch);
-  if (events_.count_step_listeners() == 0) return;
+  if (!events_.are_steps_wanted()) return;
   for (const Entry& entry : unpack(batch)) {
     if (!entry.facts.contains("key")) continue;
     Json event = {{"type", "step"},

@@ -5,6 +5,11 @@
 namespace easel {
 
 void Events::publish(const std::string& project_id, const Json& event) const {
+  if (relay) relay(project_id, event);
+  deliver(project_id, event);
+}
+
+void Events::deliver(const std::string& project_id, const Json& event) const {
   std::set<std::string> audiences = {with_steps};
   if (event.at("type") != "step") audiences.insert({"", text_member(event, "runId")});
   for (const std::string& run_id : audiences) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/json.h"
 
 namespace easel {
@@ -25,7 +26,9 @@ class Events {
   class Listener {
    public:
     Listener(Events& events, const std::string& run_id, Handler handler)
-        : events_(events), place_(events.handlers_.emplace(run_id, std::move(handler))) {}
+        : events_(events), place_(events.handlers_.emplace(run_id, std::move(handler))) {
+      if (run_id == with_steps && events.on_step_listener) events.on_step_listener();
+    }
     Listener(const Listener&) = delete;
     Listener& operator=(const Listener&) = delete;
     ~Listener() { events_.handlers_.erase(place_); }
@@ -36,7 +39,18 @@ class Events {
   };
 
   void publish(const std::string& project_id, const Json& event) const;
+  // To this node's listeners only.
+  void deliver(const std::string& project_id, const Json& event) const;
   std::size_t count_step_listeners() const { return handlers_.count(with_steps); }
+  // Those of steps cost much, so they are made only for a listener, here or on another node.
+  bool are_steps_wanted() const {
+    return count_step_listeners() > 0 || Clock::now() < steps_wanted_elsewhere_until;
+  }
+
+  // In a cluster: takes each published event to the other nodes.
+  Handler relay;
+  std::function<void()> on_step_listener;
+  Instant steps_wanted_elsewhere_until;
 
   // Tells each listener that the server is going down, with the type `closing`.
   void close();

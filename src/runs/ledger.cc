@@ -13,8 +13,6 @@ using Status = RunRecord::Status;
 
 // Its row, with the entries of its indexes.
 constexpr std::int64_t row_bytes = 800;
-// Chores are done in every commit, and this one searches.
-constexpr std::chrono::hours changes_prune_interval{1};
 
 std::string denial_reason(const Approval& gate) {
   if (gate.status != Approval::Status::rejected) return fmt::format("denied. {}", gate.comment);
@@ -67,6 +65,7 @@ void Ledger::pin(RunRecord& run, const Snapshot& snapshot) {
   run.kind = snapshot.kind;
   run.name = snapshot.name;
   run.concurrency = snapshot.concurrency;
+  run.node_label = snapshot.node_label;
 }
 
 void Ledger::repin(RunRecord& run, const Snapshot& snapshot) {
@@ -77,6 +76,11 @@ void Ledger::repin(RunRecord& run, const Snapshot& snapshot) {
 void Ledger::move(RunRecord& run, Status status, Timestamp wake_at) {
   run.status = status;
   run.wake_at = wake_at;
+  if (status == Status::queued) {
+    ++run.fence;
+    run.is_offered = false;
+    if (on_queued) committer_.afterwards([this, run] { on_queued(run); });
+  }
   store_.runs.save_progress(run);
   if (status == Status::held) return;
   Json event = {{"type", "run"},
@@ -238,7 +242,7 @@ std::optional<Timestamp> Ledger::prune_changes() {
   const std::size_t count = store_.approvals.prune_changes(
       now - std::chrono::days(limits_.history_days), limits::rows_per_commit_max);
   if (count == limits::rows_per_commit_max) return now;
-  changes_prune_due_ = Clock::now() + changes_prune_interval;
+  changes_prune_due_ = Clock::now() + limits::changes_prune_interval;
   return std::nullopt;
 }
 

@@ -24,6 +24,8 @@ class Ledger {
   // Told, once it is on disk, of what a running run's worker has to hear.
   std::function<void(const RunRecord& run)> on_cancel;
   std::function<void(const RunRecord& run, const std::string& approval_id)> on_answer;
+  // Told, once that is on disk, of each run that has been queued. May be empty.
+  std::function<void(const RunRecord& run)> on_queued;
 
   // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
   // has its idempotency key, this gives that one.
@@ -43,6 +45,10 @@ class Ledger {
 
   // Since the server started.
   const RunCounts& ended() const { return ended_; }
+
+  // Other nodes start and end runs too, so in a cluster the totals that the limits go by drift.
+  void recount_unfinished() { unfinished_ = store_.runs.count_unfinished(); }
+  void recount_history() { history_bytes_ = store_.runs.bytes_of_ended(); }
 
   // Chores.
   std::optional<Timestamp> wake_due_runs();

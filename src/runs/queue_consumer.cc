@@ -87,7 +87,7 @@ Task<Result<>> QueueConsumer::take_turn() {
     batch.push_back(message);
   }
   if (batch.empty()) co_return Result<>();
-  CO_TRY(co_await parts_.committer.commit([&] { return start_run(batch); }));
+  CO_TRY(co_await parts_.committer.commit([&] { return start_run(without_started(batch)); }));
   for (const Json& message : batch) taken_ids_.erase(text_member(message, "id"));
   taken_.erase(taken_.begin(), taken_.begin() + std::ssize(batch));
   taken_bytes_ -= bytes;
@@ -146,7 +146,16 @@ Task<Result<>> QueueConsumer::gather() {
   co_return Result<>();
 }
 
+// Another node may have had them too, or a commit that seemed to fail has happened.
+std::vector<Json> QueueConsumer::without_started(std::vector<Json> batch) const {
+  std::erase_if(batch, [&](const Json& message) {
+    return parts_.store.deliveries.has(link_.trigger.id, link_.environment, message);
+  });
+  return batch;
+}
+
 Result<Json> QueueConsumer::start_run(const std::vector<Json>& batch) {
+  if (batch.empty()) return Json();
   const Trigger& trigger = link_.trigger;
   Json start = start_of(Json::array(), "trigger", trigger.type());
   start["events"].clear();

@@ -49,6 +49,7 @@ class QueueConsumer {
   Task<Result<>> take_turn();
   Task<Result<>> settle_ended_runs();
   Task<Result<>> gather();
+  std::vector<Json> without_started(std::vector<Json> batch) const;
   Result<Json> start_run(const std::vector<Json>& batch);
   Task<> disable(std::string reason);
   std::int64_t setting(const char* name) const {

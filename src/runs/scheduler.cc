@@ -47,7 +47,7 @@ void Scheduler::reload() {
     const Result<Schedule> schedule = schedule_of(trigger);
     if (!schedule)
       log::error("The trigger {} cannot fire. {}", to_text(trigger.name), schedule.error().message);
-    for (const Environment environment : {Environment::development, Environment::production}) {
+    for (const Environment environment : environments) {
       std::optional<TriggerClock> clock = store_.triggers.clock(trigger.id, environment);
       if (!schedule || !armed_target(store_, trigger, environment)) {
         if (clock) store_.triggers.set_clock(trigger.id, environment, std::nullopt);
@@ -71,6 +71,7 @@ std::optional<Timestamp> Scheduler::fire_due() {
   const bool went_back = now < std::exchange(last_look_, now);
   Timestamp next = Timestamp::max();
   for (Armed& armed : armed_) {
+    if (armed.clock.next_at != Timestamp() && armed.clock.next_at <= now) refresh(armed);
     TriggerClock clock = armed.clock;
     if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now))
       clock = advance(armed, now);
@@ -87,6 +88,14 @@ std::optional<Timestamp> Scheduler::fire_due() {
     if (clock.next_at != Timestamp()) next = std::min(next, clock.next_at);
   }
   return next;
+}
+
+// Another node may have fired the tick, or changed the trigger, which then waits for reload().
+void Scheduler::refresh(Armed& armed) {
+  const std::optional<TriggerClock> stored =
+      store_.triggers.clock(armed.trigger.id, armed.environment);
+  const bool is_same_trigger = stored && stored->signature == armed.clock.signature;
+  armed.clock.next_at = is_same_trigger ? stored->next_at : Timestamp();
 }
 
 // Stores the first tick after `now`. `armed` has it only once that is on disk.

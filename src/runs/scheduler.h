@@ -33,6 +33,7 @@ class Scheduler {
   };
 
   std::optional<Timestamp> fire_due();
+  void refresh(Armed& armed);
   TriggerClock advance(Armed& armed, Timestamp now);
   Result<> fire(const Armed& armed);
 

@@ -1,6 +1,7 @@
 #include "runs/snapshots.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/crypto.h"
 #include "base/text.h"
@@ -30,6 +31,14 @@ Result<> check_pipelines(const Json& content, const std::string& id, int depth,
   return {};
 }
 
+std::set<std::string> node_labels_in(const Json& content) {
+  std::set<std::string> labels;
+  for (const Json& unit : content.at("units"))
+    labels.insert(to_lower(text_member(unit.at("settings"), "nodeLabel")));
+  labels.erase("");
+  return labels;
+}
+
 std::optional<Item> find_among(Store& store, const std::string& project_id,
                                const std::string& reference, std::initializer_list<Kind> kinds) {
   if (reference.starts_with(block_type::custom_prefix))
@@ -50,12 +59,14 @@ Snapshot Snapshot::of(const Json& content) {
   const std::string& root = text_member(content, "root");
   const Json& unit = content.at("units").at(root);
   std::string text = to_text(content);
+  const std::set<std::string> labels = node_labels_in(content);
   return {sha256_hex(text),
           std::move(text),
           parse_enum<Kind>(kind_names, text_member(unit, "kind")).value(),
           root == unsaved_id ? "" : root,
           text_member(unit, "name"),
-          integer_member(unit.at("settings"), "concurrency")};
+          integer_member(unit.at("settings"), "concurrency"),
+          labels.empty() ? "" : *labels.begin()};
 }
 
 Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) {
@@ -121,6 +132,12 @@ Result<SharedSnapshot> Snapshots::complete(const std::string& root, Json unit,
   }
   std::size_t visits = 0;
   TRY(check_pipelines(content, root, 0, visits));
+  if (const std::set<std::string> labels = node_labels_in(content); labels.size() > 1) {
+    return fail(ErrorCode::conflict,
+                "With the flows that it inlines, it needs the node labels {} and {}. A run can "
+                "need only one.",
+                *labels.begin(), *labels.rbegin());
+  }
   return std::make_shared<Snapshot>(Snapshot::of(content));
 }
 

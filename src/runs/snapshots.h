@@ -26,6 +26,7 @@ struct Snapshot {
   std::string target_id;
   std::string name;
   std::int64_t concurrency;
+  std::string node_label;  // its own, or that of a flow which it inlines
 };
 
 using SharedSnapshot = std::shared_ptr<const Snapshot>;

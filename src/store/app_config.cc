@@ -46,10 +46,12 @@ void AppConfig::save(ConfigEntry& entry) {
                   {"encoding_type", entry.encoding_type},
                   {"is_secret", entry.is_secret},
                   {"sealed_values", seal(entry.values.to_list(), entry.project_id + entry.key)}});
+  note_change();
 }
 
 void AppConfig::remove(std::int64_t id) {
   database_.query("DELETE FROM app_config WHERE id = ?", {id});
+  note_change();
 }
 
 }  // namespace easel

@@ -53,7 +53,7 @@ void Approvals::save(const Approval& approval) {
                                {"comment", approval.comment},
                                {"environment", approval.environment},
                                {"run_id", approval.run_id},
-                               {"step", approval.step},
+                               {"step", indexable(approval.step)},
                                {"approved_text", approval.approved_text}});
 }
 
@@ -74,7 +74,16 @@ std::vector<Approval> Approvals::pending_changes() {
 
 std::optional<Approval> Approvals::find_gate(const std::string& run_id, const std::string& step) {
   return database_.first(std::bind_front(&Approvals::read, this),
-                         "SELECT * FROM approvals WHERE run_id = ? AND step = ?", {run_id, step});
+                         "SELECT * FROM approvals WHERE run_id = ? AND step = ?",
+                         {run_id, indexable(step)});
+}
+
+std::vector<std::pair<std::string, std::string>> Approvals::answered_on_node(
+    const std::string& node, Timestamp since) {
+  return database_.all([](const Row& row) { return std::pair(row.text("run_id"), row.text("id")); },
+                       "SELECT run_id, approvals.id FROM approvals JOIN runs ON runs.id = run_id "
+                       "WHERE node = ? AND node <> '' AND decided_at >= ?",
+                       {node, since});
 }
 
 std::vector<Approval> Approvals::pending_gates(const std::string& run_id) {

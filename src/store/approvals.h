@@ -50,6 +50,9 @@ class Approvals : public SealedTable {
   std::int64_t count_pending();
   std::optional<Approval> find_gate(const std::string& run_id, const std::string& step);
   std::vector<Approval> pending_gates(const std::string& run_id);
+  // The run's id and the gate's, for the runs that a node has in hand.
+  std::vector<std::pair<std::string, std::string>> answered_on_node(const std::string& node,
+                                                                    Timestamp since);
   // The pending gate whose deadline comes first.
   std::optional<Approval> most_urgent_gate();
   // Removes up to `count` changes that were settled before `time`, and gives how many. One stays if

@@ -47,16 +47,16 @@ void Database::after_commit(std::function<void()> callback) {
   after_commit_.push_back(std::move(callback));
 }
 
-Transaction::Transaction(Database& database)
+Transaction::Transaction(Database& database, Intent intent)
     : database_(database),
       is_outermost_(database.transaction_depth_ == 0),
       callbacks_before_(database.after_commit_.size()) {
-  database_.query(is_outermost_ ? "BEGIN" : "SAVEPOINT nested");
+  database_.begin(intent, is_outermost_);
   ++database_.transaction_depth_;
 }
 
 void Transaction::commit() {
-  database_.query(is_outermost_ ? "COMMIT" : "RELEASE nested");
+  database_.commit(is_outermost_);
   is_committed_ = true;
   --database_.transaction_depth_;
   if (!is_outermost_) return;
@@ -69,7 +69,7 @@ Transaction::~Transaction() {
   ++database_.rollbacks_;
   database_.after_commit_.resize(callbacks_before_);
   try {
-    database_.run_script(is_outermost_ ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
+    database_.roll_back(is_outermost_);
   } catch (const StoreFault& fault) {
     log::warn("{}", fault.what());
   }

@@ -18,6 +18,11 @@ struct StoreFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The store cannot be reached now. If that was found out in a commit, the commit may have happened.
+struct StoreOutage : StoreFault {
+  using StoreFault::StoreFault;
+};
+
 // The store has two column types and no NULL.
 struct SqlValue {
   SqlValue(std::string text) : content(std::move(text)) {}
@@ -48,6 +53,10 @@ struct Row {
 using SqlValues = std::initializer_list<SqlValue>;
 using Columns = std::initializer_list<std::pair<std::string_view, SqlValue>>;
 
+// Transactions that write take turns, also across a cluster. One that only reads waits for none,
+// and may see their commits between its statements.
+enum class Intent { reading, writing };
+
 // The connection under the Store. Statements mark their values with `?`.
 class Database {
  public:
@@ -56,6 +65,16 @@ class Database {
   virtual std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) = 0;
   // Several statements, with no values.
   virtual void run_script(const std::string& sql) = 0;
+  // One of the store's migrations, as this database needs it.
+  virtual std::string adapt_migration(std::string_view sql) const { return std::string(sql); }
+
+  // True if other nodes use it too.
+  virtual bool is_shared() const { return false; }
+
+  // Named locks, which end with their holder's connection. With a single holder, all are granted.
+  virtual bool try_lock(const std::string& /*name*/) { return true; }
+  virtual void unlock(const std::string& /*name*/) {}
+  virtual bool is_locked_elsewhere(const std::string& /*name*/) { return false; }
 
   std::vector<Row> query(const std::string& sql, SqlValues values = {}) {
     return query(sql, std::span(values));
@@ -85,6 +104,11 @@ class Database {
 
  private:
   friend class Transaction;
+  virtual void begin(Intent intent, bool is_outermost) = 0;
+  virtual void commit(bool is_outermost) = 0;
+  // Also follows a commit that has failed.
+  virtual void roll_back(bool is_outermost) = 0;
+
   void insert_or(std::string_view table, Columns columns, std::string_view on_conflict);
 
   int transaction_depth_ = 0;
@@ -95,7 +119,7 @@ class Database {
 // Rolls back unless committed. They nest, and must not span a wait.
 class Transaction {
  public:
-  explicit Transaction(Database& database);
+  explicit Transaction(Database& database, Intent intent = Intent::writing);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction();

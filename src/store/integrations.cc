@@ -3,13 +3,15 @@
 namespace easel {
 
 IntegrationRecord Integrations::read(const Row& row) const {
+  const bool is_embedded = row.text("variant") == "SQLite" || row.text("variant") == "Embedded";
   return {row.text("id"),
           row.text("project_id"),
           row.text("name"),
           row.text("group_name"),
           row.text("variant"),
           EnvValues::from_list(unseal(row.text("sealed_values"), row.text("id"))),
-          row.integer("schema_generation")};
+          row.integer("schema_generation"),
+          is_embedded && database_.is_shared()};
 }
 
 std::vector<IntegrationRecord> Integrations::of_project(const std::string& project_id) {
@@ -39,10 +41,12 @@ void Integrations::save(const IntegrationRecord& integration) {
                   {"variant", integration.variant},
                   {"sealed_values", seal(integration.settings.to_list(), integration.id)},
                   {"schema_generation", integration.schema_generation}});
+  note_change();
 }
 
 void Integrations::remove(const std::string& id) {
   database_.query("DELETE FROM integrations WHERE id = ?", {id});
+  note_change();
 }
 
 }  // namespace easel

@@ -6,6 +6,9 @@
 namespace easel {
 
 struct IntegrationRecord {
+  // The variant that serves it.
+  std::string driver() const { return is_shared && variant == "SQLite" ? "PostgreSQL" : variant; }
+
   std::string id;
   std::string project_id;
   std::string name;
@@ -13,6 +16,8 @@ struct IntegrationRecord {
   std::string variant;
   EnvValues settings;                  // with `cfg:` references still in them
   std::int64_t schema_generation = 0;  // goes up with each migration, so that workers reconnect
+  // A single server would keep its data in a file. This store is a cluster's, so its services do.
+  bool is_shared = false;
 };
 
 class Integrations : public SealedTable {

@@ -52,12 +52,12 @@ std::vector<Item> Items::of_project(const std::string& project_id, Kind kind) {
 
 std::vector<Item> Items::with_setting_text(const std::string& project_id, Kind kind,
                                            const std::string& text) {
-  const std::string pattern = "%" + text + "%";
+  const std::string pattern = "%" + to_lower(text) + "%";
   return database_.all(read,
                        "SELECT items.* FROM items LEFT JOIN versions ON item_id = items.id AND "
                        "number = live_version "
-                       "WHERE project_id = ? AND kind = ? AND (items.settings LIKE ? OR "
-                       "versions.settings LIKE ?) ORDER BY name",
+                       "WHERE project_id = ? AND kind = ? AND (LOWER(items.settings) LIKE ? OR "
+                       "LOWER(versions.settings) LIKE ?) ORDER BY name",
                        {project_id, name_of(kind), pattern, pattern});
 }
 
@@ -75,10 +75,12 @@ void Items::save(const Item& item) {
                            {"head_version", item.head_version},
                            {"live_version", item.live_version},
                            {"serial", serial}});
+  note_change();
 }
 
 void Items::remove(const std::string& id) {
   database_.query("DELETE FROM items WHERE id = ?", {id});
+  note_change();
 }
 
 std::map<std::string, std::int64_t> Items::serials() {

@@ -23,12 +23,12 @@ Result<> check_format(std::size_t format, std::span<const Asset> migrations) {
 }
 
 Result<> migrate(Database& database, std::span<const Asset> migrations) {
+  Transaction transaction(database);  // first, since several nodes may start at once
   const std::size_t applied = format_of(database);
   TRY(check_format(applied, migrations));
-  Transaction transaction(database);
   database.run_script(history_table);
   for (std::size_t i = applied; i < migrations.size(); ++i) {
-    database.run_script(std::string(migrations[i].text));
+    database.run_script(database.adapt_migration(migrations[i].text));
     database.insert("schema_migrations",
                     {{"number", i + 1}, {"name", migrations[i].name}, {"applied_at", wall_time()}});
   }

@@ -34,6 +34,7 @@ void Projects::save(const Project& project) {
                               {"subdomain", project.subdomain},
                               {"is_hidden", project.is_hidden},
                               {"position", project.position}});
+  note_change();
 }
 
 }  // namespace easel

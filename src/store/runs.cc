@@ -16,6 +16,7 @@ RunRecord read(const Row& row) {
       .name = row.text("name"),
       .snapshot_id = row.text("snapshot_id"),
       .concurrency = row.integer("concurrency"),
+      .node_label = row.text("node_label"),
       .started_by = row.text("started_by"),
       .idempotency_key = row.text("idempotency_key"),
       .run_key = row.text("run_key"),
@@ -37,7 +38,14 @@ RunRecord read(const Row& row) {
       .created_at = row.time("created_at"),
       .wake_at = row.time("wake_at"),
       .started_at = row.time("started_at"),
-      .ended_at = row.time("ended_at")};
+      .ended_at = row.time("ended_at"),
+      .fence = row.integer("fence"),
+      .node = row.text("node"),
+      .is_offered = row.flag("is_offered")};
+}
+
+std::string_view stored_status(const RunRecord& run) {
+  return RunRecord::status_names.at(std::to_underlying(run.status));
 }
 
 // Each spells out the condition of its index.
@@ -63,16 +71,17 @@ void Runs::add(const RunRecord& run) {
                             {"name", run.name},
                             {"snapshot_id", run.snapshot_id},
                             {"concurrency", run.concurrency},
+                            {"node_label", run.node_label},
                             {"started_by", run.started_by},
-                            {"idempotency_key", run.idempotency_key},
-                            {"run_key", run.run_key},
+                            {"idempotency_key", indexable(run.idempotency_key)},
+                            {"run_key", indexable(run.run_key)},
                             {"trigger_id", run.trigger_id},
                             {"follows_trigger", run.follows_trigger},
                             {"is_later", run.is_later},
                             {"retry_of", run.retry_of},
                             {"attempts_max", run.attempts_max},
                             {"retry_delay_ms", run.retry_delay.count()},
-                            {"status", RunRecord::status_names.at(std::to_underlying(run.status))},
+                            {"status", stored_status(run)},
                             {"attempt", run.attempt},
                             {"generation", run.generation},
                             {"batches", run.batches},
@@ -91,16 +100,17 @@ void Runs::save_progress(const RunRecord& run) {
   database_.query(
       "UPDATE runs SET status = ?, attempt = ?, generation = ?, batches = ?, crashes = ?, "
       "time_used_ms = ?, bytes = ?, error = ?, public_error = ?, wake_at = ?, started_at = ?, "
-      "ended_at = ? WHERE id = ?",
-      {RunRecord::status_names.at(std::to_underlying(run.status)), run.attempt, run.generation,
-       run.batches, run.crashes, run.time_used.count(), run.bytes, run.error, run.public_error,
-       run.wake_at, run.started_at, run.ended_at, run.id});
+      "ended_at = ?, fence = ?, node = ?, is_offered = ? WHERE id = ?",
+      {stored_status(run), run.attempt, run.generation, run.batches, run.crashes,
+       run.time_used.count(), run.bytes, run.error, run.public_error, run.wake_at, run.started_at,
+       run.ended_at, run.fence, run.node, run.is_offered, run.id});
 }
 
 void Runs::save_target(const RunRecord& run) {
   database_.query(
-      "UPDATE runs SET snapshot_id = ?, kind = ?, name = ?, concurrency = ? WHERE id = ?",
-      {run.snapshot_id, name_of(run.kind), run.name, run.concurrency, run.id});
+      "UPDATE runs SET snapshot_id = ?, kind = ?, name = ?, concurrency = ?, node_label = ? "
+      "WHERE id = ?",
+      {run.snapshot_id, name_of(run.kind), run.name, run.concurrency, run.node_label, run.id});
 }
 
 void Runs::remove(const RunRecord& run) {
@@ -125,7 +135,7 @@ std::optional<RunRecord> Runs::find_twin(const RunRecord& run) {
       read,
       "SELECT * FROM runs WHERE idempotency_key = ? AND idempotency_key <> '' AND project_id = ? "
       "AND environment = ? AND target_id = ?",
-      {run.idempotency_key, run.project_id, name_of(run.environment), run.target_id});
+      {indexable(run.idempotency_key), run.project_id, name_of(run.environment), run.target_id});
 }
 
 std::vector<RunRecord> Runs::page(const RunFilter& filter, PageRequest page) {
@@ -166,8 +176,9 @@ std::optional<RunRecord> Runs::oldest_prunable() {
 }
 
 std::vector<RunRecord> Runs::unfinished_with_key(const std::string& run_key) {
-  return database_.all(
-      read, "SELECT * FROM runs WHERE run_key = ? AND run_key <> '' AND ended_at = 0", {run_key});
+  return database_.all(read,
+                       "SELECT * FROM runs WHERE run_key = ? AND run_key <> '' AND ended_at = 0",
+                       {indexable(run_key)});
 }
 
 std::optional<Timestamp> Runs::next_wake() {
@@ -179,6 +190,14 @@ std::int64_t Runs::count_started(Lane lane, const RunRecord& run) {
   return database_.number(
       "SELECT COUNT(*) FROM runs WHERE started_at > 0 AND " + lane_condition(lane),
       {lane_id(lane, run), name_of(run.environment)});
+}
+
+std::int64_t Runs::count_ahead(Lane lane, const RunRecord& run, std::int64_t count_max) {
+  return database_.number(
+      fmt::format("SELECT COUNT(*) FROM (SELECT 1 FROM runs WHERE {} AND started_at = 0 AND "
+                  "serial < ? AND status = 'queued' LIMIT ?) AS ahead",
+                  lane_condition(lane)),
+      {lane_id(lane, run), name_of(run.environment), run.serial, count_max});
 }
 
 std::optional<RunRecord> Runs::first_held(Lane lane, const RunRecord& run) {
@@ -216,6 +235,32 @@ std::int64_t Runs::bytes_of_ended() {
 void Runs::queue_running() {
   database_.query(
       "UPDATE runs SET status = 'queued' WHERE ended_at = 0 AND status IN ('running', 'held')");
+}
+
+std::vector<RunRecord> Runs::on_node(const std::string& node) {
+  return database_.all(read, "SELECT * FROM runs WHERE node = ? AND node <> ''", {node});
+}
+
+std::vector<RunRecord> Runs::unoffered(std::size_t count) {
+  return database_.all(read,
+                       "SELECT * FROM runs WHERE status IN ('queued', 'running') AND "
+                       "is_offered = 0 ORDER BY serial LIMIT ?",
+                       {count});
+}
+
+std::int64_t Runs::count_offered() {
+  return database_.number(
+      "SELECT COUNT(*) FROM runs WHERE status IN ('queued', 'running') AND is_offered = 1");
+}
+
+void Runs::mark_offered(const RunRecord& run) {
+  database_.query("UPDATE runs SET is_offered = 1 WHERE id = ? AND fence = ? AND status = ?",
+                  {run.id, run.fence, stored_status(run)});
+}
+
+void Runs::forget_offers() {
+  database_.query(
+      "UPDATE runs SET is_offered = 0 WHERE status IN ('queued', 'running') AND is_offered = 1");
 }
 
 void Runs::save_snapshot(const std::string& id, const std::string& content) {

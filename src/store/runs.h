@@ -39,6 +39,7 @@ struct RunRecord {
   std::string name;
   std::string snapshot_id;
   std::int64_t concurrency = 0;  // 0 for no limit
+  std::string node_label;        // that a node must have to take it
 
   std::string started_by;
   std::string idempotency_key;
@@ -64,6 +65,12 @@ struct RunRecord {
   Timestamp wake_at;
   Timestamp started_at;
   Timestamp ended_at;
+
+  // Goes up whenever it is queued, and as a stay in a worker begins or ends. A stay may write only
+  // under the fence that it began with.
+  std::int64_t fence = 0;
+  std::string node;         // of a cluster, that has it in hand
+  bool is_offered = false;  // a cluster's work queue is known to hold its message
 };
 
 struct RunFilter {
@@ -109,6 +116,8 @@ class Runs : public Table {
   // The unfinished runs that share their target, or their trigger, in one environment.
   enum class Lane { target, trigger };
   std::int64_t count_started(Lane lane, const RunRecord& run);
+  // Those that came before `run` and are queued for their start, up to `count_max`.
+  std::int64_t count_ahead(Lane lane, const RunRecord& run, std::int64_t count_max);
   std::optional<RunRecord> first_held(Lane lane, const RunRecord& run);
   std::int64_t count_unfinished(const std::string& trigger_id, Environment environment);
 
@@ -117,6 +126,15 @@ class Runs : public Table {
   std::int64_t bytes_of_ended();
   // For a start: what was running has been interrupted.
   void queue_running();
+
+  // For a cluster.
+  std::vector<RunRecord> on_node(const std::string& node);
+  // Of the runs that are queued or running, which each need a message in the work queue.
+  std::vector<RunRecord> unoffered(std::size_t count);
+  std::int64_t count_offered();
+  // Unless it has moved on since it was read.
+  void mark_offered(const RunRecord& run);
+  void forget_offers();
 
   void save_snapshot(const std::string& id, const std::string& content);
   std::string snapshot(const std::string& id);

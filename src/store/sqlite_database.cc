@@ -44,8 +44,6 @@ class SqliteDatabase : public Database {
   }
 
   void run_script(const std::string& sql) override {
-    // After some faults, such as a full disk, SQLite has rolled back by itself.
-    if (sql.starts_with("ROLLBACK") && sqlite3_get_autocommit(connection_.get()) != 0) return;
     check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
   }
 
@@ -54,6 +52,18 @@ class SqliteDatabase : public Database {
     std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> handle;
     std::shared_ptr<const std::vector<std::string>> columns;
   };
+
+  void begin(Intent /*intent*/, bool is_outermost) override {
+    query(is_outermost ? "BEGIN" : "SAVEPOINT nested", {});
+  }
+
+  void commit(bool is_outermost) override { query(is_outermost ? "COMMIT" : "RELEASE nested", {}); }
+
+  void roll_back(bool is_outermost) override {
+    // After some faults, such as a full disk, SQLite has rolled back by itself.
+    if (sqlite3_get_autocommit(connection_.get()) != 0) return;
+    run_script(is_outermost ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
+  }
 
   int check(int code) const { return checked(connection_.get(), code); }
 

@@ -12,9 +12,11 @@
 #include "store/integrations.h"
 #include "store/items.h"
 #include "store/journals.h"
+#include "store/nodes.h"
 #include "store/projects.h"
 #include "store/recordings.h"
 #include "store/revisions.h"
+#include "store/sign_in_links.h"
 #include "store/system_logs.h"
 #include "store/test_runs.h"
 #include "store/test_suites.h"
@@ -25,7 +27,7 @@
 
 namespace easel {
 
-// All that Easel keeps. Only the process that holds the data folder's lock opens it, on one thread.
+// All that Easel keeps. Only a process that holds a data folder's lock opens it, on one thread.
 class Store {
   std::unique_ptr<Database> database_;
   Vault vault_;
@@ -35,10 +37,21 @@ class Store {
   using FindKey = std::function<Result<std::string>(bool is_new)>;
   // Brings the file up to the present format.
   static Result<std::unique_ptr<Store>> open(const Path& file, const FindKey& find_key);
+  // The same for a cluster's store.
+  static Result<std::unique_ptr<Store>> open_shared(const std::string& url,
+                                                    const FindKey& find_key);
   Store(std::unique_ptr<Database> database, Vault vault)
       : database_(std::move(database)), vault_(std::move(vault)) {}
 
-  Transaction begin() { return Transaction(*database_); }
+  // For its locks, and for work on the database as a whole.
+  Database& database() { return *database_; }
+  bool is_shared() const { return database_->is_shared(); }
+  // A short name that no other store has.
+  std::string identity();
+  // Goes up with each change to a project, an item, a trigger, an integration or app config.
+  std::int64_t definition_changes();
+
+  Transaction begin(Intent intent = Intent::writing) { return Transaction(*database_, intent); }
   void after_commit(std::function<void()> callback) {
     database_->after_commit(std::move(callback));
   }
@@ -74,6 +87,8 @@ class Store {
   TestSuites suites{*database_};
   TestRuns test_runs{*database_, vault_};
   Audit audit{*database_};
+  SignInLinks sign_in_links{*database_};
+  Nodes nodes{*database_};
 };
 
 }  // namespace easel

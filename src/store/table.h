@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/crypto.h"
 #include "base/limits.h"
 #include "base/vault.h"
 #include "store/database.h"
@@ -12,6 +13,14 @@ class Table {
   explicit Table(Database& database) : database_(database) {}
 
  protected:
+  // For each write to what nodes keep in memory, so that the others can tell.
+  void note_change() { database_.query("UPDATE definition_changes SET total = total + 1"); }
+
+  // PostgreSQL's indexes take no long text.
+  static std::string indexable(const std::string& key) {
+    return key.size() <= limits::indexed_key_bytes_max ? key : sha256_hex(key);
+  }
+
   Database& database_;
 };
 

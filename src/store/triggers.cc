@@ -17,10 +17,12 @@ void Triggers::save(const Trigger& trigger) {
                               {"fields", to_text(trigger.fields)},
                               {"disabled_reason", trigger.disabled_reason},
                               {"saved_at", trigger.saved_at}});
+  note_change();
 }
 
 void Triggers::remove(const std::string& id) {
   database_.query("DELETE FROM triggers WHERE id = ?", {id});
+  note_change();
 }
 
 std::optional<Trigger> Triggers::find(const std::string& id) {

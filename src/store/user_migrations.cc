@@ -20,15 +20,15 @@ std::optional<Migration> UserMigrations::find(const std::string& id) {
   return database_.first(read, "SELECT * FROM migrations WHERE id = ?", {id});
 }
 
-void UserMigrations::add(const Migration& migration) {
-  database_.insert("migrations", {{"id", migration.id},
-                                  {"integration_id", migration.integration_id},
-                                  {"position", migration.position},
-                                  {"name", migration.name},
-                                  {"script", to_text(migration.sql)},
-                                  {"author", migration.author},
-                                  {"created_at", migration.created_at},
-                                  {"is_in_production", migration.is_in_production}});
+void UserMigrations::save(const Migration& migration) {
+  database_.save("migrations", {{"id", migration.id},
+                                {"integration_id", migration.integration_id},
+                                {"position", migration.position},
+                                {"name", migration.name},
+                                {"script", to_text(migration.sql)},
+                                {"author", migration.author},
+                                {"created_at", migration.created_at},
+                                {"is_in_production", migration.is_in_production}});
 }
 
 void UserMigrations::remove(const std::string& id) {

@@ -23,7 +23,7 @@ class UserMigrations : public Table {
   // In the order in which they run.
   std::vector<Migration> of_integration(const std::string& integration_id);
   std::optional<Migration> find(const std::string& id);
-  void add(const Migration& migration);
+  void save(const Migration& migration);
   void remove(const std::string& id);
   void set_all_in_production(const std::string& integration_id, bool is_in_production);
 };

@@ -26,6 +26,31 @@ std::optional<std::string> check_range(const Json& range) {
   return fmt::format("{} is not an address or a range, such as 127.0.0.1/32", to_text(range));
 }
 
+std::optional<std::string> check_public_url(const Json& url) {
+  const std::string text = plain_text(url);
+  const std::string_view host = split_once(text, '/').second;
+  const bool has_scheme = text.starts_with("http://") || text.starts_with("https://");
+  if (has_scheme && is_word(host.substr(1), "-_.:[]/~%")) return std::nullopt;
+  return "must be a URL such as https://api.example.com";
+}
+
+std::optional<std::string> check_label(const Json& label) {
+  if (is_word(plain_text(label), "-_")) return std::nullopt;
+  return "must be made of letters, digits, - and _";
+}
+
+Field cluster_table() {
+  const Shape text = shape::text().at_least(1);
+  return table(
+      "cluster",
+      {optional("postgres", text), optional("nats", text),
+       optional("name", shape::text().between(1, 255)),
+       optional("labels", shape::list(node_label_shape()).at_most(limits::node_labels_max)),
+       optional("runs_max", shape::integer().between(1, limits::durable_runs_max)),
+       optional("drain_seconds", shape::integer().between(0, limits::drain_seconds_max)),
+       optional("replicas", shape::integer().between(1, 5))});
+}
+
 Shape config_shape() {
   const Shape text = shape::text().at_least(1);
   const Shape action = shape::object({optional("label", shape::text()),
@@ -40,7 +65,9 @@ Shape config_shape() {
       table("fetch", {optional("allow", shape::list(shape::text().where(check_range)))}),
       table("kb", {optional("folders", shape::list(text))}),
       optional("actions", shape::map(shape::text(), action)),
+      cluster_table(),
       table("server", {optional("listen", shape::text()), optional("admin", shape::text()),
+                       optional("public_url", shape::text().where(check_public_url)),
                        optional("workers", shape::integer().between(1, limits::workers_max)),
                        optional("admin_hosts", shape::list(shape::text().where(check_host_name))),
                        optional("trusted_proxies", shape::list(shape::text().where(check_range)))}),
@@ -171,6 +198,24 @@ Result<> read_tls(const Json& table, Config& config) {
   return {};
 }
 
+Result<ClusterSettings> read_cluster(const Json& table) {
+  ClusterSettings cluster{std::string(trim(text_member(table, "postgres"))),
+                          std::string(trim(text_member(table, "nats"))), host_name()};
+  if (cluster.postgres.empty() != cluster.nats.empty()) {
+    return invalid("cluster.{}: is required, since a cluster needs both PostgreSQL and NATS",
+                   cluster.nats.empty() ? "nats" : "postgres");
+  }
+  assign(table, "name", cluster.name);
+  std::set<std::string> labels;
+  for (const Json& label : member(table, "labels")) labels.insert(to_lower(plain_text(label)));
+  cluster.labels.assign(labels.begin(), labels.end());
+  assign(table, "runs_max", cluster.runs_max);
+  assign(table, "replicas", cluster.replicas);
+  cluster.drain_time =
+      std::chrono::seconds(integer_member(table, "drain_seconds", cluster.drain_time.count()));
+  return cluster;
+}
+
 log::Settings read_log(const Json& table) {
   return {log::parse_level(text_member(table, "level")).value_or(log::Level::info),
           parse_enum<log::Format>(log::format_names, text_member(table, "format"))
@@ -178,6 +223,10 @@ log::Settings read_log(const Json& table) {
 }
 
 }  // namespace
+
+Shape node_label_shape() {
+  return shape::text().between(1, limits::node_label_chars_max).where(check_label);
+}
 
 PortSettings Config::routes_port() const {
   return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls};
@@ -201,6 +250,8 @@ Result<Config> load_config(const Path& file) {
   const Json& server = member(settings, "server");
   assign(server, "listen", config.listen);
   assign(server, "admin", config.admin);
+  assign(server, "public_url", config.public_url);
+  while (config.public_url.ends_with('/')) config.public_url.pop_back();
   assign(server, "workers", config.workers);
   assign(server, "admin_hosts", config.admin_hosts);
   assign(server, "trusted_proxies", config.trusted_proxies);
@@ -212,6 +263,7 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "history_days", config.limits.history_days);
   config.machine = read_machine(settings, file.parent_path());
   config.telegram = TRY(read_telegram(member(settings, "telegram")));
+  config.cluster = TRY(read_cluster(member(settings, "cluster")));
   config.log = read_log(member(settings, "log"));
   TRY(read_tls(member(settings, "tls"), config));
   return config;

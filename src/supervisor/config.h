@@ -5,8 +5,10 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/log.h"
+#include "cluster/settings.h"
 #include "machine/settings.h"
 #include "net/http_server.h"
+#include "shape/shape.h"
 #include "supervisor/telegram_bot.h"
 
 namespace easel {
@@ -18,6 +20,7 @@ struct Config {
 
   std::string listen = "127.0.0.1:8080";
   std::string admin = "127.0.0.1:8081";
+  std::string public_url;   // at which callers reach the routes; empty for the listener's own
   std::size_t workers = 0;  // for production routes; 0 is one for each core
   // Names besides localhost by which the admin port is reached.
   std::vector<std::string> admin_hosts;
@@ -28,7 +31,11 @@ struct Config {
   log::Settings log;
   MachineSettings machine;
   TelegramSettings telegram;
+  ClusterSettings cluster;
 };
+
+// Of one of a node's labels.
+Shape node_label_shape();
 
 // The file may be missing. EASEL_<TABLE>_<KEY> in the environment goes before it.
 Result<Config> load_config(const Path& file);

@@ -1,6 +1,8 @@
 #include "supervisor/data_folder.h"
 
 #include "base/crypto.h"
+#include "base/id.h"
+#include "base/limits.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/vault.h"
@@ -41,13 +43,8 @@ bool DataFolder::is_served() const {
   return !held && held.error().code == ErrorCode::conflict;
 }
 
-Result<> DataFolder::check_has_store() const {
-  if (fs::exists(store())) return {};
-  return fail("There is no Easel store in {}.", path.string());
-}
-
 void DataFolder::make_embedded_folders() const {
-  for (const Environment environment : {Environment::development, Environment::production}) {
+  for (const Environment environment : environments) {
     const Path data = embedded_data(environment);
     if (!fs::create_directories(data)) continue;
     for (const Path& made : {data, data.parent_path()}) fs::permissions(made, fs::perms::owner_all);
@@ -68,6 +65,15 @@ Result<std::string> DataFolder::secret_key(bool is_new_store) const {
   if (key.size() == Vault::key_bytes) return key;
   return invalid("{} must be 64 hexadecimal digits.",
                  variable ? "EASEL_SECRET_KEY" : file.string());
+}
+
+Result<std::string> DataFolder::node_id() const {
+  const Path file = path / "node.id";
+  if (!fs::exists(file)) TRY(write_private_file(file, new_id() + "\n"));
+  const std::string text = TRY(read_file(file, limits::kib));
+  const std::string_view id = trim(without_bom(text));
+  if (id.empty()) return invalid("{} is empty. Delete it to get a new id.", file.string());
+  return std::string(id);
 }
 
 Result<Descriptor> DataFolder::lock() const {

@@ -15,11 +15,12 @@ struct DataFolder {
 
   // True while a server holds the lock.
   bool is_served() const;
-  // For a command that must not make a store.
-  Result<> check_has_store() const;
 
   // From EASEL_SECRET_KEY, or else from the file, which is made only for a new store.
   Result<std::string> secret_key(bool is_new_store) const;
+
+  // By which a cluster knows this folder's node. It is made at first use.
+  Result<std::string> node_id() const;
 
   // What to type in a shell to run a command of this binary on this folder.
   std::string command_line(std::string_view command) const;

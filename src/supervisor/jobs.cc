@@ -3,6 +3,15 @@
 #include "base/log.h"
 
 namespace easel {
+namespace {
+
+std::string lock_of(const std::string& id) { return "job " + id; }
+
+}  // namespace
+
+bool Jobs::is_running(const std::string& id) const {
+  return waiters_.contains(id) || database_.is_locked_elsewhere(lock_of(id));
+}
 
 Result<> Jobs::check_room() const {
   if (waiters_.size() < limits::jobs_max) return {};
@@ -11,6 +20,7 @@ Result<> Jobs::check_room() const {
 }
 
 void Jobs::start(std::string id, Task<> work) {
+  database_.try_lock(lock_of(id));
   waiters_.try_emplace(id);
   tasks_.spawn(carry_out(std::move(id), std::move(work)));
 }
@@ -23,10 +33,11 @@ Task<> Jobs::carry_out(std::string id, Task<> work) {
   }
   for (const auto& ended : waiters_.at(id)) ended->set();
   waiters_.erase(id);
+  database_.unlock(lock_of(id));
 }
 
 Task<> Jobs::wait_for(std::string id, Clock::duration patience) {
-  if (!is_running(id)) co_return;
+  if (!waiters_.contains(id)) co_return;
   const auto ended = waiters_.at(id).emplace_back(std::make_shared<Event>(loop_));
   co_await wait_until(loop_, *ended, Clock::now() + patience);
 }

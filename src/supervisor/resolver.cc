@@ -85,8 +85,13 @@ Result<Json> Resolver::settings(const IntegrationRecord& integration,
   for (const Field& field : variant.settings) {
     if (const Json* filled = field_value(field, settings)) settings[field.name] = Json(*filled);
   }
-  if (variant.is_embedded && text_member(settings, "path").empty())
+  if (!variant.is_embedded) return settings;
+  if (shared_ != nullptr) {
+    settings.erase("path");
+    merge_members(settings, shared_->settings_of(integration, source));
+  } else if (text_member(settings, "path").empty()) {
     settings["path"] = (folder_.embedded_data(source) / (integration.id + ".db")).string();
+  }
   return settings;
 }
 
@@ -94,7 +99,7 @@ Json Resolver::definition(const IntegrationRecord& integration, Environment envi
   Json json = {{"id", integration.id},
                {"name", integration.name},
                {"group", integration.group},
-               {"variant", integration.variant},
+               {"variant", integration.driver()},
                {"schemaGeneration", integration.schema_generation}};
   const Result<Json> resolved = settings(integration, environment);
   json[resolved ? "settings" : "error"] = resolved ? *resolved : Json(resolved.error().message);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cluster/shared_data.h"
 #include "store/store.h"
 #include "supervisor/data_folder.h"
 
@@ -9,7 +10,9 @@ namespace easel {
 // it, unless an admin has set syncDev.
 class Resolver {
  public:
-  Resolver(Store& store, DataFolder folder) : store_(store), folder_(std::move(folder)) {}
+  // `shared` is null on a single server.
+  Resolver(Store& store, DataFolder folder, const SharedData* shared)
+      : store_(store), folder_(std::move(folder)), shared_(shared) {}
 
   // One for which development has these app config values, by key. A synced integration takes none
   // of them, since they could send production's password elsewhere.
@@ -17,7 +20,7 @@ class Resolver {
 
   // As a Publication has it.
   Json describe(const Project& project, Environment environment) const;
-  // Ready for the variant's driver: with references, defaults and an embedded one's file filled in.
+  // Ready for its driver: with references, defaults and an embedded one's place filled in.
   Result<Json> settings(const IntegrationRecord& integration, Environment environment) const;
   // As a Publication has it.
   Json definition(const IntegrationRecord& integration, Environment environment) const;
@@ -31,6 +34,7 @@ class Resolver {
 
   Store& store_;
   DataFolder folder_;
+  const SharedData* shared_;
   Json overrides_;
 };
 

@@ -3,48 +3,35 @@
 #include "base/process.h"
 #include "engine/questions.h"
 #include "supervisor/integration_settings.h"
+#include "supervisor/store_setup.h"
 
 namespace easel {
-namespace {
-
-Result<> set_up_new_store(Store& store, const DataFolder& folder) {
-  Transaction transaction = store.begin();
-  if (!store.mark_once("first_start")) return {};
-  add_built_in_integrations(store, store.projects.create({.name = "default"}).id);
-  Token admin{.name = "admin", .role = Role::admin};
-  Token agent{.name = "agent", .role = Role::creator};
-  // The files first: a crash must not leave a store that nobody has a token for.
-  TRY(write_private_file(folder.admin_token(), store.tokens.issue(admin) + "\n"));
-  TRY(write_private_file(folder.agent_token(), store.tokens.issue(agent) + "\n"));
-  transaction.commit();
-  return {};
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const DataFolder& folder,
                                                      Config config) {
   Descriptor lock = TRY(folder.lock());
-  // SQLite gives its other files the permissions of this one.
-  if (!std::filesystem::exists(folder.store())) TRY(write_private_file(folder.store(), ""));
-  std::unique_ptr<Store> store =
-      TRY(Store::open(folder.store(), [&](bool is_new) { return folder.secret_key(is_new); }));
-  folder.make_embedded_folders();
-  TRY(set_up_new_store(*store, folder));
+  std::unique_ptr<Store> store = TRY(open_store(folder, config));
+  std::unique_ptr<SharedData> shared_data;
+  if (config.cluster.is_on()) {
+    shared_data = std::make_unique<SharedData>(store->database(), config.cluster, store->identity(),
+                                               TRY(folder.secret_key(false)));
+    TRY(shared_data->provide(*store));
+  }
   return std::make_unique<Supervisor>(loop, folder, std::move(config), std::move(lock),
-                                      std::move(store));
+                                      std::move(store), std::move(shared_data));
 }
 
 Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
-                       std::unique_ptr<Store> store)
+                       std::unique_ptr<Store> store, std::unique_ptr<SharedData> shared_data)
     : loop_(loop),
       folder_(folder),
       config_(std::move(config)),
       lock_(std::move(lock)),
       store_(std::move(store)),
+      shared_data_(std::move(shared_data)),
       checker_(*store_),
-      resolver_(*store_, folder),
-      release_turn_(loop, 1),
+      resolver_(*store_, folder, shared_data_.get()),
+      release_turn_(loop, store_->database()),
       failures_(loop, *store_),
       telegram_(loop, config_.telegram),
       runs_(loop, *store_, config_.limits, *this,
@@ -52,6 +39,38 @@ Supervisor::Supervisor(EventLoop& loop, const DataFolder& folder, Config config,
       recordings_(loop, *store_, runs_.events(), config_.limits),
       production_{{*store_, checker_, resolver_, Environment::production}},
       development_{{*store_, checker_, resolver_, Environment::development}} {}
+
+Task<Result<>> Supervisor::start_runs(Coordinator::Scope scope, std::string routes_url,
+                                      std::string admin_url) {
+  if (!config_.cluster.is_on()) {
+    runs_.start(scope);
+    co_return Result<>();
+  }
+  ClusterNode::Hooks hooks{.catch_up = std::bind_front(&Supervisor::catch_up, this),
+                           .on_lead =
+                               [this](bool leads) {
+                                 if (on_lead_) on_lead_(leads);
+                               },
+                           .on_traffic = std::bind_front(&TrafficLog::add_to_minutes, &traffic_)};
+  node_ = std::make_unique<ClusterNode>(loop_, *store_, runs_, config_.cluster,
+                                        CO_TRY(folder_.node_id()), std::move(hooks));
+  co_return co_await node_->join(scope, std::move(routes_url), std::move(admin_url));
+}
+
+void Supervisor::follow_lead(std::function<void(bool leads)> handler) {
+  on_lead_ = std::move(handler);
+  if (on_lead_) on_lead_(!node_ || node_->leads());
+}
+
+void Supervisor::drain() {
+  is_draining_ = true;
+  if (node_) node_->drain();
+}
+
+Task<> Supervisor::finish_runs() {
+  co_await runs_.until_all_are_stored();
+  if (node_) co_await node_->leave();
+}
 
 WorkerPool::Setup Supervisor::pool_setup(WorkerSettings settings) {
   settings.limits = config_.limits;
@@ -79,7 +98,7 @@ Task<Json> Supervisor::receive(Environment environment, std::string type, Json b
 
 Task<Result<Json>> Supervisor::answer(Environment environment, std::string type, Json question) {
   if (type == question::snapshot)
-    co_return checker_.compile_snapshot(store_->runs.snapshot(text_member(question, "id")));
+    co_return checker_.compile_snapshot(co_await runs_.read_snapshot(text_member(question, "id")));
   if (type == question::telegram) {
     CO_TRY(co_await telegram_.send(text_member(question, "text")));
   } else if (type == message::failure) {
@@ -87,7 +106,9 @@ Task<Result<Json>> Supervisor::answer(Environment environment, std::string type,
   } else if (type == message::recording) {
     for (Json& recording : question) recordings_.add(environment, std::move(recording));
   } else if (type == message::traffic) {
-    traffic_.add(decode_traffic_report(question));
+    const TrafficReport report = decode_traffic_report(question);
+    traffic_.add(report);
+    if (node_) node_->share(report);
   } else {
     co_return co_await runs_.answer(environment, std::move(type), std::move(question));
   }
@@ -114,7 +135,23 @@ std::vector<WorkerPool::Health> Supervisor::pool_health() const {
 }
 
 Task<> Supervisor::publish() {
+  if (node_) node_->announce_change();
+  return refresh();
+}
+
+Task<> Supervisor::catch_up() {
+  if (store_->is_shared() && store_->definition_changes() != definition_changes_seen_)
+    co_await refresh();
+}
+
+Task<> Supervisor::refresh() {
+  // Read first: what changes from here on is for the next time.
+  const std::int64_t definition_changes = store_->definition_changes();
   masks_.clear();
+  if (shared_data_) {
+    if (const Result<> provided = shared_data_->provide(*store_); !provided)
+      log::error("{}", provided.error().message);
+  }
   TaskGroup publishing;
   for (Stage* stage : {&production_, &development_}) {
     if (!stage->routes && !stage->background) continue;
@@ -126,6 +163,7 @@ Task<> Supervisor::publish() {
     }
   }
   runs_.reload();
+  definition_changes_seen_ = definition_changes;
   co_await until_empty(loop_, publishing);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "cluster/node.h"
 #include "net/mask.h"
 #include "runs/coordinator.h"
 #include "supervisor/config.h"
@@ -9,6 +10,7 @@
 #include "supervisor/failure_log.h"
 #include "supervisor/jobs.h"
 #include "supervisor/recording_log.h"
+#include "supervisor/release_turn.h"
 #include "supervisor/traffic_log.h"
 #include "supervisor/worker_pool.h"
 
@@ -18,11 +20,11 @@ namespace easel {
 // on the main thread's event loop, which must outlive it.
 class Supervisor : private Workers {
  public:
-  // Locks the folder and opens its store. A new store gets its first project and tokens.
+  // Locks the folder, and opens its store or its cluster's.
   static Result<std::unique_ptr<Supervisor>> open(EventLoop& loop, const DataFolder& folder,
                                                   Config config);
   Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
-             std::unique_ptr<Store> store);
+             std::unique_ptr<Store> store, std::unique_ptr<SharedData> shared_data);
 
   EventLoop& loop() const { return loop_; }
   const Config& config() const { return config_; }
@@ -40,14 +42,32 @@ class Supervisor : private Workers {
   TelegramBot& telegram() { return telegram_; }
   // It holds until the next publish().
   const Mask& mask_of(const std::string& project_id, Environment environment);
-  // Held by whatever migrates a database or depends on its migrations, one at a time.
-  Semaphore& release_turn() { return release_turn_; }
+  ReleaseTurn& release_turn() { return release_turn_; }
+  // Null on a single server, and before start_runs().
+  const ClusterNode* node() const { return node_.get(); }
+
+  // In a cluster, this joins it. The addresses are only for showing.
+  Task<Result<>> start_runs(Coordinator::Scope scope, std::string routes_url = "",
+                            std::string admin_url = "");
+  // Tells the handler now, and at each change, whether this process does what only one may.
+  void follow_lead(std::function<void(bool leads)> handler);
+  // The first step of stopping. A node takes no more runs, and leads no more.
+  void drain();
+  bool is_draining() const { return is_draining_; }
+  // The last step, once the workers have stopped.
+  Task<> finish_runs();
 
   // Starts the workers that serve production routes from the listener.
   Task<Result<>> start(Descriptor listener, std::string url);
   const std::string& routes_url() const { return routes_url_; }
-  // Brings the workers up to date with the store, and ends once they are.
+  // The same as callers know it.
+  const std::string& public_url() const {
+    return config_.public_url.empty() ? routes_url_ : config_.public_url;
+  }
+  // Brings the workers up to date with the store, and ends once they are. Other nodes follow.
   Task<> publish();
+  // The same for what other nodes have stored.
+  Task<> catch_up();
   Task<Result<DevReply>> call_development(DevRequest request);
   // Has the development worker carry out an order of worker/trials.h.
   Task<Result<Json>> send_trial(std::string type, Json order);
@@ -71,6 +91,7 @@ class Supervisor : private Workers {
   Stage& stage_of(Environment environment) {
     return environment == Environment::production ? production_ : development_;
   }
+  Task<> refresh();
   WorkerPool::Setup pool_setup(WorkerSettings settings);
   Task<Json> receive(Environment environment, std::string type, Json body);
   Task<Result<Json>> answer(Environment environment, std::string type, Json question);
@@ -80,9 +101,13 @@ class Supervisor : private Workers {
   Config config_;
   Descriptor lock_;
   std::unique_ptr<Store> store_;
+  std::unique_ptr<SharedData> shared_data_;
+  std::int64_t definition_changes_seen_ = -1;
+  bool is_draining_ = false;
+  std::function<void(bool leads)> on_lead_;
   Checker checker_;
   Resolver resolver_;
-  Semaphore release_turn_;
+  ReleaseTurn release_turn_;
   FailureLog failures_;
   TelegramBot telegram_;
   std::map<std::pair<std::string, Environment>, Mask> masks_;
@@ -92,7 +117,9 @@ class Supervisor : private Workers {
   TrafficLog traffic_;
   Stage production_;
   Stage development_;
-  Jobs jobs_{loop_};  // last, since they use the rest
+  // Last, since they use the rest.
+  std::unique_ptr<ClusterNode> node_;
+  Jobs jobs_{loop_, store_->database()};
 };
 
 }  // namespace easel

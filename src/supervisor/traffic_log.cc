@@ -5,15 +5,27 @@
 namespace easel {
 
 void TrafficLog::add(const TrafficReport& report) {
+  for (const auto& [route_id, tally] : report.routes) totals_.routes[route_id].add(tally);
+  for (const auto& [reason, count] : report.refusals) totals_.refusals[reason] += count;
+  add_to_minutes(report);
+}
+
+void TrafficLog::add_to_minutes(const TrafficReport& report) {
   const auto now = std::chrono::floor<std::chrono::minutes>(wall_time());
   for (const auto& [route_id, tally] : report.routes) {
-    totals_.routes[route_id].add(tally);
     const auto [point, is_new] = minutes_[now].try_emplace(route_id);
     point->second.add(tally);
     if (is_new) ++point_count_;
   }
-  for (const auto& [reason, count] : report.refusals) totals_.refusals[reason] += count;
   forget_old_minutes(now);
+}
+
+std::set<std::string> TrafficLog::routes_since(Minute first) const {
+  std::set<std::string> ids;
+  for (auto minute = minutes_.lower_bound(first); minute != minutes_.end(); ++minute) {
+    for (const auto& [id, tally] : minute->second) ids.insert(id);
+  }
+  return ids;
 }
 
 void TrafficLog::forget_old_minutes(Minute now) {

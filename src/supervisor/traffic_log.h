@@ -21,10 +21,13 @@ class TrafficLog {
   };
 
   void add(const TrafficReport& report);
+  // Another node's counts for the minutes, but not for the totals.
+  void add_to_minutes(const TrafficReport& report);
   void count_refusal(std::string_view reason) { ++totals_.refusals[std::string(reason)]; }
 
   // Since the start.
   const TrafficReport& totals() const { return totals_; }
+  std::set<std::string> routes_since(Minute first) const;
   // The minutes from `first` on in which the route had requests, in order.
   std::vector<Point> points_of(const std::string& route_id, Minute first) const;
 

@@ -26,7 +26,7 @@ Result<Json> get_instance_info(const Call& call) {
   const Limits& limits = call.server.config().limits;
   Json info = {{"name", "easel"},
                {"version", EASEL_VERSION},
-               {"routesUrl", call.server.routes_url()},
+               {"routesUrl", call.server.public_url()},
                {"limits",
                 {{"script_cpu_ms", limits.script_cpu_ms},
                  {"worker_memory_mb", limits.worker_memory_mb},

@@ -98,11 +98,12 @@ Task<Result<Json>> decide_gate(const Call& call) {
 }
 
 Task<Result<Json>> decide_change(const Call& call) {
-  const Semaphore::Permit turn = co_await call.server.release_turn().acquire();
+  const ReleaseTurn::Permit turn = CO_TRY(co_await call.server.release_turn().acquire());
   Approval approval = CO_TRY(named_approval(call));
   close_if_stale(call.server, approval);
   // Commit first: a crash must not leave a change made that is still waiting to be approved.
   Transaction transaction = call.store().begin();
+  approval = CO_TRY(named_approval(call));  // another node may have closed it meanwhile
   CO_TRY(take_decision(call, approval));
   save_change(call.server, approval);
   transaction.commit();

@@ -97,7 +97,15 @@ void close_if_stale(Supervisor& server, Approval& approval) {
   } else {
     return;
   }
-  save_change(server, approval);
+  Transaction transaction = server.store().begin();
+  // It may be stale because another node has just approved and applied it.
+  const Approval stored = server.store().approvals.find(approval.id).value();
+  if (stored.status == Approval::Status::pending) {
+    save_change(server, approval);
+  } else {
+    approval = stored;
+  }
+  transaction.commit();
 }
 
 void close_stale_changes(Supervisor& server) {

@@ -14,7 +14,12 @@ std::vector<Field> flow_settings() {
   return {
       optional("clip", shape::boolean(), "Cut long texts between blocks.").defaults_to(true),
       optional("parallelism", shape::integer().between(1, 64), "Blocks at once.").defaults_to(4),
-      concurrency_setting()};
+      concurrency_setting(), node_label_setting()};
+}
+
+Field node_label_setting() {
+  return optional("nodeLabel", node_label_shape().or_null(),
+                  "Only such nodes of a cluster run it.");
 }
 
 Field concurrency_setting() {

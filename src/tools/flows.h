@@ -8,9 +8,10 @@ namespace easel {
 
 Field graph_argument();
 
-// `clip`, `parallelism` and `concurrency`.
+// `clip`, `parallelism`, `concurrency` and `nodeLabel`.
 std::vector<Field> flow_settings();
 Field concurrency_setting();
+Field node_label_setting();
 
 struct CheckedGraph {
   Canvas canvas;

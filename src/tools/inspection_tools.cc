@@ -17,6 +17,7 @@ Result<IntegrationRecord> integration_to_test(const Call& call) {
   if (!call.has("group") || !call.has("variant"))
     return invalid("give integrationId, or group, variant and config");
   const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
+  if (variant.name == "SQLite" && call.store().is_shared()) return refuse_sqlite();
   IntegrationRecord trial{"trial-" + call.text("group"), TRY(call.project()).id, "under test",
                           call.text("group"), variant.name};
   trial.settings.development = TRY(given_settings(call, "config", trial, nullptr));

@@ -17,6 +17,7 @@ Result<IntegrationRecord> new_integration(const Call& call) {
                      field);
   }
   const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
+  if (variant.name == "SQLite" && call.store().is_shared()) return refuse_sqlite();
   IntegrationRecord integration{call.arguments.value(reserved_id_argument, new_id()),
                                 TRY(call.project()).id, "", call.text("group"), variant.name};
   if (variant.is_embedded) integration.settings = {Json::object(), Json::object()};
@@ -57,7 +58,8 @@ Result<Json> save_integration(const Call& call) {
       TRY(call.has("integrationId") ? named_integration(call) : new_integration(call));
   if (call.has("group") && call.text("group") != integration.group)
     return invalid("group: cannot be changed");
-  if (call.has("variant") && !equals_ignoring_case(call.text("variant"), integration.variant))
+  if (call.has("variant") && !equals_ignoring_case(call.text("variant"), integration.variant) &&
+      !equals_ignoring_case(call.text("variant"), integration.driver()))
     return invalid("variant: cannot be changed");
   TRY(take_name(call, integration));
   EnvValues& settings = integration.settings;
@@ -97,13 +99,15 @@ Review review_save(const Call& call) {
 }
 
 Json summary(const IntegrationRecord& integration) {
-  return {{"id", integration.id},
-          {"name", integration.name},
-          {"group", integration.group},
-          {"variant", integration.variant},
-          {"hasProdConfig", !integration.settings.production.is_null()},
-          {"hasDevConfig", !integration.settings.development.is_null()},
-          {"syncDev", integration.settings.syncs_development}};
+  Json json = {{"id", integration.id},
+               {"name", integration.name},
+               {"group", integration.group},
+               {"variant", integration.driver()},
+               {"hasProdConfig", !integration.settings.production.is_null()},
+               {"hasDevConfig", !integration.settings.development.is_null()},
+               {"syncDev", integration.settings.syncs_development}};
+  if (integration.is_shared) json["isShared"] = true;
+  return json;
 }
 
 Result<Json> list_integrations(const Call& call) {

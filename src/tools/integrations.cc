@@ -30,6 +30,7 @@ Result<Json> given_settings(const Call& call, const char* field,
   Json settings = with_secrets_kept(call[field], stored);
   coerce(shape::object(variant.settings), settings);
   TRY(check_settings(variant, settings, field));
+  if (integration.is_shared && names_a_path(variant, settings)) return refuse_sqlite();
   if (call.caller.role < Role::admin && names_a_path(variant, settings)) {
     return fail(
         ErrorCode::forbidden,

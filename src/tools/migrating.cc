@@ -22,13 +22,29 @@ Json tidied(Json sql) {
   return lines;
 }
 
+// True if `newer` is `older` with a form for the other dialect. `driver` is the one that has run
+// it.
+bool adds_a_dialect(const Json& older, const Json& newer, const std::string& driver) {
+  const std::string dialect = to_lower(driver);
+  const auto form_of = [&](const Json& sql) {
+    return tidied(sql.is_string() ? sql : member(sql, dialect));
+  };
+  return newer.is_object() && newer.size() == 2 && form_of(older) == form_of(newer);
+}
+
 }  // namespace
 
 std::string script_for(const IntegrationRecord& integration, const Migration& migration) {
   const Json& sql = migration.sql;
   return std::string(
       trim(without_bom(sql.is_string() ? sql.get_ref<const std::string&>()
-                                       : text_member(sql, to_lower(integration.variant)))));
+                                       : text_member(sql, to_lower(integration.driver())))));
+}
+
+// Known by its content, so that asking again after a crash does not run it twice.
+MigrationScript prepare_script(const IntegrationRecord& integration, const Migration& migration) {
+  const std::string sql = script_for(integration, migration);
+  return {sha256_hex(migration.name + '\n' + sql), migration.name, sql};
 }
 
 Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
@@ -42,12 +58,25 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
                             call.caller.name,
                             wall_time()};
   if (script_for(integration, migration).empty())
-    return invalid("sql: has nothing for {}", to_lower(integration.variant));
+    return invalid("sql: has nothing for {}", to_lower(integration.driver()));
 
   // Saving one again brings a new development database up to date.
   const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
   if (earlier == plan.migrations.end()) return plan.migrations.emplace_back(migration);
   if (same_json(tidied(earlier->sql), tidied(migration.sql))) return *earlier;
+  if (adds_a_dialect(earlier->sql, migration.sql, integration.driver())) {
+    // The move into a cluster would run it on production's data.
+    if (earlier->is_in_production && call.caller.role < Role::admin) {
+      return fail(ErrorCode::forbidden,
+                  "You need the Admin role in this project to add a dialect to a migration that "
+                  "production has had.");
+    }
+    // What has run is known by its text, so that stays as it is.
+    const std::string as_run = script_for(integration, *earlier);
+    earlier->sql = migration.sql;
+    earlier->sql[to_lower(integration.driver())] = as_run;
+    return *earlier;
+  }
   return fail(ErrorCode::conflict,
               "The migration {} already exists, and one that has run cannot change. Save another "
               "under a new name.",
@@ -60,11 +89,8 @@ Json migration_errand(Supervisor& server, Environment environment,
   for (const auto& [integration, migrations] : plans) {
     Json database = {{"integration", server.resolver().definition(integration, environment)}};
     for (const Migration& migration : migrations) {
-      // Known by its content, so that asking again after a crash does not run it twice.
-      const std::string sql = script_for(integration, migration);
-      database["scripts"].push_back({{"id", sha256_hex(migration.name + '\n' + sql)},
-                                     {"name", migration.name},
-                                     {"sql", sql}});
+      const auto [id, name, sql] = prepare_script(integration, migration);
+      database["scripts"].push_back({{"id", id}, {"name", name}, {"sql", sql}});
     }
     errand["databases"].push_back(std::move(database));
   }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "connectors/sql/schema.h"
 #include "tools/tool.h"
 
 namespace easel {
@@ -14,9 +15,10 @@ struct MigrationPlan {
 
 // The migration's SQL for this database, or "" if it has none in that dialect.
 std::string script_for(const IntegrationRecord& integration, const Migration& migration);
+MigrationScript prepare_script(const IntegrationRecord& integration, const Migration& migration);
 
 // Fills the plan with its database's migrations and the one that save_migration's arguments give,
-// which it returns. It stores nothing.
+// which it returns. That may add the form for another dialect to an earlier one. It stores nothing.
 Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan);
 
 // For Supervisor::send_errand.

@@ -16,7 +16,7 @@ Task<Result<Json>> save_migration(const Call& call) {
   const Migration migration = CO_TRY(add_named_migration(call, plan));
   CO_TRY(co_await apply_migrations(call.server, Environment::development,
                                    std::vector<MigrationPlan>(1, plan)));
-  if (!call.store().migrations.find(migration.id)) call.store().migrations.add(migration);
+  call.store().migrations.save(migration);
   co_return Json{{"id", migration.id}};
 }
 

@@ -21,6 +21,7 @@ Task<Result<Json>> attempt(Supervisor& server, Token caller, std::string name, J
   CO_TRY(check_role(*tool, caller));
   CO_TRY(check_arguments(*tool, arguments));
 
+  co_await server.catch_up();
   const Call call{server, *tool, std::move(caller), std::move(arguments)};
   auto work = tool->lead_up ? tool->lead_up(call) : run_or_defer(call);
   Result<Json> result = co_await work;
@@ -54,13 +55,22 @@ Result<> check_arguments(const Tool& tool, Json& arguments) {
 }
 
 Task<Result<Json>> run_or_defer(const Call& call) {
-  Semaphore::Permit turn;
-  if (call.tool.is_release_step) turn = co_await call.server.release_turn().acquire();
-  if (call.tool.review && call.caller.role < Role::admin) {
-    if (const std::optional<Change> change = CO_TRY(call.tool.review(call)))
-      co_return defer_change(call, *change);
+  ReleaseTurn::Permit turn;
+  if (call.tool.is_release_step) turn = CO_TRY(co_await call.server.release_turn().acquire());
+  if (!call.tool.review || call.caller.role == Role::admin) co_return co_await perform(call);
+
+  // So that no other node promotes the item between the review and the work, which does not wait.
+  std::optional<Transaction> together;
+  if (!call.tool.run_async) together.emplace(call.store().database());
+  const std::optional<Change> change = CO_TRY(call.tool.review(call));
+  Result<Json> result;
+  if (change) {
+    result = defer_change(call, *change);
+  } else {
+    result = co_await perform(call);
   }
-  co_return co_await perform(call);
+  if (together) together->commit();
+  co_return result;
 }
 
 const std::vector<Tool>& all_tools() {
@@ -94,6 +104,8 @@ Task<Result<Json>> call_tool(Supervisor& server, Token caller, std::string name,
   Result<Json> result;
   try {
     result = co_await attempt(server, std::move(caller), name, std::move(arguments));
+  } catch (const StoreOutage& outage) {
+    result = fail(ErrorCode::unavailable, "{}", outage.what());
   } catch (const std::exception& error) {
     log::error("The tool {} failed: {}", name, error.what());
     result = fail("{}", error.what());

@@ -44,11 +44,24 @@ Result<Start> prepare_saved(const Call& call) {
   return start;
 }
 
+bool has_node_for(Store& store, const Supervisor& server, const std::string& label) {
+  if (label.empty() || !store.is_shared()) return true;
+  return std::ranges::any_of(describe_nodes(store, server.node()).at("nodes"),
+                             [&](const Json& node) {
+                               return node.at("state") == "ready" &&
+                                      std::ranges::count(node.at("labels"), Json(label)) > 0;
+                             });
+}
+
 Result<Start> prepare(const Call& call) {
   if (call.has("target") == call.has("graph")) return invalid("give either target or graph");
   Start start = TRY(call.has("graph") ? prepare_unsaved(call) : prepare_saved(call));
   if (call.environment() == Environment::development)
     TRY(check_may_run(call, start.project_id, *start.snapshot));
+  if (const std::string& label = start.snapshot->node_label;
+      !has_node_for(call.store(), call.server, label))
+    start.remarks["warning"] =
+        fmt::format("It stays queued until a node with the label {} runs.", label);
   return start;
 }
 

@@ -85,13 +85,17 @@ Task<Result<Json>> perform(const Call& call) {
       call.tool.changes_definitions() ? std::optional(subject_of(call)) : std::nullopt;
   if (call.tool.run_async) result = co_await call.tool.run_async(call);
   if (result) {
-    Transaction transaction = call.store().begin();
+    const bool writes = call.tool.effect != Tool::Effect::reads;
+    Transaction transaction = call.store().begin(writes ? Intent::writing : Intent::reading);
     if (call.tool.run) result = call.tool.run(call);
-    if (result && call.tool.effect != Tool::Effect::reads) audit(call, *result, subject);
+    if (result && writes) audit(call, *result, subject);
     if (result) transaction.commit();
   }
-  if (result && call.tool.changes_definitions() && !call.tool.is_quiet)
-    call.server.runs().events().publish(Events::every_project, {{"type", "change"}});
+  if (result && call.tool.changes_definitions() && !call.tool.is_quiet) {
+    call.store().after_commit([&events = call.server.runs().events()] {
+      events.publish(Events::every_project, {{"type", "change"}});
+    });
+  }
   co_return result;
 }
 

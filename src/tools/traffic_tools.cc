@@ -63,12 +63,11 @@ Result<Json> get_route_traffic(const Call& call) {
   if (call.has("routeId")) {
     rows.push_back(describe(call, TRY(call.item(Kind::route, call.text("routeId"))), span));
   } else {
+    const std::set<std::string> called = call.server.traffic().routes_since(span.first);
     for (const Item& route : call.store().items.of_project(TRY(call.project()).id, Kind::route)) {
-      if (call.server.traffic().totals().routes.contains(route.id))
-        rows.push_back(describe(call, route, span));
+      if (called.contains(route.id)) rows.push_back(describe(call, route, span));
     }
     const auto requests_of = [](const Json& row) { return integer_member(row, "requests"); };
-    std::erase_if(rows, [&](const Json& row) { return requests_of(row) == 0; });
     std::ranges::sort(rows, {}, [&](const Json& row) {
       return std::pair(-requests_of(row), text_member(row, "name"));
     });

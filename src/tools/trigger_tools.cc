@@ -8,8 +8,6 @@
 namespace easel {
 namespace {
 
-constexpr std::array environments = {Environment::development, Environment::production};
-
 // Where it is on, this also makes the consumer group, so that no message from now on is missed.
 Task<Result<>> check_broker(const Call& call, Trigger trigger) {
   Coordinator& runs = call.server.runs();

@@ -1,11 +1,10 @@
 #include "worker/queue_errands.h"
 
-#include <unistd.h>
 #include <algorithm>
-#include <array>
 
 #include "base/limits.h"
 #include "base/log.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "worker/errands.h"
 
@@ -13,12 +12,6 @@ namespace easel {
 namespace {
 
 constexpr std::size_t readers_max = 256;
-
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 QueueSource read_source(const Json& json) {
   QueueSource source{text_member(json, "stream"), text_member(json, "consumerGroup"),

@@ -1,5 +1,6 @@
 #include "connectors/kv/embedded_commands.h"
 
+#include <cmath>
 #include <map>
 
 #include "base/text.h"
@@ -7,39 +8,14 @@
 namespace easel {
 namespace {
 
-using Sql = const SqliteThread::Access&;
 using Arguments = std::span<const std::string>;
-using Expiry = std::optional<std::int64_t>;  // milliseconds since the epoch
+using Entry = KvEntry;
+using Expiry = std::optional<std::int64_t>;
 
 constexpr std::int64_t second = 1000;
 constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
 
-struct Entry {
-  std::string value;
-  Expiry expiry;
-};
-
 std::int64_t now() { return to_number(wall_time()); }
-
-std::optional<Entry> load(Sql sql, const std::string& key) {
-  const Json rows =
-      sql("SELECT value, expires_at FROM entries WHERE key = $1 AND (expires_at IS NULL OR "
-          "expires_at > $2)",
-          {Datum::of_text(key), Datum::of_integer(now())});
-  if (rows.empty()) return std::nullopt;
-  const Json& expiry = rows[0].at("expires_at");
-  return Entry{text_member(rows[0], "value"),
-               expiry.is_null() ? Expiry() : expiry.get<std::int64_t>()};
-}
-
-void store(Sql sql, const std::string& key, const Entry& entry) {
-  // Each write clears more expired entries than it can add.
-  sql("DELETE FROM entries WHERE key IN (SELECT key FROM entries WHERE expires_at <= $1 LIMIT 8)",
-      {Datum::of_integer(now())});
-  sql("INSERT OR REPLACE INTO entries VALUES ($1, $2, $3)",
-      {Datum::of_text(key), Datum::of_text(entry.value),
-       entry.expiry ? Datum::of_integer(*entry.expiry) : Datum()});
-}
 
 Json value_of(const std::optional<Entry>& entry) { return entry ? Json(entry->value) : Json(); }
 
@@ -60,16 +36,18 @@ Result<std::int64_t> moment(const std::string& amount, std::int64_t unit, bool i
   return time;
 }
 
-Result<Json> get(Sql sql, Arguments arguments) { return value_of(load(sql, arguments[0])); }
+Result<Json> get(KvEntries& entries, Arguments arguments) {
+  return value_of(entries.load(arguments[0]));
+}
 
-Result<Json> get_many(Sql sql, Arguments keys) {
+Result<Json> get_many(KvEntries& entries, Arguments keys) {
   Json values = Json::array();
-  for (const std::string& key : keys) values.push_back(value_of(load(sql, key)));
+  for (const std::string& key : keys) values.push_back(value_of(entries.load(key)));
   return values;
 }
 
-Result<Json> set(Sql sql, Arguments arguments) {
-  const std::optional<Entry> old = load(sql, arguments[0]);
+Result<Json> set(KvEntries& entries, Arguments arguments) {
+  const std::optional<Entry> old = entries.load(arguments[0]);
   Entry entry{arguments[1]};
   bool is_allowed = true;
   bool returns_old = false;
@@ -91,53 +69,54 @@ Result<Json> set(Sql sql, Arguments arguments) {
       return fail("ERR syntax error");
     }
   }
-  if (is_allowed) store(sql, arguments[0], entry);
+  if (is_allowed) entries.store(arguments[0], entry);
   if (returns_old) return value_of(old);
   return is_allowed ? Json("OK") : Json();
 }
 
 template <std::int64_t Unit>
-Result<Json> set_expiring(Sql sql, Arguments arguments) {
-  return set(sql, Command{arguments[0], arguments[2], Unit == second ? "EX" : "PX", arguments[1]});
+Result<Json> set_expiring(KvEntries& entries, Arguments arguments) {
+  return set(entries,
+             Command{arguments[0], arguments[2], Unit == second ? "EX" : "PX", arguments[1]});
 }
 
-Result<Json> set_if_absent(Sql sql, Arguments arguments) {
-  return TRY(set(sql, Command{arguments[0], arguments[1], "NX"})).is_null() ? 0 : 1;
+Result<Json> set_if_absent(KvEntries& entries, Arguments arguments) {
+  return TRY(set(entries, Command{arguments[0], arguments[1], "NX"})).is_null() ? 0 : 1;
 }
 
-Result<Json> get_and_set(Sql sql, Arguments arguments) {
-  return set(sql, Command{arguments[0], arguments[1], "GET"});
+Result<Json> get_and_set(KvEntries& entries, Arguments arguments) {
+  return set(entries, Command{arguments[0], arguments[1], "GET"});
 }
 
-Result<Json> set_many(Sql sql, Arguments pairs) {
+Result<Json> set_many(KvEntries& entries, Arguments pairs) {
   if (pairs.size() % 2 != 0) return fail("ERR wrong number of arguments for 'mset' command");
-  for (std::size_t i = 0; i < pairs.size(); i += 2) store(sql, pairs[i], {pairs[i + 1]});
+  for (std::size_t i = 0; i < pairs.size(); i += 2) entries.store(pairs[i], {pairs[i + 1]});
   return "OK";
 }
 
-Result<Json> count_existing(Sql sql, Arguments keys) {
-  return std::ranges::count_if(keys,
-                               [&](const std::string& key) { return load(sql, key).has_value(); });
+Result<Json> count_existing(KvEntries& entries, Arguments keys) {
+  return std::ranges::count_if(
+      keys, [&](const std::string& key) { return entries.load(key).has_value(); });
 }
 
-Result<Json> remove(Sql sql, Arguments keys) {
+Result<Json> remove(KvEntries& entries, Arguments keys) {
   int removed = 0;
   for (const std::string& key : keys) {
-    if (load(sql, key)) ++removed;
-    sql("DELETE FROM entries WHERE key = $1", {Datum::of_text(key)});
+    if (entries.load(key)) ++removed;
+    entries.erase(key);
   }
   return removed;
 }
 
-Result<Json> get_and_remove(Sql sql, Arguments key) {
-  Result<Json> value = get(sql, key);
-  TRY(remove(sql, key));
+Result<Json> get_and_remove(KvEntries& entries, Arguments key) {
+  Result<Json> value = get(entries, key);
+  TRY(remove(entries, key));
   return value;
 }
 
 template <int Sign>
-Result<Json> add(Sql sql, Arguments arguments) {
-  Entry entry = load(sql, arguments[0]).value_or(Entry{"0"});
+Result<Json> add(KvEntries& entries, Arguments arguments) {
+  Entry entry = entries.load(arguments[0]).value_or(Entry{"0"});
   std::int64_t number = TRY(whole_number(entry.value));
   const std::int64_t amount = arguments.size() > 1 ? TRY(whole_number(arguments[1])) : 1;
   if (Sign > 0 ? __builtin_add_overflow(number, amount, &number)
@@ -145,36 +124,37 @@ Result<Json> add(Sql sql, Arguments arguments) {
     return fail("ERR increment or decrement would overflow");
   }
   entry.value = std::to_string(number);
-  store(sql, arguments[0], entry);
+  entries.store(arguments[0], entry);
   return number;
 }
 
-Result<Json> add_fraction(Sql sql, Arguments arguments) {
-  Entry entry = load(sql, arguments[0]).value_or(Entry{"0"});
+Result<Json> add_fraction(KvEntries& entries, Arguments arguments) {
+  Entry entry = entries.load(arguments[0]).value_or(Entry{"0"});
   if (!parse_number(entry.value) || !parse_number(arguments[1]))
     return fail("ERR value is not a valid float");
   // With the longer type, as in Redis, 0.1 and 0.2 make 0.3.
-  entry.value =
-      fmt::format("{}", static_cast<double>(std::stold(entry.value) + std::stold(arguments[1])));
-  store(sql, arguments[0], entry);
+  const auto sum = static_cast<double>(std::stold(entry.value) + std::stold(arguments[1]));
+  if (!std::isfinite(sum)) return fail("ERR increment would produce NaN or Infinity");
+  entry.value = fmt::format("{}", sum);
+  entries.store(arguments[0], entry);
   return entry.value;
 }
 
-Result<Json> append(Sql sql, Arguments arguments) {
-  Entry entry = load(sql, arguments[0]).value_or(Entry());
+Result<Json> append(KvEntries& entries, Arguments arguments) {
+  Entry entry = entries.load(arguments[0]).value_or(Entry());
   entry.value += arguments[1];
-  store(sql, arguments[0], entry);
+  entries.store(arguments[0], entry);
   return entry.value.size();
 }
 
-Result<Json> length(Sql sql, Arguments arguments) {
-  return load(sql, arguments[0]).value_or(Entry()).value.size();
+Result<Json> length(KvEntries& entries, Arguments arguments) {
+  return entries.load(arguments[0]).value_or(Entry()).value.size();
 }
 
 template <std::int64_t Unit, bool IsAbsolute>
-Result<Json> expire(Sql sql, Arguments arguments) {
+Result<Json> expire(KvEntries& entries, Arguments arguments) {
   const std::int64_t wanted = TRY(moment(arguments[1], Unit, IsAbsolute));
-  std::optional<Entry> entry = load(sql, arguments[0]);
+  std::optional<Entry> entry = entries.load(arguments[0]);
   if (!entry) return 0;
   const std::int64_t present = entry->expiry.value_or(std::numeric_limits<std::int64_t>::max());
   const std::map<std::string, bool> conditions = {{"NX", !entry->expiry},
@@ -188,43 +168,38 @@ Result<Json> expire(Sql sql, Arguments arguments) {
     if (!condition->second) return 0;
   }
   entry->expiry = wanted;
-  store(sql, arguments[0], *entry);
+  entries.store(arguments[0], *entry);
   return 1;
 }
 
 template <std::int64_t Unit>
-Result<Json> time_to_live(Sql sql, Arguments arguments) {
-  const std::optional<Entry> entry = load(sql, arguments[0]);
+Result<Json> time_to_live(KvEntries& entries, Arguments arguments) {
+  const std::optional<Entry> entry = entries.load(arguments[0]);
   if (!entry) return -2;
   return entry->expiry ? (*entry->expiry - now() + (Unit / 2)) / Unit : -1;
 }
 
-Result<Json> persist(Sql sql, Arguments arguments) {
-  const std::optional<Entry> entry = load(sql, arguments[0]);
+Result<Json> persist(KvEntries& entries, Arguments arguments) {
+  const std::optional<Entry> entry = entries.load(arguments[0]);
   if (!entry || !entry->expiry) return 0;
-  store(sql, arguments[0], {entry->value});
+  entries.store(arguments[0], {entry->value});
   return 1;
 }
 
-Result<Json> matching_keys(Sql sql, Arguments pattern) {
-  Json keys = Json::array();
-  for (const Json& row :
-       sql("SELECT key FROM entries WHERE key GLOB $1 AND (expires_at IS NULL OR expires_at > $2)",
-           {Datum::of_text(pattern[0]), Datum::of_integer(now())})) {
-    keys.push_back(row.at("key"));
-  }
-  return keys;
+Result<Json> matching_keys(KvEntries& entries, Arguments pattern) {
+  return entries.matching(pattern[0]);
 }
 
-Result<Json> ping(Sql sql, Arguments) { return sql("SELECT 'PONG' AS reply").at(0).at("reply"); }
+Result<Json> ping(KvEntries& /*entries*/, Arguments /*none*/) { return "PONG"; }
 
 const std::map<std::string, EmbeddedCommand>& commands() {
+  using enum EmbeddedCommand::Keys;
   static const std::map<std::string, EmbeddedCommand> table = {
       {"append", {true, 2, 2, append}},
       {"decr", {true, 1, 1, add<-1>}},
       {"decrby", {true, 2, 2, add<-1>}},
-      {"del", {true, 1, many, remove}},
-      {"exists", {false, 1, many, count_existing}},
+      {"del", {true, 1, many, remove, all}},
+      {"exists", {false, 1, many, count_existing, all}},
       {"expire", {true, 2, 4, expire<second, false>}},
       {"expireat", {true, 2, 4, expire<second, true>}},
       {"get", {false, 1, 1, get}},
@@ -233,9 +208,9 @@ const std::map<std::string, EmbeddedCommand>& commands() {
       {"incr", {true, 1, 1, add<1>}},
       {"incrby", {true, 2, 2, add<1>}},
       {"incrbyfloat", {true, 2, 2, add_fraction}},
-      {"keys", {false, 1, 1, matching_keys}},
-      {"mget", {false, 1, many, get_many}},
-      {"mset", {true, 2, many, set_many}},
+      {"keys", {false, 1, 1, matching_keys, pattern}},
+      {"mget", {false, 1, many, get_many, all}},
+      {"mset", {true, 2, many, set_many, every_other}},
       {"persist", {true, 1, 1, persist}},
       {"pexpire", {true, 2, 4, expire<1, false>}},
       {"pexpireat", {true, 2, 4, expire<1, true>}},
@@ -247,7 +222,7 @@ const std::map<std::string, EmbeddedCommand>& commands() {
       {"setnx", {true, 2, 2, set_if_absent}},
       {"strlen", {false, 1, 1, length}},
       {"ttl", {false, 1, 1, time_to_live<second>}},
-      {"unlink", {true, 1, many, remove}},
+      {"unlink", {true, 1, many, remove, all}},
   };
   return table;
 }

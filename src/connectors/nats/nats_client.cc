@@ -4,6 +4,8 @@
 #include <openssl/x509.h>
 #include <sys/mman.h>
 
+#include <map>
+
 #include "base/id.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -47,6 +49,8 @@ Result<> configure(natsOptions* options, const Json& settings, Descriptor& crede
       natsOptions_SetServers(options, pointers.data(), static_cast<int>(pointers.size()))));
   natsOptions_SetName(options, "easel");
   natsOptions_SetAllowReconnect(options, false);
+  natsOptions_SetSendAsap(options, true);
+  natsOptions_SetWriteDeadline(options, Milliseconds(limits::connect_wait_max).count());
   natsOptions_SetTimeout(options, Milliseconds(limits::connect_wait_max).count());
 
   const auto setting = [&](const char* name) { return text_member(settings, name).c_str(); };
@@ -67,13 +71,14 @@ Result<> configure(natsOptions* options, const Json& settings, Descriptor& crede
       options, fmt::format("/proc/self/fd/{}", credentials_file.get()).c_str(), nullptr));
 }
 
-Result<Owned<natsMsg, natsMsg_Destroy>> compose(const Message& message) {
+Result<Owned<natsMsg, natsMsg_Destroy>> compose(const Message& message,
+                                                const char* reply_subject = nullptr) {
   // The library would write it into the protocol as it is.
   if (std::ranges::any_of(message.destination, [](char c) { return c == ' ' || is_control(c); }))
     return fail("a NATS subject has no spaces or line breaks");
   natsMsg* raw = nullptr;
   const std::string& payload = message.payload.text;
-  TRY(succeeded(natsMsg_Create(&raw, message.destination.c_str(), nullptr, payload.data(),
+  TRY(succeeded(natsMsg_Create(&raw, message.destination.c_str(), reply_subject, payload.data(),
                                static_cast<int>(payload.size()))));
   Owned<natsMsg, natsMsg_Destroy> outgoing(raw);
   Json headers = message.headers;
@@ -108,6 +113,7 @@ NatsMessage read(natsMsg* message) {
 struct NatsClient::Handles {
   Owned<natsConnection, natsConnection_Destroy> connection;
   Owned<jsCtx, jsCtx_Destroy> streams;
+  std::map<std::string, Owned<natsSubscription, natsSubscription_Destroy>> subscriptions;
 };
 
 NatsClient::NatsClient(Json settings)
@@ -154,7 +160,8 @@ Result<Json> NatsClient::publish(const Message& message, Instant deadline) {
       js_PublishMsg(&raw_ack, handles_->streams.get(), outgoing.get(), &options, nullptr));
   const Owned<jsPubAck, jsPubAck_Destroy> ack(raw_ack);
   if (status == NATS_NO_RESPONDERS)
-    return fail("no JetStream stream takes the subject {}", message.destination);
+    return fail(ErrorCode::not_found, "no JetStream stream takes the subject {}",
+                message.destination);
   if (status == NATS_TIMEOUT) return fail("the broker's confirmation timed out (sendTimeoutMs)");
   TRY(succeeded(status));
   return Json{{"stream", ack->Stream}, {"seq", ack->Sequence}, {"duplicate", ack->Duplicate}};
@@ -166,9 +173,55 @@ Result<std::string> NatsClient::request(const std::string& subject, const std::s
       natsConnection_RequestString(&raw, handles_->connection.get(), subject.c_str(), body.c_str(),
                                    Milliseconds(limits::connect_wait_max).count());
   const Owned<natsMsg, natsMsg_Destroy> reply(raw);
+  if (status == NATS_NO_RESPONDERS)
+    return fail(ErrorCode::unavailable, "NATS: nothing answers there. Is JetStream on?");
   TRY(succeeded(closing_on_timeout(handles_->connection.get(), status)));
   return read(raw).data;
 }
+
+Result<Json> NatsClient::call(const std::string& operation, const Json& arguments) {
+  const std::string body = arguments.is_null() ? "" : to_text(arguments);
+  Json reply = TRY(parse_json(TRY(request("$JS.API." + operation, body))));
+  if (!reply.contains("error")) return reply;
+  return fail(
+      integer_member(reply["error"], "code") == 404 ? ErrorCode::not_found : ErrorCode::failed,
+      "NATS: {}", text_member(reply["error"], "description"));
+}
+
+Result<Json> NatsClient::ensure_stream(const Json& config) {
+  const std::string& name = text_member(config, "name");
+  Result<Json> existing = call("STREAM.INFO." + name);
+  if (existing || existing.error().code != ErrorCode::not_found) return existing;
+  return call("STREAM.CREATE." + name, config);
+}
+
+Result<> NatsClient::send(const Message& message, const std::string& reply_subject) {
+  const auto outgoing =
+      TRY(compose(message, reply_subject.empty() ? nullptr : reply_subject.c_str()));
+  return succeeded(natsConnection_PublishMsg(handles_->connection.get(), outgoing.get()));
+}
+
+Result<> NatsClient::flush() {
+  natsConnection* connection = handles_->connection.get();
+  return succeeded(closing_on_timeout(
+      connection,
+      natsConnection_FlushTimeout(connection, Milliseconds(limits::connect_wait_max).count())));
+}
+
+Result<> NatsClient::subscribe(const std::string& subject, Handler handler) {
+  const auto on_message = [](natsConnection*, natsSubscription*, natsMsg* message, void* closure) {
+    (*static_cast<Handler*>(closure))(read(Owned<natsMsg, natsMsg_Destroy>(message).get()));
+  };
+  auto closure = std::make_unique<Handler>(std::move(handler));
+  natsSubscription* subscription = nullptr;
+  TRY(succeeded(natsConnection_Subscribe(&subscription, handles_->connection.get(), subject.c_str(),
+                                         on_message, closure.get())));
+  handles_->subscriptions[subject].reset(subscription);
+  return succeeded(natsSubscription_SetOnCompleteCB(
+      subscription, [](void* owned) { delete static_cast<Handler*>(owned); }, closure.release()));
+}
+
+void NatsClient::unsubscribe(const std::string& subject) { handles_->subscriptions.erase(subject); }
 
 Result<std::vector<NatsMessage>> NatsClient::collect(const std::string& subject,
                                                      const std::string& body, std::size_t count,

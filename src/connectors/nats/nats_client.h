@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,6 +30,20 @@ class NatsClient {
   // Gives JetStream's receipt.
   Result<Json> publish(const Message& message, Instant deadline);
   Result<std::string> request(const std::string& subject, const std::string& body);
+  // An operation of JetStream's API. What does not exist fails as `not_found`.
+  Result<Json> call(const std::string& operation, const Json& arguments = nullptr);
+  // Makes the stream unless it is there, and gives its description.
+  Result<Json> ensure_stream(const Json& config);
+
+  // Waits for no confirmation.
+  Result<> send(const Message& message, const std::string& reply_subject);
+  // Waits until the server has all that was sent.
+  Result<> flush();
+  // The handler is called on a thread of the library's, even just after this client has gone.
+  using Handler = std::function<void(NatsMessage)>;
+  Result<> subscribe(const std::string& subject, Handler handler);
+  void unsubscribe(const std::string& subject);
+
   // Sends a pull request, and gathers what it brings.
   Result<std::vector<NatsMessage>> collect(const std::string& subject, const std::string& body,
                                            std::size_t count, Milliseconds wait);

@@ -10,16 +10,13 @@ namespace {
 
 using std::chrono::nanoseconds;
 
-Result<Json> call(NatsClient& client, const std::string& operation,
-                  const Json& request = Json::object()) {
-  Json reply = TRY(parse_json(TRY(client.request("$JS.API." + operation, to_text(request)))));
-  if (!reply.contains("error")) return reply;
-  return fail(
-      integer_member(reply["error"], "code") == 404 ? ErrorCode::not_found : ErrorCode::failed,
-      "NATS: {}", text_member(reply["error"], "description"));
-}
-
 std::string consumer_of(const QueueSource& source) { return source.stream + "." + source.group; }
+
+Result<> answer(NatsClient& client, const std::vector<std::string>& receipts,
+                const std::string& verdict) {
+  for (const std::string& receipt : receipts) TRY(client.request(receipt, verdict));
+  return {};
+}
 
 bool matches(std::string_view subject, std::string_view filter) {
   const std::vector<std::string_view> tokens = split(subject, '.');
@@ -53,7 +50,7 @@ Delivery to_delivery(NatsMessage message) {
 }  // namespace
 
 Result<> check(NatsClient& client, const QueueSource& source) {
-  const Result<Json> info = call(client, "STREAM.INFO." + source.stream);
+  const Result<Json> info = client.call("STREAM.INFO." + source.stream);
   if (info) return {};
   return info.error().code == ErrorCode::not_found
              ? fail(ErrorCode::not_found, "the JetStream stream {} does not exist", source.stream)
@@ -62,7 +59,7 @@ Result<> check(NatsClient& client, const QueueSource& source) {
 
 Result<> prepare(NatsClient& client, const QueueSource& source) {
   TRY(check(client, source));
-  const Result<Json> existing = call(client, "CONSUMER.INFO." + consumer_of(source));
+  const Result<Json> existing = client.call("CONSUMER.INFO." + consumer_of(source));
   if (!existing && existing.error().code != ErrorCode::not_found) return Failure(existing.error());
   Json config = existing ? existing->at("config")
                          : Json{{"durable_name", source.group},
@@ -74,8 +71,8 @@ Result<> prepare(NatsClient& client, const QueueSource& source) {
   const std::string filter = source.subjects.size() == 1 ? source.subjects.front() : "";
   if (existing && text_member(config, "filter_subject") == filter) return {};
   config["filter_subject"] = filter;
-  TRY(call(client, "CONSUMER.DURABLE.CREATE." + consumer_of(source),
-           {{"stream_name", source.stream}, {"config", std::move(config)}}));
+  TRY(client.call("CONSUMER.DURABLE.CREATE." + consumer_of(source),
+                  {{"stream_name", source.stream}, {"config", std::move(config)}}));
   return {};
 }
 
@@ -117,20 +114,18 @@ Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& sourc
 }
 
 Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipts) {
-  for (const std::string& receipt : receipts) TRY(client.request(receipt, "+ACK"));
-  return {};
+  return answer(client, receipts, "+ACK");
 }
 
 Result<> release(NatsClient& client, const std::vector<std::string>& receipts) {
   // With a delay, so that a message which is never committed does not spin.
   const std::string refusal =
       "-NAK " + to_text({{"delay", nanoseconds(limits::queue_poll_wait).count()}});
-  for (const std::string& receipt : receipts) TRY(client.request(receipt, refusal));
-  return {};
+  return answer(client, receipts, refusal);
 }
 
 Result<std::int64_t> lag(NatsClient& client, const QueueSource& source) {
-  return integer_member(TRY(call(client, "CONSUMER.INFO." + consumer_of(source))), "num_pending");
+  return integer_member(TRY(client.call("CONSUMER.INFO." + consumer_of(source))), "num_pending");
 }
 
 }  // namespace easel::nats_reader

@@ -1,5 +1,6 @@
 #include "connectors/queue/embedded_reader.h"
 #include "connectors/queue/message_queue.h"
+#include "connectors/queue/shared_queue.h"
 #include "connectors/sqlite/sqlite_thread.h"
 #include "connectors/variant.h"
 
@@ -97,6 +98,11 @@ class EmbeddedQueue : public MessageQueue {
   SqliteThread file_;
 };
 
+std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {
+  if (settings.contains("path")) return std::make_unique<EmbeddedQueue>(loop, settings);
+  return make_shared_queue(loop, settings);
+}
+
 }  // namespace
 
 Variant embedded_queue_variant() {
@@ -104,7 +110,7 @@ Variant embedded_queue_variant() {
           .name = "Embedded",
           .settings = {timeout_setting("sendTimeoutMs")},
           .is_embedded = true,
-          .make = make_connector<EmbeddedQueue>};
+          .make = make};
 }
 
 }  // namespace easel

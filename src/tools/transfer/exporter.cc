@@ -43,7 +43,7 @@ class Exporter {
         is_admin_(call.caller.role == Role::admin),
         catalog_(call.server.checker().catalog(project_id)),
         names_(names_by_id(store_, project_id)) {
-    for (const Environment environment : {Environment::development, Environment::production}) {
+    for (const Environment environment : environments) {
       if (environment == Environment::production && !is_admin_) continue;
       // To mask a password such as "postgres" would spoil every script that has the word.
       for (const std::string& secret : call.server.resolver().secrets(project_id, environment)) {

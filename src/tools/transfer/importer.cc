@@ -188,8 +188,9 @@ class Importer {
     const Call call = TRY(call_of(tool, resource.document));
     MigrationPlan plan{TRY(named_integration(call, Group::database))};
     const Migration migration = TRY(add_named_migration(call, plan));
-    if (store_.migrations.find(migration.id)) return {};  // its file has only been tidied
-    store_.migrations.add(migration);
+    const std::optional<Migration> stored = store_.migrations.find(migration.id);
+    if (stored && stored->sql == migration.sql) return {};  // its file has only been tidied
+    store_.migrations.save(migration);
     audit(call, {{"id", migration.id}});
     migrated_.insert(plan.integration.id);
     return {};

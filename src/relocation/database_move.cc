@@ -1,0 +1,185 @@
+#include "relocation/database_move.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr const char* source_tables =
+    "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\\_%' ESCAPE "
+    "'\\'";
+
+// Rows come in no order that foreign keys could follow, and have been through their triggers once.
+// For each, this gives the statement that takes it away, and the one that brings it back.
+constexpr const char* obstacles = R"(
+    SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS off,
+           format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,
+                  pg_get_constraintdef(oid)) AS "on"
+    FROM pg_constraint WHERE contype = 'f' AND conparentid = 0
+    UNION ALL
+    SELECT format('ALTER TABLE %s DISABLE TRIGGER %I', tgrelid::regclass, tgname),
+           format('ALTER TABLE %s ENABLE TRIGGER %I', tgrelid::regclass, tgname)
+    FROM pg_trigger WHERE NOT tgisinternal AND tgenabled = 'O')";
+
+constexpr const char* target_columns = R"(
+    SELECT attname AS name, attgenerated <> '' AS generated,
+           atttypid::regtype::text IN ('smallint', 'integer', 'bigint')
+             AND NOT atthasdef AND attidentity = '' AS "canCount"
+    FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped)";
+
+// Each sequence that belongs to a column goes on after that column's highest value.
+constexpr const char* advance_sequences = R"(
+    DO $$ DECLARE found record; BEGIN
+      FOR found IN
+        SELECT objid::regclass AS sequence, attrelid::regclass AS owner, attname
+        FROM pg_depend JOIN pg_sequence ON seqrelid = objid
+        JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+        WHERE classid = 'pg_class'::regclass AND deptype IN ('a', 'i')
+      LOOP
+        EXECUTE format('SELECT setval(%L, MAX(%I)) FROM %s HAVING MAX(%I) > 0',
+                       found.sequence, found.attname, found.owner, found.attname);
+      END LOOP;
+    END $$)";
+
+Task<Result<Json>> ask(Session& session, std::string sql, std::vector<Datum> values = {}) {
+  Statement statement{std::move(sql), std::move(values)};
+  co_return CO_TRY(co_await session.run(std::move(statement))).parse();
+}
+
+Task<Result<Names>> ask_for_names(Session& session, std::string sql) {
+  Names names;
+  const Json rows = CO_TRY(co_await ask(session, std::move(sql)));
+  for (const Json& row : rows) names.push_back(text_member(row, "name"));
+  co_return names;
+}
+
+std::string quoted_list(Names names) {
+  for (std::string& name : names) name = quote_name(name);
+  return join(names, ", ");
+}
+
+Datum to_datum(const Json& cell, bool may_be_bytes) {
+  if (!may_be_bytes || !cell.is_object()) return Datum::of(cell);
+  const auto bytes = cell.at("data").get<std::vector<unsigned char>>();
+  return {Datum::Type::bytes, std::string(bytes.begin(), bytes.end())};
+}
+
+Statement inserting(const std::string& table, const Names& columns, const Rows& rows) {
+  Bindings bindings;
+  Names tuples;
+  for (const Json& row : rows.parse()) {
+    Names marks;
+    for (const std::string& column : columns)
+      marks.push_back(bindings.add(to_datum(row.at(column), rows.typed_columns.contains(column))));
+    tuples.push_back("(" + join(marks, ", ") + ")");
+  }
+  return {fmt::format("INSERT INTO {} ({}) OVERRIDING SYSTEM VALUE VALUES {}", quote_name(table),
+                      quoted_list(columns), join(tuples, ", ")),
+          std::move(bindings.values)};
+}
+
+class TableMove {
+ public:
+  TableMove(Session& from, Session& to, std::string table)
+      : from_(from), to_(to), table_(std::move(table)) {}
+
+  Task<Result<std::size_t>> run() {
+    const auto source = CO_TRY(co_await from_.table(table_));
+    std::vector<Datum> name(1, Datum::of_text(quote_name(table_)));
+    const Json target = CO_TRY(co_await ask(to_, target_columns, std::move(name)));
+    if (target.empty())
+      co_return fail("no migration's PostgreSQL form makes it. Add one that does, or drop it");
+
+    Names columns;
+    std::string counter;
+    for (const Column& column : source->columns) {
+      const auto twin = std::ranges::find_if(
+          target, [&](const Json& other) { return other.at("name") == column.name; });
+      if (twin == target.end())
+        co_return fail("its PostgreSQL form has no column {}", quote_name(column.name));
+      if (!flag_member(*twin, "generated")) columns.push_back(column.name);
+      // SQLite numbers such a key by itself, and the canvases count on that.
+      if (column.type == "integer" && source->primary_key == Names{column.name} &&
+          flag_member(*twin, "canCount"))
+        counter = column.name;
+    }
+    CO_TRY(co_await ask(to_, "DELETE FROM " + quote_name(table_)));
+    if (!counter.empty()) {
+      CO_TRY(co_await ask(
+          to_, fmt::format("ALTER TABLE {} ALTER {} ADD GENERATED BY DEFAULT AS IDENTITY",
+                           quote_name(table_), quote_name(counter))));
+    }
+    co_return co_await copy_rows(std::move(columns));
+  }
+
+ private:
+  // Nothing else has the file, so its rows come in the same order each time.
+  Task<Result<std::size_t>> copy_rows(Names columns) {
+    std::size_t page = std::max<std::size_t>(limits::insert_batch_values_max / columns.size(), 1);
+    for (std::size_t copied = 0;;) {
+      Statement next{fmt::format("SELECT {} FROM {} LIMIT $1 OFFSET $2", quoted_list(columns),
+                                 quote_name(table_)),
+                     {Datum::of(page), Datum::of(copied)}};
+      const Result<Rows> rows = co_await from_.run(std::move(next));
+      if (!rows && page > 1) {
+        page /= 2;  // they may be too large together
+        continue;
+      }
+      if (!rows) co_return Failure(rows.error());
+      if (rows->objects.empty()) co_return copied;
+      CO_TRY(co_await to_.run(inserting(table_, columns, *rows)));
+      copied += rows->objects.size();
+    }
+  }
+
+  Session& from_;
+  Session& to_;
+  std::string table_;
+};
+
+Task<Result<>> build_tables(SqlDatabase& database, std::vector<MigrationScript> scripts) {
+  Session session(database);
+  CO_TRY(co_await stage_migrations(session, std::move(scripts)));
+  co_return co_await session.commit();
+}
+
+}  // namespace
+
+Task<Result<std::size_t>> move_database(SqlDatabase& from, SqlDatabase& to,
+                                        std::vector<MigrationScript> scripts) {
+  Session source(from);
+  Names tables = CO_TRY(co_await ask_for_names(source, source_tables));
+  Names applied;
+  if (std::erase(tables, "easel_migrations") > 0)
+    applied = CO_TRY(co_await ask_for_names(source, "SELECT name FROM easel_migrations"));
+  std::erase_if(scripts, [&](const MigrationScript& script) {
+    return std::ranges::count(applied, script.name) == 0;
+  });
+  if (const Result<> built = co_await build_tables(to, std::move(scripts)); !built) {
+    co_return fail("{}. Save it again under its name, with sql: {{sqlite, postgresql}}.",
+                   built.error().message);
+  }
+
+  Session target(to);
+  CO_TRY(co_await target.begin(""));
+  const Json switches = CO_TRY(co_await ask(target, obstacles));
+  for (const Json& each : switches) CO_TRY(co_await ask(target, text_member(each, "off")));
+  std::size_t rows = 0;
+  for (const std::string& table : tables) {
+    TableMove move(source, target, table);
+    const Result<std::size_t> moved = co_await move.run();
+    if (!moved) co_return fail("the table {}: {}.", quote_name(table), moved.error().message);
+    rows += *moved;
+  }
+  for (const Json& each : switches) CO_TRY(co_await ask(target, text_member(each, "on")));
+  CO_TRY(co_await ask(target, advance_sequences));
+  CO_TRY(co_await target.commit());
+  co_return rows;
+}
+
+}  // namespace easel
