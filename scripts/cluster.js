@@ -1,6 +1,8 @@
 // Usage: node scripts/cluster.js
 // Runs three nodes of the built binary, with PostgreSQL and NATS, on loopback and in temporary
 // folders. A signal ends them all.
+import { randomUUID } from "node:crypto";
+
 import { easelBinary } from "../tests/support/binary.js";
 import { startCluster } from "../tests/support/cluster.js";
 import { shellQuoted } from "../tests/support/program.js";
@@ -25,7 +27,7 @@ function followLog(node) {
 
 // The tests' nodes do not wait when they drain. These keep the default.
 const clusterSettings = { drain_seconds: undefined };
-const { nodes } = await startCluster({ examples: true, clusterSettings });
+const { nodes } = await startCluster({ examples: true, clusterSettings, natsToken: randomUUID() });
 const [first] = nodes;
 const command = (words) =>
   `${shellQuoted(easelBinary())} ${words} --data ${shellQuoted(first.data)}`;

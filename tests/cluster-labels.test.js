@@ -73,6 +73,14 @@ test("a run stays queued, with a warning, until a node with its label joins", as
   assertMentions(await runs.output(run), "the big one");
 });
 
+test("a run whose label no node has holds up none that need another", async () => {
+  const workflow = await workflowOf(one, [WHERE], { nodeLabel: "ndoe2", concurrency: 1 });
+  const stuck = await runs.start(workflow);
+  await one.call("save_workflow", { workflowId: workflow.id, nodeLabel: "node2" });
+  assert.equal(await runs.output(await runs.start(workflow)), "node2");
+  assert.equal((await runs.get(stuck)).status, "queued");
+});
+
 test("a single server ignores a label", async (t) => {
   const single = await startEasel({ alone: true });
   t.after(() => single.stop());

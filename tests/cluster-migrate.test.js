@@ -194,6 +194,15 @@ describe("a server's data, moved into a cluster", () => {
     assertMentions(await migrate(first, 1), "already holds");
   });
 
+  test("is left alone when the same files are moved into another cluster beside it", async () => {
+    const { clusterSettings } = first;
+    await pointAtEmptyCluster(first);
+    await migrate(first, 0);
+    await first.restart({ clusterSettings });
+    assert.equal(await had.kv(first, ["get", "count"]), "42");
+    assert.equal((await had.sql(first, "SELECT id FROM writers WHERE name = 'Grace'")).length, 1);
+  });
+
   test("still serves as a single server, with nothing of what the cluster did", async () => {
     await first.restart({ clusterSettings: undefined, toml: "" });
     assert.equal(await had.kv(first, ["get", "count"]), "41");

@@ -2,11 +2,14 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
-import { returns } from "./support/chains.js";
+import { assertMentions } from "./support/canvas-ops.js";
+import { block, returns, routeOf } from "./support/chains.js";
 import {
   allBut,
   busyOneAmong,
+  leaderAmong,
   nameOf,
   NODE_NAME,
   pause,
@@ -14,8 +17,9 @@ import {
   untilState,
 } from "./support/cluster-nodes.js";
 import { EVERY, startEndpoints } from "./support/endpoints.js";
-import { eventually } from "./support/index.js";
+import { eventually, publish } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
+import { startProxy } from "./support/proxy.js";
 import { served } from "./support/releases.js";
 import { gate, Runs, workflowOf } from "./support/runs.js";
 
@@ -114,6 +118,65 @@ describe("a cluster", { concurrency: 3 }, () => {
     await runs.answer(waiting);
     await runs.until(waiting, "succeeded");
     for (const node of nodes) await eventually(() => assertTakesRuns(node));
+  });
+
+  test("names a run that it has accepted, and stops its clock, while the store is down", async (t) => {
+    const { postgres, easel, runs } = await startOwn(t, { nodes: 1 });
+    const timeoutSeconds = 5;
+    const [read, later] = [endpoint({ hold: EVERY }), endpoint()];
+    const workflow = await workflowOf(easel, [read.read(), later.write()], { timeoutSeconds });
+    const starter = await routeOf(easel, [block("trigger_workflow", { workflowId: workflow.id })]);
+    await publish(easel, workflow);
+    await publish(easel, starter);
+    const starting = runs.start(workflow, { waitSeconds: 25 });
+    await read.reached();
+
+    await postgres.kill();
+    read.release();
+    const run = await starting;
+    assertMentions(run.warning, "accepted");
+    const reply = await easel.fetch(starter.path, { method: starter.method });
+    assert.deepEqual([reply.status, reply.headers.get("retry-after")], [503, "1"]);
+
+    await sleep(timeoutSeconds * 1000);
+    await postgres.start();
+    await eventually(() => runs.until(run, "succeeded"));
+    assert.equal(later.count, 1);
+  });
+
+  test("serves routes while the store hangs, and is soon ready again", async (t) => {
+    const { nodes, postgres } = await startOwn(t);
+    const route = await liveOnAll(nodes);
+    postgres.freeze();
+    try {
+      const refusal = nodes[0].fetchAdmin("/api/tools/whoami", {
+        json: {},
+        token: nodes[0].adminToken,
+      });
+      for (const node of nodes) assert.equal(await served(node, route), "up");
+      assert.equal((await refusal).status, 503);
+      await assertAllServe(nodes, route);
+    } finally {
+      postgres.thaw();
+    }
+    for (const node of nodes) await eventually(() => assertTakesRuns(node));
+  });
+
+  test("gets another leader if only that node is cut off from NATS", async (t) => {
+    const cluster = await startMarkedCluster({ nodes: 0 });
+    t.after(() => cluster.stop());
+    const proxy = await startProxy(cluster.nats.port);
+    const nats = `nats://127.0.0.1:${proxy.port}`;
+    const cutOff = await cluster.addNode({ clusterSettings: { nats } });
+    const other = await cluster.addNode();
+    assert.equal(await leaderAmong(cluster.nodes), cutOff);
+    const workflow = await workflowOf(other, [returns("1")]);
+
+    proxy.goSilent();
+    const run = await new Runs(cutOff).start(workflow);
+    await new Runs(other).until(run, "succeeded");
+    assert.equal(await leaderAmong(cluster.nodes), other);
+    proxy.mend();
   });
 
   test("delivers a run that was accepted while NATS was down, though its node then died", async (t) => {

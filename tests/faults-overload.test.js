@@ -3,8 +3,11 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
+import { join } from "node:path";
 import { test } from "node:test";
 
+import { assertMentions } from "./support/canvas-ops.js";
+import { block, routeOf } from "./support/chains.js";
 import {
   assertBusy,
   collectResponses,
@@ -16,8 +19,11 @@ import { fakeClock, HOUR } from "./support/fake-clock.js";
 import { eventually, inTime, rawRequest, startEasel } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
 import { MB, watchProcesses } from "./support/resources.js";
+import { gate, Runs, workflowOf } from "./support/runs.js";
+import { sqlite } from "./support/stores.js";
 
-const RUNS_MAX = 10_000;
+const REQUESTS_MAX = 10_000;
+const UNFINISHED_RUNS_MAX = 1_000_000;
 const WORKER_MB = 256;
 const LARGE_REPLY = `return new Uint8Array(${16 * MB});`;
 const LARGE_REPLIES = (2 * WORKER_MB) / 16;
@@ -43,12 +49,12 @@ test("beyond 10,000 requests in progress, the next is told to come back", async 
   });
 
   // In waves, so that none is refused for its wait in the queue.
-  for (let held = 0; held < RUNS_MAX; held += 200) {
+  for (let held = 0; held < REQUESTS_MAX; held += 200) {
     assert.equal((await ask()).status, 200);
     for (const caller of await connectMany(t, easel.routesUrl, 200))
       caller.write(getRequest("/held"));
   }
-  await eventually(async () => assertBusy(await ask(), "runs_max"));
+  await eventually(async () => assertBusy(await ask(), "requests_max"));
   await easel.call("whoami");
   assertUnharmed(400);
 
@@ -126,6 +132,37 @@ test("large replies to requests that were let in together do not fill the memory
   assert.ok((await Promise.all(asking)).some(isBusy));
   await served();
   assertUnharmed(WORKER_MB);
+});
+
+test("beyond 1,000,000 unfinished runs, a start is told to come back until one has ended", async (t) => {
+  const { easel } = await startOwn(t, { alone: true });
+  const runs = new Runs(easel);
+  const workflow = await workflowOf(easel, [gate()]);
+  const route = await routeOf(easel, [block("trigger_workflow", { workflowId: workflow.id })]);
+  const first = await runs.startUntil(workflow, "waiting");
+  await easel.stop();
+  const store = join(easel.data, "easel.db");
+  const columns = await sqlite(
+    store,
+    "SELECT group_concat(name) FROM pragma_table_info('runs') WHERE name NOT IN ('id', 'serial')",
+  );
+  await sqlite(
+    store,
+    `PRAGMA synchronous = OFF;
+     INSERT INTO runs (id, serial, ${columns}) SELECT 'copy' || value, serial + value, ${columns}
+     FROM (SELECT * FROM runs LIMIT 1), generate_series(1, ${UNFINISHED_RUNS_MAX - 1})`,
+  );
+  await easel.restart();
+
+  await assert.rejects(runs.start(workflow), (error) => {
+    assertMentions(error.message, "503", "unfinished_runs_max");
+    return true;
+  });
+  const reply = await easel.fetchDev(route.path, { method: route.method });
+  assert.deepEqual([reply.status, reply.headers.get("retry-after")], [503, "1"]);
+
+  await easel.call("cancel_run", { runId: first.id });
+  await runs.startUntil(workflow, "waiting");
 });
 
 test("a minute's work that arrives at once is partly done, and the rest refused", async (t) => {

@@ -15,6 +15,7 @@ inline constexpr std::size_t mib = 1024 * kib;
 inline constexpr std::size_t header_bytes_max = 32 * kib;
 inline constexpr std::size_t connections_max = 20'000;  // for each process
 inline constexpr std::size_t form_fields_max = 10'000;
+inline constexpr std::size_t boundary_bytes_max = 200;
 inline constexpr std::size_t admin_body_bytes_max = 32 * mib;
 inline constexpr std::size_t gzip_reply_bytes_min = 2 * kib;
 inline constexpr std::size_t reply_header_bytes_max = 64 * kib;
@@ -41,6 +42,7 @@ inline constexpr auto backup_lock_wait_max = 30s;
 inline constexpr int redirects_max = 5;
 inline constexpr std::size_t fetch_bytes_max = 64 * mib;
 inline constexpr auto fetch_timeout_default = 30s;
+inline constexpr auto retry_after_max = 24h;
 
 // Data.
 inline constexpr std::size_t json_depth_max = 256;
@@ -61,9 +63,10 @@ inline constexpr std::size_t compile_memory_mb_max = 4096;
 // Runs.
 inline constexpr int custom_block_depth_max = 32;
 inline constexpr int chain_depth_max = 1000;
-inline constexpr std::size_t runs_max = 10'000;            // at once, for each worker
+inline constexpr std::size_t requests_max = 10'000;        // at once, for each worker
 inline constexpr std::size_t run_operations_max = 1000;    // timers and requests of a run's scripts
 inline constexpr std::size_t run_async_blocks_max = 1000;  // at once
+inline constexpr int queued_block_attempts_max = 5;
 inline constexpr std::size_t trace_logs_max = 100;
 inline constexpr std::size_t log_line_chars_max = 8000;
 inline constexpr int timeout_seconds_max = 86'400;  // of a route
@@ -93,6 +96,7 @@ inline constexpr auto cancel_wait_max = 10s;
 inline constexpr auto store_retry_delay = 1s;
 inline constexpr auto clock_check_interval = 1s;  // how soon a jump of the clock is noticed
 inline constexpr auto clock_step_back_max = 3h;   // after a longer one, schedules follow the clock
+inline constexpr auto tick_lateness_max = 1min;   // a later one was missed
 inline constexpr int run_wait_seconds_max = 3600;
 inline constexpr std::size_t steps_page_rows = 1000;
 inline constexpr std::size_t snapshots_cached_max = 64;
@@ -126,6 +130,7 @@ inline constexpr std::size_t test_text_chars_max = 500;
 inline constexpr std::size_t suites_at_once_max = 8;   // of one test run
 inline constexpr std::size_t test_runs_kept_max = 10;  // for each suite
 inline constexpr auto test_case_wait_max = 10min;
+inline constexpr auto test_script_wait_max = 30s;
 inline constexpr auto job_wait_default = 10s;  // before a tool answers that its tests still run
 inline constexpr std::size_t jobs_max = 64;    // test runs and deployments at once
 inline constexpr int run_blocks_seconds_max = 30;
@@ -136,18 +141,24 @@ inline constexpr std::size_t approval_section_chars_max = 20'000;  // of a diff 
 inline constexpr std::size_t audit_entries_max = 1'000'000;
 inline constexpr std::size_t project_files_max = 50'000;
 inline constexpr std::size_t project_bytes_max = 24 * mib;  // of an import
+inline constexpr std::size_t export_warnings_max = 200;
 
 // Blocks that use this machine or the web.
 inline constexpr std::size_t children_max = 64;  // at once, for each worker
+inline constexpr std::int64_t agent_calls_max = 5;
 inline constexpr std::size_t child_output_bytes_max = 32 * mib;
 inline constexpr std::size_t file_bytes_max = 32 * mib;
 inline constexpr auto file_wait_max = 5min;
+inline constexpr int path_links_max = 40;
 inline constexpr std::size_t page_bytes_max = 2 * mib;
 inline constexpr std::size_t kb_files_max = 100'000;
 inline constexpr std::size_t kb_query_words_max = 256;
+inline constexpr auto agent_check_wait_max = 30s;
 
 // Queue triggers and Telegram.
 inline constexpr auto queue_poll_wait = 1s;
+inline constexpr std::size_t queue_readers_max = 256;  // for each worker
+inline constexpr auto telegram_poll_wait = 50s;
 inline constexpr auto outage_delay_max = 30s;
 inline constexpr int telegram_tries_max = 5;
 inline constexpr std::size_t telegram_parts_max = 100;  // of one text
@@ -168,6 +179,7 @@ inline constexpr std::size_t embedded_store_bytes_max =
     4096 * mib;  // of a key-value store or a queue
 inline constexpr std::size_t queue_message_bytes_max = 8 * mib;
 inline constexpr std::size_t queue_bulk_max = 10'000;
+inline constexpr std::size_t dead_letter_reason_chars_max = 1000;
 inline constexpr auto read_message_age_max = std::chrono::days{30};  // in an embedded queue
 inline constexpr std::size_t tables_cached_max = 1000;
 inline constexpr auto table_cache_age_max = 5s;
@@ -175,6 +187,7 @@ inline constexpr auto connect_wait_max = 10s;
 inline constexpr auto kv_wait_max = 30s;
 inline constexpr auto inspection_wait_max = 10s;  // a connection test, or a schema's details
 inline constexpr auto migration_wait_max = 10min;
+inline constexpr auto migration_lock_wait_max = 30s;
 inline constexpr std::size_t secret_bytes_min = 4;     // a shorter one cannot be masked
 inline constexpr std::size_t schema_errors_max = 100;  // in one 400 reply
 
@@ -206,22 +219,26 @@ inline constexpr int drain_seconds_max = 300;
 inline constexpr std::size_t shared_kv_connections_max = 4;  // for each worker and store
 inline constexpr auto run_ack_wait = 5s;  // before the queue hands a silent node's run out again
 inline constexpr auto queue_check_interval = 1s;
-inline constexpr std::size_t runs_pulled_max = 32;          // asked of the queue at once
+inline constexpr std::size_t runs_pulled_max = 32;  // asked of the queue at once
+inline constexpr int open_pulls_max = 8192;
 inline constexpr std::size_t bus_backlog_max = 10'000;      // messages each way; more are dropped
 inline constexpr std::size_t bus_batch_max = 500;           // events or routes in one message
 inline constexpr std::size_t indexed_key_bytes_max = 2000;  // a longer one is stored as its digest
 
 // The store and the tools.
 inline constexpr std::size_t page_rows = 50;
+inline constexpr std::size_t shown_value_chars_max = 10'000;
 inline constexpr std::size_t runtime_logs_max = 10'000;
 inline constexpr std::size_t runtime_logs_queued_max = 1000;
 inline constexpr auto runtime_logs_delay = 500ms;
 inline constexpr std::size_t pending_approvals_max = 500;
 inline constexpr auto changes_prune_interval = 1h;
 inline constexpr std::size_t mcp_batch_max = 100;
+inline constexpr std::size_t manual_query_words_max = 32;
 inline constexpr std::size_t sign_in_links_max = 100;
 inline constexpr std::size_t sign_in_body_bytes_max = 4 * kib;
 inline constexpr std::size_t config_line_dots_max = 1000;  // in easel.toml, where each can nest
+inline constexpr std::size_t config_bytes_max = 1 * mib;
 inline constexpr auto sign_in_link_age_max = 15min;
 inline constexpr auto tool_call_wait_max = 25h;  // longer than any route may take
 inline constexpr auto approval_wait_max = std::chrono::days{7};

@@ -1,5 +1,6 @@
 #include "blocks/custom_call.h"
 
+#include "base/limits.h"
 #include "blocks/starting.h"
 #include "engine/chain.h"
 #include "engine/runtime.h"
@@ -9,7 +10,6 @@ namespace {
 
 enum class Invoke { sync, async, queued };
 
-constexpr int job_attempts_max = 5;
 constexpr int job_retry_delay_ms = 10'000;
 
 Task<Result<Value>> run_custom_block(Run& run, Frame frame, Value input) {
@@ -69,7 +69,7 @@ struct CustomCall : Action {
   Task<Result<Next>> enqueue(const Step& step) const {
     const Value values = CO_TRY(co_await step.value(params));
     Json request = {{"target", step.node.type},
-                    {"attemptsMax", job_attempts_max},
+                    {"attemptsMax", limits::queued_block_attempts_max},
                     {"retryDelayMs", job_retry_delay_ms}};
     request["params"] = CO_TRY(to_payload(step.realm(), values));
     request["input"] = CO_TRY(to_payload(step.realm(), step.input));

@@ -17,7 +17,7 @@ Result<Json> to_payload(Realm& realm, const Value& value) {
 Task<Result<Json>> start_other_run(const Step& step, Json request) {
   request["projectId"] = step.run.library().project_id;
   request["startedBy"] = step.run.plan().title;
-  request["canWait"] = step.journal() != nullptr;
+  request["runId"] = step.run.id();
   if (step.journal() != nullptr && text_member(request, "idempotencyKey").empty())
     request["idempotencyKey"] = step.journal()->key_of(step);
   // The key makes this safe to repeat, so it needs the commit but no intent.

@@ -125,7 +125,7 @@ class Doctor {
         loop_,
         run_program(
             loop_,
-            {{program, "--version"}, machine.environment, "", "", std::chrono::seconds(30)}));
+            {{program, "--version"}, machine.environment, "", "", limits::agent_check_wait_max}));
     if (end && end->succeeded())
       return fine(name, shorten(split_once(trim(end->output), '\n').first, 100));
     const std::string fix = fmt::format(

@@ -43,24 +43,6 @@ Task<bool> drain(HttpServer& server) {
   co_return true;
 }
 
-// Only one node may poll Telegram.
-class LeadersDesk {
- public:
-  explicit LeadersDesk(Supervisor& server) : server_(server) {
-    server.follow_lead([this](bool leads) {
-      desk_.reset();
-      if (leads) desk_.emplace(server_);
-    });
-  }
-  LeadersDesk(const LeadersDesk&) = delete;
-  LeadersDesk& operator=(const LeadersDesk&) = delete;
-  ~LeadersDesk() { server_.follow_lead(nullptr); }
-
- private:
-  Supervisor& server_;
-  std::optional<TelegramDesk> desk_;
-};
-
 Task<> shut_down(Supervisor& server, HttpServer& admin) {
   server.drain();
   // Time for a load balancer to see /readyz change.
@@ -87,7 +69,7 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
   Listener admin = CO_TRY(open_port(config.admin, config.admin_tls, "--admin"));
   CO_TRY(co_await server.start_runs(Coordinator::Scope::everything, routes.url, admin.url));
   CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
-  const LeadersDesk desk(server);
+  TelegramDesk desk(server);
   if (server.store().mark_once("examples") && options.has_examples) {
     if (const Result<> installed = co_await install_examples(server); !installed)
       log::warn("{}", installed.error().message);

@@ -35,15 +35,15 @@ void Intake::stop_taking() {
 }
 
 Task<> Intake::go_round() {
-  for (bool is_failing = false;;) {
+  while (true) {
     const Result<WorkQueue::State> prepared = co_await queue_.prepare(lanes_);
     if (!prepared) {
-      if (!std::exchange(is_failing, true))
+      if (std::exchange(reaches_queue_, false))
         log::error("This node takes no runs until NATS is back. {}", prepared.error().message);
       co_await sleep(loop_, limits::node_tick_interval);
       continue;
     }
-    if (std::exchange(is_failing, false)) log::info("NATS is back.");
+    if (!std::exchange(reaches_queue_, true)) log::info("NATS is back.");
     for (const auto& [run_id, offer] : kept_) queue_.keep(offer);
     round_end_ = Clock::now() + round_length;
     awaited_.clear();

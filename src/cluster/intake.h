@@ -21,6 +21,7 @@ class Intake {
   // From here on, it gets through any outage by itself.
   void start() { rounds_.spawn(go_round()); }
   void stop_taking();
+  bool reaches_queue() const { return reaches_queue_; }
 
  private:
   enum class Verdict { taken, obsolete, for_another_node, in_hand };
@@ -44,6 +45,7 @@ class Intake {
   WorkQueue& queue_;
   std::string node_id_;
   std::vector<Lane> lanes_;
+  bool reaches_queue_ = true;
   Instant round_end_;                           // when all open pulls expire
   std::map<std::string, std::size_t> awaited_;  // by lane
   std::vector<Offer> arrivals_;

@@ -29,8 +29,9 @@ ClusterNode::ClusterNode(EventLoop& loop, Store& store, Coordinator& runs, Clust
               .started_at = wall_time()},
       runs_max_(settings.runs_max),
       bus_(loop, settings.nats_settings()),
-      queue_(bus_, store.identity(), settings.replicas),
-      news_(loop, bus_, store.identity(), record_.id, std::bind_front(&ClusterNode::hear, this)),
+      queue_(bus_, store.nodes.cluster_id(), settings.replicas),
+      news_(loop, bus_, store.nodes.cluster_id(), record_.id,
+            std::bind_front(&ClusterNode::hear, this)),
       intake_(loop, store, runs, queue_, record_.id),
       timer_(loop) {}
 
@@ -92,8 +93,7 @@ void ClusterNode::tick() {
   try {
     // A statement first: it keeps the session alive, or finds out that its locks have gone.
     store_.definition_changes();
-    const bool is_present = store_.nodes.try_attend(id());
-    set_leading(is_present && is_server_ && !record_.is_draining && store_.nodes.try_lead(id()));
+    set_leading(try_to_lead());
     runs_.dispatcher().review_stays();
     if (is_server_ && Clock::now() >= next_report_) report();
     if (std::exchange(is_cut_off_, false)) log::info("The store is back.");
@@ -102,6 +102,17 @@ void ClusterNode::tick() {
     return set_leading(false);
   }
   catching_up_.spawn(catch_up());
+}
+
+// What a leader starts reaches no node without NATS, so one that is cut off from it stands back.
+bool ClusterNode::try_to_lead() {
+  Nodes& nodes = store_.nodes;
+  const bool is_fit = nodes.try_attend(id()) && is_server_ && !record_.is_draining;
+  nodes.set_reaching_queue(id(), is_fit && intake_.reaches_queue());
+  if (is_fit && (intake_.reaches_queue() || !nodes.does_any_reach_queue()))
+    return nodes.try_lead(id());
+  nodes.stop_leading(id());
+  return false;
 }
 
 void ClusterNode::report() {
@@ -142,8 +153,6 @@ void ClusterNode::drain() {
   if (std::exchange(record_.is_draining, true)) return;
   runs_.dispatcher().stop_handing_out();
   intake_.stop_taking();
-  set_leading(false);
-  store_.nodes.stop_leading(id());
   next_report_ = {};
   tick();
 }

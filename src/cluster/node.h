@@ -44,6 +44,7 @@ class ClusterNode {
   Task<Result<Json>> take_back_own_runs();
   std::vector<Lane> lanes() const;
   void tick();
+  bool try_to_lead();
   void report();
   void set_leading(bool should_lead);
   void hear(const std::string& topic, const Json& content);

@@ -25,11 +25,14 @@ Task<> Outbox::watch() {
 }
 
 // A message goes only after its run has moved on, and only this marks runs as offered. So a stream
-// that is counted first holds at least as many as are marked.
+// that is counted first holds at least as many as are marked. Each lane is counted by itself: one
+// that no node reads keeps even the messages of cancelled runs.
 Task<Result<>> Outbox::check_for_losses() {
-  const WorkQueue::State state = CO_TRY(co_await queue_.prepare(std::vector<Lane>()));
-  const bool is_new = !stamp_.empty() && stamp_ != state.stamp;
-  if (is_new || state.messages < store_.runs.count_offered()) {
+  WorkQueue::State state = CO_TRY(co_await queue_.prepare(std::vector<Lane>()));
+  bool has_losses = !stamp_.empty() && stamp_ != state.stamp;
+  for (const auto& [place, count] : store_.runs.count_offered())
+    has_losses = has_losses || state.messages[Lane{place.first, place.second}.name()] < count;
+  if (has_losses) {
     log::warn("NATS has lost messages, so the work queue is rebuilt from the store.");
     CO_TRY(co_await committer_.commit([this] {
       store_.runs.forget_offers();

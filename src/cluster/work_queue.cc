@@ -14,7 +14,6 @@ using std::chrono::nanoseconds;
 // rebuilding of a queue that has been purged.
 constexpr auto duplicate_window = 10s;
 constexpr auto passing_delay = 100ms;
-constexpr int open_pulls_max = 8192;
 
 // With the stamp, so that an answer to a lost stream's message cannot settle one of the new.
 std::string consumer_of(const Lane& lane, const std::string& stamp) {
@@ -30,7 +29,7 @@ Result<> ensure_consumer(NatsClient& client, const std::string& stream, const La
   const Json config = {
       {"durable_name", name},     {"filter_subject", stream + "." + lane.name()},
       {"ack_policy", "explicit"}, {"ack_wait", nanoseconds(limits::run_ack_wait).count()},
-      {"max_ack_pending", -1},    {"max_waiting", open_pulls_max}};
+      {"max_ack_pending", -1},    {"max_waiting", limits::open_pulls_max}};
   TRY(client.call(fmt::format("CONSUMER.DURABLE.CREATE.{}.{}", stream, name),
                   {{"stream_name", stream}, {"config", config}}));
   return {};
@@ -60,8 +59,9 @@ Task<Result<WorkQueue::State>> WorkQueue::prepare(std::vector<Lane> lanes) {
     Result<Json> stream = client.ensure_stream(config);
     if (!stream) stream = client.ensure_stream(config);  // another node may just have made it
     const Json info = TRY(std::move(stream));
-    State state{text_member(member(info, "config"), "description"),
-                integer_member(member(info, "state"), "messages")};
+    State state{text_member(member(info, "config"), "description")};
+    for (const auto& [subject, count] : member(member(info, "state"), "subjects").items())
+      state.messages[std::string(split_once(subject, '.').second)] = count.get<std::int64_t>();
     for (const Lane& lane : lanes)
       TRY(ensure_consumer(client, text_member(config, "name"), lane, state.stamp));
     return state;

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,8 +32,8 @@ struct Offer {
 class WorkQueue {
  public:
   struct State {
-    std::string stamp;  // changes when the stream is made anew
-    std::int64_t messages = 0;
+    std::string stamp;                             // changes when the stream is made anew
+    std::map<std::string, std::int64_t> messages;  // by the lane's name
   };
 
   WorkQueue(Bus& bus, std::string cluster_id, int replicas);

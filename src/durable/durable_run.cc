@@ -61,6 +61,7 @@ DurableRun::DurableRun(Runtime& runtime, RunSetup setup, RunOrder order)
       timeout_(setup.timeout),
       writer_(runtime.loop(), std::bind_front(&DurableRun::send, this), bytes_in(order_.batches)),
       deadline_(runtime.loop()),
+      slow_commit_(runtime.loop()),
       ended_(runtime.loop()) {
   setup.id = order_.id;
   setup.timeout -= order_.time_used;
@@ -188,9 +189,20 @@ void DurableRun::wake(const std::string& approval_id) {
 Task<> DurableRun::send(std::string batch) {
   Json body = {
       {"runId", order_.id}, {"batch", std::move(batch)}, {"timeUsedMs", time_used().count()}};
+  excuse_slow_commit();
   const Result<Json> stored = co_await runtime_.ask(question::journal, std::move(body));
+  slow_commit_.cancel();
   // The run has been cancelled. Its steps learn of that before they learn of the commit.
   if (!stored) cancel();
+}
+
+// The run's clock stops while the store is away.
+void DurableRun::excuse_slow_commit() {
+  slow_commit_.after(limits::store_reconnect_delay, [this, since = Clock::now()] {
+    if (!run_) return;
+    run_->postpone_deadline(std::min<Clock::duration>(Clock::now() - since, time_used()));
+    excuse_slow_commit();
+  });
 }
 
 Milliseconds DurableRun::time_used() const {

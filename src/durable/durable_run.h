@@ -52,6 +52,7 @@ class DurableRun {
   void end_with(Json report);
   Json report_of(const Error& error);
   Task<> send(std::string batch);
+  void excuse_slow_commit();
   Milliseconds time_used() const;
 
   Runtime& runtime_;
@@ -62,6 +63,7 @@ class DurableRun {
   std::optional<Run> run_;  // its scripts' requests may be waiting on the journal
   std::optional<ScriptCalls::OpenPort> connection_;
   Timer deadline_;
+  Timer slow_commit_;
   Event ended_;
   Json report_;
 };

@@ -13,11 +13,11 @@ inline constexpr const char* journal = "journal";
 // {runId, step, key, message, timeoutMs, editable}: opens the gate unless it is open, and gives
 // {id, status, text, reason}.
 inline constexpr const char* gate = "gate";
-// {projectId, kind, target, input, canWait, ...}: gives {id} once the new run is on disk.
+// {projectId, runId, kind, target, input, ...}: gives {id} once the new run is on disk.
 inline constexpr const char* start = "start_run";
-// {projectId, id}: cancels a later start.
+// {projectId, runId, id}: cancels a later start.
 inline constexpr const char* unschedule = "unschedule";
-// {projectId, runKey, runId}: cancels the runs with that key which came before this one.
+// {projectId, runId, runKey}: cancels the runs with that key which came before this one.
 inline constexpr const char* stop = "stop_runs";
 // {runId, method, error}: a method of `trigger.connection`.
 inline constexpr const char* connection = "connection";

@@ -47,11 +47,11 @@ void Runtime::report_failure(Run& run, const Error& unmasked) {
 
 void Runtime::retire(std::unique_ptr<Run> run) {
   if (!run->is_busy()) return;
-  if (lingering_.size() < limits::runs_max) return lingering_.spawn(linger(std::move(run)));
-  report_failure(*run,
-                 fail("Work left after the reply was cancelled: {} runs have such work (runs_max)",
-                      limits::runs_max)
-                     .error());
+  if (lingering_.size() < limits::requests_max) return lingering_.spawn(linger(std::move(run)));
+  report_failure(
+      *run, fail("Work left after the reply was cancelled: {} runs have such work (requests_max)",
+                 limits::requests_max)
+                .error());
 }
 
 Task<> Runtime::linger(std::unique_ptr<Run> run) {

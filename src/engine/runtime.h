@@ -34,7 +34,7 @@ class Runtime {
   Mask& mask() { return mask_; }
   Result<Realm*> realm_of(const std::string& project_id);
 
-  bool is_full() const { return runs_.size() - lingering_.size() >= limits::runs_max; }
+  bool is_full() const { return runs_.size() - lingering_.size() >= limits::requests_max; }
   // Null once that run has ended.
   Run* find(std::uint64_t number) const;
   void report_failure(Run& run, const Error& unmasked);

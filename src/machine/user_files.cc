@@ -19,8 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int links_max = 40;
-
 Result<Path> locate(const MachineSettings& settings, const std::string& path, const Path& base) {
   if (trim(path).empty() || path.contains('\0'))
     return fail("the path is blank, or holds a NUL character");
@@ -29,7 +27,7 @@ Result<Path> locate(const MachineSettings& settings, const std::string& path, co
 
 // Follows every link, even to what does not exist yet.
 Result<Path> resolve(const MachineSettings& settings, Path path) {
-  for (int round = 0; round < links_max; ++round) {
+  for (int round = 0; round < limits::path_links_max; ++round) {
     Path resolved = fs::weakly_canonical(path);
     if (fs::is_symlink(resolved)) resolved = resolved.parent_path() / fs::read_symlink(resolved);
     if (std::exchange(path, resolved) != resolved) continue;

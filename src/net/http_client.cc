@@ -217,7 +217,7 @@ Task<Result<OutboundReply>> HttpClient::send(OutboundRequest request) {
 }
 
 Milliseconds parse_retry_after(const std::string& value) {
-  constexpr double seconds_max = 86'400;
+  constexpr double seconds_max = std::chrono::seconds(limits::retry_after_max).count();
   const double seconds = parse_number(value).value_or(
       std::difftime(curl_getdate(value.c_str(), nullptr), std::time(nullptr)));
   return Milliseconds(static_cast<long>(std::clamp(seconds, 0.0, seconds_max) * 1000));

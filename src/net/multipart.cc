@@ -51,9 +51,9 @@ std::size_t find_boundary(std::string_view text, std::string_view delimiter) {
 }  // namespace
 
 Result<std::vector<FormPart>> parse_multipart(std::string_view body, std::string_view boundary) {
-  constexpr std::size_t boundary_bytes_max = 200;
-  if (boundary.empty() || boundary.size() > boundary_bytes_max) {
-    return invalid("the Content-Type needs a boundary of 1 to {} characters", boundary_bytes_max);
+  if (boundary.empty() || boundary.size() > limits::boundary_bytes_max) {
+    return invalid("the Content-Type needs a boundary of 1 to {} characters",
+                   limits::boundary_bytes_max);
   }
   const std::string delimiter = fmt::format("\r\n--{}", boundary);
   const std::string_view opening = std::string_view(delimiter).substr(2);

@@ -151,14 +151,15 @@ Result<RelocationSummary> relocate(const DataFolder& folder, const Config& confi
   TRY(check_nats(config.cluster));
 
   const std::unique_ptr<Database> target = TRY(open_empty_store(config.cluster.postgres));
-  SharedData shared(*target, config.cluster, store->identity(), key);
+  SharedData shared(*target, config.cluster, Nodes(*target).cluster_id(), key);
   shared.discard(*store);
   TRY(shared.provide(*store));
   RelocationSummary summary = TRY(Relocation(folder, copy, *store, shared).move_integrations());
 
   store->runs.queue_running();
   summary.unfinished_runs = store->runs.count_unfinished();
-  TRY(move_store(store->database(), *target));
+  // PostgreSQL may have ended the first connection, which was idle meanwhile.
+  TRY(move_store(store->database(), *TRY(open_empty_store(config.cluster.postgres))));
   return summary;
 }
 

@@ -38,6 +38,12 @@ HttpResponse reply_to_failure(Run& run, const Error& error) {
   if (error.code == ErrorCode::timeout)
     return json_response(
         504, {{"error", "Gateway timeout"}, {"message", error.message}, {"id", run.id()}});
+  if (error.code == ErrorCode::unavailable) {
+    HttpResponse response =
+        json_response(503, {{"error", "Service unavailable"}, {"id", run.id()}});
+    response.headers.set("Retry-After", "1");
+    return response;
+  }
   // A schema's errors and a script's ValidationError are meant for the caller.
   if (const auto payload = parse_json(error.payload))
     return json_response(400, {{"message", error.message}, {"errors", *payload}});

@@ -41,8 +41,8 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
   const std::string origin(route.cors ? call.request.headers.get("Origin") : "");
   RouteOutcome outcome;
   if (runtime.is_full()) {
-    outcome.response = busy_response(
-        fmt::format("This worker has {} requests in progress (runs_max)", limits::runs_max));
+    outcome.response = busy_response(fmt::format(
+        "This worker has {} requests in progress (requests_max)", limits::requests_max));
   } else if (auto body = parse_request_body(call.library->realm, route, call.request,
                                             runtime.limits().body_bytes());
              !body) {

@@ -146,20 +146,22 @@ Result<QueueLink> Coordinator::link_of(const Trigger& trigger, Environment envir
 Task<Result<Json>> Coordinator::answer(Environment environment, std::string type, Json question) {
   if (type == question::journal) co_return co_await dispatcher_.store_batch(std::move(question));
   if (type == question::connection) co_return co_await use_connection(std::move(question));
-  if (type == question::start) {
-    const Committer::Job job = [&] { return start_for_block(environment, question); };
-    // A route's caller is told at once that the store fails. A durable run can wait.
-    auto starting =
-        flag_member(question, "canWait") ? committer_.insist(job) : committer_.commit(job);
-    co_return co_await starting;
-  }
-  if (type != question::gate)
-    co_return co_await committer_.commit([&] { return cancel_for_block(environment, question); });
-  co_return co_await committer_.insist([&]() -> Result<Json> {
-    const RunRecord run = store_.runs.find(text_member(question, "runId")).value();
-    if (run.has_ended()) return fail(ErrorCode::conflict, "The run has been cancelled.");
-    return ledger_.open_gate(run, question);
-  });
+  const bool is_durable = dispatcher_.is_out_here(text_member(question, "runId"));
+  const Committer::Job job = [&]() -> Result<Json> {
+    if (type == question::gate) return ledger_.open_gate(TRY(asker_of(question)), question);
+    if (is_durable) TRY(asker_of(question));
+    return type == question::start ? start_for_block(environment, question)
+                                   : cancel_for_block(environment, question);
+  };
+  // A route's caller is told at once that the store fails. A durable run can wait.
+  auto committing = is_durable ? committer_.insist(job) : committer_.commit(job);
+  co_return co_await committing;
+}
+
+Result<RunRecord> Coordinator::asker_of(const Json& question) {
+  std::optional<RunRecord> run = dispatcher_.find_unless_fenced_off(text_member(question, "runId"));
+  if (run && !run->has_ended()) return std::move(*run);
+  return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
 }
 
 Result<Json> Coordinator::start_for_block(Environment environment, const Json& question) {
@@ -215,7 +217,7 @@ Result<Json> Coordinator::cancel_for_block(Environment environment, const Json& 
 }
 
 Task<Result<Json>> Coordinator::use_connection(Json question) {
-  const RunRecord run = store_.runs.find(text_member(question, "runId")).value();
+  const RunRecord run = CO_TRY(asker_of(question));
   const std::optional<Trigger> trigger = store_.triggers.find(run.trigger_id);
   const std::string& method = text_member(question, "method");
   if (!trigger) co_return Json();  // a retry by hand has no messages

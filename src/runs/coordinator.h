@@ -55,6 +55,7 @@ class Coordinator {
   void add_chores(Scope scope);
   std::vector<QueueLink> armed_links() const;
   void stop_consumers();
+  Result<RunRecord> asker_of(const Json& question);
   Result<Json> start_for_block(Environment environment, const Json& question);
   Result<Json> cancel_for_block(Environment environment, const Json& question);
   Task<Result<Json>> use_connection(Json question);

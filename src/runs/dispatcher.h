@@ -35,6 +35,9 @@ class Dispatcher {
   // Here, or on another node.
   bool is_out(const std::string& run_id);
 
+  // Nothing unless its stay here is the newest.
+  std::optional<RunRecord> find_unless_fenced_off(const std::string& run_id);
+
   // Both are parts of a Committer's job. The first is false for a run that may not start now.
   bool begin_stay(RunRecord& run);
   // For a run whose node has gone.
@@ -66,7 +69,6 @@ class Dispatcher {
   Task<Result<Json>> carry(RunRecord run);
   Json order_for(const RunRecord& run);
   void end_stay(const std::string& run_id, const Result<Json>& report);
-  std::optional<RunRecord> find_unless_fenced_off(const std::string& run_id);
   Json report_of_loss(RunRecord& run, const Error& loss) const;
   void take_batch(RunRecord& run, const Json& message);
 

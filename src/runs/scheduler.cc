@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/log.h"
 
 namespace easel {
 namespace {
-
-// A tick that is later than this was missed, as in a sleep of the machine.
-constexpr std::chrono::minutes lateness_max{1};
 
 // True if `next_at` was worked out by a clock that has since been put back a long way. After a
 // short step it stands, so that no job runs twice for one tick.
@@ -76,7 +74,8 @@ std::optional<Timestamp> Scheduler::fire_due() {
     if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now))
       clock = advance(armed, now);
     if (clock.next_at != Timestamp() && clock.next_at <= now) {
-      const bool was_missed = clock.next_at < started_at_ || now - clock.next_at > lateness_max;
+      const bool was_missed =
+          clock.next_at < started_at_ || now - clock.next_at > limits::tick_lateness_max;
       const bool fires = !was_missed || armed.schedule.fires_once() ||
                          flag_member(armed.trigger.fields, "catchUp");
       if (const Result<> fired = fires ? fire(armed) : Result<>(); !fired) {

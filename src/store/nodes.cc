@@ -1,5 +1,7 @@
 #include "store/nodes.h"
 
+#include <algorithm>
+
 namespace easel {
 namespace {
 
@@ -8,6 +10,8 @@ constexpr const char* lead_lock = "lead";
 std::string presence_lock(const std::string& id) { return "node " + id; }
 // Held beside the lead, to show who has that.
 std::string leader_lock(const std::string& id) { return "leader " + id; }
+
+std::string queue_lock(const std::string& id) { return "queue " + id; }
 
 NodeRecord read(const Row& row) {
   return {row.text("id"),
@@ -22,6 +26,10 @@ NodeRecord read(const Row& row) {
 }
 
 }  // namespace
+
+std::string Nodes::cluster_id() {
+  return database_.query("SELECT id FROM cluster_identity").at(0).text("id");
+}
 
 std::vector<NodeRecord> Nodes::all() {
   return database_.all(read, "SELECT * FROM nodes ORDER BY name, id");
@@ -54,6 +62,17 @@ bool Nodes::try_lead(const std::string& id) {
 void Nodes::stop_leading(const std::string& id) {
   database_.unlock(leader_lock(id));
   database_.unlock(lead_lock);
+}
+
+void Nodes::set_reaching_queue(const std::string& id, bool reaches_it) {
+  if (!reaches_it) return database_.unlock(queue_lock(id));
+  database_.try_lock(queue_lock(id));
+}
+
+bool Nodes::does_any_reach_queue() {
+  return std::ranges::any_of(all(), [this](const NodeRecord& node) {
+    return database_.is_locked_elsewhere(queue_lock(node.id));
+  });
 }
 
 bool Nodes::is_present(const std::string& id) {

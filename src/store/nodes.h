@@ -24,6 +24,9 @@ class Nodes : public Table {
  public:
   using Table::Table;
 
+  // Letters and digits that no other cluster has.
+  std::string cluster_id();
+
   // In the order of their names.
   std::vector<NodeRecord> all();
   void save(const NodeRecord& node);
@@ -33,8 +36,10 @@ class Nodes : public Table {
   bool try_attend(const std::string& id);
   bool try_lead(const std::string& id);
   void stop_leading(const std::string& id);
+  void set_reaching_queue(const std::string& id, bool reaches_it);
 
-  // Both know only of other processes.
+  // These know only of other processes.
+  bool does_any_reach_queue();
   bool is_present(const std::string& id);
   bool is_leading(const std::string& id);
 };

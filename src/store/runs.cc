@@ -59,6 +59,15 @@ const std::string& lane_id(Runs::Lane lane, const RunRecord& run) {
   return lane == Runs::Lane::target ? run.target_id : run.trigger_id;
 }
 
+RunCounts read_counts(const std::vector<Row>& rows) {
+  RunCounts counts;
+  for (const Row& row : rows) {
+    counts[{parse_enum<Environment>(environment_names, row.text("environment")).value(),
+            row.text("name")}] = row.integer("count");
+  }
+  return counts;
+}
+
 }  // namespace
 
 void Runs::add(const RunRecord& run) {
@@ -195,9 +204,9 @@ std::int64_t Runs::count_started(Lane lane, const RunRecord& run) {
 std::int64_t Runs::count_ahead(Lane lane, const RunRecord& run, std::int64_t count_max) {
   return database_.number(
       fmt::format("SELECT COUNT(*) FROM (SELECT 1 FROM runs WHERE {} AND started_at = 0 AND "
-                  "serial < ? AND status = 'queued' LIMIT ?) AS ahead",
+                  "serial < ? AND status = 'queued' AND node_label = ? LIMIT ?) AS ahead",
                   lane_condition(lane)),
-      {lane_id(lane, run), name_of(run.environment), run.serial, count_max});
+      {lane_id(lane, run), name_of(run.environment), run.serial, run.node_label, count_max});
 }
 
 std::optional<RunRecord> Runs::first_held(Lane lane, const RunRecord& run) {
@@ -218,14 +227,9 @@ std::int64_t Runs::count_unfinished() {
 }
 
 RunCounts Runs::count_unfinished_by_status() {
-  RunCounts counts;
-  for (const Row& row :
-       database_.query("SELECT environment, REPLACE(status, 'held', 'queued') AS shown, COUNT(*) "
-                       "AS count FROM runs WHERE ended_at = 0 GROUP BY environment, shown")) {
-    counts[{parse_enum<Environment>(environment_names, row.text("environment")).value(),
-            row.text("shown")}] = row.integer("count");
-  }
-  return counts;
+  return read_counts(
+      database_.query("SELECT environment, REPLACE(status, 'held', 'queued') AS name, COUNT(*) "
+                      "AS count FROM runs WHERE ended_at = 0 GROUP BY 1, 2"));
 }
 
 std::int64_t Runs::bytes_of_ended() {
@@ -248,9 +252,10 @@ std::vector<RunRecord> Runs::unoffered(std::size_t count) {
                        {count});
 }
 
-std::int64_t Runs::count_offered() {
-  return database_.number(
-      "SELECT COUNT(*) FROM runs WHERE status IN ('queued', 'running') AND is_offered = 1");
+RunCounts Runs::count_offered() {
+  return read_counts(database_.query(
+      "SELECT environment, node_label AS name, COUNT(*) AS count FROM runs "
+      "WHERE status IN ('queued', 'running') AND is_offered = 1 GROUP BY environment, node_label"));
 }
 
 void Runs::mark_offered(const RunRecord& run) {

@@ -131,7 +131,8 @@ class Runs : public Table {
   std::vector<RunRecord> on_node(const std::string& node);
   // Of the runs that are queued or running, which each need a message in the work queue.
   std::vector<RunRecord> unoffered(std::size_t count);
-  std::int64_t count_offered();
+  // By their environment and node label.
+  RunCounts count_offered();
   // Unless it has moved on since it was read.
   void mark_offered(const RunRecord& run);
   void forget_offers();

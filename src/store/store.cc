@@ -81,12 +81,6 @@ Result<std::unique_ptr<Store>> Store::open_shared(const std::string& url, const 
   }
 }
 
-// The check was sealed with a random nonce.
-std::string Store::identity() {
-  const Row check = database_->query("SELECT sealed_text FROM key_checks").at(0);
-  return sha256_hex(check.text("sealed_text")).substr(0, 12);
-}
-
 std::int64_t Store::definition_changes() {
   return database_->number("SELECT total FROM definition_changes");
 }

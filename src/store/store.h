@@ -46,8 +46,6 @@ class Store {
   // For its locks, and for work on the database as a whole.
   Database& database() { return *database_; }
   bool is_shared() const { return database_->is_shared(); }
-  // A short name that no other store has.
-  std::string identity();
   // Goes up with each change to a project, an item, a trigger, an integration or app config.
   std::int64_t definition_changes();
 

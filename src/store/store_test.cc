@@ -51,9 +51,9 @@ class EachStore : public testing::TestWithParam<std::string> {
 INSTANTIATE_TEST_SUITE_P(, EachStore, testing::Values("SQLite", "PostgreSQL"),
                          [](const auto& test) { return test.param; });
 
-TEST_P(EachStore, HasEveryMigrationAndKeepsItsIdentity) {
+TEST_P(EachStore, HasEveryMigrationAndOpensAgain) {
   EXPECT_EQ(format_of(store_->database()), migration_assets().size());
-  EXPECT_EQ(open().value()->identity(), store_->identity());
+  EXPECT_EQ(format_of(open().value()->database()), migration_assets().size());
 }
 
 TEST_P(EachStore, RefusesAnotherKeyAndANewerFormat) {
@@ -140,7 +140,7 @@ TEST_P(EachStore, DoesNotMarkARunAsOfferedOnceItHasMovedOn) {
   ++requeued.fence;
   store_->runs.save_progress(requeued);
   for (const RunRecord& run : {stays, as_read}) store_->runs.mark_offered(run);
-  EXPECT_EQ(store_->runs.count_offered(), 1);
+  EXPECT_EQ(store_->runs.count_offered(), (RunCounts{{{stays.environment, ""}, 1}}));
   EXPECT_EQ(store_->runs.unoffered(10).at(0).id, as_read.id);
 }
 

@@ -85,7 +85,7 @@ Shape config_shape() {
 
 Result<Json> read_toml(const Path& file) {
   if (!std::filesystem::exists(file)) return Json::object();
-  const std::string text = TRY(read_file(file));
+  const std::string text = TRY(read_file(file, limits::config_bytes_max));
   // The library bounds how deep values nest, but not keys such as a.b.c.
   for (const std::string_view line : split(text, '\n')) {
     if (std::cmp_greater(std::ranges::count(line, '.'), limits::config_line_dots_max)) {

@@ -60,7 +60,7 @@ Result<std::string> DataFolder::secret_key(bool is_new_store) const {
                   file.string());
     TRY(write_private_file(file, to_hex(random_bytes(Vault::key_bytes)) + "\n"));
   }
-  const std::string text = variable ? *variable : TRY(read_file(file));
+  const std::string text = variable ? *variable : TRY(read_file(file, limits::config_bytes_max));
   std::string key = from_hex(trim(without_bom(text))).value_or("");
   if (key.size() == Vault::key_bytes) return key;
   return invalid("{} must be 64 hexadecimal digits.",

@@ -14,8 +14,9 @@ std::optional<Publication> Publisher::refresh() {
   std::map<std::string, Entry> renewed;
   for (const auto& [id, serial] : serials) {
     const auto known = entries_.find(id);
-    if (known == entries_.end() || known->second.serial != serial)
-      renewed[id] = {serial, unit_of(store_.items.find(id).value())};
+    if (known != entries_.end() && known->second.serial == serial) continue;
+    const std::optional<Item> item = store_.items.find(id);  // another node may have deleted it
+    renewed[id] = {serial, item ? unit_of(*item) : Json()};
   }
 
   for (auto& [id, entry] : renewed) {

@@ -13,8 +13,9 @@ Result<std::unique_ptr<Supervisor>> Supervisor::open(EventLoop& loop, const Data
   std::unique_ptr<Store> store = TRY(open_store(folder, config));
   std::unique_ptr<SharedData> shared_data;
   if (config.cluster.is_on()) {
-    shared_data = std::make_unique<SharedData>(store->database(), config.cluster, store->identity(),
-                                               TRY(folder.secret_key(false)));
+    shared_data =
+        std::make_unique<SharedData>(store->database(), config.cluster, store->nodes.cluster_id(),
+                                     TRY(folder.secret_key(false)));
     TRY(shared_data->provide(*store));
   }
   return std::make_unique<Supervisor>(loop, folder, std::move(config), std::move(lock),

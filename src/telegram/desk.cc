@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "telegram/answers.h"
 #include "telegram/card_text.h"
 #include "tools/changes.h"
@@ -11,7 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto long_poll = 50s;
 constexpr auto lapse_check_interval = 30s;
 // Telegram forgets a press that nobody has fetched within this time.
 constexpr auto press_lifetime = 150s;
@@ -23,8 +23,16 @@ TelegramDesk::TelegramDesk(Supervisor& server)
       listener_(server.runs().events(), "", [this](const std::string&, const Json& event) {
         if (approval_changed_ && event.at("type") == "approval") approval_changed_->set();
       }) {
-  if (!server.telegram().is_set_up()) return;
-  to_remind_ = server.store().cards.open();  // nobody knows how long the server was down
+  if (server.telegram().is_set_up())
+    server.follow_lead(std::bind_front(&TelegramDesk::set_leading, this));
+}
+
+void TelegramDesk::set_leading(bool leads) {
+  work_.cancel();
+  if (!leads) return;
+  offset_.reset();
+  last_heard_ = wall_time();
+  to_remind_ = server_.store().cards.open();  // nobody knows for how long no node has listened
   work_.spawn(repeat(&TelegramDesk::tend_cards, "send its cards"));
   work_.spawn(repeat(&TelegramDesk::poll, "hear answers"));
 }
@@ -109,16 +117,17 @@ Task<Result<>> TelegramDesk::edit_card(std::string approval_id, std::string text
 }
 
 Task<Result<>> TelegramDesk::poll() {
-  Json request = {{"timeout", long_poll.count()},
+  Json request = {{"timeout", limits::telegram_poll_wait.count()},
                   {"allowed_updates", Json::array({"message", "callback_query"})}};
   if (offset_) request["offset"] = *offset_;
-  const Json updates =
-      CO_TRY(co_await server_.telegram().call("getUpdates", std::move(request), long_poll + 20s));
+  const Json updates = CO_TRY(
+      co_await server_.telegram().call("getUpdates", std::move(request),
+                                       limits::telegram_poll_wait + limits::fetch_timeout_default));
   // It has done its work. After an idle week, ids start again anywhere.
   offset_.reset();
   for (const Json& update : updates) {
     // Commit first: the next offset makes Telegram forget the update.
-    CO_TRY(co_await take_update(server_, update));
+    CO_TRY(co_await take_whole(update));
     offset_ = integer_member(update, "update_id") + 1;
   }
   if (const Timestamp now = wall_time(); now - std::exchange(last_heard_, now) > press_lifetime) {
@@ -127,6 +136,15 @@ Task<Result<>> TelegramDesk::poll() {
   }
   if (updates.empty()) co_await sleep(server_.loop(), 100ms);
   co_return Result<>();
+}
+
+// It goes on even if the lead is lost meanwhile, or a change would be approved and never made.
+Task<Result<>> TelegramDesk::take_whole(Json update) {
+  if (update_taken_) co_await *update_taken_;
+  Event& taken = update_taken_.emplace(server_.loop());
+  taking_update_.emplace(take_update(server_, std::move(update)), taken);
+  co_await taken;
+  co_return taking_update_->take().value();
 }
 
 }  // namespace easel

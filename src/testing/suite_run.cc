@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "engine/chain.h"
 #include "engine/conversions.h"
 #include "routes/request_check.h"
@@ -12,8 +13,6 @@ namespace easel {
 namespace {
 
 using Failures = std::vector<std::string>;
-
-constexpr Milliseconds script_timeout{30'000};
 
 struct Case {
   std::string name;
@@ -107,7 +106,8 @@ class SuiteRunner {
 
   Task<Result<Json>> load_input() {
     const Json& input = member(order_.fields, "input");
-    const Milliseconds timeout(integer_member(input, "timeoutMs", script_timeout.count()));
+    const Milliseconds timeout(
+        integer_member(input, "timeoutMs", Milliseconds(limits::test_script_wait_max).count()));
     if (text_member(input, "source") == "loader") {
       Json facts = {{"setup", setup_}};
       co_return co_await run_helper("loader", timeout, std::move(facts));
@@ -215,7 +215,7 @@ class SuiteRunner {
     const std::string place = fmt::format("assertions[{}].customJs", index);
     const Script script = test_script(
         order_.scripts, text_member(order_.fields.at("assertions").at(index), "customJs"), place);
-    Aside aside(runtime_, order_.target, script_timeout, order_.name);
+    Aside aside(runtime_, order_.target, limits::test_script_wait_max, order_.name);
     Result<Verdict> verdict =
         co_await aside.in_time(run_test_script(aside.step, script, std::move(facts)));
     if (!verdict)
@@ -232,7 +232,7 @@ class SuiteRunner {
     if (definition.is_null())
       co_return Failures(1, "schema: the route has no response schema for the status " + status);
     const Schema schema(definition, order_.validators);
-    Aside aside(runtime_, order_.target, script_timeout, order_.name);
+    Aside aside(runtime_, order_.target, limits::test_script_wait_max, order_.name);
     const Result<Value> checked =
         co_await aside.in_time(check_value(aside.run, schema, Value::of(outcome.at("body"))));
     if (checked) co_return Failures();

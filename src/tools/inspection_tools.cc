@@ -1,10 +1,9 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "tools/integrations.h"
 
 namespace easel {
 namespace {
-
-constexpr std::size_t value_chars_max = 10'000;
 
 Task<Result<Json>> ask_development(const Call& call, IntegrationRecord integration, Json errand) {
   errand["integration"] = call.server.resolver().definition(integration, Environment::development);
@@ -46,7 +45,7 @@ Task<Result<Json>> kv_get(const Call& call) {
       CO_TRY(co_await ask_development(call, std::move(integration), std::move(errand)));
   const bool is_found = entry.at("value").is_string();
   const std::string& whole = text_member(entry, "value");
-  const std::string value = shorten(whole, value_chars_max);
+  const std::string value = shorten(whole, limits::shown_value_chars_max);
   co_return Json{{"key", call["key"]},
                  {"found", is_found},
                  {"value", is_found ? Json(value) : Json()},

@@ -5,6 +5,7 @@
 
 #include <re2/re2.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "store/sqlite_database.h"
 
@@ -12,7 +13,6 @@ namespace easel {
 namespace {
 
 constexpr std::size_t found_section_chars_max = 2500;
-constexpr std::size_t query_words_max = 32;
 
 struct Section {
   std::size_t level = 0;
@@ -52,7 +52,7 @@ std::string match_any_word(std::string_view query) {
   std::vector<std::string> words;
   re2::StringPiece rest(query.data(), query.size());
   for (std::string found;
-       words.size() < query_words_max && RE2::FindAndConsume(&rest, word, &found);)
+       words.size() < limits::manual_query_words_max && RE2::FindAndConsume(&rest, word, &found);)
     words.push_back("\"" + found + "\"");
   return join(words, " OR ");
 }

@@ -102,7 +102,7 @@ Result<Json> create_retry(const Call& call) {
 Task<Result<Json>> retry_run(const Call& call) {
   const Json created =
       CO_TRY(co_await call.server.runs().committer().commit([&] { return create_retry(call); }));
-  Json run = CO_TRY(co_await await_run(call, text_member(created, "id")));
+  Json run = CO_TRY(co_await await_new_run(call, text_member(created, "id")));
   run["differs_from_snapshot"] = created.at("differs");
   co_return run;
 }

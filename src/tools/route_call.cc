@@ -1,6 +1,7 @@
 #include "tools/route_call.h"
 
 #include "base/charset.h"
+#include "base/limits.h"
 #include "net/header_value.h"
 #include "routes/request_builder.h"
 #include "tools/drafts.h"
@@ -9,13 +10,11 @@
 namespace easel {
 namespace {
 
-constexpr std::size_t body_chars_shown_max = 10'000;
-
 Json shown_body(const HttpResponse& response) {
   if (response.body.empty()) return nullptr;
   const auto text = decode_text(response.body, "", BadBytes::refuse);
   if (!text) return fmt::format("({} that are not text)", count_of(response.body.size(), "byte"));
-  const std::string shown = shorten(*text, body_chars_shown_max);
+  const std::string shown = shorten(*text, limits::shown_value_chars_max);
   const bool is_whole_json =
       shown == *text && is_json_type(HeaderValue(response.headers.get("Content-Type")).main);
   return is_whole_json ? parse_json(shown).value_or(shown) : Json(shown);

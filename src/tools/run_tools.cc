@@ -80,7 +80,7 @@ Task<Result<Json>> start_run(const Call& call) {
     audit(call, {{"runId", created.id}});
     return created.id;
   }));
-  Json run = CO_TRY(co_await await_run(call, plain_text(id)));
+  Json run = CO_TRY(co_await await_new_run(call, plain_text(id)));
   merge_members(run, remarks);
   co_return run;
 }

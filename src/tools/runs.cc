@@ -94,4 +94,16 @@ Task<Result<Json>> await_run(const Call& call, std::string id) {
                      call.has("stepsOffset") ? call.integer("stepsOffset") : 0);
 }
 
+Task<Result<Json>> await_new_run(const Call& call, std::string id) {
+  try {
+    co_return co_await await_run(call, id);
+  } catch (const StoreOutage& outage) {
+    co_return Json{
+        {"id", id},
+        {"status", "queued"},
+        {"steps", Json::array()},
+        {"warning", fmt::format("It was accepted, but cannot be read now. {}", outage.what())}};
+  }
+}
+
 }  // namespace easel

@@ -29,5 +29,7 @@ Field run_argument();
 Field wait_argument();
 // The run as the caller is shown it, after the wait that the call asks for.
 Task<Result<Json>> await_run(const Call& call, std::string id);
+// The same for a run that this call has committed. An outage must not pass for a refusal of it.
+Task<Result<Json>> await_new_run(const Call& call, std::string id);
 
 }  // namespace easel

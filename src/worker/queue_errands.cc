@@ -11,8 +11,6 @@
 namespace easel {
 namespace {
 
-constexpr std::size_t readers_max = 256;
-
 QueueSource read_source(const Json& json) {
   QueueSource source{text_member(json, "stream"), text_member(json, "consumerGroup"),
                      text_member(json, "consumer"), flag_member(json, "fromBeginning"),
@@ -57,7 +55,7 @@ Task<Result<>> send_dead_letters(MessageQueue& queue, const Json& errand) {
         text_member(source, "stream"));
     co_return Result<>();
   }
-  std::string reason = shorten(text_member(errand, "error"), 1000);
+  std::string reason = shorten(text_member(errand, "error"), limits::dead_letter_reason_chars_max);
   std::ranges::replace_if(reason, is_control, ' ');
 
   std::vector<Message> letters;
@@ -96,7 +94,7 @@ Task<Result<Json>> perform(MessageQueue& queue, const Json& errand) {
 Task<Result<Json>> QueueErrands::run(Json errand) {
   const std::string key = to_text(Json::array({errand["integration"], errand["source"]}));
   if (!readers_.contains(key)) {
-    if (readers_.size() >= readers_max) readers_.clear();
+    if (readers_.size() >= limits::queue_readers_max) readers_.clear();
     std::unique_ptr<Connector> connector = CO_TRY(connector_from(loop_, errand["integration"]));
     readers_[key] = std::make_shared<Reader>(Reader{std::move(connector)});
   }

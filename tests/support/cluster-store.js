@@ -12,10 +12,10 @@ const SUITE_VARIABLE = "EASEL_TEST_CLUSTER";
 const CONNECTIONS_MAX = 500;
 
 /** Gives `{postgres, nats}`. `postgresSettings` are those of the server, such as `fsync`. */
-export async function startClusterServices({ postgresSettings, natsMonitoring } = {}) {
+export async function startClusterServices({ postgresSettings, natsMonitoring, natsToken } = {}) {
   const [postgres, nats] = await Promise.all([
     startPostgres({ max_connections: CONNECTIONS_MAX, ...postgresSettings }),
-    startNats({ monitoring: natsMonitoring }),
+    startNats({ monitoring: natsMonitoring, token: natsToken }),
   ]);
   return { postgres, nats };
 }

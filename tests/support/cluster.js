@@ -10,7 +10,7 @@ import { joinEasel, startEasel } from "./easel.js";
  * - `nodes`: how many; 3 by default
  * - `nodeOptions(index)`: options of `startEasel` for one node. Its `clusterSettings` add keys to
  *   `[cluster]`
- * - `postgresSettings`, `natsMonitoring`: as `startClusterServices` takes them
+ * - `postgresSettings`, `natsMonitoring`, `natsToken`: as `startClusterServices` takes them
  * - any other option of `startEasel`, for all nodes
  */
 export async function startCluster({
@@ -18,10 +18,12 @@ export async function startCluster({
   nodeOptions = () => ({}),
   postgresSettings,
   natsMonitoring,
+  natsToken,
   ...options
 } = {}) {
-  const services = await startClusterServices({ postgresSettings, natsMonitoring });
+  const services = await startClusterServices({ postgresSettings, natsMonitoring, natsToken });
   const { settings } = await createClusterStore(services);
+  if (natsToken) settings.nats = settings.nats.replace("//", `//${natsToken}@`);
   const clusterSettings = { ...settings, ...options.clusterSettings };
   const cluster = new Cluster(services, { ...options, clusterSettings });
   for (let index = 0; index < nodes; index += 1) await cluster.addNode(nodeOptions(index));

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "engine/runtime.h"
 
 namespace easel {
 namespace {
-
-constexpr std::int64_t calls_max = 5;
 
 std::optional<std::string> check_model(const Json& model) {
   const std::string name = plain_text(model);
@@ -30,7 +29,7 @@ Field count_field() {
       .defaults_to(3);
 }
 
-std::size_t capped_count(std::int64_t count) { return std::min(count, calls_max); }
+std::size_t capped_count(std::int64_t count) { return std::min(count, limits::agent_calls_max); }
 
 Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config) {
   CO_TRY(require_durable_run(step));

@@ -190,7 +190,7 @@ Result<Json> NatsClient::call(const std::string& operation, const Json& argument
 
 Result<Json> NatsClient::ensure_stream(const Json& config) {
   const std::string& name = text_member(config, "name");
-  Result<Json> existing = call("STREAM.INFO." + name);
+  Result<Json> existing = call("STREAM.INFO." + name, {{"subjects_filter", ">"}});
   if (existing || existing.error().code != ErrorCode::not_found) return existing;
   return call("STREAM.CREATE." + name, config);
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/clock.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace easel {
@@ -128,7 +130,10 @@ class PostgresDialect : public Dialect {
   }
 
   // A change that waits for a table holds up every query behind it.
-  Statement before_migrating() const override { return {"SET lock_timeout = '30s'"}; }
+  Statement before_migrating() const override {
+    return {fmt::format("SET lock_timeout = {}",
+                        Milliseconds(limits::migration_lock_wait_max).count())};
+  }
 
   // EXECUTE takes several statements, and refuses those that end a transaction.
   std::vector<Statement> migrate(const std::string& script) const override {

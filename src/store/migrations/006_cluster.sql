@@ -8,6 +8,10 @@ ALTER TABLE runs ADD COLUMN is_offered BIGINT NOT NULL DEFAULT 0;
 -- postgresql: CREATE INDEX runs_in_play ON runs (is_offered, serial) WHERE status IN ('queued', 'running');
 -- postgresql: CREATE INDEX runs_by_node ON runs (node) WHERE node <> '';
 
+-- It is part of the name of all that the cluster makes in PostgreSQL and NATS. It is not copied from
+-- a single server's store, which may be moved into more than one cluster.
+-- postgresql: CREATE TABLE cluster_identity AS SELECT right(gen_random_uuid()::text, 12) AS id;
+
 CREATE TABLE nodes (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,

@@ -4,13 +4,12 @@
 
 #include <re2/re2.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "net/mask.h"
 
 namespace easel {
 namespace {
-
-constexpr std::size_t warnings_max = 200;
 
 bool looks_secret(re2::StringPiece line) {
   static const RE2 known_form(
@@ -62,7 +61,7 @@ std::vector<std::string> export_warnings(const ProjectFiles& files,
     for (const std::string_view line : split(text, '\n')) {
       ++number;
       const char* concern = concern_with(line, path, ids);
-      if (concern != nullptr && warnings.size() < warnings_max)
+      if (concern != nullptr && warnings.size() < limits::export_warnings_max)
         warnings.push_back(fmt::format("{} line {}: {}", path, number, concern));
     }
   }
