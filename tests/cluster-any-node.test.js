@@ -12,7 +12,7 @@ import { listenToEvents } from "./support/live-events.js";
 import { liveScript } from "./support/live-routes.js";
 import { addSecret } from "./support/project-values.js";
 import { drafted, rewrite, served } from "./support/releases.js";
-import { flowOf, gate, Runs, workflowOf } from "./support/runs.js";
+import { flowOf, gate, parallel, Runs, workflowOf } from "./support/runs.js";
 
 const cluster = await startMarkedCluster();
 after(() => cluster.stop());
@@ -127,9 +127,8 @@ test("a run is cancelled from another node", async () => {
 
 test("a gate's answer reaches a run that is still busy on another node", async () => {
   const [pause, effect] = [endpoint({ hold: EVERY }), endpoint()];
-  const blocks = [gate(), effect.write(NODE_NAME), pause.read()];
-  const flow = await flowOf(one, blocks, { edges: [[1, 2]], nodeLabel: "node2" });
-  const run = await runsOnOne.start(flow);
+  const branches = parallel([gate(), effect.write(NODE_NAME)], [pause.read()]);
+  const run = await runsOnOne.start(await workflowOf(one, [branches], { nodeLabel: "node2" }));
   await pause.reached();
   await runsOnThree.answer(run);
   await effect.reached();

@@ -67,7 +67,9 @@ async function pointAtEmptyCluster(easel) {
 
 /** Runs the command, checks that it changed no file, and gives what it printed. */
 async function migrate(easel, expectedCode) {
-  const before = fingerprintOf(easel.data);
+  // A -shm file holds no data, and SQLite's readers write to it too.
+  const files = Object.entries(fingerprintOf(easel.data));
+  const before = Object.fromEntries(files.filter(([name]) => !name.endsWith("-shm")));
   const { code, stdout, stderr } = await easel.cli(["cluster", "migrate"]);
   assert.equal(code, expectedCode, stdout + stderr);
   const now = fingerprintOf(easel.data);

@@ -51,7 +51,7 @@ for (const colorScheme of ["light", "dark"]) {
     assert.deepEqual(shown.slice(0, -1), [
       "node2This node",
       "ready",
-      "gpueu-west",
+      "eu-westgpu",
       "0",
       `Routes${second.routesUrl}Admin${second.adminUrl}`,
       version,
