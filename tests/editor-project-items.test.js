@@ -209,3 +209,17 @@ test("a custom block gets its parameters", async (t) => {
   const options = [{ label: "Warm", value: 1 }];
   assert.deepEqual(inputParams, [{ name: "tone", type: "dropdown", options }]);
 });
+
+test("the home page counts the items of every page of a long list", async (t) => {
+  const count = 1001;
+  const own = await startEasel();
+  t.after(() => own.stop());
+  for (let made = 0; made < count; made += 1) {
+    await own.call("save_workflow", { name: `Report ${made}` });
+  }
+
+  const page = await openEditor(t, browser, own, "/");
+  const tally = page.getByRole("main").getByRole("link", { name: /^Workflows \d/ });
+  assert.equal(await tally.getByRole("strong").innerText(), String(count));
+  await page.context().close();
+});

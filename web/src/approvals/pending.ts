@@ -7,13 +7,17 @@ import type { Approval } from "./approval";
 /** What waits in a project that is not open must be seen too. */
 export const EVERY_PROJECT = { projectId: undefined };
 
+/** The inbox shows them all at once, and says so when more wait. */
+const PENDING_MAX = 1000;
+
 export type ApprovalPage = ListPage<Approval>;
 
 /** Newest first. */
 export function usePending(): UseQueryResult<ApprovalPage, ApiError> {
   return useQuery({
     queryKey: ["list_approvals", "all that are pending"],
-    queryFn: () => readAll<Approval>("list_approvals", EVERY_PROJECT),
+    queryFn: () =>
+      readAll<Approval>("list_approvals", EVERY_PROJECT, (items) => items.length >= PENDING_MAX),
   });
 }
 
@@ -27,7 +31,7 @@ export function useOutcome({ id, runId }: Approval, isSettled: boolean): Approva
   const filter = { ...EVERY_PROJECT, status: "all", runId };
   return useQuery({
     queryKey: ["list_approvals", "outcome", id],
-    queryFn: () => readAll("list_approvals", filter, isWanted),
+    queryFn: () => readAll<Approval>("list_approvals", filter, (items) => items.some(isWanted)),
     enabled: isSettled,
   }).data?.items.find(isWanted);
 }
