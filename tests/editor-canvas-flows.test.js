@@ -53,6 +53,16 @@ test("a flow file is imported, with a BOM and CRLF too, and exported as it was",
   });
 });
 
+test("a flow file may have 16 MiB, and no more", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createFlow("padded"));
+  const largest = JSON.stringify(GRAPH).padEnd(16 * 2 ** 20);
+
+  await importText(page, `${largest} `);
+  await page.getByText("digest.json is larger than 16 MiB").waitFor();
+  await importText(page, largest);
+  await cardOf(page, "n1").getByText("Count").waitFor();
+});
+
 test("an import over blocks asks first, and a bad file changes nothing", async (t) => {
   const flow = await createFlow("replaced", GRAPH);
   const page = await openCanvas(t, browser, easel, flow, REFUSING);

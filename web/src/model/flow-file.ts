@@ -1,12 +1,12 @@
 import { isObject, type JsonObject, parseJson } from "../api/json";
 
-/** The most that the admin port takes in one call. */
-const FILE_MEGABYTES_MAX = 32;
+/** The server's `canvas_bytes_max`, which `easel run` also applies to a file. */
+const FILE_MIB_MAX = 16;
 
 /** Throws an error that names the file and what is wrong with it. The server checks the rest. */
 export async function readFlowFile(file: File): Promise<JsonObject> {
-  if (file.size > FILE_MEGABYTES_MAX * 2 ** 20) {
-    throw new Error(`The file ${file.name} is larger than ${FILE_MEGABYTES_MAX} MB.`);
+  if (file.size > FILE_MIB_MAX * 2 ** 20) {
+    throw new Error(`The file ${file.name} is larger than ${FILE_MIB_MAX} MiB (canvas_bytes_max).`);
   }
   const graph = await file
     .arrayBuffer()
