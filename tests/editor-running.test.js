@@ -165,6 +165,21 @@ test("the copied curl command sends the same request, and holds no token", async
   assert.deepEqual(await inShell(production), request);
 });
 
+test("the command for production starts with the whole public_url", async (t) => {
+  const own = await startEasel({ toml: 'server.public_url = "https://api.test/shop/"' });
+  t.after(() => own.stop());
+  const route = await createScriptRoute(own, "return 1;", { path: "/pens" });
+  await publish(own, route);
+
+  const page = await openCanvas(t, browser, own, route);
+  await button(runPanelOf(page), "Copy as curl").click();
+  const dialog = page.getByRole("dialog");
+  await tab(dialog, "Production").click();
+  await shows(dialog, "https://api.test");
+  assert.equal(await copied(page, dialog, "Copy the command"), "curl 'https://api.test/shop/pens'");
+  await page.context().close();
+});
+
 test("a form is sent field by field, from the panel and by curl", async (t) => {
   const acceptedContentTypes = ["application/x-www-form-urlencoded", "multipart/form-data"];
   const bodySchema = { dataType: "object", properties: [{ key: "name", dataType: "str" }] };

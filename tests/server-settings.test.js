@@ -17,6 +17,7 @@ import { Program } from "./support/program.js";
 
 const ANY_PORT = "127.0.0.1:0";
 const DEFAULT_LIMITS = { script_cpu_ms: 2000, worker_memory_mb: 1024, body_mb: 8 };
+const BAD_PUBLIC_URL = /server\.public_url.*must be a URL/;
 
 async function failedStart({ toml = "", env, listen = ANY_PORT, admin = ANY_PORT, data }) {
   const folder = temporaryFolder();
@@ -61,6 +62,9 @@ for (const [what, options, message] of [
   ["bad syntax", { toml: "[limits]\n\nbody_mb: 2" }, /easel\.toml, line 3/],
   ["a repeated key", { toml: "[limits]\nbody_mb = 1\nbody_mb = 2" }, /line 3.*body_mb/],
   ["an unknown log level", { toml: '[log]\nlevel = "loud"' }, /log\.level.*warn/],
+  ["a URL with no scheme", { toml: 'server.public_url = "api.test"' }, BAD_PUBLIC_URL],
+  ["a URL with no host", { toml: 'server.public_url = "https://"' }, BAD_PUBLIC_URL],
+  ["a URL with a query", { toml: 'server.public_url = "https://api.test?a=1"' }, BAD_PUBLIC_URL],
   ["a bad variable", { env: { EASEL_LIMITS_BODY_MB: "lots" } }, /EASEL_LIMITS_BODY_MB/],
   ["a port out of range", { listen: "127.0.0.1:70000" }, /70000.*--listen/],
   ["an address with no port", { admin: "127.0.0.1" }, /--admin/],
@@ -108,6 +112,21 @@ test("a flag beats a variable, which beats the file", async (t) => {
   assert.equal(new URL(routes).hostname, "127.0.0.2");
   assert.equal(new URL(admin).hostname, "127.0.0.3");
   assert.equal(childrenOf(server.pid).length, 1);
+});
+
+test("public_url is the routes' address for callers, but not for commands", async (t) => {
+  const easel = await startEasel({ toml: 'server.public_url = "https://api.test/shop/"' });
+  t.after(() => easel.stop());
+  async function describedUrl(env) {
+    const reply = await easel.fetchAdmin(`/openapi.json?env=${env}`, { token: easel.adminToken });
+    return (await reply.json()).servers[0].url;
+  }
+
+  assert.equal((await easel.call("get_instance_info")).routesUrl, "https://api.test/shop");
+  assert.equal(await describedUrl("production"), "https://api.test/shop");
+  assert.equal(await describedUrl("development"), "/_/dev");
+  // The harness has this from server.json.
+  assert.equal(new URL(easel.routesUrl).hostname, "127.0.0.1");
 });
 
 test("a restart takes the same ports again at once", async (t) => {

@@ -33,11 +33,8 @@ function DevelopmentCommand({ route, request }: CommandProps): ReactNode {
 }
 
 function productionAt(routesUrl: string, subdomain: string | undefined): Destination {
-  const url = new URL(routesUrl);
-  // A server that listens on every address is found where its editor is.
-  if (["0.0.0.0", "[::]"].includes(url.hostname)) url.hostname = location.hostname;
   const headers = subdomain ? [{ name: "Host", value: `${subdomain}.localhost` }] : [];
-  return { baseUrl: url.origin, headers, needsToken: false };
+  return { baseUrl: routesUrl, headers, needsToken: false };
 }
 
 /** The live version may have another method or path than the draft. */
