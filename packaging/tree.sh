@@ -15,3 +15,6 @@ node "$checkout/packaging/shell-help.js" "$tree/bin/easel" "$tree/share"
 mkdir -p "$tree/share/doc/easel"
 cp --recursive --no-preserve=mode "$checkout"/{README.md,LICENSE,docs,examples} \
   "$tree/share/doc/easel"
+for page in {bench,tests}/README.md; do
+  install -D --mode=644 "$checkout/$page" "$tree/share/doc/easel/$page"
+done

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { CHECKOUT } from "./support/binary.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { easelBinary, runEasel, temporaryFolder } from "./support/index.js";
-import { assertServesAlone, outputOf } from "./support/installed.js";
+import { assertLinksHold, assertServesAlone, outputOf } from "./support/installed.js";
 
 const prefix = join(temporaryFolder(), "a new prefix");
 const install = () => outputOf(join(CHECKOUT, "packaging/install.sh"), [easelBinary(), prefix]);
@@ -22,6 +22,9 @@ test("the installed tree serves without the checkout, and can be replaced meanwh
   assertMentions(await install(), `Installed ${prefix}/bin/easel`);
   assert.deepEqual([outdated, foreign].map(existsSync), [false, true]);
 });
+
+test("each link of the installed manual leads to an installed file", () =>
+  assertLinksHold(join(prefix, "share/doc/easel")));
 
 test("the man page has each command and option of --help", async () => {
   const page = await outputOf("man", ["--local-file", join(prefix, "share/man/man1/easel.1")], {

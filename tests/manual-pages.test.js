@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { CHECKOUT } from "./support/binary.js";
-import { blocksIn, PAGES, proseOf, textOf } from "./support/manual.js";
+import { blocksIn, linksOf, PAGES, proseOf, textOf } from "./support/manual.js";
 
 const ALL_PAGES = ["README.md", "tests/README.md", ...PAGES];
 const SOURCE_PATH = /`((?:src|tests|web|scripts|prelude|examples)\/[a-z0-9_./-]*)`/g;
@@ -23,12 +23,6 @@ function anchorsOf(page) {
   );
 }
 
-function linksOf(page) {
-  return [...proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(
-    ([, file, anchor]) => ({ page, target: file ? join(dirname(page), file) : page, anchor }),
-  );
-}
-
 function blocksMarked(pattern) {
   const blocks = ALL_PAGES.flatMap((page) => blocksIn(textOf(page)));
   const marked = blocks.filter(({ marks }) => pattern.test(marks));
@@ -39,7 +33,7 @@ function blocksMarked(pattern) {
 test("each link leads to a file, and to a heading in it", () => {
   const isSound = ({ target, anchor }) =>
     isInCheckout(target) && (anchor === "" || anchorsOf(target).includes(anchor));
-  const broken = ALL_PAGES.flatMap(linksOf).filter((link) => !isSound(link));
+  const broken = ALL_PAGES.flatMap((page) => linksOf(page)).filter((link) => !isSound(link));
   assert.deepEqual(broken, []);
 });
 
@@ -59,6 +53,12 @@ test("each source file that a page names is there", () => {
     named.map(([, path]) => path).filter((path) => !isInCheckout(path)),
     [],
   );
+});
+
+test("the key-value commands that are listed as reads are those of the code", () => {
+  const [listed] = /commands that count as reads are [^.]+/.exec(textOf("docs/runs.md"));
+  const [coded] = /bool only_reads[^}]+/.exec(textOf("src/blocks/redis_command.cc"));
+  assert.deepEqual(listed.match(/(?<=`)\w+(?=`)/g), coded.match(/(?<=")\w+(?=")/g));
 });
 
 test("the C++ examples are parts of files that the build compiles", () => {

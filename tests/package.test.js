@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { CHECKOUT } from "./support/binary.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { easelBinary, temporaryFolder } from "./support/index.js";
-import { assertServesAlone, outputOf } from "./support/installed.js";
+import { assertLinksHold, assertServesAlone, outputOf } from "./support/installed.js";
 
 const BUILD_MS_MAX = 180_000;
 
@@ -27,6 +27,9 @@ const namesIn = (relations) => relations.split(/, | \| |\n/).map((each) => each.
 
 test("the package serves the examples and the editor without the checkout", (t) =>
   assertServesAlone(t, binary));
+
+test("each link of its manual leads to a file of the package", () =>
+  assertLinksHold(join(root, "usr/share/doc/easel")));
 
 test("its version is the binary's and then a time, and the binary is stripped", async () => {
   const [, release] = /^(.+)\+\d{14}$/.exec(await field("Version"));

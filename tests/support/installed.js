@@ -1,15 +1,18 @@
 // For tests of Easel as it is installed, away from the checkout.
 
 import assert from "node:assert/strict";
-import { readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 import { CHECKOUT, cleanEnvironment } from "./binary.js";
 import { startBrowser, visit } from "./browser.js";
 import { temporaryFolder } from "./cleanup.js";
 import { startEasel } from "./easel.js";
+import { linksOf } from "./manual.js";
 import { runProgram, shellQuoted, writeProgram } from "./program.js";
 
 const OWN_MOUNTS = ["--map-root-user", "--mount"];
+const SOURCE_FILE = /\.(cc|h)$/;
 
 /** Runs a program that must succeed, and returns its stdout. */
 export async function outputOf(command, args, { env, ...options } = {}) {
@@ -18,16 +21,29 @@ export async function outputOf(command, args, { env, ...options } = {}) {
   return ended.stdout;
 }
 
+/** Follows each link of each page under `folder`. */
+export function assertLinksHold(folder) {
+  const pages = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".md"));
+  const links = pages.flatMap((page) => linksOf(page, folder));
+  assert.notDeepEqual(links, []);
+  const dead = links.filter(({ target }) => !existsSync(join(folder, target)));
+  assert.deepEqual(dead, []);
+}
+
 /**
- * Starts `binary`, and tries an example route and the editor. Where the system lets users make a
- * mount namespace, the server sees an empty folder in place of the checkout.
+ * Starts `binary`, and tries an example route and the editor. The server has no way to the checkout:
+ * it is not in its code, its working folder or its environment. Where the system lets users make a
+ * mount namespace, the server also sees an empty folder there.
  */
 export async function assertServesAlone(t, binary) {
+  assert.deepEqual(await checkoutPathsBuiltInto(binary), []);
+
   const canHide = (await runProgram("unshare", [...OWN_MOUNTS, "true"])).code === 0;
-  if (!canHide) t.diagnostic("No mount namespace can be made here, so the checkout is in sight.");
-  const easel = await startFrom(canHide ? withCheckoutHidden(binary) : binary);
+  const command = canHide ? withCheckoutHidden(binary) : [binary];
+  const easel = await startFrom(launcherOf(command));
   t.after(() => easel.stop());
   assert.equal(readlinkSync(`/proc/${easel.pid}/exe`), realpathSync(binary));
+  assert.equal(readlinkSync(`/proc/${easel.pid}/cwd`), "/");
   if (canHide) assert.deepEqual(readdirSync(`/proc/${easel.pid}/root${CHECKOUT}`), []);
 
   assert.match(await (await easel.fetch("/example/hello/Ada")).text(), /Ada/);
@@ -44,9 +60,27 @@ export async function assertServesAlone(t, binary) {
   }
 }
 
+/** Leaves out debugging data and the source files that messages name, since nothing opens those. */
+async function checkoutPathsBuiltInto(binary) {
+  const stripped = join(temporaryFolder(), "easel");
+  await outputOf("strip", ["-o", stripped, binary]);
+  const words = readFileSync(stripped, "utf8").split(/[\0"'`:=]/);
+  const checkout = resolve(CHECKOUT);
+  const paths = words.filter((word) => word === checkout || word.startsWith(`${checkout}/`));
+  return paths.filter((path) => !SOURCE_FILE.test(path));
+}
+
 function withCheckoutHidden(binary) {
-  const inside = 'cd / && mount -t tmpfs none "$0" && exec "$@"';
-  const words = ["unshare", ...OWN_MOUNTS, "sh", "-c", inside, CHECKOUT, binary];
+  const inside = 'mount -t tmpfs none "$0" && exec "$@"';
+  return ["unshare", ...OWN_MOUNTS, "sh", "-c", inside, CHECKOUT, binary];
+}
+
+/** A program that runs `command` in the root folder, with none of the developer's variables. */
+function launcherOf(command) {
+  const { ASAN_OPTIONS = "", UBSAN_OPTIONS = "" } = process.env;
+  const env = { PATH: "/usr/bin:/bin", HOME: temporaryFolder(), ASAN_OPTIONS, UBSAN_OPTIONS };
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const words = ["env", "--ignore-environment", "--chdir=/", ...variables, ...command];
   return writeProgram(temporaryFolder(), "easel", `exec ${words.map(shellQuoted).join(" ")} "$@"`);
 }
 

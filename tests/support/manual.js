@@ -22,9 +22,16 @@ export const PAGES = readdirSync(join(CHECKOUT, "docs"))
 const CODE_BLOCK = /^```(.*)\n([^]*?)^```$/gm;
 const ADDRESS = /\b[a-z]+:\/\/[^\s"']+/g;
 
-export const textOf = (page) => readFileSync(join(CHECKOUT, page), "utf8");
+export const textOf = (page, root = CHECKOUT) => readFileSync(join(root, page), "utf8");
 
-export const proseOf = (page) => textOf(page).replace(CODE_BLOCK, "");
+export const proseOf = (page, root = CHECKOUT) => textOf(page, root).replace(CODE_BLOCK, "");
+
+/** A page's links to files, as `{page, target, anchor}`. Both paths start at `root`. */
+export function linksOf(page, root = CHECKOUT) {
+  return [...proseOf(page, root).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(
+    ([, file, anchor]) => ({ page, target: file ? join(dirname(page), file) : page, anchor }),
+  );
+}
 
 /** The code blocks of a text, as `{marks, code}`. */
 export function blocksIn(text) {
