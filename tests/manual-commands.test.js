@@ -22,8 +22,8 @@ const FOLLOWED = [
   "docs/data.md",
   "docs/operations.md",
 ];
-/** These have tests of their own. */
-const FOLLOWED_ELSEWHERE = /tutorial|install|performance|reliability/;
+/** tutorials.test.js follows these. */
+const TUTORIALS = /^docs\/tutorial-(route|flow|agent)\.md$/;
 
 const [{ easel, home }, postgres] = await Promise.all([
   startFlowServer({ examples: true, alone: true }),
@@ -47,7 +47,7 @@ for (const page of FOLLOWED) {
 }
 
 test("no other page has commands", () => {
-  const others = PAGES.filter((page) => !FOLLOWED.includes(page) && !FOLLOWED_ELSEWHERE.test(page));
+  const others = PAGES.filter((page) => !FOLLOWED.includes(page) && !TUTORIALS.test(page));
   assert.deepEqual(
     others.filter((page) => codeMarked(textOf(page), "sh").length > 0),
     [],
