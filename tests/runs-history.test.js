@@ -1,15 +1,13 @@
 // What history takes of the disk.
 
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 
 import { returns } from "./support/chains.js";
 import { eventually, script, startEasel } from "./support/index.js";
+import { megabytesIn } from "./support/resources.js";
 import { gate, loop, Runs, workflowOf } from "./support/runs.js";
 
-const MB = 1024 * 1024;
 const CAP_MB = 20;
 const RUNS = 2000;
 const RUNS_AT_ONCE = 16;
@@ -17,11 +15,6 @@ const RUNS_AT_ONCE = 16;
 // Random, so that no compression can make it small.
 const MAKE_100_KB = script(`import { randomBytes } from "crypto";
   return randomBytes(75_000).toString("base64");`);
-
-function megabytesIn(folder) {
-  const sizeOf = (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
-  return readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + sizeOf(name), 0) / MB;
-}
 
 test("history settles near its cap with no restart, and a waiting run is kept", async (t) => {
   const easel = await startEasel({ alone: true, toml: `[limits]\nhistory_mb = ${CAP_MB}\n` });
