@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { cleanEnvironment, easelBinary, runEasel } from "./binary.js";
@@ -131,9 +131,9 @@ class Easel {
   /** Changes options for the next start, and writes easel.toml for commands to read meanwhile. */
   configure(changedOptions) {
     const { toml, clusterSettings } = Object.assign(this.#options, changedOptions);
-    const parts = [toml, clusterSettings && clusterTable(clusterSettings)];
-    const given = parts.filter((part) => part !== undefined);
-    if (given.length > 0) writeFileSync(join(this.data, "easel.toml"), given.join("\n"));
+    const file = join(this.data, "easel.toml");
+    if (toml !== undefined || clusterSettings) writeFileSync(file, toml ?? "");
+    if (clusterSettings) appendFileSync(file, `\n${clusterTable(clusterSettings)}`);
   }
 
   /** Stops the server if it runs, and starts it on the same data, with any options changed. */
