@@ -32,6 +32,8 @@ async function freePort() {
     const port = randomInt(...PORT_RANGE);
     const server = createServer();
     try {
+      // Held until this process ends, so that no other test file picks the port either.
+      await once(createServer().listen(`\0easel-test-port-${port}`).unref(), "listening");
       await once(server.listen(port, HOST), "listening");
       await once(server.close(), "close");
       return port;
