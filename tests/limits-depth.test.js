@@ -26,7 +26,7 @@ const ORDINARY = 100;
 const FAR_TOO_DEEP = 100_000;
 // Easel wraps a value in others to store or send it, so each depth near the limit is its own case.
 const NEAR_THE_LIMIT = [1, 0, -1, -2, -3, -4, -5, -6, -8].map((offset) => DEPTH_MAX + offset);
-const NAMES_THE_DEPTH = /json_depth_max|stack size/;
+const NAMES_THE_DEPTH = /json_depth_max|stack (size|depth)/;
 const HERE = "the deep value";
 const JSON_TYPE = { "content-type": "application/json" };
 

@@ -132,7 +132,7 @@ class Easel {
   configure(changedOptions) {
     const { toml, clusterSettings } = Object.assign(this.#options, changedOptions);
     const file = join(this.data, "easel.toml");
-    if (toml !== undefined || clusterSettings) writeFileSync(file, toml ?? "");
+    if (toml !== undefined || clusterSettings) writeFileSync(file, toml ?? "", { mode: 0o600 });
     if (clusterSettings) appendFileSync(file, `\n${clusterTable(clusterSettings)}`);
   }
 

@@ -243,7 +243,11 @@ export const CALLS = {
   save_integration: [
     waits({ ...ids.store, config: { ...unreached, password: "theirs" } }),
     adminOnly({ integrationId: "cache", syncDev: true }),
-    adminOnly({ integrationId: "main", devConfig: { path: MARK } }),
+    // A cluster takes no file from anyone.
+    refused(easel.clusterSettings ? /cannot reach/ : /admin/i, {
+      integrationId: "main",
+      devConfig: { path: MARK },
+    }),
   ],
   delete_integration: [waits(ids.store)],
   list_migrations: [done()],
