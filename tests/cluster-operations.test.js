@@ -158,7 +158,9 @@ test("status and doctor need no running node, and fail when a service is away", 
       [["node2", "lost", false]],
     );
   });
-  assert.equal((await one.cli(["doctor"])).code, 0);
+  const examined = await one.cli(["doctor"]);
+  assert.equal(examined.code, 0);
+  assertMentions(examined.stdout, `data folder: ${one.data}\n`, "cluster.nats has no credentials");
 
   for (const [service, setting] of [
     [cluster.nats, "cluster.nats"],

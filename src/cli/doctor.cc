@@ -65,11 +65,12 @@ class Doctor {
     if (fs::space(existing).available < free_bytes_min)
       return fault(subject, "its disk is nearly full",
                    "Free some space, or lower limits.history_mb.");
-    if (!fs::exists(folder_.store()))
+    // A node has no store of its own, and may have its key from the environment.
+    if (!fs::exists(folder_.store()) && !fs::exists(folder_.key_file()) && !folder_.is_served())
       return fine(subject, fmt::format("{} is set up at the first start", path.string()));
     if (const Result<std::string> key = folder_.secret_key(false); !key)
       return fault(subject, key.error().message, "Without the key, the store cannot be opened.");
-    if (const std::string damage = folder_.is_served() ? "" : damage_to_store(); !damage.empty()) {
+    if (const std::string damage = damage_to_store(); !damage.empty()) {
       return fault(subject, fmt::format("{} is damaged. {}", folder_.store().string(), damage),
                    "Put a backup in its place.");
     }
@@ -84,6 +85,7 @@ class Doctor {
   }
 
   std::string damage_to_store() const {
+    if (folder_.is_served() || !fs::exists(folder_.store())) return "";
     try {
       const std::string verdict = open_sqlite_store(folder_.store())
                                       ->query("PRAGMA quick_check(1)")
@@ -107,6 +109,10 @@ class Doctor {
       fine("NATS", "it has JetStream");
     } else {
       fault("NATS", reached.error().message, "Check the address, and start it with --jetstream.");
+    }
+    if (!config.cluster.nats.contains('@')) {
+      say("note", "NATS", "cluster.nats has no credentials",
+          "An agent's draft can connect too, and reach production's events. Give NATS a password.");
     }
   }
 
