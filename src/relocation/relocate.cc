@@ -146,7 +146,8 @@ Result<RelocationSummary> relocate(const DataFolder& folder, const Config& confi
   const DataFolder& copy = staging->folder;
   copy.make_embedded_folders();
   SqliteMoment(folder.store()).copy_to(copy.store());
-  const std::unique_ptr<Store> store = TRY(Store::open(copy.store(), [&](bool) { return key; }));
+  const std::unique_ptr<Store> store =
+      TRY(Store::open(copy.store(), [&](bool) { return Result<std::string>(key); }));
   TRY(check_all_can_move(*store));
   TRY(check_nats(config.cluster));
 
