@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { returns } from "./support/chains.js";
+import { block, returns } from "./support/chains.js";
 import { allBut, leaderAmong } from "./support/cluster-nodes.js";
 import { startCluster } from "./support/cluster.js";
-import { eventually } from "./support/index.js";
+import { createRoute, eventually } from "./support/index.js";
+import { commit, promote, served } from "./support/releases.js";
 import { addTrigger, gate, Runs, workflowOf } from "./support/runs.js";
 import { startTelegram } from "./support/telegram-mock.js";
 
@@ -75,3 +76,27 @@ for (const end of ["stop", "kill"]) {
     assert.equal(telegram.collisions, collisions);
   });
 }
+
+test("a change approved on Telegram is made whole, though the lead moves on meanwhile", async (t) => {
+  const bot = await startTelegram();
+  const own = await startCluster({
+    nodes: 1,
+    toml: bot.toml,
+    clusterSettings: { drain_seconds: 5 },
+  });
+  t.after(() => own.stop());
+  const [leader] = own.nodes;
+  const other = await own.addNode({ clusterSettings: { drain_seconds: 0 } });
+  const slow = { integrationId: "main", name: "Slow", sql: "SELECT pg_sleep(2)" };
+  await leader.call("save_migration", slow);
+  const query = block("db_native", { connection: "main", js: "return 'new';" });
+  const route = await createRoute(leader, { blocks: [query], active: true });
+  const { versionId } = await commit(leader, route);
+  await promote(leader, route, { versionId }, leader.agentToken);
+
+  bot.press(await bot.card(`GET ${route.path}`), "Approve");
+  const sleepers = "SELECT COUNT(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+  await eventually(async () => assert.equal(await own.postgres.sql(sleepers), "1"));
+  await leader.stop();
+  await eventually(async () => assert.equal(await served(other, route), "new"));
+});

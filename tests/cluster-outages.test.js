@@ -16,10 +16,12 @@ import {
   startMarkedCluster,
   untilState,
 } from "./support/cluster-nodes.js";
+import { storeOf } from "./support/cluster-store.js";
 import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, publish } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
 import { startProxy } from "./support/proxy.js";
+import { askJetStream } from "./support/queue-readers.js";
 import { served } from "./support/releases.js";
 import { gate, Runs, workflowOf } from "./support/runs.js";
 
@@ -192,6 +194,26 @@ describe("a cluster", { concurrency: 3 }, () => {
     await nats.start();
     await new Runs(nodes[1]).until(run, "succeeded");
     assert.deepEqual(effect.values, ["node2"]);
+  });
+
+  test("notices a lost message, though that of a cancelled run makes up the number", async (t) => {
+    const options = { nodes: 1, clusterSettings: { runs_max: 1 } };
+    const { nats, easel, runs } = await startOwn(t, options);
+    const unread = await workflowOf(easel, [returns("1")], { nodeLabel: "nobody" });
+    for (let count = 0; count < 2; count += 1) await runs.cancel(await runs.start(unread));
+    const effect = endpoint({ hold: EVERY });
+    const workflow = await workflowOf(easel, [effect.write()]);
+    const started = [await runs.start(workflow), await runs.start(workflow)];
+    const offered = "SELECT COUNT(*) FROM easel.runs WHERE is_offered = 1 AND ended_at = 0";
+    await eventually(async () => assert.equal(await storeOf(easel).sql(offered), "2"));
+
+    const { streams } = await askJetStream(nats, "STREAM.NAMES");
+    const stream = streams.find((name) => name.endsWith("_runs"));
+    const filter = `${stream}.development`;
+    assert.equal((await askJetStream(nats, `STREAM.PURGE.${stream}`, { filter })).purged, 2);
+    effect.release();
+    for (const run of started) await runs.until(run, "succeeded");
+    assert.equal(effect.count, 2);
   });
 
   test("rebuilds the queue when NATS has lost its data", async (t) => {

@@ -61,7 +61,7 @@ async function firstMessage(socket) {
   throw new Error(`NATS hung up after: ${received}`);
 }
 
-async function askJetStream(nats, subject, request = {}) {
+export async function askJetStream(nats, subject, request = {}) {
   const body = JSON.stringify(request);
   const socket = connect(nats.port, "127.0.0.1");
   const lines = [

@@ -5,6 +5,7 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { chmodSync, chownSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -32,8 +33,8 @@ async function freePort() {
     const port = randomInt(...PORT_RANGE);
     const server = createServer();
     try {
-      // Held until this process ends, so that no other test file picks the port either.
-      await once(createServer().listen(`\0easel-test-port-${port}`).unref(), "listening");
+      // Its UDP twin is held until this process ends, so that no other test file picks the port.
+      await once(createSocket("udp4").bind(port, HOST).unref(), "listening");
       await once(server.listen(port, HOST), "listening");
       await once(server.close(), "close");
       return port;
