@@ -41,7 +41,9 @@ const parts = (...all) => `${all.join("")}--edge--\r\n`;
 async function send(type, body, { route = echo, method = "POST", encoding } = {}) {
   const given = Object.entries({ "content-type": type, "content-encoding": encoding });
   const headers = given.filter(([, value]) => value !== undefined);
-  const reply = await easel.fetch(route.path, { method, headers, body: Buffer.from(body) });
+  // Node 18 cannot send a DELETE with an empty buffer.
+  const bytes = body.length > 0 ? Buffer.from(body) : undefined;
+  const reply = await easel.fetch(route.path, { method, headers, body: bytes });
   const text = await reply.text();
   return { status: reply.status, text, body: JSON.parse(text) };
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { get as httpGet } from "node:http";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
@@ -6,6 +8,7 @@ import {
   connectRaw,
   createRoute,
   eventually,
+  inTime,
   publish,
   rawRequest,
   requestHead,
@@ -90,11 +93,14 @@ test("a caller cannot detach a run", async () => {
 });
 
 test("each cookie gets a header of its own, with its attributes", async () => {
-  const { headers } = await replyOf(`
+  const code = `
     setCookie("plain", { value: "1" });
     setCookie("session", { value: "abc", domain: "example.com", path: "/app", httpOnly: true,
-      secure: true, samesite: "Lax", expiry: "2031-02-03T04:05:06Z" });`);
-  assert.deepEqual(headers.getSetCookie(), [
+      secure: true, samesite: "Lax", expiry: "2031-02-03T04:05:06Z" });`;
+  const { path } = await liveScript(easel, code);
+  // Node 18's Headers would join them.
+  const [reply] = await inTime("a reply", once(httpGet(easel.routesUrl + path), "response"));
+  assert.deepEqual(reply.resume().headers["set-cookie"], [
     "plain=1; Path=/; SameSite=Strict",
     "session=abc; Domain=example.com; Path=/app; Expires=Mon, 03 Feb 2031 04:05:06 GMT; " +
       "HttpOnly; Secure; SameSite=Lax",
