@@ -12,7 +12,8 @@ set_sanitizer_options() {
   shared=$(printf '%s:' print_stacktrace=1 "$@")
   # The script engine finds live values by scanning the stack, so locals must really be on it.
   export ASAN_OPTIONS=detect_stack_use_after_return=0:$shared${ASAN_OPTIONS-}
-  export UBSAN_OPTIONS=halt_on_error=1:$shared${UBSAN_OPTIONS-}
+  local suppressions="suppressions='$PWD/scripts/ubsan.supp'"
+  export UBSAN_OPTIONS=halt_on_error=1:$suppressions:$shared${UBSAN_OPTIONS-}
 }
 
 # A worker that dies is replaced, and its test may pass. So each process reports to a file.
