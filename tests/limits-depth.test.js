@@ -26,7 +26,8 @@ const ORDINARY = 100;
 const FAR_TOO_DEEP = 100_000;
 // Easel wraps a value in others to store or send it, so each depth near the limit is its own case.
 const NEAR_THE_LIMIT = [1, 0, -1, -2, -3, -4, -5, -6, -8].map((offset) => DEPTH_MAX + offset);
-const NAMES_THE_DEPTH = /json_depth_max|stack (size|depth)/;
+const NAMES_THE_DEPTH = /json_depth_max|stack size/;
+const NAMES_THE_DEPTH_ON_POSTGRES = /json_depth_max|stack size|stack depth limit/;
 const HERE = "the deep value";
 const JSON_TYPE = { "content-type": "application/json" };
 
@@ -251,12 +252,14 @@ await called(echo, { body: 1 });
 await succeeded(await runs.start(echoing, { env: "production" }));
 
 for (const [way, send] of Object.entries(WAYS)) {
+  const isPostgres = easel.clusterSettings && way === "JSON that a database holds";
+  const reason = isPostgres ? NAMES_THE_DEPTH_ON_POSTGRES : NAMES_THE_DEPTH;
   test(`deep JSON in ${way} is taken, or refused with the reason`, async () => {
     const assertUnharmed = watchProcesses(easel);
     await send(ORDINARY);
     for (const depth of [...NEAR_THE_LIMIT, FAR_TOO_DEEP]) {
       const refusal = await refusalOf(send(depth));
-      if (refusal) assert.match(refusal.slice(0, 2000), NAMES_THE_DEPTH, `At ${depth}: ${refusal}`);
+      if (refusal) assert.match(refusal.slice(0, 2000), reason, `At ${depth}: ${refusal}`);
     }
     assertUnharmed();
   });
