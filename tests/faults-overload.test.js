@@ -38,6 +38,18 @@ async function startOwn(t, options) {
   return { easel, ask, served, assertUnharmed: watchProcesses(easel) };
 }
 
+async function refusedFor(easel, reason) {
+  const page = await (await easel.fetchAdmin("/metrics", { token: easel.adminToken })).text();
+  const sample = new RegExp(`^easel_requests_refused_total\\{reason="${reason}"\\} (\\d+)$`, "m");
+  const [, count] = sample.exec(page) ?? assert.fail(page);
+  return Number(count);
+}
+
+/** A worker's counts reach /metrics a little later. */
+function untilRefused(easel, reason, count) {
+  return eventually(async () => assert.equal(await refusedFor(easel, reason), count));
+}
+
 test("beyond 10,000 requests in progress, the next is told to come back", async (t) => {
   const { env, jump } = fakeClock({ isMonotonicToo: true, isLazy: true });
   // So that the jump does not pass for a worker that has stopped.
@@ -86,6 +98,9 @@ for (const [port, urlOf, path] of [
     // The uploads that were let in have stalled, and nobody hangs up.
     await eventually(async () => (await easel.fetch("/echo", { json: " ".repeat(7 * MB) })).ok);
     await eventually(() => easel.call("whoami"));
+    // At least these, since the tries above may have been turned away too.
+    const turnedAway = responses.filter(({ text }) => text?.includes("worker_memory_mb"));
+    await eventually(async () => (await refusedFor(easel, "memory")) >= turnedAway.length);
     await served();
     assertUnharmed(WORKER_MB);
   });
@@ -110,6 +125,7 @@ test("while large replies lie unread, later callers are turned away", async (t) 
   const heads = [];
   while (heads.length < LARGE_REPLIES) heads.push(await askWithoutReading(t, easel));
   assert.ok(heads.some(isBusy));
+  await untilRefused(easel, "memory", heads.filter(isBusy).length);
   await served();
   assertUnharmed(WORKER_MB);
 });
@@ -179,6 +195,8 @@ test("a minute's work that arrives at once is partly done, and the rest refused"
   const refusals = responses.filter(({ status }) => status !== 200);
   for (const refusal of refusals) assertBusy(refusal, "request_queue_wait_max");
   assert.ok(refusals.length > 0 && refusals.length < callers.length);
+  await untilRefused(easel, "queue", refusals.length);
+  assert.equal(await refusedFor(easel, "memory"), 0);
   await served();
   assertUnharmed();
 });

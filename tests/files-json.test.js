@@ -203,7 +203,13 @@ const INVALID = {
 };
 
 // The grammar allows these, but leaves their meaning open (6, 8.2).
-const OPEN = [raw`"\ud83d"`, raw`"\ude00\ud83d"`, "1e400", "-1e400"];
+const HALF_A_PAIR = /line 1, column \d+.*surrogate/;
+const OPEN = [
+  { text: raw`"\ud83d"`, fromRoute: "\ud83d", toolRefusal: HALF_A_PAIR },
+  { text: raw`"\ude00\ud83d"`, fromRoute: "\ude00\ud83d", toolRefusal: HALF_A_PAIR },
+  { text: "1e400", fromRoute: null, toolRefusal: /overflow.*'1e400'/ },
+  { text: "-1e400", fromRoute: null, toolRefusal: /overflow.*'-1e400'/ },
+];
 
 for (const [reader, send] of Object.entries(READERS)) {
   for (const [rule, texts] of Object.entries(VALID)) {
@@ -224,12 +230,21 @@ for (const [reader, send] of Object.entries(READERS)) {
       }
     });
   }
+}
 
-  test(`${reader} refuses half a surrogate pair and a huge number, or treats them as Node does`, async () => {
-    for (const text of OPEN) {
-      const { status, value } = await send(text);
-      const inNode = JSON.parse(JSON.stringify(JSON.parse(text)));
-      if (status !== 400) assert.deepEqual([text, status, value], [text, 200, inNode]);
+for (const reader of ["a route that only passes it on", "a route's script"]) {
+  test(`${reader} keeps half a surrogate pair, and writes a huge number as null`, async () => {
+    for (const { text, fromRoute } of OPEN) {
+      const { status, value, message } = await READERS[reader](text);
+      assert.deepEqual([text, status, value], [text, 200, fromRoute], message);
     }
   });
 }
+
+test("a tool refuses half a surrogate pair and a huge number, and says why", async () => {
+  for (const { text, toolRefusal } of OPEN) {
+    const { status, message } = await READERS["a tool"](text);
+    assert.deepEqual([text, status], [text, 400]);
+    assert.match(message, toolRefusal);
+  }
+});

@@ -7,6 +7,8 @@ import { assertHides } from "./support/project-values.js";
 import { blocked, conflict, startTelegram, tooMany } from "./support/telegram-mock.js";
 
 const QUESTION = "Shall it go out?";
+// The server's timers and the mock's clock round differently.
+const CLOCK_SLACK_MS = 50;
 
 async function startBot(t, options = {}) {
   const telegram = await startTelegram();
@@ -41,8 +43,12 @@ test("three 409s and a 429 bring a back-off and one warning, and lose no press",
 
   const polls = telegram.callsOf("getUpdates");
   const pauses = polls.flatMap(({ error, at }, index) => (error ? [polls[index + 1].at - at] : []));
-  assert.equal(pauses.length, 4);
-  assert.ok(pauses.every((pause) => pause >= 100) && pauses[3] >= 950, `Paused for ${pauses}`);
+  // The pause doubles with each 409, and the 429 names its own.
+  const leastPauses = [500, 1000, 2000, 1000];
+  assert.equal(pauses.length, leastPauses.length);
+  for (const [index, least] of leastPauses.entries()) {
+    assert.ok(pauses[index] >= least - CLOCK_SLACK_MS, `Paused for ${pauses}`);
+  }
   assert.equal(telegram.collisions, 0);
   assert.equal(warningsIn(easel).length, 1, easel.log);
   assert.match(warningsIn(easel)[0], /409|conflict|another/i);
