@@ -181,6 +181,19 @@ test("beyond 1,000,000 unfinished runs, a start is told to come back until one h
   await runs.startUntil(workflow, "waiting");
 });
 
+test("short scripts in a row, together past the CPU limit, do not pass for a worker that hangs", async (t) => {
+  const { easel, assertUnharmed } = await startOwn(t, { toml: "[limits]\nscript_cpu_ms = 1000" });
+  const brief = "const end = Date.now() + 40; while (Date.now() < end); return 1;";
+  await liveScript(easel, brief, { path: "/brief" });
+
+  const callers = await connectMany(t, easel.routesUrl, 200);
+  const responses = collectResponses(callers);
+  for (const caller of callers) caller.write(getRequest("/brief"));
+  await eventually(() => responses.length === callers.length);
+  assert.doesNotMatch(easel.log, /heartbeat/);
+  assertUnharmed();
+});
+
 test("a minute's work that arrives at once is partly done, and the rest refused", async (t) => {
   const { easel, served, assertUnharmed } = await startOwn(t);
   const busy = "const end = Date.now() + 100; while (Date.now() < end); return 1;";

@@ -10,7 +10,11 @@ Result<Value> Context::enter(Action action, Instant deadline) {
   // A native function that comes back in stays on the budget of the script that called it.
   Engine::Entry entry{.deadline = deadline};
   const bool is_outermost = engine_.entry_ == nullptr;
-  if (is_outermost) engine_.entry_ = &entry;
+  if (is_outermost) {
+    engine_.entry_ = &entry;
+    // Many short scripts in one turn of the event loop keep the heartbeat's timer waiting.
+    if (engine_.pulse_ != nullptr) engine_.pulse_->beat();
+  }
   JSValueRef exception = nullptr;
   // The engine runs its promise jobs before the outermost call returns.
   const JSValueRef result = action(&exception);
