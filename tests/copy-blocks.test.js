@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions, readBlock, readCanvas } from "./support/canvas-ops.js";
+import { addScript, assertMentions, move, readBlock, readCanvas } from "./support/canvas-ops.js";
 import { block, named, respond, returns, routeOf, savedAs } from "./support/chains.js";
 import { code, Flows, gives, graphOf, line, node } from "./support/flows.js";
-import { createRoute, createWorkflow, startEasel } from "./support/index.js";
+import { createRoute, createWorkflow, editCanvas, startEasel } from "./support/index.js";
 import { drafted } from "./support/releases.js";
 
 const easel = await startEasel();
@@ -113,6 +113,20 @@ test("a template whose block stays behind is warned of, since its key may mean a
     connect_from: "n1",
   });
   assertMentions(warnings.join(), "n1", "not copied");
+});
+
+test("what is copied or added at the canvas's edge gets a place that an edit may name", async () => {
+  const edge = 10_000_000;
+  const route = await routeOf(easel, [returns("1")]);
+  await editCanvas(easel, route, [move("jsrunner_1", edge, edge)]);
+  await copy(chooser, route, { connect_from: "jsrunner_1" });
+  await editCanvas(easel, route, [addScript("loose")]);
+
+  const { blocks } = await readCanvas(easel, route, { layout: true });
+  assert.deepEqual(
+    blocks.filter(({ position }) => Math.max(position.x, position.y) > edge),
+    [],
+  );
 });
 
 test("a copy that cannot be made changes nothing", async () => {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "canvas/data_path.h"
 #include "canvas/graph.h"
+#include "canvas/layout.h"
 #include "canvas/template.h"
 #include "shape/check.h"
 
@@ -115,7 +116,7 @@ Result<Copy> copy_blocks_into(Canvas& target, const Canvas& source,
     const std::string refusal = TRY(catalog.resolve(block.type))->refusal_on(target.kind);
     if (!refusal.empty()) return invalid("{}: {}", block.key, refusal);
     Block& added = target.add(block.type, block.data);
-    added.position = {block.position.x + shift.x, block.position.y + shift.y};
+    added.position = within_bounds({block.position.x + shift.x, block.position.y + shift.y});
     copy.keys[block.key] = added.key;
     if (copy.first.empty() && block.type != block_type::sticky_note) copy.first = added.key;
   }

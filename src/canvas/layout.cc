@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/limits.h"
 #include "canvas/graph.h"
 
 namespace easel {
@@ -43,6 +44,11 @@ Position first_free_below(Position place, const Places& places) {
 
 }  // namespace
 
+Position within_bounds(Position place) {
+  constexpr double bound = limits::coordinate_max;
+  return {std::clamp(place.x, -bound, bound), std::clamp(place.y, -bound, bound)};
+}
+
 void place(Canvas& canvas, const std::set<std::string>& keys) {
   Places places;
   for (const Block& block : canvas.blocks) {
@@ -53,7 +59,7 @@ void place(Canvas& canvas, const std::set<std::string>& keys) {
     if (!keys.contains(key)) continue;
     const Position position =
         first_free_below(preferred_place(graph.edges_into(key), places), places);
-    places[key] = position;
+    places[key] = within_bounds(position);
   }
   for (Block& block : canvas.blocks) block.position = places.at(block.key);
 }
