@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
+import { startBrokers } from "./support/brokers.js";
 import { respond, returns, routeOf, throws } from "./support/chains.js";
 import { eventually, publish, startEasel } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
@@ -153,6 +154,27 @@ test("a queue's messages count while their runs go on", async () => {
   await untilTotal("easel_queue_deliveries", { trigger, env: "development" }, 1);
   await runs.answer(await runs.firstOf(workflow));
   await untilTotal("easel_queue_deliveries", { trigger }, 0);
+});
+
+test("each broker's lag shows, and one that hangs hides only its own", async () => {
+  const { queues, redis } = await startBrokers(easel);
+  const triggers = {};
+  for (const [type, makeQueue] of Object.entries(queues)) {
+    const queue = await makeQueue();
+    await queue.send(1, 2, 3, 4);
+    const { triggerId } = await queue.listen(await workflowOf(easel, [gate()]), { concurrency: 1 });
+    await untilTotal("easel_queue_lag", { trigger: triggerId, env: "development" }, 3);
+    triggers[type] = triggerId;
+  }
+
+  await redis.freeze();
+  await eventually(async () => {
+    const shown = select(await scrape(), "easel_queue_lag").map(({ labels }) => labels.trigger);
+    const types = Object.keys(triggers).filter((type) => shown.includes(triggers[type]));
+    assert.deepEqual(types, ["embedded", "nats"]);
+  });
+  await redis.thaw();
+  await untilTotal("easel_queue_lag", { trigger: triggers.redis }, 3);
 });
 
 test("the manual lists each metric", async () => {

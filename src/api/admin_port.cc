@@ -10,6 +10,7 @@
 #include "api/run_routes.h"
 #include "api/sign_in.h"
 #include "base/charset.h"
+#include "net/port_load.h"
 #include "net/url.h"
 #include "tools/registry.h"
 
@@ -71,7 +72,7 @@ Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   if (is_link)
     co_return json_response(200, {{"path", links.issue(std::string(bearer_token(request)))}});
   if (path == "/api/events") co_return serve_events(server, std::move(*caller));
-  if (path == "/metrics") co_return serve_metrics(server, *caller);
+  if (path == "/metrics") co_return co_await serve_metrics(server, *caller);
   if (is_page) co_return serve_openapi(server, *caller, request);
   if (is_run) co_return co_await serve_run_route(server, std::move(*caller), std::move(request));
   if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
@@ -88,7 +89,7 @@ Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
     response = error_response(503, "The store is out of reach. Try again soon.");
   }
   response.headers.set("X-Content-Type-Options", "nosniff");
-  if (response.status == 503 && !is_dev_route) response.headers.set("Retry-After", "1");
+  if (response.status == 503 && !is_dev_route) set_retry_after(response);
   co_return response;
 }
 

@@ -1,6 +1,7 @@
 #include "api/metrics.h"
 
 #include "api/access.h"
+#include "runs/queue_lags.h"
 
 namespace easel {
 namespace {
@@ -111,6 +112,14 @@ void add_background_work(Page& page, Supervisor& server) {
   page.add({}, store.approvals.count_pending());
 }
 
+void add_lags(Page& page, const std::vector<QueueLag>& lags) {
+  page.begin("easel_queue_lag", "gauge", "Messages that a queue trigger has yet to take.");
+  for (const QueueLag& lag : lags) {
+    page.add({{"trigger", lag.trigger_id}, {"env", std::string(name_of(lag.environment))}},
+             lag.messages);
+  }
+}
+
 void add_workers(Page& page, const std::vector<WorkerPool::Health>& pools) {
   const auto add_each = [&](std::size_t WorkerPool::Health::* figure) {
     for (const WorkerPool::Health& pool : pools) page.add({{"pool", pool.name}}, pool.*figure);
@@ -125,18 +134,23 @@ void add_workers(Page& page, const std::vector<WorkerPool::Health>& pools) {
 
 }  // namespace
 
-HttpResponse serve_metrics(Supervisor& server, const Token& caller) {
-  if (!caller.project_id.empty())
-    return error_response(403, "The metrics cover all projects, and this token is limited to one.");
+Task<HttpResponse> serve_metrics(Supervisor& server, Token caller) {
+  if (!caller.project_id.empty()) {
+    co_return error_response(403,
+                             "The metrics cover all projects, and this token is limited to one.");
+  }
+  const std::vector<QueueLag> lags =
+      co_await measure_lags(server.loop(), server.runs().workers(), server.runs().open_links());
   Page page;
   page.begin("easel_build_info", "gauge", "The version that runs.");
   page.add({{"version", EASEL_VERSION}}, 1);
   add_routes(page, server);
   add_background_work(page, server);
+  add_lags(page, lags);
   add_workers(page, server.pool_health());
   HttpResponse response{.body = page.take()};
   response.headers.add("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
-  return response;
+  co_return response;
 }
 
 }  // namespace easel

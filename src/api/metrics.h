@@ -6,6 +6,6 @@
 namespace easel {
 
 // GET /metrics, in Prometheus's text format. Its counters start anew with the server.
-HttpResponse serve_metrics(Supervisor& server, const Token& caller);
+Task<HttpResponse> serve_metrics(Supervisor& server, Token caller);
 
 }  // namespace easel

@@ -56,8 +56,10 @@ Task<Result<WorkQueue::State>> WorkQueue::prepare(std::vector<Lane> lanes) {
                        {"num_replicas", replicas_},
                        {"duplicate_window", nanoseconds(duplicate_window).count()}};
   const auto job = [config, lanes](NatsClient& client) -> Result<State> {
-    Result<Json> stream = client.ensure_stream(config);
-    if (!stream) stream = client.ensure_stream(config);  // another node may just have made it
+    const Json with_counts = {{"subjects_filter", ">"}};
+    Result<Json> stream = client.ensure_stream(config, with_counts);
+    // Another node may just have made it.
+    if (!stream) stream = client.ensure_stream(config, with_counts);
     const Json info = TRY(std::move(stream));
     State state{text_member(member(info, "config"), "description")};
     for (const auto& [subject, count] : member(member(info, "state"), "subjects").items())

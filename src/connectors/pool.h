@@ -52,7 +52,4 @@ class Pool {
   std::vector<std::unique_ptr<Connection>> idle_;
 };
 
-// An idle connection has nothing to read, unless the server has said goodbye.
-bool is_quiet(int socket);
-
 }  // namespace easel

@@ -21,9 +21,11 @@ bool PortLoad::has_waited_too_long(const Stream& stream) {
   return now - *behind_since_ > limits::overload_grace;
 }
 
+void set_retry_after(HttpResponse& refusal) { refusal.headers.set("Retry-After", "1"); }
+
 HttpResponse busy_response(std::string_view message) {
   HttpResponse response = message_response(503, message);
-  response.headers.set("Retry-After", "1");
+  set_retry_after(response);
   return response;
 }
 

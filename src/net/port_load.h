@@ -49,6 +49,7 @@ class PortLoad {
   std::optional<Instant> behind_since_;
 };
 
+void set_retry_after(HttpResponse& refusal);
 // 503, with Retry-After.
 HttpResponse busy_response(std::string_view message);
 HttpResponse busy_response(Overload reason);

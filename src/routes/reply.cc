@@ -5,6 +5,7 @@
 #include "engine/http_values.h"
 #include "net/header_value.h"
 #include "net/http_wire.h"
+#include "net/port_load.h"
 
 namespace easel {
 namespace {
@@ -41,7 +42,7 @@ HttpResponse reply_to_failure(Run& run, const Error& error) {
   if (error.code == ErrorCode::unavailable) {
     HttpResponse response =
         json_response(503, {{"error", "Service unavailable"}, {"id", run.id()}});
-    response.headers.set("Retry-After", "1");
+    set_retry_after(response);
     return response;
   }
   // A schema's errors and a script's ValidationError are meant for the caller.

@@ -83,6 +83,13 @@ std::vector<QueueLink> Coordinator::armed_links() const {
   return links;
 }
 
+std::vector<QueueLink> Coordinator::open_links() const {
+  std::vector<QueueLink> links;
+  links.reserve(consumers_.size());
+  for (const QueueConsumer& consumer : consumers_) links.push_back(consumer.link());
+  return links;
+}
+
 void Coordinator::stop_consumers() {
   for (QueueConsumer& consumer : consumers_) consumer.stop();
   consumers_.clear();
@@ -161,7 +168,7 @@ Task<Result<Json>> Coordinator::answer(Environment environment, std::string type
 Result<RunRecord> Coordinator::asker_of(const Json& question) {
   std::optional<RunRecord> run = dispatcher_.find_unless_fenced_off(text_member(question, "runId"));
   if (run && !run->has_ended()) return std::move(*run);
-  return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
+  return run_is_gone();
 }
 
 Result<Json> Coordinator::start_for_block(Environment environment, const Json& question) {

@@ -44,6 +44,8 @@ class Coordinator {
   Task<> wait_for(std::string run_id, Instant deadline);
 
   Result<QueueLink> link_of(const Trigger& trigger, Environment environment) const;
+  // Those that this node reads.
+  std::vector<QueueLink> open_links() const;
   Workers& workers() const { return parts_.workers; }
 
   // Waits for a store that is out of reach, since the run would otherwise fail.

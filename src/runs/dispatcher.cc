@@ -8,6 +8,10 @@ namespace easel {
 
 using Status = RunRecord::Status;
 
+Failure run_is_gone() {
+  return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
+}
+
 Dispatcher::Dispatcher(EventLoop& loop, Store& store, Committer& committer, Ledger& ledger,
                        Snapshots& snapshots, Events& events, Workers& workers)
     : loop_(loop),
@@ -201,7 +205,7 @@ Task<Result<Json>> Dispatcher::store_batch(Json question) {
     return !run->has_ended();
   }));
   if (may_go_on == true) co_return Json();
-  co_return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
+  co_return run_is_gone();
 }
 
 void Dispatcher::take_batch(RunRecord& run, const Json& message) {

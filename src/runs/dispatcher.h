@@ -11,6 +11,9 @@
 
 namespace easel {
 
+// The answer to a worker that speaks for a run which is no longer its own.
+Failure run_is_gone();
+
 // Hands queued runs to workers, stores what those report, and queues a run again if its worker
 // dies. The store is the truth: all that is held here is which runs are out, each on one stay.
 class Dispatcher {

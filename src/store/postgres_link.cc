@@ -9,6 +9,7 @@
 
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/sockets.h"
 #include "base/text.h"
 
 namespace easel {
@@ -156,10 +157,7 @@ void PostgresLink::run_script(const std::string& sql) {
   if (PQresultStatus(answer.get()) == PGRES_FATAL_ERROR) throw_fault(answer.get());
 }
 
-bool PostgresLink::is_alive() const {
-  pollfd socket{PQsocket(connection_.get()), POLLIN};
-  return poll(&socket, 1, 0) <= 0;
-}
+bool PostgresLink::is_alive() const { return is_quiet(PQsocket(connection_.get())); }
 
 const PostgresLink::Statement& PostgresLink::prepare(const std::string& sql,
                                                      std::span<const SqlValue> values) {

@@ -188,9 +188,9 @@ Result<Json> NatsClient::call(const std::string& operation, const Json& argument
       "NATS: {}", text_member(reply["error"], "description"));
 }
 
-Result<Json> NatsClient::ensure_stream(const Json& config) {
+Result<Json> NatsClient::ensure_stream(const Json& config, const Json& info_arguments) {
   const std::string& name = text_member(config, "name");
-  Result<Json> existing = call("STREAM.INFO." + name, {{"subjects_filter", ">"}});
+  Result<Json> existing = call("STREAM.INFO." + name, info_arguments);
   if (existing || existing.error().code != ErrorCode::not_found) return existing;
   return call("STREAM.CREATE." + name, config);
 }

@@ -32,8 +32,8 @@ class NatsClient {
   Result<std::string> request(const std::string& subject, const std::string& body);
   // An operation of JetStream's API. What does not exist fails as `not_found`.
   Result<Json> call(const std::string& operation, const Json& arguments = nullptr);
-  // Makes the stream unless it is there, and gives its description.
-  Result<Json> ensure_stream(const Json& config);
+  // Makes the stream unless it is there, and gives its description, as STREAM.INFO does.
+  Result<Json> ensure_stream(const Json& config, const Json& info_arguments = nullptr);
 
   // Waits for no confirmation.
   Result<> send(const Message& message, const std::string& reply_subject);

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/limits.h"
+#include "base/sockets.h"
 #include "base/text.h"
 #include "connectors/postgres/pg_values.h"
 #include "net/helper_thread.h"

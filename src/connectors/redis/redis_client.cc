@@ -4,6 +4,7 @@
 #include <hiredis/hiredis.h>
 
 #include "base/limits.h"
+#include "base/sockets.h"
 #include "base/text.h"
 #include "net/helper_thread.h"
 

@@ -1,4 +1,4 @@
-#include "connectors/pool.h"
+#include "base/sockets.h"
 
 #include <poll.h>
 
@@ -6,7 +6,7 @@ namespace easel {
 
 bool is_quiet(int socket) {
   pollfd watched{.fd = socket, .events = POLLIN};
-  return poll(&watched, 1, 0) == 0;
+  return poll(&watched, 1, 0) <= 0;  // an interrupted look is no sign of an end
 }
 
 }  // namespace easel
