@@ -26,19 +26,27 @@ async function startOwn(t, options) {
 
 const copiesIn = (data) => readdirSync(data).filter((name) => name.includes(".before-"));
 
-/** Empties a stopped server's data folder, and puts in a store that has had the first migrations. */
-function putOldStore(data, count) {
-  for (const name of readdirSync(data)) rmSync(join(data, name), { recursive: true });
+/** Gives a stopped server's store the format of the first migrations, and keeps what fits in that. */
+async function turnStoreBack(data, count) {
+  const [store, older] = [join(data, "easel.db"), join(temporaryFolder(), "older.db")];
   const steps = migrations.slice(0, count).map(
     (name, index) => `${readFileSync(new URL(name, MIGRATIONS), "utf8")}
       INSERT INTO schema_migrations VALUES (${index + 1}, '${name}', 0);`,
   );
-  return sqlite(
-    join(data, "easel.db"),
+  await sqlite(
+    older,
     `CREATE TABLE schema_migrations (number BIGINT PRIMARY KEY, name TEXT, applied_at BIGINT);
-     ${steps.join("\n")}
-     CREATE TABLE witness AS SELECT 'kept' AS word;`,
+     ${steps.join("\n")}`,
   );
+  const inserts = await sqlite(
+    older,
+    `SELECT format('REPLACE INTO %s SELECT %s FROM newer.%s;', t.name, group_concat(c.name), t.name)
+     FROM sqlite_schema t, pragma_table_info(t.name) c
+     WHERE t.type = 'table' AND t.name <> 'schema_migrations' GROUP BY t.name`,
+  );
+  await sqlite(older, `ATTACH '${store}' AS newer; ${inserts}`);
+  for (const suffix of ["-wal", "-shm"]) rmSync(store + suffix, { force: true });
+  copyFileSync(older, store);
 }
 
 test("a server outlives the replacement of its binary, and its runs go on under the new one", async (t) => {
@@ -74,7 +82,8 @@ test("an older store is copied, and then migrated", async (t) => {
   const easel = await startOwn(t, { alone: true });
   await easel.stop();
   const older = migrations.length - 1;
-  await putOldStore(easel.data, older);
+  await turnStoreBack(easel.data, older);
+  await sqlite(join(easel.data, "easel.db"), "CREATE TABLE witness AS SELECT 'kept' AS word");
 
   await easel.restart();
   const [name, ...others] = copiesIn(easel.data);
@@ -84,6 +93,20 @@ test("an older store is copied, and then migrated", async (t) => {
   assert.equal(statSync(copy).mode & 0o077, 0);
   assert.equal(await sqlite(copy, `${FORMAT}; SELECT word FROM witness`), `${older}\nkept`);
   assert.equal(await sqlite(store, `${FORMAT}; SELECT word FROM witness`), `${older + 1}\nkept`);
+});
+
+test("a run that waited in an older store goes on after the migration", async (t) => {
+  const easel = await startOwn(t, { alone: true });
+  const runs = new Runs(easel);
+  const gated = await workflowOf(easel, [returns("kept = input * 2"), gate(), returns("kept")]);
+  const waiting = await runs.startUntil(gated, "waiting", { input: 21 });
+  await easel.stop();
+  await turnStoreBack(easel.data, migrations.length - 1);
+
+  await easel.restart();
+  assert.equal(copiesIn(easel.data).length, 1);
+  await runs.answer(waiting);
+  assert.equal(await runs.output(waiting), 42);
 });
 
 test("a newer store is refused by every command, and no byte of it changes", async (t) => {
