@@ -4,28 +4,38 @@
 fuzz_input_seconds_max=10
 fuzz_corpus_folder=${XDG_CACHE_HOME:-$HOME/.cache}/easel/fuzz
 fuzz_results_folder=$PWD/build/sanitize/fuzz
-sanitizer_reports_folder=$PWD/build/sanitize/reports
+suppressions_folder=$PWD/scripts
 
 # Sets the sanitizers' options, and adds those given. The caller's own come last, and so win.
 set_sanitizer_options() {
   local shared
   shared=$(printf '%s:' print_stacktrace=1 "$@")
   # The script engine finds live values by scanning the stack, so locals must really be on it.
-  export ASAN_OPTIONS=detect_stack_use_after_return=0:$shared${ASAN_OPTIONS-}
-  local suppressions="suppressions='$PWD/scripts/ubsan.supp'"
-  export UBSAN_OPTIONS=halt_on_error=1:$suppressions:$shared${UBSAN_OPTIONS-}
+  local stack=detect_stack_use_after_return=0
+  # Freed memory that is held back counts against worker_memory_mb.
+  local quarantine=quarantine_size_mb=16
+  local leaks="suppressions='$suppressions_folder/lsan.supp':print_suppressions=0"
+  local undefined="suppressions='$suppressions_folder/ubsan.supp':halt_on_error=1"
+  export ASAN_OPTIONS=$stack:$quarantine:$shared${ASAN_OPTIONS-}
+  export LSAN_OPTIONS=$leaks:${LSAN_OPTIONS-}
+  export UBSAN_OPTIONS=$undefined:$shared${UBSAN_OPTIONS-}
 }
 
 # A worker that dies is replaced, and its test may pass. So each process reports to a file.
 collect_sanitizer_reports() {
-  rm -rf "$sanitizer_reports_folder"
-  mkdir -p "$sanitizer_reports_folder"
+  # Outside the checkout, which some tests hide.
+  sanitizer_reports_folder=$(mktemp --directory --tmpdir easel-sanitizers.XXXXXX)
+  cp scripts/*.supp "$sanitizer_reports_folder"
+  suppressions_folder=$sanitizer_reports_folder
   set_sanitizer_options "log_path='$sanitizer_reports_folder/report'"
 }
 
 has_no_sanitizer_reports() {
-  local reports=("$sanitizer_reports_folder"/*)
-  ((${#reports[@]} > 0)) || return 0
+  local reports=("$sanitizer_reports_folder"/report.*)
+  if ((${#reports[@]} == 0)); then
+    rm -r "$sanitizer_reports_folder"
+    return
+  fi
   cat "${reports[0]}"
   grep --with-filename '^SUMMARY' "${reports[@]}"
   echo "dev: sanitizer reports: ${#reports[@]}, in $sanitizer_reports_folder"

@@ -2,13 +2,15 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { connect } from "node:net";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { returns } from "./support/chains.js";
 import { connectMany, getRequest, hangUp, postHead } from "./support/crowd.js";
 import { fakeClock } from "./support/fake-clock.js";
-import { eventually, rawRequest, startEasel } from "./support/index.js";
+import { eventually, rawRequest, startEasel, temporaryFolder } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
 import { descriptorCount, lowerLimit, MB, watchProcesses } from "./support/resources.js";
 import { Runs, workflowOf } from "./support/runs.js";
@@ -25,6 +27,13 @@ async function startOwn(t, options) {
     admin: { url: easel.adminUrl, pid: easel.pid, request: getRequest("/healthz") },
   };
   return { easel, worker, ports };
+}
+
+/** UBSan opens a pipe to check an object's type, and calls the object invalid if it cannot. */
+function withoutTypeChecks() {
+  const file = join(temporaryFolder(), "ubsan.supp");
+  writeFileSync(file, "vptr:*\n");
+  return { env: { UBSAN_OPTIONS: `${process.env.UBSAN_OPTIONS ?? ""}:suppressions='${file}'` } };
 }
 
 async function assertAnswers({ url, request }) {
@@ -52,7 +61,7 @@ for (const name of ["routes", "admin"]) {
   });
 
   test(`when idle connections take all descriptors of the ${name} port, a new caller is served`, async (t) => {
-    const { easel, ports } = await startOwn(t);
+    const { easel, ports } = await startOwn(t, withoutTypeChecks());
     const port = ports[name];
     const assertUnharmed = watchProcesses(easel);
     lowerLimit(port.pid, "nofile", descriptorCount(port.pid) + 200);
@@ -64,7 +73,7 @@ for (const name of ["routes", "admin"]) {
 }
 
 test("with no descriptor to be had, callers and runs wait, and go on once there are some", async (t) => {
-  const { easel, worker, ports } = await startOwn(t);
+  const { easel, worker, ports } = await startOwn(t, withoutTypeChecks());
   const runs = new Runs(easel);
   const workflow = await workflowOf(easel, [returns("'done'")]);
   const raises = [worker, easel.pid].map((pid) => lowerLimit(pid, "nofile", 3));

@@ -89,7 +89,9 @@ export async function visit(browser, easel, path, options = {}) {
   const page = await context.newPage();
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("console", (message) => {
-    const isExpected = expectsRefusals && FAILED_REQUEST.test(message.text());
+    // A test's own server is stopped before its page is closed.
+    const mayFail = expectsRefusals || easel.isToldToStop;
+    const isExpected = mayFail && FAILED_REQUEST.test(message.text());
     if (message.type() === "error" && !isExpected) errors.push(message.text());
   });
   await page.goto(path);

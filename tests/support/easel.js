@@ -58,6 +58,7 @@ class Easel {
   adminUrl;
   adminToken;
   agentToken;
+  isToldToStop = false;
   #options = {};
   #program;
   #earlierLog = "";
@@ -127,6 +128,7 @@ class Easel {
 
   /** Asks the server to shut down, and waits for it and its workers. Returns `{code, signal}`. */
   stop(signal = "SIGTERM") {
+    this.isToldToStop = true;
     return this.#program.stop(signal);
   }
 
@@ -146,6 +148,7 @@ class Easel {
   /** Stops the server if it runs, and starts it on the same data, with any options changed. */
   async restart(changedOptions = {}) {
     await this.#program?.stop();
+    this.isToldToStop = false;
     this.#earlierLog = this.log;
     this.configure(changedOptions);
     const { args = [], env, workers = 1, examples = false } = this.#options;

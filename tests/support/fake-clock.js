@@ -33,6 +33,8 @@ export function fakeClock({ isMonotonicToo = false, isLazy = false } = {}) {
     FAKETIME_TIMESTAMP_FILE: file,
     ...(isLazy ? { FAKETIME_CACHE_DURATION: "1" } : { FAKETIME_NO_CACHE: "1" }),
     FAKETIME_DONT_FAKE_MONOTONIC: isMonotonicToo ? "0" : "1",
+    // For this timer ASan's malloc would read the clock, and libfaketime calls malloc.
+    ASAN_OPTIONS: `${process.env.ASAN_OPTIONS ?? ""}:allocator_release_to_os_interval_ms=-1`,
   };
   const jumpTo = (time) => jump(Math.ceil((Date.parse(time) - Date.now()) / 1000) - offset);
   return { env, jump, jumpTo };

@@ -77,8 +77,14 @@ function withCheckoutHidden(binary) {
 
 /** A program that runs `command` in the root folder, with none of the developer's variables. */
 function launcherOf(command) {
-  const { ASAN_OPTIONS = "", UBSAN_OPTIONS = "" } = process.env;
-  const env = { PATH: "/usr/bin:/bin", HOME: temporaryFolder(), ASAN_OPTIONS, UBSAN_OPTIONS };
+  const forSanitizers = Object.entries(process.env).filter(([name]) =>
+    name.endsWith("SAN_OPTIONS"),
+  );
+  const env = {
+    PATH: "/usr/bin:/bin",
+    HOME: temporaryFolder(),
+    ...Object.fromEntries(forSanitizers),
+  };
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
   const words = ["env", "--ignore-environment", "--chdir=/", ...variables, ...command];
   return writeProgram(temporaryFolder(), "easel", `exec ${words.map(shellQuoted).join(" ")} "$@"`);

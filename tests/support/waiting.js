@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** The longest that the harness waits for any one thing. It only ends a test that would hang. */
-export const WAIT_MS_MAX = 30_000;
+export const WAIT_MS_MAX = 1000 * (process.env.EASEL_TEST_WAIT_SECONDS ?? 30);
 
 const POLL_INTERVAL_MS = 20;
 
