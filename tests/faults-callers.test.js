@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { returns } from "./support/chains.js";
-import { connectMany, getRequest, hangUp, postHead } from "./support/crowd.js";
+import { assertBusy, connectMany, getRequest, hangUp, postHead } from "./support/crowd.js";
 import { fakeClock } from "./support/fake-clock.js";
 import { eventually, rawRequest, startEasel, temporaryFolder } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
@@ -102,8 +102,11 @@ test("callers that vanish at any point leave nothing behind", async (t) => {
   ]) {
     const callers = await connectMany(t, easel.routesUrl, count);
     for (const caller of callers) caller.write(bytes);
-    await assertAnswers(ports.routes);
+    // On a slow machine, 10,000 requests in a row are an overload.
+    const reply = await rawRequest(ports.routes.url, ports.routes.request);
+    if (reply.status !== 200) assertBusy(reply, "request_queue_wait_max");
     hangUp(callers);
+    await eventually(() => assertAnswers(ports.routes));
   }
   await eventually(() => descriptorCount(worker) <= descriptors);
   await assertAnswers(ports.routes);

@@ -24,7 +24,8 @@ import { sqlite } from "./support/stores.js";
 
 const REQUESTS_MAX = 10_000;
 const UNFINISHED_RUNS_MAX = 1_000_000;
-const WORKER_MB = 256;
+// ASan's own memory counts too. The load grows with this.
+const WORKER_MB = process.env.ASAN_OPTIONS ? 512 : 256;
 const LARGE_REPLY = `return new Uint8Array(${16 * MB});`;
 const LARGE_REPLIES = (2 * WORKER_MB) / 16;
 const LITTLE_MEMORY = { toml: `[limits]\nworker_memory_mb = ${WORKER_MB}\n` };

@@ -179,6 +179,7 @@ class MixedLoad {
     // The oldest two, which is enough to catch up, and never one that another turn has taken.
     for (const { id } of items.filter(({ id }) => !this.#asked.has(id)).slice(-2)) {
       if (this.#timer === undefined) return;
+      if (this.#asked.has(id)) continue;
       this.#asked.add(id);
       const decision = { approvalId: id, decision: "approve" };
       if (await this.#tool("decide_approval", decision)) this.#decided.add(id);
