@@ -14,7 +14,8 @@ import {
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 function auditMegabytes({ data }) {
-  const sql = "SELECT sum(pgsize) FROM dbstat WHERE name LIKE 'audit%'";
+  const sql =
+    "SELECT sum(pgsize) FROM dbstat JOIN sqlite_schema USING (name) WHERE tbl_name = 'audit'";
   const args = ["-readonly", "-cmd", ".timeout 10000", join(data, "easel.db"), sql];
   return Number(execFileSync("sqlite3", args)) / MB;
 }
