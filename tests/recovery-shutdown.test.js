@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, startEasel } from "./support/index.js";
+import { signalIfThere } from "./support/proc.js";
 import { flowOf, gate, loop, Runs, wait, workflowOf } from "./support/runs.js";
 
 const CLEAN_EXIT = { code: 0, signal: null };
@@ -38,7 +39,8 @@ for (const [signal, reachesWorkers] of [
 
     const workers = easel.workerPids();
     const stopped = easel.stop(signal);
-    if (reachesWorkers) for (const pid of workers) process.kill(pid, signal);
+    // An idle worker may already have left, at the supervisor's word.
+    if (reachesWorkers) for (const pid of workers) signalIfThere(pid, signal);
     await shutdownBegun();
     held.release();
     assert.deepEqual(await stopped, CLEAN_EXIT);

@@ -12,6 +12,7 @@ import {
   startEasel,
 } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
+import { signalIfThere } from "./support/proc.js";
 
 const get = (path) => requestHead(`GET ${path} HTTP/1.1`, "Host: localhost");
 
@@ -46,7 +47,8 @@ for (const [signal, reachesWorkers] of [
     const workers = easel.workerPids();
 
     const stopped = easel.stop(signal);
-    if (reachesWorkers) for (const pid of workers) process.kill(pid, signal);
+    // An idle worker may already have left, at the supervisor's word.
+    if (reachesWorkers) for (const pid of workers) signalIfThere(pid, signal);
     await idle.closed();
     hold.release();
 
