@@ -4,16 +4,12 @@ import { test } from "node:test";
 import { block, returns } from "./support/chains.js";
 import { EVERY, startEndpoints } from "./support/endpoints.js";
 import { eventually, startEasel } from "./support/index.js";
-import { readProcessFile } from "./support/proc.js";
+import { peakMegabytes } from "./support/resources.js";
 import { hasEnded, loop, Runs, workflowOf } from "./support/runs.js";
 
 // Both are well below the 200 MB that the loop makes.
 const WORKER_MB_MAX = 160;
 const SUPERVISOR_GROWTH_MB_MAX = 100;
-
-function peakMegabytes(pid) {
-  return Number(readProcessFile(pid, "status").match(/^VmHWM:\s*(\d+) kB$/m)[1]) / 1024;
-}
 
 test("20,000 rounds of 10 KB take bounded memory, or fail alone on a named limit", async (t) => {
   const easel = await startEasel({ toml: `[limits]\nworker_memory_mb = ${WORKER_MB_MAX}\n` });

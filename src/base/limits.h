@@ -196,6 +196,7 @@ inline constexpr std::size_t workers_max = 256;
 inline constexpr std::size_t channel_queue_bytes_max = 512 * mib;
 inline constexpr std::size_t log_queue_bytes_max = 1 * mib;
 inline constexpr auto script_check_interval = 50ms;
+inline constexpr auto garbage_collection_interval = 30s;
 inline constexpr auto heartbeat_interval = 250ms;
 inline constexpr auto heartbeat_grace = 2s;  // on top of script_cpu_ms
 inline constexpr auto memory_grace = 2s;

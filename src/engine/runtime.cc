@@ -25,6 +25,11 @@ Result<Realm*> Runtime::realm_of(const std::string& project_id) {
   return realms_[project_id].get();
 }
 
+void Runtime::collect_garbage() {
+  // All realms share one heap.
+  if (!realms_.empty()) realms_.begin()->second->collect_garbage();
+}
+
 std::uint64_t Runtime::enrol(Run& run) {
   runs_[++last_run_number_] = &run;
   return last_run_number_;

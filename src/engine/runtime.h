@@ -33,6 +33,7 @@ class Runtime {
   // It forgets no secret, since a run in flight may still hold an old one.
   Mask& mask() { return mask_; }
   Result<Realm*> realm_of(const std::string& project_id);
+  void collect_garbage();
 
   bool is_full() const { return runs_.size() - lingering_.size() >= limits::requests_max; }
   // Null once that run has ended.

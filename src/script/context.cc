@@ -13,6 +13,8 @@ Context::~Context() {
   JSGlobalContextRelease(context_);
 }
 
+void Context::collect_garbage() { JSSynchronousGarbageCollectForDebugging(context_); }
+
 Result<Value> Context::evaluate(const std::string& source, const std::string& name) {
   const EngineString code(source);
   const EngineString url(name);

@@ -72,6 +72,8 @@ class Context {
   std::optional<std::string> copy_bytes(const Value& value);
 
   Progress& progress() { return engine_.progress_; }
+  // Of the whole engine, old objects included.
+  void collect_garbage();
 
  protected:
   // The cells of progress(), as an Int32Array on the same memory.

@@ -25,6 +25,7 @@ class Worker {
       : loop_(loop),
         pulse_(pulse),
         heartbeat_(loop),
+        next_collection_(loop),
         supervisor_(
             loop, Descriptor(worker_descriptor::channel),
             {.on_message = [this](std::string type,
@@ -38,6 +39,16 @@ class Worker {
   void beat() {
     pulse_.beat();
     heartbeat_.after(limits::heartbeat_interval, [this] { beat(); });
+  }
+
+  // JavaScriptCore times its own full collections on a GLib loop, which no worker runs. Without
+  // these, what once outlived a collection would stay until the heap had grown by tens of
+  // megabytes.
+  void schedule_collection() {
+    next_collection_.after(limits::garbage_collection_interval, [this] {
+      runtime_->collect_garbage();
+      schedule_collection();
+    });
   }
 
   Task<Json> receive(std::string type, Json body) {
@@ -72,6 +83,7 @@ class Worker {
         std::bind_front(&Worker::ask_supervisor, this), settings.machine);
     published_.emplace(*runtime_, settings.environment).apply(publication);
     runs_.emplace(*runtime_, *published_);
+    schedule_collection();
     if (!settings.serves_routes_port) return;
     const Result<> opened = port_.emplace(*runtime_, *published_, supervisor_)
                                 .open(Descriptor(worker_descriptor::listener), settings.port);
@@ -131,6 +143,7 @@ class Worker {
   EventLoop& loop_;
   Pulse& pulse_;
   Timer heartbeat_;
+  Timer next_collection_;
   std::optional<Runtime> runtime_;
   std::optional<Published> published_;
   std::optional<Background> runs_;

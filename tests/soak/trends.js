@@ -24,7 +24,7 @@ function auditMegabytes({ data }) {
 // pools of connections and SQLite's log each move up and down by about that much.
 const FIGURES = {
   "supervisor MB": { slack: 3, read: (easel) => privateMegabytes(easel.pid) },
-  "workers MB": { slack: 10, read: (easel) => sum(easel.workerPids().map(privateMegabytes)) },
+  "workers MB": { slack: 3, read: (easel) => sum(easel.workerPids().map(privateMegabytes)) },
   descriptors: { slack: 12, read: (easel) => sum(processesOf(easel).map(descriptorCount)) },
   "disk MB": { slack: 1, read: (easel) => megabytesIn(easel.data) - auditMegabytes(easel) },
   // It keeps a million entries, which a soak is too short to reach.

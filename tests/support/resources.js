@@ -18,7 +18,7 @@ function statusMegabytes(pid, name) {
 export const privateMegabytes = (pid) => statusMegabytes(pid, "RssAnon");
 
 /** The most memory that has ever been resident. */
-const peakMegabytes = (pid) => statusMegabytes(pid, "VmHWM");
+export const peakMegabytes = (pid) => statusMegabytes(pid, "VmHWM");
 
 export const descriptorCount = (pid) => readdirSync(`/proc/${pid}/fd`).length;
 
