@@ -7,6 +7,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { IS_SANITIZED } from "./support/binary.js";
 import { returns } from "./support/chains.js";
 import { assertBusy, connectMany, getRequest, hangUp, postHead } from "./support/crowd.js";
 import { fakeClock } from "./support/fake-clock.js";
@@ -102,9 +103,10 @@ test("callers that vanish at any point leave nothing behind", async (t) => {
   ]) {
     const callers = await connectMany(t, easel.routesUrl, count);
     for (const caller of callers) caller.write(bytes);
-    // On a slow machine, 10,000 requests in a row are an overload.
     const reply = await rawRequest(ports.routes.url, ports.routes.request);
-    if (reply.status !== 200) assertBusy(reply, "request_queue_wait_max");
+    // Under ASan, 10,000 requests in a row are an overload.
+    if (IS_SANITIZED && reply.status !== 200) assertBusy(reply, "request_queue_wait_max");
+    else assert.equal(reply.status, 200);
     hangUp(callers);
     await eventually(() => assertAnswers(ports.routes));
   }

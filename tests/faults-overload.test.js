@@ -6,6 +6,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { IS_SANITIZED } from "./support/binary.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { block, routeOf } from "./support/chains.js";
 import {
@@ -25,7 +26,7 @@ import { sqlite } from "./support/stores.js";
 const REQUESTS_MAX = 10_000;
 const UNFINISHED_RUNS_MAX = 1_000_000;
 // ASan's own memory counts too. The load grows with this.
-const WORKER_MB = process.env.ASAN_OPTIONS ? 512 : 256;
+const WORKER_MB = IS_SANITIZED ? 512 : 256;
 const LARGE_REPLY = `return new Uint8Array(${16 * MB});`;
 const LARGE_REPLIES = (2 * WORKER_MB) / 16;
 const LITTLE_MEMORY = { toml: `[limits]\nworker_memory_mb = ${WORKER_MB}\n` };

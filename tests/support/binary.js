@@ -7,6 +7,8 @@ import { runProgram } from "./program.js";
 
 export const CHECKOUT = fileURLToPath(new URL("../../", import.meta.url));
 
+export const IS_SANITIZED = Boolean(process.env.ASAN_OPTIONS);
+
 const BUILT_BINARY = resolve(CHECKOUT, "build/release/easel");
 
 // Either kind could send a test's requests to a server that the test did not start.
