@@ -54,7 +54,7 @@ test_packages=(
 sanitizer_packages=(libclang-rt-19-dev llvm-19)
 agent_test_packages=(iproute2)
 format_packages=(clang-format-19)
-lint_packages=("${format_packages[@]}" clang-tidy-22 shellcheck)
+lint_packages=("${format_packages[@]}" clang-22 clang-tidy-22 shellcheck)
 bench_packages=("${cluster_packages[@]}" chromium wrk)
 
 # The system services that come with the above, by the package that holds each.

@@ -9,9 +9,11 @@ import { availableParallelism } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 
 import { cacheFolder } from "./cache.js";
+import { PrecompiledLibraries } from "./tidy-precompiled.js";
 
 // Newer than the compiler, since it skips the system's headers and so takes less than half the time.
 const TIDY = "clang-tidy-22";
+const COMPILER_OF_TIDY = "clang++-22";
 const PRECOMPILED_HEADER_FLAG = / -Winvalid-pch| -Xclang -include(-pch)? -Xclang ("[^"]*"|\S+)/g;
 const PROJECT_INCLUDE = /^\s*#\s*include\s+"([^"]+)"/gm;
 
@@ -59,8 +61,9 @@ function cleanMark(file, command) {
   return join(cleanResults, createHash("sha256").update(JSON.stringify(inputs)).digest("hex"));
 }
 
-async function runTidy(file) {
-  const tidy = spawn(TIDY, ["--quiet", "-p", databaseFolder, file]);
+async function runTidy(file, command) {
+  const precompiled = await libraries.argumentsFor(command, [...readWithHeaders(file).values()]);
+  const tidy = spawn(TIDY, ["--quiet", "-p", databaseFolder, ...precompiled, file]);
   const output = [];
   tidy.stdout.on("data", (chunk) => output.push(chunk));
   tidy.stderr.on("data", (chunk) => output.push(chunk));
@@ -76,7 +79,7 @@ async function checkFile(file, command) {
   const mark = cleanMark(file, command);
   if (existsSync(mark)) return "cached";
 
-  const { clean, output } = await runTidy(file);
+  const { clean, output } = await runTidy(file, command);
   if (!clean) {
     console.error(`${relative(root, file)}:\n${output}`);
     return "failed";
@@ -87,6 +90,7 @@ async function checkFile(file, command) {
 }
 
 const commands = writeDatabase();
+const libraries = new PrecompiledLibraries(COMPILER_OF_TIDY, databaseFolder);
 const counts = { clean: 0, cached: 0, failed: 0 };
 const waiting = files.values();
 
