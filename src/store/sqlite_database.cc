@@ -9,7 +9,10 @@ namespace {
 
 int checked(sqlite3* connection, int code) {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
-  throw StoreFault(fmt::format("The store failed: {}", sqlite3_errmsg(connection)));
+  // SQLite calls it an I/O error when the WAL's index is the file that has no room.
+  const bool is_full = sqlite3_extended_errcode(connection) == SQLITE_IOERR_SHMSIZE;
+  throw StoreFault(fmt::format("The store failed: {}",
+                               is_full ? sqlite3_errstr(SQLITE_FULL) : sqlite3_errmsg(connection)));
 }
 
 std::shared_ptr<sqlite3> connect(const Path& file, int flags) {

@@ -166,6 +166,9 @@ Result<> SqliteFile::take_write_lock() {
 
 Failure SqliteFile::last_error() const {
   if (!refusal_.empty()) return fail("{}", refusal_);
+  // SQLite calls it an I/O error when the WAL's index is the file that has no room.
+  if (sqlite3_extended_errcode(connection_) == SQLITE_IOERR_SHMSIZE)
+    return fail("{}", sqlite3_errstr(SQLITE_FULL));
   const bool is_contended = sqlite3_errcode(connection_) == SQLITE_BUSY;
   return fail(is_contended ? ErrorCode::contended : ErrorCode::failed, "{}",
               sqlite3_errmsg(connection_));
