@@ -27,6 +27,7 @@ build_packages=(
   libspdlog-dev
   libsqlite3-dev
   libssl-dev
+  libsystemd-dev
   libtomlplusplus-dev
   libxml2-dev
   nlohmann-json3-dev
@@ -47,6 +48,7 @@ test_packages=(
   libjavascriptcoregtk-4.0-bin
   openssl
   redis-server
+  socat
   sqlite3
   zsh
 )

@@ -75,7 +75,7 @@ test("its files are root's, and hold the man page and each shell's completions",
 
 test("the service has its own user, and outwaits the steps that are running", () => {
   const unit = read("lib/systemd/system/easel.service");
-  assertMentions(unit, /^User=easel$/m, /^KillMode=mixed$/m);
+  assertMentions(unit, /^User=easel$/m, /^Type=notify$/m, /^KillMode=mixed$/m);
   const limits = readFileSync(join(CHECKOUT, "src/base/limits.h"), "utf8");
   const [, shutdownSeconds] = /shutdown_wait_max = (\d+)s;/.exec(limits);
   assert.ok(Number(/^TimeoutStopSec=(\d+)$/m.exec(unit)[1]) > Number(shutdownSeconds));

@@ -1,4 +1,5 @@
 #include <sys/prctl.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -78,6 +79,7 @@ Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions op
                                                      config.admin_port(), admin_handler(server)));
   std::cout << welcome_text(server, admin.url) << std::flush;
   CO_TRY(write_server_file(server, admin.url));
+  sd_notify(0, "READY=1");  // does nothing outside a systemd service
 
   co_await stop;
   log::info("Finishing the requests in flight. A second signal stops at once.");
