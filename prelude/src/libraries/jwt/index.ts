@@ -1,11 +1,19 @@
 // JSON Web Tokens, with the option names of the jsonwebtoken package.
+import { flag, readOptions } from "./options";
 import { sign } from "./sign";
 import { parseToken } from "./token";
 import { verify } from "./verify";
 
-function decode(text: unknown, options?: { complete?: boolean }): unknown {
+interface DecodeOptions {
+  complete?: boolean;
+  /** Asks for what is always done: a payload that holds JSON is parsed. */
+  json?: boolean;
+}
+
+function decode(text: unknown, given?: unknown): unknown {
+  const options = readOptions<DecodeOptions>("jwt.decode", given, { complete: flag, json: flag });
   const token = parseToken(text);
-  return (options?.complete ? token : token?.payload) ?? null;
+  return (options.complete ? token : token?.payload) ?? null;
 }
 
 export default Object.freeze({ sign, verify, decode });

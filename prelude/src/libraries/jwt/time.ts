@@ -10,17 +10,20 @@ const secondsByUnit: [RegExp, number][] = [
   [/^(?:y|yrs?|years?)$/, 365.25 * day],
 ];
 
+export const timeClaims = ["iat", "nbf", "exp"];
+
 export function nowInSeconds(): number {
   return Math.floor(Date.now() / 1000);
 }
 
-/** As in jsonwebtoken, a number counts seconds, but text without a unit counts milliseconds. */
-export function toSeconds(span: unknown, option: string): number {
+/**
+ * Gives whole seconds, or NaN for what is no span. As in jsonwebtoken, a number counts seconds, but
+ * text without a unit counts milliseconds.
+ */
+export function parseSpan(span: unknown): number {
   if (typeof span === "number" && Number.isFinite(span)) return Math.floor(span);
-  const [, amount, unit = ""] = /^(-?\d*\.?\d+) *([a-z]*)$/.exec(String(span).toLowerCase()) ?? [];
-  const seconds = secondsByUnit.find(([pattern]) => pattern.test(unit))?.[1];
-  if (amount === undefined || seconds === undefined) {
-    throw new TypeError(`jwt: "${option}" must be seconds, or a span such as "15m" or "7d"`);
-  }
+  if (typeof span !== "string") return NaN;
+  const [, amount, unit = ""] = /^(-?\d*\.?\d+) *([a-z]*)$/.exec(span.toLowerCase()) ?? [];
+  const seconds = secondsByUnit.find(([pattern]) => pattern.test(unit))?.[1] ?? NaN;
   return Math.floor(Number(amount) * seconds);
 }

@@ -1,80 +1,133 @@
-import { nowInSeconds, toSeconds } from "./time";
-import { isClaims, Key, parseToken, type Claims, type Token } from "./token";
+// The reasons are worded as jsonwebtoken's errors are, since programs compare them. None repeats
+// the token's text or an expected value, so a route may show them to its caller.
+import { algorithmPattern, Key } from "./key";
+import { flag, oneOrMore, pattern, readOptions, seconds, span, text } from "./options";
+import { nowInSeconds, parseSpan, timeClaims } from "./time";
+import { isClaims, parseToken, type Claims, type Token } from "./token";
+
+type Expected = string | RegExp | (string | RegExp)[];
 
 interface VerifyOptions {
-  algorithms?: string[];
-  audience?: string | RegExp | (string | RegExp)[];
-  clockTimestamp?: number;
-  clockTolerance?: number;
+  algorithms?: string | string[];
+  allowInsecureKeySizes?: boolean;
+  audience?: Expected;
+  clockTimestamp?: number | string;
+  clockTolerance?: number | string;
   complete?: boolean;
   ignoreExpiration?: boolean;
   ignoreNotBefore?: boolean;
-  issuer?: string | string[];
+  issuer?: Expected;
   jwtid?: string;
   maxAge?: number | string;
   nonce?: string;
   subject?: string;
 }
 
-interface Verdict {
-  success: boolean;
-  payload: Token | Token["payload"] | null;
-}
+type Verdict =
+  | { success: true; payload: Token | Token["payload"] }
+  | { success: false; payload: null; reason: string };
 
-function isTimely({ nbf, exp, iat }: Claims, options: VerifyOptions): boolean {
-  const now = options.clockTimestamp ?? nowInSeconds();
-  const tolerance = Number(options.clockTolerance ?? 0);
-  const hasStarted = nbf === undefined || (typeof nbf === "number" && nbf <= now + tolerance);
-  const isUnexpired = exp === undefined || (typeof exp === "number" && now < exp + tolerance);
-  const isYoung =
-    options.maxAge === undefined ||
-    (typeof iat === "number" && now < iat + toSeconds(options.maxAge, "maxAge") + tolerance);
-  return (
-    (hasStarted || options.ignoreNotBefore === true) &&
-    (isUnexpired || options.ignoreExpiration === true) &&
-    isYoung
-  );
-}
+const optionTypes = {
+  algorithms: oneOrMore(text),
+  allowInsecureKeySizes: flag,
+  audience: oneOrMore(pattern),
+  clockTimestamp: seconds,
+  clockTolerance: seconds,
+  complete: flag,
+  ignoreExpiration: flag,
+  ignoreNotBefore: flag,
+  issuer: oneOrMore(pattern),
+  jwtid: text,
+  maxAge: span,
+  nonce: text,
+  subject: text,
+};
+
+const claimsByOption = [
+  ["audience", "aud"],
+  ["issuer", "iss"],
+  ["subject", "sub"],
+  ["jwtid", "jti"],
+  ["nonce", "nonce"],
+] as const;
 
 /** True if nothing is expected, or the claim is one of the expected values. */
-function matches(claim: unknown, expected: unknown): boolean {
+function matches(claim: unknown, expected: Expected | undefined): boolean {
   if (expected === undefined) return true;
-  if (Array.isArray(expected)) return expected.some((one) => one != null && matches(claim, one));
+  if (Array.isArray(expected)) return expected.some((one) => matches(claim, one));
   if (expected instanceof RegExp) return typeof claim === "string" && claim.search(expected) >= 0;
   return claim === expected;
 }
 
-function isAddressed(claims: Claims, options: VerifyOptions): boolean {
-  const audiences = Array.isArray(claims.aud) ? claims.aud : [claims.aud];
-  return (
-    (options.audience === undefined || audiences.some((one) => matches(one, options.audience))) &&
-    matches(claims.iss, options.issuer) &&
-    matches(claims.sub, options.subject) &&
-    matches(claims.jti, options.jwtid) &&
-    matches(claims.nonce, options.nonce)
-  );
+/** Gives the algorithm. */
+function checkHeader({ alg, b64, crit }: Claims, options: VerifyOptions): string {
+  if (typeof alg !== "string" || !algorithmPattern.test(alg) || !matches(alg, options.algorithms)) {
+    throw new Error("invalid algorithm");
+  }
+  // RFC 7515 forbids accepting a critical extension that is not understood, and none is here.
+  if (crit !== undefined) throw new Error('jwt has an unsupported "crit" header');
+  if (b64 === false) throw new Error('jwt has an unsupported "b64" header');
+  return alg;
 }
 
-function readVerified(text: string, secret: unknown, options: VerifyOptions): Token | undefined {
-  const token = parseToken(text);
-  const algorithm = token?.header.alg;
-  if (!token || typeof algorithm !== "string") return undefined;
-  const claims = isClaims(token.payload) ? token.payload : {};
-  const isValid =
-    matches(algorithm, options.algorithms) &&
-    new Key(secret).verify(algorithm, text.slice(0, text.lastIndexOf(".")), token.signature) &&
-    isTimely(claims, options) &&
-    isAddressed(claims, options);
-  return isValid ? token : undefined;
+function claimsOf({ header, payload }: Token): Claims {
+  if (isClaims(payload)) return payload;
+  // Claims that cannot be read would pass for text, which never expires.
+  if (String(header.typ).toUpperCase() === "JWT") throw new Error("jwt payload is not an object");
+  return {};
+}
+
+function checkTimes(claims: Claims, options: VerifyOptions): void {
+  for (const name of timeClaims) {
+    if (name in claims && !Number.isFinite(claims[name])) throw new Error(`invalid ${name} value`);
+  }
+  const { nbf = -Infinity, exp = Infinity, iat } = claims as Record<string, number | undefined>;
+  const now = Number(options.clockTimestamp ?? nowInSeconds());
+  const tolerance = Number(options.clockTolerance ?? 0);
+  if (!options.ignoreNotBefore && nbf > now + tolerance) throw new Error("jwt not active");
+  if (!options.ignoreExpiration && now >= exp + tolerance) throw new Error("jwt expired");
+
+  if (options.maxAge === undefined) return;
+  if (iat === undefined) throw new Error("iat required when maxAge is specified");
+  // An `iat` in milliseconds would otherwise stay young for ever.
+  if (iat > now + tolerance) throw new Error("iat is in the future");
+  if (now >= iat + parseSpan(options.maxAge) + tolerance) throw new Error("maxAge exceeded");
+}
+
+function checkExpectedClaims(claims: Claims, options: VerifyOptions): void {
+  for (const [option, name] of claimsByOption) {
+    if (options[option] === undefined) continue;
+    const values = name === "aud" ? [claims.aud].flat() : [claims[name]];
+    if (!values.some((value) => matches(value, options[option]))) {
+      throw new Error(`jwt ${option} invalid`);
+    }
+  }
+}
+
+function readVerified(encoded: unknown, key: Key, options: VerifyOptions): Token {
+  if (!encoded) throw new Error("jwt must be provided");
+  if (typeof encoded !== "string") throw new Error("jwt must be a string");
+  const token = parseToken(encoded);
+  if (!token) throw new Error("jwt malformed");
+
+  const algorithm = checkHeader(token.header, options);
+  const signed = encoded.slice(0, encoded.lastIndexOf("."));
+  if (!key.verify(algorithm, signed, token.signature)) throw new Error("invalid signature");
+
+  const claims = claimsOf(token);
+  checkTimes(claims, options);
+  checkExpectedClaims(claims, options);
+  return token;
 }
 
 /** Never throws: a bad key or option fails like a bad token. */
-export function verify(text: string, secret: unknown, options?: VerifyOptions): Verdict {
-  const failure = { success: false, payload: null };
+export function verify(encoded: unknown, secret: unknown, given?: unknown): Verdict {
   try {
-    const token = readVerified(text, secret, options ?? {});
-    return token ? { success: true, payload: options?.complete ? token : token.payload } : failure;
-  } catch {
-    return failure;
+    const options = readOptions<VerifyOptions>("jwt.verify", given, optionTypes);
+    const token = readVerified(encoded, new Key(secret, options.allowInsecureKeySizes), options);
+    return { success: true, payload: options.complete ? token : token.payload };
+  } catch (error) {
+    const reason = error instanceof Error ? error.message : "jwt could not be verified";
+    return { success: false, payload: null, reason };
   }
 }
