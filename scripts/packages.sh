@@ -11,12 +11,15 @@ build_packages=(
 
   libarchive-dev
   libboost1.81-dev
+  libbrotli-dev
   libcctz-dev
   libcli11-dev
+  libcmark-dev
   libcurl4-openssl-dev
   libfmt-dev
   libgmock-dev
   libgtest-dev
+  libgumbo-dev
   libhiredis-dev
   libicu-dev
   libjavascriptcoregtk-4.1-dev
@@ -29,6 +32,7 @@ build_packages=(
   libssl-dev
   libsystemd-dev
   libtomlplusplus-dev
+  libuchardet-dev
   libxml2-dev
   nlohmann-json3-dev
   tzdata
@@ -47,6 +51,7 @@ test_packages=(
   jq
   libjavascriptcoregtk-4.0-bin
   openssl
+  pgbouncer
   redis-server
   socat
   sqlite3
@@ -62,6 +67,7 @@ bench_packages=("${cluster_packages[@]}" chromium wrk)
 # The system services that come with the above, by the package that holds each.
 declare -A package_services=(
   [nats-server]=nats-server
+  [pgbouncer]=pgbouncer
   [postgresql-common]=postgresql
   [redis-server]=redis-server
 )
