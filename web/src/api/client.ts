@@ -1,7 +1,10 @@
 import { parseJson, toJsonText } from "./json";
-import { useSession } from "./session";
+import { isSignedInWith, useSession } from "./session";
 
 const UNREACHABLE = 0;
+
+/** Among a call's arguments, this keeps the open project out of it. */
+export const EVERY_PROJECT = { projectId: undefined };
 
 /** A refusal in the server's own words, or the news that it did not answer. */
 export class ApiError extends Error {
@@ -26,6 +29,10 @@ async function refusalOf(response: Response): Promise<ApiError> {
   return new ApiError(response.status, reason);
 }
 
+function failAsUnreachable(): never {
+  throw new ApiError(UNREACHABLE, "Easel cannot be reached.");
+}
+
 /** Fetches from the admin port as the person who is signed in, and signs out a revoked token. */
 export async function request(path: string, options: RequestInit = {}): Promise<Response> {
   const { token } = useSession.getState();
@@ -33,21 +40,40 @@ export async function request(path: string, options: RequestInit = {}): Promise<
   const usesSession = token !== null && !headers.has("Authorization");
   if (usesSession) headers.set("Authorization", `Bearer ${token}`);
 
-  const response = await fetch(path, { ...options, headers }).catch(() => {
-    throw new ApiError(UNREACHABLE, "Easel cannot be reached.");
-  });
+  const response = await fetch(path, { ...options, headers }).catch(failAsUnreachable);
   if (response.ok) return response;
-  if (response.status === 401 && usesSession) useSession.setState({ token: null });
+  if (response.status === 401 && usesSession && isSignedInWith(token)) {
+    useSession.setState({ token: null });
+  }
   throw await refusalOf(response);
 }
 
-/** Calls one of the tools that agents call, in the chosen project. */
-export async function callTool<Result>(name: string, args: object = {}): Promise<Result> {
-  const projectId = useSession.getState().projectId ?? undefined;
-  const response = await request(`/api/tools/${name}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: toJsonText({ projectId, ...args }),
-  });
-  return parseJson(await response.text()) as Result;
+export type ToolCaller = <Result>(name: string, args?: object) => Promise<Result>;
+
+/**
+ * For work that takes several calls. They all go to the project that is open now, and fail once
+ * another token has signed in, so that nobody carries on what someone else began.
+ */
+export function toolCaller(): ToolCaller {
+  const { token, projectId } = useSession.getState();
+
+  function checkToken(): void {
+    if (isSignedInWith(token)) return;
+    throw new ApiError(UNREACHABLE, "You were signed out before this was finished.");
+  }
+
+  return async <Result>(name: string, args: object = {}) => {
+    checkToken();
+    const response = await request(`/api/tools/${name}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: toJsonText({ projectId: projectId ?? undefined, ...args }),
+    });
+    const text = await response.text().catch(failAsUnreachable);
+    checkToken();
+    return parseJson(text) as Result;
+  };
 }
+
+/** Calls one of the tools that agents call, in the chosen project. */
+export const callTool: ToolCaller = (name, args) => toolCaller()(name, args);

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import { type ApiError, callTool } from "./client";
+import { type ApiError, toolCaller } from "./client";
 import { useSession } from "./session";
 
 /** What a list tool answers. */
@@ -15,6 +15,7 @@ export async function readAll<Item>(
   args: object,
   isEnough: (items: Item[]) => boolean = () => false,
 ): Promise<ListPage<Item>> {
+  const callTool = toolCaller();
   const all: ListPage<Item> = { items: [], hasNext: true };
   for (let page = 1; all.hasNext && !isEnough(all.items); page++) {
     const read = await callTool<ListPage<Item>>(tool, { ...args, page });

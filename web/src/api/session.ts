@@ -10,3 +10,7 @@ interface Session {
 export const useSession = create<Session>()(
   persist((): Session => ({ token: null, projectId: null }), { name: "easel.session" }),
 );
+
+export function isSignedInWith(token: string | null): boolean {
+  return token !== null && token === useSession.getState().token;
+}

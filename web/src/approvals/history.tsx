@@ -1,12 +1,13 @@
 import { History as HistoryIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+import { EVERY_PROJECT } from "../api/client";
 import { useTool } from "../api/queries";
 import { Select } from "../ui/options";
 import { Pager } from "../ui/pager";
 import { Empty, Loaded } from "../ui/states";
 import { ApprovalCard } from "./approval-card";
-import { type ApprovalPage, EVERY_PROJECT } from "./pending";
+import type { ApprovalPage } from "./pending";
 
 const OUTCOMES = {
   all: "Every outcome",

@@ -1,18 +1,15 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import type { ApiError } from "../api/client";
+import { type ApiError, EVERY_PROJECT } from "../api/client";
 import { type ListPage, readAll } from "../api/pages";
 import type { Approval } from "./approval";
-
-/** What waits in a project that is not open must be seen too. */
-export const EVERY_PROJECT = { projectId: undefined };
 
 /** The inbox shows them all at once, and says so when more wait. */
 const PENDING_MAX = 1000;
 
 export type ApprovalPage = ListPage<Approval>;
 
-/** Newest first. */
+/** Newest first. What waits in a project that is not open must be seen too. */
 export function usePending(): UseQueryResult<ApprovalPage, ApiError> {
   return useQuery({
     queryKey: ["list_approvals", "all that are pending"],

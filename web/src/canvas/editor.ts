@@ -65,7 +65,6 @@ export const FIRST_VIEW: ViewState = {
 export interface Editor extends OpenDocument {
   view: StoreApi<ViewState>;
   flow: ReactFlowInstance;
-  mayEdit: boolean;
   /** The elements around the graph, and around the inspector. */
   area: RefObject<HTMLDivElement | null>;
   side: RefObject<HTMLDivElement | null>;

@@ -48,7 +48,6 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
     ...opened,
     view: createStore(() => FIRST_VIEW),
     flow,
-    mayEdit,
     area: createRef(),
     side: createRef(),
     pointer: createRef(),

@@ -13,15 +13,16 @@ export interface OpenDocument {
   target: Target;
   document: CanvasDocument;
   saver: Saver;
+  mayEdit: boolean;
 }
 
-const live = new Map<string, OpenDocument>();
+const live = new Set<OpenDocument>();
 const shown = new Set<OpenDocument>();
 
 onServerEvent((event) => live.forEach(({ saver }) => saver.hear(event)));
 
 window.addEventListener("beforeunload", (event) => {
-  for (const { document, saver } of live.values()) {
+  for (const { document, saver } of live) {
     if (document.state.saving.status === "saved") continue;
     void saver.flush();
     event.preventDefault();
@@ -35,14 +36,18 @@ export function openDocument(
   declarations: Declarations,
   mayEdit: boolean,
 ): OpenDocument {
-  const earlier = live.get(target.id);
+  // A viewer who signs in next neither sees those changes nor replaces them.
+  const earlier = [...live].find(
+    (each) => each.target.id === target.id && each.mayEdit === mayEdit,
+  );
   if (earlier) return earlier;
 
   const document = new CanvasDocument(readCanvas(target.kind, view, declarations), declarations);
-  const opened = { target, document, saver: new Saver(target, document, view.revision, mayEdit) };
+  const saver = new Saver(target, document, view.revision, mayEdit);
+  const opened = { target, document, saver, mayEdit };
   document.store.subscribe(({ saving }, before) => {
     if (shown.has(opened) || saving === before.saving) return;
-    if (saving.status === "saved") live.delete(target.id);
+    if (saving.status === "saved") live.delete(opened);
     if (saving.status === "refused") {
       toast(new Error(`The canvas that you left is not saved. ${saving.reason}`));
     }
@@ -52,13 +57,13 @@ export function openDocument(
 
 /** Keeps a document in step with the server. Call the result when its screen closes. */
 export function showDocument(opened: OpenDocument): () => void {
-  const { target, document, saver } = opened;
-  live.set(target.id, opened);
+  const { document, saver } = opened;
+  live.add(opened);
   shown.add(opened);
-  saver.refresh();
+  saver.start();
   return () => {
     shown.delete(opened);
-    if (document.state.saving.status === "saved") live.delete(target.id);
+    if (document.state.saving.status === "saved") live.delete(opened);
     else void saver.flush();
   };
 }

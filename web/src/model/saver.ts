@@ -1,5 +1,6 @@
 import { ApiError } from "../api/client";
 import type { ServerEvent } from "../api/events";
+import { isSignedInWith, useSession } from "../api/session";
 import type { Issue, Target } from "../api/types";
 import type { CanvasDocument, Saving } from "./document";
 import type { Op } from "./ops";
@@ -41,6 +42,8 @@ export class Saver {
   /** The newest revision that the server has announced. */
   private announced = 0;
   private mayHaveMissedNews = false;
+  /** Its timers outlive the screen, and must not call with the token of whoever signs in next. */
+  private token: string | null = null;
 
   constructor(
     private readonly target: Target,
@@ -65,10 +68,10 @@ export class Saver {
     }
   }
 
-  /** Catches up with whatever happened while no events came. */
-  refresh(): void {
-    this.mayHaveMissedNews = true;
-    void this.flush();
+  /** Works for the token that is signed in now, and rests whenever another is. */
+  start(): void {
+    this.token = useSession.getState().token;
+    this.refresh();
   }
 
   /** Saves now. Resolves to whether the server has all that is on the screen. */
@@ -101,6 +104,12 @@ export class Saver {
     if (refusal) throw refusal;
   }
 
+  /** Catches up with whatever happened while no events came. */
+  private refresh(): void {
+    this.mayHaveMissedNews = true;
+    void this.flush();
+  }
+
   private noteEdit(isStreak: boolean): void {
     if (this.document.state.saving.status === "saved") this.report({ status: "saving" });
     this.unsavedSince ??= performance.now();
@@ -121,10 +130,13 @@ export class Saver {
 
   /** Runs `task` once the earlier ones are done. Resolves to whether it succeeded. */
   private inTurn(task: () => Promise<void>): Promise<boolean> {
-    const outcome = this.queue.then(task).then(
-      () => this.succeed(),
-      (error: Error) => this.fail(error),
-    );
+    const outcome = this.queue.then(() => {
+      if (!isSignedInWith(this.token)) return false;
+      return task().then(
+        () => this.succeed(),
+        (error: Error) => this.fail(error),
+      );
+    });
     this.queue = outcome;
     return outcome;
   }

@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import { callTool } from "../api/client";
+import { toolCaller } from "../api/client";
 import type { Json } from "../api/json";
 import { useHasRole } from "../api/me";
 import { queries, useTool } from "../api/queries";
@@ -56,6 +56,7 @@ export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
   const [sent, setSent] = useState<{ reply: Reply; recordedIds: string[] }>();
 
   async function send(): Promise<void> {
+    const callTool = toolCaller();
     const route = await callTool<Route>("get_route", { routeId });
     const request = completeRequest(route, draftOf(routeId));
     const reply = await callTool<Reply>("call_route", {

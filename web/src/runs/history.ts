@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import { type ApiError, callTool } from "../api/client";
+import { type ApiError, type ToolCaller, toolCaller } from "../api/client";
 import { useHasRole } from "../api/me";
 import type { ListPage } from "../api/pages";
 import { useSession } from "../api/session";
@@ -25,6 +25,7 @@ type HistoryPage = ListPage<Summary>;
 const OUTCOMES: Record<string, string> = { succeeded: "success", failed: "failure" };
 
 async function* rowsOf<Row>(
+  callTool: ToolCaller,
   tool: string,
   args: object,
   summarise: (row: Row) => Summary,
@@ -73,10 +74,11 @@ export function useHistory(
     useHasRole("creator") && (!kind || kind === "route") && (!status || Boolean(outcome));
 
   async function read(): Promise<HistoryPage> {
+    const callTool = toolCaller();
     const target = id && kind ? { kind, id } : undefined;
-    const runs = rowsOf("list_runs", { target, status, env }, summariseRun);
+    const runs = rowsOf(callTool, "list_runs", { target, status, env }, summariseRun);
     const requests = { targetId: id, outcome, env, source: "live" };
-    const recorded = rowsOf("list_recordings", requests, summariseRecording);
+    const recorded = rowsOf(callTool, "list_recordings", requests, summariseRecording);
     const end = page * rowsPerPage;
     const rows = await newestOf(
       end + 1,

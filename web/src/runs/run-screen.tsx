@@ -3,7 +3,7 @@ import { SearchX } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
-import { ApiError, callTool } from "../api/client";
+import { ApiError, callTool, EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
 import { Awaiting, Empty } from "../ui/states";
 import { RunView } from "./run-view";
@@ -11,7 +11,7 @@ import { useRecording } from "./use-recording";
 import { useRun } from "./use-run";
 
 async function isRecording(runId: string): Promise<boolean> {
-  const filter = { runId, projectId: undefined };
+  const filter = { ...EVERY_PROJECT, runId };
   return (await callTool<{ items: unknown[] }>("list_recordings", filter)).items.length > 0;
 }
 

@@ -1,9 +1,10 @@
 import { type ReactNode, useMemo } from "react";
 
+import { EVERY_PROJECT } from "../api/client";
 import { useTool } from "../api/queries";
 import type { Approval } from "../approvals/approval";
 import { GatePrompt } from "../approvals/gate-prompt";
-import { type ApprovalPage, EVERY_PROJECT } from "../approvals/pending";
+import type { ApprovalPage } from "../approvals/pending";
 import { blockKeyOf, type Execution } from "./execution";
 import { hasEnded } from "./summary";
 

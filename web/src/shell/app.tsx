@@ -3,8 +3,9 @@ import "./theme";
 import { type ReactNode, useEffect } from "react";
 
 import { followEvents } from "../api/events";
+import { useWhoami } from "../api/me";
 import { useSession } from "../api/session";
-import { Loading } from "../ui/states";
+import { Loaded, Loading } from "../ui/states";
 import { Toasts } from "../ui/toast";
 import { ConnectionBar } from "./connection-bar";
 import { ErrorBoundary } from "./error-boundary";
@@ -15,19 +16,25 @@ import { SignInScreen } from "./sign-in-screen";
 import { useLink } from "./signing-in";
 
 function SignedIn(): ReactNode {
+  const whoami = useWhoami();
   useEffect(() => {
     const following = new AbortController();
     void followEvents(following.signal);
     return () => following.abort();
   }, []);
 
+  // No screen asks for anything until the server has said what the token may see.
   return (
     <>
-      <InProject>
-        <Layout>
-          <Screens />
-        </Layout>
-      </InProject>
+      <Loaded query={whoami}>
+        {() => (
+          <InProject>
+            <Layout>
+              <Screens />
+            </Layout>
+          </InProject>
+        )}
+      </Loaded>
       <ConnectionBar />
     </>
   );

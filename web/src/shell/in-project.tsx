@@ -1,16 +1,15 @@
 import { Fragment, type ReactNode, useEffect } from "react";
 
-import { useTool } from "../api/queries";
+import { useMe, useSeesProject, useWhoami } from "../api/me";
 import { useSession } from "../api/session";
+import type { ItemRef } from "../api/types";
+import { useItem } from "../project/item";
 import { chooseProject, useProjects } from "../project/projects/projects";
-import { Loaded, Loading } from "../ui/states";
-
-interface Access {
-  acl: { projectId: string }[];
-}
+import { Awaiting, Loaded, Loading } from "../ui/states";
 
 /** Chooses a project that is not hidden, where the token sees one. */
-function ChooseFirstProject({ acl }: Access): ReactNode {
+function ChooseFirstProject(): ReactNode {
+  const { acl } = useMe();
   const projects = useProjects();
   const listed = projects.data?.items;
   const firstId = listed && (listed.find((project) => !project.hidden)?.id ?? acl[0]?.projectId);
@@ -23,15 +22,31 @@ function ChooseFirstProject({ acl }: Access): ReactNode {
 /** Shows its children only in a project that the token sees, and anew in each project. */
 export function InProject({ children }: { children: ReactNode }): ReactNode {
   const projectId = useSession((session) => session.projectId);
-  return (
-    <Loaded query={useTool<Access>("whoami")}>
-      {({ acl }) =>
-        acl.some((entry) => entry.projectId === projectId) ? (
-          <Fragment key={projectId}>{children}</Fragment>
-        ) : (
-          <ChooseFirstProject acl={acl} />
-        )
-      }
-    </Loaded>
-  );
+  if (!useSeesProject(projectId)) return <ChooseFirstProject />;
+  return <Fragment key={projectId}>{children}</Fragment>;
+}
+
+function SwitchProject({ projectId }: { projectId: string }): ReactNode {
+  // A project may be newer than what is known of the token. Mounting this asks again.
+  const whoami = useWhoami();
+  const isSeen = useSeesProject(projectId);
+  useEffect(() => {
+    if (isSeen) chooseProject(projectId);
+  }, [isSeen, projectId]);
+  return <Awaiting query={whoami} />;
+}
+
+interface InProjectOfProps {
+  item: ItemRef;
+  children: ReactNode;
+}
+
+/** A link may lead to an item of another project, which is opened before the children show. */
+export function InProjectOf({ item, children }: InProjectOfProps): ReactNode {
+  const openId = useSession((session) => session.projectId);
+  const { data, isFetched } = useItem(item);
+  if (!isFetched) return <Loading />;
+  if (data && data.projectId !== openId) return <SwitchProject projectId={data.projectId} />;
+  // If the item cannot be read, its screen says why.
+  return children;
 }

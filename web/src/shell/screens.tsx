@@ -1,16 +1,16 @@
 import { Compass, Lock } from "lucide-react";
-import { type ReactNode, useEffect, useMemo } from "react";
+import { type ReactNode, useMemo } from "react";
 import { Link, Route, Switch } from "wouter";
 
 import { useHasRole } from "../api/me";
 import type { Target } from "../api/types";
 import { CanvasScreen } from "../canvas/canvas-screen";
-import { isKind, useItem } from "../project/item";
-import { chooseProject } from "../project/projects/projects";
+import { isKind } from "../project/item";
 import { RouteTrafficScreen } from "../project/traffic/route-traffic-screen";
 import { RunScreen } from "../runs/run-screen";
 import { Page } from "../ui/page";
 import { Empty } from "../ui/states";
+import { InProjectOf } from "./in-project";
 import { type Section, SECTIONS } from "./sections";
 
 function NotFound(): ReactNode {
@@ -37,23 +37,21 @@ function SectionScreen({ section }: { section: Section }): ReactNode {
   );
 }
 
-/** A link may lead to an item of another project, which then becomes the open one. */
-function useProjectOf(target: Target): void {
-  const projectId = useItem(target).data?.projectId;
-  useEffect(() => {
-    if (projectId) chooseProject(projectId);
-  }, [projectId]);
-}
-
 function CanvasInItsProject({ kind, id }: Target): ReactNode {
   const target = useMemo(() => ({ kind, id }), [kind, id]);
-  useProjectOf(target);
-  return <CanvasScreen target={target} />;
+  return (
+    <InProjectOf item={target}>
+      <CanvasScreen target={target} />
+    </InProjectOf>
+  );
 }
 
 function TrafficInItsProject({ id }: { id: string }): ReactNode {
-  useProjectOf({ kind: "route", id });
-  return <RouteTrafficScreen id={id} />;
+  return (
+    <InProjectOf item={{ kind: "route", id }}>
+      <RouteTrafficScreen id={id} />
+    </InProjectOf>
+  );
 }
 
 export function Screens(): ReactNode {

@@ -1,4 +1,4 @@
-import { callTool } from "../api/client";
+import { type ToolCaller, toolCaller } from "../api/client";
 import { queries } from "../api/queries";
 import type { Target } from "../api/types";
 import { type Suite, targetArguments, type TestRun } from "./suite";
@@ -8,7 +8,11 @@ const WAIT_SECONDS = 2;
 const POLL_MS = 500;
 
 /** The server ends every suite in time, by its timeouts. */
-async function untilEnded(testSuiteId: string, runId: string): Promise<TestRun | undefined> {
+async function untilEnded(
+  callTool: ToolCaller,
+  testSuiteId: string,
+  runId: string,
+): Promise<TestRun | undefined> {
   for (;;) {
     const runs = await callTool<TestRun[]>("get_test_runs", { testSuiteId });
     const run = runs.find((each) => each.runId === runId);
@@ -17,12 +21,16 @@ async function untilEnded(testSuiteId: string, runId: string): Promise<TestRun |
   }
 }
 
-async function run(args: object, suiteIds: () => Promise<string[]>): Promise<TestRun[]> {
+async function run(
+  callTool: ToolCaller,
+  args: object,
+  suiteIds: () => Promise<string[]>,
+): Promise<TestRun[]> {
   const answer = await callTool<TestRun>("run_test_suite", { ...args, waitSeconds: WAIT_SECONDS });
   if (answer.status !== "running") return [answer];
   const ended: TestRun[] = [];
   for (const id of await suiteIds()) {
-    const result = await untilEnded(id, answer.runId);
+    const result = await untilEnded(callTool, id, answer.runId);
     if (result) ended.push(result);
   }
   return ended;
@@ -30,12 +38,13 @@ async function run(args: object, suiteIds: () => Promise<string[]>): Promise<Tes
 
 /** Runs one suite or all of a target's, and gives the results once all have ended. */
 export async function runSuites(target: Target, suite?: Suite): Promise<TestRun[]> {
+  const callTool = toolCaller();
   const all = targetArguments(target);
   const allIds = async (): Promise<string[]> =>
     (await callTool<Suite[]>("list_test_suites", all)).map(({ id }) => id);
   const results = await (suite
-    ? run({ testSuiteId: suite.id }, async () => [suite.id])
-    : run(all, allIds));
+    ? run(callTool, { testSuiteId: suite.id }, async () => [suite.id])
+    : run(callTool, all, allIds));
   await queries.invalidateQueries({ queryKey: ["list_test_suites"] });
   return results;
 }

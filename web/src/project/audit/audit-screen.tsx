@@ -3,9 +3,9 @@ import "./audit-screen.css";
 import { ClipboardList, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 
+import { EVERY_PROJECT } from "../../api/client";
 import type { ListPage } from "../../api/pages";
 import { useTool } from "../../api/queries";
-import { EVERY_PROJECT } from "../../approvals/pending";
 import { Button } from "../../ui/button";
 import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 
-import type { ApiError } from "../../api/client";
+import { type ApiError, EVERY_PROJECT } from "../../api/client";
 import { useTool } from "../../api/queries";
 import { useSession } from "../../api/session";
 
@@ -14,7 +14,7 @@ export interface Project {
 
 /** The first page of those that the token sees. */
 export function useProjects(): UseQueryResult<{ items: Project[] }, ApiError> {
-  return useTool("list_projects");
+  return useTool("list_projects", EVERY_PROJECT);
 }
 
 export function useProject(): UseQueryResult<Project, ApiError> {

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 
-import { useTool } from "../../api/queries";
+import { useMe } from "../../api/me";
 import { Button } from "../../ui/button";
 import { Copyable } from "../../ui/copyable";
 import { Dialog } from "../../ui/dialog";
@@ -23,7 +23,7 @@ const ROLE_HELP: Record<string, string> = {
 function TokenFields(): ReactNode {
   const role = String(useForm().values.role);
   const projects = useProjects().data?.items ?? [];
-  const seesAll = useTool<{ isSystemAdmin: boolean }>("whoami").data?.isSystemAdmin;
+  const seesAll = useMe().isSystemAdmin;
   return (
     <>
       <TextField name="name" label="Name" help="It marks this token's edits and decisions." />
