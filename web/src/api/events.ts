@@ -4,6 +4,8 @@ import { request } from "./client";
 import type { Target } from "./types";
 
 const RECONNECT_DELAY_MS = 1000;
+/** The server sends a keep-alive every 15 s, so a stream that has missed two is dead. */
+const SILENCE_MS_MAX = 40_000;
 
 export interface ServerEvent {
   /** `connected` is the editor's own: whatever happened before it may have been missed. */
@@ -42,7 +44,7 @@ export function onServerEvent(listener: Listener): () => void {
 }
 
 // EventSource cannot send a token, so this reads the stream itself.
-async function readStream(signal: AbortSignal): Promise<void> {
+async function readStream(signal: AbortSignal, onData: () => void): Promise<void> {
   const { body } = await request("/api/events", { signal });
   if (!body) return;
   useConnection.setState({ isLost: false });
@@ -51,6 +53,7 @@ async function readStream(signal: AbortSignal): Promise<void> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    onData();
     const messages = (unfinished + read.value).split("\n\n");
     unfinished = messages.pop() ?? "";
     for (const message of messages) {
@@ -59,10 +62,26 @@ async function readStream(signal: AbortSignal): Promise<void> {
   }
 }
 
+/** Resolves once the stream has ended, failed or gone silent, and leaves no connection open. */
+async function listenOnce(signal: AbortSignal): Promise<void> {
+  const connection = new AbortController();
+  const close = (): void => connection.abort();
+  let silence = setTimeout(close, SILENCE_MS_MAX);
+  function restartTimer(): void {
+    clearTimeout(silence);
+    silence = setTimeout(close, SILENCE_MS_MAX);
+  }
+
+  signal.addEventListener("abort", close, { signal: connection.signal });
+  await readStream(connection.signal, restartTimer).catch(() => undefined);
+  clearTimeout(silence);
+  close();
+}
+
 /** Follows the server's events until `signal` aborts, and connects again whenever they stop. */
 export async function followEvents(signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
-    await readStream(signal).catch(() => undefined);
+    await listenOnce(signal);
     if (signal.aborted) return;
     useConnection.setState({ isLost: true });
     await new Promise((resolve) => setTimeout(resolve, RECONNECT_DELAY_MS));

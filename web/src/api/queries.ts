@@ -8,7 +8,7 @@ import {
 } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "./client";
-import { onServerEvent, type ServerEvent } from "./events";
+import { onServerEvent, type ServerEvent, useConnection } from "./events";
 import { useSession } from "./session";
 
 const REFRESH_INTERVAL_MS = 200;
@@ -84,4 +84,9 @@ onServerEvent(({ type }) => {
   if (!tools) return;
   outdated.add(tools);
   if (!isRefreshing) void refreshOutdated();
+});
+
+// A read from before the loss may never be answered, and every later round would wait for it.
+useConnection.subscribe((now, before) => {
+  if (before.isLost && !now.isLost) void queries.cancelQueries();
 });

@@ -60,6 +60,8 @@ export class Saver {
       this.announced = Math.max(this.announced, revision);
       void this.inTurn(() => this.pullNews());
     } else if (type === "connected") {
+      // A `change` may be among the events that were missed.
+      this.checkedRevision = undefined;
       this.refresh();
     } else if (type === "change") {
       // An integration or a custom block may have come or gone.
