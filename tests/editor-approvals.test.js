@@ -46,6 +46,51 @@ test("a gate arrives in the open inbox with its whole text, and is approved ther
   assert.deepEqual({ via, comment }, { via: "web", comment: "Checked them all" });
 });
 
+/** The whole text is there, and scrolling brings its last character into sight. */
+async function assertReadable(within, text) {
+  const box = within.getByText(text.slice(0, 20));
+  assert.ok((await box.innerText()).includes(text), "The text is cut.");
+  const showsItsEnd = await box.evaluate((element) => {
+    const { ownerDocument, lastChild } = element;
+    element.scrollTop = element.scrollHeight;
+    element.scrollIntoView({ block: "end" });
+    const range = ownerDocument.createRange();
+    range.setStart(lastChild, lastChild.length - 1);
+    range.setEnd(lastChild, lastChild.length);
+    const { x, y, width, height } = range.getBoundingClientRect();
+    return ownerDocument.elementFromPoint(x + width / 2, y + height / 2) === element;
+  });
+  assert.ok(showsItsEnd, "The end of the text is out of sight.");
+}
+
+async function readAndApprove(page, text) {
+  const card = cardWith(page, text.slice(0, 20));
+  await assertReadable(card, text);
+  await button(card, "Approve").click();
+  await card.getByText("Approved by admin").waitFor();
+
+  await page.goto("/approvals?show=history");
+  await assertReadable(card, text);
+  await assertAccessible(page);
+}
+
+const longText = (start) => `${start.padEnd(99_997, "0123456789")}END`;
+
+test("a production value of 100,000 characters is read whole, waiting and in the history", async (t) => {
+  const value = longText("Terms");
+  await easel.call("save_app_config", { keyName: "TERMS", value }, easel.agentToken);
+  await readAndApprove(await open(t, "/approvals"), value);
+});
+
+test("a gate's text of 100,000 characters is read whole, on its block and on a phone", async (t) => {
+  const message = longText("Contract");
+  const run = await new Runs(easel).start(await workflowOf(easel, [gateBlock({ message })]));
+  const page = await open(t, `/runs/${run.id}`);
+  await button(page.getByRole("group", { name: /^Gate, / }), "Read in full").click();
+  await assertReadable(page.getByRole("dialog"), message);
+  await readAndApprove(await open(t, "/approvals", PHONE), message);
+});
+
 test("an editable gate goes on with the approver's text", async (t) => {
   const { run } = await flows.atGate(line(gate("Helo", { editable: true }), WITNESS));
   const page = await open(t, "/approvals");

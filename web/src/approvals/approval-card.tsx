@@ -35,14 +35,24 @@ export function Verdict({ approval }: { approval: Approval }): ReactNode {
   );
 }
 
-function Settled({ approval }: { approval: Approval }): ReactNode {
+/** Folded, a long text scrolls in its own box, so that the cards below it stay within reach. */
+function Message({ text, isFolded }: { text: string; isFolded?: boolean }): ReactNode {
+  if (!isFolded) return <p className="approval-message">{text}</p>;
+  return (
+    <p className="approval-message approval-message-folded" tabIndex={0}>
+      {text}
+    </p>
+  );
+}
+
+function Settled({ approval, isFolded }: ApprovalCardProps): ReactNode {
   return (
     <div className="approval-form">
-      {!isPromotion(approval) && <p className="approval-message">{approval.message}</p>}
+      {!isPromotion(approval) && <Message text={approval.message} isFolded={isFolded} />}
       {approval.text && (
         <div className="field">
           <h3>Approved with this text instead</h3>
-          <p className="approval-message">{approval.text}</p>
+          <Message text={approval.text} isFolded={isFolded} />
         </div>
       )}
       <div className="approval-foot" role="status">
@@ -99,7 +109,7 @@ function Proposal({
 
 interface ApprovalCardProps {
   approval: Approval;
-  /** Puts a promotion's evidence behind a click. */
+  /** Puts a promotion's evidence behind a click, and a long text in a box that scrolls. */
   isFolded?: boolean;
 }
 
@@ -124,7 +134,7 @@ export function ApprovalCard({ approval, isFolded }: ApprovalCardProps): ReactNo
       {status === "pending" ? (
         <DecisionForm approval={approval} />
       ) : (
-        <Settled approval={approval} />
+        <Settled approval={approval} isFolded={isFolded} />
       )}
     </article>
   );
