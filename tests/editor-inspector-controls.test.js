@@ -86,6 +86,25 @@ test("a database block suggests tables and columns, and shows a problem at its r
   await assertAccessible(page);
 });
 
+test("a computed condition is left out when it is undefined only if that is asked for", async (t) => {
+  const fixed = { attribute: "visits", operator: "gt", value: 0 };
+  const computed = { attribute: "email", operator: "eq", value: "js: return input.email" };
+  const data = { connection: "main", tableName: "users", conditions: [fixed, computed] };
+  for (const type of ["db_getall", "db_count", "db_delete"]) {
+    const { page, form, stored } = await openForm(t, type, data);
+    const condition = group(form, "Condition 2");
+    await condition.getByText("An undefined value fails the block.").waitFor();
+    assert.equal(await group(form, "Condition 1").getByRole("switch").count(), 0);
+
+    await condition.getByLabel("Skip if undefined").check();
+    await stored({ ...data, conditions: [fixed, { ...computed, optional: true }] });
+    await condition.getByText("more rows may match").waitFor();
+    await assertAccessible(page);
+    await condition.getByLabel("Skip if undefined").uncheck();
+    await stored(data);
+  }
+});
+
 test("a row is written as columns or by a script, and switching back loses neither", async (t) => {
   const table = { connection: "main", tableName: "users" };
   const { page, form, stored } = await openForm(t, "db_insert", table);

@@ -18,8 +18,6 @@ const LITERAL: Shape = { ...COMPUTED_SCALAR, takesNull: true };
 const LITERALS: Shape = { kind: "list", parts: [SCALAR], scripts: "at_top" };
 const RELATIONS: unknown[] = ["eq", "neq", "gt", "gte", "lt", "lte"];
 const LIST_OPERATORS: unknown[] = ["in", "not_in", "between"];
-/** These skip a condition whose value is undefined without being asked. */
-const LENIENT_BLOCKS = ["db_getall", "db_count"];
 
 /** Either side is a bare value, or `{kind: "column" | "literal", value}`. */
 function Side({ test, name }: { test: Test; name: "attribute" | "value" }): ReactNode {
@@ -97,11 +95,16 @@ function Comparison({ test }: { test: Test }): ReactNode {
   );
 }
 
+/** Whether a script or a custom block's parameter gives it. */
+function isComputed(side: Json | undefined): boolean {
+  const value = isObject(side) ? side.value : side;
+  return typeof value === "string" && (value.startsWith("param:") || isScript(value));
+}
+
 function Condition({ test }: { test: Test }): ReactNode {
-  const { type } = useForm().block;
-  const { operator, value, optional } = test.entry;
+  const { attribute, operator, value, optional } = test.entry;
   const isSql = operator === "raw";
-  const mayBeUndefined = isSql || isScript(isObject(value) ? value.value : value);
+  const mayBeUndefined = isSql || [attribute, value].some(isComputed);
   return (
     <>
       {isSql ? (
@@ -118,12 +121,19 @@ function Condition({ test }: { test: Test }): ReactNode {
       ) : (
         <Comparison test={test} />
       )}
-      {(optional === true || (mayBeUndefined && !LENIENT_BLOCKS.includes(type))) && (
-        <Switch
-          label="Skip if undefined"
-          checked={optional === true}
-          onChange={(isOn) => test.onChange({ optional: isOn || undefined })}
-        />
+      {(optional === true || mayBeUndefined) && (
+        <div>
+          <Switch
+            label="Skip if undefined"
+            checked={optional === true}
+            onChange={(isOn) => test.onChange({ optional: isOn || undefined })}
+          />
+          <p className="field-about muted">
+            {optional === true
+              ? "An undefined value leaves this condition out, so more rows may match."
+              : "An undefined value fails the block."}
+          </p>
+        </div>
       )}
     </>
   );
