@@ -75,6 +75,28 @@ test("settings send only what changed, and show an agent's change meanwhile", as
   assert.equal((await stored()).cors, undefined);
 });
 
+test("a route's settings take any media type, and a wrong one is refused at its field", async (t) => {
+  const { page, stored } = await openSettings(t, { name: "Uploads", method: "POST" }, REFUSING);
+  const others = labelled(page, "Other media types");
+  await tab(page, "Body").click();
+  await others.fill("csv");
+  await button(page, "Save").click();
+  await assertRefused(others, /\S/);
+
+  await others.fill("");
+  await others.pressSequentially("application/json-seq\n\n image/* , */*");
+  await labelled(page, "JSON").uncheck();
+  await labelled(page, "Text").check();
+  await assertAccessible(page);
+  await submit(page, "Save");
+  const typed = ["application/json-seq", "image/*", "*/*"];
+  assert.deepEqual((await stored()).acceptedContentTypes, ["text/plain", ...typed]);
+
+  await chooseForRow(page, "Uploads", "Settings");
+  await tab(page, "Body").click();
+  assert.equal(await others.inputValue(), typed.join("\n"));
+});
+
 test("the schema builder makes schemas that the route enforces", async (t) => {
   const fields = { name: "Checked", method: "POST", path: "/checked/:team" };
   const { page, stored } = await openSettings(t, fields, REFUSING);

@@ -197,6 +197,47 @@ test("a form is sent field by field, from the panel and by curl", async (t) => {
   }
 });
 
+const ECHO_TYPE = "return `${getHeader('content-type')} ${JSON.stringify(input)}`;";
+
+test("a body of any accepted media type is sent, from the panel and by curl", async (t) => {
+  const acceptedContentTypes = ["text/csv", "application/xml"];
+  const route = await createScriptRoute(easel, ECHO_TYPE, { method: "POST", acceptedContentTypes });
+  const { page, panel, reply } = await open(t, route);
+  for (const [type, body] of [
+    ["text/csv", "a,b"],
+    ["application/xml", "<a>1</a>"],
+  ]) {
+    await panel.getByLabel("Content type").selectOption(type);
+    await panel.getByLabel("Request body").fill(body);
+    await button(panel, "Send").click();
+    await shows(reply, `${type} "${body}"`);
+    await button(panel, "Copy as curl").click();
+    assert.equal(await inShell(await copied(page, page, "Copy the command")), `${type} "${body}"`);
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("where a route accepts a range of media types, one of them is sent, or any is typed", async (t) => {
+  for (const [range, usual] of [
+    ["text/*", "text/plain"],
+    ["*/*", "application/json"],
+  ]) {
+    const fields = { method: "POST", acceptedContentTypes: [range] };
+    const { page, panel, reply } = await open(t, await createScriptRoute(easel, ECHO_TYPE, fields));
+    await panel.getByLabel("Request body").fill("1");
+    await button(panel, "Send").click();
+    await shows(reply, usual);
+
+    await panel.getByLabel("Content type").fill("text/csv; charset=utf-8");
+    await button(panel, "Send").click();
+    await shows(reply, 'text/csv; charset=utf-8 "1"');
+    await assertAccessible(page);
+    await button(panel, "Copy as curl").click();
+    const command = await copied(page, page, "Copy the command");
+    assert.equal(await inShell(command), 'text/csv; charset=utf-8 "1"');
+  }
+});
+
 test("a failure shows its real cause, and a page's markup stays text", async (t) => {
   const markup = '<img src="x"><b>Bold</b>';
   const code = `if (input) throw new Error(input); setHeader("Content-Type", "text/html");

@@ -125,6 +125,21 @@ test("a route's suite is written, fails with its reason, is mended, and shows it
   await shows(panel, "Send the request to see the reply.");
 });
 
+test("a suite sends any media type of a range that its route accepts", async (t) => {
+  const fields = { method: "POST", acceptedContentTypes: ["text/*"] };
+  const route = await createScriptRoute(easel, "return input;", fields);
+  const { page, panel, dialog, tally } = await openTests(t, route);
+  await button(panel, "New suite").click();
+  assert.equal(await labelled(dialog, "Content type").inputValue(), "text/plain");
+  await fillIn(dialog, { "Suite name": "Rows", "Content type": "text/csv", Body: "[1, 2]" });
+  await submit(page, "Create");
+
+  const [{ contentType, body }] = await storedSuites(route);
+  assert.deepEqual({ contentType, body }, { contentType: "text/csv", body: "[1, 2]" });
+  await button(panel, "Run suite").click();
+  await shows(tally, "1 passed");
+});
+
 test("coverage shows what one suite and all suites took, until it is cleared", async (t) => {
   const inner = decide("true", { success: [respond("201")] });
   const chain = [decide("input.ok", { success: [inner], failure: [respond("400")] })];

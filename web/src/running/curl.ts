@@ -1,9 +1,9 @@
+import { essenceOf, MULTIPART_TYPE } from "./content-types";
 import {
   bodyOf,
   headersOf,
   isHeaderName,
   isParam,
-  MULTIPART_TYPE,
   type Pair,
   queryOf,
   type RouteRequest,
@@ -48,7 +48,9 @@ function bodyOptions(route: RouteShape, request: RouteRequest): string[] {
   const body = bodyOf(route, request);
   if (body === undefined) return [];
   if (typeof body === "string") return [`--data-raw ${quote(body)}`];
-  if (request.contentType !== MULTIPART_TYPE) return [`--data-raw ${quote(encodePairs(body))}`];
+  if (essenceOf(request.contentType) !== MULTIPART_TYPE) {
+    return [`--data-raw ${quote(encodePairs(body))}`];
+  }
   return body.map(({ name, value }) => `--form-string ${quote(`${name}=${value}`)}`);
 }
 

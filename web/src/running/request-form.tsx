@@ -7,6 +7,7 @@ import { type ReactNode, useId, useState } from "react";
 import { CodeEditor } from "../code/code-editor";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
+import { isJsonType, isRange, sendableTypes } from "./content-types";
 import { CurlDialog } from "./curl-dialog";
 import { changeDraft, useDraft } from "./drafts";
 import { PairList } from "./pair-list";
@@ -16,7 +17,6 @@ import {
   isForm,
   isHeaderName,
   isParam,
-  JSON_TYPE,
   type RouteRequest,
   takesBody,
 } from "./request";
@@ -110,23 +110,50 @@ function Headers({ route, request }: PartProps): ReactNode {
   );
 }
 
+/** A choice among the route's types. Where it accepts a range of them, any can be typed. */
+function ContentType({ route, request }: PartProps): ReactNode {
+  const accepted = route.acceptedContentTypes;
+  const typed = useDraft(route.id).contentType;
+  const listId = useId();
+  const options = sendableTypes(accepted).map((type) => <option key={type}>{type}</option>);
+  const choose = (contentType: string): void => changeDraft(route.id, { contentType });
+
+  if (accepted.some(isRange)) {
+    return (
+      <>
+        <input
+          className="input mono"
+          aria-label="Content type"
+          placeholder={request.contentType}
+          spellCheck={false}
+          autoComplete="off"
+          list={listId}
+          value={typed ?? request.contentType}
+          onChange={({ target }) => choose(target.value)}
+        />
+        <datalist id={listId}>{options}</datalist>
+      </>
+    );
+  }
+  if (accepted.length === 1) return null;
+  return (
+    <select
+      className="input"
+      aria-label="Content type"
+      value={request.contentType}
+      onChange={({ target }) => choose(target.value)}
+    >
+      {options}
+    </select>
+  );
+}
+
 function Body({ route, request }: PartProps): ReactNode {
-  const isJson = request.contentType === JSON_TYPE;
+  const isJson = isJsonType(request.contentType);
   const fault = isJson && jsonFaultIn(request.text);
   return (
     <>
-      {route.acceptedContentTypes.length > 1 && (
-        <select
-          className="input"
-          aria-label="Content type"
-          value={request.contentType}
-          onChange={({ target }) => changeDraft(route.id, { contentType: target.value })}
-        >
-          {route.acceptedContentTypes.map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </select>
-      )}
+      <ContentType route={route} request={request} />
       {isForm(request) ? (
         <PairList
           noun="Field"

@@ -2,10 +2,7 @@
 
 import { type Json, toJsonText } from "../api/json";
 import { groupBy } from "../model/group-by";
-
-export const JSON_TYPE = "application/json";
-const FORM_TYPE = "application/x-www-form-urlencoded";
-export const MULTIPART_TYPE = "multipart/form-data";
+import { isFormType, isJsonType, isRange, usualType } from "./content-types";
 
 interface SchemaNode {
   key?: string;
@@ -72,9 +69,10 @@ function requiredPairsOf(schema: SchemaNode | undefined): Pair[] {
 /** What was typed, and for the rest what the route's schemas suggest. */
 export function completeRequest(route: RouteShape, typed: Partial<RouteRequest>): RouteRequest {
   const accepted = route.acceptedContentTypes;
-  const liked = [typed.contentType, JSON_TYPE].find((type) => type && accepted.includes(type));
-  const contentType = liked ?? accepted[0] ?? JSON_TYPE;
-  const example = contentType === JSON_TYPE && route.bodySchema;
+  const chosen = typed.contentType?.trim();
+  const isOffered = chosen && (accepted.includes(chosen) || accepted.some(isRange));
+  const contentType = isOffered ? chosen : usualType(accepted);
+  const example = isJsonType(contentType) && route.bodySchema;
   return {
     params: {},
     declared: {},
@@ -96,7 +94,7 @@ export function takesBody({ method }: RouteShape): boolean {
 }
 
 export function isForm({ contentType }: RouteRequest): boolean {
-  return contentType === FORM_TYPE || contentType === MULTIPART_TYPE;
+  return isFormType(contentType);
 }
 
 export function isHeaderName(name: string): boolean {

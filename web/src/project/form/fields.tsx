@@ -127,7 +127,7 @@ export function SwitchField(props: SwitchFieldProps): ReactNode {
 }
 
 interface CodeFieldProps extends FieldProps {
-  language: "javascript" | "json" | "sql";
+  language: "javascript" | "json" | "sql" | "text";
   minLines?: number;
   placeholder?: string;
 }

@@ -1,47 +1,23 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { isObject, itemsOf, membersOf } from "../../api/json";
+import { isObject, membersOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { Field } from "../../ui/field";
-import { Group, Refused, SwitchField, TextField } from "../form/fields";
+import { Group, SwitchField, TextField } from "../form/fields";
 import { useForm, usePlace } from "../form/form";
 import { LINES, TEXT } from "../form/spellings";
+import { AcceptedFormats } from "./accepted-formats";
 import { Schema } from "./schema-builder";
 
-const CONTENT_TYPES = {
-  "application/json": "JSON",
-  "application/x-www-form-urlencoded": "Form",
-  "multipart/form-data": "Form with files",
-  "text/plain": "Text",
-  "application/octet-stream": "Bytes",
-};
 const UNCHECKED = "Not checked";
 const OF_NAMED_VALUES = ["object", "js"];
 const STATUS = /^[2-5]\d\d$/;
 
 export function BodyFields(): ReactNode {
-  const { value, set } = usePlace("acceptedContentTypes");
-  const accepted = itemsOf(value);
   return (
     <>
-      <Group title="Accepted formats" about="A body in any other format gets 415.">
-        <div className="form-checks">
-          {Object.entries(CONTENT_TYPES).map(([type, title]) => (
-            <label key={type} title={type}>
-              <input
-                type="checkbox"
-                checked={accepted.includes(type)}
-                onChange={({ target }) =>
-                  set(target.checked ? [...accepted, type] : accepted.filter((it) => it !== type))
-                }
-              />
-              {title}
-            </label>
-          ))}
-        </div>
-        <Refused name="acceptedContentTypes" />
-      </Group>
+      <AcceptedFormats />
       <Group title="Body schema" about="A request that does not fit gets 400, and starts no run.">
         <Schema name="bodySchema" label="The body is" none={UNCHECKED} />
       </Group>

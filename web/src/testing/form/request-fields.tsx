@@ -1,32 +1,66 @@
 import type { ReactNode } from "react";
 
-import { useTool } from "../../api/queries";
 import { ChoiceField, CodeField, Group, TextField } from "../../project/form/fields";
 import { usePlace } from "../../project/form/form";
-import { TEXT } from "../../project/form/spellings";
+import { OPTIONAL_TEXT, TEXT } from "../../project/form/spellings";
+import {
+  essenceOf,
+  isFormType,
+  isJsonType,
+  isRange,
+  MULTIPART_TYPE,
+  sendableTypes,
+  usualType,
+} from "../../running/content-types";
 import { isParam, type RouteShape, takesBody } from "../../running/request";
-import { Loaded } from "../../ui/states";
 import { Pairs } from "./pairs";
+import { takesValues } from "./suite-values";
 
 function bodyHelpOf(type: string): string {
-  if (type.includes("multipart")) return "A JSON object of fields. A file is {name, type, base64}.";
-  if (type.includes("form")) return "A JSON object of the form's fields.";
-  if (type.includes("octet-stream")) return "The bytes, as base64.";
-  return "Text that is not JSON is sent as it is.";
+  if (essenceOf(type) === MULTIPART_TYPE) {
+    return "A JSON object of fields. A file is {name, type, base64}.";
+  }
+  if (isFormType(type)) return "A JSON object of the form's fields.";
+  if (essenceOf(type) === "application/octet-stream") return "The bytes, as base64.";
+  return isJsonType(type) ? "Text that is not JSON is sent as it is." : "It is sent as it is.";
+}
+
+/** A choice among the route's types. Where it accepts a range of them, any can be typed. */
+function ContentType({ accepted }: { accepted: string[] }): ReactNode {
+  const field = { name: "contentType", label: "Content type" };
+  if (!accepted.some(isRange)) {
+    const types = Object.fromEntries(accepted.map((each) => [each, each]));
+    return <ChoiceField {...field} choices={{ "": "Default", ...types }} />;
+  }
+  return (
+    <TextField
+      {...field}
+      help={`The route accepts ${accepted.join(", ")}.`}
+      suggestions={sendableTypes(accepted)}
+      spelling={OPTIONAL_TEXT}
+      isCode
+    />
+  );
 }
 
 function BodyFields({ accepted }: { accepted: string[] }): ReactNode {
-  const type = TEXT.write(usePlace("contentType").value);
-  const types = Object.fromEntries(accepted.map((each) => [each, each]));
+  const type = TEXT.write(usePlace("contentType").value) || usualType(accepted);
+  const language = takesValues(type) ? "json" : "text";
   return (
     <>
-      <ChoiceField name="contentType" label="Content type" choices={{ "": "Default", ...types }} />
-      <CodeField name="body" label="Body" language="json" minLines={5} help={bodyHelpOf(type)} />
+      <ContentType accepted={accepted} />
+      <CodeField
+        name="body"
+        label="Body"
+        language={language}
+        minLines={5}
+        help={bodyHelpOf(type)}
+      />
     </>
   );
 }
 
-function Request({ route }: { route: RouteShape }): ReactNode {
+export function RequestFields({ route }: { route: RouteShape }): ReactNode {
   const params = route.path.split("/").filter(isParam);
   return (
     <>
@@ -49,9 +83,4 @@ function Request({ route }: { route: RouteShape }): ReactNode {
       </Group>
     </>
   );
-}
-
-export function RequestFields({ routeId }: { routeId: string }): ReactNode {
-  const route = useTool<RouteShape>("get_route", { routeId });
-  return <Loaded query={route}>{(data) => <Request route={data} />}</Loaded>;
 }

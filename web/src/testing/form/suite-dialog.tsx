@@ -8,6 +8,8 @@ import { TextField } from "../../project/form/fields";
 import type { Draft } from "../../project/form/form";
 import { FormDialog } from "../../project/form/form-dialog";
 import { LoadingDialog } from "../../project/form/loading-dialog";
+import { JSON_TYPE, usualType } from "../../running/content-types";
+import { type RouteShape, takesBody } from "../../running/request";
 import { targetArguments } from "../suite";
 import { AssertionFields } from "./assertion-fields";
 import { HookFields } from "./hook-fields";
@@ -17,11 +19,16 @@ import { RequestFields } from "./request-fields";
 import { OverrideFields, SetupFields } from "./setup-fields";
 import { argumentsOf, formValuesOf } from "./suite-values";
 
-function blankSuite(isRoute: boolean): JsonObject {
-  const assertion: JsonObject = isRoute
-    ? { target: "status", operator: "eq", expectedValue: "200" }
-    : { target: "successful", operator: "true" };
-  return { name: "", assertions: [assertion] };
+function blankSuite(route: RouteShape | undefined): JsonObject {
+  if (!route) return { name: "", assertions: [{ target: "successful", operator: "true" }] };
+  const suite = {
+    name: "",
+    assertions: [{ target: "status", operator: "eq", expectedValue: "200" }],
+  };
+  const accepted = route.acceptedContentTypes;
+  // The form takes a body with no type for JSON.
+  const needsType = takesBody(route) && !accepted.includes(JSON_TYPE);
+  return needsType ? { ...suite, contentType: usualType(accepted) } : suite;
 }
 
 interface SuiteDialogProps {
@@ -36,7 +43,9 @@ export function SuiteDialog({ target, id, onCreated, onClose }: SuiteDialogProps
   const isRoute = target.kind === "route";
   const args = { testSuiteId: id, full: true };
   const query = useTool<JsonObject>("get_test_suite", args, { enabled: id !== undefined });
-  const suite = id ? query.data : blankSuite(isRoute);
+  const route = useTool<RouteShape>("get_route", { routeId: target.id }, { enabled: isRoute });
+  if (isRoute && !route.data) return <LoadingDialog query={route} onClose={onClose} />;
+  const suite = id ? query.data : blankSuite(route.data);
   if (!suite) return <LoadingDialog query={query} onClose={onClose} />;
 
   async function save({ values, changes }: Draft): Promise<void> {
@@ -55,8 +64,8 @@ export function SuiteDialog({ target, id, onCreated, onClose }: SuiteDialogProps
       onSubmit={save}
       onClose={onClose}
       tabs={{
-        ...(isRoute
-          ? { Request: <RequestFields routeId={target.id} /> }
+        ...(route.data
+          ? { Request: <RequestFields route={route.data} /> }
           : { Input: <InputFields /> }),
         Assertions: <AssertionFields isRoute={isRoute} />,
         Hooks: <HookFields target={target} />,

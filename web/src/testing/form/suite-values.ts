@@ -12,6 +12,7 @@ import {
 } from "../../api/json";
 import { TEXT } from "../../project/form/spellings";
 import type { Value } from "../../project/form/values";
+import { isFormType, isJsonType, JSON_TYPE } from "../../running/content-types";
 import { readInput } from "../../running/run-input";
 
 function rowsOf(map: Value): Json[] {
@@ -74,12 +75,16 @@ function storedInput({ raw, cases, script, loaderBlockId, ...input }: JsonObject
   return { ...input, raw: entries };
 }
 
+/** Whether the server makes a body of this type from a JSON value. */
+export function takesValues(contentType: string): boolean {
+  return isJsonType(contentType) || isFormType(contentType);
+}
+
 /** A text is sent as it is, so a suite can try bad JSON too. */
 function storedBody({ body, contentType }: JsonObject): Json {
   const text = TEXT.write(body);
   if (text.trim() === "") return null;
-  const takesValues = !contentType || /json|form/.test(TEXT.write(contentType));
-  const parsed = takesValues ? tryParseJson(text) : undefined;
+  const parsed = takesValues(TEXT.write(contentType) || JSON_TYPE) ? tryParseJson(text) : undefined;
   return typeof parsed === "object" && parsed !== null ? parsed : text;
 }
 
