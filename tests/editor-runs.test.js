@@ -5,11 +5,11 @@ import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { returns, throws } from "./support/chains.js";
-import { cardOf, stepsOf } from "./support/editor-canvas.js";
+import { canvasPath, cardOf, openBlock, stepsOf } from "./support/editor-canvas.js";
 import { startEndpoints } from "./support/endpoints.js";
 import { code, graphOf, node, startFlowServer } from "./support/flows.js";
 import { createScriptRoute, editCanvas, eventually, publish } from "./support/index.js";
-import { button, group, shows } from "./support/locators.js";
+import { button, group, shows, tab } from "./support/locators.js";
 import { rewrite } from "./support/releases.js";
 import { callTo, crashWorkers, gate, loop, Runs, workflowOf } from "./support/runs.js";
 
@@ -118,6 +118,29 @@ test("a flow's steps show their inputs by key, and a model's usage", async (t) =
   await stepsOf(page).filter({ hasText: "n3" }).click();
   await shows(valueOn(page, "Input"), /n1.*An answer.*n2.*7/);
   await assertAccessible(page);
+});
+
+test("a step's warnings show on its block, in the trace and in its details", async (t) => {
+  const nodes = [code("return 'x'.repeat(100_000);"), code("return 1;")];
+  const flow = await flows.save(graphOf(nodes, "n1 > n2"));
+  const run = await flows.run(flow);
+  const warned = run.steps.filter(({ warnings }) => warnings?.length > 0);
+  assert.equal(warned.length, 1, "One step tells that the text was cut.");
+  const [{ key, warnings }] = warned;
+
+  const page = await open(t, `/runs/${run.id}`);
+  const markIn = (within) => within.getByRole("img", { name: "with warnings" });
+  await markIn(cardOf(page, key)).waitFor();
+  assert.equal(await markIn(stepsOf(page)).count(), 1);
+  await markIn(stepsOf(page)).click();
+  await detailsOn(page).getByText(warnings[0]).waitFor();
+  await assertAccessible(page);
+
+  await page.goto(canvasPath(flow));
+  await markIn(cardOf(page, key)).waitFor();
+  const inspector = await openBlock(page, key);
+  await tab(inspector, "Result").click();
+  await inspector.getByText(warnings[0]).waitFor();
 });
 
 test("a recording opens with its request, its steps and its reply", async (t) => {

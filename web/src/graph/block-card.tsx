@@ -16,6 +16,7 @@ import { blockTitle } from "./block-title";
 import { type BlockData, type BlockNode, handleNamesOf, handleOffset } from "./elements";
 import { Actions } from "./graph-actions";
 import { MarkLabel } from "./marks";
+import { WarningMark } from "./warning-mark";
 
 const TIMED_STATUSES = ["succeeded", "failed"];
 
@@ -29,6 +30,7 @@ function StepMark({ step }: { step: LastStep }): ReactNode {
       <span className={isTimed ? "visually-hidden" : undefined}>{status} </span>
       {isTimed && durationText(step.durationMs)}
       {step.count > 1 && ` ×${step.count}`}
+      <WarningMark step={step} />
     </span>
   );
 }

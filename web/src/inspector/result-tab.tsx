@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { BlockDeclaration } from "../api/declarations";
 import { ValueView } from "../code/value-view";
 import type { LastStep } from "../model/run";
+import { StepWarnings } from "../runs/step-warnings";
 import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty, Notice } from "../ui/states";
@@ -39,6 +40,7 @@ export function ResultTab({ step, declaration, onEdit }: ResultTabProps): ReactN
         {hasEnded && <span className="muted">{durationText(durationMs)}</span>}
       </div>
       {error && <Notice tone="bad">{error}</Notice>}
+      <StepWarnings step={step} />
       {isTruncated && <Notice tone="info">These values were long, so only a part was kept.</Notice>}
       {(output !== undefined || (hasEnded && !error)) && (
         <div className="field">

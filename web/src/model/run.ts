@@ -15,6 +15,8 @@ export interface StepView {
   /** The handle by which it left. */
   handle?: string;
   isTruncated?: boolean;
+  /** Each says that the block got or gave less than there was. */
+  warnings?: string[];
 }
 
 /** A block's latest execution, and how many it has had. */

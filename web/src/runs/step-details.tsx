@@ -9,6 +9,7 @@ import { Notice } from "../ui/states";
 import { Time } from "../ui/time";
 import { type Step, usageText } from "./execution";
 import { Facts, KnownValue } from "./facts";
+import { StepWarnings } from "./step-warnings";
 import { StepTime } from "./trace-row";
 
 interface HeadProps {
@@ -51,6 +52,7 @@ export function StepDetails({ step }: { step: Step }): ReactNode {
         }}
       />
       {error && <Notice tone={status === "in_doubt" ? "warn" : "bad"}>{error}</Notice>}
+      <StepWarnings step={step} />
       {step.isTruncated && <Notice tone="info">A value of this step was long, and was cut.</Notice>}
       <KnownValue label="Result" value={step.output} />
       <KnownValue label="Whole result" value={step.fullOutput} />

@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactNode } from "react";
 
 import { toJsonText } from "../api/json";
+import { WarningMark } from "../graph/warning-mark";
 import { lookOf } from "../ui/badge";
 import { durationText } from "../ui/time";
 import { Elapsed } from "./elapsed";
@@ -66,6 +67,7 @@ export function TraceRow(props: TraceRowProps): ReactNode {
           <code className="truncate muted">
             {step.key} {scopes.at(-1)?.match(/\[.*\]$/)}
           </code>
+          <WarningMark step={step} />
         </span>
         <code className={step.error ? "trace-preview trace-error" : "trace-preview"}>
           {previewOf(step)}

@@ -20,6 +20,7 @@ interface Span {
   branch?: string | null;
   error?: string | null;
   truncated: boolean;
+  warnings?: string[];
   mocked?: boolean;
   input?: Json;
   output?: Json;
@@ -56,6 +57,7 @@ function readSteps({ spans, snapshot }: Recording): Step[] {
     error: span.error ?? undefined,
     handle: span.branch ?? undefined,
     isTruncated: span.truncated,
+    warnings: span.warnings,
     isMocked: span.mocked,
     isInCall: Boolean(span.canvas),
   }));

@@ -29,6 +29,7 @@ interface RunStep {
   result: Json;
   fullResult?: Json;
   truncated?: boolean;
+  warnings?: string[];
   startedAt: string;
   duration_ms: number;
   error?: string;
@@ -70,6 +71,7 @@ function readStep(step: RunStep, index: number): Step {
     output: hasOutput ? step.result : undefined,
     fullOutput: step.fullResult,
     isTruncated: step.truncated,
+    warnings: step.warnings,
     isKept: step.kept,
     isInCall: step.canvas !== undefined,
     calledCanvas: step.canvas,
