@@ -3,7 +3,7 @@ import "./triggers.css";
 import type { ReactNode } from "react";
 
 import { useIntegrations } from "../../api/integrations";
-import { type Json, type JsonObject, parseJson, toJsonText } from "../../api/json";
+import { type Json, type JsonObject, membersOf, parseJson, toJsonText } from "../../api/json";
 import { useHasRole } from "../../api/me";
 import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
@@ -17,9 +17,10 @@ import { LoadingDialog } from "../form/loading-dialog";
 import { TEXT } from "../form/spellings";
 import { pick } from "../form/values";
 import type { Item } from "../item";
+import { HeldUp } from "./held-up";
 import { QUEUE_FIELDS, QueueFields } from "./queue-fields";
 import { SCHEDULE_FIELDS, ScheduleFields } from "./schedule-fields";
-import { TRIGGER_TYPES } from "./trigger";
+import { readsAQueue, TRIGGER_TYPES } from "./trigger";
 
 const COMMON_FIELDS = [
   "name",
@@ -52,7 +53,7 @@ function readPayload(text: string): Json {
 
 function ownFieldsOf(type: string): string[] {
   if (type === "schedule") return SCHEDULE_FIELDS;
-  return TRIGGER_TYPES[type]?.variant ? QUEUE_FIELDS : [];
+  return readsAQueue(type) ? QUEUE_FIELDS : [];
 }
 
 /** Only the fields of its type. The form holds the payload as text. */
@@ -108,6 +109,7 @@ function TriggerFields({ isNew }: { isNew: boolean }): ReactNode {
       {values.disabledReason && (
         <Notice tone="warn">It switched itself off: {TEXT.write(values.disabledReason)}</Notice>
       )}
+      <HeldUp heldUp={membersOf(values.heldUp)} />
       <div className="form-columns">
         <TextField name="name" label="Name" />
         <ChoiceField

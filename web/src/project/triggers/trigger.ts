@@ -18,8 +18,14 @@ export interface Trigger {
   workflow?: { id: string; name: string } | null;
   flow?: { id: string; name: string };
   disabledReason: string | null;
+  /** Why it cannot go on with its queue. */
+  heldUp?: Partial<Record<Environment, string>>;
   schedule?: string;
   timezone?: string;
   source?: { stream: string };
   nextAt?: Record<Environment, string | null>;
+}
+
+export function readsAQueue(type: string): boolean {
+  return TRIGGER_TYPES[type]?.variant !== undefined;
 }

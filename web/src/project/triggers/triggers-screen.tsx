@@ -1,4 +1,6 @@
-import { Clock, Settings } from "lucide-react";
+import "./triggers.css";
+
+import { Clock, MailX, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
@@ -12,7 +14,9 @@ import { type Column, Listing, RowOpener } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
-import { type Trigger, TRIGGER_TYPES } from "./trigger";
+import { DeadLettersDialog } from "./dead-letters-dialog";
+import { HeldUp } from "./held-up";
+import { readsAQueue, type Trigger, TRIGGER_TYPES } from "./trigger";
 import { TriggerDialog } from "./trigger-dialog";
 
 function Cause({ type, schedule, timezone, source }: Trigger): ReactNode {
@@ -55,12 +59,13 @@ export function TriggersScreen(): ReactNode {
     {
       title: "Name",
       cell: (trigger) => (
-        <>
+        <div className="trigger-name">
           <RowOpener onOpen={() => edit(trigger)}>{trigger.name}</RowOpener>
           {trigger.disabledReason && (
             <p className="field-about field-error">{trigger.disabledReason}</p>
           )}
-        </>
+          <HeldUp heldUp={trigger.heldUp} />
+        </div>
       ),
     },
     { title: "When", cell: Cause },
@@ -72,8 +77,14 @@ export function TriggersScreen(): ReactNode {
     },
     ...switchColumns("save_trigger", "triggerId"),
   ];
+  const deadLettersCommand = (trigger: Trigger): MenuItem => ({
+    label: "Dead letters",
+    icon: MailX,
+    onChoose: () => open((close) => <DeadLettersDialog trigger={trigger} onClose={close} />),
+  });
   const commandsOf = (trigger: Trigger): MenuItem[] => [
     { label: "Settings", icon: Settings, onChoose: () => edit(trigger) },
+    ...(readsAQueue(trigger.type) ? [deadLettersCommand(trigger)] : []),
     deleteCommand(open, {
       name: trigger.name,
       consequence: "It starts no more runs. Those that it has started go on.",

@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+
+import { Notice } from "../../ui/states";
+import type { Trigger } from "./trigger";
+
+const ENVIRONMENTS = ["production", "development"] as const;
+
+/** Why a queue trigger that is switched on starts no runs. */
+export function HeldUp({ heldUp }: Pick<Trigger, "heldUp">): ReactNode {
+  return ENVIRONMENTS.filter((env) => heldUp?.[env]).map((env) => (
+    <Notice key={env} tone="warn">
+      Held up in {env}: {heldUp?.[env]}
+    </Notice>
+  ));
+}
