@@ -74,6 +74,25 @@ test("a schedule that is switched off says so in place of its next time", async 
   await row.getByText("Switched off").waitFor();
 });
 
+test("the warnings of a save show once, and stay until they are dismissed", async (t) => {
+  const trigger = { name: "Aimless", type: "schedule", schedule: "0 3 * * *" };
+  const { warnings } = await easel.call("save_trigger", trigger);
+  const page = await openEditor(t, browser, easel, "/triggers");
+  await page.clock.install();
+  for (const description of ["First", "Second"]) {
+    await button(page, "Aimless").click();
+    await fillIn(page, { Description: description });
+    await submit(page, "Save");
+  }
+
+  await page.clock.runFor(10_000);
+  await page.getByText("Saved Aimless.").waitFor({ state: "detached" });
+  await page.getByText(warnings[0]).waitFor();
+  await assertAccessible(page);
+  await button(page, "Dismiss").click();
+  await page.getByText(warnings[0]).waitFor({ state: "detached" });
+});
+
 test("a queue reader unfolds the option that is refused, and can be pointed at a flow", async (t) => {
   await createWorkflow(easel, { name: "Ship" });
   const flow = await easel.call("save_flow", { name: "Notify" });

@@ -1,6 +1,6 @@
 import { callTool } from "../api/client";
 import { queries } from "../api/queries";
-import { toast } from "../ui/toast";
+import { toast, toastWarnings } from "../ui/toast";
 
 interface Outcome {
   status?: string;
@@ -19,11 +19,10 @@ export async function change<Result = { id: string }>(
 ): Promise<Result | null> {
   const result = await callTool<Result & Outcome>(tool, args);
   await queries.invalidateQueries();
-  if (result.status === "awaiting_approval") {
-    toast("This changes production, so it waits for an admin's approval.");
-    return null;
-  }
-  const news = [done, result.warning, ...(result.warnings ?? [])].filter(Boolean).join(" ");
-  if (news) toast(news);
-  return result;
+  const { status, warning, warnings = [] } = result;
+  const mustWait = status === "awaiting_approval";
+  if (mustWait) toast("This changes production, so it waits for an admin's approval.");
+  else if (done) toast(done);
+  toastWarnings(warning ? [warning, ...warnings] : warnings);
+  return mustWait ? null : result;
 }

@@ -1,6 +1,6 @@
 import "./toast.css";
 
-import { X } from "lucide-react";
+import { TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { create } from "zustand";
 
@@ -13,7 +13,7 @@ const TOASTS_MAX = 3;
 interface Toast {
   id: number;
   text: string;
-  isError: boolean;
+  kind: "news" | "warning" | "error";
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
@@ -23,24 +23,39 @@ function dismiss(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((toast) => toast.id !== id) }));
 }
 
+function add(kind: Toast["kind"], text: string): number {
+  const added = { id: ++lastId, text, kind };
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, added].slice(-TOASTS_MAX) }));
+  return added.id;
+}
+
 /**
  * Tells of something that has no place of its own on the screen. An error stays until dismissed,
  * unless it is a lost connection, which has its own sign for as long as it lasts.
  */
 export function toast(message: string | Error): void {
   const isError = message instanceof Error;
-  const added = { id: ++lastId, text: isError ? message.message : message, isError };
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, added].slice(-TOASTS_MAX) }));
+  const id = isError ? add("error", message.message) : add("news", message);
   const isPassing = !isError || (message instanceof ApiError && message.isUnreachable);
-  if (isPassing) setTimeout(dismiss, SHOWN_MS, added.id);
+  if (isPassing) setTimeout(dismiss, SHOWN_MS, id);
+}
+
+/** Shows a tool's warnings until they are dismissed, since they take time to read and act on. */
+export function toastWarnings(warnings: string[] = []): void {
+  if (warnings.length === 0) return;
+  const text = warnings.join("\n");
+  const same = useToasts.getState().toasts.find((each) => each.text === text);
+  if (same) dismiss(same.id);
+  add("warning", text);
 }
 
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
     <div className="toasts" aria-live="polite">
-      {toasts.map(({ id, text, isError }) => (
-        <div key={id} className={isError ? "toast toast-error" : "toast"}>
+      {toasts.map(({ id, text, kind }) => (
+        <div key={id} className={`toast toast-${kind}`}>
+          {kind === "warning" && <TriangleAlert role="img" aria-label="Warning" />}
           <span className="grow">{text}</span>
           <IconButton label="Dismiss" icon={X} onClick={() => dismiss(id)} />
         </div>

@@ -1,7 +1,7 @@
 import { callTool } from "../../api/client";
 import { type Json, type JsonObject, toJsonText } from "../../api/json";
 import { readFlowFile } from "../../model/flow-file";
-import { toast } from "../../ui/toast";
+import { toast, toastWarnings } from "../../ui/toast";
 import { type Editor, show } from "../editor";
 import { fitAll } from "./arranging";
 
@@ -20,9 +20,11 @@ export async function exportFlow({ saver, target }: Editor): Promise<void> {
 }
 
 export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<void> {
-  await editor.saver.changeOnServer(() =>
-    callTool("save_flow", { flowId: editor.target.id, graph, validate: false }),
-  );
+  await editor.saver.changeOnServer(async () => {
+    const args = { flowId: editor.target.id, graph, validate: false };
+    const { warnings } = await callTool<{ warnings?: string[] }>("save_flow", args);
+    toastWarnings(warnings);
+  });
   fitAll(editor);
 }
 
