@@ -60,6 +60,16 @@ test("an integration is tested before it is saved, for each environment", async 
   await rowOf(page, "sessions").waitFor({ state: "detached" });
 });
 
+test("TLS stays on, and in sight, when a connection is changed to a URL", async (t) => {
+  const page = await openEditor(t, browser, easel, "/integrations");
+  await button(page, "New integration").click();
+  await page.getByRole("dialog").getByRole("button", { name: "PostgreSQL" }).click();
+  await labelled(page, "Use TLS").check();
+  await fillIn(page, { "Connect with": "A URL" });
+  await labelled(page, "URL").waitFor();
+  assert.ok(await labelled(page, "Use TLS").isChecked());
+});
+
 test("an integration's masked password is never stored in place of the real one", async (t) => {
   const fields = { group: "kv", variant: "Redis", devConfig: redis.config };
   await easel.call("save_integration", { name: "kept", ...fields, config: { url: redis.url } });

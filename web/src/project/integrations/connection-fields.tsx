@@ -34,7 +34,7 @@ const SOURCES = { credentials: "Host and credentials", url: "A URL" };
 /** The settings that count only with one `source`. */
 const OF_SOURCE: Record<string, string[]> = {
   url: ["url"],
-  credentials: ["host", "port", "database", "username", "password", "useSSL"],
+  credentials: ["host", "port", "database", "username", "password"],
 };
 
 function Setting({ place, field }: { place: string; field: FieldDeclaration }): ReactNode {
