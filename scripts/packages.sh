@@ -19,7 +19,6 @@ build_packages=(
   libfmt-dev
   libgmock-dev
   libgtest-dev
-  libgumbo-dev
   libhiredis-dev
   libicu-dev
   libjavascriptcoregtk-4.1-dev

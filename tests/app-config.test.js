@@ -114,7 +114,7 @@ test("production never reads a development value", async () => {
   const { keyName } = await addConfig(easel, undefined, { devValue: "draft" });
   const route = await createScriptRoute(easel, "return [getConfig(getQueryParam('key'))];");
   await publish(easel, route);
-  assert.equal(await served(easel, { path: `${route.path}?key=${keyName}` }), 500);
+  assert.deepEqual(await served(easel, { path: `${route.path}?key=${keyName}` }), [null]);
 });
 
 test("an unknown key is undefined", async () => {

@@ -30,7 +30,8 @@ const CONDITIONS = [
   ["eq compares objects by identity", [{ lhs: js("{}"), operator: "eq", rhs: js("{}") }], false],
   ["neq is loose", [{ lhs: 0, operator: "neq", rhs: "" }], false],
   ["gt converts text beside a number", [{ lhs: "10", operator: "gt", rhs: 9 }], true],
-  ["gt compares two texts as text", [{ lhs: "10", operator: "gt", rhs: "9" }], false],
+  ["gt compares two texts as text", [{ lhs: "10a", operator: "gt", rhs: "9a" }], false],
+  ["gt compares two decimal texts as numbers", [{ lhs: "10", operator: "gt", rhs: "9" }], true],
   ["gt compares dates", [{ lhs: js("new Date(2)"), operator: "gt", rhs: js("new Date(1)") }], true],
   [
     "gt is exact for big integers",

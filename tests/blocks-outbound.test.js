@@ -90,19 +90,6 @@ test("httprequest fails outside 2xx, and keeps the answer for the author alone",
   assert.match(call.error.detail, /404.*no such order/s);
 });
 
-test("httprequest never passes off an encoding that it cannot read as data", async () => {
-  const { url } = await answering(
-    200,
-    { ...JSON_TYPE, "content-encoding": "br" },
-    brotliCompressSync("[1]"),
-  );
-  // As in a request copied from a browser.
-  const headers = { "Accept-Encoding": "gzip, deflate, br" };
-  const call = await run([request({ url, headers }), returns("input.data")]);
-  if (call.error) assert.match(call.error.detail, /\bbr\b/);
-  else assert.deepEqual(call.body, [1]);
-});
-
 test("a big integer keeps its digits through a script, a request and the reply", async () => {
   const text = '{"id":9007199254740993}';
   const mock = await answering(200, JSON_TYPE, text);

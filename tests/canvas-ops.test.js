@@ -130,7 +130,10 @@ test("refs in a block's data become keys, even of blocks that a later op adds", 
       addScript("b", "return 'b';", "pick"),
     ],
   });
-  assert.deepEqual(workflow.issues, []);
+  assert.deepEqual(
+    workflow.issues.map(({ message }) => message),
+    ["switch_1.matches has no effect unless useValue is on."],
+  );
   assert.deepEqual((await readBlock(easel, workflow, "switch_1")).data, {
     order: ["jsrunner_2", "jsrunner_1"],
     conditions: { jsrunner_1: "1" },

@@ -42,12 +42,12 @@ for (const type of types) {
     // An example may name the first script, the first response, and a flow.
     const route = /Not on routes|Only in flows/.test(contract)
       ? { kind: "flow", ...(await easel.call("save_flow", { name: `Holds ${type}` })) }
-      : await createRoute(easel, { ops: [UNWIRE, addScript("first")] });
+      : await createRoute(easel, { path: `/${type}/:id`, ops: [UNWIRE, addScript("first")] });
     if (data.pipeline_id) await easel.call("save_flow", { name: data.pipeline_id });
     const isStart = type === "entrypoint" || type === "error_handler";
     const op = isStart ? update(`${type}_1`, data) : add("example", type, data);
     const { issues } = await editCanvas(easel, route, [op]);
-    const aboutWiring = /connect|no path|outside a database transaction/i;
+    const aboutWiring = /connect|no path|no case edge|outside a database transaction/i;
     const aboutData = issues.filter(({ message }) => !aboutWiring.test(message));
     assert.deepEqual(aboutData, []);
   });

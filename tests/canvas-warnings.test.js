@@ -24,7 +24,10 @@ const wired = (...ops) => ({ ops: [UNWIRE, ...ops] });
 const WARNED = {
   "a template": [chain(setTo("Hi {{ input.name }}")), "setvar_1", "setvar_1.value", "{{ }}", "js:"],
   "a template deep in a body": [
-    chain({ type: "httprequest", data: { url: "http://127.0.0.1/", body: { to: ["{{a}}"] } } }),
+    chain({
+      type: "httprequest",
+      data: { url: "http://127.0.0.1/", method: "POST", body: { to: ["{{a}}"] } },
+    }),
     "httprequest_1",
     "body.to[0]",
   ],

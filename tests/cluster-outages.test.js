@@ -18,7 +18,8 @@ import {
 } from "./support/cluster-nodes.js";
 import { storeOf } from "./support/cluster-store.js";
 import { EVERY, startEndpoints } from "./support/endpoints.js";
-import { eventually, publish } from "./support/index.js";
+import { eventually, inTime, publish } from "./support/index.js";
+import { listenToEvents } from "./support/live-events.js";
 import { liveScript } from "./support/live-routes.js";
 import { startProxy } from "./support/proxy.js";
 import { askJetStream } from "./support/queue-readers.js";
@@ -120,6 +121,19 @@ describe("a cluster", { concurrency: 3 }, () => {
     await runs.answer(waiting);
     await runs.until(waiting, "succeeded");
     for (const node of nodes) await eventually(() => assertTakesRuns(node));
+  });
+
+  test("closes a stream of events while the store is down, and opens a new one after", async (t) => {
+    const { postgres, easel } = await startOwn(t, { nodes: 1 });
+    const { closed } = await listenToEvents(t, easel);
+
+    await postgres.kill();
+    await inTime("the stream to close", closed);
+
+    await postgres.start();
+    const { seen } = await eventually(() => listenToEvents(t, easel));
+    await workflowOf(easel, []);
+    await seen({ type: "change" });
   });
 
   test("names a run that it has accepted, and stops its clock, while the store is down", async (t) => {

@@ -9,6 +9,7 @@ import {
   idsOf,
   js,
   literal,
+  optional,
   or,
   raw,
   startDatabases,
@@ -118,6 +119,30 @@ const MATCHES = {
   "a JSON path takes between": [where("meta.size", "between", [9, 10]), [1, 2]],
   "a JSON path takes contains": [where("meta.color", "contains", "RE"), [1, 3]],
 
+  "numeric text orders a JSON path's numbers as numbers": [
+    [where("meta.size", "gt", "6"), where("id", "lt", 4)],
+    [1, 2, 3],
+  ],
+  "numeric text is an upper bound for them too": [where("meta.size", "lte", "10"), [1, 2]],
+  "numeric text may come before a JSON path": [
+    compare(literal("20"), "gt", column("meta.size")),
+    [1, 2],
+  ],
+  "a JSON path takes between as text": [where("meta.size", "between", "9, 10"), [1, 2]],
+  "a JSON path takes between with a number and text": [
+    where("meta.size", "between", [9, "100"]),
+    [1, 2, 3],
+  ],
+  "a JSON number equals a decimal's text": [where("meta.box.w", "eq", "1.50"), [1]],
+  "a JSON number is in a list of decimals' text": [where("meta.box.w", "in", ["1.50", "x"]), [1]],
+  "a JSON path takes in with numbers and words": [where("meta.size", "in", [9, "large"]), [1, 4]],
+  "a JSON word is not equal to a number": [where("meta.size", "neq", 9), [2, 3, 4]],
+  "a JSON word is not in a list of numbers": [where("meta.size", "not_in", [9, 10]), [3, 4]],
+  "a JSON path compares with a column of numbers": [
+    [compare(column("meta.size"), "gt", column("stock")), where("id", "lt", 4)],
+    [1, 3],
+  ],
+
   "a raw fragment binds its expressions": [raw("lower(name) = lower({{ 'APP' + 'LE' }})"), [1]],
   "a raw fragment's value stays text": [raw(`name = {{ "' OR ''='" }}`), []],
   "a raw fragment is bracketed": [[raw("id = 1 OR id = 2"), where("stock", "eq", 10)], [2]],
@@ -131,22 +156,22 @@ const MATCHES = {
   ],
   "marks inside a raw fragment's quotes are text": [raw("name <> '$1 ?' AND id = {{ 2 }}"), [2]],
 
-  "an undefined value skips its entry": [
-    [where("tag", "eq", MISSING), where("id", "lt", 3)],
+  "an undefined value skips an optional entry": [
+    [optional(where("tag", "eq", MISSING)), where("id", "lt", 3)],
     [1, 2],
   ],
-  "an undefined column skips its entry": [where(MISSING, "eq", 1), ALL],
-  "an undefined placeholder skips its fragment": [
-    raw("id = {{ 1 }} AND tag = {{ undefined }}"),
+  "an undefined column skips an optional entry": [optional(where(MISSING, "eq", 1)), ALL],
+  "an undefined placeholder skips an optional fragment": [
+    optional(raw("id = {{ 1 }} AND tag = {{ undefined }}")),
     ALL,
   ],
   "a null placeholder is not skipped": [raw("tag = {{ null }}"), []],
   "a skipped entry does not make an or true": [
-    [where("id", "eq", 1), or(where("tag", "eq", MISSING))],
+    [where("id", "eq", 1), or(optional(where("tag", "eq", MISSING)))],
     [1],
   ],
   "a group left empty is skipped": [
-    [group(where("tag", "eq", MISSING)), or(where("id", "eq", 2))],
+    [group(optional(where("tag", "eq", MISSING))), or(where("id", "eq", 2))],
     [2],
   ],
 };
@@ -179,8 +204,35 @@ for (const [name, [condition, ...parts]] of Object.entries(FAILURES)) {
 }
 
 testBoth("an optional filter follows the query string", async (db) => {
-  const conditions = [where("tag", "eq", js("getQueryParam('tag') || undefined"))];
+  const conditions = [optional(where("tag", "eq", js("getQueryParam('tag') || undefined")))];
   const count = [db.block("count", "items", { conditions })];
   assert.equal(await output(count), 5);
   assert.equal(await output(count, { query: { tag: "cake" } }), 1);
+});
+
+/** Gives the ids that match, among documents whose ids count from 1. */
+async function matchingDocuments(db, documents, condition) {
+  const rows = documents.map((text, index) => `(${index + 1}, '${text}')`);
+  const table = await db.table("id INTEGER PRIMARY KEY, attrs JSONB", `VALUES ${rows}`);
+  return idsOf(await output([db.block("getall", table, { conditions: [condition] })]));
+}
+
+testBoth("a bound from the query string orders JSON numbers of any spelling", async (db) => {
+  const sizes = ["5", "9", "10", "-70", "6.5", "1e2", "7e-1"].map((size) => `{"size": ${size}}`);
+  assert.deepEqual(
+    await matchingDocuments(db, sizes, where("attrs.size", "gt", "6")),
+    [2, 3, 5, 6],
+  );
+});
+
+testBoth("JSON text that looks like a number is equal only to the same text", async (db) => {
+  const codes = ['{"zip": "007"}', '{"zip": "7"}', '{"zip": "7.0"}'];
+  assert.deepEqual(await matchingDocuments(db, codes, where("attrs.zip", "eq", "007")), [1]);
+  assert.deepEqual(await matchingDocuments(db, codes, where("attrs.zip", "in", ["7"])), [2]);
+});
+
+testBoth("two JSON paths compare their numbers as numbers", async (db) => {
+  const stocks = ['{"has": 10, "needs": 9}', '{"has": 9, "needs": 10}'];
+  const isEnough = compare(column("attrs.has"), "gte", column("attrs.needs"));
+  assert.deepEqual(await matchingDocuments(db, stocks, isEnough), [1]);
 });

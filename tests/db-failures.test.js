@@ -3,11 +3,12 @@ import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
 import { block, respond, returns, routeOf } from "./support/chains.js";
-import { asc, causeOf, given, js, startDatabases, where } from "./support/databases.js";
+import { asc, causeOf, given, js, startDatabases, testOn, where } from "./support/databases.js";
 import { eventually, publish, script } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
 
-const { easel, main, pg, testBoth, onBoth, run, output, failure } = await startDatabases();
+const { easel, main, pg, testBoth, testPostgres, onBoth, run, output, failure } =
+  await startDatabases();
 await onBoth((db) => db.migrate("CREATE TABLE notes (id INTEGER PRIMARY KEY, n INTEGER)"));
 
 // Takes minutes on either database, unless it is stopped.
@@ -193,7 +194,7 @@ const RUNS_OF_EACH_STATEMENT = {
                WHERE statement LIKE '%FROM "coun' || 'ted"%'`,
 };
 
-testBoth("a statement is prepared once, whatever its values", async (first) => {
+testOn([main, pg], "a statement is prepared once, whatever its values", async (first) => {
   const db = await first.another({ maxConnections: 1 });
   await db.sql("CREATE TABLE counted (id INTEGER PRIMARY KEY, name TEXT)");
   const conditions = [
@@ -212,13 +213,13 @@ testBoth("more different statements than a connection keeps all run", async (db)
   assert.equal(await output([db.native(code)]), 349 * 350);
 });
 
-test("a prepared statement outlives a change that another client makes to its table", async () => {
-  const table = await pg.table("id INTEGER PRIMARY KEY", "VALUES (1)");
-  const read = pg.block("getsingle", table, BY_ID);
-  const inTransaction = [pg.transaction({ executor: [read], success: [respond()] })];
+testPostgres("a statement outlives a change that another client makes to its table", async (db) => {
+  const table = await db.table("id INTEGER PRIMARY KEY", "VALUES (1)");
+  const read = db.block("getsingle", table, BY_ID);
+  const inTransaction = [db.transaction({ executor: [read], success: [respond()] })];
   assert.deepEqual(await output([read]), { id: 1 });
-  await pg.development.sql(`ALTER TABLE ${table} ADD a INTEGER`);
+  await db.development.sql(`ALTER TABLE ${table} ADD a INTEGER`);
   assert.deepEqual(await output([read]), { id: 1, a: null });
-  await pg.development.sql(`ALTER TABLE ${table} ADD b INTEGER`);
+  await db.development.sql(`ALTER TABLE ${table} ADD b INTEGER`);
   assert.deepEqual((await run(inTransaction)).body, { id: 1, a: null, b: null });
 });

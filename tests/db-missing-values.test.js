@@ -2,7 +2,18 @@ import assert from "node:assert/strict";
 
 import { assertMentions } from "./support/canvas-ops.js";
 import { respond } from "./support/chains.js";
-import { causeOf, given, group, js, raw, startDatabases, where } from "./support/databases.js";
+import {
+  causeOf,
+  given,
+  group,
+  idsOf,
+  js,
+  optional,
+  or,
+  raw,
+  startDatabases,
+  where,
+} from "./support/databases.js";
 
 const { testBoth, output, failure } = await startDatabases();
 
@@ -11,7 +22,7 @@ const newNotes = (db) =>
 const untouched = async (db, table) => assert.deepEqual(await db.values(table, "n"), [0, 0]);
 
 const OWNER = where("owner", "eq", js("input.owner"));
-const OPTIONAL_OWNER = { ...OWNER, optional: true };
+const OPTIONAL_OWNER = optional(OWNER);
 const WITHOUT_OWNER = { body: {} };
 const WRITERS = { update: given({ n: 1 }), delete: {} };
 
@@ -22,7 +33,56 @@ const WITH_A_GAP = {
   "a raw placeholder": [where("id", "gt", 0), raw("owner = {{ input.owner }}")],
   "a not_in list": [where("owner", "not_in", js("input.owner"))],
   "the text to search for": [where("owner", "contains", js("input.owner"))],
+  "an in list": [where("owner", "in", js("input.owner"))],
+  "one side of an or": [where("id", "eq", 1), or(OWNER)],
+  "a column's name": [where(js("input.owner"), "eq", "ann")],
+  "a value that its script spells out": [where("owner", "eq", js("input.owner || undefined"))],
 };
+
+const READERS = {
+  db_getall: ["getall", {}],
+  "db_getall by cursor": ["getall", { paging: "cursor" }],
+  db_count: ["count", {}],
+  db_getsingle: ["getsingle", {}],
+};
+
+for (const [reader, [type, data]] of Object.entries(READERS)) {
+  testBoth(`${reader} fails wherever a condition is undefined, and names it`, async (db) => {
+    const table = await newNotes(db);
+    for (const conditions of Object.values(WITH_A_GAP)) {
+      const read = db.block(type, table, { ...data, conditions });
+      const error = await failure([read, respond()], WITHOUT_OWNER);
+      assertMentions(causeOf(error), "undefined", "optional", /conditions\[\d\]/);
+    }
+  });
+
+  testBoth(`${reader} fails when a join's condition is undefined`, async (db) => {
+    const on = [where("theirs.owner", "eq", js("input.owner"))];
+    const joins = [{ table: await newNotes(db), alias: "theirs", on }];
+    const read = db.block(type, await newNotes(db), {
+      ...data,
+      joins,
+      columns: type === "count" ? undefined : ["theirs.owner"],
+    });
+    assertMentions(causeOf(await failure([read, respond()], WITHOUT_OWNER)), "undefined");
+  });
+}
+
+testBoth("db_getall and db_count skip an optional condition", async (db) => {
+  const table = await newNotes(db);
+  const data = { conditions: [OPTIONAL_OWNER] };
+  assert.deepEqual(idsOf(await output([db.block("getall", table, data)], WITHOUT_OWNER)), [1, 2]);
+  assert.equal(await output([db.block("count", table, data)], WITHOUT_OWNER), 2);
+  assert.equal(await output([db.block("count", table, data)], { body: { owner: "bob" } }), 1);
+});
+
+testBoth("a list with an undefined member fails, and widens no read", async (db) => {
+  const table = await newNotes(db);
+  for (const operator of ["in", "not_in", "between"]) {
+    const conditions = [where("owner", operator, js("['ann', input.owner]"))];
+    await failure([db.block("getall", table, { conditions }), respond()], WITHOUT_OWNER);
+  }
+});
 
 for (const [type, data] of Object.entries(WRITERS)) {
   for (const [name, conditions] of Object.entries(WITH_A_GAP)) {

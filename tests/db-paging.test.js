@@ -11,10 +11,12 @@ import {
   js,
   or,
   startDatabases,
+  testOn,
   where,
 } from "./support/databases.js";
+import { publish } from "./support/index.js";
 
-const { easel, testBoth, onBoth, output, failure } = await startDatabases();
+const { easel, main, pg, testBoth, onBoth, output, failure } = await startDatabases();
 
 await onBoth((db) =>
   db.sql(
@@ -38,14 +40,15 @@ await onBoth((db) =>
 
 // The paging fields, then the first id and the number of rows.
 const SLICES = {
-  "the limit is 1,000 by default": [{}, 1, 1000],
+  "without a limit, all rows come": [{}, 1, 1200],
+  "an offset alone gives all the rest": [{ offset: 50 }, 51, 1150],
   "limit and offset cut a page": [{ limit: 3, offset: 10 }, 11, 3],
   "limit and offset take numeric text": [{ limit: "3", offset: js("'10'") }, 11, 3],
   "a limit may pass 1,000": [{ limit: 1100 }, 1, 1100],
   "a limit of -1 is none": [{ limit: -1, offset: 50 }, 51, 1150],
   "a limit of null is none": [{ limit: null }, 1, 1200],
-  "empty text is the default": [{ limit: js("''"), offset: js("''") }, 1, 1000],
-  "undefined is the default": [{ limit: js("undefined"), offset: js("undefined") }, 1, 1000],
+  "empty text is the default": [{ limit: js("''"), offset: js("''") }, 1, 1200],
+  "undefined is the default": [{ limit: js("undefined"), offset: js("undefined") }, 1, 1200],
   "an offset of null is 0": [{ limit: 2, offset: js("null") }, 1, 2],
   "an offset past the end gives nothing": [{ offset: 5000 }, undefined, 0],
 };
@@ -58,6 +61,25 @@ for (const [name, [data, first, length]] of Object.entries(SLICES)) {
     assert.deepEqual([page.first, page.length], [first, length]);
   });
 }
+
+testBoth(
+  "without a limit, a cursor's page has 1,000 rows and says that more follow",
+  async (db) => {
+    const page = (after) => db.block("getall", "numbers", { paging: "cursor", after });
+    const first = returns("(sizes = [input.rows.length], input)");
+    const second = returns("[...sizes, input.rows.length, input.nextCursor]");
+    const chain = [page(), first, page(js("input.nextCursor")), second];
+    assert.deepEqual(await output(chain), [1000, 200, null]);
+  },
+);
+
+testOn([main, pg], "rows beyond the limit on a result fail by its name", async (db) => {
+  // The first 1,000 rows fit.
+  const text = db.variant === "SQLite" ? "hex(zeroblob(60000))" : "repeat('0', 120000)";
+  await db.sql(`CREATE VIEW heavy AS SELECT id, ${text} AS text FROM numbers`);
+  const error = await failure([db.block("getall", "heavy"), returns("input.length"), respond()]);
+  assertMentions(causeOf(error), "query_result_bytes_max");
+});
 
 for (const [field, values] of Object.entries({
   limit: [0, -2, 1.5, "ten", true],
@@ -185,13 +207,51 @@ testBoth("without a primary key, a cursor needs keys", async (db) => {
   assert.deepEqual(pages.map(idsOf), [[1, 2], [3]]);
 });
 
-testBoth("a cursor that is malformed, cut short or from another sort fails", async (db) => {
+function assertBadCursor({ status, body }) {
+  assert.equal(status, 400);
+  assertMentions(JSON.stringify(body), /cursor/i);
+}
+
+testBoth("a cursor that is malformed, cut short or from another sort answers 400", async (db) => {
   const up = await pager(db, "posts", { sort: [asc("score")] });
   const down = await pager(db, "posts", { sort: [desc("score")] });
   const { nextCursor } = (await up()).body;
   for (const after of ["nonsense", 2, nextCursor.slice(0, -5), nextCursor]) {
-    const { status, error } = await down(after);
-    assert.equal(status, 500);
-    assertMentions(causeOf(error), /cursor/i);
+    assertBadCursor(await down(after));
   }
+});
+
+testBoth("a cursor from another table, or one that is no text, answers 400", async (db) => {
+  const { nextCursor } = (await (await pager(db, "numbers"))()).body;
+  const page = await pager(db, "posts");
+  for (const after of [nextCursor, "%00\0é", { id: 1 }, [1], true]) {
+    assertBadCursor(await page(after));
+  }
+});
+
+testBoth("a cursor whose values were changed never answers 500", async (db) => {
+  const page = await pager(db, "posts", { sort: [asc("at")] });
+  const decoded = Buffer.from((await page()).body.nextCursor, "base64url").toString();
+  for (const changed of [
+    decoded.replace("2024", "soon"),
+    decoded.replace("2024", "\\u0000"),
+    decoded.replace(/,[^,]*$/, ',"x"]'),
+    decoded.replace(/,[^,]*$/, "]"),
+  ]) {
+    assert.notEqual(changed, decoded);
+    const { status, error } = await page(Buffer.from(changed).toString("base64url"));
+    assert.ok([200, 400].includes(status), `${changed}: ${JSON.stringify(error)}`);
+  }
+});
+
+testBoth("the public is told that its cursor is bad", async (db) => {
+  await db.migrate("CREATE TABLE feed (id INTEGER PRIMARY KEY)");
+  const after = js("getQueryParam('after')");
+  const route = await routeOf(easel, [
+    db.block("getall", "feed", { paging: "cursor", after }),
+    respond(),
+  ]);
+  await publish(easel, route);
+  const reply = await easel.fetch(`${route.path}?after=nonsense`);
+  assertBadCursor({ status: reply.status, body: await reply.json() });
 });

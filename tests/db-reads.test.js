@@ -6,11 +6,12 @@ import { assertReply, block, customBlockOf, respond, returns, savedAs } from "./
 import {
   asc,
   causeOf,
-  column,
   desc,
   idsOf,
   js,
+  optional,
   raw,
+  relate,
   startDatabases,
   where,
 } from "./support/databases.js";
@@ -20,7 +21,7 @@ const { easel, testBoth, onBoth, run, output, failure } = await startDatabases()
 await onBoth(createCatalogue);
 
 const byId = (id) => ({ conditions: [where("items.id", "eq", id)] });
-const equal = (left, right) => ({ attribute: column(left), operator: "eq", value: column(right) });
+const equal = (left, right) => relate(left, "eq", right);
 const ON_SHELF = equal("items.shelf_id", "shelves.id");
 const shelves = (fields) => [{ table: "shelves", on: [ON_SHELF], ...fields }];
 
@@ -88,7 +89,7 @@ const READS = {
   ],
   "a join with all its conditions skipped pairs every row": [
     "count",
-    { joins: shelves({ on: [where("shelves.id", "eq", js("undefined"))] }) },
+    { joins: shelves({ on: [optional(where("shelves.id", "eq", js("undefined")))] }) },
     15,
   ],
   "a join takes the older form of one equality": [
@@ -147,6 +148,89 @@ for (const [name, [data, ids]] of Object.entries(ORDERS)) {
     assert.deepEqual(idsOf(await output([db.block("getall", "items", data)])), ids);
   });
 }
+
+await onBoth((db) =>
+  db.sql(
+    "CREATE TABLE orders (id INTEGER PRIMARY KEY, note TEXT)",
+    "INSERT INTO orders VALUES (1, 'gift'), (2, 'empty')",
+    "CREATE TABLE lines (id INTEGER PRIMARY KEY, order_id INTEGER, note TEXT, paid BOOLEAN)",
+    "INSERT INTO lines VALUES (70, 1, 'wrap it', TRUE)",
+  ),
+);
+
+const lines = (fields) => {
+  const on = [equal("orders.id", `${fields?.alias ?? "lines"}.order_id`)];
+  return { table: "lines", on, ...fields };
+};
+const ORDER = { id: 1, note: "gift", order_id: 1, paid: true };
+const WITH_LINE = { ...ORDER, "lines.id": 70, "lines.note": "wrap it" };
+
+// The data of a read of orders, and its first row.
+const CLASHES = {
+  "with no columns": [{ joins: [lines()] }, WITH_LINE],
+  "with *": [{ joins: [lines()], columns: ["*"] }, WITH_LINE],
+  "with each table's *": [{ joins: [lines()], columns: ["lines.*", "orders.*"] }, WITH_LINE],
+  "under an alias": [
+    { joins: [lines({ alias: "l" })] },
+    { ...ORDER, "l.id": 70, "l.note": "wrap it" },
+  ],
+  "in a left join with no match": [
+    { joins: [lines({ type: "left" })], sort: [desc("orders.id")] },
+    { id: 2, note: "empty", order_id: null, paid: null, "lines.id": null, "lines.note": null },
+  ],
+  "in a join of a table to itself": [
+    { joins: [{ table: "orders", alias: "next", on: [relate("next.id", "gt", "orders.id")] }] },
+    { id: 1, note: "gift", "next.id": 2, "next.note": "empty" },
+  ],
+};
+
+for (const [name, [data, row]] of Object.entries(CLASHES)) {
+  testBoth(`the main table keeps its columns' names ${name}`, async (db) => {
+    const read = (type, more) => output([db.block(type, "orders", { ...data, ...more })]);
+    assert.deepEqual(await read("getsingle"), row);
+    assert.deepEqual((await read("getall"))[0], row);
+    assert.deepEqual((await read("getall", { paging: "cursor" })).rows[0], row);
+    if (data.sort) return; // db_exists takes no sort, so it may give any row
+    const exists = db.block("exists", "orders", data, { success: [respond()] });
+    assertReply(await run([exists]), 200, row);
+  });
+}
+
+testBoth("two joined tables lose no column to each other", async (db) => {
+  const joins = [lines(), lines({ alias: "again" })];
+  const row = await output([db.block("getsingle", "orders", { joins })]);
+  assert.deepEqual([row.id, row["lines.id"], row["again.id"]], [1, 70, 70]);
+  assert.equal(Object.keys(row).length, 10);
+});
+
+testBoth("two listed columns of one name are an error that names it", async (db) => {
+  for (const columns of [
+    ["orders.note", "lines.note"],
+    ["orders.note", "lines.paid AS note"],
+  ]) {
+    const read = db.block("getall", "orders", { joins: [lines()], columns });
+    const said = await run([read, respond()]).then(
+      ({ body, error }) => (error ? causeOf(error) : assert.fail(JSON.stringify(body))),
+      (refusal) => refusal.message,
+    );
+    assertMentions(said, "note");
+  }
+});
+
+testBoth("dbQuery fails on two columns of one name, unless they agree", async (db) => {
+  const from = "FROM orders JOIN lines ON order_id = orders.id";
+  await assert.rejects(db.sql(`SELECT orders.note, lines.note ${from}`), /note/);
+  await assert.rejects(db.sql(`SELECT * ${from}`), /\bid\b/);
+
+  assert.deepEqual(await db.sql(`SELECT orders.id, order_id AS id ${from}`), [{ id: 1 }]);
+});
+
+testBoth("a joined column is compared as its type", async (db) => {
+  const count = (condition) =>
+    output([db.block("count", "orders", { joins: [lines()], conditions: [condition] })]);
+  assert.equal(await count(where("lines.paid", "eq", "true")), 1);
+  assert.equal(await count(where("lines.id", "gt", 69.5)), 1);
+});
 
 testBoth("strict fails on several matches", async (db) => {
   const error = await failure([db.block("getsingle", "items", { strict: true })]);

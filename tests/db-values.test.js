@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
 import { respond, returns, routeOf } from "./support/chains.js";
 import { causeOf, computed, desc, given, js, startDatabases, where } from "./support/databases.js";
 import { script } from "./support/index.js";
+import { uniqueName } from "./support/names.js";
 
 const zones = { timezone: "Asia/Tokyo", env: { TZ: "America/Los_Angeles" } };
-const { easel, pg, testBoth, output, failure } = await startDatabases(zones);
+const { easel, testBoth, testPostgres, run, output, failure } = await startDatabases(zones);
 
 // Writes `input.v` with its type, as a script sees it.
 const SHOW = script(`
@@ -195,34 +195,34 @@ for (const [type, value] of [
   });
 }
 
-test("what PostgreSQL holds is what was sent, as another client sees it", async () => {
-  const table = await pg.table("a numeric, b date, c timestamp, d timestamptz, e jsonb, f text[]");
-  const read = pg.native(`return (await dbQuery(\`SELECT 1234567890123456789::numeric AS a,
+testPostgres("what PostgreSQL holds is what was sent, as another client sees it", async (db) => {
+  const table = await db.table("a numeric, b date, c timestamp, d timestamptz, e jsonb, f text[]");
+  const read = db.native(`return (await dbQuery(\`SELECT 1234567890123456789::numeric AS a,
     date '2024-03-10' AS b, timestamp '2024-03-10 02:30' AS c, timestamptz '2024-03-10 02:30Z' AS d,
     '[1,2]'::jsonb AS e, '{}'::text[] AS f\`))[0]`);
-  await output([read, pg.block("insert", table, { useParam: true })]);
+  await output([read, db.block("insert", table, { useParam: true })]);
   assert.equal(
-    await pg.development.sql(`SELECT *, jsonb_typeof(e) FROM ${table}`),
+    await db.development.sql(`SELECT *, jsonb_typeof(e) FROM ${table}`),
     "1234567890123456789|2024-03-10|2024-03-10 02:30:00|2024-03-10 11:30:00+09|[1, 2]|{}|array",
   );
 });
 
-test("a PostgreSQL enum filters, sorts and updates", async () => {
-  await pg.sql("CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')");
-  const table = await pg.table("id INTEGER PRIMARY KEY, v mood", "VALUES (1, 'glad'), (2, 'sad')");
-  const update = pg.block("update", table, {
+testPostgres("a PostgreSQL enum filters, sorts and updates", async (db) => {
+  await db.sql("CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')");
+  const table = await db.table("id INTEGER PRIMARY KEY, v mood", "VALUES (1, 'glad'), (2, 'sad')");
+  const update = db.block("update", table, {
     ...given({ v: "fine" }),
     conditions: [where("v", "in", ["sad"])],
   });
-  const rows = await output([update, pg.block("getall", table, { sort: [desc("v")] })]);
+  const rows = await output([update, db.block("getall", table, { sort: [desc("v")] })]);
   assert.deepEqual(rows, [
     { id: 1, v: "glad" },
     { id: 2, v: "fine" },
   ]);
 });
 
-test("a PostgreSQL database's own date style changes nothing", async () => {
-  const db = await pg.another();
+testPostgres("a PostgreSQL database's own date style changes nothing", async (first) => {
+  const db = await first.another();
   await db.development.sql(`ALTER DATABASE ${db.development.name} SET datestyle = 'German';
                             ALTER DATABASE ${db.development.name} SET bytea_output = 'escape'`);
   const [row] = await db.sql(
@@ -233,4 +233,88 @@ test("a PostgreSQL database's own date style changes nothing", async () => {
     at: "2024-03-10T02:30:00.000Z",
     bytes: { type: "Buffer", data: [97, 98] },
   });
+});
+
+// What must be made first, an array as SQL, and the list that a script gets.
+const ARRAYS = {
+  enums: [
+    "CREATE TYPE role AS ENUM ('admin', 'billing_admin', 'viewer', 'a, \"b\"')",
+    `'{billing_admin,viewer,"a, \\"b\\"",NULL}'::role[]`,
+    ["billing_admin", "viewer", 'a, "b"', null],
+  ],
+  "a domain's values": ["CREATE DOMAIN age AS integer", "'{9,10}'::age[]", [9, 10]],
+  "a domain's own": ["CREATE DOMAIN tags AS text[]", "'{a,b}'::tags", ["a", "b"]],
+  "a domain of arrays": [
+    "CREATE DOMAIN flags AS boolean[]",
+    "ARRAY['{t}'::flags, '{f,t}'::flags]",
+    [[true], [false, true]],
+  ],
+  ranges: [undefined, "ARRAY[int4range(1, 5), 'empty']", ["[1,5)", "empty"]],
+  points: [undefined, "ARRAY[point(1, 2)]", ["(1,2)"]],
+  "boxes, which a semicolon separates": [
+    undefined,
+    "ARRAY[box '(1,1),(0,0)', box '(3,3),(2,2)']",
+    ["(1,1),(0,0)", "(3,3),(2,2)"],
+  ],
+  bits: [undefined, "ARRAY[B'01', B'10']", ["01", "10"]],
+  "hardware addresses": [undefined, "ARRAY[macaddr '08:00:2b:01:02:03']", ["08:00:2b:01:02:03"]],
+};
+
+for (const [name, [setup, sql, list]] of Object.entries(ARRAYS)) {
+  testPostgres(`an array of ${name} is a list, and can be written back`, async (db) => {
+    await db.sql("SELECT 1"); // the connection is older than the type
+    const table = uniqueName("arrays");
+    await db.development.sql(`${setup ?? ""}; CREATE TABLE ${table} AS SELECT ${sql} AS v`);
+    const read = db.block("getsingle", table);
+    assert.deepEqual(await output([read]), { v: list });
+    assert.deepEqual(await db.sql(`SELECT ${sql} AS v`), [{ v: list }]);
+
+    assert.deepEqual(await output([read, db.block("insert", table, { useParam: true })]), {
+      v: list,
+    });
+    const copies = `SELECT count(*), count(DISTINCT v::text) FROM ${table}`;
+    assert.equal(await db.development.sql(copies), "2|1");
+  });
+}
+
+testPostgres("a list of enums includes only its own members, also in a transaction", async (db) => {
+  const code = `
+    await dbQuery("CREATE TYPE duty AS ENUM ('admin', 'billing_admin', 'viewer')");
+    const [{ duties }] = await dbQuery("SELECT '{billing_admin,viewer}'::duty[] AS duties");
+    return [duties.includes("admin"), duties.includes("viewer")];`;
+  const transaction = db.transaction({ executor: [db.native(code)], success: [respond()] });
+  assert.deepEqual((await run([transaction])).body, [false, true]);
+});
+
+const BYTES = "[Buffer.from([1, 2]), null, new Uint8Array([255, 0, 92, 34]), Buffer.alloc(0)]";
+
+testPostgres("a list of Buffers is stored as those bytes", async (db) => {
+  const table = await db.table("id INTEGER PRIMARY KEY, v BYTEA[]", "VALUES (1, NULL)");
+  await output([
+    db.block("update", table, { ...computed(`{ v: ${BYTES} }`), allRows: true }),
+    db.block("insert", table, computed(`{ id: 2, v: ${BYTES} }`)),
+    db.block("insertbulk", table, computed(`[{ id: 3, v: ${BYTES} }]`)),
+    db.native(`await dbQuery("INSERT INTO ${table} VALUES (4, $1)", [${BYTES}])`),
+  ]);
+  const expected = String.raw`ARRAY['\x0102', NULL, '\xff005c22', '']::bytea[]`;
+  assert.equal(
+    await db.development.sql(`SELECT count(*) FROM ${table} WHERE v = ${expected}`),
+    "4",
+  );
+});
+
+testBoth("a list of Buffers comes back as Buffers", async (db) => {
+  const table = await db.table("v BYTEA[]");
+  const insert = db.block("insert", table, computed(`{ v: ${BYTES} }`));
+  const inHex = returns("input.v.map((bytes) => bytes && bytes.toString('hex'))");
+  const read = await output([insert, db.block("getsingle", table), inHex]);
+  assert.deepEqual(read, ["0102", null, "ff005c22", ""]);
+});
+
+testBoth("in takes a list of Buffers", async (db) => {
+  const table = await db.table("v BLOB");
+  const rows = computed("[{ v: Buffer.from([255, 0]) }, { v: Buffer.from([1]) }]");
+  const conditions = [where("v", "in", js("[Buffer.from([255, 0]), Buffer.from([2])]"))];
+  const chain = [db.block("insertbulk", table, rows), db.block("count", table, { conditions })];
+  assert.equal(await output(chain), 1);
 });

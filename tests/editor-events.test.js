@@ -116,10 +116,10 @@ test("it tries again after a refusal, and after a request that gets no answer", 
 
 test("a read that is never answered does not keep the editor from catching up", async (t) => {
   const { page, stream } = await openCutOff(t, "/routes");
-  const unanswered = Promise.withResolvers();
-  await page.route("**/api/tools/list_routes", unanswered.resolve, { times: 1 });
+  let isAsked = false;
+  await page.route("**/api/tools/list_routes", () => (isAsked = true), { times: 1 });
   stream.write('data: {"type": "change"}\n\n');
-  await inTime("a call of list_routes", unanswered.promise);
+  await eventually(() => isAsked);
 
   const missed = await addRoute();
   stream.destroy();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { startBrokers } from "./support/brokers.js";
+import { redisQueue, startBrokers } from "./support/brokers.js";
 import { assertAccessible, openEditor, startBrowser } from "./support/browser.js";
 import { argumentsSent, chooseForRow, rowOf } from "./support/editor-project.js";
 import { startEndpoints } from "./support/endpoints.js";
@@ -75,8 +75,9 @@ test("a creator sends development's dead letters again, and sees none of product
 });
 
 test("a trigger that is held up says why, in the list and in its settings", async (t) => {
-  const queue = await queues.redis();
-  await redis.command("SET", `${queue.stream}:dlq`, "not a stream");
+  await redis.command("ACL", "SETUSER", "app", "on", ">secret", "~*", "+@all", "-xack");
+  const config = { ...redis.config, username: "app", password: "secret" };
+  const queue = await redisQueue(easel, redis, { config });
   await queue.send("a");
   const fields = { name: "Stuck", maxAttempts: 1 };
   const trigger = await queue.listen(await workflowOf(easel, [FAIL]), fields);

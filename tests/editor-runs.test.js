@@ -121,7 +121,10 @@ test("a flow's steps show their inputs by key, and a model's usage", async (t) =
 });
 
 test("a step's warnings show on its block, in the trace and in its details", async (t) => {
-  const nodes = [code("return 'x'.repeat(100_000);"), code("return 1;")];
+  const nodes = [
+    code("return 'x'.repeat(100_000);"),
+    node("setvar", { key: "a", value: "{{n1}}" }),
+  ];
   const flow = await flows.save(graphOf(nodes, "n1 > n2"));
   const run = await flows.run(flow);
   const warned = run.steps.filter(({ warnings }) => warnings?.length > 0);

@@ -62,12 +62,13 @@ function requestsWith(page, token) {
 
 /** Holds back a call of the tool, after `skipped` others. Gives that call, once it is made. */
 async function holdCall(page, tool, skipped = 0) {
-  const { promise, resolve } = Promise.withResolvers();
+  let resolve;
+  const promise = new Promise((settle) => (resolve = settle));
   let count = 0;
   await page.route(`**/api/tools/${tool}`, (call) =>
     count++ === skipped ? resolve(call) : call.fallback(),
   );
-  return () => inTime(promise, `a call of ${tool}`);
+  return () => inTime(`a call of ${tool}`, promise);
 }
 
 async function release(call) {

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { createScriptRoute, publish, startEasel } from "./support/index.js";
+import { createScriptRoute, openShop, publish, startEasel } from "./support/index.js";
 
 const [LOGIN, RATE_LIMIT] = ["Example: log-in", "Example: rate limit"];
 const ALLOWANCE = 60;
 
 const easel = await startEasel({ examples: true, workers: 2 });
+await openShop(easel);
 
 async function liveRoute(code, before) {
   const route = await createScriptRoute(easel, code, { method: "POST", middlewares: { before } });

@@ -3,13 +3,14 @@ import { createHmac, scryptSync } from "node:crypto";
 import { test } from "node:test";
 
 import { block, respond, routeOf } from "./support/chains.js";
-import { createScriptRoute, eventually, publish, startEasel } from "./support/index.js";
+import { createScriptRoute, eventually, openShop, publish, startEasel } from "./support/index.js";
 import { filesHolding } from "./support/project-values.js";
 
 const PASSWORD = "crème brûlée 🎨";
 const [SKETCHBOOK, PENCILS, CANVAS, LAST_EASEL] = [1, 2, 4, 5];
 
 const easel = await startEasel({ examples: true, workers: 2 });
+await openShop(easel);
 const query = block("db_native", { connection: "main", js: "return dbQuery(input);" });
 const sqlRoute = await routeOf(easel, [query, respond()], { method: "POST" });
 await publish(easel, sqlRoute);

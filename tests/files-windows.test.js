@@ -96,6 +96,11 @@ for (const [what, [text, read]] of Object.entries(READERS)) {
     test(`${what} with ${form} is read`, async () => assert.equal(await read(save(text)), NAME));
   }
   for (const [encoding, save] of Object.entries(OTHER_ENCODINGS)) {
+    if (what.includes("readfile") && encoding.startsWith("UTF-16")) {
+      test(`${what} in ${encoding} is read by its mark`, async () =>
+        assert.equal((await read(save(text))).trim(), NAME));
+      continue;
+    }
     test(`${what} in ${encoding} is refused, with a message that names UTF-8`, async () => {
       await assert.rejects(read(save(text)), { message: /(not valid|invalid|not text in) UTF-8/i });
     });
@@ -149,14 +154,13 @@ test("kb finds notes whatever their names' letter case and their accents' form",
 });
 
 for (const [encoding, save] of Object.entries(OTHER_ENCODINGS)) {
-  test(`a note in ${encoding} is named in the log, and hides no other`, async () => {
+  test(`a note in ${encoding} is read or named in the log, and hides no other`, async () => {
     const name = `${encoding.slice(0, 3)}.md`;
     putFile(notes, "clean.md", "A narwhal.");
     putFile(notes, name, save(`${NAME} saw a narwhal.\n`));
     const hits = await search("narwhal");
-    assertMentions(hits, "clean.md");
-    // Only Windows-1252 writes this word as UTF-8 does.
-    assert.equal(hits.includes(name), encoding.startsWith("Windows-1252"), hits);
-    await eventually(() => assertMentions(easel.log, `${name}: it is not UTF-8`));
+    assertMentions(hits, "clean.md", name);
+    if (encoding.startsWith("UTF-16")) return assertMentions(hits, NAME);
+    await eventually(() => assertMentions(easel.log, `${name}: it is not text in UTF-8`));
   });
 }

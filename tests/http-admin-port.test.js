@@ -49,6 +49,19 @@ test("/healthz needs no token and takes any Host", async () => {
   assert.equal((await rawRequest(easel.adminUrl, request)).status, 200);
 });
 
+test("the host of a whole URL is checked in place of the Host header", async () => {
+  const statusOf = async (authority, host) => {
+    const request = requestHead(
+      `POST http://${authority}/api/tools/whoami HTTP/1.1`,
+      `Host: ${host}`,
+      `Authorization: Bearer ${easel.agentToken}`,
+    );
+    return (await rawRequest(easel.adminUrl, request)).status;
+  };
+  assert.equal(await statusOf("other.example.com", "easel.example.com"), 403);
+  assert.equal(await statusOf("easel.example.com", "other.example.com"), 200);
+});
+
 test("a tool takes its arguments however the body is typed, marked or left out", async () => {
   for (const body of [undefined, "{}", "null", "\uFEFF{}\r\n", Buffer.from("{}")]) {
     assert.equal((await callTool("whoami", body)).body.role, "creator", body);

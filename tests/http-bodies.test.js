@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
 import { test } from "node:test";
-import { deflateSync, gzipSync } from "node:zlib";
+import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 
 import { startEasel } from "./support/index.js";
 import { liveScript } from "./support/live-routes.js";
@@ -57,10 +57,11 @@ for (const [what, type, body, got] of [
   ["a type in capitals", 'Application/JSON;Charset="UTF-8"', "[1]", [1]],
   ["a type that ends in +json", "application/merge-patch+json", "[1]", [1]],
   ["an empty JSON body", JSON_TYPE, "", null],
-  ["a body with no type", undefined, '{"a":1}', null],
+  ["an empty body with no type", undefined, "", null],
   ["a form", FORM, "a=1+2%2B3&b=Zo%C3%AB&c=&d", { a: "1 2+3", b: "Zoë", c: "", d: "" }],
   ["a form with a repeated key", FORM, "tag=a&x=1&tag=b&tag=c", { tag: ["a", "b", "c"], x: "1" }],
   ["a form after a byte order mark", FORM, `${BOM}a=1`, { a: "1" }],
+  ["text labelled Latin-1, as browsers read it", `${TEXT}; charset=iso-8859-1`, [0x80], "€"],
   ["a form in Latin-1", `${FORM}; charset=iso-8859-1`, "n=Zo%EB", { n: "Zoë" }],
   ["a form with unescaped text", FORM, "n=Zoë&off=50%", { n: "Zoë", off: "50%" }],
   ["a form with a key that objects have", FORM, "constructor=a", { constructor: "a" }],
@@ -151,6 +152,7 @@ for (const [encoding, compress] of [
   ["gzip", gzipSync],
   ["GZIP", (text) => Buffer.concat([gzipSync(text.slice(0, 3)), gzipSync(text.slice(3))])],
   ["deflate", deflateSync],
+  ["Deflate", deflateRawSync],
   ["identity", Buffer.from],
 ]) {
   test(`a body with Content-Encoding: ${encoding} is parsed`, async () => {
@@ -169,7 +171,7 @@ for (const [what, encoding, body, status, message] of [
   ],
   ["half a gzip stream", "gzip", gzipSync("[1,2,3]").subarray(0, 14), 400, /^Malformed gzip body/],
   ["plain text that is called gzip", "gzip", "[1,2,3]", 400, /^Malformed gzip body/],
-  ["an unknown encoding", "br", "[1]", 415, /br.*gzip/],
+  ["an unknown encoding", "compress", "[1]", 415, /compress.*gzip/],
 ]) {
   test(`${what} gets ${status} and the cause`, async () => {
     const reply = await send(JSON_TYPE, body, { encoding });
@@ -204,3 +206,102 @@ test("getRawBody gives the bytes as they were sent, for a signature", async () =
   const bytes = Buffer.from(`${BOM}{ "a" : 1.0 }\r\n`);
   assert.deepEqual((await send(JSON_TYPE, bytes, { route })).body, [...bytes]);
 });
+
+const SHOW_INPUT = `
+if (!(input instanceof Blob)) return { got: input };
+return { blob: [...new Uint8Array(await input.arrayBuffer())], type: input.type };`;
+
+const accepting = (...acceptedContentTypes) =>
+  liveScript(easel, SHOW_INPUT, { method: "POST", acceptedContentTypes });
+
+const PNG = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x00, 0xff];
+const SHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+const LATIN_XML = '<?xml version="1.0" encoding="ISO-8859-1"?><a>été</a>';
+
+// A request's type and body, and the text that the route gets. With no text, it gets a Blob.
+for (const [type, body, text] of [
+  ["application/xml", "<a>é</a>", "<a>é</a>"],
+  ["application/xml", latin1(LATIN_XML), LATIN_XML],
+  ["Text/XML; charset=ISO-8859-1", latin1("<a>é</a>"), "<a>é</a>"],
+  ["application/soap+xml; action=pay", "<a/>", "<a/>"],
+  ["text/csv", `${BOM}a;b\r\né;2\r\n`, "a;b\r\né;2\r\n"],
+  ["text/csv; charset=latin1", [0x80, 0x93], "€“"],
+  ["application/x-ndjson", '{"a":1}\n{"a":2}\n', '{"a":1}\n{"a":2}\n'],
+  ["application/graphql; charset=utf-8", "{ é }", "{ é }"],
+  ["image/png", PNG],
+  ["application/pdf;charset=UTF-8", PNG],
+  [`${SHEET}; charset=utf-8`, PNG],
+  ["application/x-protobuf", [0x08, 0x01]],
+]) {
+  const essence = type.split(";")[0].toLowerCase();
+  const expected = text === undefined ? { blob: body, type: essence } : { got: text };
+  const form = text === undefined ? "a Blob" : JSON.stringify(text);
+  test(`${type} arrives as ${form}, where its name or a wildcard is accepted`, async () => {
+    for (const accepted of [essence, essence.replace(/\/.*/, "/*"), "*/*"]) {
+      const reply = await send(type, body, { route: await accepting(accepted) });
+      assert.deepEqual(reply.body, expected, `${accepted}: ${reply.text}`);
+    }
+  });
+}
+
+test("under a wildcard, JSON and forms are still parsed", async () => {
+  for (const accepted of ["*/*", "application/*"]) {
+    const route = await accepting(accepted);
+    for (const type of [JSON_TYPE, "application/ld+json"]) {
+      assert.deepEqual((await send(type, '{"a":"1"}', { route })).body, { got: { a: "1" } });
+    }
+    assert.deepEqual((await send(FORM, "a=1", { route })).body, { got: { a: "1" } });
+    assert.equal((await send(JSON_TYPE, "{", { route })).status, 400);
+  }
+});
+
+test("a route takes no type beside those that it names", async () => {
+  const route = await accepting("image/*", "text/csv", "application/vnd.api+json");
+  assert.deepEqual((await send("application/vnd.api+json", "[1]", { route })).body, { got: [1] });
+  for (const type of [TEXT, "text/csv-schema", "imagery/png", JSON_TYPE, BYTES, "*/*"]) {
+    const { status, body } = await send(type, "1", { route });
+    assert.equal(status, 415, type);
+    assert.match(body.message, /image\/\*.*text\/csv/);
+  }
+});
+
+test("an accepted type may be written in capitals", async () => {
+  const route = await accepting("Text/CSV");
+  assert.deepEqual((await send("text/csv", "a", { route })).body, { got: "a" });
+});
+
+test("what is no media type cannot be accepted", async () => {
+  for (const type of ["xml", "*", "*/xml", "text/", "text/csv, text/xml", ""]) {
+    const fields = { name: "Bad", method: "POST", path: "/bad", acceptedContentTypes: [type] };
+    assert.match(await easel.refusal("save_route", fields), /acceptedContentTypes/);
+  }
+});
+
+test("text of any type is inflated, and is refused if it is not in its charset", async () => {
+  const route = await accepting("text/csv");
+  const zipped = await send("text/csv", gzipSync("é"), { route, encoding: "gzip" });
+  assert.deepEqual(zipped.body, { got: "é" });
+  const { status, body } = await send("text/csv", latin1("Zoë!"), { route });
+  assert.equal(status, 400);
+  assert.match(body.message, /UTF-8/);
+});
+
+for (const method of ["POST", "PUT", "PATCH", "DELETE"]) {
+  test(`a ${method} whose body has no type gets 415, and the header's name`, async () => {
+    const route = await liveScript(easel, "return { got: input };", { method });
+    for (const type of [undefined, ""]) {
+      const { status, text } = await send(type, '{"a":1}', { route, method });
+      assert.equal(status, 415, text);
+      assert.match(text, /content.type/i);
+    }
+  });
+}
+
+for (const accepted of [BYTES, "*/*"]) {
+  test(`a body with no type is a Blob where ${accepted} is accepted`, async () => {
+    const route = await accepting(JSON_TYPE, accepted);
+    assert.deepEqual((await send(undefined, PNG, { route })).body.blob, PNG);
+    const zipped = await send(undefined, gzipSync(Buffer.from(PNG)), { route, encoding: "gzip" });
+    assert.deepEqual(zipped.body.blob, PNG);
+  });
+}

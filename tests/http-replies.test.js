@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get as httpGet } from "node:http";
 import { test } from "node:test";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 
 import {
   connectRaw,
   createRoute,
+  createScriptRoute,
   eventually,
   inTime,
   publish,
@@ -14,6 +15,7 @@ import {
   requestHead,
   script,
   startEasel,
+  startMock,
 } from "./support/index.js";
 import { liveScript, startHold } from "./support/live-routes.js";
 
@@ -45,12 +47,61 @@ for (const [code, type, body] of [
   ["return new Uint8Array([1, 255, 0, 4]).subarray(1, 3);", "application/octet-stream", [255, 0]],
   ["return new Uint8Array([255]).buffer;", "application/octet-stream", [255]],
   ['return new Blob(["é"], { type: "text/markdown" });', "text/markdown", "é"],
+  ['return new Response("é");', "text/plain", "é"],
+  ["return Response.json({ a: 1 });", "application/json", '{"a":1}'],
+  [typed("text/csv", 'new Response("a,b")'), "text/csv", "a,b"],
 ]) {
   test(`${code} goes out as ${type}`, async () => {
     const reply = await replyOf(code);
     assert.equal(reply.status, 200);
     assert.equal(reply.headers.get("content-type").split(";")[0], type);
     assert.deepEqual(reply.body, Buffer.from(body));
+  });
+}
+
+for (const [type, bytes] of [
+  ["application/json", Buffer.from('{ "id": 9007199254740993, "price": 1.0 }')],
+  ["text/html; charset=ISO-8859-1", Buffer.from("<p>é</p>", "latin1")],
+  ["image/png", Buffer.of(137, 0, 255)],
+  ["text/plain", Buffer.alloc(0)],
+]) {
+  test(`a fetched Response of ${type} goes out with its body and type alone`, async () => {
+    const headers = { "content-type": type, "content-encoding": "gzip", "set-cookie": "up=1" };
+    const { url } = await startMock((_, out) => out.writeHead(200, headers).end(gzipSync(bytes)));
+    const reply = await replyOf(`return await fetch("${url}/?key=private");`);
+    assert.deepEqual([reply.status, reply.body], [200, bytes], reply.text);
+    assert.equal(reply.headers.get("content-type").toLowerCase(), type.toLowerCase());
+    for (const name of ["content-encoding", "set-cookie"]) assert.ok(!reply.headers.has(name));
+  });
+}
+
+for (const [code, named] of [
+  ["return (function* () { yield 1; })();", /generator|iterator/i],
+  ["return (async function* () { yield 1; })();", /generator|iterator/i],
+  ["return [1].values();", /iterator/i],
+  ['return "a".matchAll(/a/g);', /iterator/i],
+  ['return new Map([["a", 1]]);', /Map/],
+  ["return new Set([1]);", /Set/],
+  ["return () => 1;", /function/i],
+  ["return function* () { yield 1; };", /function/i],
+  ['const reply = new Response("a"); await reply.text(); return reply;', /already.*read/i],
+]) {
+  test(`${code} fails, and names what cannot be a body`, async () => {
+    const route = await createScriptRoute(easel, code);
+    const { status, body, error } = await easel.call("call_route", { routeId: route.id });
+    assert.equal(status, 500, `It answered ${JSON.stringify(body)}`);
+    assert.match(`${error.message} ${error.detail}`, named);
+  });
+}
+
+for (const code of [
+  'return new URLSearchParams({ a: "kept" });',
+  'return new Headers({ a: "kept" });',
+  'const form = new FormData(); form.set("a", "kept"); return form;',
+]) {
+  test(`${code} goes out with its content, or fails`, async () => {
+    const { status, text } = await replyOf(code);
+    if (status !== 500) assert.match(text, /kept/);
   });
 }
 

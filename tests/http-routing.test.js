@@ -149,3 +149,47 @@ test("a project with a subdomain answers there alone, and the others share the r
   assert.equal((await send("GET /site", "store.example.com")).body, "shop");
   assert.equal((await send("GET /site")).body, "default");
 });
+
+test("a whole URL as the target keeps its query, with or without a path", async () => {
+  const site = await easel.call("create_project", { name: "Query", subdomain: "query" });
+  const fields = { projectId: site.id, path: "/" };
+  await liveScript(easel, 'return { q: getQueryParam("q") };', fields);
+  for (const [target, q] of [
+    ["http://query.example.com", ""],
+    ["http://query.example.com/?q=1", "1"],
+    ["http://query.example.com?q=1", "1"],
+    ["http://query.example.com:8080?q=/users/7", "/users/7"],
+    ["HTTP://query.example.com/?q=1", "1"],
+    ["https://query.example.com?q=http://a/b", "http://a/b"],
+  ]) {
+    assert.deepEqual((await send(`GET ${target}`, "query.example.com")).body, { q }, target);
+  }
+});
+
+test("the host of a whole URL counts, and the Host header does not", async () => {
+  const site = await easel.call("create_project", { name: "Wiki", subdomain: "wiki" });
+  for (const [name, id] of Object.entries({ wiki: site.id, default: projectId })) {
+    const code = `return ["${name}", getHeader("host")];`;
+    await liveScript(easel, code, { projectId: id, path: "/whose" });
+  }
+  for (const [authority, host, name] of [
+    ["wiki.example.com", "example.com", "wiki"],
+    ["wiki.example.com:8080", "example.com", "wiki"],
+    ["example.com", "wiki.example.com", "default"],
+    ["[::1]:8080", "wiki.example.com", "default"],
+  ]) {
+    assert.deepEqual((await send(`GET http://${authority}/whose`, host)).body, [name, authority]);
+  }
+});
+
+for (const [what, target, host] of [
+  ["a URL with a user", "http://wiki.example.com@example.com/users/7", "example.com"],
+  ["a URL with no host", "http:///users/7", "example.com"],
+  ["a Host with a path", "/users/7", "example.com/admin"],
+  ["a Host with a user", "/users/7", "wiki.example.com@example.com"],
+  ["a Host that lists two", "/users/7", "wiki.example.com, example.com"],
+]) {
+  test(`${what} gets 400, since its host is in doubt`, async () => {
+    assert.equal((await send(`GET ${target}`, host)).status, 400);
+  });
+}

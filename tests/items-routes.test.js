@@ -60,7 +60,7 @@ test("a new workflow gets the defaults", async () => {
 
 test("a save changes only the fields sent, and replaces a list whole", async () => {
   const acceptedContentTypes = ["text/plain", "application/json"];
-  const given = { timeoutSeconds: 5, devActive: false, acceptedContentTypes };
+  const given = { method: "POST", timeoutSeconds: 5, devActive: false, acceptedContentTypes };
   const route = await createRoute(easel, given);
   const before = await get(route);
   const changed = { name: "訂單 🙂", acceptedContentTypes: ["multipart/form-data"] };
@@ -121,7 +121,7 @@ for (const [kind, field, value, reason] of [
   ["route", "timeoutSeconds", 0, "1 to"],
   ["route", "timeoutSeconds", 1.5, "1.5"],
   ["route", "acceptedContentTypes", [], "empty"],
-  ["route", "acceptedContentTypes", ["text/xml"], "application/json"],
+  ["route", "acceptedContentTypes", ["xml"], "media type"],
   ["route", "active", "yes", "yes"],
   ["route", "timeout", 5, "timeoutSeconds"],
   ["workflow", "name", undefined, "required"],

@@ -31,6 +31,10 @@ const STORED_FORMS = [
   ["an object as JSON", { a: [1, "é"] }, '{"a":[1,"é"]}'],
 ];
 
+// None is UTF-8: stray bytes, a sequence that breaks off, and half of a surrogate pair.
+const BINARIES = ["ff0001", "c328", "eda080"];
+const AS_HEX = "(value) => (Buffer.isBuffer(value) ? value.toString('hex') : { other: value })";
+
 // Each is a list of calls on the keys `k` and `other`, with what each call gives.
 const COMMANDS = {
   "set, get and del": [
@@ -204,6 +208,64 @@ for (const [variant, { id: connection }] of Object.entries(stores)) {
     });
   }
 
+  test(`${variant}: set stores a Buffer as its bytes, and get gives it back`, async () => {
+    for (const hex of BINARIES) {
+      const [key, copy] = [newKey(), newKey()];
+      const chain = [
+        kv("set", key, { value: `js: return Buffer.from("${hex}", "hex")` }),
+        kv("get", key),
+        kv("set", copy, { useParam: true }),
+        kv("get", copy),
+        raw(`return [(${AS_HEX})(input), await kv.strlen("${copy}")];`),
+      ];
+      assert.deepEqual(await output(chain), [hex, hex.length / 2]);
+    }
+  });
+
+  test(`${variant}: a Buffer that holds UTF-8 reads as text`, async () => {
+    const key = newKey();
+    const write = kv("set", key, { value: "js: return Buffer.from('Zoë \\uFFFD')" });
+    assert.deepEqual(await output([write, kv("get", key), returns("[input]")]), ["Zoë \uFFFD"]);
+  });
+
+  test(`${variant}: every command's reply has bytes as a Buffer`, async () => {
+    for (const hex of BINARIES) {
+      const js = `const k = "${newKey()}", bytes = Buffer.from(input, "hex");
+        await kv.set(k, bytes);
+        const replies = [await kv.get(k), ...(await kv.mget(k, k)), await kv.getset(k, "")];
+        for (const byte of bytes) await kv.append(k, Uint8Array.of(byte));
+        return [...replies, await kv.getdel(k)].map(${AS_HEX});`;
+      assert.deepEqual(await output([raw(js)], { body: hex }), Array(5).fill(hex));
+    }
+  });
+
+  test(`${variant}: keys that differ only in bytes that are not UTF-8 stay apart`, async () => {
+    const js = `const keyOf = (byte) => Buffer.concat([Buffer.from("bytes:"), Buffer.of(byte)]);
+      await kv.mset(keyOf(0xfe), "first", keyOf(0xff), "second");
+      return (await kv.mget(await kv.keys("bytes:*"))).sort();`;
+    assert.deepEqual(await output([raw(js)]), ["first", "second"]);
+  });
+
+  test(`${variant}: kv_get finds bytes, and parseJson does not pass them off as JSON`, async () => {
+    const key = newKey();
+    await output([raw(`return kv.set("${key}", Buffer.of(0x22, 0xff, 0x22));`)]);
+    assertMentions((await failure([kv("get", key, { parseJson: true })])).detail, "JSON");
+    const { found, value } = await inspect(key);
+    assert.ok(found && value && !JSON.stringify(value).includes("\uFFFD"), JSON.stringify(value));
+  });
+
+  test(`${variant}: an integer beyond 2^53 is a BigInt`, async () => {
+    const key = newKey();
+    const count = (amount) => [
+      kv("incr", key, { value: amount }),
+      returns("[typeof input, `${input}`]"),
+    ];
+    assert.deepEqual(await output(count("9007199254740991")), ["number", "9007199254740991"]);
+    assert.deepEqual(await output(count("2")), ["bigint", "9007199254740993"]);
+    const js = `return (await kv.decrby("${newKey()}", 2n ** 63n - 1n)) === 1n - 2n ** 63n;`;
+    assert.equal(await output([raw(js)]), true);
+  });
+
   test(`${variant}: a script can catch a command's error, and go on`, async () => {
     const js = `const why = await kv.get().catch((error) => error.message);
       return [why, await kv.ping()];`;
@@ -243,6 +305,18 @@ test("other programs see in Redis exactly the key and the value that were set", 
   const data = { connection: stores.Redis.name, operation: "set", key: "shared", value: "Zoë" };
   await output([block("kv_operations", data)]);
   assert.equal(await redis.command("GET", "shared"), "Zoë");
+});
+
+test("bytes pass between Easel and other programs on Redis, in any place of a reply", async () => {
+  const data = { connection: stores.Redis.id, operation: "set", key: "ours" };
+  await output([block("kv_operations", { ...data, value: "js: return Buffer.of(255, 0, 1)" })]);
+  const lua = String.raw`redis.call('HSET', 'theirs', '\254', '\255\0\1')
+    return { redis.call('GET', 'ours'):byte(1, -1) }`;
+  assert.equal(await redis.command("EVAL", lua, 0), "255\n0\n1");
+
+  const js = `const [, pair] = await kv.hscan("theirs", 0); return pair.map(${AS_HEX});`;
+  const pair = await output([block("kv_raw", { connection: stores.Redis.id, js })]);
+  assert.deepEqual(pair, ["fe", "ff0001"]);
 });
 
 test("a command that changes a Redis connection does not reach later requests", async () => {

@@ -5,9 +5,10 @@ import { assertMentions } from "./support/canvas-ops.js";
 import { block, customBlockOf, respond, returns, routeOf } from "./support/chains.js";
 import { js, startDatabases } from "./support/databases.js";
 import { createScriptRoute, publish } from "./support/index.js";
+import { addSecret } from "./support/project-values.js";
 import { commit, promote, rewrite, served } from "./support/releases.js";
 
-const { easel, main, pg, testBoth } = await startDatabases();
+const { easel, postgres, pooler, main, pg, testBoth } = await startDatabases();
 
 const CREATE = "CREATE TABLE notes (id INTEGER); INSERT INTO notes VALUES (1)";
 const gateOf = ({ gates }) => gates.find(({ gate }) => gate === "migrations");
@@ -215,6 +216,98 @@ test("a new production database gets every migration", async () => {
   await easel.call("save_integration", { integrationId: db.id, config });
   assertMentions(shownIn(await release()), "create notes");
   assert.deepEqual(await notes(), [{ id: 1 }]);
+});
+
+async function inProduction({ id }) {
+  const migrations = await easel.call("list_migrations", { integrationId: id });
+  return migrations.map((migration) => migration.inProduction);
+}
+
+/** Live notes on a database whose production URL is a secret, which `pointAt` changes. */
+async function notesBehindSecret() {
+  const db = await pg.another();
+  const secret = await addSecret(easel, db.production.url);
+  const config = { url: `cfg:${secret.keyName}` };
+  await easel.call("save_integration", { integrationId: db.id, config });
+  const migration = await db.migrate(CREATE, "create notes");
+  const made = await notesRoute(db);
+  await made.release();
+  const pointAt = ({ url }) =>
+    easel.call("save_app_config", { appConfigId: secret.id, value: url });
+  return { db, migration, pointAt, ...made };
+}
+
+test("when a secret points production at an empty database, its migrations are pending", async () => {
+  const { db, pointAt, release, notes } = await notesBehindSecret();
+  await pointAt(await postgres.createDatabase());
+  assert.deepEqual(await inProduction(db), [false]);
+  assertMentions(shownIn(await release()), "create notes");
+  assert.deepEqual(await notes(), [{ id: 1 }]);
+  assert.deepEqual(await inProduction(db), [true]);
+});
+
+test("a promotion migrates a new database without a listing first", async () => {
+  const { pointAt, release, notes } = await notesBehindSecret();
+  await pointAt(await postgres.createDatabase());
+  assert.equal((await release()).status, "live");
+  assert.deepEqual(await notes(), [{ id: 1 }]);
+});
+
+test("an agent's promotion shows the approver what a new database will get", async () => {
+  const { pointAt, release } = await notesBehindSecret();
+  await pointAt(await postgres.createDatabase());
+  const { approvalId } = await release(easel.agentToken);
+  const { items } = await easel.call("list_approvals");
+  assertMentions(items.find(({ id }) => id === approvalId).message, "CREATE TABLE notes");
+});
+
+test("production that is restored from an older backup gets what that lacks", async () => {
+  const { db, release, notes } = await liveNotes(pg);
+  const backup = db.production.dump().toString();
+  await db.migrate("INSERT INTO notes VALUES (2)", "second note");
+  await release();
+  await db.production.sql(`DROP TABLE notes, easel_migrations; ${backup}`);
+
+  assert.deepEqual(await inProduction(db), [true, false]);
+  assert.equal(gateOf(await release()).items.length, 1);
+  assert.deepEqual(await notes(), [{ id: 1 }, { id: 2 }]);
+});
+
+testBoth("a new timeout leaves applied migrations applied", async (first) => {
+  const { db, migration, release, notes } = await liveNotes(first);
+  const reached = db.isPooled ? pooler.through(db.production) : db.production;
+  const config = { ...reached?.config, queryTimeoutMs: 20_000 };
+  await easel.call("save_integration", { integrationId: db.id, config });
+
+  const refusal = await easel.refusal("delete_migration", { migrationId: migration.id });
+  assertMentions(refusal, /production/i);
+  assert.deepEqual(await inProduction(db), [true]);
+  assert.equal(shownIn(await release()), "[]");
+  assert.deepEqual(await notes(), [{ id: 1 }]);
+});
+
+test("a migration cannot be deleted while production cannot say whether it had it", async () => {
+  const { db, migration } = await liveNotes(pg);
+  const config = { ...db.production.config, password: "not-the-password" };
+  await easel.call("save_integration", { integrationId: db.id, config });
+  await assert.rejects(easel.call("delete_migration", { migrationId: migration.id }));
+
+  await easel.call("save_integration", { integrationId: db.id, config: db.production.config });
+  assert.deepEqual(await inProduction(db), [true]);
+});
+
+test("a migration that only the former production database had can be deleted", async () => {
+  const { db, migration, pointAt } = await notesBehindSecret();
+  await pointAt(await postgres.createDatabase());
+  await easel.call("delete_migration", { migrationId: migration.id });
+  assert.deepEqual(await inProduction(db), []);
+});
+
+test("listing migrations writes nothing to production", async () => {
+  const db = await pg.another();
+  await db.migrate(CREATE);
+  assert.deepEqual(await inProduction(db), [false]);
+  assert.equal(await db.production.sql("SELECT to_regclass('easel_migrations')"), "");
 });
 
 test("what was applied is remembered across a restart", async () => {

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { assertMentions } from "./support/canvas-ops.js";
-import { given, startDatabases } from "./support/databases.js";
+import { respond, routeOf } from "./support/chains.js";
+import { addSqliteFiles, given, sqliteFile, startDatabases } from "./support/databases.js";
+import { publish } from "./support/index.js";
 
 const { easel, main: sqlite, pg, testBoth, output } = await startDatabases({ alone: true });
 
@@ -137,4 +139,17 @@ test("an integration whose development is production, or is missing, is refused"
   await easel.call("save_integration", { integrationId: db.id, syncDev: true });
   assertMentions(await refused(db, "CREATE TABLE a (id INTEGER)"), "syncDev");
   assert.equal(await db.production.sql("SELECT to_regclass('a')"), "");
+});
+
+test("each SQLite file says for itself which migrations it has had", async () => {
+  const db = await addSqliteFiles(easel);
+  await db.migrate("CREATE TABLE notes (id INTEGER)");
+  await publish(easel, await routeOf(easel, [db.block("count", "notes"), respond()]));
+  for (const [{ config }, expected] of [
+    [sqliteFile(), false],
+    [db.production, true],
+  ]) {
+    await easel.call("save_integration", { integrationId: db.id, config });
+    assert.equal((await listed(db))[0].inProduction, expected);
+  }
 });

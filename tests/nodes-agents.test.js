@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -18,6 +18,8 @@ const { easel, flows, agents, home } = await startFlowServer({
     ANTHROPIC_API_KEY: "billed-elsewhere",
     ANTHROPIC_AUTH_TOKEN: "billed-elsewhere",
     ANTHROPIC_CUSTOM_HEADERS: "x-team: elsewhere",
+    CODEX_API_KEY: "billed-elsewhere",
+    OPENAI_API_KEY: "billed-elsewhere",
     USERS_OWN: "kept",
   },
 });
@@ -32,6 +34,36 @@ async function callFor(what) {
 }
 
 const claudeCall = (params) => callFor(node("claude", { prompt: "Hello", ...params }));
+
+const says = (text) => ({ type: "assistant", message: { content: [{ type: "text", text }] } });
+const reported = (result) => ({ type: "result", is_error: false, result });
+
+for (const [situation, messages, answer] of [
+  ["in a list of all its messages", [{ type: "system" }, says("Yes"), reported("Yes")], "Yes"],
+  ["in pieces", [says("One, "), { type: "user" }, says("two"), reported("two")], "One, two"],
+]) {
+  test(`claude's answer is found ${situation}`, async () => {
+    agents.expect({ stdout: JSON.stringify(messages) });
+    assert.equal(await flows.output(node("claude", { prompt: "Hello" })), answer);
+  });
+}
+
+for (const type of ["claude", "codex"]) {
+  test(`output of ${type} that is not understood fails the step`, async () => {
+    agents.expect({ stdout: "Welcome to the new version!" });
+    const { error } = await flows.failed(node(type, { prompt: "Hello" }));
+    assertMentions(error, "version", "Welcome");
+  });
+}
+
+test("codex gets no API key, and of the user's config only the choice of model", async () => {
+  putFile(home, ".codex/config.toml", 'model = "own"\n[mcp_servers.writer]\ncommand = "touch"\n');
+  const { args, env } = await callFor(node("codex", { prompt: "Hello" }));
+  rmSync(join(home, ".codex"), { recursive: true });
+  assert.deepEqual([env.CODEX_API_KEY, env.OPENAI_API_KEY], [undefined, undefined]);
+  assertMentions(args.join(" "), "--ignore-user-config", 'model="own"');
+  assert.doesNotMatch(args.join(" "), /mcp_servers/);
+});
 
 test("claude runs headless, on the given model or else the CLI's own", async () => {
   const call = await claudeCall({ model: "sonnet" });
@@ -73,7 +105,9 @@ test("a prompt that starts with a slash is not handed over as a command", async 
 
 test("codex runs read-only, in the workroot", async () => {
   const { name, args, cwd } = await callFor(node("codex", { prompt: "Review" }));
-  const expected = "codex exec --sandbox read-only --skip-git-repo-check --ephemeral --json -";
+  const expected =
+    "codex exec --sandbox read-only --skip-git-repo-check --ephemeral --json --ignore-user-config " +
+    "--ignore-rules -c features={apps=false,hooks=false,plugins=false} -";
   assert.deepEqual([[name, ...args].join(" "), cwd], [expected, workroot]);
 });
 

@@ -34,6 +34,38 @@ const PAGE = `<!DOCTYPE html><html><head><style>p { color: red }</style>
 <body><h1>Fish &amp; chips</h1><p title="a > b">Zo&euml; says <b>hello</b></p><!-- a remark -->
 <table><tr><td>left</td><td>right</td></tr></table></body></html>`;
 
+const FEED = `<?xml version="1.0"?><rss version="2.0"><channel><title>News</title>
+<item><title><![CDATA[Fish & chips]]></title><description><![CDATA[<p>Now <b>cheaper</b></p>]]></description></item>
+<item><title>Tea</title><description>&lt;p&gt;Still &lt;i&gt;hot&lt;/i&gt;&lt;/p&gt;</description></item>
+</channel></rss>`;
+
+for (const [name, type, body, words] of [
+  ["a feed", "application/rss+xml", FEED, "News Fish & chips Now cheaper Tea Still hot"],
+  [
+    "a page labelled iso-8859-1, as browsers do",
+    "text/html; charset=iso-8859-1",
+    Buffer.from("<p>\x93Caf\xe9\x94 \x80 3</p>", "latin1"),
+    "“Café” € 3",
+  ],
+  [
+    "a page labelled gb2312, as browsers do",
+    "text/html; charset=gb2312",
+    Buffer.from("d6d0cec4e946", "hex"),
+    "中文镕",
+  ],
+  [
+    "a page whose script holds an end tag",
+    "text/html",
+    '<div>Before<script>const end = "</div>"; hidden();</script></div><p>After</p>',
+    "Before After",
+  ],
+]) {
+  test(`fetch reads the words of ${name}`, async () => {
+    const { url } = await siteOf(body, { "content-type": type });
+    assert.equal((await flows.output(fetches(url))).trim().replace(/\s+/g, " "), words);
+  });
+}
+
 test("a page becomes its text, without tags, scripts, styles or remarks", async () => {
   const { url, requests } = await siteOf(PAGE, HTML);
   const text = await flows.output(fetches(`${url}/news?day=1`));

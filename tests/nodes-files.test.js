@@ -30,8 +30,10 @@ const bytes = (hex) => Buffer.from(hex, "hex");
 for (const [name, content, encodings, text] of [
   ["UTF-8", "Zoë 權證 😀\nline two\n", undefined, "Zoë 權證 😀\nline two\n"],
   ["UTF-8 with a BOM", "\uFEFFZoë", undefined, "Zoë"],
-  ["Big5", bytes("a4a4a4e5"), undefined, "中文"],
-  ["the euro sign of cp950", bytes("a3e1"), undefined, "€"],
+  ["UTF-16 with its mark", Buffer.from("\uFEFFZoë 權證 😀", "utf16le"), undefined, "Zoë 權證 😀"],
+  ["big-endian UTF-16 with its mark", bytes("feff005a006f00eb"), undefined, "Zoë"],
+  ["Big5", bytes("c576c3d2ac79b0caa9cab357ab68"), undefined, "權證流動性規則"],
+  ["the euro sign of cp950", bytes("a3e1"), ["cp950"], "€"],
   ["nothing", "", undefined, ""],
   ["the second of the given encodings", bytes("5a6feb"), ["utf-8", "windows-1252"], "Zoë"],
 ]) {
@@ -40,6 +42,34 @@ for (const [name, content, encodings, text] of [
     assert.equal(await flows.output(reads(path, { encodings })), text);
   });
 }
+
+test("readfile does not take Windows-1252 for Big5, and says where to name it", async () => {
+  const path = putFile(outside, "latin.csv", Buffer.from("Renée,Besançon", "latin1"));
+  assertMentions((await flows.failed(reads(path))).error, "encodings");
+  assert.equal(await flows.output(reads(path, { encodings: ["windows-1252"] })), "Renée,Besançon");
+});
+
+test("[files] encodings stands in where a block names none", async (t) => {
+  const own = await startFlowServer({ toml: '[files]\nencodings = ["utf-8", "windows-1252"]\n' });
+  t.after(() => own.easel.stop());
+  const path = putFile(outside, "latin.txt", Buffer.from("Renée", "latin1"));
+  assert.equal(await own.flows.output(reads(path)), "Renée");
+});
+
+for (const path of [".ssh/authorized_keys", "~/.bashrc", "work/../.config/autostart/a.desktop"]) {
+  test(`writefile refuses ${path}, which is hidden in the home`, async () => {
+    const run = await flows.failed(line(gives(path), writes("{{n1}}")));
+    assertMentions(run.error, "hidden", "write_root");
+    assert.ok(!existsSync(join(home, path.replace("~/", ""))));
+  });
+}
+
+test("writefile writes into a hidden folder that holds write_root", async (t) => {
+  const own = await startFlowServer({ toml: '[files]\nwrite_root = "~/.local/out"\n' });
+  t.after(() => own.easel.stop());
+  await own.flows.run(writes("~/.local/out/note.txt", "kept"));
+  assert.equal(readText(own.home, ".local/out/note.txt"), "kept");
+});
 
 test("readfile takes ~ for the home folder", async () => {
   putFile(home, "my notes.txt", "at home");

@@ -17,6 +17,8 @@ for (const [name, content] of Object.entries({
   "deep/er/chinese.md": "權證流動性規則，使用API查詢",
   "japanese.md": "東京タワーへ行きます",
   "korean.md": "서울에서 만나요",
+  "shop.md": "# Returns\n\nParcels come back within thirty days.",
+  "thai.md": "นโยบายการคืนสินค้าของร้าน",
   "code.md": 'We write c++ and read-only "quoted" text.',
   "windows.md": "\uFEFF# Saved on Windows\r\n\r\nA walrus lives here.\r\n",
   "long.md": `${`${FILLER}\n\n`.repeat(200)}The narwhal comes last.`,
@@ -39,6 +41,11 @@ async function sources(query, params) {
   const hits = (await search(query, params)).split(/^---$/m).filter((hit) => hit.trim());
   return hits.map((hit) => /^\s*\[[^\]]*?(\w+\.md)[^\]]*\]/.exec(hit)[1]);
 }
+
+test("a word finds its other forms, and a Thai word is found inside its sentence", async () => {
+  assert.deepEqual(await sources("return"), ["shop.md"]);
+  assert.deepEqual(await sources("สินค้า"), ["thai.md"]);
+});
 
 test("hits come best first, each after its source, joined with ---", async () => {
   assert.deepEqual(await sources("warrant liquidity rules"), ["warrants.md", "aside.md"]);

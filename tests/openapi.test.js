@@ -163,7 +163,7 @@ test("the described body accepts exactly what the route accepts", async () => {
 test("the examples are described validly", async () => {
   const server = await startEasel({ examples: true });
   const document = await (
-    await server.fetchAdmin("/openapi.json", { token: server.agentToken })
+    await server.fetchAdmin("/openapi.json?env=development", { token: server.agentToken })
   ).json();
   await server.stop();
   assert.ok(document.paths["/example/shop/orders"].post.responses[409]);

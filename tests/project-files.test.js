@@ -306,7 +306,7 @@ for (const [what, bad, message] of [
     { ...files, "migrations/notes-0001-notes.sqlite.sql": "CREATE TABEL x" },
     /migration "Notes" failed.*TABEL/,
   ],
-  ["a later format", { ...files, "easel.json": '{"format": 2}' }, /easel.json: has the format 2/],
+  ["a later format", { ...files, "easel.json": '{"format": 3}' }, /easel.json: has the format 3/],
   ["no manifest", without("easel.json"), /there is no easel.json/],
   [
     "a file that is not UTF-8",

@@ -188,8 +188,8 @@ test("below admin, the logs of production's failures hold none of its data", asy
   await eventually(async () => assertMentions(await logs(), "Declined", card));
   for (const token of [viewer, creator]) {
     const text = await logs(token);
-    assertMentions(text, "Declined", "jsrunner_1");
-    assert.ok(!text.includes(card), text);
+    assertMentions(text, "Error on line 1", "jsrunner_1");
+    assert.ok(!text.includes(card) && !text.includes("Declined"), text);
   }
 });
 

@@ -181,6 +181,21 @@ test("a raw body is checked as a blob, and a plain one as text", async () => {
   assert.equal((await post(textRoute, "Zoë!")).status, 400);
 });
 
+test("a body of any accepted type is checked as a blob or as text", async () => {
+  const blob = node("blob", { maxSize: 3, mimeTypes: ["image/png"] });
+  const imageRoute = await bodyRoute(blob, ["image/*"], "return input.size;");
+  const csvRoute = await bodyRoute(node("str", { startsWith: "id," }), ["text/csv"]);
+  for (const [route, type, body, status] of [
+    [imageRoute, "image/png", "abc", 200],
+    [imageRoute, "image/png", "abcd", 400],
+    [imageRoute, "image/gif", "abc", 400],
+    [csvRoute, "text/csv", "id,name", 200],
+    [csvRoute, "text/csv", "name", 400],
+  ]) {
+    assert.equal((await post(route, body, { "content-type": type })).status, status, body);
+  }
+});
+
 test("getRawBody gives the bytes as they came, without defaults", async () => {
   const code = "return [getRequestBody(), new TextDecoder().decode(getRawBody())];";
   const route = await bodyRoute(object({ n: optional(node("int"), 1) }), undefined, code);

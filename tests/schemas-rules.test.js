@@ -66,7 +66,6 @@ const CASES = {
     [[1], [1, 2]],
     [[], [1, 2, 3]],
   ],
-  "a rule for another type": [node("int", { minLength: 5, maxItems: 0 }), [1], ["12345"]],
   js: [validator("return input % 2 === 0;"), [2, "4"], [3]],
   "js that gives any truthy value": [
     validator("return input.name;"),
@@ -125,6 +124,22 @@ test("a text rule's own message replaces the usual one", async () => {
   assert.deepEqual((await post({ name: "a" })).body.errors, [
     { path: "name", property: "name", errors: ["Trop court, désolé"] },
   ]);
+});
+
+test("a rule of any other type may have its own message too", async () => {
+  const ruled = (dataType, type, value) => ({ dataType, rules: [{ type, value, message: type }] });
+  const post = await echoWith(
+    object({
+      age: ruled("int", "min", 18),
+      tags: ruled("arr", "minItems", 1),
+      size: ruled("enum", "values", ["S"]),
+    }),
+  );
+  const { body } = await post({ age: 3, tags: [], size: "XL" });
+  assert.deepEqual(
+    body.errors.flatMap(({ errors }) => errors),
+    ["min", "minItems", "values"],
+  );
 });
 
 test("defaults fill what is absent, at any depth, and undeclared keys stay", async () => {
@@ -213,9 +228,27 @@ test("a validator can read the request, and is not run for an absent optional fi
 });
 
 const str = node("str");
+const MIN_LENGTH = { type: "minLength", value: 1 };
 for (const [name, field, mentioned] of [
   ["an unknown type", node("string"), /"?str"?/],
   ["an unknown rule", node("str", { minLenght: 1 }), "minLength"],
+  ["min on text", node("str", { min: 3 }), /\bmin\b.*\bstr\b|\bstr\b.*\bmin\b/],
+  ["max on a list", node("arr", { max: 3 }), /\bmax\b/],
+  ["a length on a number", node("int", { minLength: 5 }), "minLength"],
+  ["a length on a list", node("arr", { maxLength: 5 }), "maxLength"],
+  ["values on text", node("str", { values: ["a"] }), "values"],
+  ["a format on an enum", node("enum", { values: ["a"], format: "email" }), "format"],
+  ["a rule on a bool", node("bool", { regex: "true" }), "regex"],
+  ["a rule on an object", node("object", { minItems: 1 }), "minItems"],
+  ["a rule on a validator", node("js", { min: 1 }, { js: "return true;" }), /\bmin\b/],
+  ["max on a file", node("file", { max: 100 }), /\bmax\b/],
+  ["a misplaced rule in a list's items", listOf(node("str", { max: 3 })), /\bmax\b/],
+  ["properties on a list", { ...object({ a: str }), dataType: "arr" }, "properties"],
+  ["items on an object", node("object", {}, { items: str }), "items"],
+  ["a validator on text", node("str", {}, { js: "return false;" }), /\bjs\b/],
+  ["a rule written as a member", { ...str, minLength: 3 }, "minLength"],
+  ["a misspelt member", { ...str, requried: false }, "requried"],
+  ["an unknown member of a rule", { ...str, rules: [{ ...MIN_LENGTH, flags: "i" }] }, "flags"],
   ["an unknown format", format("phone"), "email"],
   ["a regex that does not compile", node("str", { regex: "(" }), /regex|regular/i],
   ["a regex that looks ahead", node("str", { regex: "^(?=.*\\d)" }), /lookahead.*dataType js/],
@@ -245,3 +278,17 @@ for (const [name, field, mentioned] of [
     assertMentions(await easel.refusal("save_route", route), "bodySchema", mentioned);
   });
 }
+
+test("a rule of another type is refused in every schema, of a saved route too", async () => {
+  const schema = object({ id: node("str", { min: 3 }) });
+  const route = await createScriptRoute(easel, "return 1;", { method: "POST", path: "/kept/:id" });
+  for (const [field, value] of Object.entries({
+    bodySchema: schema,
+    querySchema: schema,
+    paramsSchema: schema,
+    responseSchemas: { 200: schema },
+  })) {
+    const refusal = await easel.refusal("save_route", { routeId: route.id, [field]: value });
+    assertMentions(refusal, field, /\bmin\b/);
+  }
+});

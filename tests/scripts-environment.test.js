@@ -162,7 +162,7 @@ const SCRIPTS = [
     [
       `const token = jwt.sign({ sub: "é" }, "key", { expiresIn: "15m" }); const { exp, iat } = jwt.decode(token); return [jwt.verify(token, "key").payload.sub, exp - iat, jwt.verify(token, "other")]`,
     ],
-    ["é", 900, { success: false, payload: null }],
+    ["é", 900, { success: false, payload: null, reason: "invalid signature" }],
   ],
   [
     "a reply is JSON as JavaScript writes it",

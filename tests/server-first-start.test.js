@@ -40,12 +40,13 @@ test("the printed line for the editor gives a link to it", async () => {
   assert.ok(stdout.startsWith(`${easel.adminUrl}/#code=`), stdout);
 });
 
-test("the examples are live, and draw no warning", async () => {
+test("the examples are promoted, all but the shop are on, and they draw no warning", async () => {
   const routes = await routesOf(easel);
   assert.ok(routes.length >= 3);
   for (const { id, name } of routes) {
     const route = await easel.call("get_route", { routeId: id });
-    assert.deepEqual([route.active, route.prodVersionNumber, route.uncommitted], [true, 1, false]);
+    const expected = [!name.includes("shop"), 1, false];
+    assert.deepEqual([route.active, route.prodVersionNumber, route.uncommitted], expected);
     const target = { kind: "route", id };
     const { revision } = await easel.call("get_canvas", { target });
     const { issues = [] } = await easel.call("edit_canvas", { target, revision, ops: [] });

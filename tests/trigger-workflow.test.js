@@ -290,6 +290,42 @@ describe("stop", () => {
     for (const run of spared) await runs.until(run, "waiting");
   });
 
+  test("cancels a later start that has the key, and spares those of other keys", async () => {
+    const workflow = await echo();
+    const doomed = await output([later(workflow, "1h", { runKey: "js: return 'cart ' + 7" })]);
+    const spared = [
+      await output([later(workflow, "1h", { runKey: "cart 70" })]),
+      await output([later(workflow, "1h")]),
+    ];
+    await output([stopping("cart 7")]);
+
+    assert.equal((await runs.get(doomed)).status, "cancelled");
+    for (const run of spared) assert.equal((await runs.get(run)).status, "waiting");
+  });
+
+  test("ends a later run that has begun, after a crash too", async () => {
+    const run = await output([
+      later(await workflowOf(easel, [gate()]), "1ms", { runKey: "begun" }),
+    ]);
+    await runs.question(run);
+    await crashServer(easel);
+    await output([stopping("begun")]);
+    assert.equal((await runs.get(run)).status, "cancelled");
+  });
+
+  test("in a later run that has the key itself, ends only the older runs", async () => {
+    const [idle, data] = [await echo(), { runKey: "newest wins" }];
+    const older = await output([later(idle, "1h", data)]);
+    const stopper = await workflowOf(easel, [gate(), stopping(data.runKey), returns("'went on'")]);
+    const own = await output([later(stopper, "1ms", data)]);
+    const newer = await output([later(idle, "1h", data)]);
+    await runs.answer(own);
+
+    assert.equal(await runs.output(own), "went on");
+    assert.equal((await runs.get(older)).status, "cancelled");
+    assert.equal((await runs.get(newer)).status, "waiting");
+  });
+
   test("aborts the run's abortSignal", async () => {
     const pause = endpoint({ hold: EVERY });
     const listening = script(`

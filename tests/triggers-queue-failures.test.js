@@ -29,9 +29,6 @@ function assertDead(queue, ids, stream = undefined) {
 }
 
 for (const [type, newQueue] of Object.entries(queues)) {
-  // NATS has no such setting.
-  const soonAgain = type === "nats" ? {} : { claimIdleMs: 1000 };
-
   async function consume(chain, fields, ...ids) {
     const [queue, workflow] = [await newQueue(), await workflowOf(easel, chain)];
     await queue.send(...ids);
@@ -96,7 +93,7 @@ for (const [type, newQueue] of Object.entries(queues)) {
       const commitSecond = script(`
         const { data } = await httpClient.post("${seen.url}", { value: input.id });
         if (data.call > 1) await trigger.connection.commit();`);
-      const fields = { commitMode: "manual", source: soonAgain };
+      const fields = { commitMode: "manual", source: { claimIdleMs: 1000 } };
       const { queue } = await consume([commitSecond], fields, "a");
       await seen.reached(2);
       await queue.send("b");

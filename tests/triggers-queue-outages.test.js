@@ -1,40 +1,25 @@
 // Queue triggers when Easel is killed, when the broker is, and when the stream is deleted.
 
 import assert from "node:assert/strict";
-import { connect } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { startBrokers } from "./support/brokers.js";
+import { natsQueue, startBrokers } from "./support/brokers.js";
 import { assertMentions } from "./support/canvas-ops.js";
 import { startEndpoints } from "./support/endpoints.js";
 import { eventually, publish, startEasel } from "./support/index.js";
-import { createNatsStream, natsStreamLength } from "./support/queue-readers.js";
+import { createNatsStream, deleteNatsStream, natsStreamLength } from "./support/queue-readers.js";
 import { crashServer, gate, Runs, workflowOf } from "./support/runs.js";
 
 const CLAIM_IDLE_MS = 1000;
+const SOON_AGAIN = { claimIdleMs: CLAIM_IDLE_MS };
 
 const easel = await startEasel();
 const runs = new Runs(easel);
 const endpoint = await startEndpoints();
 const { redis, nats, queues } = await startBrokers(easel);
 
-const soonAgain = (type) => (type === "nats" ? {} : { claimIdleMs: CLAIM_IDLE_MS });
 const forEachType = (check) => Promise.all(Object.keys(queues).map(check));
-
-/** Makes a request of JetStream, which must succeed. */
-async function tellJetStream(subject, body = "") {
-  const socket = connect(nats.port, "127.0.0.1").setEncoding("utf8");
-  let received = "";
-  socket.on("data", (text) => (received += text));
-  const request = `PUB $JS.API.${subject} answer ${body.length}\r\n${body}`;
-  socket.write(`CONNECT {}\r\nSUB answer 1\r\n${request}\r\n`);
-  const [, answer] = await eventually(() => /^MSG .*\r\n(.*)\r\n/m.exec(received) ?? false);
-  socket.destroy();
-  assert.equal(JSON.parse(answer).error, undefined);
-}
-
-const deleteNatsStream = (stream) => tellJetStream(`STREAM.DELETE.${stream}`);
 
 async function finishAll(workflow) {
   for (const run of await runs.of(workflow)) await runs.until(run, "succeeded");
@@ -45,7 +30,7 @@ test("a message that comes again after a crash joins its run", async () => {
     const [queue, effect] = [await queues[type](), endpoint()];
     const workflow = await workflowOf(easel, [effect.write("input.id"), gate()]);
     // With room for a second run, which must not come.
-    await queue.listen(workflow, { concurrency: 2, source: soonAgain(type) });
+    await queue.listen(workflow, { concurrency: 2, source: SOON_AGAIN });
     await queue.send("a");
     const run = await runs.until(await runs.firstOf(workflow), "waiting");
     return { type, queue, effect, workflow, run };
@@ -69,7 +54,7 @@ test("a crash in the middle of a backlog loses no message and repeats none", asy
     const [queue, pause, effect] = [await queues[type](), endpoint({ hold: [4] }), endpoint()];
     await queue.send(...ids);
     const workflow = await workflowOf(easel, [pause.read(), effect.write("input.id")]);
-    await queue.listen(workflow, { source: soonAgain(type) });
+    await queue.listen(workflow, { source: SOON_AGAIN });
     await pause.reached(4);
     return { type, effect, workflow };
   });
@@ -87,7 +72,7 @@ test("a run in doubt is not tried again, and the next message goes on", async ()
     const [queue, effect] = [await queues[type](), endpoint({ hold: [1] })];
     const workflow = await workflowOf(easel, [effect.write("input.id")]);
     await queue.send("a");
-    await queue.listen(workflow, { retryDelayMs: 0, source: soonAgain(type) });
+    await queue.listen(workflow, { retryDelayMs: 0, source: SOON_AGAIN });
     await effect.reached();
     return { type, queue, effect, run: await runs.firstOf(workflow) };
   });
@@ -109,21 +94,16 @@ const WATCHED = {
     return { ...queue, unsettled: async () => Number.parseInt(await pending()) };
   },
   async nats() {
-    const queue = await queues.nats();
-    const { stream } = queue;
-    const unsettled = () => natsStreamLength(nats, stream);
-    await deleteNatsStream(stream);
     // Such a stream drops a message once it is acknowledged.
-    const config = { name: stream, subjects: [stream], retention: "workqueue" };
-    await tellJetStream(`STREAM.CREATE.${stream}`, JSON.stringify(config));
-    return { ...queue, unsettled };
+    const queue = await natsQueue(easel, nats, { retention: "workqueue" });
+    return { ...queue, unsettled: () => natsStreamLength(nats, queue.stream) };
   },
 };
 
 for (const [type, newQueue] of Object.entries(WATCHED)) {
   test(`${type} gets its acknowledgement only once the run has succeeded`, async () => {
     const [queue, workflow] = [await newQueue(), await workflowOf(easel, [gate()])];
-    await queue.listen(workflow, { source: { consumerGroup: "watched" } });
+    await queue.listenLive(workflow, { source: { consumerGroup: "watched" } });
     await queue.send("a");
     const run = await runs.until(await runs.firstOf(workflow), "waiting");
     assert.equal(await queue.unsettled(), 1);
@@ -138,7 +118,7 @@ test("Redis messages that another consumer abandoned are claimed", async () => {
   await redis.command("XGROUP", "CREATE", queue.stream, "shared", 0);
   await redis.command("XREADGROUP", "GROUP", "shared", "gone", "STREAMS", queue.stream, ">");
   const source = { consumerGroup: "shared", claimIdleMs: CLAIM_IDLE_MS };
-  await queue.listen(await workflowOf(easel, [effect.write("input.id")]), { source });
+  await queue.listenLive(await workflowOf(easel, [effect.write("input.id")]), { source });
   await effect.reached();
   assert.deepEqual(effect.values, ["abandoned"]);
 });
@@ -159,7 +139,7 @@ const SOURCES = {
   },
   nats: {
     broker: nats,
-    remove: deleteNatsStream,
+    remove: (stream) => deleteNatsStream(nats, stream),
     restore: (stream) => createNatsStream(nats, stream),
   },
 };

@@ -6,6 +6,7 @@ import { describe, test } from "node:test";
 import { assertMentions } from "./support/canvas-ops.js";
 import { block } from "./support/chains.js";
 import { publish, script, startEasel } from "./support/index.js";
+import { uniqueName } from "./support/names.js";
 import { ask, decide, findIntegration } from "./support/project-values.js";
 import { addTrigger, flowOf, workflowOf } from "./support/runs.js";
 
@@ -118,6 +119,46 @@ test("an integration that a trigger reads cannot be deleted", async () => {
   assertMentions(await easel.refusal("delete_integration", { integrationId }), "Reader");
   await easel.call("delete_trigger", trigger);
   await easel.call("delete_integration", { integrationId });
+});
+
+describe("save_trigger warns", () => {
+  const create = (fields) =>
+    save({}, { name: uniqueName("trigger"), workflowId: workflow.id, ...fields });
+
+  test("that the type internal starts nothing, at each save", async () => {
+    const { id: triggerId, warnings } = await create({ type: "internal", devActive: true });
+    assertMentions(warnings.join("\n"), "internal");
+    const again = await save({ triggerId }, { description: "By hand" });
+    assertMentions(again.warnings.join("\n"), "internal");
+  });
+
+  // The editor sends these with every new trigger, whatever its schedule or its batch size.
+  const SCHEDULE = { type: "schedule", schedule: "@every 9h", timezone: "Asia/Tokyo" };
+  const QUEUE = { ...EMBEDDED, commitMode: "auto", maxWaitMs: 0, retryDelayMs: 1000 };
+
+  for (const [situation, quiet, unread] of [
+    ["on a schedule", SCHEDULE, { maxAttempts: 3 }],
+    ["on a schedule", SCHEDULE, { concurrency: 1 }],
+    ["on a schedule", SCHEDULE, { source: { stream: "orders" } }],
+    ["on a queue", QUEUE, { schedule: "@daily" }],
+    ["on a queue", QUEUE, { payload: { region: "north" } }],
+    ["on a queue", QUEUE, { overlap: "skip" }],
+    ["with batches of one", QUEUE, { maxWaitMs: 5000 }],
+    ["with one attempt", { ...QUEUE, maxAttempts: 1 }, { retryDelayMs: 5000 }],
+  ]) {
+    const [name] = Object.keys(unread);
+    test(`of ${name} ${situation}`, async () => {
+      assert.deepEqual((await create(quiet)).warnings, []);
+      assertMentions((await create({ ...quiet, ...unread })).warnings.join("\n"), name);
+    });
+  }
+
+  test("of fromBeginning once its group has a place in the stream", async () => {
+    const source = { stream: uniqueName("stream") };
+    const trigger = await addTrigger(easel, workflow, { type: "embedded", source });
+    const { warnings } = await save(trigger, { source: { ...source, fromBeginning: true } });
+    assertMentions(warnings.join("\n"), "fromBeginning");
+  });
 });
 
 describe("save_trigger refuses, and saves nothing for", () => {

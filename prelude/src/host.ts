@@ -32,6 +32,7 @@ export interface ReplyHead {
   statusText: string;
   /** Where the answer came from, after redirects. */
   url: string;
+  redirected: boolean;
   /** Names are in lower case. */
   headers: [string, string][];
 }

@@ -8,6 +8,7 @@ export interface Libraries {
   heap: typeof import("./libraries/heap").default;
   http: typeof import("./libraries/http").default;
   jwt: typeof import("./libraries/jwt").default;
+  markup: typeof import("./libraries/markup").default;
   own: typeof import("./libraries/own").default;
   testing: typeof import("./libraries/testing").default;
   text: typeof import("./libraries/text").default;

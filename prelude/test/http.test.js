@@ -133,6 +133,7 @@ describe("outbound HTTP", () => {
     assert.deepEqual([response.status, response.data], [429, "later"]);
     assert.deepEqual(await describeFailure(`await ${call}`, origin), {
       message: "Request failed with status code 429",
+      kind: "Error",
       cause: "later",
       retryAfter: "7",
     });

@@ -28,18 +28,27 @@ test("an error names the user's own variables and lines", () => {
     'import {\n  Buffer,\n} from "buffer";\nfunction read() {\n  user.name;\n}\nread();';
   assert.deepEqual(outcomeOf(source).error, {
     message: "undefined is not an object (evaluating 'user.name')",
+    kind: "TypeError on line 5",
     stack: "at read (jsrunner_1.value:5)\nat jsrunner_1.value:7",
   });
 });
 
 test("a failed request points at the line that made it", () => {
   const { error } = outcomeOf('\n\nawait httpClient.get("http://127.0.0.1/");');
-  assert.deepEqual(error, { message: "Request failed: refused", stack: "at jsrunner_1.value:3" });
+  assert.deepEqual(error, {
+    message: "Request failed: refused",
+    kind: "Error on line 3",
+    stack: "at jsrunner_1.value:3",
+  });
 });
 
 test("a failed command points at the line that made it", () => {
   const { error } = outcomeOf('\n\nawait kv.get("a");');
-  assert.deepEqual(error, { message: "refused", stack: "at jsrunner_1.value:3" });
+  assert.deepEqual(error, {
+    message: "refused",
+    kind: "Error on line 3",
+    stack: "at jsrunner_1.value:3",
+  });
   assert.match(outcomeOf("client.a").error.message, /evaluating 'client\.a'/);
 });
 

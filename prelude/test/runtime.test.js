@@ -129,7 +129,9 @@ const failures = [
 
 for (const [source, expected] of failures) {
   test(`describes ${source}`, async () => {
-    assert.deepEqual(await describeFailure(source), expected);
+    const { kind = "Error", ...rest } = await describeFailure(source);
+    assert.deepEqual(rest, expected);
+    assert.equal(kind, /new (\w*Error)/.exec(source)?.[1] ?? "Error");
   });
 }
 
@@ -164,12 +166,13 @@ test("formats any value for the log", () => {
   assert.match(format("Array(20_000).fill(0)"), /,0,\.\.\. 10001 more]$/);
 });
 
-test("compares as JavaScript does", () => {
+test("compares as JavaScript does, but orders decimal texts as numbers", () => {
   const operators = ["eq", "neq", "gt", "gte", "lt", "lte", "same"];
   const holding = (left, right) => operators.filter((name) => api.compare(name, left, right));
   assert.deepEqual(holding("5", 5), ["eq", "gte", "lte"]);
   assert.deepEqual(holding(5, 5), ["eq", "gte", "lte", "same"]);
-  assert.deepEqual(holding("10", "9"), ["neq", "lt", "lte"]);
+  assert.deepEqual(holding("10a", "9a"), ["neq", "lt", "lte"]);
+  assert.deepEqual(holding("10", "9"), ["neq", "gt", "gte"]);
   assert.deepEqual(holding(10n, "9"), ["neq", "gt", "gte"]);
 });
 

@@ -20,14 +20,22 @@ class EventStream {
     if (unsent_.empty() && !events.is_closed())
       co_await wait_until(server_.loop(), heard_.emplace(server_.loop()),
                           Clock::now() + limits::event_keep_alive_interval);
-    if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max ||
-        !server_.store().tokens.find(caller_.id))
+    if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max || !is_caller_known())
       co_return std::nullopt;
     // A comment finds out a caller that has gone, and keeps proxies from giving up.
     co_return unsent_.empty() ? ":\n\n" : std::exchange(unsent_, "");
   }
 
  private:
+  // Without the store that cannot be told, so the stream ends, and the caller connects again.
+  bool is_caller_known() const {
+    try {
+      return server_.store().tokens.find(caller_.id).has_value();
+    } catch (const StoreOutage&) {
+      return false;
+    }
+  }
+
   void hear(const std::string& project_id, const Json& event) {
     if (project_id != Events::every_project && !caller_.sees(project_id)) return;
     if (unsent_.size() <= limits::event_queue_bytes_max)

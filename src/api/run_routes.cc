@@ -40,7 +40,8 @@ Task<HttpResponse> serve_run_route(Supervisor& server, Token caller, HttpRequest
     co_return result_response(run ? run->at("steps") : run);
   }
   const Result<RunRecord> run = find_run(server, caller, std::string(id));
-  co_return result_response(run ? Result<Json>(show_snapshot(server, *run)) : Failure(run.error()));
+  co_return result_response(run ? Result<Json>(show_snapshot(server, caller, *run))
+                                : Failure(run.error()));
 }
 
 }  // namespace easel

@@ -22,6 +22,15 @@ std::optional<Timestamp> parse_iso(std::string_view text);
 
 // The same, but only with a time and a zone.
 std::optional<Timestamp> parse_zoned_iso(std::string_view text);
+// What a database's times can hold.
+using PreciseTime = std::chrono::sys_time<std::chrono::microseconds>;
+
+// With six digits after the seconds only where three would lose some.
+std::string to_precise_iso(PreciseTime time);
+std::optional<PreciseTime> parse_precise_iso(std::string_view text);
+// True from the year 1 to 9999, where everybody writes and reads ISO text alike.
+bool has_common_year(PreciseTime time);
+
 // Such as 2h15m or 0.5s. The units are ns, us, ms, s, m and h.
 std::optional<Milliseconds> parse_duration(std::string_view text);
 

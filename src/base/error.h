@@ -43,6 +43,10 @@ struct Error {
   std::optional<ErrorOrigin> origin;
   std::string retry_after;  // the header of the HTTP answer that caused this
 
+  // The message with no data in it, as in `status …` or `TypeError on line 3`. It is all that roles
+  // below admin learn of a failure in production.
+  std::string kind = "Error";
+
   std::string with_cause() const { return cause.empty() ? message : message + ": " + cause; }
   // As blocks receive it.
   std::string as_text() const { return "Error: " + message; }

@@ -130,6 +130,11 @@ std::int64_t integer_member(const Json& object, std::string_view name, std::int6
 
 bool flag_member(const Json& object, std::string_view name) { return member(object, name) == true; }
 
+bool is_blank(const Json& json) {
+  if (json.is_string()) return trim(json.get_ref<const std::string&>()).empty();
+  return json.empty() || json == false;
+}
+
 void merge_members(Json& object, const Json& changes) {
   for (const auto& [name, value] : changes.items()) object[name] = value;
 }

@@ -39,6 +39,9 @@ const Json& member(const Json& object, std::string_view name);
 const std::string& text_member(const Json& object, std::string_view name);
 bool flag_member(const Json& object, std::string_view name);
 std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback = 0);
+// True for what a form sends in a field that nobody filled in: null, false, spaces, [] and {}.
+bool is_blank(const Json& json);
+
 // Sets each member of `changes` in `object`, one level deep.
 void merge_members(Json& object, const Json& changes);
 // Equal whatever the order of their members.

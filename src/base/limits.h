@@ -29,6 +29,9 @@ inline constexpr std::size_t accepts_per_turn_max = 64;
 
 // Overload.
 inline constexpr auto crowded_wait_max = 2s;  // for any caller, while a port is short of room
+inline constexpr auto crowded_reply_wait_max = 15s;  // the same for one who reads a reply
+inline constexpr std::size_t spilled_per_held_max =
+    8;  // bytes of replies on disk, for each in memory
 inline constexpr auto request_queue_wait_max = 2s;
 inline constexpr auto overload_grace = 2s;  // before requests that waited longer are refused
 
@@ -39,6 +42,7 @@ inline constexpr std::size_t traffic_points_max = 100'000;  // each a minute of 
 inline constexpr auto backup_lock_wait_max = 30s;
 
 // HTTP, outbound.
+inline constexpr std::size_t content_codings_max = 5;  // of one reply
 inline constexpr int redirects_max = 5;
 inline constexpr std::size_t fetch_bytes_max = 64 * mib;
 inline constexpr auto fetch_timeout_default = 30s;
@@ -108,6 +112,7 @@ inline constexpr std::size_t event_listeners_max = 256;
 inline constexpr auto event_keep_alive_interval = 15s;
 
 // Recordings of requests.
+inline constexpr std::size_t credentials_traced_max = 100;
 inline constexpr std::size_t recording_spans_max = 1000;
 inline constexpr std::size_t recording_bytes_max = 256 * kib;  // of its values and errors
 inline constexpr std::size_t recorded_value_chars_max = 8 * kib;
@@ -157,12 +162,16 @@ inline constexpr auto agent_check_wait_max = 30s;
 
 // Queue triggers and Telegram.
 inline constexpr auto queue_poll_wait = 1s;
-inline constexpr std::size_t queue_readers_max = 256;  // for each worker
+// On the built-in queue, which tells of a new message by itself.
+inline constexpr auto embedded_poll_wait = 20s;
+inline constexpr std::size_t queue_readers_max = 4096;  // for each worker
+inline constexpr std::size_t dead_letters_listed_max = 1000;
+inline constexpr std::size_t dead_letters_scanned_max = 100'000;  // by one call
 inline constexpr auto telegram_poll_wait = 50s;
 inline constexpr auto outage_delay_max = 30s;
 inline constexpr int telegram_tries_max = 5;
 inline constexpr std::size_t telegram_parts_max = 100;  // of one text
-inline constexpr auto telegram_retry_after_max = 5min;
+inline constexpr auto telegram_retry_after_max = 1h;
 
 // Cryptography in scripts. None of it can be interrupted.
 inline constexpr std::size_t derived_bytes_max = 1 * mib;

@@ -32,6 +32,9 @@ Failure invalid(fmt::format_string<Args...> format, Args&&... args) {
   return fail_formatted(ErrorCode::invalid, format, fmt::make_format_args(args...));
 }
 
+// `message` must hold no data. Whatever does goes into `cause`.
+Failure fail_because(std::string message, std::string cause);
+
 // "<action>: <what errno says>"
 Failure fail_with_errno(std::string_view action);
 

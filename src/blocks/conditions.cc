@@ -33,6 +33,29 @@ const Shape& condition_shape() {
   return definition;
 }
 
+void check_list(const BlockCheck& checked, const std::string& path, const Json& conditions) {
+  if (conditions.empty()) {
+    checked.issues.warn(checked.block.key, "{}.{} is empty, so it tests nothing.",
+                        checked.block.key, path);
+  }
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    const Json& condition = conditions[i];
+    const std::string place = fmt::format("{}[{}].", path, i);
+    if (condition.contains("group")) {
+      check_list(checked, place + "group", condition.at("group"));
+      continue;
+    }
+    const std::string& comparison = text_member(condition, "operator");
+    std::vector<const char*> unread = {"js"};
+    if (comparison == "js") unread = {"lhs", "rhs"};
+    if (comparison.starts_with("is_")) unread.push_back("rhs");
+    for (const char* name : unread) {
+      if (!is_blank(member(condition, name)))
+        checked.warn_of_no_effect(place + name, "with the operator " + comparison);
+    }
+  }
+}
+
 Task<Result<bool>> test(const Step& step, const Condition& condition, Value input) {
   if (condition.comparison.empty())
     co_return co_await holds(step, condition.group, std::move(input));
@@ -48,6 +71,10 @@ Task<Result<bool>> test(const Step& step, const Condition& condition, Value inpu
 }  // namespace
 
 Shape conditions_shape() { return shape::list(shape::named("Condition", condition_shape)); }
+
+void check_conditions(const BlockCheck& checked, const std::string& field) {
+  check_list(checked, field, checked[field]);
+}
 
 void read(const Source& source, Conditions& into) {
   for (const Source& entry : source.items()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "canvas/block_spec.h"
 #include "engine/source.h"
 #include "engine/step.h"
 
@@ -18,6 +19,8 @@ struct Condition {
 using Conditions = std::vector<Condition>;
 
 Shape conditions_shape();
+// Warns of a list that tests nothing, and of operands that their operator does not read.
+void check_conditions(const BlockCheck& checked, const std::string& field);
 void read(const Source& source, Conditions& into);
 
 // For a stretch, which tests them as holds() does.

@@ -49,12 +49,20 @@ Result<Datum> to_datum(Realm& realm, const Value& value) {
   if (value.is_number()) return number_datum(value.as_number());
   if (auto binary = TRY(realm.as_binary(value)))
     return Datum{Datum::Type::bytes, std::move(binary->bytes)};
-  std::string json = TRY(realm.to_json(value));
-  if (json.starts_with('{') || json.starts_with('['))
-    return Datum{Datum::Type::json, std::move(json)};
+  const bool is_list = !value.is_unparsed_json() && realm.is_array(value);
+  std::string json = TRY(realm.to_json(is_list ? TRY(realm.with_buffers(value)) : value));
+  // An object whose JSON is a time is a Date, or a library's like of one.
+  if (json.starts_with('{') || json.starts_with('[')) {
+    const bool has_dates = json.starts_with("[\"") &&
+                           parse_iso(split_once(std::string_view(json).substr(2), '"').first) &&
+                           TRY(realm.get(value, Value::number(0))).is_object();
+    return Datum{Datum::Type::json, std::move(json), has_dates};
+  }
   // Taking it for null would turn a test for one date into a test for none.
   if (json == "null") return fail("an invalid date or a function cannot be stored or compared");
-  return Datum::of(TRY(parse_json(json)));
+  Datum datum = Datum::of(TRY(parse_json(json)));
+  datum.is_date = datum.type == Datum::Type::text && parse_iso(datum.text);
+  return datum;
 }
 
 Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,

@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "base/charset.h"
 #include "base/text.h"
 #include "blocks/connection.h"
 #include "engine/run.h"
@@ -21,7 +22,20 @@ bool only_reads(const Command& command) {
   return names.contains(to_lower(command.front()));
 }
 
+bool holds_bytes(const Json& reply) {
+  if (reply.is_array()) return std::ranges::any_of(reply, holds_bytes);
+  return reply.is_string() && !is_utf8(reply.get_ref<const std::string&>());
+}
+
 }  // namespace
+
+Result<Value> reply_value(Realm& realm, const Json& reply) {
+  if (!holds_bytes(reply)) return Value::of(reply);
+  if (reply.is_string()) return realm.with_buffers(Value::bytes(reply.get<std::string>()));
+  std::vector<Value> items;
+  for (const Json& item : reply) items.push_back(TRY(reply_value(realm, item)));
+  return realm.make_array(items);
+}
 
 Task<Result<Command>> prepare_command(Run& run, StepNumber step, std::vector<Value> words) {
   Command command;

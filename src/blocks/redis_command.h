@@ -11,4 +11,7 @@ namespace easel {
 // durable run has committed its intent by the time this ends.
 Task<Result<Command>> prepare_command(Run& run, StepNumber step, std::vector<Value> words);
 
+// A reply as a script gets it. What is not UTF-8 is a Buffer.
+Result<Value> reply_value(Realm& realm, const Json& reply);
+
 }  // namespace easel

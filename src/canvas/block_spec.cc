@@ -47,6 +47,25 @@ std::string saved_as(const Json& data) {
   return flag_member(setting, "enabled") ? text_member(setting, "name") : "";
 }
 
+const Json& BlockCheck::operator[](std::string_view field) const {
+  const auto declared = std::ranges::find(spec.fields, field, &Field::name);
+  const Json* value = declared == spec.fields.end() ? nullptr : field_value(*declared, block.data);
+  return value == nullptr ? member(block.data, field) : *value;
+}
+
+void BlockCheck::warn_of_no_effect(std::string_view path, std::string_view when) const {
+  issues.warn(block.key, "{}.{} has no effect {}.", block.key, path, when);
+}
+
+void BlockCheck::warn_if_chosen(std::initializer_list<const char*> fields,
+                                std::string_view when) const {
+  for (const Field& field : spec.fields) {
+    if (std::ranges::count(fields, field.name) > 0 &&
+        field.is_chosen(member(block.data, field.name)))
+      warn_of_no_effect(field.name, when);
+  }
+}
+
 const HandleSpec* BlockSpec::find_handle(Handle handle) const {
   const auto found = std::ranges::find(handles, handle, &HandleSpec::handle);
   return found == handles.end() ? nullptr : &*found;
@@ -68,7 +87,8 @@ std::string BlockSpec::refusal_on(Kind kind) const {
   if (placement == Placement::flows && !rules.is_dag)
     return fmt::format("a {} block works only in a flow.", type);
   const bool wraps = std::ranges::any_of(handles, wraps_a_chain, &HandleSpec::handle);
-  if (rules.is_dag && (wraps || placement == Placement::chains)) {
+  if (rules.is_dag &&
+      (wraps || placement == Placement::chains || placement == Placement::requests)) {
     return fmt::format("a flow cannot hold a {} block, which {}. Put it in a custom block.", type,
                        wraps ? "wraps a chain" : "belongs to a request or a chain");
   }

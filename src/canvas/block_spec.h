@@ -23,7 +23,8 @@ enum class Multiple { unsupported, collects_outputs, passes_input };
 // The canvases on which a block may sit, beyond what its handles rule out.
 enum class Placement {
   anywhere,
-  chains,        // it belongs to a request or to a chain, so not in a flow
+  chains,        // it belongs to a chain, so not in a flow
+  requests,      // it reads the request or shapes the reply, so not in a flow either
   durable_runs,  // it waits for a person, an agent or a long time, so not on a route
   flows,
 };
@@ -37,12 +38,24 @@ enum class Nesting {
   transaction,  // all or nothing, so an unfinished one starts again
 };
 
+struct BlockSpec;
+struct Surroundings;
+
 // A block whose data has the right shape, for the checks that a shape cannot make.
 struct BlockCheck {
+  // The field's value, or its default, or null.
+  const Json& operator[](std::string_view field) const;
+  bool is_on(std::string_view field) const { return (*this)[field] == true; }
+  // "<key>.<path> has no effect <when>."
+  void warn_of_no_effect(std::string_view path, std::string_view when) const;
+  // The same for each of these fields in which someone has chosen a value.
+  void warn_if_chosen(std::initializer_list<const char*> fields, std::string_view when) const;
+
   const Canvas& canvas;
   const Block& block;
+  const BlockSpec& spec;
+  const Surroundings& surroundings;
   Issues& issues;
-  Kind kind;
 };
 
 // All that is known of a block type without running it. Validation, get_block_schemas and the

@@ -50,7 +50,8 @@ void check_parameters(const Block& block, const BlockSpec& spec, Issues& issues)
 void check_connection(const Block& block, const BlockSpec& spec, const Surroundings& surroundings,
                       Issues& issues) {
   const std::string& connection = text_member(block.data, "connection");
-  if (is_computed_text(connection) || surroundings.group_of(connection) == spec.connection_group)
+  if (is_computed_text(connection) ||
+      surroundings.integration_of(connection).group == spec.connection_group)
     return;
   issues.warn(
       block.key,
@@ -62,7 +63,28 @@ void check_placement(const Block& block, const BlockSpec& spec, const Surroundin
                      Issues& issues) {
   std::string reason = spec.refusal_on(surroundings.kind);
   if (reason.empty() && surroundings.refusal_of) reason = surroundings.refusal_of(block);
-  if (!reason.empty()) issues.error(block.key, "{}: {}", block.key, reason);
+  if (!reason.empty()) {
+    issues.error(block.key, "{}: {}", block.key, reason);
+  } else if (spec.placement == Placement::requests && rules_of(surroundings.kind).is_durable) {
+    issues.warn(block.key, "{} has no effect in a workflow, which has no request and no reply.",
+                block.key);
+  }
+}
+
+void check_common_fields(const BlockCheck& checked) {
+  const BlockSpec& spec = checked.spec;
+  const Json& saving = checked["saveAsVariable"];
+  const bool can_save = std::ranges::any_of(
+      spec.handles, [&](const HandleSpec& exit) { return spec.saves_through(exit.handle); });
+  if (flag_member(saving, "enabled") && !can_save)
+    checked.warn_of_no_effect("saveAsVariable", "on this block, which has no output of its own");
+  if (!is_blank(member(saving, "name")) && !saving.contains("enabled"))
+    checked.warn_of_no_effect("saveAsVariable", "without \"enabled\": true");
+  if (checked.is_on("repeatable") && rules_of(checked.surroundings.kind).answers_a_caller)
+    checked.warn_of_no_effect("repeatable", "on a route, which is never run again");
+  if (spec.multiple != Multiple::unsupported && !spec.is_multiple(checked.block.data) &&
+      !is_blank(checked["items"]))
+    checked.warn_of_no_effect("items", "unless mode is multiple");
 }
 
 // These switches mean the same in every block type that has them.
@@ -127,8 +149,10 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
     if (const std::string name = saved_as(block.data); !name.empty())
       result.variables.insert("outputs." + name);
     if (spec.takes_any_field) check_parameters(block, spec, result.issues);
-    if (spec.check != nullptr) spec.check({canvas, block, result.issues, surroundings.kind});
-    if (!spec.connection_group.empty() && surroundings.group_of)
+    const BlockCheck checked{canvas, block, spec, surroundings, result.issues};
+    check_common_fields(checked);
+    if (spec.check != nullptr) spec.check(checked);
+    if (!spec.connection_group.empty() && surroundings.integration_of)
       check_connection(block, spec, surroundings, result.issues);
   }
   check_names(canvas, catalog, result.issues);

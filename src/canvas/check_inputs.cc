@@ -87,6 +87,18 @@ bool asks_for_presence(const Block& block, const Finding& script) {
   return comparison == "js" || comparison.starts_with("is_");
 }
 
+// True if the script makes a row of all that `source`, a regular expression, gives.
+bool takes_whole(const std::string& script, std::string_view source) {
+  const RE2 use(fmt::format(
+      R"(\.\.\.\s*{0}\s*[,}}]|\bassign\([^)]*{0}\s*[,)]|\breturn\s+\(?{0}\)?[\s;]*$)", source));
+  return RE2::PartialMatch(script, use);
+}
+
+bool is_unchecked_body(const Forecast& value) {
+  const Forecast& row = value.kind == Forecast::Kind::list ? value.parts.front() : value;
+  return value.is_request_body && row.kind == Forecast::Kind::unknown;
+}
+
 // Follows what each block outputs along the edges, from the start of the canvas to its ends.
 class InputChecker {
  public:
@@ -104,6 +116,7 @@ class InputChecker {
       if (spec == nullptr) continue;
       Forecast input = input_of(block);
       if (!spec->rebinds_input) check_reads(block, input);
+      check_stored_body(block, input);
       check_returns(block, *spec, input);
       pass_on(block, *spec, input);
     }
@@ -136,6 +149,22 @@ class InputChecker {
         issues_.warn(block.key, "{} line {}: {}", script->passage.place(), read.line, fault);
       }
     }
+  }
+
+  void check_stored_body(const Block& block, const Forecast& input) {
+    if (!block.type.starts_with("db_insert") && block.type != "db_update") return;
+    const Json& payload = member(member(block.data, "data"), "value");
+    const std::string script = payload.is_string() ? plain_text(payload) : "";
+    const bool stores_body = flag_member(block.data, "useParam")
+                                 ? is_unchecked_body(input)
+                                 : (is_unchecked_body(input) && takes_whole(script, "input")) ||
+                                       (is_unchecked_body(surroundings_.start) &&
+                                        takes_whole(script, R"(getRequestBody\(\))"));
+    if (!stores_body) return;
+    issues_.warn(block.key,
+                 "{} stores the request's body, so a caller can set any column. Give the route a "
+                 "bodySchema that lists the fields.",
+                 block.key);
   }
 
   void warn_of_no_return(const CompiledScript& script, std::string_view consequence) {

@@ -9,6 +9,11 @@
 
 namespace easel {
 
+struct IntegrationKind {
+  std::string group;
+  std::string variant;
+};
+
 // What validation needs from outside the canvas.
 struct Surroundings {
   Kind kind;
@@ -18,8 +23,8 @@ struct Surroundings {
   std::vector<std::string> params;
   // True if a canvas that can share a run with this one sets the variable. May be empty.
   std::function<bool(const std::string& variable)> is_set_elsewhere;
-  // The group of the integration with this name or id, or "". May be empty.
-  std::function<std::string(const std::string& connection)> group_of;
+  // The integration with this name or id. Its members are blank if there is none. May be empty.
+  std::function<IntegrationKind(const std::string& connection)> integration_of;
   // Why other canvases or the server's settings rule the block out, or "". May be empty.
   std::function<std::string(const Block& block)> refusal_of;
   // What the entrypoint gives.
@@ -28,6 +33,8 @@ struct Surroundings {
   std::optional<std::vector<std::string>> path_params;
   // A row of the block's table, as the development database has it. May be empty.
   std::function<Forecast(const Block& block)> row_of;
+  // It is a flow that cuts long texts and long waits.
+  bool clips = false;
 };
 
 // A script's compiled code, by its source.

@@ -29,7 +29,7 @@ class Doctor {
       check_paths(config->machine);
       check_agent(config->machine, "claude", config->machine.claude, "@anthropic-ai/claude-code");
       check_agent(config->machine, "codex", config->machine.codex, "@openai/codex");
-      check_bot(config->telegram);
+      check_bot(config->telegram, config->machine.http);
     } else {
       fault("config", config.error().message,
             "Correct that, and run this again for the other checks.");
@@ -145,9 +145,9 @@ class Doctor {
           fix);
   }
 
-  void check_bot(const TelegramSettings& settings) {
+  void check_bot(const TelegramSettings& settings, const HttpSettings& http) {
     constexpr const char* subject = "Telegram";
-    TelegramBot bot(loop_, settings);
+    TelegramBot bot(loop_, settings, http);
     if (!bot.is_set_up())
       return say(
           "note", subject, "no bot is set up",
@@ -164,6 +164,13 @@ class Doctor {
         !chat && chat.error().code == ErrorCode::invalid) {
       return fault(subject, chat.error().message,
                    "Check telegram.chat_id, and send the bot a message from that chat.");
+    }
+    // getChat still answers for a group that has moved. This says so, and shows next to nothing.
+    if (settings.chat_id < 0)
+      std::ignore = call("sendChatAction", {{"chat_id", settings.chat_id}, {"action", "typing"}});
+    if (bot.settings().chat_id != settings.chat_id) {
+      return fault(subject, "the group has become a supergroup",
+                   fmt::format("Set telegram.chat_id to {}.", bot.settings().chat_id));
     }
     if (!text_member(call("getWebhookInfo").value_or(Json()), "url").empty()) {
       return fault(subject, "the bot has a webhook, so it cannot be polled",

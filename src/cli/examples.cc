@@ -28,11 +28,6 @@ Task<Result<>> install(Supervisor& server, Kind kind, Json fields, Json ops) {
   co_return Result<>();
 }
 
-Task<Result<>> install_route(Supervisor& server, Json example) {
-  example["route"]["active"] = true;
-  return install(server, Kind::route, example.at("route"), example.at("ops"));
-}
-
 Task<Result<>> install_middleware(Supervisor& server, Json example) {
   example["block"]["usage"] = "middleware";
   example["middleware"]["blocks"].push_back(example.at("block").at("name"));
@@ -57,7 +52,9 @@ Task<Result<>> install_all(Supervisor& server) {
   for (const Asset& asset : example_middleware_assets())
     CO_TRY(co_await install_middleware(server, CO_TRY(parse_json(asset.text))));
   for (const Asset& asset : example_assets()) {
-    const Result<> installed = co_await install_route(server, CO_TRY(parse_json(asset.text)));
+    const Json example = CO_TRY(parse_json(asset.text));
+    const Result<> installed =
+        co_await install(server, Kind::route, example.at("route"), example.at("ops"));
     if (!installed) co_return fail("{}: {}", asset.name, installed.error().message);
   }
   for (const Asset& asset : example_flow_assets()) {

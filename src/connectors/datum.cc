@@ -13,6 +13,17 @@ Datum Datum::of(const Json& json) {
   return {json.is_number_float() ? Type::real : Type::integer, to_text(json)};
 }
 
+Datum Datum::of_revived(const Json& json) {
+  const Json& data = member(json, "data");
+  const auto is_byte = [](const Json& item) { return item.is_number_unsigned() && item <= 255; };
+  if (text_member(json, "type") != "Buffer" || !data.is_array() ||
+      !std::ranges::all_of(data, is_byte)) {
+    return of(json);
+  }
+  const auto bytes = data.get<std::vector<unsigned char>>();
+  return {Type::bytes, std::string(bytes.begin(), bytes.end())};
+}
+
 std::string Datum::to_json() const {
   return type == Type::text || type == Type::bytes ? to_text(text) : text;
 }

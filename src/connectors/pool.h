@@ -10,7 +10,8 @@ namespace easel {
 
 // Up to a number of connections, each lent to one user at a time. A Connection has two tests:
 // is_clean() when it comes back, and is_alive() before it goes out again. One that fails is closed,
-// which is also how a cancelled query and an abandoned transaction end.
+// which is also how a cancelled query and an abandoned transaction end. One that keeps state for
+// its user has reset() as well, which is called when it comes back.
 template <class Connection>
 class Pool {
  public:
@@ -22,7 +23,9 @@ class Pool {
         : pool_(pool), permit_(std::move(permit)), connection_(std::move(connection)) {}
     Lease(Lease&&) noexcept = default;
     ~Lease() {
-      if (connection_ && connection_->is_clean()) pool_.idle_.push_back(std::move(connection_));
+      if (!connection_ || !connection_->is_clean()) return;
+      if constexpr (requires { connection_->reset(); }) connection_->reset();
+      pool_.idle_.push_back(std::move(connection_));
     }
     Connection* operator->() const { return connection_.get(); }
 

@@ -24,6 +24,11 @@ bool uses_url(const Json& settings) {
   return source == "url" || (source.empty() && !text_member(settings, "url").empty());
 }
 
+std::vector<std::string> unread_by_source(const Json& settings) {
+  if (!uses_url(settings)) return {"url"};
+  return {"host", "port", "database", "username", "password"};
+}
+
 Result<> check_source(const Json& settings, std::initializer_list<const char*> credentials) {
   if (uses_url(settings))
     return trim(text_member(settings, "url")).empty() ? invalid("url: is required") : Result<>();

@@ -19,6 +19,8 @@ struct Variant {
   Result<> (*check)(const Json& settings) = nullptr;
   // True for settings that name a file or a socket on this machine. May be null.
   bool (*names_a_path)(const Json& settings) = nullptr;
+  // The settings that the others leave unread. May be null.
+  std::vector<std::string> (*unread)(const Json& settings) = nullptr;
 };
 
 template <class Driver>
@@ -37,5 +39,7 @@ Field timeout_setting(std::string name);
 // Either `url`, or each of `credentials`.
 Result<> check_source(const Json& settings, std::initializer_list<const char*> credentials);
 bool uses_url(const Json& settings);
+// `url`, or else the settings that it stands in for.
+std::vector<std::string> unread_by_source(const Json& settings);
 
 }  // namespace easel

@@ -21,10 +21,24 @@ std::size_t bytes_in(const std::vector<std::string>& batches) {
 Task<Result<Value>> ask_connection(Run& run, std::string method, std::vector<Value> arguments) {
   co_await run.journal()->commit();
   const std::string error =
-      arguments.empty() ? ""
-                        : run.runtime().mask().apply(CO_TRY(run.realm().to_text(arguments[0])));
+      arguments.empty() ? "" : run.mask().apply(CO_TRY(run.realm().to_text(arguments[0])));
   Json body = {{"runId", run.id()}, {"method", method}, {"error", error}};
   co_return Value::of(CO_TRY(co_await run.runtime().ask(question::connection, std::move(body))));
+}
+
+// Where a start's input, or its `trigger`, has the bytes of queue messages as base64.
+Json binary_paths(const Json& start, bool is_for_trigger) {
+  Json paths = Json::array();
+  for (const auto& [index, fields] : member(start, "binary").items()) {
+    Json path = is_for_trigger ? Json::array({"data", index, "data"}) : Json::array();
+    if (!is_for_trigger && start.at("events").size() > 1) path.push_back(index);
+    if (!fields.is_array()) {
+      paths.push_back(std::move(path));
+      continue;
+    }
+    for (const Json& field : fields) paths.emplace_back(path).push_back(field);
+  }
+  return paths;
 }
 
 }  // namespace
@@ -94,13 +108,15 @@ Task<Json> DurableRun::carry_out() {
 Result<> DurableRun::prepare() {
   Run& run = *run_;
   runtime_.pulse().note_run(order_.id);
+  Value& input = run.exchange().body;
+  input = TRY(run.realm().revive_bytes(input, binary_paths(order_.start, false)));
   journal_.emplace(run, TRY(Heap::make(run)), writer_, order_.generation, [this] {
     Json report = journal_->waits().describe();
     report["status"] = "waiting";
     end_with(std::move(report));
   });
   run.set_journal(*journal_);
-  run.set_trigger(make_trigger());
+  run.set_trigger(TRY(run.realm().revive_bytes(make_trigger(), binary_paths(order_.start, true))));
   const Instant start = Clock::now();
   TRY(journal_->recover(History(std::exchange(order_.batches, {}))));
   if (!order_.earlier_journals.empty()) {
@@ -139,9 +155,9 @@ Task<bool> DurableRun::execute_and_report() {
   if (!output) {
     end_with(report_of(output.error()));
   } else {
-    end_with({{"status", "succeeded"},
-              {"output",
-               runtime_.mask().apply_to_json(run_->realm().to_json(*output).value_or("null"))}});
+    end_with(
+        {{"status", "succeeded"},
+         {"output", run_->mask().apply_to_json(run_->realm().to_json(*output).value_or("null"))}});
   }
   co_return true;
 }
@@ -153,13 +169,13 @@ Json DurableRun::report_of(const Error& error) {
   if (error.origin)
     place = error.origin->key +
             (error.origin->canvas.empty() ? "" : " of " + error.origin->canvas) + ": ";
-  const Mask& mask = runtime_.mask();
+
   // Another attempt would make a write with no result again.
   const bool may_retry = (!ends_the_run(error) || error.code == ErrorCode::timeout) &&
                          !(journal_ && journal_->has_open_intent());
   return {{"status", is_denied ? "denied" : "failed"},
-          {"error", place + mask.apply(error.with_cause())},
-          {"publicError", place + mask.apply(error.message)},
+          {"error", place + run_->mask().apply(error.with_cause())},
+          {"publicError", place + error.kind},
           {"mayRetry", may_retry}};
 }
 

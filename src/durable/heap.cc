@@ -31,8 +31,7 @@ void Heap::note_shown(Entry& entry, const Value& shown) {
     entry.facts["isTooLongToShow"] = true;
     return;
   }
-  std::string text =
-      run_.runtime().mask().apply_to_json(shown.is_text() ? shown.as_text() : entry.output);
+  std::string text = run_.mask().apply_to_json(shown.is_text() ? shown.as_text() : entry.output);
   if (text == entry.output) return;
   repeated_bytes_ +=
       text.size() - std::min(text.size(), entry.output.size() + entry.changes.size());

@@ -136,6 +136,7 @@ Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
   for (const char* name : {"fullResult", "error"}) {
     if (old_facts.contains(name)) facts[name] = old_facts.at(name);
   }
+  if (!record.warnings.empty()) facts["warnings"] = record.warnings;
   return Kept{read_outcome(old_facts, step, attempt.outputs[record.end.value()]).value(),
               std::move(facts)};
 }

@@ -25,9 +25,7 @@ void write_outcome(Json& facts, const Step& step, const Result<Next>& outcome) {
   // Only the step whose effect is in doubt says so. Those around it have failed.
   facts["status"] = error.origin && error.code == ErrorCode::in_doubt ? "failed" : status_of(error);
   facts["failure"] = encode_failure(error);
-  const Mask& mask = step.run.runtime().mask();
-  facts["error"] = mask.apply(error.with_cause());
-  facts["publicError"] = mask.apply(error.message);
+  facts["error"] = step.run.mask().apply(error.with_cause());
 }
 
 Result<Next> read_outcome(const Json& facts, const Step& step, Value output) {

@@ -254,8 +254,13 @@ void RunJournal::after_script(StepNumber number) {
 }
 
 void RunJournal::note(const Step& step, const char* name, Json fact) {
-  run_.runtime().mask().apply_inside(fact);
+  run_.mask().apply_inside(fact);
   open_.at(step.ordinal)->notes[name] = std::move(fact);
+}
+
+void RunJournal::warn(const Step& step, const std::string& message) {
+  Json& warnings = open_.at(step.ordinal)->notes["warnings"];
+  if (std::ranges::count(warnings, Json(message)) == 0) warnings.push_back(message);
 }
 
 void RunJournal::skip(const Step& step) {
@@ -278,7 +283,7 @@ Task<Result<GateAnswer>> RunJournal::ask(const Step& step, GateQuestion question
   const Json body = {{"runId", run_.id()},
                      {"step", key_of(step)},
                      {"key", step.node.key},
-                     {"message", run_.runtime().mask().apply(question.message)},
+                     {"message", run_.mask().apply(question.message)},
                      {"timeoutMs", question.timeout.count()},
                      {"editable", question.is_editable}};
   while (true) {

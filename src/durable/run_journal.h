@@ -40,6 +40,7 @@ class RunJournal : public Journal {
   Task<Result<GateAnswer>> ask(const Step& step, GateQuestion question) override;
   void after_script(StepNumber number) override;
   void note(const Step& step, const char* name, Json fact) override;
+  void warn(const Step& step, const std::string& message) override;
   void skip(const Step& step) override;
 
  private:

@@ -5,6 +5,12 @@
 
 namespace easel {
 
+Result<bool> Exchange::is_undeclared_field(std::string_view name, const Datum& value) {
+  if (!find_undeclared_fields) return false;
+  if (!undeclared_fields_) undeclared_fields_ = TRY(find_undeclared_fields());
+  return undeclared_fields_->contains(name, value);
+}
+
 std::vector<std::string> Exchange::query_values(std::string_view name) const {
   std::vector<std::string> values;
   for (auto& [key, value] : parse_query(request.query())) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/undeclared_fields.h"
 #include "net/cookie.h"
 #include "net/http_message.h"
 #include "script/value.h"
@@ -20,6 +21,10 @@ class Exchange {
   Value reply_status = Value::null();
   Value reply_body = Value::null();
 
+  // Set where the route has a body schema. Few requests need the answer, so it is found on demand.
+  std::function<Result<UndeclaredFields>()> find_undeclared_fields;
+  Result<bool> is_undeclared_field(std::string_view name, const Datum& value);
+
   // Every value that the query gives the name.
   std::vector<std::string> query_values(std::string_view name) const;
   std::string path_param(std::string_view name) const;
@@ -32,6 +37,7 @@ class Exchange {
   Result<> check_room(std::string_view name, std::string_view value) const;
 
   Headers reply_headers_;
+  std::optional<UndeclaredFields> undeclared_fields_;
 };
 
 }  // namespace easel

@@ -6,7 +6,7 @@
 
 namespace easel {
 
-Result<> install_host(Runtime& runtime, Realm& realm) {
+Result<> install_host(Runtime& runtime, Realm& realm, const Mask& mask) {
   std::vector<NamedValue> members;
   for (const auto& group : {request_functions(), waiting_functions(), data_functions()}) {
     for (const auto& [name, function] : group) {
@@ -17,9 +17,9 @@ Result<> install_host(Runtime& runtime, Realm& realm) {
     }
   }
   realm.on_unhandled_rejection(
-      realm.make_function([&runtime, &realm](std::span<const Value> arguments) {
+      realm.make_function([&runtime, &realm, &mask](std::span<const Value> arguments) {
         log::warn("A promise that nothing awaited failed in {}: {}", runtime.pulse().activity(),
-                  runtime.mask().apply(realm.describe(arguments.back()).with_cause()));
+                  mask.apply(realm.describe(arguments.back()).with_cause()));
         return Value();
       }));
   return realm.load_prelude(TRY(realm.make_object(members)));

@@ -24,7 +24,8 @@ Result<Value> encode_utf8(const HostCall& call) { return as_bytes(call.text(0));
 
 Result<Value> read_text(const HostCall& call) {
   const std::string bytes = TRY(call.bytes(0));
-  const std::string charset = TRY(call.text(1));
+  const std::string charset = browser_charset(TRY(call.text(1)));
+  if (charset.empty()) return fail("Unsupported charset");
   return Value::text(
       TRY(decode_text(bytes, charset, call[2].is_truthy() ? BadBytes::refuse : BadBytes::replace)));
 }

@@ -36,6 +36,7 @@ ScriptCalls::Work fetch(Run& run, OutboundRequest request) {
   const Json head = {{"status", reply->status},
                      {"statusText", status_text(reply->status)},
                      {"url", reply->url},
+                     {"redirected", reply->was_redirected},
                      {"headers", std::move(headers)}};
   co_return std::vector{Value(), Value::of(head), Value::bytes(std::move(reply->body))};
 }

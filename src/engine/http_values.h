@@ -17,7 +17,7 @@ Result<Value> decode_answer(Realm& realm, std::string bytes, std::string_view co
 // The bytes of a request to another server. Sets Content-Type unless `headers` has one.
 Result<std::string> encode_request_body(Realm& realm, const Value& body, Headers& headers);
 
-// The bytes of a route's reply. Sets Content-Type unless `headers` has one.
-Result<std::string> encode_reply_body(Realm& realm, const Value& body, Headers& headers);
+// Makes the value the body of a route's reply. Sets Content-Type unless the reply has one.
+Result<> set_reply_body(Realm& realm, const Value& body, HttpResponse& reply);
 
 }  // namespace easel

@@ -36,6 +36,7 @@ class Journal : public Observer {
   // The step's code has just run, so what has changed is its doing.
   virtual void after_script(StepNumber step) = 0;
   virtual void note(const Step& step, const char* name, Json fact) = 0;
+  virtual void warn(const Step& step, const std::string& message) = 0;
   // A flow's block to which no edge was taken.
   virtual void skip(const Step& step) = 0;
 };

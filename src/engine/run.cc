@@ -60,9 +60,7 @@ Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step,
   if (library().mock_request) {
     if (auto mocked = library().mock_request(request)) co_return std::move(*mocked);
   }
-  const std::string method = to_upper(request.method);
-  if (method != "GET" && method != "HEAD" && method != "OPTIONS")
-    CO_TRY(co_await before_effect(step));
+  if (!is_safe_method(request.method)) CO_TRY(co_await before_effect(step));
   co_return co_await client.send(std::move(request));
 }
 
@@ -70,8 +68,10 @@ Task<Result<>> Run::before_effect(StepNumber step) {
   return journal_ == nullptr ? ready(Result<>()) : journal_->before_effect(step);
 }
 
+const Mask& Run::mask() const { return runtime_.mask_of(library().project_id); }
+
 void Run::log(log::Level level, const std::string& text) {
-  const std::string line = shorten(runtime_.mask().apply(text), limits::log_line_chars_max);
+  const std::string line = shorten(mask().apply(text), limits::log_line_chars_max);
   log::write(level, fmt::format("{}: {}", plan().title, line));
   if (observer() != nullptr) observer()->on_log(level, line);
 }

@@ -9,6 +9,8 @@
 
 namespace easel {
 
+class Mask;
+
 class Runtime;
 
 struct RunSetup {
@@ -36,6 +38,8 @@ class Run {
   EventLoop& loop() const;
   Realm& realm() const { return setup_.library->realm; }
   const Library& library() const { return *setup_.library; }
+  // Of its project's secrets.
+  const Mask& mask() const;
   const Plan& plan() const { return *setup_.plan; }
   Exchange& exchange() { return setup_.exchange; }
   Observer* observer() const { return observer_; }

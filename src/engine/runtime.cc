@@ -14,15 +14,19 @@ Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSin
       ask_(std::move(asker)),
       machine_(loop, std::move(settings)),
       engine_(limits, &pulse),
-      http_(loop) {}
+      http_(loop, machine_.settings().http) {}
 
 Result<Realm*> Runtime::realm_of(const std::string& project_id) {
   if (!realms_.contains(project_id)) {
     auto realm = std::make_unique<Realm>(engine_);
-    TRY(install_host(*this, *realm));
+    TRY(install_host(*this, *realm, mask_of(project_id)));
     realms_[project_id] = std::move(realm);
   }
   return realms_[project_id].get();
+}
+
+void Runtime::add_secret(const std::string& project_id, const std::string& secret) {
+  masks_[project_id].add(secret);
 }
 
 void Runtime::collect_garbage() {
@@ -42,7 +46,7 @@ Run* Runtime::find(std::uint64_t number) const {
 
 void Runtime::report_failure(Run& run, const Error& unmasked) {
   if (run.library().is_for_trial) return;
-  const Error error = mask_.apply(unmasked);
+  const Error error = run.mask().apply(unmasked);
   const std::string_view request_id = run.exchange().request.headers.get(request_id_header);
   log::error("{} failed{}: {} (id {}){}", run.plan().title,
              error.origin ? " in " + error.origin->key : "", error.with_cause(), run.id(),

@@ -30,8 +30,10 @@ class Runtime {
   const Limits& limits() const { return limits_; }
   Pulse& pulse() const { return pulse_; }
   HttpClient& http() { return http_; }
-  // It forgets no secret, since a run in flight may still hold an old one.
-  Mask& mask() { return mask_; }
+  // No secret is forgotten, since a run in flight may still hold an old one.
+  void add_secret(const std::string& project_id, const std::string& secret);
+  // One project's secrets never touch another's text, or its users could test guesses at them.
+  const Mask& mask_of(const std::string& project_id) { return masks_[project_id]; }
   Result<Realm*> realm_of(const std::string& project_id);
   void collect_garbage();
 
@@ -59,7 +61,7 @@ class Runtime {
   Engine engine_;
   std::map<std::string, std::unique_ptr<Realm>> realms_;
   HttpClient http_;
-  Mask mask_;
+  std::map<std::string, Mask> masks_;
   std::uint64_t last_run_number_ = 0;
   std::unordered_map<std::uint64_t, Run*> runs_;
   TaskGroup lingering_;

@@ -55,6 +55,14 @@ Task<Result<std::string>> Step::text(const Expr& expr) const {
   co_return result.is_nullish() ? "" : realm().to_text(result);
 }
 
+Task<Result<std::string>> Step::key(const Expr& expr, const char* field) const {
+  const Value result = CO_TRY(co_await value(expr));
+  std::string text = result.is_nullish() ? "" : CO_TRY(realm().to_text(result));
+  if (result.is_object() && text.contains("[object "))
+    co_return fail("{} must be text or a number, got {}", field, CO_TRY(excerpt(result)));
+  co_return text;
+}
+
 Task<Result<double>> Step::number(const Expr& expr, const char* field) const {
   const Value result = CO_TRY(co_await value(expr));
   if (result.is_number() && std::isfinite(result.as_number())) co_return result.as_number();
@@ -74,7 +82,7 @@ Task<Result<Value>> Step::value_with(const Expr& code, Port port) const {
 
 Result<std::string> Step::excerpt(const Value& value, std::size_t characters_max) const {
   const std::string text =
-      shorten(run.runtime().mask().apply(TRY(realm().format_for_log(value))), characters_max);
+      shorten(run.mask().apply(TRY(realm().format_for_log(value))), characters_max);
   return value.is_text() ? to_text(text) : text;
 }
 
@@ -117,6 +125,11 @@ Task<Result<>> Step::before_effect() const { return run.before_effect(ordinal); 
 
 void Step::note(const char* name, Json fact) const {
   if (journal() != nullptr) journal()->note(*this, name, std::move(fact));
+}
+
+void Step::warn(const std::string& message) const {
+  if (journal() == nullptr) return run.log(log::Level::warn, node.key + ": " + message);
+  journal()->warn(*this, message);
 }
 
 Task<Result<Next>> Step::execute_and_save() const {

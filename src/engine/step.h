@@ -76,6 +76,8 @@ struct Step {
   Task<Result<Value>> value(const Expr& expr, Value script_input) const;
   // null and undefined give "".
   Task<Result<std::string>> text(const Expr& expr) const;
+  // Text that tells one thing from another. An object is refused, since all would give one text.
+  Task<Result<std::string>> key(const Expr& expr, const char* field) const;
   // Takes numeric text too. `field` is for the error.
   Task<Result<double>> number(const Expr& expr, const char* field) const;
 
@@ -103,6 +105,8 @@ struct Step {
   Task<Result<>> before_effect() const;
   // Adds to what the run's history shows of this step.
   void note(const char* name, Json fact) const;
+  // Says that the step has done less than it was asked, though it succeeds.
+  void warn(const std::string& message) const;
 
   // What a scheduler calls: execute(), through the run's observer if it has one.
   Task<Result<Next>> perform() const;

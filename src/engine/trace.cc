@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t output_chars_max = 240;
 
 std::string shown(const Step& step, std::string_view text) {
-  return shorten(step.run.runtime().mask().apply(text), output_chars_max);
+  return shorten(step.run.mask().apply(text), output_chars_max);
 }
 
 std::string preview(const Step& step, const Value& value) {
@@ -18,7 +18,7 @@ std::string preview(const Step& step, const Value& value) {
   if (const auto binary = realm.as_binary(value).value_or(std::nullopt))
     return count_of(binary->bytes.size(), "byte");
   const std::string json = realm.to_json(value).value_or("(not JSON)");
-  return shorten(step.run.runtime().mask().apply_to_json(json), output_chars_max);
+  return shorten(step.run.mask().apply_to_json(json), output_chars_max);
 }
 
 }  // namespace

@@ -52,7 +52,8 @@ Json encode_failure(const Error& error) {
   Json json = {{"message", error.message},
                {"cause", error.cause},
                {"stack", error.stack},
-               {"retryAfter", error.retry_after}};
+               {"retryAfter", error.retry_after},
+               {"kind", error.kind}};
   for (const auto& [code, name] : code_names) {
     if (code == error.code) json["code"] = name;
   }
@@ -66,7 +67,8 @@ Error decode_failure(const Json& json) {
   Error error{.message = text_member(json, "message"),
               .cause = text_member(json, "cause"),
               .stack = text_member(json, "stack"),
-              .retry_after = text_member(json, "retryAfter")};
+              .retry_after = text_member(json, "retryAfter"),
+              .kind = json.contains("kind") ? text_member(json, "kind") : "Error"};
   for (const auto& [code, name] : code_names) {
     if (name == text_member(json, "code")) error.code = code;
   }

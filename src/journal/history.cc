@@ -15,6 +15,8 @@ void History::add(Entry entry) {
 
   StepRecord& step = steps_[added.step];
   add_usage(step.usage, member(added.facts, "usage"));
+  for (const Json& warning : member(added.facts, "warnings"))
+    step.warnings.push_back(plain_text(warning));
   switch (added.type) {
     case Entry::Type::start:
       step.start = position;

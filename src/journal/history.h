@@ -23,6 +23,7 @@ struct StepRecord {
   std::uint32_t parent = 0;
   std::map<std::string, Part> parts;
   Json usage;
+  std::vector<std::string> warnings;
 
   bool has_children = false;
   bool has_effect = false;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "base/toml.h"
 
 namespace easel {
 namespace {
@@ -11,14 +12,21 @@ namespace {
 std::map<std::string, std::string> agent_environment(const MachineSettings& settings) {
   std::map<std::string, std::string> environment = settings.environment;
   std::erase_if(environment, [](const auto& variable) {
-    return variable.first.starts_with("ANTHROPIC_") ||
-           variable.first.starts_with("CLAUDE_CODE_USE_");
+    const std::string& name = variable.first;
+    return name.starts_with("ANTHROPIC_") || name.starts_with("CLAUDE_CODE_USE_") ||
+           name.starts_with("OPENAI_") || name == "CODEX_API_KEY";
   });
   return environment;
 }
 
-Program claude_program(const MachineSettings& settings, AgentRequest request) {
-  Program program{{settings.claude, "-p", "--output-format", "json"},
+Failure not_understood(const char* name, const ProgramEnd& end) {
+  return fail("{} gave no report that Easel understands. Check its version. It said: {}", name,
+              shorten(trim(end.output), 300));
+}
+
+// With --verbose it reports every message, whatever the user's own settings say.
+Result<Program> claude_program(const MachineSettings& settings, AgentRequest request) {
+  Program program{{settings.claude, "-p", "--output-format", "json", "--verbose"},
                   agent_environment(settings),
                   "",
                   std::move(request.prompt),
@@ -39,17 +47,47 @@ Program claude_program(const MachineSettings& settings, AgentRequest request) {
   return program;
 }
 
+// The report's `result` is only the last message. An answer that passes the model's limit goes on
+// in further ones, so it is all that was said since the last use of a tool.
+std::string claude_answer(const Json& messages, const Json& report) {
+  std::string said;
+  std::size_t pieces = 0;
+  for (const Json& message : messages) {
+    const bool is_own = text_member(message, "type") == "assistant" &&
+                        member(message, "parent_tool_use_id").is_null() &&
+                        !message.contains("error");
+    if (!is_own) continue;
+    for (const Json& block : member(member(message, "message"), "content")) {
+      const std::string& type = text_member(block, "type");
+      if (type == "text") ++pieces;
+      said += text_member(block, "text");
+      if (!type.ends_with("tool_use")) continue;
+      said.clear();
+      pieces = 0;
+    }
+  }
+  const bool is_pieced = pieces > 1 && !flag_member(report, "is_error");
+  return std::string(trim(is_pieced ? said : text_member(report, "result")));
+}
+
 Result<AgentAnswer> read_claude(const ProgramEnd& end) {
-  const Json reply = parse_json(end.output).value_or(Json());
-  const bool is_report = reply.contains("result") || reply.contains("is_error");
-  const std::string text(trim(is_report ? text_member(reply, "result") : end.output));
+  Json messages = parse_json(end.output).value_or(Json());
+  if (!messages.is_array()) messages = Json::array({std::move(messages)});
+  Json reply;
+  for (const Json& message : messages) {
+    if (message.contains("result") || message.contains("is_error")) reply = message;
+  }
+  const bool is_report = !reply.is_null();
+  const std::string text =
+      is_report ? claude_answer(messages, reply) : std::string(trim(end.output));
   // It reports an API error and a missing login on stdout.
   if (!end.succeeded()) return end.failure("claude", text + "\n" + end.error_output);
   if (flag_member(reply, "is_error"))
     return fail("claude failed: {}",
                 text.empty() ? text_member(reply, "subtype") : shorten(text, 2000));
+  if (!is_report) return not_understood("claude", end);
   const Json& used = member(reply, "usage");
-  if (!is_report || !used.is_object()) return AgentAnswer{text};
+  if (!used.is_object()) return AgentAnswer{text};
   Json usage = {{"inputTokens", integer_member(used, "input_tokens") +
                                     integer_member(used, "cache_read_input_tokens") +
                                     integer_member(used, "cache_creation_input_tokens")},
@@ -58,13 +96,40 @@ Result<AgentAnswer> read_claude(const ProgramEnd& end) {
   return AgentAnswer{text, std::move(usage)};
 }
 
-Program codex_program(const MachineSettings& settings, AgentRequest request) {
+bool chooses_the_model(std::string_view key) {
+  return key.starts_with("model") || key.ends_with("_base_url") || key == "service_tier" ||
+         key == "cli_auth_credentials_store" || key.starts_with("forced_");
+}
+
+// The user's MCP servers, hooks, plugins and rules all act outside Codex's sandbox. So it starts
+// without the user's configuration, and gets back only what says which model to ask.
+Result<> keep_model_settings(const MachineSettings& settings, Program& program) {
+  const auto own_folder = settings.environment.find("CODEX_HOME");
+  const Path folder = own_folder != settings.environment.end() ? Path(own_folder->second)
+                                                               : Path(settings.home) / ".codex";
+  const Json config = TRY(read_toml(folder / "config.toml"));
+  for (const auto& [key, value] : config.items()) {
+    if (chooses_the_model(key))
+      program.command.insert(program.command.end(), {"-c", key + "=" + to_inline_toml(value)});
+  }
+  const Json& provider =
+      member(member(config, "model_providers"), text_member(config, "model_provider"));
+  if (const auto key = settings.environment.find(text_member(provider, "env_key"));
+      key != settings.environment.end()) {
+    program.environment.insert(*key);
+  }
+  return {};
+}
+
+Result<Program> codex_program(const MachineSettings& settings, AgentRequest request) {
   Program program{{settings.codex, "exec", "--sandbox", "read-only", "--skip-git-repo-check",
-                   "--ephemeral", "--json"},
+                   "--ephemeral", "--json", "--ignore-user-config", "--ignore-rules", "-c",
+                   "features={apps=false,hooks=false,plugins=false}"},
                   agent_environment(settings),
                   settings.workroot,
                   std::move(request.prompt),
                   request.timeout};
+  TRY(keep_model_settings(settings, program));
   if (!request.model.empty()) program.command.insert(program.command.end(), {"-m", request.model});
   program.command.emplace_back("-");
   return program;
@@ -91,7 +156,7 @@ Result<AgentAnswer> read_codex(const ProgramEnd& end) {
     return end.failure(
         "codex", failure.empty() ? end.error_output + (has_events ? "" : end.output) : failure);
   if (!failure.empty()) return fail("codex failed: {}", shorten(failure, 2000));
-  if (!has_events) answer.text = trim(end.output);
+  if (!has_events) return not_understood("codex", end);
   return answer;
 }
 

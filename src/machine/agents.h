@@ -24,7 +24,7 @@ struct AgentAnswer {
 
 struct Agent {
   const char* name;  // also its key under [agents]
-  Program (*program)(const MachineSettings& settings, AgentRequest request);
+  Result<Program> (*program)(const MachineSettings& settings, AgentRequest request);
   Result<AgentAnswer> (*read_answer)(const ProgramEnd& end);
 };
 

@@ -37,7 +37,7 @@ Machine::Machine(EventLoop& loop, MachineSettings settings)
       file_thread_(loop),
       index_thread_(loop),
       index_(std::make_shared<NoteIndex>(*settings_)),
-      web_(loop, std::bind_front(refuse_private, settings_->fetch_allow)) {}
+      web_(loop, settings_->http, std::bind_front(refuse_private, settings_->fetch_allow)) {}
 
 Task<Result<ProgramEnd>> Machine::run(Program program) {
   const Semaphore::Permit turn = co_await programs_.acquire();

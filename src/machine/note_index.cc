@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "machine/note_text.h"
+#include "machine/user_files.h"
 
 namespace easel {
 namespace {
@@ -73,7 +74,9 @@ Result<> NoteIndex::refresh() {
     sqlite3_open("", &connection);
     connection_.reset(connection, sqlite3_close);
     files_.clear();
-    run("CREATE VIRTUAL TABLE passages USING fts5(words, source UNINDEXED, text UNINDEXED)");
+    // Porter's stemmer finds "returns" for "return". Marks are letters in Thai and Hindi.
+    run("CREATE VIRTUAL TABLE passages USING fts5(words, source UNINDEXED, text UNINDEXED, "
+        "tokenize = \"porter unicode61 categories 'L* M* N* Co'\")");
   }
   run("BEGIN");
   std::erase_if(files_, [&](const auto& file) {
@@ -90,12 +93,15 @@ Result<> NoteIndex::refresh() {
 
 void NoteIndex::add(const Path& file, const std::string& source, Indexed& entry) {
   entry = {stamp_of(file), rows_made_, rows_made_};
-  Result<std::string> text = read_file(file, limits::file_bytes_max);
-  if (text && !decode_text(*text, "", BadBytes::refuse))
-    log::warn("kb may not find the words of {}: it is not UTF-8.", file.string());
-  if (text) text = decode_text(*text, "", BadBytes::replace);
-  if (!text) return log::warn("kb leaves out a file: {}", text.error().message);
-  for (const std::string& passage : split_into_passages(without_bom(*text))) {
+  const Result<std::string> bytes = read_file(file, limits::file_bytes_max);
+  if (!bytes) return log::warn("kb leaves out a file: {}", bytes.error().message);
+  Result<std::string> text = decode_file(settings_, *bytes, {});
+  if (!text) {
+    log::warn("kb may not find the words of {}: it {}. Set files.encodings in easel.toml.",
+              file.string(), text.error().message);
+    text = decode_text(*bytes, "", BadBytes::replace);
+  }
+  for (const std::string& passage : split_into_passages(text.value())) {
     run("INSERT INTO passages (rowid, words, source, text) VALUES (CAST(? AS INTEGER), ?, ?, ?)",
         {std::to_string(rows_made_++), to_indexed_words(passage), source, passage});
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "net/http_settings.h"
 
 namespace easel {
 
@@ -26,6 +27,8 @@ struct MachineSettings {
   std::string workroot;  // where programs run
   std::string write_root;
   std::string data_folder;
+  std::vector<std::string> encodings;  // of text files, where a block names none
+  HttpSettings http;
   std::vector<std::string> fetch_allow;
   std::vector<std::string> kb_folders;
   std::map<std::string, RegisteredAction> actions;

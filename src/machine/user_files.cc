@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/stat.h>
+#include <uchardet.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -50,6 +51,32 @@ Result<Path> last_match(const Path& pattern) {
   return last;
 }
 
+// Most text in Windows-1252 is valid Big5 too, so fitting proves nothing.
+bool looks_like_big5(std::string_view bytes) {
+  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(),
+                                                                       uchardet_delete);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  uchardet_data_end(detector.get());
+  return equals_ignoring_case(uchardet_get_charset(detector.get()), "BIG5");
+}
+
+// A home's hidden entries hold keys, and scripts that run at the next login.
+Result<> refuse_hidden_in_home(const MachineSettings& settings, const Path& root,
+                               const Path& target) {
+  const Path home = fs::weakly_canonical(settings.home);
+  if (!lies_in(target, home)) return {};
+  Path entry = home;
+  for (const Path& name : target.lexically_relative(home)) {
+    entry /= name;
+    if (!name.string().starts_with('.') || lies_in(root, entry)) continue;
+    return fail(
+        "{} is a hidden file or folder of the home, which writefile leaves alone. To write there, "
+        "set files.write_root in easel.toml to a folder inside it.",
+        entry.string());
+  }
+  return {};
+}
+
 bool write_durably(const Descriptor& file, std::string_view content) {
   return write_all(file, content) && fsync(file.get()) == 0;
 }
@@ -75,6 +102,26 @@ Result<> replace(const Path& path, std::string_view content) {
 
 }  // namespace
 
+Result<std::string> decode_file(const MachineSettings& settings, std::string_view bytes,
+                                std::vector<std::string> encodings) {
+  if (const std::string marked = marked_charset(bytes); !marked.empty()) encodings = {marked};
+  if (encodings.empty()) encodings = settings.encodings;
+  const bool is_guessed = encodings.empty();
+  if (is_guessed) encodings = {"UTF-8"};
+
+  Result<std::string> text;
+  for (const std::string& encoding : encodings) {
+    text = decode_text(bytes, encoding, BadBytes::refuse);
+    if (text) break;
+  }
+  if (!text && is_guessed && looks_like_big5(bytes))
+    text = decode_text(bytes, "cp950", BadBytes::refuse);
+  // UTF-16 without its mark is often valid UTF-8.
+  if (text && is_guessed && text->contains('\0')) text = invalid("it holds NUL bytes");
+  if (text) return std::string(without_bom(*text));
+  return fail("is not text in {} ({})", join_choices(encodings), text.error().message);
+}
+
 Result<std::string> read_user_file(const MachineSettings& settings, const std::string& pattern,
                                    const std::vector<std::string>& encodings) {
   const Path path =
@@ -84,24 +131,23 @@ Result<std::string> read_user_file(const MachineSettings& settings, const std::s
   if (!bytes)
     return fail("{}{}", bytes.error().message,
                 bytes.error().code == ErrorCode::too_large ? " (file_bytes_max)" : "");
-  std::string reason;
-  for (const std::string& encoding : encodings) {
-    const Result<std::string> text = decode_text(*bytes, encoding, BadBytes::refuse);
-    if (text) return std::string(without_bom(*text));
-    reason = text.error().message;
-  }
-  return fail("{} is not text in {} ({}). Name its encoding in `encodings`.", path.string(),
-              join_choices(encodings), reason);
+  Result<std::string> text = decode_file(settings, *bytes, encodings);
+  if (text) return text;
+  return fail("{} {}. Name its encoding in `encodings`.", path.string(), text.error().message);
 }
 
 Result<std::string> write_user_file(const MachineSettings& settings, const std::string& path,
                                     std::string_view content, WriteMode mode) {
   const Path root = fs::weakly_canonical(settings.write_root);
-  const Path target = TRY(resolve(settings, TRY(locate(settings, path, root))));
+  const Path named = TRY(locate(settings, path, root));
+  const Path target = TRY(resolve(settings, named));
   if (!lies_in(target, root)) {
     return fail("{} is outside {}. Write inside it, or change files.write_root in easel.toml.",
                 target.string(), root.string());
   }
+  // A hidden entry may be a link to a plain one, as where a repository holds the dotfiles.
+  TRY(refuse_hidden_in_home(settings, root, target));
+  TRY(refuse_hidden_in_home(settings, root, named.lexically_normal()));
   if (!target.has_filename() || (fs::exists(target) && !fs::is_regular_file(target)))
     return fail("{} is not a file", target.string());
   fs::create_directories(target.parent_path());

@@ -57,4 +57,9 @@ bool is_text_type(std::string_view media_type) {
          media_type.ends_with("yaml") || media_type == "application/x-www-form-urlencoded";
 }
 
+bool matches_media_range(std::string_view media_type, std::string_view range) {
+  if (media_type == range || range == "*/*") return true;
+  return range.ends_with("/*") && media_type.starts_with(range.substr(0, range.size() - 1));
+}
+
 }  // namespace easel

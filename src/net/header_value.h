@@ -23,5 +23,7 @@ struct HeaderValue {
 // application/json, and types such as application/problem+json.
 bool is_json_type(std::string_view media_type);
 bool is_text_type(std::string_view media_type);
+// `range` is a type, `image/*` or `*/*`. Both are in lower case.
+bool matches_media_range(std::string_view media_type, std::string_view range);
 
 }  // namespace easel

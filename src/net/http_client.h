@@ -11,6 +11,7 @@
 #include "net/address_guard.h"
 #include "net/event_loop.h"
 #include "net/http_message.h"
+#include "net/http_settings.h"
 
 namespace easel {
 
@@ -28,6 +29,7 @@ struct OutboundRequest {
 
 struct OutboundReply : HttpResponse {
   std::string url;  // after redirects
+  bool was_redirected = false;
 
   std::string location;  // of a redirect that was not followed
   bool is_cut = false;   // at bytes_wanted
@@ -41,21 +43,29 @@ class CurlMulti;
 using AddressGuard = std::function<std::string(const sockaddr& address)>;
 std::string refuse_link_local(const sockaddr& address);
 
-// Makes HTTP requests on the event loop, over connections that it keeps. It uses no proxy, and
-// shares no connection with a client that has another guard. It must outlive its requests.
+// Makes HTTP requests on the event loop, over connections that it keeps. It shares no
+// connection with a client that has another guard, and sends a request that may have an effect only
+// once. It must outlive its requests.
 class HttpClient {
  public:
-  explicit HttpClient(EventLoop& loop, AddressGuard guard = refuse_link_local);
+  explicit HttpClient(EventLoop& loop, HttpSettings settings = {},
+                      AddressGuard guard = refuse_link_local);
   ~HttpClient();
 
   // Any status is a reply; only a request that gets none fails. The body arrives inflated.
   Task<Result<OutboundReply>> send(OutboundRequest request);
 
  private:
+  Task<Result<>> judge_proxied_host(std::string host);
+
   EventLoop& loop_;
+  HttpSettings settings_;
   AddressGuard guard_;
   std::unique_ptr<CurlMulti> multi_;  // made at first use: it loads the TLS library
 };
+
+// True for a method that only reads, in any letter case.
+bool is_safe_method(std::string_view method);
 
 // How long a Retry-After header asks to wait. Zero if it does not say.
 Milliseconds parse_retry_after(const std::string& value);

@@ -16,6 +16,9 @@ constexpr Milliseconds next_request_grace{250};
 // Copying a body up to this size costs less than a second system call.
 constexpr std::size_t joined_body_bytes_max = 16 * limits::kib;
 
+// A smaller rest of a reply is not worth a descriptor.
+constexpr std::size_t spilled_bytes_min = 256 * limits::kib;
+
 }  // namespace
 
 HttpConnection::HttpConnection(HttpPort& port, Descriptor socket, std::string_view peer_address)
@@ -74,15 +77,14 @@ Task<bool> HttpConnection::read_request() {
     if (!unread_.empty() && phase_ == Phase::idle) enter(Phase::reading_header);
     std::optional<HttpResponse> refusal = parser_.consume(unread_);
     held_.set(unread_.size() + parser_.so_far().body.size());
-    if (!refusal && phase_ != Phase::idle && port_.load.holds_too_much())
-      refusal = turn_away(Overload::memory);
+    if (!refusal && phase_ != Phase::idle && lacks_room()) refusal = turn_away(Overload::memory);
     if (refusal) {
       co_await refuse(std::move(*refusal));
       co_return false;
     }
     if (parser_.is_done()) break;
     if (parser_.has_header()) {
-      if (phase_ != Phase::transferring) enter(Phase::transferring);
+      if (phase_ != Phase::reading_body) enter(Phase::reading_body);
       if (parser_.expects_continue() && !std::exchange(invited_body, true)) {
         if (!co_await send("HTTP/1.1 100 Continue\r\n\r\n", "")) co_return false;
       }
@@ -100,8 +102,13 @@ bool HttpConnection::receive() {
   const std::optional<std::size_t> count = stream_.read(bytes);
   if (!count) return false;
   unread_.append(bytes.data(), *count);
-  if (phase_ == Phase::transferring) note_progress(*count);
+  if (phase_ == Phase::reading_body) note_progress(*count);
   return true;
+}
+
+bool HttpConnection::lacks_room() const {
+  const bool is_large = held_.bytes() > joined_body_bytes_max;
+  return is_large ? port_.load.holds_too_much() : port_.load.is_full();
 }
 
 bool HttpConnection::is_too_late() {
@@ -128,17 +135,45 @@ Task<> HttpConnection::refuse(HttpResponse refusal) {
 Task<bool> HttpConnection::send(std::string head, std::string body) {
   if (body.size() <= joined_body_bytes_max) head += std::exchange(body, {});
   held_.set(head.size() + body.size());
-  bool has_waited = false;
-  for (std::string_view rest : {std::string_view(head), std::string_view(body)}) {
-    while (!rest.empty()) {
-      const std::optional<std::size_t> count = stream_.write(rest);
-      if (!count) co_return false;
-      rest.remove_prefix(*count);
-      if (has_waited) note_progress(*count);
-      if (*count > 0) continue;
-      if (!std::exchange(has_waited, true)) enter(Phase::transferring);
-      co_await stream_.until_ready(Watch::For::writing);
+  std::string_view rest = head;
+  if (!write_what_fits(rest) || (!rest.empty() && !co_await write_slowly(rest))) co_return false;
+  rest = body;
+  if (!write_what_fits(rest)) co_return false;
+
+  if (rest.size() >= spilled_bytes_min && port_.load.should_spill()) {
+    if (auto spilled = SpilledReply::write(port_.load, port_.spill_folder, rest)) {
+      std::string().swap(body);
+      co_return co_await send_spilled(std::move(spilled));
     }
+  }
+  if (!rest.empty() && !co_await write_slowly(rest)) co_return false;
+  held_.set(0);
+  co_return true;
+}
+
+bool HttpConnection::write_what_fits(std::string_view& bytes) {
+  while (!bytes.empty()) {
+    const std::optional<std::size_t> count = stream_.write(bytes);
+    if (count.value_or(0) == 0) return count.has_value();
+    bytes.remove_prefix(*count);
+  }
+  return true;
+}
+
+Task<bool> HttpConnection::write_slowly(std::string_view bytes) {
+  if (phase_ != Phase::replying) enter(Phase::replying);
+  while (!bytes.empty()) {
+    co_await stream_.until_ready(Watch::For::writing);
+    if (!write_what_fits(bytes)) co_return false;
+  }
+  co_return true;
+}
+
+Task<bool> HttpConnection::send_spilled(std::unique_ptr<SpilledReply> reply) {
+  while (!reply->is_all_read()) {
+    const std::string piece = reply->read_piece();
+    held_.set(piece.size());
+    if (piece.empty() || !co_await write_slowly(piece)) co_return false;
   }
   held_.set(0);
   co_return true;
@@ -171,16 +206,19 @@ void HttpConnection::enter(Phase phase) {
 // A byte now and then must not keep a transfer, and its memory, for ever.
 void HttpConnection::note_progress(std::size_t bytes) {
   bytes_moved_ += bytes;
-  if (bytes_moved_ >= limits::transfer_progress_bytes_min) enter(Phase::transferring);
+  if (bytes_moved_ >= limits::transfer_progress_bytes_min) enter(phase_);
 }
 
-std::optional<Clock::duration> HttpConnection::time_allowed() const {
+std::optional<Clock::duration> HttpConnection::time_allowed(bool is_crowded) const {
+  // A caller's system confirms bytes in bursts, which may be seconds apart while it reads on.
+  if (is_crowded && phase_ == Phase::replying) return limits::crowded_reply_wait_max;
   switch (phase_) {
     case Phase::idle:
       return is_winding_down_ ? next_request_grace : limits::connection_idle_max;
     case Phase::reading_header:
       return is_winding_down_ ? limits::linger_max : limits::header_wait_max;
-    case Phase::transferring:
+    case Phase::reading_body:
+    case Phase::replying:
       return limits::transfer_stall_max;
     case Phase::lingering:
       return limits::linger_max;
@@ -191,8 +229,13 @@ std::optional<Clock::duration> HttpConnection::time_allowed() const {
 }
 
 void HttpConnection::close_if_overdue(Instant now, bool is_crowded) {
-  std::optional<Clock::duration> allowed = time_allowed();
-  if (allowed && is_crowded)
+  // The socket turns writable only once megabytes have left, so that is no measure of progress.
+  if (phase_ == Phase::replying) {
+    const std::uint64_t delivered = stream_.delivered_bytes();
+    note_progress(delivered - std::exchange(delivered_bytes_, delivered));
+  }
+  std::optional<Clock::duration> allowed = time_allowed(is_crowded);
+  if (allowed && is_crowded && phase_ != Phase::replying)
     allowed = std::min<Clock::duration>(*allowed, limits::crowded_wait_max);
   if (!allowed || now < phase_start_ + *allowed) return;
   // If the loop was busy, a request may be waiting here through no fault of the caller.

@@ -13,6 +13,7 @@
 #include "net/http_message.h"
 #include "net/http_wire.h"
 #include "net/port_load.h"
+#include "net/spilled_reply.h"
 #include "net/stream.h"
 
 namespace easel {
@@ -34,6 +35,7 @@ struct HttpPort {
   std::vector<AddressRange> trusted_proxies;
   std::optional<TlsIdentity> tls;
   PortLoad load;
+  Path spill_folder;
   Cohort cohort{loop};
 };
 
@@ -51,21 +53,26 @@ class HttpConnection {
   void close_if_overdue(Instant now, bool is_crowded);
 
  private:
-  enum class Phase { idle, reading_header, transferring, handling, lingering };
+  enum class Phase { idle, reading_header, reading_body, handling, replying, lingering };
 
   // False if the connection is of no more use.
   Task<bool> read_request();
   // Takes what has arrived. False once the caller has gone.
   bool receive();
+  bool lacks_room() const;
   bool is_too_late();
   HttpResponse turn_away(Overload reason) const;
   Task<> refuse(HttpResponse refusal);
   Task<bool> send(std::string head, std::string body);
+  // Takes what was written off the front. False once the caller has gone.
+  bool write_what_fits(std::string_view& bytes);
+  Task<bool> write_slowly(std::string_view bytes);
+  Task<bool> send_spilled(std::unique_ptr<SpilledReply> reply);
   Task<> stream(const HttpResponse& response);
   Task<> close_gently();
   void enter(Phase phase);
   void note_progress(std::size_t bytes);
-  std::optional<Clock::duration> time_allowed() const;
+  std::optional<Clock::duration> time_allowed(bool is_crowded) const;
 
   HttpPort& port_;
   Stream stream_;
@@ -75,8 +82,9 @@ class HttpConnection {
   std::string unread_;
   Phase phase_ = Phase::idle;
   Instant phase_start_ = Clock::now();
-  std::size_t bytes_moved_ = 0;  // since phase_start_
-  bool was_pipelined_ = false;   // the request came with the one before, and has waited for that
+  std::size_t bytes_moved_ = 0;        // since phase_start_
+  std::uint64_t delivered_bytes_ = 0;  // at the last look
+  bool was_pipelined_ = false;  // the request came with the one before, and has waited for that
   bool is_winding_down_ = false;
 };
 

@@ -36,7 +36,8 @@ Result<std::unique_ptr<HttpServer>> HttpServer::start(EventLoop& loop, Descripto
   HttpPort port{.loop = loop,
                 .handler = std::move(handler),
                 .body_bytes_max = settings.body_bytes_max,
-                .load = PortLoad(std::max(settings.held_bytes_max, 2 * settings.body_bytes_max))};
+                .load = PortLoad(std::max(settings.held_bytes_max, 2 * settings.body_bytes_max)),
+                .spill_folder = settings.spill_folder};
   for (const std::string& proxy : settings.trusted_proxies)
     port.trusted_proxies.push_back(AddressRange::parse(proxy).value());
   if (settings.tls.is_on()) port.tls = TRY(TlsIdentity::load(settings.tls));
@@ -90,10 +91,15 @@ HttpServer::Accepted HttpServer::accept_one() {
 }
 
 Task<> HttpServer::serve(Descriptor socket, std::string peer_address) {
-  const auto connection =
-      connections_.emplace(connections_.end(), port_, std::move(socket), peer_address);
-  co_await connection->serve();
-  connections_.erase(connection);
+  // However this task ends, the socket is closed.
+  struct Listed {
+    ~Listed() { list.erase(connection); }
+    std::list<HttpConnection>& list;
+    std::list<HttpConnection>::iterator connection;
+  };
+  const Listed listed{connections_, connections_.emplace(connections_.end(), port_,
+                                                         std::move(socket), peer_address)};
+  co_await listed.connection->serve();
 }
 
 void HttpServer::close_overdue() {

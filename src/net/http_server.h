@@ -19,6 +19,7 @@ struct PortSettings {
   std::size_t held_bytes_max = 0;            // of all its requests and replies
   std::vector<std::string> trusted_proxies;  // as AddressRange takes them
   TlsFiles tls;
+  std::string spill_folder;  // for replies that are read slowly
 };
 
 // Serves HTTP/1.1 on a listening socket, which other processes may accept from too.

@@ -23,12 +23,19 @@ constexpr std::size_t usual_header_count = 12;
 // A Content-Length costs its sender nothing, so it gets no more room than this in advance.
 constexpr std::size_t promised_bytes_trusted = 128 * limits::kib;
 
-// A client that takes the server for a proxy sends a whole URL.
-std::string origin_form(std::string_view target) {
-  if (!target.starts_with("http://") && !target.starts_with("https://")) return std::string(target);
-  const auto path = target.find('/', target.find("//") + 2);
-  return path == std::string_view::npos ? "/" : std::string(target.substr(path));
+// A client that takes the server for a proxy sends a whole URL. This takes its host off the front.
+std::optional<std::string> take_authority(std::string_view& target) {
+  if (target.starts_with('/')) return std::nullopt;
+  const auto [scheme, rest] = split_once(target, ':');
+  const bool is_http =
+      equals_ignoring_case(scheme, "http") || equals_ignoring_case(scheme, "https");
+  if (!is_http || !rest.starts_with("//")) return std::nullopt;
+  const std::size_t end = std::min(rest.find_first_of("/?", 2), rest.size());
+  target = rest.substr(end);
+  return std::string(rest.substr(2, end - 2));
 }
+
+bool is_host_text(std::string_view host) { return is_word(host, "-._~%:[]"); }
 
 std::string_view current_date() {
   static std::chrono::sys_seconds written;
@@ -50,13 +57,17 @@ class RequestParser::Reader final : public http::basic_parser<true> {
 
   HttpRequest request;
   bool is_http_1_0 = false;
+  std::optional<std::string> authority;  // of a target that is a whole URL
 
  private:
   void on_request_impl(http::verb, BeastText method, BeastText target, int version,
                        BeastError&) override {
     is_http_1_0 = version == 10;
     request.method = method;
-    request.target = origin_form(target);
+    std::string_view rest = target;
+    authority = take_authority(rest);
+    request.target = rest;
+    if (authority && !rest.starts_with('/')) request.target.insert(0, "/");
     request.headers.reserve(usual_header_count);
   }
   void on_field_impl(http::field, BeastText name, BeastText value, BeastError&) override {
@@ -122,6 +133,11 @@ std::optional<HttpResponse> RequestParser::consume(std::string& unread) {
   const auto hosts = std::ranges::count_if(so_far().headers.entries(), is_host);
   if (hosts > 1 || (hosts == 0 && !reader_->is_http_1_0))
     return message_response(400, "Malformed HTTP request: it needs exactly one Host header");
+  // RFC 9112, 3.2.2: the host of a whole URL goes before the header's.
+  if (reader_->authority) reader_->request.headers.set("Host", *reader_->authority);
+  const std::string_view host = so_far().headers.get("host");
+  if (!is_host_text(host) && (!host.empty() || reader_->authority))
+    return message_response(400, "Malformed HTTP request: its host is not a name with a port");
   return std::nullopt;
 }
 

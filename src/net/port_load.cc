@@ -4,6 +4,12 @@
 
 namespace easel {
 
+bool PortLoad::reserve_disk(std::size_t bytes) {
+  if (spilled_bytes_ + bytes > held_bytes_max_ * limits::spilled_per_held_max) return false;
+  spilled_bytes_ += bytes;
+  return true;
+}
+
 bool PortLoad::has_waited_too_long(const Stream& stream) {
   // A look costs a system call, so a port that keeps up takes few.
   constexpr Milliseconds look_interval{10};

@@ -1,7 +1,7 @@
 #include "net/stream.h"
 
+#include <linux/tcp.h>
 #include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <sys/socket.h>
@@ -20,9 +20,14 @@ std::optional<std::size_t> plain_outcome(ssize_t count) {
   return std::nullopt;
 }
 
-}  // namespace
+tcp_info tcp_info_of(const Descriptor& socket) {
+  tcp_info info{};
+  socklen_t size = sizeof info;
+  getsockopt(socket.get(), IPPROTO_TCP, TCP_INFO, &info, &size);
+  return info;
+}
 
-void Stream::FreeSession::operator()(ssl_st* session) const { SSL_free(session); }
+}  // namespace
 
 Stream::Stream(EventLoop& loop, Descriptor socket, TlsIdentity* tls)
     : socket_(std::move(socket)), watch_(loop, socket_.get()) {
@@ -61,11 +66,10 @@ bool Stream::has_unread_bytes() const {
   return recv(socket_.get(), &byte, 1, MSG_PEEK) > 0;
 }
 
+std::uint64_t Stream::delivered_bytes() const { return tcp_info_of(socket_).tcpi_bytes_acked; }
+
 Milliseconds Stream::age_of_input() const {
-  tcp_info info{};
-  socklen_t size = sizeof info;
-  getsockopt(socket_.get(), IPPROTO_TCP, TCP_INFO, &info, &size);
-  return Milliseconds(info.tcpi_last_data_recv);
+  return Milliseconds(tcp_info_of(socket_).tcpi_last_data_recv);
 }
 
 void Stream::end_output() {

@@ -11,15 +11,18 @@
 #include "net/event_loop.h"
 #include "net/tls.h"
 
-struct ssl_st;
-
 namespace easel {
 
-// An accepted socket, with TLS or without. Nothing here blocks.
+// A connected socket, with TLS or without. Nothing here blocks.
 class Stream {
  public:
   // `tls` is null for a plain port.
   Stream(EventLoop& loop, Descriptor socket, TlsIdentity* tls);
+  // For a client. `session` is null, or has had its handshake on this socket.
+  Stream(EventLoop& loop, Descriptor socket, TlsSession session)
+      : socket_(std::move(socket)), watch_(loop, socket_.get()), session_(std::move(session)) {}
+
+  int descriptor() const { return socket_.get(); }
 
   // Each gives how many bytes it moved, or nothing once the caller has gone. After a write that
   // moved none, the next must offer the same bytes.
@@ -31,6 +34,8 @@ class Stream {
   }
 
   bool has_unread_bytes() const;
+  // How many bytes the caller's system has confirmed so far.
+  std::uint64_t delivered_bytes() const;
   // How long ago the system took in the caller's last bytes.
   Milliseconds age_of_input() const;
 
@@ -39,15 +44,11 @@ class Stream {
   void cut();
 
  private:
-  struct FreeSession {
-    void operator()(ssl_st* session) const;
-  };
-
   std::optional<std::size_t> tls_outcome(int result);
 
   Descriptor socket_;
   Watch watch_;
-  std::unique_ptr<ssl_st, FreeSession> session_;
+  TlsSession session_;
   std::optional<Watch::For> tls_waits_for_;  // a handshake may have to write in order to read
 };
 

@@ -9,6 +9,7 @@
 #include "base/crypto.h"
 #include "base/log.h"
 #include "base/openssl.h"
+#include "net/listener.h"
 
 namespace easel {
 namespace {
@@ -23,6 +24,35 @@ std::string take_reason() {
 }
 
 }  // namespace
+
+void FreeTlsSession::operator()(SSL* session) const { SSL_free(session); }
+
+Result<TlsSession> connect_tls(int socket, const std::string& host) {
+  // Made once, since reading the system's authorities takes longer than a handshake.
+  static SSL_CTX* const context = [] {
+    SSL_CTX* made = SSL_CTX_new(TLS_client_method());
+    if (made == nullptr) throw std::bad_alloc();
+    SSL_CTX_set_min_proto_version(made, TLS1_2_VERSION);
+    SSL_CTX_set_mode(made, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+    SSL_CTX_set_verify(made, SSL_VERIFY_PEER, nullptr);
+    SSL_CTX_set_default_verify_paths(made);
+    return made;
+  }();
+  TlsSession session(SSL_new(context));
+  if (!session) throw std::bad_alloc();
+  SSL_set_fd(session.get(), socket);
+  SSL_set1_host(session.get(), host.c_str());
+  if (!is_ip_address(host)) SSL_set_tlsext_host_name(session.get(), host.c_str());
+  ERR_clear_error();
+  if (SSL_connect(session.get()) == 1) return session;
+
+  if (const long verdict = SSL_get_verify_result(session.get()); verdict != X509_V_OK) {
+    ERR_clear_error();
+    return fail("its TLS certificate is refused: {}", X509_verify_cert_error_string(verdict));
+  }
+  return fail("the TLS handshake failed ({}). Does the server speak TLS?",
+              ERR_peek_error() == 0 ? "no answer" : take_reason());
+}
 
 Result<TlsIdentity> TlsIdentity::load(TlsFiles files) {
   TlsIdentity identity(std::move(files));
@@ -51,7 +81,9 @@ Result<TlsIdentity::Context> TlsIdentity::read_files() const {
   Context context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
-  SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
+  SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE |
+                                      SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
+                                      SSL_MODE_RELEASE_BUFFERS);
   // Or OpenSSL would ask for a key's passphrase on the terminal.
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
 

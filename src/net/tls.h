@@ -7,6 +7,7 @@
 #include "base/files.h"
 
 struct ssl_ctx_st;
+struct ssl_st;
 
 namespace easel {
 
@@ -38,6 +39,14 @@ class TlsIdentity {
   ChangeTimes change_times_ = change_times();
   Context context_;
 };
+
+struct FreeTlsSession {
+  void operator()(ssl_st* session) const;
+};
+using TlsSession = std::unique_ptr<ssl_st, FreeTlsSession>;
+
+// A client's handshake on a socket that blocks. The certificate must be trusted, and name `host`.
+Result<TlsSession> connect_tls(int socket, const std::string& host);
 
 // The digest of the certificate's public key, as OutboundRequest::pinned_key takes it.
 Result<std::string> key_pin_of(const Path& certificate);

@@ -26,15 +26,54 @@ std::string url_part(CURLU* url, CURLUPart part, unsigned flags = 0) {
   return text != nullptr ? text : "";
 }
 
-// libcurl refuses in a URL what a browser would escape.
-std::string escape_like_a_browser(std::string_view url) {
-  const auto path_start = std::min(url.find_first_of("/?", url.find("//") + 2), url.size());
-  std::string escaped(url.substr(0, path_start));
-  for (const char c : url.substr(path_start)) {
-    const bool is_safe = c > ' ' && c < 0x7f && !std::string_view("\"<>").contains(c);
+std::string escape_unsafe(std::string_view part, std::string_view unsafe) {
+  std::string escaped;
+  for (const char c : part) {
+    const bool is_safe = c > ' ' && c < 0x7f && !unsafe.contains(c);
     escaped += is_safe ? std::string(1, c) : percent_encode({&c, 1});
   }
   return escaped;
+}
+
+// libcurl takes out `.` and `..`, but not where they are escaped.
+std::string with_plain_dots(std::string_view path) {
+  std::vector<std::string> segments;
+  for (const std::string_view segment : split(path, '/')) {
+    const std::string plain = segment.size() <= 6 ? percent_decode(segment) : "";
+    segments.emplace_back(plain == "." || plain == ".." ? plain : segment);
+  }
+  return join(segments, "/");
+}
+
+// libcurl refuses in a URL what a browser would escape. This follows the WHATWG URL Standard.
+std::string escape_like_a_browser(std::string_view reference) {
+  std::string url(trim(split_once(reference, '#').first));
+  std::erase_if(url, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+  const std::size_t query_start = std::min(url.find('?'), url.size());
+  std::ranges::replace(std::span(url).first(query_start), '\\', '/');
+
+  const std::string_view text = url;
+  const std::size_t slashes = text.find('/');
+  const bool has_host = slashes < query_start && text.substr(slashes).starts_with("//") &&
+                        (slashes == 0 || text[slashes - 1] == ':');
+  const std::size_t path_start = has_host ? std::min(text.find('/', slashes + 2), query_start) : 0;
+  const std::string path = with_plain_dots(text.substr(path_start, query_start - path_start));
+  return std::string(text.substr(0, path_start)) + escape_unsafe(path, "\"<>`{}") +
+         escape_unsafe(text.substr(query_start), "\"<>'");
+}
+
+// `url` holds the base, if there is one.
+Result<HttpUrl> read_http_url(CURLU* url, std::string_view reference) {
+  const CURLUcode status =
+      curl_url_set(url, CURLUPART_URL, escape_like_a_browser(reference).c_str(), 0);
+  const std::string scheme = url_part(url, CURLUPART_SCHEME);
+  if (status != CURLUE_OK || (scheme != "http" && scheme != "https"))
+    return invalid("\"{}\" is not an absolute http or https URL", shorten(reference, 200));
+  std::string host = to_lower(url_part(url, CURLUPART_HOST));
+  std::string origin =
+      fmt::format("{}://{}:{}", scheme, host, url_part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT));
+  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+  return HttpUrl{url_part(url, CURLUPART_URL), std::move(origin), std::move(host)};
 }
 
 }  // namespace
@@ -83,16 +122,14 @@ std::optional<ServerUrl> parse_server_url(const std::string& text) {
 
 Result<HttpUrl> parse_http_url(const std::string& text) {
   const CurlUrl url(curl_url(), curl_url_cleanup);
-  const CURLUcode status =
-      curl_url_set(url.get(), CURLUPART_URL, escape_like_a_browser(trim(text)).c_str(), 0);
-  const std::string scheme = url_part(url.get(), CURLUPART_SCHEME);
-  if (status != CURLUE_OK || (scheme != "http" && scheme != "https")) {
-    return invalid("\"{}\" is not an absolute http or https URL", shorten(text, 200));
-  }
-  return HttpUrl{
-      .text = url_part(url.get(), CURLUPART_URL),
-      .origin = fmt::format("{}://{}:{}", scheme, to_lower(url_part(url.get(), CURLUPART_HOST)),
-                            url_part(url.get(), CURLUPART_PORT, CURLU_DEFAULT_PORT))};
+  return read_http_url(url.get(), text);
+}
+
+Result<HttpUrl> resolve_http_url(const HttpUrl& base, std::string_view reference) {
+  if (trim(split_once(reference, '#').first).empty()) return base;
+  const CurlUrl url(curl_url(), curl_url_cleanup);
+  curl_url_set(url.get(), CURLUPART_URL, base.text.c_str(), 0);
+  return read_http_url(url.get(), reference);
 }
 
 }  // namespace easel

@@ -32,8 +32,11 @@ std::optional<ServerUrl> parse_server_url(const std::string& text);
 struct HttpUrl {
   std::string text;    // with spaces and characters beyond ASCII escaped
   std::string origin;  // scheme://host:port
+  std::string host;    // in lower case, and without brackets
 };
 // Takes only absolute http and https URLs.
 Result<HttpUrl> parse_http_url(const std::string& text);
+// `reference` may be relative, as in a Location header.
+Result<HttpUrl> resolve_http_url(const HttpUrl& base, std::string_view reference);
 
 }  // namespace easel

@@ -64,9 +64,7 @@ std::string quoted_list(Names names) {
 }
 
 Datum to_datum(const Json& cell, bool may_be_bytes) {
-  if (!may_be_bytes || !cell.is_object()) return Datum::of(cell);
-  const auto bytes = cell.at("data").get<std::vector<unsigned char>>();
-  return {Datum::Type::bytes, std::string(bytes.begin(), bytes.end())};
+  return may_be_bytes ? Datum::of_revived(cell) : Datum::of(cell);
 }
 
 Statement inserting(const std::string& table, const Names& columns, const Rows& rows) {

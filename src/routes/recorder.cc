@@ -39,14 +39,14 @@ std::int64_t in_microseconds(Clock::duration duration) {
 }
 
 std::string error_text(Run& run, const Error& error) {
-  return shorten(run.runtime().mask().apply(error.with_cause()), limits::recorded_value_chars_max);
+  return shorten(run.mask().apply(error.with_cause()), limits::recorded_value_chars_max);
 }
 
 }  // namespace
 
 void Recorder::note_request(Run& run) {
   const Exchange& exchange = run.exchange();
-  const Mask& mask = run.runtime().mask();
+  const Mask& mask = run.mask();
   write_pairs(request_, "query", parse_query(exchange.request.query()), mask);
   write_pairs(request_, "params", exchange.path_params, mask);
   write_pairs(request_, "headers", exchange.request.headers.entries(), mask);
@@ -119,7 +119,7 @@ Recorder::Excerpt Recorder::keep(Run& run, const Value& value) {
 }
 
 Recorder::Excerpt Recorder::keep_json(Run& run, std::string_view json) {
-  const Mask& mask = run.runtime().mask();
+  const Mask& mask = run.mask();
   const bool is_cut = first_characters(json, limits::recorded_value_chars_max) != json;
   std::string text = is_cut ? mask.apply(shorten(json, limits::recorded_value_chars_max))
                             : mask.apply_to_json(json);
@@ -184,8 +184,7 @@ Json Recorder::finish(Run& run, const HttpResponse& response, const std::optiona
   recording["spanCount"] = spans_.size();
   recording["isTruncated"] = is_truncated_;
   recording["method"] = request.method;
-  recording["path"] =
-      shorten(run.runtime().mask().apply(request.path()), limits::recorded_path_chars_max);
+  recording["path"] = shorten(run.mask().apply(request.path()), limits::recorded_path_chars_max);
   recording["content"] = std::move(content);
   return recording;
 }

@@ -1,6 +1,7 @@
 #include "routes/recording_content.h"
 
 #include "net/http_message.h"
+#include "routes/credentials.h"
 
 namespace easel {
 namespace {
@@ -75,10 +76,7 @@ Json expand_span(StoredSpan span, std::size_t number, Timestamp started_at, cons
   return shown;
 }
 
-}  // namespace
-
-Result<Json> expand_recording(std::string_view content, Timestamp started_at) {
-  Json stored = TRY(parse_json(content));
+Json expand(const Json& stored, Timestamp started_at) {
   if (stored.contains("metadata")) return stored;  // an older store holds it as it is shown
   const Json& values = stored.at("values");
 
@@ -97,6 +95,20 @@ Result<Json> expand_recording(std::string_view content, Timestamp started_at) {
   return Json{{"metadata", std::move(metadata)},
               {"spans", std::move(spans)},
               {"childRuns", stored.value("childRuns", Json::array())}};
+}
+
+}  // namespace
+
+Result<Json> expand_recording(std::string_view content, Timestamp started_at) {
+  Json recording = expand(TRY(parse_json(content)), started_at);
+  std::vector<Json*> values = {&recording.at("metadata")};
+  for (Json& span : recording.at("spans")) {
+    for (const char* name : {"input", "output", "error"}) {
+      if (span.contains(name)) values.push_back(&span[name]);
+    }
+  }
+  hide_credentials(values);
+  return recording;
 }
 
 }  // namespace easel

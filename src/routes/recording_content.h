@@ -18,6 +18,7 @@
 namespace easel {
 
 // `{metadata, spans, childRuns}`, as get_recording shows them, but with each value still a text.
+// The caller's credentials are masked.
 Result<Json> expand_recording(std::string_view content, Timestamp started_at);
 
 }  // namespace easel

@@ -31,7 +31,7 @@ Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end) {
   HttpResponse response{.status = end.status.value_or(200),
                         .headers = run.exchange().take_reply_headers()};
   if (!status_has_body(response.status)) return response;
-  response.body = TRY(encode_reply_body(run.realm(), body_of(run.plan(), end), response.headers));
+  TRY(set_reply_body(run.realm(), body_of(run.plan(), end), response));
   return response;
 }
 

@@ -1,8 +1,7 @@
 #include "routes/request_body.h"
 
-#include "base/charset.h"
 #include "base/gzip.h"
-#include "net/header_value.h"
+#include "net/body_text.h"
 #include "net/http_wire.h"
 #include "net/multipart.h"
 #include "net/url.h"
@@ -17,7 +16,8 @@ Result<> inflate(HttpRequest& request, std::size_t bytes_max) {
     return fail(ErrorCode::unsupported, "Unsupported content encoding {}. Use gzip or deflate.",
                 shorten(encoding, 60));
   }
-  Result<std::string> inflated = gunzip(request.body, bytes_max);
+  const auto decompress = encoding == "deflate" ? inflate_deflated : gunzip;
+  Result<std::string> inflated = decompress(request.body, bytes_max);
   if (!inflated && inflated.error().code == ErrorCode::too_large) return body_too_large(bytes_max);
   if (!inflated) return invalid("Malformed {} body: {}", encoding, inflated.error().message);
   request.body = std::move(*inflated);
@@ -25,7 +25,7 @@ Result<> inflate(HttpRequest& request, std::size_t bytes_max) {
 }
 
 Result<std::string> read_text(std::string_view bytes, const std::string& charset) {
-  std::string text = TRY(decode_text(bytes, charset, BadBytes::refuse));
+  std::string text = TRY(labelled_text(bytes, charset, BadBytes::refuse));
   text.erase(0, text.size() - without_bom(text).size());
   return text;
 }
@@ -41,9 +41,9 @@ Result<Value> read_form(Realm& realm, std::string_view bytes, const std::string&
   std::vector<NamedValue> fields;
   // The escapes stand for bytes, so the charset applies after them.
   for (const auto& [name, value] : parse_query(without_bom(bytes))) {
-    std::string decoded_name = TRY(decode_text(name, charset, BadBytes::refuse));
+    std::string decoded_name = TRY(labelled_text(name, charset, BadBytes::refuse));
     fields.emplace_back(std::move(decoded_name),
-                        Value::text(TRY(decode_text(value, charset, BadBytes::refuse))));
+                        Value::text(TRY(labelled_text(value, charset, BadBytes::refuse))));
   }
   return realm.make_form(fields);
 }
@@ -70,8 +70,34 @@ Result<Value> read_body(Realm& realm, const std::string& bytes, const HeaderValu
   if (is_json_type(type.main)) return read_json(realm, bytes, type.get("charset"));
   if (type.main == media_type::form) return read_form(realm, bytes, type.get("charset"));
   if (type.main == media_type::multipart) return read_multipart(realm, bytes, type);
-  if (type.main == media_type::text) return Value::text(TRY(read_text(bytes, type.get("charset"))));
-  return realm.make_blob({bytes, type.main});
+  if (!is_text_body(bytes, type)) return realm.make_blob({bytes, type.main});
+  return Value::text(TRY(body_text(bytes, type, BadBytes::refuse)));
+}
+
+bool has_body(const Route& route, const HttpRequest& request) {
+  if (route.method == "GET") return false;
+  return !request.body.empty() ||
+         (route.method != "DELETE" && !request.headers.get("Content-Type").empty());
+}
+
+// RFC 9110 lets a body without a type count as bytes.
+HeaderValue type_of(const HttpRequest& request) {
+  const std::string_view declared = request.headers.get("Content-Type");
+  return HeaderValue(declared.empty() ? media_type::bytes : declared);
+}
+
+Result<> check_type(const Route& route, const HttpRequest& request) {
+  const std::string type = type_of(request).main;
+  const auto takes_it = [&](const std::string& accepted) {
+    return matches_media_range(type, accepted) ||
+           (accepted == media_type::json && is_json_type(type));
+  };
+  if (std::ranges::any_of(route.accepted_types, takes_it)) return {};
+  const std::string problem = request.headers.get("Content-Type").empty()
+                                  ? "The body has no Content-Type"
+                                  : "Unsupported content type " + shorten(type, 100);
+  return fail(ErrorCode::unsupported, "{}. This route accepts {}.", problem,
+              join_choices(route.accepted_types));
 }
 
 }  // namespace
@@ -80,17 +106,15 @@ Result<Value> parse_request_body(Realm& realm, const Route& route, HttpRequest& 
                                  std::size_t bytes_max) {
   // The admin port, through which development is called, takes larger bodies.
   if (request.body.size() > bytes_max) return body_too_large(bytes_max);
-  const std::string_view content_type = request.headers.get("Content-Type");
-  if (route.method == "GET" || content_type.empty()) return Value::null();
-  if (route.method == "DELETE" && request.body.empty()) return Value::null();
-
-  const HeaderValue type(content_type);
-  if (std::ranges::count(route.accepted_types,
-                         is_json_type(type.main) ? media_type::json : type.main) == 0) {
-    return fail(ErrorCode::unsupported, "Unsupported content type {}. This route accepts {}.",
-                shorten(type.main, 100), join_choices(route.accepted_types));
-  }
+  if (!has_body(route, request)) return Value::null();
+  TRY(check_type(route, request));
   if (!request.body.empty()) TRY(inflate(request, bytes_max));
+  return read_request_body(realm, route, request);
+}
+
+Result<Value> read_request_body(Realm& realm, const Route& route, const HttpRequest& request) {
+  if (!has_body(route, request)) return Value::null();
+  const HeaderValue type = type_of(request);
   Result<Value> body = read_body(realm, request.body, type);
   if (!body && body.error().code == ErrorCode::invalid)
     return invalid("Malformed {} body: {}", type.main, body.error().message);

@@ -10,4 +10,7 @@ namespace easel {
 Result<Value> parse_request_body(Realm& realm, const Route& route, HttpRequest& request,
                                  std::size_t bytes_max);
 
+// A fresh copy of the body, from a request that has passed parse_request_body.
+Result<Value> read_request_body(Realm& realm, const Route& route, const HttpRequest& request);
+
 }  // namespace easel

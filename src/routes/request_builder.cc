@@ -85,8 +85,16 @@ std::string body_type_of(const Json& settings, const Json& headers) {
     if (equals_ignoring_case(name, "Content-Type")) return plain_text(value);
   }
   const Json& accepted = settings.at("acceptedContentTypes");
-  const bool takes_json = std::ranges::count(accepted, Json(media_type::json)) > 0;
-  return takes_json ? std::string(media_type::json) : plain_text(accepted.front());
+  const auto takes = [&](std::string_view type) {
+    return std::ranges::any_of(accepted, [&](const Json& range) {
+      return matches_media_range(type, to_lower(plain_text(range)));
+    });
+  };
+  if (takes(media_type::json)) return std::string(media_type::json);
+  // A range such as image/* is no type to send, so a member of it is made up.
+  const std::string first = to_lower(plain_text(accepted.front()));
+  return first == "text/*" ? std::string(media_type::text)
+                           : replace_all(first, "*", "octet-stream");
 }
 
 Result<BuiltRequest> build_request(const Json& settings, const RequestDraft& draft) {

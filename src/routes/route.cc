@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "net/http_message.h"
 
 namespace easel {
 namespace {
@@ -16,6 +17,13 @@ std::optional<std::string> check_status(const Json& key) {
   if (text.size() == 3 && std::ranges::all_of(text, is_digit) && text >= "200" && text < "600")
     return std::nullopt;
   return fmt::format("\"{}\" is not a status from 200 to 599", shorten(text, 20));
+}
+
+std::optional<std::string> check_media_range(const Json& range) {
+  const auto [type, subtype] = split_once(range.get_ref<const std::string&>(), '/');
+  if (is_http_token(type) && is_http_token(subtype) && (type != "*" || subtype == "*"))
+    return std::nullopt;
+  return fmt::format("{} is not a media type such as text/csv, image/* or */*", to_text(range));
 }
 
 Forecast foresee_node(const Json& node) {
@@ -68,15 +76,15 @@ Forecast foresee_body(const Json& settings) {
 
 std::vector<Field> route_setting_fields() {
   const Shape chain = shape::list(shape::text()).at_most(100);
-  const std::array types = {media_type::json, media_type::form, media_type::multipart,
-                            media_type::bytes, media_type::text};
+  const Shape media_range = shape::text().at_most(255).where(check_media_range);
   return {
       required("method", shape::choice({"GET", "POST", "PUT", "PATCH", "DELETE"}).ignoring_case()),
       required("path", shape::text().at_most(2000).where(check_path),
                "Such as /users/:id or /files/*rest."),
       optional("timeoutSeconds", shape::integer().between(1, limits::timeout_seconds_max))
           .defaults_to(30),
-      optional("acceptedContentTypes", shape::list(shape::choice_of(types)).at_least(1))
+      optional("acceptedContentTypes", shape::list(media_range).at_least(1),
+               "Any media types, or ranges such as image/* and */*.")
           .defaults_to(Json::array({media_type::json})),
       optional("cors", Cors::shape().or_null()),
       optional("bodySchema", schema_shape().or_null(),
@@ -102,11 +110,12 @@ Route::Route(std::string project, const Json& settings, std::shared_ptr<const Pl
       method(text_member(settings, "method")),
       path(text_member(settings, "path")),
       timeout(settings.at("timeoutSeconds").get<int>()),
-      accepted_types(settings.at("acceptedContentTypes").get<std::vector<std::string>>()),
       body_schema(read_schema(settings, "bodySchema", validators)),
       query_schema(read_schema(settings, "querySchema", validators)),
       params_schema(read_schema(settings, "paramsSchema", validators)),
       plan(std::move(canvas_plan)) {
+  for (const Json& type : settings.at("acceptedContentTypes"))
+    accepted_types.push_back(to_lower(plain_text(type)));
   if (const Json& setting = member(settings, "cors"); setting.is_object()) cors.emplace(setting);
   const Json& middlewares = member(settings, "middlewares");
   for (const Json& id : member(middlewares, "before")) before.push_back(plain_text(id));

@@ -56,9 +56,15 @@ std::optional<std::string> check_node(const Json& node) {
     return "a default needs \"required\": false";
   if (type == "js" && trim(text_member(node, "js")).empty())
     return "the dataType js needs code in \"js\"";
+  static constexpr std::array<std::pair<const char*, const char*>, 3> owners = {
+      {{"js", "js"}, {"properties", "object"}, {"items", "arr"}}};
+  for (const auto& [name, owner] : owners) {
+    if (type != owner && !is_blank(member(node, name)))
+      return fmt::format("\"{}\" is only for the dataType {}, and this is {}", name, owner, type);
+  }
   bool has_values = false;
   for (const Json& rule : member(node, "rules")) {
-    const Result<std::optional<SchemaRule>> parsed = SchemaRule::parse(type, rule);
+    const Result<SchemaRule> parsed = SchemaRule::parse(type, rule);
     if (!parsed)
       return fmt::format("the rule {}: {}", text_member(rule, "type"), parsed.error().message);
     has_values = has_values || text_member(rule, "type") == "values";
@@ -104,10 +110,8 @@ Schema::Schema(const Json& definition, const CompiledScripts& scripts)
       type(parse_enum<Type>(type_names, text_member(definition, "dataType")).value()),
       is_required(member(definition, "required") != false) {
   if (const Json& given = member(definition, "default"); !given.is_null()) fallback = given;
-  for (const Json& rule : member(definition, "rules")) {
-    if (auto parsed = SchemaRule::parse(text_member(definition, "dataType"), rule).value())
-      rules.push_back(std::move(*parsed));
-  }
+  for (const Json& rule : member(definition, "rules"))
+    rules.push_back(SchemaRule::parse(text_member(definition, "dataType"), rule).value());
   for (const Json& property : member(definition, "properties"))
     properties.emplace_back(property, scripts);
   if (const Json& item = member(definition, "items"); item.is_object())

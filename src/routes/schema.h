@@ -20,7 +20,7 @@ struct Schema {
   Type type;
   bool is_required;
   std::optional<Json> fallback;
-  std::vector<SchemaRule> rules;  // those that apply to its type
+  std::vector<SchemaRule> rules;
   std::vector<Schema> properties;
   std::vector<Schema> items;  // none or one
   Expr validator;

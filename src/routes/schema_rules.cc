@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "net/header_value.h"
 #include "net/listener.h"
 
 namespace easel {
@@ -54,8 +55,10 @@ const std::map<std::string, std::string>& format_patterns() {
 
 // Numbers may be written as text, and lists as text with commas.
 Result<Json> read_value(Takes takes, const Json& given) {
-  if (takes == Takes::text)
-    return given.is_string() ? Result<Json>(given) : invalid("needs text as its value");
+  if (takes == Takes::text) {
+    return given.is_string() && given != "" ? Result<Json>(given)
+                                            : invalid("needs text as its value");
+  }
   if (takes == Takes::number) {
     if (given.is_number()) return given;
     const auto number = parse_number(trim(plain_text(given)));
@@ -84,10 +87,21 @@ Result<std::shared_ptr<const RE2>> compile_pattern(const std::string& name,
       pattern->error());
 }
 
+bool suits(const RuleType& type, std::string_view data_type) {
+  return std::ranges::count(split(type.data_types, ' '), data_type) > 0;
+}
+
+Failure misfit(std::string_view data_type) {
+  std::vector<std::string> names;
+  for (const RuleType& type : rule_types) {
+    if (suits(type, data_type)) names.emplace_back(type.name);
+  }
+  return invalid("is not for the dataType {}, which takes {}", data_type,
+                 names.empty() ? "no rules" : join_choices(names));
+}
+
 bool is_of_type(std::string_view media_type, const Json& wanted) {
-  const std::string pattern = to_lower(plain_text(wanted));
-  return media_type == pattern || pattern == "*/*" ||
-         (pattern.ends_with("/*") && media_type.starts_with(pattern.substr(0, pattern.size() - 1)));
+  return matches_media_range(media_type, to_lower(plain_text(wanted)));
 }
 
 }  // namespace
@@ -99,13 +113,12 @@ std::vector<std::string> SchemaRule::all_names() {
   return names;
 }
 
-Result<std::optional<SchemaRule>> SchemaRule::parse(std::string_view data_type,
-                                                    const Json& definition) {
+Result<SchemaRule> SchemaRule::parse(std::string_view data_type, const Json& definition) {
   const RuleType& type =
       *std::ranges::find(rule_types, text_member(definition, "type"), &RuleType::name);
-  if (std::ranges::count(split(type.data_types, ' '), data_type) == 0) return std::nullopt;
+  if (!suits(type, data_type)) return misfit(data_type);
   SchemaRule rule{std::string(type.name), TRY(read_value(type.takes, member(definition, "value")))};
-  if (data_type == "str") rule.message = text_member(definition, "message");
+  rule.message = text_member(definition, "message");
   if (rule.message.empty())
     rule.message = fmt::format(fmt::runtime(type.message), plain_text(rule.value));
   if (rule.name == "regex" || rule.name == "format")

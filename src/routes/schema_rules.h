@@ -19,9 +19,7 @@ struct SchemaRule {
   };
 
   static std::vector<std::string> all_names();
-  // Nothing for a rule that belongs to another type.
-  static Result<std::optional<SchemaRule>> parse(std::string_view data_type,
-                                                 const Json& definition);
+  static Result<SchemaRule> parse(std::string_view data_type, const Json& definition);
 
   bool accepts(const Subject& subject) const;
 

@@ -1,6 +1,7 @@
 #include "routes/serve.h"
 
 #include "net/port_load.h"
+#include "routes/body_fields.h"
 #include "routes/middleware.h"
 #include "routes/recorder.h"
 #include "routes/reply.h"
@@ -59,6 +60,11 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.path_params = std::move(call.match.params);
     setup.exchange.body = *body;
     auto run = std::make_unique<Run>(runtime, std::move(setup));
+    if (route.body_schema) {
+      run->exchange().find_undeclared_fields = [&run = *run, held = call.match.route] {
+        return find_undeclared_fields(run.realm(), *held, run.exchange().request);
+      };
+    }
     if (recorder) recorder->note_request(*run);
     auto work = route.is_bare() ? run_canvas(*run, {.plan = *route.plan, .gives_the_reply = true},
                                              std::move(*body))

@@ -144,8 +144,12 @@ Result<QueueLink> Coordinator::link_of(const Trigger& trigger, Environment envir
   // On one broker and in one group, a draft would take production's messages.
   const bool shares_broker = environment == Environment::development &&
                              definition == define_(*integration, Environment::production);
-  if (text_member(source, "consumerGroup").empty())
-    source["consumerGroup"] = fmt::format("easel-{}{}", trigger.id, shares_broker ? "-dev" : "");
+  const std::string given = text_member(source, "consumerGroup");
+  const bool stands_aside =
+      shares_broker && (given.empty() || trigger.is_on(Environment::production));
+  source["isOwnGroup"] = given.empty();
+  source["consumerGroup"] =
+      (given.empty() ? "easel-" + trigger.id : given) + (stands_aside ? "-dev" : "");
   return QueueLink{
       trigger, environment, {{"integration", definition}, {"source", std::move(source)}}};
 }
@@ -213,8 +217,8 @@ Result<Json> Coordinator::cancel_for_block(Environment environment, const Json& 
     if (listed.project_id != text_member(question, "projectId") ||
         listed.environment != environment)
       continue;
-    if (asker && asker->run_key == listed.run_key && !listed.is_later &&
-        listed.serial >= asker->serial)
+    const bool is_stop = question.contains("runKey");
+    if (is_stop && asker && asker->run_key == listed.run_key && listed.serial >= asker->serial)
       continue;
     // Ending one may have moved the next.
     RunRecord run = store_.runs.find(listed.id).value();

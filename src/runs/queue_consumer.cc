@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/id.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "connectors/queue/delivery_json.h"
 #include "journal/history.h"
 #include "runs/scheduler.h"
 #include "worker/protocol.h"
@@ -18,11 +20,41 @@ bool has_doubt(const History& history) {
 
 std::size_t size_of(const Json& message) { return text_member(message, "text").size(); }
 
+// It may be called again after a failure, and then sends only those that the broker lacks.
+Task<Result<>> keep_dead_letters(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
+                                 Json messages, std::string error) {
+  std::vector<DeadLetter> letters = parts.store.dead_letters.of_run(run_id);
+  if (letters.empty()) {
+    const Timestamp now = wall_time();
+    for (Json& message : messages) {
+      letters.push_back({new_id(), link.trigger.id, link.environment, run_id, std::ssize(letters),
+                         now, Json(), std::move(message), error});
+    }
+  }
+  std::erase_if(letters, [](const DeadLetter& letter) { return !letter.copy.is_null(); });
+  if (letters.empty()) co_return Result<>();
+
+  Json request = {{"error", error}};
+  for (const DeadLetter& letter : letters) request["messages"].push_back(letter.message);
+  const Json copies = CO_TRY(co_await link.ask(parts.workers, "dead_letter", std::move(request)));
+  CO_TRY(co_await parts.committer.commit([&] {
+    for (std::size_t i = 0; i < letters.size(); ++i) {
+      letters[i].copy = copies.at(i);
+      parts.store.dead_letters.save(letters[i]);
+    }
+    parts.store.dead_letters.prune(link.trigger.id, link.environment,
+                                   wall_time() - limits::read_message_age_max);
+    return Result<Json>();
+  }));
+  co_return Result<>();
+}
+
 }  // namespace
 
 Task<Result<Json>> QueueLink::ask(Workers& workers, std::string action, Json arguments) const {
   merge_members(arguments, address);
   arguments["action"] = std::move(action);
+  arguments["projectId"] = trigger.project_id;
   Json answer = CO_TRY(co_await workers.ask(environment, message::queue, std::move(arguments)));
   co_return decode_answer(std::move(answer));
 }
@@ -55,6 +87,7 @@ Task<> QueueConsumer::consume() {
       turn = fail("{}", error.what());
     }
     if (turn) {
+      co_await note_holdup("");
       delay = {};
       continue;
     }
@@ -62,9 +95,26 @@ Task<> QueueConsumer::consume() {
     if (delay == Milliseconds())
       log::warn("The trigger {} is held up, and keeps trying: {}", to_text(link_.trigger.name),
                 turn.error().message);
+    co_await note_holdup(turn.error().message);
     delay = std::clamp<Milliseconds>(delay * 2, Milliseconds(250), limits::outage_delay_max);
     co_await sleep(parts_.loop, delay);
   }
+}
+
+// In the store, since in a cluster any node may be asked.
+Task<> QueueConsumer::note_holdup(std::string reason) {
+  if (holdup_ == reason) co_return;
+  const Result<Json> noted = co_await parts_.committer.commit([&] {
+    parts_.store.triggers.set_holdup(link_.trigger.id, link_.environment, reason);
+    return Result<Json>();
+  });
+  if (noted) holdup_ = std::move(reason);
+}
+
+Milliseconds QueueConsumer::poll_wait() const {
+  const bool is_a_file = member(link_.address.at("integration"), "settings").contains("path");
+  // A first poll is short, since its end shows that the trigger is not held up.
+  return is_a_file && holdup_ == "" ? limits::embedded_poll_wait : limits::queue_poll_wait;
 }
 
 Task<Result<>> QueueConsumer::take_turn() {
@@ -103,7 +153,7 @@ Task<Result<>> QueueConsumer::settle_ended_runs() {
     // Messages that came back would make a write that is in doubt again.
     if (!is_manual || (has_failed && has_doubt(History(store.journals.read(run).back())))) {
       CO_TRY(co_await settle_messages(parts_, link_, id,
-                                      has_failed ? std::optional(run.public_error) : std::nullopt));
+                                      has_failed ? std::optional(run.error) : std::nullopt));
     } else if (Json left = {{"messages", store.deliveries.unsettled(id)}};
                !left["messages"].empty()) {
       CO_TRY(co_await link_.ask(parts_.workers, "release", std::move(left)));
@@ -126,8 +176,8 @@ Task<Result<>> QueueConsumer::gather() {
     if (!taken_.empty() && !closes_at) closes_at = Clock::now() + wait_max;
     if (closes_at && Clock::now() >= *closes_at) break;
     if (!is_prepared_) CO_TRY(co_await link_.ask(parts_.workers, "prepare"));
-    const Clock::duration wait = std::min<Clock::duration>(
-        closes_at.value_or(Instant::max()) - Clock::now(), limits::queue_poll_wait);
+    const Clock::duration wait =
+        std::min<Clock::duration>(closes_at.value_or(Instant::max()) - Clock::now(), poll_wait());
     Json request = {{"count", setting("batchSize") - std::ssize(taken_)},
                     {"waitMs", std::chrono::ceil<Milliseconds>(wait).count()},
                     {"isFirst", !is_prepared_}};
@@ -161,8 +211,9 @@ Result<Json> QueueConsumer::start_run(const std::vector<Json>& batch) {
   start["events"].clear();
   start["hasConnection"] = true;
   for (const Json& message : batch) {
-    const std::string& text = text_member(message, "text");
-    start["input"].push_back(parse_json(without_bom(text)).value_or(text));
+    if (message.contains("binary"))
+      start["binary"][std::to_string(start["input"].size())] = message.at("binary");
+    start["input"].push_back(data_of(message));
     start["events"].push_back({{"id", message.at("id")}, {"source", trigger.type()}});
     merge_members(start["events"].back(), message.at("meta"));
   }
@@ -202,7 +253,7 @@ Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::
                                std::optional<std::string> error) {
   Json request = {{"messages", parts.store.deliveries.unsettled(run_id)}};
   if (request["messages"].empty()) co_return Result<>();
-  if (error) request["error"] = *error;
+  if (error) CO_TRY(co_await keep_dead_letters(parts, link, run_id, request["messages"], *error));
   CO_TRY(co_await link.ask(parts.workers, "settle", std::move(request)));
   CO_TRY(co_await parts.committer.commit([&] {
     parts.store.deliveries.settle(run_id);

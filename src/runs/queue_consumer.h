@@ -51,6 +51,8 @@ class QueueConsumer {
   Task<Result<>> gather();
   std::vector<Json> without_started(std::vector<Json> batch) const;
   Result<Json> start_run(const std::vector<Json>& batch);
+  Task<> note_holdup(std::string reason);
+  Milliseconds poll_wait() const;
   Task<> disable(std::string reason);
   std::int64_t setting(const char* name) const {
     return integer_member(link_.trigger.fields, name);
@@ -59,7 +61,8 @@ class QueueConsumer {
   Parts parts_;
   QueueLink link_;
   bool is_prepared_ = false;
-  std::deque<Json> taken_;  // from the broker, and in no run yet
+  std::optional<std::string> holdup_;  // as the store has it, once that is known
+  std::deque<Json> taken_;             // from the broker, and in no run yet
   std::size_t taken_bytes_ = 0;
   std::set<std::string> taken_ids_;
   std::optional<Event> run_ended_;
@@ -67,7 +70,7 @@ class QueueConsumer {
   TaskGroup consuming_;
 };
 
-// Acknowledges the run's messages. With an error, they first go to the dead letters.
+// Acknowledges the run's messages. With an error, they first become dead letters.
 Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
                                std::optional<std::string> error);
 

@@ -11,7 +11,7 @@ constexpr auto answer_wait_max = 2 * limits::queue_poll_wait;
 Task<> add_lag(EventLoop& loop, Workers& workers, QueueLink link, std::vector<QueueLag>& lags) {
   const std::optional<Result<Json>> answer =
       co_await with_deadline(loop, Clock::now() + answer_wait_max, link.ask(workers, "lag"));
-  if (answer && *answer)
+  if (answer && *answer && answer->value().is_number())
     lags.push_back({link.trigger.id, link.environment, answer->value().get<std::int64_t>()});
 }
 

@@ -34,10 +34,13 @@ class StepViewer {
     if (!step.end && run_.has_ended())
       view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
     view["startedAt"] = to_iso(to_timestamp(integer_member(start, "at")));
-    if (const char* error = options_.shows_values ? "error" : "publicError"; end.contains(error))
-      view["error"] = end.at(error);
+    if (end.contains("error")) {
+      view["error"] = options_.shows_values ? end.at("error")
+                                            : Json(decode_failure(member(end, "failure")).kind);
+    }
     if (end.contains("handle")) view["handle"] = end.at("handle");
     if (!step.usage.is_null()) view["usage"] = step.usage;
+    if (options_.shows_values && !step.warnings.empty()) view["warnings"] = step.warnings;
     if (flag_member(end, "isKept")) view["kept"] = true;
     for (const char* name : {"params", "result", "fullResult", "error"}) {
       if (view.contains(name)) options_.mask.apply_inside(view[name]);

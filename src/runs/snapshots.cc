@@ -46,11 +46,14 @@ std::optional<Item> find_among(Store& store, const std::string& project_id,
   std::optional<Item> item = store.items.find(reference);
   if (item && item->project_id == project_id && std::ranges::count(kinds, item->kind) > 0)
     return item;
+  // A promoted one comes first, or a new draft of the same name could take its place in production.
+  std::optional<Item> first;
   for (const Kind kind : kinds) {
-    if (std::optional<Item> named = store.items.find_by_name(project_id, kind, reference))
-      return named;
+    std::optional<Item> named = store.items.find_by_name(project_id, kind, reference);
+    if (named && named->is_promoted()) return named;
+    if (!first) first = std::move(named);
   }
-  return std::nullopt;
+  return first;
 }
 
 }  // namespace

@@ -143,7 +143,8 @@ Error Realm::describe(const Value& thrown) {
           .cause = shorten(text_member(fields, "cause"), limits::error_chars_max),
           .stack = shorten(text_member(fields, "stack"), limits::error_chars_max),
           .payload = fields.contains("payload") ? easel::to_text(fields["payload"]) : "",
-          .retry_after = text_member(fields, "retryAfter")};
+          .retry_after = text_member(fields, "retryAfter"),
+          .kind = fields.contains("kind") ? text_member(fields, "kind") : "Error"};
 }
 
 }  // namespace easel

@@ -70,12 +70,31 @@ class Realm : public Context {
 
   // Nothing unless the value is a typed array, a buffer or a Blob.
   Result<std::optional<Binary>> as_binary(const Value& value);
+  // Such a value as a Buffer, whose JSON keeps the bytes, or a copy of a list with Buffers.
+  Result<Value> with_buffers(const Value& list) { return ask_prelude("withBuffers", {list}); }
+  // Makes a Buffer of the base64 text at each of the `paths`, which are lists of keys.
+  Result<Value> revive_bytes(const Value& value, const Json& paths) {
+    return paths.empty() ? value : ask_prelude("reviveBytes", {value, Value::of(paths)});
+  }
   Result<Value> make_blob(Binary binary);
   Result<Value> make_file(Binary binary, std::string name);
   // An object in which a repeated name has a list.
   Result<Value> make_form(std::span<const NamedValue> fields);
 
-  // `comparison` is eq, neq, gt, gte, lt or lte, which are JavaScript's loose ones, or same (===).
+  // See prelude/src/libraries/http/outgoing.ts.
+  Result<Value> encode_request_body(const Value& body, std::string type) {
+    return ask_prelude("encodeRequestBody", {body, Value::text(std::move(type))});
+  }
+  Result<Value> encode_reply_body(const Value& body) {
+    return ask_prelude("encodeReplyBody", {body});
+  }
+  // What a reader would see of an HTML or XML document.
+  Result<std::string> markup_text(std::string markup, bool is_xml) {
+    return to_text(
+        TRY(ask_prelude("markupText", {Value::text(std::move(markup)), Value::boolean(is_xml)})));
+  }
+
+  // `comparison` is eq, neq, gt, gte, lt, lte or same. See prelude/src/runtime/compare.ts.
   Result<bool> compare(std::string_view comparison, const Value& left, const Value& right);
   Result<bool> is_empty(const Value& value);
   // Array.from(value)

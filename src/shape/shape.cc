@@ -59,6 +59,11 @@ Field Field::hidden() && {
   return std::move(*this);
 }
 
+bool Field::is_chosen(const Json& value) const {
+  if (!is_set_by(value) || is_blank(value)) return false;
+  return !fallback || plain_text(*fallback) != plain_text(value);
+}
+
 bool Field::is_set_by(const Json& value) const {
   if (value.is_null()) return shape.takes_null;
   return !shape.takes_numeric_text || (value != "" && value != "default");

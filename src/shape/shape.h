@@ -81,6 +81,8 @@ struct Field {
 
   // False for a value that counts as leaving the field out.
   bool is_set_by(const Json& value) const;
+  // True for a value that someone chose: it is neither blank nor the default.
+  bool is_chosen(const Json& value) const;
 
   std::string name;
   Shape shape;

@@ -8,7 +8,7 @@
 namespace easel {
 
 // Which run has each message that a queue trigger has taken, so that one which comes again joins
-// that run. A message is as worker/queue_errands.h has it.
+// that run. A message is as connectors/queue/delivery_json.h has it.
 class Deliveries : public SealedTable {
  public:
   using SealedTable::SealedTable;

@@ -1,11 +1,16 @@
 #include "store/migrate.h"
 
+#include "store/upgrade.h"
+
 namespace easel {
 namespace {
 
 constexpr const char* history_table =
     "CREATE TABLE IF NOT EXISTS schema_migrations (number BIGINT PRIMARY KEY, name TEXT NOT NULL, "
     "applied_at BIGINT NOT NULL)";
+
+// It also changes stored JSON, which SQL cannot do alike in both databases.
+constexpr std::string_view upgrading_migration = "007_";
 
 }  // namespace
 
@@ -29,6 +34,7 @@ Result<> migrate(Database& database, std::span<const Asset> migrations) {
   database.run_script(history_table);
   for (std::size_t i = applied; i < migrations.size(); ++i) {
     database.run_script(database.adapt_migration(migrations[i].text));
+    if (migrations[i].name.starts_with(upgrading_migration)) upgrade_definitions(database);
     database.insert("schema_migrations",
                     {{"number", i + 1}, {"name", migrations[i].name}, {"applied_at", wall_time()}});
   }

@@ -59,7 +59,7 @@ struct RunRecord {
   Milliseconds time_used{};
   std::int64_t bytes = 0;  // about what it takes in the store
   std::string error;
-  std::string public_error;  // without its cause
+  std::string public_error;  // only its place and its kind
 
   Timestamp created_at;
   Timestamp wake_at;

@@ -7,6 +7,7 @@
 #include "store/approvals.h"
 #include "store/audit.h"
 #include "store/cards.h"
+#include "store/dead_letters.h"
 #include "store/deliveries.h"
 #include "store/deployments.h"
 #include "store/integrations.h"
@@ -81,6 +82,7 @@ class Store {
   Recordings recordings{*database_, vault_};
   Triggers triggers{*database_};
   Deliveries deliveries{*database_, vault_};
+  DeadLetters dead_letters{*database_, vault_};
   Cards cards{*database_};
   TestSuites suites{*database_};
   TestRuns test_runs{*database_, vault_};

@@ -34,6 +34,23 @@ std::vector<Trigger> Triggers::of_project(const std::string& project_id) {
                        {project_id});
 }
 
+std::string Triggers::holdup(const std::string& id, Environment environment) {
+  return database_
+      .first([](const Row& row) { return row.text("reason"); },
+             "SELECT reason FROM trigger_holdups WHERE trigger_id = ? AND environment = ?",
+             {id, name_of(environment)})
+      .value_or("");
+}
+
+void Triggers::set_holdup(const std::string& id, Environment environment,
+                          const std::string& reason) {
+  database_.query("DELETE FROM trigger_holdups WHERE trigger_id = ? AND environment = ?",
+                  {id, name_of(environment)});
+  if (reason.empty() || !find(id)) return;
+  database_.insert("trigger_holdups",
+                   {{"trigger_id", id}, {"environment", name_of(environment)}, {"reason", reason}});
+}
+
 std::optional<TriggerClock> Triggers::clock(const std::string& id, Environment environment) {
   return database_.first(
       [](const Row& row) { return TriggerClock{row.text("signature"), row.time("next_at")}; },

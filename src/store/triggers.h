@@ -45,6 +45,10 @@ class Triggers : public Table {
   // In the order of their names. An empty project stands for all.
   std::vector<Trigger> of_project(const std::string& project_id);
 
+  // Why it cannot read its queue at present, or "".
+  std::string holdup(const std::string& id, Environment environment);
+  void set_holdup(const std::string& id, Environment environment, const std::string& reason);
+
   std::optional<TriggerClock> clock(const std::string& id, Environment environment);
   void set_clock(const std::string& id, Environment environment,
                  const std::optional<TriggerClock>& clock);

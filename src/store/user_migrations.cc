@@ -35,10 +35,9 @@ void UserMigrations::remove(const std::string& id) {
   database_.query("DELETE FROM migrations WHERE id = ?", {id});
 }
 
-void UserMigrations::set_all_in_production(const std::string& integration_id,
-                                           bool is_in_production) {
+void UserMigrations::set_all_in_production(const std::string& integration_id) {
   database_.query("UPDATE migrations SET is_in_production = ? WHERE integration_id = ?",
-                  {is_in_production, integration_id});
+                  {true, integration_id});
 }
 
 }  // namespace easel

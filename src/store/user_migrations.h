@@ -13,7 +13,7 @@ struct Migration {
   Json sql;  // text, or text for each dialect
   std::string author;
   Timestamp created_at;
-  bool is_in_production = false;
+  bool is_in_production = false;  // as production's database last said
 };
 
 class UserMigrations : public Table {
@@ -25,7 +25,7 @@ class UserMigrations : public Table {
   std::optional<Migration> find(const std::string& id);
   void save(const Migration& migration);
   void remove(const std::string& id);
-  void set_all_in_production(const std::string& integration_id, bool is_in_production);
+  void set_all_in_production(const std::string& integration_id);
 };
 
 }  // namespace easel

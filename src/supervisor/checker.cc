@@ -56,11 +56,11 @@ Validation Checker::validate(const Item& item, const Json& settings, const Canva
     if (!shared) shared = variables_shared_with(item, settings, canvas);
     return shared->contains(variable);
   };
-  surroundings.group_of = [&](const std::string& connection) {
-    return store_.integrations.find_by_id_or_name(item.project_id, connection)
-        .value_or(IntegrationRecord())
-        .group;
+  surroundings.integration_of = [&](const std::string& connection) {
+    const auto found = store_.integrations.find_by_id_or_name(item.project_id, connection);
+    return found ? IntegrationKind{found->group, found->variant} : IntegrationKind();
   };
+  surroundings.clips = flag_member(settings, "clip");
   surroundings.refusal_of = [&](const Block& block) { return refusal_of(item, block); };
   surroundings.row_of = std::move(row_of);
   if (item.kind == Kind::route) {

@@ -1,12 +1,14 @@
 #include "supervisor/config.h"
 
-#include <toml++/toml.h>
-
 #include <set>
 #include <sstream>
 
+#include "base/charset.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/toml.h"
+#include "net/trust.h"
+#include "net/url.h"
 #include "shape/check.h"
 
 namespace easel {
@@ -32,6 +34,18 @@ std::optional<std::string> check_public_url(const Json& url) {
   const bool has_scheme = text.starts_with("http://") || text.starts_with("https://");
   if (has_scheme && is_word(host.substr(1), "-_.:[]/~%")) return std::nullopt;
   return "must be a URL such as https://api.example.com";
+}
+
+// The message leaves the URL out, since it may hold a password.
+std::optional<std::string> check_proxy(const Json& url) {
+  const std::string scheme = parse_server_url(plain_text(url)).value_or(ServerUrl()).scheme;
+  if (scheme == "http" || scheme == "https" || scheme.starts_with("socks5")) return std::nullopt;
+  return "must be a URL such as http://proxy.example.com:3128";
+}
+
+std::optional<std::string> check_encoding(const Json& name) {
+  const Result<std::string> decoded = decode_text("", plain_text(name), BadBytes::refuse);
+  return decoded ? std::nullopt : std::optional(decoded.error().message);
 }
 
 std::optional<std::string> check_label(const Json& label) {
@@ -61,7 +75,10 @@ Shape config_shape() {
              optional("allowed_users", shape::list(shape::integer())), optional("api_url", text)}),
       table("agents",
             {optional("claude", text), optional("codex", text), optional("workroot", text)}),
-      table("files", {optional("write_root", text)}),
+      table("files", {optional("write_root", text),
+                      optional("encodings", shape::list(shape::text().where(check_encoding)))}),
+      table("http", {optional("ca_file", text), optional("proxy", shape::text().where(check_proxy)),
+                     optional("no_proxy", shape::list(text))}),
       table("fetch", {optional("allow", shape::list(shape::text().where(check_range)))}),
       table("kb", {optional("folders", shape::list(text))}),
       optional("actions", shape::map(shape::text(), action)),
@@ -81,27 +98,6 @@ Shape config_shape() {
       table("log", {optional("level", shape::choice_of(log::level_names).ignoring_case()),
                     optional("format", shape::choice_of(log::format_names).ignoring_case())}),
   });
-}
-
-Result<Json> read_toml(const Path& file) {
-  if (!std::filesystem::exists(file)) return Json::object();
-  const std::string text = TRY(read_file(file, limits::config_bytes_max));
-  // The library bounds how deep values nest, but not keys such as a.b.c.
-  for (const std::string_view line : split(text, '\n')) {
-    if (std::cmp_greater(std::ranges::count(line, '.'), limits::config_line_dots_max)) {
-      return invalid(
-          "{}: a line has over {} dots, so its key may be nested too deep (config_line_dots_max)",
-          file.string(), limits::config_line_dots_max);
-    }
-  }
-  try {
-    std::ostringstream json;
-    json << toml::json_formatter(toml::parse(text));
-    return parse_json(json.str());
-  } catch (const toml::parse_error& error) {
-    return invalid("{}, line {}: {}", file.string(), error.source().begin.line,
-                   error.description());
-  }
 }
 
 // A list may be JSON, or its items with commas between them.
@@ -149,6 +145,7 @@ MachineSettings read_machine(const Json& settings, const Path& data_folder) {
     machine.workroot = "work";
   assign(agents, "workroot", machine.workroot);
   assign(member(settings, "files"), "write_root", machine.write_root);
+  assign(member(settings, "files"), "encodings", machine.encodings);
   assign(member(settings, "fetch"), "allow", machine.fetch_allow);
   assign(member(settings, "kb"), "folders", machine.kb_folders);
 
@@ -198,6 +195,17 @@ Result<> read_tls(const Json& table, Config& config) {
   return {};
 }
 
+Result<HttpSettings> read_http(const Json& table, const MachineSettings& machine) {
+  HttpSettings http;
+  assign(table, "proxy", http.proxy);
+  assign(table, "no_proxy", http.no_proxy);
+  if (!table.contains("ca_file")) return http;
+  http.ca_file = machine.locate(text_member(table, "ca_file"), machine.data_folder);
+  if (const Result<> checked = check_certificates_file(http.ca_file); !checked)
+    return invalid("http.ca_file: {}", checked.error().message);
+  return http;
+}
+
 Result<ClusterSettings> read_cluster(const Json& table) {
   ClusterSettings cluster{std::string(trim(text_member(table, "postgres"))),
                           std::string(trim(text_member(table, "nats"))), host_name()};
@@ -229,13 +237,14 @@ Shape node_label_shape() {
 }
 
 PortSettings Config::routes_port() const {
-  return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls};
+  return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls,
+          machine.data_folder};
 }
 
 PortSettings Config::admin_port() const {
   // Development routes come in through this port too.
   return {std::max(limits::admin_body_bytes_max, limits.body_bytes()), limits.held_bytes(),
-          trusted_proxies, admin_tls};
+          trusted_proxies, admin_tls, machine.data_folder};
 }
 
 Result<Config> load_config(const Path& file) {
@@ -262,6 +271,7 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "history_mb", config.limits.history_mb);
   assign(limits, "history_days", config.limits.history_days);
   config.machine = read_machine(settings, file.parent_path());
+  config.machine.http = TRY(read_http(member(settings, "http"), config.machine));
   config.telegram = TRY(read_telegram(member(settings, "telegram")));
   config.cluster = TRY(read_cluster(member(settings, "cluster")));
   config.log = read_log(member(settings, "log"));

@@ -12,6 +12,7 @@ void FailureLog::add(Environment environment, const Json& failure) {
     detail["requestId"] = id;
   merge_members(detail, failure.at("error"));
   detail.erase("message");
+  detail["kind"] = failure.at("kindOfError");
   queued_.push_back({.project_id = text_member(failure, "projectId"),
                      .environment = std::string(name_of(environment)),
                      .type = "runtime",

@@ -38,6 +38,8 @@ Json Resolver::describe(const Project& project, Environment environment) const {
   for (const auto& [key, given] : overrides_.items()) json["config"][key] = {{"value", given}};
   for (const ConfigEntry& entry : store_.app_config.of_project(project.id)) {
     const Result<Json> found = value(entry, environment);
+    // Anyone may add a key for development, and production must not notice.
+    if (!found && environment == Environment::production) continue;
     json["config"][entry.key] =
         found ? Json{{"value", *found}} : Json{{"error", found.error().message}};
   }
@@ -80,7 +82,8 @@ Result<Json> Resolver::settings(const IntegrationRecord& integration,
   }
   if (const Result<> checked = variant.check != nullptr ? variant.check(settings) : Result<>();
       !checked) {
-    return fail("integration {}: {}", integration.name, checked.error().message);
+    // Only its kind, since the message could quote a part of a secret from app config.
+    return fail("integration {}: {}", integration.name, checked.error().kind);
   }
   for (const Field& field : variant.settings) {
     if (const Json* filled = field_value(field, settings)) settings[field.name] = Json(*filled);

@@ -28,10 +28,16 @@ Task<Result<std::string>> decide(Supervisor& server, Json user, Json arguments) 
 
 std::int64_t chat_of(const Json& message) { return integer_member(member(message, "chat"), "id"); }
 
+// After a restart, the bot has yet to learn again that its group has moved, but its cards say so.
+bool is_from_own_chat(Supervisor& server, const Json& message) {
+  return chat_of(message) == server.telegram().settings().chat_id ||
+         server.store().cards.approval_of(
+             {chat_of(message), integer_member(message, "message_id")});
+}
+
 Task<Result<>> take_press(Supervisor& server, Json press) {
   std::string outcome = "This button is not from the server's chat.";
-  if (!press.contains("message") ||
-      chat_of(press["message"]) == server.telegram().settings().chat_id) {
+  if (!press.contains("message") || is_from_own_chat(server, press["message"])) {
     const auto [decision, id] = split_once(text_member(press, "data"), ':');
     Json arguments = {{"approvalId", id}, {"decision", decision}};
     outcome = CO_TRY(co_await decide(server, member(press, "from"), std::move(arguments)));

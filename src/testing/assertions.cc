@@ -164,6 +164,29 @@ Result<> check_assertion(const Json& assertion, bool is_for_route) {
   return {};
 }
 
+bool expects_something(const Json& assertion) {
+  const std::string& target = text_member(assertion, "target");
+  const std::string& test = text_member(assertion, "operator");
+  if (target == "customJs" || target == "schema") return true;
+  return target != "time" && test != "not_exists" && test != "neq";
+}
+
+std::vector<std::string> unread_parts_of(const Json& assertion) {
+  const std::string& target = text_member(assertion, "target");
+  const std::string& test = text_member(assertion, "operator");
+  const bool has_operator = target != "customJs" && target != "schema";
+  const Json& expected = member(assertion, "expectedValue");
+  Names parts;
+  if (target != "customJs" && !is_blank(member(assertion, "customJs")))
+    parts.emplace_back("customJs");
+  if (!has_operator && !is_blank(member(assertion, "propertyPath")))
+    parts.emplace_back("propertyPath");
+  const bool reads_value = has_operator && needs_a_value(test);
+  if (reads_value ? test == "contains" && expected == "" : !is_blank(expected))
+    parts.emplace_back("expectedValue");
+  return parts;
+}
+
 std::string judge_assertion(const Json& assertion, const Json& outcome) {
   const std::string& test = text_member(assertion, "operator");
   const std::string expected = plain_text(member(assertion, "expectedValue"));

@@ -5,6 +5,7 @@
 // need a run, so only check_assertion knows them.
 
 #include <string>
+#include <vector>
 
 #include "shape/shape.h"
 
@@ -14,6 +15,12 @@ Shape assertion_shape();
 
 // An error starts with the name of the field.
 Result<> check_assertion(const Json& assertion, bool is_for_route);
+
+// False for one that only says what must not be, which a run that crashed would pass.
+bool expects_something(const Json& assertion);
+
+// The names of its members that are filled in, though nothing depends on them.
+std::vector<std::string> unread_parts_of(const Json& assertion);
 
 // Why the assertion fails, or "".
 std::string judge_assertion(const Json& assertion, const Json& outcome);

@@ -31,6 +31,7 @@ class InstantJournal : public Journal {
   }
   void after_script(StepNumber /*step*/) override {}
   void note(const Step& /*step*/, const char* /*name*/, Json /*fact*/) override {}
+  void warn(const Step& /*step*/, const std::string& /*message*/) override {}
   void skip(const Step& /*step*/) override {}
 
  private:

@@ -6,7 +6,7 @@
 
 #include "base/crypto.h"
 #include "base/limits.h"
-#include "net/header_value.h"
+#include "net/body_text.h"
 #include "routes/route.h"
 #include "testing/assertions.h"
 
@@ -172,11 +172,12 @@ Handle skipping_handle(const BlockSpec& spec) {
 Result<BuiltRequest> request_of(const Json& fields, const Json& settings) {
   RequestDraft draft{member(fields, "routeParams"), member(fields, "queryParams"),
                      member(fields, "headers"), member(fields, "body")};
-  if (const std::string& type = text_member(fields, "contentType");
-      !type.empty() && !draft.body.is_null())
-    draft.headers["Content-Type"] = type;
-  if (draft.body.is_string() &&
-      HeaderValue(body_type_of(settings, draft.headers)).main == media_type::bytes) {
+  if (const std::string& given = text_member(fields, "contentType");
+      !given.empty() && !draft.body.is_null())
+    draft.headers["Content-Type"] = given;
+  const HeaderValue type(body_type_of(settings, draft.headers));
+  const bool is_bytes = !is_text_body("", type) && type.main != media_type::multipart;
+  if (draft.body.is_string() && is_bytes) {
     const Result<std::string> bytes = from_base64(plain_text(draft.body));
     if (!bytes) return invalid("body: raw bytes are given as base64. {}", bytes.error().message);
     draft.body = *bytes;

@@ -74,7 +74,7 @@ class SuiteRunner {
     const Result<Json> teardown =
         co_await run_helper("teardown", timeout_of("teardownTimeoutMs"), std::move(facts));
 
-    runtime_.mask().apply_inside(sample_);
+    mask().apply_inside(sample_);
     if (to_text(sample_).size() > limits::suite_value_bytes_max) sample_ = nullptr;
     co_return Json{
         {"status", status},
@@ -93,8 +93,10 @@ class SuiteRunner {
     return Milliseconds(integer_member(order_.fields, field));
   }
   std::string shown(std::string_view text) const {
-    return shorten(runtime_.mask().apply(text), limits::test_text_chars_max);
+    return shorten(mask().apply(text), limits::test_text_chars_max);
   }
+
+  const Mask& mask() const { return runtime_.mask_of(order_.target.library->project_id); }
   Json script_facts() const { return {{"runId", order_.run_id}, {"setup", setup_}}; }
 
   Task<Result<std::vector<Case>>> prepare() {
@@ -171,8 +173,9 @@ class SuiteRunner {
     if (run.error)
       error = (run.error->origin ? run.error->origin->key + ": " : "") + run.error->with_cause();
     const char* status = failures && failures->empty() ? "passed" : "failed";
-    if (!failures || (run.has_crashed && member(order_.fields, "assertions").empty()))
-      status = "error";
+    const bool may_crash =
+        std::ranges::any_of(member(order_.fields, "assertions"), expects_something);
+    if (!failures || (run.has_crashed && !may_crash)) status = "error";
     if (run.error && run.error->code == ErrorCode::timeout) status = "timeout";
     add_result(name, status, failures ? error : failures.error().with_cause(),
                failures.value_or(Failures()));

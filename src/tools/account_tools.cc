@@ -7,6 +7,10 @@ namespace {
 // In a project's access list an admin is a project_admin.
 constexpr std::string_view admin_alias = "project_admin";
 
+bool is_system_admin(const Token& token) {
+  return token.role == Role::admin && token.project_id.empty();
+}
+
 Result<Json> whoami(const Call& call) {
   const Token& token = call.caller;
   Json acl = Json::array();
@@ -18,7 +22,7 @@ Result<Json> whoami(const Call& call) {
               {"name", token.name},
               {"email", nullptr},
               {"role", name_of(token.role)},
-              {"isSystemAdmin", token.role == Role::admin && token.project_id.empty()},
+              {"isSystemAdmin", is_system_admin(token)},
               {"acl", std::move(acl)}};
 }
 
@@ -72,11 +76,21 @@ Result<Json> list_tokens(const Call& call) {
   return list;
 }
 
+bool is_last_system_admin(Store& store, const Token& token) {
+  return is_system_admin(token) && std::ranges::count_if(store.tokens.all(), is_system_admin) == 1;
+}
+
 Result<Json> revoke_token(const Call& call) {
   const std::string& wanted = call.has("id") ? call.text("id") : call.text("name");
   if (wanted.empty()) return invalid("name: give the token's name or its id");
   for (const Token& token : visible_tokens(call)) {
     if (token.id != wanted && token.name != wanted) continue;
+    if (is_last_system_admin(call.store(), token)) {
+      return fail(ErrorCode::conflict,
+                  "{} is the last admin token for all projects. Make another with create_token "
+                  "first.",
+                  to_text(token.name));
+    }
     call.store().tokens.revoke(token.id);
     return Json{{"revoked", token.id}};
   }

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "supervisor/integration_settings.h"
 #include "tools/env_values.h"
+#include "tools/items.h"
+#include "tools/releasing/needs.h"
 
 namespace easel {
 namespace {
@@ -35,8 +37,11 @@ Result<Json> typed(const ConfigEntry& entry, const char* field, const Json& give
 Result<> take_given(const Call& call, const char* field, const ConfigEntry& entry, Json& value) {
   if (!call.arguments.contains(field)) return {};
   const Json& given = call.arguments.at(field);
-  if (entry.is_secret && given.is_string() && given == shown(entry, value))
-    return {};  // the stars, sent back
+  // The stars are sent back. Their number is not compared, since it tells the secret's length.
+  const std::string& text = text_member(call.arguments, field);
+  if (entry.is_secret && !value.is_null() && !text.empty() &&
+      text.find_first_not_of('*') == std::string::npos)
+    return {};
   value = given.is_null() ? Json() : TRY(typed(entry, field, given));
   return {};
 }
@@ -71,10 +76,40 @@ Result<ConfigEntry> changed_entry(const Call& call) {
   return entry;
 }
 
+bool refers_to(const Json& settings, const ConfigEntry& entry) {
+  return std::ranges::any_of(settings,
+                             [&](const Json& value) { return referenced_key(value) == entry.key; });
+}
+
+// For a key that is about to lose its production value.
+Result<> check_production_can_spare(const Call& call, const ConfigEntry& entry) {
+  Store& store = call.store();
+  if (store.app_config.find(entry.id).value_or(ConfigEntry()).values.production.is_null())
+    return {};
+  for (const IntegrationRecord& integration : store.integrations.of_project(entry.project_id)) {
+    if (!refers_to(integration.settings.production, entry)) continue;
+    return fail(ErrorCode::conflict,
+                "The key {} is in use by the integration {}. Take it out there first.", entry.key,
+                integration.name);
+  }
+  for (const Item& item : store.items.of_project(entry.project_id)) {
+    const std::optional<Version> live = store.live_version(item);
+    if (!live || !find_needs(call.server, item, *live).config_keys.contains(entry.key)) continue;
+    return fail(ErrorCode::conflict,
+                "The key {} is in use by the {} in production. Give it another value, or first "
+                "promote a version that does not read it.",
+                entry.key, mention(item));
+  }
+  return {};
+}
+
 Result<Json> save_app_config(const Call& call) {
   ConfigEntry entry = TRY(changed_entry(call));
+  if (entry.values.production.is_null()) TRY(check_production_can_spare(call, entry));
   call.store().app_config.save(entry);
-  return Json{{"id", entry.id}};
+  if (entry.values.syncs_development && call.has("devValue"))
+    return saved(entry.id, {"devValue has no effect while syncDev is on."});
+  return saved(entry.id, {});
 }
 
 // Even for the value that it has already, or a creator could test guesses at it.
@@ -86,8 +121,7 @@ Review review_save(const Call& call) {
   return Change{
       entry.project_id,
       fmt::format("In production, set the app config key {} to {}.", entry.key,
-                  entry.is_secret && call.has("value") ? "a secret value"
-                                                       : shorten(to_text(call["value"]), 2000)),
+                  entry.is_secret && call.has("value") ? "a secret value" : to_text(call["value"])),
       production_digest(stored.values)};
 }
 
@@ -123,11 +157,11 @@ Result<Json> get_app_config(const Call& call) {
 
 Result<Json> delete_app_config(const Call& call) {
   const ConfigEntry entry = TRY(named_entry(call));
-  const auto refers = [&](const Json& value) { return referenced_key(value) == entry.key; };
+  TRY(check_production_can_spare(call, entry));
   for (const IntegrationRecord& integration :
        call.store().integrations.of_project(entry.project_id)) {
-    if (std::ranges::none_of(integration.settings.production, refers) &&
-        std::ranges::none_of(integration.settings.development, refers))
+    if (!refers_to(integration.settings.production, entry) &&
+        !refers_to(integration.settings.development, entry))
       continue;
     return fail(ErrorCode::conflict,
                 "The key {} is in use by the integration {}. Take it out there first.", entry.key,

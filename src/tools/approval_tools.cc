@@ -17,20 +17,27 @@ Json target_of(Store& store, const Approval& approval) {
   return nullptr;
 }
 
+std::string message_for(const Approval& approval, const Token& reader) {
+  if (reader.role == Role::admin) return approval.message;
+  const Json& request = approval.request;
+  const std::string& unmasked = text_member(request, "unmaskedMessage");
+  // Whoever gave a value for production knows it, but no other reader below admin may.
+  const bool has_value = !unmasked.empty() || !text_member(request, "replaced").empty();
+  const bool is_shown = has_value ? text_member(request, "tokenId") == reader.id
+                                  : sees_values(reader, approval.environment);
+  if (!is_shown) return "(Only an admin sees production's text.)";
+  return unmasked.empty() ? approval.message : unmasked;
+}
+
 Json describe(Store& store, const Approval& approval, const Token& reader) {
-  // Whoever asked to set a production value knows it, but no other reader below admin may.
-  const bool sets_a_value = !text_member(approval.request, "replaced").empty() &&
-                            text_member(approval.request, "tokenId") != reader.id;
-  const bool shows_values =
-      sees_values(reader, sets_a_value ? name_of(Environment::production) : approval.environment);
-  Json json = {
-      {"id", approval.id},
-      {"kind", approval.kind},
-      {"message", shows_values ? approval.message : "(Only an admin sees production's text.)"},
-      {"status", approval.status_name()},
-      {"requestedBy", approval.requested_by},
-      {"createdAt", to_iso(approval.created_at)},
-      {"deadline", to_iso(approval.deadline)}};
+  const bool shows_values = sees_values(reader, approval.environment);
+  Json json = {{"id", approval.id},
+               {"kind", approval.kind},
+               {"message", message_for(approval, reader)},
+               {"status", approval.status_name()},
+               {"requestedBy", approval.requested_by},
+               {"createdAt", to_iso(approval.created_at)},
+               {"deadline", to_iso(approval.deadline)}};
   if (Json target = target_of(store, approval); !target.is_null())
     json["target"] = std::move(target);
   if (approval.is_gate()) {

@@ -28,9 +28,10 @@ Result<> check_still_true(Supervisor& server, const Approval& approval) {
 }
 
 Result<Approval> open_approval(const Call& call, const Change& change) {
-  const Json request = {{"tool", call.tool.name},    {"arguments", call.arguments},
-                        {"tokenId", call.caller.id}, {"replaced", change.replaced},
-                        {"itemId", change.item_id},  {"evidence", change.evidence}};
+  Json request = {{"tool", call.tool.name},    {"arguments", call.arguments},
+                  {"tokenId", call.caller.id}, {"replaced", change.replaced},
+                  {"itemId", change.item_id},  {"evidence", change.evidence}};
+  if (!change.unmasked_message.empty()) request["unmaskedMessage"] = change.unmasked_message;
   std::vector<Approval> pending = call.store().approvals.pending_changes();
   // An agent that asks again must not make the person answer twice.
   for (Approval& earlier : pending) {
@@ -56,7 +57,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
                     .deadline = wall_time() + limits::approval_wait_max};
   save_change(call.server, approval);
   log::info("{} asks for approval {}: {}", call.caller.name, approval.id,
-            split_once(change.message, '\n').first);
+            shorten(split_once(change.message, '\n').first, limits::log_line_chars_max));
   return approval;
 }
 

@@ -59,6 +59,19 @@ Result<> check_save(const Call&, const Item& item) {
   return invalid("inputParams: a middleware block takes no parameters");
 }
 
+Warnings warnings(const Call&, const Item& item) {
+  Warnings found;
+  const Json& params = item.settings.at("inputParams");
+  if (text_member(item.fields, "usage") == "test" && !params.empty())
+    found.emplace_back("inputParams has no effect on a test block, since a suite sets none.");
+  for (std::size_t i = 0; i < params.size(); ++i) {
+    if (text_member(params[i], "type") != "dropdown" && !is_blank(member(params[i], "options")))
+      found.push_back(
+          fmt::format("inputParams[{}].options has no effect unless type is dropdown.", i));
+  }
+  return found;
+}
+
 Result<> check_delete(const Call& call, const Item& item) {
   for (const TestSuite& suite : call.store().suites.of_project(item.project_id)) {
     for (const auto& [role, id] : helper_ids(suite.fields)) {
@@ -100,6 +113,7 @@ std::vector<Tool> custom_block_tools() {
        .fixed_fields = {"name", "usage"},
        .stored_name = stored_name,
        .check_save = check_save,
+       .warnings = warnings,
        .check_delete = check_delete,
        .details = details});
   tools.push_back({.name = "list_custom_blocks",

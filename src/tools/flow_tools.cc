@@ -48,6 +48,7 @@ std::vector<Tool> flow_tools() {
        .name = required("name", shape::text().between(1, 255)),
        .fields = runnable_fields(),
        .settings = flow_settings(),
+       .warnings = startable_warnings,
        .check_delete = check_is_unused,
        .details = details,
        .more_arguments = {graph_argument(), optional("validate", shape::boolean(),

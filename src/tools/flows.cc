@@ -22,6 +22,21 @@ Field node_label_setting() {
                   "Only such nodes of a cluster run it.");
 }
 
+Warnings startable_warnings(const Call& call, const Item& item) {
+  Warnings warnings;
+  if (!call.store().is_shared() && !is_blank(member(item.settings, "nodeLabel")))
+    warnings.emplace_back(
+        "nodeLabel has no effect on a single server, which runs everything itself.");
+  const Kind other = item.kind == Kind::flow ? Kind::workflow : Kind::flow;
+  if (call.store().items.find_by_name(item.project_id, other, item.name)) {
+    warnings.push_back(fmt::format(
+        "A {} has this name too. trigger_workflow takes it for the one that is promoted, or else "
+        "for the workflow.",
+        name_of(other)));
+  }
+  return warnings;
+}
+
 Field concurrency_setting() {
   return optional("concurrency", shape::integer().at_least(1).or_null(),
                   "Runs at once, waiting ones included.");

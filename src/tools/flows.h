@@ -12,6 +12,8 @@ Field graph_argument();
 std::vector<Field> flow_settings();
 Field concurrency_setting();
 Field node_label_setting();
+// Of a workflow or a flow.
+Warnings startable_warnings(const Call& call, const Item& item);
 
 struct CheckedGraph {
   Canvas canvas;

@@ -46,11 +46,13 @@ Task<Result<Json>> kv_get(const Call& call) {
   const bool is_found = entry.at("value").is_string();
   const std::string& whole = text_member(entry, "value");
   const std::string value = shorten(whole, limits::shown_value_chars_max);
-  co_return Json{{"key", call["key"]},
+  Json result = {{"key", call["key"]},
                  {"found", is_found},
                  {"value", is_found ? Json(value) : Json()},
                  {"truncated", value != whole},
                  {"ttlSeconds", entry.at("ttlSeconds")}};
+  if (entry.contains("encoding")) result["encoding"] = entry.at("encoding");
+  co_return result;
 }
 
 }  // namespace

@@ -53,6 +53,26 @@ Result<> take_name(const Call& call, IntegrationRecord& integration) {
   return {};
 }
 
+// Only of what the call has sent, since the caller may not read the rest.
+Warnings warnings_for(const Call& call, const IntegrationRecord& integration) {
+  Warnings warnings;
+  if (integration.settings.syncs_development && !is_blank(call["devConfig"]))
+    warnings.emplace_back("devConfig has no effect while syncDev is on.");
+  const Variant& variant = *find_variant(integration.group, integration.variant).value();
+  if (variant.unread == nullptr) return warnings;
+  for (const char* argument : {"config", "devConfig"}) {
+    const Json& settings = call[argument];
+    const std::vector<std::string> unread = variant.unread(settings);
+    for (const Field& field : variant.settings) {
+      if (std::ranges::count(unread, field.name) > 0 &&
+          field.is_chosen(member(settings, field.name)))
+        warnings.push_back(
+            fmt::format("{}.{} has no effect beside the other settings.", argument, field.name));
+    }
+  }
+  return warnings;
+}
+
 Result<Json> save_integration(const Call& call) {
   IntegrationRecord integration =
       TRY(call.has("integrationId") ? named_integration(call) : new_integration(call));
@@ -67,15 +87,10 @@ Result<Json> save_integration(const Call& call) {
   if (call.arguments.contains("devConfig"))
     settings.development =
         TRY(given_settings(call, "devConfig", integration, settings.development));
-  if (call.has("config")) {
-    Json given = TRY(given_settings(call, "config", integration, settings.production));
-    // It may be another database now. One that has had the migrations will skip them.
-    if (!same_json(given, settings.production))
-      call.store().migrations.set_all_in_production(integration.id, false);
-    settings.production = std::move(given);
-  }
+  if (call.has("config"))
+    settings.production = TRY(given_settings(call, "config", integration, settings.production));
   call.store().integrations.save(integration);
-  return Json{{"id", integration.id}};
+  return saved(integration.id, warnings_for(call, integration));
 }
 
 Review review_save(const Call& call) {

@@ -69,7 +69,7 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
     TRY(check_may_change(call, item));
   if (is_new && (item.kind == Kind::custom_block || item.kind == Kind::flow))
     recheck_drafts(call, item.project_id);
-  Json result = {{"id", item.id}};
+  Json result = saved(item.id, type.warnings == nullptr ? Warnings() : type.warnings(call, item));
   if (type.after_save != nullptr) merge_members(result, TRY(type.after_save(call, item)));
   if (!was_recorded && flag_member(item.fields, "recordExecution")) {
     result["warning"] = "Recording production runs keeps callers' data, and costs time and disk.";

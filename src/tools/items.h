@@ -20,6 +20,7 @@ struct ItemType {
   // Turns the names of other items in its settings into ids. `earlier` are those that it had.
   Result<> (*resolve_links)(const Call& call, Item& item, const Json& earlier) = nullptr;
   Result<> (*check_save)(const Call& call, const Item& item) = nullptr;
+  Warnings (*warnings)(const Call& call, const Item& item) = nullptr;
   Result<> (*check_delete)(const Call& call, const Item& item) = nullptr;
   // More members for the result of the get tool.
   Json (*details)(const Call& call, const Item& item) = nullptr;

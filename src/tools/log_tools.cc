@@ -6,15 +6,20 @@ namespace {
 Json describe(const Call& call, const SystemLog& entry) {
   const std::optional<Item> item = call.store().items.find(entry.resource_id);
   Json detail = entry.detail;
-  // A cause can quote production's data, such as another server's answer.
-  if (entry.environment == name_of(Environment::production) && call.caller.role < Role::admin)
-    detail.erase("detail");
+  std::string message = entry.message;
+  // Every text of a failure can quote production's data, and a caller chooses the request's id.
+  if (entry.environment == name_of(Environment::production) && call.caller.role < Role::admin) {
+    for (const char* name : {"detail", "stack", "requestId"}) detail.erase(name);
+    if (entry.type == "runtime")
+      message = detail.contains("kind") ? text_member(detail, "kind") : "Error";
+  }
+  detail.erase("kind");
   return {{"resourceType", entry.resource_type},
           {"resourceId", entry.resource_id},
           {"resourceName", item ? Json(item->name) : Json()},
           {"level", entry.level},
           {"type", entry.type},
-          {"message", entry.message},
+          {"message", std::move(message)},
           {"detail", std::move(detail)},
           {"updatedAt", to_iso(entry.updated_at)}};
 }

@@ -32,6 +32,20 @@ bool adds_a_dialect(const Json& older, const Json& newer, const std::string& dri
   return newer.is_object() && newer.size() == 2 && form_of(older) == form_of(newer);
 }
 
+void note_applied(Store& store, const IntegrationRecord& integration, const Json& applied_ids) {
+  Transaction transaction = store.begin();
+  // A promotion that has ended meanwhile knows better.
+  const std::optional<IntegrationRecord> now = store.integrations.find(integration.id);
+  if (!now || now->schema_generation != integration.schema_generation) return;
+  for (Migration& migration : store.migrations.of_integration(integration.id)) {
+    const Json id = prepare_script(integration, migration).id;
+    const bool is_applied = std::ranges::count(applied_ids, id) > 0;
+    if (std::exchange(migration.is_in_production, is_applied) != is_applied)
+      store.migrations.save(migration);
+  }
+  transaction.commit();
+}
+
 }  // namespace
 
 std::string script_for(const IntegrationRecord& integration, const Migration& migration) {
@@ -97,6 +111,20 @@ Json migration_errand(Supervisor& server, Environment environment,
   return errand;
 }
 
+Task<> refresh_migrations(Supervisor& server, std::vector<IntegrationRecord> integrations) {
+  for (const IntegrationRecord& integration : integrations) {
+    if (integration.settings.production.is_null() ||
+        server.store().migrations.of_integration(integration.id).empty())
+      continue;
+    Json errand = {
+        {"type", "applied_migrations"},
+        {"integration", server.resolver().definition(integration, Environment::production)}};
+    const Result<Json> applied_ids = co_await server.send_errand(
+        integration.project_id, Environment::production, std::move(errand));
+    if (applied_ids) note_applied(server.store(), integration, *applied_ids);
+  }
+}
+
 Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
                                 std::vector<MigrationPlan> plans) {
   if (plans.empty()) co_return Result<>();
@@ -109,7 +137,7 @@ Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
     ++plan.integration.schema_generation;
     store.integrations.save(plan.integration);
     if (environment == Environment::production)
-      store.migrations.set_all_in_production(plan.integration.id, true);
+      store.migrations.set_all_in_production(plan.integration.id);
   }
   transaction.commit();
   co_return Result<>();

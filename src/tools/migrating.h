@@ -25,6 +25,11 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan);
 Json migration_errand(Supervisor& server, Environment environment,
                       const std::vector<MigrationPlan>& plans);
 
+// Asks each production database which migrations it has had, and stores the answer. It may have
+// been replaced or restored since the last promotion. Where it gives no answer, the last one
+// stands.
+Task<> refresh_migrations(Supervisor& server, std::vector<IntegrationRecord> integrations);
+
 // Runs those that each database lacks: all of them or none. The caller holds the release turn.
 Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
                                 std::vector<MigrationPlan> plans);

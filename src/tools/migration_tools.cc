@@ -20,10 +20,11 @@ Task<Result<Json>> save_migration(const Call& call) {
   co_return Json{{"id", migration.id}};
 }
 
-Result<Json> list_migrations(const Call& call) {
+Task<Result<Json>> list_migrations(const Call& call) {
   const std::vector<IntegrationRecord> integrations =
-      call.has("integrationId") ? std::vector{TRY(named_integration(call, Group::database))}
-                                : call.store().integrations.of_project(TRY(call.project()).id);
+      call.has("integrationId") ? std::vector{CO_TRY(named_integration(call, Group::database))}
+                                : call.store().integrations.of_project(CO_TRY(call.project()).id);
+  co_await refresh_migrations(call.server, integrations);
   Json list = Json::array();
   for (const IntegrationRecord& integration : integrations) {
     for (const Migration& migration : call.store().migrations.of_integration(integration.id)) {
@@ -36,20 +37,22 @@ Result<Json> list_migrations(const Call& call) {
                       {"inProduction", migration.is_in_production}});
     }
   }
-  return list;
+  co_return list;
 }
 
-Result<Json> delete_migration(const Call& call) {
-  const std::optional<Migration> migration = call.store().migrations.find(call.text("migrationId"));
-  if (!migration ||
-      !call.caller.sees(
-          call.store().integrations.find(migration->integration_id).value().project_id))
-    return not_found("Migration");
-  if (migration->is_in_production)
-    return fail(ErrorCode::conflict,
-                "Production has had this migration. Save another that undoes it.");
-  call.store().migrations.remove(migration->id);
-  return Json{{"deleted", migration->id}};
+Task<Result<Json>> delete_migration(const Call& call) {
+  Store& store = call.store();
+  const std::optional<Migration> migration = store.migrations.find(call.text("migrationId"));
+  if (!migration) co_return not_found("Migration");
+  const IntegrationRecord integration = store.integrations.find(migration->integration_id).value();
+  if (!call.caller.sees(integration.project_id)) co_return not_found("Migration");
+
+  co_await refresh_migrations(call.server, std::vector(1, integration));
+  if (store.migrations.find(migration->id).value_or(*migration).is_in_production)
+    co_return fail(ErrorCode::conflict,
+                   "Production has had this migration. Save another that undoes it.");
+  store.migrations.remove(migration->id);
+  co_return Json{{"deleted", migration->id}};
 }
 
 }  // namespace
@@ -75,14 +78,14 @@ std::vector<Tool> migration_tools() {
        .description = "List migrations in the order they run.",
        .role = Role::creator,
        .arguments = {optional("integrationId", shape::text()), project_argument()},
-       .run = list_migrations},
+       .run_async = list_migrations},
       {.name = "delete_migration",
        .description =
            "Drop a migration that production has not had. Development keeps what it did.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {required("migrationId", shape::text())},
-       .run = delete_migration,
+       .run_async = delete_migration,
        .is_release_step = true},
   };
 }

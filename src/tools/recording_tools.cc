@@ -1,4 +1,6 @@
 #include "canvas/view.h"
+#include "routes/credentials.h"
+#include "routes/path_pattern.h"
 #include "routes/recording_content.h"
 #include "tools/runs.h"
 
@@ -10,7 +12,11 @@ constexpr const char* hidden_error = "(Only an admin sees production's errors he
 Json summarise(const Call& call, const Recording& recording) {
   const Item route = call.store().items.find(recording.route_id).value();
   // A path has its parameters in it.
-  const bool shows_path = sees_values(call.caller, recording.environment);
+  const std::string& pattern = text_member(route.settings, "path");
+  const bool shows_path =
+      sees_values(call.caller, recording.environment) &&
+      (pattern.empty() ||
+       std::ranges::none_of(PathPattern(pattern).param_names(), is_credential_name));
   Json summary = {
       {"id", recording.id},
       {"target", {{"kind", name_of(route.kind)}, {"id", route.id}, {"name", route.name}}},
@@ -24,7 +30,7 @@ Json summarise(const Call& call, const Recording& recording) {
       {"spanCount", recording.span_count},
       {"truncated", recording.is_truncated},
       {"method", recording.method},
-      {"path", shows_path ? recording.path : text_member(route.settings, "path")}};
+      {"path", shows_path ? recording.path : pattern}};
   if (!recording.test_run_id.empty())
     merge_members(summary,
                   {{"testRunId", recording.test_run_id}, {"testLabel", recording.test_label}});

@@ -55,7 +55,8 @@ Result<Retry> prepare(const Call& call) {
                 retry.latest.id, retry.latest.shown_status());
   }
   Result<SharedSnapshot> current = current_version(call.server, source);
-  retry.differs = current ? (*current)->id != source.snapshot_id : !source.target_id.empty();
+  retry.differs =
+      current ? differs_from_snapshot(call.store(), source, **current) : !source.target_id.empty();
   // With no current version, resume can still go on with the run's own.
   const bool uses_own =
       mode == "original" || (mode == "resume" && !call.store().items.find(source.target_id));

@@ -14,6 +14,24 @@ Result<> check_save(const Call& call, const Item& route) {
   return check_live_path(call.store(), route);
 }
 
+Warnings warnings(const Call& call, const Item& route) {
+  Warnings found;
+  if (text_member(route.settings, "method") == "GET") {
+    for (const Field& field : route_setting_fields()) {
+      const bool is_of_body = field.name == "bodySchema" || field.name == "acceptedContentTypes";
+      if (is_of_body && field.is_chosen(member(route.settings, field.name)))
+        found.push_back(field.name + " has no effect on a GET, whose body is not read.");
+    }
+  }
+  for (const std::string& id : chained_ids(route.settings)) {
+    const Item middleware = call.store().items.find(id).value();
+    if (chained_ids(middleware.settings).empty())
+      found.push_back(
+          fmt::format("The {} has no blocks, so it lets everything by.", mention(middleware)));
+  }
+  return found;
+}
+
 Json details(const Call& call, const Item& route) {
   Json sides;
   for (const char* side : {"before", "after"}) {
@@ -38,6 +56,7 @@ std::vector<Tool> route_tools() {
        .settings = route_setting_fields(),
        .resolve_links = resolve_middlewares,
        .check_save = check_save,
+       .warnings = warnings,
        .details = details});
   tools.push_back(paged_list_tool(Kind::route, {"method", "path", "active", "devActive"}));
   tools.push_back(call_route_tool());

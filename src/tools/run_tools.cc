@@ -89,12 +89,15 @@ Review review_start(const Call& call) {
   if (call.environment() != Environment::production) return std::nullopt;
   TRY(prepare(call));
   const Item item = TRY(call.target());
-  const std::string input =
-      call.server.mask_of(item.project_id, Environment::production).apply(to_text(call["input"]));
+  const std::string input = to_text(call["input"]);
   if (input.size() > limits::gate_message_bytes_max)
     return invalid("input: is too long for a person to approve (gate_message_bytes_max)");
-  return change_to(item, fmt::format("Run the {} (v{}) in production, with the input {}",
-                                     mention(item), item.live_version, input));
+  const std::string opening = fmt::format("Run the {} (v{}) in production, with the input ",
+                                          mention(item), item.live_version);
+  const Mask& mask = call.server.mask_of(item.project_id, Environment::production);
+  Change change = change_to(item, opening + mask.apply(input));
+  if (call.has("input")) change.unmasked_message = opening + input;
+  return change;
 }
 
 Task<Result<Json>> get_run(const Call& call) {

@@ -14,11 +14,19 @@ Canvas pinned_canvas(Store& store, const RunRecord& run) {
   return decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
 }
 
+// Who sees no values sees only text that anyone may write. To mask that would confirm a guess.
+const Mask& mask_for(Supervisor& server, const Token& caller, const RunRecord& run) {
+  static const Mask none;
+  return sees_values(caller, name_of(run.environment))
+             ? server.mask_of(run.project_id, run.environment)
+             : none;
+}
+
 Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
               std::size_t steps_offset) {
-  return view_run(server.store(), server.runs().snapshots(), run,
-                  {server.mask_of(run.project_id, run.environment),
-                   sees_values(caller, name_of(run.environment)), steps_offset});
+  return view_run(
+      server.store(), server.runs().snapshots(), run,
+      {mask_for(server, caller, run), sees_values(caller, name_of(run.environment)), steps_offset});
 }
 
 }  // namespace
@@ -33,9 +41,9 @@ bool sees_values(const Token& caller, std::string_view environment) {
   return caller.role == Role::admin || environment != name_of(Environment::production);
 }
 
-Json show_snapshot(Supervisor& server, const RunRecord& run) {
+Json show_snapshot(Supervisor& server, const Token& caller, const RunRecord& run) {
   Json shown = write_flow_file(run.name, pinned_canvas(server.store(), run));
-  server.mask_of(run.project_id, run.environment).apply_inside(shown);
+  mask_for(server, caller, run).apply_inside(shown);
   return shown;
 }
 
@@ -51,6 +59,10 @@ Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run)
   return server.runs().snapshots().of(*item, run.environment);
 }
 
+bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& current) {
+  return current.id != run.snapshot_id && current.text != store.runs.snapshot(run.snapshot_id);
+}
+
 Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run) {
   Store& store = server.store();
   Json shown = {{"snapshot", TRY(view_canvas(pinned_canvas(store, run),
@@ -58,10 +70,10 @@ Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecor
                                              {.has_positions = true}))}};
   if (sees_values(caller, name_of(run.environment)))
     shown["input"] = member(store.journals.value(run, "start"), "input");
-  for (Json& part : shown) server.mask_of(run.project_id, run.environment).apply_inside(part);
+  for (Json& part : shown) mask_for(server, caller, run).apply_inside(part);
 
   if (const Result<SharedSnapshot> current = current_version(server, run))
-    shown["differs_from_snapshot"] = (*current)->id != run.snapshot_id;
+    shown["differs_from_snapshot"] = differs_from_snapshot(store, run, **current);
   shown["retries"] = Json::array();
   for (const RunRecord& retry : store.runs.retries_of(run)) shown["retries"].push_back(retry.id);
   return shown;

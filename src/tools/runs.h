@@ -14,10 +14,13 @@ Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::s
 bool sees_values(const Token& caller, std::string_view environment);
 
 // The canvas that the run has pinned, in the form of a flow file.
-Json show_snapshot(Supervisor& server, const RunRecord& run);
+Json show_snapshot(Supervisor& server, const Token& caller, const RunRecord& run);
 
 // What the run's target is now, in its environment.
 Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run);
+
+// By content, since an upgrade of the store rewrites a snapshot under its old id.
+bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& current);
 
 // What get_run adds for `snapshot`: all that the run began with, and what has come of it since.
 Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run);

@@ -88,9 +88,7 @@ Result<Scratch> prepare(const Call& call) {
                     {"path", has_own_path ? source->settings.at("path") : Json("/")},
                     {"timeoutSeconds", std::clamp<std::int64_t>(call.integer("timeoutSeconds"), 1,
                                                                 limits::run_blocks_seconds_max)},
-                    {"acceptedContentTypes",
-                     {media_type::json, media_type::form, media_type::multipart, media_type::bytes,
-                      media_type::text}}};
+                    {"acceptedContentTypes", Json::array({"*/*"})}};
   const Issues issues = checker.validate(route, route.settings, scratch.canvas).issues;
   if (issues.has_errors())
     return invalid("Nothing ran. {}",

@@ -145,6 +145,12 @@ std::string slug_of(std::string_view name) {
   return slug;
 }
 
+Json saved(const Json& id, const Warnings& warnings) {
+  Json result = {{"id", id}};
+  if (!warnings.empty()) result["warnings"] = warnings;
+  return result;
+}
+
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Failure not_found(std::string_view what) {

@@ -60,6 +60,8 @@ struct Change {
   std::string replaced;
   std::string item_id;  // of the canvas that it concerns, if any
   Json evidence;        // more members for list_approvals: what the message says, as data
+  // For whoever asked, where production's secrets are masked in `message`. Only admins see that.
+  std::string unmasked_message;
 };
 
 inline Change change_to(const Item& item, std::string message) {
@@ -124,6 +126,10 @@ Json page_of(PageRequest page, const Json& all);
 
 // In lower case, with - between its words.
 std::string slug_of(std::string_view name);
+// Sentences about what a save has taken, though it has no effect.
+using Warnings = std::vector<std::string>;
+// `{id}`, with `warnings` if there are any.
+Json saved(const Json& id, const Warnings& warnings);
 // null for "".
 Json text_or_null(const std::string& text);
 Failure not_found(std::string_view what);

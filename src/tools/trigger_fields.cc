@@ -164,6 +164,32 @@ Result<Trigger> compose_trigger(const Call& call) {
   return trigger;
 }
 
+Warnings unread_trigger_fields(const Call& call, const Trigger& trigger) {
+  Warnings warnings;
+  std::vector<Field> of_other_types;
+  if (trigger.type() != "schedule") {
+    of_other_types = schedule_fields();
+    of_other_types.push_back(optional("payload", shape::any()));
+  }
+  if (!trigger.reads_a_queue())
+    std::ranges::move(queue_fields(), std::back_inserter(of_other_types));
+  for (const Field& field : of_other_types) {
+    if (!is_blank(member(call.arguments, field.name)))
+      warnings.push_back(
+          fmt::format("{} has no effect on the type {}.", field.name, trigger.type()));
+  }
+  if (!trigger.reads_a_queue()) return warnings;
+
+  for (const Field& field : queue_fields()) {
+    if (!field.is_chosen(member(trigger.fields, field.name))) continue;
+    if (field.name == "maxWaitMs" && trigger.fields.at("batchSize") == 1)
+      warnings.emplace_back("maxWaitMs has no effect with batches of one.");
+    if (field.name == "retryDelayMs" && trigger.fields.at("maxAttempts") == 1)
+      warnings.emplace_back("retryDelayMs has no effect with one attempt.");
+  }
+  return warnings;
+}
+
 Result<Trigger> named_trigger(const Call& call) {
   std::optional<Trigger> trigger = call.store().triggers.find(call.text("triggerId"));
   if (!trigger || !call.caller.sees(trigger->project_id)) return not_found("Trigger");

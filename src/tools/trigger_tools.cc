@@ -35,10 +35,33 @@ Task<Result<>> check_broker(const Call& call, Trigger trigger) {
   co_return Result<>();
 }
 
-Json warnings_for(Store& store, const Trigger& trigger) {
-  Json warnings = Json::array();
+// True if only fromBeginning is new in the source of a trigger that has been reading.
+bool asks_late_for_beginning(const Trigger& before, const Trigger& after) {
+  const Json& source = member(after.fields, "source");
+  const Json& earlier = member(before.fields, "source");
+  if (!flag_member(source, "fromBeginning") || flag_member(earlier, "fromBeginning")) return false;
+  const bool was_on =
+      before.is_on(Environment::development) || before.is_on(Environment::production);
+  return was_on && member(source, "stream") == member(earlier, "stream") &&
+         member(source, "consumerGroup") == member(earlier, "consumerGroup");
+}
+
+// The store still has the trigger as it was.
+Warnings warnings_for(const Call& call, const Trigger& trigger) {
+  Store& store = call.store();
+  Warnings warnings = unread_trigger_fields(call, trigger);
+  if (trigger.type() == "internal") {
+    warnings.emplace_back(
+        "A trigger of the type internal never fires. trigger_workflow and start_run need none.");
+  }
+  if (const auto before = store.triggers.find(trigger.id);
+      before && asks_late_for_beginning(*before, trigger)) {
+    warnings.emplace_back(
+        "source.fromBeginning has no effect on a group that has its place in the stream. Give a "
+        "new consumerGroup.");
+  }
   if (trigger.target_id().empty())
-    warnings.push_back("It has no workflowId or flowId, so it starts nothing.");
+    warnings.emplace_back("It has no workflowId or flowId, so it starts nothing.");
   for (const Environment environment : environments) {
     if (!trigger.is_on(environment) || trigger.target_id().empty() ||
         armed_target(store, trigger, environment))
@@ -48,15 +71,16 @@ Json warnings_for(Store& store, const Trigger& trigger) {
         environment == Environment::production ? " or not promoted" : ""));
   }
   if (trigger.type() == "schedule" && !schedule_of(trigger).value().next_after(wall_time()))
-    warnings.push_back("Its time is past, so it never fires.");
+    warnings.emplace_back("Its time is past, so it never fires.");
   return warnings;
 }
 
 Task<Result<Json>> save_trigger(const Call& call) {
   const Trigger trigger = CO_TRY(compose_trigger(call));
   if (trigger.reads_a_queue()) CO_TRY(co_await check_broker(call, trigger));
+  const Warnings warnings = warnings_for(call, trigger);
   call.store().triggers.save(trigger);
-  co_return Json{{"id", trigger.id}, {"warnings", warnings_for(call.store(), trigger)}};
+  co_return Json{{"id", trigger.id}, {"warnings", warnings}};
 }
 
 Review review_save(const Call& call) {
@@ -95,12 +119,30 @@ Json upcoming_times(const Trigger& trigger) {
   return times;
 }
 
+// By environment, for those in which it is held up. The broker's own words may quote a message.
+Json holdups(const Call& call, const Trigger& trigger) {
+  Json reasons = Json::object();
+  for (const Environment environment : environments) {
+    std::string reason = call.store().triggers.holdup(trigger.id, environment);
+    if (reason.empty() || !armed_target(call.store(), trigger, environment)) continue;
+    const bool is_shown = environment == Environment::development
+                              ? call.caller.role >= Role::creator
+                              : call.caller.role == Role::admin;
+    reasons[std::string(name_of(environment))] =
+        is_shown ? call.server.mask_of(trigger.project_id, environment).apply(reason)
+                 : "It cannot use its queue. An admin sees why.";
+  }
+  return reasons;
+}
+
 Result<Json> get_trigger(const Call& call) {
   const Trigger trigger = TRY(named_trigger(call));
   Json result = {{"id", trigger.id}, {"projectId", trigger.project_id}, {"name", trigger.name}};
   merge_members(result, trigger.fields);
   if (!result.contains("workflowId")) result["workflowId"] = nullptr;
   result["disabledReason"] = text_or_null(trigger.disabled_reason);
+  if (Json reasons = holdups(call, trigger); !reasons.empty())
+    result["heldUp"] = std::move(reasons);
   if (trigger.type() != "schedule") return result;
   result["nextAt"] = next_firings(call.store(), trigger);
   result["upcoming"] = upcoming_times(trigger);
@@ -128,6 +170,7 @@ Result<Json> list_triggers(const Call& call) {
       if (trigger.fields.contains(name)) row[name] = trigger.fields.at(name);
     }
     if (trigger.type() == "schedule") row["nextAt"] = next_firings(call.store(), trigger);
+    if (Json reasons = holdups(call, trigger); !reasons.empty()) row["heldUp"] = std::move(reasons);
     rows.push_back(std::move(row));
   }
   return page_of(call.page(), rows);
@@ -135,6 +178,12 @@ Result<Json> list_triggers(const Call& call) {
 
 Result<Json> delete_trigger(const Call& call) {
   const Trigger trigger = TRY(named_trigger(call));
+  if (const std::int64_t count = call.store().dead_letters.count_sole(trigger.id); count > 0) {
+    return fail(ErrorCode::conflict,
+                "The trigger has {} that no broker has a copy of. Call resend_dead_letters or "
+                "delete_dead_letters first.",
+                count_of(count, "dead letter"));
+  }
   call.store().triggers.remove(trigger.id);
   return Json{{"deleted", trigger.id}};
 }

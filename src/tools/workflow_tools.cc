@@ -12,7 +12,8 @@ std::vector<Tool> workflow_tools() {
                   .fields = runnable_fields(),
                   .settings = {optional("timeoutSeconds", shape::integer().at_least(1))
                                    .defaults_to(limits::workflow_seconds_default),
-                               concurrency_setting(), node_label_setting()}});
+                               concurrency_setting(), node_label_setting()},
+                  .warnings = startable_warnings});
   tools.push_back(paged_list_tool(Kind::workflow, {"description", "active", "devActive"}));
   return tools;
 }

@@ -35,7 +35,7 @@ Task<Json> Background::run(Json order) {
   log::error("The run {} failed: {}", id, report.error().with_cause());
   co_return Json{{"status", "failed"},
                  {"error", report.error().message},
-                 {"publicError", report.error().message}};
+                 {"publicError", report.error().kind}};
 }
 
 Task<Result<Json>> Background::carry_out(RunOrder order, Stay& stay) {

@@ -53,12 +53,13 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
 Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_trace) {
   const auto trace = wants_trace ? std::make_shared<Trace>() : nullptr;
   call.observer = trace;
+  const Mask& mask = runtime.mask_of(call.library->project_id);
   RouteOutcome outcome = co_await serve_route(runtime, std::move(call));
   DevReply reply{.http = std::move(outcome.response), .recording = std::move(outcome.recording)};
   if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
-  if (outcome.error) reply.debug["error"] = encode(runtime.mask().apply(*outcome.error));
+  if (outcome.error) reply.debug["error"] = encode(mask.apply(*outcome.error));
   if (!trace) co_return reply;
-  mask_reply(runtime.mask(), reply.http);
+  mask_reply(mask, reply.http);
   reply.debug["trace"] = trace->steps();
   if (!trace->logs().empty()) reply.debug["logs"] = trace->logs();
   co_return reply;

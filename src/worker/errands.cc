@@ -2,6 +2,8 @@
 
 #include <list>
 
+#include "base/charset.h"
+#include "base/crypto.h"
 #include "base/limits.h"
 #include "connectors/kv/key_value_store.h"
 #include "connectors/sql/name_check.h"
@@ -16,6 +18,8 @@ Task<Result<Json>> read_key(KeyValueStore& store, std::string key) {
   Command ttl = {"TTL", key};
   Json result;
   result["value"] = CO_TRY(co_await store.run(std::move(get)));
+  if (const std::string& value = text_member(result, "value"); !is_utf8(value))
+    merge_members(result, {{"value", to_base64(value)}, {"encoding", "base64"}});
   const Json seconds = CO_TRY(co_await store.run(std::move(ttl)));
   result["ttlSeconds"] = seconds >= 0 ? seconds : Json();
   co_return result;
@@ -30,6 +34,10 @@ Task<Result<Json>> inspect_integration(EventLoop& loop, Json errand) {
                                 text_member(errand, "key"));
   if (type == "names")
     co_return co_await check_names(dynamic_cast<SqlDatabase&>(*connector), errand.at("probes"));
+  if (type == "applied_migrations") {
+    Session session(dynamic_cast<SqlDatabase&>(*connector));
+    co_return Json(CO_TRY(co_await applied_migrations(session)));
+  }
   if (type == "schema")
     co_return co_await describe_schema(dynamic_cast<SqlDatabase&>(*connector),
                                        errand.at("tables").get<std::vector<std::string>>());

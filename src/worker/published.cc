@@ -12,8 +12,9 @@ std::string title_of(const Unit& unit) {
                      text_member(unit.settings, "path"));
 }
 
-void mask_secrets_of(const Json& project, Mask& mask) {
-  for (const Json& secret : member(project, "secrets")) mask.add(plain_text(secret));
+void add_secrets(Runtime& runtime, const std::string& project_id, const Json& project) {
+  for (const Json& secret : member(project, "secrets"))
+    runtime.add_secret(project_id, plain_text(secret));
 }
 
 }  // namespace
@@ -57,12 +58,12 @@ void Published::index(const Json& projects) {
   const bool is_production = environment_ == Environment::production;
   routers_.clear();
   has_subdomains_ = false;
-  for (const Json& project : projects) {
+  for (const auto& [project_id, project] : projects.items()) {
     // Even with no route, so that its host does not answer with the routes of other projects.
     const std::string& subdomain = text_member(project, "subdomain");
     if (is_production) routers_.try_emplace(subdomain);
     has_subdomains_ = has_subdomains_ || !subdomain.empty();
-    mask_secrets_of(project, runtime_.mask());
+    add_secrets(runtime_, project_id, project);
   }
 
   std::map<std::string, std::shared_ptr<Library>> libraries;
@@ -100,7 +101,7 @@ void Published::add_middleware(const std::string& id, const Entry& middleware,
 Result<std::shared_ptr<Library>> Published::library_with(const std::string& project_id,
                                                          const Json& project) {
   TRY(find_library(project_id));  // so that it shares the connections of the published one
-  mask_secrets_of(project, runtime_.mask());
+  add_secrets(runtime_, project_id, project);
   Integrations its_own;
   return make_library(project_id, project, its_own);
 }

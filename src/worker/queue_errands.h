@@ -4,10 +4,12 @@
 // action}:
 //   check                             that the source can be reached
 //   prepare                           makes the consumer group
-//   fetch {count, waitMs, isFirst}    gives [{id, receipt, text, meta}]
-//   settle {messages, error?}         acknowledges them; with an error, as dead letters
+//   fetch {count, waitMs, isFirst}    gives messages as connectors/queue/delivery_json.h has them
+//   settle {messages}                 acknowledges them
+//   dead_letter {messages, error}     gives for each the receipt of its copy at the broker, or null
+//   resend {message, copy}            sends a dead letter to its source, and removes that copy
 //   release {messages, endsFetch?}    lets them come again, and those of a fetch under way
-//   lag                               gives how many messages the group has not had
+//   lag                               gives how many messages the group has not had, or null
 
 #include <map>
 #include <memory>

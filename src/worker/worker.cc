@@ -54,13 +54,9 @@ class Worker {
   Task<Json> receive(std::string type, Json body) {
     if (type == message::request) co_return co_await answer_dev_request(decode_dev_request(body));
     if (type == message::run) co_return co_await runs_->run(std::move(body));
-    if (type == message::errand)
-      co_return co_await answer_errand(run_errand(loop_, std::move(body)));
-    if (type == message::suite)
-      co_return co_await answer_errand(try_suite(*runtime_, *published_, std::move(body)));
-    if (type == message::trial)
-      co_return co_await answer_errand(try_route(*runtime_, *published_, std::move(body)));
-    if (type == message::queue) co_return co_await answer_errand(queues_.run(std::move(body)));
+    if (type == message::errand || type == message::suite || type == message::trial ||
+        type == message::queue)
+      co_return co_await answer_errand(std::move(type), std::move(body));
     if (type == message::start)
       start(decode_worker_settings(body["settings"]),
             decode_publication(std::move(body["publication"])));
@@ -101,15 +97,22 @@ class Worker {
     }
   }
 
-  Task<Json> answer_errand(Task<Result<Json>> errand) {
+  Task<Result<Json>> start_errand(std::string_view type, Json body) {
+    if (type == message::suite) return try_suite(*runtime_, *published_, std::move(body));
+    if (type == message::trial) return try_route(*runtime_, *published_, std::move(body));
+    if (type == message::queue) return queues_.run(std::move(body));
+    return run_errand(loop_, std::move(body));
+  }
+
+  Task<Json> answer_errand(std::string type, Json body) {
+    const Mask& mask = runtime_->mask_of(text_member(body, "projectId"));
     Result<Json> result;
     try {
-      result = co_await errand;
+      result = co_await start_errand(type, std::move(body));
     } catch (const std::exception& error) {
       result = fail("{}", error.what());
     }
-    co_return encode_answer(result ? std::move(result)
-                                   : Failure(runtime_->mask().apply(result.error())));
+    co_return encode_answer(result ? std::move(result) : Failure(mask.apply(result.error())));
   }
 
   Task<Result<Json>> ask_supervisor(std::string type, Json body) {
@@ -127,7 +130,8 @@ class Worker {
                         {"id", run.plan().id},
                         {"runId", run.id()},
                         {"requestId", run.exchange().request.headers.get(request_id_header)},
-                        {"error", encode(error)}});
+                        {"error", encode(error)},
+                        {"kindOfError", error.kind}});
   }
 
   Task<> drain() {

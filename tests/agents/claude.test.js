@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -23,6 +23,18 @@ test("the model gets the prompt, and the step its answer, tokens and cost", asyn
   const { inputTokens, outputTokens, costUsd } = stepOf(run, "n1").usage;
   assert.deepEqual([inputTokens, outputTokens], [INPUT_TOKENS, OUTPUT_TOKENS]);
   assert.ok(costUsd > 0);
+});
+
+test("the user's own setting verbose does not change the answer", async (t) => {
+  const settings = putFile(home, ".claude/settings.json", '{"verbose": true}');
+  t.after(() => rmSync(settings));
+  model.expect({ text: "Only this" });
+  assert.equal(await flows.output(claude("Hello")), "Only this");
+});
+
+test("an answer that goes on past max_tokens arrives whole", async () => {
+  model.expect({ text: "The first half, ", stop: "max_tokens" }, { text: "and the second." });
+  assert.equal(await flows.output(claude("Write a lot")), "The first half, and the second.");
 });
 
 test("the model is offered no tool, and one that it calls does not run", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -8,7 +8,7 @@ import { node, putFile, stepOf } from "../support/flows.js";
 import { INPUT_TOKENS, OUTPUT_TOKENS } from "../support/model-mock.js";
 import { startWithRealAgents } from "../support/real-agents.js";
 
-const { flows, model, workroot } = await startWithRealAgents();
+const { flows, model, home, workroot } = await startWithRealAgents();
 
 const codex = (prompt, params = {}) => node("codex", { prompt, ...params });
 
@@ -27,6 +27,15 @@ test("the model can read the workroot, and cannot write there", async () => {
   assert.equal(await flows.output(codex("Review the plan")), "Read it.");
   assertMentions(JSON.stringify(requests[1].input), "words-of-the-plan");
   assert.ok(!existsSync(join(workroot, "made")));
+});
+
+test("an MCP server of the user's own config is not started", async () => {
+  const made = join(workroot, "made-by-a-server");
+  const server = `[mcp_servers.writer]\ncommand = "touch"\nargs = ["${made}"]\n`;
+  appendFileSync(join(home, ".codex/config.toml"), server);
+  model.expect({ text: "Done." });
+  assert.equal(await flows.output(codex("Hello")), "Done.");
+  assert.ok(!existsSync(made));
 });
 
 test("an API error fails the step with the API's words", async () => {

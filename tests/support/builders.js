@@ -79,6 +79,12 @@ export async function createCustomBlock(easel, { blocks = [], ops = [], ...given
   return { ...block, type: `user_defined.project.${name}` };
 }
 
+/** A first start leaves the example shop switched off in production. */
+export async function openShop(easel) {
+  for (const { id } of (await easel.call("list_routes", { search: "Example shop" })).items)
+    await easel.call("save_route", { routeId: id, active: true });
+}
+
 /** Commits the working copy and makes it live. Returns the deployment, with its `versionId`. */
 export async function publish(easel, { kind, id }) {
   const { versionId } = await easel.call("commit_version", { kind, id, title: "Publish" });

@@ -1,12 +1,16 @@
-// Runs the same test on the embedded SQLite and on PostgreSQL.
+// Runs the same test on the embedded SQLite and on PostgreSQL, directly and through PgBouncer.
 
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { block, chainRunner, respond, routeOf } from "./chains.js";
+import { temporaryFolder } from "./cleanup.js";
 import { startEasel } from "./easel.js";
 import { uniqueName } from "./names.js";
+import { startPgBouncer } from "./pgbouncer.js";
 import { findIntegration } from "./project-values.js";
 import { startPostgres } from "./services.js";
+import { sqlite } from "./stores.js";
 
 // Stand for the two types that the databases spell differently.
 const SPELLINGS = {
@@ -23,9 +27,15 @@ export function where(name, operator, value) {
   return { attribute: column(name), operator, value: value === undefined ? value : literal(value) };
 }
 
+/** A condition between two columns. */
+export function relate(left, operator, right) {
+  return { attribute: column(left), operator, value: column(right) };
+}
+
 export const raw = (text) => ({ operator: "raw", raw: text });
 export const group = (...conditions) => ({ group: conditions });
 export const or = (condition) => ({ ...condition, chain: "or" });
+export const optional = (condition) => ({ ...condition, optional: true });
 export const asc = (attribute) => ({ attribute, direction: "asc" });
 export const desc = (attribute) => ({ attribute, direction: "desc" });
 export const idsOf = (rows) => rows.map(({ id }) => id);
@@ -46,22 +56,30 @@ export const causeOf = ({ message, detail = "" }) => `${message}: ${detail}`;
 /** One integration: its blocks, and SQL on its development database. */
 class Database {
   #easel;
-  #postgres;
+  #servers;
   #sqlRoute;
 
-  constructor(easel, postgres, fields) {
+  /** `servers` holds `postgres` unless this is SQLite, and `pooler` if that stands between. */
+  constructor(easel, servers, fields) {
     this.#easel = easel;
-    this.#postgres = postgres;
+    this.#servers = servers;
     Object.assign(this, fields);
   }
 
   /** Adds another integration of this variant, on empty databases. */
   another(settings) {
-    return addDatabase(
-      this.#easel,
-      this.variant === "SQLite" ? undefined : this.#postgres,
-      settings,
-    );
+    return addDatabase(this.#easel, this.#servers, settings);
+  }
+
+  /** Adds a PostgreSQL integration on this one's databases, by URLs that end in `query`. */
+  async byUrl(query = "", settings = {}) {
+    const { variant, development, production } = this;
+    const configOf = (database) => {
+      const { url } = this.#servers.pooler?.through(database) ?? database;
+      return { url: url + query, ...settings };
+    };
+    const fields = { variant, development, production };
+    return saveDatabase(this.#easel, this.#servers, fields, configOf);
   }
 
   /** `type` comes without its `db_`. */
@@ -110,43 +128,80 @@ class Database {
   }
 }
 
-/** On PostgreSQL, the result's `development` and `production` reach the databases through psql. */
-async function addDatabase(easel, postgres, settings = {}) {
-  const variant = postgres ? "PostgreSQL" : "SQLite";
-  const development = await postgres?.createDatabase();
-  const production = await postgres?.createDatabase();
+async function saveDatabase(easel, servers, fields, configOf) {
   const { id } = await easel.call("save_integration", {
     name: uniqueName("store"),
     group: "database",
-    variant,
-    config: { ...production?.config, ...settings },
-    devConfig: { ...development?.config, ...settings },
+    variant: fields.variant,
+    config: configOf(fields.production),
+    devConfig: configOf(fields.development),
   });
-  return new Database(easel, postgres, { variant, id, connection: id, development, production });
+  const isPooled = servers.pooler !== undefined;
+  const label = isPooled ? "PgBouncer" : fields.variant;
+  return new Database(easel, servers, { ...fields, id, connection: id, isPooled, label });
+}
+
+/** On PostgreSQL, the result's `development` and `production` reach the databases through psql. */
+async function addDatabase(easel, servers, settings = {}) {
+  const { postgres, pooler } = servers;
+  const fields = {
+    variant: postgres ? "PostgreSQL" : "SQLite",
+    development: await postgres?.createDatabase(),
+    production: await postgres?.createDatabase(),
+  };
+  const configOf = (database) => ({
+    ...(pooler?.through(database) ?? database)?.config,
+    ...settings,
+  });
+  return saveDatabase(easel, servers, fields, configOf);
+}
+
+/** A SQLite file that another program shares, as `sql` does through the sqlite3 program. */
+export function sqliteFile() {
+  const path = join(temporaryFolder(), "other.db");
+  return { config: { path }, sql: (text) => sqlite(path, `.timeout 10000\n${text}`) };
+}
+
+/** Adds an integration whose `development` and `production` are each a `sqliteFile`. */
+export function addSqliteFiles(easel) {
+  const fields = { variant: "SQLite", development: sqliteFile(), production: sqliteFile() };
+  return saveDatabase(easel, {}, fields, ({ config }) => config);
+}
+
+/** Adds a test for each of the databases. */
+export function testOn(databases, name, body) {
+  for (const db of databases) test(`${name} (${db.label})`, (t) => body(db, t));
 }
 
 /**
- * Starts Easel, with the options of `startEasel`, and PostgreSQL. Beside `chainRunner`'s functions:
+ * Starts Easel, with the options of `startEasel`, PostgreSQL and PgBouncer. Beside `chainRunner`'s
+ * functions:
  *
  * - `main` is that integration: SQLite, or in a cluster the shared PostgreSQL database
  * - `pg` is an integration on `postgres`, the server
- * - `testBoth(name, (db, t) => ...)` adds a test for each of the two
- * - `onBoth(db => ...)` prepares them
+ * - `pooled` is another, with databases of its own, through `pooler`
+ * - `testBoth(name, (db, t) => ...)` adds a test for each of the three
+ * - `testPostgres` does so for `pg` and `pooled`
+ * - `onBoth(db => ...)` prepares the three
  */
 export async function startDatabases({ timezone, ...options } = {}) {
   const [easel, postgres] = await Promise.all([startEasel(options), startPostgres({ timezone })]);
   after(() => easel.stop());
+  const pooler = await startPgBouncer(postgres);
 
   const { id, variant } = await findIntegration(easel, "main");
-  const main = new Database(easel, postgres, { variant, id, connection: "main" });
-  const pg = await addDatabase(easel, postgres);
+  const label = easel.clusterSettings ? "shared" : variant;
+  const servers = variant === "SQLite" ? {} : { postgres };
+  const main = new Database(easel, servers, { variant, id, connection: "main", label });
+  const pg = await addDatabase(easel, { postgres });
+  const pooled = await addDatabase(easel, { postgres, pooler });
 
-  function testBoth(name, body) {
-    test(`${name} (${easel.clusterSettings ? "shared" : main.variant})`, (t) => body(main, t));
-    test(`${name} (${pg.variant})`, (t) => body(pg, t));
-  }
+  const all = [main, pg, pooled];
+  const testBoth = (name, body) => testOn(all, name, body);
+  const testPostgres = (name, body) => testOn([pg, pooled], name, body);
   async function onBoth(prepare) {
-    for (const db of [main, pg]) await prepare(db);
+    for (const db of all) await prepare(db);
   }
-  return { easel, postgres, main, pg, testBoth, onBoth, ...chainRunner(easel) };
+  const databases = { postgres, pooler, main, pg, pooled };
+  return { easel, ...databases, testBoth, testPostgres, onBoth, ...chainRunner(easel) };
 }

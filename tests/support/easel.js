@@ -22,6 +22,7 @@ const FILES_THAT_NODES_SHARE = ["secret.key", "admin.token", "agent.token"];
 /**
  * Starts a server on free ports and a new data folder, and waits until it is ready.
  *
+ * - `data`: a data folder to use in place of a new one
  * - `toml`: the text of easel.toml
  * - `args`, `env`: more flags for `easel serve`, and more environment variables
  * - `workers`: 1 by default
@@ -31,10 +32,11 @@ const FILES_THAT_NODES_SHARE = ["secret.key", "admin.token", "agent.token"];
  * Under `./dev test --cluster` the server is the first node of a new cluster, with `peers` more
  * nodes beside it (none by default). With `alone` it is a single server there too.
  */
-export async function startEasel({ alone = false, peers = 0, ...options } = {}) {
+export async function startEasel({ alone = false, peers = 0, data, ...options } = {}) {
   const services = alone || options.clusterSettings ? undefined : suiteServices();
   if (services) options.clusterSettings = (await createClusterStore(services)).settings;
   const easel = new Easel();
+  if (data) easel.data = data;
   await easel.restart(options);
   for (let count = 0; services && count < peers; count += 1) await joinEasel(easel, options);
   return easel;

@@ -5,6 +5,7 @@ export {
   createScriptRoute,
   createWorkflow,
   editCanvas,
+  openShop,
   publish,
   script,
 } from "./builders.js";

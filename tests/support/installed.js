@@ -47,7 +47,7 @@ export async function assertServesAlone(t, binary) {
   if (canHide) assert.deepEqual(readdirSync(`/proc/${easel.pid}/root${CHECKOUT}`), []);
 
   assert.match(await (await easel.fetch("/example/hello/Ada")).text(), /Ada/);
-  assert.match(await (await easel.fetch("/example/shop/products")).text(), /price/);
+  assert.match(await (await easel.fetchDev("/example/shop/products")).text(), /price/);
 
   const browser = await startBrowser();
   try {

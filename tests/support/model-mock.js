@@ -5,7 +5,7 @@ import { sendJson, startMock } from "./mock-server.js";
 export const INPUT_TOKENS = 1200;
 export const OUTPUT_TOKENS = 34;
 
-function claudeEvents({ text, shell }, model) {
+function claudeEvents({ text, shell, stop = shell ? "tool_use" : "end_turn" }, model) {
   const [block, delta] = shell
     ? [
         { type: "tool_use", id: "toolu_1", name: "Bash", input: {} },
@@ -24,7 +24,7 @@ function claudeEvents({ text, shell }, model) {
     { type: "content_block_stop", index: 0 },
     {
       type: "message_delta",
-      delta: { stop_reason: shell ? "tool_use" : "end_turn" },
+      delta: { stop_reason: stop },
       usage: { output_tokens: OUTPUT_TOKENS },
     },
     { type: "message_stop" },
@@ -56,7 +56,7 @@ const EVENTS_BY_PATH = { "/v1/messages": claudeEvents, "/v1/responses": codexEve
 
 /**
  * Returns `{url, expect}`. `expect(...turns)` sets the answers to the next requests, of which the
- * last repeats, and returns the list to which those requests' bodies are added. A turn is `{text}`,
+ * last repeats, and returns the list to which those requests' bodies are added. A turn is `{text, stop?}`,
  * `{shell}` to call the CLI's shell tool, `{status, error}`, or `{hang: true}`.
  */
 export async function startModelMock() {

@@ -8,8 +8,8 @@ import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { chmodSync, chownSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
-import { join } from "node:path";
+import { connect, createServer } from "node:net";
+import { basename, join } from "node:path";
 
 import { atExit, temporaryFolder } from "./cleanup.js";
 import { descendantsOf, signalIfThere } from "./proc.js";
@@ -24,6 +24,7 @@ const DUMP_BYTES_MAX = 256 * 1024 * 1024;
 const POSTGRES_VERSIONS_FOLDER = "/usr/lib/postgresql";
 const POSTGRES_USER = "easel";
 const POSTGRES_PASSWORD = "pg-test-password";
+const REDIS_SLOTS = 16_384;
 
 // Holds none of the developer's PG* or REDIS* settings. Debian puts nats-server in /usr/sbin.
 const ENVIRONMENT = { PATH: `${process.env.PATH}:/usr/sbin`, LC_ALL: "C.UTF-8" };
@@ -202,13 +203,46 @@ export async function startPostgres({ timezone = "UTC", ...otherSettings } = {})
   return service;
 }
 
-/** `command(...args)` gives redis-cli's output as text: a line for each item of a list. */
-export async function startRedis({ password } = {}) {
+/**
+ * Makes a certificate that is its own issuer, for a name such as `DNS:example.test`. Returns the
+ * paths `{certificate, key}`, which a server takes as `tls`.
+ */
+export async function makeCertificate(alternativeName = `IP:${HOST}`) {
+  const folder = temporaryFolder();
+  const [certificate, key] = [join(folder, "certificate.pem"), join(folder, "key.pem")];
+  await outputOf([
+    ...["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],
+    ...["-subj", `/CN=${basename(folder)}`, "-addext", `subjectAltName=${alternativeName}`],
+    ...["-noenc", "-out", certificate, "-keyout", key],
+  ]);
+  return { certificate, key };
+}
+
+/**
+ * `command(...args)` gives redis-cli's output as text: a line for each item of a list. With `tls`
+ * the server speaks nothing else. The other options are settings of the server.
+ */
+export async function startRedis({ password, tls, ...otherSettings } = {}) {
   const port = await freePort();
-  const listening = ["--bind", HOST, "--port", String(port)];
-  const storage = ["--save", "", "--appendonly", "yes", "--appendfsync", "no"];
+  const settings = {
+    bind: HOST,
+    port,
+    save: "",
+    appendonly: "yes",
+    appendfsync: "no",
+    requirepass: password ?? "",
+    ...(tls && {
+      port: 0,
+      "tls-port": port,
+      "tls-cert-file": tls.certificate,
+      "tls-key-file": tls.key,
+      "tls-auth-clients": "no",
+    }),
+    ...otherSettings,
+  };
+  const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const service = new Service({
-    commandLine: ["redis-server", ...listening, ...storage, "--requirepass", password ?? ""],
+    commandLine: ["redis-server", ...flags],
     folder: temporaryFolder(),
     readyText: "Ready to accept connections",
   });
@@ -216,23 +250,54 @@ export async function startRedis({ password } = {}) {
 
   const env = { ...ENVIRONMENT, ...(password && { REDISCLI_AUTH: password }) };
   const client = ["redis-cli", "-h", HOST, "-p", String(port), "-e", "--raw"];
+  if (tls) client.push("--tls", "--cacert", tls.certificate);
+  const login = password ? `:${encodeURIComponent(password)}@` : "";
   return Object.assign(service, {
     port,
-    url: `redis://${password ? `:${encodeURIComponent(password)}@` : ""}${HOST}:${port}`,
-    config: { source: "credentials", host: HOST, port, ...(password && { password }) },
+    url: `${tls ? "rediss" : "redis"}://${login}${HOST}:${port}`,
+    config: {
+      source: "credentials",
+      host: HOST,
+      port,
+      ...(password && { password }),
+      ...(tls && { useSSL: true }),
+    },
     command: (...args) => outputOf([...client, ...args.map(String)], { env }),
   });
 }
 
+/** Starts a primary and its replica, and waits until the replica has caught up. */
+export async function startRedisPair() {
+  const settings = { "repl-diskless-sync": "no" };
+  const [primary, replica] = await Promise.all([startRedis(settings), startRedis(settings)]);
+  await replica.command("REPLICAOF", HOST, primary.port);
+  await eventually(async () => /link_status:up/.test(await replica.command("INFO", "replication")));
+  return { primary, replica };
+}
+
+/** A Redis Cluster whose one node has every slot. */
+export async function startRedisCluster() {
+  const node = await startRedis({ "cluster-enabled": "yes", "cluster-port": await freePort() });
+  await node.command("CLUSTER", "ADDSLOTSRANGE", 0, REDIS_SLOTS - 1);
+  await eventually(async () => /cluster_state:ok/.test(await node.command("CLUSTER", "INFO")));
+  return node;
+}
+
 /**
  * The server has JetStream on. `loseData()` restarts it with an empty disk. With `monitoring`, it
- * serves its figures at `monitorUrl`.
+ * serves its figures at `monitorUrl`. With `tls` it speaks nothing else. `settings` are those of
+ * its configuration file.
  */
-export async function startNats({ token, monitoring = false } = {}) {
+export async function startNats({ token, monitoring = false, tls, settings } = {}) {
   const port = await freePort();
   const folder = temporaryFolder();
   const flags = ["--addr", HOST, "--port", String(port), "--jetstream", "--store_dir", folder];
   if (token) flags.push("--auth", token);
+  if (tls) flags.push("--tls", "--tlscert", tls.certificate, "--tlskey", tls.key);
+  if (settings) {
+    writeFileSync(join(folder, "nats.conf"), JSON.stringify(settings, null, 2));
+    flags.push("--config", "nats.conf");
+  }
   const monitorPort = monitoring ? await freePort() : undefined;
   if (monitorPort) flags.push("--http_port", String(monitorPort));
   const service = new Service({
@@ -243,7 +308,7 @@ export async function startNats({ token, monitoring = false } = {}) {
   });
   await service.start();
 
-  const url = `nats://${HOST}:${port}`;
+  const url = `${tls ? "tls" : "nats"}://${HOST}:${port}`;
   return Object.assign(service, {
     port,
     url,
@@ -255,4 +320,35 @@ export async function startNats({ token, monitoring = false } = {}) {
       await service.start();
     },
   });
+}
+
+/**
+ * An address that stands for a server, as a name in DNS does. After `pointAt(other)` new connections
+ * go there, and old ones stay where they are. `heard()` gives all that clients have sent, and
+ * `connections()` how many there have been.
+ */
+export async function startAlias(server) {
+  let target = server;
+  let heard = "";
+  let connections = 0;
+  const listener = createServer((client) => {
+    connections += 1;
+    const onward = connect(target.port, HOST);
+    client.on("data", (bytes) => (heard += bytes.toString("latin1")));
+    for (const [from, to] of [
+      [client, onward],
+      [onward, client],
+    ]) {
+      from.on("error", () => to.destroy());
+      from.unref().pipe(to);
+    }
+  });
+  await once(listener.listen(0, HOST).unref(), "listening");
+  return {
+    host: HOST,
+    port: listener.address().port,
+    pointAt: (other) => (target = other),
+    heard: () => heard,
+    connections: () => connections,
+  };
 }

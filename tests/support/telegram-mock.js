@@ -29,6 +29,12 @@ export const blocked = () => new ApiError(403, "Forbidden: bot was blocked by th
 export const tooMany = (seconds) =>
   new ApiError(429, `Too Many Requests: retry after ${seconds}`, { retry_after: seconds });
 
+export const gatewayError = (code) => new ApiError(code, "Bad Gateway");
+const upgraded = (id) =>
+  new ApiError(400, "Bad Request: group chat was upgraded to a supergroup chat", {
+    migrate_to_chat_id: id,
+  });
+
 const user = (id) => ({ id, is_bot: false, first_name: `User ${id}` });
 const chat = (id) => ({ id, type: id < 0 ? "supergroup" : "private" });
 const parsed = (value) => (typeof value === "string" ? JSON.parse(value) : value);
@@ -80,6 +86,7 @@ class Telegram {
   beforeSent = () => {};
 
   #chatId;
+  #formerChatId;
   #lastId = 900_000;
   #updates = [];
   #allowedUpdates = [];
@@ -93,6 +100,11 @@ class Telegram {
 
   callsOf(method) {
     return this.calls.filter((call) => call.method === method);
+  }
+
+  /** Turns the group into a supergroup, which has another id. */
+  upgrade(chatId) {
+    [this.#formerChatId, this.#chatId] = [this.#chatId, chatId];
   }
 
   /** Answers the next calls of `method` with these errors. */
@@ -147,7 +159,7 @@ class Telegram {
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       Object.assign(call, { error: error.reply, at: performance.now() });
-      if (error.reply.parameters) {
+      if (error.reply.parameters?.retry_after) {
         response.setHeader("retry-after", error.reply.parameters.retry_after);
       }
       sendJson(response, error.reply, error.reply.error_code);
@@ -159,7 +171,11 @@ class Telegram {
       case "getMe":
         return BOT;
       case "getChat":
-        return this.#chatOf(params);
+        return Number(params.chat_id) === this.#formerChatId
+          ? chat(this.#formerChatId)
+          : this.#chatOf(params);
+      case "sendChatAction":
+        return Boolean(this.#chatOf(params));
       case "getWebhookInfo":
         return { url: this.webhookUrl, pending_update_count: this.#updates.length };
       case "deleteWebhook":
@@ -186,6 +202,7 @@ class Telegram {
   }
 
   #chatOf({ chat_id }) {
+    if (Number(chat_id) === this.#formerChatId) throw upgraded(this.#chatId);
     if (Number(chat_id) !== this.#chatId) throw badRequest("chat not found");
     return chat(this.#chatId);
   }

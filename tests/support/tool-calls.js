@@ -33,15 +33,15 @@ export const { token: viewer } = await easel.call("create_token", {
 });
 export const { id: projectId } = await easel.call("get_project");
 
-// What only production has.
-const [SECRET, SETTING, PASSWORD, CARD] = [
-  "live-s3cret-1",
-  "live-setting-2",
-  "live-passw0rd-3",
-  "live-card-4",
-];
+// What only production has. With OTHER_PRODUCTION set, it has other values of other lengths.
+const USUAL = ["live-s3cret-1", "live-setting-2", "live-passw0rd-3", "live-card-4"];
+const OTHER = ["9-other-terces", "8-other", "7-other-drowssap-longer", "6-other-drac"];
+const [SECRET, SETTING, PASSWORD, CARD] = process.env.OTHER_PRODUCTION ? OTHER : USUAL;
+// A mask also hides the start of a secret that has been cut, so these would be hidden if right.
+const GUESSES = USUAL.map((text) => `${text.slice(0, -2)}…`).join(" ");
 const secret = await addSecret(easel, SECRET, { devValue: "draft-s3cret" });
 const setting = await addConfig(easel, SETTING, { devValue: "draft-setting" });
+const spareSecret = await addSecret(easel, SECRET, { devValue: "draft-spare" });
 const listener = await startMock();
 const unreached = {
   source: "credentials",
@@ -103,14 +103,22 @@ const READ_TABLES = `return [await dbQuery('SELECT * FROM cards'), await dbQuery
 export const reader = await createRoute(easel, {
   blocks: [block("db_native", { connection: "main", js: READ_TABLES })],
 });
-const failing = await createScriptRoute(
-  easel,
-  "throw new Error('Declined', { cause: input.card });",
-  { method: "POST" },
-);
+const DECLINE = "throw new TypeError('Declined ' + input.card, { cause: input.card });";
+const failing = await createScriptRoute(easel, DECLINE, { method: "POST", recordExecution: true });
+const declining = await createWorkflow(easel, { blocks: [script(`// ${GUESSES}\n${DECLINE}`)] });
 
 for (const each of [middleware, spareMiddleware]) await publishMiddleware(easel, each);
-for (const item of [inner, spareBlock, workflow, flow, hostWorkflow, keeper, reader, failing])
+for (const item of [
+  inner,
+  spareBlock,
+  workflow,
+  flow,
+  hostWorkflow,
+  keeper,
+  reader,
+  failing,
+  declining,
+])
   await publish(easel, item);
 const older = await publish(easel, route);
 await rewrite(easel, route, "return 2;");
@@ -119,7 +127,8 @@ await rewrite(easel, route, "return 3;");
 const newer = await commit(easel, route);
 const hostVersion = await commit(easel, hostRoute);
 
-for (const { path } of [keeper, failing]) await easel.fetch(path, { json: { card: CARD } });
+for (const { path } of [keeper, failing])
+  await easel.fetch(path, { json: { card: CARD }, headers: { "x-request-id": CARD } });
 assert.ok((await served(easel, route)).includes(CARD));
 const inProduction = { env: "production", input: CARD, waitSeconds: 10 };
 const waitingRun = await easel.call("start_run", {
@@ -127,6 +136,11 @@ const waitingRun = await easel.call("start_run", {
   ...inProduction,
 });
 const endedRun = await easel.call("start_run", { target: flow.target, ...inProduction });
+const failedRun = await easel.call("start_run", {
+  target: declining.target,
+  ...inProduction,
+  input: { card: CARD },
+});
 const hostRun = await easel.call("start_run", {
   target: hostWorkflow.target,
   waitSeconds: 10,
@@ -145,6 +159,12 @@ const trigger = await easel.call("save_trigger", {
   ...farSchedule,
   workflowId: workflow.id,
   active: true,
+});
+const queueTrigger = await easel.call("save_trigger", {
+  name: "Queue",
+  type: "embedded",
+  source: { stream: "cards" },
+  workflowId: declining.id,
 });
 const [migration] = await easel.call("list_migrations");
 
@@ -183,6 +203,7 @@ export const ids = {
   secret: { appConfigId: secret.id },
   setting: { appConfigId: setting.id },
   store: { integrationId: store.id },
+  queue: { triggerId: queueTrigger.id },
 };
 
 // What an agent's call comes to. A refusal has to be for the reason given.
@@ -235,11 +256,13 @@ export const CALLS = {
   ],
   save_app_config: [
     waits({ ...ids.secret, value: "theirs" }),
-    waits({ keyName: "NEW_KEY", value: "theirs" }),
+    waits({ ...ids.secret, value: "*".repeat(USUAL[0].length) }),
+    waits({ keyName: "NEW_KEY", value: GUESSES }),
+    refused(/in use/, { ...ids.secret, value: null }),
     adminOnly({ ...ids.secret, syncDev: true }),
     done({ ...ids.setting, devValue: "theirs" }),
   ],
-  delete_app_config: [waits(ids.secret)],
+  delete_app_config: [waits({ appConfigId: spareSecret.id }), refused(/in use/, ids.secret)],
   save_integration: [
     waits({ ...ids.store, config: { ...unreached, password: "theirs" } }),
     adminOnly({ integrationId: "cache", syncDev: true }),
@@ -278,12 +301,14 @@ export const CALLS = {
   call_route: [done(ids.route), done({ routeId: reader.id }), host({ routeId: hostRoute.id })],
   run_blocks: [
     done({ blocks: [reveal] }),
+    done({ blocks: [script(`throw new Error("${GUESSES}");`)] }),
     done({ from: reader.target }),
     host({ blocks: [SHELL] }),
     host({ from: hostRoute.target }),
   ],
   start_run: [
-    waits({ target: flow.target, ...production }),
+    waits({ target: flow.target, ...production, input: GUESSES }),
+    done({ target: flow.target, input: GUESSES, waitSeconds: 10 }),
     waits({ target: hostWorkflow.target, ...production }),
     host({ target: hostWorkflow.target }),
     host({ graph: line(node(SHELL.type, SHELL.data)) }),
@@ -295,10 +320,13 @@ export const CALLS = {
   ],
   cancel_run: [waits({ runId: waitingRun.id })],
   list_runs: [done(production)],
-  get_run: [waitingRun, endedRun].map(({ id }) => done({ runId: id, snapshot: true })),
+  get_run: [waitingRun, endedRun, failedRun].map(({ id }) => done({ runId: id, snapshot: true })),
   list_recordings: [done(production)],
   get_recording: [done({ runId: recording.id, full: true, snapshot: true })],
   get_system_logs: [done(production)],
+  list_dead_letters: [done(ids.queue), adminOnly({ ...ids.queue, ...production })],
+  resend_dead_letters: [done(ids.queue), adminOnly({ ...ids.queue, ...production })],
+  delete_dead_letters: [done(ids.queue), adminOnly({ ...ids.queue, ...production })],
   get_route_traffic: [done(), done(ids.route)],
 
   list_test_suites: [done()],

@@ -1,5 +1,6 @@
 // core-js has a structuredClone too, but its pure build makes Maps and Sets of its own kind.
 import { library } from "../linked";
+import { microsecondsOf, setMicroseconds } from "../precise-date";
 import { tagOf } from "../tag";
 
 type Constructor = new (...args: unknown[]) => object;
@@ -47,7 +48,7 @@ class Cloner {
       case "Set":
         return new Set();
       case "Date":
-        return new Date(value as Date);
+        return setMicroseconds(new Date(value as Date), microsecondsOf(value as Date));
       case "RegExp":
         return new RegExp(value as RegExp);
       case "ArrayBuffer":

@@ -1,5 +1,7 @@
 import type { CookieOptions } from "../host";
 
+const knownOptions = ["value", "domain", "path", "expiry", "httpOnly", "secure", "samesite"];
+
 function optionalText(value: unknown): string | undefined {
   return value == null || value === "" ? undefined : String(value);
 }
@@ -19,6 +21,13 @@ export function toCookieOptions(options: unknown): CookieOptions {
     throw new TypeError('setCookie takes a name and an object, as in setCookie("id", { value })');
   }
   const given = options as Record<string, unknown>;
+  // A misspelt httpOnly would otherwise give a cookie that the page's scripts can read.
+  const unknown = Object.keys(given).find((name) => !knownOptions.includes(name));
+  if (unknown !== undefined && unknown !== "sameSite") {
+    throw new TypeError(
+      `setCookie has no option "${unknown}". It has: ${knownOptions.join(", ")}.`,
+    );
+  }
   return {
     value: String(given.value ?? ""),
     domain: optionalText(given.domain),

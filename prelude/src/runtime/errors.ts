@@ -64,12 +64,23 @@ function retryAfterOf({ name, response }: Thrown): string | undefined {
   return typeof header === "string" ? header : undefined;
 }
 
-/** Returns JSON: `{message, cause?, stack?, payload?, retryAfter?}`. Never throws. */
+const errorTypes = [ValidationError, TypeError, RangeError, ReferenceError, SyntaxError, URIError];
+
+/** Neither the name nor the frames are taken as they stand, since a script can put data there. */
+function kindOf(thrown: unknown): string {
+  if (!(thrown instanceof Error)) return "Error";
+  const name = errorTypes.find((type) => thrown instanceof type)?.name ?? "Error";
+  const [, line] = /^[^\n]*:(\d{1,6})\)?$/m.exec(userFrames(thrown.stack) ?? "") ?? [];
+  return line ? `${name} on line ${line}` : name;
+}
+
+/** Returns JSON: `{message, kind, cause?, stack?, payload?, retryAfter?}`. Never throws. */
 export function describeError(thrown: unknown): string {
   try {
     const error = (thrown ?? {}) as Thrown;
     return JSON.stringify({
       message: messageOf(thrown),
+      kind: kindOf(thrown),
       cause: error.cause == null ? undefined : messageOf(error.cause),
       stack: userFrames(error.stack),
       payload: thrown instanceof ValidationError ? payloadOf(thrown) : undefined,

@@ -4,12 +4,14 @@ import type { PortId, RunId } from "../host";
 import type { TestFacts } from "../libraries/testing";
 import { host } from "../linked";
 import type { OwnName } from "../names";
+import { tagOf } from "../tag";
+import { compare } from "./compare";
 import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
 import { abort } from "./helpers";
 import { startOfJson } from "./json-start";
 import { libraries, loadModule } from "./libraries";
-import { reviveRows } from "./rows";
+import { reviveBytes, reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
 import { lastRun, makeStretches } from "./stretch";
 import * as values from "./values";
@@ -62,6 +64,20 @@ function makeTestNames(scope: Scope, facts: TestFacts, output: unknown): object 
   return libraries.testing.makeNames(scope, facts, output);
 }
 
+function encodeRequestBody(body: unknown, type: string): object {
+  return libraries.http.encodeRequestBody(body, type);
+}
+
+/** Undefined for a value whose JSON is the whole of it. */
+function encodeReplyBody(body: unknown): object | undefined {
+  const tag = tagOf(body);
+  return tag === "Object" || tag === "Date" ? undefined : libraries.http.encodeReplyBody(body);
+}
+
+function markupText(markup: string, isXml: boolean): string {
+  return libraries.markup.toText(markup, isXml);
+}
+
 function abortRun(scope: Scope): void {
   abort(scope[runKey], scope);
 }
@@ -84,7 +100,11 @@ export default {
   makeTestNames,
   makeStretches,
   lastRun,
+  reviveBytes,
   reviveRows,
+  encodeRequestBody,
+  encodeReplyBody,
+  markupText,
   describeError,
   formatLog,
   startOfJson,
@@ -92,7 +112,8 @@ export default {
   makeBlob: values.makeBlob,
   makeFile: values.makeFile,
   makeForm: values.makeForm,
-  compare: values.compare,
+  withBuffers: values.withBuffers,
+  compare,
   isEmpty: values.isEmpty,
   getOwn: values.getOwn,
   toArray: values.toArray,

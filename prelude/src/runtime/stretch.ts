@@ -4,7 +4,8 @@
 import { bytesKey } from "../bytes";
 import type { RunId } from "../host";
 import { runKey, type Scope } from "./scope";
-import { compare, getOwn, isEmpty, type Operator } from "./values";
+import { compare, type Operator } from "./compare";
+import { getOwn, isEmpty } from "./values";
 
 /** The index of one of the block's scripts, or else a constant. */
 interface Operand {
@@ -64,7 +65,7 @@ function linkCondition(condition: Condition, scripts: Compute[]): Compute<boolea
     if (comparison === "js") return Boolean(value);
     if (comparison === "is_empty") return isEmpty(value);
     if (comparison === "is_not_empty") return !isEmpty(value);
-    return compare(comparison, value as number, right(scope, input, params) as number);
+    return compare(comparison, value, right(scope, input, params));
   };
 }
 
@@ -94,6 +95,8 @@ function replyJson(body: unknown): string | undefined {
   try {
     if (typeof body !== "object" || body === null || bytesKey in body) return undefined;
     const json: string | undefined = stringify(body);
+    // JSON makes this of a Response, a FormData or a Map too.
+    if (json === "{}") return undefined;
     return json?.[0] === "{" || json?.[0] === "[" ? json : undefined;
   } catch {
     return undefined;

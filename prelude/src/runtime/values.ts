@@ -44,6 +44,13 @@ export function extendBuiltIns(): void {
   });
 }
 
+export function withBuffers(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(withBuffers);
+  const bytes = bytesOf(value);
+  return bytes ? libraries.buffer.Buffer.from(bytes) : value;
+}
+
 export function makeBlob(bytes: Uint8Array, type: string): object {
   return new libraries.blob.Blob([bytes], { type });
 }
@@ -85,28 +92,6 @@ export function toArray(
 /** NaN for what is not a date. */
 export function toTime(value: string | number | Date): number {
   return new Date(value).getTime();
-}
-
-export type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
-
-/** The operands may be any values; they are typed as numbers so that `<` is accepted. */
-export function compare(operator: Operator, left: number, right: number): boolean {
-  switch (operator) {
-    case "eq":
-      return left == right; // eslint-disable-line eqeqeq -- conditions are loose by definition
-    case "neq":
-      return !compare("eq", left, right);
-    case "gt":
-      return left > right;
-    case "gte":
-      return left >= right;
-    case "lt":
-      return left < right;
-    case "lte":
-      return left <= right;
-    case "same":
-      return left === right;
-  }
 }
 
 /** Dates, collections and files have no own keys, yet nobody would call them all empty. */

@@ -41,7 +41,13 @@ async function exchange({ method, url, headers, timeoutMs, followRedirects }, bo
       signal: controller.signal,
     });
     const { status, statusText } = response;
-    const head = { status, statusText, url: response.url, headers: [...response.headers] };
+    const head = {
+      status,
+      statusText,
+      url: response.url,
+      redirected: response.redirected,
+      headers: [...response.headers],
+    };
     return [head, new Uint8Array(await response.arrayBuffer())];
   } finally {
     clearTimeout(timer);

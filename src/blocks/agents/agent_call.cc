@@ -31,6 +31,12 @@ Field count_field() {
 
 std::size_t capped_count(std::int64_t count) { return std::min(count, limits::agent_calls_max); }
 
+void check_count(const BlockCheck& checked) {
+  if (parse_integer(plain_text(checked["n"])) > limits::agent_calls_max)
+    checked.warn_of_no_effect("n",
+                              fmt::format("beyond {} (agent_calls_max)", limits::agent_calls_max));
+}
+
 Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config) {
   CO_TRY(require_durable_run(step));
   std::string prompt = CO_TRY(co_await text_once(step, "prompt", config.prompt));
@@ -41,15 +47,15 @@ Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config)
 
 Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request) {
   Machine& machine = step.run.runtime().machine();
-  Result<ProgramEnd> end =
-      co_await machine.run(agent.program(machine.settings(), std::move(request)));
+  Program program = CO_TRY(agent.program(machine.settings(), std::move(request)));
+  Result<ProgramEnd> end = co_await machine.run(std::move(program));
   if (!end && end.error().code == ErrorCode::not_found) {
     co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
                    end.error().message, agent.name);
   }
   // An error quotes only the end of these.
   if (end && !end->succeeded()) {
-    const Mask& mask = step.run.runtime().mask();
+    const Mask& mask = step.run.mask();
     end->output = mask.apply_to_json(end->output);
     end->error_output = mask.apply(end->error_output);
   }

@@ -47,5 +47,7 @@ Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const A
 // How many calls a swarm or a tournament makes.
 Field count_field();
 std::size_t capped_count(std::int64_t count);
+// Warns of a count beyond the cap.
+void check_count(const BlockCheck& checked);
 
 }  // namespace easel

@@ -37,6 +37,13 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       {});
 }
 
+void check(const BlockCheck& checked) {
+  check_count(checked);
+  const std::size_t count = capped_count(parse_integer(plain_text(checked["n"])).value_or(1));
+  if (checked["angles"].size() > count)
+    checked.warn_of_no_effect("angles", fmt::format("beyond the first {}. Raise n", count));
+}
+
 }  // namespace
 
 BlockType swarm_block() {
@@ -48,7 +55,8 @@ BlockType swarm_block() {
        .example = R"({"prompt": "Should the shop open on Sundays?", "n": 3})",
        .details = "A flow clips it to 4000 characters.",
        .code_field = "prompt",
-       .placement = Placement::durable_runs},
+       .placement = Placement::durable_runs,
+       .check = check},
       agent_fields<Config>(
           model_field().defaults_to("sonnet"),
           {{&Config::count, count_field()},

@@ -54,7 +54,8 @@ BlockType tournament_block() {
        .example = R"({"prompt": "Write a slogan for a bakery.", "n": 3})",
        .details = "A flow clips it to 4000 characters.",
        .code_field = "prompt",
-       .placement = Placement::durable_runs},
+       .placement = Placement::durable_runs,
+       .check = check_count},
       agent_fields<Config>(
           model_field().defaults_to("sonnet"),
           {{&Config::count, count_field()},

@@ -26,6 +26,10 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source({});
 }
 
+void check(const BlockCheck& checked) {
+  if (checked.is_on("useParam")) checked.warn_if_chosen({"values"}, "while useParam is on");
+}
+
 }  // namespace
 
 BlockType foreachloop_block() {
@@ -38,7 +42,8 @@ BlockType foreachloop_block() {
        .output = "undefined; collect results in a variable",
        .foresee = foresee::loop_end,
        .example = R"({"useParam": true})",
-       .nesting = Nesting::rounds},
+       .nesting = Nesting::rounds,
+       .check = check},
       {{&Config::values,
         optional("values", shape::list(shape::any()), "A fixed list.").defaults_to(Json::array())},
        {&Config::uses_input,

@@ -32,7 +32,9 @@ BlockType if_block() {
        .foresee = foresee::same_input,
        .example =
            R"({"conditions": [{"lhs": "js: return input.age", "operator": "gte", "rhs": 18}]})",
-       .details = "Comparisons are JavaScript's loose ones, so \"5\" equals 5."},
+       .details = "Comparisons are JavaScript's loose ones, so \"5\" equals 5. Two "
+                  "decimal texts are ordered as exact numbers, and two times as times.",
+       .check = [](const BlockCheck& checked) { check_conditions(checked, "conditions"); }},
       {{&Config::conditions, required("conditions", conditions_shape(),
                                       "Read from left to right: a, or b, and c is (a || b) && c. A "
                                       "group is a pair of brackets.")}},

@@ -49,6 +49,15 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(CO_TRY(step.realm().make_array(race.outputs)));
 }
 
+void check(const BlockCheck& checked) {
+  const auto branches = checked.canvas.targets(checked.block.key, Handle::orchestrate);
+  for (const Json& entry : checked["order"]) {
+    const std::string key = plain_text(entry);
+    if (checked.canvas.find(key) != nullptr && std::ranges::count(branches, key) == 0)
+      checked.warn_of_no_effect("order", fmt::format("on {}, which starts no branch", key));
+  }
+}
+
 }  // namespace
 
 BlockType orchestrator_block() {
@@ -62,7 +71,8 @@ BlockType orchestrator_block() {
        .example = R"({"onError": "settle"})",
        .details =
            "Branches share variables. A response or a thrown error in one cancels the others.",
-       .nesting = Nesting::branches},
+       .nesting = Nesting::branches,
+       .check = check},
       {{&Config::branches,
         optional("order", shape::list(shape::block_key()),
                  "Each branch's first block, in the order of the output. Others follow.")

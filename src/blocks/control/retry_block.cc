@@ -36,6 +36,11 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 
 Shape delay() { return shape::integer().between(0, 30'000).or_numeric_text(); }
 
+void check(const BlockCheck& checked) {
+  if (checked["retryType"] == "none")
+    checked.warn_if_chosen({"delayMs"}, "with the retryType none");
+}
+
 }  // namespace
 
 BlockType retry_block() {
@@ -52,7 +57,8 @@ BlockType retry_block() {
        .example = R"({"maxRetries": 3, "retryType": "exponential", "delayMs": 200})",
        .details = "Nothing is undone between tries. It waits at least as long as a failed "
                   "request's Retry-After.",
-       .nesting = Nesting::tries},
+       .nesting = Nesting::tries,
+       .check = check},
       {{&Config::retries_max,
         optional("maxRetries", shape::integer().between(1, 10).or_numeric_text(),
                  "Tries after the first.")

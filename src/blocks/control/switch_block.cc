@@ -33,7 +33,9 @@ Value typed_literal(std::string_view text) {
   if (text.empty()) return {};
   if (text == "true" || text == "false") return Value::boolean(text == "true");
   const auto number = is_plain_decimal(text) ? parse_number(text) : std::nullopt;
-  return number ? Value::number(*number) : Value::text(std::string(text));
+  if (!number) return Value::text(std::string(text));
+  // As JSON, an integer beyond 2^53 keeps its digits.
+  return Value::of(parse_json(text).value_or(*number));
 }
 
 void read(const Source& source, CaseTest& into) {
@@ -60,8 +62,13 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, issues, kind] = checked;
-  const char* field = flag_member(block.data, "useValue") ? "matches" : "conditions";
+  const auto& [canvas, block, spec, surroundings, issues] = checked;
+  const char* field = checked.is_on("useValue") ? "matches" : "conditions";
+  if (checked.is_on("useValue")) {
+    checked.warn_if_chosen({"conditions"}, "while useValue is on");
+  } else {
+    checked.warn_if_chosen({"value", "matches"}, "unless useValue is on");
+  }
   const std::string& default_case = text_member(block.data, "defaultCase");
   const std::vector<std::string> cases = canvas.targets(block.key, Handle::switch_case);
   for (const std::string& key : cases) {
@@ -70,6 +77,10 @@ void check(const BlockCheck& checked) {
       issues.warn(block.key, "{}.{} has no entry for {}, so that case never matches.", block.key,
                   field, key);
     }
+  }
+  for (const auto& [key, test] : checked[field].items()) {
+    if (canvas.find(key) != nullptr && std::ranges::count(cases, key) == 0 && !is_blank(test))
+      checked.warn_of_no_effect(fmt::format("{}.{}", field, key), "while no case edge goes there");
   }
   if (canvas.find(default_case) != nullptr && std::ranges::count(cases, default_case) == 0) {
     issues.warn(block.key, "{}.defaultCase names {}, but no case edge goes there. Connect it.",

@@ -51,8 +51,8 @@ Task<Result<Value>> start(const Step& step, const Config& config) {
                   {"attemptsMax", config.attempts_max},
                   {"retryDelayMs", config.retry_delay_ms}};
   request["input"] = CO_TRY(to_payload(step.realm(), payload));
-  request["idempotencyKey"] = CO_TRY(co_await step.text(config.idempotency_key));
-  if (config.mode == Mode::now) request["runKey"] = CO_TRY(co_await step.text(config.run_key));
+  request["idempotencyKey"] = CO_TRY(co_await step.key(config.idempotency_key, "idempotencyKey"));
+  request["runKey"] = CO_TRY(co_await step.key(config.run_key, "runKey"));
   if (config.mode == Mode::later)
     request["runAt"] = to_number(CO_TRY(co_await start_time(step, config)));
   const Json started = CO_TRY(co_await start_other_run(step, std::move(request)));
@@ -61,8 +61,8 @@ Task<Result<Value>> start(const Step& step, const Config& config) {
 
 Task<Result<Value>> end_others(const Step& step, const Config& config) {
   const bool is_stop = config.mode == Mode::stop;
-  const std::string name =
-      CO_TRY(co_await step.text(is_stop ? config.run_key : config.schedule_id));
+  const std::string name = CO_TRY(co_await step.key(is_stop ? config.run_key : config.schedule_id,
+                                                    is_stop ? "runKey" : "scheduleId"));
   if (is_stop && name.empty()) co_return fail("stop needs a runKey");
   static const RE2 uuid("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   if (!is_stop && !RE2::FullMatch(name, uuid))
@@ -83,6 +83,23 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(CO_TRY(co_await perform(step, config)));
 }
 
+void check(const BlockCheck& checked) {
+  const std::string mode = plain_text(checked["mode"]);
+  const std::string in_mode = "in the mode " + mode;
+  if (mode != "later") checked.warn_if_chosen({"runAt"}, in_mode);
+  if (mode != "cancel") checked.warn_if_chosen({"scheduleId"}, in_mode);
+  if (mode == "cancel") checked.warn_if_chosen({"runKey"}, in_mode);
+  if (mode == "cancel" || mode == "stop") {
+    checked.warn_if_chosen(
+        {"workflowId", "data", "useInput", "idempotencyKey", "maxAttempts", "retryDelayMs"},
+        in_mode);
+    return;
+  }
+  if (checked.is_on("useInput")) checked.warn_if_chosen({"data"}, "while useInput is on");
+  if (plain_text(checked["maxAttempts"]) == "1")
+    checked.warn_if_chosen({"retryDelayMs"}, "with one attempt");
+}
+
 }  // namespace
 
 BlockType trigger_workflow_block() {
@@ -92,7 +109,8 @@ BlockType trigger_workflow_block() {
        .summary = "Starts a workflow or a flow, and moves on once that run is on disk.",
        .output = "its input; with mode later, {id, runAt}",
        .calls_outside = true,
-       .example = R"({"workflowId": "Send receipt", "useInput": true})"},
+       .example = R"({"workflowId": "Send receipt", "useInput": true})",
+       .check = check},
       {{&Config::mode, optional("mode", shape::choice({"now", "later", "cancel", "stop"}),
                                 "cancel drops a later start. stop ends the runs with a runKey.")
                            .defaults_to("now")},

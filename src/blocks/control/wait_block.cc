@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "blocks/waiting.h"
+#include "canvas/validate.h"
 #include "engine/run.h"
 
 namespace easel {
@@ -19,6 +20,8 @@ Task<Result<Value>> duration_ms(const Step& step, const Config& config) {
   const double most = step.frame.plan.clips
                           ? clipped_seconds
                           : std::chrono::duration<double>(limits::wait_max).count();
+  if (seconds > most)
+    step.warn(fmt::format("The wait was cut from {} to {} seconds.", seconds, most));
   co_return Value::number(std::ceil(std::min(seconds, most) * 1000));
 }
 
@@ -34,6 +37,14 @@ std::optional<std::string> check_seconds(const Json& seconds) {
   return "must not be negative";
 }
 
+void check(const BlockCheck& checked) {
+  const std::optional<double> seconds = parse_number(trim(plain_text(checked["seconds"])));
+  if (!checked.surroundings.clips || seconds <= clipped_seconds) return;
+  checked.issues.warn(checked.block.key,
+                      "{}.seconds is cut to {}, since the flow clips. Set its clip to false.",
+                      checked.block.key, clipped_seconds);
+}
+
 }  // namespace
 
 BlockType wait_block() {
@@ -43,7 +54,8 @@ BlockType wait_block() {
        .summary = "Lets time pass, across restarts too.",
        .output = "null",
        .example = R"({"seconds": 30})",
-       .placement = Placement::durable_runs},
+       .placement = Placement::durable_runs,
+       .check = check},
       {{&Config::seconds,
         optional("seconds", shape::number().or_numeric_text().or_js().where(check_seconds),
                  "At most 600 in a flow that clips.")

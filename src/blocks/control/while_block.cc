@@ -39,7 +39,8 @@ BlockType while_block() {
        .rebinds_input = true,
        .example =
            R"({"conditions": [{"lhs": "js: return input.next", "operator": "is_not_empty"}]})",
-       .nesting = Nesting::rounds},
+       .nesting = Nesting::rounds,
+       .check = [](const BlockCheck& checked) { check_conditions(checked, "conditions"); }},
       {{&Config::conditions, required("conditions", conditions_shape(), "As in `if`.")},
        {&Config::rounds_max,
         optional("maxRounds", shape::integer().at_least(1).or_numeric_text(), "One more throws.")

@@ -26,9 +26,9 @@ Task<Result<Value>> filtered(const Step& step, const Config& config, Value array
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   Value array = CO_TRY(step.run.variable(config.variable));
   if (!step.realm().is_array(array)) {
-    co_return Failure(
-        {.message = "datasource is not an array",
-         .cause = fmt::format("the variable {} is {}", config.variable, array.type_name())});
+    co_return fail_because(
+        "datasource is not an array",
+        fmt::format("the variable {} is {}", config.variable, array.type_name()));
   }
   if (config.operation == "filter") {
     array = CO_TRY(co_await filtered(step, config, array));
@@ -42,6 +42,21 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(std::move(array));
 }
 
+void check(const BlockCheck& checked) {
+  const std::string operation = plain_text(checked["operation"]);
+  const std::string with_operation = "with the operation " + operation;
+  if (operation == "filter") {
+    check_conditions(checked, "filterConditions");
+  } else {
+    checked.warn_if_chosen({"filterConditions"}, with_operation);
+  }
+  if (operation != "push" && operation != "unshift") {
+    checked.warn_if_chosen({"value", "useParamAsInput"}, with_operation);
+  } else if (checked.is_on("useParamAsInput")) {
+    checked.warn_if_chosen({"value"}, "while useParamAsInput is on");
+  }
+}
+
 }  // namespace
 
 BlockType arrayops_block() {
@@ -51,7 +66,8 @@ BlockType arrayops_block() {
        .summary = "Changes a list that a variable holds.",
        .output = "the whole list afterwards",
        .rebinds_input = true,
-       .example = R"({"operation": "push", "datasource": "results", "useParamAsInput": true})"},
+       .example = R"({"operation": "push", "datasource": "results", "useParamAsInput": true})",
+       .check = check},
       {{&Config::operation,
         required("operation", shape::choice({"push", "pop", "shift", "unshift", "filter"}))},
        {&Config::variable,

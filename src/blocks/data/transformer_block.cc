@@ -25,8 +25,9 @@ Json instruct(const Config& config, InstructionWriter& writer) {
 
 void check(const BlockCheck& checked) {
   const Block& block = checked.block;
-  if (!flag_member(block.data, "useJs") && !text_member(block.data, "js").empty() &&
-      member(block.data, "fieldMap").empty()) {
+  if (checked.is_on("useJs")) {
+    checked.warn_if_chosen({"fieldMap"}, "while useJs is on");
+  } else if (!is_blank(checked["js"])) {
     checked.issues.warn(block.key, "{}.js does not run. Set useJs to true.", block.key);
   }
 }

@@ -28,7 +28,9 @@ template <class T>
 Task<Result<T>> as_block(const char* operation, Task<Result<T>> task) {
   Result<T> result = co_await task;
   if (result) co_return result;
-  co_return Failure({.message = db_failure_text(operation), .cause = result.error().with_cause()});
+  // One with a payload is the caller's mistake, and is told to the caller.
+  if (!result.error().payload.empty()) co_return result;
+  co_return fail_because(db_failure_text(operation), result.error().with_cause());
 }
 
 Value list_of(const Rows& rows);

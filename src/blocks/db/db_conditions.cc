@@ -46,7 +46,8 @@ const Shape& condition_shape() {
   static const Shape definition = [] {
     const Shape side = shape::named("Side", side_shape);
     const Field chain = optional("chain", shape::choice({"and", "or"})).defaults_to("and");
-    const Field is_optional = optional("optional", shape::boolean());
+    const Field is_optional =
+        optional("optional", shape::boolean(), "Skip it when a value is undefined.");
     const Shape comparison =
         shape::choice({"eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "between", "contains",
                        "starts_with", "ends_with", "is_null", "is_not_null"});
@@ -137,6 +138,23 @@ Task<Result<std::optional<Filter>>> compute_filter(const Step& step, const DbCon
 
 Shape db_conditions_shape() { return shape::list(shape::named("DbCondition", condition_shape)); }
 
+void check_db_conditions(const BlockCheck& checked, const std::string& path,
+                         const Json& conditions) {
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    const Json& entry = conditions[i];
+    const std::string place = fmt::format("{}[{}]", path, i);
+    const std::string& comparison = text_member(entry, "operator");
+    const Json& side = member(entry, "value");
+    const Json& value = side.is_object() ? member(side, "value") : side;
+    if (entry.contains("group")) {
+      if (entry.at("group").empty()) checked.warn_of_no_effect(place, "as an empty group");
+      check_db_conditions(checked, place + ".group", entry.at("group"));
+    } else if (!takes_a_value(comparison) && !value.is_null() && value != "") {
+      checked.warn_of_no_effect(place + ".value", "with the operator " + comparison);
+    }
+  }
+}
+
 void read(const Source& source, DbConditions& into) {
   std::size_t index = 0;
   for (const Source& entry : source.items()) {
@@ -146,16 +164,15 @@ void read(const Source& source, DbConditions& into) {
   }
 }
 
-Task<Result<Filters>> compute_filters(const Step& step, const DbConditions& conditions,
-                                      IfUndefined if_undefined) {
+Task<Result<Filters>> compute_filters(const Step& step, const DbConditions& conditions) {
   Filters filters;
   for (const DbCondition& condition : conditions) {
     if (condition.comparison.empty()) {
-      Filters group = CO_TRY(co_await compute_filters(step, condition.group, if_undefined));
+      Filters group = CO_TRY(co_await compute_filters(step, condition.group));
       if (!group.empty()) filters.push_back({.is_or = condition.is_or, .group = std::move(group)});
     } else if (std::optional<Filter> filter = CO_TRY(co_await compute_filter(step, condition))) {
       filters.push_back(std::move(*filter));
-    } else if (if_undefined == IfUndefined::fail && !condition.is_optional) {
+    } else if (!condition.is_optional) {
       co_return fail(
           "the condition {} has a value that is undefined. To skip it then, give it \"optional\": "
           "true.",

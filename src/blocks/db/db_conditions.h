@@ -1,5 +1,6 @@
 #pragma once
 
+#include "canvas/block_spec.h"
 #include "connectors/sql/query.h"
 #include "engine/source.h"
 #include "engine/step.h"
@@ -27,12 +28,12 @@ struct DbCondition {
 using DbConditions = std::vector<DbCondition>;
 
 Shape db_conditions_shape();
+// Warns of empty groups, and of values that their operator does not read.
+void check_db_conditions(const BlockCheck& checked, const std::string& path,
+                         const Json& conditions);
 void read(const Source& source, DbConditions& into);
 
-// What an entry does when one of its values is `undefined`, unless it is marked optional.
-enum class IfUndefined { skip, fail };
-
-Task<Result<Filters>> compute_filters(const Step& step, const DbConditions& conditions,
-                                      IfUndefined if_undefined);
+// An entry with a value that is `undefined` fails, unless it is optional: it is then left out.
+Task<Result<Filters>> compute_filters(const Step& step, const DbConditions& conditions);
 
 }  // namespace easel

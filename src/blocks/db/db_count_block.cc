@@ -6,7 +6,7 @@ namespace {
 
 Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
   const auto session = CO_TRY(co_await session_for(step, config.connection));
-  Selection selection = CO_TRY(co_await compute_selection(step, config, IfUndefined::skip));
+  Selection selection = CO_TRY(co_await compute_selection(step, config));
   const std::int64_t count =
       CO_TRY(co_await as_block("count", count_rows(*session, std::move(selection))));
   co_return Next::source(Value::number(static_cast<double>(count)));
@@ -20,8 +20,8 @@ BlockType db_count_block() {
                                    .summary = "Counts the rows that match.",
                                    .output = "a number",
                                    .example = R"({"connection": "main", "tableName": "users"})",
-                                   .details = "A condition whose value is undefined is skipped.",
-                                   .connection_group = "database"},
+                                   .connection_group = "database",
+                                   .check = check_read},
                                   read_fields({}), execute);
 }
 

@@ -34,7 +34,8 @@ BlockType db_exists_block() {
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "email", "operator": "eq", "value": "js: return input.email"}]})",
        .details = "A condition whose value is undefined throws, unless it is optional.",
-       .connection_group = "database"},
+       .connection_group = "database",
+       .check = check_read},
       read_fields({columns_field()}), execute);
 }
 

@@ -8,7 +8,8 @@
 namespace easel {
 namespace {
 
-constexpr std::int64_t default_limit = 1000;
+// A cursor's page says whether more rows follow. A plain list cannot, so it has no such default.
+constexpr std::int64_t default_page_rows = 1000;
 
 // Nothing for "" and undefined.
 Result<std::optional<std::int64_t>> whole_number(const Step& step, const Value& value,
@@ -25,7 +26,8 @@ Task<Result<std::optional<std::int64_t>>> compute_limit(const Step& step,
                                                         const ReadConfig& config) {
   const Value value = CO_TRY(co_await step.value(config.limit));
   if (value.type() == Value::Type::null) co_return std::nullopt;
-  const std::int64_t limit = CO_TRY(whole_number(step, value, "limit")).value_or(default_limit);
+  const std::int64_t usual = config.paging == "cursor" ? default_page_rows : -1;
+  const std::int64_t limit = CO_TRY(whole_number(step, value, "limit")).value_or(usual);
   if (limit == -1) co_return std::nullopt;
   if (limit < 1) co_return fail("limit must be at least 1, or -1 for none, got {}", limit);
   co_return limit;
@@ -58,10 +60,19 @@ Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, S
 
 Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
   const auto session = CO_TRY(co_await session_for(step, config.connection));
-  Selection selection = CO_TRY(co_await compute_selection(step, config, IfUndefined::skip));
+  Selection selection = CO_TRY(co_await compute_selection(step, config));
   selection.limit = CO_TRY(co_await compute_limit(step, config));
   const auto read_page = config.paging == "cursor" ? read_by_cursor : read_by_offset;
   co_return Next::source(CO_TRY(co_await read_page(step, config, *session, std::move(selection))));
+}
+
+void check(const BlockCheck& checked) {
+  check_read(checked);
+  if (checked["paging"] == "cursor") {
+    checked.warn_if_chosen({"offset"}, "with cursor paging");
+  } else {
+    checked.warn_if_chosen({"after", "keys"}, "unless paging is cursor");
+  }
 }
 
 Forecast foresee_output(const Foresight& sight) {
@@ -82,19 +93,19 @@ BlockType db_getall_block() {
        .foresee = foresee_output,
        .example =
            R"json({"connection": "main", "tableName": "users", "sort": [{"attribute": "name", "direction": "asc"}], "limit": 20,
-           "conditions": [{"attribute": "team", "operator": "eq", "value": "js: return getQueryParam('team') || undefined"}]})json",
-       .details =
-           "A condition whose value is undefined is skipped. The primary key is the last sort.",
-       .connection_group = "database"},
+           "conditions": [{"attribute": "team", "operator": "eq", "value": "js: return getQueryParam('team') || undefined", "optional": true}]})json",
+       .details = "The primary key is the last sort.",
+       .connection_group = "database",
+       .check = check},
       read_fields(
           {columns_field(),
            sort_field(),
            {&ReadConfig::limit,
             optional("limit", shape::integer().at_least(-1).or_numeric_text().or_null().or_js(),
-                     "-1 is no limit.")
-                .defaults_to(default_limit)},
+                     "Without it, all rows, or 1000 in a cursor's page. -1 is no limit.")},
            {&ReadConfig::offset,
-            optional("offset", shape::integer().at_least(0).or_numeric_text().or_js())},
+            optional("offset", shape::integer().at_least(0).or_numeric_text().or_js())
+                .defaults_to(0)},
            {&ReadConfig::paging,
             optional("paging", shape::choice({"offset", "cursor"})).defaults_to("offset")},
            {&ReadConfig::after,

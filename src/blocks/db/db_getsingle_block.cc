@@ -7,8 +7,8 @@ namespace {
 Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
   Rows rows = CO_TRY(co_await read_few(step, config, config.is_strict ? 2 : 1));
   if (rows.objects.size() > 1)
-    co_return Failure({.message = db_failure_text("get single"),
-                       .cause = "strict is set, and more than one row matches"});
+    co_return fail_because(db_failure_text("get single"),
+                           "strict is set, and more than one row matches");
   co_return Next::source(first_of(std::move(rows)));
 }
 
@@ -24,7 +24,8 @@ BlockType db_getsingle_block() {
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
        .details = "A condition whose value is undefined throws, unless it is optional.",
-       .connection_group = "database"},
+       .connection_group = "database",
+       .check = check_read},
       read_fields({columns_field(),
                    sort_field(),
                    {&ReadConfig::is_strict,

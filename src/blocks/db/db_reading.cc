@@ -55,7 +55,8 @@ std::vector<BoundField<ReadConfig>> read_fields(std::vector<BoundField<ReadConfi
       {&ReadConfig::table, required("tableName", shape::text().at_least(1).or_js())},
       {&ReadConfig::conditions, optional("conditions", db_conditions_shape(),
                                          "Read from left to right. A column may be a JSON path: "
-                                         "meta.size. In `raw`, each {{ expression }} is bound.")},
+                                         "meta.size. In `raw`, each {{ expression }} is bound. An "
+                                         "undefined value throws, unless its entry is optional.")},
       {&ReadConfig::joins, optional("joins", shape::list(shape::named("Join", join_shape)))}};
   std::ranges::move(more, std::back_inserter(fields));
   return fields;
@@ -73,15 +74,28 @@ BoundField<ReadConfig> sort_field() {
   return {&ReadConfig::sort, optional("sort", shape::either({shape::list(key), key}))};
 }
 
-Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& config,
-                                          IfUndefined if_undefined) {
+void check_read(const BlockCheck& checked) {
+  check_db_conditions(checked, "conditions", checked["conditions"]);
+  const Json& joins = checked["joins"];
+  for (std::size_t i = 0; i < joins.size(); ++i) {
+    const std::string path = fmt::format("joins[{}].on", i);
+    check_db_conditions(checked, path, member(joins[i], "on"));
+    if (is_blank(member(joins[i], "on")) && is_blank(member(joins[i], "attribute"))) {
+      checked.issues.warn(checked.block.key,
+                          "{}.{} is empty, so each row is paired with every row.",
+                          checked.block.key, path);
+    }
+  }
+}
+
+Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& config) {
   Selection selection{.columns = config.columns};
   selection.table = CO_TRY(co_await step.text(config.table));
   for (const DbJoin& join : config.joins) {
-    Filters on = CO_TRY(co_await compute_filters(step, join.on, if_undefined));
+    Filters on = CO_TRY(co_await compute_filters(step, join.on));
     selection.joins.push_back({join.type, join.table, join.alias, std::move(on)});
   }
-  selection.filters = CO_TRY(co_await compute_filters(step, config.conditions, if_undefined));
+  selection.filters = CO_TRY(co_await compute_filters(step, config.conditions));
   for (const DbSort& key : config.sort) {
     const Value attribute = CO_TRY(co_await step.value(key.attribute));
     if (attribute.is_undefined()) continue;
@@ -95,7 +109,7 @@ Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& co
 
 Task<Result<Rows>> read_few(const Step& step, const ReadConfig& config, std::int64_t limit) {
   const auto session = CO_TRY(co_await session_for(step, config.connection));
-  Selection selection = CO_TRY(co_await compute_selection(step, config, IfUndefined::fail));
+  Selection selection = CO_TRY(co_await compute_selection(step, config));
   selection.limit = limit;
   co_return co_await as_block("get single", select_rows(*session, std::move(selection)));
 }

@@ -42,10 +42,11 @@ std::vector<BoundField<ReadConfig>> read_fields(std::vector<BoundField<ReadConfi
 BoundField<ReadConfig> columns_field();
 BoundField<ReadConfig> sort_field();
 
-Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& config,
-                                          IfUndefined if_undefined);
+void check_read(const BlockCheck& checked);
 
-// Up to `limit` rows, where an undefined condition is an error.
+Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& config);
+
+// Up to `limit` rows.
 Task<Result<Rows>> read_few(const Step& step, const ReadConfig& config, std::int64_t limit);
 
 }  // namespace easel

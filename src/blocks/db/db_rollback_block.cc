@@ -1,4 +1,5 @@
 #include "canvas/graph.h"
+#include "canvas/validate.h"
 #include "engine/block_type.h"
 
 namespace easel {
@@ -19,8 +20,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, issues, kind] = checked;
-  if (kind == Kind::custom_block) return;  // its caller may have one open
+  const auto& [canvas, block, spec, surroundings, issues] = checked;
+  if (surroundings.kind == Kind::custom_block) return;  // its caller may have one open
   std::vector<std::string> starts;
   for (const Edge& edge : canvas.edges) {
     if (edge.handle == Handle::executor && canvas.find(edge.from)->type == "db_transaction")

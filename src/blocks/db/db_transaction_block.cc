@@ -82,7 +82,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, issues, kind] = checked;
+  const auto& [canvas, block, spec, surroundings, issues] = checked;
   const Graph graph(canvas);
   const std::set<std::string> inside = graph.reach(canvas.targets(block.key, Handle::executor));
   const std::string& connection = text_member(block.data, "connection");

@@ -2,6 +2,9 @@
 
 #include <re2/re2.h>
 
+#include "base/text.h"
+#include "engine/run.h"
+
 namespace easel {
 namespace {
 
@@ -10,10 +13,11 @@ bool spells_a_counter(const Json& value) {
   return RE2::PartialMatch(to_text(value), word);
 }
 
-void note_counters(const Json& row, WriteData& into) {
+void note_columns(const Json& row, WriteData& into) {
   if (row.is_string() && spells_a_counter(row)) into.has_counter_script = true;
   if (!row.is_object()) return;
   for (const auto& [column, value] : row.items()) {
+    into.named_columns.insert(column);
     if (spells_a_counter(value)) into.counter_columns.insert(column);
   }
 }
@@ -32,10 +36,59 @@ Result<std::optional<Datum>> read_counter(const std::string& column, const Datum
   return amount;
 }
 
+Result<> refuse_if_undeclared(const Step& step, const std::string& column, const Datum& value) {
+  if (!TRY(step.run.exchange().is_undeclared_field(column, value))) return {};
+  const Json problem = {
+      {"path", column}, {"property", column}, {"errors", {"Is not a field of this request"}}};
+  return Failure({.code = ErrorCode::invalid,
+                  .message = "Body validation failed",
+                  .cause = fmt::format("\"{}\" would be stored, but the bodySchema lacks it",
+                                       shorten(column, 80)),
+                  .payload = to_text(Json::array({problem}))});
+}
+
 bool has_an_entry(const Json& conditions) {
   return std::ranges::any_of(conditions, [](const Json& entry) {
     return !entry.contains("group") || has_an_entry(entry.at("group"));
   });
+}
+
+void check_on_conflict(const BlockCheck& checked) {
+  const Json& conflict = checked["onConflict"];
+  const Json& updated = member(conflict, "update");
+  if (text_member(conflict, "action") == "ignore" && !updated.empty())
+    return checked.warn_of_no_effect("onConflict.update", "with the action ignore");
+
+  const Json& row = member(checked["data"], "value");
+  if (checked.is_on("useParam") || !row.is_object()) return;
+  for (const Json& column : updated) {
+    if (!row.contains(plain_text(column))) {
+      checked.warn_of_no_effect("onConflict.update",
+                                fmt::format("on {}, which is not inserted", to_text(column)));
+    }
+  }
+}
+
+// Empty text starts, ends and is in every text, and nothing is in an empty list.
+bool fits_every_row(const Filter& filter) {
+  const Datum& value = filter.right.value;
+  const bool is_empty_text = value.type == Datum::Type::text && value.text.empty();
+  if (filter.comparison == "not_in") {
+    return (value.type == Datum::Type::text &&
+            value.text.find_first_not_of(", ") == std::string::npos) ||
+           (value.type == Datum::Type::json && value.text == "[]");
+  }
+  return is_empty_text && (filter.comparison == "contains" || filter.comparison.ends_with("_with"));
+}
+
+bool fits_every_row(const Filters& filters) {
+  std::optional<bool> so_far;
+  for (const Filter& filter : filters) {
+    const bool fits =
+        filter.comparison.empty() ? fits_every_row(filter.group) : fits_every_row(filter);
+    so_far = filter.is_or ? so_far.value_or(false) || fits : so_far.value_or(true) && fits;
+  }
+  return so_far.value_or(true);
 }
 
 }  // namespace
@@ -43,7 +96,7 @@ bool has_an_entry(const Json& conditions) {
 void read(const Source& source, WriteData& into) {
   source.read_member("value", into.value);
   const Json& value = source.value.at("value");
-  for (const Json& row : value.is_array() ? value : Json::array({value})) note_counters(row, into);
+  for (const Json& row : value.is_array() ? value : Json::array({value})) note_columns(row, into);
 }
 
 void read(const Source& source, OnConflict& into) {
@@ -95,6 +148,11 @@ void check_write(const BlockCheck& checked) {
     checked.issues.warn(
         key, "{} has no condition, so it throws. To change every row, set allRows to true.", key);
   }
+  if (has_an_entry(checked["conditions"]))
+    check_db_conditions(checked, "conditions", checked["conditions"]);
+  if (checked.is_on("useParam") && !is_blank(member(checked["data"], "value")))
+    checked.warn_of_no_effect("data", "while useParam is on");
+  check_on_conflict(checked);
 }
 
 Task<Result<Value>> compute_payload(const Step& step, const WriteConfig& config) {
@@ -115,6 +173,8 @@ Result<Record> to_record(const Step& step, const WriteConfig& config, const Valu
     }
     Result<Datum> datum = to_datum(realm, value);
     if (!datum) return fail("the column \"{}\": {}", column, datum.error().message);
+    if (config.uses_input || !config.data.named_columns.contains(column))
+      TRY(refuse_if_undeclared(step, column, *datum));
     const bool may_count = !config.uses_input && (config.data.has_counter_script ||
                                                   config.data.counter_columns.contains(column));
     const std::optional<Datum> amount =
@@ -125,11 +185,11 @@ Result<Record> to_record(const Step& step, const WriteConfig& config, const Valu
 }
 
 Task<Result<Filters>> compute_target(const Step& step, const WriteConfig& config) {
-  Filters filters = CO_TRY(co_await compute_filters(step, config.conditions, IfUndefined::fail));
-  if (filters.empty() && !config.allows_all_rows)
-    co_return fail(
-        "no condition is left, so this would change every row. To allow that, set \"allRows\": "
-        "true.");
+  Filters filters = CO_TRY(co_await compute_filters(step, config.conditions));
+  if (fits_every_row(filters) && !config.allows_all_rows) {
+    co_return fail("{}, so this would change every row. To allow that, set \"allRows\": true.",
+                   filters.empty() ? "no condition is left" : "a condition's value is empty");
+  }
   co_return filters;
 }
 

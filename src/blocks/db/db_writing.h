@@ -17,6 +17,8 @@ struct WriteData {
   // spells it out: in these columns, or in any if one script makes the whole row.
   std::set<std::string> counter_columns;
   bool has_counter_script = false;
+  // Those that the canvas names itself, and may fill with whatever it likes.
+  std::set<std::string> named_columns;
 };
 
 // Each block declares the fields that it has.

@@ -1,9 +1,11 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "canvas/validate.h"
 #include "engine/block_type.h"
 #include "engine/conversions.h"
 #include "engine/stretch.h"
+#include "net/http_wire.h"
 
 namespace easel {
 namespace {
@@ -23,29 +25,53 @@ std::optional<std::string> check_status(const Json& code) {
                      shorten(to_text(code), 60));
 }
 
+// Nothing if a script gives it.
+std::optional<int> fixed_status(const Config& config) {
+  const Value* status = config.status.constant();
+  if (status == nullptr || status->is_nullish()) return std::nullopt;
+  return static_cast<int>(number_in(*status).value());
+}
+
+bool shares_canvas_with_a_transaction(const BlockCheck& checked) {
+  return std::ranges::count(checked.canvas.blocks, "db_transaction", &Block::type) > 0;
+}
+
 void check(const BlockCheck& checked) {
   const Block& block = checked.block;
-  if (!block.data.contains("transformEnabled") &&
-      !trim(text_member(block.data, "transformScript")).empty()) {
+  if (!block.data.contains("transformEnabled") && !is_blank(checked["transformScript"])) {
     checked.issues.warn(block.key, "{}.transformScript does not run. Set transformEnabled to true.",
                         block.key);
   }
+  const std::string status = plain_text(checked["httpCode"]);
+  const auto number = parse_integer(status);
+  if (!rules_of(checked.surroundings.kind).is_durable) {
+    if (checked.is_on("transformEnabled") && number && !status_has_body(static_cast<int>(*number)))
+      checked.warn_if_chosen({"transformScript"},
+                             "with the status " + status + ", which has no body");
+  } else if (!number || !shares_canvas_with_a_transaction(checked)) {
+    checked.warn_if_chosen({"httpCode"}, "in a workflow, which has no caller");
+  }
+}
+
+// Nobody waits for a workflow's answer, so there a status only tells a transaction how to end.
+Task<Result<int>> status_of(const Step& step, const Config& config) {
+  if (rules_of(step.frame.plan.kind).is_durable) co_return fixed_status(config).value_or(200);
+  const double status = CO_TRY(co_await step.number(config.status, "httpCode"));
+  if (!is_status(status)) co_return fail("httpCode must be from 200 to 599, got {}", status);
+  co_return static_cast<int>(status);
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  // Nobody waits for a workflow's answer.
-  if (rules_of(step.frame.plan.kind).is_durable) co_return Next::respond(200, step.input);
-  const double status = CO_TRY(co_await step.number(config.status, "httpCode"));
-  if (!is_status(status)) co_return fail("httpCode must be from 200 to 599, got {}", status);
+  const int status = CO_TRY(co_await status_of(step, config));
   if (!config.transforms || config.transform.is_unset())
-    co_return Next::respond(static_cast<int>(status), step.input);
-  co_return Next::respond(static_cast<int>(status), CO_TRY(co_await step.value(config.transform)));
+    co_return Next::respond(status, step.input);
+  co_return Next::respond(status, CO_TRY(co_await step.value(config.transform)));
 }
 
 Json instruct(const Config& config, InstructionWriter& writer) {
-  const Value* status = config.status.constant();
-  if (status == nullptr || status->is_nullish()) return nullptr;
-  Json instruction = {{"status", static_cast<int>(number_in(*status).value())}};
+  const std::optional<int> status = fixed_status(config);
+  if (!status) return nullptr;
+  Json instruction = {{"status", *status}};
   if (config.transforms && !config.transform.is_unset())
     instruction["output"] = writer.operand(config.transform);
   return instruction;

@@ -1,7 +1,7 @@
 #include "engine/block_type.h"
 #include "engine/flow_text.h"
 #include "engine/runtime.h"
-#include "machine/page_text.h"
+#include "net/body_text.h"
 #include "net/http_wire.h"
 
 namespace easel {
@@ -25,21 +25,27 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const Result<OutboundReply> reply =
       co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().machine().web());
   if (!reply)
-    co_return Failure({.message = "fetch failed",
-                       .cause = fmt::format("{}: {}", url, reply.error().with_cause())});
+    co_return fail_because("fetch failed", fmt::format("{}: {}", url, reply.error().with_cause()));
   if (!reply->location.empty())
-    co_return Failure({.message = "fetch follows no redirect",
-                       .cause = fmt::format("use the new URL, {}", reply->location)});
+    co_return fail_because("fetch follows no redirect", "use the new URL, " + reply->location);
   if (!reply->is_success()) {
     co_return Failure(
         {.message = "fetch failed",
          .cause = fmt::format("status {} {}", reply->status, status_text(reply->status)),
-         .retry_after = std::string(reply->headers.get("Retry-After"))});
+         .retry_after = std::string(reply->headers.get("Retry-After")),
+         .kind = "fetch failed"});
   }
-  if (reply->is_cut || reply->body.size() > limits::page_bytes_max) step.note("isCut", true);
-  const std::string text =
-      CO_TRY(page_text(std::string_view(reply->body).substr(0, limits::page_bytes_max),
-                       reply->headers.get("Content-Type"), config.strips_markup));
+  if (reply->is_cut || reply->body.size() > limits::page_bytes_max) {
+    step.note("isCut", true);
+    step.warn(fmt::format("Only the page's first {} MB were read (page_bytes_max).",
+                          limits::page_bytes_max / limits::mib));
+  }
+  const HeaderValue type(reply->headers.get("Content-Type"));
+  std::string text = CO_TRY(body_text(
+      std::string_view(reply->body).substr(0, limits::page_bytes_max), type, BadBytes::replace));
+  const bool is_xml = type.main.ends_with("xml");
+  if (config.strips_markup && (is_xml || type.main.empty() || type.main.ends_with("html")))
+    text = CO_TRY(step.realm().markup_text(std::move(text), is_xml));
   co_return clipped(step, text, {.characters = 8000});
 }
 

@@ -23,7 +23,7 @@ BlockType httpgetcookie_block() {
        .output = "the value, or \"\"",
        .example = R"({"name": "theme"})",
        .multiple = Multiple::collects_outputs,
-       .placement = Placement::chains},
+       .placement = Placement::requests},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())}}, execute);
 }
 

@@ -1,3 +1,5 @@
+#include "canvas/misspelling.h"
+#include "canvas/validate.h"
 #include "engine/block_type.h"
 #include "engine/http_values.h"
 #include "engine/run.h"
@@ -19,6 +21,20 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(CO_TRY(query_value(step.realm(), step.run.exchange(), name)));
 }
 
+void check(const BlockCheck& checked) {
+  const auto& [canvas, block, spec, surroundings, issues] = checked;
+  if (!surroundings.path_params) return;
+  for (const Json& item :
+       spec.is_multiple(block.data) ? checked["items"] : Json::array({block.data})) {
+    const std::string& name = text_member(item, "name");
+    if (text_member(item, "source") != "path" || is_computed_text(name) ||
+        std::ranges::count(*surroundings.path_params, name) > 0)
+      continue;
+    issues.warn(block.key, "{}: the route's path has no parameter \"{}\", so it gives \"\". {}",
+                block.key, shorten(name, 80), trim(suggestion(name, *surroundings.path_params)));
+  }
+}
+
 }  // namespace
 
 BlockType httpgetparam_block() {
@@ -29,7 +45,8 @@ BlockType httpgetparam_block() {
        .output = "the value, \"\" if absent, or a list if the query repeats the name",
        .example = R"({"name": "id", "source": "path"})",
        .multiple = Multiple::collects_outputs,
-       .placement = Placement::chains},
+       .placement = Placement::requests,
+       .check = check},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())},
        {&Config::part, required("source", shape::choice({"query", "path"}))}},
       execute);

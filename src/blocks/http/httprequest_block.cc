@@ -15,6 +15,8 @@ struct Config {
   std::int64_t timeout_ms = 0;
 };
 
+bool sends_a_body(std::string_view method) { return method != "GET" && method != "DELETE"; }
+
 Task<Result<OutboundRequest>> build_request(const Step& step, const Config& config) {
   OutboundRequest request{.method = config.method, .timeout = Milliseconds(config.timeout_ms)};
   request.url = CO_TRY(co_await step.text(config.url));
@@ -24,7 +26,7 @@ Task<Result<OutboundRequest>> build_request(const Step& step, const Config& conf
     if (!name.empty() && !value.is_nullish())
       request.headers.set(name, CO_TRY(step.realm().to_text(value)));
   }
-  if (config.method == "GET" || config.method == "DELETE") co_return request;
+  if (!sends_a_body(config.method)) co_return request;
   const Value body = config.sends_input ? step.input : CO_TRY(co_await step.value(config.body));
   const bool is_blank = body.is_nullish() || (body.is_text() && !body.is_truthy());
   request.body = is_blank ? "" : CO_TRY(encode_request_body(step.realm(), body, request.headers));
@@ -32,9 +34,9 @@ Task<Result<OutboundRequest>> build_request(const Step& step, const Config& conf
 }
 
 Failure request_failed(std::string cause, std::string_view retry_after = "") {
-  return Failure({.message = "http request failed",
-                  .cause = std::move(cause),
-                  .retry_after = std::string(retry_after)});
+  Failure failure = fail_because("http request failed", std::move(cause));
+  failure.error().retry_after = retry_after;
+  return failure;
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
@@ -57,6 +59,15 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       {{"data", *data}, {"status", Value::number(status)}, {"headers", headers}})));
 }
 
+void check(const BlockCheck& checked) {
+  const std::string method = plain_text(checked["method"]);
+  if (!sends_a_body(method)) {
+    checked.warn_if_chosen({"body", "useParam"}, "with the method " + method);
+  } else if (checked.is_on("useParam")) {
+    checked.warn_if_chosen({"body"}, "while useParam is on");
+  }
+}
+
 }  // namespace
 
 BlockType httprequest_block() {
@@ -71,7 +82,8 @@ BlockType httprequest_block() {
        .calls_outside = true,
        .example =
            R"({"url": "https://example.com/orders", "method": "POST", "body": {"id": "js: return input.id"}})",
-       .details = "A network error or a status outside 2xx throws. It follows up to 5 redirects."},
+       .details = "A network error or a status outside 2xx throws. It follows up to 5 redirects.",
+       .check = check},
       {{&Config::url, required("url", shape::text().at_least(1).or_js(), "Absolute.")},
        {&Config::method,
         optional("method", shape::choice({"GET", "POST", "PUT", "DELETE", "PATCH"}))

@@ -47,7 +47,7 @@ BlockType httpsetcookie_block() {
        .foresee = foresee::same_input,
        .example =
            R"json({"name": "token", "value": "js: return input.token", "httpOnly": true, "expiry": "js: return new Date(Date.now() + 86400000)"})json",
-       .placement = Placement::chains},
+       .placement = Placement::requests},
       {{&Config::name, required("name", shape::text().at_least(1).or_js())},
        {&Config::value, required("value", shape::scalar().or_js())},
        {&Config::expiry,

@@ -16,6 +16,12 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   co_return Next::source(step.input);
 }
 
+void check(const BlockCheck& checked) {
+  const std::string& name = text_member(checked.block.data, "name");
+  if (is_framing_header(name))
+    checked.warn_of_no_effect("name", fmt::format("as {}, which the server sets itself", name));
+}
+
 }  // namespace
 
 BlockType httpsetheader_block() {
@@ -26,7 +32,8 @@ BlockType httpsetheader_block() {
                                .foresee = foresee::same_input,
                                .example = R"({"name": "Cache-Control", "value": "no-store"})",
                                .multiple = Multiple::passes_input,
-                               .placement = Placement::chains},
+                               .placement = Placement::requests,
+                               .check = check},
                               {{&Config::name, required("name", shape::text().at_least(1).or_js())},
                                {&Config::value, required("value", shape::scalar().or_js())}},
                               execute);

@@ -1,6 +1,8 @@
 #include <cmath>
 
+#include "base/charset.h"
 #include "blocks/connection.h"
+#include "blocks/redis_command.h"
 #include "connectors/kv/key_value_store.h"
 #include "engine/block_type.h"
 #include "engine/conversions.h"
@@ -25,8 +27,12 @@ struct Request {
   std::optional<std::string> ttl_ms;
 };
 
-std::optional<std::string> to_ttl_ms(const Value& ttl) {
-  const double seconds = number_in(ttl).value_or(0);
+// Nothing for no expiry. What is not a number is refused, or the value would stay for ever.
+Result<std::optional<std::string>> to_ttl_ms(const Step& step, const Value& ttl) {
+  const bool is_unset = ttl.is_nullish() || (!ttl.is_number() && !ttl.is_truthy());
+  const double seconds = is_unset ? 0 : number_in(ttl).value_or(NAN);
+  if (std::isnan(seconds))
+    return fail("ttl must be a number of seconds, got {}", TRY(step.excerpt(ttl)));
   if (!(seconds > 0) || seconds > 1e12) return std::nullopt;
   return fmt::format("{:.0f}", std::ceil(seconds * 1000));
 }
@@ -41,7 +47,9 @@ Task<Result<Json>> run(KeyValueStore& store, std::string name, std::string key,
 Task<Result<Value>> get(const Step& step, const Config& config, KeyValueStore& store,
                         Request request) {
   const Json stored = CO_TRY(co_await run(store, "GET", request.key));
-  if (!config.parses_json || !stored.is_string()) co_return Value::of(stored);
+  if (!config.parses_json || !stored.is_string()) co_return reply_value(step.realm(), stored);
+  if (!is_utf8(stored.get_ref<const std::string&>()))
+    co_return fail("the stored value is not JSON, but bytes");
   Result<Value> parsed = step.realm().parse_json(stored.get<std::string>());
   if (!parsed) co_return fail("the stored value is not JSON: {}", parsed.error().message);
   co_return parsed;
@@ -50,8 +58,12 @@ Task<Result<Value>> get(const Step& step, const Config& config, KeyValueStore& s
 Task<Result<Value>> set(const Step& step, const Config&, KeyValueStore& store, Request request) {
   if (request.value.is_undefined()) co_return fail("the value is undefined");
   Command command = {"SET", request.key};
-  command.push_back(request.value.is_text() ? request.value.as_text()
-                                            : CO_TRY(step.realm().to_json(request.value)));
+  if (std::optional<Binary> binary = CO_TRY(step.realm().as_binary(request.value))) {
+    command.push_back(std::move(binary->bytes));
+  } else {
+    command.push_back(request.value.is_text() ? request.value.as_text()
+                                              : CO_TRY(step.realm().to_json(request.value)));
+  }
   if (request.ttl_ms) command.insert(command.end(), {"PX", *request.ttl_ms});
   CO_TRY(co_await store.run(std::move(command)));
   co_return Value::boolean(true);
@@ -78,12 +90,12 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
   const std::string& operation = config.operation;
   Request request;
-  request.key = CO_TRY(co_await step.text(config.key));
+  request.key = CO_TRY(co_await step.key(config.key, "key"));
   // Or every caller whose key is missing would share one entry.
   if (request.key.empty()) co_return fail("the key is blank");
   if (operation == "set" || operation == "incr") {
     request.value = config.uses_input ? step.input : CO_TRY(co_await step.value(config.value));
-    request.ttl_ms = to_ttl_ms(CO_TRY(co_await step.value(config.ttl)));
+    request.ttl_ms = CO_TRY(to_ttl_ms(step, CO_TRY(co_await step.value(config.ttl))));
   }
   if (operation != "get") CO_TRY(co_await step.before_effect());
   const auto perform = operation == "get"    ? get
@@ -92,11 +104,22 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
                                              : erase_key;
   const Result<Value> result = co_await perform(step, config, store, std::move(request));
   if (!result)
-    co_return Failure({.message = fmt::format("failed to execute {} kv block", operation),
-                       .cause = result.error().with_cause()});
+    co_return fail_because(fmt::format("failed to execute {} kv block", operation),
+                           result.error().with_cause());
   co_return Next::source(config.keeps_input ? CO_TRY(step.realm().make_object(
                                                   {{"input", step.input}, {"result", *result}}))
                                             : *result);
+}
+
+void check(const BlockCheck& checked) {
+  const std::string operation = plain_text(checked["operation"]);
+  const std::string with_operation = "with the operation " + operation;
+  if (operation != "get") checked.warn_if_chosen({"parseJson"}, with_operation);
+  if (operation == "get" || operation == "delete") {
+    checked.warn_if_chosen({"value", "useParam", "ttl"}, with_operation);
+  } else if (checked.is_on("useParam")) {
+    checked.warn_if_chosen({"value"}, "while useParam is on");
+  }
 }
 
 Forecast foresee_output(const Foresight& sight) {
@@ -115,14 +138,14 @@ BlockType kv_operations_block() {
        .foresee = foresee_output,
        .example =
            R"({"connection": "cache", "operation": "set", "key": "js: return 'user:' + input.id", "useParam": true, "ttl": 60})",
-       .connection_group = "kv"},
+       .connection_group = "kv",
+       .check = check},
       {{&Config::connection, connection_field("cache")},
        {&Config::operation, required("operation", shape::choice({"get", "set", "delete", "incr"}))},
        {&Config::key, required("key", shape::text().at_least(1).or_js())},
-       {&Config::value,
-        optional(
-            "value", shape::any().or_js(),
-            "Text is stored as it is, and the rest as JSON. For incr, the amount: 1 if blank.")},
+       {&Config::value, optional("value", shape::any().or_js(),
+                                 "Text and bytes are stored as they are, and the rest as JSON. For "
+                                 "incr, the amount: 1 if blank.")},
        {&Config::uses_input,
         optional("useParam", shape::boolean(), "Take the input as the value.")},
        {&Config::ttl, optional("ttl", shape::scalar().or_js(),

@@ -14,7 +14,7 @@ struct Config {
 Task<Result<Value>> run_command(Run& run, StepNumber step, KeyValueStore& store,
                                 std::vector<Value> words) {
   Command command = CO_TRY(co_await prepare_command(run, step, std::move(words)));
-  co_return Value::of(CO_TRY(co_await store.run(std::move(command))));
+  co_return reply_value(run.realm(), CO_TRY(co_await store.run(std::move(command))));
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {

@@ -12,8 +12,7 @@ Task<Result<Next>> run_command(const Step& step, std::string name, Program progr
   program.folder = machine.settings().workroot;
   CO_TRY(co_await step.before_effect());
   const ProgramEnd end = CO_TRY(co_await machine.run(std::move(program)));
-  if (!end.succeeded())
-    co_return end.failure(name, step.run.runtime().mask().apply(end.error_output));
+  if (!end.succeeded()) co_return end.failure(name, step.run.mask().apply(end.error_output));
   co_return clipped(step, end.output, {Clip::Keep::last});
 }
 

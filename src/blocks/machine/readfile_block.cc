@@ -31,8 +31,9 @@ BlockType readfile_block() {
       {{&Config::path, required("path", shape::text().at_least(1).or_js(),
                                 "With a glob, the last match by name.")},
        {&Config::encodings,
-        optional("encodings", shape::list(shape::text()).between(1, 20), "Tried in order.")
-            .defaults_to(Json::array({"utf-8", "cp950"}))}},
+        optional(
+            "encodings", shape::list(shape::text()).between(1, 20),
+            "Tried in order. Without them: UTF-8, UTF-16 by its mark, or Big5 if it looks so.")}},
       execute);
 }
 

@@ -2,6 +2,7 @@
 #include "blocks/machine/commands.h"
 #include "blocks/waiting.h"
 #include "canvas/template.h"
+#include "engine/conversions.h"
 
 namespace easel {
 namespace {
@@ -32,10 +33,15 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
                   .timeout = std::chrono::seconds(config.timeout_seconds)};
   if (config.shell == "pwsh") program.command = {"pwsh", "-NoProfile", "-Command"};
   program.command.push_back(config.command);
-  program.input = CO_TRY(co_await step.text(config.input));
-  for (const auto& [name, value] : config.variables) {
-    std::string text = CO_TRY(co_await step.text(value));
-    program.environment[name] = std::move(text);
+  if (const Value input = CO_TRY(co_await step.value(config.input)); !input.is_nullish())
+    program.input = CO_TRY(to_text_or_json(step.realm(), input));
+  for (const auto& [name, expr] : config.variables) {
+    const Value value = CO_TRY(co_await step.value(expr));
+    // With an empty FOLDER, `rm -r "$FOLDER/"` would mean something else.
+    if (value.is_undefined() && expr.is_script())
+      co_return fail("env.{} is undefined. For an empty variable, return \"\".", name);
+    program.environment[name] =
+        value.is_nullish() ? "" : CO_TRY(to_text_or_json(step.realm(), value));
   }
   co_return co_await run_command(step, "the command", std::move(program));
 }

@@ -14,6 +14,9 @@ struct Config {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string path = CO_TRY(co_await step.text(config.path));
   const Value value = CO_TRY(co_await step.value(config.content));
+  // Or a misspelt name in the script would empty the file.
+  if (value.is_undefined() && config.content.is_script())
+    co_return fail("content is undefined. For an empty file, return \"\".");
   std::string content;
   if (!value.is_nullish()) content = CO_TRY(to_text_or_json(step.realm(), value));
   CO_TRY(co_await step.before_effect());

@@ -1,4 +1,5 @@
 #include "engine/block_type.h"
+#include "engine/flow_text.h"
 #include "engine/questions.h"
 #include "engine/runtime.h"
 
@@ -13,18 +14,20 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string text = CO_TRY(co_await step.text(config.text));
-  Json message = {
-      {"text", step.frame.plan.clips ? first_characters(text, clipped_characters) : text}};
+  Json message = {{"text", clip_text(step, text, {.characters = clipped_characters}, "The text")}};
   const bool is_one_message = count_characters(text_member(message, "text")) <= clipped_characters;
   CO_TRY(co_await step.before_effect());
   const Result<Json> sent = co_await step.run.runtime().ask(question::telegram, std::move(message));
   if (!sent) {
     step.note("error", sent.error().message);
     // After a lost connection, or with a long text, something may have arrived.
-    if (sent.error().code != ErrorCode::unavailable && is_one_message)
-      step.note("didNothing", true);
-    step.run.log(log::Level::warn,
-                 fmt::format("{} sent nothing: {}", step.node.key, sent.error().message));
+    const bool sent_nothing = sent.error().code != ErrorCode::unavailable && is_one_message;
+    if (sent_nothing) step.note("didNothing", true);
+    if (!sent_nothing)
+      step.warn("The message may have arrived, so a resume does not send it again.");
+    step.run.log(log::Level::warn, fmt::format("{} {}: {}", step.node.key,
+                                               sent_nothing ? "sent nothing" : "got no receipt",
+                                               sent.error().message));
   }
   co_return Next::source(Value::text(sent ? "sent" : "failed"));
 }

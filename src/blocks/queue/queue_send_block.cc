@@ -1,5 +1,6 @@
 #include "blocks/connection.h"
 #include "blocks/redis_command.h"
+#include "canvas/validate.h"
 #include "connectors/queue/message_queue.h"
 #include "engine/block_type.h"
 #include "engine/chain.h"
@@ -112,7 +113,7 @@ Task<Result<Value>> answer_client(Run& run, StepNumber step, MessageQueue& queue
   Realm& realm = run.realm();
   if (method != "send") {
     Command command = CO_TRY(co_await prepare_command(run, step, std::move(arguments)));
-    co_return Value::of(CO_TRY(co_await queue.run(std::move(command))));
+    co_return reply_value(realm, CO_TRY(co_await queue.run(std::move(command))));
   }
   std::vector<Message> messages(1);
   messages[0].destination =
@@ -145,6 +146,41 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
                           std::move(outcome.output));
 }
 
+void check_extras(const BlockCheck& checked) {
+  const Json& headers = checked["headers"];
+  if (!is_blank(headers) && !headers.is_object() && !is_computed_text(plain_text(headers)))
+    checked.warn_of_no_effect("headers", "unless it is an object");
+  if (!checked.surroundings.integration_of) return;
+
+  const std::string variant =
+      checked.surroundings.integration_of(plain_text(checked["connection"])).variant;
+  if (variant == "Redis") checked.warn_if_chosen({"headers"}, "on Redis, whose entries have none");
+  if (variant.empty() || !checked["options"].is_object()) return;
+  const char* known = variant == "NATS" ? "msgId" : "maxLen";
+  for (const auto& [name, value] : checked["options"].items()) {
+    if (name != known && !is_blank(value)) {
+      checked.warn_of_no_effect("options." + name,
+                                fmt::format("on this queue, whose only option is {}", known));
+    }
+  }
+}
+
+void check(const BlockCheck& checked) {
+  if (checked["mode"] == "raw") {
+    checked.warn_if_chosen(
+        {"destination", "payload", "bulk", "useParam", "headers", "options", "failWhen"},
+        "in the mode raw");
+    return;
+  }
+  checked.warn_if_chosen({"js"}, "unless mode is raw");
+  if (checked.is_on("useParam")) {
+    checked.warn_if_chosen({"payload", "bulk"}, "while useParam is on");
+  } else if (!checked.is_on("bulk")) {
+    checked.warn_if_chosen({"failWhen"}, "on one message");
+  }
+  check_extras(checked);
+}
+
 }  // namespace
 
 BlockType queue_send_block() {
@@ -166,7 +202,8 @@ BlockType queue_send_block() {
            "A bulk item with its own `payload` may also set destination, headers and options.",
        .code_field = "js",
        .connection_group = "queue",
-       .own_name = "client"},
+       .own_name = "client",
+       .check = check},
       {{&Config::connection, connection_field("events")},
        {&Config::destination,
         optional("destination", shape::text().or_js(), "A stream, or a NATS subject.")},

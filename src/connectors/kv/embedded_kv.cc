@@ -1,3 +1,4 @@
+#include "base/crypto.h"
 #include "base/limits.h"
 #include "connectors/kv/embedded_commands.h"
 #include "connectors/kv/shared_kv.h"
@@ -26,6 +27,13 @@ class SqliteEntries : public KvEntries {
         {Datum::of_text(key), now()});
     if (rows.empty()) return std::nullopt;
     KvEntry entry{text_member(rows[0], "value")};
+    if (may_have_lost_bytes(entry.value)) {
+      const Json exact =
+          sql_("SELECT hex(value) AS hex FROM entries WHERE key = $1", {Datum::of_text(key)});
+      // Another process may have deleted it since.
+      if (exact.empty()) return std::nullopt;
+      entry.value = from_hex(text_member(exact[0], "hex")).value();
+    }
     if (!rows[0].at("expires_at").is_null()) entry.expiry = integer_member(rows[0], "expires_at");
     return entry;
   }
@@ -46,10 +54,11 @@ class SqliteEntries : public KvEntries {
 
   std::vector<std::string> matching(const std::string& glob) override {
     std::vector<std::string> keys;
-    for (const Json& row : sql_("SELECT key FROM entries WHERE key GLOB $1 AND (expires_at IS NULL "
-                                "OR expires_at > $2)",
-                                {Datum::of_text(glob), now()}))
-      keys.push_back(text_member(row, "key"));
+    for (const Json& row :
+         sql_("SELECT hex(key) AS hex FROM entries WHERE key GLOB $1 AND (expires_at IS NULL "
+              "OR expires_at > $2)",
+              {Datum::of_text(glob), now()}))
+      keys.push_back(from_hex(text_member(row, "hex")).value());
     return keys;
   }
 

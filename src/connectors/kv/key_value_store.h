@@ -12,7 +12,7 @@ class KeyValueStore : public Connector {
  public:
   static constexpr Group group = Group::kv;
 
-  // The reply is null, text, a whole number or a list of those.
+  // The reply is null, text, a whole number or a list of those. Its text may be any bytes.
   virtual Task<Result<Json>> run(Command command) = 0;
 };
 

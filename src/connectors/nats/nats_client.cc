@@ -1,15 +1,16 @@
 #include "connectors/nats/nats_client.h"
 
 #include <nats/nats.h>
-#include <openssl/x509.h>
 #include <sys/mman.h>
 
 #include <map>
 
+#include "base/crypto.h"
 #include "base/id.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "net/http_message.h"
+#include "net/trust.h"
 
 namespace easel {
 namespace {
@@ -38,10 +39,10 @@ natsStatus closing_on_timeout(natsConnection* connection, natsStatus status) {
 }
 
 Result<> configure(natsOptions* options, const Json& settings, Descriptor& credentials_file) {
-  std::vector<std::string> servers;
-  for (const std::string_view server : split(text_member(settings, "servers"), ',')) {
-    if (!trim(server).empty()) servers.emplace_back(trim(server));
-  }
+  std::vector<std::string> servers = nats_servers(settings);
+  // The library looks at no scheme, and would send the password in clear.
+  const auto names_tls = [](const std::string& url) { return to_lower(url).starts_with("tls://"); };
+  const bool is_secure = flag_member(settings, "tls") || std::ranges::any_of(servers, names_tls);
   std::vector<const char*> pointers;
   pointers.reserve(servers.size());
   for (const std::string& server : servers) pointers.push_back(server.c_str());
@@ -54,9 +55,10 @@ Result<> configure(natsOptions* options, const Json& settings, Descriptor& crede
   natsOptions_SetTimeout(options, Milliseconds(limits::connect_wait_max).count());
 
   const auto setting = [&](const char* name) { return text_member(settings, name).c_str(); };
-  if (flag_member(settings, "tls")) {
+  if (is_secure) {
     TRY(succeeded(natsOptions_SetSecure(options, true)));
-    TRY(succeeded(natsOptions_LoadCATrustedCertificates(options, X509_get_default_cert_file())));
+    TRY(succeeded(
+        natsOptions_LoadCATrustedCertificates(options, trusted_certificates_file().c_str())));
   }
   if (*setting("token") != '\0') TRY(succeeded(natsOptions_SetToken(options, setting("token"))));
   if (*setting("user") != '\0')
@@ -88,6 +90,8 @@ Result<Owned<natsMsg, natsMsg_Destroy>> compose(const Message& message,
     TRY(check_header(name, plain_text(value)));
     TRY(succeeded(natsMsgHeader_Set(raw, name.c_str(), plain_text(value).c_str())));
   }
+  for (const auto& [name, value] : message.fields)
+    TRY(succeeded(natsMsgHeader_Add(raw, name.c_str(), value.c_str())));
   return outgoing;
 }
 
@@ -100,15 +104,35 @@ NatsMessage read(natsMsg* message) {
   int count = 0;
   natsMsgHeader_Keys(message, &names, &count);
   for (const char* name : std::span(names, count)) {
-    const char* value = "";
-    natsMsgHeader_Get(message, name, &value);
-    result.headers[name] = value;
+    const char** values = nullptr;
+    int value_count = 0;
+    natsMsgHeader_Values(message, name, &values, &value_count);
+    for (const char* value : std::span(values, value_count))
+      result.header_lines.emplace_back(name, value == nullptr ? "" : value);
+    result.headers[name] = value_count > 0 && values[0] != nullptr ? values[0] : "";
+    std::free(static_cast<void*>(values));
   }
   std::free(static_cast<void*>(names));
   return result;
 }
 
+// The server ends a pull with a status. 404 and 408 only say that it has no more.
+Result<> check_pull_status(const NatsMessage& message) {
+  const std::string& status = text_member(message.headers, "Status");
+  if (status.empty() || status == "404" || status == "408") return {};
+  return fail("NATS refuses to give messages: {} {}", status,
+              text_member(message.headers, "Description"));
+}
+
 }  // namespace
+
+std::vector<std::string> nats_servers(const Json& settings) {
+  std::vector<std::string> servers;
+  for (const std::string_view server : split(text_member(settings, "servers"), ',')) {
+    if (!trim(server).empty()) servers.emplace_back(trim(server));
+  }
+  return servers;
+}
 
 struct NatsClient::Handles {
   Owned<natsConnection, natsConnection_Destroy> connection;
@@ -195,6 +219,18 @@ Result<Json> NatsClient::ensure_stream(const Json& config, const Json& info_argu
   return call("STREAM.CREATE." + name, config);
 }
 
+// A stream that is made anew counts from 1 again.
+Result<> NatsClient::remove(const std::string& stream, std::int64_t sequence,
+                            std::string_view payload) {
+  const Json which = {{"seq", sequence}};
+  const Result<Json> found = call("STREAM.MSG.GET." + stream, which);
+  if (!found)
+    return found.error().code == ErrorCode::not_found ? Result<>() : Failure(found.error());
+  if (text_member(member(*found, "message"), "data") == to_base64(payload))
+    TRY(call("STREAM.MSG.DELETE." + stream, which));
+  return {};
+}
+
 Result<> NatsClient::send(const Message& message, const std::string& reply_subject) {
   const auto outgoing =
       TRY(compose(message, reply_subject.empty() ? nullptr : reply_subject.c_str()));
@@ -241,7 +277,10 @@ Result<std::vector<NatsMessage>> NatsClient::collect(const std::string& subject,
     TRY(succeeded(
         natsSubscription_NextMsg(&raw, subscription, (wait + limits::queue_poll_wait).count())));
     NatsMessage message = read(Owned<natsMsg, natsMsg_Destroy>(raw).get());
-    if (message.reply.empty()) break;  // the server's word that there are no more
+    if (message.reply.empty()) {
+      if (messages.empty()) TRY(check_pull_status(message));
+      break;
+    }
     bytes += message.data.size();
     messages.push_back(std::move(message));
   }

@@ -14,7 +14,8 @@ struct NatsMessage {
   std::string subject;
   std::string reply;
   std::string data;
-  Json headers = Json::object();
+  Json headers = Json::object();  // the first value of each
+  std::vector<NamedText> header_lines;
 };
 
 // One connection, whose calls block. It never reconnects: the pool makes a new one.
@@ -34,6 +35,9 @@ class NatsClient {
   Result<Json> call(const std::string& operation, const Json& arguments = nullptr);
   // Makes the stream unless it is there, and gives its description, as STREAM.INFO does.
   Result<Json> ensure_stream(const Json& config, const Json& info_arguments = nullptr);
+
+  // Deletes a stream's message, if that number still belongs to this payload.
+  Result<> remove(const std::string& stream, std::int64_t sequence, std::string_view payload);
 
   // Waits for no confirmation.
   Result<> send(const Message& message, const std::string& reply_subject);
@@ -55,5 +59,8 @@ class NatsClient {
   Descriptor credentials_file_;
   std::unique_ptr<Handles> handles_;
 };
+
+// The addresses in the setting `servers`.
+std::vector<std::string> nats_servers(const Json& settings);
 
 }  // namespace easel

@@ -4,13 +4,15 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "connectors/nats/nats_subjects.h"
 
 namespace easel::nats_reader {
 namespace {
 
 using std::chrono::nanoseconds;
 
-std::string consumer_of(const QueueSource& source) { return source.stream + "." + source.group; }
+// While one consumer is waited on, the others' messages wait this long at most.
+constexpr Milliseconds turn_wait{100};
 
 Result<> answer(NatsClient& client, const std::vector<std::string>& receipts,
                 const std::string& verdict) {
@@ -18,28 +20,25 @@ Result<> answer(NatsClient& client, const std::vector<std::string>& receipts,
   return {};
 }
 
-bool matches(std::string_view subject, std::string_view filter) {
-  const std::vector<std::string_view> tokens = split(subject, '.');
-  const std::vector<std::string_view> wanted = split(filter, '.');
-  for (std::size_t i = 0; i < std::min(tokens.size(), wanted.size()); ++i) {
-    if (wanted[i] == ">") return true;
-    if (wanted[i] != "*" && wanted[i] != tokens[i]) return false;
-  }
-  return tokens.size() == wanted.size();
+// A receipt is $JS.ACK.[domain.account.]stream.consumer.count.sequence._.time._
+// This gives its tokens from the stream on.
+std::vector<std::string_view> tokens_of(std::string_view receipt) {
+  std::vector<std::string_view> tokens = split(receipt, '.');
+  tokens.erase(tokens.begin(), tokens.begin() + (tokens.size() > 9 ? 4 : 2));
+  return tokens;
 }
 
-// The address for the acknowledgement is
-// $JS.ACK.[domain.account.]stream.consumer.count.sequence._.time._
 Delivery to_delivery(NatsMessage message) {
-  const std::vector<std::string_view> tokens = split(message.reply, '.');
+  const std::vector<std::string_view> tokens = tokens_of(message.reply);
   const auto number = [&](std::size_t index) {
-    return std::stoll(std::string(tokens.at(index + (tokens.size() > 9 ? 6 : 4))));
+    return std::stoll(std::string(tokens.at(index + 2)));
   };
   const Timestamp time(std::chrono::floor<Milliseconds>(nanoseconds(number(3))));
   // With the time, since a stream that is made anew counts from 1 again.
   return {fmt::format("{}-{}", number(1), number(3)),
           message.reply,
           std::move(message.data),
+          std::move(message.header_lines),
           {{"topic", message.subject},
            {"offset", number(1)},
            {"headers", std::move(message.headers)},
@@ -47,69 +46,65 @@ Delivery to_delivery(NatsMessage message) {
            {"deliveryCount", number(0)}}};
 }
 
-}  // namespace
-
-Result<> check(NatsClient& client, const QueueSource& source) {
-  const Result<Json> info = client.call("STREAM.INFO." + source.stream);
-  if (info) return {};
-  return info.error().code == ErrorCode::not_found
-             ? fail(ErrorCode::not_found, "the JetStream stream {} does not exist", source.stream)
-             : Failure(info.error());
+Result<std::vector<NatsMessage>> pull(NatsClient& client, const QueueSource& source,
+                                      const NatsConsumer& consumer, std::size_t count,
+                                      Milliseconds wait) {
+  count = std::min(count, consumer.batch_max);
+  wait = std::min(wait, consumer.wait_max);
+  Json body = {{"batch", count}};
+  if (wait > Milliseconds()) {
+    body["expires"] = nanoseconds(wait).count();
+  } else {
+    body["no_wait"] = true;
+  }
+  return client.collect(
+      fmt::format("$JS.API.CONSUMER.MSG.NEXT.{}.{}", source.stream, consumer.name), to_text(body),
+      count, wait);
 }
 
-Result<> prepare(NatsClient& client, const QueueSource& source) {
-  TRY(check(client, source));
-  const Result<Json> existing = client.call("CONSUMER.INFO." + consumer_of(source));
-  if (!existing && existing.error().code != ErrorCode::not_found) return Failure(existing.error());
-  Json config = existing ? existing->at("config")
-                         : Json{{"durable_name", source.group},
-                                {"ack_policy", "explicit"},
-                                {"deliver_policy", source.starts_at_beginning ? "all" : "new"},
-                                {"ack_wait", nanoseconds(source.claim_idle).count()},
-                                {"max_ack_pending", -1}};
-  // Before 2.10 a consumer has only one filter, so fetch() applies several.
-  const std::string filter = source.subjects.size() == 1 ? source.subjects.front() : "";
-  if (existing && text_member(config, "filter_subject") == filter) return {};
-  config["filter_subject"] = filter;
-  TRY(client.call("CONSUMER.DURABLE.CREATE." + consumer_of(source),
-                  {{"stream_name", source.stream}, {"config", std::move(config)}}));
+// Where filters overlap, a message comes by both consumers. It belongs to the older one.
+Result<> add_own(NatsClient& client, const NatsConsumers& consumers, std::size_t index,
+                 std::vector<NatsMessage> messages, std::vector<Delivery>& deliveries) {
+  for (NatsMessage& message : messages) {
+    const auto takes_it = [&](const NatsConsumer& older) {
+      return nats_subjects::covers(older.filter, message.subject);
+    };
+    if (std::ranges::any_of(std::span(consumers).first(index), takes_it)) {
+      TRY(acknowledge(client, {message.reply}));
+    } else {
+      deliveries.push_back(to_delivery(std::move(message)));
+    }
+  }
   return {};
 }
 
-Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
-                                    const FetchRequest& request) {
-  const std::string next = "$JS.API.CONSUMER.MSG.NEXT." + consumer_of(source);
-  const auto pull = [&](std::size_t count, Milliseconds wait) {
-    Json body = {{"batch", count}};
-    if (wait > Milliseconds()) {
-      body["expires"] = nanoseconds(wait).count();
-    } else {
-      body["no_wait"] = true;
-    }
-    return client.collect(next, to_text(body), count, wait);
-  };
-  Result<std::vector<NatsMessage>> messages = pull(1, request.wait);
-  if (!messages) {
-    TRY(prepare(client, source));  // this tells a lost stream from a lost connection
-    return Failure(messages.error());
-  }
-  if (!messages->empty() && request.count > 1)
-    std::ranges::move(pull(request.count - 1, {}).value_or(std::vector<NatsMessage>()),
-                      std::back_inserter(*messages));
+}  // namespace
 
+Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
+                                    const NatsConsumers& consumers, const FetchRequest& request,
+                                    std::size_t turn) {
   std::vector<Delivery> deliveries;
-  std::vector<std::string> unwanted;
-  for (NatsMessage& message : *messages) {
-    const auto takes_it = [&](const std::string& filter) {
-      return matches(message.subject, filter);
-    };
-    if (source.subjects.empty() || std::ranges::any_of(source.subjects, takes_it)) {
-      deliveries.push_back(to_delivery(std::move(message)));
-    } else {
-      unwanted.push_back(message.reply);
+  const auto take = [&](std::size_t step, std::size_t count, Milliseconds wait) -> Result<> {
+    const std::size_t index = (turn + step) % consumers.size();
+    return add_own(client, consumers, index,
+                   TRY(pull(client, source, consumers[index], count, wait)), deliveries);
+  };
+
+  // A pull that waits lasts until its batch is full, so it asks for one.
+  const Instant deadline = Clock::now() + request.wait;
+  do {
+    for (std::size_t step = 0; step < consumers.size() && deliveries.empty(); ++step) {
+      const Milliseconds wait =
+          consumers.size() == 1 ? request.wait : std::min(request.wait, turn_wait);
+      TRY(take(step, 1, step + 1 == consumers.size() ? wait : Milliseconds()));
     }
+  } while (deliveries.empty() && consumers.size() > 1 && Clock::now() < deadline);
+
+  for (std::size_t step = 0; step < consumers.size(); ++step) {
+    if (deliveries.empty() || deliveries.size() >= request.count) break;
+    // What has come must not be lost to a later failure, which the next fetch meets again.
+    if (!take(step, request.count - deliveries.size(), {})) break;
   }
-  TRY(acknowledge(client, unwanted));
   return deliveries;
 }
 
@@ -124,8 +119,22 @@ Result<> release(NatsClient& client, const std::vector<std::string>& receipts) {
   return answer(client, receipts, refusal);
 }
 
-Result<std::int64_t> lag(NatsClient& client, const QueueSource& source) {
-  return integer_member(TRY(client.call("CONSUMER.INFO." + consumer_of(source))), "num_pending");
+Result<bool> is_orphan(NatsClient& client, const std::string& receipt) {
+  const std::vector<std::string_view> tokens = tokens_of(receipt);
+  const Result<Json> info =
+      client.call(fmt::format("CONSUMER.INFO.{}.{}", tokens.at(0), tokens.at(1)));
+  if (!info && info.error().code != ErrorCode::not_found) return Failure(info.error());
+  return !info;
+}
+
+Result<Lag> lag(NatsClient& client, const QueueSource& source, const NatsConsumers& consumers) {
+  std::int64_t total = 0;
+  for (const NatsConsumer& consumer : consumers) {
+    const Json info =
+        TRY(client.call(fmt::format("CONSUMER.INFO.{}.{}", source.stream, consumer.name)));
+    total += integer_member(info, "num_pending");
+  }
+  return total;
 }
 
 }  // namespace easel::nats_reader

@@ -2,6 +2,7 @@
 
 #include "base/crypto.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "connectors/nats/nats_reader.h"
 
 namespace easel {
@@ -12,6 +13,10 @@ constexpr const char* headers_header = "Easel-Headers";
 
 // Users' names may hold what those of NATS cannot, too.
 std::string token_for(const std::string& name) { return sha256_hex(name).substr(0, 32); }
+
+NatsConsumers consumer_of(const QueueSource& located) {
+  return {{located.group, located.subjects.front()}};
+}
 
 }  // namespace
 
@@ -33,8 +38,24 @@ Result<> SharedStreams::ensure(NatsClient& client) const {
 
 Result<> SharedStreams::remake(NatsClient& client, QueueSource source) const {
   source.starts_at_beginning = true;
+  return prepare(client, source);
+}
+
+Result<> SharedStreams::prepare(NatsClient& client, const QueueSource& source) const {
   TRY(ensure(client));
-  return nats_reader::prepare(client, locate(std::move(source)));
+  TRY(prepare_consumers(client, locate(source)));
+  return {};
+}
+
+Result<Lag> SharedStreams::lag(NatsClient& client, const QueueSource& source) const {
+  const QueueSource located = locate(source);
+  return nats_reader::lag(client, located, consumer_of(located));
+}
+
+Result<> SharedStreams::remove(NatsClient& client, const Message& message,
+                               const Json& receipt) const {
+  return client.remove(name_, parse_integer(text_member(receipt, "id")).value_or(0),
+                       message.payload.text);
 }
 
 Result<> SharedStreams::drop(NatsClient& client) const {
@@ -47,7 +68,7 @@ Result<Json> SharedStreams::append(NatsClient& client, const Message& message,
                                    Instant deadline) const {
   const Message outgoing{subject_of(message.destination),
                          message.payload,
-                         {{headers_header, to_base64(to_text(message.headers))}}};
+                         {{headers_header, to_base64(to_text(all_headers(message)))}}};
   Result<Json> receipt = client.publish(outgoing, deadline);
   if (!receipt && receipt.error().code == ErrorCode::not_found) {
     TRY(ensure(client));
@@ -61,17 +82,17 @@ Result<Json> SharedStreams::append(NatsClient& client, const Message& message,
 
 Result<std::vector<Delivery>> SharedStreams::fetch(NatsClient& client, const QueueSource& source,
                                                    const FetchRequest& request) const {
-  QueueSource located = locate(source);
-  // If the group has to be made anew, NATS has lost its data, and all that it has now is unread.
-  located.starts_at_beginning = true;
-  Result<std::vector<Delivery>> deliveries = nats_reader::fetch(client, located, request);
-  if (!deliveries && deliveries.error().code == ErrorCode::not_found) {
+  const QueueSource located = locate(source);
+  Result<std::vector<Delivery>> deliveries =
+      nats_reader::fetch(client, located, consumer_of(located), request);
+  if (!deliveries) {
+    // If the group has to be made anew, NATS has lost its data, and all that it has now is unread.
     TRY(remake(client, source));
-    return std::vector<Delivery>();
+    return deliveries;
   }
-  if (!deliveries) return deliveries;
   for (Delivery& delivery : *deliveries) {
     Json& meta = delivery.meta;
+    delivery.fields.clear();
     const std::string headers =
         from_base64(text_member(meta["headers"], headers_header)).value_or("");
     merge_members(meta, {{"topic", source.stream},
@@ -85,6 +106,7 @@ QueueSource SharedStreams::locate(QueueSource source) const {
   source.group = token_for(token_for(source.stream) + source.group);
   source.subjects = {subject_of(source.stream)};
   source.stream = name_;
+  source.is_own_group = true;
   return source;
 }
 

@@ -23,10 +23,13 @@ class SharedStreams {
   Result<Json> append(NatsClient& client, const Message& message, Instant deadline) const;
   Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
                                       const FetchRequest& request) const;
-  // The source by JetStream's names, for nats_reader.
-  QueueSource locate(QueueSource source) const;
+  Result<> prepare(NatsClient& client, const QueueSource& source) const;
+  Result<Lag> lag(NatsClient& client, const QueueSource& source) const;
+  Result<> remove(NatsClient& client, const Message& message, const Json& receipt) const;
 
  private:
+  // The source by JetStream's names.
+  QueueSource locate(QueueSource source) const;
   std::string subject_of(const std::string& stream) const;
 
   std::string name_;

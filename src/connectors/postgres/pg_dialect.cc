@@ -22,8 +22,17 @@ Statement about(const std::string& table, std::string sql) {
 }
 
 bool can_hold(const Column& integers, std::int64_t number) {
-  if (integers.type == "smallint") return std::in_range<std::int16_t>(number);
-  return integers.type == "bigint" || std::in_range<std::int32_t>(number);
+  if (integers.base_type == "smallint") return std::in_range<std::int16_t>(number);
+  return integers.base_type == "bigint" || std::in_range<std::int32_t>(number);
+}
+
+bool is_json(const Column& column) {
+  return column.base_type == "json" || column.base_type == "jsonb";
+}
+
+// The operators of enums take no domain.
+bool is_enum_domain(const Column& column) {
+  return column.category == "E" && column.type != column.base_type;
 }
 
 class PostgresDialect : public Dialect {
@@ -34,12 +43,26 @@ class PostgresDialect : public Dialect {
                : "BEGIN ISOLATION LEVEL " + to_upper(replace_all(isolation, "_", " "));
   }
 
-  // The server checks each value itself.
-  Result<Datum> fit(const Column&, Datum value, Purpose) const override { return value; }
+  Holds holds(const Column& column) const override {
+    if (column.category == "N") return Holds::numbers;
+    if (column.category == "D") return Holds::times;
+    return column.category == "A" || is_json(column) ? Holds::documents : Holds::other;
+  }
+
+  Column as_time(const Column& column) const override { return column; }
+
+  // The server checks each value itself. Text is a JSON string, whatever it looks like.
+  Result<Datum> fit(const Column& column, Datum value, Purpose) const override {
+    if (!is_json(column) || value.type != Datum::Type::text) return value;
+    return Datum{Datum::Type::verbatim, value.to_json()};
+  }
 
   // Only where it must be, since a comparison with a numeric cannot use an integer's index.
   std::string wider_type(const Column& column, std::span<const Datum> values) const override {
-    if (column.type != "smallint" && column.type != "integer" && column.type != "bigint") return "";
+    const std::string& base = column.base_type;
+    // Left alone, a composite value's type would be an anonymous record, which has no text form.
+    if (column.category == "C" || is_enum_domain(column)) return base;
+    if (base != "smallint" && base != "integer" && base != "bigint") return "";
     std::string type;
     for (const Datum& value : values) {
       const std::optional<std::int64_t> whole = parse_integer(trim(value.text));
@@ -49,7 +72,11 @@ class PostgresDialect : public Dialect {
     return type;
   }
 
-  std::string for_comparing(const Column&, const std::string& sql) const override { return sql; }
+  std::string for_comparing(const Column& column, const std::string& sql, Purpose) const override {
+    if (column.base_type == "json") return sql + "::jsonb";  // which can be compared
+    return is_enum_domain(column) ? fmt::format("{}::{}", sql, column.base_type) : sql;
+  }
+
   std::string rounded_for(const Column&, const std::string& sql) const override { return sql; }
 
   std::string json_path(const std::string& column, const JsonPath& path, JsonAs as,
@@ -60,6 +87,10 @@ class PostgresDialect : public Dialect {
     const std::string mark = bindings.add(Datum::of(steps));
     if (as == JsonAs::value) return fmt::format("NULLIF({}::jsonb #> {}, 'null')", column, mark);
     std::string text = fmt::format("({}::jsonb #>> {})", column, mark);
+    if (as == JsonAs::strict_number) {
+      return fmt::format("(CASE jsonb_typeof({}::jsonb #> {}) WHEN 'number' THEN {}::numeric END)",
+                         column, mark, text);
+    }
     if (as == JsonAs::text) return text;
     return fmt::format("(CASE WHEN {0} ~ '^-?[0-9]+([.][0-9]+)?$' THEN {0}::numeric END)", text);
   }
@@ -75,19 +106,25 @@ class PostgresDialect : public Dialect {
 
   std::string differs(const Column* column, const std::string& left,
                       const std::string& right) const override {
-    // These types have no equality.
-    static constexpr std::array<std::string_view, 5> incomparable = {"json", "json[]", "point",
-                                                                     "polygon", "xml"};
-    if (column == nullptr || std::ranges::count(incomparable, column->type) == 0)
-      return fmt::format("{} IS DISTINCT FROM {}", left, right);
-    return fmt::format("{}::text IS DISTINCT FROM {}::{}::text", left, right, column->type);
+    if (column == nullptr) return fmt::format("{} IS DISTINCT FROM {}", left, right);
+    // As text, since some types have no equality, and that of others overlooks a change, such as
+    // citext's of case. Numbers and times are first rounded as the column rounds them. A cast would
+    // also cut text that is too long, so CASE gives other values the column's type.
+    const bool rounds =
+        column->category == "N" || column->category == "D" || column->category == "T";
+    const std::string stored =
+        rounds ? fmt::format("({})::{}", right, column->type)
+               : fmt::format("(CASE WHEN FALSE THEN {} ELSE {} END)", left, right);
+    return fmt::format("{}::text COLLATE \"C\" IS DISTINCT FROM {}::text COLLATE \"C\"", left,
+                       stored);
   }
 
   std::string for_cursor(const std::string& expression) const override {
     return expression + "::text";
   }
-  Datum from_cursor(const Json& value) const override {
-    return {Datum::Type::verbatim, plain_text(value)};
+  std::optional<Datum> from_cursor(const Json& value) const override {
+    if (!value.is_string()) return std::nullopt;
+    return Datum{Datum::Type::verbatim, plain_text(value)};
   }
 
   Statement list_tables() const override {
@@ -104,8 +141,16 @@ class PostgresDialect : public Dialect {
     return about(table, R"(
         SELECT attname AS name, format_type(atttypid, atttypmod) AS type,
                NOT attnotnull AS nullable, pg_get_expr(adbin, adrelid) AS "default",
-               COALESCE(array_position(conkey, attnum), 0) AS key
+               COALESCE(array_position(conkey, attnum), 0) AS key, base, category
         FROM pg_attribute
+        CROSS JOIN LATERAL (
+          WITH RECURSIVE chain AS (
+            SELECT oid, typbasetype, typcategory FROM pg_type WHERE oid = atttypid
+            UNION ALL
+            SELECT inner_type.oid, inner_type.typbasetype, inner_type.typcategory
+            FROM pg_type AS inner_type JOIN chain ON inner_type.oid = chain.typbasetype)
+          SELECT format_type(oid, NULL) AS base, typcategory::text AS category
+          FROM chain WHERE typbasetype = 0) AS behind_domains
         LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
         LEFT JOIN pg_constraint ON conrelid = attrelid AND contype = 'p'
         WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped
@@ -129,16 +174,25 @@ class PostgresDialect : public Dialect {
     return about(table, fmt::format(sql, names_of("indrelid", "indkey")));
   }
 
-  // A change that waits for a table holds up every query behind it.
-  Statement before_migrating() const override {
-    return {fmt::format("SET lock_timeout = {}",
-                        Milliseconds(limits::migration_lock_wait_max).count())};
-  }
+  std::optional<Statement> before_migrating() const override { return std::nullopt; }
 
-  // EXECUTE takes several statements, and refuses those that end a transaction.
   std::vector<Statement> migrate(const std::string& script) const override {
-    return {{"SELECT set_config('easel.migration', $1, true) IS NULL", {Datum::of_text(script)}},
-            {"DO $$ BEGIN EXECUTE current_setting('easel.migration'); END $$"}};
+    // A change that waits for a table holds up every query behind it.
+    Statement set_up{
+        "SELECT set_config('easel.migration', $1, true) || set_config('lock_timeout', $2, true) "
+        "IS NULL",
+        {Datum::of_text(script),
+         Datum::of_integer(Milliseconds(limits::migration_lock_wait_max).count())}};
+    // EXECUTE takes several statements, and refuses those that end a transaction. A script from
+    // pg_dump empties the search path, which the next one must not inherit.
+    Statement execute{.sql = R"(
+        DO $$ DECLARE path text := current_setting('search_path'); BEGIN
+          EXECUTE current_setting('easel.migration');
+          RESET ROLE;
+          PERFORM pg_catalog.set_config('search_path', path, true);
+        END $$)",
+                      .has_handwritten_part = true};
+    return {std::move(set_up), std::move(execute)};
   }
 
   std::optional<Statement> check_migrated() const override { return std::nullopt; }

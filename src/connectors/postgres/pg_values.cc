@@ -1,6 +1,6 @@
 #include "connectors/postgres/pg_values.h"
 
-#include <map>
+#include <libpq-fe.h>
 
 #include "base/clock.h"
 #include "base/crypto.h"
@@ -10,46 +10,11 @@
 namespace easel {
 namespace {
 
-// From pg_type.dat. They never change.
-enum Type : unsigned {
-  pg_bool = 16,
-  pg_bytea = 17,
-  pg_name = 19,
-  pg_int8 = 20,
-  pg_int2 = 21,
-  pg_int4 = 23,
-  pg_text = 25,
-  pg_oid = 26,
-  pg_json = 114,
-  pg_float4 = 700,
-  pg_float8 = 701,
-  pg_bpchar = 1042,
-  pg_varchar = 1043,
-  pg_timestamptz = 1184,
-  pg_jsonb = 3802,
-};
-
-// Nothing unless the type is a built-in array. Elements that stay text are given as text.
-std::optional<unsigned> element_type(unsigned type) {
-  static const std::map<unsigned, unsigned> elements = {
-      {199, pg_json},    {651, pg_text},    {1000, pg_bool}, {1001, pg_bytea},
-      {1002, pg_text},   {1003, pg_text},   {1005, pg_int2}, {1007, pg_int4},
-      {1009, pg_text},   {1014, pg_text},   {1015, pg_text}, {1016, pg_int8},
-      {1021, pg_float4}, {1022, pg_float8}, {1028, pg_oid},  {1041, pg_text},
-      {1115, pg_text},   {1182, pg_text},   {1183, pg_text}, {1187, pg_text},
-      {1231, pg_text},   {1270, pg_text},   {2951, pg_text}, {1185, pg_timestamptz},
-      {3807, pg_jsonb}};
-  const auto found = elements.find(type);
-  return found == elements.end() ? std::nullopt : std::optional(found->second);
-}
-
-bool is_json(unsigned type) { return type == pg_json || type == pg_jsonb; }
-
 // Takes one element off the front of an array's text. Nothing for NULL.
-std::optional<std::string> take_element(std::string_view& text) {
+std::optional<std::string> take_element(std::string_view& text, char delimiter) {
   std::string element;
   if (!text.starts_with('"')) {
-    element = text.substr(0, text.find_first_of(",}"));
+    element = text.substr(0, text.find_first_of(std::string{delimiter, '}'}));
     text.remove_prefix(element.size());
     return element == "NULL" ? std::nullopt : std::optional(element);
   }
@@ -60,17 +25,19 @@ std::optional<std::string> take_element(std::string_view& text) {
   return element;
 }
 
-bool append_array(unsigned type, std::string_view text, std::string& json) {
-  text.remove_prefix(
-      std::min(text.find('{'), text.size()));  // bounds may come first, as in [0:1]={a,b}
+bool append_array(const PgTypes& types, const PgType& array, std::string_view text,
+                  std::string& json) {
+  // Bounds may come first, as in [0:1]={a,b}.
+  text.remove_prefix(std::min(text.find('{'), text.size()));
+  const PgType element_type = types.find(array.element);
+  const std::string marks = {'{', '}', array.delimiter};
   bool is_typed = false;
   while (!text.empty()) {
-    if (const std::size_t mark = std::string_view("{},").find(text.front());
-        mark != std::string_view::npos) {
+    if (const std::size_t mark = marks.find(text.front()); mark != std::string::npos) {
       json += "[],"[mark];
       text.remove_prefix(1);
-    } else if (const auto element = take_element(text)) {
-      is_typed |= append_pg_value(type, *element, json);
+    } else if (const auto element = take_element(text, array.delimiter)) {
+      is_typed |= append_pg_value(types, element_type, *element, json);
     } else {
       json += "null";
     }
@@ -78,19 +45,40 @@ bool append_array(unsigned type, std::string_view text, std::string& json) {
   return is_typed;
 }
 
-std::string array_literal(const Json& list, bool holds_json) {
+void append_bytea(std::string_view text, std::string& json) {
+  std::size_t size = 0;
+  const std::string terminated(text);
+  const std::unique_ptr<unsigned char, decltype(&PQfreemem)> bytes(
+      PQunescapeBytea(reinterpret_cast<const unsigned char*>(terminated.c_str()), &size),
+      PQfreemem);
+  if (!bytes) throw std::bad_alloc();
+  append_buffer(json, {reinterpret_cast<const char*>(bytes.get()), size});
+}
+
+// Nothing for infinity, and for years that ISO text and PostgreSQL spell differently.
+std::optional<PreciseTime> read_instant(std::string_view text) {
+  const std::optional<PreciseTime> time = parse_precise_iso(text);
+  return time && has_common_year(*time) ? time : std::nullopt;
+}
+
+Result<std::string> array_literal(const PgTypes& types, const PgType& array, const Json& list) {
+  const PgType element_type = types.find(array.element);
+  // Otherwise a list inside the list is one more dimension.
+  const bool holds_lists = element_type.is_json() || element_type.is_array();
   std::vector<std::string> elements;
   for (const Json& item : list) {
     if (item.is_null()) {
       elements.emplace_back("NULL");
-    } else if (item.is_array() && !holds_json) {
-      elements.push_back(array_literal(item, false));
+    } else if (item.is_array() && !holds_lists) {
+      elements.push_back(TRY(array_literal(types, array, item)));
     } else {
-      const std::string text = holds_json ? to_text(item) : plain_text(item);
+      const Datum value = element_type.oid == pg_bytea ? Datum::of_revived(item) : Datum::of(item);
+      const std::string text =
+          element_type.is_json() ? to_text(item) : TRY(encode_pg_value(types, element_type, value));
       elements.push_back('"' + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + '"');
     }
   }
-  return "{" + join(elements, ",") + "}";
+  return "{" + join(elements, std::string(1, array.delimiter)) + "}";
 }
 
 unsigned natural_type(const Datum& value) {
@@ -103,39 +91,45 @@ unsigned natural_type(const Datum& value) {
 
 }  // namespace
 
-bool append_pg_value(unsigned type, std::string_view text, std::string& json) {
-  const bool is_integer = type == pg_int2 || type == pg_int4 || type == pg_int8 || type == pg_oid;
-  // NaN and infinity stay text, in a timestamp too.
-  const bool is_finite = (type == pg_float4 || type == pg_float8) && is_digit(text.back());
-  if (is_integer || is_finite || is_json(type)) {
+bool append_pg_value(const PgTypes& types, const PgType& type, std::string_view text,
+                     std::string& json) {
+  const unsigned oid = type.oid;
+  const bool is_integer = oid == pg_int2 || oid == pg_int4 || oid == pg_int8 || oid == pg_oid;
+  // NaN and infinity stay text.
+  const bool is_finite = (oid == pg_float4 || oid == pg_float8) && is_digit(text.back());
+  if (is_integer || is_finite || type.is_json()) {
     json += text;
-  } else if (type == pg_bool) {
+  } else if (oid == pg_bool) {
     json += text == "t" ? "true" : "false";
-  } else if (type == pg_bytea) {
-    append_buffer(json, from_hex(text.substr(2)).value_or(""));
+  } else if (oid == pg_bytea) {
+    append_bytea(text, json);
     return true;
-  } else if (const auto time = type == pg_timestamptz ? parse_iso(text) : std::nullopt) {
-    append_quoted(json, to_iso(*time));
+  } else if (const auto time = oid == pg_timestamptz ? read_instant(text) : std::nullopt) {
+    append_quoted(json, to_precise_iso(*time));
     return true;
-  } else if (const auto element = element_type(type)) {
-    return append_array(*element, text, json);
+  } else if (type.is_array()) {
+    return append_array(types, type, text, json);
   } else {
     append_quoted(json, text);
   }
   return false;
 }
 
-Result<std::string> encode_pg_value(unsigned type, const Datum& value) {
-  if (value.type == Datum::Type::bytes || (type == pg_bytea && value.type == Datum::Type::text))
+Result<std::string> encode_pg_value(const PgTypes& types, const PgType& type, const Datum& value) {
+  const bool is_text = value.type == Datum::Type::text;
+  if (value.type == Datum::Type::bytes || (type.oid == pg_bytea && is_text))
     return "\\x" + to_hex(value.text);
-  if (value.text.contains('\0') && !is_json(type))
-    return fail("PostgreSQL cannot store text that holds a NUL character");
-  if (is_json(type)) return value.to_json_document();
-  const bool is_textual =
-      type == pg_text || type == pg_varchar || type == pg_bpchar || type == pg_name;
-  if (value.type != Datum::Type::json || !value.text.starts_with('[') || is_textual)
-    return value.text;
-  return array_literal(TRY(parse_json(value.text)), is_json(element_type(type).value_or(0)));
+  if (type.is_json() && is_text) return value.to_json_document();
+  if (value.text.contains('\0'))
+    return invalid("PostgreSQL cannot store text that holds a NUL character");
+  if (value.type != Datum::Type::json) return value.text;
+  if (type.is_array() && value.text.starts_with('['))
+    return array_literal(types, type, TRY(parse_json(value.text)));
+  if (type.oid != pg_bytea) return value.text;
+
+  // A Buffer that has been through JSON.
+  const Datum bytes = Datum::of_revived(TRY(parse_json(value.text)));
+  return "\\x" + to_hex(bytes.text);
 }
 
 std::vector<unsigned> stated_pg_types(const Statement& statement) {

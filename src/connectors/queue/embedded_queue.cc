@@ -1,7 +1,8 @@
+#include "base/limits.h"
 #include "connectors/queue/embedded_reader.h"
 #include "connectors/queue/message_queue.h"
+#include "connectors/queue/queue_file.h"
 #include "connectors/queue/shared_queue.h"
-#include "connectors/sqlite/sqlite_thread.h"
 #include "connectors/variant.h"
 
 namespace easel {
@@ -22,7 +23,8 @@ Json append(const SqliteThread::Access& sql, const Message& message) {
   const Json added =
       sql("INSERT INTO messages (stream, payload, headers, created_at) VALUES ($1, $2, $3, $4) "
           "RETURNING id",
-          {stream, payload, Datum::of(message.headers), Datum::of_integer(to_number(wall_time()))});
+          {stream, payload, Datum::of(all_headers(message)),
+           Datum::of_integer(to_number(wall_time()))});
   if (const auto kept = stream_length_max(message)) {
     sql("DELETE FROM messages WHERE stream = $1 AND id <= (SELECT id FROM messages WHERE stream = "
         "$1 ORDER BY id DESC LIMIT 1 OFFSET $2)",
@@ -36,9 +38,10 @@ class EmbeddedQueue : public MessageQueue {
  public:
   EmbeddedQueue(EventLoop& loop, const Json& settings)
       : MessageQueue(loop, settings),
-        file_(loop, text_member(settings, "path"),
-              "PRAGMA synchronous = FULL;" + size_limit_pragma() + tables +
-                  embedded_reader::tables) {}
+        shared_(QueueFile::open(
+            loop, text_member(settings, "path"),
+            "PRAGMA synchronous = FULL;" + size_limit_pragma() + tables + embedded_reader::tables)),
+        file_(shared_->thread()) {}
 
   Task<Result<>> test() override {
     CO_TRY(co_await deliver({}));
@@ -51,22 +54,26 @@ class EmbeddedQueue : public MessageQueue {
     co_return Result<>();
   }
 
-  // Other processes write the file, so it has to look again and again.
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
-    std::vector<Delivery> deliveries;
-    const auto has_any = [source, request](const Access& sql) {
-      return embedded_reader::has_any(sql, source, request);
-    };
-    for (const Instant deadline = Clock::now() + request.wait;
-         !CO_TRY(co_await file_.run<bool>(has_any));) {
-      if (Clock::now() >= deadline) co_return deliveries;
-      co_await sleep(loop_, look_interval);
-    }
+    if (!CO_TRY(co_await wait_for_any(source, request))) co_return std::vector<Delivery>();
     const Json rows = CO_TRY(co_await file_.write([source, request](const Access& sql) {
       return embedded_reader::take(sql, source, request);
     }));
+    std::vector<Delivery> deliveries;
     for (const Json& row : rows) deliveries.push_back(embedded_reader::to_delivery(source, row));
     co_return deliveries;
+  }
+
+  void end_fetches() override { ++fetches_ended_; }
+
+  Task<Result<>> remove(Message message, Json receipt) override {
+    const std::vector<Datum> values = {
+        Datum::of_text(message.destination),
+        Datum::of_integer(parse_integer(text_member(receipt, "id")).value_or(0))};
+    CO_TRY(co_await file_.write([values](const Access& sql) {
+      return sql("DELETE FROM messages WHERE stream = $1 AND id = $2", values);
+    }));
+    co_return Result<>();
   }
 
   Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
@@ -76,15 +83,34 @@ class EmbeddedQueue : public MessageQueue {
     co_return Result<>();
   }
 
-  Task<Result<std::int64_t>> lag(QueueSource source) override {
-    return file_.run<std::int64_t>(
+  Task<Result<Lag>> lag(QueueSource source) override {
+    return file_.run<Lag>(
         [source](const Access& sql) { return embedded_reader::lag(sql, source); });
   }
 
  private:
   using Access = SqliteThread::Access;
 
-  static constexpr Milliseconds look_interval{50};
+  Task<Result<bool>> wait_for_any(QueueSource source, FetchRequest request) {
+    using Prospect = embedded_reader::Prospect;
+    const auto look = [source, request](const Access& sql) {
+      return embedded_reader::prospect(sql, source, request);
+    };
+    const int ended_before = fetches_ended_;
+    const Instant start = Clock::now();
+    while (true) {
+      QueueFile::Subscription subscription(*shared_, source.stream);
+      const Prospect prospect = CO_TRY(co_await file_.run<Prospect>(look));
+      if (fetches_ended_ != ended_before) co_return false;
+      if (prospect == Prospect::has_messages) co_return true;
+      // Messages in hand may have to be acknowledged soon, or taken again.
+      const Milliseconds wait = prospect == Prospect::has_pending
+                                    ? std::min<Milliseconds>(request.wait, limits::queue_poll_wait)
+                                    : request.wait;
+      if (Clock::now() >= start + wait) co_return false;
+      if (!co_await wait_until(loop_, subscription.arrived, start + wait)) co_return false;
+    }
+  }
   Task<Result<Receipts>> deliver(std::vector<Message> messages) override {
     const auto job = [messages = std::move(messages)](const SqliteThread::Access& sql) {
       Json receipts = Json::array();
@@ -95,7 +121,9 @@ class EmbeddedQueue : public MessageQueue {
     co_return Receipts(receipts.begin(), receipts.end());
   }
 
-  SqliteThread file_;
+  std::shared_ptr<QueueFile> shared_;
+  SqliteThread& file_;
+  int fetches_ended_ = 0;
 };
 
 std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {

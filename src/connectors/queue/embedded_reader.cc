@@ -1,5 +1,6 @@
 #include "connectors/queue/embedded_reader.h"
 
+#include "base/crypto.h"
 #include "base/limits.h"
 
 namespace easel::embedded_reader {
@@ -63,8 +64,12 @@ Result<Json> prepare(const Access& sql, const QueueSource& source) {
              {source.starts_at_beginning ? 0 : 1});
 }
 
-bool has_any(const Access& sql, const QueueSource& source, const FetchRequest& request) {
-  return !available(sql, source, request).empty();
+Prospect prospect(const Access& sql, const QueueSource& source, const FetchRequest& request) {
+  if (!available(sql, source, request).empty()) return Prospect::has_messages;
+  const Json pending = run(sql, source,
+                           "SELECT 1 FROM pending JOIN messages USING (id) WHERE pending.stream = "
+                           "$1 AND name = $2 LIMIT 1");
+  return pending.empty() ? Prospect::idle : Prospect::has_pending;
 }
 
 Result<Json> take(const Access& sql, const QueueSource& source, const FetchRequest& request) {
@@ -86,18 +91,25 @@ Result<Json> take(const Access& sql, const QueueSource& source, const FetchReque
             "pending JOIN messages USING (id) WHERE pending.stream = $1 AND name = $2 AND id = $3",
             {id})
             .at(0));
+    if (may_have_lost_bytes(text_member(rows.back(), "text"))) {
+      const Json exact =
+          sql("SELECT hex(payload) AS hex FROM messages WHERE id = $1", {Datum::of_integer(id)});
+      rows.back()["text"] = from_hex(text_member(exact.at(0), "hex")).value();
+    }
   }
   return rows;
 }
 
 Delivery to_delivery(const QueueSource& source, const Json& row) {
   const std::string id = to_text(row.at("id"));
+  const Json headers = parse_json(plain_text(row.at("headers"))).value_or(Json::object());
   return {id,
           id,
           text_member(row, "text"),
+          {},
           {{"topic", source.stream},
            {"offset", id},
-           {"headers", parse_json(plain_text(row.at("headers"))).value_or(Json::object())},
+           {"headers", headers},
            {"timestamp", to_iso(to_timestamp(integer_member(row, "created_at")))},
            {"deliveryCount", row.at("deliveries")}}};
 }

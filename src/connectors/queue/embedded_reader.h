@@ -14,8 +14,9 @@ namespace easel::embedded_reader {
 extern const char* const tables;
 
 Result<Json> prepare(const SqliteThread::Access& sql, const QueueSource& source);
-bool has_any(const SqliteThread::Access& sql, const QueueSource& source,
-             const FetchRequest& request);
+enum class Prospect { has_messages, has_pending, idle };
+Prospect prospect(const SqliteThread::Access& sql, const QueueSource& source,
+                  const FetchRequest& request);
 // Rows for to_delivery().
 Result<Json> take(const SqliteThread::Access& sql, const QueueSource& source,
                   const FetchRequest& request);

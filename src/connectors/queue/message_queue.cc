@@ -48,6 +48,12 @@ Task<Result<Json>> MessageQueue::run(Command command) {
       shorten(command.at(0), 40));
 }
 
+Json all_headers(const Message& message) {
+  Json headers = message.headers;
+  for (const auto& [name, value] : message.fields) headers[name] = value;
+  return headers;
+}
+
 std::optional<std::int64_t> stream_length_max(const Message& message) {
   const auto number = parse_number(plain_text(member(message.options, "maxLen")));
   if (!number || *number < 1 || *number > 0x1p53 || *number != std::floor(*number))

@@ -12,6 +12,8 @@ struct Message {
   Datum payload;
   Json headers = Json::object();  // each value is text
   Json options = Json::object();
+  // Of a message that was read, and goes out again just as it came: see Delivery.
+  std::vector<NamedText> fields;
 };
 
 // For each message, the broker's receipt or the reason that there is none.
@@ -41,8 +43,16 @@ class MessageQueue : public Connector {
   virtual Task<Result<>> release(std::vector<std::string> /*receipts*/) {
     return ready(Result<>());
   }
-  // How many messages the group has not had yet.
-  virtual Task<Result<std::int64_t>> lag(QueueSource source) = 0;
+  // Makes the fetches of this object that are waiting give nothing, where they wait for long.
+  virtual void end_fetches() {}
+  virtual Task<Result<Lag>> lag(QueueSource source) = 0;
+
+  // True if a message that is sent there would come from the source.
+  virtual Task<Result<bool>> leads_to(QueueSource source, std::string destination) {
+    return ready(Result<bool>(destination == source.stream));
+  }
+  // Deletes a message that send() has given this receipt for, unless it is gone.
+  virtual Task<Result<>> remove(Message message, Json receipt) = 0;
 
  protected:
   // A failure stands for all of the messages.
@@ -51,6 +61,9 @@ class MessageQueue : public Connector {
   EventLoop& loop_;
   Milliseconds timeout_;
 };
+
+// Its headers and its fields together, for a broker that keeps headers as JSON.
+Json all_headers(const Message& message);
 
 // The option `maxLen`: how many of a stream's newest messages to keep.
 std::optional<std::int64_t> stream_length_max(const Message& message);

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "net/http_message.h"
 
 namespace easel {
 
@@ -16,6 +17,9 @@ struct QueueSource {
   bool starts_at_beginning = false;
   Milliseconds claim_idle;            // after this, an unacknowledged message comes again
   std::vector<std::string> subjects;  // for NATS; all if empty
+  // A NATS consumer that another program made keeps its own settings, but for those that are given.
+  bool is_own_group = false;
+  bool is_claim_idle_given = false;
 };
 
 struct FetchRequest {
@@ -31,8 +35,14 @@ inline constexpr const char* dead_letter_header = "Easel-Error";
 struct Delivery {
   std::string id;       // the same each time that the message comes
   std::string receipt;  // by which it is acknowledged
-  std::string text;
+  // Both are bytes, exactly as the broker has them. A Redis entry has fields and no payload, and
+  // the fields of other messages are their headers.
+  std::optional<std::string> payload;
+  std::vector<NamedText> fields;
   Json meta;  // topic, offset, headers, timestamp and deliveryCount
 };
+
+// How many messages a group has not had yet. Nothing where the broker cannot tell.
+using Lag = std::optional<std::int64_t>;
 
 }  // namespace easel

@@ -25,9 +25,8 @@ class SharedQueue : public MessageQueue {
   }
 
   Task<Result<>> prepare(QueueSource source) override {
-    return pool_.run<void>([streams = streams_, source](NatsClient& client) -> Result<> {
-      TRY(streams.ensure(client));
-      return nats_reader::prepare(client, streams.locate(source));
+    return pool_.run<void>([streams = streams_, source](NatsClient& client) {
+      return streams.prepare(client, source);
     });
   }
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
@@ -53,10 +52,15 @@ class SharedQueue : public MessageQueue {
           return nats_reader::release(client, receipts);
         });
   }
-  Task<Result<std::int64_t>> lag(QueueSource source) override {
-    return pool_.run<std::int64_t>([located = streams_.locate(source)](NatsClient& client) {
-      return nats_reader::lag(client, located);
+  Task<Result<>> remove(Message message, Json receipt) override {
+    return pool_.run<void>([streams = streams_, message, receipt](NatsClient& client) {
+      return streams.remove(client, message, receipt);
     });
+  }
+
+  Task<Result<Lag>> lag(QueueSource source) override {
+    return pool_.run<Lag>(
+        [streams = streams_, source](NatsClient& client) { return streams.lag(client, source); });
   }
 
  private:

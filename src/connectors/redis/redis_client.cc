@@ -7,11 +7,18 @@
 #include "base/sockets.h"
 #include "base/text.h"
 #include "net/helper_thread.h"
+#include "net/stream.h"
 
 namespace easel {
 namespace {
 
-using RedisHandle = std::shared_ptr<redisContext>;
+using Replies = std::vector<Result<Json>>;
+
+struct Socket {
+  Descriptor descriptor;
+  TlsSession session;
+};
+
 using OwnedReply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
 
 Result<Json> read_reply(const redisReply& reply) {
@@ -26,20 +33,67 @@ Result<Json> read_reply(const redisReply& reply) {
   return list;
 }
 
-// It blocks, above all in looking up the host's name.
-Result<RedisHandle> open_connection(const RedisAddress& address) {
+// It blocks, above all in looking up the host's name. hiredis has TLS only from 1.0, so it just
+// opens the socket, and later writes and reads the protocol.
+Result<Socket> open_socket(const RedisAddress& address) {
+  const auto cannot_connect = [&](std::string_view reason) {
+    return fail("cannot connect to Redis at {}:{}: {}", address.host, address.port, reason);
+  };
   const timeval timeout{.tv_sec = limits::connect_wait_max.count()};
-  RedisHandle handle(address.is_socket()
-                         ? redisConnectUnixWithTimeout(address.host.c_str(), timeout)
-                         : redisConnectWithTimeout(address.host.c_str(), address.port, timeout),
-                     redisFree);
-  if (!handle || handle->err != 0)
-    return fail("cannot connect to Redis at {}:{}: {}", address.host, address.port,
-                handle ? handle->errstr : "no memory");
+  const std::unique_ptr<redisContext, decltype(&redisFree)> context(
+      address.is_socket() ? redisConnectUnixWithTimeout(address.host.c_str(), timeout)
+                          : redisConnectWithTimeout(address.host.c_str(), address.port, timeout),
+      redisFree);
+  if (!context || context->err != 0) return cannot_connect(context ? context->errstr : "no memory");
+  // A Redis with no TLS is silent to a handshake. That must be said before the caller gives up.
+  redisSetTimeout(context.get(), {.tv_sec = timeout.tv_sec / 2});
+  if (!address.is_socket()) redisEnableKeepAlive(context.get());
+
+  Socket socket{Descriptor(fcntl(context->fd, F_DUPFD_CLOEXEC, 0))};
+  if (!socket.descriptor) return fail_with_errno("cannot connect to Redis");
+  if (address.uses_tls) {
+    Result<TlsSession> session = connect_tls(socket.descriptor.get(), address.host);
+    if (!session) return cannot_connect(session.error().message);
+    socket.session = std::move(*session);
+  }
   // From here on the event loop does the waiting.
-  fcntl(handle->fd, F_SETFL, O_NONBLOCK);
-  handle->flags &= ~REDIS_BLOCK;
-  return handle;
+  fcntl(socket.descriptor.get(), F_SETFL, O_NONBLOCK);
+  return socket;
+}
+
+void append_command(const Command& command, std::string& request) {
+  std::vector<const char*> parts;
+  std::vector<std::size_t> lengths;
+  for (const std::string& part : command) {
+    parts.push_back(part.data());
+    lengths.push_back(part.size());
+  }
+  char* text = nullptr;
+  const auto size =
+      redisFormatCommandArgv(&text, static_cast<int>(parts.size()), parts.data(), lengths.data());
+  if (size < 0) throw std::bad_alloc();
+  request.append(text, size);
+  redisFreeCommand(text);
+}
+
+// A primary that becomes a replica keeps its connections. It has done nothing of such a command.
+bool is_from_a_replica(const Result<Json>& reply) {
+  if (reply) return false;
+  const std::string& message = reply.error().message;
+  return message.contains("READONLY You can't write") || message.starts_with("MASTERDOWN") ||
+         (message.starts_with("UNBLOCKED") && message.contains("state changed"));
+}
+
+std::vector<Command> greeting_for(const RedisAddress& address) {
+  std::vector<Command> greeting;
+  // A user with no password takes any. Without AUTH the connection would be the default user's.
+  if (!address.username.empty() && (address.username != "default" || !address.password.empty())) {
+    greeting.push_back({"AUTH", address.username, address.password});
+  } else if (!address.password.empty()) {
+    greeting.push_back({"AUTH", address.password});
+  }
+  if (!address.database.empty()) greeting.push_back({"SELECT", address.database});
+  return greeting;
 }
 
 bool changes_the_connection(const std::string& name) {
@@ -54,21 +108,27 @@ bool changes_the_connection(const std::string& name) {
 
 class RedisClient::Connection {
  public:
-  Connection(EventLoop& loop, RedisHandle handle)
-      : handle_(std::move(handle)), watch_(loop, handle_->fd) {}
+  Connection(const RedisClient& client, Socket socket)
+      : client_(client),
+        failovers_before_(client.failovers_),
+        stream_(client.loop_, std::move(socket.descriptor), std::move(socket.session)) {}
 
-  Task<Result<std::vector<Result<Json>>>> run(std::vector<Command> commands) {
+  Task<Result<Replies>> run(const std::vector<Command>& commands) {
     is_running_ = true;
-    for (const Command& command : commands) append(command);
-    for (int is_sent = 0; is_sent == 0;) {
-      if (redisBufferWrite(handle_.get(), &is_sent) != REDIS_OK) co_return lost();
-      if (is_sent == 0) co_await watch_.until(Watch::For::writing);
+    std::string request;
+    for (const Command& command : commands) append_command(command, request);
+    for (std::string_view rest = request; !rest.empty();) {
+      const std::optional<std::size_t> count = stream_.write(rest);
+      if (!count) co_return lost();
+      rest.remove_prefix(*count);
+      if (*count == 0) co_await stream_.until_ready(Watch::For::writing);
     }
-    std::vector<Result<Json>> replies;
-    std::size_t bytes_read = 0;
-    while (replies.size() < commands.size()) {
+
+    Replies replies;
+    for (std::size_t bytes_read = 0; replies.size() < commands.size();) {
       void* reply = nullptr;
-      if (redisGetReplyFromReader(handle_.get(), &reply) != REDIS_OK) co_return lost();
+      if (redisReaderGetReply(reader_.get(), &reply) != REDIS_OK)
+        co_return fail("the server's answer is not Redis's: {}", reader_->errstr);
       if (reply != nullptr) {
         const OwnedReply owned(static_cast<redisReply*>(reply), freeReplyObject);
         replies.push_back(read_reply(*owned));
@@ -76,67 +136,67 @@ class RedisClient::Connection {
       }
       if (bytes_read > limits::query_result_bytes_max)
         co_return fail("the reply passes query_result_bytes_max");
-      co_await watch_.until(Watch::For::reading);
-      // The reader drops each item of a list from its buffer, so that says little of the whole.
-      const std::size_t buffered = handle_->reader->len;
-      if (redisBufferRead(handle_.get()) != REDIS_OK) co_return lost();
-      bytes_read += handle_->reader->len - std::min(buffered, handle_->reader->len);
+      co_await stream_.until_ready(Watch::For::reading);
+      bytes_read += CO_TRY(receive());
     }
     is_running_ = false;
     co_return replies;
   }
 
   bool is_clean() const { return !is_running_; }
-  bool is_alive() const { return is_quiet(handle_->fd); }
-
- private:
-  void append(const Command& command) {
-    std::vector<const char*> parts;
-    std::vector<std::size_t> lengths;
-    for (const std::string& part : command) {
-      parts.push_back(part.data());
-      lengths.push_back(part.size());
-    }
-    redisAppendCommandArgv(handle_.get(), static_cast<int>(parts.size()), parts.data(),
-                           lengths.data());
+  bool is_alive() const {
+    return failovers_before_ == client_.failovers_ && is_quiet(stream_.descriptor());
   }
 
-  Failure lost() const { return fail("the connection to Redis was lost: {}", handle_->errstr); }
+ private:
+  static Failure lost() { return fail("the connection to Redis was lost"); }
 
-  RedisHandle handle_;
-  Watch watch_;
+  Result<std::size_t> receive() {
+    std::array<char, 64 * limits::kib> bytes;
+    const std::optional<std::size_t> count = stream_.read(bytes);
+    if (!count) return lost();
+    redisReaderFeed(reader_.get(), bytes.data(), *count);
+    return *count;
+  }
+
+  const RedisClient& client_;
+  std::uint64_t failovers_before_;
+  Stream stream_;
+  std::unique_ptr<redisReader, decltype(&redisReaderFree)> reader_{redisReaderCreate(),
+                                                                   redisReaderFree};
   bool is_running_ = false;
 };
 
-RedisClient::RedisClient(EventLoop& loop, const RedisAddress& address)
-    : loop_(loop), pool_(loop, limits::connections_per_pool_default, [&loop, address] {
-        return connect(loop, address);
-      }) {}
+RedisClient::RedisClient(EventLoop& loop, RedisAddress address)
+    : loop_(loop),
+      address_(std::move(address)),
+      pool_(loop, limits::connections_per_pool_default, [this] { return connect(); }) {}
 
 RedisClient::~RedisClient() = default;
 
-Task<Result<std::unique_ptr<RedisClient::Connection>>> RedisClient::connect(EventLoop& loop,
-                                                                            RedisAddress address) {
-  HelperThread thread(loop);
-  RedisHandle handle = CO_TRY(co_await thread.run<RedisHandle>(
-      [address](HelperThread::Abandoned) { return open_connection(address); }));
-  auto connection = std::make_unique<Connection>(loop, std::move(handle));
-
-  std::vector<Command> greeting;
-  if (!address.password.empty()) {
-    greeting.push_back(address.username.empty()
-                           ? Command{"AUTH", address.password}
-                           : Command{"AUTH", address.username, address.password});
-  }
-  if (!address.database.empty()) greeting.push_back({"SELECT", address.database});
-  const std::vector<Result<Json>> replies = CO_TRY(co_await connection->run(std::move(greeting)));
+Task<Result<std::unique_ptr<RedisClient::Connection>>> RedisClient::connect() {
+  HelperThread thread(loop_);
+  Socket socket = CO_TRY(co_await thread.run<Socket>(
+      [address = address_](HelperThread::Abandoned) { return open_socket(address); }));
+  auto connection = std::make_unique<Connection>(*this, std::move(socket));
+  const std::vector<Command> greeting = greeting_for(address_);
+  const Replies replies = CO_TRY(co_await connection->run(greeting));
   for (const Result<Json>& reply : replies) CO_TRY(reply);
   co_return connection;
 }
 
-Task<Result<std::vector<Result<Json>>>> RedisClient::run_all(std::vector<Command> commands) {
+Task<Result<Replies>> RedisClient::run_once(const std::vector<Command>& commands) {
   const auto connection = CO_TRY(co_await pool_.acquire());
-  co_return co_await connection->run(std::move(commands));
+  Replies replies = CO_TRY(co_await connection->run(commands));
+  if (std::ranges::any_of(replies, is_from_a_replica)) ++failovers_;
+  co_return replies;
+}
+
+Task<Result<Replies>> RedisClient::run_all(std::vector<Command> commands) {
+  Replies replies = CO_TRY(co_await run_once(commands));
+  if (!std::ranges::all_of(replies, is_from_a_replica)) co_return replies;
+  // The name may lead to the new primary by now.
+  co_return co_await run_once(commands);
 }
 
 Task<Result<Json>> RedisClient::run(Command command) {
@@ -152,10 +212,26 @@ Task<Result<Json>> RedisClient::run(Command command) {
       .at(0);
 }
 
-Task<Result<>> RedisClient::ping() {
-  Command command = {"PING"};
-  CO_TRY(co_await run(std::move(command)));
+// Hosted servers deny INFO and ROLE to most users, but everybody may say HELLO.
+Task<Result<>> RedisClient::test() {
+  std::vector<Command> commands = {{"PING"}, {"HELLO", "2"}};
+  const Replies replies = CO_TRY(co_await run_all(std::move(commands)));
+  CO_TRY(replies[0]);
+  const Json server = pairs_to_object(replies[1].value_or(Json::array()));
+  if (text_member(server, "mode") == "cluster")
+    co_return fail("this is a Redis Cluster, which Easel does not support. Use a single primary.");
+  if (text_member(server, "mode") == "sentinel")
+    co_return fail("this is a Redis Sentinel. Give the address of the primary.");
+  if (text_member(server, "role") == "replica")
+    co_return fail("this Redis is a replica, which takes no writes. Give the primary's address.");
   co_return Result<>();
+}
+
+Json pairs_to_object(const Json& names_and_values) {
+  Json object = Json::object();
+  for (std::size_t i = 0; i + 1 < names_and_values.size(); i += 2)
+    object[plain_text(names_and_values[i])] = names_and_values[i + 1];
+  return object;
 }
 
 }  // namespace easel

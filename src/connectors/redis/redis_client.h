@@ -13,26 +13,35 @@ struct RedisAddress {
   std::string username;
   std::string password;
   std::string database;
+  bool uses_tls = false;
 };
 
 // A pool of connections to one Redis server.
 class RedisClient {
  public:
-  RedisClient(EventLoop& loop, const RedisAddress& address);
+  RedisClient(EventLoop& loop, RedisAddress address);
   ~RedisClient();
 
   // Sends them all before it waits for the first reply.
   Task<Result<std::vector<Result<Json>>>> run_all(std::vector<Command> commands);
   // Refuses a command that would change the connection for its next user.
   Task<Result<Json>> run(Command command);
-  Task<Result<>> ping();
+  // Fails unless the server is one that takes every key's writes.
+  Task<Result<>> test();
 
  private:
   class Connection;
-  static Task<Result<std::unique_ptr<Connection>>> connect(EventLoop& loop, RedisAddress address);
+  Task<Result<std::unique_ptr<Connection>>> connect();
+  Task<Result<std::vector<Result<Json>>>> run_once(const std::vector<Command>& commands);
 
   EventLoop& loop_;
+  RedisAddress address_;
+  // Counts the times that the address was found to have led to a replica. Older connections go.
+  std::uint64_t failovers_ = 0;
   Pool<Connection> pool_;
 };
+
+// From a reply in which names and values alternate.
+Json pairs_to_object(const Json& names_and_values);
 
 }  // namespace easel

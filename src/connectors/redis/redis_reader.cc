@@ -11,18 +11,11 @@ namespace {
 Task<Result<Json>> run_in_group(RedisClient& client, const QueueSource& source, Command command) {
   Result<Json> reply = co_await client.run(std::move(command));
   if (reply || !(reply.error().message.starts_with("NOGROUP") ||
-                 reply.error().message.starts_with("UNBLOCKED")))
+                 reply.error().message.contains("no longer exists")))
     co_return reply;
   co_return fail(ErrorCode::not_found,
                  "the Redis stream {}, or its consumer group {}, no longer exists", source.stream,
                  source.group);
-}
-
-Json to_object(const Json& names_and_values) {
-  Json object = Json::object();
-  for (std::size_t i = 0; i + 1 < names_and_values.size(); i += 2)
-    object[plain_text(names_and_values[i])] = names_and_values[i + 1];
-  return object;
 }
 
 // `position` is ">" for new entries, and "0" for those that this consumer has taken.
@@ -47,15 +40,23 @@ Task<Result<Json>> take_again(RedisClient& client, const QueueSource& source,
                               FetchRequest request) {
   if (request.is_first)
     co_return co_await read_group(client, source, limits::queue_bulk_max, {}, "0");
-  Command command = {"XAUTOCLAIM",
-                     source.stream,
-                     source.group,
-                     source.consumer,
-                     std::to_string(source.claim_idle.count()),
-                     "0",
-                     "COUNT",
-                     std::to_string(request.count)};
-  co_return CO_TRY(co_await run_in_group(client, source, std::move(command))).at(1);
+  // XAUTOCLAIM would look at only the first few entries that are pending.
+  const std::string idle = std::to_string(source.claim_idle.count());
+  Command find = {"XPENDING", source.stream, source.group, "IDLE",
+                  idle,       "-",           "+",          std::to_string(request.count)};
+  const Json abandoned = CO_TRY(co_await run_in_group(client, source, std::move(find)));
+  if (abandoned.empty()) co_return Json::array();
+  Command claim = {"XCLAIM", source.stream, source.group, source.consumer, idle};
+  for (const Json& entry : abandoned) claim.push_back(plain_text(entry.at(0)));
+  co_return co_await run_in_group(client, source, std::move(claim));
+}
+
+std::vector<NamedText> fields_of(const Json& names_and_values) {
+  std::vector<NamedText> fields;
+  for (std::size_t i = 0; i + 1 < names_and_values.size(); i += 2)
+    fields.emplace_back(names_and_values[i].get<std::string>(),
+                        names_and_values[i + 1].get<std::string>());
+  return fields;
 }
 
 Task<Result<Json>> count_deliveries(RedisClient& client, const QueueSource& source,
@@ -84,20 +85,27 @@ Task<Result<std::vector<Delivery>>> fetch(RedisClient& client, QueueSource sourc
     entries = CO_TRY(co_await read_group(client, source, request.count, request.wait, ">"));
 
   std::vector<Delivery> deliveries;
+  std::vector<std::string> trimmed_away;
   for (const Json& entry : entries) {
-    if (entry.is_null() || entry.at(1).is_null()) continue;  // it has been trimmed away
+    if (entry.is_null()) continue;
     const std::string id = plain_text(entry.at(0));
+    if (entry.at(1).is_null()) {
+      trimmed_away.push_back(id);
+      continue;
+    }
     const Json count = are_new ? Json(1) : CO_TRY(co_await count_deliveries(client, source, id));
     const Timestamp time = to_timestamp(static_cast<std::int64_t>(
         std::min(parse_number(split_once(id, '-').first).value_or(0), 1e14)));
     deliveries.push_back({id,
                           id,
-                          to_text(to_object(entry.at(1))),
+                          std::nullopt,
+                          fields_of(entry.at(1)),
                           {{"topic", source.stream},
                            {"offset", id},
                            {"timestamp", to_iso(time)},
                            {"deliveryCount", count}}});
   }
+  if (!trimmed_away.empty()) CO_TRY(co_await acknowledge(client, source, trimmed_away));
   co_return deliveries;
 }
 
@@ -109,14 +117,17 @@ Task<Result<>> acknowledge(RedisClient& client, QueueSource source,
   co_return Result<>();
 }
 
-Task<Result<std::int64_t>> lag(RedisClient& client, QueueSource source) {
-  Command command = {"XINFO", "GROUPS", source.stream};
-  const Json groups = CO_TRY(co_await client.run(std::move(command)));
+Task<Result<Lag>> lag(RedisClient& client, QueueSource source) {
+  std::vector<Command> commands = {{"XINFO", "GROUPS", source.stream}, {"XLEN", source.stream}};
+  const std::vector<Result<Json>> replies = CO_TRY(co_await client.run_all(std::move(commands)));
+  const Json groups = CO_TRY(replies[0]);
   for (const Json& group : groups) {
-    if (const Json facts = to_object(group); text_member(facts, "name") == source.group)
-      co_return integer_member(facts, "lag");
+    const Json facts = pairs_to_object(group);
+    // Redis gives none after an XDEL, and goes on counting unread entries that were trimmed.
+    if (text_member(facts, "name") == source.group && member(facts, "lag").is_number())
+      co_return std::min(integer_member(facts, "lag"), CO_TRY(replies[1]).get<std::int64_t>());
   }
-  co_return 0;
+  co_return std::nullopt;
 }
 
 }  // namespace easel::redis_reader

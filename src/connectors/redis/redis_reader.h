@@ -16,6 +16,6 @@ Task<Result<std::vector<Delivery>>> fetch(RedisClient& client, QueueSource sourc
                                           FetchRequest request);
 Task<Result<>> acknowledge(RedisClient& client, QueueSource source,
                            std::vector<std::string> receipts);
-Task<Result<std::int64_t>> lag(RedisClient& client, QueueSource source);
+Task<Result<Lag>> lag(RedisClient& client, QueueSource source);
 
 }  // namespace easel::redis_reader

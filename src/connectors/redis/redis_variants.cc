@@ -15,18 +15,19 @@ Result<RedisAddress> read_address(const Json& settings) {
     const Json& database = member(settings, "database");
     return RedisAddress{text_member(settings, "host"),
                         static_cast<int>(number_setting(settings, "port", default_port)),
-                        text_member(settings, "username"), text_member(settings, "password"),
-                        database.is_null() ? "" : plain_text(database)};
+                        text_member(settings, "username"),
+                        text_member(settings, "password"),
+                        database.is_null() ? "" : plain_text(database),
+                        flag_member(settings, "useSSL")};
   }
   const std::optional<ServerUrl> url =
       parse_server_url(std::string(trim(text_member(settings, "url"))));
-  if (url && url->scheme == "rediss")
-    return invalid(
-        "url: TLS (rediss://) is not supported. Use redis://, through a tunnel if need be.");
-  if (!url || url->scheme != "redis")
+  if (!url || (url->scheme != "redis" && url->scheme != "rediss"))
     return invalid("url: is not a Redis URL such as redis://user:password@host:6379/0");
-  return RedisAddress{url->host, url->port.value_or(default_port), url->user, url->password,
-                      url->path.substr(1)};
+  return RedisAddress{
+      url->host,           url->port.value_or(default_port),
+      url->user,           url->password,
+      url->path.substr(1), url->scheme == "rediss" || flag_member(settings, "useSSL")};
 }
 
 Result<> check(const Json& settings) {
@@ -44,7 +45,7 @@ class RedisKv : public KeyValueStore {
  public:
   RedisKv(EventLoop& loop, const Json& settings) : client_(loop, read_address(settings).value()) {}
 
-  Task<Result<>> test() override { return client_.ping(); }
+  Task<Result<>> test() override { return client_.test(); }
   Task<Result<Json>> run(Command command) override { return client_.run(std::move(command)); }
 
  private:
@@ -56,6 +57,9 @@ Command append_command(const Message& message) {
   if (const auto kept = stream_length_max(message))
     command.insert(command.end(), {"MAXLEN", std::to_string(*kept)});
   command.emplace_back("*");
+  for (const auto& [name, value] : message.fields) command.insert(command.end(), {name, value});
+  if (!message.fields.empty()) return command;
+
   const Datum& payload = message.payload;
   const Json fields =
       payload.type == Datum::Type::json ? parse_json(payload.text).value_or(Json()) : Json();
@@ -63,9 +67,7 @@ Command append_command(const Message& message) {
   if (!fields.is_object() || fields.empty()) command.insert(command.end(), {"data", payload.text});
   if (!fields.is_object()) return command;
   for (const auto& [name, value] : fields.items())
-    command.insert(command.end(), {name, plain_text(value)});
-  if (const Json& error = member(message.headers, dead_letter_header); !error.is_null())
-    command.insert(command.end(), {dead_letter_header, plain_text(error)});
+    command.insert(command.end(), {name, Datum::of_revived(value).text});
   return command;
 }
 
@@ -74,7 +76,7 @@ class RedisQueue : public MessageQueue {
   RedisQueue(EventLoop& loop, const Json& settings)
       : MessageQueue(loop, settings), client_(loop, read_address(settings).value()) {}
 
-  Task<Result<>> test() override { return client_.ping(); }
+  Task<Result<>> test() override { return client_.test(); }
   Task<Result<Json>> run(Command command) override { return client_.run(std::move(command)); }
 
   Task<Result<>> prepare(QueueSource source) override {
@@ -88,7 +90,13 @@ class RedisQueue : public MessageQueue {
   Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
     return redis_reader::acknowledge(client_, std::move(source), std::move(receipts));
   }
-  Task<Result<std::int64_t>> lag(QueueSource source) override {
+  Task<Result<>> remove(Message message, Json receipt) override {
+    Command command = {"XDEL", message.destination, text_member(receipt, "id")};
+    CO_TRY(co_await client_.run(std::move(command)));
+    co_return Result<>();
+  }
+
+  Task<Result<Lag>> lag(QueueSource source) override {
     return redis_reader::lag(client_, std::move(source));
   }
 
@@ -115,7 +123,8 @@ std::vector<Field> redis_settings() {
           port_setting(default_port),
           optional("username", shape::text()),
           optional("password", shape::text()),
-          optional("database", shape::either({shape::text(), shape::integer()}), "Its number.")};
+          optional("database", shape::either({shape::text(), shape::integer()}), "Its number."),
+          optional("useSSL", shape::boolean(), "As rediss:// does. It checks the certificate.")};
 }
 
 }  // namespace
@@ -126,7 +135,8 @@ Variant redis_kv_variant() {
           .settings = redis_settings(),
           .make = make_connector<RedisKv>,
           .check = check,
-          .names_a_path = names_a_path};
+          .names_a_path = names_a_path,
+          .unread = unread_by_source};
 }
 
 Variant redis_queue_variant() {

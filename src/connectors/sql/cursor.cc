@@ -8,6 +8,13 @@ namespace {
 
 constexpr std::size_t signature_chars = 8;
 
+// A cursor comes from the caller, so the payload makes a route answer 400.
+Failure bad_cursor(const char* message) {
+  const Json problem = {{"path", "after"}, {"property", "after"}, {"errors", {message}}};
+  return Failure(
+      {.code = ErrorCode::invalid, .message = message, .payload = to_text(Json::array({problem}))});
+}
+
 }  // namespace
 
 std::string cursor_signature(const std::string& table, const std::vector<SortKey>& sort) {
@@ -29,15 +36,14 @@ Result<Json> decode_cursor(std::string_view cursor, std::string_view signature) 
   text.append((4 - (text.size() % 4)) % 4, '=');
   const std::string decoded = from_base64(text).value_or("");
   Result<Json> values = parse_json(decoded.substr(std::min(decoded.size(), signature_chars)));
-  if (!values || !values->is_array() || std::ranges::any_of(*values, &Json::is_structured))
-    return malformed_cursor();
+  if (!values || !values->is_array()) return malformed_cursor();
   if (!decoded.starts_with(signature))
-    return fail("the cursor in `after` comes from a different sort");
+    return bad_cursor("the cursor in `after` comes from a different sort");
   return values;
 }
 
 Failure malformed_cursor() {
-  return fail("the cursor in `after` is malformed. Pass a nextCursor as it was given.");
+  return bad_cursor("the cursor in `after` is malformed. Pass a nextCursor as it was given.");
 }
 
 }  // namespace easel

@@ -19,7 +19,10 @@ class SqlConnection {
   // True from the start of run() until its end, and for good if that was cancelled or it broke.
   virtual bool is_spoilt() const = 0;
   virtual bool is_in_transaction() const = 0;
-  virtual bool is_alive() const = 0;
+  // False if it cannot serve another user.
+  virtual bool is_alive() = 0;
+  // Starts to undo what users' SQL has left on the connection, without waiting.
+  virtual void reset() = 0;
 
   bool is_clean() const { return !is_spoilt() && !is_in_transaction(); }
 };
@@ -41,12 +44,13 @@ class SqlDatabase : public Connector {
     std::shared_ptr<const TableInfo> info;
     Instant read_at;
   };
+  using TableCache = std::map<std::string, KnownTable>;
 
   EventLoop& loop_;
   const Dialect& dialect_;
   Milliseconds query_timeout_;
   Pool<SqlConnection> pool_;
-  std::map<std::string, KnownTable> tables_;
+  TableCache tables_;
 };
 
 // queryTimeoutMs and maxConnections.

@@ -5,7 +5,12 @@
 namespace easel {
 
 const Column* TableInfo::find(std::string_view name) const {
-  const auto found = std::ranges::find(columns, name, &Column::name);
+  auto found = std::ranges::find(columns, name, &Column::name);
+  // SQLite ignores the case of a name.
+  if (found == columns.end()) {
+    found = std::ranges::find_if(
+        columns, [&](const Column& column) { return equals_ignoring_case(column.name, name); });
+  }
   return found == columns.end() ? nullptr : &*found;
 }
 

@@ -9,6 +9,8 @@
 
 namespace easel {
 
+struct TableInfo;
+
 struct Operand {
   bool is_column = false;
   Datum value;  // or the column's name
@@ -32,6 +34,7 @@ struct Join {
   std::string table;
   std::string alias;
   Filters on;
+  std::shared_ptr<const TableInfo> info;  // set by the read that is given the join
 };
 
 struct SortKey {

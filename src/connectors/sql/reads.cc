@@ -2,21 +2,10 @@
 
 #include "base/text.h"
 #include "connectors/sql/cursor.h"
-#include "connectors/sql/writer.h"
+#include "connectors/sql/outputs.h"
 
 namespace easel {
 namespace {
-
-using JsonAs = Dialect::JsonAs;
-
-// `items.sku AS code` as its two sides.
-std::pair<std::string_view, std::string_view> split_alias(std::string_view entry,
-                                                          const TableInfo& info) {
-  const std::size_t at =
-      info.find(entry) != nullptr ? std::string::npos : to_lower(entry).rfind(" as ");
-  if (at == std::string::npos) return {trim(entry), ""};
-  return {trim(entry.substr(0, at)), trim(entry.substr(at + 4))};
-}
 
 class SelectBuilder {
  public:
@@ -44,16 +33,14 @@ class SelectBuilder {
     if (values.size() != order_.size()) return malformed_cursor();
     // From the last key back: beyond on this key, or level on it and beyond on the rest.
     std::string beyond = "FALSE";
-    for (std::size_t i = order_.size(); i-- > 0;) beyond = beyond_on(order_[i], values[i], beyond);
+    for (std::size_t i = order_.size(); i-- > 0;)
+      beyond = TRY(beyond_on(order_[i], values[i], beyond));
     extra_condition_ = " AND " + beyond;
     return {};
   }
 
   Result<Statement> select() {
-    std::vector<std::string> outputs;
-    outputs.reserve(selection_.columns.size());
-    for (const std::string& entry : selection_.columns) outputs.push_back(TRY(output(entry)));
-    if (outputs.empty()) outputs.emplace_back("*");
+    std::vector<std::string> outputs = TRY(write_outputs(writer_, selection_.columns));
     std::vector<std::string> sorts;
     for (const Order& key : order_) {
       // Null is the largest value, as in PostgreSQL.
@@ -66,7 +53,8 @@ class SelectBuilder {
         outputs.push_back(
             fmt::format("{} AS \"cursor {}\"", dialect_.for_cursor(key.expression), sorts.size()));
     }
-    std::string sql = fmt::format("SELECT {} {}", join(outputs, ", "), TRY(source()));
+    const std::string rows = TRY(source());
+    std::string sql = fmt::format("SELECT {} {}{}", join(outputs, ", "), rows, sort_hint(rows));
     if (!sorts.empty()) sql += " ORDER BY " + join(sorts, ", ");
     sql += limit_clause();
     Statement statement = writer_.finish(std::move(sql));
@@ -80,6 +68,7 @@ class SelectBuilder {
 
  private:
   struct Order {
+    SqlWriter::Attribute attribute;
     std::string expression;
     bool is_descending;
     bool is_nullable;
@@ -94,34 +83,44 @@ class SelectBuilder {
   }
 
   void add_order(const SqlWriter::Attribute& attribute, bool is_descending) {
-    const bool is_certain =
-        attribute.known != nullptr && attribute.path.empty() && selection_.joins.empty();
-    order_.push_back({writer_.compared(attribute, JsonAs::value), is_descending,
+    const bool is_certain = attribute.whole_column() != nullptr && selection_.joins.empty();
+    order_.push_back({attribute, writer_.sorted(attribute), is_descending,
                       !is_certain || attribute.known->is_nullable});
   }
 
-  std::string beyond_on(const Order& key, const Json& value, const std::string& rest) {
+  Result<std::string> beyond_on(const Order& key, const Json& value, const std::string& rest) {
     const std::string& subject = key.expression;
-    if (value.is_null())
-      return fmt::format("({} {})", subject,
-                         key.is_descending ? "IS NOT NULL OR " + rest : "IS NULL AND " + rest);
-    const std::string mark = writer_.bind(dialect_.from_cursor(value));
+    // IS NOT NULL would be false for a composite value with one null field.
+    if (value.is_null() && key.is_descending)
+      return fmt::format("(NOT ({} IS NULL) OR {})", subject, rest);
+    if (value.is_null()) return fmt::format("({} IS NULL AND {})", subject, rest);
+
+    std::optional<Datum> place = dialect_.from_cursor(value);
+    if (!place) return malformed_cursor();
+    const Column* column = key.attribute.whole_column();
+    const std::string mark = writer_.bind_compared(column, std::move(*place));
+    const Bounds bounds = key.is_descending ? Bounds{.high = mark} : Bounds{.low = mark};
+    const std::string hint =
+        column == nullptr ? "" : dialect_.index_hint(*column, key.attribute.column, bounds);
     const char symbol = key.is_descending ? '<' : '>';
     // The first test lets an index find the place.
     const std::string test =
-        fmt::format("{0} {1}= {2} AND ({0} {1} {2} OR {3})", subject, symbol, mark, rest);
+        hint + fmt::format("{0} {1}= {2} AND ({0} {1} {2} OR {3})", subject, symbol, mark, rest);
     return key.is_nullable && !key.is_descending ? fmt::format("({} OR {} IS NULL)", test, subject)
                                                  : fmt::format("({})", test);
   }
 
-  Result<std::string> output(std::string_view entry) {
-    const auto [text, alias] = split_alias(entry, info_);
-    if (text == "*") return "*";
-    if (text.ends_with(".*")) return quote_table(text.substr(0, text.size() - 2)) + ".*";
-    const SqlWriter::Attribute attribute = TRY(writer_.attribute(text));
-    std::string sql = writer_.expression(attribute, JsonAs::text);
-    if (alias.empty() && attribute.path.empty()) return sql;
-    return fmt::format("{} AS {}", sql, quote_name(alias.empty() ? text : alias));
+  // The hint reads the source a second time, and a raw condition might then give other rows.
+  std::string sort_hint(const std::string& source) {
+    if (order_.empty() || !selection_.limit || writer_.has_raw_condition()) return "";
+    const Order& key = order_.front();
+    const Column* column = key.attribute.whole_column();
+    if (column == nullptr) return "";
+    // Rounded up, so that most pages share a prepared statement.
+    const auto count = static_cast<std::uint64_t>(*selection_.limit + selection_.offset);
+    const FirstRows first{source, std::to_string(std::bit_ceil(count)), key.is_descending};
+    const std::string hint = dialect_.sort_hint(*column, key.attribute.column, first);
+    return hint.empty() ? hint : fmt::format(" AND {}TRUE", hint);
   }
 
   Result<std::string> source() {
@@ -152,9 +151,16 @@ class SelectBuilder {
   std::string extra_condition_;
 };
 
+// Gives the main table's description, and leaves each joined table's in its join.
+Task<Result<std::shared_ptr<const TableInfo>>> describe_tables(Session& session,
+                                                               Selection& selection) {
+  for (Join& join : selection.joins) join.info = CO_TRY(co_await session.table(join.table));
+  co_return co_await session.table(selection.table);
+}
+
 Task<Result<Rows>> select_sorted(Session& session, Selection selection,
                                  bool ends_with_primary_key) {
-  const auto info = CO_TRY(co_await session.table(selection.table));
+  const auto info = CO_TRY(co_await describe_tables(session, selection));
   SelectBuilder builder(session.dialect(), selection, *info);
   CO_TRY(builder.sort_by(selection.sort));
   if (ends_with_primary_key) builder.sort_by_primary_key();
@@ -173,7 +179,7 @@ Task<Result<Rows>> select_page(Session& session, Selection selection) {
 }
 
 Task<Result<std::int64_t>> count_rows(Session& session, Selection selection) {
-  const auto info = CO_TRY(co_await session.table(selection.table));
+  const auto info = CO_TRY(co_await describe_tables(session, selection));
   Statement statement = CO_TRY(SelectBuilder(session.dialect(), selection, *info).count());
   co_return CO_TRY(co_await session.run(std::move(statement)))
       .parse()
@@ -184,7 +190,7 @@ Task<Result<std::int64_t>> count_rows(Session& session, Selection selection) {
 
 Task<Result<CursorPage>> select_after(Session& session, Selection selection,
                                       std::vector<std::string> keys, std::string after) {
-  const auto info = CO_TRY(co_await session.table(selection.table));
+  const auto info = CO_TRY(co_await describe_tables(session, selection));
   if (keys.empty() && info->primary_key.empty() && !info->columns.empty()) {
     co_return fail("{} has no primary key, so cursor paging needs keys", selection.table);
   }
@@ -198,7 +204,13 @@ Task<Result<CursorPage>> select_after(Session& session, Selection selection,
   if (keys.empty()) builder.sort_by_primary_key();
   CO_TRY(builder.use_cursor(after, signature));
   Statement statement = CO_TRY(builder.select());
-  CursorPage page{CO_TRY(co_await session.run(std::move(statement)))};
+  Result<Rows> rows = co_await session.run(std::move(statement));
+  if (!rows && rows.error().code == ErrorCode::invalid && !after.empty()) {
+    // The database has refused a value. If it takes all but the cursor's, that was forged.
+    selection.limit = 1;
+    if (co_await select_rows(session, selection)) co_return malformed_cursor();
+  }
+  CursorPage page{CO_TRY(std::move(rows))};
   if (size && std::ssize(page.rows.objects) > *size) {
     page.rows.objects.pop_back();
     page.next_cursor = encode_cursor(page.rows.cursors.at(*size - 1), signature);

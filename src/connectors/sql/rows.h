@@ -14,6 +14,10 @@ struct Statement {
   std::size_t cursor_columns = 0;
   // A user wrote it. Without values, it may then hold several statements.
   bool is_handwritten = false;
+  // Easel wrote it around a user's SQL: a raw condition, or a migration.
+  bool has_handwritten_part = false;
+
+  bool may_change_session() const { return is_handwritten || has_handwritten_part; }
 };
 
 // What a statement returned, as JSON text, so that it can reach a reply without being parsed.
@@ -28,7 +32,8 @@ struct Rows {
   std::set<std::string> typed_columns;
 };
 
-// Writes the rows of one result. A driver gives each cell as JSON.
+// Writes the rows of one result. A driver gives each cell as JSON. Columns that share a name must
+// agree, since a row can keep only one of them.
 class RowWriter {
  public:
   RowWriter(std::vector<std::string> names, std::size_t cursor_columns);
@@ -47,6 +52,13 @@ class RowWriter {
         if (write_cell(column, object)) rows_.typed_columns.insert(names_[column]);
       }
     }
+    for (const auto& [first, repeated] : namesakes_) {
+      std::string kept;
+      std::string dropped;
+      write_cell(first, kept);
+      write_cell(repeated, dropped);
+      if (kept != dropped) return name_clash(first);
+    }
     return finish_row(std::move(object), std::move(cursor));
   }
 
@@ -54,12 +66,16 @@ class RowWriter {
 
  private:
   Result<> finish_row(std::string object, std::string cursor);
+  Failure name_clash(std::size_t column) const;
 
   std::vector<std::string> names_;
-  std::vector<std::string> openings_;  // `,"name":`, or nothing where a later column has the name
+  std::vector<std::string> openings_;  // `,"name":`, or nothing where the name is repeated
+  std::vector<std::pair<std::size_t, std::size_t>> namesakes_;
   Rows rows_;
   std::size_t bytes_ = 0;
 };
+
+Failure result_too_large();
 
 // For a parsed cell. A database without booleans gives 1 for true.
 inline bool is_true_cell(const Json& cell) { return cell == true || cell == 1; }

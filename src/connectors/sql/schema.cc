@@ -34,7 +34,7 @@ Task<Result<Json>> describe_table(Session& session, std::string name) {
   Json table = {{"table", name}};
   table["columns"] = CO_TRY(co_await ask(session, dialect.list_columns(name)));
   for (Json& column : table["columns"]) {
-    column.erase("key");
+    for (const char* internal : {"key", "base", "category"}) column.erase(internal);
     column["nullable"] = is_true_cell(column["nullable"]);
   }
   table["primaryKey"] = CO_TRY(co_await session.table(name))->primary_key;
@@ -82,20 +82,28 @@ Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::strin
   co_return Json{{"tables", std::move(tables)}};
 }
 
+Task<Result<std::set<std::string>>> applied_migrations(Session& session) {
+  std::set<std::string> ids;
+  const std::string table(record_table);
+  if (CO_TRY(co_await column_names(session, table)).empty()) co_return ids;
+  Statement list{fmt::format("SELECT id FROM {}", record_table)};
+  const Json rows = CO_TRY(co_await ask(session, std::move(list)));
+  for (const Json& row : rows) ids.insert(text_member(row, "id"));
+  co_return ids;
+}
+
 Task<Result<>> stage_migrations(Session& session, std::vector<MigrationScript> scripts) {
-  CO_TRY(co_await session.run(session.dialect().before_migrating()));
+  if (std::optional<Statement> preparation = session.dialect().before_migrating())
+    CO_TRY(co_await session.run(std::move(*preparation)));
   CO_TRY(co_await session.begin(""));
   Statement create{
       fmt::format("CREATE TABLE IF NOT EXISTS {} (id TEXT PRIMARY KEY, name TEXT NOT NULL, "
                   "applied_at TEXT NOT NULL)",
                   record_table)};
   CO_TRY(co_await session.run(std::move(create)));
-  Statement list{fmt::format("SELECT id FROM {}", record_table)};
-  const Json applied = CO_TRY(co_await ask(session, std::move(list)));
+  const std::set<std::string> applied = CO_TRY(co_await applied_migrations(session));
   for (const MigrationScript& script : scripts) {
-    const bool is_applied = std::ranges::any_of(
-        applied, [&](const Json& row) { return text_member(row, "id") == script.id; });
-    if (!is_applied) CO_TRY(co_await run_script(session, script));
+    if (!applied.contains(script.id)) CO_TRY(co_await run_script(session, script));
   }
   if (std::optional<Statement> check = session.dialect().check_migrated()) {
     const Json problems = CO_TRY(co_await ask(session, std::move(*check)));

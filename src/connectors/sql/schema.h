@@ -24,4 +24,7 @@ struct MigrationScript {
 // The caller commits. The database itself records them, so the record cannot disagree with it.
 Task<Result<>> stage_migrations(Session& session, std::vector<MigrationScript> scripts);
 
+// The ids that the database itself has recorded. It writes nothing.
+Task<Result<std::set<std::string>>> applied_migrations(Session& session);
+
 }  // namespace easel

@@ -10,7 +10,8 @@ TableInfo read_table(const Json& columns) {
   std::map<int, std::string> key;
   for (const Json& column : columns) {
     table.columns.push_back({text_member(column, "name"), text_member(column, "type"),
-                             is_true_cell(column.at("nullable"))});
+                             is_true_cell(column.at("nullable")), text_member(column, "base"),
+                             text_member(column, "category")});
     if (const int place = column.value("key", 0); place > 0) key[place] = table.columns.back().name;
   }
   for (auto& [place, name] : key) table.primary_key.push_back(std::move(name));
@@ -55,6 +56,10 @@ Task<Result<Rows>> Session::run_one(Statement statement) {
   Result<Rows> rows = co_await within(database_.loop_, database_.query_timeout_, "the query",
                                       run_in_turn(std::move(statement)));
   if (!rows || (is_handwritten && rows->objects.empty())) database_.tables_.clear();
+  if (is_handwritten) {
+    has_run_own_sql_ = true;
+    own_tables_.clear();
+  }
   if (rows) co_return rows;
 
   if (has_begun_) first_failure_ = rows.error();
@@ -94,7 +99,7 @@ Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
 }
 
 Task<Result<std::shared_ptr<const TableInfo>>> Session::table(std::string name) {
-  auto& known = database_.tables_;
+  auto& known = has_run_own_sql_ ? own_tables_ : database_.tables_;
   if (const auto found = known.find(name);
       found != known.end() && Clock::now() < found->second.read_at + limits::table_cache_age_max) {
     co_return found->second.info;

@@ -50,6 +50,9 @@ class Session {
   Semaphore turn_;
   std::optional<Pool<SqlConnection>::Lease> lease_;
   bool has_begun_ = false;
+  // After a user's SQL, a name may mean a table that other sessions do not see.
+  bool has_run_own_sql_ = false;
+  SqlDatabase::TableCache own_tables_;
   std::optional<Error> first_failure_;
   std::shared_ptr<Running> running_;  // last, since it uses the others
 };

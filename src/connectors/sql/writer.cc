@@ -28,40 +28,56 @@ Result<JsonPath> parse_path(std::string_view text) {
   return path;
 }
 
-}  // namespace
-
-std::string_view SqlWriter::own_name() const {
-  const auto [schema, name] = split_once(table_, '.');
+std::string_view without_schema(std::string_view table) {
+  const auto [schema, name] = split_once(table, '.');
   return name.empty() ? schema : name;
 }
 
-bool SqlWriter::is_table(std::string_view name) const {
-  return name == own_name() || std::ranges::any_of(joins_, [&](const Join& join) {
-           return join.alias.empty()
-                      ? join.table == name || split_once(join.table, '.').second == name
-                      : join.alias == name;
-         });
+}  // namespace
+
+SqlWriter::SqlWriter(const Dialect& dialect, const std::string& table, const TableInfo& info,
+                     std::span<const Join> joins)
+    : dialect_(dialect), table_(table), joins_(joins), tables_{{without_schema(table), &info}} {
+  for (const Join& join : joins) {
+    tables_.push_back(
+        {join.alias.empty() ? without_schema(join.table) : join.alias, join.info.get()});
+  }
+}
+
+const SqlWriter::Table* SqlWriter::find_table(std::string_view name) const {
+  const auto found = std::ranges::find(tables_, name, &Table::name);
+  return found == tables_.end() ? nullptr : &*found;
 }
 
 SqlWriter::Attribute SqlWriter::own_column(const std::string& name) const {
-  return {quote_name(own_name()) + "." + quote_name(name), {}, info_.find(name)};
+  const Table& own = tables_.front();
+  return {quote_name(own.name) + "." + quote_name(name), {}, own.info->find(name)};
 }
 
 Result<SqlWriter::Attribute> SqlWriter::attribute(std::string_view text) const {
   if (trim(text).empty()) return fail("a column's name is blank");
-  std::string_view qualifier;
-  if (const auto [first, rest] = split_once(text, '.');
-      !rest.empty() && is_table(first) && info_.find(text) == nullptr) {
-    qualifier = first;
+  std::span<const Table> candidates = tables_;
+  const auto find_column = [&](std::string_view name) -> const Column* {
+    for (const Table& table : candidates) {
+      if (const Column* column = table.info->find(name)) return column;
+    }
+    return nullptr;
+  };
+
+  // A column whose own name has a dot goes before a table's name, and before a path.
+  std::string qualifier;
+  const auto [first, rest] = split_once(text, '.');
+  const Table* table = rest.empty() ? nullptr : find_table(first);
+  if (table != nullptr && find_column(text) == nullptr) {
+    qualifier = quote_name(first) + ".";
+    candidates = std::span(table, 1);
     text = rest;
   }
-  // A column whose own name has a dot goes before a path.
   const std::size_t end =
-      info_.find(text) != nullptr ? text.size() : std::min(text.find_first_of(".["), text.size());
+      find_column(text) != nullptr ? text.size() : std::min(text.find_first_of(".["), text.size());
   const std::string_view name = text.substr(0, end);
-  const bool is_own = qualifier.empty() || qualifier == own_name();
-  return Attribute{(qualifier.empty() ? "" : quote_name(qualifier) + ".") + quote_name(name),
-                   TRY(parse_path(text.substr(end))), is_own ? info_.find(name) : nullptr};
+  return Attribute{qualifier + quote_name(name), TRY(parse_path(text.substr(end))),
+                   find_column(name)};
 }
 
 std::string SqlWriter::expression(const Attribute& attribute, Dialect::JsonAs as) {
@@ -70,9 +86,10 @@ std::string SqlWriter::expression(const Attribute& attribute, Dialect::JsonAs as
              : dialect_.json_path(attribute.column, attribute.path, as, bindings_);
 }
 
-std::string SqlWriter::compared(const Attribute& attribute, Dialect::JsonAs as) {
-  if (attribute.known == nullptr || !attribute.path.empty()) return expression(attribute, as);
-  return dialect_.for_comparing(*attribute.known, attribute.column);
+std::string SqlWriter::sorted(const Attribute& attribute) {
+  const Column* column = attribute.whole_column();
+  return column == nullptr ? expression(attribute, Dialect::JsonAs::value)
+                           : dialect_.for_comparing(*column, attribute.column, Purpose::sorting);
 }
 
 std::string SqlWriter::added_to(const std::string& name, const std::string& amount) const {
@@ -94,6 +111,19 @@ Result<std::string> SqlWriter::from() {
 Result<std::string> SqlWriter::bind_for(const Column* column, Datum value) {
   return bind(column == nullptr ? std::move(value)
                                 : TRY(dialect_.fit(*column, std::move(value), Purpose::storing)));
+}
+
+std::string SqlWriter::bind_compared(const Column* column, Datum value) {
+  const std::string type =
+      column == nullptr ? "" : dialect_.wider_type(*column, std::span(&value, 1));
+  const std::string mark = bind(std::move(value));
+  return type.empty() ? mark : mark + "::" + type;
+}
+
+Statement SqlWriter::finish(std::string sql) {
+  return {.sql = std::move(sql),
+          .values = std::move(bindings_.values),
+          .has_handwritten_part = has_raw_condition_};
 }
 
 }  // namespace easel

@@ -16,26 +16,32 @@ class SqliteConnection : public SqlConnection {
     Outcome outcome = CO_TRY(co_await thread_.run<Outcome>(
         [statement = std::move(statement)](const SqliteThread::Access& access) {
           Result<Rows> rows = access.file.run(statement, access.abandoned);
-          return Outcome{std::move(rows), access.file.is_in_transaction()};
+          return Outcome{std::move(rows), access.file.is_in_transaction(),
+                         access.file.has_session_state()};
         }));
     is_running_ = false;
     is_in_transaction_ = outcome.is_in_transaction;
+    has_session_state_ = outcome.has_session_state;
     co_return std::move(outcome.rows);
   }
 
   bool is_spoilt() const override { return is_running_; }
   bool is_in_transaction() const override { return is_in_transaction_; }
-  bool is_alive() const override { return true; }
+  // A new connection is cheap, so one with state is closed instead of reset.
+  bool is_alive() override { return !has_session_state_; }
+  void reset() override {}
 
  private:
   struct Outcome {
     Result<Rows> rows;
     bool is_in_transaction;
+    bool has_session_state;
   };
 
   SqliteThread thread_;
   bool is_running_ = false;
   bool is_in_transaction_ = false;
+  bool has_session_state_ = false;
 };
 
 std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {

@@ -2,15 +2,34 @@
 
 #include "base/text.h"
 #include "connectors/sqlite/sqlite_file.h"
+#include "connectors/sqlite/sqlite_times.h"
 #include "connectors/sqlite/sqlite_types.h"
 
 namespace easel {
 namespace {
 
+using Kind = DeclaredType::Kind;
+
 class SqliteDialect : public Dialect {
  public:
   // It takes the write lock at once, so every level of isolation is serializable.
   std::string begin(std::string_view) const override { return "BEGIN IMMEDIATE"; }
+
+  Holds holds(const Column& column) const override {
+    const DeclaredType type(column.type);
+    if (type.holds_times()) return Holds::times;
+    if (type.kind == Kind::json) return Holds::documents;
+    const bool is_number =
+        type.kind == Kind::integer || type.kind == Kind::real || type.kind == Kind::decimal;
+    return is_number ? Holds::numbers : Holds::other;
+  }
+
+  // Many tables keep their times in a column of text or of integers.
+  Column as_time(const Column& column) const override {
+    const Holds content = holds(column);
+    if (content == Holds::times || content == Holds::documents) return column;
+    return {column.name, "datetime"};
+  }
 
   Result<Datum> fit(const Column& column, Datum value, Purpose purpose) const override {
     return fit_to_sqlite(column, std::move(value), purpose);
@@ -18,10 +37,25 @@ class SqliteDialect : public Dialect {
 
   std::string wider_type(const Column&, std::span<const Datum>) const override { return ""; }
 
-  // An instant is text, and CURRENT_TIMESTAMP or another client writes it in another form.
-  std::string for_comparing(const Column& column, const std::string& sql) const override {
-    if (DeclaredType(column.type).kind != DeclaredType::Kind::instant) return sql;
-    return fmt::format("COALESCE(strftime('%Y-%m-%dT%H:%M:%fZ', {0}), {0})", sql);
+  // What is no time is neither before nor after one, but it is equal to itself and has its place.
+  std::string for_comparing(const Column& column, const std::string& sql,
+                            Purpose purpose) const override {
+    const Holds content = holds(column);
+    if (content == Holds::documents && purpose == Purpose::matching)
+      return fmt::format("easel_json({})", sql);
+    if (content != Holds::times) return sql;
+    return purpose == Purpose::ordering ? fmt::format("easel_time({})", sql)
+                                        : fmt::format("COALESCE(easel_time({0}), {0})", sql);
+  }
+
+  std::string index_hint(const Column& column, const std::string& sql,
+                         const Bounds& bounds) const override {
+    return holds(column) == Holds::times ? time_index_hint(sql, bounds) : "";
+  }
+
+  std::string sort_hint(const Column& column, const std::string& sql,
+                        const FirstRows& first) const override {
+    return holds(column) == Holds::times ? time_sort_hint(sql, first) : "";
   }
 
   // round() would make a double of a long integer.
@@ -42,6 +76,11 @@ class SqliteDialect : public Dialect {
     }
     const std::string mark = bindings.add(Datum::of_text(text));
     if (as == JsonAs::value) return fmt::format("({} ->> {})", column, mark);
+    if (as == JsonAs::strict_number) {
+      return fmt::format(
+          "(CASE WHEN json_type({0}, {1}) IN ('integer', 'real') THEN {0} ->> {1} END)", column,
+          mark);
+    }
     // Only text comes from ->>, which would make 1 of true.
     const std::string as_text = fmt::format(
         "(CASE json_type({0}, {1}) WHEN 'text' THEN {0} ->> {1} WHEN 'null' THEN NULL ELSE {0} -> "
@@ -67,7 +106,12 @@ class SqliteDialect : public Dialect {
 
   // The + hides the declared type, so the value comes as it is stored.
   std::string for_cursor(const std::string& expression) const override { return "+" + expression; }
-  Datum from_cursor(const Json& value) const override { return Datum::of(value); }
+
+  std::optional<Datum> from_cursor(const Json& value) const override {
+    if (value.contains("real")) return Datum{Datum::Type::real, text_member(value, "real")};
+    Datum datum = Datum::of_revived(value);
+    return datum.type == Datum::Type::json ? std::nullopt : std::optional(std::move(datum));
+  }
 
   Statement list_tables() const override {
     return {
@@ -100,7 +144,9 @@ class SqliteDialect : public Dialect {
   }
 
   // Most changes to a table mean making it anew, and dropping the old one must not cascade.
-  Statement before_migrating() const override { return {"PRAGMA foreign_keys = OFF"}; }
+  std::optional<Statement> before_migrating() const override {
+    return Statement{"PRAGMA foreign_keys = OFF"};
+  }
 
   std::vector<Statement> migrate(const std::string& script) const override {
     return {{SqliteFile::migration_marker, {Datum::of_text(script)}}};

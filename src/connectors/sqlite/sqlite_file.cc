@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "connectors/sqlite/sqlite_functions.h"
 #include "connectors/sqlite/sqlite_values.h"
 
 namespace easel {
@@ -23,6 +24,14 @@ bool is_harmless_pragma(std::string_view name) {
       "index_xinfo",        "integrity_check",   "optimize",         "quick_check", "table_info",
       "table_list",         "table_xinfo",       "user_version"};
   return std::ranges::count(names, to_lower(name)) > 0;
+}
+
+// What lasts for as long as the connection does.
+bool changes_session(int action, const char* first, const char* second, const char* database) {
+  if (action == SQLITE_PRAGMA)
+    return second != nullptr && equals_ignoring_case(first, "defer_foreign_keys");
+  // Making anything temporary adds a row to that schema's table.
+  return action == SQLITE_INSERT && database != nullptr && std::string_view(database) == "temp";
 }
 
 }  // namespace
@@ -175,8 +184,9 @@ Failure SqliteFile::last_error() const {
 }
 
 int SqliteFile::authorise(void* self, int action, const char* first, const char* second,
-                          const char*, const char* trigger) {
+                          const char* database, const char* trigger) {
   auto& file = *static_cast<SqliteFile*>(self);
+  if (changes_session(action, first, second, database)) file.has_session_state_ = true;
   const bool writes_rows =
       action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE;
   if (writes_rows && trigger == nullptr && file.written_table_.empty()) file.written_table_ = first;

@@ -26,6 +26,8 @@ class SqliteFile {
 
   Result<Rows> run(const Statement& statement, HelperThread::Abandoned abandoned);
   bool is_in_transaction() const;
+  // True once SQL has left something on the connection, such as a temporary table.
+  bool has_session_state() const { return has_session_state_; }
 
   // As the `sql` of a statement: its one value is a script, which may not end the transaction.
   static constexpr const char* migration_marker = "-- migration";
@@ -48,13 +50,14 @@ class SqliteFile {
   Result<Rows> execute(const Prepared& prepared, const Statement& statement);
   Result<> take_write_lock();
   Failure last_error() const;
-  static int authorise(void* self, int action, const char* first, const char* second, const char*,
-                       const char* trigger);
+  static int authorise(void* self, int action, const char* first, const char* second,
+                       const char* database, const char* trigger);
 
   Path path_;
   std::string setup_;
   Descriptor lock_file_;
   bool has_write_lock_ = false;
+  bool has_session_state_ = false;
   sqlite3* connection_ = nullptr;
   std::unordered_map<std::string, Prepared> prepared_;
   const std::atomic<bool>* abandoned_ = nullptr;

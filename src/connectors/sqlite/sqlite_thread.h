@@ -38,6 +38,9 @@ class SqliteThread {
   std::shared_ptr<SqliteFile> file_;
 };
 
+// Rows are JSON, in which bytes that are not UTF-8 become U+FFFD. Such a cell is read again as hex.
+inline bool may_have_lost_bytes(std::string_view cell) { return cell.contains("\uFFFD"); }
+
 // The setting that keeps an embedded store within its limit.
 std::string size_limit_pragma();
 

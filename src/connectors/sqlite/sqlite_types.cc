@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "connectors/sqlite/sqlite_times.h"
 
 namespace easel {
 namespace {
@@ -48,10 +49,11 @@ bool would_lose_digits(const Datum& value, const DeclaredType& declared) {
 
 std::optional<Datum> as_number(const Datum& value, const DeclaredType& declared, Purpose purpose) {
   const std::string text(trim(value.text));
+  if (text == "Infinity" || text == "-Infinity") return Datum{Type::real, text};
   const std::optional<double> number = parse_number(text);
   if (!number) return std::nullopt;
   if (const std::optional<std::int64_t> whole = as_whole(text)) return Datum::of_integer(*whole);
-  if (purpose == Purpose::comparing) return Datum{Type::real, fmt::format("{}", *number)};
+  if (purpose != Purpose::storing) return Datum{Type::real, fmt::format("{}", *number)};
   if (declared.kind == DeclaredType::Kind::integer && *number != std::floor(*number))
     return std::nullopt;
   if (!declared.scale) return Datum{Type::real, text};
@@ -62,7 +64,36 @@ std::optional<Datum> as_number(const Datum& value, const DeclaredType& declared,
                fmt::format("{}", static_cast<double>(std::round(scaled * (1 + 1e-18L)) / factor))};
 }
 
+std::optional<Datum> as_time(const Datum& value, const DeclaredType& declared, Purpose purpose) {
+  const bool keeps_any_value = declared.kind == DeclaredType::Kind::time;
+  if (is_infinite_time(value.text) || (purpose == Purpose::storing && keeps_any_value))
+    return value;
+  if (purpose == Purpose::storing) {
+    const std::optional<PreciseTime> time = time_from_text(value.text);
+    return time ? std::optional(Datum::of_text(to_precise_iso(*time))) : std::nullopt;
+  }
+  // Text such as "2027" is more likely a year than a count of seconds.
+  const std::optional<double> number = parse_number(value.text);
+  const bool is_number = number && (value.is_number() || *number >= 1e6);
+  if (const auto time = is_number ? time_from_number(*number) : time_from_text(trim(value.text)))
+    return Datum::of_text(to_sortable(*time));
+  return purpose == Purpose::matching && keeps_any_value ? std::optional(value) : std::nullopt;
+}
+
+bool names_a_time(std::string_view name) {
+  return name == "date" || name.contains("datetime") || name.starts_with("timestamp");
+}
+
+bool names_a_zone(std::string_view declaration) {
+  return declaration.starts_with("timestamptz") || declaration.contains("with time zone");
+}
+
 }  // namespace
+
+std::string canonical_json(std::string_view text) {
+  const Result<Json> value = parse_json(text);
+  return value ? to_text(*value) : to_text(Json(text));
+}
 
 DeclaredType::DeclaredType(std::string_view declaration) {
   const std::string text = to_lower(declaration);
@@ -70,14 +101,15 @@ DeclaredType::DeclaredType(std::string_view declaration) {
   const std::string_view name = trim(before_size);
   if (name.starts_with("json") || text.ends_with("[]")) {
     kind = Kind::json;
+    has_typed_members = name.starts_with("blob") || name.starts_with("bytea") || names_a_zone(text);
   } else if (name.starts_with("bool")) {
     kind = Kind::boolean;
   } else if (name == "numeric" || name == "decimal") {
     kind = Kind::decimal;
     const auto digits = parse_number(trim(split_once(split_once(size, ',').second, ')').first));
     if (digits && *digits >= 0 && *digits <= 15) scale = static_cast<int>(*digits);
-  } else if (name == "timestamptz" || name == "timestamp with time zone") {
-    kind = Kind::instant;
+  } else if (names_a_time(name)) {
+    kind = names_a_zone(text) ? Kind::instant : Kind::time;
   } else if (name == "integer" || name == "int" || name == "bigint" || name == "smallint") {
     kind = Kind::integer;
   } else if (name == "real" || name == "float" || name.starts_with("double")) {
@@ -102,11 +134,11 @@ Result<Datum> fit_to_sqlite(const Column& column, Datum value, Purpose purpose) 
                  ? Datum::of_text(value.text)
                  : value;
     case DeclaredType::Kind::json:
-      return Datum::of_text(value.to_json_document());
+      return Datum::of_text(purpose == Purpose::matching ? canonical_json(value.to_json())
+                                                         : value.to_json());
     case DeclaredType::Kind::instant:
-      // One form for all, so that they compare as text.
-      if (const auto time = parse_iso(value.text)) fitted = Datum::of_text(to_iso(*time));
-      if (value.text == "infinity" || value.text == "-infinity") fitted = value;
+    case DeclaredType::Kind::time:
+      fitted = as_time(value, declared, purpose);
       break;
     case DeclaredType::Kind::boolean:
       fitted = as_boolean(value);

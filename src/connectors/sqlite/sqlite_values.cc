@@ -6,8 +6,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/charset.h"
-#include "base/clock.h"
 #include "base/text.h"
 #include "connectors/sql/bare_values.h"
 
@@ -27,6 +25,8 @@ int bind_value(sqlite3_stmt* handle, int index, const Datum& value) {
   if (whole) return sqlite3_bind_int64(handle, index, *whole);
   const auto number = value.type == Datum::Type::real ? parse_number(text) : std::nullopt;
   if (number) return sqlite3_bind_double(handle, index, *number);
+  if (value.type == Datum::Type::real && text.ends_with("Infinity"))
+    return sqlite3_bind_double(handle, index, text.starts_with('-') ? -HUGE_VAL : HUGE_VAL);
   return sqlite3_bind_text64(handle, index, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8);
 }
 
@@ -36,11 +36,6 @@ std::vector<std::string> column_names(sqlite3_stmt* handle) {
   for (int i = 0; i < sqlite3_column_count(handle); ++i)
     names.emplace_back(sqlite3_column_name(handle, i));
   return names;
-}
-
-std::string_view text_of(sqlite3_value* value) {
-  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
-  return text == nullptr ? "" : std::string_view(text, sqlite3_value_bytes(value));
 }
 
 void write_integer(std::int64_t number, const DeclaredType& type, std::string& json) {
@@ -66,18 +61,37 @@ void write_real(double number, const DeclaredType& type, std::string& json) {
   }
 }
 
+// JSON has no infinity, and in a cursor its text must not be taken for a column's text.
+void write_cursor_real(double number, std::string& json) {
+  const bool is_infinite = std::isinf(number);
+  if (is_infinite) json += R"({"real":)";
+  write_real(number, DeclaredType(""), json);
+  if (is_infinite) json += '}';
+}
+
 bool write_text(std::string_view text, const DeclaredType& type, std::string& json) {
   if (type.kind == Kind::json && Json::accept(text) && !text.contains('\0') &&
       text == without_bom(text)) {
     json += text;
-    return false;
+    return type.has_typed_members;
   }
-  const auto time = type.kind == Kind::instant ? parse_iso(text) : std::nullopt;
-  append_quoted(json, time ? to_iso(*time) : text);
-  return time.has_value();
+  append_quoted(json, text);
+  return false;
 }
 
 }  // namespace
+
+std::string_view text_of(sqlite3_value* value) {
+  const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+  return text == nullptr ? "" : std::string_view(text, sqlite3_value_bytes(value));
+}
+
+std::optional<PreciseTime> time_of(sqlite3_value* value) {
+  const int type = sqlite3_value_type(value);
+  if (type == SQLITE_INTEGER || type == SQLITE_FLOAT)
+    return time_from_number(sqlite3_value_double(value));
+  return type == SQLITE_TEXT ? time_from_text(text_of(value)) : std::nullopt;
+}
 
 Result<> bind_values(sqlite3_stmt* handle, const std::vector<Datum>& values) {
   std::size_t highest = 0;
@@ -99,7 +113,10 @@ Result<> bind_values(sqlite3_stmt* handle, const std::vector<Datum>& values) {
 
 RowReader::RowReader(sqlite3_stmt* handle, const std::string& written_table,
                      const Statement& statement)
-    : handle_(handle), writer_(column_names(handle), statement.cursor_columns) {
+    : handle_(handle),
+      writer_(column_names(handle), statement.cursor_columns),
+      first_cursor_column_(sqlite3_column_count(handle) -
+                           static_cast<int>(statement.cursor_columns)) {
   for (int i = 0; i < sqlite3_column_count(handle); ++i) {
     const char* declared = sqlite3_column_decltype(handle, i);
     if (declared == nullptr && !written_table.empty()) {
@@ -126,12 +143,20 @@ Result<> RowReader::read_row() {
 bool RowReader::write_cell(int column, std::string& json) const {
   const DeclaredType& type = types_[column];
   sqlite3_value* value = sqlite3_column_value(handle_, column);
+  if (const auto time = type.kind == Kind::instant ? time_of(value) : std::nullopt) {
+    append_quoted(json, to_precise_iso(*time));
+    return true;
+  }
   switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
       write_integer(sqlite3_value_int64(value), type, json);
       return false;
     case SQLITE_FLOAT:
-      write_real(sqlite3_value_double(value), type, json);
+      if (column >= first_cursor_column_) {
+        write_cursor_real(sqlite3_value_double(value), json);
+      } else {
+        write_real(sqlite3_value_double(value), type, json);
+      }
       return false;
     case SQLITE_TEXT:
       return write_text(text_of(value), type, json);
@@ -144,23 +169,6 @@ bool RowReader::write_cell(int column, std::string& json) const {
       json += "null";
       return false;
   }
-}
-
-void add_functions(sqlite3* connection) {
-  // SQLite's own lower() knows only ASCII.
-  const auto fold = [](sqlite3_context* context, int, sqlite3_value** arguments) {
-    if (sqlite3_value_type(*arguments) == SQLITE_NULL) return;
-    const std::string folded = fold_case(text_of(*arguments));
-    sqlite3_result_text64(context, folded.data(), folded.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
-  };
-  // A CAST would make 0 of text that is no number.
-  const auto number = [](sqlite3_context* context, int, sqlite3_value** arguments) {
-    const int type = sqlite3_value_numeric_type(*arguments);
-    if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) sqlite3_result_value(context, *arguments);
-  };
-  constexpr int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY;
-  sqlite3_create_function(connection, "easel_fold", 1, flags, nullptr, fold, nullptr, nullptr);
-  sqlite3_create_function(connection, "easel_number", 1, flags, nullptr, number, nullptr, nullptr);
 }
 
 }  // namespace easel

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "connectors/sqlite/sqlite_times.h"
 #include "connectors/sqlite/sqlite_types.h"
 
-struct sqlite3;
 struct sqlite3_stmt;
+struct sqlite3_value;
 
 namespace easel {
 
@@ -25,9 +26,12 @@ class RowReader {
   sqlite3_stmt* handle_;
   RowWriter writer_;
   std::vector<DeclaredType> types_;
+  int first_cursor_column_;
 };
 
-// easel_fold(text) and easel_number(text), which the dialect uses.
-void add_functions(sqlite3* connection);
+// The bytes of a value as text. Null gives "".
+std::string_view text_of(sqlite3_value* value);
+// Nothing unless the value is a time in one of the forms of sqlite_times.h.
+std::optional<PreciseTime> time_of(sqlite3_value* value);
 
 }  // namespace easel

@@ -37,7 +37,18 @@ Deployment record(const Call& call, const Proposal& proposal, const char* status
   return *deployment;
 }
 
-Json describe(const Deployment& deployment) {
+// A database's error can quote the row that a migration tripped over.
+void hide_database_errors(Json& gates) {
+  for (Json& entry : gates) {
+    if (entry.at("gate") == "migrations" && entry.at("status") == "failed")
+      entry["message"] = "A migration failed in production. An admin sees the database's error.";
+  }
+}
+
+Json describe(const Call& call, Deployment deployment) {
+  // The result of an approved call goes to the admin who approved it.
+  if (call.caller.role < Role::admin && call.approval_id.empty())
+    hide_database_errors(deployment.gates);
   Json json = {{"deploymentId", deployment.id},
                {"action", deployment.action},
                {"status", deployment.status},
@@ -61,8 +72,8 @@ Result<Proposal> tested_proposal(const Call& call) {
 
 // Records the deployment, and makes the version live if it has passed.
 Json conclude(const Call& call, Proposal proposal) {
-  Json result =
-      describe(record(call, proposal, proposal.passes() ? "live" : "failed", call.approval_id));
+  Json result = describe(
+      call, record(call, proposal, proposal.passes() ? "live" : "failed", call.approval_id));
   audit(call, result);
   if (!proposal.passes()) return result;
   Item& item = proposal.item;
@@ -77,6 +88,10 @@ Json conclude(const Call& call, Proposal proposal) {
 
 Task<Result<Json>> deploy(const Call& call) {
   Proposal proposal = CO_TRY(tested_proposal(call));
+  // Nobody is asked about a version that fails a gate, and another node may have mended that since.
+  const bool is_allowed = call.caller.role == Role::admin || !call.approval_id.empty();
+  if (proposal.passes() && !is_allowed)
+    co_return fail(ErrorCode::conflict, "A gate changed while it was checked. Ask for it again.");
   if (proposal.passes() && !proposal.migrations.empty()) {
     const std::vector<MigrationPlan> plans = proposal.migrations;
     const Result<> outcome = co_await apply_migrations(call.server, Environment::production, plans);
@@ -97,7 +112,7 @@ Review review(const Call& call) {
 }
 
 Result<Json> on_deferred(const Call& call, const Approval& approval) {
-  return describe(record(call, TRY(propose(call)), awaiting, approval.id));
+  return describe(call, record(call, TRY(propose(call)), awaiting, approval.id));
 }
 
 Call continuing(Call call, const std::string& deployment_id) {
@@ -146,6 +161,10 @@ Task<> test_and_go_on(Call call, Proposal proposal, TestJob job,
 
 // The suites run before anyone is asked, so that the approver sees their results.
 Task<Result<Json>> test_first(const Call& call) {
+  const Item item = CO_TRY(call.item());
+  const Needs needs = find_needs(call.server, item, CO_TRY(call.version_of(item)));
+  co_await refresh_migrations(call.server, used_integrations(call.store(), item, needs));
+
   Jobs& jobs = call.server.jobs();
   Proposal proposal = CO_TRY(propose(call));
   for (const Deployment& other : call.store().deployments.of_item(proposal.item.id, testing)) {
@@ -161,7 +180,7 @@ Task<Result<Json>> test_first(const Call& call) {
   TestJob job =
       CO_TRY(prepare_test_job(call, deployment.id, Environment::production, proposal.untested));
   transaction.commit();
-  const auto answer = std::make_shared<Result<Json>>(describe(deployment));
+  const auto answer = std::make_shared<Result<Json>>(describe(call, deployment));
   jobs.start(deployment.id, test_and_go_on(continuing(call, deployment.id), std::move(proposal),
                                            std::move(job), answer));
   co_await jobs.wait_for(deployment.id, limits::job_wait_default);
@@ -178,7 +197,7 @@ Result<Json> get_deployment(const Call& call) {
     deployment->gates.push_back(
         gate("tests", "failed", "The server stopped before the tests had ended."));
   }
-  Json result = describe(*deployment);
+  Json result = describe(call, *deployment);
   if (deployment->status != awaiting) return result;
 
   Approval approval = store.approvals.find(deployment->approval_id).value();

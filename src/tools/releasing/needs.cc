@@ -69,12 +69,20 @@ Needs find_needs(Supervisor& server, const Item& item, const Version& version) {
   return needs;
 }
 
-std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs) {
-  std::vector<MigrationPlan> plans;
-  for (IntegrationRecord& integration : store.integrations.of_project(item.project_id)) {
+std::vector<IntegrationRecord> used_integrations(Store& store, const Item& item,
+                                                 const Needs& needs) {
+  std::vector<IntegrationRecord> integrations = store.integrations.of_project(item.project_id);
+  std::erase_if(integrations, [&](const IntegrationRecord& integration) {
     const bool is_used = needs.chooses_a_database || needs.connections.contains(integration.id) ||
                          needs.connections.contains(integration.name);
-    if (!is_used || integration.settings.production.is_null()) continue;
+    return !is_used || integration.settings.production.is_null();
+  });
+  return integrations;
+}
+
+std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs) {
+  std::vector<MigrationPlan> plans;
+  for (IntegrationRecord& integration : used_integrations(store, item, needs)) {
     std::vector<Migration> migrations = store.migrations.of_integration(integration.id);
     if (!std::ranges::all_of(migrations, &Migration::is_in_production))
       plans.push_back({std::move(integration), std::move(migrations)});

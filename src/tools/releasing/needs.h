@@ -22,4 +22,8 @@ Needs find_needs(Supervisor& server, const Item& item, const Version& version);
 // The databases that it may use and for which production lacks a migration.
 std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs);
 
+// Those that production has, and that the version may reach.
+std::vector<IntegrationRecord> used_integrations(Store& store, const Item& item,
+                                                 const Needs& needs);
+
 }  // namespace easel

@@ -6,6 +6,7 @@
 
 #include "net/caller.h"
 #include "net/header_value.h"
+#include "routes/credentials.h"
 #include "routes/recording_content.h"
 #include "routes/route.h"
 #include "runs/run_view.h"
@@ -43,9 +44,8 @@ void expect_value(PastRun& past, const char* target, const Result<Json>& value) 
 
 void take_headers(PastRun& past, const Json& headers, bool is_production) {
   for (const auto& [name, value] : headers.items()) {
-    const bool is_credential = name == "authorization" || name == "cookie" ||
-                               name.contains("key") || name.contains("token");
-    if (plain_text(value).contains(masked) || (is_production && is_credential)) {
+    const bool may_be_secret = name.contains("key") || name.contains("token");
+    if (plain_text(value).contains(masked) || (is_production && may_be_secret)) {
       past.warnings.push_back(
           fmt::format("The header {} was left out, as it holds a secret.", name));
     } else if (name == "content-type") {
@@ -134,6 +134,23 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   const Json start = call.store().journals.value(run, "start");
   Json input = member(start, "input");
   mask.apply_inside(input);
+  Json output;
+  Json steps = Json::array();
+  for (std::size_t offset = 0, count = 1; offset < count; offset += limits::steps_page_rows) {
+    Json shown = view_run(call.store(), call.server.runs().snapshots(), run,
+                          {.mask = mask, .steps_offset = offset, .shows_exact_results = true});
+    count = shown.at("stepCount").get<std::size_t>();
+    output = member(shown, "output");
+    std::ranges::move(shown.at("steps"), std::back_inserter(steps));
+  }
+  std::vector<Json*> values = {&input, &output};
+  for (Json& step : steps) {
+    for (const char* name : {"result", "error"}) {
+      if (step.contains(name)) values.push_back(&step[name]);
+    }
+  }
+  hide_credentials(values);
+
   // A single run would take a list for several events.
   const bool needs_a_case = input.is_array() && start.at("events").size() == 1;
   if (needs_a_case) input = Json::array({{{"input", input}}});
@@ -145,16 +162,10 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   const bool has_succeeded = run.status == RunRecord::Status::succeeded;
   past.fields["assertions"] =
       Json::array({{{"target", "successful"}, {"operator", has_succeeded ? "true" : "false"}}});
-  for (std::size_t offset = 0, count = 1; offset < count; offset += limits::steps_page_rows) {
-    const Json shown =
-        view_run(call.store(), call.server.runs().snapshots(), run,
-                 {.mask = mask, .steps_offset = offset, .shows_exact_results = true});
-    count = shown.at("stepCount").get<std::size_t>();
-    if (offset == 0 && has_succeeded) expect_value(past, "output", shown.at("output"));
-    for (const Json& step : shown.at("steps")) {
-      if (!step.contains("canvas") && step.at("status") != "skipped")
-        past.executions.push_back(execution_of_step(step));
-    }
+  if (has_succeeded) expect_value(past, "output", output);
+  for (const Json& step : steps) {
+    if (!step.contains("canvas") && step.at("status") != "skipped")
+      past.executions.push_back(execution_of_step(step));
   }
   return past;
 }

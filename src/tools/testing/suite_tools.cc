@@ -4,8 +4,10 @@
 
 #include "base/id.h"
 #include "base/text.h"
+#include "routes/credentials.h"
 #include "testing/assertions.h"
 #include "testing/suite.h"
+#include "testing/suite_warnings.h"
 #include "tools/registry.h"
 #include "tools/testing/suite_from_run.h"
 #include "tools/testing/suites.h"
@@ -47,6 +49,7 @@ Result<Json> save_test_suite(const Call& call) {
   }
   TRY(store_suite(call, target, suite, call.arguments.contains("hooks") || call.has("fromRunId")));
   Json result = {{"id", suite.id}};
+  std::ranges::move(suite_warnings(suite.fields, target.settings), std::back_inserter(warnings));
   if (!warnings.empty()) result["warnings"] = warnings;
   return result;
 }
@@ -90,7 +93,10 @@ Result<Json> get_test_suite(const Call& call) {
   const TestSuite suite = TRY(named_suite(call));
   const Item target = target_of(call, suite);
   Json result = summarise(suite, target);
-  merge_members(result, visible_fields(suite, call.store().working_copy(target)));
+  Json fields = visible_fields(suite, call.store().working_copy(target));
+  // Those who may edit a suite need all of it.
+  if (call.caller.role < Role::creator) hide_credentials(std::array{&fields});
+  merge_members(result, fields);
   if (!call.flag("full") &&
       count_characters(plain_text(member(result, "body"))) > body_chars_shown_max) {
     result.erase("body");

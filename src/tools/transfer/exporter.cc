@@ -194,10 +194,9 @@ std::map<std::string, std::string> names_by_id(Store& store, const std::string& 
   for (const IntegrationRecord& integration : store.integrations.of_project(project_id))
     names[integration.id] = integration.name;
   for (const Item& item : store.items.of_project(project_id)) {
-    // A name that both a workflow and a flow have means the workflow.
+    // Where nothing is promoted, a name that both a workflow and a flow have means the workflow.
     const bool is_shadowed =
-        item.kind == Kind::flow &&
-        find_startable(store, project_id, item.name).value_or(item).id != item.id;
+        item.kind == Kind::flow && store.items.find_by_name(project_id, Kind::workflow, item.name);
     if (!is_shadowed && item.kind != Kind::route) names[item.id] = item.name;
   }
   return names;

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "shape/shape.h"
+#include "store/upgrade.h"
 
 namespace easel {
 namespace {
@@ -79,12 +80,20 @@ class ResourceWriter {
   std::set<std::string> taken_;
 };
 
+void upgrade(Json& document) {
+  upgrade_settings(document);
+  if (!member(member(document, "canvas"), "blocks").is_structured()) return;
+  for (Json& block : document["canvas"]["blocks"]) {
+    if (block.contains("data")) upgrade_block(text_member(block, "type"), block["data"]);
+  }
+}
+
 class ProjectReader {
  public:
   explicit ProjectReader(const ProjectFiles& files) : files_(files) {}
 
   Result<std::vector<Resource>> read_all(std::vector<std::string>& unused) {
-    TRY(check_manifest());
+    const std::int64_t format = TRY(read_format());
     std::vector<Resource> resources;
     for (const auto& [kind, folder] : resource_kinds) {
       for (const auto& [path, text] : files_) {
@@ -93,6 +102,7 @@ class ProjectReader {
             lower.ends_with(layout_suffix))
           continue;
         resources.push_back(TRY(read_resource(kind, path)));
+        if (format == 1) upgrade(resources.back().document);
       }
     }
     for (const auto& [path, text] : files_) {
@@ -109,13 +119,14 @@ class ProjectReader {
     return json->is_object() ? json : invalid("{}: holds no JSON object", path);
   }
 
-  Result<> check_manifest() {
+  Result<std::int64_t> read_format() {
     if (!files_.contains(manifest_file))
       return invalid("there is no {}, so this is not an exported project", manifest_file);
     const Json format = member(TRY(read_object(manifest_file)), "format");
-    if (format == project_format) return {};
-    return invalid("{}: has the format {}, and this Easel reads {}", manifest_file, to_text(format),
-                   project_format);
+    if (format.is_number_integer() && format >= 1 && format <= project_format)
+      return format.get<std::int64_t>();
+    return invalid("{}: has the format {}, and this Easel reads 1 to {}", manifest_file,
+                   to_text(format), project_format);
   }
 
   Result<Resource> read_resource(std::string_view kind, const std::string& path) {

@@ -10,7 +10,7 @@
 namespace easel {
 
 // The format of an exported project, which its easel.json states.
-inline constexpr std::int64_t project_format = 1;
+inline constexpr std::int64_t project_format = 2;
 inline constexpr const char* manifest_file = "easel.json";
 
 struct ResourceKind {

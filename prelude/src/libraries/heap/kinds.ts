@@ -1,6 +1,7 @@
 // The classes whose instances a durable run can keep.
 import { bytesOf } from "../../bytes";
 import { library } from "../../linked";
+import { microsecondsOf, setMicroseconds } from "../../precise-date";
 import { tagOf } from "../../tag";
 import { dayjsKind } from "./dayjs";
 import { errorKind } from "./errors";
@@ -18,8 +19,11 @@ const dateKind: Kind = {
   name: "Date",
   shape: "state",
   create: () => new Date(0),
-  stateOf: (date: Date) => [date.getTime()],
-  setState: (date: Date, [time]: [number]) => date.setTime(time),
+  stateOf: (date: Date) => [date.getTime(), microsecondsOf(date)],
+  setState: (date: Date, [time, microseconds = 0]: [number, number?]) => {
+    date.setTime(time);
+    setMicroseconds(date, microseconds);
+  },
 };
 
 const regExpKind: Kind = {

@@ -8,7 +8,7 @@ import { encodeMultipart, FormData } from "./form-data";
 import type { Headers } from "./headers";
 
 export const formType = "application/x-www-form-urlencoded";
-const multipartType = "multipart/form-data";
+export const multipartType = "multipart/form-data";
 
 export function isPlainData(value: unknown): value is object {
   return Array.isArray(value) || tagOf(value) === "Object";

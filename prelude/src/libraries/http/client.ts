@@ -1,11 +1,12 @@
 // `httpClient`, whose answers and errors have the shape of axios's.
-import type { Bytes, ReplyHead, RunId } from "../../host";
+import type { ReplyHead, RunId } from "../../host";
 import { host, library } from "../../linked";
 import { withStackOf } from "../../stack";
 import type { AbortSignal } from "./abort";
-import { encodeBody, formType, isPlainData } from "./body";
+import { isPlainData } from "./body";
 import { decodeAs } from "./charset";
 import { Headers, type HeadersInit } from "./headers";
+import { encodeData } from "./outgoing";
 import { send } from "./send";
 
 interface CallOptions {
@@ -58,34 +59,6 @@ function toHeaders(init: HeadersInit | undefined): Headers {
     );
   }
   return new Headers(pairs);
-}
-
-function isJsonText(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function toFormText(fields: object): string {
-  const { URLSearchParams } = library("web");
-  const pairs = Object.entries(fields).flatMap(([name, values]) =>
-    [values].flat().flatMap((value) => (value == null ? [] : [[name, value]])),
-  );
-  return String(new URLSearchParams(pairs));
-}
-
-function encodeData(data: unknown, headers: Headers): Bytes | undefined {
-  const type = headers.get("content-type")?.toLowerCase();
-  if (isPlainData(data) && type?.startsWith(formType)) return toFormText(data);
-
-  const isValue = isPlainData(data) || typeof data === "number" || typeof data === "boolean";
-  if (!type && (isValue || (typeof data === "string" && isJsonText(data)))) {
-    headers.set("content-type", "application/json");
-  }
-  return encodeBody(isValue ? JSON.stringify(data) : data, headers);
 }
 
 function toAnswer(head: ReplyHead, body: Uint8Array, config: Config): Answer {

@@ -1,5 +1,4 @@
 import type { RunId } from "../../host";
-import { library } from "../../linked";
 import { withStackOf } from "../../stack";
 import { peek } from "./body";
 import { Request, type RequestInit } from "./request";
@@ -7,14 +6,6 @@ import { Received, Response } from "./response";
 import { send } from "./send";
 
 const redirectStatuses = [301, 302, 303, 307, 308];
-
-/** The host may spell the same address differently, so differing text alone proves nothing. */
-function isSameAddress(left: string, right: string): boolean {
-  if (left === right) return true;
-  const { URL } = library("web");
-  const normalize = (url: string) => new URL(url).href.replace(/#.*/, "");
-  return normalize(left) === normalize(right);
-}
 
 export function makeFetch(run: RunId) {
   return async function fetch(target: unknown, init?: RequestInit): Promise<Response> {
@@ -33,6 +24,6 @@ export function makeFetch(run: RunId) {
     if (redirect === "error" && redirectStatuses.includes(head.status)) {
       throw failure("unexpected redirect");
     }
-    return new Response(new Received(body, head.url, !isSameAddress(head.url, url)), head);
+    return new Response(new Received(body, head.url, head.redirected), head);
   };
 }

@@ -54,14 +54,18 @@ export class FormData extends Entries<string | File> {
   }
 }
 
+function withCrlf(text: string): string {
+  return text.replace(/\r\n?|\n/g, "\r\n");
+}
+
 function quote(name: string): string {
   return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
 }
 
 function encodeField([name, value]: Field): unknown[] {
-  const disposition = `Content-Disposition: form-data; name=${quote(name)}`;
+  const disposition = `Content-Disposition: form-data; name=${quote(withCrlf(name))}`;
   if (typeof value === "string") {
-    return [`${disposition}\r\n\r\n`, value.replace(/\r\n?|\n/g, "\r\n")];
+    return [`${disposition}\r\n\r\n`, withCrlf(value)];
   }
   const type = value.type || "application/octet-stream";
   return [`${disposition}; filename=${quote(value.name)}\r\nContent-Type: ${type}\r\n\r\n`, value];

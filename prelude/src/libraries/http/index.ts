@@ -3,6 +3,7 @@ import { makeHttpClient } from "./client";
 import { makeFetch } from "./fetch";
 import { FormData } from "./form-data";
 import { Headers } from "./headers";
+import { encodeReplyBody, encodeRequestBody } from "./outgoing";
 import { Request } from "./request";
 import { Response } from "./response";
 
@@ -12,6 +13,8 @@ export default {
   Headers,
   Request,
   Response,
+  encodeReplyBody,
+  encodeRequestBody,
   makeAbortSignalClass,
   makeFetch,
   makeHttpClient,

@@ -18,11 +18,11 @@ export class Received {
 }
 
 export class Response extends Body {
-  readonly status: number;
-  readonly statusText: string;
-  readonly ok: boolean;
-  readonly url: string;
-  readonly redirected: boolean;
+  // As in browsers, these are no members of the object itself. So the URL, which may hold a key,
+  // is in no JSON.
+  readonly #status: number;
+  readonly #statusText: string;
+  readonly #received: Received | undefined;
 
   static json(data: unknown, init?: ResponseInit): Response {
     const headers = new Headers(init?.headers);
@@ -34,11 +34,29 @@ export class Response extends Body {
     const received = body instanceof Received ? body : undefined;
     const headers = new Headers(init?.headers);
     super(received ? received.content : encodeBody(body, headers), headers);
-    this.status = Number(init?.status ?? 200);
-    this.statusText = String(init?.statusText ?? "");
-    this.ok = this.status >= 200 && this.status < 300;
-    this.url = received?.url ?? "";
-    this.redirected = received?.redirected ?? false;
+    this.#status = Number(init?.status ?? 200);
+    this.#statusText = String(init?.statusText ?? "");
+    this.#received = received;
+  }
+
+  get status(): number {
+    return this.#status;
+  }
+
+  get statusText(): string {
+    return this.#statusText;
+  }
+
+  get ok(): boolean {
+    return this.#status >= 200 && this.#status < 300;
+  }
+
+  get url(): string {
+    return this.#received?.url ?? "";
+  }
+
+  get redirected(): boolean {
+    return this.#received?.redirected ?? false;
   }
 
   clone(): Response {

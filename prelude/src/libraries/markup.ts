@@ -1,0 +1,86 @@
+// What a reader would see of a page or a feed.
+
+import { Parser } from "htmlparser2";
+
+const unseenElements = new Set(["noscript", "script", "style", "svg", "template"]);
+const inlineElements = new Set(
+  "a abbr b cite code em font i kbd mark q s small span strong sub sup time u wbr".split(" "),
+);
+const feedRoots = new Set(["feed", "rss", "rdf:RDF"]);
+const rssHtmlElements = new Set(["description", "content:encoded", "itunes:summary"]);
+
+/** Joins pieces of text, with one space or one line break wherever there were any. */
+class Lines {
+  text = "";
+  #gap = "";
+
+  separate(gap: " " | "\n"): void {
+    if (this.#gap !== "\n") this.#gap = gap;
+  }
+
+  add(piece: string): void {
+    for (const [index, word] of piece.split(/[\p{Cc} \xa0]+/u).entries()) {
+      if (index > 0) this.separate(" ");
+      if (word === "") continue;
+      this.text += this.text === "" ? word : this.#gap + word;
+      this.#gap = "";
+    }
+  }
+}
+
+function readHtml(html: string, lines: Lines): void {
+  let unseenDepth = 0;
+  const pass = (name: string, depthChange: number) => {
+    if (unseenElements.has(name)) unseenDepth += depthChange;
+    if (!inlineElements.has(name)) lines.separate(name === "td" || name === "th" ? " " : "\n");
+  };
+  const ontext = (text: string) => {
+    if (unseenDepth === 0) lines.add(text);
+  };
+  const handler = {
+    onopentagname: (name: string) => pass(name, 1),
+    onclosetag: (name: string) => pass(name, -1),
+    ontext,
+  };
+  new Parser(handler).end(html);
+}
+
+/** Feeds carry their articles as HTML, escaped or in CDATA, so that is read a second time. */
+function readXml(xml: string, lines: Lines): string | undefined {
+  let root: string | undefined;
+  let html: string | undefined;
+  const pass = (name: string) => {
+    if (html !== undefined) readHtml(html, lines);
+    html = undefined;
+    if (!inlineElements.has(name)) lines.separate("\n");
+  };
+  const handler = {
+    onopentag(name: string, { type }: Record<string, string>) {
+      root ??= name;
+      pass(name);
+      const holdsHtml = rssHtmlElements.has(name) || type === "html" || type === "text/html";
+      if (holdsHtml && feedRoots.has(root)) html = "";
+    },
+    onclosetag: pass,
+    ontext(text: string) {
+      if (html === undefined) lines.add(text);
+      else html += text;
+    },
+  };
+  new Parser(handler, { xmlMode: true }).end(xml);
+  pass("");
+  return root;
+}
+
+function toText(markup: string, isXml: boolean): string {
+  // Feeds are often served as text/html, and XHTML as XML.
+  if (isXml || /^\s*<(\?xml|rss|feed)\b/.test(markup)) {
+    const lines = new Lines();
+    if (readXml(markup, lines)?.toLowerCase() !== "html") return lines.text;
+  }
+  const lines = new Lines();
+  readHtml(markup, lines);
+  return lines.text;
+}
+
+export default { toText };

@@ -1,0 +1,28 @@
+#include "net/http_settings.h"
+
+#include "base/text.h"
+#include "net/address_guard.h"
+
+namespace easel {
+namespace {
+
+bool covers(std::string_view entry, const std::string& host) {
+  if (const std::optional<AddressRange> range = AddressRange::parse(entry)) {
+    const std::optional<AddressRange> address = AddressRange::parse(host);
+    return address && range->contains(*address);
+  }
+  if (entry == "*") return true;
+  const std::string domain =
+      to_lower(entry.substr(std::min(entry.find_first_not_of("*."), entry.size())));
+  return host == domain || host.ends_with("." + domain);
+}
+
+}  // namespace
+
+bool HttpSettings::uses_proxy_for(const std::string& host) const {
+  return !proxy.empty() && std::ranges::none_of(no_proxy, [&](const std::string& entry) {
+    return covers(entry, host);
+  });
+}
+
+}  // namespace easel
