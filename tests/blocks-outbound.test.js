@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 
 import { assertReply, block, chainRunner, respond, returns, routeOf } from "./support/chains.js";
 import { script, sendJson, startEasel, startMock } from "./support/index.js";

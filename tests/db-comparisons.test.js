@@ -5,9 +5,8 @@ import { test } from "node:test";
 
 import { block, named, respond, returns, routeOf } from "./support/chains.js";
 import { js, startDatabases } from "./support/databases.js";
-import { createScriptRoute, publish, script } from "./support/index.js";
+import { publish, script } from "./support/index.js";
 import { addConfig } from "./support/project-values.js";
-import { check, Suites } from "./support/suites.js";
 
 const { easel, testBoth, run, output } = await startDatabases();
 
@@ -143,6 +142,34 @@ for (const [name, value, first, second] of [
     assert.equal((await run([block("switch", data, { case: cases })])).body, "second");
   });
 }
+
+testBoth("a DATE comes before the later hours of its day", async (db) => {
+  const table = await db.table("id INTEGER PRIMARY KEY, due DATE", "VALUES (1, '2026-01-31')");
+  const noon = js("new Date('2026-01-31T12:00:00Z')");
+  const count = (operator) =>
+    output([
+      db.block("count", table, { conditions: [{ attribute: "due", operator, value: noon }] }),
+    ]);
+  assert.deepEqual([await count("lt"), await count("gte")], [1, 0]);
+});
+
+testBoth("NaN is neither compared nor stored, and nor is a Map", async (db) => {
+  const table = await db.table(
+    "id INTEGER PRIMARY KEY, v NUMERIC(10,2), doc JSONB",
+    "(id, v) VALUES (1, 9)",
+  );
+  const inserting = (row) =>
+    db.block("insert", table, { data: { source: "raw", value: { id: 2, ...row } } });
+  const conditions = [{ attribute: "v", operator: "lt", value: js("Number(undefined)") }];
+  for (const [step, cause] of [
+    [db.block("delete", table, { conditions }), /NaN/],
+    [inserting({ v: js("undefined * 2") }), /NaN/],
+    [inserting({ doc: js("new Map([['a', 1]])") }), /Map/],
+  ]) {
+    assert.match((await run([step, respond()])).error.message, cause);
+  }
+  assert.equal(await output([db.block("count", table)]), 1);
+});
 
 testBoth("a filter keeps the rows whose decimal passes a bound", async (db) => {
   const table = await db.table(

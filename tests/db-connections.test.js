@@ -150,6 +150,45 @@ testPostgres("a URL's schema is where blocks, SQL and migrations find tables", a
   assert.deepEqual(await plain.sql("SELECT * FROM notes"), [{ id: 1 }]);
 });
 
+test("behind a pooler, what cannot run in a transaction does not run in another schema", async () => {
+  const plain = await pooled.another();
+  await plain.development.sql(`
+    CREATE SCHEMA app;
+    CREATE TABLE app.notes AS SELECT 1 AS id;
+    CREATE TABLE public.notes AS SELECT 1 AS id;
+    CREATE PROCEDURE app.purge() LANGUAGE plpgsql AS $$ BEGIN DELETE FROM notes; COMMIT; END $$`);
+  const db = await plain.byUrl("?schema=app");
+  await assert.rejects(db.sql("CALL app.purge()"), /pooler.*search_path/);
+  assert.equal(await plain.development.sql("SELECT count(*) FROM public.notes"), "1");
+});
+
+test("behind a pooler, neither an early COMMIT nor one that fails leaves state", async () => {
+  const db = await pooled.another();
+  await db.sql("BEGIN; SET search_path = leaked; COMMIT; -- done");
+  await assert.rejects(db.sql("BEGIN; SET search_path = leaked; COMMIT; SELECT 1"), /COMMIT/);
+  const paths = await inWaves(CALLS_AT_ONCE, () =>
+    pooler.through(db.development).sql("SHOW search_path"),
+  );
+  assert.doesNotMatch(paths.join(), /leaked/);
+
+  await db.development.sql("CREATE TABLE once (n integer UNIQUE DEFERRABLE INITIALLY DEFERRED)");
+  await assert.rejects(
+    db.sql("SELECT pg_advisory_lock(42); INSERT INTO once VALUES (1), (1)"),
+    /unique/,
+  );
+  assert.equal(await db.development.sql("SELECT count(*) FROM pg_locks WHERE objid = 42"), "0");
+});
+
+testPostgres("a statement goes on working once its column has another type", async (db) => {
+  const table = await db.table("v TEXT");
+  const inserting = db.native(
+    `await dbQuery("INSERT INTO ${table} VALUES ($1)", ["7"]); return 1;`,
+  );
+  assert.equal(await output([inserting]), 1);
+  await db.sql(`ALTER TABLE ${table} ALTER v TYPE integer USING v::integer`);
+  assert.equal(await output([inserting]), 1);
+});
+
 test("a URL's unknown parameter is refused by name, without the password", async () => {
   const refusal = await pg.byUrl("?sslmod=require").then(assert.fail, ({ message }) => message);
   assertMentions(refusal, "sslmod");

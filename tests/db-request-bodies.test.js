@@ -39,6 +39,31 @@ const bulk = (data) => ({
   wrap: (user) => [user],
 });
 
+testBoth("a declared field of another level gets no column past the schema", async (db) => {
+  const table = await newUsers(db);
+  const bodySchema = object({ email: node("str"), meta: object({ admin: node("bool") }) });
+  const chain = [db.block("insert", table, FROM_INPUT), respond()];
+  const { id } = await routeOf(easel, chain, { method: "POST", bodySchema });
+  const body = { ...GREEDY, meta: { admin: true } };
+  await assertNoAdmin(db, table, await easel.call("call_route", { routeId: id, body }));
+});
+
+for (const [place, data, before] of [
+  ["its own script", computed("{ email: input.email, team: 'red' }"), []],
+  ["an earlier script", FROM_INPUT, [returns("{ email: input.email, team: 'red' }")]],
+]) {
+  testBoth(
+    `a row that ${place} spells out is stored, though the caller sends the same`,
+    async (db) => {
+      const table = await newUsers(db);
+      const chain = [...before, db.block("insert", table, data), respond()];
+      const { id } = await routeOf(easel, chain, { method: "POST", bodySchema: USER });
+      const body = { ...HONEST, team: "red" };
+      assert.equal((await easel.call("call_route", { routeId: id, body })).body.team, "red");
+    },
+  );
+}
+
 // Each has the chain, and the body's schema and shape if the body is not one user.
 const WAYS = {
   useParam: inserting(FROM_INPUT),

@@ -10,7 +10,7 @@ import { openEditor, REFUSING, startBrowser } from "./support/browser.js";
 import { update } from "./support/canvas-ops.js";
 import { canvasPath, cardOf, untilSaved } from "./support/editor-canvas.js";
 import { rowOf } from "./support/editor-project.js";
-import { createRoute, editCanvas, eventually, inTime, startEasel } from "./support/index.js";
+import { createRoute, editCanvas, eventually, startEasel } from "./support/index.js";
 import { uniqueName } from "./support/names.js";
 
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);

@@ -347,6 +347,11 @@ test("httprequest sends the body of a DELETE, or warns that it does not", async 
   else assert.deepEqual(JSON.parse(text), { ids: [1] });
 });
 
+test("httpClient refuses an option that it does not know", async () => {
+  const call = script(`await httpClient.get("${mock.url}", {}, { params: { page: 2 } });`);
+  assertMentions(causeOf(await failure([call])), "params", "timeoutMs");
+});
+
 test("setCookie refuses an option that it does not know", async () => {
   const error = await failure([script("setCookie('session', { value: 1, httponly: true });")]);
   assertMentions(causeOf(error), "httponly");

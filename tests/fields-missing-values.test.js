@@ -124,6 +124,7 @@ describe("kv_operations stores nothing", () => {
 
   for (const [operation, situation, ttl] of [
     ["set", "is not a number", js("'15m'")],
+    ["set", "is past", js("1000 - Date.now() / 1000")],
     ["set", "is NaN", js("input.minutes * 60")],
     ["incr", "is not a number", js("'15m'")],
   ]) {

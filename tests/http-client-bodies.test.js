@@ -167,6 +167,7 @@ const ENCODINGS = [
   ["deflate", deflateRawSync("été")],
   ["br", brotliCompressSync("été")],
   ["gzip, br", brotliCompressSync(gzipSync("été"))],
+  ["gzip", Buffer.concat([gzipSync("été"), Buffer.from("\0\r\n")])],
   ["UTF-8", "été"],
   ["none", "été"],
 ];

@@ -65,6 +65,21 @@ test("codex gets no API key, and of the user's config only the choice of model",
   assert.doesNotMatch(args.join(" "), /mcp_servers/);
 });
 
+test("no credential of a Codex provider is on the command line", async () => {
+  const config = `model_provider = "own"
+[model_providers.own]
+experimental_bearer_token = "s3cret-token"
+http_headers = { api-key = "s3cret-header" }
+[model_providers.other]
+experimental_bearer_token = "s3cret-other"`;
+  putFile(home, ".codex/config.toml", config);
+  const { args, env } = await callFor(node("codex", { prompt: "Hello" }));
+  rmSync(join(home, ".codex"), { recursive: true });
+  assert.doesNotMatch(args.join(" "), /s3cret/);
+  const passed = Object.values(env).filter((value) => value.startsWith("s3cret"));
+  assert.deepEqual(passed.sort(), ["s3cret-header", "s3cret-token"]);
+});
+
 test("claude runs headless, on the given model or else the CLI's own", async () => {
   const call = await claudeCall({ model: "sonnet" });
   assert.equal(call.name, "claude");

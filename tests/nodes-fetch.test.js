@@ -54,6 +54,12 @@ for (const [name, type, body, words] of [
     "中文镕",
   ],
   [
+    "an XHTML page whose script closes itself",
+    "application/xhtml+xml",
+    '<html xmlns="http://www.w3.org/1999/xhtml"><head><script src="a.js"/></head><body><p>Caf&eacute;</p></body></html>',
+    "Café",
+  ],
+  [
     "a page whose script holds an end tag",
     "text/html",
     '<div>Before<script>const end = "</div>"; hidden();</script></div><p>After</p>',

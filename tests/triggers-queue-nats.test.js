@@ -153,6 +153,27 @@ describe("filterSubjects", { concurrency: true }, () => {
     assert.equal((await createNatsConsumer(nats, queue.stream, "other", filter)).num_pending, 1);
   });
 
+  test("on a work queue, a new subject brings the messages that have waited for it", async () => {
+    const made = await setUp({ retention: "workqueue" });
+    const { queue, workflow, filtering, publish } = made;
+    await publish("b1", "a1");
+    const trigger = await queue.listen(workflow, { source: filtering("a") });
+    await assertSettles(made, ["a1"]);
+    await easel.call("save_trigger", { ...trigger, source: filtering("b") });
+    await assertSettles(made, ["a1", "b1"]);
+  });
+
+  test("a filter that the trigger gave to an older consumer goes with the list", async () => {
+    const made = await setUp();
+    const { queue, workflow, filtering, publish } = made;
+    await createNatsConsumer(nats, queue.stream, GROUP);
+    const source = { ...filtering("a", "b"), consumerGroup: GROUP };
+    const trigger = await queue.listen(workflow, { source });
+    await easel.call("save_trigger", { ...trigger, source: { ...source, filterSubjects: [] } });
+    await publish("a1", "b1", "c1");
+    await assertSettles(made, ["a1", "b1", "c1"]);
+  });
+
   test("a trigger whose list is removed takes every subject from then on", async () => {
     const made = await setUp();
     const { queue, workflow, filtering, publish } = made;

@@ -66,7 +66,7 @@ std::string browser_charset(std::string_view label) {
       {"utf-16", "utf-16le"},
       {"cp950", "windows-950"},
   }};
-  const std::string text = to_lower(trim(label));
+  std::string text = to_lower(trim(label));
   if (text == "utf-8") return text;
   if (text == "x-gbk") return "gb18030";  // ICU lacks this label
   const std::string_view name = is_word(text, "-_:.") ? icu_name(text.c_str()) : "";

@@ -50,7 +50,10 @@ Result<std::string> inflate_all(std::string_view compressed, int header, std::si
     bytes.append(chunk.data(), chunk.size() - stream.avail_out);
     if (bytes.size() > bytes_max) return too_large(bytes_max);
     if (status == Z_STREAM_END) {
-      if (stream.avail_in == 0) return bytes;
+      // Some servers pad the stream, or end it with a line break.
+      const std::string_view rest = compressed.substr(compressed.size() - stream.avail_in);
+      if (rest.find_first_not_of(std::string_view("\0\r\n", 3)) == std::string_view::npos)
+        return bytes;
       inflateReset(&stream);  // a gzip file may be several streams in a row
     } else if (status == Z_BUF_ERROR) {
       return invalid("the compressed stream ends too early");

@@ -51,6 +51,11 @@ Result<Datum> to_datum(Realm& realm, const Value& value) {
     return Datum{Datum::Type::bytes, std::move(binary->bytes)};
   const bool is_list = !value.is_unparsed_json() && realm.is_array(value);
   std::string json = TRY(realm.to_json(is_list ? TRY(realm.with_buffers(value)) : value));
+  if (json == "{}" && !value.is_unparsed_json()) {
+    const std::string tag = realm.to_text(value).value_or("");
+    if (tag == "[object Map]" || tag == "[object Set]")
+      return fail("JSON would lose what a Map or a Set holds. Give a list or a plain object.");
+  }
   // An object whose JSON is a time is a Date, or a library's like of one.
   if (json.starts_with('{') || json.starts_with('[')) {
     const bool has_dates = json.starts_with("[\"") &&

@@ -103,8 +103,11 @@ bool is_unchecked_body(const Forecast& value) {
 class InputChecker {
  public:
   InputChecker(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-               const Surroundings& surroundings, Issues& issues)
-      : graph_(canvas), surroundings_(surroundings), issues_(issues) {
+               const Surroundings& surroundings, Validation& result)
+      : graph_(canvas),
+        surroundings_(surroundings),
+        issues_(result.issues),
+        row_fields_(result.row_fields) {
     for (const Block& block : canvas.blocks) blocks_[block.key] = &block;
     for (const CompiledScript& script : scripts) scripts_[script.passage.block].push_back(&script);
   }
@@ -116,7 +119,10 @@ class InputChecker {
       if (spec == nullptr) continue;
       Forecast input = input_of(block);
       if (!spec->rebinds_input) check_reads(block, input);
-      check_stored_body(block, input);
+      if (block.type.starts_with("db_insert") || block.type == "db_update") {
+        check_stored_body(block, input);
+        note_row_fields(block, input);
+      }
       check_returns(block, *spec, input);
       pass_on(block, *spec, input);
     }
@@ -151,8 +157,17 @@ class InputChecker {
     }
   }
 
+  void note_row_fields(const Block& block, const Forecast& input) {
+    Forecast row = flag_member(block.data, "useParam") ? input : Forecast();
+    for (const CompiledScript* script : scripts_[block.key]) {
+      if (script->passage.finding.path == "data.value") row = result_of(script->facts, input);
+      if (script->facts.changes_objects) return;
+    }
+    if (row.kind == Forecast::Kind::object)
+      row_fields_[block.key] = {row.names.begin(), row.names.end()};
+  }
+
   void check_stored_body(const Block& block, const Forecast& input) {
-    if (!block.type.starts_with("db_insert") && block.type != "db_update") return;
     const Json& payload = member(member(block.data, "data"), "value");
     const std::string script = payload.is_string() ? plain_text(payload) : "";
     const bool stores_body = flag_member(block.data, "useParam")
@@ -230,6 +245,7 @@ class InputChecker {
   Graph graph_;
   const Surroundings& surroundings_;
   Issues& issues_;
+  RowFields& row_fields_;
   std::unordered_map<std::string, const Block*> blocks_;
   std::unordered_map<std::string, std::vector<const CompiledScript*>> scripts_;
   std::unordered_map<const Edge*, Forecast> carried_;
@@ -240,8 +256,8 @@ class InputChecker {
 }  // namespace
 
 void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-                  const Surroundings& surroundings, Issues& issues) {
-  InputChecker(canvas, scripts, surroundings, issues).check_all();
+                  const Surroundings& surroundings, Validation& result) {
+  InputChecker(canvas, scripts, surroundings, result).check_all();
 }
 
 }  // namespace easel

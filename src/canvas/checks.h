@@ -32,7 +32,7 @@ std::vector<CompiledScript> check_scripts(const std::vector<Passage>& passages,
                                           const Surroundings& surroundings, Validation& result);
 // What scripts read of `input`, against what comes before their block.
 void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-                  const Surroundings& surroundings, Issues& issues);
+                  const Surroundings& surroundings, Validation& result);
 // What scripts read of `outputs`, against what has been saved on the way there.
 void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
                    const Surroundings& surroundings, Validation& result);

@@ -14,7 +14,7 @@ Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
   Validation result;
   const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);
   const std::vector<CompiledScript> scripts = check_scripts(passages, surroundings, result);
-  check_inputs(canvas, scripts, surroundings, result.issues);
+  check_inputs(canvas, scripts, surroundings, result);
   check_outputs(canvas, scripts, surroundings, result);
   check_notes(canvas, result.issues);
   check_literals(passages, surroundings, result.issues);

@@ -43,11 +43,15 @@ using CompiledScripts = std::map<std::string, std::string>;
 // `source` may start with `js:`. Null if it was not compiled, as a blank one is not.
 const std::string* find_compiled(const CompiledScripts& scripts, std::string_view source);
 
+// By the key of a block that stores a row: its fields, where a script spells out all of them.
+using RowFields = std::map<std::string, std::set<std::string>>;
+
 struct Validation {
   Issues issues;  // with no error among them, the canvas can run
   CompiledScripts scripts;
   // Those that the canvas sets, and "outputs.<name>" for each output that it saves.
   std::set<std::string> variables;
+  RowFields row_fields;
 };
 
 Validation validate(const Canvas& canvas, const Surroundings& surroundings);

@@ -63,7 +63,8 @@ std::string fingerprint_of(const Block& block, const Node& node) {
 
 Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canvas& canvas,
                                                const CompiledScripts& scripts,
-                                               FindBlockType find_type) {
+                                               FindBlockType find_type,
+                                               const RowFields& row_fields) {
   auto plan = std::make_shared<Plan>(Plan{std::move(identity)});
   for (const Block& block : canvas.blocks) {
     const BlockType* type = find_type(block.type);
@@ -82,6 +83,8 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
   for (std::size_t i = 0; i < canvas.blocks.size(); ++i) {
     Node& node = plan->nodes[i];
     node.action = prepare(canvas.blocks[i].data, {node, scripts, rules_of(plan->kind)});
+    if (const auto found = row_fields.find(node.key); found != row_fields.end())
+      node.row_fields = found->second;
     node.fingerprint = fingerprint_of(canvas.blocks[i], node);
   }
   // The journal observes every step of the others.

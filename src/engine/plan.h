@@ -42,7 +42,8 @@ struct Node {
   std::array<const Node*, handle_names.size()> successors{};  // by handle; null where it is open
   std::vector<const Node*> branches;  // of a handle that holds several edges
   std::unique_ptr<const Action> action;
-  int stretch_position = -1;  // where one may start here
+  int stretch_position = -1;         // where one may start here
+  std::set<std::string> row_fields;  // see RowFields
 
   // For durable runs.
   bool is_repeatable = false;
@@ -79,6 +80,7 @@ using FindBlockType = const BlockType* (*)(std::string_view type);
 // `canvas` has passed validate(), which also gave the `scripts`.
 Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canvas& canvas,
                                                const CompiledScripts& scripts,
-                                               FindBlockType find_type);
+                                               FindBlockType find_type,
+                                               const RowFields& row_fields = {});
 
 }  // namespace easel

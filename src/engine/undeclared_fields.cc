@@ -31,10 +31,14 @@ void UndeclaredFields::add_undeclared(std::string_view name, const Json& value) 
   undeclared_.insert(fingerprint(name, value));
 }
 
+void UndeclaredFields::add_nested(std::string_view name, const Json& value) {
+  nested_.insert(fingerprint(name, value));
+}
+
 bool UndeclaredFields::contains(std::string_view name, const Datum& value) const {
   if (undeclared_.empty()) return false;
   const std::string key = fingerprint(name, value);
-  return undeclared_.contains(key) && !declared_.contains(key);
+  return undeclared_.contains(key) || (nested_.contains(key) && !declared_.contains(key));
 }
 
 }  // namespace easel

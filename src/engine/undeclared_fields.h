@@ -12,12 +12,15 @@ class UndeclaredFields {
  public:
   void add_declared(std::string_view name, const Json& value);
   void add_undeclared(std::string_view name, const Json& value);
+  // One inside an undeclared field. It does not count where a declared one is just like it.
+  void add_nested(std::string_view name, const Json& value);
 
   bool contains(std::string_view name, const Datum& value) const;
 
  private:
   std::unordered_set<std::string> declared_;
   std::unordered_set<std::string> undeclared_;
+  std::unordered_set<std::string> nested_;
 };
 
 }  // namespace easel

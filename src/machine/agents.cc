@@ -97,8 +97,29 @@ Result<AgentAnswer> read_claude(const ProgramEnd& end) {
 }
 
 bool chooses_the_model(std::string_view key) {
+  if (key == "model_providers") return false;
   return key.starts_with("model") || key.ends_with("_base_url") || key == "service_tier" ||
          key == "cli_auth_credentials_store" || key.starts_with("forced_");
+}
+
+// Any user of the machine can read a command line, so credentials go through the environment.
+Json without_credentials(Json provider, Program& program) {
+  if (const std::string& token = text_member(provider, "experimental_bearer_token");
+      !token.empty()) {
+    program.environment["PROVIDER_TOKEN"] = token;
+    provider["env_key"] = "PROVIDER_TOKEN";
+  }
+  const Json headers = member(provider, "http_headers");
+  int count = 0;
+  for (const auto& [name, value] : headers.items()) {
+    const std::string variable = fmt::format("PROVIDER_KEY_{}", ++count);
+    program.environment[variable] = plain_text(value);
+    if (!member(provider, "env_http_headers").is_object())
+      provider["env_http_headers"] = Json::object();
+    provider["env_http_headers"][name] = variable;
+  }
+  for (const char* name : {"experimental_bearer_token", "http_headers"}) provider.erase(name);
+  return provider;
 }
 
 // The user's MCP servers, hooks, plugins and rules all act outside Codex's sandbox. So it starts
@@ -112,8 +133,12 @@ Result<> keep_model_settings(const MachineSettings& settings, Program& program) 
     if (chooses_the_model(key))
       program.command.insert(program.command.end(), {"-c", key + "=" + to_inline_toml(value)});
   }
-  const Json& provider =
-      member(member(config, "model_providers"), text_member(config, "model_provider"));
+  const std::string& name = text_member(config, "model_provider");
+  const Json& provider = member(member(config, "model_providers"), name);
+  if (!provider.is_object()) return {};
+  const Json providers = {{name, without_credentials(provider, program)}};
+  program.command.insert(program.command.end(),
+                         {"-c", "model_providers=" + to_inline_toml(providers)});
   if (const auto key = settings.environment.find(text_member(provider, "env_key"));
       key != settings.environment.end()) {
     program.environment.insert(*key);

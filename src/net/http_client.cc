@@ -77,14 +77,14 @@ bool is_local_name(std::string_view host) {
 Result<> judge_host(const std::string& host, const AddressGuard& guard) {
   addrinfo* first = nullptr;
   const addrinfo wanted{.ai_socktype = SOCK_STREAM};
-  getaddrinfo(host.c_str(), nullptr, &wanted, &first);
+  const bool is_found = getaddrinfo(host.c_str(), nullptr, &wanted, &first) == 0;
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> found(first, freeaddrinfo);
   for (const addrinfo* each = first; each != nullptr; each = each->ai_next) {
     if (const std::string refusal = guard(*each->ai_addr); !refusal.empty())
       return fail("{}", refusal);
   }
   const sockaddr_in any_private{.sin_family = AF_INET, .sin_addr = {htonl(0x0a'00'00'00)}};
-  if (!found && is_local_name(host) &&
+  if (!is_found && is_local_name(host) &&
       !guard(reinterpret_cast<const sockaddr&>(any_private)).empty())
     return fail("{} is a name of a private network, and so is refused", shorten(host, 100));
   return {};

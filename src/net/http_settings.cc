@@ -1,5 +1,7 @@
 #include "net/http_settings.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "net/address_guard.h"
 

@@ -110,7 +110,9 @@ void HttpTransfer::set_headers(const Headers& headers) {
     if (!is_framing_header(name))
       add(trim(value).empty() ? name + ";" : fmt::format("{}: {}", name, to_header_bytes(value)));
   }
-  if (!headers.contains("accept-encoding")) add("Accept-Encoding: gzip");
+  // A part of a compressed stream could not be inflated.
+  if (!headers.contains("accept-encoding"))
+    add(headers.contains("range") ? "Accept-Encoding: identity" : "Accept-Encoding: gzip");
   if (!headers.contains("content-type")) add("Content-Type:");
   add("Expect:");
   set(CURLOPT_HTTPHEADER, header_lines_);
@@ -141,7 +143,8 @@ CURLcode HttpTransfer::add_authorities(CURL*, void* context, void* self) {
 }
 
 // When a reused connection dies with no reply, libcurl sends the request again, whatever its
-// method. The server may have acted on the first.
+// method. The server may have acted on the first. An HTTP/2 stream that was refused fails too,
+// since libcurl does not say which of the two happened.
 int HttpTransfer::before_sending(void* self, char*, char*, int, int) {
   auto& transfer = *static_cast<HttpTransfer*>(self);
   if (transfer.may_be_repeated_) return CURL_PREREQFUNC_OK;

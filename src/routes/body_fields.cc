@@ -6,7 +6,7 @@ namespace {
 void note_all_undeclared(const Json& value, UndeclaredFields& fields) {
   if (!value.is_structured()) return;
   for (const auto& [name, inner] : value.items()) {
-    if (value.is_object()) fields.add_undeclared(name, inner);
+    if (value.is_object()) fields.add_nested(name, inner);
     note_all_undeclared(inner, fields);
   }
 }

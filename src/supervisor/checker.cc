@@ -163,6 +163,7 @@ Result<Json> Checker::compile_snapshot(const std::string& text) {
     if (compiled.issues.has_errors())
       return fail("{} cannot run: {}", unit.name, join(compiled.issues.error_messages(), " "));
     unit.scripts = std::move(compiled.scripts);
+    unit.row_fields = std::move(compiled.row_fields);
     if (unit.kind == Kind::route) unit.validators = TRY(compile_validators(unit.settings));
     stored = encode(unit);
   }

@@ -63,6 +63,7 @@ Json Publisher::unit_of(const Item& item) {
     return nullptr;
   }
   unit.scripts = std::move(compiled.scripts);
+  unit.row_fields = std::move(compiled.row_fields);
   if (item.kind == Kind::route)
     unit.validators = checker_.compile_validators(unit.settings).value();
   if (flag_member(item.fields, is_production ? "recordExecution" : "devRecordExecution"))

@@ -5,7 +5,7 @@ namespace easel {
 namespace {
 
 Result<Trigger> queue_trigger(const Call& call) {
-  const Trigger trigger = TRY(named_trigger(call));
+  Trigger trigger = TRY(named_trigger(call));
   if (!trigger.reads_a_queue()) return invalid("triggerId: this trigger reads no queue");
   if (call.environment() == Environment::production && call.caller.role < Role::admin)
     return fail(ErrorCode::forbidden, "You need the Admin role for production's dead letters.");

@@ -47,7 +47,8 @@ Json encode(const Unit& unit) {
           {"canvas", encode(unit.canvas)},
           {"scripts", unit.scripts},
           {"validators", unit.validators},
-          {"recordedAs", unit.recorded_as}};
+          {"recordedAs", unit.recorded_as},
+          {"rowFields", unit.row_fields}};
 }
 
 Unit decode_unit(const Json& json) {
@@ -58,7 +59,8 @@ Unit decode_unit(const Json& json) {
           decode_canvas(json.at("canvas")),
           json.at("scripts").get<CompiledScripts>(),
           json.at("validators").get<CompiledScripts>(),
-          json.at("recordedAs")};
+          json.at("recordedAs"),
+          json.at("rowFields").get<RowFields>()};
 }
 
 Json encode(Publication publication) {

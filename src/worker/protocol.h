@@ -59,6 +59,7 @@ struct Unit {
   CompiledScripts scripts;
   CompiledScripts validators;  // of a route's schemas, which see none of the canvas's imports
   Json recorded_as;            // see Route
+  RowFields row_fields;
 };
 
 // A change to what an environment runs. A project is `{subdomain, config, integrations, secrets}`,

@@ -24,7 +24,7 @@ Result<std::shared_ptr<const Plan>> plan_of(const std::string& id, const Unit& u
       static_cast<std::size_t>(integer_member(unit.settings, "parallelism", 1));
   return build_plan(
       {unit.kind, id, title_of(unit), flag_member(unit.settings, "clip"), parallelism}, unit.canvas,
-      unit.scripts, find_block_type);
+      unit.scripts, find_block_type, unit.row_fields);
 }
 
 void Published::apply(const Publication& publication) {

@@ -28,7 +28,7 @@ class Lines {
   }
 }
 
-function readHtml(html: string, lines: Lines): void {
+function readHtml(html: string, lines: Lines, isXhtml = false): void {
   let unseenDepth = 0;
   const pass = (name: string, depthChange: number) => {
     if (unseenElements.has(name)) unseenDepth += depthChange;
@@ -42,7 +42,7 @@ function readHtml(html: string, lines: Lines): void {
     onclosetag: (name: string) => pass(name, -1),
     ontext,
   };
-  new Parser(handler).end(html);
+  new Parser(handler, { recognizeSelfClosing: isXhtml, recognizeCDATA: isXhtml }).end(html);
 }
 
 /** Feeds carry their articles as HTML, escaped or in CDATA, so that is read a second time. */
@@ -74,12 +74,13 @@ function readXml(xml: string, lines: Lines): string | undefined {
 
 function toText(markup: string, isXml: boolean): string {
   // Feeds are often served as text/html, and XHTML as XML.
-  if (isXml || /^\s*<(\?xml|rss|feed)\b/.test(markup)) {
+  const mayBeXml = isXml || /^\s*<(\?xml|rss|feed)\b/.test(markup);
+  if (mayBeXml) {
     const lines = new Lines();
     if (readXml(markup, lines)?.toLowerCase() !== "html") return lines.text;
   }
   const lines = new Lines();
-  readHtml(markup, lines);
+  readHtml(markup, lines, mayBeXml);
   return lines.text;
 }
 

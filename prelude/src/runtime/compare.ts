@@ -23,7 +23,7 @@ function toDecimal(value: unknown): Decimal | undefined {
   if (type !== "string" && type !== "number" && type !== "bigint") return undefined;
   const match = decimalText.exec(String(value));
   if (!match) return undefined;
-  const [, sign, whole, fraction = "", power = "0"] = match;
+  const [, sign, whole = "", fraction = "", power = "0"] = match;
   const all = whole + fraction;
   const start = all.search(/[1-9]/);
   if (start === -1) return { sign: 0, digits: "", exponent: 0 };
@@ -62,7 +62,7 @@ function orderBytes(leftValue: unknown, rightValue: unknown): Order {
   const right = left && bytesOf(rightValue);
   if (!left || !right) return undefined;
   const place = left.findIndex((byte, index) => byte !== right[index]);
-  return place === -1 ? left.length - right.length : left[place] - (right[place] ?? -1);
+  return place === -1 ? left.length - right.length : (left[place] ?? 0) - (right[place] ?? -1);
 }
 
 /** The forms that a database gives to numbers which a double cannot hold. */

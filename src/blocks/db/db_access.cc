@@ -23,6 +23,13 @@ std::string db_failure_text(const char* operation) {
   return fmt::format("failed to execute {} db block", operation);
 }
 
+// PostgreSQL would store it, and takes it for larger than every number.
+Result<Datum> to_column_value(Realm& realm, const Value& value) {
+  if (value.is_number() && std::isnan(value.as_number()))
+    return fail("NaN cannot be stored or compared. Is a value missing from its calculation?");
+  return to_datum(realm, value);
+}
+
 Value list_of(const Rows& rows) {
   return Value::rows(rows.to_list(), {rows.typed_columns.begin(), rows.typed_columns.end()});
 }

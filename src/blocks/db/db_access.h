@@ -33,6 +33,9 @@ Task<Result<T>> as_block(const char* operation, Task<Result<T>> task) {
   co_return fail_because(db_failure_text(operation), result.error().with_cause());
 }
 
+// For a condition or a column. It refuses NaN, which is what sums make of a missing value.
+Result<Datum> to_column_value(Realm& realm, const Value& value);
+
 Value list_of(const Rows& rows);
 // null if there is none.
 Value first_of(Rows rows);

@@ -1,7 +1,7 @@
 #include "blocks/db/db_conditions.h"
 
 #include "base/text.h"
-#include "blocks/connection.h"
+#include "blocks/db/db_access.h"
 #include "shape/sql_fragment.h"
 
 namespace easel {
@@ -104,7 +104,7 @@ DbCondition read_condition(const Source& entry, const std::string& place) {
 Task<Result<std::optional<Datum>>> compute(const Step& step, const Expr& expr) {
   const Value value = CO_TRY(co_await step.value(expr));
   if (value.is_undefined()) co_return std::nullopt;
-  co_return CO_TRY(to_datum(step.realm(), value));
+  co_return CO_TRY(to_column_value(step.realm(), value));
 }
 
 // Nothing if one of its values is undefined.

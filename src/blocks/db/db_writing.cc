@@ -171,10 +171,11 @@ Result<Record> to_record(const Step& step, const WriteConfig& config, const Valu
       return fail("a row has more than {} columns (insert_batch_values_max)",
                   limits::insert_batch_values_max);
     }
-    Result<Datum> datum = to_datum(realm, value);
+    Result<Datum> datum = to_column_value(realm, value);
     if (!datum) return fail("the column \"{}\": {}", column, datum.error().message);
-    if (config.uses_input || !config.data.named_columns.contains(column))
-      TRY(refuse_if_undeclared(step, column, *datum));
+    const bool is_named = step.node.row_fields.contains(column) ||
+                          (!config.uses_input && config.data.named_columns.contains(column));
+    if (!is_named) TRY(refuse_if_undeclared(step, column, *datum));
     const bool may_count = !config.uses_input && (config.data.has_counter_script ||
                                                   config.data.counter_columns.contains(column));
     const std::optional<Datum> amount =

@@ -28,11 +28,15 @@ struct Request {
 };
 
 // Nothing for no expiry. What is not a number is refused, or the value would stay for ever.
-Result<std::optional<std::string>> to_ttl_ms(const Step& step, const Value& ttl) {
+Result<std::optional<std::string>> to_ttl_ms(const Step& step, const Config& config,
+                                             const Value& ttl) {
   const bool is_unset = ttl.is_nullish() || (!ttl.is_number() && !ttl.is_truthy());
   const double seconds = is_unset ? 0 : number_in(ttl).value_or(NAN);
   if (std::isnan(seconds))
     return fail("ttl must be a number of seconds, got {}", TRY(step.excerpt(ttl)));
+  // A script that subtracts the present from a time that is past must not get for ever.
+  if (seconds < 0 && config.ttl.is_script())
+    return fail("ttl must not be negative, got {}", seconds);
   if (!(seconds > 0) || seconds > 1e12) return std::nullopt;
   return fmt::format("{:.0f}", std::ceil(seconds * 1000));
 }
@@ -95,7 +99,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   if (request.key.empty()) co_return fail("the key is blank");
   if (operation == "set" || operation == "incr") {
     request.value = config.uses_input ? step.input : CO_TRY(co_await step.value(config.value));
-    request.ttl_ms = CO_TRY(to_ttl_ms(step, CO_TRY(co_await step.value(config.ttl))));
+    request.ttl_ms = CO_TRY(to_ttl_ms(step, config, CO_TRY(co_await step.value(config.ttl))));
   }
   if (operation != "get") CO_TRY(co_await step.before_effect());
   const auto perform = operation == "get"    ? get

@@ -68,8 +68,10 @@ class Preparation {
     }
 
     // A lone consumer takes another filter in place, and so keeps its position and its settings.
+    // On a work queue that position would skip what has waited for the new subject.
     std::optional<std::string> new_filter;
-    if (existing.size() == 1 && !outdated_.empty() && outdated_[0].at("name") == source_.group) {
+    if (existing.size() == 1 && !outdated_.empty() && outdated_[0].at("name") == source_.group &&
+        !(is_work_queue() && is_own(outdated_[0]))) {
       new_filter = missing.front();
       missing.erase(missing.begin());
     }
@@ -146,6 +148,8 @@ class Preparation {
     if (new_filter) {
       Json config = claim_idle_applied(outdated_.front());
       config["filter_subject"] = *new_filter;
+      // Or this filter would later pass for another program's, and be kept.
+      if (!config.contains("description")) config["description"] = own_description;
       kept_.push_back(TRY(save(std::move(config))));
       return {};
     }

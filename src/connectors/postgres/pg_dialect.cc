@@ -58,8 +58,12 @@ class PostgresDialect : public Dialect {
   }
 
   // Only where it must be, since a comparison with a numeric cannot use an integer's index.
-  std::string wider_type(const Column& column, std::span<const Datum> values) const override {
+  std::string wider_type(const Column& column, std::span<const Datum> values,
+                         Purpose purpose) const override {
     const std::string& base = column.base_type;
+    // As a date, a time would lose its hour, and its day would not come before it.
+    if (base == "date" && purpose == Purpose::ordering && values.front().text.contains(':'))
+      return "timestamptz";
     // Left alone, a composite value's type would be an anonymous record, which has no text form.
     if (column.category == "C" || is_enum_domain(column)) return base;
     if (base != "smallint" && base != "integer" && base != "bigint") return "";

@@ -7,6 +7,11 @@
 namespace easel {
 namespace {
 
+// A prepared statement keeps the types of its values, though its columns may have changed theirs.
+bool has_misfit_types(const PgClient::Answer& answer) {
+  return answer.error_state == "42804" || answer.error_state == "42883";
+}
+
 // Keeps its statements prepared on the server.
 class DirectConnection : public PgConnection {
  public:
@@ -30,10 +35,14 @@ class DirectConnection : public PgConnection {
     const bool is_alone = !is_in_transaction();
     if (is_alone) used_in_transaction_.clear();
 
+    const std::uint64_t prepared_before = last_number_;
     Result<Rows> rows = co_await send_once(statement);
     has_users_statements_ |= client().last_answer().has_prepared;
+    const PgClient::Answer& answer = client().last_answer();
+    const bool is_stale =
+        answer.is_stale || (last_number_ == prepared_before && has_misfit_types(answer));
     // Of several statements in one text, the first may have been committed.
-    if (rows || !client().last_answer().is_stale || goes_as_text(statement)) co_return rows;
+    if (rows || !is_stale || goes_as_text(statement)) co_return rows;
     forget_statements();
     if (has_savepoint_) std::ignore = co_await client().execute("ROLLBACK TO easel_stale");
     if (is_alone || has_savepoint_) rows = co_await send_once(statement);

@@ -13,11 +13,29 @@ bool begins_transaction(const Statement& statement) {
   return RE2::PartialMatch(statement.sql, begin);
 }
 
+// Without comments, quoted text and the bodies of functions. Empty if it cannot end a transaction.
+std::string bare_words(const Statement& statement) {
+  static const RE2 ending(R"((?i)\b(commit|rollback|abort|end)\b)");
+  static const RE2 inert(R"((?s)\$\w*\$.*\$\w*\$|'[^']*'|--[^\n]*|/\*.*?\*/)");
+  if (!statement.values.empty() || !RE2::PartialMatch(statement.sql, ending)) return "";
+  std::string words = statement.sql;
+  RE2::GlobalReplace(&words, inert, " ");
+  return words;
+}
+
 // An END after other statements may close a function's body instead.
-bool ends_transaction(const Statement& statement) {
+bool ends_transaction(const std::string& words) {
   static const RE2 end(
       R"((?i)(^\s*end|(^|;)\s*(commit|rollback|abort))(\s+(work|transaction))?[\s;]*$)");
-  return statement.values.empty() && RE2::PartialMatch(statement.sql, end);
+  return RE2::PartialMatch(words, end);
+}
+
+// The pooler would take the session back before anything could clear it.
+bool leaves_state_after_its_end(const std::string& words) {
+  static const RE2 end(R"((?i)(^|;)\s*(commit|rollback|abort)(\s+(work|transaction))?\s*;)");
+  static const RE2 state(
+      R"((?i)(^|;)\s*(set|listen|prepare|declare)\b|\b(temp|temporary|set_config|pg_(try_)?advisory_lock)\b)");
+  return RE2::PartialMatch(words, end) && RE2::PartialMatch(words, state);
 }
 
 // As VACUUM, CREATE INDEX CONCURRENTLY and a procedure that commits do.
@@ -68,12 +86,24 @@ class PooledConnection : public PgConnection {
 
     const Result<Rows> ended = co_await end_with(rows ? "COMMIT" : "ROLLBACK");
     if (!ended) co_return rows ? ended : rows;
-    if (was_refused && find(statement) != nullptr) co_return co_await send_as_it_is(statement);
-    co_return rows;
+    if (!was_refused || find(statement) == nullptr) co_return rows;
+    if (local_.contains("search_path")) {
+      co_return fail(
+          "this statement cannot run in a transaction, and a pooler keeps the URL's schema only "
+          "inside one. Connect directly, or use ALTER ROLE ... SET search_path in place of "
+          "schema.");
+    }
+    co_return co_await send_as_it_is(statement);
   }
 
   Task<Result<Rows>> send_as_it_is(const Statement& statement) {
-    if (ends_transaction(statement)) co_return co_await end_with(statement.sql);
+    const std::string words = bare_words(statement);
+    if (!words.empty() && ends_transaction(words)) co_return co_await end_with(statement.sql);
+    if (!words.empty() && leaves_state_after_its_end(words)) {
+      co_return fail(
+          "behind a pooler, SQL that changes its session must not go on after its COMMIT. Send "
+          "the rest by itself.");
+    }
     const bool is_text =
         goes_as_text(statement) || (begins_transaction(statement) && statement.values.empty());
     Result<Rows> rows =
@@ -92,9 +122,17 @@ class PooledConnection : public PgConnection {
   }
 
   Task<Result<Rows>> end_with(std::string sql) {
-    if (std::exchange(may_have_state_, false)) sql += "\n; " + discard_state(tracked_);
-    if (std::exchange(has_users_statements_, false)) sql += "; DEALLOCATE ALL";
-    co_return co_await client().execute(sql);
+    std::string clearing;
+    if (std::exchange(may_have_state_, false)) clearing = "\n; " + discard_state(tracked_);
+    if (std::exchange(has_users_statements_, false)) clearing += "\n; DEALLOCATE ALL";
+    if (clearing.empty() || sql != "COMMIT") co_return co_await client().execute(sql + clearing);
+
+    // A COMMIT that fails would give the session back uncleared, so the constraints are met first.
+    Result<Rows> ended =
+        co_await client().execute("SET CONSTRAINTS ALL IMMEDIATE; COMMIT" + clearing);
+    if (!ended && !client().is_busy() && client().is_in_transaction())
+      std::ignore = co_await client().execute("ROLLBACK" + clearing);
+    co_return ended;
   }
 
   // The types of a statement's values change only with its tables, so they are kept as long.

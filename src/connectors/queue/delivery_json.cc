@@ -1,5 +1,7 @@
 #include "connectors/queue/delivery_json.h"
 
+#include <set>
+
 #include "base/charset.h"
 #include "base/crypto.h"
 #include "base/text.h"

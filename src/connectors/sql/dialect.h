@@ -79,7 +79,8 @@ class Dialect {
   // A value as this column stores it. Fails where the database would silently keep a wrong one.
   virtual Result<Datum> fit(const Column& column, Datum value, Purpose purpose) const = 0;
   // The type to cast these values to, where the column's own would refuse one. Otherwise "".
-  virtual std::string wider_type(const Column& column, std::span<const Datum> values) const = 0;
+  virtual std::string wider_type(const Column& column, std::span<const Datum> values,
+                                 Purpose purpose) const = 0;
   // The column, which `sql` names, in the form in which its values compare and sort.
   virtual std::string for_comparing(const Column& column, const std::string& sql,
                                     Purpose purpose) const = 0;

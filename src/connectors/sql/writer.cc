@@ -113,9 +113,9 @@ Result<std::string> SqlWriter::bind_for(const Column* column, Datum value) {
                                 : TRY(dialect_.fit(*column, std::move(value), Purpose::storing)));
 }
 
-std::string SqlWriter::bind_compared(const Column* column, Datum value) {
+std::string SqlWriter::bind_compared(const Column* column, Datum value, Purpose purpose) {
   const std::string type =
-      column == nullptr ? "" : dialect_.wider_type(*column, std::span(&value, 1));
+      column == nullptr ? "" : dialect_.wider_type(*column, std::span(&value, 1), purpose);
   const std::string mark = bind(std::move(value));
   return type.empty() ? mark : mark + "::" + type;
 }

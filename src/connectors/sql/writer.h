@@ -51,7 +51,7 @@ class SqlWriter {
   std::string bind(Datum value) { return bindings_.add(std::move(value)); }
   Result<std::string> bind_for(const Column* column, Datum value);
   // With the cast that a comparison with the column needs.
-  std::string bind_compared(const Column* column, Datum value);
+  std::string bind_compared(const Column* column, Datum value, Purpose purpose = Purpose::ordering);
 
   bool has_raw_condition() const { return has_raw_condition_; }
   Statement finish(std::string sql);

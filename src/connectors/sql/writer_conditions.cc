@@ -152,8 +152,8 @@ Result<std::string> SqlWriter::compare_with_value(const Relation& relation, cons
     return order_path(relation.symbol, left, value);
   }
   const Column column = compared_column(left, value.is_date);
-  const std::string mark =
-      bind_compared(&column, TRY(dialect_.fit(column, value, relation.purpose())));
+  const std::string mark = bind_compared(
+      &column, TRY(dialect_.fit(column, value, relation.purpose())), relation.purpose());
   return fmt::format(
       "({}{} {} {})", dialect_.index_hint(column, left.column, relation.bounds(mark)),
       dialect_.for_comparing(column, left.column, relation.purpose()), relation.symbol, mark);
@@ -196,7 +196,7 @@ Result<std::string> SqlWriter::column_is_in(const Attribute& left, std::vector<D
   const Column column = compared_column(left, members.front().is_date);
   for (Datum& member : members)
     member = TRY(dialect_.fit(column, std::move(member), Purpose::matching));
-  const std::string type = dialect_.wider_type(column, members);
+  const std::string type = dialect_.wider_type(column, members, Purpose::matching);
   return is_in(dialect_.for_comparing(column, left.column, Purpose::matching), members,
                type.empty() ? type : "::" + type);
 }

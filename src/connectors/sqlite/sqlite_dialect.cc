@@ -35,7 +35,9 @@ class SqliteDialect : public Dialect {
     return fit_to_sqlite(column, std::move(value), purpose);
   }
 
-  std::string wider_type(const Column&, std::span<const Datum>) const override { return ""; }
+  std::string wider_type(const Column&, std::span<const Datum>, Purpose) const override {
+    return "";
+  }
 
   // What is no time is neither before nor after one, but it is equal to itself and has its place.
   std::string for_comparing(const Column& column, const std::string& sql,

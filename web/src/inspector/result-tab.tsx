@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 
 import type { BlockDeclaration } from "../api/declarations";
 import { ValueView } from "../code/value-view";
+import { StepWarnings } from "../graph/step-warnings";
 import type { LastStep } from "../model/run";
-import { StepWarnings } from "../runs/step-warnings";
 import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty, Notice } from "../ui/states";

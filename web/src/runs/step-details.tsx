@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { BlockIcon } from "../graph/block-icon";
+import { StepWarnings } from "../graph/step-warnings";
 import type { Block } from "../model/canvas";
 import { Status } from "../ui/badge";
 import { IconButton } from "../ui/button";
@@ -9,7 +10,6 @@ import { Notice } from "../ui/states";
 import { Time } from "../ui/time";
 import { type Step, usageText } from "./execution";
 import { Facts, KnownValue } from "./facts";
-import { StepWarnings } from "./step-warnings";
 import { StepTime } from "./trace-row";
 
 interface HeadProps {

@@ -61,6 +61,15 @@ function toHeaders(init: HeadersInit | undefined): Headers {
   return new Headers(pairs);
 }
 
+/** axios has many more, and its `params` or `auth` must not be dropped in silence. */
+function checkOptions(options: CallOptions | undefined): void {
+  const unknown = Object.keys(options ?? {}).find(
+    (name) => name !== "timeoutMs" && name !== "signal",
+  );
+  if (unknown === undefined) return;
+  throw new TypeError(`httpClient has no option "${unknown}". It has: timeoutMs, signal.`);
+}
+
 function toAnswer(head: ReplyHead, body: Uint8Array, config: Config): Answer {
   const received = new Headers(head.headers);
   const headers: Answer["headers"] = Object.fromEntries(received);
@@ -82,6 +91,7 @@ export function makeHttpClient(run: RunId) {
     return async (target: unknown, data?: unknown, init?: HeadersInit, options?: CallOptions) => {
       const callSite = new Error();
       const url = String(target);
+      checkOptions(options);
       const headers = toHeaders(init);
       const content = encodeData(data, headers);
       const config = { method, url, headers: Object.fromEntries(headers), data };
