@@ -62,7 +62,7 @@ for (const [name, type, body, words] of [
   [
     "a page whose script holds an end tag",
     "text/html",
-    '<div>Before<script>const end = "</div>"; hidden();</script></div><p>After</p>',
+    '<div>Before<script>const ends = "</script" + "</div>"; hidden();</script></div><p>After</p>',
     "Before After",
   ],
 ]) {
