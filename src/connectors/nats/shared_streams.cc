@@ -18,6 +18,29 @@ NatsConsumers consumer_of(const QueueSource& located) {
   return {{located.group, located.subjects.front()}};
 }
 
+Result<std::int64_t> count_on(NatsClient& client, const std::string& stream,
+                              const std::string& subject) {
+  const Json info = TRY(client.call("STREAM.INFO." + stream, {{"subjects_filter", subject}}));
+  return integer_member(member(info.at("state"), "subjects"), subject);
+}
+
+// One message at a time, since after a purge NATS 2.9 forgets all that await an acknowledgement,
+// and never sends those again. A long backlog goes over several sends.
+Result<> trim_to(NatsClient& client, const std::string& stream, const std::string& subject,
+                 std::int64_t kept) {
+  std::int64_t count = TRY(count_on(client, stream, subject));
+  for (std::size_t deleted = 0; count > kept && deleted < limits::queue_bulk_max;
+       ++deleted, --count) {
+    const Json oldest =
+        TRY(client.call("STREAM.MSG.GET." + stream, {{"seq", 1}, {"next_by_subj", subject}}));
+    // Another sender may be trimming too. Then this one is no longer too many, or is gone already.
+    count = TRY(count_on(client, stream, subject));
+    const Json deletion = {{"seq", oldest.at("message").at("seq")}, {"no_erase", true}};
+    if (count > kept) std::ignore = client.call("STREAM.MSG.DELETE." + stream, deletion);
+  }
+  return {};
+}
+
 }  // namespace
 
 SharedStreams::SharedStreams(const Json& settings)
@@ -76,7 +99,7 @@ Result<Json> SharedStreams::append(NatsClient& client, const Message& message,
   }
   TRY(receipt);
   if (const auto kept = stream_length_max(message))
-    TRY(client.call("STREAM.PURGE." + name_, {{"filter", outgoing.destination}, {"keep", *kept}}));
+    TRY(trim_to(client, name_, outgoing.destination, *kept));
   return Json{{"stream", message.destination}, {"id", to_text(receipt->at("seq"))}};
 }
 
