@@ -13,7 +13,7 @@ node "$checkout/packaging/shell-help.js" "$tree/bin/easel" "$tree/share"
 
 # Laid out as in the checkout, so that the pages' links hold.
 mkdir -p "$tree/share/doc/easel"
-cp --recursive --no-preserve=mode "$checkout"/{README.md,LICENSE,docs,examples} \
+cp --recursive --no-preserve=mode "$checkout"/{README.md,CHANGELOG.md,LICENSE,docs,examples} \
   "$tree/share/doc/easel"
 for page in {bench,tests}/README.md; do
   install -D --mode=644 "$checkout/$page" "$tree/share/doc/easel/$page"

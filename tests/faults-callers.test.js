@@ -6,6 +6,7 @@ import { writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { IS_SANITIZED } from "./support/binary.js";
 import { returns } from "./support/chains.js";
@@ -133,6 +134,8 @@ test("callers that stall are cut off, each at its limit", async (t) => {
   t.after(() => notReading.destroy());
   notReading.write(getRequest("/large"));
   await once(notReading, "readable");
+  // The server looks once a second, and must have seen the caller's buffer fill before time jumps.
+  await sleep(1500);
 
   // A byte now and then buys no more time for the headers.
   jump(20);

@@ -17,7 +17,7 @@ const CHANCE = [
   /snapshot [0-9a-f]{12}/g,
   /\/tmp\/[\w./-]+/g,
 ];
-const MEASURES = /^(duration_?ms|ms|p\d+Ms|maxMs|meanMs)$/i;
+const MEASURES = /^(duration_?ms|p\d+Ms|requestsPerStep|points)$/i;
 
 function withoutChance(value) {
   const text = JSON.stringify(value, (name, part) => (MEASURES.test(name) ? undefined : part));

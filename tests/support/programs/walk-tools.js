@@ -1,6 +1,10 @@
 // Makes every call of tool-calls.js as a viewer and as an agent, and prints the replies as JSON.
 
+import { eventually } from "../index.js";
 import { agent, CALLS, easel, viewer } from "../tool-calls.js";
+
+// Workers report their traffic a little later. Three routes have had a request.
+await eventually(async () => (await easel.call("get_route_traffic")).routes.length === 3);
 
 const all = Object.entries(CALLS);
 const reads = all.filter(([tool]) => /^(get|list|export)_/.test(tool));
