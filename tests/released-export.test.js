@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { startEasel } from "./support/index.js";
-import { assertUpgradedRoutes, released, releasedExport } from "./support/released.js";
+import { assertUpgradedRoutes } from "./support/released-checks.js";
+import { released, releasedExport } from "./support/released.js";
 
 const easel = await startEasel({ alone: true });
 const folder = await releasedExport();

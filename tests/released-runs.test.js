@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 
 import { DAY } from "./support/fake-clock.js";
 import { eventually, sendJson, startMock } from "./support/index.js";
+import { assertLoopGoesOn } from "./support/released-checks.js";
 import { itemNamed, released, releasedData, startReleased } from "./support/released.js";
 import { Runs } from "./support/runs.js";
 
@@ -22,33 +23,7 @@ async function approved(name) {
 }
 
 test("a run that waits inside a loop keeps what its scripts drew, and repeats nothing", async () => {
-  const [quoted, tea, , milk] = released.exchanges;
-  const quote = {
-    time: Number(quoted.sent.time),
-    random: Number(quoted.sent.random),
-    ...quoted.answer,
-  };
-  const lineOf = ({ sent, answer }) => ({ ...sent, ...answer });
-
-  await runs.answer(run("inLoop"));
-  await eventually(async () => (await runs.question(run("inLoop"))).message === "Order sugar?");
-  const { lines, ...rest } = await approved("inLoop");
-
-  const sent = supplier.requests.map(({ path, text }) => [path, JSON.parse(text)]);
-  assert.deepEqual(
-    sent.map(([path]) => path),
-    ["/order", "/reserve", "/order"],
-  );
-  assert.deepEqual(sent[0][1], { quote, line: lineOf(milk) });
-  assert.deepEqual(lines, [lineOf(tea), lineOf(milk), { ...sent[1][1], ticket: "new" }]);
-  assert.deepEqual(rest, {
-    quote,
-    date: new Date(quote.time).toISOString(),
-    big: String(2n ** 70n + 1n),
-    bytes: "ff0001",
-    seen: ["tea", "milk", "sugar"],
-    areShared: true,
-  });
+  await assertLoopGoesOn(easel, supplier, released);
 });
 
 test("runs at gates, and one behind them, come to their ends", async () => {

@@ -7,29 +7,12 @@ import { after, describe, test } from "node:test";
 import { assertMentions } from "./support/canvas-ops.js";
 import { assertHides, decide } from "./support/project-values.js";
 import {
+  assertSameReplies,
   assertUpgradedRoutes,
-  released,
-  releasedData,
-  restoredBackup,
-  startReleased,
-} from "./support/released.js";
+  lapsingApprovals,
+} from "./support/released-checks.js";
+import { released, releasedData, restoredBackup, startReleased } from "./support/released.js";
 import { served } from "./support/releases.js";
-
-// Their definitions are upgraded, or their credentials masked. Other tests here look at those.
-const CHANGED = /\|\| undefined|"\/(re)?join\/|fixture-password-7/;
-// These depend on the time of the call, or on today's checks.
-const NOT_STORED = new Set(["nextAt", "upcoming", "issues"]);
-const LAPSING = ["team", "rejoin", "report"].map((name) => released.approvals[name]);
-
-/** Today's reply may have more members, but must have all that the release gave. */
-function assertHolds(actual, expected, place) {
-  if (typeof expected !== "object" || expected === null)
-    return assert.equal(actual, expected, `${place}: ${actual} in place of ${expected}`);
-  if (Array.isArray(expected)) assert.equal(actual?.length, expected.length, place);
-  for (const [name, part] of Object.entries(expected)) {
-    if (!NOT_STORED.has(name)) assertHolds(actual?.[name], part, `${place}.${name}`);
-  }
-}
 
 for (const [name, open] of [
   ["the data folder", releasedData],
@@ -38,14 +21,7 @@ for (const [name, open] of [
   test(`${name} gives each tool's reply as the release did`, async (t) => {
     const easel = await startReleased(await open());
     t.after(() => easel.stop());
-    let compared = 0;
-    for (const { tool, args, reply } of released.replies) {
-      const actual = await easel.call(tool, args);
-      if (CHANGED.test(JSON.stringify(reply)) || LAPSING.includes(reply.approvalId)) continue;
-      assertHolds(actual, reply, `${tool} ${JSON.stringify(args)}`);
-      compared += 1;
-    }
-    assert.ok(compared > 300, `Only ${compared} were compared`);
+    await assertSameReplies(easel, released);
   });
 }
 
@@ -126,7 +102,7 @@ describe("on the data folder", async () => {
   });
 
   test("an approval lapses if the upgrade has changed what it showed", async () => {
-    for (const approvalId of LAPSING) {
+    for (const approvalId of lapsingApprovals(released)) {
       const refusal = await easel.refusal("decide_approval", { approvalId, decision: "approve" });
       assertMentions(refusal, "lapsed");
     }

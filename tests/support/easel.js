@@ -17,7 +17,7 @@ import { eventually, WAIT_MS_MAX } from "./waiting.js";
 
 const ANY_LOOPBACK_PORT = "127.0.0.1:0";
 const LOG_CHARS_IN_ERROR_MAX = 4000;
-const FILES_THAT_NODES_SHARE = ["secret.key", "admin.token", "agent.token"];
+export const FILES_THAT_NODES_SHARE = ["secret.key", "admin.token", "agent.token"];
 
 /**
  * Starts a server on free ports and a new data folder, and waits until it is ready.

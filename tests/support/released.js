@@ -1,17 +1,19 @@
 // Opens what the release 4556600 wrote. tests/fixtures/release-4556600/README.md says what that holds.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 
 import { CHECKOUT, runEasel } from "./binary.js";
 import { temporaryFolder } from "./cleanup.js";
+import { startClusterServices } from "./cluster-store.js";
 import { startEasel } from "./easel.js";
 import { fakeClock } from "./fake-clock.js";
 import { runProgram } from "./program.js";
 
 const fixtureFile = (name) => join(CHECKOUT, "tests/fixtures/release-4556600", name);
+const readFixture = (name) => JSON.parse(gunzipSync(readFileSync(fixtureFile(name))));
 
 /**
  * What was noted as the fixture was made:
@@ -21,7 +23,13 @@ const fixtureFile = (name) => join(CHECKOUT, "tests/fixtures/release-4556600", n
  * - `exchanges`: a `{path, sent, answer}` for each request that the runs made
  * - `replies`: a `{tool, args, reply}` for each call with which the release read its own store
  */
-export const released = JSON.parse(gunzipSync(readFileSync(fixtureFile("expected.json.gz"))));
+export const released = readFixture("expected.json.gz");
+
+/**
+ * The same of a cluster, and its backup: the `dump` of its PostgreSQL server, the `storeUrl` of its
+ * settings, and the `files` that its nodes share.
+ */
+export const releasedCluster = readFixture("cluster.json.gz");
 
 async function succeeds(command) {
   const { code, stderr } = await command;
@@ -43,42 +51,44 @@ export async function restoredBackup() {
   return folder;
 }
 
+function clockAt(time, secondsLater = 0) {
+  const clock = fakeClock({ isLazy: true });
+  clock.jumpTo(time);
+  clock.jump(secondsLater);
+  return clock;
+}
+
 /**
  * Starts a single server on such a data folder. Its clock goes on from where the release stopped, or
  * `secondsLater` after that, so today's date decides nothing.
  */
 export function startReleased(data, { secondsLater = 0 } = {}) {
-  const clock = fakeClock({ isLazy: true });
-  clock.jumpTo(released.stoppedAt);
-  clock.jump(secondsLater);
-  return startEasel({ alone: true, data, env: clock.env });
+  return startEasel({ alone: true, data, env: clockAt(released.stoppedAt, secondsLater).env });
 }
 
-/** What `make/outdated.js` drew. `send(path, options)` calls a route. */
-export async function assertUpgradedRoutes(send) {
-  const get = async (path) => (await send(path)).json();
-  assert.deepEqual(await get("/search"), ["a", "b", "c"]);
-  assert.deepEqual(await get("/search?team=red&from=25"), ["b"]);
-  assert.equal(await get("/count?to=30"), 2);
-  for (const path of ["/own-rows", "/user"]) assert.equal((await send(path)).status, 500, path);
-  assert.equal((await send("/user", { method: "DELETE" })).status, 500);
+/** Restores the cluster's backup as the manual says, and starts its new nodes at the same moment. */
+export async function startReleasedCluster(nodeCount) {
+  const { dump, storeUrl, files, stoppedAt } = releasedCluster;
+  const { postgres, nats } = await startClusterServices();
+  await postgres.sql(dump);
+  const store = new URL(storeUrl);
+  store.port = postgres.port;
 
-  const join = async (json, path = "/join/chess") => (await send(path, { json })).status;
-  const name = "Zoë";
-  assert.equal(
-    await join({ name, tags: ["abc"], age: 18, agrees: true, city: "", code: "abcd" }),
-    200,
-  );
-  for (const json of [
-    { name: "Z" },
-    { name: "Zoë Z." },
-    { name, tags: [] },
-    { name, tags: ["abcd"] },
-    { name, age: 17 },
-  ])
-    assert.equal(await join(json), 400, JSON.stringify(json));
-  for (const path of ["/join/c", "/join/chess?ref=long"])
-    assert.equal(await join({ name }, path), 400);
+  const settings = { postgres: store.href, nats: nats.url, drain_seconds: 0 };
+  const { env } = clockAt(stoppedAt);
+  function startNode(_, index) {
+    const data = temporaryFolder();
+    for (const [name, text] of Object.entries(files))
+      writeFileSync(join(data, name), text, { mode: 0o600 });
+    return startEasel({ data, env, clusterSettings: { ...settings, name: `new${index + 1}` } });
+  }
+  const nodes = await Promise.all(Array.from({ length: nodeCount }, startNode));
+
+  async function stop() {
+    await Promise.all(nodes.map((node) => node.stop()));
+    await Promise.all([postgres.stop(), nats.stop()]);
+  }
+  return { nodes, stop };
 }
 
 /** Finds an item of the first project by its name. Gives `{kind, id, target}`. */

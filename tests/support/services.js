@@ -149,6 +149,7 @@ export function postgresDatabase(port, database = "postgres") {
 /**
  * `sql(text)` gives psql's output: a line for each row, with `|` between columns.
  * `createDatabase()` gives the `{name, url, port, config, sql}` of a new, empty database.
+ * `dumpAll()` gives the SQL that makes its roles and databases again.
  * The options are settings of the server.
  */
 export async function startPostgres({ timezone = "UTC", ...otherSettings } = {}) {
@@ -192,6 +193,12 @@ export async function startPostgres({ timezone = "UTC", ...otherSettings } = {})
       const [command, ...args] = commandLine("pg_ctl", "stop", "--mode=immediate", "--timeout=5");
       atExit(() => spawnSync(command, args, { env: ENVIRONMENT, cwd: folder }));
     },
+    dumpAll: () =>
+      execFileSync(postgresProgram("pg_dumpall"), ["--dbname", first.url], {
+        env: { ...ENVIRONMENT, PGPASSWORD: POSTGRES_PASSWORD },
+        maxBuffer: DUMP_BYTES_MAX,
+        encoding: "utf8",
+      }),
     async createDatabase() {
       databasesMade += 1;
       const name = `database${databasesMade}`;
