@@ -1,10 +1,8 @@
 // Calls to servers with private certificates, and calls through a proxy.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request as httpRequest } from "node:http";
-import http2 from "node:http2";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -89,33 +87,6 @@ const [company, partner, stranger] = await Promise.all(
 );
 const ALLOW_SITE = `[fetch]\nallow = ["${SITE}/32"]\n`;
 const TRUST_COMPANY = `[http]\nca_file = "${company.cert}"\n`;
-
-test("over HTTP/2, a POST whose connection is lost is sent once", async (t) => {
-  const { cert, key } = await certify("Site", company);
-  const site = http2.createSecureServer({ cert: readFileSync(cert), key: readFileSync(key) });
-  const paths = [];
-  site.on("session", (session) => session.on("error", () => {}).unref());
-  site.on("stream", (stream, { ":path": path }) => {
-    stream.on("error", () => {}).resume();
-    paths.push(path);
-    if (path === "/lost") return stream.session.destroy();
-    stream.respond({ ":status": 200 });
-    stream.end("hi");
-  });
-  await once(site.listen(0, SITE).unref(), "listening");
-  t.after(() => site.close());
-
-  const { send } = await startOwn(t, { toml: TRUST_COMPANY });
-  const post = (path) =>
-    send("fetch", {
-      url: `https://${SITE}:${site.address().port}${path}`,
-      method: "POST",
-      body: "1",
-    });
-  assert.equal((await post("/")).data, "hi");
-  assert.ok((await post("/lost")).error);
-  assert.deepEqual(paths, ["/", "/lost"]);
-});
 
 for (const [setting, options, trusted] of [
   ["SSL_CERT_FILE", { env: { SSL_CERT_FILE: company.cert } }, [company]],

@@ -17,6 +17,8 @@ struct Outcome {
 CurlMulti::CurlMulti(EventLoop& loop) : loop_(loop), timer_(loop) {
   curl_global_init(CURL_GLOBAL_DEFAULT);
   multi_ = curl_multi_init();
+  // In libcurl 7.88, transfers that share an HTTP/2 connection can stall each other.
+  curl_multi_setopt(multi_, CURLMOPT_PIPELINING, CURLPIPE_NOTHING);
   curl_multi_setopt(multi_, CURLMOPT_SOCKETFUNCTION, on_socket_change);
   curl_multi_setopt(multi_, CURLMOPT_SOCKETDATA, this);
   curl_multi_setopt(multi_, CURLMOPT_TIMERFUNCTION, on_timer_change);

@@ -19,12 +19,17 @@ bool covers(std::string_view entry, const std::string& host) {
   return host == domain || host.ends_with("." + domain);
 }
 
+bool is_listed(const std::string& host, const std::vector<std::string>& entries) {
+  return std::ranges::any_of(entries,
+                             [&](const std::string& entry) { return covers(entry, host); });
+}
+
 }  // namespace
 
 bool HttpSettings::uses_proxy_for(const std::string& host) const {
-  return !proxy.empty() && std::ranges::none_of(no_proxy, [&](const std::string& entry) {
-    return covers(entry, host);
-  });
+  return !proxy.empty() && !is_listed(host, no_proxy);
 }
+
+bool HttpSettings::uses_http2_for(const std::string& host) const { return is_listed(host, http2); }
 
 }  // namespace easel

@@ -9,10 +9,12 @@ namespace easel {
 struct HttpSettings {
   // False without a proxy. `host` is as HttpUrl has it.
   bool uses_proxy_for(const std::string& host) const;
+  bool uses_http2_for(const std::string& host) const;
 
   std::string ca_file;  // authorities to believe beside the system's
   std::string proxy;
   std::vector<std::string> no_proxy;  // domains, addresses and ranges
+  std::vector<std::string> http2;     // as no_proxy
 };
 
 }  // namespace easel

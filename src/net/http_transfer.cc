@@ -38,6 +38,10 @@ HttpTransfer::HttpTransfer(const OutboundRequest& request, const HttpUrl& url,
   reply_.url = url.text;
   set(CURLOPT_URL, url.text.c_str());
   set(CURLOPT_PROTOCOLS_STR, "http,https");
+  // Over HTTP/2, libcurl 7.88 can lose a reply that comes before the upload has ended.
+  const long version =
+      settings.uses_http2_for(url.host) ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1;
+  set(CURLOPT_HTTP_VERSION, version);
   // Both are set even where they are empty, or libcurl would take them from the environment.
   set(CURLOPT_PROXY, is_proxied_ ? settings.proxy.c_str() : "");
   set(CURLOPT_NOPROXY, "");

@@ -77,8 +77,9 @@ Shape config_shape() {
             {optional("claude", text), optional("codex", text), optional("workroot", text)}),
       table("files", {optional("write_root", text),
                       optional("encodings", shape::list(shape::text().where(check_encoding)))}),
-      table("http", {optional("ca_file", text), optional("proxy", shape::text().where(check_proxy)),
-                     optional("no_proxy", shape::list(text))}),
+      table("http",
+            {optional("ca_file", text), optional("proxy", shape::text().where(check_proxy)),
+             optional("no_proxy", shape::list(text)), optional("http2", shape::list(text))}),
       table("fetch", {optional("allow", shape::list(shape::text().where(check_range)))}),
       table("kb", {optional("folders", shape::list(text))}),
       optional("actions", shape::map(shape::text(), action)),
@@ -199,6 +200,7 @@ Result<HttpSettings> read_http(const Json& table, const MachineSettings& machine
   HttpSettings http;
   assign(table, "proxy", http.proxy);
   assign(table, "no_proxy", http.no_proxy);
+  assign(table, "http2", http.http2);
   if (!table.contains("ca_file")) return http;
   http.ca_file = machine.locate(text_member(table, "ca_file"), machine.data_folder);
   if (const Result<> checked = check_certificates_file(http.ca_file); !checked)

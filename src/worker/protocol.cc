@@ -5,7 +5,7 @@ namespace easel {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, script_cpu_ms, worker_memory_mb, body_mb, history_mb,
                                    history_days)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RegisteredAction, label, command)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HttpSettings, ca_file, proxy, no_proxy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HttpSettings, ca_file, proxy, no_proxy, http2)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MachineSettings, claude, codex, home, workroot, write_root,
                                    data_folder, fetch_allow, kb_folders, actions, environment,
                                    encodings, http)
