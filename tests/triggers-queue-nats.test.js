@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { natsQueue } from "./support/brokers.js";
 import { assertMentions } from "./support/canvas-ops.js";
@@ -295,4 +296,53 @@ describe("a durable consumer that exists", { concurrency: true }, () => {
     await publish("a1");
     await assertSettles(made, ["a1"]);
   });
+});
+
+test("a message that NATS sends again after its acknowledgement starts no second run", async () => {
+  const [queue, effect] = [await natsQueue(easel, nats), endpoint()];
+  const workflow = await workflowOf(easel, [effect.write("input.id"), gate()]);
+  const source = { claimIdleMs: 1000, consumerGroup: GROUP };
+  const trigger = await queue.listen(workflow, { concurrency: 2, source });
+  async function startWaitingRun(id) {
+    const before = (await runs.of(workflow)).map((run) => run.id);
+    await queue.publish("a", JSON.stringify({ id }));
+    return eventually(async () => {
+      const waiting = await runs.of(workflow, { status: "waiting" });
+      return waiting.find((run) => !before.includes(run.id)) ?? false;
+    });
+  }
+  const consumerHas = (name, count) =>
+    eventually(async () => (await natsConsumers(nats, queue.stream))[0][name] === count);
+
+  const older = await startWaitingRun("older");
+  await runs.answer(await startWaitingRun("newest"));
+  await consumerHas("num_ack_pending", 1);
+  await easel.call("save_trigger", { ...trigger, devActive: false });
+  await consumerHas("num_waiting", 0);
+
+  // NATS 2.9 steps back by one message if a redelivery falls due for a puller that has gone.
+  const pull = { batch: 2, expires: 10_000 * NANOSECONDS_PER_MS };
+  await askJetStream(nats, `CONSUMER.MSG.NEXT.${queue.stream}.${GROUP}`, pull);
+  await sleep(source.claimIdleMs * 1.5);
+
+  await easel.restart();
+  await easel.call("save_trigger", { ...trigger, devActive: true });
+  await runs.answer(older);
+  await runs.answer(await startWaitingRun("later"));
+  await effect.reached(3);
+  assert.deepEqual(effect.values, ["older", "newest", "later"]);
+  await consumerHas("num_ack_pending", 0);
+});
+
+test("a consumer that is made anew gets every message again", async () => {
+  const made = await setUp();
+  const { queue, workflow, publish } = made;
+  const trigger = await queue.listen(workflow, { source: { consumerGroup: GROUP } });
+  await publish("a1", "a2");
+  await assertSettles(made, ["a1", "a2"]);
+
+  await easel.call("save_trigger", { ...trigger, devActive: false });
+  await askJetStream(nats, `CONSUMER.DELETE.${queue.stream}.${GROUP}`, null);
+  await easel.call("save_trigger", { ...trigger, devActive: true });
+  await assertSettles(made, ["a1", "a1", "a2", "a2"]);
 });

@@ -183,6 +183,7 @@ Task<Result<>> QueueConsumer::gather() {
                     {"isFirst", !is_prepared_}};
     Json messages = CO_TRY(co_await link_.ask(parts_.workers, "fetch", std::move(request)));
     is_prepared_ = true;
+    messages = CO_TRY(co_await without_repeats(std::move(messages)));
     for (Json& message : messages) {
       if (parts_.store.deliveries.has(link_.trigger.id, link_.environment, message) ||
           !taken_ids_.insert(text_member(message, "id")).second)
@@ -194,6 +195,35 @@ Task<Result<>> QueueConsumer::gather() {
     if (taken_.empty()) break;
   }
   co_return Result<>();
+}
+
+// Drops those that NATS has sent again after their acknowledgement, and acknowledges them anew.
+Task<Result<Json>> QueueConsumer::without_repeats(Json messages) {
+  if (messages.empty() || !messages.front().contains("position")) co_return messages;
+  Acknowledgements& acknowledgements = parts_.store.acknowledgements;
+  std::map<std::string, Acknowledgement> newest =
+      acknowledgements.newest(link_.trigger.id, link_.environment);
+
+  Json others = Json::array();
+  for (Json& message : messages) {
+    const std::string consumer = text_member(message.at("position"), "consumer");
+    const std::int64_t sequence = integer_member(message.at("position"), "sequence");
+    // A consumer whose count has gone back was made anew, and repeats messages on purpose.
+    if (newest.contains(consumer) && sequence <= newest.at(consumer).consumer_sequence) {
+      newest.erase(consumer);
+      CO_TRY(co_await parts_.committer.commit([&] {
+        acknowledgements.remove(link_.trigger.id, link_.environment, consumer);
+        return Result<Json>();
+      }));
+    }
+    if (newest.contains(consumer) && text_member(message, "id") == newest.at(consumer).message_id) {
+      Json request = {{"messages", Json::array({std::move(message)})}};
+      CO_TRY(co_await link_.ask(parts_.workers, "settle", std::move(request)));
+    } else {
+      others.push_back(std::move(message));
+    }
+  }
+  co_return others;
 }
 
 // Another node may have had them too, or a commit that seemed to fail has happened.
@@ -254,9 +284,10 @@ Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::
   Json request = {{"messages", parts.store.deliveries.unsettled(run_id)}};
   if (request["messages"].empty()) co_return Result<>();
   if (error) CO_TRY(co_await keep_dead_letters(parts, link, run_id, request["messages"], *error));
-  CO_TRY(co_await link.ask(parts.workers, "settle", std::move(request)));
+  CO_TRY(co_await link.ask(parts.workers, "settle", request));
   CO_TRY(co_await parts.committer.commit([&] {
     parts.store.deliveries.settle(run_id);
+    parts.store.acknowledgements.add(link.trigger.id, link.environment, request["messages"]);
     return Result<Json>();
   }));
   co_return Result<>();

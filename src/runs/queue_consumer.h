@@ -49,6 +49,7 @@ class QueueConsumer {
   Task<Result<>> take_turn();
   Task<Result<>> settle_ended_runs();
   Task<Result<>> gather();
+  Task<Result<Json>> without_repeats(Json messages);
   std::vector<Json> without_started(std::vector<Json> batch) const;
   Result<Json> start_run(const std::vector<Json>& batch);
   Task<> note_holdup(std::string reason);

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "base/files.h"
+#include "store/acknowledgements.h"
 #include "store/app_config.h"
 #include "store/approvals.h"
 #include "store/audit.h"
@@ -82,6 +83,7 @@ class Store {
   Recordings recordings{*database_, vault_};
   Triggers triggers{*database_};
   Deliveries deliveries{*database_, vault_};
+  Acknowledgements acknowledgements{*database_};
   DeadLetters dead_letters{*database_, vault_};
   Cards cards{*database_};
   TestSuites suites{*database_};

@@ -20,7 +20,7 @@ Result<> answer(NatsClient& client, const std::vector<std::string>& receipts,
   return {};
 }
 
-// A receipt is $JS.ACK.[domain.account.]stream.consumer.count.sequence._.time._
+// A receipt is $JS.ACK.[domain.account.]stream.consumer.count.sequence.consumer_sequence.time._
 // This gives its tokens from the stream on.
 std::vector<std::string_view> tokens_of(std::string_view receipt) {
   std::vector<std::string_view> tokens = split(receipt, '.');
@@ -43,7 +43,8 @@ Delivery to_delivery(NatsMessage message) {
            {"offset", number(1)},
            {"headers", std::move(message.headers)},
            {"timestamp", to_iso(time)},
-           {"deliveryCount", number(0)}}};
+           {"deliveryCount", number(0)}},
+          ConsumerPosition{fmt::format("{}.{}", tokens.at(0), tokens.at(1)), number(2), number(3)}};
 }
 
 Result<std::vector<NatsMessage>> pull(NatsClient& client, const QueueSource& source,

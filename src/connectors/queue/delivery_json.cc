@@ -41,6 +41,11 @@ bool fits_an_object(const std::vector<NamedText>& fields) {
 
 Json encode_delivery(const Delivery& delivery) {
   Json message = {{"id", delivery.id}, {"receipt", delivery.receipt}, {"meta", delivery.meta}};
+  if (const std::optional<ConsumerPosition>& position = delivery.position) {
+    message["position"] = {{"consumer", position->consumer},
+                           {"sequence", position->sequence},
+                           {"sentAtNs", position->sent_at_ns}};
+  }
   if (!delivery.payload) {
     add_entry(delivery.fields, message);
   } else if (is_utf8(*delivery.payload)) {

@@ -32,6 +32,13 @@ struct FetchRequest {
 // On a dead letter: why its run failed. Redis has no headers, so there it is a field.
 inline constexpr const char* dead_letter_header = "Easel-Error";
 
+// Where a delivery stands among those of a NATS consumer.
+struct ConsumerPosition {
+  std::string consumer;   // with its stream
+  std::int64_t sequence;  // it counts every delivery, and starts anew with the consumer
+  std::int64_t sent_at_ns;
+};
+
 struct Delivery {
   std::string id;       // the same each time that the message comes
   std::string receipt;  // by which it is acknowledged
@@ -40,6 +47,7 @@ struct Delivery {
   std::optional<std::string> payload;
   std::vector<NamedText> fields;
   Json meta;  // topic, offset, headers, timestamp and deliveryCount
+  std::optional<ConsumerPosition> position;
 };
 
 // How many messages a group has not had yet. Nothing where the broker cannot tell.

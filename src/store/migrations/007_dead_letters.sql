@@ -21,5 +21,16 @@ CREATE TABLE trigger_holdups (
   PRIMARY KEY (trigger_id, environment)
 );
 
+-- The newest message that a trigger has acknowledged to each of its NATS consumers.
+CREATE TABLE acknowledgements (
+  trigger_id TEXT NOT NULL REFERENCES triggers (id) ON DELETE CASCADE,
+  environment TEXT NOT NULL,
+  consumer TEXT NOT NULL,
+  message_id TEXT NOT NULL,
+  consumer_sequence BIGINT NOT NULL,
+  sent_at_ns BIGINT NOT NULL,
+  PRIMARY KEY (trigger_id, environment, consumer)
+);
+
 -- Every role reads this column, and it held the messages that production's scripts threw.
 UPDATE runs SET public_error = 'Error' WHERE environment = 'production' AND status IN ('failed', 'denied');
