@@ -13,6 +13,10 @@
 namespace easel {
 namespace {
 
+// A message that is never committed must not spin. It falls due in the middle of a poll, since NATS
+// 2.9 holds one back for its whole claimIdleMs if it falls due as a poll ends.
+constexpr Milliseconds release_delay = Milliseconds(limits::queue_poll_wait) * 3 / 2;
+
 bool has_doubt(const History& history) {
   return std::ranges::any_of(history.steps(),
                              [](const auto& step) { return step.second.is_in_doubt; });
@@ -156,6 +160,7 @@ Task<Result<>> QueueConsumer::settle_ended_runs() {
                                       has_failed ? std::optional(run.error) : std::nullopt));
     } else if (Json left = {{"messages", store.deliveries.unsettled(id)}};
                !left["messages"].empty()) {
+      left["delayMs"] = release_delay.count();
       CO_TRY(co_await link_.ask(parts_.workers, "release", std::move(left)));
     }
     CO_TRY(co_await parts_.committer.commit([&] {

@@ -121,7 +121,10 @@ Task<Result<Json>> perform(MessageQueue& queue, const Json& errand) {
   if (action == "resend") CO_TRY(co_await resend(queue, errand));
   if (action == "check") CO_TRY(co_await queue.check(source));
   if (action == "prepare") CO_TRY(co_await queue.prepare(source));
-  if (action == "release") CO_TRY(co_await queue.release(receipts_of(errand.at("messages"))));
+  if (action == "release") {
+    const Milliseconds delay(integer_member(errand, "delayMs"));
+    CO_TRY(co_await queue.release(receipts_of(errand.at("messages")), delay));
+  }
   if (action == "settle")
     CO_TRY(co_await queue.acknowledge(source, receipts_of(errand.at("messages"))));
   co_return Json();
@@ -147,7 +150,7 @@ Task<Result<Json>> QueueErrands::run(Json errand) {
   Json result = CO_TRY(
       co_await within(loop_, limits::kv_wait_max, "the broker's answer", perform(queue, errand)));
   if (errand["action"] == "fetch" && reader->fetches_ended != ended_before)
-    CO_TRY(co_await queue.release(receipts_of(result)));
+    CO_TRY(co_await queue.release(receipts_of(result), Milliseconds()));
   co_return result;
 }
 

@@ -8,7 +8,8 @@
 //   settle {messages}                 acknowledges them
 //   dead_letter {messages, error}     gives for each the receipt of its copy at the broker, or null
 //   resend {message, copy}            sends a dead letter to its source, and removes that copy
-//   release {messages, endsFetch?}    lets them come again, and those of a fetch under way
+//   release {messages, delayMs?, endsFetch?}
+//                                     lets them come again, and those of a fetch under way
 //   lag                               gives how many messages the group has not had, or null
 
 #include <map>

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "base/text.h"
 #include "connectors/nats/nats_pool.h"
 #include "connectors/nats/nats_reader.h"
@@ -8,10 +10,11 @@
 namespace easel {
 namespace {
 
-using Answer = Result<> (*)(NatsClient&, const std::vector<std::string>&);
+using Answer = std::function<Result<>(NatsClient&, const std::vector<std::string>&)>;
 
 // A change of subjects may have replaced a message's consumer, and nothing is then owed to that.
-Result<> answer_each(NatsClient& client, const std::vector<std::string>& receipts, Answer answer) {
+Result<> answer_each(NatsClient& client, const std::vector<std::string>& receipts,
+                     const Answer& answer) {
   for (const std::string& receipt : receipts) {
     Result<> answered = answer(client, {receipt});
     if (answered) continue;
@@ -56,9 +59,11 @@ class NatsQueue : public MessageQueue {
     });
   }
 
-  Task<Result<>> release(std::vector<std::string> receipts) override {
-    return pool_.run<void>([receipts](NatsClient& client) {
-      return answer_each(client, receipts, nats_reader::release);
+  Task<Result<>> release(std::vector<std::string> receipts, Milliseconds delay) override {
+    return pool_.run<void>([receipts, delay](NatsClient& client) {
+      return answer_each(client, receipts, [delay](NatsClient& same, const auto& some) {
+        return nats_reader::release(same, some, delay);
+      });
     });
   }
 

@@ -113,11 +113,9 @@ Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipt
   return answer(client, receipts, "+ACK");
 }
 
-Result<> release(NatsClient& client, const std::vector<std::string>& receipts) {
-  // With a delay, so that a message which is never committed does not spin.
-  const std::string refusal =
-      "-NAK " + to_text({{"delay", nanoseconds(limits::queue_poll_wait).count()}});
-  return answer(client, receipts, refusal);
+Result<> release(NatsClient& client, const std::vector<std::string>& receipts, Milliseconds delay) {
+  if (delay == Milliseconds()) return answer(client, receipts, "-NAK");
+  return answer(client, receipts, "-NAK " + to_text({{"delay", nanoseconds(delay).count()}}));
 }
 
 Result<bool> is_orphan(NatsClient& client, const std::string& receipt) {

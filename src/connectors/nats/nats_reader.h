@@ -12,7 +12,8 @@ Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& sourc
                                     std::size_t turn = 0);
 // Both fail as `unavailable` where a receipt's consumer does not answer.
 Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipts);
-Result<> release(NatsClient& client, const std::vector<std::string>& receipts);
+Result<> release(NatsClient& client, const std::vector<std::string>& receipts,
+                 Milliseconds delay = {});
 // True if the consumer that gave the receipt has been deleted.
 Result<bool> is_orphan(NatsClient& client, const std::string& receipt);
 Result<Lag> lag(NatsClient& client, const QueueSource& source, const NatsConsumers& consumers);

@@ -40,7 +40,7 @@ class MessageQueue : public Connector {
   virtual Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) = 0;
   virtual Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) = 0;
   // For a broker that can bring unacknowledged messages back sooner than `claim_idle`.
-  virtual Task<Result<>> release(std::vector<std::string> /*receipts*/) {
+  virtual Task<Result<>> release(std::vector<std::string> /*receipts*/, Milliseconds /*delay*/) {
     return ready(Result<>());
   }
   // Makes the fetches of this object that are waiting give nothing, where they wait for long.

@@ -46,10 +46,10 @@ class SharedQueue : public MessageQueue {
           return nats_reader::acknowledge(client, receipts);
         });
   }
-  Task<Result<>> release(std::vector<std::string> receipts) override {
+  Task<Result<>> release(std::vector<std::string> receipts, Milliseconds delay) override {
     return pool_.run<void>(
-        [receipts = those_of_jetstream(std::move(receipts))](NatsClient& client) {
-          return nats_reader::release(client, receipts);
+        [receipts = those_of_jetstream(std::move(receipts)), delay](NatsClient& client) {
+          return nats_reader::release(client, receipts, delay);
         });
   }
   Task<Result<>> remove(Message message, Json receipt) override {
