@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
+import {
+  cardOf,
+  openCanvas,
+  runCommand,
+  savedCanvas,
+  selectBlock,
+} from "../support/editor-canvas.js";
+import { readText } from "../support/flows.js";
+import { startEasel } from "../support/index.js";
+
+const easel = await startEasel();
+const browser = await startBrowser();
+after(() => Promise.all([browser.close(), easel.stop()]));
+
+const GRAPH = {
+  nodes: [
+    { id: "n1", type: "jsrunner", label: "Count", params: { value: "return 3;" }, x: 0, y: 0 },
+    { id: "n2", type: "gate", params: { message: "{{ n1 }} of {{n1.all}}, {{n9}}" }, x: 304, y: 0 },
+  ],
+  edges: [{ from: "n1", to: "n2" }],
+};
+
+async function createFlow(name, graph) {
+  return { kind: "flow", id: (await easel.call("save_flow", { name, graph })).id };
+}
+
+async function importText(page, text) {
+  const chooser = page.waitForEvent("filechooser");
+  await runCommand(page, "Import");
+  const file = { name: "digest.json", mimeType: "application/json", buffer: Buffer.from(text) };
+  await (await chooser).setFiles(file);
+}
+
+test("a flow file is imported, with a BOM and CRLF too, and exported as it was", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createFlow("digest"));
+  await page.getByText("This flow has no blocks yet").waitFor();
+  await assertAccessible(page);
+
+  await importText(page, `\uFEFF${JSON.stringify(GRAPH, null, 2).replaceAll("\n", "\r\n")}`);
+  await cardOf(page, "n1").getByText("Count").waitFor();
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "More" }).click();
+  await page.getByRole("menuitem", { name: "Export as a flow file" }).click();
+  assert.equal((await download).suggestedFilename(), "digest.json");
+  assert.deepEqual(JSON.parse(readText(await (await download).path())), {
+    name: "digest",
+    ...GRAPH,
+  });
+});
+
+test("a flow file may have 16 MiB, and no more", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createFlow("padded"));
+  const largest = JSON.stringify(GRAPH).padEnd(16 * 2 ** 20);
+
+  await importText(page, `${largest} `);
+  await page.getByText("digest.json is larger than 16 MiB").waitFor();
+  await importText(page, largest);
+  await cardOf(page, "n1").getByText("Count").waitFor();
+});
+
+test("an import over blocks asks first, and a bad file changes nothing", async (t) => {
+  const flow = await createFlow("replaced", GRAPH);
+  const page = await openCanvas(t, browser, easel, flow, REFUSING);
+  const before = await savedCanvas(page, easel, flow);
+  const replace = page.getByRole("button", { name: "Replace the canvas" });
+
+  await importText(page, "{ nodes");
+  await page.getByText("digest.json is not JSON").waitFor();
+  await importText(page, Buffer.from(JSON.stringify({ ...GRAPH, name: "café" }), "latin1"));
+  await page.getByText(/digest\.json is not JSON in UTF-8: .*encoded/).waitFor();
+  await importText(page, JSON.stringify({ name: "a package", version: "1.0.0" }));
+  await page.getByText("digest.json is not a flow file").waitFor();
+  await importText(page, JSON.stringify({ ...GRAPH, edges: [{ from: "n1", to: "n7" }] }));
+  await replace.click();
+  await page.getByRole("dialog").getByText("there is no node n7").waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  assert.deepEqual(await savedCanvas(page, easel, flow), before);
+
+  await importText(page, JSON.stringify({ nodes: [{ id: "n1", type: "wait" }] }));
+  await replace.click();
+  await cardOf(page, "n1").getByText("Wait", { exact: true }).waitFor();
+  const { blocks } = await savedCanvas(page, easel, flow);
+  assert.deepEqual(blocks, { n1: { type: "wait", data: {}, position: { x: 0, y: 0 } } });
+});
+
+test("a file with a half-filled block is imported, and the block is marked", async (t) => {
+  const page = await openCanvas(t, browser, easel, await createFlow("unfinished"));
+  await importText(page, JSON.stringify({ nodes: [{ id: "n1", type: "fetch" }] }));
+  await cardOf(page, "n1").getByText("is required").waitFor();
+});
+
+test("copies mention each other in their templates, and get names of their own", async (t) => {
+  const flow = await createFlow("copied", GRAPH);
+  const page = await openCanvas(t, browser, easel, flow);
+
+  await selectBlock(page, "n1");
+  await page.keyboard.press("Control+ArrowRight");
+  await page.keyboard.press("Control+d");
+  const { blocks, edges } = await savedCanvas(page, easel, flow);
+  assert.deepEqual(edges, ["n1 → n2", "n3 → n4"]);
+  assert.equal(blocks.n3.data.blockName, "Count 2");
+  assert.equal(blocks.n4.data.message, "{{ n3 }} of {{n3.all}}, {{n9}}");
+  assert.equal(blocks.n2.data.message, GRAPH.nodes[1].params.message);
+});
+
+test("a paste leaves out what a flow cannot hold, and says so", async (t) => {
+  const flow = await createFlow("pasted");
+  const page = await openCanvas(t, browser, easel, flow);
+  const put = (text) => page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+
+  await put("a shopping list");
+  await page.keyboard.press("Control+v");
+  await page.getByText("The clipboard holds no blocks.").waitFor();
+
+  const nodes = [GRAPH.nodes[0], { id: "n2", type: "forloop" }];
+  await put(JSON.stringify({ ...GRAPH, nodes }));
+  await runCommand(page, "Paste");
+  await page.getByText("Left out what a flow cannot hold: forloop.").waitFor();
+  assert.deepEqual(Object.keys((await savedCanvas(page, easel, flow)).blocks), ["n1"]);
+});

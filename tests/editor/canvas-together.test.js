@@ -1,0 +1,161 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
+import { addScript, connect, disconnect, remove, UNWIRE, update } from "../support/canvas-ops.js";
+import {
+  addBlock,
+  cardOf,
+  connectBlocks,
+  holdSaves,
+  inspectorOf,
+  labelOf,
+  openBlock,
+  openCanvas,
+  runCommand,
+  savedCanvas,
+  untilSaved,
+} from "../support/editor-canvas.js";
+import { createRoute, createScriptRoute, editCanvas, startEasel } from "../support/index.js";
+
+const easel = await startEasel();
+const browser = await startBrowser();
+after(() => Promise.all([browser.close(), easel.stop()]));
+
+// The slower of two edits is refused, and then sent again.
+const RACING = REFUSING;
+
+const asAgent = (item, ...ops) => editCanvas(easel, item, ops, { token: easel.agentToken });
+
+/** However slow the machine is, the page then sees no pause in the typing. */
+const stopClock = (page) => page.evaluate(() => void (performance.now = () => 0));
+
+test("a person's and an agent's edits both survive, and a clash shows both", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await openBlock(page, "jsrunner_1");
+  const place = await cardOf(page, "jsrunner_1").boundingBox();
+
+  // Another block, and then another field of the same block.
+  let release = await holdSaves(page);
+  await labelOf(page).pressSequentially("Count ");
+  await asAgent(route, update("response_1", { httpCode: "201" }), addScript("far"));
+  await asAgent(route, update("jsrunner_1", { value: "return 2;" }));
+  await release();
+  await cardOf(page, "response_1").getByText("Changed by agent").waitFor();
+  await inspectorOf(page).getByText("return 2;").waitFor();
+  await page.keyboard.type("the");
+  assert.equal(await labelOf(page).innerText(), "Count the");
+  assert.deepEqual(await cardOf(page, "jsrunner_1").boundingBox(), place);
+  await untilSaved(page);
+
+  // The same field.
+  release = await holdSaves(page);
+  await page.keyboard.type(" orders");
+  await asAgent(route, update("jsrunner_1", { blockName: "Tally" }));
+  await release();
+  const clash = inspectorOf(page).getByRole("group", { name: "Clash" });
+  await clash.getByText("Tally").waitFor();
+  assert.match(await clash.innerText(), /agent/);
+  assert.equal(await labelOf(page).innerText(), "Count the orders");
+  await assertAccessible(page);
+  await untilSaved(page);
+
+  await page.reload();
+  const { blocks } = await savedCanvas(page, easel, route);
+  assert.deepEqual(blocks.jsrunner_1.data, { value: "return 2;", blockName: "Count the orders" });
+  assert.equal(blocks.response_1.data.httpCode, "201");
+});
+
+test("on a clash the person can take the agent's value", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await openBlock(page, "response_1");
+  await stopClock(page);
+
+  // Text that was saved a moment ago is still being typed.
+  await labelOf(page).fill("Mine");
+  await untilSaved(page);
+  await asAgent(route, update("response_1", { blockName: "Theirs" }));
+  await inspectorOf(page).getByRole("button", { name: "Take theirs" }).click();
+
+  assert.equal(await labelOf(page).innerText(), "Theirs");
+  assert.equal((await savedCanvas(page, easel, route)).blocks.response_1.data.blockName, "Theirs");
+});
+
+test("a block that an agent removes while it is typed in stays", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await openBlock(page, "jsrunner_1");
+
+  const release = await holdSaves(page);
+  await labelOf(page).fill("Wanted");
+  await asAgent(route, remove("jsrunner_1"));
+  await release();
+  const { blocks } = await savedCanvas(page, easel, route);
+  assert.deepEqual(blocks.jsrunner_1.data, { value: "return 1;", blockName: "Wanted" });
+});
+
+test("where two wires want one handle, or would close a loop, the person's stays", async (t) => {
+  const route = await createRoute(easel, { ops: [UNWIRE, addScript("a"), addScript("b")] });
+  const page = await openCanvas(t, browser, easel, route, RACING);
+
+  const release = await holdSaves(page);
+  await connectBlocks(page, "entrypoint_1", "jsrunner_1");
+  await connectBlocks(page, "jsrunner_1", "jsrunner_2");
+  await asAgent(
+    route,
+    connect("entrypoint_1", "response_1"),
+    connect("jsrunner_2", "jsrunner_1"),
+    connect("error_handler_1", "response_1"),
+  );
+  await release();
+  assert.deepEqual((await savedCanvas(page, easel, route)).edges, [
+    "entrypoint_1 → jsrunner_1",
+    "error_handler_1 → response_1",
+    "jsrunner_1 → jsrunner_2",
+  ]);
+});
+
+test("undo takes back the person's typing as one step, and nothing of the agent's", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await addBlock(page, "console");
+  await stopClock(page);
+  await labelOf(page).pressSequentially("Say hello");
+  await untilSaved(page);
+  await asAgent(
+    route,
+    update("consolelog_1", { level: "warn" }),
+    disconnect("entrypoint_1", "response_1"),
+  );
+  await page.getByRole("button", { name: "agent changed 3 blocks" }).waitFor();
+
+  await page.getByRole("button", { name: "Undo" }).click();
+  const { blocks, edges } = await savedCanvas(page, easel, route);
+  assert.deepEqual(blocks.consolelog_1.data, { level: "warn" });
+  assert.deepEqual(edges, []);
+});
+
+test("the history names each author, and restores an earlier state", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  const first = await savedCanvas(page, easel, route);
+  await runCommand(page, "History");
+  const history = page.getByRole("complementary", { name: "History" });
+
+  await asAgent(route, remove("response_1"), addScript("a", "return 1;", "entrypoint_1"));
+  await history
+    .getByRole("listitem")
+    .filter({ hasText: /agent.*removed response_1/s })
+    .waitFor();
+  await cardOf(page, "jsrunner_1").waitFor();
+  const second = await savedCanvas(page, easel, route);
+  await assertAccessible(page);
+
+  await history.getByRole("button", { name: "Restore revision 0" }).click();
+  await cardOf(page, "response_1").waitFor();
+  assert.deepEqual(await savedCanvas(page, easel, route), first);
+  await page.getByRole("button", { name: "Undo" }).click();
+  assert.deepEqual(await savedCanvas(page, easel, route), second);
+});
