@@ -2,7 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { assertMentions, readCanvas } from "../support/canvas-ops.js";
-import { assertReply, customBlockOf, respond, returns, routeOf, throws } from "../support/chains.js";
+import {
+  assertReply,
+  customBlockOf,
+  respond,
+  returns,
+  routeOf,
+  throws,
+} from "../support/chains.js";
 import { createWorkflow, script, startEasel } from "../support/index.js";
 import { addConfig, addSecret, assertHides } from "../support/project-values.js";
 

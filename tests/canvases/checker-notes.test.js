@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { add, addScript, connect, disconnect, move, remove, update } from "../support/canvas-ops.js";
+import {
+  add,
+  addScript,
+  connect,
+  disconnect,
+  move,
+  remove,
+  update,
+} from "../support/canvas-ops.js";
 import { returns, withData } from "../support/chains.js";
 import { assertOneWarning, issuesOf } from "../support/checker.js";
 import { createRoute, editCanvas, startEasel } from "../support/index.js";

@@ -393,7 +393,9 @@ test("says nothing of the example routes, custom blocks and flows", async () => 
   for (const { id, name } of blocks)
     assert.deepEqual(await issuesOf(easel, { kind: "custom_block", id }), [], name);
   for (const name of filesIn("flows")) {
-    const graph = JSON.parse(readFileSync(new URL(`../../examples/flows/${name}`, import.meta.url)));
+    const graph = JSON.parse(
+      readFileSync(new URL(`../../examples/flows/${name}`, import.meta.url)),
+    );
     assert.deepEqual((await flows.save(graph)).issues, [], name);
   }
 });

@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 
 import { assertMentions } from "../support/canvas-ops.js";
 import { returns } from "../support/chains.js";
-import { causeOf, computed, given, idsOf, js, startDatabases, where } from "../support/databases.js";
+import {
+  causeOf,
+  computed,
+  given,
+  idsOf,
+  js,
+  startDatabases,
+  where,
+} from "../support/databases.js";
 
 const { testBoth, output, failure } = await startDatabases();
 

@@ -4,7 +4,12 @@ import { test } from "node:test";
 import { assertMentions, remove } from "../support/canvas-ops.js";
 import { block, chainRunner, respond, routeOf } from "../support/chains.js";
 import { createCustomBlock, editCanvas, publish, startEasel } from "../support/index.js";
-import { addConfig, addIntegration, addSecret, findIntegration } from "../support/project-values.js";
+import {
+  addConfig,
+  addIntegration,
+  addSecret,
+  findIntegration,
+} from "../support/project-values.js";
 import { drafted, served } from "../support/releases.js";
 import { startNats, startRedis } from "../support/services.js";
 

@@ -16,7 +16,15 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
-import { gives, graphOf, line, node, putFile, readText, startFlowServer } from "../support/flows.js";
+import {
+  gives,
+  graphOf,
+  line,
+  node,
+  putFile,
+  readText,
+  startFlowServer,
+} from "../support/flows.js";
 import { runProgram, temporaryFolder } from "../support/index.js";
 
 const { easel, flows, home } = await startFlowServer();

@@ -23,7 +23,9 @@ import { connectAgent } from "../support/mcp-clients.js";
 
 /** The certificates are for this name alone, as a real one would be. Nothing looks it up. */
 const NAME = "easel.example";
-const FLOW = fileURLToPath(new URL("../../examples/flows/approve_a_greeting.json", import.meta.url));
+const FLOW = fileURLToPath(
+  new URL("../../examples/flows/approve_a_greeting.json", import.meta.url),
+);
 
 /** Makes a certificate and its key, signed by `issuer` or else by itself. */
 async function certify(subject, issuer) {

@@ -6,7 +6,13 @@ import { test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
 import { code, gate, line, node, startFlowServer } from "../support/flows.js";
-import { createWorkflow, eventually, script, startMock, temporaryFolder } from "../support/index.js";
+import {
+  createWorkflow,
+  eventually,
+  script,
+  startMock,
+  temporaryFolder,
+} from "../support/index.js";
 
 const { easel, flows } = await startFlowServer();
 const shell = (cmd, params) => node("shell", { cmd, ...params });

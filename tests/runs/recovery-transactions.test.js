@@ -8,7 +8,15 @@ import { block, returns } from "../support/chains.js";
 import { given, startDatabases } from "../support/databases.js";
 import { startEndpoints } from "../support/endpoints.js";
 import { eventually, script } from "../support/index.js";
-import { callTo, crashServer, crashWorkers, gate, loop, Runs, workflowOf } from "../support/runs.js";
+import {
+  callTo,
+  crashServer,
+  crashWorkers,
+  gate,
+  loop,
+  Runs,
+  workflowOf,
+} from "../support/runs.js";
 
 const { easel, main, pg, testBoth } = await startDatabases();
 const runs = new Runs(easel);
