@@ -19,7 +19,7 @@ export const PEERS = ["bun", "fastify", "node-red"];
 
 const PEER_SOURCES = fileURLToPath(new URL("peers", import.meta.url));
 const PEER_NODE_VERSION_MIN = 20;
-const MIGRATIONS = fileURLToPath(new URL("../src/store/migrations", import.meta.url));
+const MIGRATIONS = fileURLToPath(new URL("../src/supervisor/store/migrations", import.meta.url));
 
 const shortHash = (content) => createHash("sha256").update(content).digest("hex").slice(0, 16);
 

@@ -1,9 +1,9 @@
 #include <iostream>
 
-#include "backup/backup.h"
+#include "supervisor/backup/backup.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "supervisor/config.h"
+#include "supervisor/settings/config.h"
 
 namespace easel {
 namespace {

@@ -1,11 +1,11 @@
 #include "cli/client.h"
 
-#include "api/sign_in.h"
+#include "supervisor/admin/sign_in.h"
 #include "base/process.h"
-#include "net/tls.h"
-#include "net/url.h"
-#include "supervisor/store_setup.h"
-#include "tools/registry.h"
+#include "base/net/tls.h"
+#include "base/net/url.h"
+#include "supervisor/definitions/store_setup.h"
+#include "supervisor/tools/registry.h"
 
 namespace easel {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "net/http_client.h"
-#include "supervisor/data_folder.h"
+#include "base/net/http_client.h"
+#include "supervisor/settings/data_folder.h"
 
 namespace easel {
 

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cluster/node.h"
-#include "relocation/relocate.h"
-#include "supervisor/store_setup.h"
+#include "supervisor/cluster/node.h"
+#include "supervisor/cluster_migration/migrate.h"
+#include "supervisor/definitions/store_setup.h"
 
 namespace easel {
 namespace {

@@ -5,7 +5,7 @@
 #include "cli/client.h"
 #include "cli/commands.h"
 #include "cli/reference.h"
-#include "machine/keeper.h"
+#include "runtime/host/reaper.h"
 #include "worker/worker.h"
 
 namespace easel {

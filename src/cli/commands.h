@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/json.h"
-#include "supervisor/data_folder.h"
+#include "supervisor/settings/data_folder.h"
 
 namespace easel {
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cli/client.h"
-#include "tools/registry.h"
+#include "supervisor/tools/registry.h"
 
 namespace easel {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "net/waiting.h"
-#include "supervisor/data_folder.h"
+#include "base/net/waiting.h"
+#include "supervisor/settings/data_folder.h"
 #include "supervisor/supervisor.h"
 
 namespace easel {

@@ -3,10 +3,10 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "machine/program.h"
-#include "net/waiting.h"
-#include "store/sqlite_database.h"
-#include "supervisor/store_setup.h"
+#include "runtime/host/program.h"
+#include "base/net/waiting.h"
+#include "supervisor/store/sqlite_database.h"
+#include "supervisor/definitions/store_setup.h"
 
 namespace easel {
 namespace {

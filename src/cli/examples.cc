@@ -1,7 +1,7 @@
 #include "cli/examples.h"
 
 #include "base/crypto.h"
-#include "tools/registry.h"
+#include "supervisor/tools/registry.h"
 
 namespace easel {
 namespace {

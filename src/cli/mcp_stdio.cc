@@ -1,10 +1,10 @@
 #include <iostream>
 #include <thread>
 
-#include "api/mcp_era.h"
+#include "supervisor/admin/mcp_version.h"
 #include "cli/client.h"
 #include "cli/commands.h"
-#include "net/waiting.h"
+#include "base/net/waiting.h"
 
 namespace easel {
 namespace {

@@ -4,7 +4,7 @@
 // folder may hold other things too.
 
 #include "base/files.h"
-#include "tools/transfer/resource.h"
+#include "supervisor/tools/transfer/resource.h"
 
 namespace easel {
 

@@ -1,9 +1,9 @@
 #include "cli/reference.h"
 
-#include "blocks/registry.h"
-#include "canvas/contract.h"
-#include "shape/describe.h"
-#include "tools/registry.h"
+#include "runtime/blocks/registry.h"
+#include "model/canvas/contract.h"
+#include "model/schema/describe.h"
+#include "supervisor/tools/registry.h"
 
 namespace easel {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/charset.h"
 #include "cli/commands.h"
 #include "cli/terminal_run.h"
-#include "telegram/desk.h"
+#include "supervisor/telegram/approvals.h"
 
 namespace easel {
 namespace {

@@ -5,14 +5,14 @@
 #include <csignal>
 #include <iostream>
 
-#include "api/admin_port.h"
+#include "supervisor/admin/admin_port.h"
 #include "base/process.h"
 #include "cli/commands.h"
 #include "cli/examples.h"
 #include "cli/welcome.h"
-#include "net/http_server.h"
-#include "net/listener.h"
-#include "telegram/desk.h"
+#include "base/net/http_server.h"
+#include "base/net/listener.h"
+#include "supervisor/telegram/approvals.h"
 
 namespace easel {
 namespace {

@@ -7,7 +7,7 @@
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/project_folder.h"
-#include "supervisor/store_setup.h"
+#include "supervisor/definitions/store_setup.h"
 
 namespace easel {
 namespace {

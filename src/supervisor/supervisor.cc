@@ -1,9 +1,9 @@
 #include "supervisor/supervisor.h"
 
 #include "base/process.h"
-#include "engine/questions.h"
-#include "supervisor/integration_settings.h"
-#include "supervisor/store_setup.h"
+#include "protocol/questions.h"
+#include "supervisor/definitions/integration_settings.h"
+#include "supervisor/definitions/store_setup.h"
 
 namespace easel {
 

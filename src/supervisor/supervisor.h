@@ -2,17 +2,17 @@
 
 #include <string>
 
-#include "cluster/node.h"
-#include "net/mask.h"
-#include "runs/coordinator.h"
-#include "supervisor/config.h"
-#include "supervisor/data_folder.h"
-#include "supervisor/failure_log.h"
-#include "supervisor/jobs.h"
-#include "supervisor/recording_log.h"
-#include "supervisor/release_turn.h"
-#include "supervisor/traffic_log.h"
-#include "supervisor/worker_pool.h"
+#include "supervisor/cluster/node.h"
+#include "base/net/mask.h"
+#include "supervisor/runs/coordinator.h"
+#include "supervisor/settings/config.h"
+#include "supervisor/settings/data_folder.h"
+#include "supervisor/monitoring/failure_log.h"
+#include "supervisor/sessions/jobs.h"
+#include "supervisor/monitoring/recording_log.h"
+#include "supervisor/sessions/release_lock.h"
+#include "supervisor/monitoring/traffic_log.h"
+#include "supervisor/workers/worker_pool.h"
 
 namespace easel {
 
@@ -69,9 +69,9 @@ class Supervisor : private Workers {
   // The same for what other nodes have stored.
   Task<> catch_up();
   Task<Result<DevReply>> call_development(DevRequest request);
-  // Has the development worker carry out an order of worker/trials.h.
+  // Has the development worker carry out an order of worker/test_requests.h.
   Task<Result<Json>> send_trial(std::string type, Json order);
-  // Has one of the environment's workers do what worker/errands.h lists. No secret is in the
+  // Has one of the environment's workers do what worker/integration_requests.h lists. No secret is in the
   // result.
   Task<Result<Json>> send_errand(std::string project_id, Environment environment, Json errand);
   // Both let the work in flight finish.

@@ -1,7 +1,7 @@
 #include "worker/dev_requests.h"
 
-#include "engine/trace.h"
-#include "net/header_value.h"
+#include "runtime/engine/trace.h"
+#include "base/net/header_value.h"
 
 namespace easel {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "routes/serve.h"
+#include "worker/routes/serve.h"
 #include "worker/published.h"
 
 namespace easel {

@@ -1,7 +1,7 @@
 #include "worker/published.h"
 
-#include "blocks/registry.h"
-#include "worker/errands.h"
+#include "runtime/blocks/registry.h"
+#include "worker/integration_requests.h"
 
 namespace easel {
 namespace {

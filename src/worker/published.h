@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
-#include "engine/runtime.h"
-#include "routes/router.h"
-#include "worker/protocol.h"
+#include "runtime/engine/runtime.h"
+#include "worker/routes/router.h"
+#include "protocol/protocol.h"
 
 namespace easel {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "routes/serve.h"
+#include "worker/routes/serve.h"
 
 namespace easel {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "net/channel.h"
-#include "net/http_server.h"
-#include "routes/traffic.h"
+#include "base/net/channel.h"
+#include "base/net/http_server.h"
+#include "model/routes/traffic.h"
 #include "worker/published.h"
 
 namespace easel {

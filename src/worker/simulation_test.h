@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "blocks/registry.h"
-#include "durable/durable_run.h"
-#include "engine/block_type.h"
-#include "engine/questions.h"
-#include "script/compiler.h"
+#include "runtime/blocks/registry.h"
+#include "worker/runs/durable_run.h"
+#include "runtime/engine/block_type.h"
+#include "protocol/questions.h"
+#include "runtime/script/compiler.h"
 
 namespace easel {
 

@@ -5,13 +5,13 @@
 
 #include <csignal>
 
-#include "net/channel.h"
-#include "worker/background.h"
+#include "base/net/channel.h"
+#include "worker/durable_runs.h"
 #include "worker/dev_requests.h"
-#include "worker/errands.h"
-#include "worker/queue_errands.h"
+#include "worker/integration_requests.h"
+#include "worker/queue_requests.h"
 #include "worker/routes_port.h"
-#include "worker/trials.h"
+#include "worker/test_requests.h"
 
 namespace easel {
 namespace {

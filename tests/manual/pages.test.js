@@ -57,7 +57,7 @@ test("each source file that a page names is there", () => {
 
 test("the key-value commands that are listed as reads are those of the code", () => {
   const [listed] = /commands that count as reads are [^.]+/.exec(textOf("docs/runs.md"));
-  const [coded] = /bool only_reads[^}]+/.exec(textOf("src/blocks/redis_command.cc"));
+  const [coded] = /bool only_reads[^}]+/.exec(textOf("src/runtime/blocks/redis_command.cc"));
   assert.deepEqual(listed.match(/(?<=`)\w+(?=`)/g), coded.match(/(?<=")\w+(?=")/g));
 });
 

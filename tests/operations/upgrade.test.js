@@ -13,7 +13,7 @@ import { gate, Runs, wait, workflowOf } from "../support/runs.js";
 import { fingerprintOf, sqlite } from "../support/stores.js";
 import { startTelegram } from "../support/telegram-mock.js";
 
-const MIGRATIONS = new URL("../../src/store/migrations/", import.meta.url);
+const MIGRATIONS = new URL("../../src/supervisor/store/migrations/", import.meta.url);
 const migrations = readdirSync(MIGRATIONS).sort();
 
 const FORMAT = "SELECT MAX(number) FROM schema_migrations";

@@ -1,0 +1,91 @@
+#include "base/net/waiting.h"
+
+namespace easel {
+namespace {
+
+Task<> stop_at(EventLoop& loop, Event& event) {
+  co_await event;
+  loop.stop();
+}
+
+}  // namespace
+
+void Event::set() {
+  if (std::exchange(is_set_, true) || waiter_.expired()) return;
+  loop_.post([waiter = waiter_] {
+    if (const auto handle = waiter.lock()) handle->resume();
+  });
+}
+
+// If it is cancelled, it leaves the queue, or passes on the permit that it was just given.
+struct Semaphore::Waiter {
+  explicit Waiter(Semaphore& owner)
+      : semaphore(owner),
+        granted(owner.loop_),
+        place(owner.waiters_.insert(owner.waiters_.end(), this)) {}
+  ~Waiter() {
+    if (!granted.is_set()) semaphore.waiters_.erase(place);
+  }
+
+  Semaphore& semaphore;
+  Event granted;
+  std::list<Waiter*>::iterator place;
+  Permit permit;
+};
+
+Task<Semaphore::Permit> Semaphore::acquire() {
+  if (free_ > 0) {
+    --free_;
+    co_return Permit(this);
+  }
+  Waiter waiter(*this);
+  co_await waiter.granted;
+  co_return std::move(waiter.permit);
+}
+
+void Semaphore::release() {
+  if (waiters_.empty()) {
+    ++free_;
+    return;
+  }
+  Waiter& next = *waiters_.front();
+  waiters_.pop_front();
+  next.permit.reset(this);
+  next.granted.set();
+}
+
+Task<> sleep(EventLoop& loop, Clock::duration delay) {
+  Event never(loop);
+  co_await wait_until(loop, never, Clock::now() + delay);
+}
+
+// A timer, because the loop looks at its sockets before it fires one.
+Task<> yield(EventLoop& loop) { return sleep(loop, Clock::duration::zero()); }
+
+Task<bool> wait_until(EventLoop& loop, Event& event, Instant deadline) {
+  bool in_time = true;
+  Timer timer(loop);
+  timer.at(deadline, [&] {
+    in_time = event.is_set();
+    event.set();
+  });
+  co_await event;
+  co_return in_time;
+}
+
+Task<> until_empty(EventLoop& loop, TaskGroup& group) {
+  while (!group.empty()) {
+    const auto emptied = std::make_shared<Event>(loop);
+    group.on_empty = [emptied] { emptied->set(); };
+    co_await *emptied;
+  }
+}
+
+void run_until(EventLoop& loop, Event& event) {
+  if (event.is_set()) return;
+  TaskGroup waiting;
+  waiting.spawn(stop_at(loop, event));
+  loop.run();
+}
+
+}  // namespace easel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "model/canvas/block_spec.h"
+
+namespace easel {
+
+// Block types in words, as Markdown, for get_block_schemas and the reference page.
+
+std::string type_table(std::span<const BlockSpec* const> specs);
+
+// Each block's fields, handles, output and example, and then the shapes and marks that they use.
+std::string contracts(std::span<const BlockSpec* const> specs);
+
+}  // namespace easel

@@ -1,0 +1,90 @@
+#include "model/journal/entry.h"
+
+#include <array>
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+constexpr std::array<std::string_view, 6> type_names = {"start", "intent", "changes",
+                                                        "part",  "end",    "restart"};
+
+// Those that blocks and schedulers tell apart.
+constexpr std::array<std::pair<ErrorCode, std::string_view>, 5> code_names = {
+    {{ErrorCode::timeout, "timeout"},
+     {ErrorCode::rollback, "rollback"},
+     {ErrorCode::denied, "denied"},
+     {ErrorCode::in_doubt, "in_doubt"},
+     {ErrorCode::exhausted, "exhausted"}}};
+
+}  // namespace
+
+std::string pack(std::vector<Entry> entries) {
+  Json list = Json::array();
+  for (Entry& entry : entries) {
+    list.push_back(type_names.at(std::to_underlying(entry.type)));
+    list.push_back(entry.step);
+    list.push_back(std::move(entry.facts));
+    list.push_back(std::move(entry.output));
+    list.push_back(std::move(entry.changes));
+  }
+  std::string batch;
+  Json::to_msgpack(list, batch);
+  return batch;
+}
+
+std::vector<Entry> unpack(std::string_view batch) {
+  Json list = Json::from_msgpack(batch);
+  const auto text = [&](std::size_t index) {
+    return std::move(list.at(index).get_ref<std::string&>());
+  };
+  std::vector<Entry> entries;
+  for (std::size_t i = 0; i < list.size(); i += 5) {
+    entries.push_back({parse_enum<Entry::Type>(type_names, text(i)).value(),
+                       list.at(i + 1).get<std::uint32_t>(), std::move(list.at(i + 2)), text(i + 3),
+                       text(i + 4)});
+  }
+  return entries;
+}
+
+Json encode_failure(const Error& error) {
+  Json json = {{"message", error.message},
+               {"cause", error.cause},
+               {"stack", error.stack},
+               {"retryAfter", error.retry_after},
+               {"kind", error.kind}};
+  for (const auto& [code, name] : code_names) {
+    if (code == error.code) json["code"] = name;
+  }
+  if (const auto& origin = error.origin)
+    json["origin"] = Json::array(
+        {origin->key, origin->type, origin->name, origin->custom_block_id, origin->canvas});
+  return json;
+}
+
+Error decode_failure(const Json& json) {
+  Error error{.message = text_member(json, "message"),
+              .cause = text_member(json, "cause"),
+              .stack = text_member(json, "stack"),
+              .retry_after = text_member(json, "retryAfter"),
+              .kind = json.contains("kind") ? text_member(json, "kind") : "Error"};
+  for (const auto& [code, name] : code_names) {
+    if (name == text_member(json, "code")) error.code = code;
+  }
+  if (json.contains("origin")) {
+    const auto texts = json.at("origin").get<std::vector<std::string>>();
+    error.origin = {texts.at(0), texts.at(1), texts.at(2), texts.at(3), texts.at(4)};
+  }
+  return error;
+}
+
+void add_usage(Json& total, const Json& usage) {
+  if (usage.is_null()) return;
+  for (const char* name : {"inputTokens", "outputTokens"})
+    total[name] = integer_member(total, name) + integer_member(usage, name);
+  if (usage.contains("costUsd"))
+    total["costUsd"] = total.value("costUsd", 0.0) + usage.value("costUsd", 0.0);
+}
+
+}  // namespace easel

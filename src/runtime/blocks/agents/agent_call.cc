@@ -1,0 +1,87 @@
+#include "runtime/blocks/agents/agent_call.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "runtime/engine/runtime.h"
+
+namespace easel {
+namespace {
+
+std::optional<std::string> check_model(const Json& model) {
+  const std::string name = plain_text(model);
+  if (name.empty() || (is_word(name, "-_.:/@[]") && !name.starts_with('-'))) return std::nullopt;
+  return "must be a model's name, such as sonnet";
+}
+
+Task<> ask_into(const Step& step, std::string name, AgentRequest request, Result<Value>& answer) {
+  answer = co_await step.once(std::move(name), ask_agent(step, claude_agent, std::move(request)));
+}
+
+}  // namespace
+
+Field prompt_field() { return required("prompt", shape::text().at_least(1).or_js()); }
+
+Field model_field() { return optional("model", shape::text().where(check_model)); }
+
+Field count_field() {
+  return optional("n", shape::integer().at_least(1).or_numeric_text(), "At most 5 are made.")
+      .defaults_to(3);
+}
+
+std::size_t capped_count(std::int64_t count) { return std::min(count, limits::agent_calls_max); }
+
+void check_count(const BlockCheck& checked) {
+  if (parse_integer(plain_text(checked["n"])) > limits::agent_calls_max)
+    checked.warn_of_no_effect("n",
+                              fmt::format("beyond {} (agent_calls_max)", limits::agent_calls_max));
+}
+
+Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config) {
+  CO_TRY(require_durable_run(step));
+  std::string prompt = CO_TRY(co_await text_once(step, "prompt", config.prompt));
+  if (trim(prompt).empty())
+    co_return fail("the prompt is blank. Check the results that it refers to.");
+  co_return prompt;
+}
+
+Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request) {
+  Machine& machine = step.run.runtime().machine();
+  Program program = CO_TRY(agent.program(machine.settings(), std::move(request)));
+  Result<ProgramEnd> end = co_await machine.run(std::move(program));
+  if (!end && end.error().code == ErrorCode::not_found) {
+    co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
+                   end.error().message, agent.name);
+  }
+  // An error quotes only the end of these.
+  if (end && !end->succeeded()) {
+    const Mask& mask = step.run.mask();
+    end->output = mask.apply_to_json(end->output);
+    end->error_output = mask.apply(end->error_output);
+  }
+  AgentAnswer answer = CO_TRY(agent.read_answer(CO_TRY(end)));
+  step.note("isPaid", true);
+  step.note("usage", std::move(answer.usage));
+  if (answer.text.empty()) co_return fail("{} gave no answer", agent.name);
+  co_return Value::text(std::move(answer.text));
+}
+
+Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const AgentConfig& config,
+                                                       std::string name,
+                                                       std::vector<std::string> prompts) {
+  std::vector<Result<Value>> answers(prompts.size());
+  TaskGroup calls;
+  for (std::size_t i = 0; i < prompts.size(); ++i) {
+    calls.spawn(ask_into(step, fmt::format("{} {}", name, i + 1),
+                         {prompts[i], config.model, std::chrono::seconds(config.timeout_seconds)},
+                         answers[i]));
+  }
+  // Even after one has failed, so that the others need not be paid for again.
+  co_await until_empty(step.run.loop(), calls);
+  std::vector<std::string> texts;
+  texts.reserve(answers.size());
+  for (const Result<Value>& answer : answers) texts.push_back(CO_TRY(answer).as_text());
+  co_return texts;
+}
+
+}  // namespace easel

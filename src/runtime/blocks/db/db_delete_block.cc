@@ -1,0 +1,32 @@
+#include "runtime/blocks/db/db_writing.h"
+#include "runtime/engine/block_type.h"
+
+namespace easel {
+namespace {
+
+Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
+  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  std::string table = CO_TRY(co_await step.text(config.table));
+  Filters filters = CO_TRY(co_await compute_target(step, config));
+  CO_TRY(co_await before_write(step, *session));
+  const Rows rows = CO_TRY(
+      co_await as_block("delete", delete_rows(*session, std::move(table), std::move(filters))));
+  co_return Next::source(CO_TRY(affected(step, rows)));
+}
+
+}  // namespace
+
+BlockType db_delete_block() {
+  return define_block<WriteConfig>({.type = "db_delete",
+                                    .name = "DB Delete",
+                                    .summary = "Removes the rows that match.",
+                                    .output = "{count, affected}: the removed rows",
+                                    .foresee = foresee::affected_rows,
+                                    .example = R"({"connection": "main", "tableName": "users",
+           "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
+                                    .connection_group = "database",
+                                    .check = check_write},
+                                   write_fields({WriteFields::conditions}), execute);
+}
+
+}  // namespace easel

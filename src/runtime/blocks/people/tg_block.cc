@@ -1,0 +1,50 @@
+#include "runtime/engine/block_type.h"
+#include "runtime/engine/flow_text.h"
+#include "protocol/questions.h"
+#include "runtime/engine/runtime.h"
+
+namespace easel {
+namespace {
+
+constexpr std::size_t clipped_characters = 3800;
+
+struct Config {
+  Expr text;
+};
+
+Task<Result<Next>> execute(const Step& step, const Config& config) {
+  const std::string text = CO_TRY(co_await step.text(config.text));
+  Json message = {{"text", clip_text(step, text, {.characters = clipped_characters}, "The text")}};
+  const bool is_one_message = count_characters(text_member(message, "text")) <= clipped_characters;
+  CO_TRY(co_await step.before_effect());
+  const Result<Json> sent = co_await step.run.runtime().ask(question::telegram, std::move(message));
+  if (!sent) {
+    step.note("error", sent.error().message);
+    // After a lost connection, or with a long text, something may have arrived.
+    const bool sent_nothing = sent.error().code != ErrorCode::unavailable && is_one_message;
+    if (sent_nothing) step.note("didNothing", true);
+    if (!sent_nothing)
+      step.warn("The message may have arrived, so a resume does not send it again.");
+    step.run.log(log::Level::warn, fmt::format("{} {}: {}", step.node.key,
+                                               sent_nothing ? "sent nothing" : "got no receipt",
+                                               sent.error().message));
+  }
+  co_return Next::source(Value::text(sent ? "sent" : "failed"));
+}
+
+}  // namespace
+
+BlockType tg_block() {
+  return define_block<Config>(
+      {.type = "tg",
+       .name = "Telegram",
+       .summary = "Sends plain text to the server's Telegram chat.",
+       .output = "\"sent\", or \"failed\" with the reason on the step",
+       .calls_outside = true,
+       .example = R"({"text": "The digest is ready."})",
+       .details = "A flow clips the text to 3800 characters. Otherwise a long one goes in parts.",
+       .code_field = "text"},
+      {{&Config::text, required("text", shape::text().at_least(1).or_js())}}, execute);
+}
+
+}  // namespace easel

@@ -1,0 +1,22 @@
+#pragma once
+
+// What the blocks that take long share.
+
+#include <cstdint>
+#include <string>
+
+#include "runtime/engine/block_type.h"
+
+namespace easel {
+
+// Validation keeps such blocks off routes, but a custom block can change after that.
+Result<> require_durable_run(const Step& step);
+// The same for a block during which the run may leave memory.
+Result<> require_freedom_to_wait(const Step& step);
+
+// Step::text(), with the same result after a crash.
+Task<Result<std::string>> text_once(const Step& step, std::string name, const Expr& expr);
+
+Field seconds_field(const char* name, std::int64_t fallback, const char* help = "");
+
+}  // namespace easel

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "runtime/connectors/connector.h"
+#include "runtime/connectors/pool.h"
+#include "runtime/connectors/sql/dialect.h"
+#include "model/schema/schema.h"
+
+namespace easel {
+
+// What a database's driver supplies. It runs one statement at a time. Destroying it stops a running
+// statement and rolls back an open transaction.
+class SqlConnection {
+ public:
+  virtual ~SqlConnection() = default;
+
+  virtual Task<Result<Rows>> run(Statement statement) = 0;
+  // True from the start of run() until its end, and for good if that was cancelled or it broke.
+  virtual bool is_spoilt() const = 0;
+  virtual bool is_in_transaction() const = 0;
+  // False if it cannot serve another user.
+  virtual bool is_alive() = 0;
+  // Starts to undo what users' SQL has left on the connection, without waiting.
+  virtual void reset() = 0;
+
+  bool is_clean() const { return !is_spoilt() && !is_in_transaction(); }
+};
+
+// The group `database`. Statements go through a Session.
+class SqlDatabase : public Connector {
+ public:
+  static constexpr Group group = Group::database;
+
+  SqlDatabase(EventLoop& loop, const Dialect& dialect, const Json& settings,
+              Pool<SqlConnection>::Connect connect);
+
+  Task<Result<>> test() override;
+  const Dialect& dialect() const { return dialect_; }
+
+ private:
+  friend class Session;
+  struct KnownTable {
+    std::shared_ptr<const TableInfo> info;
+    Instant read_at;
+  };
+  using TableCache = std::map<std::string, KnownTable>;
+
+  EventLoop& loop_;
+  const Dialect& dialect_;
+  Milliseconds query_timeout_;
+  Pool<SqlConnection> pool_;
+  TableCache tables_;
+};
+
+// queryTimeoutMs and maxConnections.
+std::vector<Field> database_settings();
+
+}  // namespace easel

@@ -1,0 +1,142 @@
+#include "runtime/connectors/sql/session.h"
+
+#include "base/limits.h"
+
+namespace easel {
+namespace {
+
+TableInfo read_table(const Json& columns) {
+  TableInfo table;
+  std::map<int, std::string> key;
+  for (const Json& column : columns) {
+    table.columns.push_back({text_member(column, "name"), text_member(column, "type"),
+                             is_true_cell(column.at("nullable")), text_member(column, "base"),
+                             text_member(column, "category")});
+    if (const int place = column.value("key", 0); place > 0) key[place] = table.columns.back().name;
+  }
+  for (auto& [place, name] : key) table.primary_key.push_back(std::move(name));
+  return table;
+}
+
+Task<Result<Rows>> holding(Semaphore::Permit turn, Task<Result<Rows>> work) {
+  const Semaphore::Permit held = std::move(turn);
+  co_return co_await work;
+}
+
+}  // namespace
+
+struct Session::Running {
+  Running(EventLoop& loop, Task<Result<Rows>> work)
+      : ended(loop), started(std::move(work), ended) {}
+
+  Event ended;
+  Started<Result<Rows>> started;
+};
+
+Task<Result<Rows>> Session::run(Statement statement) {
+  return take_turn(run_one(std::move(statement)));
+}
+
+Task<Result<Rows>> Session::take_turn(Task<Result<Rows>> work) {
+  Semaphore::Permit turn = co_await turn_.acquire();
+  if (!has_begun_) co_return co_await work;
+  const auto running =
+      std::make_shared<Running>(database_.loop_, holding(std::move(turn), std::move(work)));
+  running_ = running;
+  co_await running->ended;
+  co_return running->started.take().value();
+}
+
+Task<Result<Rows>> Session::run_one(Statement statement) {
+  if (first_failure_)
+    co_return fail(first_failure_->code, "the transaction has already failed: {}",
+                   first_failure_->message);
+  // It may change a table, and a failure may come of a table that has changed.
+  const bool is_handwritten = statement.is_handwritten;
+  Result<Rows> rows = co_await within(database_.loop_, database_.query_timeout_, "the query",
+                                      run_in_turn(std::move(statement)));
+  if (!rows || (is_handwritten && rows->objects.empty())) database_.tables_.clear();
+  if (is_handwritten) {
+    has_run_own_sql_ = true;
+    own_tables_.clear();
+  }
+  if (rows) co_return rows;
+
+  if (has_begun_) first_failure_ = rows.error();
+  // Closing it is what stops a query that timed out.
+  if (lease_ && (*lease_)->is_spoilt()) {
+    if (is_in_transaction()) first_failure_ = rows.error();
+    lease_.reset();
+  }
+  co_return rows;
+}
+
+Task<Result<Rows>> Session::run_in_turn(Statement statement) {
+  // A C library would read the statement only up to there.
+  if (statement.sql.contains('\0')) co_return fail("a name or the SQL holds a NUL character");
+  if (lease_ && (*lease_)->is_spoilt())
+    co_return fail("an earlier query on this connection was cancelled");
+  if (!lease_) lease_.emplace(CO_TRY(co_await database_.pool_.acquire()));
+  co_return co_await (*lease_)->run(std::move(statement));
+}
+
+Task<Result<Rows>> Session::run_each(std::vector<Statement> statements) {
+  Rows all;
+  for (Statement& statement : statements) {
+    Rows rows = CO_TRY(co_await run_one(std::move(statement)));
+    std::ranges::move(rows.objects, std::back_inserter(all.objects));
+    all.typed_columns.merge(rows.typed_columns);
+  }
+  co_return all;
+}
+
+Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
+  const bool needs_transaction = statements.size() > 1 && !has_begun_;
+  if (needs_transaction) CO_TRY(co_await begin(""));
+  Rows all = CO_TRY(co_await take_turn(run_each(std::move(statements))));
+  if (needs_transaction) CO_TRY(co_await commit());
+  co_return all;
+}
+
+Task<Result<std::shared_ptr<const TableInfo>>> Session::table(std::string name) {
+  auto& known = has_run_own_sql_ ? own_tables_ : database_.tables_;
+  if (const auto found = known.find(name);
+      found != known.end() && Clock::now() < found->second.read_at + limits::table_cache_age_max) {
+    co_return found->second.info;
+  }
+  auto info = std::make_shared<const TableInfo>(
+      read_table(CO_TRY(co_await run(dialect().list_columns(name))).parse()));
+  if (known.size() >= limits::tables_cached_max) known.clear();
+  if (!info->columns.empty()) known[name] = {info, Clock::now()};
+  co_return info;
+}
+
+Task<Result<>> Session::begin(std::string isolation) {
+  has_begun_ = true;
+  Statement statement{dialect().begin(isolation)};
+  CO_TRY(co_await run(std::move(statement)));
+  co_return Result<>();
+}
+
+Task<Result<>> Session::commit() {
+  Statement statement{"COMMIT"};
+  CO_TRY(co_await run(std::move(statement)));
+  has_begun_ = false;
+  co_return Result<>();
+}
+
+Task<> Session::roll_back() {
+  running_.reset();  // stops a statement that nobody waits for
+  const Semaphore::Permit turn = co_await turn_.acquire();
+  if (is_in_transaction()) {
+    Statement statement{"ROLLBACK"};
+    std::ignore = co_await within(database_.loop_, database_.query_timeout_, "the rollback",
+                                  run_in_turn(std::move(statement)));
+  }
+  lease_.reset();
+  if (!first_failure_) first_failure_ = {.message = "it was rolled back"};
+}
+
+Task<> Session::settle() { co_await turn_.acquire(); }
+
+}  // namespace easel

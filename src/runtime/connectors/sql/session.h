@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runtime/connectors/sql/database.h"
+
+namespace easel {
+
+// The use of one connection, which it takes at its first statement. Statements that are asked for
+// at the same time take turns. Destroying it rolls back what it has not committed.
+//
+// Stopping a statement costs the connection. So one that has started inside a transaction runs to
+// its end even if its caller is cancelled, as is a branch that loses a race.
+class Session {
+ public:
+  explicit Session(SqlDatabase& database) : database_(database), turn_(database.loop_, 1) {}
+
+  SqlDatabase& database() const { return database_; }
+  const Dialect& dialect() const { return database_.dialect_; }
+
+  Task<Result<Rows>> run(Statement statement);
+  // All of them or none, with their rows joined.
+  Task<Result<Rows>> run_together(std::vector<Statement> statements);
+  Task<Result<std::shared_ptr<const TableInfo>>> table(std::string name);
+
+  // After a statement of the transaction has failed, so do all later ones and the commit. That is
+  // PostgreSQL's rule, and this keeps it for every database.
+  Task<Result<>> begin(std::string isolation);
+  Task<Result<>> commit();
+  // Cannot fail: a connection that does not roll back is closed.
+  Task<> roll_back();
+  // True if the transaction failed because it met another.
+  bool was_contended() const {
+    return first_failure_ && first_failure_->code == ErrorCode::contended;
+  }
+  // True also after a handwritten BEGIN.
+  bool is_in_transaction() const { return lease_ && (*lease_)->is_in_transaction(); }
+
+  // Waits for the statements that have been asked for.
+  Task<> settle();
+
+ private:
+  struct Running;
+
+  Task<Result<Rows>> take_turn(Task<Result<Rows>> work);
+  // For whoever has the turn.
+  Task<Result<Rows>> run_each(std::vector<Statement> statements);
+  Task<Result<Rows>> run_one(Statement statement);
+  Task<Result<Rows>> run_in_turn(Statement statement);
+
+  SqlDatabase& database_;
+  Semaphore turn_;
+  std::optional<Pool<SqlConnection>::Lease> lease_;
+  bool has_begun_ = false;
+  // After a user's SQL, a name may mean a table that other sessions do not see.
+  bool has_run_own_sql_ = false;
+  SqlDatabase::TableCache own_tables_;
+  std::optional<Error> first_failure_;
+  std::shared_ptr<Running> running_;  // last, since it uses the others
+};
+
+}  // namespace easel

@@ -1,0 +1,208 @@
+#include "runtime/connectors/sqlite/sqlite_file.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <thread>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "runtime/connectors/sqlite/sqlite_functions.h"
+#include "runtime/connectors/sqlite/sqlite_values.h"
+
+namespace easel {
+namespace {
+
+constexpr int steps_between_checks = 10'000;
+
+// Others could move files, or weaken the durability that the next user of the connection expects.
+bool is_harmless_pragma(std::string_view name) {
+  static constexpr std::array<std::string_view, 13> names = {
+      "defer_foreign_keys", "foreign_key_check", "foreign_key_list", "index_info",  "index_list",
+      "index_xinfo",        "integrity_check",   "optimize",         "quick_check", "table_info",
+      "table_list",         "table_xinfo",       "user_version"};
+  return std::ranges::count(names, to_lower(name)) > 0;
+}
+
+// What lasts for as long as the connection does.
+bool changes_session(int action, const char* first, const char* second, const char* database) {
+  if (action == SQLITE_PRAGMA)
+    return second != nullptr && equals_ignoring_case(first, "defer_foreign_keys");
+  // Making anything temporary adds a row to that schema's table.
+  return action == SQLITE_INSERT && database != nullptr && std::string_view(database) == "temp";
+}
+
+}  // namespace
+
+void SqliteFile::Finalize::operator()(sqlite3_stmt* handle) const { sqlite3_finalize(handle); }
+
+SqliteFile::~SqliteFile() {
+  prepared_.clear();
+  sqlite3_close(connection_);  // rolls back, and only then does the lock go
+}
+
+bool SqliteFile::is_in_transaction() const {
+  return connection_ != nullptr && sqlite3_get_autocommit(connection_) == 0;
+}
+
+Result<Rows> SqliteFile::run(const Statement& statement, HelperThread::Abandoned abandoned) {
+  abandoned_ = &abandoned;
+  const Result<> opened = connection_ != nullptr ? Result<>() : open();
+  if (!opened) sqlite3_close(std::exchange(connection_, nullptr));
+  Result<Rows> rows = opened ? run_open(statement) : Failure(opened.error());
+  if (!is_in_transaction() && std::exchange(has_write_lock_, false))
+    flock(lock_file_.get(), LOCK_UN);
+  abandoned_ = nullptr;
+  return rows;
+}
+
+Result<> SqliteFile::open() {
+  // Made here, because SQLite would let everyone read it. Closing a descriptor of an open database
+  // would drop this process's locks on it, so only a missing file is touched.
+  mknod(path_.c_str(), S_IFREG | 0600, 0);
+  lock_file_ =
+      Descriptor(::open((path_.string() + "-lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!lock_file_) return fail_with_errno("cannot open " + path_.filename().string());
+  if (sqlite3_open_v2(path_.c_str(), &connection_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                      nullptr) != SQLITE_OK)
+    return last_error();
+
+  // Without these, a misspelt "column" is taken for text, and SQL can corrupt the file.
+  sqlite3_db_config(connection_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  sqlite3_db_config(connection_, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  sqlite3_db_config(connection_, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
+  sqlite3_db_config(connection_, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
+  sqlite3_limit(connection_, SQLITE_LIMIT_LENGTH, limits::query_result_bytes_max);
+  sqlite3_busy_timeout(connection_,
+                       static_cast<int>(Milliseconds(limits::connect_wait_max).count()));
+  const auto should_stop = [](void* self) {
+    const std::atomic<bool>* abandoned = static_cast<SqliteFile*>(self)->abandoned_;
+    return abandoned != nullptr && *abandoned ? 1 : 0;
+  };
+  sqlite3_progress_handler(connection_, steps_between_checks, should_stop, this);
+  sqlite3_set_authorizer(connection_, authorise, this);
+  add_functions(connection_);
+
+  // A reader should not wait for a writer, so the lock is taken only where the mode has to change.
+  if (TRY(run_script("SELECT * FROM pragma_journal_mode WHERE journal_mode = 'wal'", false))
+          .objects.empty()) {
+    TRY(take_write_lock());
+    if (sqlite3_exec(connection_, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr) !=
+        SQLITE_OK)
+      return last_error();
+  }
+  TRY(run_script("PRAGMA foreign_keys = ON; " + setup_, false));
+  return {};
+}
+
+Result<Rows> SqliteFile::run_open(const Statement& statement) {
+  if (statement.sql == migration_marker && !statement.is_handwritten) {
+    is_migrating_ = true;
+    Result<Rows> rows = run_script(statement.values.at(0).text, true);
+    is_migrating_ = false;
+    return rows;
+  }
+  auto known = prepared_.find(statement.sql);
+  if (known == prepared_.end()) {
+    std::string_view rest = statement.sql;
+    Prepared prepared = TRY(prepare(rest, statement.is_handwritten));
+    if (!prepared.is_last && statement.values.empty())
+      return run_script(statement.sql, statement.is_handwritten);
+    if (!prepared.is_last && TRY(prepare(rest, statement.is_handwritten)).handle)
+      return fail("SQL that has values must be one statement");
+    if (!prepared.handle) return Rows();
+    if (prepared_.size() >= limits::prepared_statements_max) prepared_.clear();
+    known = prepared_.emplace(statement.sql, std::move(prepared)).first;
+  }
+  return execute(known->second, statement);
+}
+
+// Gives the rows of the last statement.
+Result<Rows> SqliteFile::run_script(std::string_view sql, bool is_handwritten) {
+  Rows rows;
+  while (!sql.empty()) {
+    const Prepared prepared = TRY(prepare(sql, is_handwritten));
+    if (!prepared.handle) break;
+    rows = TRY(execute(prepared, {.is_handwritten = is_handwritten}));
+  }
+  return rows;
+}
+
+Result<SqliteFile::Prepared> SqliteFile::prepare(std::string_view& sql, bool is_handwritten) {
+  is_handwritten_ = is_handwritten;
+  written_table_.clear();
+  refusal_.clear();
+  sqlite3_stmt* handle = nullptr;
+  const char* rest = nullptr;
+  if (sqlite3_prepare_v2(connection_, sql.data(), static_cast<int>(sql.size()), &handle, &rest) !=
+      SQLITE_OK)
+    return last_error();
+  sql.remove_prefix(rest - sql.data());
+  return Prepared{{handle, {}}, written_table_, trim(sql).empty()};
+}
+
+Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& statement) {
+  sqlite3_stmt* handle = prepared.handle.get();
+  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(handle, sqlite3_reset);
+  // VACUUM, and a statement whose tables have changed, are authorised only as they run.
+  is_handwritten_ = statement.is_handwritten;
+  refusal_.clear();
+  TRY(bind_values(handle, statement.values));
+  if (sqlite3_stmt_readonly(handle) == 0) TRY(take_write_lock());
+
+  int code = sqlite3_step(handle);
+  if (code == SQLITE_DONE) return Rows();
+  RowReader reader(handle, prepared.written_table, statement);
+  for (; code == SQLITE_ROW; code = sqlite3_step(handle)) TRY(reader.read_row());
+  if (code != SQLITE_DONE) return last_error();
+  return reader.take();
+}
+
+Result<> SqliteFile::take_write_lock() {
+  // Polled, since a blocked flock() could not be given up.
+  for (std::chrono::microseconds pause(50); !has_write_lock_;
+       pause = std::min(pause * 2, std::chrono::microseconds(2000))) {
+    if (*abandoned_) return fail("the wait for the write lock was given up");
+    has_write_lock_ = flock(lock_file_.get(), LOCK_EX | LOCK_NB) == 0;
+    if (!has_write_lock_ && errno != EWOULDBLOCK)
+      return fail_with_errno("cannot lock the database");
+    if (!has_write_lock_) std::this_thread::sleep_for(pause);
+  }
+  return {};
+}
+
+Failure SqliteFile::last_error() const {
+  if (!refusal_.empty()) return fail("{}", refusal_);
+  // SQLite calls it an I/O error when the WAL's index is the file that has no room.
+  if (sqlite3_extended_errcode(connection_) == SQLITE_IOERR_SHMSIZE)
+    return fail("{}", sqlite3_errstr(SQLITE_FULL));
+  const bool is_contended = sqlite3_errcode(connection_) == SQLITE_BUSY;
+  return fail(is_contended ? ErrorCode::contended : ErrorCode::failed, "{}",
+              sqlite3_errmsg(connection_));
+}
+
+int SqliteFile::authorise(void* self, int action, const char* first, const char* second,
+                          const char* database, const char* trigger) {
+  auto& file = *static_cast<SqliteFile*>(self);
+  if (changes_session(action, first, second, database)) file.has_session_state_ = true;
+  const bool writes_rows =
+      action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE;
+  if (writes_rows && trigger == nullptr && file.written_table_.empty()) file.written_table_ = first;
+
+  // A plain VACUUM attaches a temporary database, whose name is empty.
+  if (action == SQLITE_ATTACH && (first == nullptr || *first != '\0')) {
+    file.refusal_ = "ATTACH and VACUUM INTO are not allowed: SQL cannot reach other files";
+  } else if (action == SQLITE_PRAGMA && file.is_handwritten_ && second != nullptr &&
+             !is_harmless_pragma(first)) {
+    file.refusal_ = fmt::format("setting PRAGMA {} is not allowed", first);
+  } else if (action == SQLITE_TRANSACTION && file.is_migrating_) {
+    file.refusal_ = "a migration runs in a transaction already, so leave out BEGIN and COMMIT";
+  } else {
+    return SQLITE_OK;
+  }
+  return SQLITE_DENY;
+}
+
+}  // namespace easel

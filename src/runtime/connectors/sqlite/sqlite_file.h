@@ -1,0 +1,71 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "base/files.h"
+#include "runtime/connectors/sql/rows.h"
+#include "base/net/helper_thread.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace easel {
+
+// One connection to an SQLite file that other workers use too. Its calls block, so they are made on
+// a HelperThread, and give up once their job is abandoned.
+//
+// Writers also take a lock of Easel's own, for as long as their transaction lasts. SQLite before
+// 3.44.6 can corrupt a file if two connections write or checkpoint at the same instant.
+class SqliteFile {
+ public:
+  // `setup` is run once the file is open, which happens at the first call.
+  SqliteFile(Path path, std::string setup) : path_(std::move(path)), setup_(std::move(setup)) {}
+  SqliteFile(const SqliteFile&) = delete;
+  SqliteFile& operator=(const SqliteFile&) = delete;
+  ~SqliteFile();
+
+  Result<Rows> run(const Statement& statement, HelperThread::Abandoned abandoned);
+  bool is_in_transaction() const;
+  // True once SQL has left something on the connection, such as a temporary table.
+  bool has_session_state() const { return has_session_state_; }
+
+  // As the `sql` of a statement: its one value is a script, which may not end the transaction.
+  static constexpr const char* migration_marker = "-- migration";
+
+ private:
+  struct Finalize {
+    void operator()(sqlite3_stmt* handle) const;
+  };
+  struct Prepared {
+    std::unique_ptr<sqlite3_stmt, Finalize> handle;
+    std::string written_table;
+    bool is_last = true;  // nothing follows it in its text
+  };
+
+  Result<> open();
+  Result<Rows> run_open(const Statement& statement);
+  Result<Rows> run_script(std::string_view sql, bool is_handwritten);
+  // Takes the first statement off `sql`. The handle is null if there is none.
+  Result<Prepared> prepare(std::string_view& sql, bool is_handwritten);
+  Result<Rows> execute(const Prepared& prepared, const Statement& statement);
+  Result<> take_write_lock();
+  Failure last_error() const;
+  static int authorise(void* self, int action, const char* first, const char* second,
+                       const char* database, const char* trigger);
+
+  Path path_;
+  std::string setup_;
+  Descriptor lock_file_;
+  bool has_write_lock_ = false;
+  bool has_session_state_ = false;
+  sqlite3* connection_ = nullptr;
+  std::unordered_map<std::string, Prepared> prepared_;
+  const std::atomic<bool>* abandoned_ = nullptr;
+  // For authorise(), while a statement is being prepared.
+  bool is_handwritten_ = false;
+  bool is_migrating_ = false;
+  std::string written_table_;
+  std::string refusal_;
+};
+
+}  // namespace easel

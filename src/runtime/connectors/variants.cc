@@ -1,0 +1,32 @@
+#include "base/text.h"
+#include "runtime/connectors/variant.h"
+
+namespace easel {
+
+Variant sqlite_variant();
+Variant postgres_variant();
+Variant embedded_kv_variant();
+Variant redis_kv_variant();
+Variant embedded_queue_variant();
+Variant redis_queue_variant();
+Variant nats_variant();
+
+const std::vector<Variant>& all_variants() {
+  static const std::vector<Variant> variants = {
+      sqlite_variant(),         postgres_variant(),    embedded_kv_variant(), redis_kv_variant(),
+      embedded_queue_variant(), redis_queue_variant(), nats_variant()};
+  return variants;
+}
+
+Result<const Variant*> find_variant(std::string_view group, std::string_view name) {
+  std::vector<std::string> supported;
+  for (const Variant& variant : all_variants()) {
+    if (name_of(variant.group) == group && equals_ignoring_case(variant.name, name))
+      return &variant;
+    supported.push_back(fmt::format("{} ({})", variant.name, name_of(variant.group)));
+  }
+  return invalid("variant: {} ({}) is not supported. Use {}.", shorten(name, 60),
+                 shorten(group, 60), join_choices(supported));
+}
+
+}  // namespace easel

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "runtime/engine/run.h"
+#include "runtime/host/host.h"
+#include "base/net/mask.h"
+
+namespace easel {
+
+// What the runs of one worker share: the script engine, with a realm for each project, and the
+// HTTP client. It must outlive every plan, value and run.
+class Runtime {
+ public:
+  // Hears of each failure that no block took.
+  using FailureSink = std::function<void(Run& run, const Error& error)>;
+
+  // Puts one of the questions of protocol/questions.h to the supervisor.
+  using Ask = std::function<Task<Result<Json>>(std::string type, Json body)>;
+
+  Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
+          Ask asker = nullptr, MachineSettings settings = {});
+
+  Task<Result<Json>> ask(std::string type, Json body) {
+    return ask_(std::move(type), std::move(body));
+  }
+  Machine& machine() { return machine_; }
+
+  EventLoop& loop() const { return loop_; }
+  const Limits& limits() const { return limits_; }
+  Pulse& pulse() const { return pulse_; }
+  HttpClient& http() { return http_; }
+  // No secret is forgotten, since a run in flight may still hold an old one.
+  void add_secret(const std::string& project_id, const std::string& secret);
+  // One project's secrets never touch another's text, or its users could test guesses at them.
+  const Mask& mask_of(const std::string& project_id) { return masks_[project_id]; }
+  Result<Realm*> realm_of(const std::string& project_id);
+  void collect_garbage();
+
+  bool is_full() const { return runs_.size() - lingering_.size() >= limits::requests_max; }
+  // Null once that run has ended.
+  Run* find(std::uint64_t number) const;
+  void report_failure(Run& run, const Error& unmasked);
+
+  // Takes a run that has given its result. What it still has going gets until its deadline.
+  void retire(std::unique_ptr<Run> run);
+  bool has_runs() const { return !runs_.empty(); }
+
+ private:
+  friend class Run;
+  std::uint64_t enrol(Run& run);
+  void withdraw(const Run& run) { runs_.erase(run.number()); }
+  Task<> linger(std::unique_ptr<Run> run);
+
+  EventLoop& loop_;
+  Limits limits_;
+  Pulse& pulse_;
+  FailureSink on_failure_;
+  Ask ask_;
+  Machine machine_;
+  Engine engine_;
+  std::map<std::string, std::unique_ptr<Realm>> realms_;
+  HttpClient http_;
+  std::map<std::string, Mask> masks_;
+  std::uint64_t last_run_number_ = 0;
+  std::unordered_map<std::uint64_t, Run*> runs_;
+  TaskGroup lingering_;
+};
+
+}  // namespace easel

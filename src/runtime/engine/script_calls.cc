@@ -1,0 +1,112 @@
+#include "runtime/engine/script_calls.h"
+
+#include "runtime/engine/journal.h"
+#include "runtime/engine/run.h"
+#include "runtime/engine/runtime.h"
+
+namespace easel {
+
+// A call that waits for its promise. It lives in the calling task's frame.
+struct ScriptCalls::Waiter {
+  Waiter(ScriptCalls& owner, std::uint64_t number)
+      : calls(owner), call(number), settled(owner.run_.loop()) {
+    calls.waiters_[call] = this;
+  }
+  ~Waiter() {
+    calls.waiters_.erase(call);
+    if (result) return;
+    for (const auto& [number, operation] : calls.operations_) {
+      if (operation.caller.call == call) calls.cancel(number);
+    }
+  }
+
+  ScriptCalls& calls;
+  std::uint64_t call;
+  Event settled;
+  std::optional<Result<Value>> result;
+};
+
+void ScriptCalls::work_for(Caller caller) {
+  current_ = caller;
+  early_result_.reset();
+  Pulse& pulse = run_.runtime().pulse();
+  pulse.note_activity(caller.node->description);
+  pulse.note_run(run_.journal() == nullptr ? std::string_view() : run_.id());
+}
+
+Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Value input,
+                                      Value own) {
+  const Value scope = CO_TRY(run_.scope());
+  const std::uint64_t number = ++last_number_;
+  were_all_plain_ = were_all_plain_ && script.is_plain;
+  work_for({number, &step.node, step.ordinal});
+  auto invoked =
+      run_.realm().invoke(script, {scope, input, step.frame.params, number, run_.deadline(), own});
+  if (run_.journal() != nullptr) run_.journal()->after_script(step.ordinal);
+  std::optional<Value> result = CO_TRY(std::move(invoked));
+  if (result) co_return std::move(*result);
+  if (early_result_) co_return std::move(*early_result_);
+
+  Waiter waiter(*this, number);
+  co_await waiter.settled;
+  co_return std::move(*waiter.result);
+}
+
+Result<const Port*> ScriptCalls::find_port(std::uint64_t number) const {
+  const auto found = ports_.find(number);
+  if (found == ports_.end()) return fail("The block that this connection belongs to has ended");
+  return &found->second;
+}
+
+void ScriptCalls::settle(std::uint64_t call, Result<Value> result) {
+  if (const auto waiter = waiters_.find(call); waiter != waiters_.end()) {
+    waiter->second->result = std::move(result);
+    waiter->second->settled.set();
+  } else if (call == current_.call) {
+    early_result_ = std::move(result);
+  }
+}
+
+Result<std::uint64_t> ScriptCalls::start(Work work, Value callback) {
+  if (operations_.size() >= limits::run_operations_max) {
+    return fail("A run may have {} timers and requests going at once (run_operations_max)",
+                limits::run_operations_max);
+  }
+  const std::uint64_t number = ++last_number_;
+  operations_.try_emplace(number, run_.loop(), current_);
+  tasks_.spawn(perform(number, std::move(work), std::move(callback)));
+  return number;
+}
+
+void ScriptCalls::cancel(std::uint64_t operation) {
+  const auto found = operations_.find(operation);
+  if (found == operations_.end()) return;
+  found->second.is_cancelled = true;
+  found->second.ended.set();
+}
+
+Task<> ScriptCalls::perform(std::uint64_t number, Work work, Value callback) {
+  Operation& operation = operations_.at(number);
+  Started<std::vector<Value>> started(std::move(work), operation.ended);
+  // The script that started this is still running, and must not be called back yet.
+  if (operation.ended.is_set()) co_await yield(run_.loop());
+  co_await operation.ended;
+
+  const auto finished = operations_.extract(number);
+  if (operation.is_cancelled) co_return;
+  work_for(operation.caller);
+  const Result<Value> called = run_.realm().call(callback, started.take().value(), run_.deadline());
+  if (run_.journal() != nullptr) run_.journal()->after_script(operation.caller.step);
+  if (called) co_return;
+  if (waiters_.contains(operation.caller.call)) {
+    settle(operation.caller.call, called);
+  } else {
+    run_.log(log::Level::error,
+             fmt::format("A callback of {} failed: {}", operation.caller.node->key,
+                         called.error().with_cause()));
+  }
+}
+
+Task<> ScriptCalls::until_idle() { return until_empty(run_.loop(), tasks_); }
+
+}  // namespace easel

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/host_settings.h"
+
+struct sqlite3;
+
+namespace easel {
+
+struct NoteHit {
+  std::string source;  // the file's path within its folder
+  std::string text;
+};
+
+// A full-text index of the Markdown files in the `kb` folders, in a temporary database. Its calls
+// block, and are made on one thread.
+class NoteIndex {
+ public:
+  explicit NoteIndex(MachineSettings settings);
+
+  // The best first, by BM25. It first catches up with the files.
+  Result<std::vector<NoteHit>> search(std::string_view query, std::int64_t count);
+
+ private:
+  struct Indexed {
+    std::string stamp;  // changes with the file
+    std::size_t first_row = 0;
+    std::size_t end_row = 0;
+  };
+
+  Result<> refresh();
+  void add(const Path& file, const std::string& source, Indexed& entry);
+  void remove(const Indexed& entry);
+  // Throws what fails.
+  std::vector<NoteHit> run(const char* sql, const std::vector<std::string>& values = {});
+
+  MachineSettings settings_;
+  std::shared_ptr<sqlite3> connection_;
+  std::map<Path, Indexed> files_;
+  std::size_t rows_made_ = 0;
+};
+
+}  // namespace easel

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/script/context.h"
+#include "runtime/script/jsc.h"
+
+namespace easel {
+
+template <class Action>
+Result<Value> Context::enter(Action action, Instant deadline) {
+  // A native function that comes back in stays on the budget of the script that called it.
+  Engine::Entry entry{.deadline = deadline};
+  const bool is_outermost = engine_.entry_ == nullptr;
+  if (is_outermost) {
+    engine_.entry_ = &entry;
+    // Many short scripts in one turn of the event loop keep the heartbeat's timer waiting.
+    if (engine_.pulse_ != nullptr) engine_.pulse_->beat();
+  }
+  JSValueRef exception = nullptr;
+  // The engine runs its promise jobs before the outermost call returns.
+  const JSValueRef result = action(&exception);
+  std::optional<Error> passed_limit = engine_.entry_->passed_limit;
+  if (is_outermost) engine_.entry_ = nullptr;
+
+  if (entry.needs_collection) collect_garbage();
+  if (passed_limit) return Failure(std::move(*passed_limit));
+  if (exception != nullptr) return Failure(describe(wrap(exception)));
+  return result == nullptr ? Value() : wrap(result);
+}
+
+}  // namespace easel

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/net/http_message.h"
+
+namespace easel {
+
+// True for the address of a screen, and for the files that the editor's page loads.
+bool is_editor_path(std::string_view path);
+
+// They hold no data, so they need no token.
+HttpResponse serve_editor(const HttpRequest& request);
+
+}  // namespace easel

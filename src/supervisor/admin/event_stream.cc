@@ -1,0 +1,70 @@
+#include "supervisor/admin/event_stream.h"
+
+#include <functional>
+
+#include "supervisor/admin/access.h"
+
+namespace easel {
+namespace {
+
+class EventStream {
+ public:
+  EventStream(Supervisor& server, Token caller)
+      : server_(server),
+        caller_(std::move(caller)),
+        listener_(server.runs().events(), Events::with_steps,
+                  std::bind_front(&EventStream::hear, this)) {}
+
+  Task<std::optional<std::string>> next() {
+    const Events& events = server_.runs().events();
+    if (unsent_.empty() && !events.is_closed())
+      co_await wait_until(server_.loop(), heard_.emplace(server_.loop()),
+                          Clock::now() + limits::event_keep_alive_interval);
+    if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max || !is_caller_known())
+      co_return std::nullopt;
+    // A comment finds out a caller that has gone, and keeps proxies from giving up.
+    co_return unsent_.empty() ? ":\n\n" : std::exchange(unsent_, "");
+  }
+
+ private:
+  // Without the store that cannot be told, so the stream ends, and the caller connects again.
+  bool is_caller_known() const {
+    try {
+      return server_.store().tokens.find(caller_.id).has_value();
+    } catch (const StoreOutage&) {
+      return false;
+    }
+  }
+
+  void hear(const std::string& project_id, const Json& event) {
+    if (project_id != Events::every_project && !caller_.sees(project_id)) return;
+    if (unsent_.size() <= limits::event_queue_bytes_max)
+      unsent_ += fmt::format("data: {}\n\n", to_text(event));
+    if (heard_) heard_->set();
+  }
+
+  Supervisor& server_;
+  Token caller_;
+  std::string unsent_;
+  std::optional<Event> heard_;
+  Events::Listener listener_;
+};
+
+}  // namespace
+
+HttpResponse serve_events(Supervisor& server, Token caller) {
+  if (server.runs().events().count_step_listeners() >= limits::event_listeners_max) {
+    return error_response(503,
+                          fmt::format("{} callers are listening already (event_listeners_max).",
+                                      limits::event_listeners_max));
+  }
+  HttpResponse response{.body = ": listening\n\n"};
+  response.headers.set("Content-Type", "text/event-stream");
+  response.headers.set("Cache-Control", "no-store");
+  response.more = [stream = std::make_shared<EventStream>(server, std::move(caller))] {
+    return stream->next();
+  };
+  return response;
+}
+
+}  // namespace easel

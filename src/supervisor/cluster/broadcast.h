@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "supervisor/cluster/bus.h"
+
+namespace easel {
+
+// What nodes tell all the others as it happens. All of one turn of the loop goes in one message.
+class News {
+ public:
+  using Handler = std::function<void(const std::string& topic, const Json& content)>;
+
+  // The handler hears only of other nodes.
+  News(EventLoop& loop, Bus& bus, const std::string& cluster_id, std::string node_id,
+       Handler handler);
+
+  void tell(const char* topic, Json content = nullptr);
+  void flush();
+
+ private:
+  Bus& bus_;
+  std::string subject_;
+  std::string node_id_;
+  Json unsent_ = Json::array();
+  Timer timer_;
+};
+
+}  // namespace easel

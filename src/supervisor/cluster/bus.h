@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "runtime/connectors/nats/nats_client.h"
+#include "base/net/helper_thread.h"
+
+namespace easel {
+
+// A node's connection to NATS, which never holds up the event loop. A message may be lost either
+// way, so each user makes up for that from the store.
+class Bus {
+ public:
+  using Handler = std::function<void(NatsMessage)>;
+
+  Bus(EventLoop& loop, Json settings);
+  Bus(const Bus&) = delete;
+  Bus& operator=(const Bus&) = delete;
+  ~Bus();
+
+  // It counts from the next connection on. The handler is called on the loop.
+  void subscribe(const std::string& subject, Handler handler);
+  void unsubscribe(const std::string& subject);
+
+  // Does nothing while it is connected.
+  Task<Result<>> connect();
+  void send(std::string subject, std::string text, std::string reply_subject = "");
+  void send(Message message, std::string reply_subject = "");
+
+  // The job runs on another thread, after all that has been sent. It must own what it uses.
+  template <class T>
+  Task<Result<T>> run(std::function<Result<T>(NatsClient&)> job) {
+    return thread_.run<T>([line = line_, job = std::move(job)](HelperThread::Abandoned) {
+      return line->is_up() ? job(*line->client) : fail("NATS: the connection is lost");
+    });
+  }
+
+ private:
+  // Belongs to the helper thread.
+  struct Line {
+    bool is_up() const { return client && client->is_connected(); }
+
+    std::unique_ptr<NatsClient> client;
+    std::atomic<std::size_t> unsent = 0;
+  };
+  struct Mailbox;
+
+  Json settings_;
+  std::map<std::string, Handler> handlers_;
+  std::shared_ptr<Line> line_ = std::make_shared<Line>();
+  std::shared_ptr<Mailbox> mailbox_;
+  HelperThread thread_;
+};
+
+}  // namespace easel

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "supervisor/store/table.h"
+
+namespace easel {
+
+// Something that waits for a person's decision.
+struct Approval {
+  enum class Status { pending, approved, rejected, expired, lapsed };
+  static constexpr std::array<std::string_view, 5> status_names = {"pending", "approved",
+                                                                   "rejected", "expired", "lapsed"};
+
+  std::string_view status_name() const { return status_names.at(std::to_underlying(status)); }
+
+  bool is_gate() const { return kind == "gate"; }
+  bool is_editable() const { return is_gate() && flag_member(request, "editable"); }
+
+  void close(Status outcome, std::string why);
+  void expire() { close(Status::expired, "Nobody decided in time."); }
+  Json to_event() const;
+
+  std::string id;
+  std::string project_id;  // empty for what concerns the whole server
+  std::string kind;        // "gate", or "change": a tool call that production would notice
+  Status status = Status::pending;
+  std::string message;  // exactly what the person is shown
+  Json request;         // what happens on approval; it may hold secrets
+  std::string requested_by;
+  Timestamp created_at;
+  Timestamp deadline;
+  std::string decided_by;
+  Timestamp decided_at;
+  std::string via;
+  std::string comment;
+
+  // Of a gate.
+  std::string environment;
+  std::string run_id;
+  std::string step;
+  std::string approved_text;  // where the approver replaced the message
+};
+
+class Approvals : public SealedTable {
+ public:
+  using SealedTable::SealedTable;
+
+  void save(const Approval& approval);
+  std::optional<Approval> find(const std::string& id);
+  std::vector<Approval> pending_changes();
+  std::int64_t count_pending();
+  std::optional<Approval> find_gate(const std::string& run_id, const std::string& step);
+  std::vector<Approval> pending_gates(const std::string& run_id);
+  // The run's id and the gate's, for the runs that a node has in hand.
+  std::vector<std::pair<std::string, std::string>> answered_on_node(const std::string& node,
+                                                                    Timestamp since);
+  // The pending gate whose deadline comes first.
+  std::optional<Approval> most_urgent_gate();
+  // Removes up to `count` changes that were settled before `time`, and gives how many. One stays if
+  // it alone tells what became of a deployment.
+  std::size_t prune_changes(Timestamp time, std::size_t count);
+  // The newest first. An empty status, project or run stands for all.
+  std::vector<Approval> page(std::string_view status, const std::string& project_id,
+                             const std::string& run_id, PageRequest page);
+
+ private:
+  Approval read(const Row& row) const;
+};
+
+}  // namespace easel

@@ -1,0 +1,78 @@
+#include "supervisor/store/database.h"
+
+#include <functional>
+#include <utility>
+
+#include "base/log.h"
+#include "base/text.h"
+
+namespace easel {
+
+const SqlValue& Row::at(std::string_view column) const {
+  return values.at(std::ranges::find(*columns, column) - columns->begin());
+}
+
+Json Row::json(std::string_view column) const { return parse_own_json(text(column)).value(); }
+
+std::int64_t Database::number(const std::string& sql, SqlValues values) {
+  return std::get<std::int64_t>(query(sql, values).at(0).values.at(0).content);
+}
+
+void Database::insert(std::string_view table, Columns columns) { insert_or(table, columns, ""); }
+
+void Database::save(std::string_view table, Columns columns) {
+  std::vector<std::string> updates;
+  for (const auto& [name, value] : std::span(columns).subspan(1))
+    updates.push_back(fmt::format("{0} = excluded.{0}", name));
+  insert_or(table, columns,
+            fmt::format(" ON CONFLICT ({}) DO UPDATE SET {}", columns.begin()->first,
+                        join(updates, ", ")));
+}
+
+void Database::insert_or(std::string_view table, Columns columns, std::string_view on_conflict) {
+  std::string names;
+  std::string marks;
+  std::vector<SqlValue> values;
+  values.reserve(columns.size());
+  for (const auto& [name, value] : columns) {
+    names.append(values.empty() ? "" : ", ").append(name);
+    marks += values.empty() ? "?" : ", ?";
+    values.push_back(value);
+  }
+  query(fmt::format("INSERT INTO {} ({}) VALUES ({}){}", table, names, marks, on_conflict), values);
+}
+
+void Database::after_commit(std::function<void()> callback) {
+  if (transaction_depth_ == 0) return callback();
+  after_commit_.push_back(std::move(callback));
+}
+
+Transaction::Transaction(Database& database, Intent intent)
+    : database_(database),
+      is_outermost_(database.transaction_depth_ == 0),
+      callbacks_before_(database.after_commit_.size()) {
+  database_.begin(intent, is_outermost_);
+  ++database_.transaction_depth_;
+}
+
+void Transaction::commit() {
+  database_.commit(is_outermost_);
+  is_committed_ = true;
+  --database_.transaction_depth_;
+  if (!is_outermost_) return;
+  for (const auto& callback : std::exchange(database_.after_commit_, {})) callback();
+}
+
+Transaction::~Transaction() {
+  if (is_committed_) return;
+  --database_.transaction_depth_;
+  ++database_.rollbacks_;
+  database_.after_commit_.resize(callbacks_before_);
+  try {
+    database_.roll_back(is_outermost_);
+  } catch (const StoreFault& fault) {
+    log::warn("{}", fault.what());
+  }
+}
+
+}  // namespace easel

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/environment.h"
+#include "supervisor/store/table.h"
+
+namespace easel {
+
+// A queue's message whose run has failed.
+struct DeadLetter {
+  std::string id;
+  std::string trigger_id;
+  Environment environment;
+  std::string run_id;
+  std::int64_t position = 0;  // in its batch
+  Timestamp failed_at;
+  Json copy;     // where the broker has it too, or null
+  Json message;  // as model/queues/delivery_json.h has it
+  std::string error;
+};
+
+class DeadLetters : public SealedTable {
+ public:
+  using SealedTable::SealedTable;
+
+  void save(const DeadLetter& letter);
+  void remove(const std::string& id);
+  std::optional<DeadLetter> find(const std::string& id);
+  std::vector<DeadLetter> of_run(const std::string& run_id);
+
+  // The oldest first.
+  std::vector<std::string> ids(const std::string& trigger_id, Environment environment,
+                               std::size_t count);
+  std::int64_t count(const std::string& trigger_id, Environment environment);
+  // Those of which no broker has a copy, in both environments.
+  std::int64_t count_sole(const std::string& trigger_id);
+  // Forgets the older ones that the broker has too.
+  void prune(const std::string& trigger_id, Environment environment, Timestamp before);
+
+ private:
+  DeadLetter read(const Row& row) const;
+};
+
+}  // namespace easel

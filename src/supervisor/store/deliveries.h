@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "supervisor/store/runs.h"
+
+namespace easel {
+
+// Which run has each message that a queue trigger has taken, so that one which comes again joins
+// that run. A message is as model/queues/delivery_json.h has it.
+class Deliveries : public SealedTable {
+ public:
+  using SealedTable::SealedTable;
+
+  void add(const RunRecord& run, const Json& message);
+  bool has(const std::string& trigger_id, Environment environment, const Json& message);
+
+  // Those of which the broker has not been told.
+  Json unsettled(const std::string& run_id);
+  void settle(const std::string& run_id);
+  void remove(const std::string& run_id);
+
+  struct Backlog {
+    std::string trigger_id;
+    std::string environment;
+    std::int64_t messages;
+  };
+  // How many of those each trigger has.
+  std::vector<Backlog> backlogs();
+
+  // The ids of the trigger's runs that have ended and still have messages here.
+  std::vector<std::string> ended_runs(const std::string& trigger_id, Environment environment);
+};
+
+}  // namespace easel

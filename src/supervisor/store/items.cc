@@ -1,0 +1,93 @@
+#include "supervisor/store/items.h"
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+Item read(const Row& row) {
+  return {row.text("id"),
+          row.text("project_id"),
+          parse_enum<Kind>(kind_names, row.text("kind")).value(),
+          row.text("name"),
+          row.json("fields"),
+          row.json("settings"),
+          row.integer("revision"),
+          row.integer("good_revision"),
+          row.integer("head_version"),
+          row.integer("live_version")};
+}
+
+}  // namespace
+
+std::vector<std::string> chained_ids(const Json& settings) {
+  const Json& sides = member(settings, "middlewares");
+  std::vector<std::string> ids;
+  for (const Json* list :
+       {&member(sides, "before"), &member(sides, "after"), &member(settings, "blocks")}) {
+    for (const Json& id : *list) ids.push_back(plain_text(id));
+  }
+  return ids;
+}
+
+std::optional<Item> Items::find(const std::string& id) {
+  return database_.first(read, "SELECT * FROM items WHERE id = ?", {id});
+}
+
+std::optional<Item> Items::find_by_name(const std::string& project_id, Kind kind,
+                                        const std::string& name) {
+  return database_.first(read, "SELECT * FROM items WHERE project_id = ? AND kind = ? AND name = ?",
+                         {project_id, name_of(kind), name});
+}
+
+std::vector<Item> Items::of_project(const std::string& project_id) {
+  return database_.all(read, "SELECT * FROM items WHERE project_id = ? ORDER BY name",
+                       {project_id});
+}
+
+std::vector<Item> Items::of_project(const std::string& project_id, Kind kind) {
+  return database_.all(read, "SELECT * FROM items WHERE project_id = ? AND kind = ? ORDER BY name",
+                       {project_id, name_of(kind)});
+}
+
+std::vector<Item> Items::with_setting_text(const std::string& project_id, Kind kind,
+                                           const std::string& text) {
+  const std::string pattern = "%" + to_lower(text) + "%";
+  return database_.all(read,
+                       "SELECT items.* FROM items LEFT JOIN versions ON item_id = items.id AND "
+                       "number = live_version "
+                       "WHERE project_id = ? AND kind = ? AND (LOWER(items.settings) LIKE ? OR "
+                       "LOWER(versions.settings) LIKE ?) ORDER BY name",
+                       {project_id, name_of(kind), pattern, pattern});
+}
+
+void Items::save(const Item& item) {
+  const std::int64_t serial =
+      database_.number("SELECT COALESCE(MAX(serial), 0) + 1 FROM items WHERE id = ?", {item.id});
+  database_.save("items", {{"id", item.id},
+                           {"project_id", item.project_id},
+                           {"kind", name_of(item.kind)},
+                           {"name", item.name},
+                           {"fields", to_text(item.fields)},
+                           {"settings", to_text(item.settings)},
+                           {"revision", item.revision},
+                           {"good_revision", item.good_revision},
+                           {"head_version", item.head_version},
+                           {"live_version", item.live_version},
+                           {"serial", serial}});
+  note_change();
+}
+
+void Items::remove(const std::string& id) {
+  database_.query("DELETE FROM items WHERE id = ?", {id});
+  note_change();
+}
+
+std::map<std::string, std::int64_t> Items::serials() {
+  std::map<std::string, std::int64_t> result;
+  for (const Row& row : database_.query("SELECT id, serial FROM items"))
+    result[row.text("id")] = row.integer("serial");
+  return result;
+}
+
+}  // namespace easel

@@ -1,0 +1,43 @@
+#include "supervisor/store/journals.h"
+
+namespace easel {
+namespace {
+
+// For its keys, and the room that pages leave unused.
+std::int64_t stored_size(const std::string& sealed) { return (std::ssize(sealed) * 21 / 20) + 200; }
+
+}  // namespace
+
+void Journals::put_value(RunRecord& run, const std::string& name, const Json& value) {
+  const std::string sealed = seal(value, run.id);
+  database_.insert("run_values", {{"run_id", run.id}, {"name", name}, {"sealed_value", sealed}});
+  run.bytes += stored_size(sealed);
+}
+
+Json Journals::value(const RunRecord& run, const std::string& name) {
+  const std::vector<Row> rows = database_.query(
+      "SELECT sealed_value FROM run_values WHERE run_id = ? AND name = ?", {run.id, name});
+  return rows.empty() ? Json() : unseal(rows.front().text("sealed_value"), run.id);
+}
+
+void Journals::append(RunRecord& run, std::string_view batch) {
+  const std::string sealed = seal_bytes(batch, run.id);
+  database_.insert("journal_batches", {{"run_id", run.id},
+                                       {"number", run.batches++},
+                                       {"generation", run.generation},
+                                       {"sealed_entries", sealed}});
+  run.bytes += stored_size(sealed);
+}
+
+std::vector<Batches> Journals::read(const RunRecord& run) {
+  std::vector<Batches> generations(run.generation + 1);
+  for (const Row& row : database_.query("SELECT generation, sealed_entries FROM journal_batches "
+                                        "WHERE run_id = ? ORDER BY number",
+                                        {run.id})) {
+    generations.at(row.integer("generation"))
+        .push_back(unseal_bytes(row.text("sealed_entries"), run.id));
+  }
+  return generations;
+}
+
+}  // namespace easel

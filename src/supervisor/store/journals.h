@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "supervisor/store/runs.h"
+
+namespace easel {
+
+// The batches of one generation, in order.
+using Batches = std::vector<std::string>;
+
+// What runs hold: all of it encrypted, since any value may be a secret. Writing adds to the run's
+// counts, and leaves it to the caller to save the run.
+class Journals : public SealedTable {
+ public:
+  using SealedTable::SealedTable;
+
+  void put_value(RunRecord& run, const std::string& name, const Json& value);
+  // Null if there is none.
+  Json value(const RunRecord& run, const std::string& name);
+
+  // To the run's present generation.
+  void append(RunRecord& run, std::string_view batch);
+  // One for each generation, up to the present one.
+  std::vector<Batches> read(const RunRecord& run);
+};
+
+}  // namespace easel

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/environment.h"
+#include "model/canvas/kind.h"
+#include "supervisor/store/table.h"
+
+namespace easel {
+
+// A durable run, without its values and its journal.
+struct RunRecord {
+  // `held` is queued behind a concurrency limit, and is shown as queued.
+  enum class Status { queued, held, running, waiting, succeeded, failed, denied, cancelled };
+  static constexpr std::array<std::string_view, 8> status_names = {
+      "queued", "held", "running", "waiting", "succeeded", "failed", "denied", "cancelled"};
+
+  std::string_view shown_status() const {
+    return status_names.at(std::to_underlying(status == Status::held ? Status::queued : status));
+  }
+  bool has_started() const { return started_at != Timestamp(); }
+  bool has_ended() const { return status >= Status::succeeded; }
+  // The generations before this one were taken over from the run that it resumes.
+  std::int64_t first_generation() const { return generation - attempt + 1; }
+
+  std::string id;
+  std::int64_t serial = 0;  // in the order of their creation
+  std::string project_id;
+  Environment environment = Environment::development;
+  Kind kind = Kind::flow;
+  std::string target_id;  // empty for an unsaved graph
+  std::string name;
+  std::string snapshot_id;
+  std::int64_t concurrency = 0;  // 0 for no limit
+  std::string node_label;        // that a node must have to take it
+
+  std::string started_by;
+  std::string idempotency_key;
+  std::string run_key;
+  std::string trigger_id;
+  bool follows_trigger = false;  // it starts only once that trigger's earlier runs have ended
+  bool is_later = false;         // it runs the version that there is when its time comes
+  std::string retry_of;
+  std::int64_t attempts_max = 1;
+  Milliseconds retry_delay{};
+
+  Status status = Status::queued;
+  std::int64_t attempt = 1;
+  std::int64_t generation = 0;
+  std::int64_t batches = 0;
+  std::int64_t crashes = 0;
+  Milliseconds time_used{};
+  std::int64_t bytes = 0;  // about what it takes in the store
+  std::string error;
+  std::string public_error;  // only its place and its kind
+
+  Timestamp created_at;
+  Timestamp wake_at;
+  Timestamp started_at;
+  Timestamp ended_at;
+
+  // Goes up whenever it is queued, and as a stay in a worker begins or ends. A stay may write only
+  // under the fence that it began with.
+  std::int64_t fence = 0;
+  std::string node;         // of a cluster, that has it in hand
+  bool is_offered = false;  // a cluster's work queue is known to hold its message
+};
+
+struct RunFilter {
+  std::string project_id;
+  std::string target_id;
+  std::string environment;
+  std::string status;  // as shown
+};
+
+// By environment, and by status as it is shown.
+using RunCounts = std::map<std::pair<Environment, std::string>, std::int64_t>;
+
+class Runs : public Table {
+ public:
+  using Table::Table;
+
+  void add(const RunRecord& run);
+  // These two are apart because SQLite rewrites each index of a column that is set, changed or not.
+  // Where the run stands: its status, its counts and its times.
+  void save_progress(const RunRecord& run);
+  // What it runs: its snapshot, with the kind, name and concurrency of that.
+  void save_target(const RunRecord& run);
+  // Its values, journal and gates go too, and its snapshot unless another run has that.
+  void remove(const RunRecord& run);
+  std::int64_t next_serial();
+
+  std::optional<RunRecord> find(const std::string& id);
+  // The run of the same target that has the same idempotency key.
+  std::optional<RunRecord> find_twin(const RunRecord& run);
+  // The newest first. An empty member of the filter stands for all.
+  std::vector<RunRecord> page(const RunFilter& filter, PageRequest page);
+
+  // Each the oldest first.
+  std::vector<RunRecord> retries_of(const RunRecord& run);
+  std::vector<RunRecord> queued(Environment environment, std::int64_t from_serial,
+                                std::size_t count);
+  std::vector<RunRecord> due(Timestamp now, std::size_t count);
+  std::vector<RunRecord> unfinished_with_key(const std::string& run_key);
+  // The run that ended first, of those whose messages no broker still waits to hear of.
+  std::optional<RunRecord> oldest_prunable();
+  std::optional<Timestamp> next_wake();
+
+  // The unfinished runs that share their target, or their trigger, in one environment.
+  enum class Lane { target, trigger };
+  std::int64_t count_started(Lane lane, const RunRecord& run);
+  // Those that came before `run` and are queued for their start, up to `count_max`.
+  std::int64_t count_ahead(Lane lane, const RunRecord& run, std::int64_t count_max);
+  std::optional<RunRecord> first_held(Lane lane, const RunRecord& run);
+  std::int64_t count_unfinished(const std::string& trigger_id, Environment environment);
+
+  std::int64_t count_unfinished();
+  RunCounts count_unfinished_by_status();
+  std::int64_t bytes_of_ended();
+  // For a start: what was running has been interrupted.
+  void queue_running();
+
+  // For a cluster.
+  std::vector<RunRecord> on_node(const std::string& node);
+  // Of the runs that are queued or running, which each need a message in the work queue.
+  std::vector<RunRecord> unoffered(std::size_t count);
+  // By their environment and node label.
+  RunCounts count_offered();
+  // Unless it has moved on since it was read.
+  void mark_offered(const RunRecord& run);
+  void forget_offers();
+
+  void save_snapshot(const std::string& id, const std::string& content);
+  std::string snapshot(const std::string& id);
+};
+
+}  // namespace easel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supervisor/store/table.h"
+
+namespace easel {
+
+struct TestSuite {
+  std::string id;
+  std::string project_id;
+  std::string target_id;
+  std::string name;
+  Json fields = Json::object();  // as save_test_suite takes them
+
+  // For whoever approves the target's next promotion.
+  Json baseline;  // its fields at the last one, or else when it was made
+  bool is_new = true;
+  bool is_deleted = false;
+  std::string changed_by;
+};
+
+// Only `with_deleted` gives a suite that is deleted. Lists are in the order of the names.
+class TestSuites : public Table {
+ public:
+  using Table::Table;
+
+  void save(const TestSuite& suite);
+  std::optional<TestSuite> find(const std::string& id);
+  std::vector<TestSuite> of_project(const std::string& project_id);
+  std::vector<TestSuite> of_target(const std::string& target_id);
+  std::vector<TestSuite> with_deleted(const std::string& target_id);
+  // At a promotion: makes each suite its own baseline, and drops the deleted ones.
+  void settle(const std::string& target_id);
+};
+
+}  // namespace easel

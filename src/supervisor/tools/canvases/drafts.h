@@ -1,0 +1,20 @@
+#pragma once
+
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+// Stores revision 0 of a new item.
+Result<> start_draft(const Call& call, const Item& item);
+
+// Stores `canvas` as the item's next revision. Development runs it only if it has no errors.
+Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
+                    std::vector<std::string> changes, const Issues& issues);
+
+// For the result of a run in development, if that was not of the latest revision. Otherwise empty.
+std::string stale_draft_warning(const Item& item);
+
+// Lets development run the drafts whose errors came of something that the project lacked.
+void recheck_drafts(const Call& call, const std::string& project_id);
+
+}  // namespace easel

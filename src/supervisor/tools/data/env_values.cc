@@ -1,0 +1,27 @@
+#include "supervisor/tools/data/env_values.h"
+
+#include "base/crypto.h"
+
+namespace easel {
+
+Field sync_argument() {
+  return optional("syncDev", shape::boolean(), "Development reads production's. Admins only.");
+}
+
+Result<> take_sync(const Call& call, EnvValues& values) {
+  if (!call.has("syncDev") || call.flag("syncDev") == values.syncs_development) return {};
+  if (call.caller.role < Role::admin)
+    return fail(ErrorCode::forbidden, "You need the Admin role in this project to change syncDev.");
+  values.syncs_development = call.flag("syncDev");
+  return {};
+}
+
+bool shows_production(const Call& call) {
+  return call.environment() == Environment::production && call.caller.role == Role::admin;
+}
+
+std::string production_digest(const EnvValues& values) {
+  return sha256_hex(to_text(values.production));
+}
+
+}  // namespace easel

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/connectors/sql/schema.h"
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+// One database, with all of its migrations in order.
+struct MigrationPlan {
+  IntegrationRecord integration;
+  std::vector<Migration> migrations;
+};
+
+// The migration's SQL for this database, or "" if it has none in that dialect.
+std::string script_for(const IntegrationRecord& integration, const Migration& migration);
+MigrationScript prepare_script(const IntegrationRecord& integration, const Migration& migration);
+
+// Fills the plan with its database's migrations and the one that save_migration's arguments give,
+// which it returns. That may add the form for another dialect to an earlier one. It stores nothing.
+Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan);
+
+// For Supervisor::send_errand.
+Json migration_errand(Supervisor& server, Environment environment,
+                      const std::vector<MigrationPlan>& plans);
+
+// Asks each production database which migrations it has had, and stores the answer. It may have
+// been replaced or restored since the last promotion. Where it gives no answer, the last one
+// stands.
+Task<> refresh_migrations(Supervisor& server, std::vector<IntegrationRecord> integrations);
+
+// Runs those that each database lacks: all of them or none. The caller holds the release turn.
+Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
+                                std::vector<MigrationPlan> plans);
+
+}  // namespace easel

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+Field graph_argument();
+
+// `clip`, `parallelism`, `concurrency` and `nodeLabel`.
+std::vector<Field> flow_settings();
+Field concurrency_setting();
+Field node_label_setting();
+// Of a workflow or a flow.
+Warnings startable_warnings(const Call& call, const Item& item);
+
+struct CheckedGraph {
+  Canvas canvas;
+  Issues issues;  // only warnings, unless `validate` is false
+};
+
+// The argument `graph` as a canvas for `flow`. One with errors is refused, naming each.
+Result<CheckedGraph> check_graph(const Call& call, const Item& flow);
+
+}  // namespace easel

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+// Both turn the names in the item's settings into ids. A side of a route's middlewares that was
+// left out is taken from `earlier`.
+Result<> resolve_middlewares(const Call& call, Item& route, const Json& earlier);
+Result<> resolve_middleware_blocks(const Call& call, Item& middleware, const Json& earlier);
+
+// Takes the ids of deleted items out of the settings. Gives how many there were.
+std::size_t drop_deleted_links(Store& store, Json& settings);
+
+// The settings with a name in place of each such id.
+Json with_link_names(Store& store, Json settings);
+
+}  // namespace easel

@@ -1,0 +1,127 @@
+#include "supervisor/tools/manual/manual.h"
+
+#include <algorithm>
+#include <span>
+
+#include <re2/re2.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "supervisor/store/sqlite_database.h"
+
+namespace easel {
+namespace {
+
+constexpr std::size_t found_section_chars_max = 2500;
+
+struct Section {
+  std::size_t level = 0;
+  std::string heading;
+  std::string text;  // with its heading's line, and without the sections under it
+};
+
+std::vector<Section> sections_of(const Asset& page) {
+  std::vector<Section> sections;
+  bool is_code = false;
+  for (const std::string_view line : split(page.text, '\n')) {
+    if (line.starts_with("```")) is_code = !is_code;
+    const std::size_t level = is_code ? 0 : std::min(line.find_first_not_of('#'), line.size());
+    if (level > 0 || sections.empty())
+      sections.push_back({level, replace_all(trim(line.substr(level)), "`", "")});
+    sections.back().text += fmt::format("{}\n", line);
+  }
+  return sections;
+}
+
+std::unique_ptr<Database> make_index() {
+  std::unique_ptr<Database> index = open_sqlite_store(":memory:");
+  index->run_script(
+      "CREATE VIRTUAL TABLE sections USING fts5(page, heading, body, tokenize = 'porter "
+      "unicode61')");
+  for (const Asset& page : manual_assets()) {
+    for (const Section& section : sections_of(page))
+      index->insert("sections",
+                    {{"page", page.name}, {"heading", section.heading}, {"body", section.text}});
+  }
+  return index;
+}
+
+// Each word is quoted, so that none is taken for an operator.
+std::string match_any_word(std::string_view query) {
+  static const RE2 word(R"(([\pL\pN_]+))");
+  std::vector<std::string> words;
+  re2::StringPiece rest(query.data(), query.size());
+  for (std::string found;
+       words.size() < limits::manual_query_words_max && RE2::FindAndConsume(&rest, word, &found);)
+    words.push_back("\"" + found + "\"");
+  return join(words, " OR ");
+}
+
+std::vector<Row> best_sections(std::string_view query, std::int64_t count) {
+  static const std::unique_ptr<Database> index = make_index();
+  const std::string match = match_any_word(query);
+  if (match.empty()) return {};
+  return index->query(
+      "SELECT page, heading, body FROM sections WHERE sections MATCH ? "
+      "ORDER BY bm25(sections, 3, 6, 1) LIMIT ?",
+      {match, count});
+}
+
+std::vector<std::string> page_names() {
+  std::vector<std::string> names;
+  for (const Asset& page : manual_assets()) names.emplace_back(page.name);
+  return names;
+}
+
+std::string outline_of(const std::vector<Section>& sections) {
+  std::string text = sections.front().text + "Sections:\n";
+  for (const Section& section : std::span(sections).subspan(1))
+    text +=
+        fmt::format("{}- {}\n", std::string(2 * (std::max<std::size_t>(section.level, 2) - 2), ' '),
+                    section.heading);
+  return text;
+}
+
+// The same for a heading and for a link's anchor.
+std::string plain_form(std::string_view heading) {
+  std::string text = to_lower(heading);
+  std::erase_if(text, [](char c) { return !is_alphanumeric(c); });
+  return text;
+}
+
+}  // namespace
+
+std::string search_manual(std::string_view query, std::int64_t count) {
+  const std::vector<Row> rows = best_sections(query, count);
+  if (rows.empty())
+    return fmt::format("Nothing was found. The pages are {}.\n\n", join(page_names(), ", "));
+  std::string text;
+  for (const Row& row : rows) {
+    text += fmt::format("[page: {}, heading: {}]\n{}\n\n", row.text("page"), row.text("heading"),
+                        shorten(trim(row.text("body")), found_section_chars_max));
+  }
+  return text;
+}
+
+Result<std::string> read_manual(std::string_view page, std::string_view heading) {
+  const std::string name = to_lower(Path(trim(page)).stem().string());
+  const auto found = std::ranges::find(manual_assets(), name, &Asset::name);
+  if (found == manual_assets().end())
+    return fail(ErrorCode::not_found, "There is no page \"{}\". The pages are {}.",
+                shorten(page, 80), join(page_names(), ", "));
+  const std::vector<Section> sections = sections_of(*found);
+  if (trim(heading).empty()) return outline_of(sections);
+
+  const auto first = std::ranges::find(sections, plain_form(heading), [](const Section& section) {
+    return plain_form(section.heading);
+  });
+  if (first == sections.end())
+    return fail(ErrorCode::not_found, "{} has no section \"{}\".\n\n{}", name, shorten(heading, 80),
+                outline_of(sections));
+  std::string text = first->text;
+  for (auto next = first + 1; next != sections.end() && next->level > first->level; ++next)
+    text += next->text;
+  return text;
+}
+
+}  // namespace easel

@@ -1,0 +1,78 @@
+#include "supervisor/tools/releases/proposal.h"
+
+#include <algorithm>
+
+#include "model/canvas/diff.h"
+#include "supervisor/tools/items/middlewares.h"
+#include "supervisor/tools/releases/gates.h"
+#include "supervisor/tools/releases/test_gates.h"
+
+namespace easel {
+namespace {
+
+// Nothing while suites have yet to run, which it then notes in the proposal.
+Json known_test_gates(const Call& call, Proposal& proposal) {
+  if (!proposal.passes()) return untested_gates("skipped", "An earlier gate failed.");
+  Result<std::vector<TestTarget>> targets =
+      targets_to_test(call.server, proposal.item, proposal.version);
+  if (!targets) return untested_gates("failed", targets.error().message);
+  if (targets->empty()) return test_gates(call.server, proposal, {});
+
+  proposal.tested_digest = digest_of(call.server, proposal.item, *targets);
+  const std::optional<Deployment> tested =
+      call.store().deployments.find(text_member(call.arguments, tested_deployment_argument));
+  Json gates = Json::array();
+  if (tested && tested->tested_digest == proposal.tested_digest) {
+    std::ranges::copy_if(tested->gates, std::back_inserter(gates), [](const Json& each) {
+      return each.at("gate") == "tests" || each.at("gate") == "coverage";
+    });
+  } else {
+    proposal.untested = std::move(*targets);
+  }
+  return gates;
+}
+
+}  // namespace
+
+bool Proposal::passes() const { return failed_gates(gates).empty(); }
+
+Result<Proposal> propose(const Call& call) {
+  Store& store = call.store();
+  const bool is_rollback = call.tool.name == "rollback_version";
+  const Item item = TRY(call.item());
+  const Version version = TRY(call.version_of(item));
+  if (version.number == item.live_version)
+    return fail(ErrorCode::conflict, "v{} is already live in production", version.number);
+  if (is_rollback && version.number > item.live_version) {
+    return fail(
+        ErrorCode::conflict,
+        "A rollback needs a version older than the live one, and {}. Use promote_version.",
+        item.is_promoted() ? fmt::format("v{} is live", item.live_version) : "none is live");
+  }
+  const Needs needs = find_needs(call.server, item, version);
+  Proposal proposal{is_rollback, item, version,
+                    diff_states(call.server, item, state_of(store, store.live_version(item)),
+                                state_of(store, version)),
+                    run_gates(call.server, item, version, needs)};
+  std::ranges::move(known_test_gates(call, proposal), std::back_inserter(proposal.gates));
+  // Going back to older code is no moment for newer tables.
+  if (!is_rollback) proposal.migrations = pending_migrations(store, item, needs);
+  if (!proposal.migrations.empty()) proposal.gates.push_back(migrations_gate(proposal.migrations));
+  return proposal;
+}
+
+ItemState state_of(Store& store, const std::optional<Version>& version) {
+  return version ? ItemState{version->settings, store.canvas_of(*version)} : ItemState();
+}
+
+Json diff_states(Supervisor& server, const Item& item, const ItemState& before,
+                 const ItemState& after) {
+  Json diff = diff_settings(with_link_names(server.store(), before.settings),
+                            with_link_names(server.store(), after.settings));
+  std::ranges::move(
+      diff_canvases(before.canvas, after.canvas, server.checker().catalog(item.project_id)),
+      std::back_inserter(diff));
+  return diff;
+}
+
+}  // namespace easel

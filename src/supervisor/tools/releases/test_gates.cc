@@ -1,0 +1,147 @@
+#include "supervisor/tools/releases/test_gates.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/crypto.h"
+#include "base/text.h"
+#include "model/canvas/coverage.h"
+#include "model/suites/suite.h"
+#include "supervisor/tools/items/references.h"
+#include "supervisor/tools/releases/gates.h"
+#include "supervisor/tools/testing/test_view.h"
+
+namespace easel {
+namespace {
+
+constexpr std::size_t listed_chars_max = 1000;
+
+std::vector<std::string> failures_in(const std::vector<SuiteRun>& runs) {
+  std::vector<std::string> failures;
+  for (const SuiteRun& run : runs) {
+    for (const Json& each : run.result.at("cases")) {
+      if (each.at("status") == "passed" || failures.size() >= limits::failed_checks_max) continue;
+      const Json& checks = each.at("failedChecks");
+      failures.push_back(
+          fmt::format("{} ({}): {}", to_text(run.result.at("name")), text_member(each, "name"),
+                      checks.empty() ? text_member(each, "error") : plain_text(checks.front())));
+    }
+  }
+  return failures;
+}
+
+bool was_live(Store& store, const Version& version) {
+  return std::ranges::count(store.deployments.of_item(version.item_id, "live"), version.number,
+                            &Deployment::version_number) > 0;
+}
+
+Json tests_gate(Store& store, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
+  if (runs.empty()) return gate("tests", "warning", "It has no test suite.");
+  const std::vector<std::string> failures = failures_in(runs);
+  Json result = gate("tests", "passed", fmt::format("{} passed.", count_of(runs.size(), "suite")));
+  if (!failures.empty()) {
+    // Suites have no versions. Those for the newer code must not bar the way back from it.
+    const bool is_retreat = proposal.is_rollback && was_live(store, proposal.version);
+    result =
+        gate("tests", is_retreat ? "warning" : "failed",
+             fmt::format("{} failed: {}", count_of(failures.size(), "case"), failures.front()));
+    result["items"] = failures;
+  }
+  for (const SuiteRun& run : runs) {
+    if (run.result.at("status") != "passed")
+      result["refs"].push_back(
+          {{"kind", "test_suite"}, {"id", run.suite_id}, {"name", run.result.at("name")}});
+  }
+  result["testRunId"] = runs.front().run_id;
+  return result;
+}
+
+// To skip any other block would only hide it from the tests.
+bool deserves_a_stand_in(const Block& block, const Catalog& catalog) {
+  const BlockSpec* spec = catalog.find(block.type);
+  return spec != nullptr && (spec->calls_outside || spec->uses_host != nullptr ||
+                             spec->placement == Placement::durable_runs);
+}
+
+Json coverage_gate(Supervisor& server, const Proposal& proposal,
+                   const std::vector<SuiteRun>& runs) {
+  const Item& item = proposal.item;
+  if (!rules_of(item.kind).has_canvas)
+    return gate("coverage", "skipped", "A middleware has no canvas.");
+  const std::set<std::string> taken = parts_of(runs, item.id, "taken");
+  const std::set<std::string> executed = parts_of(runs, item.id, "executed");
+  std::vector<std::string> missed;
+  std::vector<std::string> mocked;
+  const Canvas canvas = server.store().canvas_of(proposal.version);
+  const Catalog catalog = server.checker().catalog(item.project_id);
+  for (const std::string& part : changed_parts(canvas, proposal.diff, catalog)) {
+    const bool was_mocked = taken.contains(part) && !executed.contains(part) && !part.contains('.');
+    if (was_mocked) mocked.push_back(part);
+    if (!taken.contains(part) || (was_mocked && !deserves_a_stand_in(*canvas.find(part), catalog)))
+      missed.push_back(part);
+  }
+  const std::string remark =
+      mocked.empty()
+          ? ""
+          : fmt::format(" Hooks stood in for {}.", shorten(join(mocked, ", "), listed_chars_max));
+  if (missed.empty())
+    return gate("coverage", "passed", "The tests took every changed block and branch." + remark);
+  Json result = gate("coverage", "warning",
+                     fmt::format("Changed, and taken by no test: {}.{}",
+                                 shorten(join(missed, ", "), listed_chars_max), remark));
+  result["items"] = missed;
+  return result;
+}
+
+}  // namespace
+
+std::vector<Item> affected_items(Store& store, const Item& item) {
+  std::vector<Item> items = {item};
+  for (std::size_t visited = 0; visited < items.size(); ++visited) {
+    if (items[visited].kind == Kind::route || items[visited].kind == Kind::workflow) continue;
+    for (Reference& reference : find_users(store, items[visited])) {
+      if (reference.is_in_production &&
+          std::ranges::count(items, reference.user.id, &Item::id) == 0)
+        items.push_back(std::move(reference.user));
+    }
+  }
+  return items;
+}
+
+Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& item,
+                                                const Version& version) {
+  std::vector<TestTarget> targets;
+  for (const Item& affected : affected_items(server.store(), item)) {
+    if (!server.store().suites.of_target(affected.id).empty())
+      targets.push_back(TRY(test_target(server, affected, Environment::production, version)));
+  }
+  return targets;
+}
+
+std::string digest_of(Supervisor& server, const Item& item,
+                      const std::vector<TestTarget>& targets) {
+  Json all = Json::array({item.live_version});
+  for (const TestTarget& target : targets) {
+    all.push_back(target.snapshot->id);
+    for (const TestSuite& suite : target.suites) {
+      all.push_back(Json::array({suite.id, suite.name, suite.fields}));
+      for (const auto& [role, id] : helper_ids(suite.fields)) {
+        const auto helper = server.runs().snapshots().for_test(
+            server.store().items.find(id).value(), Environment::development);
+        all.push_back(helper ? (*helper)->id : "");
+      }
+    }
+  }
+  return sha256_hex(to_text(all));
+}
+
+Json test_gates(Supervisor& server, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
+  return Json::array(
+      {tests_gate(server.store(), proposal, runs), coverage_gate(server, proposal, runs)});
+}
+
+Json untested_gates(const char* status, const std::string& reason) {
+  return Json::array({gate("tests", status, reason), gate("coverage", "skipped", "No test ran.")});
+}
+
+}  // namespace easel

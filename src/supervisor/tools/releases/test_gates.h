@@ -1,0 +1,27 @@
+#pragma once
+
+// The gates `tests` and `coverage`.
+
+#include <string>
+#include <vector>
+
+#include "supervisor/tools/releases/proposal.h"
+
+namespace easel {
+
+// The item, and what production runs of those that use it: a callee is not pinned.
+std::vector<Item> affected_items(Store& store, const Item& item);
+
+// Those of them that have suites, as production would be with the version.
+Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& item,
+                                                const Version& version);
+
+// It changes with anything that could change the suites' results, apart from values and data.
+std::string digest_of(Supervisor& server, const Item& item, const std::vector<TestTarget>& targets);
+
+// Both gates, from the suites that ran. There may have been none.
+Json test_gates(Supervisor& server, const Proposal& proposal, const std::vector<SuiteRun>& runs);
+// Both, where none could run. `status` is that of `tests`.
+Json untested_gates(const char* status, const std::string& reason);
+
+}  // namespace easel

@@ -1,0 +1,148 @@
+#include "supervisor/tools/testing/suite_from_run.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/id.h"
+#include "supervisor/definitions/snapshots.h"
+#include "model/suites/suite.h"
+#include "supervisor/tools/testing/past_run.h"
+
+namespace easel {
+namespace {
+
+using Executions = std::vector<PastRun::Execution>;
+
+// What a block does beyond making its output, through the canvases that it calls too.
+struct Reach {
+  void add(const Block& block, bool is_inside) {
+    const BlockSpec* spec = catalog.find(block.type);
+    if (spec == nullptr) return;
+    const bool uses_connection =
+        !spec->connection_group.empty() && spec->nesting != Nesting::transaction;
+    const bool uses_host = spec->uses_host != nullptr && spec->uses_host(block.data);
+    goes_outside = goes_outside || uses_connection || uses_host || spec->calls_outside ||
+                   spec->placement == Placement::durable_runs ||
+                   text_member(block.data, "invoke") == "queued";
+    sets_variables = sets_variables || !spec->variable_field.empty() ||
+                     (is_inside && !saved_as(block.data).empty());
+    for (const PlacedScript& script : call.server.checker()
+                                          .scripts_in(spec->shape_for(block.data), block.data)
+                                          .value_or(std::vector<PlacedScript>())) {
+      goes_outside = goes_outside || script.facts.makes_requests;
+      sets_variables = sets_variables || !script.facts.writes.empty();
+    }
+    const std::string reference = block.is_custom() ? block.type : block.inlined_flow();
+    if (!reference.empty() && seen.insert(reference).second) unvisited.push_back(reference);
+  }
+
+  void explore(const Block& block, const std::string& project_id) {
+    add(block, false);
+    for (; !unvisited.empty(); unvisited.pop_front()) {
+      const std::optional<Item> callee = find_callee(call.store(), project_id, unvisited.front());
+      for (const Block& inner :
+           callee ? call.store().working_copy(*callee).blocks : std::vector<Block>())
+        add(inner, true);
+    }
+  }
+
+  const Call& call;
+  const Catalog& catalog;
+  std::set<std::string> seen;
+  std::deque<std::string> unvisited;
+  bool goes_outside = false;
+  bool sets_variables = false;
+};
+
+// The history has the cause after the message, and an error handler gets only the message.
+std::string message_in(const std::string& error, const BlockSpec& spec) {
+  const bool is_scripts_own = spec.takes_any_field || (spec.foresee == foresee::script_result &&
+                                                       spec.connection_group.empty());
+  return is_scripts_own ? error : error.substr(0, error.find(": "));
+}
+
+Json hook_for(const Executions& executions, const BlockSpec& spec) {
+  const auto is_plain = [&](const PastRun::Execution& each) {
+    return !each.error && each.output && each.output == executions.front().output &&
+           (each.handle.empty() || each.handle == name_of(skipping_handle(spec)));
+  };
+  if (std::ranges::all_of(executions, is_plain))
+    return {{"kind", "json"}, {"value", to_pretty_text(*executions.front().output)}};
+
+  std::string script = "const calls = [\n";
+  for (const PastRun::Execution& execution : executions) {
+    Json entry = Json::object();
+    if (execution.error) entry["error"] = message_in(*execution.error, spec);
+    if (!execution.error && execution.output) entry["output"] = *execution.output;
+    if (!execution.handle.empty()) entry["handle"] = execution.handle;
+    script += fmt::format("  {},\n", to_text(entry));
+  }
+  script +=
+      "];\nconst call = calls[Math.min(t.call, calls.length) - 1];\nif (\"error\" in call) "
+      "t.fail(call.error);\nelse t.skip(call.output, call.handle);";
+  return {{"kind", "script"}, {"value", script}};
+}
+
+Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block,
+                    const Executions& executions, SuiteDraft& draft) {
+  Reach reach{call, catalog};
+  reach.explore(block, draft.suite.project_id);
+  if (!reach.goes_outside) return {};
+  const BlockSpec& spec = *catalog.find(block.type);
+  // t.fail cannot answer 400, as a ValidationError does.
+  const bool has_refused = std::ranges::any_of(
+      executions, [](const PastRun::Execution& each) { return each.error == "Validation failed"; });
+  if (!can_be_skipped(spec) || spec.nesting == Nesting::transaction || has_refused) {
+    draft.warnings.push_back(fmt::format(
+        "{} makes requests, and no hook can stand in for it. Answer them with httpMocks.",
+        block.key));
+    return {};
+  }
+  if (std::ranges::any_of(executions, &PastRun::Execution::is_cut))
+    return invalid(
+        "fromRunId: the output of {} was too long to be kept whole, so no hook can repeat it. Try "
+        "a run with less data.",
+        block.key);
+  if (reach.sets_variables)
+    draft.warnings.push_back(
+        fmt::format("{} is skipped, so the variables that it sets are not. Set them through t.vars "
+                    "in its hook.",
+                    block.key));
+  draft.suite.fields["hooks"].push_back(
+      {{"blockId", block.key}, {"onBefore", hook_for(executions, spec)}});
+  return {};
+}
+
+}  // namespace
+
+Result<SuiteDraft> suite_from_run(const Call& call, const std::string& run_id) {
+  PastRun past = TRY(find_past_run(call, run_id));
+  const Item& target = past.target;
+  SuiteDraft draft{
+      {new_id(), target.project_id, target.id, "From run " + run_id, std::move(past.fields)},
+      std::move(past.warnings)};
+  if (!chained_ids(target.settings).empty())
+    draft.warnings.emplace_back(
+        "The route's middlewares run for real, since hooks are only for its own blocks.");
+
+  const Catalog catalog = call.server.checker().catalog(target.project_id);
+  for (const Block& block : call.store().working_copy(target).blocks) {
+    Executions executions;
+    std::ranges::copy_if(past.executions, std::back_inserter(executions),
+                         [&](const PastRun::Execution& each) {
+                           return each.key == block.key && each.type == block.type;
+                         });
+    if (!executions.empty()) TRY(mock_block(call, catalog, block, executions, draft));
+  }
+  for (const auto& [name, value] : draft.suite.fields.items()) {
+    if (!to_text(value).contains(masked)) continue;
+    draft.warnings.push_back(
+        fmt::format("{} has {} in place of a secret. Put a test value there, and set its key in "
+                    "appConfigOverrides.",
+                    name, masked));
+  }
+  return draft;
+}
+
+}  // namespace easel

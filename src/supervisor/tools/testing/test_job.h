@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+// Suites, and the state of their target that they are to run on.
+struct TestTarget {
+  Item item;
+  SharedSnapshot snapshot;
+  Json recorded_as;
+  std::vector<TestSuite> suites;
+};
+
+// With all of the item's suites. For production it has the live versions, and `candidate` in place
+// of its item's. Either way it runs with development's values.
+Result<TestTarget> test_target(Supervisor& server, const Item& item, Environment environment,
+                               const std::optional<Version>& candidate = {});
+
+// One test run, with all that it needs from the store.
+struct TestJob {
+  struct Part {
+    std::string project_id;
+    SuiteRun run;
+    Json order;                          // of worker/test_requests.h, without its target
+    std::shared_ptr<const Json> target;  // which the suites of one canvas share
+    Json facts;                          // for the result
+  };
+  std::vector<Part> parts;
+};
+
+// Fails if a suite reaches a host block that the caller may not use.
+Result<TestJob> prepare_test_job(const Call& call, const std::string& run_id,
+                                 Environment environment, const std::vector<TestTarget>& targets);
+
+// Runs the suites side by side, and then those that run alone. Each is stored as it ends. Beside
+// what worker/suites/suite_run.h lists, a result has `name`, `targetId`, and its canvas's `parts`.
+Task<std::vector<SuiteRun>> run_test_job(Supervisor& server, TestJob job);
+
+}  // namespace easel

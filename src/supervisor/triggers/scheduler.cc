@@ -1,0 +1,127 @@
+#include "supervisor/triggers/scheduler.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/log.h"
+
+namespace easel {
+namespace {
+
+// True if `next_at` was worked out by a clock that has since been put back a long way. After a
+// short step it stands, so that no job runs twice for one tick.
+bool is_from_a_wrong_clock(const Schedule& schedule, Timestamp next_at, Timestamp now) {
+  const std::optional<Timestamp> sooner = schedule.next_after(now + limits::clock_step_back_max);
+  return sooner && *sooner < next_at;
+}
+
+}  // namespace
+
+Result<Schedule> schedule_of(const Trigger& trigger) {
+  // The id's end is random, so that daily jobs do not all start in the same second.
+  const int second = std::stoi(trigger.id.substr(trigger.id.size() - 4), nullptr, 16) % 60;
+  return Schedule::parse(text_member(trigger.fields, "schedule"),
+                         text_member(trigger.fields, "timezone"), {trigger.saved_at, second});
+}
+
+std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environment environment) {
+  if (!trigger.is_on(environment)) return std::nullopt;
+  std::optional<Item> item = store.items.find(trigger.target_id());
+  return item && item->is_on(environment) ? item : std::nullopt;
+}
+
+void Scheduler::start() {
+  started_at_ = wall_time();
+  reload();
+  committer_.add_chore([this] { return fire_due(); });
+}
+
+void Scheduler::reload() {
+  if (!started_at_) return;
+  std::vector<Armed> armed;
+  Transaction transaction = store_.begin();
+  for (const Trigger& trigger : store_.triggers.of_project("")) {
+    if (trigger.type() != "schedule") continue;
+    const Result<Schedule> schedule = schedule_of(trigger);
+    if (!schedule)
+      log::error("The trigger {} cannot fire. {}", to_text(trigger.name), schedule.error().message);
+    for (const Environment environment : environments) {
+      std::optional<TriggerClock> clock = store_.triggers.clock(trigger.id, environment);
+      if (!schedule || !armed_target(store_, trigger, environment)) {
+        if (clock) store_.triggers.set_clock(trigger.id, environment, std::nullopt);
+        continue;
+      }
+      if (const std::string signature = std::to_string(to_number(trigger.saved_at));
+          !clock || clock->signature != signature) {
+        clock = {signature, schedule->next_after(wall_time()).value_or(Timestamp())};
+        store_.triggers.set_clock(trigger.id, environment, clock);
+      }
+      armed.push_back({trigger, environment, *schedule, *clock});
+    }
+  }
+  transaction.commit();
+  armed_ = std::move(armed);
+  committer_.poke();
+}
+
+std::optional<Timestamp> Scheduler::fire_due() {
+  const Timestamp now = wall_time();
+  const bool went_back = now < std::exchange(last_look_, now);
+  Timestamp next = Timestamp::max();
+  for (Armed& armed : armed_) {
+    if (armed.clock.next_at != Timestamp() && armed.clock.next_at <= now) refresh(armed);
+    TriggerClock clock = armed.clock;
+    if (went_back && is_from_a_wrong_clock(armed.schedule, clock.next_at, now))
+      clock = advance(armed, now);
+    if (clock.next_at != Timestamp() && clock.next_at <= now) {
+      const bool was_missed =
+          clock.next_at < started_at_ || now - clock.next_at > limits::tick_lateness_max;
+      const bool fires = !was_missed || armed.schedule.fires_once() ||
+                         flag_member(armed.trigger.fields, "catchUp");
+      if (const Result<> fired = fires ? fire(armed) : Result<>(); !fired) {
+        log::error("The trigger {} started no run. {}", to_text(armed.trigger.name),
+                   fired.error().message);
+      }
+      clock = advance(armed, now);
+    }
+    if (clock.next_at != Timestamp()) next = std::min(next, clock.next_at);
+  }
+  return next;
+}
+
+// Another node may have fired the tick, or changed the trigger, which then waits for reload().
+void Scheduler::refresh(Armed& armed) {
+  const std::optional<TriggerClock> stored =
+      store_.triggers.clock(armed.trigger.id, armed.environment);
+  const bool is_same_trigger = stored && stored->signature == armed.clock.signature;
+  armed.clock.next_at = is_same_trigger ? stored->next_at : Timestamp();
+}
+
+// Stores the first tick after `now`. `armed` has it only once that is on disk.
+TriggerClock Scheduler::advance(Armed& armed, Timestamp now) {
+  TriggerClock clock{armed.clock.signature, armed.schedule.next_after(now).value_or(Timestamp())};
+  store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
+  committer_.afterwards([&armed, clock] { armed.clock = clock; });
+  return clock;
+}
+
+Result<> Scheduler::fire(const Armed& armed) {
+  const Trigger& trigger = armed.trigger;
+  const std::string& overlap = text_member(trigger.fields, "overlap");
+  const std::optional<Item> target = armed_target(store_, trigger, armed.environment);
+  if (!target || !store_.triggers.find(trigger.id)) return {};
+  if (overlap == "skip" && store_.runs.count_unfinished(trigger.id, armed.environment) > 0)
+    return {};
+
+  const SharedSnapshot snapshot = TRY(snapshots_.of(*target, armed.environment));
+  TRY(ledger_.create({.project_id = trigger.project_id,
+                      .environment = armed.environment,
+                      .started_by = "trigger " + trigger.name,
+                      .trigger_id = trigger.id,
+                      .follows_trigger = overlap == "queue"},
+                     *snapshot,
+                     start_of(member(trigger.fields, "payload"), "trigger", "schedule")));
+  return {};
+}
+
+}  // namespace easel

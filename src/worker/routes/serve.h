@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/engine/runtime.h"
+#include "worker/routes/router.h"
+
+namespace easel {
+
+struct RouteCall {
+  RouteMatch match;
+  std::shared_ptr<const Library> library;
+  HttpRequest request;
+  std::shared_ptr<Observer> observer;
+};
+
+struct RouteOutcome {
+  HttpResponse response;
+  std::optional<Error> error;  // also one that the error chain answered
+  std::string run_id;          // only of a run that was observed
+  Json recording;              // from Recorder::finish, with the route's `recorded_as`
+  bool has_crashed = false;    // no response block answered the error
+};
+
+// Takes one request from its body to its reply.
+Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call);
+
+// The answer where no route has both the request's method and its path: 404, 405 or a preflight.
+HttpResponse answer_unmatched(const Router& router, const HttpRequest& request);
+
+}  // namespace easel
