@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/layer_of.cmake)
 
-# Fails if one of SOURCES includes a folder that is not in ALLOWED. Or else it touches STAMP.
+# Fails if one of SOURCES includes a file whose layer is not in ALLOWED. Or else it touches STAMP.
 foreach(source IN LISTS SOURCES)
-  file(STRINGS ${source} includes REGEX "^#include \"[^\"]*/")
+  file(STRINGS ${source} includes REGEX "^#include \"")
   foreach(include IN LISTS includes)
-    string(REGEX REPLACE "^#include \"([^/]*)/.*" "\\1" folder "${include}")
-    if(NOT folder IN_LIST ALLOWED)
-      message(FATAL_ERROR "${source} includes ${folder}/, which its folder does not use.")
+    string(REGEX REPLACE "^#include \"([^\"]*)\".*" "\\1" path "${include}")
+    easel_layer_of(layer ${path} "${LAYERS}")
+    if(path MATCHES "\\.\\." OR NOT layer IN_LIST ALLOWED)
+      message(FATAL_ERROR "${source} includes ${path}, from a folder that its own does not use.")
     endif()
   endforeach()
 endforeach()

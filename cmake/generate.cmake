@@ -17,7 +17,8 @@ function(easel_embed layer function folder pattern)
             -P ${embed_script}
     DEPENDS ${embed_DEPENDS} ${embed_script}
     VERBATIM)
-  target_sources(easel_${layer} PRIVATE ${output})
+  easel_target(target ${layer})
+  target_sources(${target} PRIVATE ${output})
 endfunction()
 
 # Bundles the TypeScript of `folder` with its build.js, which writes `main_file` among others, and
@@ -36,21 +37,23 @@ function(easel_bundle layer function folder main_file)
 endfunction()
 
 # Each file that matches `pattern` defines a function of its own name that returns `type`. This
-# lists them in declared_<layer>(). Objects that registered themselves would be dropped by the linker.
-function(easel_registry layer type header pattern)
+# lists them in declared_<folder>(). Objects that registered themselves would be dropped by the linker.
+function(easel_registry layer type pattern)
+  cmake_path(GET layer FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/${pattern})
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM function)
     string(APPEND declarations "${type} ${function}();\n")
     string(APPEND functions "${function}, ")
   endforeach()
-  set(output ${generated}/declared_${layer}.cc)
+  set(output ${generated}/declared_${name}.cc)
   file(CONFIGURE OUTPUT ${output} CONTENT [[
-#include "${header}"
+#include "${layer}/registry.h"
 namespace easel {
 ${declarations}
-std::vector<${type} (*)()> declared_${layer}() { return {${functions}}; }
+std::vector<${type} (*)()> declared_${name}() { return {${functions}}; }
 }
 ]])
-  target_sources(easel_${layer} PRIVATE ${output})
+  easel_target(target ${layer})
+  target_sources(${target} PRIVATE ${output})
 endfunction()

@@ -17,6 +17,7 @@ build_packages=(
   libcmark-dev
   libcurl4-openssl-dev
   libfmt-dev
+  libgit2-dev
   libgmock-dev
   libgtest-dev
   libhiredis-dev

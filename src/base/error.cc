@@ -1,18 +1,36 @@
 #include "base/error.h"
 
+#include <array>
 #include <utility>
 
 namespace easel {
+
+std::span<const std::string_view> error_code_names() {
+  static constexpr auto names = std::to_array<std::string_view>(
+      {"invalid", "forbidden", "not_found", "conflict", "too_large", "unsupported", "unavailable",
+       "timeout", "rollback", "contended", "denied", "in_doubt", "exhausted", "failed",
+       "unauthorized", "already_exists", "in_use", "stale_revision", "already_decided"});
+  static_assert(names.size() == std::to_underlying(ErrorCode::already_decided) + 1);
+  return names;
+}
+
+std::string_view name_of(ErrorCode code) { return error_code_names()[std::to_underlying(code)]; }
 
 int http_status(ErrorCode code) {
   switch (code) {
     case ErrorCode::invalid:
       return 400;
+    case ErrorCode::unauthorized:
+      return 401;
     case ErrorCode::forbidden:
       return 403;
     case ErrorCode::not_found:
       return 404;
     case ErrorCode::conflict:
+    case ErrorCode::already_exists:
+    case ErrorCode::in_use:
+    case ErrorCode::stale_revision:
+    case ErrorCode::already_decided:
       return 409;
     case ErrorCode::too_large:
       return 413;

@@ -12,7 +12,7 @@ namespace easel {
 void fuzz(std::string_view input);
 
 // libFuzzer keeps the input of a crash, and so of a broken promise.
-inline void insist(bool holds, const char* promise) {
+inline void require(bool holds, const char* promise) {
   if (holds) return;
   std::fprintf(stderr, "Broken promise: %s\n", promise);
   std::abort();

@@ -1,7 +1,5 @@
 #include "base/json.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/text.h"
@@ -14,48 +12,86 @@ std::string describe(const Json::exception& error) {
   return shorten(trim(split_once(error.what(), ']').second), 300);
 }
 
-// U+FDD0, which Unicode keeps for uses such as this.
-constexpr std::string_view long_integer_mark = "\xEF\xB7\x90";
+// The library reads an integer beyond 64 bits as a double, but passes its digits along.
+class ExactParser : public nlohmann::detail::json_sax_dom_parser<Json> {
+ public:
+  using json_sax_dom_parser::json_sax_dom_parser;
 
-std::string mark_long_integers(std::string_view text) {
-  static const RE2 token(R"(("(?:[^"\\]|\\.)*")|(-?\d[-+.\deE]*))", RE2::Latin1);
-  std::string marked;
-  re2::StringPiece rest(text.data(), text.size());
-  const char* copied = text.data();
-  for (re2::StringPiece number; RE2::FindAndConsume(&rest, token, nullptr, &number);) {
-    const std::string_view digits(number.data(), number.size());
-    if (digits.size() < 19 || digits.find_first_of(".eE") != std::string_view::npos ||
-        Json::parse(digits).is_number_integer())
-      continue;
-    marked.append(copied, digits.data()).append(fmt::format("\"{}{}\"", long_integer_mark, digits));
-    copied = digits.data() + digits.size();
+  bool number_float(double value, const std::string& token) {
+    if (token.find_first_of(".eE") != std::string::npos)
+      return json_sax_dom_parser::number_float(value, token);
+    Json::binary_t digits({token.begin(), token.end()});
+    return binary(digits);
   }
-  return marked.append(copied, text.data() + text.size());
-}
+};
 
-std::string unmark_long_integers(std::string text) {
-  if (!text.contains(long_integer_mark)) return text;
-  static const RE2 marked(fmt::format(R"re((^|[^\\])"{}(-?[1-9]\d+)")re", long_integer_mark));
-  RE2::GlobalReplace(&text, marked, "\\1\\2");
-  return text;
-}
+// The library's own writer would show a long integer as a list of bytes.
+class Writer {
+ public:
+  explicit Writer(bool is_pretty) : is_pretty_(is_pretty) {}
+
+  std::string text_of(const Json& json) && {
+    write(json);
+    return std::move(text_);
+  }
+
+ private:
+  void write(const Json& json) {
+    if (json.is_string()) {
+      append_quoted(text_, json.get_ref<const std::string&>());
+    } else if (is_long_integer(json)) {
+      text_.append(json.get_binary().begin(), json.get_binary().end());
+    } else if (json.is_structured()) {
+      write_structure(json);
+    } else if (json.is_number_unsigned()) {
+      text_ += fmt::format_int(json.get<std::uint64_t>()).c_str();
+    } else if (json.is_number_integer()) {
+      text_ += fmt::format_int(json.get<std::int64_t>()).c_str();
+    } else {
+      scalars_.dump(json, false, false, 0);
+    }
+  }
+
+  void write_structure(const Json& json) {
+    text_ += json.is_object() ? '{' : '[';
+    ++depth_;
+    for (auto part = json.begin(); part != json.end(); ++part) {
+      if (part != json.begin()) text_ += ',';
+      start_line();
+      if (json.is_object()) {
+        append_quoted(text_, part.key());
+        text_ += is_pretty_ ? ": " : ":";
+      }
+      write(*part);
+    }
+    --depth_;
+    if (!json.empty()) start_line();
+    text_ += json.is_object() ? '}' : ']';
+  }
+
+  void start_line() {
+    if (is_pretty_) text_.append(1, '\n').append(2 * depth_, ' ');
+  }
+
+  bool is_pretty_;
+  std::size_t depth_ = 0;
+  std::string text_;
+  nlohmann::detail::serializer<Json> scalars_{nlohmann::detail::output_adapter<char>(text_), ' '};
+};
 
 Result<Json> parse_wrapped(std::string_view text, std::size_t wrapping) {
-  const JsonOutline outline = TRY(outline_json(text, wrapping));
+  TRY(outline_json(text, wrapping));
   try {
-    return outline.has_long_integer && Json::accept(text) ? Json::parse(mark_long_integers(text))
-                                                          : Json::parse(text);
+    Json json;
+    ExactParser parser(json);
+    Json::sax_parse(text, &parser);
+    return json;
   } catch (const Json::exception& error) {
     return invalid("{}", describe(error));
   }
 }
 
 }  // namespace
-
-bool is_long_integer(const Json& json) {
-  return json.is_string() && json.get_ref<const std::string&>().starts_with(long_integer_mark) &&
-         to_text(json).back() != '"';
-}
 
 Result<Json> parse_json(std::string_view text) { return parse_wrapped(text, 0); }
 
@@ -74,13 +110,9 @@ std::string json_syntax_error(std::string_view text) {
   return fmt::format("unexpected character at byte {}", text.contains('\0') ? text.find('\0') : 0);
 }
 
-std::string to_text(const Json& json) {
-  return unmark_long_integers(json.dump(-1, ' ', false, Json::error_handler_t::replace));
-}
+std::string to_text(const Json& json) { return Writer(false).text_of(json); }
 
-std::string to_pretty_text(const Json& json) {
-  return unmark_long_integers(json.dump(2, ' ', false, Json::error_handler_t::replace));
-}
+std::string to_pretty_text(const Json& json) { return Writer(true).text_of(json); }
 
 void append_quoted(std::string& json, std::string_view text) {
   // No early exit, so that the compiler can vectorise the loop.
@@ -103,7 +135,7 @@ void append_quoted(std::string& json, std::string_view text) {
 }
 
 std::string plain_text(const Json& json) {
-  return json.is_string() && !is_long_integer(json) ? json.get<std::string>() : to_text(json);
+  return json.is_string() ? json.get<std::string>() : to_text(json);
 }
 
 const Json& member(const Json& object, std::string_view name) {
@@ -121,7 +153,10 @@ const std::string& text_member(const Json& object, std::string_view name) {
 }
 
 std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback) {
-  const Json& value = member(object, name);
+  return to_integer(member(object, name), fallback);
+}
+
+std::int64_t to_integer(const Json& value, std::int64_t fallback) {
   if (!value.is_number_float()) return value.is_number() ? value.get<std::int64_t>() : fallback;
   // The cast is undefined for what does not fit.
   constexpr double bound = 0x1p62;

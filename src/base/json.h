@@ -11,7 +11,7 @@
 
 namespace easel {
 
-// Definitions, tool calls and messages between processes. The data of a run is a Value instead.
+// For definitions and tool calls. The data of a run is a Value instead.
 using Json = nlohmann::basic_json<JsonMembers>;
 
 // An error gives the line and the column.
@@ -20,8 +20,9 @@ Result<Json> parse_json(std::string_view text);
 Result<Json> parse_own_json(std::string_view text);
 // Why `text` is not JSON, with the line and the column.
 std::string json_syntax_error(std::string_view text);
-// An integer beyond 64 bits is held as marked text, which to_text() writes with the same digits.
-bool is_long_integer(const Json& json);
+// An integer beyond 64 bits is held as its digits, in the library's binary type, which JSON text
+// cannot otherwise give.
+inline bool is_long_integer(const Json& json) { return json.is_binary(); }
 
 // Compact. Bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const Json& json);
@@ -39,6 +40,7 @@ const Json& member(const Json& object, std::string_view name);
 const std::string& text_member(const Json& object, std::string_view name);
 bool flag_member(const Json& object, std::string_view name);
 std::int64_t integer_member(const Json& object, std::string_view name, std::int64_t fallback = 0);
+std::int64_t to_integer(const Json& value, std::int64_t fallback = 0);
 // True for what a form sends in a field that nobody filled in: null, false, spaces, [] and {}.
 bool is_blank(const Json& json);
 

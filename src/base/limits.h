@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstddef>
 
+#include "base/members.h"
+
 // Every fixed bound of the server. Those that `easel.toml` can change are in Limits, below.
 namespace easel::limits {
 
@@ -98,6 +100,11 @@ inline constexpr auto leftover_work_wait_max = 60s;  // of timers and async bloc
 inline constexpr auto attempt_delay_max = 5min;
 inline constexpr auto cancel_wait_max = 10s;
 inline constexpr auto store_retry_delay = 1s;
+inline constexpr std::size_t store_readers_max = 4;  // threads, each with a connection
+// Larger JSON is parsed and written on another thread than the supervisor's event loop.
+inline constexpr std::size_t inline_json_bytes_max = 64 * kib;
+// A larger run is read beside the commits, and not in the one that hands it to a worker.
+inline constexpr std::size_t inline_run_bytes_max = 256 * kib;
 inline constexpr auto clock_check_interval = 1s;  // how soon a jump of the clock is noticed
 inline constexpr auto clock_step_back_max = 3h;   // after a longer one, schedules follow the clock
 inline constexpr auto tick_lateness_max = 1min;   // a later one was missed
@@ -141,7 +148,7 @@ inline constexpr std::size_t jobs_max = 64;    // test runs and deployments at o
 inline constexpr int run_blocks_seconds_max = 30;
 inline constexpr std::size_t ephemeral_output_chars_max = 64 * kib;
 inline constexpr std::size_t ephemeral_logs_max = 1000;
-inline constexpr std::size_t diff_lines_max = 4000;  // more changed lines are shown as one change
+
 inline constexpr std::size_t approval_section_chars_max = 20'000;  // of a diff in words
 inline constexpr std::size_t audit_entries_max = 1'000'000;
 inline constexpr std::size_t project_files_max = 50'000;
@@ -270,6 +277,8 @@ struct Limits {
   std::size_t body_bytes() const { return body_mb * limits::mib; }
   // For the requests and replies that one process holds. A buffer may be twice its content.
   std::size_t held_bytes() const { return worker_memory_bytes() / 8; }
+
+  EASEL_MEMBERS(script_cpu_ms, worker_memory_mb, body_mb, history_mb, history_days)
 };
 
 }  // namespace easel

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/members.h"
+
 // The server's own log: one line for each entry, on stderr.
 namespace easel::log {
 
@@ -18,6 +20,8 @@ inline constexpr std::array<std::string_view, 2> format_names = {"text", "json"}
 struct Settings {
   Level least = Level::info;  // entries below it are dropped
   Format format = Format::text;
+
+  EASEL_MEMBERS(least, format)
 };
 
 std::optional<Level> parse_level(std::string_view name);

@@ -32,6 +32,37 @@ Failure fail_formatted(ErrorCode code, fmt::string_view format, fmt::format_args
   return Failure(std::move(error));
 }
 
+Failure invalid_input(std::vector<Problem> problems) {
+  Error error{.code = ErrorCode::invalid, .problems = std::move(problems)};
+  for (const Problem& problem : error.problems)
+    error.message += (error.message.empty() ? "" : "; ") + problem.text();
+  return Failure(std::move(error));
+}
+
+Failure invalid_field_formatted(std::string field, fmt::string_view format, fmt::format_args args) {
+  Failure failure = invalid_input({{field, fmt::vformat(format, args)}});
+  failure.error().kind = field + ": " + without_arguments({format.data(), format.size()});
+  return failure;
+}
+
+Failure about_field(std::string field, Failure failure) {
+  failure.error().problems = {{std::move(field), failure.error().with_cause()}};
+  return failure;
+}
+
+Failure inside_field(std::string_view outer, const Error& error) {
+  Failure failure = invalid("{}.{}", outer, error.message);
+  std::vector<Problem>& problems = failure.error().problems = error.problems;
+  for (Problem& problem : problems) problem.field = fmt::format("{}.{}", outer, problem.field);
+  if (problems.empty()) problems.push_back({std::string(outer), error.message});
+  return failure;
+}
+
+Failure with_hint(Failure failure, std::string_view hint) {
+  failure.error().message += fmt::format(" {}", hint);
+  return failure;
+}
+
 Failure fail_because(std::string message, std::string cause) {
   return Failure(Error{.message = message, .cause = std::move(cause), .kind = std::move(message)});
 }

@@ -32,6 +32,25 @@ Failure invalid(fmt::format_string<Args...> format, Args&&... args) {
   return fail_formatted(ErrorCode::invalid, format, fmt::make_format_args(args...));
 }
 
+// Refuses an input. The message lists the problems, each as "<field>: <reason>".
+Failure invalid_input(std::vector<Problem> problems);
+
+Failure invalid_field_formatted(std::string field, fmt::string_view format, fmt::format_args args);
+
+// The same for one problem.
+template <class... Args>
+Failure invalid_field(std::string field, fmt::format_string<Args...> format, Args&&... args) {
+  return invalid_field_formatted(std::move(field), format, fmt::make_format_args(args...));
+}
+
+// Says which field a failure is about, where its message does not start with the field.
+Failure about_field(std::string field, Failure failure);
+// The same refusal, of a value that is the member `outer` of a larger one.
+Failure inside_field(std::string_view outer, const Error& error);
+// Adds a sentence for a caller of tools to the message. Its problems go without, since a form has
+// no use for advice on arguments.
+Failure with_hint(Failure failure, std::string_view hint);
+
 // `message` must hold no data. Whatever does goes into `cause`.
 Failure fail_because(std::string message, std::string cause);
 

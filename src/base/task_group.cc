@@ -40,7 +40,11 @@ TaskGroup::Adopted TaskGroup::adopt(Task<> task) {
   try {
     co_await Task<>(std::move(task));
   } catch (const std::exception& error) {
-    log::error("A background task failed: {}", error.what());
+    if (on_exception) {
+      on_exception(std::current_exception());
+    } else {
+      log::error("A background task failed: {}", error.what());
+    }
   }
   if (size_ == 1 && on_empty) on_empty();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 
 #include "base/task.h"
@@ -24,6 +25,9 @@ class TaskGroup {
 
   // Called each time the last task has ended by itself.
   std::function<void()> on_empty;
+  // Gets what a task has thrown. A group whose owner waits for its tasks needs this, and for any
+  // other the exception goes to the log.
+  std::function<void(std::exception_ptr)> on_exception;
 
  private:
   struct Member;

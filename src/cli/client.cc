@@ -1,11 +1,12 @@
 #include "cli/client.h"
 
-#include "supervisor/admin/sign_in.h"
-#include "base/process.h"
 #include "base/net/tls.h"
 #include "base/net/url.h"
+#include "base/process.h"
+#include "supervisor/admin/sign_in.h"
 #include "supervisor/definitions/store_setup.h"
-#include "supervisor/tools/registry.h"
+#include "supervisor/supervisor.h"
+#include "supervisor/tools/calling.h"
 
 namespace easel {
 namespace {
@@ -116,7 +117,15 @@ Result<Json> call_server_or_store(const DataFolder& folder, const std::string& t
   if (tool != "create_token") TRY(check_has_store(folder));
   EventLoop loop;
   const auto server = TRY(Supervisor::open(loop, folder, TRY(load_config(folder.config()))));
-  return run_to_end(loop, call_tool(*server, local_admin(), tool, arguments));
+  return run_to_end(loop, call_in_this_process(server->services(), tool, arguments));
+}
+
+Task<Result<Json>> call_in_this_process(const Services& services, std::string tool,
+                                        Json arguments) {
+  Result<Json> result =
+      co_await call_tool(services, local_admin(), std::move(tool), std::move(arguments));
+  if (!result) co_return fail(result.error().code, "{}", refusal_text(result.error()));
+  co_return result;
 }
 
 }  // namespace easel

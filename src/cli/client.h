@@ -2,6 +2,7 @@
 
 #include "base/net/http_client.h"
 #include "supervisor/settings/data_folder.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
@@ -26,5 +27,8 @@ Result<Json> call_server_or_store(const DataFolder& folder, const std::string& t
 
 // A link that signs a browser in to the editor, once, as the admin.
 Result<std::string> ask_for_sign_in_link(const DataFolder& folder);
+
+// Calls a tool as the admin, where this process has opened the store itself.
+Task<Result<Json>> call_in_this_process(const Services& services, std::string tool, Json arguments);
 
 }  // namespace easel

@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "supervisor/cluster/node.h"
+#include "supervisor/cluster/bus.h"
+#include "supervisor/cluster/node_list.h"
 #include "supervisor/cluster_migration/migrate.h"
 #include "supervisor/definitions/store_setup.h"
 
@@ -43,7 +44,7 @@ void print_nodes(const Json& nodes) {
 
 Result<> show_cluster(const DataFolder& folder, bool as_json) {
   const Config config = TRY(cluster_config(folder));
-  const Json status = describe_nodes(*TRY(open_cluster_store(folder, config)), nullptr);
+  const Json status = describe_nodes(*TRY(open_cluster_store(folder, config)), "");
   if (as_json) {
     std::cout << to_pretty_text(status) << '\n';
   } else if (status.at("nodes").empty()) {
@@ -57,7 +58,7 @@ Result<> show_cluster(const DataFolder& folder, bool as_json) {
 }
 
 Result<> migrate_into_cluster(const DataFolder& folder) {
-  const RelocationSummary moved = TRY(relocate(folder, TRY(cluster_config(folder))));
+  const MigrationSummary moved = TRY(migrate_to_cluster(folder, TRY(cluster_config(folder))));
   std::cout << fmt::format(
       "Moved the store with {}, {} of your tables, {} and {}.\n"
       "The files here are as they were. Do not serve them alone again: their runs would happen "

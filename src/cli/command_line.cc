@@ -39,8 +39,11 @@ class CommandLine {
                 });
     add_call();
     add_token();
-    add_command(app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
-                forward_mcp);
+    add_command(
+        app_, "mcp", "Speak MCP on stdin and stdout, as EASEL_TOKEN or agent.token",
+        [this](const DataFolder& folder) { return forward_mcp(folder, wants_output_schemas_); })
+        .add_flag("--output-schema", wants_output_schemas_,
+                  "Declare each tool's result, and give it as data too");
     add_run();
     add_test();
     add_transfer();
@@ -50,7 +53,7 @@ class CommandLine {
                 run_doctor);
     add_reference();
     app_.add_subcommand("worker")->group("")->callback(run_worker);
-    app_.add_subcommand(keeper_command)->group("")->callback(run_keeper);
+    app_.add_subcommand(reaper_command)->group("")->callback(run_reaper);
   }
 
   int run(int argc, char** argv) {
@@ -214,13 +217,14 @@ class CommandLine {
   }
 
   void add_reference() {
-    CLI::App& command =
-        add_command(app_, "reference", "Print the reference of all blocks or all tools",
-                    [this](const DataFolder&) {
-                      std::cout << (name_ == "blocks" ? block_reference() : tool_reference());
-                      return Result<>();
-                    });
-    command.add_option("PAGE", name_)->required()->check(CLI::IsMember({"blocks", "tools"}));
+    CLI::App& command = add_command(
+        app_, "reference",
+        "Print the reference of blocks or tools, or the tools' results as JSON Schema or as types",
+        [this](const DataFolder&) {
+          std::cout << reference_pages().at(name_)();
+          return Result<>();
+        });
+    command.add_option("PAGE", name_)->required()->check(CLI::IsMember(reference_pages()));
   }
 
   static Result<> print(Result<Json> result) {
@@ -242,6 +246,7 @@ class CommandLine {
   std::string project_;
   bool may_use_host_ = false;
   bool as_json_ = false;
+  bool wants_output_schemas_ = false;
 };
 
 }  // namespace

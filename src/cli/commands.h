@@ -19,7 +19,7 @@ struct ServeOptions {
 };
 
 Result<> serve(const DataFolder& folder, const ServeOptions& options);
-Result<> forward_mcp(const DataFolder& folder);
+Result<> forward_mcp(const DataFolder& folder, bool wants_output_schemas);
 
 struct RunOptions {
   std::string file;

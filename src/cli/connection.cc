@@ -4,20 +4,22 @@
 #include <functional>
 
 #include "cli/client.h"
-#include "supervisor/tools/registry.h"
 
 namespace easel {
 namespace {
 
-Task<Result<>> stand_in(Supervisor& server, const Errand& errand) {
-  CO_TRY(co_await server.start_runs(Coordinator::Scope::only_new_runs));
-  Connection connection{server.loop(), std::bind_front(call_tool, std::ref(server), local_admin()),
-                        &server};
-  const Result<> result = co_await errand(std::move(connection));
-  server.drain();
-  server.runs().wind_down();
-  co_await server.stop_development(Clock::now() + limits::shutdown_wait_max);
-  co_await server.finish_runs();
+Task<Result<>> stand_in(Supervisor& supervisor, const CommandBody& body) {
+  CO_TRY(co_await supervisor.start_runs(RunService::Scope::only_new_runs));
+  const Services& services = supervisor.services();
+  Connection connection{services.loop, std::bind_front(call_in_this_process, std::cref(services)),
+                        &supervisor};
+  const Result<> result = co_await body(std::move(connection));
+
+  supervisor.drain();
+  supervisor.stop_dispatching();
+  co_await supervisor.stop_workers(Environment::development,
+                                   Clock::now() + limits::shutdown_wait_max);
+  co_await supervisor.finish();
   co_return result;
 }
 
@@ -44,20 +46,20 @@ Task<Result<std::string>> Connection::project(std::string wanted) const {
   co_return ids.front();
 }
 
-Result<> with_tools(const DataFolder& folder, const Errand& errand) {
+Result<> with_tools(const DataFolder& folder, const CommandBody& body) {
   EventLoop loop;
   if (has_server(folder)) {
     HttpClient http(loop);
     const ToolCaller call = [&](std::string tool, const Json& given) {
       return call_server(http, folder, std::move(tool), to_text(given));
     };
-    return run_to_end(loop, errand({loop, call}));
+    return run_to_end(loop, body({loop, call}));
   }
   Config config = TRY(load_config(folder.config()));
   config.log.least = std::max(config.log.least, log::Level::warn);
   log::start("easel", config.log);
   const auto server = TRY(Supervisor::open(loop, folder, std::move(config)));
-  return run_to_end(loop, stand_in(*server, errand));
+  return run_to_end(loop, stand_in(*server, body));
 }
 
 }  // namespace easel

@@ -24,10 +24,10 @@ struct Connection {
   Supervisor* own_server = nullptr;  // where none was running, and this process stands in
 };
 
-using Errand = std::function<Task<Result<>>(Connection connection)>;
+using CommandBody = std::function<Task<Result<>>(Connection connection)>;
 
 // On the folder's server, or where none is running, in this process. No trigger fires there, and
 // no port is opened.
-Result<> with_tools(const DataFolder& folder, const Errand& errand);
+Result<> with_tools(const DataFolder& folder, const CommandBody& body);
 
 }  // namespace easel

@@ -2,11 +2,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/net/waiting.h"
 #include "cli/commands.h"
 #include "runtime/host/program.h"
-#include "base/net/waiting.h"
-#include "supervisor/store/sqlite_database.h"
+#include "supervisor/cluster/bus.h"
 #include "supervisor/definitions/store_setup.h"
+#include "supervisor/store/fault.h"
+#include "supervisor/store/sqlite_database.h"
+#include "supervisor/telegram/bot.h"
 
 namespace easel {
 namespace {
@@ -26,10 +29,10 @@ class Doctor {
       fine("config", fs::exists(folder_.config()) ? folder_.config().string()
                                                   : "no easel.toml, so the defaults apply");
       if (config->cluster.is_on()) check_cluster(*config);
-      check_paths(config->machine);
-      check_agent(config->machine, "claude", config->machine.claude, "@anthropic-ai/claude-code");
-      check_agent(config->machine, "codex", config->machine.codex, "@openai/codex");
-      check_bot(config->telegram, config->machine.http);
+      check_paths(config->host);
+      check_agent(config->host, "claude", config->host.claude, "@anthropic-ai/claude-code");
+      check_agent(config->host, "codex", config->host.codex, "@openai/codex");
+      check_bot(config->telegram, config->host.http);
     } else {
       fault("config", config.error().message,
             "Correct that, and run this again for the other checks.");
@@ -86,15 +89,14 @@ class Doctor {
 
   std::string damage_to_store() const {
     if (folder_.is_served() || !fs::exists(folder_.store())) return "";
-    try {
-      const std::string verdict = open_sqlite_store(folder_.store())
-                                      ->query("PRAGMA quick_check(1)")
-                                      .at(0)
-                                      .text("quick_check");
-      return verdict == "ok" ? "" : verdict;
-    } catch (const StoreFault& error) {
-      return error.what();
-    }
+    const Result<std::string> verdict = guarded([this]() -> Result<std::string> {
+      return open_sqlite_store(folder_.store())
+          ->query("PRAGMA quick_check(1)")
+          .at(0)
+          .text("quick_check");
+    });
+    if (!verdict) return verdict.error().message;
+    return *verdict == "ok" ? "" : *verdict;
   }
 
   void check_cluster(const Config& config) {
@@ -116,22 +118,22 @@ class Doctor {
     }
   }
 
-  void check_paths(const MachineSettings& machine) {
+  void check_paths(const HostSettings& host) {
     const auto check = [this](const char* key, const std::string& path) {
       if (!fs::is_directory(path))
         fault(key, path + " is not a folder", "Make it, or change the key in easel.toml.");
     };
-    check("agents.workroot", machine.workroot);
-    for (const std::string& path : machine.kb_folders) check("kb.folders", path);
+    check("agents.workroot", host.workroot);
+    for (const std::string& path : host.kb_folders) check("kb.folders", path);
   }
 
-  void check_agent(const MachineSettings& machine, const char* name, const std::string& program,
+  void check_agent(const HostSettings& host, const char* name, const std::string& program,
                    const char* package) {
     const Result<ProgramEnd> end = run_to_end(
         loop_,
         run_program(
             loop_,
-            {{program, "--version"}, machine.environment, "", "", limits::agent_check_wait_max}));
+            {{program, "--version"}, host.environment, "", "", limits::agent_check_wait_max}));
     if (end && end->succeeded())
       return fine(name, shorten(split_once(trim(end->output), '\n').first, 100));
     const std::string fix = fmt::format(

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/asset.h"
-#include "supervisor/supervisor.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
@@ -19,6 +19,6 @@ std::span<const Asset> example_migration_assets();
 std::span<const Asset> example_flow_assets();
 
 // Builds and promotes them in the first project, with the tools that anyone would use.
-Task<Result<>> install_examples(Supervisor& server);
+Task<Result<>> install_examples(const Services& services);
 
 }  // namespace easel

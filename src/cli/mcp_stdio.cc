@@ -1,10 +1,10 @@
 #include <iostream>
 #include <thread>
 
-#include "supervisor/admin/mcp_version.h"
+#include "base/net/waiting.h"
 #include "cli/client.h"
 #include "cli/commands.h"
-#include "base/net/waiting.h"
+#include "supervisor/admin/mcp_version.h"
 
 namespace easel {
 namespace {
@@ -12,12 +12,13 @@ namespace {
 // Passes each line to the server's MCP endpoint, and each answer back. Calls may overlap.
 class Forwarder {
  public:
-  Forwarder(EventLoop& loop, DataFolder folder) : http_(loop), folder_(std::move(folder)) {}
+  Forwarder(EventLoop& loop, DataFolder folder, std::string path)
+      : http_(loop), folder_(std::move(folder)), path_(std::move(path)) {}
 
   Task<> forward(std::string line) {
     const Json message = parse_json(line).value_or(Json());
     // Never admin.token: whatever speaks on stdin is an agent.
-    const auto reply = co_await post_to_server(http_, folder_, folder_.agent_token(), "/mcp",
+    const auto reply = co_await post_to_server(http_, folder_, folder_.agent_token(), path_,
                                                mcp_headers_for(message), std::move(line));
     const Json answer = reply ? parse_own_json(reply->body).value_or(Json()) : Json();
     if (answer.is_array() || answer.contains("jsonrpc")) {
@@ -37,6 +38,7 @@ class Forwarder {
  private:
   HttpClient http_;
   DataFolder folder_;
+  std::string path_;
 };
 
 Task<bool> finish(EventLoop& loop, Event& input_ended, TaskGroup& calls) {
@@ -47,9 +49,9 @@ Task<bool> finish(EventLoop& loop, Event& input_ended, TaskGroup& calls) {
 
 }  // namespace
 
-Result<> forward_mcp(const DataFolder& folder) {
+Result<> forward_mcp(const DataFolder& folder, bool wants_output_schemas) {
   EventLoop loop;
-  Forwarder forwarder(loop, folder);
+  Forwarder forwarder(loop, folder, wants_output_schemas ? "/mcp?outputSchema=true" : "/mcp");
   Event input_ended(loop);
   TaskGroup calls;
   std::cin.tie(nullptr);

@@ -1,9 +1,12 @@
 #include "cli/reference.h"
 
-#include "runtime/blocks/registry.h"
+#include "cli/typescript.h"
 #include "model/canvas/contract.h"
 #include "model/schema/describe.h"
+#include "model/schema/json_schema.h"
+#include "runtime/blocks/registry.h"
 #include "supervisor/tools/registry.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
@@ -18,8 +21,6 @@ std::string describe(const Tool& tool) {
   const std::string arguments = field_lines(tool.arguments);
   return arguments.empty() ? text : text + arguments + "\n";
 }
-
-}  // namespace
 
 std::string block_reference() {
   const Catalog catalog = built_in_catalog();
@@ -36,6 +37,35 @@ std::string tool_reference() {
   for (const Tool& tool : all_tools()) text += describe(tool);
   text.pop_back();
   return text;
+}
+
+std::string result_schemas() {
+  Json schemas = Json::object();
+  for (const Tool& tool : all_tools()) schemas[tool.name] = json_schema(outcome_schema(tool));
+  return to_pretty_text(schemas) + "\n";
+}
+
+std::string result_types() {
+  std::vector<Field> results;
+  std::vector<std::string> reviewed;
+  for (const Tool& tool : all_tools()) {
+    results.push_back(required(tool.name, tool.result));
+    if (tool.review && !tool.on_deferred) reviewed.push_back(tool.name);
+  }
+  return "// Written by `./dev docs` from the declarations in src/.\n\n" +
+         typescript_module({schema::titled("ToolResults", schema::object(std::move(results))),
+                            schema::titled("DeferrableTool", schema::choice(std::move(reviewed))),
+                            schema::deferred(), schema::refusal(), schema::server_event()});
+}
+
+}  // namespace
+
+const std::map<std::string, std::string (*)()>& reference_pages() {
+  static const std::map<std::string, std::string (*)()> pages = {{"blocks", block_reference},
+                                                                 {"tools", tool_reference},
+                                                                 {"results", result_schemas},
+                                                                 {"types", result_types}};
+  return pages;
 }
 
 }  // namespace easel

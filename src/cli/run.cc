@@ -5,7 +5,6 @@
 #include "base/charset.h"
 #include "cli/commands.h"
 #include "cli/terminal_run.h"
-#include "supervisor/telegram/approvals.h"
 
 namespace easel {
 namespace {
@@ -20,11 +19,12 @@ Result<Json> read_arguments(const RunOptions& options) {
 }
 
 Task<Result<>> follow(Json arguments, Connection tools) {
-  std::optional<TelegramDesk> desk;
-  // In a cluster, the leader has the desk.
-  if (tools.own_server != nullptr && tools.own_server->node() == nullptr)
-    desk.emplace(*tools.own_server);
-  const bool is_alone = desk && !tools.own_server->telegram().is_set_up();
+  bool is_alone = false;
+  // In a cluster, the leader takes the answers from Telegram.
+  if (tools.own_server != nullptr && !tools.own_server->services().sessions.is_shared()) {
+    const bool has_bot = tools.own_server->start_telegram_approvals();
+    is_alone = !has_bot;
+  }
   const auto run = std::make_shared<TerminalRun>(tools.loop, tools.call, is_alone);
   tools.loop.on_signals({SIGHUP, SIGINT, SIGTERM}, [run] {
     if (run->is_interrupted()) std::_Exit(1);

@@ -5,14 +5,14 @@
 #include <csignal>
 #include <iostream>
 
-#include "supervisor/admin/admin_port.h"
+#include "base/net/http_server.h"
+#include "base/net/listener.h"
 #include "base/process.h"
 #include "cli/commands.h"
 #include "cli/examples.h"
 #include "cli/welcome.h"
-#include "base/net/http_server.h"
-#include "base/net/listener.h"
-#include "supervisor/telegram/approvals.h"
+#include "supervisor/admin/admin_port.h"
+#include "supervisor/supervisor.h"
 
 namespace easel {
 namespace {
@@ -32,11 +32,11 @@ Result<Listener> open_port(const std::string& address, const TlsFiles& tls, cons
   return listener;
 }
 
-Result<> write_server_file(const Supervisor& server, const std::string& admin_url) {
-  Json facts = {{"routes", server.routes_url()}, {"admin", admin_url}, {"pid", getpid()}};
-  if (const TlsFiles& tls = server.config().admin_tls; tls.is_on())
+Result<> write_server_file(const ServerInfo& server) {
+  Json facts = {{"routes", server.routes_url}, {"admin", server.admin_url}, {"pid", getpid()}};
+  if (const TlsFiles& tls = server.config.admin_tls; tls.is_on())
     facts["certificate"] = tls.certificate;
-  return write_private_file(server.folder().server_file(), to_text(facts) + "\n");
+  return write_private_file(server.folder.server_file(), to_text(facts) + "\n");
 }
 
 Task<bool> drain(HttpServer& server) {
@@ -44,47 +44,54 @@ Task<bool> drain(HttpServer& server) {
   co_return true;
 }
 
-Task<> shut_down(Supervisor& server, HttpServer& admin) {
-  server.drain();
-  // Time for a load balancer to see /readyz change.
-  if (server.node() != nullptr) co_await sleep(server.loop(), server.config().cluster.drain_time);
+Task<> shut_down(Supervisor& supervisor, HttpServer& admin) {
+  EventLoop& loop = supervisor.services().loop;
+  const ClusterSettings& cluster = supervisor.services().server.config.cluster;
+  supervisor.drain();
+  // A load balancer needs time to see /readyz change.
+  if (cluster.is_on()) co_await sleep(loop, cluster.drain_time);
+
   const Instant deadline = Clock::now() + limits::shutdown_wait_max;
-  server.runs().wind_down();
-  TaskGroup production;
-  production.spawn(server.stop_production(deadline));
+  supervisor.stop_dispatching();
+  Parallel production(loop);
+  production.spawn(supervisor.stop_workers(Environment::production, deadline));
   // The admin port's calls may still need the development worker.
-  co_await with_deadline(server.loop(), deadline, drain(admin));
-  co_await server.stop_development(deadline);
-  co_await until_empty(server.loop(), production);
-  co_await server.finish_runs();
-  server.failures().flush();
-  server.recordings().flush();
+  co_await with_deadline(loop, deadline, drain(admin));
+  co_await supervisor.stop_workers(Environment::development, deadline);
+  co_await production.until_all_end();
+  co_await supervisor.finish();
 }
 
-Task<Result<>> run_server(Supervisor& server, DataFolder folder, ServeOptions options,
-                          Event& stop) {
+Task<Result<>> run_server(Supervisor& supervisor, ServeOptions options, Event& stop) {
+  const Services& services = supervisor.services();
+  const DataFolder& folder = services.server.folder;
   // What a killed server left there would send clients to a dead port.
   std::filesystem::remove(folder.server_file());
-  const Config& config = server.config();
+  const Config& config = services.server.config;
   Listener routes = CO_TRY(open_port(config.listen, config.routes_tls, "--listen"));
   Listener admin = CO_TRY(open_port(config.admin, config.admin_tls, "--admin"));
-  CO_TRY(co_await server.start_runs(Coordinator::Scope::everything, routes.url, admin.url));
-  CO_TRY(co_await server.start(std::move(routes.socket), routes.url));
-  TelegramDesk desk(server);
-  if (server.store().mark_once("examples") && options.has_examples) {
-    if (const Result<> installed = co_await install_examples(server); !installed)
+  supervisor.set_addresses(routes.url, admin.url);
+  CO_TRY(co_await supervisor.start_runs(RunService::Scope::everything));
+  CO_TRY(co_await supervisor.serve_routes(std::move(routes.socket)));
+  supervisor.start_telegram_approvals();
+  const bool is_first_start = CO_TRY(co_await services.sessions.write(
+      [](Session& session) { return session.store().mark_once("examples"); }));
+  if (is_first_start && options.has_examples) {
+    if (const Result<> installed = co_await install_examples(services); !installed)
       log::warn("{}", installed.error().message);
   }
-  const auto admin_server = CO_TRY(HttpServer::start(server.loop(), std::move(admin.socket),
-                                                     config.admin_port(), admin_handler(server)));
-  std::cout << welcome_text(server, admin.url) << std::flush;
-  CO_TRY(write_server_file(server, admin.url));
+  const auto admin_server =
+      CO_TRY(HttpServer::start(services.loop, std::move(admin.socket), config.admin_port(),
+                               admin_handler(services, supervisor.is_draining())));
+  const std::string welcome = CO_TRY(co_await services.sessions.write(welcome_text));
+  std::cout << welcome << std::flush;
+  CO_TRY(write_server_file(services.server));
   sd_notify(0, "READY=1");  // does nothing outside a systemd service
 
   co_await stop;
   log::info("Finishing the requests in flight. A second signal stops at once.");
   std::filesystem::remove(folder.server_file());
-  co_await shut_down(server, *admin_server);
+  co_await shut_down(supervisor, *admin_server);
   co_return Result<>();
 }
 
@@ -102,8 +109,8 @@ Result<> serve(const DataFolder& folder, const ServeOptions& options) {
     if (stop.is_set()) std::_Exit(1);  // the workers die with this process
     stop.set();
   });
-  const auto server = TRY(Supervisor::open(loop, folder, std::move(config)));
-  return run_to_end(loop, run_server(*server, folder, options, stop));
+  const auto supervisor = TRY(Supervisor::open(loop, folder, std::move(config)));
+  return run_to_end(loop, run_server(*supervisor, options, stop));
 }
 
 }  // namespace easel

@@ -135,7 +135,7 @@ Task<Result<>> TerminalRun::attend_to_gates() {
 std::optional<std::string> TerminalRun::typed_line() {
   for (pollfd input{STDIN_FILENO, POLLIN}; !has_input_ended_ && poll(&input, 1, 0) > 0;) {
     char c = 0;
-    has_input_ended_ = read(STDIN_FILENO, &c, 1) <= 0;
+    has_input_ended_ = ::read(STDIN_FILENO, &c, 1) <= 0;
     if (c == '\n' || (has_input_ended_ && !typed_.empty())) return std::exchange(typed_, "");
     if (!has_input_ended_) typed_ += c;
   }

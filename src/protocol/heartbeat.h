@@ -11,7 +11,7 @@ namespace easel {
 
 // A worker's sign of life, in memory that it shares with the supervisor. A worker that is stuck can
 // send no message, so this is how the supervisor learns of it, and of the block to blame.
-class Pulse {
+class Heartbeat {
  public:
   void beat() { last_beat_.store(Clock::now(), std::memory_order_relaxed); }
   Instant last_beat() const { return last_beat_.load(std::memory_order_relaxed); }

@@ -2,7 +2,7 @@
 
 namespace easel {
 
-Path MachineSettings::locate(std::string_view path, const Path& base) const {
+Path HostSettings::locate(std::string_view path, const Path& base) const {
   if (path == "~" || path.starts_with("~/")) return home + std::string(path.substr(1));
   return base / path;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/members.h"
 #include "base/net/http_settings.h"
 
 namespace easel {
@@ -14,10 +15,12 @@ namespace easel {
 struct RegisteredAction {
   std::string label;
   std::vector<std::string> command;
+
+  EASEL_MEMBERS(label, command)
 };
 
 // What easel.toml says about the blocks that use this machine. Its paths are absolute.
-struct MachineSettings {
+struct HostSettings {
   // With `~` at its start taken for the home folder, and from `base` if it is relative.
   Path locate(std::string_view path, const Path& base) const;
 
@@ -33,6 +36,9 @@ struct MachineSettings {
   std::vector<std::string> kb_folders;
   std::map<std::string, RegisteredAction> actions;
   std::map<std::string, std::string> environment;  // for programs; none of Easel's own
+
+  EASEL_MEMBERS(claude, codex, home, workroot, write_root, data_folder, encodings, http,
+                fetch_allow, kb_folders, actions, environment)
 };
 
 }  // namespace easel

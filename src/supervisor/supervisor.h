@@ -1,125 +1,91 @@
 #pragma once
 
-#include <string>
-
 #include "supervisor/cluster/node.h"
-#include "base/net/mask.h"
-#include "supervisor/runs/coordinator.h"
-#include "supervisor/settings/config.h"
-#include "supervisor/settings/data_folder.h"
-#include "supervisor/monitoring/failure_log.h"
-#include "supervisor/sessions/jobs.h"
-#include "supervisor/monitoring/recording_log.h"
-#include "supervisor/sessions/release_lock.h"
-#include "supervisor/monitoring/traffic_log.h"
-#include "supervisor/workers/worker_pool.h"
+#include "supervisor/telegram/approvals.h"
+#include "supervisor/tools/services.h"
+#include "supervisor/workers/worker_processes.h"
 
 namespace easel {
 
-// Owns the data folder, the store and the workers, and runs no user code. Tools act on it. It lives
-// on the main thread's event loop, which must outlive it.
-class Supervisor : private Workers {
+// The process that decides: it owns the data folder, the store and the workers, and runs no user
+// code. This class only puts the services together, and starts and stops them. It lives on the main
+// thread's event loop, which must outlive it.
+class Supervisor {
  public:
   // Locks the folder, and opens its store or its cluster's.
   static Result<std::unique_ptr<Supervisor>> open(EventLoop& loop, const DataFolder& folder,
                                                   Config config);
-  Supervisor(EventLoop& loop, const DataFolder& folder, Config config, Descriptor lock,
-             std::unique_ptr<Store> store, std::unique_ptr<SharedData> shared_data);
 
-  EventLoop& loop() const { return loop_; }
-  const Config& config() const { return config_; }
-  const DataFolder& folder() const { return folder_; }
-  Store& store() const { return *store_; }
-  Checker& checker() { return checker_; }
-  const Resolver& resolver() const { return resolver_; }
-  FailureLog& failures() { return failures_; }
-  RecordingLog& recordings() { return recordings_; }
-  TrafficLog& traffic() { return traffic_; }
-  // Of each pool that has started.
-  std::vector<WorkerPool::Health> pool_health() const;
-  Coordinator& runs() { return runs_; }
-  Jobs& jobs() { return jobs_; }
-  TelegramBot& telegram() { return telegram_; }
-  // It holds until the next publish().
-  const Mask& mask_of(const std::string& project_id, Environment environment);
-  ReleaseTurn& release_turn() { return release_turn_; }
-  // Null on a single server, and before start_runs().
-  const ClusterNode* node() const { return node_.get(); }
+  Supervisor(EventLoop& loop, ServerInfo server, Descriptor lock, std::unique_ptr<Store> store,
+             std::unique_ptr<SharedData> shared_data);
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
 
-  // In a cluster, this joins it. The addresses are only for showing.
-  Task<Result<>> start_runs(Coordinator::Scope scope, std::string routes_url = "",
-                            std::string admin_url = "");
-  // Tells the handler now, and at each change, whether this process does what only one may.
-  void follow_lead(std::function<void(bool leads)> handler);
-  // The first step of stopping. A node takes no more runs, and leads no more.
-  void drain();
-  bool is_draining() const { return is_draining_; }
-  // The last step, once the workers have stopped.
-  Task<> finish_runs();
+  const Services& services() const { return services_; }
+  const bool& is_draining() const { return is_draining_; }
 
-  // Starts the workers that serve production routes from the listener.
-  Task<Result<>> start(Descriptor listener, std::string url);
-  const std::string& routes_url() const { return routes_url_; }
-  // The same as callers know it.
-  const std::string& public_url() const {
-    return config_.public_url.empty() ? routes_url_ : config_.public_url;
+  // Starting, in this order. A command that has no server skips what it does not need.
+
+  // Other threads read these, so it must come before any job.
+  void set_addresses(std::string routes_url, std::string admin_url);
+  // In a cluster, this joins it.
+  Task<Result<>> start_runs(RunService::Scope scope);
+  Task<Result<>> serve_routes(Descriptor listener) {
+    return workers_.serve_routes(std::move(listener));
   }
-  // Brings the workers up to date with the store, and ends once they are. Other nodes follow.
-  Task<> publish();
-  // The same for what other nodes have stored.
-  Task<> catch_up();
-  Task<Result<DevReply>> call_development(DevRequest request);
-  // Has the development worker carry out an order of worker/test_requests.h.
-  Task<Result<Json>> send_trial(std::string type, Json order);
-  // Has one of the environment's workers do what worker/integration_requests.h lists. No secret is in the
-  // result.
-  Task<Result<Json>> send_errand(std::string project_id, Environment environment, Json errand);
-  // Both let the work in flight finish.
-  Task<> stop_production(Instant deadline);
-  Task<> stop_development(Instant deadline);
+  // False if no bot is set up.
+  bool start_telegram_approvals();
+
+  // Stopping, in this order.
+
+  // A node takes no more runs, and leads no more.
+  void drain();
+  // Starts nothing more, and ends the waits of callers.
+  void stop_dispatching();
+  // Lets the work in flight finish.
+  Task<> stop_workers(Environment environment, Instant deadline) {
+    return workers_.stop(environment, deadline);
+  }
+  // Stores what the workers have left, and leaves the cluster.
+  Task<> finish();
 
  private:
-  struct Stage {
-    Publisher publisher;
-    std::optional<WorkerPool> routes;      // only production has workers for nothing else
-    std::optional<WorkerPool> background;  // started on demand
-  };
-
-  Task<Result<Json>> ask(Environment environment, std::string type, Json body) override;
-  void notify(Environment environment, std::string type, Json body) override;
-
-  Stage& stage_of(Environment environment) {
-    return environment == Environment::production ? production_ : development_;
-  }
-  Task<> refresh();
-  WorkerPool::Setup pool_setup(WorkerSettings settings);
-  Task<Json> receive(Environment environment, std::string type, Json body);
-  Task<Result<Json>> answer(Environment environment, std::string type, Json question);
+  void set_leading(bool leads);
+  Task<> start_consumers();
+  Task<std::string> answer_worker(Environment environment, std::string message);
 
   EventLoop& loop_;
-  DataFolder folder_;
-  Config config_;
-  Descriptor lock_;
-  std::unique_ptr<Store> store_;
-  std::unique_ptr<SharedData> shared_data_;
-  std::int64_t definition_changes_seen_ = -1;
+  ServerInfo server_;
+  Descriptor folder_lock_;
   bool is_draining_ = false;
-  std::function<void(bool leads)> on_lead_;
-  Checker checker_;
-  Resolver resolver_;
-  ReleaseTurn release_turn_;
-  FailureLog failures_;
-  TelegramBot telegram_;
-  std::map<std::pair<std::string, Environment>, Mask> masks_;
-  std::string routes_url_;
-  Coordinator runs_;
-  RecordingLog recordings_;
+
+  Events events_;
+  std::unique_ptr<SharedData> shared_data_;
+  Session::Shared shared_{server_, events_, shared_data_.get()};
+  Sessions sessions_;
+  Publisher publisher_{loop_, sessions_, shared_data_.get()};
+  NamedLocks locks_{sessions_};
+  ReleaseLock release_lock_{loop_, locks_};
+
+  FailureLog failures_{loop_, sessions_};
+  RecordingLog recordings_{loop_, sessions_};
   TrafficLog traffic_;
-  Stage production_;
-  Stage development_;
-  // Last, since they use the rest.
-  std::unique_ptr<ClusterNode> node_;
-  Jobs jobs_{loop_, store_->database()};
+  TelegramBot telegram_{loop_, server_.config.telegram, server_.config.host.http};
+  HelperThread helper_thread_{loop_};
+
+  WorkerProcesses workers_;
+  std::shared_ptr<Session> commit_session_ = sessions_.open_another();
+  RunService runs_{loop_, commit_session_, sessions_, events_, workers_};
+  TriggerService triggers_{
+      {loop_, sessions_, events_, runs_, workers_}, *commit_session_, publisher_};
+
+  // These come last, since their tasks use the rest.
+  std::optional<ClusterNode> node_;
+  BackgroundJobs jobs_{loop_, locks_};
+  Services services_;
+  std::optional<TelegramApprovals> telegram_approvals_;
+  TaskGroup starting_consumers_;
 };
 
 }  // namespace easel

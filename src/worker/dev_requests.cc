@@ -1,7 +1,7 @@
 #include "worker/dev_requests.h"
 
-#include "runtime/engine/trace.h"
 #include "base/net/header_value.h"
+#include "runtime/engine/trace.h"
 
 namespace easel {
 namespace {
@@ -55,13 +55,14 @@ Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_
   call.observer = trace;
   const Mask& mask = runtime.mask_of(call.library->project_id);
   RouteOutcome outcome = co_await serve_route(runtime, std::move(call));
-  DevReply reply{.http = std::move(outcome.response), .recording = std::move(outcome.recording)};
-  if (!outcome.run_id.empty()) reply.debug["runId"] = outcome.run_id;
-  if (outcome.error) reply.debug["error"] = encode(mask.apply(*outcome.error));
+  DevReply reply{.http = std::move(outcome.response),
+                 .run_id = outcome.run_id,
+                 .recorded = std::move(outcome.recorded)};
+  if (outcome.error) reply.error = mask.apply(*outcome.error);
   if (!trace) co_return reply;
   mask_reply(mask, reply.http);
-  reply.debug["trace"] = trace->steps();
-  if (!trace->logs().empty()) reply.debug["logs"] = trace->logs();
+  reply.trace = trace->steps();
+  reply.logs = trace->logs();
   co_return reply;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "worker/routes/serve.h"
+#include "protocol/development.h"
 #include "worker/published.h"
+#include "worker/routes/serve.h"
 
 namespace easel {
 

@@ -4,36 +4,35 @@
 #include <memory>
 #include <string>
 
-#include "worker/runs/durable_run.h"
 #include "worker/pinned.h"
+#include "worker/runs/durable_run.h"
 
 namespace easel {
 
 // The durable runs that a worker has in memory, and the plans that they have pinned.
-class Background {
+class DurableRuns {
  public:
-  Background(Runtime& runtime, Published& published) : runtime_(runtime), published_(published) {}
+  DurableRuns(Runtime& runtime, Published& published) : runtime_(runtime), published_(published) {}
 
-  // Answers message::run.
-  Task<Json> run(Json order);
+  Task<RunReport> run(RunOrder order);
 
   void cancel(const std::string& run_id);
   void wake(const std::string& run_id, const std::string& approval_id);
   void wind_down();
-  bool has_runs() const { return !stays_.empty(); }
+  bool has_runs() const { return !entries_.empty(); }
 
  private:
-  struct Stay {
+  struct Entry {
     std::unique_ptr<DurableRun> run;  // once its plans are there
     bool is_cancelled = false;
   };
 
-  Task<Result<Json>> carry_out(RunOrder order, Stay& stay);
+  Task<Result<RunReport>> execute(RunOrder order, Entry& entry);
   Task<Result<std::shared_ptr<const Pinned>>> pin(std::string project_id, std::string snapshot_id);
 
   Runtime& runtime_;
   Published& published_;
-  std::map<std::string, Stay> stays_;
+  std::map<std::string, Entry> entries_;
   // By project too, since a script belongs to the realm that first runs it.
   std::map<std::string, std::shared_ptr<const Pinned>> pinned_;
   Semaphore pinning_{runtime_.loop(), 1};

@@ -1,21 +1,25 @@
 #pragma once
 
-// What tools have a worker do on an integration, since the supervisor touches none. Each errand
-// makes connections of its own.
-//
-//   {type: "test", integration}
-//   {type: "schema", integration, tables}
-//   {type: "names", integration, probes}        see runtime/connectors/sql/name_check.h
-//   {type: "kv_get", integration, key}          gives {value, ttlSeconds}
-//   {type: "migrate", databases: [{integration, scripts: [{id, name, sql}]}]}
-
-#include "runtime/connectors/connector.h"
+#include "base/net/event_loop.h"
+#include "base/task.h"
+#include "protocol/integrations.h"
 
 namespace easel {
 
-Task<Result<Json>> run_errand(EventLoop& loop, Json errand);
+// Answers the messages of protocol/integrations.h.
+class IntegrationRequests {
+ public:
+  explicit IntegrationRequests(EventLoop& loop) : loop_(loop) {}
 
-// `definition` is an integration as a Publication has it.
-Result<std::unique_ptr<Connector>> connector_from(EventLoop& loop, const Json& definition);
+  Task<Result<>> handle(TestConnection request);
+  Task<Result<Json>> handle(DescribeSchema request);
+  Task<Result<NameReport>> handle(CheckNames request);
+  Task<Result<KeyEntry>> handle(ReadKey request);
+  Task<Result<std::set<std::string>>> handle(ListAppliedMigrations request);
+  Task<Result<>> handle(Migrate request);
+
+ private:
+  EventLoop& loop_;
+};
 
 }  // namespace easel

@@ -10,30 +10,27 @@ Clock::duration timeout_of(const Unit& unit) {
   const std::int64_t endless = std::chrono::seconds(limits::wait_max).count();
   const std::int64_t fallback =
       rules_of(unit.kind).is_dag ? endless : limits::workflow_seconds_default;
-  return std::chrono::seconds(
-      std::min(integer_member(unit.settings, "timeoutSeconds", fallback), endless));
+  return std::chrono::seconds(std::min(unit.settings->timeout_seconds.value_or(fallback), endless));
 }
 
 }  // namespace
 
-Result<Pinned> Pinned::of(const Json& snapshot) {
+Result<Pinned> Pinned::of(const CompiledSnapshot& snapshot) {
   Pinned pinned{};
   std::map<std::string, std::shared_ptr<const Plan>> plans;
-  for (const auto& [id, encoded] : snapshot.at("units").items()) {
-    const Unit unit = decode_unit(encoded);
+  for (const auto& [id, unit] : snapshot.units) {
     const auto& plan = plans[id] = TRY(plan_of(id, unit));
     if (unit.kind == Kind::custom_block) pinned.custom_blocks[unit.name] = plan;
-    if (id != text_member(snapshot, "root")) continue;
+    if (id != snapshot.root) continue;
     pinned.root = plan;
     pinned.timeout = timeout_of(unit);
   }
-  for (const auto& [reference, id] : snapshot.at("flows").items())
-    pinned.flows[reference] = plans.at(plain_text(id));
+  for (const auto& [reference, id] : snapshot.flows) pinned.flows[reference] = plans.at(id);
   for (const auto& [id, plan] : plans) {
     if (plan->kind != Kind::middleware) continue;
     auto& blocks = pinned.middlewares[id];
-    for (const Json& block : snapshot.at("units").at(id).at("settings").at("blocks"))
-      blocks.push_back(plans.at(plain_text(block)));
+    for (const std::string& block : snapshot.units.at(id).settings->blocks)
+      blocks.push_back(plans.at(block));
   }
   return pinned;
 }

@@ -8,8 +8,7 @@ namespace easel {
 
 // The plans of one snapshot.
 struct Pinned {
-  // `snapshot` is the answer to question::snapshot.
-  static Result<Pinned> of(const Json& snapshot);
+  static Result<Pinned> of(const CompiledSnapshot& snapshot);
 
   // These plans, with the integrations and the app config of `present`.
   std::shared_ptr<Library> over(const Library& present) const;

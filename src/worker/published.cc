@@ -1,50 +1,49 @@
 #include "worker/published.h"
 
 #include "runtime/blocks/registry.h"
-#include "worker/integration_requests.h"
+#include "runtime/connectors/variant.h"
 
 namespace easel {
 namespace {
 
 std::string title_of(const Unit& unit) {
   if (unit.kind != Kind::route) return fmt::format("{} {}", name_of(unit.kind), unit.name);
-  return fmt::format("route {} {}", text_member(unit.settings, "method"),
-                     text_member(unit.settings, "path"));
+  return fmt::format("route {} {}", unit.settings->method, unit.settings->path);
 }
 
-void add_secrets(Runtime& runtime, const std::string& project_id, const Json& project) {
-  for (const Json& secret : member(project, "secrets"))
-    runtime.add_secret(project_id, plain_text(secret));
+void add_secrets(Runtime& runtime, const std::string& project_id, const ProjectValues& project) {
+  for (const std::string& secret : project.secrets) runtime.add_secret(project_id, secret);
 }
 
 }  // namespace
 
 Result<std::shared_ptr<const Plan>> plan_of(const std::string& id, const Unit& unit) {
-  const auto parallelism =
-      static_cast<std::size_t>(integer_member(unit.settings, "parallelism", 1));
   return build_plan(
-      {unit.kind, id, title_of(unit), flag_member(unit.settings, "clip"), parallelism}, unit.canvas,
+      {unit.kind, id, title_of(unit), unit.settings->clip, unit.settings->parallelism}, unit.canvas,
       unit.scripts, find_block_type, unit.row_fields);
 }
 
 void Published::apply(const Publication& publication) {
-  for (const auto& [id, encoded] : publication.units.items()) {
-    runtime_.pulse().beat();
-    if (encoded.is_null()) {
+  for (const auto& [id, encoded] : publication.units) {
+    runtime_.heartbeat().beat();
+    if (!encoded) {
       entries_.erase(id);
-    } else if (auto entry = build(id, decode_unit(encoded))) {
+      continue;
+    }
+    const Unit unit = encoded->decoded();
+    if (Result<Entry> entry = build(id, unit)) {
       entries_[id] = std::move(*entry);
     } else {
-      log::error("Cannot load {}: {}", text_member(encoded, "name"), entry.error().with_cause());
+      log::error("Cannot load {}: {}", unit.name, entry.error().with_cause());
     }
   }
-  index(publication.projects);
+  index(publication.projects.decoded());
 }
 
 Result<Published::Entry> Published::build(const std::string& id, const Unit& unit) {
   TRY(runtime_.realm_of(unit.project_id));
   Entry entry{unit.project_id, unit.name, TRY(plan_of(id, unit))};
-  if (unit.kind == Kind::middleware) entry.block_ids = unit.settings.at("blocks");
+  if (unit.kind == Kind::middleware) entry.block_ids = unit.settings->blocks;
   if (unit.kind == Kind::route) {
     auto route =
         std::make_shared<Route>(unit.project_id, unit.settings, entry.plan, unit.validators);
@@ -54,13 +53,13 @@ Result<Published::Entry> Published::build(const std::string& id, const Unit& uni
   return entry;
 }
 
-void Published::index(const Json& projects) {
+void Published::index(ValuesByProject projects) {
   const bool is_production = environment_ == Environment::production;
   routers_.clear();
   has_subdomains_ = false;
-  for (const auto& [project_id, project] : projects.items()) {
+  for (const auto& [project_id, project] : projects) {
     // Even with no route, so that its host does not answer with the routes of other projects.
-    const std::string& subdomain = text_member(project, "subdomain");
+    const std::string& subdomain = project.subdomain;
     if (is_production) routers_.try_emplace(subdomain);
     has_subdomains_ = has_subdomains_ || !subdomain.empty();
     add_secrets(runtime_, project_id, project);
@@ -69,29 +68,29 @@ void Published::index(const Json& projects) {
   std::map<std::string, std::shared_ptr<Library>> libraries;
   Integrations kept;
   for (const auto& [id, entry] : entries_) {
-    const Json& project = member(projects, entry.project_id);
+    const ProjectValues& project = projects[entry.project_id];
     auto& library = libraries[entry.project_id];
     if (!library) library = make_library(entry.project_id, project, kept);
     if (entry.plan->kind == Kind::custom_block) library->custom_blocks[entry.name] = entry.plan;
     if (entry.plan->kind == Kind::middleware) add_middleware(id, entry, *library);
-    const std::string& site = is_production ? text_member(project, "subdomain") : entry.project_id;
+    const std::string& site = is_production ? project.subdomain : entry.project_id;
     if (entry.route) routers_[site].add(entry.route);
   }
   // One that durable runs have asked for keeps its connections too.
   for (const auto& [id, library] : libraries_) {
-    if (!libraries.contains(id)) libraries[id] = make_library(id, member(projects, id), kept);
+    if (!libraries.contains(id)) libraries[id] = make_library(id, projects[id], kept);
   }
   libraries_ = {libraries.begin(), libraries.end()};
   integrations_ = std::move(kept);
-  projects_ = projects;
+  projects_ = std::move(projects);
 }
 
 // All of it or nothing: a route must not go on without a block that guards it.
 void Published::add_middleware(const std::string& id, const Entry& middleware,
                                Library& library) const {
   std::vector<std::shared_ptr<const Plan>> plans;
-  for (const Json& block_id : middleware.block_ids) {
-    const auto block = entries_.find(plain_text(block_id));
+  for (const std::string& block_id : middleware.block_ids) {
+    const auto block = entries_.find(block_id);
     if (block == entries_.end()) return;
     plans.push_back(block->second.plan);
   }
@@ -99,7 +98,7 @@ void Published::add_middleware(const std::string& id, const Entry& middleware,
 }
 
 Result<std::shared_ptr<Library>> Published::library_with(const std::string& project_id,
-                                                         const Json& project) {
+                                                         const ProjectValues& project) {
   TRY(find_library(project_id));  // so that it shares the connections of the published one
   add_secrets(runtime_, project_id, project);
   Integrations its_own;
@@ -109,28 +108,27 @@ Result<std::shared_ptr<Library>> Published::library_with(const std::string& proj
 Result<std::shared_ptr<const Library>> Published::find_library(const std::string& project_id) {
   if (!libraries_.contains(project_id)) {
     TRY(runtime_.realm_of(project_id));
-    libraries_[project_id] = make_library(project_id, member(projects_, project_id), integrations_);
+    libraries_[project_id] = make_library(project_id, projects_[project_id], integrations_);
   }
   return library(project_id);
 }
 
-std::shared_ptr<Library> Published::make_library(const std::string& project_id, const Json& project,
-                                                 Integrations& kept) {
+std::shared_ptr<Library> Published::make_library(const std::string& project_id,
+                                                 const ProjectValues& project, Integrations& kept) {
   auto library =
       std::make_shared<Library>(Library{project_id, *runtime_.realm_of(project_id).value()});
-  for (const auto& [key, entry] : member(project, "config").items()) {
-    library->config[key] = entry.contains("value") ? Result<Value>(Value::of(entry.at("value")))
-                                                   : fail("{}", text_member(entry, "error"));
+  for (const auto& [key, value] : project.config) {
+    library->config[key] = value ? Result<Value>(Value::of(*value)) : Failure(value.error());
   }
-  for (const Json& definition : member(project, "integrations")) {
-    const std::string whole = to_text(definition);
+  for (const IntegrationDefinition& definition : project.integrations) {
+    const std::string whole = encode(definition);
     auto& integration = kept[whole] = integrations_[whole];
     if (!integration) {
-      const Group group = parse_enum<Group>(group_names, text_member(definition, "group")).value();
-      integration = std::make_shared<Integration>(Integration{
-          text_member(definition, "name"), group, connector_from(runtime_.loop(), definition)});
+      const Group group = parse_enum<Group>(group_names, definition.group).value();
+      integration = std::make_shared<Integration>(
+          Integration{definition.name, group, connector_from(runtime_.loop(), definition)});
     }
-    library->integrations[text_member(definition, "id")] = integration;
+    library->integrations[definition.id] = integration;
     library->integrations.emplace(integration->name, integration);
   }
   return library;

@@ -3,9 +3,9 @@
 #include <memory>
 #include <string>
 
+#include "protocol/definitions.h"
 #include "runtime/engine/runtime.h"
 #include "worker/routes/router.h"
-#include "protocol/protocol.h"
 
 namespace easel {
 
@@ -35,9 +35,9 @@ class Published {
   // For a project that may have no route and no custom block.
   Result<std::shared_ptr<const Library>> find_library(const std::string& project_id);
 
-  // One with no plans, and with other values than the published ones. `project` is as a Publication
-  // has it.
-  Result<std::shared_ptr<Library>> library_with(const std::string& project_id, const Json& project);
+  // One with no plans, and with other values than the published ones.
+  Result<std::shared_ptr<Library>> library_with(const std::string& project_id,
+                                                const ProjectValues& project);
 
  private:
   struct Entry {
@@ -45,16 +45,16 @@ class Published {
     std::string name;
     std::shared_ptr<const Plan> plan;
     std::shared_ptr<const Route> route;  // null for another kind
-    Json block_ids;                      // of a middleware
+    std::vector<std::string> block_ids;  // of a middleware
   };
 
-  // By the whole of their definition, so that one which has not changed keeps its connections.
+  // By their encoded definition, so that one which has not changed keeps its connections.
   using Integrations = std::map<std::string, std::shared_ptr<const Integration>>;
 
   Result<Entry> build(const std::string& id, const Unit& unit);
-  void index(const Json& projects);
+  void index(ValuesByProject projects);
   void add_middleware(const std::string& id, const Entry& middleware, Library& library) const;
-  std::shared_ptr<Library> make_library(const std::string& project_id, const Json& project,
+  std::shared_ptr<Library> make_library(const std::string& project_id, const ProjectValues& project,
                                         Integrations& kept);
   const Router& router(std::string_view site) const;
 
@@ -63,7 +63,7 @@ class Published {
   std::map<std::string, Entry> entries_;
   std::map<std::string, std::shared_ptr<const Library>> libraries_;
   std::map<std::string, Router, std::less<>> routers_;  // by subdomain or by project
-  Json projects_;
+  ValuesByProject projects_;
   Integrations integrations_;
   bool has_subdomains_ = false;
 };

@@ -1,80 +1,79 @@
 #include "worker/queue_requests.h"
 
-#include <algorithm>
-
-#include "base/limits.h"
-#include "base/log.h"
-#include "base/process.h"
-#include "base/text.h"
-#include "model/queues/delivery_json.h"
-#include "worker/integration_requests.h"
+#include "runtime/connectors/queue/message_queue.h"
+#include "runtime/connectors/variant.h"
 
 namespace easel {
 namespace {
 
-QueueSource read_source(const Json& json) {
-  QueueSource source{text_member(json, "stream"), text_member(json, "consumerGroup"),
-                     text_member(json, "consumer"), flag_member(json, "fromBeginning"),
-                     Milliseconds(integer_member(json, "claimIdleMs", 60'000))};
-  source.is_own_group = flag_member(json, "isOwnGroup");
-  source.is_claim_idle_given = json.contains("claimIdleMs");
-  if (source.consumer.empty()) source.consumer = host_name();
-  for (const Json& subject : member(json, "filterSubjects"))
-    source.subjects.push_back(plain_text(subject));
-  return source;
-}
+struct Connection {
+  MessageQueue& queue() const { return dynamic_cast<MessageQueue&>(*connector); }
 
-std::vector<std::string> receipts_of(const Json& messages) {
-  std::vector<std::string> receipts;
-  for (const Json& message : messages) receipts.push_back(text_member(message, "receipt"));
-  return receipts;
-}
-
-Task<Result<Json>> fetch(MessageQueue& queue, const Json& errand) {
-  const FetchRequest request{static_cast<std::size_t>(integer_member(errand, "count")),
-                             Milliseconds(integer_member(errand, "waitMs")),
-                             flag_member(errand, "isFirst")};
-  const std::vector<Delivery> deliveries =
-      CO_TRY(co_await queue.fetch(read_source(errand.at("source")), request));
-  Json messages = Json::array();
-  for (const Delivery& delivery : deliveries) messages.push_back(encode_delivery(delivery));
-  co_return messages;
-}
-
-// Empty for NATS without a dlqSubject.
-std::string dead_letter_destination(const Json& errand) {
-  const Json& integration = errand.at("integration");
-  if (text_member(integration, "variant") == "NATS")
-    return text_member(integration.at("settings"), "dlqSubject");
-  const Json& source = errand.at("source");
-  return source.value("dlqStream", text_member(source, "stream") + ":dlq");
-}
+  std::unique_ptr<Connector> connector;
+  int fetches_ended = 0;
+};
 
 // NATS's own headers were conditions of the first publication, and would refuse another.
-Message copy_of(const Json& message, std::string destination) {
-  Delivery original = decode_delivery(message);
+Message copy_of(const QueueMessage& message, std::string destination) {
+  Delivery original = message.to_delivery();
   if (original.payload)
     std::erase_if(original.fields,
                   [](const NamedText& field) { return field.first.starts_with("Nats-"); });
-  const Datum::Type type = flag_member(message, "binary") ? Datum::Type::bytes : Datum::Type::text;
+  const Datum::Type type = message.has_binary_payload() ? Datum::Type::bytes : Datum::Type::text;
   return {.destination = std::move(destination),
           .payload = {type, original.payload.value_or("")},
           .fields = std::move(original.fields)};
 }
 
+Task<Result<>> ask(Connection& connection, const CheckQueue& request) {
+  return connection.queue().check(request.queue.source);
+}
+
+Task<Result<>> ask(Connection& connection, const PrepareQueue& request) {
+  return connection.queue().prepare(request.queue.source);
+}
+
+Task<Result<std::vector<QueueMessage>>> ask(Connection& connection, const FetchMessages& request) {
+  const int ended_before = connection.fetches_ended;
+  const std::vector<Delivery> deliveries =
+      CO_TRY(co_await connection.queue().fetch(request.queue.source, request.request));
+  std::vector<QueueMessage> messages;
+  std::vector<std::string> receipts;
+  for (const Delivery& delivery : deliveries) {
+    messages.push_back(QueueMessage::of(delivery));
+    receipts.push_back(delivery.receipt);
+  }
+  // The trigger has stopped meanwhile, so nobody will take these.
+  if (connection.fetches_ended != ended_before)
+    CO_TRY(co_await connection.queue().release(std::move(receipts), Milliseconds()));
+  co_return messages;
+}
+
+Task<Result<>> ask(Connection& connection, const AcknowledgeMessages& request) {
+  return connection.queue().acknowledge(request.queue.source, request.receipts);
+}
+
+Task<Result<>> ask(Connection& connection, const ReleaseMessages& request) {
+  if (request.ends_fetch) {
+    ++connection.fetches_ended;
+    connection.queue().end_fetches();
+  }
+  return connection.queue().release(request.receipts, request.delay);
+}
+
 // The store keeps each of them too, so a broker that refuses one holds up nothing.
-Task<Result<Json>> send_dead_letters(MessageQueue& queue, const Json& errand) {
-  const QueueSource source = read_source(errand.at("source"));
-  const std::string destination = dead_letter_destination(errand);
-  const Json& messages = errand.at("messages");
-  Json copies = std::vector<Json>(messages.size());
-  if (destination.empty() || (co_await queue.leads_to(source, destination)).value_or(false))
+Task<Result<SendDeadLetters::Reply>> ask(Connection& connection, const SendDeadLetters& request) {
+  MessageQueue& queue = connection.queue();
+  const std::string& destination = request.queue.dead_letter_destination;
+  SendDeadLetters::Reply copies(request.messages.size());
+  if (destination.empty() ||
+      (co_await queue.leads_to(request.queue.source, destination)).value_or(false))
     co_return copies;
 
-  std::string reason = shorten(text_member(errand, "error"), limits::dead_letter_reason_chars_max);
+  std::string reason = shorten(request.error, limits::dead_letter_reason_chars_max);
   std::ranges::replace_if(reason, is_control, ' ');
   std::vector<Message> letters;
-  for (const Json& message : messages) {
+  for (const QueueMessage& message : request.messages) {
     Message& letter = letters.emplace_back(copy_of(message, destination));
     std::erase_if(letter.fields,
                   [](const NamedText& field) { return field.first == dead_letter_header; });
@@ -82,7 +81,7 @@ Task<Result<Json>> send_dead_letters(MessageQueue& queue, const Json& errand) {
   }
   const Receipts receipts = co_await queue.send(std::move(letters));
   for (std::size_t i = 0; i < receipts.size(); ++i) {
-    if (receipts[i]) copies[i] = {{"destination", destination}, {"receipt", *receipts[i]}};
+    if (receipts[i]) copies[i] = DeadLetterCopy{destination, *receipts[i]};
   }
   if (const auto refused = std::ranges::find(receipts, false, &Result<Json>::has_value);
       refused != receipts.end()) {
@@ -92,66 +91,76 @@ Task<Result<Json>> send_dead_letters(MessageQueue& queue, const Json& errand) {
   co_return copies;
 }
 
-Task<Result<>> resend(MessageQueue& queue, const Json& errand) {
-  const Json& message = errand.at("message");
-  std::vector<Message> again(1, copy_of(message, text_member(message.at("meta"), "topic")));
+Task<Result<>> ask(Connection& connection, const ResendDeadLetter& request) {
+  MessageQueue& queue = connection.queue();
+  const auto& [address, message, copy] = request;
+  std::vector<Message> again(1, copy_of(message, text_member(message.meta, "topic")));
   const Receipts receipts = co_await queue.send(std::move(again));
   CO_TRY(receipts.front());
-
   // It has been sent, so a failure from here on must not make anybody send it again.
-  const Json& copy = errand.at("copy");
-  if (copy.is_null()) co_return Result<>();
-  const std::string& destination = text_member(copy, "destination");
-  const Result<> removed = co_await queue.remove(copy_of(message, destination), copy.at("receipt"));
+  if (!copy) co_return Result<>();
+  const Result<> removed =
+      co_await queue.remove(copy_of(message, copy->destination), copy->receipt);
   if (!removed)
-    log::warn("A dead letter that was sent again stays in {}: {}", destination,
+    log::warn("A dead letter that was sent again stays in {}: {}", copy->destination,
               removed.error().message);
   co_return Result<>();
 }
 
-Task<Result<Json>> perform(MessageQueue& queue, const Json& errand) {
-  const std::string& action = text_member(errand, "action");
-  const QueueSource source = read_source(errand.at("source"));
-  if (action == "fetch") co_return co_await fetch(queue, errand);
-  if (action == "dead_letter") co_return co_await send_dead_letters(queue, errand);
-  if (action == "lag") {
-    const Lag lag = CO_TRY(co_await queue.lag(source));
-    co_return lag ? Json(*lag) : Json();
-  }
-  if (action == "resend") CO_TRY(co_await resend(queue, errand));
-  if (action == "check") CO_TRY(co_await queue.check(source));
-  if (action == "prepare") CO_TRY(co_await queue.prepare(source));
-  if (action == "release") {
-    const Milliseconds delay(integer_member(errand, "delayMs"));
-    CO_TRY(co_await queue.release(receipts_of(errand.at("messages")), delay));
-  }
-  if (action == "settle")
-    CO_TRY(co_await queue.acknowledge(source, receipts_of(errand.at("messages"))));
-  co_return Json();
+Task<Result<Lag>> ask(Connection& connection, const MeasureLag& request) {
+  return connection.queue().lag(request.queue.source);
 }
 
 }  // namespace
 
-Task<Result<Json>> QueueErrands::run(Json errand) {
-  const std::string key = to_text(Json::array({errand["integration"], errand["source"]}));
+struct QueueRequests::Reader : Connection {};
+
+Result<std::shared_ptr<QueueRequests::Reader>> QueueRequests::reader_of(
+    const QueueAddress& address) {
+  const std::string key = encode(address);
   if (!readers_.contains(key)) {
     if (readers_.size() >= limits::queue_readers_max) readers_.clear();
-    std::unique_ptr<Connector> connector = CO_TRY(connector_from(loop_, errand["integration"]));
-    readers_[key] = std::make_shared<Reader>(Reader{std::move(connector)});
+    Reader reader{{TRY(connector_from(runtime_.loop(), address.integration))}};
+    readers_[key] = std::make_shared<Reader>(std::move(reader));
   }
-  const std::shared_ptr<Reader> reader = readers_.at(key);
-  auto& queue = dynamic_cast<MessageQueue&>(*reader->connector);
-  if (flag_member(errand, "endsFetch")) {
-    ++reader->fetches_ended;
-    queue.end_fetches();
-  }
-  const int ended_before = reader->fetches_ended;
-
-  Json result = CO_TRY(
-      co_await within(loop_, limits::kv_wait_max, "the broker's answer", perform(queue, errand)));
-  if (errand["action"] == "fetch" && reader->fetches_ended != ended_before)
-    CO_TRY(co_await queue.release(receipts_of(result), Milliseconds()));
-  co_return result;
+  return readers_.at(key);
 }
+
+template <class Request>
+Task<Result<typename Request::Reply>> QueueRequests::perform(Request request) {
+  const Mask& mask = runtime_.mask_of(request.queue.project_id);
+  const Result<std::shared_ptr<Reader>> reader = reader_of(request.queue);
+  if (!reader) co_return Failure(mask.apply(reader.error()));
+  auto reply = co_await within(runtime_.loop(), limits::kv_wait_max, "the broker's answer",
+                               ask(**reader, request));
+  if (!reply) co_return Failure(mask.apply(reply.error()));
+  co_return reply;
+}
+
+Task<Result<>> QueueRequests::handle(CheckQueue request) { return perform(std::move(request)); }
+
+Task<Result<>> QueueRequests::handle(PrepareQueue request) { return perform(std::move(request)); }
+
+Task<Result<std::vector<QueueMessage>>> QueueRequests::handle(FetchMessages request) {
+  return perform(std::move(request));
+}
+
+Task<Result<>> QueueRequests::handle(AcknowledgeMessages request) {
+  return perform(std::move(request));
+}
+
+Task<Result<>> QueueRequests::handle(ReleaseMessages request) {
+  return perform(std::move(request));
+}
+
+Task<Result<SendDeadLetters::Reply>> QueueRequests::handle(SendDeadLetters request) {
+  return perform(std::move(request));
+}
+
+Task<Result<>> QueueRequests::handle(ResendDeadLetter request) {
+  return perform(std::move(request));
+}
+
+Task<Result<Lag>> QueueRequests::handle(MeasureLag request) { return perform(std::move(request)); }
 
 }  // namespace easel

@@ -1,41 +1,38 @@
 #pragma once
 
-// What a queue trigger has a worker do at its broker. Each errand has {integration, source,
-// action}:
-//   check                             that the source can be reached
-//   prepare                           makes the consumer group
-//   fetch {count, waitMs, isFirst}    gives messages as model/queues/delivery_json.h has them
-//   settle {messages}                 acknowledges them
-//   dead_letter {messages, error}     gives for each the receipt of its copy at the broker, or null
-//   resend {message, copy}            sends a dead letter to its source, and removes that copy
-//   release {messages, delayMs?, endsFetch?}
-//                                     lets them come again, and those of a fetch under way
-//   lag                               gives how many messages the group has not had, or null
-
 #include <map>
 #include <memory>
 #include <string>
 
-#include "runtime/connectors/queue/message_queue.h"
+#include "protocol/queues.h"
+#include "runtime/engine/runtime.h"
 
 namespace easel {
 
-// Carries them out, and keeps the connections from one errand to the next.
-class QueueErrands {
+// Answers the messages of protocol/queues.h, and keeps the connections from one to the next. The
+// project's secrets are masked in a failure.
+class QueueRequests {
  public:
-  explicit QueueErrands(EventLoop& loop) : loop_(loop) {}
+  explicit QueueRequests(Runtime& runtime) : runtime_(runtime) {}
 
-  // Fails as `not_found` if the source does not exist.
-  Task<Result<Json>> run(Json errand);
+  Task<Result<>> handle(CheckQueue request);
+  Task<Result<>> handle(PrepareQueue request);
+  Task<Result<std::vector<QueueMessage>>> handle(FetchMessages request);
+  Task<Result<>> handle(AcknowledgeMessages request);
+  Task<Result<>> handle(ReleaseMessages request);
+  Task<Result<SendDeadLetters::Reply>> handle(SendDeadLetters request);
+  Task<Result<>> handle(ResendDeadLetter request);
+  Task<Result<Lag>> handle(MeasureLag request);
 
  private:
-  // One for each source, since a fetch keeps a connection busy.
-  struct Reader {
-    std::unique_ptr<Connector> connector;
-    int fetches_ended = 0;
-  };
+  struct Reader;
 
-  EventLoop& loop_;
+  template <class Request>
+  Task<Result<typename Request::Reply>> perform(Request request);
+  Result<std::shared_ptr<Reader>> reader_of(const QueueAddress& address);
+
+  Runtime& runtime_;
+  // One for each source, since a fetch keeps a connection busy.
   std::map<std::string, std::shared_ptr<Reader>> readers_;
 };
 

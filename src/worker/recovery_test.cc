@@ -172,7 +172,7 @@ class Recovery : public testing::TestWithParam<unsigned> {
 
   void crash_everywhere(unsigned seed) {
     report_ = simulation_.run_through(whole_);
-    ASSERT_EQ(report_.at("status"), "succeeded") << text_member(report_, "error");
+    ASSERT_EQ(report_.status, RunReport::Status::succeeded) << report_.error;
     std::mt19937 random(seed);
     for (std::size_t entries = 0; entries <= whole_.journal.size() && !HasFailure(); ++entries) {
       SCOPED_TRACE(fmt::format("seed {}, crash after {} entries", seed, entries));
@@ -186,21 +186,20 @@ class Recovery : public testing::TestWithParam<unsigned> {
   }
 
   void recover(Crash& crash) {
-    const Json report = simulation_.run_through(crash.world);
+    const RunReport report = simulation_.run_through(crash.world);
     for (const std::string& effect : crash.world.effects)
       EXPECT_EQ(crash.world.effects.count(effect), 1) << effect;
     if (crash.is_between_intent_and_result) {
-      EXPECT_THAT(text_member(report, "error"), testing::HasSubstr("in doubt"));
+      EXPECT_THAT(report.error, testing::HasSubstr("in doubt"));
       return;
     }
-    EXPECT_EQ(text_member(report, "output"), text_member(report_, "output"))
-        << text_member(report, "error");
+    EXPECT_EQ(report.output, report_.output) << report.error;
     EXPECT_EQ(crash.world.effects, whole_.effects);
   }
 
   Simulation simulation_;
   World whole_;
-  Json report_;
+  RunReport report_;
 };
 
 TEST_P(Recovery, AWorkflowEndsAsItsUninterruptedRunDoes) {
@@ -229,7 +228,7 @@ TEST_F(Recovery, AFinishedStepsWorkOutlastsTheStepThatMadeRoomForIt) {
   flow.edges = {{"n1", Handle::source, "n3"}, {"n2", Handle::source, "n3"}};
   simulation_.load(flow);
   crash_everywhere(1);
-  EXPECT_EQ(text_member(report_, "output"), R"(["quick","slow"])");
+  EXPECT_EQ(report_.output, R"(["quick","slow"])");
 }
 
 TEST(Wait, IsCappedInAFlowThatClips) {
@@ -239,7 +238,7 @@ TEST(Wait, IsCappedInAFlowThatClips) {
   simulation.load(flow);
   World world;
   const Timestamp before = wall_time();
-  const Timestamp wake_at = to_timestamp(integer_member(simulation.stay(world), "wakeAt"));
+  const Timestamp wake_at = simulation.execute(world).wake_at;
   EXPECT_GE(wake_at, before + std::chrono::seconds(600));
   EXPECT_LE(wake_at, wall_time() + std::chrono::seconds(600));
 }

@@ -38,7 +38,7 @@ Task<HttpResponse> RoutesPort::answer(HttpRequest request) {
   RouteOutcome outcome = co_await serve_route(
       runtime_, {std::move(*match), published_.library(route->project_id), std::move(request)});
   traffic().routes[route->plan->id].add(outcome.response.status, Clock::now() - start);
-  if (!outcome.recording.is_null()) queue_recording(std::move(outcome.recording));
+  if (outcome.recorded) queue_recording(std::move(*outcome.recorded));
   co_return std::move(outcome.response);
 }
 
@@ -51,10 +51,10 @@ void RoutesPort::add_cors_headers(const HttpRequest& request, HttpResponse& refu
 }
 
 // A store that cannot keep up costs recordings, and never delays a caller.
-void RoutesPort::queue_recording(Json recording) {
+void RoutesPort::queue_recording(RecordedRequest recorded) {
   if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max) {
     if (recordings_.empty()) recordings_timer_.after({}, [this] { send_recordings(); });
-    recordings_.push_back(std::move(recording));
+    recordings_.push_back(std::move(recorded));
   } else if (std::has_single_bit(++recordings_dropped_)) {
     log::warn(
         "Requests come faster than they can be stored. So far {} went unrecorded "
@@ -64,7 +64,8 @@ void RoutesPort::queue_recording(Json recording) {
 }
 
 void RoutesPort::send_recordings() {
-  if (!recordings_.empty()) supervisor_.notify(message::recording, std::exchange(recordings_, {}));
+  if (!recordings_.empty())
+    supervisor_.notify(ToSupervisor::encode(ReportRecordings{std::exchange(recordings_, {})}));
 }
 
 // Whatever is added to it goes out with the next report.
@@ -76,7 +77,7 @@ TrafficReport& RoutesPort::traffic() {
 
 void RoutesPort::report_traffic() {
   if (!traffic_.is_empty())
-    supervisor_.notify(message::traffic, encode(std::exchange(traffic_, {})));
+    supervisor_.notify(ToSupervisor::encode(ReportTraffic{std::exchange(traffic_, {})}));
 }
 
 }  // namespace easel

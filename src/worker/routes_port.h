@@ -21,7 +21,7 @@ class RoutesPort {
  private:
   Task<HttpResponse> answer(HttpRequest request);
   void add_cors_headers(const HttpRequest& request, HttpResponse& refusal) const;
-  void queue_recording(Json recording);
+  void queue_recording(RecordedRequest recorded);
   void send_recordings();
   TrafficReport& traffic();
   void report_traffic();
@@ -31,7 +31,8 @@ class RoutesPort {
   Channel& supervisor_;
   TrafficReport traffic_;
   Timer traffic_timer_{runtime_.loop()};
-  Json recordings_;  // of this turn of the loop, which wakes the supervisor once for them all
+  // Those of this turn of the loop, so that the supervisor is woken once for them all.
+  std::vector<RecordedRequest> recordings_;
   Timer recordings_timer_{runtime_.loop()};
   std::size_t recordings_dropped_ = 0;
   std::unique_ptr<HttpServer> server_;

@@ -11,10 +11,9 @@
 #include <vector>
 
 #include "runtime/blocks/registry.h"
-#include "worker/runs/durable_run.h"
 #include "runtime/engine/block_type.h"
-#include "protocol/questions.h"
 #include "runtime/script/compiler.h"
+#include "worker/runs/durable_run.h"
 
 namespace easel {
 
@@ -32,8 +31,8 @@ class Simulation {
  public:
   Simulation()
       : runtime_(
-            loop_, {}, pulse_, [](easel::Run&, const Error&) {},
-            std::bind_front(&Simulation::answer, this)) {}
+            loop_, {}, heartbeat_, [](easel::Run&, const Error&) {},
+            [this](std::string message) { return answer(std::move(message)); }) {}
 
   void load(const Canvas& canvas,
             const Canvas& custom_block = Canvas::starter(Kind::custom_block)) {
@@ -42,29 +41,39 @@ class Simulation {
     plan_ = compile(canvas);
   }
 
-  // One stay in memory. Gives its report.
-  Json stay(World& world) {
+  // Runs it until it ends or leaves memory.
+  RunReport execute(World& world) {
     current_world = &world;
-    RunOrder order{
-        .id = "run",
-        .start = {
-            {"input", 1}, {"trigger", Json::object()}, {"events", Json::array({Json::object()})}}};
+    RunOrder order{.id = "run", .start = {.input = 1, .events = {Json::object()}}};
     if (!world.journal.empty()) order.batches.push_back(pack(world.journal));
     DurableRun run(runtime_,
                    {.library = library_, .plan = plan_, .timeout = std::chrono::minutes(1)},
                    std::move(order));
-    Json report = run_to_end(loop_, run.carry_out());
-    store(text_member(report, "batch"));
+    RunReport report = run_to_end(loop_, run.execute());
+    store(report.batch);
     return report;
   }
 
   // Approves each gate once the run waits for it.
-  Json run_through(World& world) {
+  RunReport run_through(World& world) {
     while (true) {
-      Json report = stay(world);
-      if (report.at("status") != "waiting") return report;
+      RunReport report = execute(world);
+      if (report.status != RunReport::Status::waiting) return report;
       world.approved = world.asked;
     }
+  }
+
+  void handle(AppendJournal message) { store(message.batch); }
+
+  Task<GateState> handle(OpenGate gate) {
+    current_world->asked.insert(gate.step);
+    const bool is_approved = current_world->approved.contains(gate.step);
+    return ready(GateState{gate.step, !is_approved, is_approved});
+  }
+
+  template <class Message>
+  Task<Result<typename Message::Reply>> handle(Message /*message*/) {
+    co_return fail("The simulation takes no such message");
   }
 
   static constexpr const char* custom_type = "user_defined.project.part";
@@ -106,20 +115,15 @@ class Simulation {
       std::ranges::move(unpack(batch), std::back_inserter(current_world->journal));
   }
 
-  Task<Result<Json>> answer(std::string type, Json body) {
+  Task<Result<std::string>> answer(std::string message) {
     co_await yield(loop_);
-    if (type == question::journal) {
-      store(text_member(body, "batch"));
-      co_return Json();
-    }
-    const std::string& step = *current_world->asked.insert(text_member(body, "step")).first;
-    co_return Json{{"id", step},
-                   {"status", current_world->approved.contains(step) ? "approved" : "pending"}};
+    co_return co_await ToSupervisor::serve(*this, std::move(message));
   }
 
   EventLoop loop_;
-  Pulse pulse_;
-  ScriptCompiler compiler_;
+  Heartbeat heartbeat_;
+  ScriptCache cache_;
+  ScriptCompiler compiler_{cache_};
   Runtime runtime_;
   std::shared_ptr<Library> library_;
   std::shared_ptr<const Plan> plan_;

@@ -1,17 +1,13 @@
 #pragma once
 
-// Runs of canvases that need not be published. Each order has `projectId`, and the compiled
-// snapshot of what it runs as `target`.
+// Runs of canvases that need not be published. Each request brings the snapshot that it runs.
 
+#include "protocol/development.h"
 #include "worker/published.h"
 
 namespace easel {
 
-// The order also has {runId, suite: {id, name, fields}, scripts, helpers, project, recordedAs}.
-// `helpers` are snapshots by role, and `project` has the suite's app config. See run_suite().
-Task<Result<Json>> try_suite(Runtime& runtime, Published& published, Json order);
-
-// The order also has a DevRequest as `request`, and the scripts' `params`. Gives a DevReply.
-Task<Result<Json>> try_route(Runtime& runtime, Published& published, Json order);
+Task<Result<SuiteReport>> try_suite(Runtime& runtime, Published& published, RunSuite request);
+Task<Result<DevReply>> try_route(Runtime& runtime, Published& published, TryRoute request);
 
 }  // namespace easel

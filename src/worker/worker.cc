@@ -6,8 +6,9 @@
 #include <csignal>
 
 #include "base/net/channel.h"
-#include "worker/durable_runs.h"
+#include "protocol/to_worker.h"
 #include "worker/dev_requests.h"
+#include "worker/durable_runs.h"
 #include "worker/integration_requests.h"
 #include "worker/queue_requests.h"
 #include "worker/routes_port.h"
@@ -19,26 +20,69 @@ namespace {
 // A worker holds nothing that needs saving, so it ends by leaving, and is never destroyed.
 [[noreturn]] void leave() { std::_Exit(0); }
 
+template <class Message, class Handler>
+concept HandledBy = requires(Handler handler, Message message) { handler.handle(message); };
+
+template <class T>
+Task<Result<T>> with_masked_failure(const Mask& mask, Task<Result<T>> task) {
+  Result<T> result = co_await task;
+  if (!result) co_return Failure(mask.apply(result.error()));
+  co_return result;
+}
+
+// It has a handle() for each message of protocol/to_worker.h.
 class Worker {
  public:
-  Worker(EventLoop& loop, Pulse& pulse)
+  Worker(EventLoop& loop, Heartbeat& heartbeat)
       : loop_(loop),
-        pulse_(pulse),
-        heartbeat_(loop),
+        heartbeat_(heartbeat),
+        next_beat_(loop),
         next_collection_(loop),
         supervisor_(
             loop, Descriptor(worker_descriptor::channel),
-            {.on_message = [this](std::string type,
-                                  Json body) { return receive(std::move(type), std::move(body)); },
+            {.on_message =
+                 [this](std::string message) { return ToWorker::serve(*this, std::move(message)); },
              .on_closed = leave}) {
     beat();
     loop.on_signals({SIGTERM}, [this] { background_.spawn(drain()); });
   }
 
+  void handle(const StartWorker& message) { start(message.settings, message.publication); }
+  void handle(const Publication& publication) { published_->apply(publication); }
+  void handle(DrainWorker /*message*/) { background_.spawn(drain()); }
+
+  Task<RunReport> handle(RunOrder order) { return runs_->run(std::move(order)); }
+  void handle(const CancelRun& message) { runs_->cancel(message.run_id); }
+  void handle(const WakeRun& message) { runs_->wake(message.run_id, message.approval_id); }
+
+  Task<DevReply> handle(DevRequest request) {
+    try {
+      co_return co_await serve_dev_request(*runtime_, *published_, std::move(request));
+    } catch (const std::exception& error) {
+      log::error("A request failed: {}", error.what());
+      co_return DevReply{message_response(500, "Internal server error")};
+    }
+  }
+
+  Task<Result<DevReply>> handle(TryRoute request) {
+    const Mask& mask = runtime_->mask_of(request.project_id);
+    return with_masked_failure(mask, try_route(*runtime_, *published_, std::move(request)));
+  }
+
+  Task<Result<SuiteReport>> handle(RunSuite request) {
+    const Mask& mask = runtime_->mask_of(request.project_id);
+    return with_masked_failure(mask, try_suite(*runtime_, *published_, std::move(request)));
+  }
+
+  auto handle(HandledBy<IntegrationRequests> auto request) {
+    return integrations_.handle(std::move(request));
+  }
+  auto handle(HandledBy<QueueRequests> auto request) { return queues_->handle(std::move(request)); }
+
  private:
   void beat() {
-    pulse_.beat();
-    heartbeat_.after(limits::heartbeat_interval, [this] { beat(); });
+    heartbeat_.beat();
+    next_beat_.after(limits::heartbeat_interval, [this] { beat(); });
   }
 
   // JavaScriptCore times its own full collections on a GLib loop, which no worker runs. Without
@@ -51,34 +95,15 @@ class Worker {
     });
   }
 
-  Task<Json> receive(std::string type, Json body) {
-    if (type == message::request) co_return co_await answer_dev_request(decode_dev_request(body));
-    if (type == message::run) co_return co_await runs_->run(std::move(body));
-    if (type == message::errand || type == message::suite || type == message::trial ||
-        type == message::queue)
-      co_return co_await answer_errand(std::move(type), std::move(body));
-    if (type == message::start)
-      start(decode_worker_settings(body["settings"]),
-            decode_publication(std::move(body["publication"])));
-    else if (type == message::publish)
-      published_->apply(decode_publication(std::move(body)));
-    else if (type == message::cancel)
-      runs_->cancel(text_member(body, "runId"));
-    else if (type == message::wake)
-      runs_->wake(text_member(body, "runId"), text_member(body, "approvalId"));
-    else if (type == message::drain)
-      background_.spawn(drain());
-    co_return Json();
-  }
-
   void start(const WorkerSettings& settings, const Publication& publication) {
     log::start(settings.name, settings.log);
     runtime_.emplace(
-        loop_, settings.limits, pulse_,
+        loop_, settings.limits, heartbeat_,
         [this](Run& run, const Error& error) { report_failure(run, error); },
-        std::bind_front(&Worker::ask_supervisor, this), settings.machine);
+        std::bind_front(&Channel::ask, &supervisor_), settings.host);
     published_.emplace(*runtime_, settings.environment).apply(publication);
     runs_.emplace(*runtime_, *published_);
+    queues_.emplace(*runtime_);
     schedule_collection();
     if (!settings.serves_routes_port) return;
     const Result<> opened = port_.emplace(*runtime_, *published_, supervisor_)
@@ -88,50 +113,18 @@ class Worker {
     std::_Exit(1);
   }
 
-  Task<Json> answer_dev_request(DevRequest request) {
-    try {
-      co_return encode(co_await serve_dev_request(*runtime_, *published_, std::move(request)));
-    } catch (const std::exception& error) {
-      log::error("A request failed: {}", error.what());
-      co_return encode(DevReply{message_response(500, "Internal server error")});
-    }
-  }
-
-  Task<Result<Json>> start_errand(std::string_view type, Json body) {
-    if (type == message::suite) return try_suite(*runtime_, *published_, std::move(body));
-    if (type == message::trial) return try_route(*runtime_, *published_, std::move(body));
-    if (type == message::queue) return queues_.run(std::move(body));
-    return run_errand(loop_, std::move(body));
-  }
-
-  Task<Json> answer_errand(std::string type, Json body) {
-    const Mask& mask = runtime_->mask_of(text_member(body, "projectId"));
-    Result<Json> result;
-    try {
-      result = co_await start_errand(type, std::move(body));
-    } catch (const std::exception& error) {
-      result = fail("{}", error.what());
-    }
-    co_return encode_answer(result ? std::move(result) : Failure(mask.apply(result.error())));
-  }
-
-  Task<Result<Json>> ask_supervisor(std::string type, Json body) {
-    co_return decode_answer(CO_TRY(co_await supervisor_.ask(std::move(type), std::move(body))));
-  }
-
   void report_failure(Run& run, const Error& error) {
     // The log has it already. A flood of failures must not fill the memory as well.
     if (supervisor_.queued_bytes() >
         limits::recordings_unsent_bytes_max + limits::log_queue_bytes_max)
       return;
-    supervisor_.notify(message::failure,
-                       {{"projectId", run.library().project_id},
-                        {"kind", name_of(run.plan().kind)},
-                        {"id", run.plan().id},
-                        {"runId", run.id()},
-                        {"requestId", run.exchange().request.headers.get(request_id_header)},
-                        {"error", encode(error)},
-                        {"kindOfError", error.kind}});
+    supervisor_.notify(ToSupervisor::encode(ReportFailure{
+        .project_id = run.library().project_id,
+        .kind = run.plan().kind,
+        .item_id = run.plan().id,
+        .run_id = run.id(),
+        .request_id = std::string(run.exchange().request.headers.get(request_id_header)),
+        .error = error}));
   }
 
   Task<> drain() {
@@ -145,13 +138,14 @@ class Worker {
   }
 
   EventLoop& loop_;
-  Pulse& pulse_;
-  Timer heartbeat_;
+  Heartbeat& heartbeat_;
+  Timer next_beat_;
   Timer next_collection_;
   std::optional<Runtime> runtime_;
   std::optional<Published> published_;
-  std::optional<Background> runs_;
-  QueueErrands queues_{loop_};
+  std::optional<DurableRuns> runs_;
+  IntegrationRequests integrations_{loop_};
+  std::optional<QueueRequests> queues_;
   Channel supervisor_;
   std::optional<RoutesPort> port_;
   TaskGroup background_;
@@ -167,16 +161,16 @@ void run_worker() {
   // Ctrl-C reaches the whole process group, but the supervisor decides when workers stop.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGHUP, SIG_IGN);
-  // A program's keeper reports through a pipe, and is never waited for.
+  // A program's reaper reports through a pipe, and is never waited for.
   std::signal(SIGCHLD, SIG_IGN);
-  void* memory =
-      mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, worker_descriptor::pulse, 0);
+  void* memory = mmap(nullptr, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED,
+                      worker_descriptor::heartbeat, 0);
   if (memory == MAP_FAILED) {
     log::error("Workers are started by `easel serve`, not by hand.");
     std::_Exit(1);
   }
   EventLoop loop;
-  Worker worker(loop, *static_cast<Pulse*>(memory));
+  Worker worker(loop, *static_cast<Heartbeat*>(memory));
   loop.run();
   leave();
 }

@@ -13,6 +13,7 @@ import { temporaryFolder } from "./cleanup.js";
 import { clusterTable, createClusterStore, suiteServices } from "./cluster-store.js";
 import { childrenOf } from "./proc.js";
 import { Program } from "./program.js";
+import { assertAsDeclared } from "./result-schemas.js";
 import { eventually, WAIT_MS_MAX } from "./waiting.js";
 
 const ANY_LOOPBACK_PORT = "127.0.0.1:0";
@@ -92,16 +93,23 @@ class Easel {
   async call(tool, args = {}, token = this.adminToken) {
     const { status, text } = await this.#postTool(tool, args, token);
     if (status < 200 || status >= 300) throw new Error(`${tool} answered ${status}: ${text}`);
-    return JSON.parse(text);
+    const result = JSON.parse(text);
+    assertAsDeclared(tool, result);
+    return result;
   }
 
-  /** Returns the text with which a call is refused, and throws on any other outcome. */
-  async refusal(tool, args = {}, token = this.adminToken) {
+  /** Returns the text with which a call is refused. It is for tests of that wording. */
+  async refusal(tool, args, token) {
+    return (await this.refused(tool, args, token)).error;
+  }
+
+  /** Returns `{code, field, block, problems, ...}` of a refusal, and throws on any other outcome. */
+  async refused(tool, args = {}, token = this.adminToken) {
     const { status, text } = await this.#postTool(tool, args, token);
     if (status < 400 || status >= 500) {
       throw new Error(`${tool} should have been refused, but answered ${status}: ${text}`);
     }
-    return JSON.parse(text).error;
+    return JSON.parse(text);
   }
 
   /** Fetches a production route. Beside fetch's own options, `json` sends a value as the body. */

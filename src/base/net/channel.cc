@@ -14,24 +14,21 @@
 namespace easel {
 namespace {
 
-using Length = std::uint32_t;
-
-Json envelope(const char* heading, Json value, Json body, std::uint64_t question = 0) {
-  Json message = Json::object();
-  message[heading] = std::move(value);
-  if (question != 0) message["question"] = question;
-  message["body"] = std::move(body);
-  return message;
-}
-
 Failure gone() { return fail(ErrorCode::unavailable, "The other process has ended"); }
 
 }  // namespace
 
+// It comes before each message.
+struct Channel::Header {
+  std::uint64_t question = 0;  // its number, or 0 for a notification
+  std::uint32_t is_answer = 0;
+  std::uint32_t length = 0;
+};
+
 struct Channel::Question {
   explicit Question(EventLoop& loop) : answered(loop) {}
   Event answered;
-  Result<Json> answer = gone();
+  Result<std::string> answer = gone();
 };
 
 Channel::Channel(EventLoop& loop, Descriptor socket, Handlers handlers)
@@ -42,27 +39,22 @@ Channel::Channel(EventLoop& loop, Descriptor socket, Handlers handlers)
   watch_.when(Watch::For::reading, [this] { read(); });
 }
 
-void Channel::notify(std::string_view type, Json body) {
-  write(envelope("type", type, std::move(body)));
-}
+void Channel::notify(std::string_view message) { write({}, message); }
 
-Task<Result<Json>> Channel::ask(std::string type, Json body) {
+Task<Result<std::string>> Channel::ask(std::string message) {
   if (!is_open_) co_return gone();
   const auto question = std::make_shared<Question>(loop_);
   questions_[++last_question_] = question;
-  write(envelope("type", type, std::move(body), last_question_));
+  write({.question = last_question_}, std::exchange(message, {}));
   co_await question->answered;
   co_return std::move(question->answer);
 }
 
-void Channel::write(const Json& message) {
+void Channel::write(Header header, std::string_view message) {
   if (!is_open_) return;
   const bool was_waiting = queued_bytes() > 0;
-  const std::size_t start = unsent_.size();
-  unsent_.append(sizeof(Length), '\0');
-  Json::to_msgpack(message, unsent_);
-  const auto length = static_cast<Length>(unsent_.size() - start - sizeof(Length));
-  std::memcpy(&unsent_[start], &length, sizeof length);
+  header.length = static_cast<std::uint32_t>(message.size());
+  unsent_.append(reinterpret_cast<const char*>(&header), sizeof header).append(message);
 
   if (queued_bytes() > limits::channel_queue_bytes_max) {
     log::error("A process has left more than channel_queue_bytes_max unread, and is given up.");
@@ -93,33 +85,29 @@ void Channel::read() {
   unread_.append(bytes.data(), std::max<ssize_t>(count, 0));
 
   std::string_view rest = unread_;
-  for (Length length = 0; rest.size() >= sizeof length;
-       rest.remove_prefix(sizeof length + length)) {
-    std::memcpy(&length, rest.data(), sizeof length);
-    if (rest.size() - sizeof length < length) break;
-    Json message = Json::from_msgpack(rest.substr(sizeof length, length), true, false);
-    if (!message.is_object()) return close();
-    dispatch(std::move(message));
+  for (Header header; rest.size() >= sizeof header;
+       rest.remove_prefix(sizeof header + header.length)) {
+    std::memcpy(&header, rest.data(), sizeof header);
+    if (rest.size() - sizeof header < header.length) break;
+    dispatch(header, std::string(rest.substr(sizeof header, header.length)));
   }
   unread_.erase(0, unread_.size() - rest.size());
   if (unread_.empty()) unread_.shrink_to_fit();
   watch_.when(Watch::For::reading, [this] { read(); });
 }
 
-void Channel::dispatch(Json message) {
-  if (message.contains("type")) return answering_.spawn(answer(std::move(message)));
-  const auto entry = questions_.extract(integer_member(message, "answers"));
+void Channel::dispatch(Header header, std::string message) {
+  if (header.is_answer == 0) return answering_.spawn(answer(header.question, std::move(message)));
+  const auto entry = questions_.extract(header.question);
   if (const auto question = entry ? entry.mapped().lock() : nullptr) {
-    question->answer = std::move(message["body"]);
+    question->answer = std::move(message);
     question->answered.set();
   }
 }
 
-Task<> Channel::answer(Json message) {
-  Json body =
-      co_await handlers_.on_message(text_member(message, "type"), std::move(message["body"]));
-  if (message.contains("question"))
-    write(envelope("answers", message["question"], std::move(body)));
+Task<> Channel::answer(std::uint64_t question, std::string message) {
+  const std::string reply = co_await handlers_.on_message(std::move(message));
+  if (question != 0) write({.question = question, .is_answer = 1}, reply);
 }
 
 void Channel::close() {

@@ -7,41 +7,41 @@
 #include <string>
 
 #include "base/files.h"
-#include "base/json.h"
+#include "base/net/event_loop.h"
 #include "base/result.h"
 #include "base/task.h"
 #include "base/task_group.h"
-#include "base/net/event_loop.h"
 
 namespace easel {
 
 // One end of a socket pair between two processes. Either end may notify or ask the other, and
-// messages are handled in the order sent. Each is a length, then MessagePack, whose strings may
-// hold any bytes. Its handlers must not destroy it.
+// messages are handled in the order sent. A message is any bytes. Its handlers must not destroy it.
 class Channel {
  public:
   struct Handlers {
-    // The result is the answer, which a notification does not get.
-    std::function<Task<Json>(std::string type, Json body)> on_message;
+    // The result is the answer, which a notification does not get. It must not throw.
+    std::function<Task<std::string>(std::string message)> on_message;
     Callback on_closed;
   };
 
   Channel(EventLoop& loop, Descriptor socket, Handlers handlers);
 
-  void notify(std::string_view type, Json body);
+  void notify(std::string_view message);
   // Fails as `unavailable` if the other end goes away first.
-  Task<Result<Json>> ask(std::string type, Json body);
+  Task<Result<std::string>> ask(std::string message);
   // What the other end has not taken yet.
   std::size_t queued_bytes() const { return unsent_.size() - sent_; }
 
  private:
   struct Question;
 
-  void write(const Json& message);
+  struct Header;
+
+  void write(Header header, std::string_view message);
   void flush();
   void read();
-  void dispatch(Json message);
-  Task<> answer(Json message);
+  void dispatch(Header header, std::string message);
+  Task<> answer(std::uint64_t question, std::string message);
   void close();
 
   EventLoop& loop_;

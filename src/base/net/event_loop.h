@@ -11,7 +11,7 @@ namespace easel {
 
 using Callback = std::function<void()>;
 
-// Each process has one, and everything in this folder is used on its thread. It must outlive the
+// Each process has one. Everything in this folder is used on its thread. It must outlive the
 // timers and watches made with it.
 class EventLoop {
  public:

@@ -32,11 +32,11 @@ Task<> HttpConnection::serve() {
   while (co_await read_request()) {
     phase_ = Phase::handling;
     do {
-      co_await port_.cohort.after_the_others();
-    } while (port_.cohort.keeps_replies_waiting());
+      co_await port_.batch.after_the_others();
+    } while (port_.batch.keeps_replies_waiting());
     if (is_too_late()) co_return co_await refuse(turn_away(Overload::queue));
 
-    const bool caller_stays = parser_.keep_alive();
+    const bool caller_keeps_alive = parser_.keep_alive();
     HttpRequest request = parser_.take();
     const bool wants_body = request.method != "HEAD";
     const bool may_be_repeated = request.method == "GET";
@@ -57,12 +57,12 @@ Task<> HttpConnection::serve() {
       response = turn_away(Overload::memory);
     held_.set(response.body.size());
 
-    const bool keep_alive = caller_stays && !is_winding_down_ && !response.more;
+    const bool keep_alive = caller_keeps_alive && !is_winding_down_ && !response.more;
     std::string head = response_head(response, id, keep_alive);
     if (!wants_body || !status_has_body(response.status)) response.body.clear();
-    port_.cohort.note_reply_ready();
-    co_await port_.cohort.after_the_others();
-    port_.cohort.note_replies_leaving();
+    port_.batch.note_reply_ready();
+    co_await port_.batch.after_the_others();
+    port_.batch.note_replies_leaving();
     if (!co_await send(std::move(head), std::move(response.body))) co_return;
     if (response.more && wants_body) co_await stream(response);
     if (!keep_alive) co_return co_await close_gently();
@@ -141,7 +141,8 @@ Task<bool> HttpConnection::send(std::string head, std::string body) {
   if (!write_what_fits(rest)) co_return false;
 
   if (rest.size() >= spilled_bytes_min && port_.load.should_spill()) {
-    if (auto spilled = SpilledReply::write(port_.load, port_.spill_folder, rest)) {
+    if (auto spilled =
+            co_await SpilledReply::write(port_.loop, port_.load, port_.spill_folder, rest)) {
       std::string().swap(body);
       co_return co_await send_spilled(std::move(spilled));
     }
@@ -152,7 +153,8 @@ Task<bool> HttpConnection::send(std::string head, std::string body) {
 }
 
 bool HttpConnection::write_what_fits(std::string_view& bytes) {
-  while (!bytes.empty()) {
+  for (const std::size_t size = bytes.size();
+       !bytes.empty() && size - bytes.size() < bytes_per_turn;) {
     const std::optional<std::size_t> count = stream_.write(bytes);
     if (count.value_or(0) == 0) return count.has_value();
     bytes.remove_prefix(*count);

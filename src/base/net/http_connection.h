@@ -7,14 +7,14 @@
 #include <string_view>
 
 #include "base/clock.h"
-#include "base/task.h"
 #include "base/net/caller.h"
-#include "base/net/request_batch.h"
 #include "base/net/http_message.h"
 #include "base/net/http_wire.h"
 #include "base/net/port_load.h"
+#include "base/net/request_batch.h"
 #include "base/net/spilled_reply.h"
 #include "base/net/stream.h"
+#include "base/task.h"
 
 namespace easel {
 
@@ -36,7 +36,7 @@ struct HttpPort {
   std::optional<TlsIdentity> tls;
   PortLoad load;
   Path spill_folder;
-  Cohort cohort{loop};
+  RequestBatch batch{loop};
 };
 
 // One caller's socket, owned by the HttpServer. It sets no timer of its own: the server asks every

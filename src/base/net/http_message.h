@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/members.h"
 #include "base/task.h"
 #include "base/text.h"
 
@@ -33,6 +34,8 @@ class Headers {
   // An object with names in lower case, and the values of a repeated name joined.
   Json to_object() const;
 
+  EASEL_MEMBERS(entries_)
+
  private:
   std::vector<NamedText> entries_;
 };
@@ -54,6 +57,8 @@ struct HttpRequest {
   std::string_view query() const { return split_once(target, '?').second; }
   // The Host header without its port, in lower case.
   std::string host_name() const;
+
+  EASEL_MEMBERS(method, target, headers, body)
 };
 
 struct HttpResponse {
@@ -62,6 +67,10 @@ struct HttpResponse {
   std::string body;
   // For a body that goes on until this gives nothing. The connection closes at its end.
   std::function<Task<std::optional<std::string>>()> more;
+
+  // Only a whole body can go to another process.
+  auto members() { return std::tie(status, headers, body); }
+  auto members() const { return std::tie(status, headers, body); }
 };
 
 inline constexpr std::string_view json_content_type = "application/json; charset=utf-8";

@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "base/files.h"
-#include "base/task.h"
-#include "base/task_group.h"
+#include "base/members.h"
 #include "base/net/event_loop.h"
 #include "base/net/http_connection.h"
+#include "base/task.h"
+#include "base/task_group.h"
 
 namespace easel {
 
@@ -20,6 +21,8 @@ struct PortSettings {
   std::vector<std::string> trusted_proxies;  // as AddressRange takes them
   TlsFiles tls;
   std::string spill_folder;  // for replies that are read slowly
+
+  EASEL_MEMBERS(body_bytes_max, held_bytes_max, trusted_proxies, tls, spill_folder)
 };
 
 // Serves HTTP/1.1 on a listening socket, which other processes may accept from too.

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/members.h"
+
 namespace easel {
 
 // The `[http]` table of easel.toml: how requests reach other servers.
@@ -15,6 +17,8 @@ struct HttpSettings {
   std::string proxy;
   std::vector<std::string> no_proxy;  // domains, addresses and ranges
   std::vector<std::string> http2;     // as no_proxy
+
+  EASEL_MEMBERS(ca_file, proxy, no_proxy, http2)
 };
 
 }  // namespace easel

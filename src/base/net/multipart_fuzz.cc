@@ -9,8 +9,8 @@ void fuzz(std::string_view input) {
   const auto [type, body] = split_once(input, '\n');
   for (const std::string& boundary : {HeaderValue(type).get("boundary"), std::string("b")}) {
     for (const FormPart& part : parse_multipart(body, boundary).value_or(std::vector<FormPart>())) {
-      insist(body.contains(part.content), "a part's content lies in the body");
-      insist(!part.content.contains("\r\n--" + boundary + "\r\n"), "no part swallows the next");
+      require(body.contains(part.content), "a part's content lies in the body");
+      require(!part.content.contains("\r\n--" + boundary + "\r\n"), "no part swallows the next");
     }
   }
 }

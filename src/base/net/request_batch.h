@@ -13,9 +13,9 @@ namespace easel {
 // read, then all are answered, then all are sent. The kernel's code and the script engine's do not
 // fit in the processor's caches together, so each is loaded once for the turn, not once for each
 // request.
-class Cohort {
+class RequestBatch {
  public:
-  explicit Cohort(EventLoop& loop) : loop_(loop) {}
+  explicit RequestBatch(EventLoop& loop) : loop_(loop) {}
 
   // A waiter that is cancelled is never resumed.
   struct Awaiter : std::suspend_always {

@@ -12,12 +12,17 @@ constexpr std::size_t piece_bytes = 64 * limits::kib;
 
 }  // namespace
 
-std::unique_ptr<SpilledReply> SpilledReply::write(PortLoad& load, const Path& folder,
-                                                  std::string_view bytes) {
-  if (!load.reserve_disk(bytes.size())) return nullptr;
+Task<std::unique_ptr<SpilledReply>> SpilledReply::write(EventLoop& loop, PortLoad& load,
+                                                        Path folder, std::string_view bytes) {
+  if (!load.reserve_disk(bytes.size())) co_return nullptr;
   Descriptor file(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600));
   auto reply = std::make_unique<SpilledReply>(load, std::move(file), bytes.size());
-  return reply->file_ && write_all(reply->file_, bytes) ? std::move(reply) : nullptr;
+  for (std::size_t start = 0; start < bytes.size(); start += bytes_per_turn) {
+    if (start > 0) co_await yield(loop);
+    if (!reply->file_ || !write_all(reply->file_, bytes.substr(start, bytes_per_turn)))
+      co_return nullptr;
+  }
+  co_return reply;
 }
 
 SpilledReply::SpilledReply(PortLoad& load, Descriptor file, std::size_t size)

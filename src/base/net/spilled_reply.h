@@ -1,16 +1,22 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/net/port_load.h"
+#include "base/net/waiting.h"
 
 namespace easel {
+
+// A large reply is written this much at a time, so that other connections are served in between.
+inline constexpr std::size_t bytes_per_turn = 4 * limits::mib;
 
 // The rest of a reply that its caller reads slowly, kept in a file with no name instead of memory.
 class SpilledReply {
  public:
   // Null where the port's share of the disk is used up, or the disk refuses.
-  static std::unique_ptr<SpilledReply> write(PortLoad& load, const Path& folder,
-                                             std::string_view bytes);
+  // `bytes` must outlive the task.
+  static Task<std::unique_ptr<SpilledReply>> write(EventLoop& loop, PortLoad& load, Path folder,
+                                                   std::string_view bytes);
 
   SpilledReply(PortLoad& load, Descriptor file, std::size_t size);
   SpilledReply(const SpilledReply&) = delete;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/files.h"
+#include "base/members.h"
 
 struct ssl_ctx_st;
 struct ssl_st;
@@ -17,6 +18,8 @@ struct TlsFiles {
 
   std::string certificate;  // with its chain after it
   std::string key;
+
+  EASEL_MEMBERS(certificate, key)
 };
 
 // What a port proves itself with. A renewed certificate is taken up by the next connection.

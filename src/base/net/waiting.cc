@@ -81,6 +81,30 @@ Task<> until_empty(EventLoop& loop, TaskGroup& group) {
   }
 }
 
+Parallel::Parallel(EventLoop& loop) : loop_(loop) {
+  tasks_.on_exception = [this](const std::exception_ptr& exception) {
+    if (!exception_) exception_ = exception;
+    if (const auto event = awaited_.lock()) event->set();
+  };
+}
+
+Task<> Parallel::until_all_end() {
+  Event ended(loop_);
+  tasks_.on_empty = [this] {
+    if (const auto event = awaited_.lock()) event->set();
+  };
+  if (tasks_.empty()) ended.set();
+  co_await until(ended);
+}
+
+Task<> Parallel::until(Event& event) {
+  // It owns nothing, and only tells whether this wait still goes on.
+  const std::shared_ptr<Event> awaited(&event, [](Event*) {});
+  awaited_ = awaited;
+  if (!exception_) co_await event;
+  if (exception_) std::rethrow_exception(exception_);
+}
+
 void run_until(EventLoop& loop, Event& event) {
   if (event.is_set()) return;
   TaskGroup waiting;

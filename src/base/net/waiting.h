@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "base/clock.h"
+#include "base/net/event_loop.h"
 #include "base/task.h"
 #include "base/task_group.h"
-#include "base/net/event_loop.h"
 
 namespace easel {
 
@@ -76,6 +76,25 @@ Task<bool> wait_until(EventLoop& loop, Event& event, Instant deadline);
 
 // Waits until the group has no task left. One coroutine at a time may.
 Task<> until_empty(EventLoop& loop, TaskGroup& group);
+
+// Tasks that run side by side for a coroutine that waits for them. If one throws, the wait ends and
+// throws the same. Destroying this cancels those that are left.
+class Parallel {
+ public:
+  explicit Parallel(EventLoop& loop);
+
+  // Runs `task` up to its first wait.
+  void spawn(Task<> task) { tasks_.spawn(std::move(task)); }
+  Task<> until_all_end();
+  // For an owner that does not need them all. One of the tasks sets `event`.
+  Task<> until(Event& event);
+
+ private:
+  EventLoop& loop_;
+  std::exception_ptr exception_;
+  std::weak_ptr<Event> awaited_;
+  TaskGroup tasks_;
+};
 
 // Runs a task beside its owner, and sets an event at its end. Destroying this cancels the task.
 template <class T>

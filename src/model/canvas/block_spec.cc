@@ -20,10 +20,10 @@ std::vector<Field> fields_for_mode(const std::vector<Field>& fields, bool is_mul
   std::vector<Field> result;
   result.reserve(fields.size() + 2);
   for (const Field& field : fields)
-    result.push_back(is_multiple ? optional(field.name, shape::any()).hidden() : field);
-  result.push_back(optional("mode", shape::choice({"single", "multiple"})));
-  result.push_back(is_multiple ? required("items", shape::list(shape::object(fields)))
-                               : optional("items", shape::any()));
+    result.push_back(is_multiple ? optional(field.name, schema::any()).hidden() : field);
+  result.push_back(optional("mode", schema::choice({"single", "multiple"})));
+  result.push_back(is_multiple ? required("items", schema::list(schema::object(fields)))
+                               : optional("items", schema::any()));
   return result;
 }
 
@@ -31,14 +31,14 @@ std::vector<Field> fields_for_mode(const std::vector<Field>& fields, bool is_mul
 
 const std::vector<Field>& common_fields() {
   static const std::vector<Field> fields = {
-      optional("blockName", shape::text().at_most(255), "Unique on the canvas."),
-      optional("blockDescription", shape::text(), "A note: why the block is there."),
+      optional("blockName", schema::text().at_most(255), "Unique on the canvas."),
+      optional("blockDescription", schema::text(), "A note: why the block is there."),
       optional(
           "saveAsVariable",
-          shape::object({optional("enabled", shape::boolean()), optional("name", shape::text())})
+          schema::object({optional("enabled", schema::boolean()), optional("name", schema::text())})
               .where(check_saved_name),
           "Later blocks read the output as outputs.<name>."),
-      optional("repeatable", shape::boolean(), "After a crash, its writes may be made again.")};
+      optional("repeatable", schema::boolean(), "After a crash, its writes may be made again.")};
   return fields;
 }
 
@@ -54,7 +54,7 @@ const Json& BlockCheck::operator[](std::string_view field) const {
 }
 
 void BlockCheck::warn_of_no_effect(std::string_view path, std::string_view when) const {
-  issues.warn(block.key, "{}.{} has no effect {}.", block.key, path, when);
+  issues.warn({block.key, std::string(path)}, "{}.{} has no effect {}.", block.key, path, when);
 }
 
 void BlockCheck::warn_if_chosen(std::initializer_list<const char*> fields,
@@ -99,17 +99,17 @@ bool BlockSpec::is_multiple(const Json& data) const {
   return multiple != Multiple::unsupported && text_member(data, "mode") == "multiple";
 }
 
-Shape BlockSpec::shape_for(const Json& data) const {
+Schema BlockSpec::schema_for(const Json& data) const {
   std::vector<Field> all =
       multiple == Multiple::unsupported ? fields : fields_for_mode(fields, is_multiple(data));
   all.insert(all.end(), common_fields().begin(), common_fields().end());
   if (takes_any_field) {
     for (const auto& [field, value] : data.items()) {
       if (std::ranges::count(all, field, &Field::name) == 0)
-        all.push_back(optional(field, shape::any().or_js_inside()));
+        all.push_back(optional(field, schema::any().or_js_inside()));
     }
   }
-  return shape::object(std::move(all));
+  return schema::object(std::move(all));
 }
 
 }  // namespace easel

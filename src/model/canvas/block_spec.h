@@ -24,7 +24,7 @@ enum class Multiple { unsupported, collects_outputs, passes_input };
 enum class Placement {
   anywhere,
   chains,        // it belongs to a chain, so not in a flow
-  requests,      // it reads the request or shapes the reply, so not in a flow either
+  requests,      // it reads the request or schemas the reply, so not in a flow either
   durable_runs,  // it waits for a person, an agent or a long time, so not on a route
   flows,
 };
@@ -39,9 +39,9 @@ enum class Nesting {
 };
 
 struct BlockSpec;
-struct Surroundings;
+struct ValidationContext;
 
-// A block whose data has the right shape, for the checks that a shape cannot make.
+// A block whose data has the right schema, for the checks that a schema cannot make.
 struct BlockCheck {
   // The field's value, or its default, or null.
   const Json& operator[](std::string_view field) const;
@@ -54,7 +54,7 @@ struct BlockCheck {
   const Canvas& canvas;
   const Block& block;
   const BlockSpec& spec;
-  const Surroundings& surroundings;
+  const ValidationContext& context;
   Issues& issues;
 };
 
@@ -67,7 +67,7 @@ struct BlockSpec {
   std::vector<HandleSpec> handles = {{Handle::source, "The next block."}};
   std::string output;
   // What the checker may take that output to be. Null where nothing is certain.
-  Forecast (*foresee)(const Foresight&) = nullptr;
+  InferredType (*infer)(const InferenceInput&) = nullptr;
   // Some of its scripts get another `input` than the block's own.
   bool rebinds_input = false;
   // It reaches beyond the run, other than through a connection or as the server's user.
@@ -101,8 +101,8 @@ struct BlockSpec {
   // Why it may not sit on such a canvas, or "".
   std::string refusal_on(Kind kind) const;
   bool is_multiple(const Json& data) const;
-  // The shape that this data must have, with the fields that every block takes.
-  Shape shape_for(const Json& data) const;
+  // The schema that this data must have, with the fields that every block takes.
+  Schema schema_for(const Json& data) const;
 };
 
 inline bool always(const Json& /*data*/) { return true; }

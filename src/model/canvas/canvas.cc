@@ -98,26 +98,7 @@ std::optional<std::pair<std::string_view, int>> split_key(std::string_view key) 
   return std::pair(key.substr(0, is_node ? 1 : cut), number);
 }
 
-Json encode(const Canvas& canvas) {
-  Json blocks = Json::array();
-  for (const Block& block : canvas.blocks) {
-    blocks.push_back({{"key", block.key},
-                      {"type", block.type},
-                      {"data", block.data},
-                      {"x", block.position.x},
-                      {"y", block.position.y}});
-  }
-  Json edges = Json::array();
-  for (const Edge& edge : canvas.edges) {
-    edges.push_back({{"from", edge.from}, {"handle", name_of(edge.handle)}, {"to", edge.to}});
-  }
-  return {{"kind", name_of(canvas.kind)},
-          {"blocks", std::move(blocks)},
-          {"edges", std::move(edges)},
-          {"lastNumbers", canvas.last_numbers}};
-}
-
-Canvas decode_canvas(const Json& json) {
+Canvas Canvas::from_json(const Json& json) {
   Canvas canvas{parse_enum<Kind>(kind_names, text_member(json, "kind")).value()};
   for (const Json& block : json.at("blocks")) {
     canvas.blocks.push_back({text_member(block, "key"), text_member(block, "type"),
@@ -129,6 +110,25 @@ Canvas decode_canvas(const Json& json) {
   }
   json.at("lastNumbers").get_to(canvas.last_numbers);
   return canvas;
+}
+
+Json Canvas::json() const {
+  Json block_list = Json::array();
+  for (const Block& block : blocks) {
+    block_list.push_back({{"key", block.key},
+                          {"type", block.type},
+                          {"data", block.data},
+                          {"x", block.position.x},
+                          {"y", block.position.y}});
+  }
+  Json edge_list = Json::array();
+  for (const Edge& edge : edges) {
+    edge_list.push_back({{"from", edge.from}, {"handle", name_of(edge.handle)}, {"to", edge.to}});
+  }
+  return {{"kind", name_of(kind)},
+          {"blocks", std::move(block_list)},
+          {"edges", std::move(edge_list)},
+          {"lastNumbers", last_numbers}};
 }
 
 }  // namespace easel

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/members.h"
 #include "model/canvas/handle.h"
 #include "model/canvas/kind.h"
 
@@ -24,6 +25,8 @@ inline constexpr std::string_view custom_prefix = "user_defined.project.";
 struct Position {
   double x = 0;
   double y = 0;
+
+  EASEL_MEMBERS(x, y)
 };
 
 // `json` has the numbers `x` and `y`.
@@ -50,6 +53,8 @@ struct Block {
   std::string type;
   Json data = Json::object();
   Position position;
+
+  EASEL_MEMBERS(key, type, data, position)
 };
 
 struct Edge {
@@ -58,10 +63,16 @@ struct Edge {
   std::string from;
   Handle handle = Handle::source;
   std::string to;
+
+  EASEL_MEMBERS(from, handle, to)
 };
 
 // A graph of blocks. Edits keep it free of cycles, with every edge between blocks that it has.
 struct Canvas {
+  // The form in which a canvas is stored.
+  static Canvas from_json(const Json& json);
+  Json json() const;
+
   // What a new item starts with.
   static Canvas starter(Kind kind);
 
@@ -85,6 +96,8 @@ struct Canvas {
   std::vector<Block> blocks;
   std::vector<Edge> edges;
   std::map<std::string, int, std::less<>> last_numbers;  // by the stem of a key
+
+  EASEL_MEMBERS(kind, blocks, edges, last_numbers)
 };
 
 inline constexpr int key_number_max = 1'000'000'000;
@@ -93,9 +106,5 @@ inline constexpr int key_number_max = 1'000'000'000;
 std::string key_stem(std::string_view type);
 // The stem and the number of text that has the form of a key.
 std::optional<std::pair<std::string_view, int>> split_key(std::string_view key);
-
-// The form in which a canvas is stored, and sent to workers.
-Json encode(const Canvas& canvas);
-Canvas decode_canvas(const Json& json);
 
 }  // namespace easel

@@ -36,18 +36,20 @@ Json with_sorted_fields(const Json& data) {
   return sorted;
 }
 
-Result<> check_against(const Shape& shape, const Json& file, std::string_view prefix) {
-  const std::vector<Problem> problems = check(shape, file);
+Result<> check_against(const Schema& schema, const Json& file, std::string_view prefix) {
+  const std::vector<Problem> problems = check(schema, file);
   return problems.empty() ? Result<>() : invalid("{}{}", prefix, problems.front().text());
 }
 
-Shape canvas_shape() {
-  const Shape block = shape::object(
-      {required("type", shape::text()), optional("data", shape::map(shape::text(), shape::any()))});
-  const Shape edge = shape::object({required("from", shape::text()), required("to", shape::text()),
-                                    optional("handle", shape::text())});
-  return shape::object({required("blocks", shape::map(shape::text().between(1, 100), block)),
-                        optional("edges", shape::list(edge))});
+Schema canvas_schema() {
+  const Schema block =
+      schema::object({required("type", schema::text()),
+                      optional("data", schema::map(schema::text(), schema::any()))});
+  const Schema edge =
+      schema::object({required("from", schema::text()), required("to", schema::text()),
+                      optional("handle", schema::text())});
+  return schema::object({required("blocks", schema::map(schema::text().between(1, 100), block)),
+                         optional("edges", schema::list(edge))});
 }
 
 Result<> add_block(Canvas& canvas, const std::string& key, const Json& entry,
@@ -108,7 +110,7 @@ Json write_layout_file(const Canvas& canvas) {
 }
 
 Result<Canvas> read_canvas_file(Kind kind, const Json& file, const Catalog& catalog) {
-  TRY(check_against(canvas_shape(), file, "canvas: "));
+  TRY(check_against(canvas_schema(), file, "canvas: "));
   if (file.at("blocks").size() > limits::blocks_max)
     return invalid("canvas: holds more than {} blocks (blocks_max)", limits::blocks_max);
   Canvas canvas{kind};
@@ -130,10 +132,10 @@ Result<Canvas> read_canvas_file(Kind kind, const Json& file, const Catalog& cata
 }
 
 Result<> apply_layout_file(Canvas& canvas, const Json& layout, const Canvas& earlier) {
-  const Shape whole = shape::object(
-      {optional("positions", shape::map(shape::text(), position_shape())),
+  const Schema whole = schema::object(
+      {optional("positions", schema::map(schema::text(), position_schema())),
        optional("lastNumbers",
-                shape::map(shape::text(), shape::integer().between(0, key_number_max)))});
+                schema::map(schema::text(), schema::integer().between(0, key_number_max)))});
   if (!layout.is_null()) TRY(check_against(whole, layout, "its layout file: "));
 
   Canvas issued;

@@ -8,16 +8,16 @@ namespace {
 
 constexpr std::size_t problems_per_block_max = 10;
 
-void check_named_block(const Canvas& canvas, const Passage& passage, Issues& issues) {
-  const std::string& key = passage.finding.text;
+void check_named_block(const Canvas& canvas, const FieldText& field_text, Issues& issues) {
+  const std::string& key = field_text.finding.text;
   if (canvas.find(key) != nullptr) return;
   if (canvas.has_issued(key)) {
-    issues.warn(passage.block, "{} names {}, which was removed. Take it out.", passage.place(),
-                key);
+    issues.warn(field_text.place(), "{} names {}, which was removed. Take it out.",
+                field_text.place().text(), key);
   } else {
-    issues.error(passage.block,
+    issues.error(field_text.place(),
                  "{}: no block \"{}\". Use the key of a block, or a ref of the same call.",
-                 passage.place(), shorten(key, 80));
+                 field_text.place().text(), shorten(key, 80));
   }
 }
 
@@ -27,8 +27,8 @@ void note_variables(const Block& block, const BlockSpec& spec, Validation& resul
        spec.is_multiple(block.data) ? block.data.at("items") : Json::array({block.data})) {
     const std::string& name = text_member(item, spec.variable_field);
     if (!names.insert(name).second) {
-      result.issues.error(block.key, "{}.items: {} \"{}\" is repeated. Keep one.", block.key,
-                          spec.variable_field, name);
+      result.issues.error({block.key, "items"}, "{}.items: {} \"{}\" is repeated. Keep one.",
+                          block.key, spec.variable_field, name);
     }
   }
   result.variables.merge(names);
@@ -40,32 +40,32 @@ void check_parameters(const Block& block, const BlockSpec& spec, Issues& issues)
         std::ranges::count(common_fields(), name, &Field::name) > 0) {
       continue;
     }
-    issues.warn(block.key,
+    issues.warn({block.key, name},
                 "{}.{}: {} declares no such parameter. get_custom_block lists its inputParams.",
                 block.key, name, spec.type);
   }
 }
 
 // Only a warning: the integration may be made next, or be waiting for approval.
-void check_connection(const Block& block, const BlockSpec& spec, const Surroundings& surroundings,
+void check_connection(const Block& block, const BlockSpec& spec, const ValidationContext& context,
                       Issues& issues) {
   const std::string& connection = text_member(block.data, "connection");
   if (is_computed_text(connection) ||
-      surroundings.integration_of(connection).group == spec.connection_group)
+      context.integration_of(connection).group == spec.connection_group)
     return;
   issues.warn(
-      block.key,
+      {block.key, "connection"},
       "{}.connection: the project has no {} integration \"{}\". list_integrations has the names.",
       block.key, spec.connection_group, shorten(connection, 80));
 }
 
-void check_placement(const Block& block, const BlockSpec& spec, const Surroundings& surroundings,
+void check_placement(const Block& block, const BlockSpec& spec, const ValidationContext& context,
                      Issues& issues) {
-  std::string reason = spec.refusal_on(surroundings.kind);
-  if (reason.empty() && surroundings.refusal_of) reason = surroundings.refusal_of(block);
+  std::string reason = spec.refusal_on(context.kind);
+  if (reason.empty() && context.refusal_of) reason = context.refusal_of(block);
   if (!reason.empty()) {
     issues.error(block.key, "{}: {}", block.key, reason);
-  } else if (spec.placement == Placement::requests && rules_of(surroundings.kind).is_durable) {
+  } else if (spec.placement == Placement::requests && rules_of(context.kind).is_durable) {
     issues.warn(block.key, "{} has no effect in a workflow, which has no request and no reply.",
                 block.key);
   }
@@ -80,7 +80,7 @@ void check_common_fields(const BlockCheck& checked) {
     checked.warn_of_no_effect("saveAsVariable", "on this block, which has no output of its own");
   if (!is_blank(member(saving, "name")) && !saving.contains("enabled"))
     checked.warn_of_no_effect("saveAsVariable", "without \"enabled\": true");
-  if (checked.is_on("repeatable") && rules_of(checked.surroundings.kind).answers_a_caller)
+  if (checked.is_on("repeatable") && rules_of(checked.context.kind).answers_a_caller)
     checked.warn_of_no_effect("repeatable", "on a route, which is never run again");
   if (spec.multiple != Multiple::unsupported && !spec.is_multiple(checked.block.data) &&
       !is_blank(checked["items"]))
@@ -121,10 +121,10 @@ void check_names(const Canvas& canvas, const Catalog& catalog, Issues& issues) {
 
 }  // namespace
 
-std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surroundings,
-                                  Validation& result) {
-  const Catalog& catalog = surroundings.catalog;
-  std::vector<Passage> passages;
+std::vector<FieldText> check_blocks(const Canvas& canvas, const ValidationContext& context,
+                                    Validation& result) {
+  const Catalog& catalog = context.catalog;
+  std::vector<FieldText> field_texts;
   for (const Block& block : canvas.blocks) {
     const auto resolved = catalog.resolve(block.type);
     if (!resolved) {
@@ -132,16 +132,16 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
       continue;
     }
     const BlockSpec& spec = **resolved;
-    check_placement(block, spec, surroundings, result.issues);
-    Inspection inspection = inspect(spec.shape_for(block.data), block.data);
+    check_placement(block, spec, context, result.issues);
+    Inspection inspection = inspect(spec.schema_for(block.data), block.data);
     inspection.problems.resize(std::min(inspection.problems.size(), problems_per_block_max));
     for (const Problem& problem : inspection.problems)
-      result.issues.error(block.key, "{}.{}", block.key, problem.text());
+      result.issues.error({block.key, problem.field}, "{}.{}", block.key, problem.text());
     for (Finding& finding : inspection.findings) {
       const bool is_off = is_switched_off(block, spec, finding.path);
-      passages.push_back({block.key, std::move(finding), spec.own_name, is_off});
-      if (passages.back().finding.kind == Finding::Kind::block_key)
-        check_named_block(canvas, passages.back(), result.issues);
+      field_texts.push_back({block.key, std::move(finding), spec.own_name, is_off});
+      if (field_texts.back().finding.kind == Finding::Kind::block_key)
+        check_named_block(canvas, field_texts.back(), result.issues);
     }
     if (!inspection.problems.empty()) continue;
 
@@ -149,14 +149,14 @@ std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surr
     if (const std::string name = saved_as(block.data); !name.empty())
       result.variables.insert("outputs." + name);
     if (spec.takes_any_field) check_parameters(block, spec, result.issues);
-    const BlockCheck checked{canvas, block, spec, surroundings, result.issues};
+    const BlockCheck checked{canvas, block, spec, context, result.issues};
     check_common_fields(checked);
     if (spec.check != nullptr) spec.check(checked);
-    if (!spec.connection_group.empty() && surroundings.integration_of)
-      check_connection(block, spec, surroundings, result.issues);
+    if (!spec.connection_group.empty() && context.integration_of)
+      check_connection(block, spec, context, result.issues);
   }
   check_names(canvas, catalog, result.issues);
-  return passages;
+  return field_texts;
 }
 
 }  // namespace easel

@@ -24,53 +24,54 @@ bool looks_like_code(std::string_view text) {
          std::ranges::any_of(parts, [&](auto part) { return text.contains(part); });
 }
 
-void check_literal(const Passage& passage, const KindRules& rules, Issues& issues) {
-  const std::string_view text = trim(passage.finding.text);
+void check_literal(const FieldText& field_text, const KindRules& rules, Issues& issues) {
+  const std::string_view text = trim(field_text.finding.text);
   if (looks_like_template(text)) {
     if (rules.is_dag) return;
-    issues.warn(passage.block,
+    issues.warn(field_text.place(),
                 "{} has a {{{{ }}}} template, which is used as plain text. Write \"js: return "
                 "...\" instead.",
-                passage.place());
+                field_text.place().text());
   } else if (equals_ignoring_case(text.substr(0, script_prefix.size()), script_prefix)) {
-    issues.warn(passage.block,
+    issues.warn(field_text.place(),
                 "{} is used as plain text. A script starts with exactly js: in lower case, with "
                 "nothing before it.",
-                passage.place());
+                field_text.place().text());
   } else if (rules.has_params && text.starts_with(param_prefix)) {
-    issues.warn(passage.block,
+    issues.warn(field_text.place(),
                 "{}: param: is plain text in this field. Write \"js: return params.{}\".",
-                passage.place(), shorten(text.substr(param_prefix.size()), 60));
+                field_text.place().text(), shorten(text.substr(param_prefix.size()), 60));
   } else if (looks_like_code(text)) {
-    issues.warn(passage.block,
+    issues.warn(field_text.place(),
                 "{} looks like code but is missing js:, so it is used as plain text. Write \"js: "
                 "return ...\".",
-                passage.place());
+                field_text.place().text());
   }
 }
 
-void check_param(const Passage& passage, const Surroundings& surroundings, Issues& issues) {
-  if (!rules_of(surroundings.kind).has_params) {
-    issues.warn(passage.block, "{}: param: is plain text outside a custom block.", passage.place());
-  } else if (std::ranges::count(surroundings.params, passage.finding.text) == 0) {
-    issues.warn(passage.block,
+void check_param(const FieldText& field_text, const ValidationContext& context, Issues& issues) {
+  if (!rules_of(context.kind).has_params) {
+    issues.warn(field_text.place(), "{}: param: is plain text outside a custom block.",
+                field_text.place().text());
+  } else if (std::ranges::count(context.params, field_text.finding.text) == 0) {
+    issues.warn(field_text.place(),
                 "{}: this custom block declares no parameter \"{}\". Add it to inputParams.",
-                passage.place(), shorten(passage.finding.text, 60));
+                field_text.place().text(), shorten(field_text.finding.text, 60));
   }
 }
 
 }  // namespace
 
-void check_literals(const std::vector<Passage>& passages, const Surroundings& surroundings,
+void check_literals(const std::vector<FieldText>& field_texts, const ValidationContext& context,
                     Issues& issues) {
-  for (const Passage& passage : passages) {
-    if (passage.finding.kind == Finding::Kind::literal)
-      check_literal(passage, rules_of(surroundings.kind), issues);
-    if (passage.finding.kind == Finding::Kind::param) check_param(passage, surroundings, issues);
-    if (passage.finding.kind == Finding::Kind::misplaced_script) {
-      issues.warn(passage.block,
+  for (const FieldText& field_text : field_texts) {
+    if (field_text.finding.kind == Finding::Kind::literal)
+      check_literal(field_text, rules_of(context.kind), issues);
+    if (field_text.finding.kind == Finding::Kind::param) check_param(field_text, context, issues);
+    if (field_text.finding.kind == Finding::Kind::misplaced_script) {
+      issues.warn(field_text.place(),
                   "{} holds js: where it stays plain text. Build the whole value in one script.",
-                  passage.place());
+                  field_text.place().text());
     }
   }
 }

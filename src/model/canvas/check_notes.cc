@@ -81,7 +81,7 @@ void check_notes(const Canvas& canvas, Issues& issues) {
   for (const Block& block : canvas.blocks) {
     for (const auto& [key, line] : keys_in(note_of(block))) {
       if (!canvas.has_issued(key) || canvas.find(key) != nullptr) continue;
-      issues.warn(block.key,
+      issues.warn({block.key, block.note_field(), static_cast<int>(line)},
                   "{}.{} line {}: the note names {}, which was removed. Rewrite the note.",
                   block.key, block.note_field(), line, key);
     }
@@ -97,7 +97,7 @@ void remind_of_notes(const Canvas& before, const Canvas& after, Issues& issues) 
     const std::string_view note = note_of(block);
     for (const std::string& name : lost) {
       if (!note.contains(name)) continue;
-      issues.warn(block.key,
+      issues.warn({block.key, block.note_field()},
                   "{}.{}: the note names the block {}, which was removed. Rewrite the note.",
                   block.key, block.note_field(), to_text(name));
     }
@@ -109,7 +109,7 @@ void remind_of_notes(const Canvas& before, const Canvas& after, Issues& issues) 
     std::erase_if(subjects, [&](const auto& subject) { return !touched.contains(subject.first); });
     if (subjects.empty()) continue;
     const auto& [key, line] = *subjects.begin();
-    issues.warn(block.key,
+    issues.warn({block.key, block.note_field(), static_cast<int>(line)},
                 "{}.{} line {}: this edit {} {}. Reread the note, and update it if it is no longer "
                 "true: {}",
                 block.key, block.note_field(), line, touched.at(key), key,

@@ -138,10 +138,10 @@ SavingEdges saving_edges(const Canvas& canvas, const Graph& graph, const Catalog
 std::set<std::string> testers_of(const std::string& name,
                                  const std::vector<CompiledScript>& scripts) {
   std::set<std::string> keys;
-  for (const auto& [passage, facts] : scripts) {
+  for (const auto& [field_text, facts] : scripts) {
     for (const ScriptFacts::FieldRead& read : facts.output_reads) {
       if (read.is_tested[0] || (read.path == std::vector{name} && read.is_tested[1]))
-        keys.insert(passage.block);
+        keys.insert(field_text.block);
     }
   }
   return keys;
@@ -186,27 +186,27 @@ std::string fault_in(const ScriptFacts::FieldRead& read, const std::string& key,
 }  // namespace
 
 void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-                   const Surroundings& surroundings, Validation& result) {
+                   const ValidationContext& context, Validation& result) {
   // A script that writes to `outputs` may put anything there.
-  if (result.variables.contains("outputs") || !surroundings.is_set_elsewhere) return;
+  if (result.variables.contains("outputs") || !context.is_set_elsewhere) return;
   const Graph graph(canvas);
-  const SavingEdges saving = saving_edges(canvas, graph, surroundings.catalog);
+  const SavingEdges saving = saving_edges(canvas, graph, context.catalog);
   std::map<std::string, SavePaths> paths;
-  for (const auto& [passage, facts] : scripts) {
+  for (const auto& [field_text, facts] : scripts) {
     std::set<std::string> reported;
     for (const ScriptFacts::FieldRead& read : facts.output_reads) {
       if (read.path.empty() || reported.contains(read.path.front())) continue;
       const std::string& name = read.path.front();
-      if (is_saved_just_before(name, passage.block, graph, saving)) continue;
+      if (is_saved_just_before(name, field_text.block, graph, saving)) continue;
       if (!paths.contains(name))
-        paths.try_emplace(name, canvas, graph, surroundings.catalog, name,
-                          testers_of(name, scripts));
-      const std::string fault = fault_in(read, passage.block, paths.at(name), canvas);
-      if (fault.empty() || surroundings.is_set_elsewhere("outputs." + name) ||
-          surroundings.is_set_elsewhere("outputs"))
+        paths.try_emplace(name, canvas, graph, context.catalog, name, testers_of(name, scripts));
+      const std::string fault = fault_in(read, field_text.block, paths.at(name), canvas);
+      if (fault.empty() || context.is_set_elsewhere("outputs." + name) ||
+          context.is_set_elsewhere("outputs"))
         continue;
       reported.insert(name);
-      result.issues.warn(passage.block, "{} line {}: {}", passage.place(), read.line, fault);
+      result.issues.warn(field_text.place(read.line), "{} line {}: {}", field_text.place().text(),
+                         read.line, fault);
     }
   }
 }

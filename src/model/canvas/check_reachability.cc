@@ -35,7 +35,7 @@ void check_reply_paths(const Canvas& canvas, const Graph& graph, const Catalog& 
 
 }  // namespace
 
-void check_reachability(const Canvas& canvas, const Surroundings& surroundings, Issues& issues) {
+void check_reachability(const Canvas& canvas, const ValidationContext& context, Issues& issues) {
   const Graph graph(canvas);
   std::vector<std::string> starts;
   for (const Block& block : canvas.blocks) {
@@ -48,8 +48,8 @@ void check_reachability(const Canvas& canvas, const Surroundings& surroundings, 
                 "{} is not connected to the flow, so it never runs. Connect it or remove it.",
                 block.key);
   }
-  if (rules_of(surroundings.kind).answers_a_caller)
-    check_reply_paths(canvas, graph, surroundings.catalog, issues);
+  if (rules_of(context.kind).answers_a_caller)
+    check_reply_paths(canvas, graph, context.catalog, issues);
 }
 
 }  // namespace easel

@@ -8,8 +8,8 @@
 namespace easel {
 
 // A piece of a block's data that is, or could have been, a script.
-struct Passage {
-  std::string place() const { return block + "." + finding.path; }
+struct FieldText {
+  Place place(int line = 0) const { return {block, finding.path, line}; }
 
   std::string block;
   Finding finding;
@@ -18,26 +18,27 @@ struct Passage {
 };
 
 struct CompiledScript {
-  const Passage& passage;
+  const FieldText& field_text;
   ScriptFacts facts;
 };
 
 // Returns the passages of every block, for the other checks.
-std::vector<Passage> check_blocks(const Canvas& canvas, const Surroundings& surroundings,
-                                  Validation& result);
-void check_literals(const std::vector<Passage>& passages, const Surroundings& surroundings,
+std::vector<FieldText> check_blocks(const Canvas& canvas, const ValidationContext& context,
+                                    Validation& result);
+void check_literals(const std::vector<FieldText>& field_texts, const ValidationContext& context,
                     Issues& issues);
 // Returns those that can run.
-std::vector<CompiledScript> check_scripts(const std::vector<Passage>& passages,
-                                          const Surroundings& surroundings, Validation& result);
+std::vector<CompiledScript> check_scripts(const std::vector<FieldText>& field_texts,
+                                          const ValidationContext& context, Validation& result);
 // What scripts read of `input`, against what comes before their block.
 void check_inputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-                  const Surroundings& surroundings, Validation& result);
+                  const ValidationContext& context, Validation& result);
 // What scripts read of `outputs`, against what has been saved on the way there.
 void check_outputs(const Canvas& canvas, const std::vector<CompiledScript>& scripts,
-                   const Surroundings& surroundings, Validation& result);
+                   const ValidationContext& context, Validation& result);
 void check_notes(const Canvas& canvas, Issues& issues);
-void check_templates(const Canvas& canvas, const std::vector<Passage>& passages, Issues& issues);
-void check_reachability(const Canvas& canvas, const Surroundings& surroundings, Issues& issues);
+void check_templates(const Canvas& canvas, const std::vector<FieldText>& field_texts,
+                     Issues& issues);
+void check_reachability(const Canvas& canvas, const ValidationContext& context, Issues& issues);
 
 }  // namespace easel

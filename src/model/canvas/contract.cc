@@ -65,9 +65,9 @@ std::string contracts(std::span<const BlockSpec* const> specs) {
     text += contract(*spec);
     all_fields.insert(all_fields.end(), spec->fields.begin(), spec->fields.end());
   }
-  const Shape everything = shape::object(std::move(all_fields));
+  const Schema everything = schema::object(std::move(all_fields));
   text += "## Notation\n\n";
-  for (const Shape* named : named_shapes(everything))
+  for (const Schema* named : named_schemas(everything))
     text += fmt::format("- `{} = {}`\n", named->name, type_text(named->resolved()));
   text +=
       "- † is literal unless it starts with `js:`, as in `js: return input.id`. ‡ takes `js:` at "

@@ -10,7 +10,7 @@ namespace easel {
 
 std::string type_table(std::span<const BlockSpec* const> specs);
 
-// Each block's fields, handles, output and example, and then the shapes and marks that they use.
+// Each block's fields, handles, output and example, and then the schemas and marks that they use.
 std::string contracts(std::span<const BlockSpec* const> specs);
 
 }  // namespace easel

@@ -59,7 +59,7 @@ void warn_of_templates(const Block& block, const Canvas& source, const Canvas& t
 
 void rename_keys(Block& block, Kind kind, const Catalog& catalog, Copy& copy) {
   rename_block_keys(
-      catalog.find(block.type)->shape_for(block.data), block.data,
+      catalog.find(block.type)->schema_for(block.data), block.data,
       [&](const std::string& key) -> std::string {
         if (key.empty() || copy.keys.contains(key)) return text_member(copy.keys, key);
         copy.warnings.push_back(fmt::format(

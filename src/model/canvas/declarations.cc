@@ -7,17 +7,17 @@ namespace easel {
 namespace {
 
 // A caller may give a parameter any value. Its type says only which control suits it.
-Shape control_for(const Json& param) {
+Schema control_for(const Json& param) {
   const std::string& type = text_member(param, "type");
-  if (type == "checkbox") return shape::boolean().or_js();
-  if (type == "array_editor") return shape::list(shape::any()).or_js_inside();
-  if (type != "dropdown") return shape::text().or_js();
+  if (type == "checkbox") return schema::boolean().or_js();
+  if (type == "array_editor") return schema::list(schema::any()).or_js_inside();
+  if (type != "dropdown") return schema::text().or_js();
   std::vector<std::string> choices;
   for (const Json& option : member(param, "options")) {
-    if (!option.at("value").is_string()) return shape::any().or_js_inside();
+    if (!option.at("value").is_string()) return schema::any().or_js_inside();
     choices.push_back(text_member(option, "value"));
   }
-  return shape::choice(std::move(choices)).or_js();
+  return schema::choice(std::move(choices)).or_js();
 }
 
 Json declare_fields(const BlockSpec& spec) {
@@ -75,17 +75,17 @@ Json declare_block(const BlockSpec& spec) {
 
 Json declare_blocks(std::span<const BlockSpec* const> specs) {
   Json blocks = Json::array();
-  Shape everything = shape::object({});
+  Schema everything = schema::object({});
   for (const BlockSpec* spec : specs) {
     blocks.push_back(declare_block(*spec));
     everything.fields.insert(everything.fields.end(), spec->fields.begin(), spec->fields.end());
   }
-  Json shapes = Json::object();
-  for (const Shape* named : named_shapes(everything))
-    shapes[named->name] = declare(named->resolved());
+  Json schemas = Json::object();
+  for (const Schema* named : named_schemas(everything))
+    schemas[named->name] = declare(named->resolved());
   return {{"blocks", std::move(blocks)},
           {"commonFields", declare(common_fields())},
-          {"shapes", std::move(shapes)}};
+          {"shapes", std::move(schemas)}};
 }
 
 }  // namespace easel

@@ -69,7 +69,7 @@ void compare_blocks(Block before, Block after, const Catalog& catalog, Json& cha
   }
   ValueDiffer differ{changes, after.key};
   if (const BlockSpec* spec = catalog.find(after.type)) {
-    for (const Finding& finding : inspect(spec->shape_for(after.data), after.data).findings) {
+    for (const Finding& finding : inspect(spec->schema_for(after.data), after.data).findings) {
       if (finding.kind == Finding::Kind::code) differ.code_paths.insert(finding.path);
     }
   }

@@ -5,6 +5,7 @@
 #include "model/canvas/data_path.h"
 #include "model/canvas/edit_code.h"
 #include "model/canvas/graph.h"
+#include "model/canvas/issue.h"
 #include "model/canvas/layout.h"
 #include "model/canvas/view.h"
 #include "model/canvas/wiring.h"
@@ -60,7 +61,9 @@ class Editor {
   Canvas& canvas() { return edit_.canvas; }
 
   template <class... Args>
-  Result<> done(fmt::format_string<Args...> format, Args&&... args) {
+  Result<> done(std::initializer_list<std::string> keys, fmt::format_string<Args...> format,
+                Args&&... args) {
+    edit_.named.insert(keys);
     edit_.changes.push_back(fmt::format(format, std::forward<Args>(args)...));
     return {};
   }
@@ -121,7 +124,7 @@ class Editor {
     } else {
       unplaced_.insert(block.key);
     }
-    TRY(done("added {} (outputs: {})", block.key, spec.output));
+    TRY(done({block.key}, "added {} (outputs: {})", block.key, spec.output));
     const Json& origin = member(op, "connect_from");
     return origin.is_object() ? connect(origin, block) : Result<>();
   }
@@ -132,14 +135,14 @@ class Editor {
     merge_members(block.data, data);
     // So that setting a field and clearing it leaves the block as it was.
     if (const BlockSpec* spec = catalog_.find(block.type)) {
-      const Shape shape = spec->shape_for(block.data);
-      for (const Field& field : shape.fields) {
+      const Schema schema = spec->schema_for(block.data);
+      for (const Field& field : schema.fields) {
         if (member(block.data, field.name).is_null() && !field.is_set_by(nullptr))
           block.data.erase(field.name);
       }
     }
     edit_.written.insert(block.key);
-    return done("updated {} ({})", block.key, join(fields, ", "));
+    return done({block.key}, "updated {} ({})", block.key, join(fields, ", "));
   }
 
   Result<> edit_code(Block& block, const Json& op) {
@@ -162,13 +165,13 @@ class Editor {
         replace_once(text->get_ref<std::string&>(), text_member(op, "old"), text_member(op, "new"));
     if (!lines) return invalid("{}.{}: {}", block.key, field, lines.error().message);
     edit_.written.insert(block.key);
-    return done("edited {}.{} (1 change, {})", block.key, field, *lines);
+    return done({block.key}, "edited {}.{} (1 change, {})", block.key, field, *lines);
   }
 
   Result<> move_block(Block& block, const Json& position) {
     block.position = read_position(position);
     unplaced_.erase(block.key);
-    return done("moved {}", block.key);
+    return done({block.key}, "moved {}", block.key);
   }
 
   Result<> remove_block(const Block& block) {
@@ -182,8 +185,8 @@ class Editor {
         canvas().edges, [&](const Edge& edge) { return edge.from == key || edge.to == key; });
     edit_.written.erase(key);
     unplaced_.erase(key);
-    return edges == 0 ? done("removed {}", key)
-                      : done("removed {} (+{})", key, count_of(edges, "edge"));
+    return edges == 0 ? done({key}, "removed {}", key)
+                      : done({key}, "removed {} (+{})", key, count_of(edges, "edge"));
   }
 
   Result<> restore_block(const std::string& name) {
@@ -200,7 +203,7 @@ class Editor {
     TRY(check_room());
     canvas().blocks.push_back(std::move(*block));
     edit_.written.insert(key);
-    return done("restored {}", key);
+    return done({key}, "restored {}", key);
   }
 
   // `from` may carry the handle, as in "if_1.success".
@@ -225,24 +228,26 @@ class Editor {
     edit_.has_connected = true;
     const Outlet outlet = TRY(find_outlet(origin));
     const Edge edge = TRY(add_edge(canvas(), outlet, to));
-    return done("connected {}", edge_text(edge, &outlet.spec));
+    return done({edge.from, edge.to}, "connected {}", edge_text(edge, &outlet.spec));
   }
 
   Result<> disconnect(const Json& op) {
     const Outlet outlet = TRY(find_outlet(op));
     const Edge edge = TRY(remove_edge(canvas(), outlet, *TRY(find(text_member(op, "to")))));
-    return done("disconnected {}", edge_text(edge, &outlet.spec));
+    return done({edge.from, edge.to}, "disconnected {}", edge_text(edge, &outlet.spec));
   }
 
   // Last of all, so that data may name a block which a later op adds.
   Result<> finish_data(Block& block) const {
     if (const BlockSpec* spec = catalog_.find(block.type)) {
-      rename_block_keys(spec->shape_for(block.data), block.data,
+      rename_block_keys(spec->schema_for(block.data), block.data,
                         [&](const std::string& name) { return key_for(name); });
     }
     if (to_text(block.data).size() <= limits::block_data_bytes_max) return {};
-    return invalid("{} has more than {} KB of data (block_data_bytes_max).", block.key,
-                   limits::block_data_bytes_max / limits::kib);
+    Issues issues;
+    issues.error(block.key, "{} has more than {} KB of data (block_data_bytes_max).", block.key,
+                 limits::block_data_bytes_max / limits::kib);
+    return issues.refusal("");
   }
 
   Edit edit_;
@@ -259,7 +264,10 @@ Result<Edit> apply_ops(Canvas canvas, const Json& ops, const Catalog& catalog,
   Editor editor(std::move(canvas), catalog, find_removed);
   for (std::size_t i = 0; i < ops.size(); ++i) {
     if (const auto applied = editor.apply(ops[i]); !applied) {
-      return invalid("ops[{}] ({}): {}", i, text_member(ops[i], "op"), applied.error().message);
+      const std::string& reason = applied.error().message;
+      Failure failure = invalid("ops[{}] ({}): {}", i, text_member(ops[i], "op"), reason);
+      failure.error().problems = {{fmt::format("ops[{}]", i), reason, text_member(ops[i], "id")}};
+      return failure;
     }
   }
   return std::move(editor).finish();

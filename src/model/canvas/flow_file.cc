@@ -18,18 +18,18 @@ std::optional<std::string> check_id(const Json& id) {
   return fmt::format("{} is no id. Use only letters, digits, _ and -", to_text(id));
 }
 
-Shape file_shape() {
-  const Shape id = shape::text().between(1, 100).where(check_id);
-  const Shape node = shape::object(
-      {required("id", id), required("type", shape::text()), optional("label", shape::text()),
-       optional("params", shape::map(shape::text(), shape::any())),
-       optional("x", coordinate_shape()), optional("y", coordinate_shape())});
-  const Shape edge =
-      shape::object({required("from", id), required("to", id), optional("handle", shape::text())});
-  return shape::object({optional("name", shape::text()), optional("id", shape::any()).hidden(),
-                        optional("description", shape::text()),
-                        required("nodes", shape::list(node).at_most(limits::blocks_max)),
-                        optional("edges", shape::list(edge))});
+Schema file_schema() {
+  const Schema id = schema::text().between(1, 100).where(check_id);
+  const Schema node = schema::object(
+      {required("id", id), required("type", schema::text()), optional("label", schema::text()),
+       optional("params", schema::map(schema::text(), schema::any())),
+       optional("x", coordinate_schema()), optional("y", coordinate_schema())});
+  const Schema edge = schema::object(
+      {required("from", id), required("to", id), optional("handle", schema::text())});
+  return schema::object({optional("name", schema::text()), optional("id", schema::any()).hidden(),
+                         optional("description", schema::text()),
+                         required("nodes", schema::list(node).at_most(limits::blocks_max)),
+                         optional("edges", schema::list(edge))});
 }
 
 Result<> add_node(Canvas& canvas, const Json& node, const Catalog& catalog) {
@@ -39,7 +39,7 @@ Result<> add_node(Canvas& canvas, const Json& node, const Catalog& catalog) {
   Block block{key, spec.type};
   if (member(node, "params").is_object()) block.data = node.at("params");
   // A form saves numbers and switches as text.
-  coerce(spec.shape_for(block.data), block.data);
+  coerce(spec.schema_for(block.data), block.data);
   if (const std::string& label = text_member(node, "label"); !label.empty())
     block.data["blockName"] = label;
   if (member(node, "x").is_number()) node.at("x").get_to(block.position.x);
@@ -68,8 +68,8 @@ Result<> add_link(Canvas& canvas, const Json& edge, const Catalog& catalog) {
 
 Result<Canvas> read_flow_file(const Json& graph, const Catalog& catalog) {
   Json file = graph.contains("drawflow") ? TRY(from_drawflow(graph, catalog)) : graph;
-  coerce(file_shape(), file);
-  if (const auto problems = check(file_shape(), file); !problems.empty())
+  coerce(file_schema(), file);
+  if (const auto problems = check(file_schema(), file); !problems.empty())
     return invalid("graph: {}", problems.front().text());
 
   Canvas canvas = Canvas::starter(Kind::flow);

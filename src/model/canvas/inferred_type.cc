@@ -6,21 +6,21 @@
 
 namespace easel {
 
-Forecast Forecast::object_of(const std::vector<std::string>& names) {
-  Forecast object;
+InferredType InferredType::object_of(const std::vector<std::string>& names) {
+  InferredType object;
   for (const std::string& name : names) object.add_field(name, {});
   return object;
 }
 
-Forecast Forecast::list_of(Forecast item) {
+InferredType InferredType::list_of(InferredType item) {
   return {.kind = Kind::list, .parts = {std::move(item)}};
 }
 
-Forecast Forecast::either(Forecast left, const Forecast& right) {
+InferredType InferredType::either(InferredType left, const InferredType& right) {
   if (left.kind == right.kind && left.source == right.source && left.names == right.names)
     return left;
   if (left.kind != Kind::object || right.kind != Kind::object) return {};
-  Forecast both = object_of(left.names);
+  InferredType both = object_of(left.names);
   for (const std::string& name : right.names) {
     if (both.find(name) == nullptr) both.add_field(name, {});
   }
@@ -28,38 +28,38 @@ Forecast Forecast::either(Forecast left, const Forecast& right) {
   return both;
 }
 
-void Forecast::add_field(std::string name, Forecast value) {
+void InferredType::add_field(std::string name, InferredType value) {
   kind = Kind::object;
   names.push_back(std::move(name));
   parts.push_back(std::move(value));
 }
 
-const Forecast* Forecast::find(const std::string& name) const {
+const InferredType* InferredType::find(const std::string& name) const {
   if (kind == Kind::list) return parse_integer(name) ? &parts.front() : nullptr;
   const auto found = std::ranges::find(names, name);
   return found == names.end() ? nullptr : &parts[found - names.begin()];
 }
 
-namespace foresee {
+namespace infer {
 
-Forecast same_input(const Foresight& sight) { return sight.input; }
+InferredType same_input(const InferenceInput& given) { return given.input; }
 
-Forecast script_result(const Foresight& sight) { return sight.script; }
+InferredType script_result(const InferenceInput& given) { return given.script; }
 
-Forecast loop_end(const Foresight& sight) {
-  return {.kind =
-              sight.handle == Handle::source ? Forecast::Kind::nothing : Forecast::Kind::unknown};
+InferredType loop_end(const InferenceInput& given) {
+  return {.kind = given.handle == Handle::source ? InferredType::Kind::nothing
+                                                 : InferredType::Kind::unknown};
 }
 
-Forecast row(const Foresight& sight) { return sight.row; }
+InferredType row(const InferenceInput& given) { return given.row; }
 
-Forecast rows(const Foresight& sight) { return Forecast::list_of(sight.row); }
+InferredType rows(const InferenceInput& given) { return InferredType::list_of(given.row); }
 
-Forecast affected_rows(const Foresight& sight) {
-  Forecast result = Forecast::object_of({"count"});
-  result.add_field("affected", rows(sight));
+InferredType affected_rows(const InferenceInput& given) {
+  InferredType result = InferredType::object_of({"count"});
+  result.add_field("affected", rows(given));
   return result;
 }
 
-}  // namespace foresee
+}  // namespace infer
 }  // namespace easel

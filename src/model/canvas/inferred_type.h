@@ -6,7 +6,7 @@
 namespace easel {
 
 // What is certain about a value before any run.
-struct Forecast {
+struct InferredType {
   enum class Kind {
     unknown,
     nothing,  // undefined
@@ -15,40 +15,40 @@ struct Forecast {
     list,
   };
 
-  static Forecast object_of(const std::vector<std::string>& names);
-  static Forecast list_of(Forecast item);
+  static InferredType object_of(const std::vector<std::string>& names);
+  static InferredType list_of(InferredType item);
   // What holds of a value that may be either.
-  static Forecast either(Forecast left, const Forecast& right);
+  static InferredType either(InferredType left, const InferredType& right);
 
   // Makes it an object.
-  void add_field(std::string name, Forecast value);
+  void add_field(std::string name, InferredType value);
   // A field, or a list's item. Null if it cannot have one of that name.
-  const Forecast* find(const std::string& name) const;
+  const InferredType* find(const std::string& name) const;
 
   Kind kind = Kind::unknown;
   std::vector<std::string> names;
-  std::vector<Forecast> parts;  // for each name, or for a list's items
-  std::string source;           // where it comes from, in words
+  std::vector<InferredType> parts;  // for each name, or for a list's items
+  std::string source;               // where it comes from, in words
   bool is_request_body = false;
 };
 
 // What a block type is told, to say what it outputs by one handle.
-struct Foresight {
+struct InferenceInput {
   const Json& data;
   Handle handle;
-  const Forecast& input;
-  const Forecast& script;  // what the code in its `code_field` returns
-  const Forecast& row;     // of its table
+  const InferredType& input;
+  const InferredType& script;  // what the code in its `code_field` returns
+  const InferredType& row;     // of its table
 };
 
-namespace foresee {
+namespace infer {
 
-Forecast same_input(const Foresight& sight);
-Forecast script_result(const Foresight& sight);
-Forecast loop_end(const Foresight& sight);
-Forecast row(const Foresight& sight);
-Forecast rows(const Foresight& sight);
-Forecast affected_rows(const Foresight& sight);
+InferredType same_input(const InferenceInput& given);
+InferredType script_result(const InferenceInput& given);
+InferredType loop_end(const InferenceInput& given);
+InferredType row(const InferenceInput& given);
+InferredType rows(const InferenceInput& given);
+InferredType affected_rows(const InferenceInput& given);
 
-}  // namespace foresee
+}  // namespace infer
 }  // namespace easel

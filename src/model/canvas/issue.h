@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <string>
 #include <vector>
 
 #include "base/json.h"
@@ -9,24 +9,40 @@ namespace easel {
 
 enum class Severity { warning, error };
 
+// Where on a canvas an issue is.
+struct Place {
+  // A block's key alone stands for the block as a whole.
+  Place(std::string block_key, std::string field_path = "", int line_number = 0)
+      : block(std::move(block_key)), field(std::move(field_path)), line(line_number) {}
+
+  // As in "if_1.conditions[0].lhs line 3".
+  std::string text() const;
+
+  std::string block;
+  std::string field;
+  int line;
+};
+
 struct Issue {
+  Problem problem() const;
+
   Severity severity;
-  std::string block;             // its key
-  std::string message;           // names the block too, so that it can stand alone
+  Place place;
+  // It starts with the place's text, or else names the block, so that it can stand alone.
+  std::string message;
   bool is_about_wiring = false;  // an edge can cause it, with no block written
 };
 
 class Issues {
  public:
   template <class... Args>
-  void error(const std::string& block, fmt::format_string<Args...> format, Args&&... args) {
-    all_.push_back({Severity::error, block, fmt::format(format, std::forward<Args>(args)...)});
+  void error(Place place, fmt::format_string<Args...> format, Args&&... args) {
+    add(Severity::error, std::move(place), format, fmt::make_format_args(args...));
   }
   template <class... Args>
-  void warn(const std::string& block, fmt::format_string<Args...> format, Args&&... args) {
-    all_.push_back({Severity::warning, block, fmt::format(format, std::forward<Args>(args)...)});
+  void warn(Place place, fmt::format_string<Args...> format, Args&&... args) {
+    add(Severity::warning, std::move(place), format, fmt::make_format_args(args...));
   }
-
   void wiring_error(const std::string& block, std::string message) {
     all_.push_back({Severity::error, block, std::move(message), true});
   }
@@ -36,9 +52,13 @@ class Issues {
   bool has_errors() const {
     return std::ranges::count(all_, Severity::error, &Issue::severity) > 0;
   }
+  // Refuses a canvas for its errors. The message lists them after `opening`.
+  Failure refusal(std::string_view opening) const;
   Json to_list() const;
 
  private:
+  void add(Severity severity, Place place, fmt::string_view format, fmt::format_args args);
+
   std::vector<Issue> all_;
 };
 

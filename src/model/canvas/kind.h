@@ -11,6 +11,7 @@ enum class Kind { route, workflow, custom_block, flow, middleware };
 inline constexpr std::array<std::string_view, 5> kind_names = {"route", "workflow", "custom_block",
                                                                "flow", "middleware"};
 
+inline const auto& names_of(Kind /*any*/) { return kind_names; }
 inline std::string_view name_of(Kind kind) { return kind_names.at(std::to_underlying(kind)); }
 
 // What differs between the kinds of canvas. Edits and checks ask this, and never the kind itself.

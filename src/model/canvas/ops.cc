@@ -6,15 +6,15 @@
 namespace easel {
 namespace {
 
-Shape op(std::string name, std::vector<Field> fields) {
-  fields.insert(fields.begin(), required("op", shape::choice({std::move(name)})));
-  return shape::object(std::move(fields));
+Schema op(std::string name, std::vector<Field> fields) {
+  fields.insert(fields.begin(), required("op", schema::choice({std::move(name)})));
+  return schema::object(std::move(fields));
 }
 
 // An op on one block. It may state the block's type, and is refused if that is wrong.
-Shape block_op(std::string name, std::vector<Field> fields) {
-  fields.insert(fields.begin(), required("id", shape::text()));
-  fields.push_back(optional("type", shape::text()).hidden());
+Schema block_op(std::string name, std::vector<Field> fields) {
+  fields.insert(fields.begin(), required("id", schema::text()));
+  fields.push_back(optional("type", schema::text()).hidden());
   return op(std::move(name), std::move(fields));
 }
 
@@ -23,40 +23,41 @@ std::optional<std::string> check_coordinate(const Json& value) {
   return fmt::format("must be within {} of zero", limits::coordinate_max);
 }
 
-Shape data() { return shape::map(shape::text(), shape::any()); }
+Schema data() { return schema::map(schema::text(), schema::any()); }
 
 std::vector<Field> edge_fields() {
-  return {required("from", shape::text()), required("to", shape::text()),
-          optional("handle", shape::text())};
+  return {required("from", schema::text()), required("to", schema::text()),
+          optional("handle", schema::text())};
 }
 
 }  // namespace
 
-Shape coordinate_shape() { return shape::number().where(check_coordinate); }
+Schema coordinate_schema() { return schema::number().where(check_coordinate); }
 
-Shape position_shape() {
-  return shape::object({required("x", coordinate_shape()), required("y", coordinate_shape())});
+Schema position_schema() {
+  return schema::object({required("x", coordinate_schema()), required("y", coordinate_schema())});
 }
 
-Shape ops_shape() {
-  const Shape origin =
-      shape::object({required("from", shape::text()), optional("handle", shape::text())});
-  return shape::list(shape::either({
-                         op("add_block", {optional("ref", shape::text().between(1, 100),
-                                                   "Your name for it in later ops."),
-                                          required("type", shape::text()), optional("data", data()),
-                                          optional("position", position_shape()),
-                                          optional("connect_from", origin)}),
-                         block_op("update_block", {required("data", data())}),
-                         block_op("edit_code", {optional("field", shape::text()),
-                                                required("old", shape::text().at_least(1)),
-                                                required("new", shape::text())}),
-                         block_op("remove_block", {}),
-                         op("connect", edge_fields()),
-                         op("disconnect", edge_fields()),
-                         block_op("move_block", {required("position", position_shape())}),
-                         block_op("restore_block", {}),
-                     }))
+Schema ops_schema() {
+  const Schema origin =
+      schema::object({required("from", schema::text()), optional("handle", schema::text())});
+  return schema::list(
+             schema::either({
+                 op("add_block",
+                    {optional("ref", schema::text().between(1, 100),
+                              "Your name for it in later ops."),
+                     required("type", schema::text()), optional("data", data()),
+                     optional("position", position_schema()), optional("connect_from", origin)}),
+                 block_op("update_block", {required("data", data())}),
+                 block_op("edit_code", {optional("field", schema::text()),
+                                        required("old", schema::text().at_least(1)),
+                                        required("new", schema::text())}),
+                 block_op("remove_block", {}),
+                 op("connect", edge_fields()),
+                 op("disconnect", edge_fields()),
+                 block_op("move_block", {required("position", position_schema())}),
+                 block_op("restore_block", {}),
+             }))
       .at_most(limits::ops_max);
 }
 

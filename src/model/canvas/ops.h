@@ -5,10 +5,10 @@
 namespace easel {
 
 // The `ops` of edit_canvas.
-Shape ops_shape();
+Schema ops_schema();
 
-Shape coordinate_shape();
+Schema coordinate_schema();
 // `{x, y}`
-Shape position_shape();
+Schema position_schema();
 
 }  // namespace easel

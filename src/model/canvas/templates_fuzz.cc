@@ -5,8 +5,8 @@ namespace easel {
 
 void fuzz(std::string_view input) {
   const std::vector<TemplatePart> parts = parse_template(input);
-  insist(parts.back().key.empty() && input.ends_with(parts.back().text), "the last part is text");
-  insist(has_reference(input) == (parts.size() > 1), "has_reference agrees");
+  require(parts.back().key.empty() && input.ends_with(parts.back().text), "the last part is text");
+  require(has_reference(input) == (parts.size() > 1), "has_reference agrees");
 
   std::string rewritten;
   for (const auto& [text, key, path] : parts) {
@@ -16,7 +16,7 @@ void fuzz(std::string_view input) {
     for (const std::string& name : path) rewritten += "." + name;
     rewritten += "}}";
   }
-  insist(parse_template(rewritten).size() == parts.size(), "a template reads back the same");
+  require(parse_template(rewritten).size() == parts.size(), "a template reads back the same");
 }
 
 }  // namespace easel

@@ -10,18 +10,18 @@ const std::string* find_compiled(const CompiledScripts& scripts, std::string_vie
   return found == scripts.end() ? nullptr : &found->second;
 }
 
-Validation validate(const Canvas& canvas, const Surroundings& surroundings) {
+Validation validate(const Canvas& canvas, const ValidationContext& context) {
   Validation result;
-  const std::vector<Passage> passages = check_blocks(canvas, surroundings, result);
-  const std::vector<CompiledScript> scripts = check_scripts(passages, surroundings, result);
-  check_inputs(canvas, scripts, surroundings, result);
-  check_outputs(canvas, scripts, surroundings, result);
+  const std::vector<FieldText> field_texts = check_blocks(canvas, context, result);
+  const std::vector<CompiledScript> scripts = check_scripts(field_texts, context, result);
+  check_inputs(canvas, scripts, context, result);
+  check_outputs(canvas, scripts, context, result);
   check_notes(canvas, result.issues);
-  check_literals(passages, surroundings, result.issues);
-  if (rules_of(surroundings.kind).is_dag) {
-    check_templates(canvas, passages, result.issues);
+  check_literals(field_texts, context, result.issues);
+  if (rules_of(context.kind).is_dag) {
+    check_templates(canvas, field_texts, result.issues);
   } else {
-    check_reachability(canvas, surroundings, result.issues);
+    check_reachability(canvas, context, result.issues);
   }
   return result;
 }

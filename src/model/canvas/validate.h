@@ -15,7 +15,7 @@ struct IntegrationKind {
 };
 
 // What validation needs from outside the canvas.
-struct Surroundings {
+struct ValidationContext {
   Kind kind;
   const Catalog& catalog;
   std::function<Result<ScriptFacts>(const std::string& source, std::span<const Import>)> compile;
@@ -28,11 +28,11 @@ struct Surroundings {
   // Why other canvases or the server's settings rule the block out, or "". May be empty.
   std::function<std::string(const Block& block)> refusal_of;
   // What the entrypoint gives.
-  Forecast start;
+  InferredType start;
   // The parameters of a route's path.
   std::optional<std::vector<std::string>> path_params;
   // A row of the block's table, as the development database has it. May be empty.
-  std::function<Forecast(const Block& block)> row_of;
+  std::function<InferredType(const Block& block)> row_of;
   // It is a flow that cuts long texts and long waits.
   bool clips = false;
 };
@@ -54,7 +54,7 @@ struct Validation {
   RowFields row_fields;
 };
 
-Validation validate(const Canvas& canvas, const Surroundings& surroundings);
+Validation validate(const Canvas& canvas, const ValidationContext& context);
 
 // Warns of each note that an edit may have made untrue.
 void remind_of_notes(const Canvas& before, const Canvas& after, Issues& issues);

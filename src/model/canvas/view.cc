@@ -24,7 +24,7 @@ std::string count_lines(std::string_view text) {
 
 bool is_code_field(const BlockSpec* spec, const std::string& name) {
   return spec != nullptr && std::ranges::any_of(spec->fields, [&](const Field& field) {
-           return field.name == name && field.shape.kind == Shape::Kind::code;
+           return field.name == name && field.schema.kind == Schema::Kind::code;
          });
 }
 
@@ -84,8 +84,12 @@ Result<Json> view_canvas(const Canvas& canvas, const Catalog& catalog, const Vie
   }
   Json edges = Json::array();
   for (const Edge& edge : canvas.edges) {
-    if (is_shown(edge.from) || is_shown(edge.to))
+    if (!is_shown(edge.from) && !is_shown(edge.to)) continue;
+    if (options.has_edge_objects) {
+      edges.push_back({{"from", edge.from}, {"handle", name_of(edge.handle)}, {"to", edge.to}});
+    } else {
       edges.push_back(edge_text(edge, catalog.find(canvas.find(edge.from)->type)));
+    }
   }
   return Json{{"blocks", std::move(blocks)}, {"edges", std::move(edges)}};
 }

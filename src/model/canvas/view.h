@@ -7,6 +7,7 @@ namespace easel {
 struct ViewOptions {
   bool is_compact = false;
   bool has_positions = false;
+  bool has_edge_objects = false;         // in place of texts such as "a_1 → b_1"
   std::vector<std::string> only_blocks;  // all if empty
 };
 

@@ -27,11 +27,12 @@ std::optional<std::string> check_credentials(const Json& setting) {
 
 }  // namespace
 
-Shape Cors::shape() {
-  return shape::object(
-             {required("origins", shape::list(shape::text().where(check_origin)).between(1, 100)),
-              optional("headers", shape::list(shape::text().where(check_header_name)).at_most(100)),
-              optional("credentials", shape::boolean())})
+Schema Cors::schema() {
+  return schema::object(
+             {required("origins", schema::list(schema::text().where(check_origin)).between(1, 100)),
+              optional("headers",
+                       schema::list(schema::text().where(check_header_name)).at_most(100)),
+              optional("credentials", schema::boolean())})
       .where(check_credentials);
 }
 

@@ -8,7 +8,7 @@ namespace easel {
 // Which other sites' pages may call a route.
 class Cors {
  public:
-  static Shape shape();
+  static Schema schema();
   explicit Cors(const Json& setting);
 
   // `origin` is the request's Origin header. One that is not allowed gets no permission.

@@ -3,12 +3,12 @@
 #include <re2/re2.h>
 
 #include "base/net/http_wire.h"
-#include "worker/routes/route.h"
+#include "model/routes/route_settings.h"
 
 namespace easel {
 namespace {
 
-using Type = Schema::Type;
+using Type = RouteSchema::Type;
 using Segment = PathPattern::Segment;
 
 // As a JavaScript pattern in Unicode mode has it, which allows no other escapes.
@@ -38,8 +38,8 @@ Json constraint(const SchemaRule& rule) {
                                                 : format}};
 }
 
-Json to_json_schema(const Schema& schema) {
-  static constexpr std::array<std::string_view, Schema::type_names.size()> types = {
+Json to_json_schema(const RouteSchema& schema) {
+  static constexpr std::array<std::string_view, RouteSchema::type_names.size()> types = {
       "string", "integer", "number", "boolean", "object", "array", "", "string", "string", ""};
   Json json = Json::object();
   if (const std::string_view type = types.at(std::to_underlying(schema.type)); !type.empty())
@@ -57,7 +57,7 @@ Json to_json_schema(const Schema& schema) {
   if (schema.type == Type::list && !schema.items.empty())
     json["items"] = to_json_schema(schema.items.front());
   if (schema.type != Type::object) return json;
-  for (const Schema& property : schema.properties) {
+  for (const RouteSchema& property : schema.properties) {
     json["properties"][property.key] = to_json_schema(property);
     if (property.is_required) json["required"].push_back(property.key);
   }
@@ -65,13 +65,13 @@ Json to_json_schema(const Schema& schema) {
 }
 
 // `shown` is the path that the document has, whose parameters may have other names.
-Json parameters(const Route& route, const PathPattern& shown) {
+Json parameters(const RouteSettings& route, const PathPattern& shown) {
   Json list = Json::array();
   for (std::size_t i = 0; i < shown.segments.size(); ++i) {
     if (shown.segments[i].type == Segment::Type::literal) continue;
     Json schema = {{"type", "string"}};
-    for (const Schema& property :
-         route.params_schema ? route.params_schema->properties : std::vector<Schema>()) {
+    for (const RouteSchema& property :
+         route.params_schema ? route.params_schema->properties : std::vector<RouteSchema>()) {
       if (property.key == route.path.segments[i].text) schema = to_json_schema(property);
     }
     list.push_back({{"name", shown.segments[i].text},
@@ -79,8 +79,8 @@ Json parameters(const Route& route, const PathPattern& shown) {
                     {"required", true},
                     {"schema", std::move(schema)}});
   }
-  for (const Schema& property :
-       route.query_schema ? route.query_schema->properties : std::vector<Schema>()) {
+  for (const RouteSchema& property :
+       route.query_schema ? route.query_schema->properties : std::vector<RouteSchema>()) {
     list.push_back({{"name", property.key},
                     {"in", "query"},
                     {"required", property.is_required},
@@ -104,11 +104,11 @@ Json json_response(std::string_view description, Json schema) {
   return json;
 }
 
-Json responses(const Route& route, const Json& schemas) {
+Json responses(const RouteSettings& route, const Json& schemas) {
   Json json = Json::object();
   for (const auto& [status, definition] : schemas.items()) {
     json[status] =
-        json_response(status_text(std::stoi(status)), to_json_schema(Schema(definition, {})));
+        json_response(status_text(std::stoi(status)), to_json_schema(RouteSchema(definition)));
   }
   if (json.empty()) json["200"] = {{"description", "The route's answer"}};
   if ((route.body_schema || route.query_schema || route.params_schema) && !json.contains("400"))
@@ -116,7 +116,8 @@ Json responses(const Route& route, const Json& schemas) {
   return json;
 }
 
-Json operation(const DescribedRoute& described, const Route& route, const PathPattern& shown) {
+Json operation(const DescribedRoute& described, const RouteSettings& route,
+               const PathPattern& shown) {
   Json json = {{"operationId", described.id}, {"summary", described.name}};
   if (!described.description.empty()) json["description"] = described.description;
   if (Json list = parameters(route, shown); !list.empty()) json["parameters"] = std::move(list);
@@ -127,7 +128,7 @@ Json operation(const DescribedRoute& described, const Route& route, const PathPa
           route.body_schema ? to_json_schema(*route.body_schema) : Json::object();
     }
   }
-  json["responses"] = responses(route, member(described.settings, "responseSchemas"));
+  json["responses"] = responses(route, member(described.settings.json(), "responseSchemas"));
   return json;
 }
 
@@ -146,7 +147,7 @@ Json describe_as_openapi(std::span<const DescribedRoute> routes, const std::stri
   // OpenAPI allows no two paths that differ only in the names of their parameters.
   std::map<std::string, PathPattern> shown_paths;
   for (const DescribedRoute& described : routes) {
-    const Route route("", described.settings, nullptr, {});
+    const RouteSettings route(described.settings);
     const PathPattern& shown =
         shown_paths.emplace(path_template(route.path, false), route.path).first->second;
     Json& slot = paths[path_template(shown, true)][to_lower(route.method)];

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "base/json.h"
+#include "model/items/item_settings.h"
 
 namespace easel {
 
@@ -10,7 +10,7 @@ struct DescribedRoute {
   std::string id;
   std::string name;
   std::string description;
-  Json settings;
+  Document<ItemSettings> settings;
 };
 
 // An OpenAPI 3.1 document. Of two routes with one method and path, it has the first.

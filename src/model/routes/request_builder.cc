@@ -5,7 +5,7 @@
 #include "base/crypto.h"
 #include "base/net/header_value.h"
 #include "base/net/url.h"
-#include "worker/routes/route.h"
+#include "model/routes/route_settings.h"
 
 namespace easel {
 namespace {
@@ -39,7 +39,7 @@ Result<> fill_path(const PathPattern& pattern, const Json& params, BuiltRequest&
     }
     const Json& given = member(params, name);
     if (given.is_null() || (given == "" && type == Type::param))
-      return invalid("Missing path param \"{}\"", name);
+      return about_field("params." + name, invalid("Missing path param \"{}\"", name));
     const std::string value = plain_text(given);
     request.params.emplace_back(name, value);
     for (const std::string_view part :
@@ -80,32 +80,32 @@ Result<> fill_multipart(const Json& fields, HttpRequest& request) {
 
 }  // namespace
 
-std::string body_type_of(const Json& settings, const Json& headers) {
+std::string body_type_of(const ItemSettings& settings, const Json& headers) {
   for (const auto& [name, value] : flatten(headers)) {
     if (equals_ignoring_case(name, "Content-Type")) return plain_text(value);
   }
-  const Json& accepted = settings.at("acceptedContentTypes");
+  const std::vector<std::string>& accepted = settings.accepted_content_types;
   const auto takes = [&](std::string_view type) {
-    return std::ranges::any_of(accepted, [&](const Json& range) {
-      return matches_media_range(type, to_lower(plain_text(range)));
+    return std::ranges::any_of(accepted, [&](const std::string& range) {
+      return matches_media_range(type, to_lower(range));
     });
   };
   if (takes(media_type::json)) return std::string(media_type::json);
   // A range such as image/* is no type to send, so a member of it is made up.
-  const std::string first = to_lower(plain_text(accepted.front()));
+  const std::string first = to_lower(accepted.front());
   return first == "text/*" ? std::string(media_type::text)
                            : replace_all(first, "*", "octet-stream");
 }
 
-Result<BuiltRequest> build_request(const Json& settings, const RequestDraft& draft) {
-  BuiltRequest request{{.method = text_member(settings, "method")}};
+Result<BuiltRequest> build_request(const ItemSettings& settings, const RequestDraft& draft) {
+  BuiltRequest request{{.method = settings.method}};
   HttpRequest& http = request.http;
-  TRY(fill_path(PathPattern(text_member(settings, "path")), draft.params, request));
+  TRY(fill_path(PathPattern(settings.path), draft.params, request));
   if (const std::string query = encode_query(draft.query); !query.empty())
     http.target += "?" + query;
   for (const auto& [name, value] : flatten(draft.headers)) {
     if (const auto checked = check_header(name, plain_text(value)); !checked)
-      return invalid("headers: {}", checked.error().message);
+      return invalid_field("headers", "{}", checked.error().message);
     if (!equals_ignoring_case(name, "Accept-Encoding")) http.headers.add(name, plain_text(value));
   }
   if (draft.body.is_null()) return request;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/net/http_message.h"
+#include "model/items/item_settings.h"
 
 namespace easel {
 
@@ -21,9 +22,9 @@ struct BuiltRequest {
 };
 
 // `settings` are the route's.
-Result<BuiltRequest> build_request(const Json& settings, const RequestDraft& draft);
+Result<BuiltRequest> build_request(const ItemSettings& settings, const RequestDraft& draft);
 
 // The type that the body is sent as.
-std::string body_type_of(const Json& settings, const Json& headers);
+std::string body_type_of(const ItemSettings& settings, const Json& headers);
 
 }  // namespace easel

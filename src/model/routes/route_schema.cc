@@ -8,8 +8,8 @@ namespace easel {
 namespace {
 
 // Nothing if the value has the wrong type.
-std::optional<SchemaRule::Subject> measure(Schema::Type type, const Json& value) {
-  using Type = Schema::Type;
+std::optional<SchemaRule::Subject> measure(RouteSchema::Type type, const Json& value) {
+  using Type = RouteSchema::Type;
   using Subject = SchemaRule::Subject;
   const std::string text = plain_text(value);
   if (type == Type::choice) return Subject{.text = to_text(value)};
@@ -29,21 +29,21 @@ std::optional<SchemaRule::Subject> measure(Schema::Type type, const Json& value)
 }
 
 // A request gets the default unchecked, so it is checked here. No validator is run.
-Result<> check_default(const Schema& schema, const Json& value, const std::string& path) {
+Result<> check_default(const RouteSchema& schema, const Json& value, const std::string& path) {
   const std::optional<SchemaRule::Subject> subject = measure(schema.type, value);
   if (!subject)
     return invalid("{} is not of the dataType {}", path,
-                   Schema::type_names.at(std::to_underlying(schema.type)));
+                   RouteSchema::type_names.at(std::to_underlying(schema.type)));
   for (const SchemaRule& rule : schema.rules) {
     if (!rule.accepts(*subject))
       return invalid("{} breaks the rule {}: {}", path, rule.name, rule.message);
   }
-  if (schema.type == Schema::Type::list && !schema.items.empty()) {
+  if (schema.type == RouteSchema::Type::list && !schema.items.empty()) {
     for (std::size_t i = 0; i < value.size(); ++i)
       TRY(check_default(schema.items.front(), value[i], fmt::format("{}[{}]", path, i)));
   }
-  if (schema.type != Schema::Type::object) return {};
-  for (const Schema& property : schema.properties) {
+  if (schema.type != RouteSchema::Type::object) return {};
+  for (const RouteSchema& property : schema.properties) {
     if (property.is_required || value.contains(property.key))
       TRY(check_default(property, member(value, property.key), path + "." + property.key));
   }
@@ -78,24 +78,25 @@ std::optional<std::string> check_node(const Json& node) {
       return fmt::format("two properties have the key \"{}\"", text_member(property, "key"));
   }
   if (const Json& fallback = member(node, "default"); !fallback.is_null()) {
-    const Result<> checked = check_default(Schema(node, {}), fallback, "the default");
+    const Result<> checked = check_default(RouteSchema(node), fallback, "the default");
     if (!checked) return checked.error().message;
   }
   return std::nullopt;
 }
 
-const Shape& node_shape() {
-  static const Shape definition = [] {
-    const Shape rule =
-        shape::object({required("type", shape::choice(SchemaRule::all_names())),
-                       optional("value", shape::any()), optional("message", shape::text())});
-    return shape::object({optional("key", shape::text()),
-                          required("dataType", shape::choice_of(Schema::type_names)),
-                          optional("required", shape::boolean()).defaults_to(true),
-                          optional("default", shape::any()), optional("rules", shape::list(rule)),
-                          optional("properties", shape::list(schema_shape())),
-                          optional("items", schema_shape()), optional("js", shape::code()),
-                          optional("id", shape::any()).hidden()})
+const Schema& node_format() {
+  static const Schema definition = [] {
+    const Schema rule =
+        schema::object({required("type", schema::choice(SchemaRule::all_names())),
+                        optional("value", schema::any()), optional("message", schema::text())});
+    return schema::object({optional("key", schema::text()),
+                           required("dataType", schema::choice_of(RouteSchema::type_names)),
+                           optional("required", schema::boolean()).defaults_to(true),
+                           optional("default", schema::any()),
+                           optional("rules", schema::list(rule)),
+                           optional("properties", schema::list(route_schema_format())),
+                           optional("items", route_schema_format()), optional("js", schema::code()),
+                           optional("id", schema::any()).hidden()})
         .where(check_node);
   }();
   return definition;
@@ -103,22 +104,18 @@ const Shape& node_shape() {
 
 }  // namespace
 
-Shape schema_shape() { return shape::named("Schema", node_shape); }
+Schema route_schema_format() { return schema::named("Schema", node_format); }
 
-Schema::Schema(const Json& definition, const CompiledScripts& scripts)
+RouteSchema::RouteSchema(const Json& definition)
     : key(text_member(definition, "key")),
       type(parse_enum<Type>(type_names, text_member(definition, "dataType")).value()),
-      is_required(member(definition, "required") != false) {
+      is_required(member(definition, "required") != false),
+      validator(text_member(definition, "js")) {
   if (const Json& given = member(definition, "default"); !given.is_null()) fallback = given;
   for (const Json& rule : member(definition, "rules"))
     rules.push_back(SchemaRule::parse(text_member(definition, "dataType"), rule).value());
-  for (const Json& property : member(definition, "properties"))
-    properties.emplace_back(property, scripts);
-  if (const Json& item = member(definition, "items"); item.is_object())
-    items.emplace_back(item, scripts);
-
-  if (const std::string* compiled = find_compiled(scripts, text_member(definition, "js")))
-    validator = {Script{*compiled, "validator." + key}};
+  for (const Json& property : member(definition, "properties")) properties.emplace_back(property);
+  if (const Json& item = member(definition, "items"); item.is_object()) items.emplace_back(item);
 }
 
 }  // namespace easel

@@ -6,9 +6,6 @@
 
 namespace easel {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RouteTally, by_class, by_duration, microseconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrafficReport, routes, refusals)
-
 void RouteTally::add(int status, Clock::duration duration) {
   const std::int64_t taken = std::chrono::round<std::chrono::microseconds>(duration).count();
   ++by_class.at(std::clamp(status / 100, 1, 5) - 1);
@@ -35,12 +32,6 @@ double RouteTally::quantile_ms(double share) const {
     lower = upper;
   }
   return lower;
-}
-
-Json encode(const TrafficReport& report) { return nlohmann::json(report); }
-
-TrafficReport decode_traffic_report(const Json& json) {
-  return nlohmann::json(json).get<TrafficReport>();
 }
 
 }  // namespace easel

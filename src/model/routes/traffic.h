@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/members.h"
 
 namespace easel {
 
@@ -30,6 +30,8 @@ struct RouteTally {
   std::array<std::uint64_t, 5> by_class{};
   std::array<std::uint64_t, bucket_bounds.size() + 1> by_duration{};
   std::int64_t microseconds = 0;  // of all together
+
+  EASEL_MEMBERS(by_class, by_duration, microseconds)
 };
 
 // What one worker has served since its last report.
@@ -38,9 +40,8 @@ struct TrafficReport {
 
   std::unordered_map<std::string, RouteTally> routes;  // by id
   std::map<std::string, std::uint64_t> refusals;  // of requests that reached no route, by reason
-};
 
-Json encode(const TrafficReport& report);
-TrafficReport decode_traffic_report(const Json& json);
+  EASEL_MEMBERS(routes, refusals)
+};
 
 }  // namespace easel

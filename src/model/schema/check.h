@@ -9,13 +9,6 @@
 
 namespace easel {
 
-struct Problem {
-  std::string path;  // such as conditions[0].operator; empty for the value as a whole
-  std::string reason;
-
-  std::string text() const { return path.empty() ? reason : path + ": " + reason; }
-};
-
 // A piece of text that means more than itself.
 struct Finding {
   enum class Kind {
@@ -37,20 +30,20 @@ struct Inspection {
   std::vector<Finding> findings;
 };
 
-Inspection inspect(const Shape& shape, const Json& value);
-inline std::vector<Problem> check(const Shape& shape, const Json& value) {
-  return inspect(shape, value).problems;
+Inspection inspect(const Schema& schema, const Json& value);
+inline std::vector<Problem> check(const Schema& schema, const Json& value) {
+  return inspect(schema, value).problems;
 }
 
 // The option of an `either` that `value` was most likely meant as. Null if none has its type.
-const Shape* closest_option(const Shape& either, const Json& value);
+const Schema* closest_option(const Schema& either, const Json& value);
 
 // Reads as JSON each argument that came as text and should be something else, such as "5" or
 // "[1]", and mends the letter case of a choice that allows it.
-void coerce(const Shape& shape, Json& value);
+void coerce(const Schema& schema, Json& value);
 
 // Replaces each block key inside `value`, in the keys of maps too.
-void rename_block_keys(const Shape& shape, Json& value,
+void rename_block_keys(const Schema& schema, Json& value,
                        const std::function<std::string(const std::string&)>& rename);
 
 }  // namespace easel

@@ -6,23 +6,23 @@
 namespace easel {
 namespace {
 
-constexpr std::array<const char*, 14> kind_names = {
+constexpr std::array<const char*, 14> schema_kind_names = {
     "any",    "text",   "code", "sql", "block_key", "boolean", "integer",
     "number", "choice", "list", "map", "object",    "either",  "named"};
 
 }  // namespace
 
-Json declare(const Shape& shape) {
-  Json json = {{"kind", kind_names.at(std::to_underlying(shape.kind))}};
-  if (shape.scripts != Shape::Scripts::nowhere)
-    json["scripts"] = shape.scripts == Shape::Scripts::at_top ? "at_top" : "at_any_depth";
-  if (shape.min != -Shape::unbounded) json["min"] = shape.min;
-  if (shape.max != Shape::unbounded) json["max"] = shape.max;
-  if (shape.takes_null) json["takesNull"] = true;
-  if (shape.kind == Shape::Kind::choice) json["choices"] = shape.choices;
-  if (shape.kind == Shape::Kind::object) json["fields"] = declare(shape.fields);
-  if (shape.kind == Shape::Kind::named) json["name"] = shape.name;
-  for (const Shape& part : shape.parts) json["parts"].push_back(declare(part));
+Json declare(const Schema& schema) {
+  Json json = {{"kind", schema_kind_names.at(std::to_underlying(schema.kind))}};
+  if (schema.scripts != Schema::Scripts::nowhere)
+    json["scripts"] = schema.scripts == Schema::Scripts::at_top ? "at_top" : "at_any_depth";
+  if (schema.min != -Schema::unbounded) json["min"] = schema.min;
+  if (schema.max != Schema::unbounded) json["max"] = schema.max;
+  if (schema.takes_null) json["takesNull"] = true;
+  if (schema.kind == Schema::Kind::choice) json["choices"] = schema.choices;
+  if (schema.kind == Schema::Kind::object) json["fields"] = declare(schema.fields);
+  if (schema.kind == Schema::Kind::named) json["name"] = schema.name;
+  for (const Schema& part : schema.parts) json["parts"].push_back(declare(part));
   return json;
 }
 
@@ -31,7 +31,7 @@ Json declare(const std::vector<Field>& fields) {
   for (const Field& field : fields) {
     if (field.is_hidden) continue;
     list.push_back({{"name", field.name},
-                    {"shape", declare(field.shape)},
+                    {"shape", declare(field.schema)},
                     {"help", field.help},
                     {"required", field.is_required}});
     if (field.fallback) list.back()["default"] = *field.fallback;

@@ -7,7 +7,7 @@
 namespace easel {
 namespace {
 
-using Kind = Shape::Kind;
+using SchemaKind = Schema::Kind;
 
 template <class Items, class Describe>
 std::vector<std::string> describe_each(const Items& items, Describe describe) {
@@ -19,107 +19,109 @@ std::vector<std::string> describe_each(const Items& items, Describe describe) {
   return texts;
 }
 
-std::vector<std::string> quoted_choices(const Shape& shape) {
-  return describe_each(shape.choices, [](const std::string& choice) { return '"' + choice + '"'; });
+std::vector<std::string> quoted_choices(const Schema& schema) {
+  return describe_each(schema.choices,
+                       [](const std::string& choice) { return '"' + choice + '"'; });
 }
 
 // `name?: type = default`
 std::string field_text(const Field& field) {
-  return fmt::format("{}{}: {}{}", field.name, field.is_required ? "" : "?", type_text(field.shape),
+  return fmt::format("{}{}: {}{}", field.name, field.is_required ? "" : "?",
+                     type_text(field.schema),
                      field.fallback ? " = " + to_text(*field.fallback) : "");
 }
 
-std::string plain_type_text(const Shape& shape) {
-  switch (shape.kind) {
-    case Kind::any:
+std::string plain_type_text(const Schema& schema) {
+  switch (schema.kind) {
+    case SchemaKind::any:
       return "any";
-    case Kind::text:
+    case SchemaKind::text:
       return "string";
-    case Kind::code:
+    case SchemaKind::code:
       return "code";
-    case Kind::sql:
+    case SchemaKind::sql:
       return "sql";
-    case Kind::block_key:
+    case SchemaKind::block_key:
       return "key";
-    case Kind::boolean:
+    case SchemaKind::boolean:
       return "boolean";
-    case Kind::integer:
-      return shape.max == Shape::unbounded ? "integer"
-                                           : fmt::format("{}..{}", shape.min, shape.max);
-    case Kind::number:
+    case SchemaKind::integer:
+      return schema.max == Schema::unbounded ? "integer"
+                                             : fmt::format("{}..{}", schema.min, schema.max);
+    case SchemaKind::number:
       return "number";
-    case Kind::choice:
-      return join(quoted_choices(shape), " | ");
-    case Kind::list: {
-      const Shape& item = shape.parts[0];
-      const bool needs_brackets = item.kind == Kind::either || item.choices.size() > 1;
+    case SchemaKind::choice:
+      return join(quoted_choices(schema), " | ");
+    case SchemaKind::list: {
+      const Schema& item = schema.parts[0];
+      const bool needs_brackets = item.kind == SchemaKind::either || item.choices.size() > 1;
       return needs_brackets ? "(" + type_text(item) + ")[]" : type_text(item) + "[]";
     }
-    case Kind::map:
-      return fmt::format("{{[{}]: {}}}", type_text(shape.parts[0]), type_text(shape.parts[1]));
-    case Kind::object: {
+    case SchemaKind::map:
+      return fmt::format("{{[{}]: {}}}", type_text(schema.parts[0]), type_text(schema.parts[1]));
+    case SchemaKind::object: {
       const auto shown = [](const Field& field) {
         return field.is_hidden ? "" : field_text(field);
       };
-      return "{" + join(describe_each(shape.fields, shown), ", ") + "}";
+      return "{" + join(describe_each(schema.fields, shown), ", ") + "}";
     }
-    case Kind::either:
-      return join(describe_each(shape.parts, type_text), " | ");
-    case Kind::named:
-      return shape.name;
+    case SchemaKind::either:
+      return join(describe_each(schema.parts, type_text), " | ");
+    case SchemaKind::named:
+      return schema.name;
   }
   std::unreachable();
 }
 
-void collect_named(const Shape& shape, std::vector<const Shape*>& found) {
-  if (shape.kind == Kind::named) {
-    if (std::ranges::count(found, shape.name, &Shape::name) > 0) return;
-    found.push_back(&shape);
+void collect_named(const Schema& schema, std::vector<const Schema*>& found) {
+  if (schema.kind == SchemaKind::named) {
+    if (std::ranges::count(found, schema.name, &Schema::name) > 0) return;
+    found.push_back(&schema);
   }
-  for (const Shape& part : shape.resolved().parts) collect_named(part, found);
-  for (const Field& field : shape.resolved().fields) collect_named(field.shape, found);
+  for (const Schema& part : schema.resolved().parts) collect_named(part, found);
+  for (const Field& field : schema.resolved().fields) collect_named(field.schema, found);
 }
 
 }  // namespace
 
-std::string expectation(const Shape& shape) {
-  switch (shape.kind) {
-    case Kind::any:
+std::string expectation(const Schema& schema) {
+  switch (schema.kind) {
+    case SchemaKind::any:
       return "any value";
-    case Kind::text:
+    case SchemaKind::text:
       return "text";
-    case Kind::code:
+    case SchemaKind::code:
       return "code, as text";
-    case Kind::sql:
+    case SchemaKind::sql:
       return "SQL, as text";
-    case Kind::block_key:
+    case SchemaKind::block_key:
       return "a block key";
-    case Kind::boolean:
+    case SchemaKind::boolean:
       return "true or false";
-    case Kind::integer:
+    case SchemaKind::integer:
       return "a whole number";
-    case Kind::number:
+    case SchemaKind::number:
       return "a number";
-    case Kind::choice:
-      return join_choices(quoted_choices(shape));
-    case Kind::list:
+    case SchemaKind::choice:
+      return join_choices(quoted_choices(schema));
+    case SchemaKind::list:
       return "a list";
-    case Kind::map:
-    case Kind::object:
+    case SchemaKind::map:
+    case SchemaKind::object:
       return "an object";
-    case Kind::either:
-      return join_choices(describe_each(shape.parts, expectation));
-    case Kind::named:
-      return expectation(shape.resolved());
+    case SchemaKind::either:
+      return join_choices(describe_each(schema.parts, expectation));
+    case SchemaKind::named:
+      return expectation(schema.resolved());
   }
   std::unreachable();
 }
 
-std::string type_text(const Shape& shape) {
-  std::string text = plain_type_text(shape);
-  if (shape.scripts == Shape::Scripts::nowhere) return text;
-  if (shape.kind == Kind::either || shape.choices.size() > 1) text = "(" + text + ")";
-  return text + (shape.scripts == Shape::Scripts::at_top ? "†" : "‡");
+std::string type_text(const Schema& schema) {
+  std::string text = plain_type_text(schema);
+  if (schema.scripts == Schema::Scripts::nowhere) return text;
+  if (schema.kind == SchemaKind::either || schema.choices.size() > 1) text = "(" + text + ")";
+  return text + (schema.scripts == Schema::Scripts::at_top ? "†" : "‡");
 }
 
 std::string field_lines(const std::vector<Field>& fields) {
@@ -132,9 +134,9 @@ std::string field_lines(const std::vector<Field>& fields) {
   return lines;
 }
 
-std::vector<const Shape*> named_shapes(const Shape& shape) {
-  std::vector<const Shape*> found;
-  collect_named(shape, found);
+std::vector<const Schema*> named_schemas(const Schema& schema) {
+  std::vector<const Schema*> found;
+  collect_named(schema, found);
   return found;
 }
 

@@ -5,70 +5,70 @@
 namespace easel {
 namespace {
 
-using Kind = Shape::Kind;
+using SchemaKind = Schema::Kind;
 
-void add_bounds(Json& schema, const Shape& shape, const char* min_name, const char* max_name) {
-  if (shape.min > 0 || (shape.kind == Kind::integer && shape.min == 0))
-    schema[min_name] = shape.min;
-  if (shape.max != Shape::unbounded) schema[max_name] = shape.max;
+void add_bounds(Json& json, const Schema& schema, const char* min_name, const char* max_name) {
+  if (schema.min > 0 || (schema.kind == SchemaKind::integer && schema.min == 0))
+    json[min_name] = schema.min;
+  if (schema.max != Schema::unbounded) json[max_name] = schema.max;
 }
 
-Json object_schema(const Shape& shape) {
-  Json schema = {{"type", "object"}, {"properties", Json::object()}};
-  for (const Field& field : shape.fields) {
+Json object_schema(const Schema& schema) {
+  Json json = {{"type", "object"}, {"properties", Json::object()}};
+  for (const Field& field : schema.fields) {
     if (field.is_hidden) continue;
-    Json& property = schema["properties"][field.name] = json_schema(field.shape);
+    Json& property = json["properties"][field.name] = json_schema(field.schema);
     if (!field.help.empty()) property["description"] = field.help;
     if (field.fallback) property["default"] = *field.fallback;
-    if (field.is_required) schema["required"].push_back(field.name);
+    if (field.is_required) json["required"].push_back(field.name);
   }
-  return schema;
+  return json;
 }
 
-Json schema_without_null(const Shape& shape) {
-  Json schema = Json::object();
-  switch (shape.kind) {
-    case Kind::any:
+Json schema_without_null(const Schema& schema) {
+  Json json = Json::object();
+  switch (schema.kind) {
+    case SchemaKind::any:
       break;
-    case Kind::text:
-    case Kind::code:
-    case Kind::sql:
-    case Kind::block_key:
+    case SchemaKind::text:
+    case SchemaKind::code:
+    case SchemaKind::sql:
+    case SchemaKind::block_key:
       return {{"type", "string"}};
-    case Kind::boolean:
+    case SchemaKind::boolean:
       return {{"type", "boolean"}};
-    case Kind::integer:
-      schema["type"] = "integer";
-      add_bounds(schema, shape, "minimum", "maximum");
+    case SchemaKind::integer:
+      json["type"] = "integer";
+      add_bounds(json, schema, "minimum", "maximum");
       break;
-    case Kind::number:
+    case SchemaKind::number:
       return {{"type", "number"}};
-    case Kind::choice:
-      return {{"type", "string"}, {"enum", shape.choices}};
-    case Kind::list:
-      schema = {{"type", "array"}, {"items", json_schema(shape.parts[0])}};
-      add_bounds(schema, shape, "minItems", "maxItems");
+    case SchemaKind::choice:
+      return {{"type", "string"}, {"enum", schema.choices}};
+    case SchemaKind::list:
+      json = {{"type", "array"}, {"items", json_schema(schema.parts[0])}};
+      add_bounds(json, schema, "minItems", "maxItems");
       break;
-    case Kind::map:
-      return {{"type", "object"}, {"additionalProperties", json_schema(shape.parts[1])}};
-    case Kind::object:
-      return object_schema(shape);
-    case Kind::either:
-      for (const Shape& option : shape.parts) schema["anyOf"].push_back(json_schema(option));
+    case SchemaKind::map:
+      return {{"type", "object"}, {"additionalProperties", json_schema(schema.parts[1])}};
+    case SchemaKind::object:
+      return object_schema(schema);
+    case SchemaKind::either:
+      for (const Schema& option : schema.parts) json["anyOf"].push_back(json_schema(option));
       break;
-    case Kind::named:
+    case SchemaKind::named:
       // Not every client follows $ref, so the field's description has to tell the rest.
       return {{"type", "object"}};
   }
-  return schema;
+  return json;
 }
 
 }  // namespace
 
-Json json_schema(const Shape& shape) {
-  Json schema = schema_without_null(shape);
-  if (!shape.takes_null || shape.kind == Kind::any) return schema;
-  return {{"anyOf", {std::move(schema), {{"type", "null"}}}}};
+Json json_schema(const Schema& schema) {
+  Json json = schema_without_null(schema);
+  if (!schema.takes_null || schema.kind == SchemaKind::any) return json;
+  return {{"anyOf", {std::move(json), {{"type", "null"}}}}};
 }
 
 }  // namespace easel

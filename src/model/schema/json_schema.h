@@ -6,6 +6,6 @@
 namespace easel {
 
 // JSON Schema 2020-12.
-Json json_schema(const Shape& shape);
+Json json_schema(const Schema& schema);
 
 }  // namespace easel

@@ -4,47 +4,49 @@
 
 namespace easel {
 
-Shape Shape::between(std::int64_t least, std::int64_t most) && {
+Schema Schema::between(std::int64_t least, std::int64_t most) && {
   min = least;
   max = most;
   return std::move(*this);
 }
 
-Shape Shape::at_least(std::int64_t least) && { return std::move(*this).between(least, unbounded); }
+Schema Schema::at_least(std::int64_t least) && {
+  return std::move(*this).between(least, unbounded);
+}
 
-Shape Shape::at_most(std::int64_t most) && { return std::move(*this).between(0, most); }
+Schema Schema::at_most(std::int64_t most) && { return std::move(*this).between(0, most); }
 
-Shape Shape::or_js() && {
+Schema Schema::or_js() && {
   scripts = Scripts::at_top;
   return std::move(*this);
 }
 
-Shape Shape::or_js_inside() && {
+Schema Schema::or_js_inside() && {
   scripts = Scripts::at_any_depth;
   return std::move(*this);
 }
 
-Shape Shape::without_params() && {
+Schema Schema::without_params() && {
   takes_params = false;
   return std::move(*this);
 }
 
-Shape Shape::or_numeric_text() && {
+Schema Schema::or_numeric_text() && {
   takes_numeric_text = true;
   return std::move(*this);
 }
 
-Shape Shape::ignoring_case() && {
+Schema Schema::ignoring_case() && {
   takes_any_case = true;
   return std::move(*this);
 }
 
-Shape Shape::or_null() && {
+Schema Schema::or_null() && {
   takes_null = true;
   return std::move(*this);
 }
 
-Shape Shape::where(Rule check) && {
+Schema Schema::where(Rule check) && {
   rule = check;
   return std::move(*this);
 }
@@ -65,19 +67,19 @@ bool Field::is_chosen(const Json& value) const {
 }
 
 bool Field::is_set_by(const Json& value) const {
-  if (value.is_null()) return shape.takes_null;
-  return !shape.takes_numeric_text || (value != "" && value != "default");
+  if (value.is_null()) return schema.takes_null;
+  return !schema.takes_numeric_text || (value != "" && value != "default");
 }
 
-Field required(std::string name, Shape shape, std::string help) {
+Field required(std::string name, Schema schema, std::string help) {
   return {.name = std::move(name),
-          .shape = std::move(shape),
+          .schema = std::move(schema),
           .help = std::move(help),
           .is_required = true};
 }
 
-Field optional(std::string name, Shape shape, std::string help) {
-  return {.name = std::move(name), .shape = std::move(shape), .help = std::move(help)};
+Field optional(std::string name, Schema schema, std::string help) {
+  return {.name = std::move(name), .schema = std::move(schema), .help = std::move(help)};
 }
 
 const Json* field_value(const Field& field, const Json& object) {
@@ -86,36 +88,36 @@ const Json* field_value(const Field& field, const Json& object) {
   return field.fallback ? &*field.fallback : nullptr;
 }
 
-namespace shape {
+namespace schema {
 
-using Kind = Shape::Kind;
+using SchemaKind = Schema::Kind;
 
-Shape any() { return {.kind = Kind::any, .takes_null = true}; }
-Shape text() { return {.kind = Kind::text}; }
-Shape code() { return {.kind = Kind::code}; }
-Shape sql() { return {.kind = Kind::sql}; }
-Shape block_key() { return {.kind = Kind::block_key}; }
-Shape boolean() { return {.kind = Kind::boolean}; }
-Shape integer() { return {.kind = Kind::integer}; }
-Shape number() { return {.kind = Kind::number}; }
-Shape choice(std::vector<std::string> choices) {
-  return {.kind = Kind::choice, .choices = std::move(choices)};
+Schema any() { return {.kind = SchemaKind::any, .takes_null = true}; }
+Schema text() { return {.kind = SchemaKind::text}; }
+Schema code() { return {.kind = SchemaKind::code}; }
+Schema sql() { return {.kind = SchemaKind::sql}; }
+Schema block_key() { return {.kind = SchemaKind::block_key}; }
+Schema boolean() { return {.kind = SchemaKind::boolean}; }
+Schema integer() { return {.kind = SchemaKind::integer}; }
+Schema number() { return {.kind = SchemaKind::number}; }
+Schema choice(std::vector<std::string> choices) {
+  return {.kind = SchemaKind::choice, .choices = std::move(choices)};
 }
-Shape list(Shape item) { return {.kind = Kind::list, .parts = {std::move(item)}}; }
-Shape map(Shape key, Shape value) {
-  return {.kind = Kind::map, .parts = {std::move(key), std::move(value)}};
+Schema list(Schema item) { return {.kind = SchemaKind::list, .parts = {std::move(item)}}; }
+Schema map(Schema key, Schema value) {
+  return {.kind = SchemaKind::map, .parts = {std::move(key), std::move(value)}};
 }
-Shape object(std::vector<Field> fields) {
-  return {.kind = Kind::object, .fields = std::move(fields)};
+Schema object(std::vector<Field> fields) {
+  return {.kind = SchemaKind::object, .fields = std::move(fields)};
 }
-Shape either(std::vector<Shape> options) {
-  return {.kind = Kind::either, .parts = std::move(options)};
+Schema either(std::vector<Schema> options) {
+  return {.kind = SchemaKind::either, .parts = std::move(options)};
 }
-Shape scalar() { return either({text(), number(), boolean()}); }
+Schema scalar() { return either({text(), number(), boolean()}); }
 
-Shape named(std::string name, const Shape& (*definition)()) {
-  return {.kind = Kind::named, .name = std::move(name), .definition = definition};
+Schema named(std::string name, const Schema& (*definition)()) {
+  return {.kind = SchemaKind::named, .name = std::move(name), .definition = definition};
 }
 
-}  // namespace shape
+}  // namespace schema
 }  // namespace easel

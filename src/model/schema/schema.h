@@ -13,9 +13,9 @@ namespace easel {
 
 struct Field;
 
-// What a JSON value may look like. Block fields and tool arguments are declared with shapes, and
+// What a JSON value may look like. Block fields and tool arguments are declared with schemas, and
 // their checks, their JSON Schemas and their documentation all derive from that.
-struct Shape {
+struct Schema {
   enum class Kind {
     any,
     text,
@@ -40,23 +40,23 @@ struct Shape {
   static constexpr std::int64_t unbounded = std::numeric_limits<std::int64_t>::max();
 
   // Bounds an integer, or the length of a text or a list.
-  Shape between(std::int64_t least, std::int64_t most) &&;
-  Shape at_least(std::int64_t least) &&;
-  Shape at_most(std::int64_t most) &&;
-  Shape or_js() &&;
-  Shape or_js_inside() &&;
+  Schema between(std::int64_t least, std::int64_t most) &&;
+  Schema at_least(std::int64_t least) &&;
+  Schema at_most(std::int64_t most) &&;
+  Schema or_js() &&;
+  Schema or_js_inside() &&;
   // Here `param:name` is plain text, even on a custom block's canvas.
-  Shape without_params() &&;
+  Schema without_params() &&;
   // A number may be written as text, and "" or "default" leaves it unset.
-  Shape or_numeric_text() &&;
+  Schema or_numeric_text() &&;
   // For a choice: "get" is taken for "GET".
-  Shape ignoring_case() &&;
+  Schema ignoring_case() &&;
   // `null` is a value of its own here. Elsewhere it leaves a field unset.
-  Shape or_null() &&;
-  Shape where(Rule check) &&;
+  Schema or_null() &&;
+  Schema where(Rule check) &&;
 
-  // What a `named` shape stands for, or else this shape.
-  const Shape& resolved() const { return kind == Kind::named ? definition() : *this; }
+  // What a `named` schema stands for, or else this schema.
+  const Schema& resolved() const { return kind == Kind::named ? definition() : *this; }
 
   Kind kind = Kind::any;
   Scripts scripts = Scripts::nowhere;
@@ -68,10 +68,10 @@ struct Shape {
   bool takes_any_case = false;
   Rule rule = nullptr;
   std::vector<std::string> choices;
-  std::vector<Shape> parts;  // a list's item; a map's key and value; the options of `either`
+  std::vector<Schema> parts;  // a list's item; a map's key and value; the options of `either`
   std::vector<Field> fields;
   std::string name;
-  const Shape& (*definition)() = nullptr;
+  const Schema& (*definition)() = nullptr;
 };
 
 struct Field {
@@ -85,48 +85,48 @@ struct Field {
   bool is_chosen(const Json& value) const;
 
   std::string name;
-  Shape shape;
+  Schema schema;
   std::string help;
   bool is_required = false;
   bool is_hidden = false;
   std::optional<Json> fallback;
 };
 
-Field required(std::string name, Shape shape, std::string help = "");
-Field optional(std::string name, Shape shape, std::string help = "");
+Field required(std::string name, Schema schema, std::string help = "");
+Field optional(std::string name, Schema schema, std::string help = "");
 
 // The value that `object` gives the field, or else its default. Null if there is neither.
 const Json* field_value(const Field& field, const Json& object);
 
-namespace shape {
+namespace schema {
 
-Shape any();
-Shape text();
+Schema any();
+Schema text();
 // Always a script, with or without `js:`.
-Shape code();
+Schema code();
 // A piece of SQL in which each `{{ }}` holds a script's expression.
-Shape sql();
+Schema sql();
 // The key of a block on the same canvas.
-Shape block_key();
-Shape boolean();
-Shape integer();
-Shape number();
-Shape choice(std::vector<std::string> choices);
-Shape list(Shape item);
-Shape map(Shape key, Shape value);
-Shape object(std::vector<Field> fields);
-Shape either(std::vector<Shape> options);
+Schema block_key();
+Schema boolean();
+Schema integer();
+Schema number();
+Schema choice(std::vector<std::string> choices);
+Schema list(Schema item);
+Schema map(Schema key, Schema value);
+Schema object(std::vector<Field> fields);
+Schema either(std::vector<Schema> options);
 // Text, a number or a boolean.
-Shape scalar();
-// Documented once under its name. The function lets a shape contain itself.
-Shape named(std::string name, const Shape& (*definition)());
+Schema scalar();
+// Documented once under its name. The function lets a schema contain itself.
+Schema named(std::string name, const Schema& (*definition)());
 
 template <class Names>
-Shape choice_of(const Names& names) {
+Schema choice_of(const Names& names) {
   return choice({names.begin(), names.end()});
 }
 
-}  // namespace shape
+}  // namespace schema
 
 inline constexpr std::string_view script_prefix = "js:";
 inline constexpr std::string_view param_prefix = "param:";

@@ -122,14 +122,15 @@ bool suits_type(const std::string& test, const Json& actual, const Json& expecte
 
 }  // namespace
 
-Shape assertion_shape() {
-  return shape::object(
-      {required("target", shape::choice({"status", "body", "header", "schema", "successful",
-                                         "output", "time", "customJs"})),
-       optional("operator", shape::choice({"eq", "neq", "lt", "gt", "contains", "true", "false",
-                                           "exists", "not_exists"})),
-       optional("expectedValue", shape::scalar()),
-       optional("propertyPath", shape::text().at_most(1000)), optional("customJs", shape::code())});
+Schema assertion_schema() {
+  return schema::object(
+      {required("target", schema::choice({"status", "body", "header", "schema", "successful",
+                                          "output", "time", "customJs"})),
+       optional("operator", schema::choice({"eq", "neq", "lt", "gt", "contains", "true", "false",
+                                            "exists", "not_exists"})),
+       optional("expectedValue", schema::scalar()),
+       optional("propertyPath", schema::text().at_most(1000)),
+       optional("customJs", schema::code())});
 }
 
 Result<> check_assertion(const Json& assertion, bool is_for_route) {
@@ -138,29 +139,29 @@ Result<> check_assertion(const Json& assertion, bool is_for_route) {
                             ? Names{"status", "body", "header", "schema", "time", "customJs"}
                             : Names{"successful", "output", "time", "customJs"};
   if (std::ranges::count(targets, target) == 0)
-    return invalid("target: {} is not for this kind of canvas. Use {}.", target,
-                   join_choices(targets));
+    return invalid_field("target", "{} is not for this kind of canvas. Use {}.", target,
+                         join_choices(targets));
   if (target == "customJs" && !text_member(assertion, "customJs").contains("expect"))
-    return invalid("customJs: needs code with at least one t.expect");
+    return invalid_field("customJs", "needs code with at least one t.expect");
   if (target == "customJs" || target == "schema") return {};
 
   const std::string& test = text_member(assertion, "operator");
   if (std::ranges::count(operators_for(target), test) == 0)
-    return invalid("operator: {} takes {}", target, join_choices(operators_for(target)));
+    return invalid_field("operator", "{} takes {}", target, join_choices(operators_for(target)));
   const Json& expected = member(assertion, "expectedValue");
   if (needs_a_value(test) && expected.is_null())
-    return invalid("expectedValue: is required by {}", test);
+    return invalid_field("expectedValue", "is required by {}", test);
   if (is_measure(target) && !parse_number(trim(plain_text(expected))))
-    return invalid("expectedValue: must be a number for {}", target);
+    return invalid_field("expectedValue", "must be a number for {}", target);
 
   const std::string path(trim(text_member(assertion, "propertyPath")));
   if (target == "header")
-    return path.empty() ? invalid("propertyPath: must be the header's name") : Result<>();
+    return path.empty() ? invalid_field("propertyPath", "must be the header's name") : Result<>();
   if (target != "body" && target != "output" && !path.empty())
-    return invalid("propertyPath: {} has no parts", target);
+    return invalid_field("propertyPath", "{} has no parts", target);
   if (!parse_path(path))
-    return invalid("propertyPath: {} is not a path. Write one like rows[0].id.",
-                   to_text(shorten(path, 80)));
+    return invalid_field("propertyPath", "{} is not a path. Write one like rows[0].id.",
+                         to_text(shorten(path, 80)));
   return {};
 }
 
@@ -187,7 +188,7 @@ std::vector<std::string> unread_parts_of(const Json& assertion) {
   return parts;
 }
 
-std::string judge_assertion(const Json& assertion, const Json& outcome) {
+std::string evaluate_assertion(const Json& assertion, const Json& outcome) {
   const std::string& test = text_member(assertion, "operator");
   const std::string expected = plain_text(member(assertion, "expectedValue"));
   const auto [actual, dead_end] = look_up(assertion, outcome);

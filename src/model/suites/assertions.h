@@ -11,7 +11,7 @@
 
 namespace easel {
 
-Shape assertion_shape();
+Schema assertion_schema();
 
 // An error starts with the name of the field.
 Result<> check_assertion(const Json& assertion, bool is_for_route);
@@ -23,7 +23,7 @@ bool expects_something(const Json& assertion);
 std::vector<std::string> unread_parts_of(const Json& assertion);
 
 // Why the assertion fails, or "".
-std::string judge_assertion(const Json& assertion, const Json& outcome);
+std::string evaluate_assertion(const Json& assertion, const Json& outcome);
 
 // Why it could never hold of an outcome of this form, such as for a path that leads nowhere, or "".
 std::string misfit_of_assertion(const Json& assertion, const Json& outcome);

@@ -25,9 +25,6 @@ bool can_be_skipped(const BlockSpec& spec);
 Handle skipping_handle(const BlockSpec& spec);
 
 // `settings` are the route's.
-Result<BuiltRequest> request_of(const Json& fields, const Json& settings);
-
-// The custom blocks that the suite runs, by their role: setup, teardown or loader.
-std::map<std::string, std::string> helper_ids(const Json& fields);
+Result<BuiltRequest> request_of(const Json& fields, const ItemSettings& settings);
 
 }  // namespace easel

@@ -12,11 +12,11 @@ void warn(Warnings& warnings, std::string_view path, std::string_view when) {
   warnings.push_back(fmt::format("{} has no effect {}.", path, when));
 }
 
-void check_request(const Json& fields, const Json& settings, Warnings& warnings) {
-  if (text_member(settings, "method") == "GET" && !is_blank(member(fields, "body")))
+void check_request(const Json& fields, const ItemSettings& settings, Warnings& warnings) {
+  if (settings.method == "GET" && !is_blank(member(fields, "body")))
     warn(warnings, "body", "on a GET");
-  if (!settings.contains("path")) return;
-  const auto declared = PathPattern(text_member(settings, "path")).param_names();
+  if (settings.path.empty()) return;
+  const auto declared = PathPattern(settings.path).param_names();
   for (const auto& [name, value] : member(fields, "routeParams").items()) {
     if (std::ranges::count(declared, name) == 0)
       warn(warnings, "routeParams." + name, "since the path has no such parameter");
@@ -50,7 +50,7 @@ void check_mocks(const Json& mocks, Warnings& warnings) {
 
 }  // namespace
 
-Warnings suite_warnings(const Json& fields, const Json& settings) {
+Warnings suite_warnings(const Json& fields, const ItemSettings& settings) {
   Warnings warnings;
   check_request(fields, settings, warnings);
   check_input(member(fields, "input"), warnings);

@@ -18,24 +18,24 @@ std::optional<std::string> check_operands(const Json& condition) {
   return std::nullopt;
 }
 
-const Shape& condition_shape() {
-  static const Shape definition = [] {
-    const Shape operand = shape::scalar().or_null().or_js().without_params();
-    const Field chain = optional("chain", shape::choice({"and", "or"})).defaults_to("and");
-    const Shape comparison =
-        shape::choice({"eq", "neq", "gt", "gte", "lt", "lte", "is_empty", "is_not_empty", "js"});
-    return shape::either(
-        {shape::object({optional("lhs", operand), required("operator", comparison),
-                        optional("rhs", operand), optional("js", shape::code()), chain})
+const Schema& condition_schema() {
+  static const Schema definition = [] {
+    const Schema operand = schema::scalar().or_null().or_js().without_params();
+    const Field chain = optional("chain", schema::choice({"and", "or"})).defaults_to("and");
+    const Schema comparison =
+        schema::choice({"eq", "neq", "gt", "gte", "lt", "lte", "is_empty", "is_not_empty", "js"});
+    return schema::either(
+        {schema::object({optional("lhs", operand), required("operator", comparison),
+                         optional("rhs", operand), optional("js", schema::code()), chain})
              .where(check_operands),
-         shape::object({required("group", conditions_shape()), chain})});
+         schema::object({required("group", conditions_schema()), chain})});
   }();
   return definition;
 }
 
 void check_list(const BlockCheck& checked, const std::string& path, const Json& conditions) {
   if (conditions.empty()) {
-    checked.issues.warn(checked.block.key, "{}.{} is empty, so it tests nothing.",
+    checked.issues.warn({checked.block.key, path}, "{}.{} is empty, so it tests nothing.",
                         checked.block.key, path);
   }
   for (std::size_t i = 0; i < conditions.size(); ++i) {
@@ -70,7 +70,7 @@ Task<Result<bool>> test(const Step& step, const Condition& condition, Value inpu
 
 }  // namespace
 
-Shape conditions_shape() { return shape::list(shape::named("Condition", condition_shape)); }
+Schema conditions_schema() { return schema::list(schema::named("Condition", condition_schema)); }
 
 void check_conditions(const BlockCheck& checked, const std::string& field) {
   check_list(checked, field, checked[field]);

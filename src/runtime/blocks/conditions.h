@@ -18,7 +18,7 @@ struct Condition {
 
 using Conditions = std::vector<Condition>;
 
-Shape conditions_shape();
+Schema conditions_schema();
 // Warns of a list that tests nothing, and of operands that their operator does not read.
 void check_conditions(const BlockCheck& checked, const std::string& field);
 void read(const Source& source, Conditions& into);

@@ -25,7 +25,7 @@ Datum number_datum(double number) {
 }  // namespace
 
 Field connection_field(std::string_view built_in_name) {
-  return required("connection", shape::text().at_least(1).or_js(),
+  return required("connection", schema::text().at_least(1).or_js(),
                   fmt::format("An integration's name or id. `{}` is built in.", built_in_name));
 }
 
@@ -84,11 +84,11 @@ Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,
   co_return result;
 }
 
-Shape payload_shape() {
-  return shape::either({shape::object({required("source", shape::choice({"raw"})),
-                                       required("value", shape::any().or_js_inside())}),
-                        shape::object({required("source", shape::choice({"js"})),
-                                       required("value", shape::code())})});
+Schema payload_schema() {
+  return schema::either({schema::object({required("source", schema::choice({"raw"})),
+                                         required("value", schema::any().or_js_inside())}),
+                         schema::object({required("source", schema::choice({"js"})),
+                                         required("value", schema::code())})});
 }
 
 }  // namespace easel

@@ -28,6 +28,6 @@ Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,
                                  std::string failure);
 
 // Where a payload comes from: `{source: "raw", value‡}` or `{source: "js", value: code}`.
-Shape payload_shape();
+Schema payload_schema();
 
 }  // namespace easel

@@ -68,11 +68,11 @@ struct CustomCall : Action {
 
   Task<Result<Next>> enqueue(const Step& step) const {
     const Value values = CO_TRY(co_await step.value(params));
-    Json request = {{"target", step.node.type},
-                    {"attemptsMax", limits::queued_block_attempts_max},
-                    {"retryDelayMs", job_retry_delay_ms}};
-    request["params"] = CO_TRY(to_payload(step.realm(), values));
-    request["input"] = CO_TRY(to_payload(step.realm(), step.input));
+    StartRun request{.target = step.node.type,
+                     .attempts_max = limits::queued_block_attempts_max,
+                     .retry_delay = Milliseconds(job_retry_delay_ms)};
+    request.params = CO_TRY(to_payload(step.realm(), values));
+    request.input = CO_TRY(to_payload(step.realm(), step.input));
     CO_TRY(co_await start_other_run(step, std::move(request)));
     co_return Next::source(step.input);
   }
@@ -103,11 +103,11 @@ BlockSpec custom_call_spec(std::string type, std::string label, std::string desc
                  .params = params};
   spec.fields.push_back(
       optional(
-          "invoke", shape::choice({"sync", "async", "queued"}),
+          "invoke", schema::choice({"sync", "async", "queued"}),
           "async does not wait, and only logs a failure. queued stores a durable run of its own.")
           .defaults_to("sync"));
   for (const Json& param : params) {
-    spec.fields.push_back(optional(text_member(param, "name"), shape::any().or_js_inside(),
+    spec.fields.push_back(optional(text_member(param, "name"), schema::any().or_js_inside(),
                                    text_member(param, "label")));
   }
   return spec;

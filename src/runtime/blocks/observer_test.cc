@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "runtime/blocks/registry.h"
 #include "model/canvas/edit.h"
+#include "runtime/blocks/registry.h"
 #include "runtime/engine/chain.h"
 #include "runtime/engine/runtime.h"
 #include "runtime/script/compiler.h"
@@ -29,13 +29,14 @@ TEST(Observer, SeesEveryExecutionUnderItsOwnPathAndMayReplaceOne) {
   const Catalog catalog = built_in_catalog();
   const Canvas canvas =
       apply_ops(Canvas::starter(Kind::workflow), ops, catalog, nullptr).value().canvas;
-  ScriptCompiler compiler;
+  ScriptCache cache;
+  ScriptCompiler compiler{cache};
   const Validation validation = validate(
       canvas, {Kind::workflow, catalog, std::bind_front(&ScriptCompiler::compile, &compiler)});
 
   EventLoop loop;
-  Pulse pulse;
-  Runtime runtime(loop, {}, pulse, nullptr);
+  Heartbeat heartbeat;
+  Runtime runtime(loop, {}, heartbeat, nullptr);
   const auto plan =
       build_plan({Kind::workflow}, canvas, validation.scripts, find_block_type).value();
   const auto recorder = std::make_shared<Recorder>();

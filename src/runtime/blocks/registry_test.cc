@@ -9,7 +9,8 @@ namespace {
 
 TEST(Blocks, EveryExampleIsValid) {
   const Catalog catalog = built_in_catalog();
-  ScriptCompiler compiler;
+  ScriptCache cache;
+  ScriptCompiler compiler{cache};
   ASSERT_GT(catalog.specs().size(), 20);
   for (const BlockSpec* spec : catalog.specs()) {
     const Kind kind = spec->refusal_on(Kind::route).empty() ? Kind::route : Kind::flow;

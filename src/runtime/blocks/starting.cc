@@ -1,7 +1,6 @@
 #include "runtime/blocks/starting.h"
 
 #include "runtime/engine/journal.h"
-#include "protocol/questions.h"
 #include "runtime/engine/runtime.h"
 
 namespace easel {
@@ -14,18 +13,17 @@ Result<Json> to_payload(Realm& realm, const Value& value) {
       limits::trigger_payload_bytes_max / limits::kib);
 }
 
-Task<Result<Json>> start_other_run(const Step& step, Json request) {
-  request["projectId"] = step.run.library().project_id;
-  request["startedBy"] = step.run.plan().title;
-  request["runId"] = step.run.id();
-  if (step.journal() != nullptr && text_member(request, "idempotencyKey").empty())
-    request["idempotencyKey"] = step.journal()->key_of(step);
+Task<Result<StartedRun>> start_other_run(const Step& step, StartRun request) {
+  request.project_id = step.run.library().project_id;
+  request.started_by = step.run.plan().title;
+  request.run_id = step.run.id();
+  if (step.journal() != nullptr && request.idempotency_key.empty())
+    request.idempotency_key = step.journal()->key_of(step);
   // The key makes this safe to repeat, so it needs the commit but no intent.
   CO_TRY(co_await step.run.before_effect(0));
-  Json started = CO_TRY(co_await step.run.runtime().ask(question::start, std::move(request)));
+  StartedRun started = CO_TRY(co_await step.run.runtime().ask(request));
   step.note("hasEffect", true);
-  if (Observer* observer = step.run.observer())
-    observer->on_run_started(step, text_member(started, "id"));
+  if (Observer* observer = step.run.observer()) observer->on_run_started(step, started.id);
   co_return started;
 }
 

@@ -34,7 +34,7 @@ Task<Result<std::string>> text_once(const Step& step, std::string name, const Ex
 
 Field seconds_field(const char* name, std::int64_t fallback, const char* help) {
   const std::int64_t most = std::chrono::seconds(limits::wait_max).count();
-  return optional(name, shape::integer().between(1, most).or_numeric_text(),
+  return optional(name, schema::integer().between(1, most).or_numeric_text(),
                   std::string(trim(fmt::format("Seconds. {}", help))))
       .defaults_to(fallback);
 }

@@ -5,17 +5,17 @@
 namespace easel {
 
 Field source_setting() {
-  return optional("source", shape::choice({"url", "credentials"}),
+  return optional("source", schema::choice({"url", "credentials"}),
                   "Which of the other settings count.");
 }
 
 Field port_setting(int fallback) {
-  return optional("port", shape::integer().between(1, 65535).or_numeric_text())
+  return optional("port", schema::integer().between(1, 65535).or_numeric_text())
       .defaults_to(fallback);
 }
 
 Field timeout_setting(std::string name) {
-  return optional(std::move(name), shape::integer().between(1, 86'400'000).or_numeric_text())
+  return optional(std::move(name), schema::integer().between(1, 86'400'000).or_numeric_text())
       .defaults_to(30'000);
 }
 
@@ -31,10 +31,11 @@ std::vector<std::string> unread_by_source(const Json& settings) {
 
 Result<> check_source(const Json& settings, std::initializer_list<const char*> credentials) {
   if (uses_url(settings))
-    return trim(text_member(settings, "url")).empty() ? invalid("url: is required") : Result<>();
+    return trim(text_member(settings, "url")).empty() ? invalid_field("url", "is required")
+                                                      : Result<>();
   for (const char* name : credentials) {
     if (trim(text_member(settings, name)).empty())
-      return invalid("{}: is required, unless there is a url", name);
+      return invalid_field(name, "is required, unless there is a url");
   }
   return {};
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "runtime/connectors/connector.h"
+#include "model/integrations/integration.h"
 #include "model/schema/schema.h"
+#include "runtime/connectors/connector.h"
 
 namespace easel {
 
@@ -15,7 +16,7 @@ struct Variant {
   bool is_embedded = false;
   // `settings` have their references to app config filled in, and have passed both checks.
   std::unique_ptr<Connector> (*make)(EventLoop& loop, const Json& settings);
-  // What the shape cannot tell. May be null.
+  // What the schema cannot tell. May be null.
   Result<> (*check)(const Json& settings) = nullptr;
   // True for settings that name a file or a socket on this machine. May be null.
   bool (*names_a_path)(const Json& settings) = nullptr;
@@ -31,6 +32,9 @@ std::unique_ptr<Connector> make_connector(EventLoop& loop, const Json& settings)
 const std::vector<Variant>& all_variants();
 // An error lists what is supported.
 Result<const Variant*> find_variant(std::string_view group, std::string_view name);
+
+Result<std::unique_ptr<Connector>> connector_from(EventLoop& loop,
+                                                  const IntegrationDefinition& integration);
 
 // Settings that several variants have.
 Field source_setting();

@@ -25,8 +25,15 @@ Result<const Variant*> find_variant(std::string_view group, std::string_view nam
       return &variant;
     supported.push_back(fmt::format("{} ({})", variant.name, name_of(variant.group)));
   }
-  return invalid("variant: {} ({}) is not supported. Use {}.", shorten(name, 60),
-                 shorten(group, 60), join_choices(supported));
+  return invalid_field("variant", "{} ({}) is not supported. Use {}.", shorten(name, 60),
+                       shorten(group, 60), join_choices(supported));
+}
+
+Result<std::unique_ptr<Connector>> connector_from(EventLoop& loop,
+                                                  const IntegrationDefinition& integration) {
+  if (!integration.settings) return fail("{}", integration.settings.error().message);
+  return TRY(find_variant(integration.group, integration.variant))
+      ->make(loop, *integration.settings);
 }
 
 }  // namespace easel

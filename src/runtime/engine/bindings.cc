@@ -6,7 +6,7 @@
 
 namespace easel {
 
-Result<> install_host(Runtime& runtime, Realm& realm, const Mask& mask) {
+Result<> install_bindings(Runtime& runtime, Realm& realm, const Mask& mask) {
   std::vector<NamedValue> members;
   for (const auto& group : {request_functions(), waiting_functions(), data_functions()}) {
     for (const auto& [name, function] : group) {
@@ -18,7 +18,7 @@ Result<> install_host(Runtime& runtime, Realm& realm, const Mask& mask) {
   }
   realm.on_unhandled_rejection(
       realm.make_function([&runtime, &realm, &mask](std::span<const Value> arguments) {
-        log::warn("A promise that nothing awaited failed in {}: {}", runtime.pulse().activity(),
+        log::warn("A promise that nothing awaited failed in {}: {}", runtime.heartbeat().activity(),
                   mask.apply(realm.describe(arguments.back()).with_cause()));
         return Value();
       }));

@@ -5,7 +5,7 @@
 namespace easel {
 
 // Gives the realm its prelude, with the functions that prelude/src/host.ts declares.
-Result<> install_host(Runtime& runtime, Realm& realm, const Mask& mask);
+Result<> install_bindings(Runtime& runtime, Realm& realm, const Mask& mask);
 
 // The arguments of one call from the prelude. A script can steer these, so nothing is assumed.
 struct HostCall {

@@ -44,7 +44,7 @@ class FlowScheduler {
     while (true) {
       if (!failure_) start_ready_blocks();
       if (running_ == 0) break;
-      if (ended_.empty()) co_await block_ended_.emplace(run_.loop());
+      if (ended_.empty()) co_await tasks_.until(block_ended_.emplace(run_.loop()));
       if (run_.has_used_its_turn()) CO_TRY(co_await run_.wait_for_turn());
       conclude(std::move(ended_.front()));
       ended_.pop_front();
@@ -153,7 +153,7 @@ class FlowScheduler {
   std::deque<Ended> ended_;
   std::optional<Event> block_ended_;
   std::optional<Error> failure_;
-  TaskGroup tasks_;
+  Parallel tasks_{run_.loop()};
 };
 
 }  // namespace

@@ -23,11 +23,11 @@ struct MultipleAction : Action {
 
 std::unique_ptr<const Action> prepare(const Json& data, const Source::Place& place) {
   const BlockType& type = *place.node.block_type;
-  if (!type.is_multiple(data)) return type.prepare({type.shape_for(data), data, place});
+  if (!type.is_multiple(data)) return type.prepare({type.schema_for(data), data, place});
   auto multiple = std::make_unique<MultipleAction>();
-  const Shape item_shape = shape::object(type.fields);
+  const Schema item_schema = schema::object(type.fields);
   for (const Json& item : data.at("items"))
-    multiple->items.push_back(type.prepare({item_shape, item, place}));
+    multiple->items.push_back(type.prepare({item_schema, item, place}));
   return multiple;
 }
 

@@ -16,13 +16,13 @@ Task<bool> finish_background_work(Run& run) {
 }  // namespace
 
 Run::Run(Runtime& runtime, RunSetup setup)
-    : runtime_(runtime), setup_(std::move(setup)), number_(runtime.enrol(*this)) {
+    : runtime_(runtime), setup_(std::move(setup)), number_(runtime.add_run(*this)) {
   const Instant now = Clock::now();
   turn_end_ = now + limits::run_turn_max;
   deadline_ = now + setup_.timeout;
 }
 
-Run::~Run() { runtime_.withdraw(*this); }
+Run::~Run() { runtime_.remove_run(*this); }
 
 EventLoop& Run::loop() const { return runtime_.loop(); }
 

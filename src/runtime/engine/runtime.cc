@@ -1,25 +1,25 @@
 #include "runtime/engine/runtime.h"
 
-#include "runtime/engine/bindings.h"
 #include "base/net/caller.h"
+#include "runtime/engine/bindings.h"
 
 namespace easel {
 
-Runtime::Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
-                 Ask asker, MachineSettings settings)
+Runtime::Runtime(EventLoop& loop, const Limits& limits, Heartbeat& heartbeat,
+                 FailureSink on_failure, Transport to_supervisor, HostSettings settings)
     : loop_(loop),
       limits_(limits),
-      pulse_(pulse),
+      heartbeat_(heartbeat),
       on_failure_(std::move(on_failure)),
-      ask_(std::move(asker)),
-      machine_(loop, std::move(settings)),
-      engine_(limits, &pulse),
-      http_(loop, machine_.settings().http) {}
+      to_supervisor_(std::move(to_supervisor)),
+      host_(loop, std::move(settings)),
+      engine_(limits, &heartbeat),
+      http_(loop, host_.settings().http) {}
 
 Result<Realm*> Runtime::realm_of(const std::string& project_id) {
   if (!realms_.contains(project_id)) {
     auto realm = std::make_unique<Realm>(engine_);
-    TRY(install_host(*this, *realm, mask_of(project_id)));
+    TRY(install_bindings(*this, *realm, mask_of(project_id)));
     realms_[project_id] = std::move(realm);
   }
   return realms_[project_id].get();
@@ -34,7 +34,7 @@ void Runtime::collect_garbage() {
   if (!realms_.empty()) realms_.begin()->second->collect_garbage();
 }
 
-std::uint64_t Runtime::enrol(Run& run) {
+std::uint64_t Runtime::add_run(Run& run) {
   runs_[++last_run_number_] = &run;
   return last_run_number_;
 }

@@ -2,9 +2,10 @@
 
 #include <unordered_map>
 
+#include "base/net/mask.h"
+#include "protocol/to_supervisor.h"
 #include "runtime/engine/run.h"
 #include "runtime/host/host.h"
-#include "base/net/mask.h"
 
 namespace easel {
 
@@ -15,20 +16,18 @@ class Runtime {
   // Hears of each failure that no block took.
   using FailureSink = std::function<void(Run& run, const Error& error)>;
 
-  // Puts one of the questions of protocol/questions.h to the supervisor.
-  using Ask = std::function<Task<Result<Json>>(std::string type, Json body)>;
+  Runtime(EventLoop& loop, const Limits& limits, Heartbeat& heartbeat, FailureSink on_failure,
+          Transport to_supervisor = nullptr, HostSettings settings = {});
 
-  Runtime(EventLoop& loop, const Limits& limits, Pulse& pulse, FailureSink on_failure,
-          Ask asker = nullptr, MachineSettings settings = {});
-
-  Task<Result<Json>> ask(std::string type, Json body) {
-    return ask_(std::move(type), std::move(body));
+  template <class Message>
+  Task<Result<typename Message::Reply>> ask(const Message& message) {
+    return await_reply<typename Message::Reply>(to_supervisor_(ToSupervisor::encode(message)));
   }
-  Machine& machine() { return machine_; }
+  Host& host() { return host_; }
 
   EventLoop& loop() const { return loop_; }
   const Limits& limits() const { return limits_; }
-  Pulse& pulse() const { return pulse_; }
+  Heartbeat& heartbeat() const { return heartbeat_; }
   HttpClient& http() { return http_; }
   // No secret is forgotten, since a run in flight may still hold an old one.
   void add_secret(const std::string& project_id, const std::string& secret);
@@ -48,16 +47,16 @@ class Runtime {
 
  private:
   friend class Run;
-  std::uint64_t enrol(Run& run);
-  void withdraw(const Run& run) { runs_.erase(run.number()); }
+  std::uint64_t add_run(Run& run);
+  void remove_run(const Run& run) { runs_.erase(run.number()); }
   Task<> linger(std::unique_ptr<Run> run);
 
   EventLoop& loop_;
   Limits limits_;
-  Pulse& pulse_;
+  Heartbeat& heartbeat_;
   FailureSink on_failure_;
-  Ask ask_;
-  Machine machine_;
+  Transport to_supervisor_;
+  Host host_;
   Engine engine_;
   std::map<std::string, std::unique_ptr<Realm>> realms_;
   HttpClient http_;

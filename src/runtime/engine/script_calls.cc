@@ -29,9 +29,9 @@ struct ScriptCalls::Waiter {
 void ScriptCalls::work_for(Caller caller) {
   current_ = caller;
   early_result_.reset();
-  Pulse& pulse = run_.runtime().pulse();
-  pulse.note_activity(caller.node->description);
-  pulse.note_run(run_.journal() == nullptr ? std::string_view() : run_.id());
+  Heartbeat& heartbeat = run_.runtime().heartbeat();
+  heartbeat.note_activity(caller.node->description);
+  heartbeat.note_run(run_.journal() == nullptr ? std::string_view() : run_.id());
 }
 
 Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Value input,
@@ -50,6 +50,17 @@ Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Va
   Waiter waiter(*this, number);
   co_await waiter.settled;
   co_return std::move(*waiter.result);
+}
+
+// The script that waits for the operation would otherwise never be called back.
+void ScriptCalls::fail_waiting_calls(const std::exception_ptr& exception) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::exception& error) {
+    log::error("An operation of a script failed: {}", error.what());
+    for (const auto& [call, waiter] : waiters_)
+      settle(call, fail_because("Internal error", error.what()));
+  }
 }
 
 Result<const Port*> ScriptCalls::find_port(std::uint64_t number) const {

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "base/net/waiting.h"
 #include "base/task_group.h"
 #include "runtime/engine/step.h"
-#include "base/net/waiting.h"
 #include "runtime/script/realm.h"
 
 namespace easel {
@@ -18,7 +18,9 @@ class ScriptCalls {
   // Gives the arguments for the script's callback.
   using Work = Task<std::vector<Value>>;
 
-  explicit ScriptCalls(Run& run) : run_(run) {}
+  explicit ScriptCalls(Run& run) : run_(run) {
+    tasks_.on_exception = [this](const std::exception_ptr& thrown) { fail_waiting_calls(thrown); };
+  }
 
   Task<Result<Value>> call(const Script& script, const Step& step, Value input, Value own = {});
 
@@ -64,6 +66,7 @@ class ScriptCalls {
   };
 
   void work_for(Caller caller);
+  void fail_waiting_calls(const std::exception_ptr& exception);
   Task<> perform(std::uint64_t number, Work work, Value callback);
 
   Run& run_;

@@ -8,11 +8,11 @@ namespace {
 
 const std::string& text_of(const Json& value) { return value.get_ref<const std::string&>(); }
 
-Expr text_expr(const Source& source, const Shape& shape, const std::string& text) {
-  if (shape.kind == Shape::Kind::code) return read_script(source, text);
-  if (shape.scripts != Shape::Scripts::nowhere) {
+Expr text_expr(const Source& source, const Schema& schema, const std::string& text) {
+  if (schema.kind == Schema::Kind::code) return read_script(source, text);
+  if (schema.scripts != Schema::Scripts::nowhere) {
     if (text.starts_with(script_prefix)) return read_script(source, text);
-    if (shape.takes_params && source.place.rules.has_params && text.starts_with(param_prefix)) {
+    if (schema.takes_params && source.place.rules.has_params && text.starts_with(param_prefix)) {
       return {Expr::Param{text.substr(param_prefix.size())}};
     }
     if (source.place.rules.is_dag && has_reference(text)) return {parse_template(text)};
@@ -25,15 +25,15 @@ bool has_computed_text(const Json& value) {
   return value.is_structured() && std::ranges::any_of(value, has_computed_text);
 }
 
-Expr parse_expr(const Source& source, const Shape& shape, const Json& value) {
-  if (value.is_string() && !is_long_integer(value)) return text_expr(source, shape, text_of(value));
+Expr parse_expr(const Source& source, const Schema& schema, const Json& value) {
+  if (value.is_string()) return text_expr(source, schema, text_of(value));
   if (!value.is_structured()) return {Value::of(value)};
-  if (shape.scripts != Shape::Scripts::at_any_depth || !has_computed_text(value))
+  if (schema.scripts != Schema::Scripts::at_any_depth || !has_computed_text(value))
     return {Expr::Template{to_text(value)}};
   Expr::Object object;
   for (const auto& [name, child] : value.items()) {
     object.names.push_back(name);
-    object.values.push_back(parse_expr(source, shape, child));
+    object.values.push_back(parse_expr(source, schema, child));
   }
   if (value.is_array()) return {std::move(object.values)};
   return {std::move(object)};
@@ -41,28 +41,28 @@ Expr parse_expr(const Source& source, const Shape& shape, const Json& value) {
 
 }  // namespace
 
-const Shape& Source::exact_shape() const {
-  const Shape* exact = &shape.resolved();
-  while (exact->kind == Shape::Kind::either) exact = &closest_option(*exact, value)->resolved();
+const Schema& Source::exact_schema() const {
+  const Schema* exact = &schema.resolved();
+  while (exact->kind == Schema::Kind::either) exact = &closest_option(*exact, value)->resolved();
   return *exact;
 }
 
 std::optional<Source> Source::member(std::string_view name) const {
-  const auto& fields = exact_shape().fields;
+  const auto& fields = exact_schema().fields;
   const auto declared = std::ranges::find(fields, name, &Field::name);
   const Json* given = declared == fields.end() ? nullptr : field_value(*declared, value);
   if (given == nullptr) return std::nullopt;
-  return Source{declared->shape, *given, place, field.empty() ? declared->name : field};
+  return Source{declared->schema, *given, place, field.empty() ? declared->name : field};
 }
 
 std::vector<Source> Source::items() const {
   std::vector<Source> result;
-  for (const Json& item : value) result.push_back({exact_shape().parts.at(0), item, place, field});
+  for (const Json& item : value) result.push_back({exact_schema().parts.at(0), item, place, field});
   return result;
 }
 
 void Source::for_each_entry(const std::function<void(const Source&, const Source&)>& visit) const {
-  const auto& parts = exact_shape().parts;
+  const auto& parts = exact_schema().parts;
   for (const auto& [key, item] : value.items())
     visit({parts.at(0), Json(key), place, field}, {parts.at(1), item, place, field});
 }
@@ -80,7 +80,7 @@ void read(const Source& source, std::string& into) { into = text_of(source.value
 void read(const Source& source, Json& into) { into = source.value; }
 
 void read(const Source& source, Expr& into) {
-  into = parse_expr(source, source.shape, source.value);
+  into = parse_expr(source, source.schema, source.value);
 }
 
 Expr read_script(const Source& source, std::string_view code) {
@@ -108,7 +108,7 @@ void read(const Source& source, Branches& into) {
 }
 
 std::size_t choice_index(const Source& source) {
-  const auto& choices = source.exact_shape().choices;
+  const auto& choices = source.exact_schema().choices;
   return std::ranges::find(choices, text_of(source.value)) - choices.begin();
 }
 

@@ -5,7 +5,7 @@
 
 namespace easel {
 
-// A piece of a block's data, known to fit its shape, while the plan is being built. The overloads
+// A piece of a block's data, known to fit its schema, while the plan is being built. The overloads
 // of read() turn it into the members of a block's Config. A block may add its own.
 struct Source {
   struct Place {
@@ -20,8 +20,8 @@ struct Source {
   // The key and the value of each entry of a map.
   void for_each_entry(
       const std::function<void(const Source& key, const Source& value)>& visit) const;
-  // The shape, with `named` and `either` narrowed down to what this value is.
-  const Shape& exact_shape() const;
+  // The schema, with `named` and `either` narrowed down to what this value is.
+  const Schema& exact_schema() const;
 
   // Leaves `into` alone if the field is absent.
   template <class T>
@@ -29,7 +29,7 @@ struct Source {
     if (const auto source = member(name)) read(*source, into);
   }
 
-  const Shape& shape;
+  const Schema& schema;
   const Json& value;
   const Place& place;
   std::string_view field;  // the block's own field in which this lies
@@ -54,7 +54,7 @@ std::size_t choice_index(const Source& source);
 // For code that is a part of the source's text.
 Expr read_script(const Source& source, std::string_view code);
 
-// The enumerators are in the order of the shape's choices.
+// The enumerators are in the order of the schema's choices.
 template <class Enum>
   requires std::is_enum_v<Enum>
 void read(const Source& source, Enum& into) {

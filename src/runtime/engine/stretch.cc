@@ -69,8 +69,8 @@ Result<Next> Stretches::run(Run& run, const Frame& frame, const Node*& node,
                             const Value& input) const {
   Realm& realm = run.realm();
   if (function_.is_undefined()) function_ = TRY(link(realm));
-  run.runtime().pulse().note_activity(node->description);
-  run.runtime().pulse().note_run("");
+  run.runtime().heartbeat().note_activity(node->description);
+  run.runtime().heartbeat().note_run("");
 
   Progress& progress = realm.progress();
   progress = {{.position = node->stretch_position, .way_out = never_began}, descriptions_};

@@ -9,7 +9,7 @@ namespace easel {
 namespace {
 
 // The CLIs use their own login. These variables would change who is called, and who is billed.
-std::map<std::string, std::string> agent_environment(const MachineSettings& settings) {
+std::map<std::string, std::string> agent_environment(const HostSettings& settings) {
   std::map<std::string, std::string> environment = settings.environment;
   std::erase_if(environment, [](const auto& variable) {
     const std::string& name = variable.first;
@@ -25,7 +25,7 @@ Failure not_understood(const char* name, const ProgramEnd& end) {
 }
 
 // With --verbose it reports every message, whatever the user's own settings say.
-Result<Program> claude_program(const MachineSettings& settings, AgentRequest request) {
+Result<Program> claude_program(const HostSettings& settings, AgentRequest request) {
   Program program{{settings.claude, "-p", "--output-format", "json", "--verbose"},
                   agent_environment(settings),
                   "",
@@ -124,7 +124,7 @@ Json without_credentials(Json provider, Program& program) {
 
 // The user's MCP servers, hooks, plugins and rules all act outside Codex's sandbox. So it starts
 // without the user's configuration, and gets back only what says which model to ask.
-Result<> keep_model_settings(const MachineSettings& settings, Program& program) {
+Result<> keep_model_settings(const HostSettings& settings, Program& program) {
   const auto own_folder = settings.environment.find("CODEX_HOME");
   const Path folder = own_folder != settings.environment.end() ? Path(own_folder->second)
                                                                : Path(settings.home) / ".codex";
@@ -146,7 +146,7 @@ Result<> keep_model_settings(const MachineSettings& settings, Program& program) 
   return {};
 }
 
-Result<Program> codex_program(const MachineSettings& settings, AgentRequest request) {
+Result<Program> codex_program(const HostSettings& settings, AgentRequest request) {
   Program program{{settings.codex, "exec", "--sandbox", "read-only", "--skip-git-repo-check",
                    "--ephemeral", "--json", "--ignore-user-config", "--ignore-rules", "-c",
                    "features={apps=false,hooks=false,plugins=false}"},

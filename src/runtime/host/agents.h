@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/json.h"
-#include "runtime/host/program.h"
 #include "protocol/host_settings.h"
+#include "runtime/host/program.h"
 
 namespace easel {
 
@@ -24,7 +24,7 @@ struct AgentAnswer {
 
 struct Agent {
   const char* name;  // also its key under [agents]
-  Result<Program> (*program)(const MachineSettings& settings, AgentRequest request);
+  Result<Program> (*program)(const HostSettings& settings, AgentRequest request);
   Result<AgentAnswer> (*read_answer)(const ProgramEnd& end);
 };
 

@@ -30,21 +30,21 @@ Task<Result<T>> in_time(EventLoop& loop, Task<Result<T>> task) {
 
 }  // namespace
 
-Machine::Machine(EventLoop& loop, MachineSettings settings)
+Host::Host(EventLoop& loop, HostSettings settings)
     : loop_(loop),
-      settings_(std::make_shared<MachineSettings>(std::move(settings))),
+      settings_(std::make_shared<HostSettings>(std::move(settings))),
       programs_(loop, limits::children_max),
       file_thread_(loop),
       index_thread_(loop),
       index_(std::make_shared<NoteIndex>(*settings_)),
       web_(loop, settings_->http, std::bind_front(refuse_private, settings_->fetch_allow)) {}
 
-Task<Result<ProgramEnd>> Machine::run(Program program) {
+Task<Result<ProgramEnd>> Host::run(Program program) {
   const Semaphore::Permit turn = co_await programs_.acquire();
   co_return co_await run_program(loop_, std::move(program));
 }
 
-Task<Result<std::string>> Machine::read(std::string pattern, std::vector<std::string> encodings) {
+Task<Result<std::string>> Host::read(std::string pattern, std::vector<std::string> encodings) {
   return in_time(loop_, file_thread_.run<std::string>(
                             [settings = settings_, pattern = std::move(pattern),
                              encodings = std::move(encodings)](HelperThread::Abandoned) {
@@ -52,7 +52,7 @@ Task<Result<std::string>> Machine::read(std::string pattern, std::vector<std::st
                             }));
 }
 
-Task<Result<std::string>> Machine::write(std::string path, std::string content, WriteMode mode) {
+Task<Result<std::string>> Host::write(std::string path, std::string content, WriteMode mode) {
   return in_time(loop_, file_thread_.run<std::string>([settings = settings_, path = std::move(path),
                                                        content = std::move(content),
                                                        mode](HelperThread::Abandoned) {
@@ -60,7 +60,7 @@ Task<Result<std::string>> Machine::write(std::string path, std::string content, 
   }));
 }
 
-Task<Result<std::vector<NoteHit>>> Machine::search_notes(std::string query, std::int64_t count) {
+Task<Result<std::vector<NoteHit>>> Host::search_notes(std::string query, std::int64_t count) {
   return in_time(loop_, index_thread_.run<std::vector<NoteHit>>(
                             [index = index_, query = std::move(query), count](
                                 HelperThread::Abandoned) { return index->search(query, count); }));

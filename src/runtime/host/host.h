@@ -5,21 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "base/net/helper_thread.h"
+#include "base/net/http_client.h"
 #include "runtime/host/note_index.h"
 #include "runtime/host/program.h"
 #include "runtime/host/user_files.h"
-#include "base/net/helper_thread.h"
-#include "base/net/http_client.h"
 
 namespace easel {
 
 // What one worker's blocks can do on this machine and on the open web. Nothing here blocks the
 // event loop, and nothing is started before its first use.
-class Machine {
+class Host {
  public:
-  Machine(EventLoop& loop, MachineSettings settings);
+  Host(EventLoop& loop, HostSettings settings);
 
-  const MachineSettings& settings() const { return *settings_; }
+  const HostSettings& settings() const { return *settings_; }
 
   // Waits its turn if many are running.
   Task<Result<ProgramEnd>> run(Program program);
@@ -33,7 +33,7 @@ class Machine {
 
  private:
   EventLoop& loop_;
-  std::shared_ptr<const MachineSettings> settings_;
+  std::shared_ptr<const HostSettings> settings_;
   Semaphore programs_;
   HelperThread file_thread_;
   HelperThread index_thread_;

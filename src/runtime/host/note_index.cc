@@ -1,6 +1,5 @@
 #include "runtime/host/note_index.h"
 
-#include <sqlite3.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -25,7 +24,7 @@ std::string stamp_of(const Path& file) {
 }
 
 // Each with the name by which results show it. Links and hidden folders are left out.
-Result<std::map<Path, std::string>> list_notes(const MachineSettings& settings) {
+Result<std::map<Path, std::string>> list_notes(const HostSettings& settings) {
   std::map<Path, std::string> notes;
   for (const std::string& folder : settings.kb_folders) {
     if (!fs::is_directory(folder))
@@ -49,16 +48,15 @@ Result<std::map<Path, std::string>> list_notes(const MachineSettings& settings) 
 
 }  // namespace
 
-NoteIndex::NoteIndex(MachineSettings settings) : settings_(std::move(settings)) {}
+NoteIndex::NoteIndex(HostSettings settings) : settings_(std::move(settings)) {}
 
 Result<std::vector<NoteHit>> NoteIndex::search(std::string_view query, std::int64_t count) {
   if (settings_.kb_folders.empty())
     return fail("there is nothing to search. Set kb.folders in easel.toml.");
-  try {
-    TRY(refresh());
-  } catch (const std::exception&) {
+  const std::map<Path, std::string> notes = TRY(list_notes(settings_));
+  if (const Result<> refreshed = refresh(notes); !refreshed) {
     connection_.reset();  // half an update is worse than none
-    throw;
+    return fail("the kb index failed: {}", refreshed.error().message);
   }
   const std::string match = to_match_query(query);
   if (match.empty()) return std::vector<NoteHit>();
@@ -67,34 +65,36 @@ Result<std::vector<NoteHit>> NoteIndex::search(std::string_view query, std::int6
       {match, std::to_string(count)});
 }
 
-Result<> NoteIndex::refresh() {
-  const std::map<Path, std::string> notes = TRY(list_notes(settings_));
+Result<> NoteIndex::refresh(const std::map<Path, std::string>& notes) {
   if (!connection_) {
-    sqlite3* connection = nullptr;
-    sqlite3_open("", &connection);
-    connection_.reset(connection, sqlite3_close);
+    connection_ = TRY(SqliteConnection::open("", SqliteConnection::Mode::create));
     files_.clear();
     // Porter's stemmer finds "returns" for "return". Marks are letters in Thai and Hindi.
-    run("CREATE VIRTUAL TABLE passages USING fts5(words, source UNINDEXED, text UNINDEXED, "
-        "tokenize = \"porter unicode61 categories 'L* M* N* Co'\")");
+    TRY(
+        run("CREATE VIRTUAL TABLE passages USING fts5(words, source UNINDEXED, text UNINDEXED, "
+            "tokenize = \"porter unicode61 categories 'L* M* N* Co'\")"));
   }
-  run("BEGIN");
-  std::erase_if(files_, [&](const auto& file) {
-    const bool is_stale = !notes.contains(file.first) || stamp_of(file.first) != file.second.stamp;
-    if (is_stale) remove(file.second);
-    return is_stale;
-  });
+  TRY(run("BEGIN"));
+  for (auto file = files_.begin(); file != files_.end();) {
+    const bool is_stale =
+        !notes.contains(file->first) || stamp_of(file->first) != file->second.stamp;
+    if (is_stale) TRY(remove(file->second));
+    file = is_stale ? files_.erase(file) : std::next(file);
+  }
   for (const auto& [file, source] : notes) {
-    if (!files_.contains(file)) add(file, source, files_[file]);
+    if (!files_.contains(file)) TRY(add(file, source, files_[file]));
   }
-  run("COMMIT");
+  TRY(run("COMMIT"));
   return {};
 }
 
-void NoteIndex::add(const Path& file, const std::string& source, Indexed& entry) {
+Result<> NoteIndex::add(const Path& file, const std::string& source, Indexed& entry) {
   entry = {stamp_of(file), rows_made_, rows_made_};
   const Result<std::string> bytes = read_file(file, limits::file_bytes_max);
-  if (!bytes) return log::warn("kb leaves out a file: {}", bytes.error().message);
+  if (!bytes) {
+    log::warn("kb leaves out a file: {}", bytes.error().message);
+    return {};
+  }
   Result<std::string> text = decode_file(settings_, *bytes, {});
   if (!text) {
     log::warn("kb may not find the words of {}: it {}. Set files.encodings in easel.toml.",
@@ -102,33 +102,28 @@ void NoteIndex::add(const Path& file, const std::string& source, Indexed& entry)
     text = decode_text(*bytes, "", BadBytes::replace);
   }
   for (const std::string& passage : split_into_passages(text.value())) {
-    run("INSERT INTO passages (rowid, words, source, text) VALUES (CAST(? AS INTEGER), ?, ?, ?)",
-        {std::to_string(rows_made_++), to_indexed_words(passage), source, passage});
+    TRY(run(
+        "INSERT INTO passages (rowid, words, source, text) VALUES (CAST(? AS INTEGER), ?, ?, ?)",
+        {std::to_string(rows_made_++), to_indexed_words(passage), source, passage}));
   }
   entry.end_row = rows_made_;
+  return {};
 }
 
-void NoteIndex::remove(const Indexed& entry) {
-  run("DELETE FROM passages WHERE rowid >= CAST(? AS INTEGER) AND rowid < CAST(? AS INTEGER)",
-      {std::to_string(entry.first_row), std::to_string(entry.end_row)});
+Result<> NoteIndex::remove(const Indexed& entry) {
+  TRY(run("DELETE FROM passages WHERE rowid >= CAST(? AS INTEGER) AND rowid < CAST(? AS INTEGER)",
+          {std::to_string(entry.first_row), std::to_string(entry.end_row)}));
+  return {};
 }
 
-std::vector<NoteHit> NoteIndex::run(const char* sql, const std::vector<std::string>& values) {
-  sqlite3_stmt* handle = nullptr;
-  sqlite3_prepare_v2(connection_.get(), sql, -1, &handle, nullptr);
-  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> owner(handle, sqlite3_finalize);
+Result<std::vector<NoteHit>> NoteIndex::run(const char* sql,
+                                            const std::vector<std::string>& values) {
+  const SqliteStatement statement = TRY(connection_->prepare(sql));
   int index = 0;
-  for (const std::string& value : values)
-    sqlite3_bind_text64(handle, ++index, value.data(), value.size(), SQLITE_STATIC, SQLITE_UTF8);
-  const auto column = [handle](int number) {
-    return reinterpret_cast<const char*>(sqlite3_column_text(handle, number));
-  };
+  for (const std::string& value : values) TRY(statement.bind(++index, value));
   std::vector<NoteHit> rows;
-  int code = SQLITE_OK;
-  while ((code = sqlite3_step(handle)) == SQLITE_ROW) rows.push_back({column(0), column(1)});
-  if (code != SQLITE_DONE)
-    throw std::runtime_error(
-        fmt::format("the kb index failed: {}", sqlite3_errmsg(connection_.get())));
+  while (TRY(statement.step()))
+    rows.push_back({std::string(statement.text(0)), std::string(statement.text(1))});
   return rows;
 }
 

@@ -7,9 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/sql/sqlite.h"
 #include "protocol/host_settings.h"
-
-struct sqlite3;
 
 namespace easel {
 
@@ -22,7 +21,7 @@ struct NoteHit {
 // block, and are made on one thread.
 class NoteIndex {
  public:
-  explicit NoteIndex(MachineSettings settings);
+  explicit NoteIndex(HostSettings settings);
 
   // The best first, by BM25. It first catches up with the files.
   Result<std::vector<NoteHit>> search(std::string_view query, std::int64_t count);
@@ -34,14 +33,14 @@ class NoteIndex {
     std::size_t end_row = 0;
   };
 
-  Result<> refresh();
-  void add(const Path& file, const std::string& source, Indexed& entry);
-  void remove(const Indexed& entry);
-  // Throws what fails.
-  std::vector<NoteHit> run(const char* sql, const std::vector<std::string>& values = {});
+  // `notes` has each file with the name that a hit shows.
+  Result<> refresh(const std::map<Path, std::string>& notes);
+  Result<> add(const Path& file, const std::string& source, Indexed& entry);
+  Result<> remove(const Indexed& entry);
+  Result<std::vector<NoteHit>> run(const char* sql, const std::vector<std::string>& values = {});
 
-  MachineSettings settings_;
-  std::shared_ptr<sqlite3> connection_;
+  HostSettings settings_;
+  std::optional<SqliteConnection> connection_;
   std::map<Path, Indexed> files_;
   std::size_t rows_made_ = 0;
 };

@@ -11,15 +11,15 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/limits.h"
+#include "base/net/waiting.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "runtime/host/reaper.h"
-#include "base/net/waiting.h"
 
 namespace easel {
 namespace {
 
-// One of the keeper's descriptors, which this process reads to its end.
+// One of the reaper's descriptors, which this process reads to its end.
 struct Pipe {
   Result<> open() {
     std::array<int, 2> ends{};
@@ -81,7 +81,7 @@ Task<Result<ProgramEnd>> run_program(EventLoop& loop, Program program) {
   std::array<Pipe, 3> pipes;
   auto& [output, error_output, report] = pipes;
   for (Pipe& pipe : pipes) CO_TRY(pipe.open());
-  CO_TRY(start_self(keeper_command, 0,
+  CO_TRY(start_self(reaper_command, 0,
                     {input.get(), output.theirs.get(), error_output.theirs.get(), order.get(),
                      report.theirs.get()}));
 

@@ -89,7 +89,7 @@ Result<std::string> keep(const Json& order, const std::string& folder) {
 
 }  // namespace
 
-void run_keeper() {
+void run_reaper() {
   // No signal that is meant for the server may end this before the program.
   setsid();
   std::signal(SIGCHLD, SIG_DFL);
@@ -97,7 +97,7 @@ void run_keeper() {
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, nullptr);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  prctl(PR_SET_NAME, "easel-keeper");
+  prctl(PR_SET_NAME, "easel-reaper");
 
   const Json order =
       parse_json(read_file(fmt::format("/proc/self/fd/{}", order_descriptor)).value()).value();

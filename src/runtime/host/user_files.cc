@@ -20,14 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Result<Path> locate(const MachineSettings& settings, const std::string& path, const Path& base) {
+Result<Path> locate(const HostSettings& settings, const std::string& path, const Path& base) {
   if (trim(path).empty() || path.contains('\0'))
     return fail("the path is blank, or holds a NUL character");
   return settings.locate(trim(path), base);
 }
 
 // Follows every link, even to what does not exist yet.
-Result<Path> resolve(const MachineSettings& settings, Path path) {
+Result<Path> resolve(const HostSettings& settings, Path path) {
   for (int round = 0; round < limits::path_links_max; ++round) {
     Path resolved = fs::weakly_canonical(path);
     if (fs::is_symlink(resolved)) resolved = resolved.parent_path() / fs::read_symlink(resolved);
@@ -61,8 +61,7 @@ bool looks_like_big5(std::string_view bytes) {
 }
 
 // A home's hidden entries hold keys, and scripts that run at the next login.
-Result<> refuse_hidden_in_home(const MachineSettings& settings, const Path& root,
-                               const Path& target) {
+Result<> refuse_hidden_in_home(const HostSettings& settings, const Path& root, const Path& target) {
   const Path home = fs::weakly_canonical(settings.home);
   if (!lies_in(target, home)) return {};
   Path entry = home;
@@ -102,7 +101,7 @@ Result<> replace(const Path& path, std::string_view content) {
 
 }  // namespace
 
-Result<std::string> decode_file(const MachineSettings& settings, std::string_view bytes,
+Result<std::string> decode_file(const HostSettings& settings, std::string_view bytes,
                                 std::vector<std::string> encodings) {
   if (const std::string marked = marked_charset(bytes); !marked.empty()) encodings = {marked};
   if (encodings.empty()) encodings = settings.encodings;
@@ -122,7 +121,7 @@ Result<std::string> decode_file(const MachineSettings& settings, std::string_vie
   return fail("is not text in {} ({})", join_choices(encodings), text.error().message);
 }
 
-Result<std::string> read_user_file(const MachineSettings& settings, const std::string& pattern,
+Result<std::string> read_user_file(const HostSettings& settings, const std::string& pattern,
                                    const std::vector<std::string>& encodings) {
   const Path path =
       TRY(resolve(settings, TRY(last_match(TRY(locate(settings, pattern, settings.write_root))))));
@@ -136,7 +135,7 @@ Result<std::string> read_user_file(const MachineSettings& settings, const std::s
   return fail("{} {}. Name its encoding in `encodings`.", path.string(), text.error().message);
 }
 
-Result<std::string> write_user_file(const MachineSettings& settings, const std::string& path,
+Result<std::string> write_user_file(const HostSettings& settings, const std::string& path,
                                     std::string_view content, WriteMode mode) {
   const Path root = fs::weakly_canonical(settings.write_root);
   const Path named = TRY(locate(settings, path, root));

@@ -66,18 +66,33 @@ ScriptFacts read_facts(const Json& answer) {
 
 }  // namespace
 
+std::optional<Result<ScriptFacts>> ScriptCache::find(const std::string& key) const {
+  std::unique_lock lock(mutex_);
+  const auto found = outcomes_.find(key);
+  if (found == outcomes_.end()) return std::nullopt;
+  const std::shared_ptr<const Result<ScriptFacts>> outcome = found->second;
+  lock.unlock();  // the copy may be large
+  return *outcome;
+}
+
+void ScriptCache::add(std::string key, Result<ScriptFacts> outcome) {
+  const std::scoped_lock lock(mutex_);
+  bytes_ += key.size() + limits::kib;
+  if (bytes_ > limits::compiled_scripts_cached_bytes_max) {
+    outcomes_.clear();
+    bytes_ = 0;
+  }
+  outcomes_[std::move(key)] = std::make_shared<Result<ScriptFacts>>(std::move(outcome));
+}
+
 Result<ScriptFacts> ScriptCompiler::compile(const std::string& source,
                                             std::span<const Import> imports) {
   const std::string imports_text = imports_as_json(imports);
   std::string key = imports_text + source;
-  if (const auto cached = cache_.find(key); cached != cache_.end()) return cached->second;
-
-  cached_bytes_ += key.size() + limits::kib;
-  if (cached_bytes_ > limits::compiled_scripts_cached_bytes_max) {
-    cache_.clear();
-    cached_bytes_ = 0;
-  }
-  return cache_[std::move(key)] = compile_afresh(source, imports_text);
+  if (std::optional<Result<ScriptFacts>> cached = cache_.find(key)) return std::move(*cached);
+  Result<ScriptFacts> outcome = compile_afresh(source, imports_text);
+  cache_.add(std::move(key), outcome);
+  return outcome;
 }
 
 Result<ScriptFacts> ScriptCompiler::compile_afresh(const std::string& source,
@@ -92,7 +107,10 @@ Result<ScriptFacts> ScriptCompiler::compile_afresh(const std::string& source,
       context.call_method(loaded_->bundle, "compile", {Value::text(source), Value::text(imports)}));
   const Json answer = TRY(parse_json(text.as_text()));
   if (const Json& error = member(answer, "error"); error.is_object()) {
-    return invalid("line {}: {}", error.value("line", 1), text_member(error, "message"));
+    const Problem problem{.reason = text_member(error, "message"), .line = error.value("line", 1)};
+    Failure failure = invalid("line {}: {}", problem.line, problem.reason);
+    failure.error().problems = {problem};
+    return failure;
   }
   ScriptFacts facts = read_facts(answer);
   // The parser may know syntax that this engine does not.

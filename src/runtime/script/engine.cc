@@ -28,8 +28,8 @@ JSContextGroupRef make_group() {
 
 Failure run_timed_out() { return fail(ErrorCode::timeout, "The run passed its timeoutSeconds"); }
 
-Engine::Engine(const Limits& limits, Pulse* pulse)
-    : limits_(limits), pulse_(pulse), group_(make_group()) {
+Engine::Engine(const Limits& limits, Heartbeat* heartbeat)
+    : limits_(limits), heartbeat_(heartbeat), group_(make_group()) {
   arm_watchdog();
 }
 
@@ -45,11 +45,11 @@ bool Engine::should_stop(JSContextRef, void* engine) {
   if (self.entry_ == nullptr) return true;
   auto& [cells, activities] = self.progress_;
   cells.should_pause = 1;
-  if (self.pulse_ != nullptr && std::cmp_less(cells.position, activities.size()))
-    self.pulse_->note_activity(activities[cells.position]);
+  if (self.heartbeat_ != nullptr && std::cmp_less(cells.position, activities.size()))
+    self.heartbeat_->note_activity(activities[cells.position]);
   if (!self.entry_->passed_limit) self.entry_->passed_limit = self.check_limits();
   if (self.entry_->passed_limit) return true;
-  if (self.pulse_ != nullptr) self.pulse_->beat();
+  if (self.heartbeat_ != nullptr) self.heartbeat_->beat();
   self.arm_watchdog();  // it fires once for each time it is set
   return false;
 }

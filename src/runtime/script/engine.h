@@ -5,8 +5,8 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
-#include "protocol/heartbeat.h"
 #include "base/result.h"
+#include "protocol/heartbeat.h"
 
 struct OpaqueJSContext;
 struct OpaqueJSContextGroup;
@@ -26,15 +26,15 @@ struct Progress {
   };
 
   Cells cells;
-  std::span<const std::string> activities;  // for the pulse, by position
+  std::span<const std::string> activities;  // for the heartbeat, by position
 };
 
 // A script engine: one heap, and the watchdog that stops what runs too long or takes too much
 // memory. It is used on one thread, and must outlive its contexts.
 class Engine {
  public:
-  // A long script keeps `pulse` beating for as long as it is within its limits.
-  explicit Engine(const Limits& limits, Pulse* pulse = nullptr);
+  // A long script keeps `heartbeat` beating for as long as it is within its limits.
+  explicit Engine(const Limits& limits, Heartbeat* heartbeat = nullptr);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -55,7 +55,7 @@ class Engine {
   std::optional<Error> check_limits();
 
   Limits limits_;
-  Pulse* pulse_;
+  Heartbeat* heartbeat_;
   const OpaqueJSContextGroup* group_;
   Entry* entry_ = nullptr;
   Progress progress_;

@@ -13,7 +13,7 @@ Result<Value> Context::enter(Action action, Instant deadline) {
   if (is_outermost) {
     engine_.entry_ = &entry;
     // Many short scripts in one turn of the event loop keep the heartbeat's timer waiting.
-    if (engine_.pulse_ != nullptr) engine_.pulse_->beat();
+    if (engine_.heartbeat_ != nullptr) engine_.heartbeat_->beat();
   }
   JSValueRef exception = nullptr;
   // The engine runs its promise jobs before the outermost call returns.

@@ -27,7 +27,7 @@ Value Value::rows(std::string json, std::vector<std::string> typed_columns) {
 Value Value::of(const Json& json) {
   if (json.is_null()) return null();
   if (json.is_boolean()) return boolean(json.get<bool>());
-  if (json.is_string() && !is_long_integer(json)) return text(json.get<std::string>());
+  if (json.is_string()) return text(json.get<std::string>());
   if (json.is_structured()) return Value::json(to_text(json));
   const double amount = json.is_number() ? json.get<double>() : HUGE_VAL;
   if (json.is_number_float() || std::abs(amount) < 0x1p53) return number(amount);

@@ -4,27 +4,6 @@
 
 namespace easel {
 
-HttpResponse error_response(int status, std::string_view message) {
-  return json_response(status, {{"error", message}});
-}
-
-HttpResponse unauthorized(std::string_view message) {
-  HttpResponse response = error_response(401, message);
-  response.headers.set("WWW-Authenticate", "Bearer realm=\"easel\"");
-  return response;
-}
-
-HttpResponse method_not_allowed(const char* allowed) {
-  HttpResponse response = error_response(405, fmt::format("Use {} here.", allowed));
-  response.headers.set("Allow", allowed);
-  return response;
-}
-
-HttpResponse result_response(const Result<Json>& result) {
-  return result ? json_response(200, *result)
-                : error_response(http_status(result.error().code), result.error().message);
-}
-
 std::optional<HttpResponse> check_host(const Config& config, const HttpRequest& request) {
   const std::string host = request.host_name();
   const auto is_host = [&](const std::string& name) { return equals_ignoring_case(name, host); };
@@ -52,6 +31,12 @@ std::optional<HttpResponse> check_origin(const HttpRequest& request) {
 std::string_view bearer_token(const HttpRequest& request) {
   const auto [scheme, token] = split_once(request.headers.get("Authorization"), ' ');
   return equals_ignoring_case(scheme, "Bearer") ? trim(token) : "";
+}
+
+Task<Result<std::optional<Token>>> authenticate(Sessions& sessions, std::string secret) {
+  return sessions.read([secret = std::move(secret)](Session& session) {
+    return session.store().tokens.authenticate(secret);
+  });
 }
 
 }  // namespace easel

@@ -3,15 +3,11 @@
 // Who may speak to the admin port.
 
 #include "base/net/http_message.h"
+#include "supervisor/admin/responses.h"
+#include "supervisor/sessions/sessions.h"
 #include "supervisor/settings/config.h"
 
 namespace easel {
-
-// {"error": ...}
-HttpResponse error_response(int status, std::string_view message);
-HttpResponse unauthorized(std::string_view message);
-HttpResponse method_not_allowed(const char* allowed);
-HttpResponse result_response(const Result<Json>& result);
 
 inline bool is_read(const HttpRequest& request) {
   return request.method == "GET" || request.method == "HEAD";
@@ -24,5 +20,8 @@ std::optional<HttpResponse> check_origin(const HttpRequest& request);
 
 // "" unless the Authorization header has one.
 std::string_view bearer_token(const HttpRequest& request);
+
+// Nothing if no token has this secret.
+Task<Result<std::optional<Token>>> authenticate(Sessions& sessions, std::string secret);
 
 }  // namespace easel

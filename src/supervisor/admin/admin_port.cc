@@ -1,5 +1,8 @@
 #include "supervisor/admin/admin_port.h"
 
+#include "base/charset.h"
+#include "base/net/port_load.h"
+#include "base/net/url.h"
 #include "supervisor/admin/access.h"
 #include "supervisor/admin/dev_routes.h"
 #include "supervisor/admin/editor_files.h"
@@ -9,50 +12,51 @@
 #include "supervisor/admin/openapi_page.h"
 #include "supervisor/admin/run_routes.h"
 #include "supervisor/admin/sign_in.h"
-#include "base/charset.h"
-#include "base/net/port_load.h"
-#include "base/net/url.h"
-#include "supervisor/tools/registry.h"
+#include "supervisor/tools/calling.h"
 
 namespace easel {
 namespace {
 
 constexpr std::string_view tools_prefix = "/api/tools/";
 
-Task<HttpResponse> serve_tool(Supervisor& server, Token caller, HttpRequest request) {
-  const Result<std::string> text = decode_text(request.body, "", BadBytes::refuse);
-  if (!text)
-    co_return error_response(400, "Invalid input: the body is not JSON: " + text.error().message);
-  const std::string_view body = trim(without_bom(*text));
-  Result<Json> arguments = body.empty() ? Json::object() : parse_json(body);
+Result<Json> parse_arguments(std::string_view bytes) {
+  const std::string text = TRY(decode_text(bytes, "", BadBytes::refuse));
+  const std::string_view body = trim(without_bom(text));
+  return body.empty() ? Json::object() : parse_json(body);
+}
+
+Task<HttpResponse> serve_tool(const Services& services, Token caller, HttpRequest request) {
+  Result<Json> arguments = co_await parse_body(services, std::move(request.body), parse_arguments);
   if (!arguments)
-    co_return error_response(400,
-                             "Invalid input: the body is not JSON: " + arguments.error().message);
+    co_return error_response(
+        invalid("the body is not JSON: {}", arguments.error().message).error());
+
   const std::string name = percent_decode(request.path().substr(tools_prefix.size()));
-  co_return result_response(
-      co_await call_tool(server, std::move(caller), name, std::move(*arguments)));
+  Result<Json> result =
+      co_await call_tool(services, std::move(caller), name, std::move(*arguments));
+  co_return co_await result_response(services, std::move(result));
 }
 
 // Routes are answered without the store and NATS, so those do not count.
-HttpResponse serve_readiness(const Supervisor& server) {
-  return server.is_draining() ? json_response(503, {{"status", "draining"}})
-                              : json_response(200, {{"status", "ready"}});
+HttpResponse serve_readiness(bool is_draining) {
+  return is_draining ? json_response(503, {{"status", "draining"}})
+                     : json_response(200, {{"status", "ready"}});
 }
 
-Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
+Task<HttpResponse> dispatch(const Services& services, bool is_draining, HttpRequest request) {
   const std::string path(request.path());
-  SignInLinks& links = server.store().sign_in_links;
 
   // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
   if (path == "/healthz")
     co_return is_read(request) ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
   if (path == "/readyz")
-    co_return is_read(request) ? serve_readiness(server) : method_not_allowed("GET");
-  if (auto refusal = check_host(server.config(), request)) co_return std::move(*refusal);
+    co_return is_read(request) ? serve_readiness(is_draining) : method_not_allowed("GET");
+  if (auto refusal = check_host(services.server.config, request)) co_return std::move(*refusal);
   if (auto refusal = check_origin(request)) co_return std::move(*refusal);
-  if (is_dev_path(path)) co_return co_await serve_dev_route(server, std::move(request));
-  if (is_editor_path(path)) co_return serve_editor(request);
-  if (path == sign_in_path) co_return serve_sign_in(links, request);
+  if (is_dev_path(path)) co_return co_await serve_dev_route(services, std::move(request));
+  if (is_editor_path(path))
+    co_return co_await serve_editor(services.helper_thread, std::move(request));
+  if (path == sign_in_path) co_return co_await serve_sign_in(services.sessions, std::move(request));
 
   const bool is_link = path == sign_in_links_path;
   const bool is_mcp = path == "/mcp" || path == "/_/admin/mcp";
@@ -67,27 +71,24 @@ Task<HttpResponse> dispatch(Supervisor& server, HttpRequest request) {
   }
   if (is_page && !is_read(request)) co_return method_not_allowed("GET");
   if (!is_page && !is_run && request.method != "POST") co_return method_not_allowed("POST");
-  std::optional<Token> caller = server.store().tokens.authenticate(bearer_token(request));
+  const std::string secret(bearer_token(request));
+  Result<std::optional<Token>> found = co_await authenticate(services.sessions, secret);
+  if (!found) co_return store_failure_response(found.error());
+  std::optional<Token>& caller = *found;
   if (!caller) co_return unauthorized("Send a valid token as \"Authorization: Bearer <token>\".");
-  if (is_link)
-    co_return json_response(200, {{"path", links.issue(std::string(bearer_token(request)))}});
-  if (path == "/api/events") co_return serve_events(server, std::move(*caller));
-  if (path == "/metrics") co_return co_await serve_metrics(server, *caller);
-  if (is_page) co_return serve_openapi(server, *caller, request);
-  if (is_run) co_return co_await serve_run_route(server, std::move(*caller), std::move(request));
-  if (is_mcp) co_return co_await serve_mcp(server, std::move(*caller), std::move(request));
-  co_return co_await serve_tool(server, std::move(*caller), std::move(request));
+  if (is_link) co_return co_await serve_sign_in_link(services, secret);
+  if (path == "/api/events") co_return serve_events(services, std::move(*caller));
+  if (path == "/metrics") co_return co_await serve_metrics(services, *caller);
+  if (is_page) co_return co_await serve_openapi(services, std::move(*caller), std::move(request));
+  if (is_run) co_return co_await serve_run_route(services, std::move(*caller), std::move(request));
+  if (is_mcp) co_return co_await serve_mcp(services, std::move(*caller), std::move(request));
+  co_return co_await serve_tool(services, std::move(*caller), std::move(request));
 }
 
-Task<HttpResponse> serve_admin(Supervisor& server, HttpRequest request) {
+Task<HttpResponse> serve_admin(const Services& services, const bool& is_draining,
+                               HttpRequest request) {
   const bool is_dev_route = is_dev_path(request.path());
-  HttpResponse response;
-  try {
-    response = co_await dispatch(server, std::move(request));
-  } catch (const StoreOutage&) {
-    // The caller may have no token, so the cause stays in the log.
-    response = error_response(503, "The store is out of reach. Try again soon.");
-  }
+  HttpResponse response = co_await dispatch(services, is_draining, std::move(request));
   response.headers.set("X-Content-Type-Options", "nosniff");
   if (response.status == 503 && !is_dev_route) set_retry_after(response);
   co_return response;
@@ -102,11 +103,11 @@ void reword(const HttpRequest& request, HttpResponse& refusal) {
 
 }  // namespace
 
-HttpHandler admin_handler(Supervisor& server) {
-  return {.answer = std::bind_front(serve_admin, std::ref(server)),
+HttpHandler admin_handler(const Services& services, const bool& is_draining) {
+  return {.answer = std::bind_front(serve_admin, std::cref(services), std::cref(is_draining)),
           .adapt_refusal = reword,
-          .on_overload = [&server](Overload reason) {
-            server.traffic().count_refusal(overload_names.at(std::to_underlying(reason)));
+          .on_overload = [&services](Overload reason) {
+            services.traffic.count_refusal(overload_names.at(std::to_underlying(reason)));
           }};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "supervisor/supervisor.h"
+#include "base/net/http_message.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
@@ -11,6 +12,6 @@ bool is_dev_path(std::string_view path);
 
 // Passes a request for /_/dev/<path> on to the development worker, which sees neither the prefix
 // nor the token.
-Task<HttpResponse> serve_dev_route(Supervisor& server, HttpRequest request);
+Task<HttpResponse> serve_dev_route(const Services& services, HttpRequest request);
 
 }  // namespace easel

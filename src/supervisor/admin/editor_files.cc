@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "supervisor/admin/access.h"
 #include "base/asset.h"
 #include "base/crypto.h"
-#include "worker/routes/reply.h"
+#include "base/net/compression.h"
+#include "supervisor/admin/access.h"
 
 namespace easel {
 
@@ -80,9 +80,14 @@ bool is_editor_path(std::string_view path) {
          std::ranges::count(screens, split_once(path.substr(1), '/').first) > 0;
 }
 
-HttpResponse serve_editor(const HttpRequest& request) {
-  if (!is_read(request)) return method_not_allowed("GET");
-  return request.path().starts_with(assets_prefix) ? serve_asset(request) : serve_page();
+Task<HttpResponse> serve_editor(HelperThread& thread, HttpRequest request) {
+  if (!is_read(request)) co_return method_not_allowed("GET");
+  if (!request.path().starts_with(assets_prefix)) co_return serve_page();
+
+  // To hash and compress the editor's script takes too long for the event loop.
+  Result<HttpResponse> response = co_await thread.run<HttpResponse>(
+      [request](HelperThread::Abandoned) { return serve_asset(request); });
+  co_return response ? std::move(*response) : error_response(response.error());
 }
 
 }  // namespace easel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/net/helper_thread.h"
 #include "base/net/http_message.h"
 
 namespace easel {
@@ -8,6 +9,6 @@ namespace easel {
 bool is_editor_path(std::string_view path);
 
 // They hold no data, so they need no token.
-HttpResponse serve_editor(const HttpRequest& request);
+Task<HttpResponse> serve_editor(HelperThread& thread, HttpRequest request);
 
 }  // namespace easel

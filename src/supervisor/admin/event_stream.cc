@@ -9,41 +9,38 @@ namespace {
 
 class EventStream {
  public:
-  EventStream(Supervisor& server, Token caller)
-      : server_(server),
+  EventStream(const Services& services, Token caller)
+      : services_(services),
         caller_(std::move(caller)),
-        listener_(server.runs().events(), Events::with_steps,
-                  std::bind_front(&EventStream::hear, this)) {}
+        listener_(services.events, Events::with_steps, std::bind_front(&EventStream::hear, this)) {}
 
   Task<std::optional<std::string>> next() {
-    const Events& events = server_.runs().events();
+    const Events& events = services_.events;
     if (unsent_.empty() && !events.is_closed())
-      co_await wait_until(server_.loop(), heard_.emplace(server_.loop()),
+      co_await wait_until(services_.loop, heard_.emplace(services_.loop),
                           Clock::now() + limits::event_keep_alive_interval);
-    if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max || !is_caller_known())
+    if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max)
       co_return std::nullopt;
+
+    // Without the store that cannot be told, so the stream ends, and the caller connects again.
+    const Result<bool> is_caller_known =
+        co_await services_.sessions.read([id = caller_.id](Session& session) {
+          return session.store().tokens.find(id).has_value();
+        });
+    if (!is_caller_known.value_or(false)) co_return std::nullopt;
     // A comment finds out a caller that has gone, and keeps proxies from giving up.
     co_return unsent_.empty() ? ":\n\n" : std::exchange(unsent_, "");
   }
 
  private:
-  // Without the store that cannot be told, so the stream ends, and the caller connects again.
-  bool is_caller_known() const {
-    try {
-      return server_.store().tokens.find(caller_.id).has_value();
-    } catch (const StoreOutage&) {
-      return false;
-    }
-  }
-
-  void hear(const std::string& project_id, const Json& event) {
+  void hear(const std::string& project_id, const ServerEvent& event) {
     if (project_id != Events::every_project && !caller_.sees(project_id)) return;
     if (unsent_.size() <= limits::event_queue_bytes_max)
-      unsent_ += fmt::format("data: {}\n\n", to_text(event));
+      unsent_ += fmt::format("data: {}\n\n", to_text(json_of(event)));
     if (heard_) heard_->set();
   }
 
-  Supervisor& server_;
+  const Services& services_;
   Token caller_;
   std::string unsent_;
   std::optional<Event> heard_;
@@ -52,8 +49,8 @@ class EventStream {
 
 }  // namespace
 
-HttpResponse serve_events(Supervisor& server, Token caller) {
-  if (server.runs().events().count_step_listeners() >= limits::event_listeners_max) {
+HttpResponse serve_events(const Services& services, Token caller) {
+  if (services.events.count_step_listeners() >= limits::event_listeners_max) {
     return error_response(503,
                           fmt::format("{} callers are listening already (event_listeners_max).",
                                       limits::event_listeners_max));
@@ -61,7 +58,7 @@ HttpResponse serve_events(Supervisor& server, Token caller) {
   HttpResponse response{.body = ": listening\n\n"};
   response.headers.set("Content-Type", "text/event-stream");
   response.headers.set("Cache-Control", "no-store");
-  response.more = [stream = std::make_shared<EventStream>(server, std::move(caller))] {
+  response.more = [stream = std::make_shared<EventStream>(services, std::move(caller))] {
     return stream->next();
   };
   return response;

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "supervisor/supervisor.h"
+#include "base/net/http_message.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
-// Answers one POST of the Model Context Protocol, in either of its eras. It keeps no session.
-Task<HttpResponse> serve_mcp(Supervisor& server, Token caller, HttpRequest request);
+// Answers one POST of the Model Context Protocol, in either of its eras. It keeps no session. With
+// ?outputSchema=true, tools declare their results and give them as structuredContent too.
+Task<HttpResponse> serve_mcp(const Services& services, Token caller, HttpRequest request);
 
 }  // namespace easel

@@ -1,7 +1,6 @@
 #include "supervisor/admin/metrics.h"
 
 #include "supervisor/admin/access.h"
-#include "supervisor/triggers/queue_lags.h"
 
 namespace easel {
 namespace {
@@ -42,17 +41,17 @@ class Page {
 double in_seconds(std::int64_t microseconds) { return static_cast<double>(microseconds) / 1e6; }
 
 // A live route that has had no request is there too, so that its first one shows as a rise.
-std::map<Labels, RouteTally> live_routes(Supervisor& server) {
-  const auto& totals = server.traffic().totals().routes;
+std::map<Labels, RouteTally> live_routes(Store& store, const TrafficReport& traffic) {
+  const auto& totals = traffic.routes;
   std::map<Labels, RouteTally> routes;
-  for (const Project& project : server.store().projects.all()) {
-    for (const Item& route : server.store().items.of_project(project.id, Kind::route)) {
-      const std::optional<Version> live = server.store().live_version(route);
+  for (const Project& project : store.projects.all()) {
+    for (const Item& route : store.items.of_project(project.id, Kind::route)) {
+      const std::optional<Version> live = store.live_version(route);
       if (!live) continue;
       RouteTally& tally = routes[{{"project", project.name},
                                   {"route", route.name},
-                                  {"method", text_member(live->settings, "method")},
-                                  {"path", text_member(live->settings, "path")}}];
+                                  {"method", live->settings->method},
+                                  {"path", live->settings->path}}];
       if (totals.contains(route.id)) tally.add(totals.at(route.id));
     }
   }
@@ -71,8 +70,8 @@ void add_durations(Page& page, const Labels& route, const RouteTally& tally) {
   page.add(route, tally.requests(), "_count");
 }
 
-void add_routes(Page& page, Supervisor& server) {
-  const std::map<Labels, RouteTally> routes = live_routes(server);
+void add_routes(Page& page, Store& store, const TrafficReport& traffic) {
+  const std::map<Labels, RouteTally> routes = live_routes(store, traffic);
   page.begin("easel_route_requests_total", "counter", "Production's requests, by class of status.");
   for (const auto& [route, tally] : routes) {
     for (const int digit : {2, 3, 4, 5})
@@ -83,7 +82,7 @@ void add_routes(Page& page, Supervisor& server) {
     if (tally.requests() > 0) add_durations(page, route, tally);
   }
   page.begin("easel_requests_refused_total", "counter", "Requests that reached no route.");
-  auto refusals = server.traffic().totals().refusals;
+  auto refusals = traffic.refusals;
   for (const std::string_view reason : overload_names) refusals.emplace(reason, 0);
   for (const auto& [reason, count] : refusals) page.add({{"reason", reason}}, count);
 }
@@ -97,12 +96,11 @@ void add_runs(Page& page, RunCounts counts, std::initializer_list<const char*> s
   }
 }
 
-void add_background_work(Page& page, Supervisor& server) {
-  Store& store = server.store();
+void add_background_work(Page& page, Store& store, const RunCounts& ended) {
   page.begin("easel_runs", "gauge", "Durable runs that have not ended.");
   add_runs(page, store.runs.count_unfinished_by_status(), {"queued", "running", "waiting"});
   page.begin("easel_runs_ended_total", "counter", "Durable runs that have ended.");
-  add_runs(page, server.runs().ledger().ended(), {"succeeded", "failed", "denied", "cancelled"});
+  add_runs(page, ended, {"succeeded", "failed", "denied", "cancelled"});
   page.begin("easel_queue_deliveries", "gauge",
              "Messages that a queue trigger has taken, and not yet acknowledged.");
   for (const Deliveries::Backlog& backlog : store.deliveries.backlogs()) {
@@ -120,35 +118,41 @@ void add_lags(Page& page, const std::vector<QueueLag>& lags) {
   }
 }
 
-void add_workers(Page& page, const std::vector<WorkerPool::Health>& pools) {
-  const auto add_each = [&](std::size_t WorkerPool::Health::* figure) {
-    for (const WorkerPool::Health& pool : pools) page.add({{"pool", pool.name}}, pool.*figure);
+void add_workers(Page& page, const std::vector<PoolHealth>& pools) {
+  const auto add_each = [&](std::size_t PoolHealth::* figure) {
+    for (const PoolHealth& pool : pools) page.add({{"pool", pool.name}}, pool.*figure);
   };
   page.begin("easel_workers", "gauge", "Worker processes that are ready.");
-  add_each(&WorkerPool::Health::workers);
+  add_each(&PoolHealth::workers);
   page.begin("easel_worker_restarts_total", "counter", "Workers that died or passed a limit.");
-  add_each(&WorkerPool::Health::restarts);
+  add_each(&PoolHealth::restarts);
   page.begin("easel_worker_memory_bytes", "gauge", "The private memory of a pool's workers.");
-  add_each(&WorkerPool::Health::memory_bytes);
+  add_each(&PoolHealth::memory_bytes);
 }
 
 }  // namespace
 
-Task<HttpResponse> serve_metrics(Supervisor& server, Token caller) {
+Task<HttpResponse> serve_metrics(const Services& services, Token caller) {
   if (!caller.project_id.empty()) {
     co_return error_response(403,
                              "The metrics cover all projects, and this token is limited to one.");
   }
-  const std::vector<QueueLag> lags =
-      co_await measure_lags(server.loop(), server.runs().workers(), server.runs().open_links());
-  Page page;
-  page.begin("easel_build_info", "gauge", "The version that runs.");
-  page.add({{"version", EASEL_VERSION}}, 1);
-  add_routes(page, server);
-  add_background_work(page, server);
-  add_lags(page, lags);
-  add_workers(page, server.pool_health());
-  HttpResponse response{.body = page.take()};
+  const std::vector<QueueLag> lags = co_await services.triggers.measure_lags();
+  Result<std::string> text =
+      co_await services.sessions.read([&traffic = services.traffic, ended = services.runs.ended(),
+                                       pools = services.workers.health(), lags](Session& session) {
+        Page page;
+        page.begin("easel_build_info", "gauge", "The version that runs.");
+        page.add({{"version", EASEL_VERSION}}, 1);
+        add_routes(page, session.store(), traffic.totals());
+        add_background_work(page, session.store(), ended);
+        add_lags(page, lags);
+        add_workers(page, pools);
+        return page.take();
+      });
+  if (!text) co_return store_failure_response(text.error());
+
+  HttpResponse response{.body = std::move(*text)};
   response.headers.add("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
   co_return response;
 }

@@ -1,13 +1,15 @@
 #include "supervisor/admin/openapi_page.h"
 
-#include "supervisor/admin/access.h"
-#include "supervisor/admin/dev_routes.h"
 #include "base/net/url.h"
 #include "model/routes/openapi.h"
+#include "supervisor/admin/access.h"
+#include "supervisor/admin/dev_routes.h"
 
 namespace easel {
 
-HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRequest& request) {
+namespace {
+
+HttpResponse describe_routes(Session& session, const Token& caller, const HttpRequest& request) {
   std::map<std::string, std::string> query;
   for (auto& [name, value] : parse_query(request.query())) query[name] = std::move(value);
   const auto environment =
@@ -15,7 +17,7 @@ HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRe
   if (!environment) return error_response(400, "env must be development or production.");
   const bool is_production = environment == Environment::production;
 
-  Store& store = server.store();
+  Store& store = session.store();
   std::vector<DescribedRoute> routes;
   for (const Project& project : store.projects.all()) {
     if (!caller.sees(project.id) ||
@@ -24,18 +26,26 @@ HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRe
     for (const Item& route : store.items.of_project(project.id, Kind::route)) {
       if (!route.is_on(*environment)) continue;
       routes.push_back(
-          {route.id, route.name, text_member(route.fields, "description"),
+          {route.id, route.name, route.fields->description,
            is_production ? store.live_version(route).value().settings : route.settings});
     }
   }
-  Json document =
-      describe_as_openapi(routes, is_production ? server.public_url() : std::string(dev_prefix));
+  Json document = describe_as_openapi(
+      routes, is_production ? session.server().public_url() : std::string(dev_prefix));
   if (!is_production) {
     document["components"]["securitySchemes"]["devToken"] = {
         {"type", "apiKey"}, {"in", "header"}, {"name", dev_token_header}};
     document["security"].push_back({{"devToken", Json::array()}});
   }
   return json_response(200, document);
+}
+
+}  // namespace
+
+Task<HttpResponse> serve_openapi(const Services& services, Token caller, HttpRequest request) {
+  Result<HttpResponse> response = co_await services.sessions.read(
+      [caller, request](Session& session) { return describe_routes(session, caller, request); });
+  co_return response ? std::move(*response) : store_failure_response(response.error());
 }
 
 }  // namespace easel

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "supervisor/supervisor.h"
+#include "base/net/http_message.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
 // GET /openapi.json: the live routes that the caller sees, or with ?env=development the drafts.
 // ?projectId= narrows it to one project.
-HttpResponse serve_openapi(Supervisor& server, const Token& caller, const HttpRequest& request);
+Task<HttpResponse> serve_openapi(const Services& services, Token caller, HttpRequest request);
 
 }  // namespace easel

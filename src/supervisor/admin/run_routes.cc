@@ -1,9 +1,9 @@
 #include "supervisor/admin/run_routes.h"
 
-#include "supervisor/admin/access.h"
 #include "base/net/url.h"
-#include "supervisor/tools/registry.h"
-#include "supervisor/tools/runs/runs.h"
+#include "supervisor/admin/access.h"
+#include "supervisor/tools/calling.h"
+#include "supervisor/tools/runs/run_results.h"
 
 namespace easel {
 namespace {
@@ -24,24 +24,30 @@ Json arguments_of(const HttpRequest& request, std::string_view run_id) {
 
 }  // namespace
 
-Task<HttpResponse> serve_run_route(Supervisor& server, Token caller, HttpRequest request) {
+Task<HttpResponse> serve_run_route(const Services& services, Token caller, HttpRequest request) {
   const auto [id, name] = split_once(request.path().substr(runs_prefix.size()), '/');
   Json arguments = arguments_of(request, id);
   if (name == "retry") {
     if (request.method != "POST") co_return method_not_allowed("POST");
-    co_return result_response(
-        co_await call_tool(server, caller, "retry_run", std::move(arguments)));
+    Result<Json> retried = co_await call_tool(services, caller, "retry_run", std::move(arguments));
+    co_return co_await result_response(services, std::move(retried));
   }
   if (name != "steps.json" && name != "flow_snapshot.json")
     co_return error_response(404, "A run has steps.json, flow_snapshot.json and retry.");
   if (!is_read(request)) co_return method_not_allowed("GET");
+  Result<Json> result;
   if (name == "steps.json") {
-    const Result<Json> run = co_await call_tool(server, caller, "get_run", std::move(arguments));
-    co_return result_response(run ? run->at("steps") : run);
+    result = co_await call_tool(services, caller, "get_run", std::move(arguments));
+    if (result) result = Json(std::move(result->at("steps")));
+  } else {
+    result = co_await services.sessions.read(
+        [caller, run_id = std::string(id)](Session& session) -> Result<Json> {
+          return show_snapshot(session, caller, TRY(find_run(session, caller, run_id)));
+        });
+    if (!result && result.error().code == ErrorCode::not_found)
+      co_return error_response(404, result.error().message);
   }
-  const Result<RunRecord> run = find_run(server, caller, std::string(id));
-  co_return result_response(run ? Result<Json>(show_snapshot(server, caller, *run))
-                                : Failure(run.error()));
+  co_return co_await result_response(services, std::move(result));
 }
 
 }  // namespace easel

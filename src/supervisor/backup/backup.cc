@@ -5,13 +5,13 @@
 #include <cstdio>
 #include <thread>
 
-#include "supervisor/backup/archive.h"
-#include "supervisor/backup/staging.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "supervisor/backup/archive.h"
+#include "supervisor/backup/staging.h"
+#include "supervisor/definitions/store_setup.h"
 #include "supervisor/store/migrate.h"
 #include "supervisor/store/sqlite_database.h"
-#include "supervisor/definitions/store_setup.h"
 
 namespace easel {
 namespace {
@@ -66,14 +66,14 @@ Result<std::vector<Descriptor>> lock_out_writers(std::span<const Path> databases
   return locks;
 }
 
-// Writers wait only while the moments are taken. So a run and what it wrote to `main` agree.
-Result<std::map<Path, SqliteMoment>> take_moments(const DataFolder& folder) {
+// Writers wait only while the snapshots are taken. So a run and what it wrote to `main` agree.
+Result<std::map<Path, SqliteSnapshot>> take_snapshots(const DataFolder& folder) {
   const std::vector<Path> embedded = embedded_databases(folder);
   const std::vector<Descriptor> locks = TRY(lock_out_writers(embedded));
-  std::map<Path, SqliteMoment> moments;
-  moments.emplace(folder.store(), folder.store());
-  for (const Path& file : embedded) moments.emplace(file, file);
-  return moments;
+  std::map<Path, SqliteSnapshot> snapshots;
+  snapshots.emplace(folder.store(), TRY(SqliteSnapshot::of(folder.store())));
+  for (const Path& file : embedded) snapshots.emplace(file, TRY(SqliteSnapshot::of(file)));
+  return snapshots;
 }
 
 Result<BackupSummary> write_archive(const DataFolder& folder, const Path& scratch,
@@ -86,13 +86,13 @@ Result<BackupSummary> write_archive(const DataFolder& folder, const Path& scratc
     return {};
   };
 
-  std::map<Path, SqliteMoment> moments = TRY(take_moments(folder));
-  const BackupSummary summary{moments.size() - 1, fs::exists(folder.key_file())};
+  std::map<Path, SqliteSnapshot> snapshots = TRY(take_snapshots(folder));
+  const BackupSummary summary{snapshots.size() - 1, fs::exists(folder.key_file())};
   // Each is let go once it is copied, since it keeps its database's log from shrinking.
-  for (; !moments.empty(); moments.erase(moments.begin())) {
-    const auto& [original, moment] = *moments.begin();
+  for (; !snapshots.empty(); snapshots.erase(snapshots.begin())) {
+    const auto& [original, snapshot] = *snapshots.begin();
     const Path copy = scratch / "copy.db";
-    moment.copy_to(copy);
+    TRY(snapshot.copy_to(copy));
     if (original == folder.store()) manifest["storeFormat"] = format_of(*open_sqlite_store(copy));
     TRY(add(original, copy));
     fs::remove(copy);

@@ -8,15 +8,15 @@
 namespace easel {
 
 // What nodes tell all the others as it happens. All of one turn of the loop goes in one message.
-class News {
+class Broadcast {
  public:
   using Handler = std::function<void(const std::string& topic, const Json& content)>;
 
   // The handler hears only of other nodes.
-  News(EventLoop& loop, Bus& bus, const std::string& cluster_id, std::string node_id,
-       Handler handler);
+  Broadcast(EventLoop& loop, Bus& bus, const std::string& cluster_id, std::string node_id,
+            Handler handler);
 
-  void tell(const char* topic, Json content = nullptr);
+  void send(const char* topic, Json content = nullptr);
   void flush();
 
  private:

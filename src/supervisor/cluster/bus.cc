@@ -88,4 +88,12 @@ void Bus::send(Message message, std::string reply_subject) {
   });
 }
 
+Result<> check_nats(const ClusterSettings& cluster) {
+  NatsClient client(cluster.nats_settings());
+  Result<> reached = client.connect();
+  if (reached) reached = client.check_jetstream();
+  if (!reached) return fail("cluster.nats: {}", reached.error().message);
+  return {};
+}
+
 }  // namespace easel

@@ -5,10 +5,14 @@
 #include <memory>
 #include <string>
 
-#include "runtime/connectors/nats/nats_client.h"
 #include "base/net/helper_thread.h"
+#include "runtime/connectors/nats/nats_client.h"
+#include "supervisor/settings/cluster_settings.h"
 
 namespace easel {
+
+// Blocks until NATS has answered. For commands.
+Result<> check_nats(const ClusterSettings& cluster);
 
 // A node's connection to NATS, which never holds up the event loop. A message may be lost either
 // way, so each user makes up for that from the store.

@@ -1,7 +1,6 @@
 #include "supervisor/cluster/node.h"
 
-#include <algorithm>
-
+#include "base/json_struct.h"
 #include "base/log.h"
 
 namespace easel {
@@ -14,52 +13,81 @@ constexpr const char* traffic = "traffic";    // a TrafficReport
 constexpr const char* watching = "watching";  // someone listens for steps
 }  // namespace topic
 
+// What a leader starts reaches no node without NATS, so one that is cut off from it stands back.
+bool try_to_lead(Store& store, const std::string& id, bool wants_lead, bool reaches_queue) {
+  // A statement first: it keeps the session alive, or finds out that its locks have gone.
+  store.definition_changes();
+  Nodes& nodes = store.nodes;
+  const bool is_present = nodes.try_join(id);
+  const bool is_fit = is_present && wants_lead;
+  nodes.set_reaching_queue(id, is_fit && reaches_queue);
+  if (is_fit && (reaches_queue || !nodes.does_any_reach_queue())) return nodes.try_lead(id);
+  nodes.stop_leading(id);
+  return false;
+}
+
+void remove_lost_nodes(Nodes& nodes) {
+  for (const NodeRecord& node : nodes.all()) {
+    if (node.seen_at < wall_time() - limits::lost_node_age_max) nodes.remove(node.id);
+  }
+}
+
 }  // namespace
 
-ClusterNode::ClusterNode(EventLoop& loop, Store& store, Coordinator& runs, ClusterSettings settings,
-                         std::string id, Hooks hooks)
+ClusterNode::ClusterNode(EventLoop& loop, const ServerInfo& server, const std::string& cluster_id,
+                         Sessions& sessions, Publisher& publisher, Events& events, RunService& runs,
+                         Handlers handlers)
     : loop_(loop),
-      store_(store),
+      sessions_(sessions),
+      publisher_(publisher),
+      events_(events),
       runs_(runs),
-      hooks_(std::move(hooks)),
-      record_{.id = std::move(id),
-              .name = settings.name,
-              .labels = settings.labels,
+      handlers_(std::move(handlers)),
+      record_{.id = server.node_id,
+              .name = server.config.cluster.name,
+              .labels = server.config.cluster.labels,
+              .routes_url = server.routes_url,
+              .admin_url = server.admin_url,
               .version = EASEL_VERSION,
               .started_at = wall_time()},
-      runs_max_(settings.runs_max),
-      bus_(loop, settings.nats_settings()),
-      queue_(bus_, store.nodes.cluster_id(), settings.replicas),
-      news_(loop, bus_, store.nodes.cluster_id(), record_.id,
-            std::bind_front(&ClusterNode::hear, this)),
-      intake_(loop, store, runs, queue_, record_.id),
-      timer_(loop) {}
+      bus_(loop, server.config.cluster.nats_settings()),
+      queue_(bus_, cluster_id, server.config.cluster.replicas),
+      broadcast_(loop, bus_, cluster_id, record_.id, std::bind_front(&ClusterNode::receive, this)),
+      consumer_(loop, runs, queue_) {}
 
-Task<Result<>> ClusterNode::join(Coordinator::Scope scope, std::string routes_url,
-                                 std::string admin_url) {
-  is_server_ = scope == Coordinator::Scope::everything;
-  record_.routes_url = std::move(routes_url);
-  record_.admin_url = std::move(admin_url);
-  CO_TRY(co_await attend());
+Task<Result<>> ClusterNode::join(RunService::Scope scope) {
+  is_server_ = scope == RunService::Scope::everything;
+  CO_TRY(co_await take_presence_lock());
+  CO_TRY(co_await runs_.start(scope));
 
-  runs_.join(scope, {id(), runs_max_});
-  runs_.ledger().on_queued = std::bind_front(&WorkQueue::offer, &queue_);
-  runs_.events().relay = [this](const std::string& project_id, const Json& event) {
-    news_.tell(topic::event, Json::array({project_id, event}));
+  runs_.states().on_queued = std::bind_front(&WorkQueue::publish, &queue_);
+  publisher_.on_publish = [this] { broadcast_.send(topic::change); };
+  events_.relay = [this](const std::string& project_id, const ServerEvent& event) {
+    broadcast_.send(topic::event, Json::array({project_id, json_of(event)}));
   };
-  runs_.events().on_step_listener = [this] { news_.tell(topic::watching); };
-  if (const Result<> started = co_await intake_.prepare(lanes()); !started)
+  events_.on_step_listener = [this] { broadcast_.send(topic::watching); };
+  if (const Result<> started = co_await consumer_.prepare(lanes()); !started)
     co_return fail("cluster.nats: {}", started.error().message);
-  CO_TRY(co_await take_back_own_runs());
-  intake_.start();
-  tick();
+
+  // These were in this node's workers when it last went down.
+  CO_TRY(co_await runs_.committer().commit([&dispatcher = runs_.dispatcher()](Session& session) {
+    for (RunRecord& run : session.store().runs.on_node(session.server().node_id))
+      dispatcher.take_back(session, run);
+  }));
+  consumer_.start();
+  co_await tick();
+  co_await until_empty(loop_, reporting_);
+  ticking_.spawn(keep_ticking());
   co_return Result<>();
 }
 
 // After a crash of the machine, PostgreSQL takes a while to notice that the last session has gone.
-Task<Result<>> ClusterNode::attend() {
+Task<Result<>> ClusterNode::take_presence_lock() {
   const Instant deadline = Clock::now() + limits::store_lock_wait_max;
-  while (!store_.nodes.try_attend(id())) {
+  const auto try_join = [id = record_.id](Session& session) {
+    return session.store().nodes.try_join(id);
+  };
+  while (!CO_TRY(co_await sessions_.with_locks(try_join))) {
     if (Clock::now() > deadline) {
       co_return fail(ErrorCode::conflict,
                      "Another node runs under the id in node.id. If this data folder is a copy, "
@@ -68,13 +96,6 @@ Task<Result<>> ClusterNode::attend() {
     co_await sleep(loop_, limits::store_reconnect_delay);
   }
   co_return Result<>();
-}
-
-Task<Result<Json>> ClusterNode::take_back_own_runs() {
-  return runs_.committer().commit([this] {
-    for (RunRecord& run : store_.runs.on_node(id())) runs_.dispatcher().take_back(run);
-    return Result<Json>();
-  });
 }
 
 std::vector<Lane> ClusterNode::lanes() const {
@@ -87,141 +108,129 @@ std::vector<Lane> ClusterNode::lanes() const {
   return all;
 }
 
-void ClusterNode::tick() {
-  timer_.after(limits::node_tick_interval, [this] { tick(); });
-  if (runs_.events().count_step_listeners() > 0) news_.tell(topic::watching);
-  try {
-    // A statement first: it keeps the session alive, or finds out that its locks have gone.
-    store_.definition_changes();
-    set_leading(try_to_lead());
-    runs_.dispatcher().review_stays();
-    if (is_server_ && Clock::now() >= next_report_) report();
-    if (std::exchange(is_cut_off_, false)) log::info("The store is back.");
-  } catch (const StoreFault& fault) {
-    if (!std::exchange(is_cut_off_, true)) log::error("Only routes are served. {}", fault.what());
-    return set_leading(false);
+Task<> ClusterNode::keep_ticking() {
+  while (true) {
+    co_await sleep(loop_, limits::node_tick_interval);
+    co_await tick();
   }
-  catching_up_.spawn(catch_up());
 }
 
-// What a leader starts reaches no node without NATS, so one that is cut off from it stands back.
-bool ClusterNode::try_to_lead() {
-  Nodes& nodes = store_.nodes;
-  const bool is_fit = nodes.try_attend(id()) && is_server_ && !record_.is_draining;
-  nodes.set_reaching_queue(id(), is_fit && intake_.reaches_queue());
-  if (is_fit && (intake_.reaches_queue() || !nodes.does_any_reach_queue()))
-    return nodes.try_lead(id());
-  nodes.stop_leading(id());
-  return false;
+Task<> ClusterNode::tick() {
+  const Semaphore::Permit turn = co_await ticks_.acquire();
+  if (events_.count_step_listeners() > 0) broadcast_.send(topic::watching);
+  if (const Result<> checked = co_await check_in(); !checked) {
+    if (!std::exchange(is_cut_off_, true))
+      log::error("Only routes are served. {}", checked.error().message);
+    set_leading(false);
+    co_return;
+  }
+  if (std::exchange(is_cut_off_, false)) log::info("The store is back.");
+  // These do not hold up the next tick, which keeps this node's locks alive.
+  if (is_server_ && Clock::now() >= next_report_) reporting_.spawn(report());
+  if (checking_leases_.empty()) checking_leases_.spawn(check_leases());
+  if (catching_up_.empty()) catching_up_.spawn(catch_up());
 }
 
-void ClusterNode::report() {
+Task<Result<>> ClusterNode::check_in() {
+  const Instant start = Clock::now();
+  const bool has_lead = CO_TRY(co_await sessions_.with_locks(
+      [id = record_.id, wants_lead = is_server_ && !record_.is_draining,
+       reaches_queue = consumer_.reaches_queue()](Session& session) {
+        return try_to_lead(session.store(), id, wants_lead, reaches_queue);
+      }));
+  // If the store falls silent, it may have given the lead to another node by then.
+  lead_expiry_.at(start + limits::node_silence_max, [this] { set_leading(false); });
+  set_leading(has_lead && !record_.is_draining);
+
+  co_return Result<>();
+}
+
+Task<> ClusterNode::report() {
   record_.seen_at = wall_time();
-  store_.nodes.save(record_);
-  runs_.ledger().recount_unfinished();
-  if (leads()) {
-    runs_.ledger().recount_history();
-    for (const NodeRecord& node : store_.nodes.all()) {
-      if (node.seen_at < wall_time() - limits::lost_node_age_max) store_.nodes.remove(node.id);
-    }
-  }
   next_report_ = Clock::now() + limits::node_report_interval;
+  const Result<> stored = co_await runs_.committer().commit(
+      [&states = runs_.states(), record = record_, leads = leads()](Session& session) {
+        session.store().nodes.save(record);
+        states.recount_unfinished();
+        if (!leads) return;
+        states.recount_history();
+        remove_lost_nodes(session.store().nodes);
+      });
+  if (!stored) next_report_ = {};
 }
 
-// Taking the lead may throw. tick() then gives it up again, which cannot.
 void ClusterNode::set_leading(bool should_lead) {
   if (should_lead == leads()) return;
   if (should_lead) {
-    outbox_.emplace(loop_, store_, runs_.committer(), queue_);
+    outbox_.emplace(loop_, sessions_, runs_.committer(), queue_);
+    next_report_ = {};  // the report recounts the history that the leader prunes
   } else {
     outbox_.reset();
   }
-  runs_.set_leading(should_lead);
-  hooks_.on_lead(should_lead);
+  runs_.committer().enable_periodic_tasks(should_lead);
+  handlers_.on_lead(should_lead);
   log::info("This node {}.", should_lead ? "leads the cluster" : "no longer leads");
 }
 
 Task<> ClusterNode::catch_up() {
-  try {
-    co_await hooks_.catch_up();
-  } catch (const StoreFault& fault) {
-    log::warn("This node is not up to date yet. {}", fault.what());
-  }
+  if (const Result<> done = co_await publisher_.catch_up(); !done)
+    log::warn("This node is not up to date yet. {}", done.error().message);
 }
+
+// A failure needs no message of its own: the next tick tries again, and reports an outage.
+Task<> ClusterNode::check_leases() { std::ignore = co_await runs_.dispatcher().check_leases(); }
 
 void ClusterNode::drain() {
   if (std::exchange(record_.is_draining, true)) return;
-  runs_.dispatcher().stop_handing_out();
-  intake_.stop_taking();
+  runs_.dispatcher().stop_dispatching();
+  consumer_.stop_taking();
+  set_leading(false);
   next_report_ = {};
-  tick();
+  ticking_.spawn(tick());
 }
 
 Task<> ClusterNode::leave() {
-  timer_.cancel();
-  news_.flush();
-  try {
-    if (is_server_) store_.nodes.remove(id());
-  } catch (const StoreFault& fault) {
-    log::warn("This node will be listed as lost. {}", fault.what());
+  ticking_.cancel();
+  broadcast_.flush();
+  if (is_server_) {
+    // Through the Committer, so that it comes after a report that is still under way.
+    const Result<> removed = co_await runs_.committer().commit(
+        [id = record_.id](Session& session) { session.store().nodes.remove(id); });
+    if (!removed) log::warn("This node will be listed as lost. {}", removed.error().message);
   }
-  // Or its runs would wait for the leader's next look.
+  // The messages of its runs must reach NATS, or those runs would wait until the leader next checks
+  // the work queue.
   co_await with_deadline(loop_, Clock::now() + limits::queue_check_interval,
                          bus_.run<void>(&NatsClient::flush));
 }
 
-void ClusterNode::announce_change() { news_.tell(topic::change); }
-
 // Route by route, so that no message grows past what NATS takes.
 void ClusterNode::share(const TrafficReport& report) {
   for (const auto& route : report.routes)
-    news_.tell(topic::traffic, encode(TrafficReport{.routes = {route}}));
+    broadcast_.send(topic::traffic, json_of(TrafficReport{.routes = {route}}));
 }
 
-void ClusterNode::hear(const std::string& topic, const Json& content) {
+void ClusterNode::receive(const std::string& topic, const Json& content) {
   if (topic == topic::change) {
     catching_up_.spawn(catch_up());
   } else if (topic == topic::event) {
-    hear_event(plain_text(content.at(0)), content.at(1));
+    receive_event(plain_text(content.at(0)), json_to<ServerEvent>(content.at(1)));
   } else if (topic == topic::traffic) {
-    hooks_.on_traffic(decode_traffic_report(content));
+    handlers_.on_traffic(json_to<TrafficReport>(content));
   } else if (topic == topic::watching) {
-    runs_.events().steps_wanted_elsewhere_until = Clock::now() + (4 * limits::node_tick_interval);
+    events_.steps_wanted_elsewhere_until = Clock::now() + (4 * limits::node_tick_interval);
   }
 }
 
-void ClusterNode::hear_event(const std::string& project_id, const Json& event) {
-  runs_.events().deliver(project_id, event);
-  const std::string& type = text_member(event, "type");
-  const std::string& status = text_member(event, "status");
-  // It may bring a deadline that comes before the leader's next look.
-  if (leads() && (status == "waiting" || status == "pending")) runs_.committer().poke();
-  if (type != "step" && runs_.dispatcher().is_out_here(text_member(event, "runId")) &&
-      (type == "approval" || status == "cancelled"))
-    runs_.dispatcher().review_stays();
-}
-
-Json describe_nodes(Store& store, const ClusterNode* self) {
-  Json nodes = Json::array();
-  for (const NodeRecord& node : store.nodes.all()) {
-    const bool is_self = self != nullptr && self->id() == node.id;
-    const bool is_present = is_self || store.nodes.is_present(node.id);
-    const char* state = node.is_draining ? "draining" : "ready";
-    nodes.push_back({{"id", node.id},
-                     {"name", node.name},
-                     {"state", is_present ? state : "lost"},
-                     {"isLeader", is_self ? self->leads() : store.nodes.is_leading(node.id)},
-                     {"isSelf", is_self},
-                     {"labels", node.labels},
-                     {"routesUrl", node.routes_url},
-                     {"adminUrl", node.admin_url},
-                     {"version", node.version},
-                     {"startedAt", to_iso(node.started_at)},
-                     {"seenAt", to_iso(node.seen_at)},
-                     {"runs", std::ranges::count(store.runs.on_node(node.id),
-                                                 RunRecord::Status::running, &RunRecord::status)}});
-  }
-  return {{"isCluster", store.is_shared()}, {"nodes", std::move(nodes)}};
+void ClusterNode::receive_event(const std::string& project_id, const ServerEvent& event) {
+  events_.deliver(project_id, event);
+  // It may bring a deadline that comes before the leader's next commit.
+  if (leads() && (event.status == "waiting" || event.status == "pending")) runs_.committer().wake();
+  const bool concerns_a_worker =
+      event.type == ServerEvent::Type::approval ||
+      (event.type == ServerEvent::Type::run && event.status == "cancelled");
+  if (concerns_a_worker && runs_.dispatcher().is_leased_here(event.run_id.value_or("")))
+    checking_leases_.spawn(check_leases());
 }
 
 }  // namespace easel

@@ -1,75 +1,71 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
-#include "supervisor/cluster/run_consumer.h"
+#include "model/routes/traffic.h"
 #include "supervisor/cluster/broadcast.h"
 #include "supervisor/cluster/outbox.h"
-#include "supervisor/settings/cluster_settings.h"
-#include "model/routes/traffic.h"
+#include "supervisor/cluster/run_consumer.h"
+#include "supervisor/sessions/publisher.h"
 
 namespace easel {
 
 // This process as a member of a cluster. PostgreSQL's locks say who is there and who leads, and
-// JetStream hands out the runs. What comes as news is also looked up in the store at each tick.
+// JetStream hands out the runs. Broadcasts may be lost, so each tick also looks in the store.
 class ClusterNode {
  public:
-  struct Hooks {
-    // Brings this node up to date if the store has changed.
-    std::function<Task<>()> catch_up;
+  struct Handlers {
     std::function<void(bool leads)> on_lead;
     std::function<void(const TrafficReport&)> on_traffic;
   };
 
-  ClusterNode(EventLoop& loop, Store& store, Coordinator& runs, ClusterSettings settings,
-              std::string id, Hooks hooks);
+  ClusterNode(EventLoop& loop, const ServerInfo& server, const std::string& cluster_id,
+              Sessions& sessions, Publisher& publisher, Events& events, RunService& runs,
+              Handlers handlers);
 
-  const std::string& id() const { return record_.id; }
   bool leads() const { return outbox_.has_value(); }
 
   // With `only_new_runs`, it takes development's runs alone, never leads, and is not listed.
-  Task<Result<>> join(Coordinator::Scope scope, std::string routes_url, std::string admin_url);
+  Task<Result<>> join(RunService::Scope scope);
   // Takes no more runs, and gives up the lead.
   void drain();
-  // Once its runs are back in the store.
+  // For when its runs are back in the store.
   Task<> leave();
 
-  void announce_change();
   void share(const TrafficReport& report);
 
  private:
-  Task<Result<>> attend();
-  Task<Result<Json>> take_back_own_runs();
+  Task<Result<>> take_presence_lock();
   std::vector<Lane> lanes() const;
-  void tick();
-  bool try_to_lead();
-  void report();
+  Task<> keep_ticking();
+  Task<> tick();
+  Task<Result<>> check_in();
+  Task<> report();
   void set_leading(bool should_lead);
-  void hear(const std::string& topic, const Json& content);
-  void hear_event(const std::string& project_id, const Json& event);
+  void receive(const std::string& topic, const Json& content);
+  void receive_event(const std::string& project_id, const ServerEvent& event);
   Task<> catch_up();
+  Task<> check_leases();
 
   EventLoop& loop_;
-  Store& store_;
-  Coordinator& runs_;
-  Hooks hooks_;
+  Sessions& sessions_;
+  Publisher& publisher_;
+  Events& events_;
+  RunService& runs_;
+  Handlers handlers_;
   NodeRecord record_;
-  std::size_t runs_max_;
   bool is_server_ = false;
   bool is_cut_off_ = false;
   Instant next_report_;
   Bus bus_;
   WorkQueue queue_;
-  News news_;
-  Intake intake_;
+  Broadcast broadcast_;
+  RunConsumer consumer_;
   std::optional<Outbox> outbox_;
-  Timer timer_;
+  Semaphore ticks_{loop_, 1};
+  Timer lead_expiry_{loop_};
+  TaskGroup ticking_;
+  TaskGroup reporting_;
   TaskGroup catching_up_;
+  TaskGroup checking_leases_;
 };
-
-// As list_nodes gives them. `self` is null in a process that is no node.
-Json describe_nodes(Store& store, const ClusterNode* self);
 
 }  // namespace easel

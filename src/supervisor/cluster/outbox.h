@@ -4,6 +4,7 @@
 
 #include "supervisor/cluster/work_queue.h"
 #include "supervisor/runs/committer.h"
+#include "supervisor/sessions/sessions.h"
 
 namespace easel {
 
@@ -11,15 +12,15 @@ namespace easel {
 // store has as queued or running. Only the leader has one.
 class Outbox {
  public:
-  Outbox(EventLoop& loop, Store& store, Committer& committer, WorkQueue& queue);
+  Outbox(EventLoop& loop, Sessions& sessions, Committer& committer, WorkQueue& queue);
 
  private:
   Task<> watch();
   Task<Result<>> check_for_losses();
-  Task<Result<>> offer_the_rest();
+  Task<Result<>> publish_the_rest();
 
   EventLoop& loop_;
-  Store& store_;
+  Sessions& sessions_;
   Committer& committer_;
   WorkQueue& queue_;
   std::string stamp_;

@@ -14,14 +14,10 @@ constexpr Milliseconds round_length = Milliseconds(limits::run_ack_wait) * 2 / 5
 
 }  // namespace
 
-Intake::Intake(EventLoop& loop, Store& store, Coordinator& runs, WorkQueue& queue,
-               std::string node_id)
-    : loop_(loop), store_(store), runs_(runs), queue_(queue), node_id_(std::move(node_id)) {}
-
-Task<Result<>> Intake::prepare(std::vector<Lane> lanes) {
+Task<Result<>> RunConsumer::prepare(std::vector<Lane> lanes) {
   lanes_ = std::move(lanes);
-  queue_.listen(std::bind_front(&Intake::receive, this));
-  runs_.dispatcher().on_stay_ended = [this](const std::string& run_id) {
+  queue_.listen(std::bind_front(&RunConsumer::receive, this));
+  runs_.dispatcher().on_lease_ended = [this](const std::string& run_id) {
     if (const auto kept = kept_.extract(run_id)) queue_.acknowledge(kept.mapped());
     pull();
   };
@@ -29,12 +25,12 @@ Task<Result<>> Intake::prepare(std::vector<Lane> lanes) {
   co_return Result<>();
 }
 
-void Intake::stop_taking() {
+void RunConsumer::stop_taking() {
   lanes_.clear();
   queue_.stop_listening();
 }
 
-Task<> Intake::go_round() {
+Task<> RunConsumer::keep_pulling() {
   while (true) {
     const Result<WorkQueue::State> prepared = co_await queue_.prepare(lanes_);
     if (!prepared) {
@@ -44,7 +40,7 @@ Task<> Intake::go_round() {
       continue;
     }
     if (!std::exchange(reaches_queue_, true)) log::info("NATS is back.");
-    for (const auto& [run_id, offer] : kept_) queue_.keep(offer);
+    for (const auto& [run_id, message] : kept_) queue_.keep(message);
     round_end_ = Clock::now() + round_length;
     awaited_.clear();
     pull();
@@ -53,12 +49,12 @@ Task<> Intake::go_round() {
 }
 
 // Lanes of one environment share its room. What they bring beyond that is passed on.
-void Intake::pull() {
+void RunConsumer::pull() {
   const Clock::duration wait = round_end_ - Clock::now();
   if (wait < Milliseconds(1)) return;
   for (const Lane& lane : lanes_) {
     const std::size_t room = runs_.dispatcher().room(lane.environment);
-    const std::size_t wanted = std::min(room - std::min(room, unjudged_), limits::runs_pulled_max);
+    const std::size_t wanted = std::min(room - std::min(room, unclaimed_), limits::runs_pulled_max);
     std::size_t& awaited = awaited_[lane.name()];
     if (wanted == 0 || awaited > wanted / 2) continue;
     queue_.pull(lane, wanted - awaited, wait);
@@ -66,67 +62,71 @@ void Intake::pull() {
   }
 }
 
-void Intake::receive(Offer offer) {
-  if (std::size_t& awaited = awaited_[offer.lane]; awaited > 0) --awaited;
-  arrivals_.push_back(std::move(offer));
-  ++unjudged_;
+void RunConsumer::receive(QueuedRun message) {
+  if (std::size_t& awaited = awaited_[message.lane]; awaited > 0) --awaited;
+  arrivals_.push_back(std::move(message));
+  ++unclaimed_;
   if (claiming_.empty()) claiming_.spawn(claim_arrivals());
 }
 
-Task<> Intake::claim_arrivals() {
+Task<> RunConsumer::claim_arrivals() {
+  co_await yield(loop_);  // so that all of this turn's arrivals share one job
   while (!arrivals_.empty()) {
-    std::vector<Offer> offers;
-    const Result<Json> stored = co_await runs_.committer().insist([&]() -> Result<Json> {
-      std::ranges::move(std::exchange(arrivals_, {}), std::back_inserter(offers));
-      Claims claims;
-      for (const Offer& offer : offers) {
-        const Verdict verdict = judge(offer, claims);
-        runs_.committer().afterwards([this, offer, verdict] { answer(offer, verdict); });
-      }
-      return Json();
-    });
+    const std::size_t count = arrivals_.size();
+    const Result<> stored = co_await runs_.committer().commit_with_retries(
+        [this, messages = std::exchange(arrivals_, {})](Session& session) {
+          Claims claims;
+          for (const QueuedRun& message : messages) {
+            const Claim outcome = claim(session, message, claims);
+            session.afterwards([this, message, outcome] { answer(message, outcome); });
+          }
+        });
     if (!stored) log::error("Runs could not be taken: {}", stored.error().message);
-    unjudged_ -= offers.size();
+    unclaimed_ -= count;
     pull();
   }
 }
 
-Intake::Verdict Intake::judge(const Offer& offer, Claims& claims) {
+// It runs on the Committer's thread.
+RunConsumer::Claim RunConsumer::claim(Session& session, const QueuedRun& message,
+                                      Claims& claims) const {
   Dispatcher& dispatcher = runs_.dispatcher();
-  std::optional<RunRecord> run = store_.runs.find(offer.run_id);
-  if (!run) return Verdict::obsolete;
-  const bool is_here = dispatcher.is_out_here(run->id) || claims.run_ids.contains(run->id);
+  std::optional<RunRecord> run = session.store().runs.find(message.run_id);
+  if (!run) return Claim::obsolete;
+  const bool is_here = dispatcher.is_leased_here(run->id) || claims.run_ids.contains(run->id);
 
   // The queue has not heard of its node for a while. That one has gone only if the store agrees.
-  if (run->status == Status::running && run->fence == offer.fence + 1) {
-    if (run->node == node_id_ ? is_here : store_.nodes.is_present(run->node))
-      return Verdict::in_hand;
+  if (run->status == Status::running && run->fence == message.fence + 1) {
+    if (run->node == session.server().node_id ? is_here
+                                              : session.store().nodes.is_present(run->node))
+      return Claim::in_progress;
     log::warn("The run {} is queued again, since its node has gone.", run->id);
-    dispatcher.take_back(*run);
-    return Verdict::obsolete;
+    dispatcher.take_back(session, *run);
+    return Claim::obsolete;
   }
-  if (run->status != Status::queued || run->fence != offer.fence) return Verdict::obsolete;
+  if (run->status != Status::queued || run->fence != message.fence) return Claim::obsolete;
 
   std::size_t& count = claims.counts[run->environment];
-  if (is_here || count >= dispatcher.room(run->environment)) return Verdict::for_another_node;
-  if (!dispatcher.begin_stay(*run)) return Verdict::obsolete;
+  if (is_here || count >= dispatcher.room(run->environment)) return Claim::for_another_node;
+  const bool is_leased = dispatcher.lease(session, *run);
+  if (!is_leased) return Claim::obsolete;
   claims.run_ids.insert(run->id);
   ++count;
-  return Verdict::taken;
+  return Claim::taken;
 }
 
-void Intake::answer(const Offer& offer, Verdict verdict) {
-  switch (verdict) {
-    case Verdict::taken:
-      kept_[offer.run_id] = offer;
+void RunConsumer::answer(const QueuedRun& message, Claim outcome) {
+  switch (outcome) {
+    case Claim::taken:
+      kept_[message.run_id] = message;
       break;
-    case Verdict::obsolete:
-      queue_.acknowledge(offer);
+    case Claim::obsolete:
+      queue_.acknowledge(message);
       break;
-    case Verdict::for_another_node:
-      queue_.pass_on(offer);
+    case Claim::for_another_node:
+      queue_.pass_on(message);
       break;
-    case Verdict::in_hand:
+    case Claim::in_progress:
       break;  // it comes again, for another look
   }
 }

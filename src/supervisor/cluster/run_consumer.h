@@ -2,29 +2,28 @@
 
 #include <map>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "supervisor/cluster/work_queue.h"
-#include "supervisor/runs/coordinator.h"
+#include "supervisor/runs/run_service.h"
 
 namespace easel {
 
 // Takes runs from the work queue while this node has room, and keeps each one's message until its
-// stay has ended. An offer is only a hint: the claim is made in the store.
-class Intake {
+// lease has ended. A message is only a hint: the claim is made in the store.
+class RunConsumer {
  public:
-  Intake(EventLoop& loop, Store& store, Coordinator& runs, WorkQueue& queue, std::string node_id);
+  RunConsumer(EventLoop& loop, RunService& runs, WorkQueue& queue)
+      : loop_(loop), runs_(runs), queue_(queue) {}
 
   // Fails if NATS cannot be used.
   Task<Result<>> prepare(std::vector<Lane> lanes);
   // From here on, it gets through any outage by itself.
-  void start() { rounds_.spawn(go_round()); }
+  void start() { pulling_.spawn(keep_pulling()); }
   void stop_taking();
   bool reaches_queue() const { return reaches_queue_; }
 
  private:
-  enum class Verdict { taken, obsolete, for_another_node, in_hand };
+  enum class Claim { taken, obsolete, for_another_node, in_progress };
 
   // What one commit has taken so far. The Dispatcher learns of it only afterwards.
   struct Claims {
@@ -32,26 +31,24 @@ class Intake {
     std::map<Environment, std::size_t> counts;
   };
 
-  Task<> go_round();
+  Task<> keep_pulling();
   void pull();
-  void receive(Offer offer);
+  void receive(QueuedRun message);
   Task<> claim_arrivals();
-  Verdict judge(const Offer& offer, Claims& claims);
-  void answer(const Offer& offer, Verdict verdict);
+  Claim claim(Session& session, const QueuedRun& message, Claims& claims) const;
+  void answer(const QueuedRun& message, Claim outcome);
 
   EventLoop& loop_;
-  Store& store_;
-  Coordinator& runs_;
+  RunService& runs_;
   WorkQueue& queue_;
-  std::string node_id_;
   std::vector<Lane> lanes_;
   bool reaches_queue_ = true;
   Instant round_end_;                           // when all open pulls expire
   std::map<std::string, std::size_t> awaited_;  // by lane
-  std::vector<Offer> arrivals_;
-  std::size_t unjudged_ = 0;
-  std::map<std::string, Offer> kept_;  // by the run's id
-  TaskGroup rounds_;
+  std::vector<QueuedRun> arrivals_;
+  std::size_t unclaimed_ = 0;
+  std::map<std::string, QueuedRun> kept_;  // by the run's id
+  TaskGroup pulling_;
   TaskGroup claiming_;
 };
 

@@ -82,9 +82,9 @@ Message WorkQueue::message_for(const RunRecord& run) const {
           {{"Nats-Msg-Id", text}}};
 }
 
-void WorkQueue::offer(const RunRecord& run) { bus_.send(message_for(run)); }
+void WorkQueue::publish(const RunRecord& run) { bus_.send(message_for(run)); }
 
-Task<Result<>> WorkQueue::offer_surely(const std::vector<RunRecord>& runs) {
+Task<Result<>> WorkQueue::publish_confirmed(const std::vector<RunRecord>& runs) {
   std::vector<Message> messages;
   messages.reserve(runs.size());
   for (const RunRecord& run : runs) messages.push_back(message_for(run));
@@ -95,12 +95,12 @@ Task<Result<>> WorkQueue::offer_surely(const std::vector<RunRecord>& runs) {
   });
 }
 
-void WorkQueue::listen(std::function<void(Offer)> on_offer) {
-  bus_.subscribe(inbox_, [on_offer = std::move(on_offer)](const NatsMessage& message) {
+void WorkQueue::listen(std::function<void(QueuedRun)> on_message) {
+  bus_.subscribe(inbox_, [on_message = std::move(on_message)](const NatsMessage& message) {
     if (message.reply.empty()) return;  // the server's word that a pull has ended
     const auto [run_id, fence] = split_once(message.data, '/');
-    on_offer({std::string(run_id), parse_integer(fence).value_or(0),
-              std::string(split_once(message.subject, '.').second), message.reply});
+    on_message({std::string(run_id), parse_integer(fence).value_or(0),
+                std::string(split_once(message.subject, '.').second), message.reply});
   });
 }
 
@@ -109,8 +109,8 @@ void WorkQueue::pull(const Lane& lane, std::size_t count, Clock::duration wait) 
             to_text({{"batch", count}, {"expires", nanoseconds(wait).count()}}), inbox_);
 }
 
-void WorkQueue::pass_on(const Offer& offer) {
-  bus_.send(offer.receipt, "-NAK " + to_text({{"delay", nanoseconds(passing_delay).count()}}));
+void WorkQueue::pass_on(const QueuedRun& run) {
+  bus_.send(run.receipt, "-NAK " + to_text({{"delay", nanoseconds(passing_delay).count()}}));
 }
 
 }  // namespace easel

@@ -20,7 +20,7 @@ struct Lane {
 };
 
 // That a run was queued under this fence. Whether it still is, only the store can say.
-struct Offer {
+struct QueuedRun {
   std::string run_id;
   std::int64_t fence = 0;
   std::string lane;
@@ -41,19 +41,19 @@ class WorkQueue {
   // Connects, and makes the stream and the lanes' consumers where they are missing.
   Task<Result<State>> prepare(std::vector<Lane> lanes);
 
-  void offer(const RunRecord& run);
+  void publish(const RunRecord& run);
   // The same, but it ends only once the stream has them all.
-  Task<Result<>> offer_surely(const std::vector<RunRecord>& runs);
+  Task<Result<>> publish_confirmed(const std::vector<RunRecord>& runs);
 
-  void listen(std::function<void(Offer)> on_offer);
+  void listen(std::function<void(QueuedRun)> on_message);
   // Also ends the pulls that are open.
   void stop_listening() { bus_.unsubscribe(inbox_); }
   // Asks for up to `count` offers, within `wait`.
   void pull(const Lane& lane, std::size_t count, Clock::duration wait);
 
-  void acknowledge(const Offer& offer) { bus_.send(offer.receipt, "+ACK"); }
-  void keep(const Offer& offer) { bus_.send(offer.receipt, "+WPI"); }
-  void pass_on(const Offer& offer);
+  void acknowledge(const QueuedRun& run) { bus_.send(run.receipt, "+ACK"); }
+  void keep(const QueuedRun& run) { bus_.send(run.receipt, "+WPI"); }
+  void pass_on(const QueuedRun& run);
 
  private:
   Message message_for(const RunRecord& run) const;

@@ -46,12 +46,12 @@ constexpr const char* advance_sequences = R"(
       END LOOP;
     END $$)";
 
-Task<Result<Json>> ask(Session& session, std::string sql, std::vector<Datum> values = {}) {
+Task<Result<Json>> ask(SqlSession& session, std::string sql, std::vector<Datum> values = {}) {
   Statement statement{std::move(sql), std::move(values)};
   co_return CO_TRY(co_await session.run(std::move(statement))).parse();
 }
 
-Task<Result<Names>> ask_for_names(Session& session, std::string sql) {
+Task<Result<Names>> ask_for_names(SqlSession& session, std::string sql) {
   Names names;
   const Json rows = CO_TRY(co_await ask(session, std::move(sql)));
   for (const Json& row : rows) names.push_back(text_member(row, "name"));
@@ -83,7 +83,7 @@ Statement inserting(const std::string& table, const Names& columns, const Rows& 
 
 class TableMove {
  public:
-  TableMove(Session& from, Session& to, std::string table)
+  TableMove(SqlSession& from, SqlSession& to, std::string table)
       : from_(from), to_(to), table_(std::move(table)) {}
 
   Task<Result<std::size_t>> run() {
@@ -96,14 +96,14 @@ class TableMove {
     Names columns;
     std::string counter;
     for (const Column& column : source->columns) {
-      const auto twin = std::ranges::find_if(
+      const auto counterpart = std::ranges::find_if(
           target, [&](const Json& other) { return other.at("name") == column.name; });
-      if (twin == target.end())
+      if (counterpart == target.end())
         co_return fail("its PostgreSQL form has no column {}", quote_name(column.name));
-      if (!flag_member(*twin, "generated")) columns.push_back(column.name);
+      if (!flag_member(*counterpart, "generated")) columns.push_back(column.name);
       // SQLite numbers such a key by itself, and the canvases count on that.
       if (column.type == "integer" && source->primary_key == Names{column.name} &&
-          flag_member(*twin, "canCount"))
+          flag_member(*counterpart, "canCount"))
         counter = column.name;
     }
     CO_TRY(co_await ask(to_, "DELETE FROM " + quote_name(table_)));
@@ -135,13 +135,13 @@ class TableMove {
     }
   }
 
-  Session& from_;
-  Session& to_;
+  SqlSession& from_;
+  SqlSession& to_;
   std::string table_;
 };
 
 Task<Result<>> build_tables(SqlDatabase& database, std::vector<MigrationScript> scripts) {
-  Session session(database);
+  SqlSession session(database);
   CO_TRY(co_await stage_migrations(session, std::move(scripts)));
   co_return co_await session.commit();
 }
@@ -150,7 +150,7 @@ Task<Result<>> build_tables(SqlDatabase& database, std::vector<MigrationScript> 
 
 Task<Result<std::size_t>> move_database(SqlDatabase& from, SqlDatabase& to,
                                         std::vector<MigrationScript> scripts) {
-  Session source(from);
+  SqlSession source(from);
   Names tables = CO_TRY(co_await ask_for_names(source, source_tables));
   Names applied;
   if (std::erase(tables, "easel_migrations") > 0)
@@ -163,7 +163,7 @@ Task<Result<std::size_t>> move_database(SqlDatabase& from, SqlDatabase& to,
                    built.error().message);
   }
 
-  Session target(to);
+  SqlSession target(to);
   CO_TRY(co_await target.begin(""));
   const Json switches = CO_TRY(co_await ask(target, obstacles));
   for (const Json& each : switches) CO_TRY(co_await ask(target, text_member(each, "off")));

@@ -1,15 +1,16 @@
 #include "supervisor/cluster_migration/migrate.h"
 
-#include "supervisor/backup/staging.h"
 #include "base/text.h"
+#include "runtime/connectors/variant.h"
+#include "supervisor/backup/staging.h"
+#include "supervisor/cluster/bus.h"
 #include "supervisor/cluster_migration/cache_move.h"
 #include "supervisor/cluster_migration/database_move.h"
 #include "supervisor/cluster_migration/queue_move.h"
 #include "supervisor/cluster_migration/store_move.h"
-#include "supervisor/store/sqlite_database.h"
 #include "supervisor/definitions/integration_settings.h"
+#include "supervisor/store/sqlite_database.h"
 #include "supervisor/tools/data/migrating.h"
-#include "worker/integration_requests.h"
 
 namespace easel {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // An embedded integration, as the single server has it.
-struct Subject {
+struct EmbeddedIntegration {
   std::string title;
   IntegrationRecord integration;
 };
@@ -27,16 +28,16 @@ IntegrationRecord as_shared(IntegrationRecord integration) {
   return integration;
 }
 
-std::vector<Subject> embedded_integrations(Store& store) {
-  std::vector<Subject> subjects;
+std::vector<EmbeddedIntegration> embedded_integrations(Store& store) {
+  std::vector<EmbeddedIntegration> integrations;
   for (const Project& project : store.projects.all()) {
     for (IntegrationRecord& integration : store.integrations.of_project(project.id)) {
       if (!find_variant(integration.group, integration.variant).value()->is_embedded) continue;
       integration.settings.syncs_development = false;  // development's own data moves too
-      subjects.push_back({project.name + "/" + integration.name, std::move(integration)});
+      integrations.push_back({project.name + "/" + integration.name, std::move(integration)});
     }
   }
-  return subjects;
+  return integrations;
 }
 
 Result<> check_all_can_move(Store& store) {
@@ -69,16 +70,20 @@ Result<> check_all_can_move(Store& store) {
   return fail("Nothing was moved.{}", problems);
 }
 
-class Relocation {
+Result<> copy_database(const Path& from, const Path& to) {
+  return TRY(SqliteSnapshot::of(from)).copy_to(to);
+}
+
+class IntegrationMove {
  public:
-  Relocation(DataFolder original, DataFolder copy, Store& store, const SharedData& shared)
+  IntegrationMove(DataFolder original, DataFolder copy, Store& store, const SharedData& shared)
       : original_(std::move(original)),
         copy_(std::move(copy)),
         store_(store),
         before_(store, copy_, nullptr),
         after_(store, copy_, &shared) {}
 
-  Result<RelocationSummary> move_integrations() {
+  Result<MigrationSummary> move_integrations() {
     for (const auto& [title, integration] : embedded_integrations(store_)) {
       for (const Environment environment : environments) {
         if (const Result<> moved = move_one(integration, environment); !moved) {
@@ -95,12 +100,12 @@ class Relocation {
     const std::string name = integration.id + ".db";
     const Path file = copy_.embedded_data(environment) / name;
     if (!fs::exists(original_.embedded_data(environment) / name)) return {};
-    SqliteMoment(original_.embedded_data(environment) / name).copy_to(file);
+    TRY(copy_database(original_.embedded_data(environment) / name, file));
 
-    const Json target = after_.definition(as_shared(integration), environment);
+    const IntegrationDefinition target = after_.definition(as_shared(integration), environment);
     const std::unique_ptr<Connector> connector = TRY(connector_from(loop_, target));
     if (integration.group == "queue") {
-      summary_.messages += TRY(move_queue(*open_sqlite_store(file), target.at("settings"),
+      summary_.messages += TRY(move_queue(*open_sqlite_store(file), TRY(target.settings),
                                           {store_, integration, environment}));
     } else if (integration.group == "kv") {
       summary_.cache_entries += TRY(run_to_end(
@@ -112,16 +117,17 @@ class Relocation {
   }
 
   Result<std::size_t> move_tables(const IntegrationRecord& integration, Environment environment,
-                                  Json target) {
+                                  const IntegrationDefinition& target) {
     std::vector<MigrationScript> scripts;
     for (const Migration& migration : store_.migrations.of_integration(integration.id))
       scripts.push_back(prepare_script(as_shared(integration), migration));
-    const auto open = [&](Json definition) {
-      definition["settings"]["queryTimeoutMs"] = Milliseconds(limits::migration_wait_max).count();
+    const auto open = [&](IntegrationDefinition definition) {
+      if (definition.settings)
+        (*definition.settings)["queryTimeoutMs"] = Milliseconds(limits::migration_wait_max).count();
       return connector_from(loop_, definition);
     };
     const auto from = TRY(open(before_.definition(integration, environment)));
-    const auto to = TRY(open(std::move(target)));
+    const auto to = TRY(open(target));
     return run_to_end(loop_, move_database(dynamic_cast<SqlDatabase&>(*from),
                                            dynamic_cast<SqlDatabase&>(*to), std::move(scripts)));
   }
@@ -132,12 +138,12 @@ class Relocation {
   Store& store_;
   Resolver before_;
   Resolver after_;
-  RelocationSummary summary_;
+  MigrationSummary summary_;
 };
 
 }  // namespace
 
-Result<RelocationSummary> relocate(const DataFolder& folder, const Config& config) {
+Result<MigrationSummary> migrate_to_cluster(const DataFolder& folder, const Config& config) {
   if (!fs::exists(folder.store()))
     return fail("There is no single server's store in {}.", folder.path.string());
   const Descriptor lock = TRY(folder.lock());
@@ -145,7 +151,7 @@ Result<RelocationSummary> relocate(const DataFolder& folder, const Config& confi
   const auto staging = TRY(Staging::inside(folder.path));
   const DataFolder& copy = staging->folder;
   copy.make_embedded_folders();
-  SqliteMoment(folder.store()).copy_to(copy.store());
+  TRY(copy_database(folder.store(), copy.store()));
   const std::unique_ptr<Store> store =
       TRY(Store::open(copy.store(), [&](bool) { return Result<std::string>(key); }));
   TRY(check_all_can_move(*store));
@@ -155,7 +161,7 @@ Result<RelocationSummary> relocate(const DataFolder& folder, const Config& confi
   SharedData shared(*target, config.cluster, Nodes(*target).cluster_id(), key);
   shared.discard(*store);
   TRY(shared.provide(*store));
-  RelocationSummary summary = TRY(Relocation(folder, copy, *store, shared).move_integrations());
+  MigrationSummary summary = TRY(IntegrationMove(folder, copy, *store, shared).move_integrations());
 
   store->runs.queue_running();
   summary.unfinished_runs = store->runs.count_unfinished();

@@ -7,7 +7,7 @@
 
 namespace easel {
 
-struct RelocationSummary {
+struct MigrationSummary {
   std::int64_t unfinished_runs = 0;
   std::size_t rows = 0;  // of users' tables
   std::size_t cache_entries = 0;
@@ -17,6 +17,6 @@ struct RelocationSummary {
 // Moves a stopped single server's data into the empty cluster that its config names. It reads only
 // copies of the folder's files. The cluster counts as empty until the very last commit, so an
 // attempt that fails can be made again.
-Result<RelocationSummary> relocate(const DataFolder& folder, const Config& config);
+Result<MigrationSummary> migrate_to_cluster(const DataFolder& folder, const Config& config);
 
 }  // namespace easel

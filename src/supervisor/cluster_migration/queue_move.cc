@@ -43,10 +43,9 @@ class QueueMove {
 
   std::optional<Trigger> reader_of(const std::string& stream, const std::string& group) const {
     for (Trigger& trigger : owner_.store.triggers.of_project(owner_.integration.project_id)) {
-      const Json& source = member(trigger.fields, "source");
-      if (text_member(trigger.fields, "integrationId") == owner_.integration.id &&
-          text_member(source, "stream") == stream &&
-          (text_member(source, "consumerGroup") == group || group.contains(trigger.id)))
+      const TriggerSource& source = trigger.fields->source;
+      if (trigger.fields->integration_id == owner_.integration.id && source.stream == stream &&
+          (source.consumer_group == group || group.contains(trigger.id)))
         return std::move(trigger);
     }
     return std::nullopt;
@@ -57,8 +56,8 @@ class QueueMove {
     std::set<std::int64_t> ids;
     for (const Row& row : from_.query("SELECT id FROM pending WHERE stream = ? AND name = ?",
                                       {source.stream, source.group})) {
-      const Json message = {{"id", std::to_string(row.integer("id"))}};
-      if (!owner_.store.deliveries.has(trigger_id, owner_.environment, message))
+      if (!owner_.store.deliveries.has(trigger_id, owner_.environment,
+                                       std::to_string(row.integer("id"))))
         ids.insert(row.integer("id"));
     }
     return ids;
@@ -67,10 +66,10 @@ class QueueMove {
   // The new group reads as far as the old one had, and acknowledges what that was done with.
   Result<> place_group(const std::string& stream, const std::string& group, std::int64_t position) {
     const Trigger reader = reader_of(stream, group).value_or(Trigger());
-    const QueueSource source{.stream = stream,
-                             .group = group,
-                             .claim_idle = Milliseconds(integer_member(
-                                 member(reader.fields, "source"), "claimIdleMs", 60'000))};
+    const QueueSource source{
+        .stream = stream,
+        .group = group,
+        .claim_idle = reader.fields->source.claim_idle_ms.value_or(std::chrono::minutes(1))};
     TRY(streams_.remake(client_, source));
     const std::set<std::int64_t> due = still_due(source, reader.id);
     std::map<std::int64_t, std::string> to_release;

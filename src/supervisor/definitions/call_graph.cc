@@ -25,8 +25,8 @@ void Outline::add(const Block& block) {
   if (waiting_block.empty() && type->placement == Placement::durable_runs) waiting_block = words;
 }
 
-void Outline::add_chains(const Json& settings) {
-  for (std::string& id : chained_ids(settings)) called.insert(std::move(id));
+void Outline::add_chains(const ItemSettings& settings) {
+  for (std::string& id : settings.chained_ids()) called.insert(std::move(id));
 }
 
 CallGraph::CallGraph(std::vector<Entry> entries) : entries_(std::move(entries)) {

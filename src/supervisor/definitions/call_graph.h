@@ -14,7 +14,7 @@ namespace easel {
 struct Outline {
   void add(const Canvas& canvas);
   void add(const Block& block);
-  void add_chains(const Json& settings);
+  void add_chains(const ItemSettings& settings);
 
   // The first of each, as "shell_1 (shell)", or "".
   std::string host_block;

@@ -3,12 +3,11 @@
 #include <set>
 #include <utility>
 
+#include "model/routes/route_settings.h"
+#include "model/schema/check.h"
 #include "runtime/blocks/custom_call.h"
 #include "runtime/blocks/registry.h"
-#include "worker/routes/route.h"
 #include "supervisor/definitions/snapshots.h"
-#include "model/schema/check.h"
-#include "protocol/protocol.h"
 
 namespace easel {
 namespace {
@@ -26,48 +25,46 @@ std::set<std::string> custom_types_on(const Canvas& canvas) {
 Catalog Checker::catalog(const std::string& project_id) {
   Catalog catalog = built_in_catalog();
   for (const Item& item : store_.items.of_project(project_id, Kind::custom_block)) {
-    if (const std::string& usage = text_member(item.fields, "usage"); usage != "flow") {
+    if (const std::string& usage = item.fields->usage; usage != "flow") {
       catalog.refuse(
           item.name,
           fmt::format(
               "{} has the usage {}. Only a custom block with the usage flow can sit on a canvas.",
               item.name, usage));
     } else {
-      std::string label = text_member(item.fields, "label");
+      std::string label = item.fields->label;
       if (label.empty()) label = item.name.substr(block_type::custom_prefix.size());
-      catalog.add_custom(custom_call_spec(item.name, std::move(label),
-                                          text_member(item.fields, "description"),
-                                          member(item.settings, "inputParams")));
+      catalog.add_custom(custom_call_spec(item.name, std::move(label), item.fields->description,
+                                          member(item.settings.json(), "inputParams")));
     }
   }
   return catalog;
 }
 
-Validation Checker::validate(const Item& item, const Json& settings, const Canvas& canvas,
-                             decltype(Surroundings::row_of) row_of) {
+Validation Checker::validate(const Item& item, const Document<ItemSettings>& settings,
+                             const Canvas& canvas, decltype(ValidationContext::row_of) row_of) {
   const Catalog types = catalog(item.project_id);
-  Surroundings surroundings{item.kind, types,
+  ValidationContext context{item.kind, types,
                             std::bind_front(&ScriptCompiler::compile, &compiler_)};
-  for (const Json& param : member(settings, "inputParams"))
-    surroundings.params.push_back(text_member(param, "name"));
+  for (const InputParam& param : settings->input_params) context.params.push_back(param.name);
   // This reads other canvases, so it waits until a name is in doubt.
   std::optional<std::set<std::string>> shared;
-  surroundings.is_set_elsewhere = [&](const std::string& variable) {
+  context.is_set_elsewhere = [&](const std::string& variable) {
     if (!shared) shared = variables_shared_with(item, settings, canvas);
     return shared->contains(variable);
   };
-  surroundings.integration_of = [&](const std::string& connection) {
+  context.integration_of = [&](const std::string& connection) {
     const auto found = store_.integrations.find_by_id_or_name(item.project_id, connection);
     return found ? IntegrationKind{found->group, found->variant} : IntegrationKind();
   };
-  surroundings.clips = flag_member(settings, "clip");
-  surroundings.refusal_of = [&](const Block& block) { return refusal_of(item, block); };
-  surroundings.row_of = std::move(row_of);
+  context.clips = settings->clip;
+  context.refusal_of = [&](const Block& block) { return refusal_of(item, block); };
+  context.row_of = std::move(row_of);
   if (item.kind == Kind::route) {
-    surroundings.start = foresee_body(settings);
-    surroundings.path_params = PathPattern(text_member(settings, "path")).param_names();
+    context.start = infer_body(settings);
+    context.path_params = PathPattern(settings->path).param_names();
   }
-  return easel::validate(canvas, surroundings);
+  return easel::validate(canvas, context);
 }
 
 std::string Checker::refusal_of(const Item& item, const Block& block) {
@@ -89,8 +86,7 @@ std::string Checker::refusal_of(const Item& item, const Block& block) {
   const std::string waiting = graph.waiting_block_behind(outline);
   if (waiting.empty()) return "";
   for (const auto& [other, other_outline] : graph.entries()) {
-    const bool serves_requests =
-        other.kind == Kind::route || text_member(other.fields, "usage") == "middleware";
+    const bool serves_requests = other.kind == Kind::route || other.fields->usage == "middleware";
     if (!serves_requests ||
         (other.id != item.id && !graph.reaches(*other_outline, item, CallGraph::Through::calls)))
       continue;
@@ -109,11 +105,11 @@ CallGraph Checker::call_graph(const std::string& project_id) {
   std::vector<CallGraph::Entry> entries;
   for (Item& item : store_.items.of_project(project_id)) {
     const std::string key = fmt::format("{} {} {} {}", item.id, item.revision, item.good_revision,
-                                        join(chained_ids(item.settings), ","));
+                                        join(item.settings->chained_ids(), ","));
     std::shared_ptr<const Outline>& outline = outlines_[project_id][key] = known[key];
     if (!outline) {
       Outline made;
-      made.add_chains(item.settings);
+      made.add_chains(*item.settings);
       for (const std::int64_t revision : std::set{item.revision, item.good_revision})
         made.add(store_.revisions.canvas(item.id, revision));
       outline = std::make_shared<Outline>(std::move(made));
@@ -123,51 +119,56 @@ CallGraph Checker::call_graph(const std::string& project_id) {
   return CallGraph(std::move(entries));
 }
 
-Result<CompiledScripts> Checker::compile_validators(const Json& settings) {
+Result<CompiledScripts> Checker::compile_validators(const Document<ItemSettings>& settings) {
   CompiledScripts scripts;
   for (const auto& [path, source, facts] :
-       TRY(scripts_in(shape::object(route_setting_fields()), settings))) {
-    if (!facts.imports.empty()) return invalid("{}: a validator cannot import", path);
+       TRY(scripts_in(schema::object(route_setting_fields()), settings.json()))) {
+    if (!facts.imports.empty()) return invalid_field(path, "a validator cannot import");
     scripts[source] = facts.code;
   }
   return scripts;
 }
 
-Result<std::vector<PlacedScript>> Checker::scripts_in(const Shape& shape, const Json& value) {
+Result<std::vector<PlacedScript>> Checker::scripts_in(const Schema& schema, const Json& value) {
   std::vector<PlacedScript> scripts;
-  for (Finding& finding : inspect(shape, value).findings) {
+  for (Finding& finding : inspect(schema, value).findings) {
     if (finding.kind != Finding::Kind::code && finding.kind != Finding::Kind::script) continue;
     Result<ScriptFacts> facts = compiler_.compile(finding.text, {});
-    if (!facts) return invalid("{}: does not compile: {}", finding.path, facts.error().message);
+    if (!facts) return invalid_field(finding.path, "does not compile: {}", facts.error().message);
     scripts.push_back({std::move(finding.path), std::move(finding.text), std::move(*facts)});
   }
   return scripts;
 }
 
-std::set<std::string> Checker::config_keys_in(const Shape& shape, const Json& value) {
+std::set<std::string> Checker::config_keys_in(const Schema& schema, const Json& value) {
   std::set<std::string> keys;
-  for (const PlacedScript& script : scripts_in(shape, value).value_or(std::vector<PlacedScript>()))
+  for (const PlacedScript& script : scripts_in(schema, value).value_or(std::vector<PlacedScript>()))
     keys.insert(script.facts.config_keys.begin(), script.facts.config_keys.end());
   return keys;
 }
 
 // A snapshot holds only the source, so that a waiting run can go on after an upgrade.
-Result<Json> Checker::compile_snapshot(const std::string& text) {
-  Json snapshot = TRY(parse_own_json(text));
-  for (Json& stored : snapshot["units"]) {
-    Unit unit{.name = text_member(stored, "name"),
-              .settings = stored["settings"],
-              .canvas = decode_canvas(stored["canvas"])};
-    unit.kind = unit.canvas.kind;
-    Validation compiled = compile(unit.kind, unit.canvas);
-    if (compiled.issues.has_errors())
-      return fail("{} cannot run: {}", unit.name, join(compiled.issues.error_messages(), " "));
-    unit.scripts = std::move(compiled.scripts);
-    unit.row_fields = std::move(compiled.row_fields);
-    if (unit.kind == Kind::route) unit.validators = TRY(compile_validators(unit.settings));
-    stored = encode(unit);
+Result<CompiledSnapshot> Checker::compile_snapshot(const std::string& text) {
+  SnapshotContent content = TRY(SnapshotContent::parse(text));
+  CompiledSnapshot compiled{.root = content.root, .flows = content.flows};
+  for (auto& [id, source] : content.units) {
+    Unit& unit = compiled.units[id] = {.kind = source.kind,
+                                       .name = source.name,
+                                       .settings = std::move(source.settings),
+                                       .canvas = std::move(source.canvas)};
+    if (const Result<> done = compile_unit(unit); !done)
+      return fail("{} cannot run: {}", unit.name, done.error().message);
   }
-  return snapshot;
+  return compiled;
+}
+
+Result<> Checker::compile_unit(Unit& unit) {
+  Validation compiled = compile(unit.kind, unit.canvas);
+  if (compiled.issues.has_errors()) return fail("{}", join(compiled.issues.error_messages(), " "));
+  unit.scripts = std::move(compiled.scripts);
+  unit.row_fields = std::move(compiled.row_fields);
+  if (unit.kind == Kind::route) unit.validators = TRY(compile_validators(unit.settings));
+  return {};
 }
 
 Validation Checker::compile(Kind kind, const Canvas& canvas) {
@@ -178,11 +179,12 @@ Validation Checker::compile(Kind kind, const Canvas& canvas) {
                          {kind, types, std::bind_front(&ScriptCompiler::compile, &compiler_)});
 }
 
-std::set<std::string> Checker::variables_shared_with(const Item& item, const Json& settings,
+std::set<std::string> Checker::variables_shared_with(const Item& item,
+                                                     const Document<ItemSettings>& settings,
                                                      const Canvas& canvas) {
   Outline outline;
   outline.add(canvas);
-  outline.add_chains(settings);
+  outline.add_chains(*settings);
   const CallGraph graph = call_graph(item.project_id);
   std::vector<const CallGraph::Entry*> sharers =
       graph.reached_from(outline, CallGraph::Through::calls);
@@ -195,7 +197,7 @@ std::set<std::string> Checker::variables_shared_with(const Item& item, const Jso
   }
 
   std::set<std::string> variables;
-  if (text_member(item.fields, "usage") == "test") variables.insert("testsuite");
+  if (item.fields->usage == "test") variables.insert("testsuite");
   for (const CallGraph::Entry* sharer : sharers) {
     const Item& other = sharer->first;
     if (other.id != item.id)

@@ -2,9 +2,9 @@
 
 #include <re2/re2.h>
 
-#include "base/text.h"
 #include "base/net/mask.h"
 #include "base/net/url.h"
+#include "base/text.h"
 #include "model/schema/check.h"
 
 namespace easel {
@@ -41,20 +41,22 @@ std::string referenced_key(const Json& value) {
 }
 
 Result<> check_settings(const Variant& variant, const Json& settings, std::string_view field) {
-  for (const Problem& problem : check(shape::object(variant.settings), settings)) {
-    const bool is_reference = !referenced_key(member(settings, problem.path)).empty() &&
-                              std::ranges::count(variant.settings, problem.path, &Field::name) > 0;
-    if (!is_reference) return invalid("{}.{}", field, problem.text());
+  for (const Problem& problem : check(schema::object(variant.settings), settings)) {
+    const bool is_reference = !referenced_key(member(settings, problem.field)).empty() &&
+                              std::ranges::count(variant.settings, problem.field, &Field::name) > 0;
+    if (!is_reference)
+      return invalid_field(fmt::format("{}.{}", field, problem.field), "{}", problem.reason);
   }
   if (!referenced_key(member(settings, "path")).empty())
-    return invalid("{}.path: a file's path cannot come from app config", field);
+    return invalid_field(fmt::format("{}.path", field),
+                         "a file's path cannot come from app config");
   if (variant.check == nullptr || !referenced_key(member(settings, "url")).empty()) return {};
   Json known = settings;
   for (Json& value : known) {
     if (!referenced_key(value).empty()) value = "1";  // fits every setting but a URL
   }
   if (const Result<> checked = variant.check(known); !checked)
-    return invalid("{}.{}", field, checked.error().message);
+    return inside_field(field, checked.error());
   return {};
 }
 

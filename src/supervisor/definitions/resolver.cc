@@ -33,19 +33,18 @@ Result<Json> Resolver::value(const ConfigEntry& entry, Environment environment) 
   return entry.data_type == "string" ? Json(plain_text(given)) : parse_json(plain_text(given));
 }
 
-Json Resolver::describe(const Project& project, Environment environment) const {
-  Json json = {{"subdomain", project.subdomain}, {"secrets", secrets(project.id, environment)}};
-  for (const auto& [key, given] : overrides_.items()) json["config"][key] = {{"value", given}};
+ProjectValues Resolver::describe(const Project& project, Environment environment) const {
+  ProjectValues values{.subdomain = project.subdomain, .secrets = secrets(project.id, environment)};
+  for (const auto& [key, given] : overrides_.items()) values.config[key] = given;
   for (const ConfigEntry& entry : store_.app_config.of_project(project.id)) {
-    const Result<Json> found = value(entry, environment);
+    Result<Json> found = value(entry, environment);
     // Anyone may add a key for development, and production must not notice.
-    if (!found && environment == Environment::production) continue;
-    json["config"][entry.key] =
-        found ? Json{{"value", *found}} : Json{{"error", found.error().message}};
+    if (found || environment == Environment::development)
+      values.config[entry.key] = std::move(found);
   }
   for (const IntegrationRecord& integration : store_.integrations.of_project(project.id))
-    json["integrations"].push_back(definition(integration, environment));
-  return json;
+    values.integrations.push_back(definition(integration, environment));
+  return values;
 }
 
 Result<Json> Resolver::fill_references(const IntegrationRecord& integration, Json settings,
@@ -57,9 +56,9 @@ Result<Json> Resolver::fill_references(const IntegrationRecord& integration, Jso
         store_.app_config.find_by_key(integration.project_id, key);
     if (!entry) return fail("there is no app config key {}", key);
     Json& setting = settings[field.name] = plain_text(TRY(value(*entry, environment)));
-    coerce(field.shape, setting);
+    coerce(field.schema, setting);
     // The usual message would quote the value.
-    if (!check(field.shape, setting).empty())
+    if (!check(field.schema, setting).empty())
       return fail("app config key {} does not fit the {} of integration {}", key, field.name,
                   integration.name);
   }
@@ -98,15 +97,14 @@ Result<Json> Resolver::settings(const IntegrationRecord& integration,
   return settings;
 }
 
-Json Resolver::definition(const IntegrationRecord& integration, Environment environment) const {
-  Json json = {{"id", integration.id},
-               {"name", integration.name},
-               {"group", integration.group},
-               {"variant", integration.driver()},
-               {"schemaGeneration", integration.schema_generation}};
-  const Result<Json> resolved = settings(integration, environment);
-  json[resolved ? "settings" : "error"] = resolved ? *resolved : Json(resolved.error().message);
-  return json;
+IntegrationDefinition Resolver::definition(const IntegrationRecord& integration,
+                                           Environment environment) const {
+  return {integration.id,
+          integration.name,
+          integration.group,
+          integration.driver(),
+          integration.schema_generation,
+          settings(integration, environment)};
 }
 
 std::vector<std::string> Resolver::secrets(const std::string& project_id,

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "protocol/definitions.h"
 #include "supervisor/definitions/shared_data.h"
-#include "supervisor/store/store.h"
 #include "supervisor/settings/data_folder.h"
+#include "supervisor/store/store.h"
 
 namespace easel {
 
@@ -18,12 +19,11 @@ class Resolver {
   // of them, since they could send production's password elsewhere.
   Resolver with_overrides(Json overrides) const;
 
-  // As a Publication has it.
-  Json describe(const Project& project, Environment environment) const;
+  ProjectValues describe(const Project& project, Environment environment) const;
   // Ready for its driver: with references, defaults and an embedded one's place filled in.
   Result<Json> settings(const IntegrationRecord& integration, Environment environment) const;
-  // As a Publication has it.
-  Json definition(const IntegrationRecord& integration, Environment environment) const;
+  IntegrationDefinition definition(const IntegrationRecord& integration,
+                                   Environment environment) const;
   // What must be masked in whatever comes out of the environment.
   std::vector<std::string> secrets(const std::string& project_id, Environment environment) const;
 

@@ -81,8 +81,7 @@ bool SharedData::exists(const PostgresLogin& login) {
 // Names and passwords are made of letters, digits and _ alone.
 Result<> SharedData::create(const PostgresLogin& login) {
   server_.query("SELECT 1 FROM pg_advisory_lock(0, 1)");
-  Result<> outcome;
-  try {
+  const Result<> made = catch_faults([&] {
     if (server_.number("SELECT COUNT(*) FROM pg_roles WHERE rolname = ?", {login.name}) == 0) {
       server_.run_script(
           fmt::format("CREATE ROLE {0} LOGIN PASSWORD '{1}'; GRANT {0} TO CURRENT_USER", login.name,
@@ -92,16 +91,16 @@ Result<> SharedData::create(const PostgresLogin& login) {
       server_.run_script(
           fmt::format("CREATE DATABASE {0} OWNER {0} TEMPLATE template0", login.name));
     server_.run_script(fmt::format("REVOKE ALL ON DATABASE {} FROM PUBLIC", login.name));
-  } catch (const StoreOutage&) {
-    throw;  // the lock has gone with the connection
-  } catch (const StoreFault& fault) {
-    outcome = fail(
-        "cluster.postgres: Cannot make a database for the built-in integrations, which takes a "
-        "role with CREATEDB and CREATEROLE. {}",
-        fault.what());
-  }
+    return Result<>();
+  });
+  // After an outage, the lock has gone with the connection.
+  if (!made && made.error().code == ErrorCode::unavailable) return made;
   server_.query("SELECT pg_advisory_unlock(0, 1)");
-  return outcome;
+  if (made) return {};
+  return fail(
+      "cluster.postgres: Cannot make a database for the built-in integrations, which takes a "
+      "role with CREATEDB and CREATEROLE. {}",
+      made.error().message);
 }
 
 Failure refuse_sqlite() {

@@ -4,37 +4,33 @@
 #include <set>
 
 #include "base/crypto.h"
+#include "base/json_struct.h"
 #include "base/text.h"
 
 namespace easel {
 namespace {
 
+using Source = SnapshotContent::Source;
+
 constexpr const char* unsaved_id = "unsaved";
 
-Json make_unit(Kind kind, const std::string& name, const Json& settings, const Canvas& canvas) {
-  return {
-      {"kind", name_of(kind)}, {"name", name}, {"settings", settings}, {"canvas", encode(canvas)}};
-}
-
-Result<> check_pipelines(const Json& content, const std::string& id, int depth,
+Result<> check_pipelines(const SnapshotContent& content, const std::string& id, int depth,
                          std::size_t& visits) {
   if (depth > limits::pipeline_depth_max || ++visits > limits::blocks_max) {
     return invalid(
         "pipeline blocks inline each other in a circle, or more than {} deep (pipeline_depth_max)",
         limits::pipeline_depth_max);
   }
-  for (const Block& block : decode_canvas(content.at("units").at(id).at("canvas")).blocks) {
+  for (const Block& block : content.units.at(id).canvas.blocks) {
     if (!block.inlined_flow().empty())
-      TRY(check_pipelines(content, text_member(content.at("flows"), block.inlined_flow()),
-                          depth + 1, visits));
+      TRY(check_pipelines(content, content.flows.at(block.inlined_flow()), depth + 1, visits));
   }
   return {};
 }
 
-std::set<std::string> node_labels_in(const Json& content) {
+std::set<std::string> node_labels_in(const SnapshotContent& content) {
   std::set<std::string> labels;
-  for (const Json& unit : content.at("units"))
-    labels.insert(to_lower(text_member(unit.at("settings"), "nodeLabel")));
+  for (const auto& [id, unit] : content.units) labels.insert(to_lower(unit.settings->node_label));
   labels.erase("");
   return labels;
 }
@@ -58,25 +54,27 @@ std::optional<Item> find_among(Store& store, const std::string& project_id,
 
 }  // namespace
 
-Snapshot Snapshot::of(const Json& content) {
-  const std::string& root = text_member(content, "root");
-  const Json& unit = content.at("units").at(root);
-  std::string text = to_text(content);
+Result<SnapshotContent> SnapshotContent::parse(const std::string& text) {
+  return json_to<SnapshotContent>(TRY(parse_own_json(text)));
+}
+
+Snapshot Snapshot::of(const SnapshotContent& content, std::string text) {
+  const Source& root = content.units.at(content.root);
   const std::set<std::string> labels = node_labels_in(content);
   return {sha256_hex(text),
           std::move(text),
-          parse_enum<Kind>(kind_names, text_member(unit, "kind")).value(),
-          root == unsaved_id ? "" : root,
-          text_member(unit, "name"),
-          integer_member(unit.at("settings"), "concurrency"),
+          root.kind,
+          content.root == unsaved_id ? "" : content.root,
+          root.name,
+          root.settings->concurrency,
           labels.empty() ? "" : *labels.begin()};
 }
 
 Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) {
-  Json unit;
+  Source unit;
   const auto known = cache_.find({item.id, environment});
   if (known == cache_.end()) unit = TRY(unit_of(item, {environment}));
-  if (member(item.fields, switch_name(environment)) == false) {
+  if (item.fields->switch_in(environment) == false) {
     return fail(
         ErrorCode::conflict, "The {0} {1} is switched off in {2}. Call save_{0} with {3}: true.",
         name_of(item.kind), to_text(item.name), name_of(environment), switch_name(environment));
@@ -88,8 +86,9 @@ Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) 
 }
 
 Result<SharedSnapshot> Snapshots::of_unsaved(const std::string& project_id, const std::string& name,
-                                             const Json& settings, const Canvas& canvas) {
-  return complete(unsaved_id, make_unit(canvas.kind, name, settings, canvas), project_id,
+                                             const Document<ItemSettings>& settings,
+                                             const Canvas& canvas) {
+  return complete(unsaved_id, {canvas.kind, name, settings, canvas}, project_id,
                   {Environment::development});
 }
 
@@ -100,39 +99,48 @@ Result<SharedSnapshot> Snapshots::for_test(const Item& item, Environment environ
 }
 
 SharedSnapshot Snapshots::stored(const std::string& id) {
-  return std::make_shared<Snapshot>(Snapshot::of(content_of(id)));
+  std::string text = store_.runs.snapshot(id);
+  const SnapshotContent content = SnapshotContent::parse(text).value();
+  return std::make_shared<Snapshot>(Snapshot::of(content, std::move(text)));
 }
 
-const Json& Snapshots::content_of(const std::string& id) {
-  if (last_read_.first != id) last_read_ = {id, parse_own_json(store_.runs.snapshot(id)).value()};
+const SnapshotContent& Snapshots::content_of(const std::string& id) {
+  if (last_read_.first != id)
+    last_read_ = {id, SnapshotContent::parse(store_.runs.snapshot(id)).value()};
   return last_read_.second;
 }
 
-Result<Json> Snapshots::unit_of(const Item& item, const Choice& choice) {
+Result<Source> Snapshots::unit_of(const Item& item, const Choice& choice) {
   if (choice.environment == Environment::development)
-    return make_unit(item.kind, item.name, item.settings,
-                     store_.revisions.canvas(item.id, item.good_revision));
+    return Source{item.kind, item.name, item.settings,
+                  store_.revisions.canvas(item.id, item.good_revision)};
   const bool is_replaced = choice.candidate && choice.candidate->item_id == item.id;
   const std::optional<Version> live = is_replaced ? choice.candidate : store_.live_version(item);
   if (!live)
     return fail(ErrorCode::conflict, "The {} {} is not promoted yet, so production cannot run it.",
                 name_of(item.kind), to_text(item.name));
-  return make_unit(item.kind, item.name, live->settings, store_.canvas_of(*live));
+  return Source{item.kind, item.name, live->settings, store_.canvas_of(*live)};
 }
 
-Result<SharedSnapshot> Snapshots::complete(const std::string& root, Json unit,
+Result<SharedSnapshot> Snapshots::complete(const std::string& root, Source unit,
                                            const std::string& project_id, const Choice& choice) {
-  Json content = {{"root", root}, {"units", {{root, std::move(unit)}}}, {"flows", Json::object()}};
+  SnapshotContent content{root};
+  // The text's digest is compared with those of stored runs, so its members keep the order in which
+  // they are found.
+  Json text = {{"root", root}, {"units", {{root, json_of(unit)}}}, {"flows", Json::object()}};
+  content.units[root] = std::move(unit);
   for (std::vector<std::string> unvisited = {root}; !unvisited.empty();) {
     const std::vector<Item> callees =
-        TRY(callees_of(content["units"][unvisited.back()], project_id, content["flows"]));
+        TRY(callees_of(content.units.at(unvisited.back()), project_id, text["flows"]));
     unvisited.pop_back();
     for (const Item& callee : callees) {
-      if (content["units"].contains(callee.id)) continue;
-      content["units"][callee.id] = TRY(unit_of(callee, choice));
+      if (content.units.contains(callee.id)) continue;
+      content.units[callee.id] = TRY(unit_of(callee, choice));
+      text["units"][callee.id] = json_of(content.units.at(callee.id));
       unvisited.push_back(callee.id);
     }
   }
+  read_json(text["flows"], content.flows);
   std::size_t visits = 0;
   TRY(check_pipelines(content, root, 0, visits));
   if (const std::set<std::string> labels = node_labels_in(content); labels.size() > 1) {
@@ -141,14 +149,14 @@ Result<SharedSnapshot> Snapshots::complete(const std::string& root, Json unit,
                 "need only one.",
                 *labels.begin(), *labels.rbegin());
   }
-  return std::make_shared<Snapshot>(Snapshot::of(content));
+  return std::make_shared<Snapshot>(Snapshot::of(content, to_text(text)));
 }
 
 // Adds to `flows` what each pipeline block's reference stands for.
-Result<std::vector<Item>> Snapshots::callees_of(const Json& unit, const std::string& project_id,
+Result<std::vector<Item>> Snapshots::callees_of(const Source& unit, const std::string& project_id,
                                                 Json& flows) {
   std::vector<Item> callees;
-  for (const Block& block : decode_canvas(unit.at("canvas")).blocks) {
+  for (const Block& block : unit.canvas.blocks) {
     const std::string flow = block.inlined_flow();
     if (flow.empty() && !block.is_custom()) continue;
     std::optional<Item> callee = find_callee(store_, project_id, flow.empty() ? block.type : flow);
@@ -158,11 +166,11 @@ Result<std::vector<Item>> Snapshots::callees_of(const Json& unit, const std::str
     if (!flow.empty()) flows[flow] = callee->id;
     callees.push_back(std::move(*callee));
   }
-  for (const std::string& id : chained_ids(unit.at("settings"))) {
+  for (const std::string& id : unit.settings->chained_ids()) {
     std::optional<Item> callee = store_.items.find(id);
     if (!callee)
-      return fail(ErrorCode::conflict, "{} uses {}, which has been deleted.",
-                  to_text(unit.at("name")), id);
+      return fail(ErrorCode::conflict, "{} uses {}, which has been deleted.", to_text(unit.name),
+                  id);
     callees.push_back(std::move(*callee));
   }
   return callees;

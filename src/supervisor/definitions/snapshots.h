@@ -14,10 +14,29 @@
 
 namespace easel {
 
+// What a snapshot's text holds.
+struct SnapshotContent {
+  struct Source {
+    Kind kind = Kind::flow;
+    std::string name;
+    Document<ItemSettings> settings;
+    Canvas canvas;
+
+    EASEL_MEMBERS(kind, name, settings, canvas)
+  };
+
+  static Result<SnapshotContent> parse(const std::string& text);
+
+  std::string root;
+  std::map<std::string, Source> units;       // by id
+  std::map<std::string, std::string> flows;  // the id that a pipeline block's reference stands for
+
+  EASEL_MEMBERS(root, units, flows)
+};
+
 // Every canvas that a run may reach, as one environment has them at one moment.
 struct Snapshot {
-  // `content` is {root, units: {id: {kind, name, settings, canvas}}, flows: {reference: id}}.
-  static Snapshot of(const Json& content);
+  static Snapshot of(const SnapshotContent& content, std::string text);
 
   std::string id;
   std::string text;
@@ -38,16 +57,16 @@ class Snapshots {
   // Fails if the environment does not run the item.
   Result<SharedSnapshot> of(const Item& item, Environment environment);
   Result<SharedSnapshot> of_unsaved(const std::string& project_id, const std::string& name,
-                                    const Json& settings, const Canvas& canvas);
+                                    const Document<ItemSettings>& settings, const Canvas& canvas);
   // For a test, which needs no switch to be on. `candidate` stands in for its item's live version.
   Result<SharedSnapshot> for_test(const Item& item, Environment environment,
                                   const std::optional<Version>& candidate = {});
   SharedSnapshot stored(const std::string& id);
   // Its text, parsed. It holds until the next call.
-  const Json& content_of(const std::string& id);
+  const SnapshotContent& content_of(const std::string& id);
 
   // To be called after any change to an item.
-  void forget() { cache_.clear(); }
+  void clear_cache() { cache_.clear(); }
 
  private:
   // Which state of each item to take.
@@ -56,15 +75,16 @@ class Snapshots {
     std::optional<Version> candidate;
   };
 
-  Result<Json> unit_of(const Item& item, const Choice& choice);
-  Result<std::vector<Item>> callees_of(const Json& unit, const std::string& project_id,
-                                       Json& flows);
-  Result<SharedSnapshot> complete(const std::string& root, Json unit, const std::string& project_id,
-                                  const Choice& choice);
+  Result<SnapshotContent::Source> unit_of(const Item& item, const Choice& choice);
+  Result<std::vector<Item>> callees_of(const SnapshotContent::Source& unit,
+                                       const std::string& project_id, Json& flows);
+  Result<SharedSnapshot> complete(const std::string& root, SnapshotContent::Source unit,
+                                  const std::string& project_id, const Choice& choice);
 
   Store& store_;
   std::map<std::pair<std::string, Environment>, SharedSnapshot> cache_;
-  std::pair<std::string, Json> last_read_;  // an id is a digest, so this never goes stale
+  std::pair<std::string, SnapshotContent>
+      last_read_;  // an id is a digest, so this never goes stale
 };
 
 // The workflow, flow or custom block that a block names by its id, or else by its name.

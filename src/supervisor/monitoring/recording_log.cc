@@ -1,84 +1,101 @@
 #include "supervisor/monitoring/recording_log.h"
 
+#include <bit>
+
 #include "base/log.h"
 
 namespace easel {
+namespace {
 
-RecordingLog::RecordingLog(EventLoop& loop, Store& store, const Events& events,
-                           const Limits& limits)
-    : store_(store), events_(events), limits_(limits), flush_timer_(loop), prune_timer_(loop) {
-  prune_timer_.after(limits::recordings_delay, [this] { prune(); });
+void store_batch(Session& session, std::vector<RecordedRequest>& batch) {
+  Store& store = session.store();
+  std::map<std::string, std::optional<Item>> routes;
+  std::map<std::pair<std::string, std::string>, const Recording*> newest;
+  for (auto& [recording, content] : batch) {
+    if (!routes.contains(recording.route_id))
+      routes[recording.route_id] = store.items.find(recording.route_id);
+    const std::optional<Item>& route = routes[recording.route_id];
+    if (!route) continue;  // it has been deleted meanwhile
+    recording.project_id = route->project_id;
+    store.recordings.add(recording, content);
+    newest[{recording.route_id, recording.environment}] = &recording;
+  }
+  // One event for each route, so that a busy one does not flood the listeners.
+  for (const auto& [place, recording] : newest) {
+    session.publish(recording->project_id,
+                    {.type = ServerEvent::Type::recording,
+                     .target = {{routes[recording->route_id]->kind, recording->route_id}},
+                     .run_id = recording->id,
+                     .env = recording->environment,
+                     .status = recording->outcome()});
+  }
 }
 
-void RecordingLog::add(Environment environment, Json recording) {
-  queued_.emplace_back(
-      Recording{.id = text_member(recording, "id"),
-                .route_id = text_member(recording, "routeId"),
-                .environment = std::string(name_of(environment)),
-                .revision = integer_member(recording, "revision"),
-                .version = integer_member(recording, "version"),
-                .method = text_member(recording, "method"),
-                .path = text_member(recording, "path"),
-                .status = integer_member(recording, "status"),
-                .started_at = to_timestamp(integer_member(recording, "startedAt")),
-                .duration = std::chrono::microseconds(integer_member(recording, "durationUs")),
-                .span_count = integer_member(recording, "spanCount"),
-                .is_truncated = flag_member(recording, "isTruncated"),
-                .test_run_id = text_member(recording, "testRunId"),
-                .test_label = text_member(recording, "testLabel")},
-      std::move(recording["content"].get_ref<std::string&>()));
-  if (queued_.size() >= limits::rows_per_commit_max) return flush();
+// True if more may be due.
+bool prune_some(Session& session) {
+  const Limits& limits = session.server().config.limits;
+  return session.store().recordings.prune(wall_time() - std::chrono::days(limits.history_days),
+                                          limits.history_mb * limits::mib);
+}
+
+}  // namespace
+
+RecordingLog::RecordingLog(EventLoop& loop, Sessions& sessions)
+    : sessions_(sessions), flush_timer_(loop), prune_timer_(loop) {
+  prune_after(limits::recordings_delay);
+}
+
+void RecordingLog::add(Environment environment, RecordedRequest recorded) {
+  // A store that cannot keep up costs recordings, and never the supervisor's memory.
+  if (environment == Environment::production &&
+      unstored_bytes_ > limits::recordings_unsent_bytes_max) {
+    if (std::has_single_bit(++dropped_)) {
+      log::warn(
+          "Requests come faster than they can be stored. So far {} went unrecorded "
+          "(recordings_unsent_bytes_max).",
+          dropped_);
+    }
+    return;
+  }
+  recorded.recording.environment = name_of(environment);
+  unstored_bytes_ += recorded.content.size();
+  queued_.push_back(std::move(recorded));
+  const bool is_full =
+      queued_.size() >= limits::rows_per_commit_max ||
+      (writing_.empty() && unstored_bytes_ > limits::recordings_unsent_bytes_max / 4);
+  if (is_full) return flush();
   if (!flush_timer_.is_set()) flush_timer_.after(limits::recordings_delay, [this] { flush(); });
+}
+
+Task<> RecordingLog::until_stored() {
+  flush();
+  if (!writing_.empty()) co_await sessions_.until_written();
 }
 
 void RecordingLog::flush() {
   if (queued_.empty()) return;
-  try {
-    write(std::exchange(queued_, {}));
-  } catch (const StoreFault& fault) {
-    log::error("Recordings were lost: {}", fault.what());
-  }
-  prune();
+  writing_.spawn(write(std::exchange(queued_, {})));
+  pruning_.spawn(prune());
 }
 
-void RecordingLog::write(std::vector<Queued> batch) {
-  std::map<std::string, std::optional<Item>> routes;
-  std::map<std::pair<std::string, std::string>, const Recording*> newest;
-  Transaction transaction = store_.begin();
-  for (auto& [recording, content] : batch) {
-    if (!routes.contains(recording.route_id))
-      routes[recording.route_id] = store_.items.find(recording.route_id);
-    const std::optional<Item>& route = routes[recording.route_id];
-    if (!route) continue;  // deleted meanwhile
-    recording.project_id = route->project_id;
-    store_.recordings.add(recording, content);
-    newest[{recording.route_id, recording.environment}] = &recording;
-  }
-  transaction.commit();
-
-  // One event for each route: a busy one must not flood the listeners.
-  for (const auto& [place, recording] : newest) {
-    events_.publish(
-        recording->project_id,
-        {{"type", "recording"},
-         {"runId", recording->id},
-         {"target",
-          {{"kind", name_of(routes[recording->route_id]->kind)}, {"id", recording->route_id}}},
-         {"env", recording->environment},
-         {"status", recording->outcome()}});
-  }
+Task<> RecordingLog::write(std::vector<RecordedRequest> batch) {
+  std::size_t bytes = 0;
+  for (const RecordedRequest& recorded : batch) bytes += recorded.content.size();
+  const Result<> written = co_await sessions_.write(
+      [batch = std::move(batch)](Session& session) mutable { store_batch(session, batch); });
+  if (!written) log::error("Recordings were lost: {}", written.error().message);
+  unstored_bytes_ -= bytes;
 }
 
-void RecordingLog::prune() {
-  Milliseconds wait = limits::recordings_prune_interval;
-  try {
-    if (store_.recordings.prune(wall_time() - std::chrono::days(limits_.history_days),
-                                limits_.history_mb * limits::mib))
-      wait = limits::recordings_delay;
-  } catch (const StoreFault& fault) {
-    log::error("{}", fault.what());
-  }
-  prune_timer_.after(wait, [this] { prune(); });
+Task<> RecordingLog::prune() {
+  const Result<bool> has_more = co_await sessions_.write(prune_some);
+  if (!has_more) log::error("{}", has_more.error().message);
+  prune_after(has_more == true ? Milliseconds(limits::recordings_delay)
+                               : limits::recordings_prune_interval);
+}
+
+void RecordingLog::prune_after(Milliseconds wait) {
+  prune_timer_.after(wait, [this] { pruning_.spawn(prune()); });
 }
 
 }  // namespace easel

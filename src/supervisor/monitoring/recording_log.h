@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/environment.h"
-#include "base/net/event_loop.h"
-#include "supervisor/sessions/events.h"
-#include "supervisor/store/store.h"
+#include <vector>
+
+#include "model/routes/recording.h"
+#include "supervisor/sessions/sessions.h"
 
 namespace easel {
 
@@ -11,24 +11,26 @@ namespace easel {
 // waits for it, so a crash can lose the last moment's recordings.
 class RecordingLog {
  public:
-  RecordingLog(EventLoop& loop, Store& store, const Events& events, const Limits& limits);
+  RecordingLog(EventLoop& loop, Sessions& sessions);
 
-  // `recording` is one of those in message::recording.
-  void add(Environment environment, Json recording);
-  void flush();
+  void add(Environment environment, RecordedRequest recorded);
+  // Ends once all that was added is in the store, or has been lost to a fault of the store.
+  Task<> until_stored();
 
  private:
-  using Queued = std::pair<Recording, std::string>;
+  void flush();
+  Task<> write(std::vector<RecordedRequest> batch);
+  Task<> prune();
+  void prune_after(Milliseconds wait);
 
-  void write(std::vector<Queued> batch);
-  void prune();
-
-  Store& store_;
-  const Events& events_;
-  const Limits& limits_;
+  Sessions& sessions_;
   Timer flush_timer_;
   Timer prune_timer_;
-  std::vector<Queued> queued_;
+  std::vector<RecordedRequest> queued_;
+  std::size_t unstored_bytes_ = 0;  // with those that are being written
+  std::size_t dropped_ = 0;
+  TaskGroup writing_;
+  TaskGroup pruning_;
 };
 
 }  // namespace easel

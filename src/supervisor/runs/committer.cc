@@ -1,80 +1,90 @@
 #include "supervisor/runs/committer.h"
 
-#include <algorithm>
-
+#include "base/limits.h"
 #include "base/log.h"
 
 namespace easel {
 
-Task<Result<Json>> Committer::commit(Job job) {
-  const std::shared_ptr<Pending> pending(new Pending{std::move(job), Event(loop_)});
-  pending_.push_back(pending);
-  poke();
-  co_await pending->done;
-  co_return std::move(pending->result);
+struct Committer::Pending {
+  SessionJob job;
+  Event done;
+  Result<> result;
+  bool has_store_failed = false;
+};
+
+Committer::Committer(EventLoop& loop, std::shared_ptr<Session> session)
+    : commit([this](SessionJob job) { return submit(std::move(job), false); }),
+      commit_with_retries([this](SessionJob job) { return submit(std::move(job), true); }),
+      loop_(loop),
+      timer_(loop),
+      thread_(loop, std::move(session)) {}
+
+void Committer::enable_periodic_tasks(bool is_enabled) {
+  runs_periodic_tasks_ = is_enabled;
+  wake();
 }
 
-Task<Result<Json>> Committer::insist(Job job) {
+void Committer::wake() {
+  if (!std::exchange(is_due_, true) && !is_committing_) commit_after({});
+}
+
+Task<Result<>> Committer::submit(SessionJob job, bool retries) {
   while (true) {
-    Result<Json> result = co_await commit(job);
-    if (result || !is_failing_) co_return result;
+    const std::shared_ptr<Pending> pending(new Pending{std::move(job), Event(loop_)});
+    pending_.push_back(pending);
+    wake();
+    co_await pending->done;
+    if (!retries || !pending->has_store_failed) co_return std::move(pending->result);
+    job = std::move(pending->job);
     co_await sleep(loop_, limits::store_retry_delay);
   }
 }
 
-void Committer::set_doing_chores(bool does_them) {
-  does_chores_ = does_them;
-  poke();
-}
-
-void Committer::poke() {
-  if (!std::exchange(is_due_, true)) timer_.after({}, [this] { cycle(); });
-}
-
-void Committer::cycle() {
+Task<> Committer::commit_pending() {
   is_due_ = false;
-  std::vector<std::shared_ptr<Pending>> batch;
+  Batch batch;
   for (const auto& weak : std::exchange(pending_, {})) {
     if (auto pending = weak.lock()) batch.push_back(std::move(pending));
   }
-  if (batch.empty() && !does_chores_) return;
-  Timestamp next = wall_time() + limits::clock_check_interval;
-  try {
-    Transaction transaction = store_.begin();
-    for (const auto& pending : batch) attempt(*pending);
-    if (does_chores_) {
-      for (const Chore& chore : chores_) next = std::min(next, chore().value_or(next));
-    }
-    transaction.commit();
-    is_failing_ = false;
-  } catch (const std::exception& fault) {
-    if (!std::exchange(is_failing_, true)) log::error("Runs are held up. {}", fault.what());
-    for (const auto& pending : batch)
-      pending->result = fail(ErrorCode::unavailable, "{}", fault.what());
-    afterwards_.clear();
-    is_due_ = false;
-    next = wall_time() + limits::store_retry_delay;
+  if (batch.empty() && !runs_periodic_tasks_) co_return;
+
+  is_committing_ = true;
+  const JobRunner on_thread(std::bind_front(&SessionPool::run, &thread_));
+  const Result<Timestamp> next = co_await on_thread(
+      [batch, tasks = runs_periodic_tasks_ ? periodic_tasks_ : std::vector<PeriodicTask>()](
+          Session& session) { return run_batch(session, batch, tasks); });
+  is_committing_ = false;
+
+  const bool was_failing = std::exchange(is_failing_, !next);
+  if (!next && !was_failing) log::error("Runs are held up. {}", next.error().message);
+  for (const auto& pending : batch) {
+    pending->has_store_failed = !next;
+    if (!next) pending->result = fail(ErrorCode::unavailable, "{}", next.error().message);
+    pending->done.set();
   }
   // The clock may have been put back during the commit.
   const Milliseconds wait =
-      std::min<Milliseconds>(next - wall_time(), limits::clock_check_interval);
-  if (!is_due_) timer_.after(wait, [this] { cycle(); });
-  for (const Callback& callback : std::exchange(afterwards_, {})) callback();
-  for (const auto& pending : batch) pending->done.set();
+      next ? std::min<Milliseconds>(*next - wall_time(), limits::clock_check_interval)
+           : limits::store_retry_delay;
+  commit_after(is_due_ ? Milliseconds() : wait);
 }
 
-void Committer::attempt(Pending& pending) {
-  const std::size_t earlier = afterwards_.size();
-  Transaction transaction = store_.begin();
-  try {
-    pending.result = pending.job();
-  } catch (const StoreFault&) {
-    throw;
-  } catch (const std::exception& error) {
-    pending.result = fail("{}", error.what());
-  }
-  if (pending.result) return transaction.commit();
-  afterwards_.resize(earlier);
+// Gives the time at which the periodic tasks have more to do.
+Result<Timestamp> Committer::run_batch(Session& session, const Batch& batch,
+                                       const std::vector<PeriodicTask>& tasks) {
+  Database& database = session.store().database();
+  Timestamp next = wall_time() + limits::clock_check_interval;
+  TRY(database.transact(Intent::writing, [&] {
+    for (const auto& pending : batch)
+      pending->result = database.transact(Intent::writing, [&] { return pending->job(session); });
+    for (const PeriodicTask& task : tasks) next = std::min(next, task(session).value_or(next));
+    return Result<>();
+  }));
+  return next;
+}
+
+void Committer::commit_after(Clock::duration wait) {
+  timer_.after(wait, [this] { committing_.spawn(commit_pending()); });
 }
 
 }  // namespace easel

@@ -1,61 +1,59 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <optional>
-#include <utility>
 #include <vector>
 
-#include "base/net/waiting.h"
-#include "supervisor/store/store.h"
+#include "supervisor/sessions/session_pool.h"
 
 namespace easel {
 
-// Group commit. The writes that are asked for in one turn of the event loop share one transaction,
-// and so one wait for the disk. Everything that changes a run goes through here.
+// Group commit, on a thread and a connection of its own. The jobs that arrive while one commit is
+// under way share the next transaction, and so one wait for the disk. Everything that changes a run
+// goes through here.
+//
+// The next commit begins only after the event loop has called the last one's `afterwards`
+// callbacks, so a job sees what those have done.
 class Committer {
  public:
-  // A failure undoes only that job.
-  using Job = std::function<Result<Json>()>;
-  // Is done in each transaction, after the jobs. It gives the time at which it has more to do.
-  using Chore = std::function<std::optional<Timestamp>()>;
+  // It runs in each transaction, after the jobs, and gives the time at which it has more to do.
+  using PeriodicTask = std::function<std::optional<Timestamp>(Session&)>;
 
-  Committer(EventLoop& loop, Store& store) : loop_(loop), store_(store), timer_(loop) {}
+  Committer(EventLoop& loop, std::shared_ptr<Session> session);
 
-  // Ends once the job's writes are on disk. A fault of the store fails it as `unavailable`.
-  Task<Result<Json>> commit(Job job);
+  // Ends once the job's writes are on disk. A failure undoes only that job, and a fault of the
+  // store fails it as `unavailable`.
+  const JobRunner commit;
   // The same, but it tries again for as long as the store fails. A commit that seemed to fail may
   // have happened, so the job must be safe to repeat.
-  Task<Result<Json>> insist(Job job);
+  const JobRunner commit_with_retries;
 
-  // For a job or a chore: what to do once its writes are on disk.
-  void afterwards(Callback callback) { afterwards_.push_back(std::move(callback)); }
-
-  void add_chore(Chore chore) { chores_.push_back(std::move(chore)); }
-  // In a cluster, one node does them for all.
-  void set_doing_chores(bool does_them);
-  // Has the chores done soon.
-  void poke();
+  void add_periodic_task(PeriodicTask task) { periodic_tasks_.push_back(std::move(task)); }
+  // In a cluster, one node runs them for all.
+  void enable_periodic_tasks(bool is_enabled);
+  // Has them run soon.
+  void wake();
+  // As SessionPool::stop().
+  void stop() { thread_.stop(); }
 
  private:
-  struct Pending {
-    Job job;
-    Event done;
-    Result<Json> result;
-  };
+  struct Pending;
+  using Batch = std::vector<std::shared_ptr<Pending>>;
 
-  void cycle();
-  void attempt(Pending& pending);
+  Task<Result<>> submit(SessionJob job, bool retries);
+  Task<> commit_pending();
+  static Result<Timestamp> run_batch(Session& session, const Batch& batch,
+                                     const std::vector<PeriodicTask>& tasks);
+  void commit_after(Clock::duration wait);
 
   EventLoop& loop_;
-  Store& store_;
   Timer timer_;
   bool is_due_ = false;
+  bool is_committing_ = false;
   bool is_failing_ = false;
-  bool does_chores_ = true;
+  bool runs_periodic_tasks_ = true;
   std::vector<std::weak_ptr<Pending>> pending_;
-  std::vector<Chore> chores_;
-  std::vector<Callback> afterwards_;
+  std::vector<PeriodicTask> periodic_tasks_;
+  SessionPool thread_;
+  TaskGroup committing_;
 };
 
 }  // namespace easel

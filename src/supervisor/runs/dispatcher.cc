@@ -2,228 +2,243 @@
 
 #include "base/log.h"
 #include "model/journal/entry.h"
-#include "protocol/protocol.h"
+#include "supervisor/runs/admission.h"
 
 namespace easel {
+namespace {
 
 using Status = RunRecord::Status;
+
+// The encoded RunOrder. It fails if the run cannot be read.
+Result<std::string> read_order(Session& session, const RunRecord& run) {
+  Journals& journals = session.store().journals;
+  RunOrder order{.id = run.id,
+                 .project_id = run.project_id,
+                 .snapshot_id = run.snapshot_id,
+                 .generation = run.generation,
+                 .start = TRY(journals.start(run)),
+                 .attempt = run.attempt,
+                 .time_used = run.time_used,
+                 .earlier_journals = TRY(journals.read(run))};
+  order.batches = std::move(order.earlier_journals.back());
+  order.earlier_journals.pop_back();
+  return ToWorker::encode(order);
+}
+
+void store_batch(Session& session, RunRecord& run, const std::string& batch, bool tells_steps) {
+  if (batch.empty()) return;
+  session.store().journals.append(run, batch);
+  if (!tells_steps) return;
+  for (const Entry& entry : unpack(batch)) {
+    if (!entry.facts.contains("key")) continue;
+    session.publish(run.project_id, {.type = ServerEvent::Type::step,
+                                     .run_id = run.id,
+                                     .key = text_member(entry.facts, "key"),
+                                     .status = entry.facts.value("status", "running")});
+  }
+}
+
+// What the store says of the runs that a node has.
+struct NodeRuns {
+  std::map<std::string, std::int64_t> fences;                      // of those that have not ended
+  std::vector<std::pair<std::string, std::string>> settled_gates;  // each a run's id and a gate's
+};
+
+NodeRuns read_node_runs(Session& session) {
+  const std::string& node = session.server().node_id;
+  // A node that has not looked for longer than this has lost its runs.
+  const Timestamp since = wall_time() - limits::store_wait_max - limits::node_silence_max;
+  NodeRuns runs{.settled_gates = session.store().approvals.answered_on_node(node, since)};
+  for (const RunRecord& run : session.store().runs.on_node(node)) {
+    if (!run.has_ended()) runs.fences[run.id] = run.fence;
+  }
+  return runs;
+}
+
+}  // namespace
 
 Failure run_is_gone() {
   return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
 }
 
-Dispatcher::Dispatcher(EventLoop& loop, Store& store, Committer& committer, Ledger& ledger,
-                       Snapshots& snapshots, Events& events, Workers& workers)
+Dispatcher::Dispatcher(EventLoop& loop, const ServerInfo& server, Sessions& sessions,
+                       Committer& committer, RunStates& states, Events& events, Workers& workers)
     : loop_(loop),
-      store_(store),
+      server_(server),
+      sessions_(sessions),
       committer_(committer),
-      ledger_(ledger),
-      snapshots_(snapshots),
+      states_(states),
       events_(events),
       workers_(workers) {
-  ledger.on_cancel = [this](const RunRecord& run) {
-    workers_.notify(run.environment, message::cancel, {{"runId", run.id}});
+  states.on_cancel = [this](const RunRecord& run) {
+    workers_.notify(run.environment, CancelRun{run.id});
   };
-  ledger.on_answer = [this](const RunRecord& run, const std::string& approval_id) {
-    workers_.notify(run.environment, message::wake,
-                    {{"runId", run.id}, {"approvalId", approval_id}});
+  states.on_answer = [this](const RunRecord& run, const std::string& approval_id) {
+    workers_.notify(run.environment, WakeRun{run.id, approval_id});
   };
 }
 
-void Dispatcher::hand_out_from(std::int64_t first_serial) {
-  store_.runs.queue_running();
-  committer_.add_chore([this, first_serial] { return hand_out(first_serial); });
-  committer_.poke();
+void Dispatcher::dispatch_from(std::int64_t first_serial) {
+  committer_.add_periodic_task(
+      [this, first_serial](Session& session) { return lease_queued(session, first_serial); });
+  committer_.wake();
 }
 
-std::size_t Dispatcher::room(Environment environment) {
-  return is_stopping_ ? 0 : node_.runs_max - counts_[environment];
+std::size_t Dispatcher::room(Environment environment) const {
+  const ClusterSettings& cluster = server_.config.cluster;
+  const std::size_t leases_max = cluster.is_on() ? cluster.runs_max : limits::durable_runs_max;
+  return is_stopping_ ? 0 : leases_max - leases_.count(environment);
 }
 
-bool Dispatcher::is_out(const std::string& run_id) {
-  if (is_out_here(run_id)) return true;
-  const std::optional<RunRecord> run = store_.runs.find(run_id);
-  return run && !run->node.empty() && store_.nodes.is_present(run->node);
+bool Dispatcher::has_leases() const {
+  return leases_.count(Environment::development) + leases_.count(Environment::production) > 0;
+}
+
+bool Dispatcher::is_leased(Session& session, const RunRecord& run) const {
+  if (is_leased_here(run.id)) return true;
+  return !run.node.empty() && run.node != server_.node_id &&
+         session.store().nodes.is_present(run.node);
 }
 
 void Dispatcher::blame(const std::string& run_id) {
-  if (const auto found = out_.find(run_id); found != out_.end()) found->second.is_to_blame = true;
+  leases_.update(run_id, [](Lease& lease) { lease.has_crashed_worker = true; });
 }
 
-std::optional<Timestamp> Dispatcher::hand_out(std::int64_t first_serial) {
+std::optional<Timestamp> Dispatcher::lease_queued(Session& session, std::int64_t first_serial) {
+  std::optional<Timestamp> again;
   for (const Environment environment : {Environment::production, Environment::development}) {
-    for (RunRecord& run : store_.runs.queued(environment, first_serial, room(environment))) {
-      // Its last stay may have been stored in this very commit, and is then not yet over here.
-      if (is_out_here(run.id) || !begin_stay(run)) committer_.poke();
+    for (RunRecord& run :
+         session.store().runs.queued(environment, first_serial, room(environment))) {
+      // The end of its last lease may be in this very commit, and is then not yet known here.
+      const bool must_wait = is_leased_here(run.id);
+      const bool is_sent = must_wait ? false : lease(session, run);
+      if (!is_sent) again = wall_time();
     }
   }
-  return std::nullopt;
+  return again;
 }
 
-bool Dispatcher::begin_stay(RunRecord& run) {
-  if (!admit(run)) return false;
+bool Dispatcher::lease(Session& session, RunRecord& run) {
+  if (!admit(session, states_, run)) return false;
   ++run.fence;
-  run.node = node_.id;
-  ledger_.move(run, Status::running);
-  committer_.afterwards([this, run] { escorts_.spawn(escort(run)); });
+  run.node = server_.node_id;
+  states_.move(run, Status::running);
+  // To read a large run here would hold up the commits of all others.
+  std::optional<Result<std::string>> order;
+  if (std::cmp_less_equal(run.bytes, limits::inline_run_bytes_max))
+    order = read_order(session, run);
+  session.afterwards([this, run, order = std::move(order)]() mutable {
+    executing_.spawn(execute(run, std::move(order)));
+  });
   return true;
 }
 
-void Dispatcher::take_back(RunRecord& run) {
+void Dispatcher::take_back(Session& session, RunRecord& run) {
   ++run.fence;
   run.node.clear();
-  if (run.status == Status::running) return ledger_.move(run, Status::queued);
-  store_.runs.save_progress(run);
+  if (run.status == Status::running) return states_.move(run, Status::queued);
+  session.store().runs.save_progress(run);
 }
 
-bool Dispatcher::admit(RunRecord& run) {
-  if (run.has_started()) return true;
-  if (run.is_later) {
-    const std::optional<Item> item = store_.items.find(run.target_id);
-    const Result<SharedSnapshot> snapshot =
-        item ? snapshots_.of(*item, run.environment) : fail("Its workflow has been deleted.");
-    if (!snapshot) {
-      ledger_.cancel(run, "It was skipped. " + snapshot.error().message);
-      return false;
-    }
-    const bool needs_other_nodes = (*snapshot)->node_label != run.node_label;
-    ledger_.repin(run, **snapshot);
-    if (needs_other_nodes) {
-      ledger_.move(run, Status::queued);
-      return false;
-    }
+Task<> Dispatcher::execute(RunRecord run, std::optional<Result<std::string>> order) {
+  leases_.add(run.id, {run.environment, run.fence, run.batches});
+  if (!order)
+    order = co_await sessions_.read([run](Session& session) { return read_order(session, run); });
+
+  // A failure in place of a report is no fault of the run's, which will be tried again.
+  Result<RunReport> report;
+  if (*order) {
+    report = co_await await_reply<RunReport>(
+        workers_.call(run.environment, Workers::Which::background, std::move(**order)));
+  } else if (order->error().code == ErrorCode::unavailable) {
+    report = Failure(order->error());
+  } else {
+    report =
+        RunReport{.error = order->error().message, .public_error = "The run could not be read."};
   }
-  if ((run.concurrency > 0 && is_lane_full(Runs::Lane::target, run, run.concurrency)) ||
-      (run.follows_trigger && is_lane_full(Runs::Lane::trigger, run, 1))) {
-    ledger_.move(run, Status::held);
-    return false;
-  }
-  run.started_at = wall_time();
-  return true;
-}
-
-// Nodes get their runs in any order, so each leaves room for those that came earlier.
-bool Dispatcher::is_lane_full(Runs::Lane lane, const RunRecord& run, std::int64_t width) {
-  const std::int64_t ahead = store_.is_shared() ? store_.runs.count_ahead(lane, run, width) : 0;
-  return store_.runs.count_started(lane, run) + ahead >= width;
-}
-
-Task<> Dispatcher::escort(RunRecord run) {
-  out_[run.id] = {run.environment, run.fence, run.batches};
-  ++counts_[run.environment];
-  const Result<Json> report = co_await carry(run);
   // A worker that cannot even start must not be asked without pause.
   if (!report && !is_stopping_) co_await sleep(loop_, limits::worker_restart_delay);
 
-  const Result<Json> stored = co_await committer_.insist([&] {
-    end_stay(run.id, report);
-    return Result<Json>();
-  });
+  const Result<> stored = co_await committer_.commit_with_retries(
+      [this, id = run.id, report = std::move(report), tells_steps = events_.are_steps_wanted()](
+          Session& session) { end_lease(session, id, report, tells_steps); });
   if (!stored)
     log::error("The end of the run {} was not stored: {}", run.id, stored.error().message);
-  if (counts_[run.environment]-- == node_.runs_max) committer_.poke();
-  out_.erase(run.id);
-  if (on_stay_ended) on_stay_ended(run.id);
+  // The last commit may have left a run queued for want of this room.
+  const bool was_full = room(run.environment) == 0;
+  leases_.remove(run.id);
+  if (was_full) committer_.wake();
+  if (on_lease_ended) on_lease_ended(run.id);
 }
 
-// A failure is no fault of the run's, which will be tried again.
-Task<Result<Json>> Dispatcher::carry(RunRecord run) {
-  try {
-    co_return co_await workers_.ask(run.environment, message::run, order_for(run));
-  } catch (const StoreOutage& outage) {
-    co_return fail("{}", outage.what());
-  } catch (const std::exception& error) {
-    co_return Json{{"status", "failed"},
-                   {"error", error.what()},
-                   {"publicError", "The run could not be read."}};
-  }
-}
-
-Json Dispatcher::order_for(const RunRecord& run) {
-  return {{"id", run.id},
-          {"projectId", run.project_id},
-          {"snapshotId", run.snapshot_id},
-          {"attempt", run.attempt},
-          {"timeUsedMs", run.time_used.count()},
-          {"start", store_.journals.value(run, "start")},
-          {"journals", store_.journals.read(run)}};
-}
-
-void Dispatcher::end_stay(const std::string& run_id, const Result<Json>& report) {
-  std::optional<RunRecord> run = find_unless_fenced_off(run_id);
+void Dispatcher::end_lease(Session& session, const std::string& run_id,
+                           const Result<RunReport>& report, bool tells_steps) {
+  std::optional<RunRecord> run = find_unless_fenced_off(session, run_id);
   if (!run) return;
-  if (report) take_batch(*run, *report);
   ++run->fence;
   run->node.clear();
-  ledger_.conclude(*run, report ? *report : report_of_loss(*run, report.error()));
+  if (!report) return states_.conclude(*run, report_of_loss(*run, report.error()));
+  run->time_used = report->time_used;
+  store_batch(session, *run, report->batch, tells_steps);
+  states_.conclude(*run, *report);
 }
 
-std::optional<RunRecord> Dispatcher::find_unless_fenced_off(const std::string& run_id) {
-  std::optional<RunRecord> run = store_.runs.find(run_id);
-  const auto stay = out_.find(run_id);
-  const bool is_ours = run && stay != out_.end() && run->fence == stay->second.fence;
-  return is_ours ? run : std::nullopt;
+std::optional<RunRecord> Dispatcher::find_unless_fenced_off(Session& session,
+                                                            const std::string& run_id) const {
+  const std::optional<Lease> lease = leases_.find(run_id);
+  std::optional<RunRecord> run = session.store().runs.find(run_id);
+  return run && lease && run->fence == lease->fence ? run : std::nullopt;
 }
 
-Json Dispatcher::report_of_loss(RunRecord& run, const Error& loss) const {
-  if (out_.at(run.id).is_to_blame) ++run.crashes;
+RunReport Dispatcher::report_of_loss(RunRecord& run, const Error& loss) const {
+  if (leases_.find(run.id).value().has_crashed_worker) ++run.crashes;
   if (run.crashes < limits::run_crashes_max)
-    return {{"status", "waiting"}, {"wakeAt", to_number(wall_time())}};
+    return {.status = RunReport::Status::waiting, .wake_at = wall_time()};
   const std::string error = fmt::format(
       "The run brought its worker down {} times (run_crashes_max). {}", run.crashes, loss.message);
-  return {{"status", "failed"}, {"error", error}, {"publicError", error}};
+  return {.error = error, .public_error = error};
 }
 
-void Dispatcher::review_stays() {
-  if (out_.empty()) return;
-  std::set<std::string> going_on;
-  for (const RunRecord& run : store_.runs.on_node(node_.id)) {
-    if (is_out_here(run.id) && out_.at(run.id).fence == run.fence && !run.has_ended())
-      going_on.insert(run.id);
+Task<Result<>> Dispatcher::check_leases() {
+  // Taken first, since the store's answer says nothing of a lease that begins later.
+  const std::map<std::string, Lease> checked = leases_.all();
+  if (checked.empty()) co_return Result<>();
+  const NodeRuns stored = CO_TRY(co_await sessions_.read(read_node_runs));
+
+  for (const auto& [id, lease] : checked) {
+    const std::optional<Lease> present = leases_.find(id);
+    const bool goes_on = stored.fences.contains(id) && stored.fences.at(id) == lease.fence;
+    if (!goes_on && present && present->fence == lease.fence)
+      workers_.notify(lease.environment, CancelRun{id});
   }
-  for (const auto& [id, stay] : out_) {
-    if (!going_on.contains(id)) workers_.notify(stay.environment, message::cancel, {{"runId", id}});
+  for (const auto& [id, gate] : stored.settled_gates) {
+    const std::optional<Lease> lease = leases_.find(id);
+    if (!lease || lease->woken_gates.contains(gate)) continue;
+    leases_.update(id, [&](Lease& woken) { woken.woken_gates.insert(gate); });
+    workers_.notify(lease->environment, WakeRun{id, gate});
   }
-  // A node that has looked away for longer has lost its runs.
-  const Timestamp since = wall_time() - limits::store_wait_max - limits::node_silence_max;
-  for (const auto& [id, gate] : store_.approvals.answered_on_node(node_.id, since)) {
-    if (going_on.contains(id) && out_.at(id).answered_gates.insert(gate).second)
-      workers_.notify(out_.at(id).environment, message::wake,
-                      {{"runId", id}, {"approvalId", gate}});
-  }
+  co_return Result<>();
 }
 
-Task<Result<Json>> Dispatcher::store_batch(Json question) {
-  const Json may_go_on = CO_TRY(co_await committer_.insist([&]() -> Result<Json> {
-    std::optional<RunRecord> run = find_unless_fenced_off(text_member(question, "runId"));
-    if (!run) return false;
+Task<Result<>> Dispatcher::append_journal(AppendJournal request) {
+  auto store = [this, request = std::move(request),
+                tells_steps = events_.are_steps_wanted()](Session& session) {
+    std::optional<RunRecord> run = find_unless_fenced_off(session, request.run_id);
+    const std::optional<Lease> lease = leases_.find(request.run_id);
+    if (!run || !lease) return false;
     // A worker sends one at a time, so one more than is known is this very one.
-    if (run->batches == out_.at(run->id).batches) take_batch(*run, question);
-    store_.runs.save_progress(*run);
-    committer_.afterwards(
-        [this, id = run->id, count = run->batches] { out_.at(id).batches = count; });
-    return !run->has_ended();
-  }));
-  if (may_go_on == true) co_return Json();
-  co_return run_is_gone();
-}
-
-void Dispatcher::take_batch(RunRecord& run, const Json& message) {
-  run.time_used = Milliseconds(integer_member(message, "timeUsedMs"));
-  const std::string& batch = text_member(message, "batch");
-  if (batch.empty()) return;
-  store_.journals.append(run, batch);
-  if (!events_.are_steps_wanted()) return;
-  for (const Entry& entry : unpack(batch)) {
-    if (!entry.facts.contains("key")) continue;
-    Json event = {{"type", "step"},
-                  {"runId", run.id},
-                  {"key", entry.facts.at("key")},
-                  {"status", entry.facts.value("status", "running")}};
-    committer_.afterwards([this, project = run.project_id, event = std::move(event)] {
-      events_.publish(project, event);
+    if (run->batches == lease->batches) {
+      run->time_used = request.time_used;
+      store_batch(session, *run, request.batch, tells_steps);
+    }
+    session.store().runs.save_progress(*run);
+    session.afterwards([this, id = run->id, count = run->batches] {
+      leases_.update(id, [count](Lease& known) { known.batches = count; });
     });
-  }
+    return !run->has_ended();
+  };
+  const bool may_go_on = CO_TRY(co_await committer_.commit_with_retries(std::move(store)));
+  co_return may_go_on ? Result<>() : run_is_gone();
 }
 
 }  // namespace easel

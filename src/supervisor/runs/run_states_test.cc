@@ -16,7 +16,7 @@ class Pruning : public testing::Test {
   EventLoop loop_;
   Committer committer_{loop_, *store_};
   Events events_;
-  Ledger ledger_{*store_, committer_, events_, {.history_days = 30}};
+  RunStates states_{*store_, committer_, events_, {.history_days = 30}};
 };
 
 TEST_F(Pruning, TakesByAgeOnlyRunsThatHaveEnded) {
@@ -27,7 +27,7 @@ TEST_F(Pruning, TakesByAgeOnlyRunsThatHaveEnded) {
 
   const auto add_run = [&](int days_old, RunRecord::Status status) {
     RunRecord run =
-        ledger_
+        states_
             .create({.project_id = "project"}, *snapshot, start_of(nullptr, "trigger", "internal"))
             .value();
     run.status = status;
@@ -42,7 +42,7 @@ TEST_F(Pruning, TakesByAgeOnlyRunsThatHaveEnded) {
   const std::string recent = add_run(29, RunRecord::Status::failed);
   const std::string waiting = add_run(400, RunRecord::Status::waiting);
 
-  ledger_.prune_history();
+  states_.prune_history();
   EXPECT_FALSE(store_->runs.find(old));
   EXPECT_TRUE(store_->runs.find(recent));
   EXPECT_TRUE(store_->runs.find(waiting));
@@ -71,7 +71,7 @@ TEST_F(Pruning, TakesOldSettledChangesThatNoDeploymentNeeds) {
   store_->deployments.save(
       {.id = "2", .item_id = "route", .status = "awaiting_approval", .approval_id = "refused"});
 
-  ledger_.prune_changes();
+  states_.prune_changes();
   for (const char* id : {"old", "promoted"}) EXPECT_FALSE(store_->approvals.find(id)) << id;
   for (const char* id : {"recent", "pending", "gate", "refused"})
     EXPECT_TRUE(store_->approvals.find(id)) << id;

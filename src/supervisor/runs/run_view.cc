@@ -12,24 +12,26 @@ Json time_or_null(Timestamp time) { return time == Timestamp() ? Json() : Json(t
 
 class StepViewer {
  public:
-  StepViewer(const RunRecord& run, const Json& snapshot, const RunViewOptions& options)
+  StepViewer(const RunRecord& run, const SnapshotContent& snapshot, const RunViewOptions& options)
       : run_(run), snapshot_(snapshot), options_(options) {}
 
   Json view(const History& history, const StepRecord& step, bool is_last_attempt) const {
     const Json& start = history.start_facts(step);
     const Json& end = history.end_facts(step);
-    const Json& unit =
-        member(snapshot_.at("units"), start.contains("canvas") ? text_member(start, "canvas")
-                                                               : text_member(snapshot_, "root"));
+    static const SnapshotContent::Source unknown;
+    const auto found = snapshot_.units.find(start.contains("canvas") ? text_member(start, "canvas")
+                                                                     : snapshot_.root);
+    const SnapshotContent::Source& unit = found == snapshot_.units.end() ? unknown : found->second;
     Json view = {{"key", start.at("key")}, {"type", start.at("type")}};
     if (step.parent != 0) view["path"] = start.at("path");
     if (start.contains("canvas")) view["canvas"] = start.at("canvas");
     view["status"] = status_of(history, step, is_last_attempt);
-    view["params"] = options_.shows_values ? params_of(unit, text_member(start, "key")) : Json();
+    view["params"] =
+        options_.shows_values ? params_of(unit.canvas, text_member(start, "key")) : Json();
     view["result"] = nullptr;
     if (options_.shows_values && history.status(step) == "succeeded")
       add_result(view, history.entries()[step.end.value()],
-                 flag_member(member(unit, "settings"), "clip") && !options_.shows_exact_results);
+                 unit.settings->clip && !options_.shows_exact_results);
     view["duration_ms"] = integer_member(end, "ms");
     if (!step.end && run_.has_ended())
       view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
@@ -58,14 +60,11 @@ class StepViewer {
     return run_.status == RunRecord::Status::waiting ? "waiting" : "running";
   }
 
-  static Json params_of(const Json& unit, const std::string& key) {
-    for (const Json& block : member(member(unit, "canvas"), "blocks")) {
-      if (text_member(block, "key") != key) continue;
-      Json params = block.at("data");
-      params.erase("blockName");
-      return params;
-    }
-    return Json::object();
+  static Json params_of(const Canvas& canvas, const std::string& key) {
+    const Block* block = canvas.find(key);
+    Json params = block == nullptr ? Json::object() : block->data;
+    params.erase("blockName");
+    return params;
   }
 
   void add_result(Json& view, const Entry& end, bool clips) const {
@@ -88,7 +87,7 @@ class StepViewer {
   }
 
   const RunRecord& run_;
-  const Json& snapshot_;
+  const SnapshotContent& snapshot_;
   const RunViewOptions& options_;
 };
 
@@ -114,17 +113,16 @@ Json summarise(const RunRecord& run, bool shows_values) {
   return json;
 }
 
-Json view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
-              const RunViewOptions& options) {
+Result<Json> view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
+                      const RunViewOptions& options) {
   Json json = summarise(run, options.shows_values);
   if (json.contains("error")) options.mask.apply_inside(json["error"]);
   if (options.shows_values && run.status == RunRecord::Status::succeeded) {
-    json["output"] =
-        parse_own_json(plain_text(store.journals.value(run, "output"))).value_or(Json());
+    json["output"] = parse_own_json(TRY(store.journals.output(run))).value_or(Json());
     options.mask.apply_inside(json["output"]);
   }
 
-  const std::vector<Batches> generations = store.journals.read(run);
+  const std::vector<Batches> generations = TRY(store.journals.read(run));
   const StepViewer viewer(run, snapshots.content_of(run.snapshot_id), options);
   Json usage;
   Json steps = Json::array();

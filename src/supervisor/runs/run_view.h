@@ -17,7 +17,7 @@ struct RunViewOptions {
   bool shows_exact_results = false;  // each as the next block got it, and never shortened
 };
 
-Json view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
-              const RunViewOptions& options);
+Result<Json> view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
+                      const RunViewOptions& options);
 
 }  // namespace easel

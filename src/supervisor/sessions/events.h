@@ -6,15 +6,48 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "supervisor/store/approvals.h"
 
 namespace easel {
 
-// Tells listeners what has just been stored: `{type, target?, revision?, runId?, key?, status?,
-// by?}`. No event holds a run's values.
+// Something that has just been stored, as /api/events tells it. It never holds a run's values.
+struct ServerEvent {
+  enum class Type { change, canvas, run, step, approval, recording, test, closing };
+
+  struct Target {
+    Kind kind = Kind::route;
+    std::string id;
+
+    EASEL_MEMBERS(kind, id)
+  };
+
+  static ServerEvent of(const Approval& approval);
+
+  Type type = Type::change;
+  std::optional<Target> target;
+  std::optional<std::int64_t> revision;
+  std::optional<std::string> run_id;
+  std::optional<std::string> approval_id;
+  std::optional<std::string> test_suite_id;
+  std::optional<std::string> key;  // of a block
+  std::optional<std::string> env;
+  std::optional<std::string> status;
+  std::optional<std::string> by;
+
+  EASEL_MEMBERS(type, target, revision, run_id, approval_id, test_suite_id, key, env, status, by)
+};
+
+inline const auto& names_of(ServerEvent::Type /*any*/) {
+  static constexpr std::array<std::string_view, 8> names = {
+      "change", "canvas", "run", "step", "approval", "recording", "test", "closing"};
+  return names;
+}
+
+// Takes events to their listeners, on the event loop.
 class Events {
  public:
   // It must not start or end a listener.
-  using Handler = std::function<void(const std::string& project_id, const Json& event)>;
+  using Handler = std::function<void(const std::string& project_id, const ServerEvent& event)>;
 
   // In place of a run's id: every event. With "", those of steps are left out.
   static constexpr const char* with_steps = "*";
@@ -38,9 +71,9 @@ class Events {
     std::multimap<std::string, Handler>::iterator place_;
   };
 
-  void publish(const std::string& project_id, const Json& event) const;
+  void publish(const std::string& project_id, const ServerEvent& event) const;
   // To this node's listeners only.
-  void deliver(const std::string& project_id, const Json& event) const;
+  void deliver(const std::string& project_id, const ServerEvent& event) const;
   std::size_t count_step_listeners() const { return handlers_.count(with_steps); }
   // Those of steps cost much, so they are made only for a listener, here or on another node.
   bool are_steps_wanted() const {

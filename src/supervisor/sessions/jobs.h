@@ -1,35 +1,30 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
-#include <vector>
 
-#include "base/limits.h"
-#include "base/result.h"
-#include "base/net/waiting.h"
-#include "supervisor/store/database.h"
+#include "supervisor/sessions/named_lock.h"
 
 namespace easel {
 
 // Work that goes on after its tool call has been answered, such as a long test run. None outlives
 // its process, so what the store shows as under way and no node is running has been interrupted.
-class Jobs {
+class BackgroundJobs {
  public:
-  Jobs(EventLoop& loop, Database& database) : loop_(loop), database_(database) {}
+  BackgroundJobs(EventLoop& loop, NamedLocks& locks) : loop_(loop), locks_(locks) {}
 
-  Result<> check_room() const;
-  void start(std::string id, Task<> work);
-  bool is_running(const std::string& id) const;
-  // Ends with a job of this node's, or else after `patience`.
-  Task<> wait_for(std::string id, Clock::duration patience);
+  // The job counts as running for as long as the result lives. So reserve it before the store shows
+  // it as under way.
+  Task<Result<NamedLocks::Held>> reserve(std::string id);
+  // Starts the work, and waits for its end or for `patience`, whichever comes first.
+  Task<> start(NamedLocks::Held reservation, Task<> work, Clock::duration patience);
+  static bool is_running(Store& store, const std::string& id);
 
  private:
-  Task<> carry_out(std::string id, Task<> work);
+  Task<> run(NamedLocks::Held reservation, Task<> work, std::shared_ptr<Event> ended);
 
   EventLoop& loop_;
-  Database& database_;
-  std::map<std::string, std::vector<std::shared_ptr<Event>>> waiters_;
+  NamedLocks& locks_;
   TaskGroup tasks_;
 };
 

@@ -1,32 +1,25 @@
 #pragma once
 
-#include <memory>
-
-#include "base/net/waiting.h"
-#include "supervisor/store/database.h"
+#include "supervisor/sessions/named_lock.h"
 
 namespace easel {
 
 // Held by whatever migrates a database or depends on its migrations: one at a time, on all nodes.
-class ReleaseTurn {
+class ReleaseLock {
  public:
-  struct Unlock {
-    void operator()(Database* database) const;
-  };
   struct Permit {
     Semaphore::Permit here;
-    std::unique_ptr<Database, Unlock> everywhere;
+    NamedLocks::Held everywhere;
   };
 
-  ReleaseTurn(EventLoop& loop, Database& database)
-      : loop_(loop), database_(database), here_(loop, 1) {}
+  ReleaseLock(EventLoop& loop, NamedLocks& locks) : loop_(loop), locks_(locks), here_(loop, 1) {}
 
   Task<Result<Permit>> acquire();
-  bool is_taken() const;
+  static bool is_taken(Store& store);
 
  private:
   EventLoop& loop_;
-  Database& database_;
+  NamedLocks& locks_;
   Semaphore here_;
 };
 

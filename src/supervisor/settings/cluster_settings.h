@@ -26,7 +26,4 @@ struct ClusterSettings {
   int replicas = 1;
 };
 
-// Blocks until NATS has answered. For commands.
-Result<> check_nats(const ClusterSettings& cluster);
-
 }  // namespace easel

@@ -4,18 +4,18 @@
 #include <sstream>
 
 #include "base/charset.h"
+#include "base/net/trust.h"
+#include "base/net/url.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/toml.h"
-#include "base/net/trust.h"
-#include "base/net/url.h"
 #include "model/schema/check.h"
 
 namespace easel {
 namespace {
 
 Field table(std::string name, std::vector<Field> keys) {
-  return optional(std::move(name), shape::object(std::move(keys)));
+  return optional(std::move(name), schema::object(std::move(keys)));
 }
 
 std::optional<std::string> check_host_name(const Json& name) {
@@ -54,72 +54,74 @@ std::optional<std::string> check_label(const Json& label) {
 }
 
 Field cluster_table() {
-  const Shape text = shape::text().at_least(1);
+  const Schema text = schema::text().at_least(1);
   return table(
       "cluster",
       {optional("postgres", text), optional("nats", text),
-       optional("name", shape::text().between(1, 255)),
-       optional("labels", shape::list(node_label_shape()).at_most(limits::node_labels_max)),
-       optional("runs_max", shape::integer().between(1, limits::durable_runs_max)),
-       optional("drain_seconds", shape::integer().between(0, limits::drain_seconds_max)),
-       optional("replicas", shape::integer().between(1, 5))});
+       optional("name", schema::text().between(1, 255)),
+       optional("labels", schema::list(node_label_schema()).at_most(limits::node_labels_max)),
+       optional("runs_max", schema::integer().between(1, limits::durable_runs_max)),
+       optional("drain_seconds", schema::integer().between(0, limits::drain_seconds_max)),
+       optional("replicas", schema::integer().between(1, 5))});
 }
 
-Shape config_shape() {
-  const Shape text = shape::text().at_least(1);
-  const Shape action = shape::object({optional("label", shape::text()),
-                                      required("command", shape::list(shape::text()).at_least(1))});
-  return shape::object({
-      table("telegram",
-            {optional("token", shape::text()), optional("chat_id", shape::integer()),
-             optional("allowed_users", shape::list(shape::integer())), optional("api_url", text)}),
+Schema config_schema() {
+  const Schema text = schema::text().at_least(1);
+  const Schema action =
+      schema::object({optional("label", schema::text()),
+                      required("command", schema::list(schema::text()).at_least(1))});
+  return schema::object({
+      table("telegram", {optional("token", schema::text()), optional("chat_id", schema::integer()),
+                         optional("allowed_users", schema::list(schema::integer())),
+                         optional("api_url", text)}),
       table("agents",
             {optional("claude", text), optional("codex", text), optional("workroot", text)}),
       table("files", {optional("write_root", text),
-                      optional("encodings", shape::list(shape::text().where(check_encoding)))}),
+                      optional("encodings", schema::list(schema::text().where(check_encoding)))}),
       table("http",
-            {optional("ca_file", text), optional("proxy", shape::text().where(check_proxy)),
-             optional("no_proxy", shape::list(text)), optional("http2", shape::list(text))}),
-      table("fetch", {optional("allow", shape::list(shape::text().where(check_range)))}),
-      table("kb", {optional("folders", shape::list(text))}),
-      optional("actions", shape::map(shape::text(), action)),
+            {optional("ca_file", text), optional("proxy", schema::text().where(check_proxy)),
+             optional("no_proxy", schema::list(text)), optional("http2", schema::list(text))}),
+      table("fetch", {optional("allow", schema::list(schema::text().where(check_range)))}),
+      table("kb", {optional("folders", schema::list(text))}),
+      optional("actions", schema::map(schema::text(), action)),
       cluster_table(),
-      table("server", {optional("listen", shape::text()), optional("admin", shape::text()),
-                       optional("public_url", shape::text().where(check_public_url)),
-                       optional("workers", shape::integer().between(1, limits::workers_max)),
-                       optional("admin_hosts", shape::list(shape::text().where(check_host_name))),
-                       optional("trusted_proxies", shape::list(shape::text().where(check_range)))}),
+      table("server",
+            {optional("listen", schema::text()), optional("admin", schema::text()),
+             optional("public_url", schema::text().where(check_public_url)),
+             optional("workers", schema::integer().between(1, limits::workers_max)),
+             optional("admin_hosts", schema::list(schema::text().where(check_host_name))),
+             optional("trusted_proxies", schema::list(schema::text().where(check_range)))}),
       table("tls", {optional("certificate", text), optional("key", text),
-                    optional("ports", shape::list(shape::choice({"routes", "admin"})))}),
-      table("limits", {optional("script_cpu_ms", shape::integer().between(10, 3'600'000)),
-                       optional("worker_memory_mb", shape::integer().between(32, 1'048'576)),
-                       optional("body_mb", shape::integer().between(1, 256)),
-                       optional("history_mb", shape::integer().between(1, 1'000'000'000)),
-                       optional("history_days", shape::integer().between(1, 36'500))}),
-      table("log", {optional("level", shape::choice_of(log::level_names).ignoring_case()),
-                    optional("format", shape::choice_of(log::format_names).ignoring_case())}),
+                    optional("ports", schema::list(schema::choice({"routes", "admin"})))}),
+      table("limits", {optional("script_cpu_ms", schema::integer().between(10, 3'600'000)),
+                       optional("worker_memory_mb", schema::integer().between(32, 1'048'576)),
+                       optional("body_mb", schema::integer().between(1, 256)),
+                       optional("history_mb", schema::integer().between(1, 1'000'000'000)),
+                       optional("history_days", schema::integer().between(1, 36'500))}),
+      table("log", {optional("level", schema::choice_of(log::level_names).ignoring_case()),
+                    optional("format", schema::choice_of(log::format_names).ignoring_case())}),
   });
 }
 
 // A list may be JSON, or its items with commas between them.
 Json read_variable(const Field& key, const std::string& text) {
   Json value = text;
-  coerce(key.shape, value);
-  if (key.shape.kind != Shape::Kind::list || value.is_array()) return value;
+  coerce(key.schema, value);
+  if (key.schema.kind != Schema::Kind::list || value.is_array()) return value;
   Json list = Json::array();
   for (const std::string_view item : split(text, ',')) list.push_back(trim(item));
-  coerce(key.shape, list);
+  coerce(key.schema, list);
   return list;
 }
 
-Result<> apply_environment(const Shape& shape, Json& settings) {
-  for (const Field& table : shape.fields) {
-    for (const Field& key : table.shape.fields) {
+Result<> apply_environment(const Schema& schema, Json& settings) {
+  for (const Field& table : schema.fields) {
+    for (const Field& key : table.schema.fields) {
       const std::string name = to_upper(fmt::format("EASEL_{}_{}", table.name, key.name));
       const auto text = environment_variable(name);
       if (!text) continue;
       const Json& value = settings[table.name][key.name] = read_variable(key, *text);
-      if (const auto problems = check(key.shape, value); !problems.empty())
+      if (const auto problems = check(key.schema, value); !problems.empty())
         return invalid("{}: {}", name, problems.front().text());
     }
   }
@@ -131,39 +133,38 @@ void assign(const Json& table, std::string_view key, T& into) {
   if (const Json& value = member(table, key); !value.is_null()) value.get_to(into);
 }
 
-MachineSettings read_machine(const Json& settings, const Path& data_folder) {
-  MachineSettings machine{.home = home_folder(),
-                          .workroot = "~",
-                          .write_root = "~",
-                          .data_folder = data_folder,
-                          .environment = all_environment_variables()};
-  std::erase_if(machine.environment,
+HostSettings read_machine(const Json& settings, const Path& data_folder) {
+  HostSettings host{.home = home_folder(),
+                    .workroot = "~",
+                    .write_root = "~",
+                    .data_folder = data_folder,
+                    .environment = all_environment_variables()};
+  std::erase_if(host.environment,
                 [](const auto& variable) { return variable.first.starts_with("EASEL_"); });
   const Json& agents = member(settings, "agents");
-  assign(agents, "claude", machine.claude);
-  assign(agents, "codex", machine.codex);
-  if (std::filesystem::is_directory(machine.locate("work", machine.home)))
-    machine.workroot = "work";
-  assign(agents, "workroot", machine.workroot);
-  assign(member(settings, "files"), "write_root", machine.write_root);
-  assign(member(settings, "files"), "encodings", machine.encodings);
-  assign(member(settings, "fetch"), "allow", machine.fetch_allow);
-  assign(member(settings, "kb"), "folders", machine.kb_folders);
+  assign(agents, "claude", host.claude);
+  assign(agents, "codex", host.codex);
+  if (std::filesystem::is_directory(host.locate("work", host.home))) host.workroot = "work";
+  assign(agents, "workroot", host.workroot);
+  assign(member(settings, "files"), "write_root", host.write_root);
+  assign(member(settings, "files"), "encodings", host.encodings);
+  assign(member(settings, "fetch"), "allow", host.fetch_allow);
+  assign(member(settings, "kb"), "folders", host.kb_folders);
 
-  const auto locate = [&](std::string& path) { path = machine.locate(path, machine.home); };
+  const auto locate = [&](std::string& path) { path = host.locate(path, host.home); };
   const auto locate_program = [&](std::string& program) {
     if (program.contains('/')) locate(program);
   };
-  locate_program(machine.claude);
-  locate_program(machine.codex);
-  locate(machine.workroot);
-  locate(machine.write_root);
-  std::ranges::for_each(machine.kb_folders, locate);
+  locate_program(host.claude);
+  locate_program(host.codex);
+  locate(host.workroot);
+  locate(host.write_root);
+  std::ranges::for_each(host.kb_folders, locate);
   for (const auto& [id, declared] : member(settings, "actions").items()) {
-    RegisteredAction& action = machine.actions[id] = {declared.value("label", id)};
+    RegisteredAction& action = host.actions[id] = {declared.value("label", id)};
     assign(declared, "command", action.command);
   }
-  return machine;
+  return host;
 }
 
 Result<TelegramSettings> read_telegram(const Json& table) {
@@ -186,9 +187,9 @@ Result<> read_tls(const Json& table, Config& config) {
   for (const char* key : {"certificate", "key"}) {
     if (!table.contains(key)) return invalid("tls.{}: is required where TLS is set up", key);
   }
-  const MachineSettings& machine = config.machine;
-  const TlsFiles files{machine.locate(text_member(table, "certificate"), machine.data_folder),
-                       machine.locate(text_member(table, "key"), machine.data_folder)};
+  const HostSettings& host = config.host;
+  const TlsFiles files{host.locate(text_member(table, "certificate"), host.data_folder),
+                       host.locate(text_member(table, "key"), host.data_folder)};
   std::set<std::string> ports = {"routes", "admin"};
   assign(table, "ports", ports);
   if (ports.contains("routes")) config.routes_tls = files;
@@ -196,13 +197,13 @@ Result<> read_tls(const Json& table, Config& config) {
   return {};
 }
 
-Result<HttpSettings> read_http(const Json& table, const MachineSettings& machine) {
+Result<HttpSettings> read_http(const Json& table, const HostSettings& host) {
   HttpSettings http;
   assign(table, "proxy", http.proxy);
   assign(table, "no_proxy", http.no_proxy);
   assign(table, "http2", http.http2);
   if (!table.contains("ca_file")) return http;
-  http.ca_file = machine.locate(text_member(table, "ca_file"), machine.data_folder);
+  http.ca_file = host.locate(text_member(table, "ca_file"), host.data_folder);
   if (const Result<> checked = check_certificates_file(http.ca_file); !checked)
     return invalid("http.ca_file: {}", checked.error().message);
   return http;
@@ -234,28 +235,27 @@ log::Settings read_log(const Json& table) {
 
 }  // namespace
 
-Shape node_label_shape() {
-  return shape::text().between(1, limits::node_label_chars_max).where(check_label);
+Schema node_label_schema() {
+  return schema::text().between(1, limits::node_label_chars_max).where(check_label);
 }
 
 PortSettings Config::routes_port() const {
-  return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls,
-          machine.data_folder};
+  return {limits.body_bytes(), limits.held_bytes(), trusted_proxies, routes_tls, host.data_folder};
 }
 
 PortSettings Config::admin_port() const {
   // Development routes come in through this port too.
   return {std::max(limits::admin_body_bytes_max, limits.body_bytes()), limits.held_bytes(),
-          trusted_proxies, admin_tls, machine.data_folder};
+          trusted_proxies, admin_tls, host.data_folder};
 }
 
 Result<Config> load_config(const Path& file) {
-  const Shape shape = config_shape();
+  const Schema schema = config_schema();
   Json settings = TRY(read_toml(file));
-  coerce(shape, settings);
-  if (const auto problems = check(shape, settings); !problems.empty())
+  coerce(schema, settings);
+  if (const auto problems = check(schema, settings); !problems.empty())
     return invalid("{}: {}", file.string(), problems.front().text());
-  TRY(apply_environment(shape, settings));
+  TRY(apply_environment(schema, settings));
 
   Config config;
   const Json& server = member(settings, "server");
@@ -272,8 +272,8 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "body_mb", config.limits.body_mb);
   assign(limits, "history_mb", config.limits.history_mb);
   assign(limits, "history_days", config.limits.history_days);
-  config.machine = read_machine(settings, file.parent_path());
-  config.machine.http = TRY(read_http(member(settings, "http"), config.machine));
+  config.host = read_machine(settings, file.parent_path());
+  config.host.http = TRY(read_http(member(settings, "http"), config.host));
   config.telegram = TRY(read_telegram(member(settings, "telegram")));
   config.cluster = TRY(read_cluster(member(settings, "cluster")));
   config.log = read_log(member(settings, "log"));

@@ -5,11 +5,11 @@
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/log.h"
-#include "supervisor/settings/cluster_settings.h"
-#include "protocol/host_settings.h"
 #include "base/net/http_server.h"
 #include "model/schema/schema.h"
-#include "supervisor/telegram/bot.h"
+#include "protocol/host_settings.h"
+#include "supervisor/settings/cluster_settings.h"
+#include "supervisor/settings/telegram_settings.h"
 
 namespace easel {
 
@@ -29,13 +29,13 @@ struct Config {
   TlsFiles admin_tls;
   Limits limits;
   log::Settings log;
-  MachineSettings machine;
+  HostSettings host;
   TelegramSettings telegram;
   ClusterSettings cluster;
 };
 
 // Of one of a node's labels.
-Shape node_label_shape();
+Schema node_label_schema();
 
 // The file may be missing. EASEL_<TABLE>_<KEY> in the environment goes before it.
 Result<Config> load_config(const Path& file);

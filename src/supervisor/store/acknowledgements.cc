@@ -3,26 +3,24 @@
 namespace easel {
 
 void Acknowledgements::add(const std::string& trigger_id, Environment environment,
-                           const Json& messages) {
-  std::map<std::string, const Json*> last_by_consumer;
-  for (const Json& message : messages) {
-    if (message.contains("position"))
-      last_by_consumer[text_member(message.at("position"), "consumer")] = &message;
+                           const std::vector<QueueMessage>& messages) {
+  std::map<std::string, const QueueMessage*> last_by_consumer;
+  for (const QueueMessage& message : messages) {
+    if (message.position) last_by_consumer[message.position->consumer] = &message;
   }
   if (last_by_consumer.empty()) return;
   // The trigger may have been deleted while the broker answered.
   if (database_.query("SELECT 1 FROM triggers WHERE id = ?", {trigger_id}).empty()) return;
 
   for (const auto& [consumer, message] : last_by_consumer) {
-    const Json& position = message->at("position");
     database_.query(
         "INSERT INTO acknowledgements (trigger_id, environment, consumer, message_id, "
         "consumer_sequence, sent_at_ns) VALUES (?, ?, ?, ?, ?, ?) "
         "ON CONFLICT (trigger_id, environment, consumer) DO UPDATE SET "
         "message_id = excluded.message_id, consumer_sequence = excluded.consumer_sequence, "
         "sent_at_ns = excluded.sent_at_ns WHERE excluded.sent_at_ns >= acknowledgements.sent_at_ns",
-        {trigger_id, name_of(environment), consumer, text_member(*message, "id"),
-         integer_member(position, "sequence"), integer_member(position, "sentAtNs")});
+        {trigger_id, name_of(environment), consumer, message->id, message->position->sequence,
+         message->position->sent_at_ns});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "model/integrations/queue_message.h"
 #include "supervisor/store/triggers.h"
 
 namespace easel {
@@ -19,9 +20,10 @@ class Acknowledgements : public Table {
  public:
   using Table::Table;
 
-  // `messages` are as model/queues/delivery_json.h has them, in the order of their stream.
+  // `messages` are as model/integrations/queue_message.h has them, in the order of their stream.
   // Those of other brokers are ignored.
-  void add(const std::string& trigger_id, Environment environment, const Json& messages);
+  void add(const std::string& trigger_id, Environment environment,
+           const std::vector<QueueMessage>& messages);
   // By consumer.
   std::map<std::string, Acknowledgement> newest(const std::string& trigger_id,
                                                 Environment environment);

@@ -1,5 +1,6 @@
 #include "supervisor/store/approvals.h"
 
+#include "base/json_struct.h"
 #include "base/text.h"
 
 namespace easel {
@@ -10,20 +11,15 @@ void Approval::close(Status outcome, std::string why) {
   decided_at = wall_time();
 }
 
-Json Approval::to_event() const {
-  Json event = {{"type", "approval"}, {"approvalId", id}, {"status", status_name()}};
-  if (is_gate()) merge_members(event, {{"runId", run_id}, {"key", request.at("key")}});
-  if (!decided_by.empty()) event["by"] = decided_by;
-  return event;
-}
-
 Approval Approvals::read(const Row& row) const {
+  const Json request = unseal(row.text("sealed_request"), row.text("id"));
   return {row.text("id"),
           row.text("project_id"),
           row.text("kind"),
           parse_enum<Approval::Status>(Approval::status_names, row.text("status")).value(),
           row.text("message"),
-          unseal(row.text("sealed_request"), row.text("id")),
+          json_to<GateRequest>(request),
+          json_to<ChangeRequest>(request),
           row.text("requested_by"),
           row.time("created_at"),
           row.time("deadline"),
@@ -38,12 +34,13 @@ Approval Approvals::read(const Row& row) const {
 }
 
 void Approvals::save(const Approval& approval) {
+  const Json request = approval.is_gate() ? json_of(approval.gate) : json_of(approval.change);
   database_.save("approvals", {{"id", approval.id},
                                {"project_id", approval.project_id},
                                {"kind", approval.kind},
                                {"status", approval.status_name()},
                                {"message", approval.message},
-                               {"sealed_request", seal(approval.request, approval.id)},
+                               {"sealed_request", seal(request, approval.id)},
                                {"requested_by", approval.requested_by},
                                {"created_at", approval.created_at},
                                {"deadline", approval.deadline},

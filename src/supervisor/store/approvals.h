@@ -1,8 +1,33 @@
 #pragma once
 
+#include "model/canvas/kind.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
+
+// The gate of a run.
+struct GateRequest {
+  std::string key;  // of its block
+  bool editable = false;
+  Kind kind = Kind::flow;  // of what the run runs
+  std::string name;
+
+  EASEL_MEMBERS(key, editable, kind, name)
+};
+
+// A tool call that is made once it is approved. It may hold secrets.
+struct ChangeRequest {
+  std::string tool;
+  Json arguments;
+  std::string token_id;
+  // These are as Change has them.
+  std::string replaced;
+  std::string item_id;
+  Json evidence;
+  std::string unmasked_message;
+
+  EASEL_MEMBERS(tool, arguments, token_id, replaced, item_id, evidence, unmasked_message)
+};
 
 // Something that waits for a person's decision.
 struct Approval {
@@ -13,18 +38,18 @@ struct Approval {
   std::string_view status_name() const { return status_names.at(std::to_underlying(status)); }
 
   bool is_gate() const { return kind == "gate"; }
-  bool is_editable() const { return is_gate() && flag_member(request, "editable"); }
+  bool is_editable() const { return is_gate() && gate.editable; }
 
   void close(Status outcome, std::string why);
   void expire() { close(Status::expired, "Nobody decided in time."); }
-  Json to_event() const;
 
   std::string id;
   std::string project_id;  // empty for what concerns the whole server
   std::string kind;        // "gate", or "change": a tool call that production would notice
   Status status = Status::pending;
   std::string message;  // exactly what the person is shown
-  Json request;         // what happens on approval; it may hold secrets
+  GateRequest gate;     // whichever of the two its kind has
+  ChangeRequest change;
   std::string requested_by;
   Timestamp created_at;
   Timestamp deadline;

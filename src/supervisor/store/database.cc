@@ -42,6 +42,23 @@ void Database::insert_or(std::string_view table, Columns columns, std::string_vi
   query(fmt::format("INSERT INTO {} ({}) VALUES ({}){}", table, names, marks, on_conflict), values);
 }
 
+Result<> Database::transact(Intent intent, const std::function<Result<>()>& job) {
+  const auto attempt = [&]() -> Result<> {
+    try {
+      Transaction transaction(*this, intent);
+      TRY(job());
+      transaction.commit();
+      return {};
+    } catch (const StoreFault&) {
+      throw;
+    } catch (const std::exception& error) {
+      log::error("Internal error: {}", error.what());
+      return fail("{}", error.what());
+    }
+  };
+  return transaction_depth_ == 0 ? catch_faults(attempt) : attempt();
+}
+
 void Database::after_commit(std::function<void()> callback) {
   if (transaction_depth_ == 0) return callback();
   after_commit_.push_back(std::move(callback));

@@ -3,25 +3,14 @@
 #include <functional>
 
 #include <memory>
-#include <stdexcept>
 #include <variant>
 #include <vector>
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "supervisor/store/fault.h"
 
 namespace easel {
-
-// A fault of the store itself, such as a full disk. No caller can mend one, so it is thrown, and
-// caught where the tool call or the background job began.
-struct StoreFault : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// The store cannot be reached now. If that was found out in a commit, the commit may have happened.
-struct StoreOutage : StoreFault {
-  using StoreFault::StoreFault;
-};
 
 // The store has two column types and no NULL.
 struct SqlValue {
@@ -53,14 +42,25 @@ struct Row {
 using SqlValues = std::initializer_list<SqlValue>;
 using Columns = std::initializer_list<std::pair<std::string_view, SqlValue>>;
 
-// Transactions that write take turns, also across a cluster. One that only reads waits for none,
-// and may see their commits between its statements.
-enum class Intent { reading, writing };
+// What a transaction is for, which decides the locks that it holds, also across a cluster.
+enum class Intent {
+  // It waits for no other.
+  reading,
+  // It changes definitions, such as a canvas. Edits take turns, but the write lock is taken only at
+  // the first write, so runs go on while an edit validates and compiles.
+  editing,
+  // It holds the write lock from its start. It must not have an edit inside it.
+  writing,
+};
 
-// The connection under the Store. Statements mark their values with `?`.
+// The connection under a Store, which one thread at a time may use. Statements mark their values
+// with `?`.
 class Database {
  public:
   virtual ~Database() = default;
+
+  // A further connection to the same store. Any thread may call this.
+  virtual std::unique_ptr<Database> open_another() const = 0;
 
   virtual std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) = 0;
   // Several statements, with no values.
@@ -71,10 +71,11 @@ class Database {
   // True if other nodes use it too.
   virtual bool is_shared() const { return false; }
 
-  // Named locks, which end with their holder's connection. With a single holder, all are granted.
-  virtual bool try_lock(const std::string& /*name*/) { return true; }
-  virtual void unlock(const std::string& /*name*/) {}
-  virtual bool is_locked_elsewhere(const std::string& /*name*/) { return false; }
+  // Named locks, which end with their holder's connection. Only the first connection takes any.
+  virtual bool try_lock(const std::string& name) = 0;
+  virtual void unlock(const std::string& name) = 0;
+  // By any connection of any process.
+  virtual bool is_locked(const std::string& name) = 0;
 
   std::vector<Row> query(const std::string& sql, SqlValues values = {}) {
     return query(sql, std::span(values));
@@ -97,6 +98,9 @@ class Database {
     return rows.empty() ? std::nullopt : std::optional(read(rows.front()));
   }
 
+  // Runs the job in a transaction, which a failure or an exception rolls back. A fault of the store
+  // passes on to the outermost transaction, since it dooms that too.
+  Result<> transact(Intent intent, const std::function<Result<>()>& job);
   // Calls it once what has been written so far is committed, and never if that is rolled back.
   void after_commit(std::function<void()> callback);
   // For caches, which may hold what was taken back.
@@ -116,7 +120,7 @@ class Database {
   std::vector<std::function<void()>> after_commit_;
 };
 
-// Rolls back unless committed. They nest, and must not span a wait.
+// Rolls back unless committed. They nest.
 class Transaction {
  public:
   explicit Transaction(Database& database, Intent intent = Intent::writing);

@@ -1,5 +1,6 @@
 #include "supervisor/store/dead_letters.h"
 
+#include "base/json_struct.h"
 #include "base/text.h"
 
 namespace easel {
@@ -12,22 +13,23 @@ DeadLetter DeadLetters::read(const Row& row) const {
           row.text("run_id"),
           row.integer("position"),
           row.time("failed_at"),
-          row.text("broker_copy").empty() ? Json() : row.json("broker_copy"),
-          letter.at("message"),
+          row.text("broker_copy").empty()
+              ? std::nullopt
+              : std::optional(json_to<DeadLetterCopy>(row.json("broker_copy"))),
+          json_to<QueueMessage>(letter.at("message")),
           text_member(letter, "error")};
 }
 
 void DeadLetters::save(const DeadLetter& letter) {
-  const Json content = {{"message", letter.message}, {"error", letter.error}};
-  database_.save("dead_letters",
-                 {{"id", letter.id},
-                  {"trigger_id", letter.trigger_id},
-                  {"environment", name_of(letter.environment)},
-                  {"run_id", letter.run_id},
-                  {"position", letter.position},
-                  {"failed_at", letter.failed_at},
-                  {"broker_copy", letter.copy.is_null() ? "" : to_text(letter.copy)},
-                  {"sealed_letter", seal(content, letter.id)}});
+  const Json content = {{"message", json_of(letter.message)}, {"error", letter.error}};
+  database_.save("dead_letters", {{"id", letter.id},
+                                  {"trigger_id", letter.trigger_id},
+                                  {"environment", name_of(letter.environment)},
+                                  {"run_id", letter.run_id},
+                                  {"position", letter.position},
+                                  {"failed_at", letter.failed_at},
+                                  {"broker_copy", letter.copy ? to_text(json_of(letter.copy)) : ""},
+                                  {"sealed_letter", seal(content, letter.id)}});
 }
 
 void DeadLetters::remove(const std::string& id) {

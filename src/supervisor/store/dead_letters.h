@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/environment.h"
+#include "model/integrations/queue_message.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
@@ -13,8 +14,8 @@ struct DeadLetter {
   std::string run_id;
   std::int64_t position = 0;  // in its batch
   Timestamp failed_at;
-  Json copy;     // where the broker has it too, or null
-  Json message;  // as model/queues/delivery_json.h has it
+  std::optional<DeadLetterCopy> copy;
+  QueueMessage message;
   std::string error;
 };
 

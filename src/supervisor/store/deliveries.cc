@@ -1,30 +1,36 @@
 #include "supervisor/store/deliveries.h"
 
+#include "base/json_struct.h"
+
 namespace easel {
 
-void Deliveries::add(const RunRecord& run, const Json& message) {
+void Deliveries::add(const RunRecord& run, const QueueMessage& message) {
   database_.insert("deliveries", {{"trigger_id", run.trigger_id},
                                   {"environment", name_of(run.environment)},
-                                  {"message_id", text_member(message, "id")},
+                                  {"message_id", message.id},
                                   {"run_id", run.id},
                                   {"is_settled", false},
-                                  {"sealed_message", seal(message, run.id)}});
+                                  {"sealed_message", seal(json_of(message), run.id)}});
 }
 
-bool Deliveries::has(const std::string& trigger_id, Environment environment, const Json& message) {
+bool Deliveries::has(const std::string& trigger_id, Environment environment,
+                     const std::string& message_id) {
   return !database_
               .query(
                   "SELECT 1 FROM deliveries WHERE trigger_id = ? AND environment = ? AND "
                   "message_id = ?",
-                  {trigger_id, name_of(environment), text_member(message, "id")})
+                  {trigger_id, name_of(environment), message_id})
               .empty();
 }
 
-Json Deliveries::unsettled(const std::string& run_id) {
-  return database_.all([&](const Row& row) { return unseal(row.text("sealed_message"), run_id); },
-                       "SELECT sealed_message FROM deliveries WHERE run_id = ? AND is_settled = 0 "
-                       "ORDER BY LENGTH(message_id), message_id",
-                       {run_id});
+std::vector<QueueMessage> Deliveries::unsettled(const std::string& run_id) {
+  return database_.all(
+      [&](const Row& row) {
+        return json_to<QueueMessage>(unseal(row.text("sealed_message"), run_id));
+      },
+      "SELECT sealed_message FROM deliveries WHERE run_id = ? AND is_settled = 0 "
+      "ORDER BY LENGTH(message_id), message_id",
+      {run_id});
 }
 
 std::vector<Deliveries::Backlog> Deliveries::backlogs() {

@@ -3,21 +3,22 @@
 #include <string>
 #include <vector>
 
+#include "model/integrations/queue_message.h"
 #include "supervisor/store/runs.h"
 
 namespace easel {
 
 // Which run has each message that a queue trigger has taken, so that one which comes again joins
-// that run. A message is as model/queues/delivery_json.h has it.
+// that run.
 class Deliveries : public SealedTable {
  public:
   using SealedTable::SealedTable;
 
-  void add(const RunRecord& run, const Json& message);
-  bool has(const std::string& trigger_id, Environment environment, const Json& message);
+  void add(const RunRecord& run, const QueueMessage& message);
+  bool has(const std::string& trigger_id, Environment environment, const std::string& message_id);
 
   // Those of which the broker has not been told.
-  Json unsettled(const std::string& run_id);
+  std::vector<QueueMessage> unsettled(const std::string& run_id);
   void settle(const std::string& run_id);
   void remove(const std::string& run_id);
 

@@ -4,9 +4,15 @@ namespace easel {
 namespace {
 
 Deployment read(const Row& row) {
-  return {row.text("id"),           row.text("item_id"),           row.text("action"),
-          row.text("status"),       row.integer("version_number"), row.text("description"),
-          row.json("gates"),        row.text("approval_id"),       row.time("created_at"),
+  return {row.text("id"),
+          row.text("item_id"),
+          row.text("action"),
+          row.text("status"),
+          row.integer("version_number"),
+          row.text("description"),
+          json_to<std::vector<GateOutcome>>(row.json("gates")),
+          row.text("approval_id"),
+          row.time("created_at"),
           row.text("tested_digest")};
 }
 
@@ -19,7 +25,7 @@ void Deployments::save(const Deployment& deployment) {
                                  {"status", deployment.status},
                                  {"version_number", deployment.version_number},
                                  {"description", deployment.description},
-                                 {"gates", to_text(deployment.gates)},
+                                 {"gates", to_text(json_of(deployment.gates))},
                                  {"approval_id", deployment.approval_id},
                                  {"created_at", deployment.created_at},
                                  {"tested_digest", deployment.tested_digest}});

@@ -3,9 +3,41 @@
 #include <string>
 #include <vector>
 
+#include "base/json_struct.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
+
+// An item or a suite that a gate's outcome is about.
+struct GateReference {
+  std::string kind;
+  Nullable<std::string> id;  // null for one that has been deleted
+  std::string name;
+
+  EASEL_MEMBERS(kind, id, name)
+};
+
+enum class GateStatus { passed, warning, failed, skipped };
+
+inline const auto& names_of(GateStatus /*any*/) {
+  static constexpr std::array<std::string_view, 4> names = {"passed", "warning", "failed",
+                                                            "skipped"};
+  return names;
+}
+
+// How a version did at one of the checks before production.
+struct GateOutcome {
+  bool has_failed() const { return status == GateStatus::failed; }
+
+  std::string gate;
+  GateStatus status = GateStatus::failed;
+  std::string message;
+  std::optional<std::vector<std::string>> items;
+  std::optional<std::vector<GateReference>> refs;
+  std::optional<std::string> test_run_id;
+
+  EASEL_MEMBERS(gate, status, message, items, refs, test_run_id)
+};
 
 // One attempt to put a version into production.
 struct Deployment {
@@ -15,7 +47,7 @@ struct Deployment {
   std::string status;  // pending, awaiting_approval, live or failed
   std::int64_t version_number = 0;
   std::string description;
-  Json gates;
+  std::vector<GateOutcome> gates;
   std::string approval_id;
   Timestamp created_at;
   std::string tested_digest;  // of the suites that its gates ran, and of what they ran on

@@ -10,8 +10,8 @@ Item read(const Row& row) {
           row.text("project_id"),
           parse_enum<Kind>(kind_names, row.text("kind")).value(),
           row.text("name"),
-          row.json("fields"),
-          row.json("settings"),
+          Document<ItemFields>(row.json("fields")),
+          Document<ItemSettings>(row.json("settings")),
           row.integer("revision"),
           row.integer("good_revision"),
           row.integer("head_version"),
@@ -19,16 +19,6 @@ Item read(const Row& row) {
 }
 
 }  // namespace
-
-std::vector<std::string> chained_ids(const Json& settings) {
-  const Json& sides = member(settings, "middlewares");
-  std::vector<std::string> ids;
-  for (const Json* list :
-       {&member(sides, "before"), &member(sides, "after"), &member(settings, "blocks")}) {
-    for (const Json& id : *list) ids.push_back(plain_text(id));
-  }
-  return ids;
-}
 
 std::optional<Item> Items::find(const std::string& id) {
   return database_.first(read, "SELECT * FROM items WHERE id = ?", {id});
@@ -68,8 +58,8 @@ void Items::save(const Item& item) {
                            {"project_id", item.project_id},
                            {"kind", name_of(item.kind)},
                            {"name", item.name},
-                           {"fields", to_text(item.fields)},
-                           {"settings", to_text(item.settings)},
+                           {"fields", to_text(item.fields.json())},
+                           {"settings", to_text(item.settings.json())},
                            {"revision", item.revision},
                            {"good_revision", item.good_revision},
                            {"head_version", item.head_version},

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/journal/run_start.h"
 #include "supervisor/store/runs.h"
 
 namespace easel {
@@ -17,14 +18,21 @@ class Journals : public SealedTable {
  public:
   using SealedTable::SealedTable;
 
-  void put_value(RunRecord& run, const std::string& name, const Json& value);
+  void put_start(RunRecord& run, const RunStart& start);
+  Result<RunStart> start(const RunRecord& run);
+  // As JSON text.
+  void put_output(RunRecord& run, const std::string& output);
+  Result<std::string> output(const RunRecord& run);
   // Null if there is none.
-  Json value(const RunRecord& run, const std::string& name);
 
   // To the run's present generation.
   void append(RunRecord& run, std::string_view batch);
   // One for each generation, up to the present one.
-  std::vector<Batches> read(const RunRecord& run);
+  Result<std::vector<Batches>> read(const RunRecord& run);
+
+ private:
+  void put_value(RunRecord& run, const std::string& name, const Json& value);
+  Result<Json> value(const RunRecord& run, const std::string& name);
 };
 
 }  // namespace easel

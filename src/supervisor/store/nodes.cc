@@ -51,7 +51,7 @@ void Nodes::remove(const std::string& id) {
   database_.query("DELETE FROM nodes WHERE id = ?", {id});
 }
 
-bool Nodes::try_attend(const std::string& id) { return database_.try_lock(presence_lock(id)); }
+bool Nodes::try_join(const std::string& id) { return database_.try_lock(presence_lock(id)); }
 
 bool Nodes::try_lead(const std::string& id) {
   if (database_.try_lock(lead_lock)) return database_.try_lock(leader_lock(id));
@@ -70,17 +70,12 @@ void Nodes::set_reaching_queue(const std::string& id, bool reaches_it) {
 }
 
 bool Nodes::does_any_reach_queue() {
-  return std::ranges::any_of(all(), [this](const NodeRecord& node) {
-    return database_.is_locked_elsewhere(queue_lock(node.id));
-  });
+  return std::ranges::any_of(
+      all(), [this](const NodeRecord& node) { return database_.is_locked(queue_lock(node.id)); });
 }
 
-bool Nodes::is_present(const std::string& id) {
-  return database_.is_locked_elsewhere(presence_lock(id));
-}
+bool Nodes::is_present(const std::string& id) { return database_.is_locked(presence_lock(id)); }
 
-bool Nodes::is_leading(const std::string& id) {
-  return database_.is_locked_elsewhere(leader_lock(id));
-}
+bool Nodes::is_leading(const std::string& id) { return database_.is_locked(leader_lock(id)); }
 
 }  // namespace easel

@@ -33,12 +33,12 @@ class Nodes : public Table {
   void remove(const std::string& id);
 
   // Each is true if this process holds the lock now.
-  bool try_attend(const std::string& id);
+  bool try_join(const std::string& id);
   bool try_lead(const std::string& id);
   void stop_leading(const std::string& id);
   void set_reaching_queue(const std::string& id, bool reaches_it);
 
-  // These know only of other processes.
+  // These know of every process.
   bool does_any_reach_queue();
   bool is_present(const std::string& id);
   bool is_leading(const std::string& id);

@@ -61,8 +61,8 @@ TEST_F(TwoNodes, ALockHasOneHolder) {
   for (const char* name : {"lead", "release", "job 1", "job 2"}) {
     EXPECT_TRUE(first_->try_lock(name));
     EXPECT_FALSE(second_->try_lock(name));
-    EXPECT_TRUE(second_->is_locked_elsewhere(name));
-    EXPECT_FALSE(first_->is_locked_elsewhere(name));
+    EXPECT_TRUE(second_->is_locked(name));
+    EXPECT_FALSE(first_->is_locked(name));
     first_->unlock(name);
     EXPECT_TRUE(second_->try_lock(name));
   }
@@ -75,7 +75,7 @@ TEST_F(TwoNodes, AfterARestartOnlyFreeLocksAreTakenBack) {
   ASSERT_TRUE(second_->try_lock("lost"));
   total_once_back(*first_);
   EXPECT_FALSE(first_->try_lock("lost"));
-  EXPECT_TRUE(second_->is_locked_elsewhere("kept"));
+  EXPECT_TRUE(second_->is_locked("kept"));
 }
 
 TEST_F(TwoNodes, ATransactionDoesNotGoOnOverANewConnection) {

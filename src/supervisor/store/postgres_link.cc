@@ -55,23 +55,17 @@ std::string with_numbered_marks(std::string_view sql) {
   return numbered;
 }
 
-std::string first_line(const char* message) {
-  return std::string(trim(split_once(message, '\n').first));
-}
-
 [[noreturn]] void throw_outage(std::string_view cause) {
   throw StoreOutage(fmt::format("The store is out of reach: {}", cause));
 }
 
 [[noreturn]] void throw_fault(const PGresult* answer) {
-  const char* code = PQresultErrorField(answer, PG_DIAG_SQLSTATE);
-  const char* primary = PQresultErrorField(answer, PG_DIAG_MESSAGE_PRIMARY);
-  const std::string message =
-      first_line(primary != nullptr ? primary : PQresultErrorMessage(answer));
+  const std::string code = pg_error_field(answer, PG_DIAG_SQLSTATE);
+  const std::string message = pg_error_message(answer);
   // A broken connection, want of resources, a shutdown, a standby, and two of the timeouts.
   constexpr std::array passing = {"08", "53", "57", "25006", "25P03", "55P03"};
-  const auto is_it = [&](const char* start) { return std::string_view(code).starts_with(start); };
-  if (code == nullptr || std::ranges::any_of(passing, is_it)) throw_outage(message);
+  const auto is_it = [&](const char* start) { return code.starts_with(start); };
+  if (code.empty() || std::ranges::any_of(passing, is_it)) throw_outage(message);
   throw StoreFault("The store failed: " + message);
 }
 
@@ -92,40 +86,25 @@ std::vector<Row> read_rows(const PGresult* answer) {
   return rows;
 }
 
-Result<std::map<std::string, std::string>> parse_url(const std::string& url) {
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
-  // libpq's own message would quote the password.
-  if (!parsed) return invalid("is not a URL such as postgresql://user:password@host:5432/database");
-  std::map<std::string, std::string> options;
-  for (const PQconninfoOption* option = parsed.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr) options[option->keyword] = option->val;
-  }
-  return options;
+Result<PgKeywords> parse_url(const std::string& url) {
+  if (std::optional<PgKeywords> keywords = parse_pg_url(url)) return std::move(*keywords);
+  return invalid("is not a URL such as postgresql://user:password@host:5432/database");
 }
 
 }  // namespace
 
 Result<std::unique_ptr<PostgresLink>> PostgresLink::open(const std::string& url) {
-  TRY(parse_url(url));
-  const std::string timeout = std::to_string(limits::connect_wait_max.count());
-  // The URL goes before what stands before it.
-  const std::array<const char*, 5> keywords = {"connect_timeout", "application_name", "dbname",
-                                               "client_encoding"};
-  const std::array<const char*, 5> values = {timeout.c_str(), "easel store", url.c_str(), "UTF8"};
-  PGconn* connection = PQconnectdbParams(keywords.data(), values.data(), 1);
-  auto link = std::make_unique<PostgresLink>(connection);
-  if (PQstatus(connection) != CONNECTION_OK)
-    return fail("{}", first_line(PQerrorMessage(connection)));
-  if (PQserverVersion(connection) < server_version_min)
+  PgKeywords keywords = TRY(parse_url(url));
+  keywords.emplace("connect_timeout", std::to_string(limits::connect_wait_max.count()));
+  keywords.emplace("application_name", "easel store");
+  keywords["client_encoding"] = "UTF8";
+  PgHandle connection = TRY(connect_to_pg(keywords));
+  if (PQserverVersion(connection.get()) < server_version_min)
     return fail("Easel needs PostgreSQL 14 or later");
-  PQsetNoticeReceiver(connection, [](void*, const PGresult*) {}, nullptr);
-  PQsetnonblocking(connection, 1);
-  PQenterPipelineMode(connection);
-  return link;
+  PQsetnonblocking(connection.get(), 1);
+  PQenterPipelineMode(connection.get());
+  return std::make_unique<PostgresLink>(std::move(connection));
 }
-
-PostgresLink::PostgresLink(pg_conn* connection) : connection_(connection, PQfinish) {}
 
 bool PostgresLink::send(const std::string& sql, std::span<const SqlValue> values) {
   if (unanswered_ >= limits::store_pipeline_max) synchronise();
@@ -152,7 +131,7 @@ void PostgresLink::run_script(const std::string& sql) {
   if (unanswered_ > 0) synchronise();
   check(PQexitPipelineMode(connection_.get()));
   check(PQsendQuery(connection_.get(), sql.c_str()));
-  const Answer answer = collect(false);
+  const PgResult answer = collect(false);
   check(PQenterPipelineMode(connection_.get()));
   if (PQresultStatus(answer.get()) == PGRES_FATAL_ERROR) throw_fault(answer.get());
 }
@@ -173,21 +152,21 @@ const PostgresLink::Statement& PostgresLink::prepare(const std::string& sql,
   return statements_[sql] = {name, gives_rows};
 }
 
-PostgresLink::Answer PostgresLink::synchronise() {
+PgResult PostgresLink::synchronise() {
   check(PQpipelineSync(connection_.get()));
   unanswered_ = 0;
-  Answer answer = collect(true);
+  PgResult answer = collect(true);
   if (PQresultStatus(answer.get()) == PGRES_FATAL_ERROR) throw_fault(answer.get());
   return answer;
 }
 
 // Reads to the end, and gives the first error or else the last answer.
-PostgresLink::Answer PostgresLink::collect(bool is_pipelined) {
+PgResult PostgresLink::collect(bool is_pipelined) {
   const Instant deadline = Clock::now() + limits::store_wait_max;
-  Answer kept(nullptr, PQclear);
+  PgResult kept;
   const auto has_failed = [&] { return kept && PQresultStatus(kept.get()) == PGRES_FATAL_ERROR; };
   while (true) {
-    Answer answer = next_answer(deadline);
+    PgResult answer = next_answer(deadline);
     const bool is_last =
         is_pipelined ? PQresultStatus(answer.get()) == PGRES_PIPELINE_SYNC : answer == nullptr;
     if (is_last) return kept;
@@ -196,7 +175,7 @@ PostgresLink::Answer PostgresLink::collect(bool is_pipelined) {
   }
 }
 
-PostgresLink::Answer PostgresLink::next_answer(Instant deadline) {
+PgResult PostgresLink::next_answer(Instant deadline) {
   PGconn* connection = connection_.get();
   while (PQisBusy(connection) != 0) {
     const int unsent = PQflush(connection);
@@ -208,15 +187,15 @@ PostgresLink::Answer PostgresLink::next_answer(Instant deadline) {
       throw_outage("it gave no answer in time (store_wait_max)");
     check(PQconsumeInput(connection));
   }
-  return {PQgetResult(connection), PQclear};
+  return PgResult(PQgetResult(connection));
 }
 
 void PostgresLink::check(int outcome) const {
-  if (outcome == 0) throw_outage(first_line(PQerrorMessage(connection_.get())));
+  if (outcome == 0) throw_outage(pg_failure(connection_.get()).error().message);
 }
 
 Result<std::string> with_login(const std::string& url, const PostgresLogin& login) {
-  std::map<std::string, std::string> options = TRY(parse_url(url));
+  PgKeywords options = TRY(parse_url(url));
   options["dbname"] = options["user"] = login.name;
   options["password"] = login.password;
   std::vector<std::string> pairs;

@@ -6,10 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/sql/libpq.h"
 #include "supervisor/store/database.h"
-
-struct pg_conn;
-struct pg_result;
 
 namespace easel {
 
@@ -19,7 +17,7 @@ class PostgresLink {
  public:
   // Any thread may call this.
   static Result<std::unique_ptr<PostgresLink>> open(const std::string& url);
-  explicit PostgresLink(pg_conn* connection);
+  explicit PostgresLink(PgHandle connection) : connection_(std::move(connection)) {}
 
   // True if the statement gives rows. Its outcome comes with the next receive().
   bool send(const std::string& sql, std::span<const SqlValue> values = {});
@@ -31,19 +29,18 @@ class PostgresLink {
   bool is_alive() const;
 
  private:
-  using Answer = std::unique_ptr<pg_result, void (*)(pg_result*)>;
   struct Statement {
     std::string name;
     bool gives_rows = false;
   };
 
   const Statement& prepare(const std::string& sql, std::span<const SqlValue> values);
-  Answer synchronise();
-  Answer collect(bool is_pipelined);
-  Answer next_answer(Instant deadline);
+  PgResult synchronise();
+  PgResult collect(bool is_pipelined);
+  PgResult next_answer(Instant deadline);
   void check(int outcome) const;
 
-  std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
+  PgHandle connection_;
   // Their text is all Easel's own, so they are few.
   std::unordered_map<std::string, Statement> statements_;
   std::size_t unanswered_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "model/canvas/canvas.h"
@@ -13,6 +14,7 @@ struct Revision {
   Timestamp created_at;
   std::string author;
   std::vector<std::string> changes;
+  std::set<std::string> blocks;  // the keys that the changes name
 };
 
 // Every state that a canvas has had.

@@ -41,7 +41,7 @@ RunRecord read(const Row& row) {
       .ended_at = row.time("ended_at"),
       .fence = row.integer("fence"),
       .node = row.text("node"),
-      .is_offered = row.flag("is_offered")};
+      .is_published = row.flag("is_offered")};
 }
 
 std::string_view stored_status(const RunRecord& run) {
@@ -112,7 +112,7 @@ void Runs::save_progress(const RunRecord& run) {
       "ended_at = ?, fence = ?, node = ?, is_offered = ? WHERE id = ?",
       {stored_status(run), run.attempt, run.generation, run.batches, run.crashes,
        run.time_used.count(), run.bytes, run.error, run.public_error, run.wake_at, run.started_at,
-       run.ended_at, run.fence, run.node, run.is_offered, run.id});
+       run.ended_at, run.fence, run.node, run.is_published, run.id});
 }
 
 void Runs::save_target(const RunRecord& run) {
@@ -139,7 +139,7 @@ std::optional<RunRecord> Runs::find(const std::string& id) {
   return database_.first(read, "SELECT * FROM runs WHERE id = ?", {id});
 }
 
-std::optional<RunRecord> Runs::find_twin(const RunRecord& run) {
+std::optional<RunRecord> Runs::find_duplicate(const RunRecord& run) {
   return database_.first(
       read,
       "SELECT * FROM runs WHERE idempotency_key = ? AND idempotency_key <> '' AND project_id = ? "
@@ -245,25 +245,25 @@ std::vector<RunRecord> Runs::on_node(const std::string& node) {
   return database_.all(read, "SELECT * FROM runs WHERE node = ? AND node <> ''", {node});
 }
 
-std::vector<RunRecord> Runs::unoffered(std::size_t count) {
+std::vector<RunRecord> Runs::unpublished(std::size_t count) {
   return database_.all(read,
                        "SELECT * FROM runs WHERE status IN ('queued', 'running') AND "
                        "is_offered = 0 ORDER BY serial LIMIT ?",
                        {count});
 }
 
-RunCounts Runs::count_offered() {
+RunCounts Runs::count_published() {
   return read_counts(database_.query(
       "SELECT environment, node_label AS name, COUNT(*) AS count FROM runs "
       "WHERE status IN ('queued', 'running') AND is_offered = 1 GROUP BY environment, node_label"));
 }
 
-void Runs::mark_offered(const RunRecord& run) {
+void Runs::mark_published(const RunRecord& run) {
   database_.query("UPDATE runs SET is_offered = 1 WHERE id = ? AND fence = ? AND status = ?",
                   {run.id, run.fence, stored_status(run)});
 }
 
-void Runs::forget_offers() {
+void Runs::mark_all_unpublished() {
   database_.query(
       "UPDATE runs SET is_offered = 0 WHERE status IN ('queued', 'running') AND is_offered = 1");
 }

@@ -27,6 +27,7 @@ struct RunRecord {
   }
   bool has_started() const { return started_at != Timestamp(); }
   bool has_ended() const { return status >= Status::succeeded; }
+  bool has_ended_or_waits() const { return has_ended() || status == Status::waiting; }
   // The generations before this one were taken over from the run that it resumes.
   std::int64_t first_generation() const { return generation - attempt + 1; }
 
@@ -66,11 +67,11 @@ struct RunRecord {
   Timestamp started_at;
   Timestamp ended_at;
 
-  // Goes up whenever it is queued, and as a stay in a worker begins or ends. A stay may write only
-  // under the fence that it began with.
+  // Goes up whenever it is queued, and as a worker's lease on it begins or ends. A worker may write
+  // only under the fence that its lease began with.
   std::int64_t fence = 0;
-  std::string node;         // of a cluster, that has it in hand
-  bool is_offered = false;  // a cluster's work queue is known to hold its message
+  std::string node;           // of a cluster, that has it in hand
+  bool is_published = false;  // a cluster's work queue is known to hold its message
 };
 
 struct RunFilter {
@@ -99,7 +100,7 @@ class Runs : public Table {
 
   std::optional<RunRecord> find(const std::string& id);
   // The run of the same target that has the same idempotency key.
-  std::optional<RunRecord> find_twin(const RunRecord& run);
+  std::optional<RunRecord> find_duplicate(const RunRecord& run);
   // The newest first. An empty member of the filter stands for all.
   std::vector<RunRecord> page(const RunFilter& filter, PageRequest page);
 
@@ -130,12 +131,12 @@ class Runs : public Table {
   // For a cluster.
   std::vector<RunRecord> on_node(const std::string& node);
   // Of the runs that are queued or running, which each need a message in the work queue.
-  std::vector<RunRecord> unoffered(std::size_t count);
+  std::vector<RunRecord> unpublished(std::size_t count);
   // By their environment and node label.
-  RunCounts count_offered();
+  RunCounts count_published();
   // Unless it has moved on since it was read.
-  void mark_offered(const RunRecord& run);
-  void forget_offers();
+  void mark_published(const RunRecord& run);
+  void mark_all_unpublished();
 
   void save_snapshot(const std::string& id, const std::string& content);
   std::string snapshot(const std::string& id);

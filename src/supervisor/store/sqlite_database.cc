@@ -1,132 +1,189 @@
 #include "supervisor/store/sqlite_database.h"
 
-#include <sqlite3.h>
-
+#include <mutex>
+#include <set>
 #include <unordered_map>
 
 namespace easel {
 namespace {
 
-int checked(sqlite3* connection, int code) {
-  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
-  // SQLite calls it an I/O error when the WAL's index is the file that has no room.
-  const bool is_full = sqlite3_extended_errcode(connection) == SQLITE_IOERR_SHMSIZE;
-  throw StoreFault(fmt::format("The store failed: {}",
-                               is_full ? sqlite3_errstr(SQLITE_FULL) : sqlite3_errmsg(connection)));
+template <class T>
+T checked(Result<T> result) {
+  if (!result) throw StoreFault("The store failed: " + result.error().message);
+  return take_value(result);
 }
 
-std::shared_ptr<sqlite3> connect(const Path& file, int flags) {
-  sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(file.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
-  std::shared_ptr<sqlite3> connection(opened, sqlite3_close);
-  checked(opened, code);
-  sqlite3_busy_timeout(opened, 5000);  // a backup may be reading
-  return connection;
-}
+// What the connections to one file share. Only this process writes to it.
+struct SharedFile {
+  explicit SharedFile(Path file) : path(std::move(file)) {}
+
+  const Path path;
+  // SQLite's own lock can only be polled. And before 3.44.6, SQLite can corrupt a file if two
+  // connections write or checkpoint at the same instant.
+  std::mutex writer;
+  std::mutex locks_mutex;
+  std::set<std::string> locks;
+};
 
 class SqliteDatabase : public Database {
  public:
-  explicit SqliteDatabase(const Path& file)
-      : connection_(connect(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) {}
+  explicit SqliteDatabase(std::shared_ptr<SharedFile> file)
+      : file_(std::move(file)),
+        connection_(checked(SqliteConnection::open(file_->path, SqliteConnection::Mode::create))) {
+    checked(connection_.run_script(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; "
+        "PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY"));
+  }
+
+  std::unique_ptr<Database> open_another() const override {
+    return std::make_unique<SqliteDatabase>(file_);
+  }
 
   std::vector<Row> query(const std::string& sql, std::span<const SqlValue> values) override {
-    const Statement& statement = prepare(sql);
-    sqlite3_stmt* handle = statement.handle.get();
-    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(handle, sqlite3_reset);
-    int index = 0;
-    for (const SqlValue& value : values) {
-      const auto* text = std::get_if<std::string>(&value.content);
-      check(text != nullptr
-                ? sqlite3_bind_text64(handle, ++index, text->data(), text->size(), SQLITE_STATIC,
-                                      SQLITE_UTF8)
-                : sqlite3_bind_int64(handle, ++index, std::get<std::int64_t>(value.content)));
-    }
-    std::vector<Row> rows;
-    while (check(sqlite3_step(handle)) == SQLITE_ROW) rows.push_back(read_row(statement));
-    return rows;
+    const Prepared& prepared = prepare(sql);
+    const WriteLock lock = prepared.statement.only_reads() ? WriteLock() : prepare_to_write();
+    return execute(prepared, values);
   }
 
   void run_script(const std::string& sql) override {
-    check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+    const WriteLock lock = prepare_to_write();
+    checked(connection_.run_script(sql));
+  }
+
+  bool try_lock(const std::string& name) override {
+    const std::scoped_lock lock(file_->locks_mutex);
+    file_->locks.insert(name);
+    return true;
+  }
+
+  void unlock(const std::string& name) override {
+    const std::scoped_lock lock(file_->locks_mutex);
+    file_->locks.erase(name);
+  }
+
+  bool is_locked(const std::string& name) override {
+    const std::scoped_lock lock(file_->locks_mutex);
+    return file_->locks.contains(name);
   }
 
  private:
-  struct Statement {
-    std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> handle;
+  using WriteLock = std::unique_lock<std::mutex>;
+
+  struct Prepared {
+    SqliteStatement statement;
     std::shared_ptr<const std::vector<std::string>> columns;
   };
 
-  void begin(Intent /*intent*/, bool is_outermost) override {
-    query(is_outermost ? "BEGIN" : "SAVEPOINT nested", {});
+  // Edits need no lock here, since one thread makes them all.
+  void begin(Intent intent, bool is_outermost) override {
+    if (intent == Intent::writing) {
+      take_write_lock();
+    } else if (is_outermost) {
+      execute(prepare("BEGIN"));
+    }
+    ++depth_;
   }
 
-  void commit(bool is_outermost) override { query(is_outermost ? "COMMIT" : "RELEASE nested", {}); }
+  void commit(bool is_outermost) override {
+    if (is_outermost) {
+      execute(prepare("COMMIT"));
+    } else if (has_savepoint()) {
+      execute(prepare("RELEASE nested"));
+    }
+    leave_level();
+  }
 
   void roll_back(bool is_outermost) override {
     // After some faults, such as a full disk, SQLite has rolled back by itself.
-    if (sqlite3_get_autocommit(connection_.get()) != 0) return;
-    run_script(is_outermost ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested");
+    const bool has_work = connection_.is_in_transaction() && (is_outermost || has_savepoint());
+    const char* sql = is_outermost ? "ROLLBACK" : "ROLLBACK TO nested; RELEASE nested";
+    const Result<> outcome = has_work ? connection_.run_script(sql) : Result<>();
+    leave_level();
+    checked(outcome);
   }
 
-  int check(int code) const { return checked(connection_.get(), code); }
+  // An inner transaction gets its savepoint only at its first write.
+  bool has_savepoint() const { return savepoints_ + 1 == depth_; }
 
-  const Statement& prepare(const std::string& sql) {
-    if (const auto known = statements_.find(sql); known != statements_.end()) return known->second;
-    sqlite3_stmt* handle = nullptr;
-    check(sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &handle, nullptr));
+  void leave_level() {
+    if (--depth_ == 0) write_lock_ = {};
+    savepoints_ = std::min(savepoints_, std::max(depth_ - 1, 0));
+  }
+
+  // Outside a transaction, it gives the lock for one statement.
+  WriteLock prepare_to_write() {
+    if (depth_ == 0) return WriteLock(file_->writer);
+    take_write_lock();
+    for (; !has_savepoint(); ++savepoints_) execute(prepare("SAVEPOINT nested"));
+    return {};
+  }
+
+  void take_write_lock() {
+    if (write_lock_) return;
+    // SQLite lets no transaction write whose view is older than the last commit.
+    if (connection_.is_in_transaction()) execute(prepare("COMMIT"));
+    WriteLock lock(file_->writer);
+    execute(prepare("BEGIN IMMEDIATE"));
+    write_lock_ = std::move(lock);
+  }
+
+  const Prepared& prepare(const std::string& sql) {
+    if (const auto known = prepared_.find(sql); known != prepared_.end()) return known->second;
+    SqliteStatement statement = checked(connection_.prepare(sql));
     auto columns = std::make_shared<std::vector<std::string>>();
-    for (int i = 0; i < sqlite3_column_count(handle); ++i)
-      columns->emplace_back(sqlite3_column_name(handle, i));
-    return statements_.emplace(sql, Statement{{handle, sqlite3_finalize}, columns}).first->second;
+    for (int i = 0; i < statement.column_count(); ++i)
+      columns->emplace_back(statement.column_name(i));
+    return prepared_.emplace(sql, Prepared{std::move(statement), columns}).first->second;
   }
 
-  static Row read_row(const Statement& statement) {
-    sqlite3_stmt* handle = statement.handle.get();
-    Row row{statement.columns};
-    row.values.reserve(statement.columns->size());
-    for (int i = 0; i < sqlite3_column_count(handle); ++i) {
-      if (sqlite3_column_type(handle, i) == SQLITE_TEXT) {
-        const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(handle, i));
-        row.values.emplace_back(std::string(text, sqlite3_column_bytes(handle, i)));
-      } else {
-        row.values.emplace_back(sqlite3_column_int64(handle, i));
-      }
-    }
+  static std::vector<Row> execute(const Prepared& prepared, std::span<const SqlValue> values = {}) {
+    const SqliteStatement& statement = prepared.statement;
+    const SqliteStatement::Execution execution = statement.execute();
+    int index = 0;
+    for (const SqlValue& value : values)
+      checked(std::visit([&](const auto& content) { return statement.bind(++index, content); },
+                         value.content));
+    std::vector<Row> rows;
+    while (checked(statement.step())) rows.push_back(read_row(prepared));
+    return rows;
+  }
+
+  static Row read_row(const Prepared& prepared) {
+    const SqliteStatement& statement = prepared.statement;
+    Row row{prepared.columns};
+    row.values.reserve(prepared.columns->size());
+    for (int i = 0; i < statement.column_count(); ++i)
+      row.values.push_back(statement.is_text(i) ? SqlValue(statement.text(i))
+                                                : SqlValue(statement.integer(i)));
     return row;
   }
 
-  std::shared_ptr<sqlite3> connection_;
+  std::shared_ptr<SharedFile> file_;
+  SqliteConnection connection_;
   // Their text is all Easel's own, so they are few.
-  std::unordered_map<std::string, Statement> statements_;
+  std::unordered_map<std::string, Prepared> prepared_;
+  WriteLock write_lock_;
+  int depth_ = 0;
+  int savepoints_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Database> open_sqlite_store(const Path& file) {
-  auto database = std::make_unique<SqliteDatabase>(file);
-  database->run_script(
-      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA "
-      "journal_size_limit = 4194304; PRAGMA temp_store = MEMORY");
-  return database;
+  return std::make_unique<SqliteDatabase>(std::make_shared<SharedFile>(file));
 }
 
-// Read-only, so that it can never checkpoint beside a writer.
-SqliteMoment::SqliteMoment(const Path& file) : connection_(connect(file, SQLITE_OPEN_READONLY)) {
+Result<SqliteSnapshot> SqliteSnapshot::of(const Path& file) {
+  // Read-only, so that it can never checkpoint beside a writer.
+  SqliteConnection connection = TRY(SqliteConnection::open(file, SqliteConnection::Mode::read));
   // It is the first read that fixes what a transaction sees.
-  checked(connection_.get(),
-          sqlite3_exec(connection_.get(), "BEGIN; SELECT COUNT(*) FROM sqlite_schema", nullptr,
-                       nullptr, nullptr));
+  TRY(connection.run_script("BEGIN; SELECT COUNT(*) FROM sqlite_schema"));
+  return SqliteSnapshot(std::move(connection));
 }
 
-void SqliteMoment::copy_to(const Path& file) const {
-  if (const Result<> made = write_private_file(file, ""); !made)
-    throw StoreFault(made.error().message);
-  const std::shared_ptr<sqlite3> copy = connect(file, SQLITE_OPEN_READWRITE);
-  sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", connection_.get(), "main");
-  if (backup == nullptr) checked(copy.get(), sqlite3_errcode(copy.get()));
-  const int outcome = sqlite3_backup_step(backup, -1);
-  checked(copy.get(), sqlite3_backup_finish(backup));
-  checked(copy.get(), outcome);
+Result<> SqliteSnapshot::copy_to(const Path& file) const {
+  TRY(write_private_file(file, ""));
+  return connection_.copy_into(TRY(SqliteConnection::open(file, SqliteConnection::Mode::write)));
 }
 
 }  // namespace easel

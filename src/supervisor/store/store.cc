@@ -27,14 +27,15 @@ Result<Vault> open_vault(Database& database, const Store::FindKey& find_key) {
 }
 
 // The Easel from before an upgrade cannot read the new format, so this copy is the way back.
-void keep_copy_of_older_format(Database& database, const Path& file) {
+Result<> keep_copy_of_older_format(Database& database, const Path& file) {
   const std::size_t format = format_of(database);
   const std::size_t newest = migration_assets().size();
-  if (format == 0 || format >= newest) return;
+  if (format == 0 || format >= newest) return {};
   const Path copy = fmt::format("{}.before-{}", file.string(), newest);
-  SqliteMoment(file).copy_to(copy);
+  TRY(TRY(SqliteSnapshot::of(file)).copy_to(copy));
   log::info("The store goes from format {} to {}. A copy of the old one is in {}.", format, newest,
             copy.string());
+  return {};
 }
 
 // Nodes of the older Easel would go on with tables that they do not know.
@@ -62,23 +63,23 @@ Result<std::unique_ptr<Store>> set_up(std::unique_ptr<Database> database,
 }  // namespace
 
 Result<std::unique_ptr<Store>> Store::open(const Path& file, const FindKey& find_key) {
-  try {
+  Result<std::unique_ptr<Store>> store;
+  const Result<> opened = catch_faults([&]() -> Result<> {
     std::unique_ptr<Database> database = open_sqlite_store(file);
-    keep_copy_of_older_format(*database, file);
-    return set_up(std::move(database), find_key);
-  } catch (const StoreFault& fault) {
-    return fail("Cannot open {}. {}", file.string(), fault.what());
-  }
+    TRY(keep_copy_of_older_format(*database, file));
+    store = set_up(std::move(database), find_key);
+    return {};
+  });
+  if (!opened) return fail("Cannot open {}. {}", file.string(), opened.error().message);
+  return store;
 }
 
 Result<std::unique_ptr<Store>> Store::open_shared(const std::string& url, const FindKey& find_key) {
-  try {
+  return guarded([&]() -> Result<std::unique_ptr<Store>> {
     std::unique_ptr<Database> database = TRY(open_postgres_store(url));
     TRY(check_none_is_left_behind(*database));
     return set_up(std::move(database), find_key);
-  } catch (const StoreFault& fault) {
-    return fail("{}", fault.what());
-  }
+  });
 }
 
 std::int64_t Store::definition_changes() {

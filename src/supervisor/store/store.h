@@ -29,7 +29,8 @@
 
 namespace easel {
 
-// All that Easel keeps. Only a process that holds a data folder's lock opens it, on one thread.
+// All that Easel keeps. Only a process that holds a data folder's lock opens it. Each object is one
+// connection, for one thread at a time.
 class Store {
   std::unique_ptr<Database> database_;
   Vault vault_;
@@ -44,6 +45,11 @@ class Store {
                                                     const FindKey& find_key);
   Store(std::unique_ptr<Database> database, Vault vault)
       : database_(std::move(database)), vault_(std::move(vault)) {}
+
+  // A further connection. Any thread may call this.
+  std::unique_ptr<Store> open_another() const {
+    return std::make_unique<Store>(database_->open_another(), vault_);
+  }
 
   // For its locks, and for work on the database as a whole.
   Database& database() { return *database_; }

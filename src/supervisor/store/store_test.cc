@@ -116,9 +116,9 @@ TEST_P(EachStore, CountsChangesToDefinitionsOnly) {
 TEST_P(EachStore, FindsARunByAKeyOfAnyLength) {
   for (const std::size_t bytes : {5, 50'000}) {
     RunRecord run = add_run(Status::queued, to_hex(random_bytes(bytes)));
-    EXPECT_EQ(store_->runs.find_twin(run).value().id, run.id);
+    EXPECT_EQ(store_->runs.find_duplicate(run).value().id, run.id);
     run.idempotency_key += "x";
-    EXPECT_FALSE(store_->runs.find_twin(run));
+    EXPECT_FALSE(store_->runs.find_duplicate(run));
   }
 }
 
@@ -139,9 +139,9 @@ TEST_P(EachStore, DoesNotMarkARunAsOfferedOnceItHasMovedOn) {
   RunRecord requeued = as_read;
   ++requeued.fence;
   store_->runs.save_progress(requeued);
-  for (const RunRecord& run : {stays, as_read}) store_->runs.mark_offered(run);
-  EXPECT_EQ(store_->runs.count_offered(), (RunCounts{{{stays.environment, ""}, 1}}));
-  EXPECT_EQ(store_->runs.unoffered(10).at(0).id, as_read.id);
+  for (const RunRecord& run : {stays, as_read}) store_->runs.mark_published(run);
+  EXPECT_EQ(store_->runs.count_published(), (RunCounts{{{stays.environment, ""}, 1}}));
+  EXPECT_EQ(store_->runs.unpublished(10).at(0).id, as_read.id);
 }
 
 std::string code_of(const std::string& path) { return std::string(split_once(path, '=').second); }

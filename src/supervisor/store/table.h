@@ -41,8 +41,12 @@ class SealedTable : public Table {
   std::string seal_bytes(std::string_view bytes, std::string_view row) const {
     return vault_.seal(bytes, row);
   }
+  // For a record whose damage must not fail the rest of its transaction.
+  Result<std::string> try_unseal(std::string_view sealed, std::string_view row) const {
+    return vault_.open(sealed, row);
+  }
   std::string unseal_bytes(std::string_view sealed, std::string_view row) const {
-    Result<std::string> bytes = vault_.open(sealed, row);
+    Result<std::string> bytes = try_unseal(sealed, row);
     if (!bytes) throw StoreFault(bytes.error().message);
     return std::move(*bytes);
   }

@@ -6,7 +6,7 @@ namespace easel {
 
 SuiteRun TestRuns::read(const Row& row) const {
   return {row.text("run_id"), row.text("suite_id"), row.text("environment"), row.time("created_at"),
-          unseal(row.text("sealed_result"), row.text("id"))};
+          json_to<std::optional<SuiteResult>>(unseal(row.text("sealed_result"), row.text("id")))};
 }
 
 void TestRuns::save(const SuiteRun& run) {
@@ -18,7 +18,7 @@ void TestRuns::save(const SuiteRun& run) {
                                {"suite_id", run.suite_id},
                                {"environment", run.environment},
                                {"created_at", run.created_at},
-                               {"sealed_result", seal(run.result, id)}});
+                               {"sealed_result", seal(json_of(run.result), id)}});
   database_.query(
       "DELETE FROM test_runs WHERE suite_id = ? AND id NOT IN "
       "(SELECT id FROM test_runs WHERE suite_id = ? ORDER BY created_at DESC, id DESC LIMIT ?)",

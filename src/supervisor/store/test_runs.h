@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "model/suites/suite_result.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
@@ -13,7 +14,7 @@ struct SuiteRun {
   std::string suite_id;
   std::string environment;
   Timestamp created_at;
-  Json result;  // null until it has ended
+  std::optional<SuiteResult> result;  // empty until it has ended
 };
 
 class TestRuns : public SealedTable {

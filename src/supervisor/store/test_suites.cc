@@ -4,9 +4,15 @@ namespace easel {
 namespace {
 
 TestSuite read(const Row& row) {
-  return {row.text("id"),     row.text("project_id"), row.text("target_id"),
-          row.text("name"),   row.json("fields"),     row.json("baseline"),
-          row.flag("is_new"), row.flag("is_deleted"), row.text("changed_by")};
+  return {row.text("id"),
+          row.text("project_id"),
+          row.text("target_id"),
+          row.text("name"),
+          Document<SuiteSettings>(row.json("fields")),
+          row.json("baseline"),
+          row.flag("is_new"),
+          row.flag("is_deleted"),
+          row.text("changed_by")};
 }
 
 }  // namespace
@@ -16,7 +22,7 @@ void TestSuites::save(const TestSuite& suite) {
                                  {"project_id", suite.project_id},
                                  {"target_id", suite.target_id},
                                  {"name", suite.name},
-                                 {"fields", to_text(suite.fields)},
+                                 {"fields", to_text(suite.fields.json())},
                                  {"baseline", to_text(suite.baseline)},
                                  {"is_new", suite.is_new},
                                  {"is_deleted", suite.is_deleted},

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/suites/suite_settings.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
@@ -13,7 +14,7 @@ struct TestSuite {
   std::string project_id;
   std::string target_id;
   std::string name;
-  Json fields = Json::object();  // as save_test_suite takes them
+  Document<SuiteSettings> fields;  // as save_test_suite takes them
 
   // For whoever approves the target's next promotion.
   Json baseline;  // its fields at the last one, or else when it was made

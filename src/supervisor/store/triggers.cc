@@ -1,20 +1,28 @@
 #include "supervisor/store/triggers.h"
 
+#include "base/json_struct.h"
+
 namespace easel {
 namespace {
 
 Trigger read(const Row& row) {
-  return {row.text("id"),     row.text("project_id"),      row.text("name"),
-          row.json("fields"), row.text("disabled_reason"), row.time("saved_at")};
+  return {row.text("id"),
+          row.text("project_id"),
+          row.text("name"),
+          Document<TriggerFields>(row.json("fields")),
+          row.text("disabled_reason"),
+          row.time("saved_at")};
 }
 
 }  // namespace
+
+TriggerFields TriggerFields::parse(const Json& json) { return json_to<TriggerFields>(json); }
 
 void Triggers::save(const Trigger& trigger) {
   database_.save("triggers", {{"id", trigger.id},
                               {"project_id", trigger.project_id},
                               {"name", trigger.name},
-                              {"fields", to_text(trigger.fields)},
+                              {"fields", to_text(trigger.fields.json())},
                               {"disabled_reason", trigger.disabled_reason},
                               {"saved_at", trigger.saved_at}});
   note_change();
@@ -34,7 +42,7 @@ std::vector<Trigger> Triggers::of_project(const std::string& project_id) {
                        {project_id});
 }
 
-std::string Triggers::holdup(const std::string& id, Environment environment) {
+std::string Triggers::blocking_error(const std::string& id, Environment environment) {
   return database_
       .first([](const Row& row) { return row.text("reason"); },
              "SELECT reason FROM trigger_holdups WHERE trigger_id = ? AND environment = ?",
@@ -42,8 +50,8 @@ std::string Triggers::holdup(const std::string& id, Environment environment) {
       .value_or("");
 }
 
-void Triggers::set_holdup(const std::string& id, Environment environment,
-                          const std::string& reason) {
+void Triggers::set_blocking_error(const std::string& id, Environment environment,
+                                  const std::string& reason) {
   database_.query("DELETE FROM trigger_holdups WHERE trigger_id = ? AND environment = ?",
                   {id, name_of(environment)});
   if (reason.empty() || !find(id)) return;

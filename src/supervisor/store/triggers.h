@@ -4,28 +4,76 @@
 #include <string>
 #include <vector>
 
+#include "base/document.h"
 #include "base/environment.h"
 #include "supervisor/store/items.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
 
+// Where a queue trigger reads.
+struct TriggerSource {
+  std::string stream;
+  std::string consumer_group;
+  std::string consumer;
+  bool from_beginning = false;
+  std::optional<Milliseconds> claim_idle_ms;
+  std::optional<std::string> dlq_stream;
+  std::vector<std::string> filter_subjects;
+
+  EASEL_MEMBERS(stream, consumer_group, consumer, from_beginning, claim_idle_ms, dlq_stream,
+                filter_subjects)
+};
+
+// A trigger's fields, as save_trigger takes them.
+struct TriggerFields {
+  static TriggerFields parse(const Json& json);
+
+  std::string type;
+  std::string workflow_id;
+  std::optional<std::string> flow_id;
+  bool active = false;
+  bool dev_active = false;
+
+  // Of a schedule.
+  Json payload;
+  std::string schedule;
+  std::string timezone;
+  std::string overlap;
+  bool catch_up = false;
+
+  // Of a queue's reader.
+  std::string integration_id;
+  TriggerSource source;
+  std::size_t batch_size = 1;
+  std::size_t max_bytes = 0;
+  Milliseconds max_wait_ms{};
+  std::int64_t concurrency = 1;
+  std::int64_t max_attempts = 1;
+  Milliseconds retry_delay_ms{};
+  std::string commit_mode;
+
+  EASEL_MEMBERS(type, workflow_id, flow_id, active, dev_active, payload, schedule, timezone,
+                overlap, catch_up, integration_id, source, batch_size, max_bytes, max_wait_ms,
+                concurrency, max_attempts, retry_delay_ms, commit_mode)
+};
+
 // What starts a workflow or a flow by itself: a schedule, or a queue.
 struct Trigger {
-  const std::string& type() const { return text_member(fields, "type"); }
+  const std::string& type() const { return fields->type; }
   bool reads_a_queue() const { return type() != "schedule" && type() != "internal"; }
   bool is_on(Environment environment) const {
-    return flag_member(fields, switch_name(environment));
+    return environment == Environment::production ? fields->active : fields->dev_active;
   }
   // Empty if it is attached to nothing.
   const std::string& target_id() const {
-    return text_member(fields, fields.contains("flowId") ? "flowId" : "workflowId");
+    return fields->flow_id ? *fields->flow_id : fields->workflow_id;
   }
 
   std::string id;
   std::string project_id;
   std::string name;
-  Json fields = Json::object();  // as save_trigger takes them
+  Document<TriggerFields> fields;
   std::string disabled_reason;
   Timestamp saved_at;
 };
@@ -46,8 +94,9 @@ class Triggers : public Table {
   std::vector<Trigger> of_project(const std::string& project_id);
 
   // Why it cannot read its queue at present, or "".
-  std::string holdup(const std::string& id, Environment environment);
-  void set_holdup(const std::string& id, Environment environment, const std::string& reason);
+  std::string blocking_error(const std::string& id, Environment environment);
+  void set_blocking_error(const std::string& id, Environment environment,
+                          const std::string& reason);
 
   std::optional<TriggerClock> clock(const std::string& id, Environment environment);
   void set_clock(const std::string& id, Environment environment,

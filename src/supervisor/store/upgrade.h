@@ -1,7 +1,7 @@
 #pragma once
 
 // Brings what store format 6 and export format 1 hold to today's rules. Their data may never have
-// been valid, so nothing here relies on its shape. What this does is fixed, like a migration.
+// been valid, so nothing here relies on its schema. What this does is fixed, like a migration.
 
 #include <string_view>
 

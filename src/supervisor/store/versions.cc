@@ -4,10 +4,11 @@ namespace easel {
 namespace {
 
 Version read(const Row& row) {
-  return {row.text("id"),         row.text("item_id"),     row.integer("number"),
-          row.text("title"),      row.text("description"), row.text("author"),
-          row.time("created_at"), row.text("parent_id"),   row.integer("revision"),
-          row.json("settings")};
+  return {row.text("id"),          row.text("item_id"),
+          row.integer("number"),   row.text("title"),
+          row.text("description"), row.text("author"),
+          row.time("created_at"),  row.text("parent_id"),
+          row.integer("revision"), Document<ItemSettings>(row.json("settings"))};
 }
 
 }  // namespace
@@ -22,7 +23,7 @@ void Versions::add(const Version& version) {
                                 {"created_at", version.created_at},
                                 {"parent_id", version.parent_id},
                                 {"revision", version.revision},
-                                {"settings", to_text(version.settings)}});
+                                {"settings", to_text(version.settings.json())}});
 }
 
 std::optional<Version> Versions::find(const std::string& item_id, const std::string& id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/items/item_settings.h"
 #include "supervisor/store/table.h"
 
 namespace easel {
@@ -15,7 +16,7 @@ struct Version {
   Timestamp created_at;
   std::string parent_id;
   std::int64_t revision = 0;
-  Json settings;
+  Document<ItemSettings> settings;
 };
 
 class Versions : public Table {

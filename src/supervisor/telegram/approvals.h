@@ -1,39 +1,40 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
-#include "supervisor/supervisor.h"
+#include "supervisor/telegram/bot.h"
+#include "supervisor/tools/services.h"
 
 namespace easel {
 
-// Approvals on Telegram, for as long as this lives: it keeps a card for each up to date, and takes
-// the answers. It does nothing where no bot is set up, or while another node leads.
-class TelegramDesk {
+// Approvals on Telegram. While this process leads, it keeps a card for each up to date, and takes
+// the answers. It lives on the event loop.
+class TelegramApprovals {
  public:
-  explicit TelegramDesk(Supervisor& server);
-  TelegramDesk(const TelegramDesk&) = delete;
-  TelegramDesk& operator=(const TelegramDesk&) = delete;
-  ~TelegramDesk() { server_.follow_lead(nullptr); }
-
- private:
-  using Round = Task<Result<>> (TelegramDesk::*)();
+  TelegramApprovals(const Services& services, TelegramBot& bot);
 
   void set_leading(bool leads);
+
+ private:
+  using Round = Task<Result<>> (TelegramApprovals::*)();
+
   // Goes on through any failure, with a growing pause and one warning.
   Task<> repeat(Round round, const char* work);
-  Task<Result<>> tend_cards();
-  Task<Result<>> send_card(Approval approval);
-  Task<Result<>> close_card(Approval approval);
-  Task<Result<>> remind(Approval approval);
-  Task<Result<>> edit_card(std::string approval_id, std::string text, Json buttons);
-  Task<Result<>> poll();
-  Task<Result<>> take_whole(Json update);
 
-  Supervisor& server_;
+  Task<Result<>> update_cards();
+  Task<Result<>> send_card(Approval approval, std::size_t parts_sent);
+  Task<Result<>> close_card(Approval approval);
+  Task<Result<>> remind(std::string approval_id);
+  Task<Result<>> edit_card(std::string approval_id, std::string text, Json buttons);
+
+  Task<Result<>> poll();
+  Task<Result<>> take_uncancellably(Json update);
+
+  const Services& services_;
+  TelegramBot& bot_;
   std::optional<std::int64_t> offset_;
   Timestamp last_heard_ = wall_time();
-  std::vector<std::string> to_remind_;  // approvals whose buttons may have been pressed unheard
+  // The buttons of open cards may have been pressed while nobody polled.
+  bool may_have_missed_presses_ = false;
+  std::vector<std::string> to_remind_;  // the ids of those cards' approvals
   std::optional<Event> approval_changed_;
   Events::Listener listener_;
   std::optional<Event> update_taken_;

@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "base/net/http_client.h"
+#include "supervisor/settings/telegram_settings.h"
 
 namespace easel {
-
-// The `[telegram]` table of easel.toml.
-struct TelegramSettings {
-  std::string token;
-  std::int64_t chat_id = 0;
-  std::vector<std::int64_t> allowed_users;
-  std::string api_url = "https://api.telegram.org";
-};
 
 // Telegram's Bot API. The token is in each URL, and in no error that this gives.
 class TelegramBot {

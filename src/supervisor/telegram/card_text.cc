@@ -12,10 +12,9 @@ constexpr std::size_t part_characters_max = 3800;
 std::string heading_of(const Approval& approval) {
   if (!approval.is_gate())
     return fmt::format("Change to production, asked for by {}", to_text(approval.requested_by));
-  const Json& gate = approval.request;
-  return fmt::format("Gate {} of the {} {} in {}, started by {}{}", text_member(gate, "key"),
-                     text_member(gate, "kind"), to_text(gate.at("name")), approval.environment,
-                     to_text(approval.requested_by),
+  const GateRequest& gate = approval.gate;
+  return fmt::format("Gate {} of the {} {} in {}, started by {}{}", gate.key, name_of(gate.kind),
+                     to_text(gate.name), approval.environment, to_text(approval.requested_by),
                      approval.is_editable() ? ". Reply to approve a text of your own." : "");
 }
 

@@ -154,8 +154,8 @@ Result<Schedule> Schedule::parse(std::string_view text, const std::string& zone,
   cctz::time_zone time_zone;
   if (!is_word(zone, "/_+-") || !is_letter(zone.front()) || zone == "localtime" ||
       !cctz::load_time_zone(zone, &time_zone)) {
-    return invalid("timezone: \"{}\" is not an IANA time zone, such as Europe/Paris",
-                   shorten(zone, 80));
+    return invalid_field("timezone", "\"{}\" is not an IANA time zone, such as Europe/Paris",
+                         shorten(zone, 80));
   }
   static const std::map<std::string, std::string> periods = {
       {"@hourly", "0 * * * *"},  {"@daily", "0 0 * * *"},   {"@midnight", "0 0 * * *"},
@@ -169,7 +169,7 @@ Result<Schedule> Schedule::parse(std::string_view text, const std::string& zone,
   if (first == "@every") {
     const std::optional<Milliseconds> period = parse_duration(rest);
     if (!period || *period < std::chrono::seconds(1))
-      return invalid("schedule: @every takes a duration of 1s or more, such as 2h15m");
+      return invalid_field("schedule", "@every takes a duration of 1s or more, such as 2h15m");
     schedule.next_ = [start = origin.saved_at, period = *period](Timestamp time) {
       // It may have been saved while the clock was ahead.
       const Milliseconds since_tick = (((time - start) % period) + period) % period;
@@ -178,14 +178,15 @@ Result<Schedule> Schedule::parse(std::string_view text, const std::string& zone,
   } else if (first == "@at") {
     const std::optional<Timestamp> moment = parse_zoned_iso(rest);
     if (!moment)
-      return invalid("schedule: @at takes an ISO time with a zone, such as 2030-05-01T08:00:00Z");
+      return invalid_field("schedule",
+                           "@at takes an ISO time with a zone, such as 2030-05-01T08:00:00Z");
     schedule.next_ = [moment](Timestamp time) { return moment > time ? moment : std::nullopt; };
     schedule.fires_once_ = true;
   } else {
     if (periods.contains(first) && rest.empty())
       words = words_of(fmt::format("{} {}", origin.second, periods.at(first)));
     const Result<Cron> cron = parse_cron(std::move(words), time_zone);
-    if (!cron) return invalid("schedule: {}", cron.error().message);
+    if (!cron) return invalid_field("schedule", "{}", cron.error().message);
     schedule.next_ = *cron;
   }
   return schedule;

@@ -1,97 +1,87 @@
 #include "supervisor/triggers/queue_consumer.h"
 
-#include <algorithm>
-
-#include "base/id.h"
 #include "base/log.h"
-#include "base/text.h"
-#include "model/queues/delivery_json.h"
-#include "model/journal/history.h"
+#include "supervisor/sessions/without_exception.h"
 #include "supervisor/triggers/scheduler.h"
-#include "protocol/protocol.h"
 
 namespace easel {
 namespace {
 
-// A message that is never committed must not spin. It falls due in the middle of a poll, since NATS
-// 2.9 holds one back for its whole claimIdleMs if it falls due as a poll ends.
-constexpr Milliseconds release_delay = Milliseconds(limits::queue_poll_wait) * 3 / 2;
+using Messages = std::vector<QueueMessage>;
 
-bool has_doubt(const History& history) {
-  return std::ranges::any_of(history.steps(),
-                             [](const auto& step) { return step.second.is_in_doubt; });
+Messages without_started(Store& store, const std::string& trigger_id, Environment environment,
+                         Messages messages) {
+  std::erase_if(messages, [&](const QueueMessage& message) {
+    return store.deliveries.has(trigger_id, environment, message.id);
+  });
+  return messages;
 }
 
-std::size_t size_of(const Json& message) { return text_member(message, "text").size(); }
-
-// It may be called again after a failure, and then sends only those that the broker lacks.
-Task<Result<>> keep_dead_letters(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
-                                 Json messages, std::string error) {
-  std::vector<DeadLetter> letters = parts.store.dead_letters.of_run(run_id);
-  if (letters.empty()) {
-    const Timestamp now = wall_time();
-    for (Json& message : messages) {
-      letters.push_back({new_id(), link.trigger.id, link.environment, run_id, std::ssize(letters),
-                         now, Json(), std::move(message), error});
-    }
+RunStart start_for(const Trigger& trigger, const Messages& batch) {
+  RunStart start{
+      .input = Json::array(), .trigger = {"trigger", trigger.type()}, .has_connection = true};
+  for (const QueueMessage& message : batch) {
+    if (message.binary) start.binary[std::to_string(start.input.size())] = *message.binary;
+    start.input.push_back(message.data());
+    start.events.push_back({{"id", message.id}, {"source", trigger.type()}});
+    merge_members(start.events.back(), message.meta);
   }
-  std::erase_if(letters, [](const DeadLetter& letter) { return !letter.copy.is_null(); });
-  if (letters.empty()) co_return Result<>();
-
-  Json request = {{"error", error}};
-  for (const DeadLetter& letter : letters) request["messages"].push_back(letter.message);
-  const Json copies = CO_TRY(co_await link.ask(parts.workers, "dead_letter", std::move(request)));
-  CO_TRY(co_await parts.committer.commit([&] {
-    for (std::size_t i = 0; i < letters.size(); ++i) {
-      letters[i].copy = copies.at(i);
-      parts.store.dead_letters.save(letters[i]);
-    }
-    parts.store.dead_letters.prune(link.trigger.id, link.environment,
-                                   wall_time() - limits::read_message_age_max);
-    return Result<Json>();
-  }));
-  co_return Result<>();
+  if (batch.size() == 1) start.input = Json(start.input.front());
+  return start;
 }
+
+Result<> start_run(Session& session, RunStates& states, const Trigger& trigger,
+                   Environment environment, Messages batch) {
+  Store& store = session.store();
+  // Another node may have had them too, or a commit that seemed to fail has happened.
+  batch = without_started(store, trigger.id, environment, std::move(batch));
+  if (batch.empty()) return {};
+  const std::optional<Item> target =
+      armed_target(store, store.triggers.find(trigger.id).value_or(Trigger()), environment);
+  if (!target) return fail("it has been switched off");
+  const SharedSnapshot snapshot = TRY(session.snapshots().of(*target, environment));
+  const RunRecord run = TRY(states.create({.project_id = trigger.project_id,
+                                           .environment = environment,
+                                           .started_by = "trigger " + trigger.name,
+                                           .trigger_id = trigger.id,
+                                           .attempts_max = trigger.fields->max_attempts,
+                                           .retry_delay = trigger.fields->retry_delay_ms},
+                                          *snapshot, start_for(trigger, batch)));
+  for (const QueueMessage& message : batch) store.deliveries.add(run, message);
+  return {};
+}
+
+struct TriggerRuns {
+  std::int64_t unfinished;
+  std::vector<std::string> ended;  // whose messages are still in the store
+};
 
 }  // namespace
 
-Task<Result<Json>> QueueLink::ask(Workers& workers, std::string action, Json arguments) const {
-  merge_members(arguments, address);
-  arguments["action"] = std::move(action);
-  arguments["projectId"] = trigger.project_id;
-  Json answer = CO_TRY(co_await workers.ask(environment, message::queue, std::move(arguments)));
-  co_return decode_answer(std::move(answer));
-}
-
-QueueConsumer::QueueConsumer(Parts parts, QueueLink link)
-    : parts_(parts),
+QueueConsumer::QueueConsumer(QueueServices services, QueueLink link)
+    : services_(services),
       link_(std::move(link)),
-      listener_(parts.events, "", [this](const std::string&, const Json& event) {
-        if (run_ended_ && event.at("type") == "run" &&
-            text_member(member(event, "target"), "id") == link_.trigger.target_id())
-          run_ended_->set();
+      listener_(services.events, "", [this](const std::string&, const ServerEvent& event) {
+        const bool is_of_target = event.target && event.target->id == link_.trigger.target_id();
+        if (run_ended_ && event.type == ServerEvent::Type::run && is_of_target) run_ended_->set();
       }) {
   consuming_.spawn(consume());
 }
 
 void QueueConsumer::stop() {
   consuming_.cancel();
-  Json errand = {{"action", "release"}, {"messages", taken_}, {"endsFetch", true}};
-  merge_members(errand, link_.address);
-  parts_.workers.notify(link_.environment, message::queue, std::move(errand));
+  services_.workers.notify(link_.environment,
+                           ReleaseMessages{.queue = link_.address,
+                                           .receipts = receipts_of({taken_.begin(), taken_.end()}),
+                                           .ends_fetch = true});
 }
 
 Task<> QueueConsumer::consume() {
-  co_await yield(parts_.loop);
+  co_await yield(services_.loop);
   for (Milliseconds delay{};;) {
-    Result<> turn;
-    try {
-      turn = co_await take_turn();
-    } catch (const std::exception& error) {
-      turn = fail("{}", error.what());
-    }
+    const Result<> turn = co_await without_exception(take_turn());
     if (turn) {
-      co_await note_holdup("");
+      co_await note_blocking_error("");
       delay = {};
       continue;
     }
@@ -99,102 +89,101 @@ Task<> QueueConsumer::consume() {
     if (delay == Milliseconds())
       log::warn("The trigger {} is held up, and keeps trying: {}", to_text(link_.trigger.name),
                 turn.error().message);
-    co_await note_holdup(turn.error().message);
+    co_await note_blocking_error(turn.error().message);
     delay = std::clamp<Milliseconds>(delay * 2, Milliseconds(250), limits::outage_delay_max);
-    co_await sleep(parts_.loop, delay);
+    co_await sleep(services_.loop, delay);
   }
 }
 
-// In the store, since in a cluster any node may be asked.
-Task<> QueueConsumer::note_holdup(std::string reason) {
-  if (holdup_ == reason) co_return;
-  const Result<Json> noted = co_await parts_.committer.commit([&] {
-    parts_.store.triggers.set_holdup(link_.trigger.id, link_.environment, reason);
-    return Result<Json>();
-  });
-  if (noted) holdup_ = std::move(reason);
+// It goes into the store, since in a cluster any node may be asked for it.
+Task<> QueueConsumer::note_blocking_error(std::string reason) {
+  if (blocking_error_ == reason) co_return;
+  const Result<> noted = co_await services_.runs.committer().commit(
+      [id = link_.trigger.id, environment = link_.environment, reason](Session& session) {
+        session.store().triggers.set_blocking_error(id, environment, reason);
+      });
+  if (noted) blocking_error_ = std::move(reason);
 }
 
 Milliseconds QueueConsumer::poll_wait() const {
-  const bool is_a_file = member(link_.address.at("integration"), "settings").contains("path");
+  const Result<Json>& settings = link_.address.integration.settings;
+  const bool is_a_file = settings && settings->contains("path");
   // A first poll is short, since its end shows that the trigger is not held up.
-  return is_a_file && holdup_ == "" ? limits::embedded_poll_wait : limits::queue_poll_wait;
+  return is_a_file && blocking_error_ == "" ? limits::embedded_poll_wait : limits::queue_poll_wait;
 }
 
 Task<Result<>> QueueConsumer::take_turn() {
-  Event& run_ended = run_ended_.emplace(parts_.loop);
-  CO_TRY(co_await settle_ended_runs());
-  if (parts_.store.runs.count_unfinished(link_.trigger.id, link_.environment) >=
-      setting("concurrency")) {
-    co_await wait_until(parts_.loop, run_ended, Clock::now() + limits::queue_poll_wait);
+  Event& run_ended = run_ended_.emplace(services_.loop);
+  // Counted first, so that a run which ends in between is settled before another takes its place.
+  TriggerRuns runs = CO_TRY(co_await services_.sessions.read(
+      [id = link_.trigger.id, environment = link_.environment](Session& session) {
+        Store& store = session.store();
+        return TriggerRuns{store.runs.count_unfinished(id, environment),
+                           store.deliveries.ended_runs(id, environment)};
+      }));
+  if (!runs.ended.empty())
+    CO_TRY(co_await settle_ended_runs(services_, link_, std::move(runs.ended)));
+  if (runs.unfinished >= fields_.concurrency) {
+    co_await wait_until(services_.loop, run_ended, Clock::now() + limits::queue_poll_wait);
     co_return Result<>();
   }
-  CO_TRY(co_await gather());
 
-  std::vector<Json> batch;
-  std::size_t bytes = 0;
-  for (const Json& message : taken_) {
-    if (!batch.empty() && (std::ssize(batch) == setting("batchSize") ||
-                           std::cmp_greater(bytes + size_of(message), setting("maxBytes"))))
-      break;
-    bytes += size_of(message);
-    batch.push_back(message);
+  CO_TRY(co_await fill_batch());
+  Messages batch = next_batch();
+  const std::size_t count = batch.size();
+  if (count == 0) co_return Result<>();
+  CO_TRY(co_await services_.runs.committer().commit(
+      [&states = services_.runs.states(), trigger = link_.trigger, environment = link_.environment,
+       batch = std::move(batch)](Session& session) mutable {
+        return start_run(session, states, trigger, environment, std::move(batch));
+      }));
+  for (std::size_t i = 0; i < count; ++i) {
+    taken_ids_.erase(taken_.front().id);
+    taken_bytes_ -= taken_.front().text.size();
+    taken_.pop_front();
   }
-  if (batch.empty()) co_return Result<>();
-  CO_TRY(co_await parts_.committer.commit([&] { return start_run(without_started(batch)); }));
-  for (const Json& message : batch) taken_ids_.erase(text_member(message, "id"));
-  taken_.erase(taken_.begin(), taken_.begin() + std::ssize(batch));
-  taken_bytes_ -= bytes;
   co_return Result<>();
 }
 
-Task<Result<>> QueueConsumer::settle_ended_runs() {
-  Store& store = parts_.store;
-  const bool is_manual = text_member(link_.trigger.fields, "commitMode") == "manual";
-  for (const std::string& id : store.deliveries.ended_runs(link_.trigger.id, link_.environment)) {
-    const RunRecord run = store.runs.find(id).value();
-    const bool has_failed = run.status == RunRecord::Status::failed;
-    // Messages that came back would make a write that is in doubt again.
-    if (!is_manual || (has_failed && has_doubt(History(store.journals.read(run).back())))) {
-      CO_TRY(co_await settle_messages(parts_, link_, id,
-                                      has_failed ? std::optional(run.error) : std::nullopt));
-    } else if (Json left = {{"messages", store.deliveries.unsettled(id)}};
-               !left["messages"].empty()) {
-      left["delayMs"] = release_delay.count();
-      CO_TRY(co_await link_.ask(parts_.workers, "release", std::move(left)));
-    }
-    CO_TRY(co_await parts_.committer.commit([&] {
-      store.deliveries.remove(id);
-      return Result<Json>();
-    }));
+Messages QueueConsumer::next_batch() const {
+  Messages batch;
+  std::size_t bytes = 0;
+  for (const QueueMessage& message : taken_) {
+    bytes += message.text.size();
+    if (!batch.empty() && (batch.size() == fields_.batch_size || bytes > fields_.max_bytes)) break;
+    batch.push_back(message);
   }
-  co_return Result<>();
+  return batch;
 }
 
 // Ends once a batch is full, its wait is over, or a poll has brought nothing to wait with.
-Task<Result<>> QueueConsumer::gather() {
-  const Milliseconds wait_max(
-      setting("maxWaitMs") == 0 ? 0 : std::max<std::int64_t>(setting("maxWaitMs"), 1000));
+Task<Result<>> QueueConsumer::fill_batch() {
+  const Milliseconds wait_max = fields_.max_wait_ms == Milliseconds()
+                                    ? Milliseconds()
+                                    : std::max(fields_.max_wait_ms, Milliseconds(1000));
   std::optional<Instant> closes_at;
-  while (std::ssize(taken_) < setting("batchSize") &&
-         std::cmp_less(taken_bytes_, setting("maxBytes"))) {
+  while (taken_.size() < fields_.batch_size && taken_bytes_ < fields_.max_bytes) {
     if (!taken_.empty() && !closes_at) closes_at = Clock::now() + wait_max;
     if (closes_at && Clock::now() >= *closes_at) break;
-    if (!is_prepared_) CO_TRY(co_await link_.ask(parts_.workers, "prepare"));
+    if (!is_prepared_)
+      CO_TRY(co_await services_.workers.ask(link_.environment, PrepareQueue{link_.address}));
     const Clock::duration wait =
         std::min<Clock::duration>(closes_at.value_or(Instant::max()) - Clock::now(), poll_wait());
-    Json request = {{"count", setting("batchSize") - std::ssize(taken_)},
-                    {"waitMs", std::chrono::ceil<Milliseconds>(wait).count()},
-                    {"isFirst", !is_prepared_}};
-    Json messages = CO_TRY(co_await link_.ask(parts_.workers, "fetch", std::move(request)));
+    const FetchMessages fetch{
+        link_.address,
+        {fields_.batch_size - taken_.size(), std::chrono::ceil<Milliseconds>(wait), !is_prepared_}};
+    Messages fetched = CO_TRY(co_await services_.workers.ask(link_.environment, fetch));
     is_prepared_ = true;
-    messages = CO_TRY(co_await without_repeats(std::move(messages)));
-    for (Json& message : messages) {
-      if (parts_.store.deliveries.has(link_.trigger.id, link_.environment, message) ||
-          !taken_ids_.insert(text_member(message, "id")).second)
-        continue;
-      taken_bytes_ += size_of(message);
-      message["meta"]["receivedAt"] = to_iso(wall_time());
+
+    // They are in `taken_` while the store is asked, so that stop() gives them back.
+    const std::size_t earlier = taken_.size();
+    taken_.insert(taken_.end(), fetched.begin(), fetched.end());
+    Result<Messages> fresh = co_await without_repeats(std::move(fetched));
+    taken_.resize(earlier);
+    for (QueueMessage& message : CO_TRY(std::move(fresh))) {
+      if (!taken_ids_.insert(message.id).second) continue;
+      taken_bytes_ += message.text.size();
+      message.meta["receivedAt"] = to_iso(wall_time());
       taken_.push_back(std::move(message));
     }
     if (taken_.empty()) break;
@@ -202,100 +191,55 @@ Task<Result<>> QueueConsumer::gather() {
   co_return Result<>();
 }
 
-// Drops those that NATS has sent again after their acknowledgement, and acknowledges them anew.
-Task<Result<Json>> QueueConsumer::without_repeats(Json messages) {
-  if (messages.empty() || !messages.front().contains("position")) co_return messages;
-  Acknowledgements& acknowledgements = parts_.store.acknowledgements;
-  std::map<std::string, Acknowledgement> newest =
-      acknowledgements.newest(link_.trigger.id, link_.environment);
-
-  Json others = Json::array();
-  for (Json& message : messages) {
-    const std::string consumer = text_member(message.at("position"), "consumer");
-    const std::int64_t sequence = integer_member(message.at("position"), "sequence");
+// Drops those that a run has already. Those that NATS has sent again after their acknowledgement
+// are dropped too, and acknowledged anew.
+Task<Result<Messages>> QueueConsumer::without_repeats(Messages messages) {
+  if (messages.empty()) co_return messages;
+  const std::string id = link_.trigger.id;
+  const Environment environment = link_.environment;
+  std::map<std::string, Acknowledgement> newest;
+  if (messages.front().position) {
+    newest = CO_TRY(co_await services_.sessions.read([id, environment](Session& session) {
+      return session.store().acknowledgements.newest(id, environment);
+    }));
+  }
+  Messages others;
+  for (QueueMessage& message : messages) {
+    const auto [consumer, sequence, sent_at] = message.position.value_or(ConsumerPosition());
     // A consumer whose count has gone back was made anew, and repeats messages on purpose.
     if (newest.contains(consumer) && sequence <= newest.at(consumer).consumer_sequence) {
       newest.erase(consumer);
-      CO_TRY(co_await parts_.committer.commit([&] {
-        acknowledgements.remove(link_.trigger.id, link_.environment, consumer);
-        return Result<Json>();
-      }));
+      CO_TRY(co_await services_.runs.committer().commit(
+          [id, environment, name = consumer](Session& session) {
+            session.store().acknowledgements.remove(id, environment, name);
+          }));
     }
-    if (newest.contains(consumer) && text_member(message, "id") == newest.at(consumer).message_id) {
-      Json request = {{"messages", Json::array({std::move(message)})}};
-      CO_TRY(co_await link_.ask(parts_.workers, "settle", std::move(request)));
+    if (newest.contains(consumer) && message.id == newest.at(consumer).message_id) {
+      const AcknowledgeMessages again{link_.address, {message.receipt}};
+      CO_TRY(co_await services_.workers.ask(environment, again));
     } else {
       others.push_back(std::move(message));
     }
   }
-  co_return others;
-}
-
-// Another node may have had them too, or a commit that seemed to fail has happened.
-std::vector<Json> QueueConsumer::without_started(std::vector<Json> batch) const {
-  std::erase_if(batch, [&](const Json& message) {
-    return parts_.store.deliveries.has(link_.trigger.id, link_.environment, message);
-  });
-  return batch;
-}
-
-Result<Json> QueueConsumer::start_run(const std::vector<Json>& batch) {
-  if (batch.empty()) return Json();
-  const Trigger& trigger = link_.trigger;
-  Json start = start_of(Json::array(), "trigger", trigger.type());
-  start["events"].clear();
-  start["hasConnection"] = true;
-  for (const Json& message : batch) {
-    if (message.contains("binary"))
-      start["binary"][std::to_string(start["input"].size())] = message.at("binary");
-    start["input"].push_back(data_of(message));
-    start["events"].push_back({{"id", message.at("id")}, {"source", trigger.type()}});
-    merge_members(start["events"].back(), message.at("meta"));
-  }
-  if (batch.size() == 1) start["input"] = Json(start["input"].front());
-
-  const std::optional<Item> target = armed_target(
-      parts_.store, parts_.store.triggers.find(trigger.id).value_or(Trigger()), link_.environment);
-  if (!target) return fail("it has been switched off");
-  const SharedSnapshot snapshot = TRY(parts_.snapshots.of(*target, link_.environment));
-  const RunRecord run =
-      TRY(parts_.ledger.create({.project_id = trigger.project_id,
-                                .environment = link_.environment,
-                                .started_by = "trigger " + trigger.name,
-                                .trigger_id = trigger.id,
-                                .attempts_max = setting("maxAttempts"),
-                                .retry_delay = Milliseconds(setting("retryDelayMs"))},
-                               *snapshot, start));
-  for (const Json& message : batch) parts_.store.deliveries.add(run, message);
-  return Json();
+  co_return co_await services_.sessions.read(
+      [id, environment, others = std::move(others)](Session& session) mutable {
+        return without_started(session.store(), id, environment, std::move(others));
+      });
 }
 
 Task<> QueueConsumer::disable(std::string reason) {
   log::error("The trigger {} is switched off: {}", to_text(link_.trigger.name), reason);
-  std::ignore = co_await parts_.committer.insist([&] {
-    if (std::optional<Trigger> trigger = parts_.store.triggers.find(link_.trigger.id)) {
-      // What happens to a draft's source must not stop production.
-      if (link_.environment == Environment::production) trigger->fields["active"] = false;
-      trigger->fields["devActive"] = false;
-      trigger->disabled_reason = reason;
-      parts_.store.triggers.save(*trigger);
-    }
-    return Result<Json>();
-  });
-}
-
-Task<Result<>> settle_messages(QueueConsumer::Parts parts, QueueLink link, std::string run_id,
-                               std::optional<std::string> error) {
-  Json request = {{"messages", parts.store.deliveries.unsettled(run_id)}};
-  if (request["messages"].empty()) co_return Result<>();
-  if (error) CO_TRY(co_await keep_dead_letters(parts, link, run_id, request["messages"], *error));
-  CO_TRY(co_await link.ask(parts.workers, "settle", request));
-  CO_TRY(co_await parts.committer.commit([&] {
-    parts.store.deliveries.settle(run_id);
-    parts.store.acknowledgements.add(link.trigger.id, link.environment, request["messages"]);
-    return Result<Json>();
-  }));
-  co_return Result<>();
+  const auto switch_off = [id = link_.trigger.id, environment = link_.environment,
+                           reason](Session& session) {
+    std::optional<Trigger> trigger = session.store().triggers.find(id);
+    if (!trigger) return;
+    // What happens to a draft's source must not stop production.
+    if (environment == Environment::production) trigger->fields.set("active", false);
+    trigger->fields.set("devActive", false);
+    trigger->disabled_reason = reason;
+    session.store().triggers.save(*trigger);
+  };
+  std::ignore = co_await services_.runs.committer().commit_with_retries(switch_off);
 }
 
 }  // namespace easel

@@ -20,8 +20,8 @@ bool is_from_a_wrong_clock(const Schedule& schedule, Timestamp next_at, Timestam
 Result<Schedule> schedule_of(const Trigger& trigger) {
   // The id's end is random, so that daily jobs do not all start in the same second.
   const int second = std::stoi(trigger.id.substr(trigger.id.size() - 4), nullptr, 16) % 60;
-  return Schedule::parse(text_member(trigger.fields, "schedule"),
-                         text_member(trigger.fields, "timezone"), {trigger.saved_at, second});
+  return Schedule::parse(trigger.fields->schedule, trigger.fields->timezone,
+                         {trigger.saved_at, second});
 }
 
 std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environment environment) {
@@ -30,16 +30,9 @@ std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environme
   return item && item->is_on(environment) ? item : std::nullopt;
 }
 
-void Scheduler::start() {
-  started_at_ = wall_time();
-  reload();
-  committer_.add_chore([this] { return fire_due(); });
-}
-
 void Scheduler::reload() {
-  if (!started_at_) return;
   std::vector<Armed> armed;
-  Transaction transaction = store_.begin();
+
   for (const Trigger& trigger : store_.triggers.of_project("")) {
     if (trigger.type() != "schedule") continue;
     const Result<Schedule> schedule = schedule_of(trigger);
@@ -59,13 +52,16 @@ void Scheduler::reload() {
       armed.push_back({trigger, environment, *schedule, *clock});
     }
   }
-  transaction.commit();
-  armed_ = std::move(armed);
-  committer_.poke();
+  store_.after_commit([this, armed] { armed_ = armed; });
+  is_reloading_ = true;
+  // The stored times may have been worked out before this process started, by any clock.
+  last_look_ = Timestamp::max();
 }
 
 std::optional<Timestamp> Scheduler::fire_due() {
   const Timestamp now = wall_time();
+  // The list is about to be replaced, so its ticks wait for the next commit.
+  if (std::exchange(is_reloading_, false)) return now;
   const bool went_back = now < std::exchange(last_look_, now);
   Timestamp next = Timestamp::max();
   for (Armed& armed : armed_) {
@@ -76,8 +72,8 @@ std::optional<Timestamp> Scheduler::fire_due() {
     if (clock.next_at != Timestamp() && clock.next_at <= now) {
       const bool was_missed =
           clock.next_at < started_at_ || now - clock.next_at > limits::tick_lateness_max;
-      const bool fires = !was_missed || armed.schedule.fires_once() ||
-                         flag_member(armed.trigger.fields, "catchUp");
+      const bool fires =
+          !was_missed || armed.schedule.fires_once() || armed.trigger.fields->catch_up;
       if (const Result<> fired = fires ? fire(armed) : Result<>(); !fired) {
         log::error("The trigger {} started no run. {}", to_text(armed.trigger.name),
                    fired.error().message);
@@ -101,26 +97,25 @@ void Scheduler::refresh(Armed& armed) {
 TriggerClock Scheduler::advance(Armed& armed, Timestamp now) {
   TriggerClock clock{armed.clock.signature, armed.schedule.next_after(now).value_or(Timestamp())};
   store_.triggers.set_clock(armed.trigger.id, armed.environment, clock);
-  committer_.afterwards([&armed, clock] { armed.clock = clock; });
+  store_.after_commit([&armed, clock] { armed.clock = clock; });
   return clock;
 }
 
 Result<> Scheduler::fire(const Armed& armed) {
   const Trigger& trigger = armed.trigger;
-  const std::string& overlap = text_member(trigger.fields, "overlap");
+  const std::string& overlap = trigger.fields->overlap;
   const std::optional<Item> target = armed_target(store_, trigger, armed.environment);
   if (!target || !store_.triggers.find(trigger.id)) return {};
   if (overlap == "skip" && store_.runs.count_unfinished(trigger.id, armed.environment) > 0)
     return {};
 
-  const SharedSnapshot snapshot = TRY(snapshots_.of(*target, armed.environment));
-  TRY(ledger_.create({.project_id = trigger.project_id,
+  const SharedSnapshot snapshot = TRY(session_.snapshots().of(*target, armed.environment));
+  TRY(states_.create({.project_id = trigger.project_id,
                       .environment = armed.environment,
                       .started_by = "trigger " + trigger.name,
                       .trigger_id = trigger.id,
                       .follows_trigger = overlap == "queue"},
-                     *snapshot,
-                     start_of(member(trigger.fields, "payload"), "trigger", "schedule")));
+                     *snapshot, RunStart::of(trigger.fields->payload, {"trigger", "schedule"})));
   return {};
 }
 

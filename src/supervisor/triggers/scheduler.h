@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "supervisor/triggers/cron.h"
 #include "supervisor/runs/run_states.h"
+#include "supervisor/triggers/cron.h"
 
 namespace easel {
 
@@ -14,15 +14,17 @@ Result<Schedule> schedule_of(const Trigger& trigger);
 std::optional<Item> armed_target(Store& store, const Trigger& trigger, Environment environment);
 
 // Fires schedule triggers. A tick's run and the time of the next are stored together, so no tick
-// fires twice.
+// fires twice. It belongs to the Committer's thread.
 class Scheduler {
  public:
-  Scheduler(Store& store, Committer& committer, Ledger& ledger, Snapshots& snapshots)
-      : store_(store), committer_(committer), ledger_(ledger), snapshots_(snapshots) {}
+  // `session` is the Committer's.
+  Scheduler(Session& session, RunStates& states)
+      : session_(session), store_(session.store()), states_(states) {}
 
-  void start();
-  // To be called after any change to a trigger or an item.
+  // A part of a job, after any change to a trigger or an item.
   void reload();
+  // A periodic task.
+  std::optional<Timestamp> fire_due();
 
  private:
   struct Armed {
@@ -32,18 +34,17 @@ class Scheduler {
     TriggerClock clock;
   };
 
-  std::optional<Timestamp> fire_due();
   void refresh(Armed& armed);
   TriggerClock advance(Armed& armed, Timestamp now);
   Result<> fire(const Armed& armed);
 
+  Session& session_;
   Store& store_;
-  Committer& committer_;
-  Ledger& ledger_;
-  Snapshots& snapshots_;
-  std::optional<Timestamp> started_at_;
+  RunStates& states_;
+  Timestamp started_at_ = wall_time();
   std::vector<Armed> armed_;
-  Timestamp last_look_ = Timestamp::max();  // the clock may have gone back before the start too
+  bool is_reloading_ = false;
+  Timestamp last_look_;
 };
 
 }  // namespace easel

@@ -7,14 +7,14 @@
 namespace easel {
 namespace {
 
-Task<> tell(Channel& channel, std::string type, Json body, EventLoop& loop) {
+Task<> ask_in_time(Channel& channel, std::string message, EventLoop& loop) {
   // A worker that dies first is replaced by one that starts with everything.
   co_await with_deadline(loop, Clock::now() + limits::publish_wait_max,
-                         channel.ask(std::move(type), std::move(body)));
+                         channel.ask(std::move(message)));
 }
 
-std::string last_script(const Pulse& pulse) {
-  const std::string activity = pulse.activity();
+std::string last_script(const Heartbeat& heartbeat) {
+  const std::string activity = heartbeat.activity();
   return activity.empty() ? "" : fmt::format(" Its last script was in {}.", activity);
 }
 
@@ -23,39 +23,40 @@ std::string last_script(const Pulse& pulse) {
 Task<Result<>> WorkerPool::start() {
   while (workers_.size() < setup_.size) CO_TRY(add_worker());
   const std::vector<Worker> first = active_workers();
-  tend();
-  co_await until_empty(loop_, greetings_);
+  supervise();
+  co_await until_empty(loop_, starting_);
   for (const Worker& worker : first) {
-    if (!worker->is_ready) co_return fail("A worker did not start: it {}", worker->fate);
+    if (!worker->is_ready) co_return fail("A worker did not start: it {}", worker->end_reason);
   }
   co_return Result<>();
 }
 
-Task<> WorkerPool::publish(Json publication) {
+Task<> WorkerPool::publish(std::string publication) {
   const std::vector<Worker> told = active_workers();
-  TaskGroup telling;
+  Parallel telling(loop_);
   for (const Worker& worker : told)
-    telling.spawn(tell(worker->process->channel(), message::publish, publication, loop_));
-  co_await until_empty(loop_, telling);
+    telling.spawn(ask_in_time(worker->process->channel(), publication, loop_));
+  co_await telling.until_all_end();
 }
 
-Task<Result<Json>> WorkerPool::ask(std::string type, Json body) {
+Task<Result<std::string>> WorkerPool::ask(std::string message) {
   if (is_stopping_) co_return fail(ErrorCode::unavailable, "The server is shutting down.");
   if (active_workers().empty()) CO_TRY(add_worker());
   const Worker worker = active_workers().front();
-  if (!timer_.is_set()) tend();
-  Result<Json> answer = co_await worker->process->channel().ask(std::move(type), std::move(body));
+  if (!timer_.is_set()) supervise();
+  Result<std::string> answer = co_await worker->process->channel().ask(std::move(message));
   if (!answer)
-    co_return fail(ErrorCode::unavailable, "The {} worker {}", setup_.settings.name, worker->fate);
+    co_return fail(ErrorCode::unavailable, "The {} worker {}", setup_.settings.name,
+                   worker->end_reason);
   co_return answer;
 }
 
-void WorkerPool::notify(std::string_view type, const Json& body) {
-  for (const Worker& worker : workers_) worker->process->channel().notify(type, body);
+void WorkerPool::notify(const std::string& message) {
+  for (const Worker& worker : workers_) worker->process->channel().notify(message);
 }
 
-WorkerPool::Health WorkerPool::health() const {
-  Health health{.name = setup_.settings.name, .restarts = restarts_};
+PoolHealth WorkerPool::health() const {
+  PoolHealth health{.name = setup_.settings.name, .restarts = restarts_};
   for (const Worker& worker : active_workers()) {
     if (worker->is_ready) ++health.workers;
     health.memory_bytes += private_memory_bytes(worker->process->pid());
@@ -68,7 +69,7 @@ Task<> WorkerPool::stop(Instant deadline) {
   setup_.listener = Descriptor();
   for (const Worker& worker : active_workers()) {
     worker->leave_by = deadline;
-    worker->process->channel().notify(message::drain, nullptr);
+    worker->process->channel().notify(ToWorker::encode(DrainWorker()));
   }
   while (!workers_.empty()) co_await sleep(loop_, Milliseconds(5));
 }
@@ -76,30 +77,31 @@ Task<> WorkerPool::stop(Instant deadline) {
 std::vector<WorkerPool::Worker> WorkerPool::active_workers() const {
   std::vector<Worker> active;
   for (const Worker& worker : workers_) {
-    if (!worker->leave_by && worker->fate.empty()) active.push_back(worker);
+    if (!worker->leave_by && worker->end_reason.empty()) active.push_back(worker);
   }
   return active;
 }
 
 Result<> WorkerPool::add_worker() {
   const auto worker = std::make_shared<Member>();
-  const Channel::Handlers handlers{setup_.on_message, [this, &member = *worker] { bury(member); }};
+  const Channel::Handlers handlers{setup_.on_message, [this, &member = *worker] { reap(member); }};
   worker->process = TRY(WorkerProcess::spawn(loop_, setup_.listener.get(), handlers));
   workers_.push_back(worker);
-  greetings_.spawn(greet(worker));
+  starting_.spawn(send_start(worker));
   return {};
 }
 
-Task<> WorkerPool::greet(Worker worker) {
-  Json body = {{"settings", encode(setup_.settings)}, {"publication", encode(setup_.everything())}};
-  worker->is_ready =
-      (co_await worker->process->channel().ask(message::start, std::move(body))).has_value();
+Task<> WorkerPool::send_start(Worker worker) {
+  const Result<> started = co_await await_reply<void>(worker->process->channel().ask(
+      ToWorker::encode(StartWorker{setup_.settings, setup_.everything()})));
+  worker->is_ready = started.has_value();
 }
 
-void WorkerPool::tend() {
+void WorkerPool::supervise() {
   const Instant now = Clock::now();
   // If this process was held up, as in a paused machine, the workers may have been too.
-  const bool was_on_time = now - std::exchange(last_tended_, now) < 4 * limits::heartbeat_interval;
+  const bool was_on_time =
+      now - std::exchange(last_supervised_, now) < 4 * limits::heartbeat_interval;
   workers_.remove_if([](const Worker& worker) { return worker->has_ended; });
   for (const Worker& worker : workers_) {
     if (was_on_time) inspect(*worker, now);
@@ -110,62 +112,63 @@ void WorkerPool::tend() {
       next_start_ = now + limits::worker_restart_delay;
     }
   }
-  timer_.after(limits::heartbeat_interval, [this] { tend(); });
+  timer_.after(limits::heartbeat_interval, [this] { supervise(); });
 }
 
 void WorkerPool::inspect(Member& worker, Instant now) {
   const Limits& limits = setup_.settings.limits;
-  const Pulse& pulse = worker.process->pulse();
+  const Heartbeat& heartbeat = worker.process->heartbeat();
   const Clock::duration silence_max =
       worker.is_ready ? limits.script_cpu() + limits::heartbeat_grace : limits::worker_start_max;
-  if (now - pulse.last_beat() > silence_max) {
+  if (now - heartbeat.last_beat() > silence_max) {
     return end(
         worker,
         fmt::format(
             "stopped its heartbeat for longer than the CPU time limit (script_cpu_ms = {}).{}",
-            limits.script_cpu_ms, last_script(pulse)));
+            limits.script_cpu_ms, last_script(heartbeat)));
   }
 
   const std::size_t memory = private_memory_bytes(worker.process->pid());
   const auto over_memory = [&] {
     return fmt::format("passed the memory limit (worker_memory_mb = {}).{}",
-                       limits.worker_memory_mb, last_script(pulse));
+                       limits.worker_memory_mb, last_script(heartbeat));
   };
   if (memory > limits.worker_memory_bytes() * 3 / 2) return end(worker, over_memory());
   if (worker.leave_by && now > *worker.leave_by)
     return end(worker, "did not finish its work in time.");
   if (memory > limits.worker_memory_bytes() && !worker.leave_by) {
     // The engine stops the script itself, so the others may still finish.
-    worker.fate = over_memory();
+    worker.end_reason = over_memory();
     worker.leave_by = now + limits::memory_grace;
-    worker.process->channel().notify(message::drain, nullptr);
+    worker.process->channel().notify(ToWorker::encode(DrainWorker()));
   }
 }
 
 void WorkerPool::end(Member& worker, std::string reason) {
-  if (worker.fate.empty()) worker.fate = std::move(reason);
+  if (worker.end_reason.empty()) worker.end_reason = std::move(reason);
   worker.process->kill();
 }
 
-void WorkerPool::bury(Member& worker) {
+void WorkerPool::reap(Member& worker) {
   const std::string how = worker.process->reap();
   // A worker also drains and leaves when a service manager signals all of the server's processes.
   const bool was_expected =
-      worker.fate.empty() && (is_stopping_ || how == WorkerProcess::clean_exit);
+      worker.end_reason.empty() && (is_stopping_ || how == WorkerProcess::clean_exit);
   // A kill from outside is nobody's fault in there.
   if (!is_stopping_ && how != WorkerProcess::clean_exit &&
-      (!worker.fate.empty() || how != describe_exit(SIGKILL)))
-    setup_.on_crash(worker.process->pulse().run());
-  if (worker.fate.empty())
-    worker.fate = fmt::format("{}.{}", how, last_script(worker.process->pulse()));
+      (!worker.end_reason.empty() || how != describe_exit(SIGKILL)))
+    setup_.on_crash(worker.process->heartbeat().run());
+  if (worker.end_reason.empty())
+    worker.end_reason = fmt::format("{}.{}", how, last_script(worker.process->heartbeat()));
   if (!was_expected) {
     ++restarts_;
-    log::error("The {} worker {} {}", setup_.settings.name, worker.process->pid(), worker.fate);
+    log::error("The {} worker {} {}", setup_.settings.name, worker.process->pid(),
+               worker.end_reason);
   }
   worker.has_ended = true;
   if (!worker.is_ready) next_start_ = Clock::now() + limits::worker_restart_delay;
   // Not from here: this runs inside the worker's channel.
-  timer_.after({}, [this] { tend(); });
+  timer_.after({}, [this] { supervise(); });
 }
 
 }  // namespace easel

@@ -9,7 +9,7 @@
 #include <cstring>
 
 #include "base/process.h"
-#include "protocol/protocol.h"
+#include "protocol/lifecycle.h"
 
 namespace easel {
 
@@ -21,13 +21,14 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::spawn(EventLoop& loop, int
   Descriptor ours(pair[0]);
   const Descriptor theirs(pair[1]);
 
-  const Descriptor memory(memfd_create("easel-pulse", MFD_CLOEXEC));
-  if (!memory || ftruncate(memory.get(), sizeof(Pulse)) != 0)
+  const Descriptor memory(memfd_create("easel-heartbeat", MFD_CLOEXEC));
+  if (!memory || ftruncate(memory.get(), sizeof(Heartbeat)) != 0)
     return fail_with_errno("Cannot start a worker");
-  void* mapped = mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
+  void* mapped =
+      mmap(nullptr, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
   if (mapped == MAP_FAILED) return fail_with_errno("Cannot start a worker");
   std::unique_ptr<WorkerProcess> worker(new WorkerProcess);
-  worker->pulse_ = new (mapped) Pulse;
+  worker->heartbeat_ = new (mapped) Heartbeat;
 
   std::vector<int> descriptors = {theirs.get(), memory.get()};
   if (listener >= 0) descriptors.push_back(listener);
@@ -39,7 +40,7 @@ Result<std::unique_ptr<WorkerProcess>> WorkerProcess::spawn(EventLoop& loop, int
 
 WorkerProcess::~WorkerProcess() {
   if (is_running_) reap();
-  munmap(pulse_, sizeof(Pulse));
+  munmap(heartbeat_, sizeof(Heartbeat));
 }
 
 void WorkerProcess::kill() const {

@@ -2,8 +2,8 @@
 
 #include <sys/types.h>
 
-#include "protocol/heartbeat.h"
 #include "base/net/channel.h"
+#include "protocol/heartbeat.h"
 
 namespace easel {
 
@@ -17,7 +17,7 @@ class WorkerProcess {
 
   pid_t pid() const { return pid_; }
   Channel& channel() { return *channel_; }
-  const Pulse& pulse() const { return *pulse_; }
+  const Heartbeat& heartbeat() const { return *heartbeat_; }
 
   void kill() const;
   // Collects a process whose channel has closed, and says how it ended.
@@ -29,7 +29,7 @@ class WorkerProcess {
 
   pid_t pid_ = 0;
   bool is_running_ = false;
-  Pulse* pulse_ = nullptr;
+  Heartbeat* heartbeat_ = nullptr;
   std::optional<Channel> channel_;
 };
 

@@ -12,7 +12,7 @@ void note_all_undeclared(const Json& value, UndeclaredFields& fields) {
 }
 
 // A schema that lists no properties, or no items, declares whatever is inside.
-void note_fields(const Schema& schema, const Json& value, UndeclaredFields& fields) {
+void note_fields(const RouteSchema& schema, const Json& value, UndeclaredFields& fields) {
   if (schema.properties.empty() && schema.items.empty()) return;
   if (value.is_string()) {
     // A form holds an object or a list as JSON text.
@@ -24,7 +24,7 @@ void note_fields(const Schema& schema, const Json& value, UndeclaredFields& fiel
     note_fields(schema.items.front(), value, fields);
   } else if (value.is_object()) {
     for (const auto& [name, inner] : value.items()) {
-      const auto property = std::ranges::find(schema.properties, name, &Schema::key);
+      const auto property = std::ranges::find(schema.properties, name, &RouteSchema::key);
       if (property != schema.properties.end()) {
         fields.add_declared(name, inner);
         note_fields(*property, inner, fields);

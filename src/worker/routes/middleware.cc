@@ -33,8 +33,8 @@ Task<Result<CanvasEnd>> run_blocks(Run& run, Blocks blocks, Value input) {
 }  // namespace
 
 Task<Result<CanvasEnd>> run_with_middleware(Run& run, const Route& route) {
-  const Blocks before = CO_TRY(blocks_of(run.library(), route.before));
-  const Blocks after = CO_TRY(blocks_of(run.library(), route.after));
+  const Blocks before = CO_TRY(blocks_of(run.library(), route.middlewares.before));
+  const Blocks after = CO_TRY(blocks_of(run.library(), route.middlewares.after));
   Exchange& exchange = run.exchange();
 
   CanvasEnd end = CO_TRY(co_await run_blocks(run, before, exchange.body));

@@ -2,10 +2,10 @@
 
 #include <fmt/compile.h>
 
-#include "base/text.h"
-#include "runtime/engine/runtime.h"
 #include "base/net/header_value.h"
 #include "base/net/url.h"
+#include "base/text.h"
+#include "runtime/engine/runtime.h"
 
 namespace easel {
 namespace {
@@ -153,7 +153,8 @@ void Recorder::write_span(std::string& json, const Span& span, Instant run_end) 
   json += ']';
 }
 
-Json Recorder::finish(Run& run, const HttpResponse& response, const std::optional<Error>& error) {
+RecordedRequest Recorder::finish(Run& run, const HttpResponse& response,
+                                 const std::optional<Error>& error) {
   const Instant end = Clock::now();
   std::string content = "{" + request_;
   content.append(",\"reply\":").append(std::to_string(keep_reply(run, response).place));
@@ -175,18 +176,16 @@ Json Recorder::finish(Run& run, const HttpResponse& response, const std::optiona
   content += "]}";
 
   const HttpRequest& request = run.exchange().request;
-  Json recording = Json::object();
-  recording["id"] = run.id();
-  recording["routeId"] = run.plan().id;
-  recording["startedAt"] = to_number(started_at_);
-  recording["durationUs"] = in_microseconds(end - start_);
-  recording["status"] = response.status;
-  recording["spanCount"] = spans_.size();
-  recording["isTruncated"] = is_truncated_;
-  recording["method"] = request.method;
-  recording["path"] = shorten(run.mask().apply(request.path()), limits::recorded_path_chars_max);
-  recording["content"] = std::move(content);
-  return recording;
+  return {{.id = run.id(),
+           .route_id = run.plan().id,
+           .method = request.method,
+           .path = shorten(run.mask().apply(request.path()), limits::recorded_path_chars_max),
+           .status = response.status,
+           .started_at = started_at_,
+           .duration = std::chrono::microseconds(in_microseconds(end - start_)),
+           .span_count = std::ssize(spans_),
+           .is_truncated = is_truncated_},
+          std::move(content)};
 }
 
 }  // namespace easel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/routes/recording.h"
 #include "runtime/engine/run.h"
 
 namespace easel {
@@ -17,9 +18,7 @@ class Recorder : public Observer {
   void on_log(log::Level level, const std::string& text) override;
   void on_run_started(const Step& step, const std::string& run_id) override;
 
-  // `{id, routeId, startedAt, durationUs, status, spanCount, isTruncated, method, path, content}`,
-  // where `content` is as model/routes/recording_content.h has it.
-  Json finish(Run& run, const HttpResponse& response, const std::optional<Error>& error);
+  RecordedRequest finish(Run& run, const HttpResponse& response, const std::optional<Error>& error);
 
  private:
   // A value as a recording holds it: its JSON text, or the start of that.

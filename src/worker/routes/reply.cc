@@ -1,23 +1,13 @@
 #include "worker/routes/reply.h"
 
-#include "base/gzip.h"
-#include "runtime/engine/conversions.h"
-#include "runtime/engine/http_values.h"
 #include "base/net/header_value.h"
 #include "base/net/http_wire.h"
 #include "base/net/port_load.h"
+#include "runtime/engine/conversions.h"
+#include "runtime/engine/http_values.h"
 
 namespace easel {
-namespace {
-
-bool accepts_gzip(std::string_view accepted) {
-  return std::ranges::any_of(split(accepted, ','), [](std::string_view entry) {
-    const HeaderValue coding(entry);
-    return coding.main == "gzip" && parse_number(coding.get("q")) != 0;
-  });
-}
-
-}  // namespace
+namespace {}  // namespace
 
 Value body_of(const Plan& plan, const CanvasEnd& end) {
   const bool is_unwired = plan.entrypoint->after(Handle::source) == nullptr;
@@ -49,18 +39,6 @@ HttpResponse reply_to_failure(Run& run, const Error& error) {
   if (const auto payload = parse_json(error.payload))
     return json_response(400, {{"message", error.message}, {"errors", *payload}});
   return json_response(500, {{"error", "Internal server error"}, {"id", run.id()}});
-}
-
-void compress_if_accepted(const Headers& request_headers, HttpResponse& response) {
-  if (response.body.size() < limits::gzip_reply_bytes_min || response.status == 206 ||
-      response.headers.contains("Content-Encoding"))
-    return;
-  const std::string type = HeaderValue(response.headers.get("Content-Type")).main;
-  if (!is_json_type(type) && !is_text_type(type)) return;
-  response.headers.add("Vary", "Accept-Encoding");
-  if (!accepts_gzip(request_headers.get("Accept-Encoding"))) return;
-  response.headers.add("Content-Encoding", "gzip");
-  response.body = gzip(response.body);
 }
 
 }  // namespace easel

@@ -14,7 +14,4 @@ Result<HttpResponse> reply_to_end(Run& run, const CanvasEnd& end);
 // The reply to a run that failed. It tells the caller nothing of the cause.
 HttpResponse reply_to_failure(Run& run, const Error& error);
 
-// Compresses the body where the caller takes gzip and it is worth it.
-void compress_if_accepted(const Headers& request_headers, HttpResponse& response);
-
 }  // namespace easel

@@ -2,16 +2,16 @@
 
 #include <cmath>
 
-#include "runtime/engine/chain.h"
 #include "base/net/header_value.h"
 #include "base/net/url.h"
+#include "runtime/engine/chain.h"
 
 namespace easel {
 namespace {
 
-using Type = Schema::Type;
+using Type = RouteSchema::Type;
 
-constexpr std::array<const char*, Schema::type_names.size()> expectations = {
+constexpr std::array<const char*, RouteSchema::type_names.size()> expectations = {
     "text",   "a whole number", "a number", "true or false", "an object",
     "a list", "a plain value",  "a file",   "bytes",         "a value"};
 
@@ -19,11 +19,11 @@ constexpr std::array<const char*, Schema::type_names.size()> expectations = {
 // converts first. It changes objects and lists in place.
 class PartChecker {
  public:
-  PartChecker(Run& run, bool converts_text)
-      : run_(run), realm_(run.realm()), converts_text_(converts_text) {}
+  PartChecker(Run& run, const Validators& validators, bool converts_text)
+      : run_(run), realm_(run.realm()), validators_(validators), converts_text_(converts_text) {}
 
   // The value as blocks will see it.
-  Task<Result<Value>> check(const Schema& schema, Value value) {
+  Task<Result<Value>> check(const RouteSchema& schema, Value value) {
     if (run_.has_used_its_turn()) CO_TRY(co_await run_.wait_for_turn());
     if (is_absent(schema, value)) {
       if (schema.is_required) report("Required");
@@ -49,14 +49,14 @@ class PartChecker {
   const Json& errors() const { return errors_; }
 
  private:
-  bool is_absent(const Schema& schema, const Value& value) const {
+  bool is_absent(const RouteSchema& schema, const Value& value) const {
     // A form sends "" for a number that was left blank.
     const bool is_blank = converts_text_ && value.is_text() && !value.is_truthy() &&
                           schema.type != Type::str && schema.type != Type::js;
     return value.is_undefined() || is_blank || (value.is_nullish() && path_.empty());
   }
 
-  Result<Value> convert(const Schema& schema, Value value) const {
+  Result<Value> convert(const RouteSchema& schema, Value value) const {
     if (schema.type == Type::list && !realm_.is_array(value)) {
       const Result<Value> parsed = value.is_text() && value.as_text().starts_with('[')
                                        ? realm_.parse_json(value.as_text())
@@ -84,7 +84,7 @@ class PartChecker {
   }
 
   // Nothing if the value has the wrong type.
-  Result<std::optional<SchemaRule::Subject>> measure(const Schema& schema,
+  Result<std::optional<SchemaRule::Subject>> measure(const RouteSchema& schema,
                                                      const Value& value) const {
     using Subject = SchemaRule::Subject;
     const auto only_if = [](bool fits) { return fits ? std::optional(Subject()) : std::nullopt; };
@@ -123,8 +123,8 @@ class PartChecker {
     std::unreachable();
   }
 
-  Task<Result<>> check_properties(const Schema& schema, Value object) {
-    for (const Schema& property : schema.properties) {
+  Task<Result<>> check_properties(const RouteSchema& schema, Value object) {
+    for (const RouteSchema& property : schema.properties) {
       const Value given = CO_TRY(realm_.get_own(object, property.key));
       path_.push_back(property.key);
       const Value checked = CO_TRY(co_await check(property, given));
@@ -135,7 +135,7 @@ class PartChecker {
     co_return Result<>();
   }
 
-  Task<Result<>> check_items(const Schema& schema, Value list) {
+  Task<Result<>> check_items(const RouteSchema& schema, Value list) {
     const std::vector<Value> items = CO_TRY(realm_.items(list));
     for (std::size_t i = 0; i < items.size() && errors_.size() < limits::schema_errors_max; ++i) {
       path_.push_back(std::to_string(i));
@@ -146,10 +146,10 @@ class PartChecker {
     co_return Result<>();
   }
 
-  Task<Result<>> run_validator(const Schema& schema, Value value) {
+  Task<Result<>> run_validator(const RouteSchema& schema, Value value) {
     const Frame frame{run_.plan()};
     const Step step{run_, frame, *run_.plan().entrypoint, std::move(value)};
-    const Result<Value> verdict = co_await step.value(schema.validator);
+    const Result<Value> verdict = co_await step.value(validators_.of(schema));
     if (!verdict && !can_be_caught(verdict.error())) co_return Failure(verdict.error());
     if (!verdict && !verdict.error().payload.empty()) {
       report(CO_TRY(parse_json(verdict.error().payload)));
@@ -175,14 +175,15 @@ class PartChecker {
 
   Run& run_;
   Realm& realm_;
+  const Validators& validators_;
   bool converts_text_;
   std::vector<std::string> path_;
   Json errors_ = Json::array();
 };
 
-Task<Result<Value>> check_part(Run& run, const char* part, const Schema& schema, Value value,
-                               bool converts_text) {
-  PartChecker checker(run, converts_text);
+Task<Result<Value>> check_part(Run& run, const Validators& validators, const char* part,
+                               const RouteSchema& schema, Value value, bool converts_text) {
+  PartChecker checker(run, validators, converts_text);
   const Value checked = CO_TRY(co_await checker.check(schema, std::move(value)));
   if (checker.errors().empty()) co_return checked.is_undefined() ? Value::null() : checked;
   co_return Failure({.code = ErrorCode::invalid,
@@ -199,8 +200,9 @@ Result<Value> as_form(Realm& realm, const std::vector<NamedText>& pairs) {
 
 }  // namespace
 
-Task<Result<Value>> check_value(Run& run, const Schema& schema, Value value) {
-  return check_part(run, "Body", schema, std::move(value), false);
+Task<Result<Value>> check_value(Run& run, const Validators& validators, const RouteSchema& schema,
+                                Value value) {
+  return check_part(run, validators, "Body", schema, std::move(value), false);
 }
 
 Task<Result<>> check_request(Run& run, const Route& route) {
@@ -208,18 +210,18 @@ Task<Result<>> check_request(Run& run, const Route& route) {
   if (route.body_schema && route.method != "GET") {
     const std::string type = HeaderValue(exchange.request.headers.get("Content-Type")).main;
     const bool is_form = type == media_type::form || type == media_type::multipart;
-    exchange.body =
-        CO_TRY(co_await check_part(run, "Body", *route.body_schema, exchange.body, is_form));
+    exchange.body = CO_TRY(co_await check_part(run, route.validators, "Body", *route.body_schema,
+                                               exchange.body, is_form));
   }
   if (route.query_schema) {
     const Value query = CO_TRY(as_form(run.realm(), parse_query(exchange.request.query())));
-    exchange.checked_query =
-        CO_TRY(co_await check_part(run, "Query", *route.query_schema, query, true));
+    exchange.checked_query = CO_TRY(
+        co_await check_part(run, route.validators, "Query", *route.query_schema, query, true));
   }
   if (route.params_schema) {
     const Value params = CO_TRY(as_form(run.realm(), exchange.path_params));
-    exchange.checked_params =
-        CO_TRY(co_await check_part(run, "Path parameters", *route.params_schema, params, true));
+    exchange.checked_params = CO_TRY(co_await check_part(run, route.validators, "Path parameters",
+                                                         *route.params_schema, params, true));
   }
   co_return Result<>();
 }

@@ -11,6 +11,7 @@ namespace easel {
 Task<Result<>> check_request(Run& run, const Route& route);
 
 // The same for any one value, which is not converted.
-Task<Result<Value>> check_value(Run& run, const Schema& schema, Value value);
+Task<Result<Value>> check_value(Run& run, const Validators& validators, const RouteSchema& schema,
+                                Value value);
 
 }  // namespace easel

@@ -1,5 +1,6 @@
 #include "worker/routes/serve.h"
 
+#include "base/net/compression.h"
 #include "base/net/port_load.h"
 #include "worker/routes/body_fields.h"
 #include "worker/routes/middleware.h"
@@ -49,8 +50,7 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
              !body) {
     outcome.response = message_response(http_status(body.error().code), body.error().message);
   } else {
-    const auto recorder =
-        route.recorded_as.is_null() ? nullptr : std::make_shared<Recorder>(call.observer);
+    const auto recorder = route.recorded_as ? std::make_shared<Recorder>(call.observer) : nullptr;
     if (recorder) call.observer = recorder;
     RunSetup setup{.library = std::move(call.library),
                    .plan = route.plan,
@@ -72,8 +72,8 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
     if (recorder) {
-      outcome.recording = recorder->finish(*run, outcome.response, outcome.error);
-      merge_members(outcome.recording, route.recorded_as);
+      outcome.recorded = recorder->finish(*run, outcome.response, outcome.error);
+      outcome.recorded->recording.ran = *route.recorded_as;
     }
     compress_if_accepted(run->exchange().request.headers, outcome.response);
     if (run->observer() != nullptr) outcome.run_id = run->id();

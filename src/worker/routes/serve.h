@@ -16,8 +16,8 @@ struct RouteOutcome {
   HttpResponse response;
   std::optional<Error> error;  // also one that the error chain answered
   std::string run_id;          // only of a run that was observed
-  Json recording;              // from Recorder::finish, with the route's `recorded_as`
-  bool has_crashed = false;    // no response block answered the error
+  std::optional<RecordedRequest> recorded;
+  bool has_crashed = false;  // no response block answered the error
 };
 
 // Takes one request from its body to its reply.

@@ -4,9 +4,9 @@
 #include <functional>
 #include <set>
 
+#include "base/json_struct.h"
 #include "runtime/engine/chain.h"
 #include "runtime/engine/flow.h"
-#include "protocol/questions.h"
 
 namespace easel {
 namespace {
@@ -20,18 +20,24 @@ std::size_t bytes_in(const std::vector<std::string>& batches) {
 // Commit first: a message must not be settled by work that a crash could take back.
 Task<Result<Value>> ask_connection(Run& run, std::string method, std::vector<Value> arguments) {
   co_await run.journal()->commit();
-  const std::string error =
-      arguments.empty() ? "" : run.mask().apply(CO_TRY(run.realm().to_text(arguments[0])));
-  Json body = {{"runId", run.id()}, {"method", method}, {"error", error}};
-  co_return Value::of(CO_TRY(co_await run.runtime().ask(question::connection, std::move(body))));
+  if (method == "lag") {
+    const std::optional<std::int64_t> lag = CO_TRY(co_await run.runtime().ask(ReadLag{run.id()}));
+    co_return lag ? Value::of(*lag) : Value::null();
+  }
+  SettleMessages request{run.id()};
+  if (method != "commit")
+    request.error =
+        arguments.empty() ? "" : run.mask().apply(CO_TRY(run.realm().to_text(arguments[0])));
+  CO_TRY(co_await run.runtime().ask(request));
+  co_return Value::null();
 }
 
 // Where a start's input, or its `trigger`, has the bytes of queue messages as base64.
-Json binary_paths(const Json& start, bool is_for_trigger) {
+Json binary_paths(const RunStart& start, bool is_for_trigger) {
   Json paths = Json::array();
-  for (const auto& [index, fields] : member(start, "binary").items()) {
+  for (const auto& [index, fields] : start.binary) {
     Json path = is_for_trigger ? Json::array({"data", index, "data"}) : Json::array();
-    if (!is_for_trigger && start.at("events").size() > 1) path.push_back(index);
+    if (!is_for_trigger && start.events.size() > 1) path.push_back(index);
     if (!fields.is_array()) {
       paths.push_back(std::move(path));
       continue;
@@ -44,9 +50,9 @@ Json binary_paths(const Json& start, bool is_for_trigger) {
 }  // namespace
 
 Json describe_trigger(const RunOrder& order) {
-  const Json& input = member(order.start, "input");
-  const Json& events = order.start.at("events");
-  Json trigger = order.start.at("trigger");
+  const Json& input = order.start.input;
+  const std::vector<Json>& events = order.start.events;
+  Json trigger = json_of(order.start.trigger);
   merge_members(trigger, {{"reply", "async"}, {"id", order.id}, {"data", Json::array()}});
   for (std::size_t i = 0; i < events.size(); ++i)
     trigger["data"].push_back(
@@ -80,17 +86,17 @@ DurableRun::DurableRun(Runtime& runtime, RunSetup setup, RunOrder order)
   setup.id = order_.id;
   setup.timeout -= order_.time_used;
   setup.exchange.request.target = setup.plan->id;
-  setup.exchange.body = Value::of(member(order_.start, "input"));
+  setup.exchange.body = Value::of(order_.start.input);
   run_.emplace(runtime, std::move(setup));
 }
 
-Task<Json> DurableRun::carry_out() {
+Task<RunReport> DurableRun::execute() {
   if (const Result<> prepared = prepare(); prepared) {
     watch_deadline();
     Started<bool> work(execute_and_report(), ended_);
     co_await ended_;
     journal_->close();
-    if (text_member(report_, "status") == "cancelled")
+    if (report_ && report_->status == RunReport::Status::cancelled)
       std::ignore = run_->realm().abort(run_->scope().value());
     work.take();  // throws what it threw
   } else {
@@ -100,33 +106,30 @@ Task<Json> DurableRun::carry_out() {
   order_.time_used = time_used();
   connection_.reset();
   run_.reset();
-  report_["batch"] = co_await writer_.finish();
-  report_["timeUsedMs"] = order_.time_used.count();
-  co_return std::move(report_);
+  report_->batch = co_await writer_.finish();
+  report_->time_used = order_.time_used;
+  co_return std::move(*report_);
 }
 
 Result<> DurableRun::prepare() {
   Run& run = *run_;
-  runtime_.pulse().note_run(order_.id);
+  runtime_.heartbeat().note_run(order_.id);
   Value& input = run.exchange().body;
   input = TRY(run.realm().revive_bytes(input, binary_paths(order_.start, false)));
-  journal_.emplace(run, TRY(Heap::make(run)), writer_, order_.generation, [this] {
-    Json report = journal_->waits().describe();
-    report["status"] = "waiting";
-    end_with(std::move(report));
-  });
+  journal_.emplace(run, TRY(Heap::make(run)), writer_, order_.generation,
+                   [this] { end_with(journal_->waits().report()); });
   run.set_journal(*journal_);
   run.set_trigger(TRY(run.realm().revive_bytes(make_trigger(), binary_paths(order_.start, true))));
   const Instant start = Clock::now();
   TRY(journal_->recover(History(std::exchange(order_.batches, {}))));
   if (!order_.earlier_journals.empty()) {
     // Only a person's first attempt repeats an effect.
-    const Json& rerun = order_.attempt == 1 ? member(order_.start, "rerun") : Json();
-    Heritage heritage(rerun.is_null() ? std::set<std::string>()
-                                      : rerun.get<std::set<std::string>>());
+    std::set<std::string> rerun;
+    if (order_.attempt == 1) rerun.insert(order_.start.rerun.begin(), order_.start.rerun.end());
+    EarlierAttempts earlier_attempts(std::move(rerun));
     for (const auto& batches : std::exchange(order_.earlier_journals, {}))
-      TRY(heritage.add(run, History(batches)));
-    journal_->inherit(std::move(heritage));
+      TRY(earlier_attempts.add(run, History(batches)));
+    journal_->inherit(std::move(earlier_attempts));
   }
   run.postpone_deadline(Clock::now() - start);
   return {};
@@ -134,7 +137,7 @@ Result<> DurableRun::prepare() {
 
 Value DurableRun::make_trigger() {
   Json trigger = describe_trigger(order_);
-  if (flag_member(order_.start, "hasConnection")) {
+  if (order_.start.has_connection) {
     trigger["port"] =
         connection_.emplace(run_->scripts(), std::bind_front(ask_connection, std::ref(*run_)))
             .number;
@@ -144,7 +147,7 @@ Value DurableRun::make_trigger() {
 
 Task<bool> DurableRun::execute_and_report() {
   const Result<Value> output = co_await run_from_start(
-      *run_, order_.start.contains("params") ? Value::of(order_.start["params"]) : Value());
+      *run_, order_.start.params ? Value::of(*order_.start.params) : Value());
   deadline_.cancel();
   const Instant latest = std::min(run_->deadline(), Clock::now() + limits::leftover_work_wait_max);
   if (run_->is_busy() && !co_await run_->becomes_idle_by(latest)) {
@@ -156,13 +159,13 @@ Task<bool> DurableRun::execute_and_report() {
     end_with(report_of(output.error()));
   } else {
     end_with(
-        {{"status", "succeeded"},
-         {"output", run_->mask().apply_to_json(run_->realm().to_json(*output).value_or("null"))}});
+        {.status = RunReport::Status::succeeded,
+         .output = run_->mask().apply_to_json(run_->realm().to_json(*output).value_or("null"))});
   }
   co_return true;
 }
 
-Json DurableRun::report_of(const Error& error) {
+RunReport DurableRun::report_of(const Error& error) {
   const bool is_denied = error.code == ErrorCode::denied;
   if (!is_denied) runtime_.report_failure(*run_, error);
   std::string place;
@@ -173,10 +176,10 @@ Json DurableRun::report_of(const Error& error) {
   // Another attempt would make a write with no result again.
   const bool may_retry = (!ends_the_run(error) || error.code == ErrorCode::timeout) &&
                          !(journal_ && journal_->has_open_intent());
-  return {{"status", is_denied ? "denied" : "failed"},
-          {"error", place + run_->mask().apply(error.with_cause())},
-          {"publicError", place + error.kind},
-          {"mayRetry", may_retry}};
+  return {.status = is_denied ? RunReport::Status::denied : RunReport::Status::failed,
+          .error = place + run_->mask().apply(error.with_cause()),
+          .public_error = place + error.kind,
+          .may_retry = may_retry};
 }
 
 void DurableRun::watch_deadline() {
@@ -187,12 +190,12 @@ void DurableRun::watch_deadline() {
   });
 }
 
-void DurableRun::end_with(Json report) {
-  if (report_.is_null()) report_ = std::move(report);
+void DurableRun::end_with(RunReport report) {
+  if (!report_) report_ = std::move(report);
   ended_.set();
 }
 
-void DurableRun::cancel() { end_with({{"status", "cancelled"}}); }
+void DurableRun::cancel() { end_with({.status = RunReport::Status::cancelled}); }
 
 void DurableRun::wind_down() {
   if (journal_ && run_) journal_->waits().wind_down();
@@ -203,21 +206,20 @@ void DurableRun::wake(const std::string& approval_id) {
 }
 
 Task<> DurableRun::send(std::string batch) {
-  Json body = {
-      {"runId", order_.id}, {"batch", std::move(batch)}, {"timeUsedMs", time_used().count()}};
-  excuse_slow_commit();
-  const Result<Json> stored = co_await runtime_.ask(question::journal, std::move(body));
+  auto asking = runtime_.ask(AppendJournal{order_.id, std::move(batch), time_used()});
+  pause_clock_during_commit();
+  const Result<> stored = co_await asking;
   slow_commit_.cancel();
   // The run has been cancelled. Its steps learn of that before they learn of the commit.
   if (!stored) cancel();
 }
 
 // The run's clock stops while the store is away.
-void DurableRun::excuse_slow_commit() {
+void DurableRun::pause_clock_during_commit() {
   slow_commit_.after(limits::store_reconnect_delay, [this, since = Clock::now()] {
     if (!run_) return;
     run_->postpone_deadline(std::min<Clock::duration>(Clock::now() - since, time_used()));
-    excuse_slow_commit();
+    pause_clock_during_commit();
   });
 }
 

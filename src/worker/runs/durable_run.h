@@ -5,23 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "worker/runs/run_journal.h"
+#include "protocol/durable_runs.h"
 #include "runtime/engine/runtime.h"
+#include "worker/runs/run_journal.h"
 
 namespace easel {
-
-// What the supervisor hands a worker, each time that a run comes into memory.
-struct RunOrder {
-  std::string id;
-  std::string project_id;
-  std::string snapshot_id;
-  std::int64_t generation = 0;  // of the journal; each attempt has its own
-  Json start;                   // {input, params?, trigger, events, rerun?, hasConnection?}
-  std::int64_t attempt = 1;
-  Milliseconds time_used{};
-  std::vector<std::string> batches;
-  std::vector<std::vector<std::string>> earlier_journals;  // the oldest first
-};
 
 // What scripts read as `trigger`.
 Json describe_trigger(const RunOrder& order);
@@ -29,15 +17,12 @@ Json describe_trigger(const RunOrder& order);
 // Runs a workflow, a flow or a queued custom block on the run's input, and gives its output.
 Task<Result<Value>> run_from_start(Run& run, Value params);
 
-// One stay of a durable run in a worker's memory.
+// A durable run while it is in a worker's memory: until it ends, or leaves to wait.
 class DurableRun {
  public:
   DurableRun(Runtime& runtime, RunSetup setup, RunOrder order);
 
-  // Gives {status, batch, timeUsedMs}. With the status `succeeded` comes `output` as JSON text,
-  // with `failed` and `denied` come `error`, `publicError` and `mayRetry`, and with `waiting`
-  // what Waits describes.
-  Task<Json> carry_out();
+  Task<RunReport> execute();
 
   void cancel();
   // Lets the running steps finish, and starts no more.
@@ -49,10 +34,10 @@ class DurableRun {
   Value make_trigger();
   Task<bool> execute_and_report();
   void watch_deadline();
-  void end_with(Json report);
-  Json report_of(const Error& error);
+  void end_with(RunReport report);
+  RunReport report_of(const Error& error);
   Task<> send(std::string batch);
-  void excuse_slow_commit();
+  void pause_clock_during_commit();
   Milliseconds time_used() const;
 
   Runtime& runtime_;
@@ -65,7 +50,7 @@ class DurableRun {
   Timer deadline_;
   Timer slow_commit_;
   Event ended_;
-  Json report_;
+  std::optional<RunReport> report_;
 };
 
 }  // namespace easel

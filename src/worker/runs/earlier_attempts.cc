@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "worker/runs/outcome.h"
 #include "runtime/engine/block_type.h"
+#include "worker/runs/outcome.h"
 
 namespace easel {
 namespace {
@@ -27,16 +27,16 @@ bool have_same_result(const Entry& left, const Entry& right) {
          std::ranges::all_of(std::array{"status", "handle", "branch"}, is_same);
 }
 
-Novelty lookup(const std::map<std::string, Novelty>& known, const std::string& path) {
+Divergence lookup(const std::map<std::string, Divergence>& known, const std::string& path) {
   const auto found = known.find(path);
-  return found == known.end() ? Novelty::none : found->second;
+  return found == known.end() ? Divergence::none : found->second;
 }
 
-void raise(Novelty& known, Novelty novelty) { known = std::max(known, novelty); }
+void raise(Divergence& known, Divergence divergence) { known = std::max(known, divergence); }
 
 }  // namespace
 
-Result<> Heritage::add(Run& run, History history) {
+Result<> EarlierAttempts::add(Run& run, History history) {
   Attempt attempt{std::move(history), TRY(Heap::make(run))};
   const History& past = attempt.history;
   attempt.outputs = TRY(attempt.heap.inherit(past));
@@ -65,7 +65,7 @@ Result<> Heritage::add(Run& run, History history) {
   return {};
 }
 
-std::optional<Heritage::Match> Heritage::find(const Step& step) {
+std::optional<EarlierAttempts::Match> EarlierAttempts::find(const Step& step) {
   const std::string slot = slot_of(step);
   std::optional<Match> newest;
   for (Attempt& attempt : attempts_) {
@@ -82,7 +82,7 @@ std::optional<Heritage::Match> Heritage::find(const Step& step) {
   return newest;
 }
 
-bool Heritage::is_rerun(const Step& step, const Match& match) const {
+bool EarlierAttempts::is_rerun(const Step& step, const Match& match) const {
   for (const Step* outer = &step; outer != nullptr; outer = outer->frame.parent) {
     if (rerun_.contains(outer->node.key)) return true;
   }
@@ -97,14 +97,15 @@ bool Heritage::is_rerun(const Step& step, const Match& match) const {
   });
 }
 
-bool Heritage::is_still_good(const Step& step, const Match& match) const {
-  const Novelty tolerated = step.node.block_type->asks_a_person ? Novelty::none : Novelty::redone;
+bool EarlierAttempts::is_still_good(const Step& step, const Match& match) const {
+  const Divergence tolerated =
+      step.node.block_type->asks_a_person ? Divergence::none : Divergence::redone;
   return !match.attempt->is_outdated && step.frame.transaction == nullptr &&
          !has_changed(step, match.attempt->history.start_facts(*match.record)) &&
-         novelty_before(step) <= tolerated;
+         divergence_before(step) <= tolerated;
 }
 
-Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
+Result<std::optional<EarlierAttempts::Kept>> EarlierAttempts::take(const Step& step) {
   const std::optional<Match> match = find(step);
   if (!match) return std::nullopt;
   Attempt& attempt = *match->attempt;
@@ -141,57 +142,57 @@ Result<std::optional<Heritage::Kept>> Heritage::take(const Step& step) {
               std::move(facts)};
 }
 
-Result<std::optional<Value>> Heritage::take_part(const Step& step, const std::string& name) {
+Result<std::optional<Value>> EarlierAttempts::take_part(const Step& step, const std::string& name) {
   const std::optional<Match> match = find(step);
   if (!match || !match->record->parts.contains(name) || is_rerun(step, *match)) return std::nullopt;
   const auto [position, has_effect] = match->record->parts.at(name);
   // A loop's later tests depend on its earlier rounds.
   const bool is_good =
       is_still_good(step, *match) &&
-      (nesting_of(step) == Nesting::none || lookup(in_step_, step.path()) != Novelty::different);
+      (nesting_of(step) == Nesting::none || lookup(in_step_, step.path()) != Divergence::different);
   if (!has_effect && !is_good) return std::nullopt;
   TRY(match->attempt->heap.reapply(position));
   return match->attempt->outputs[position];
 }
 
-Novelty Heritage::novelty_before(const Step& step) const {
-  Novelty novelty = Novelty::none;
+Divergence EarlierAttempts::divergence_before(const Step& step) const {
+  Divergence divergence = Divergence::none;
   for (const Step* inner = &step; inner != nullptr; inner = inner->frame.parent) {
     const std::string chain = inner->frame.path();
     if (rules_of(inner->frame.plan.kind).is_dag) {
       for (const Node* before : inner->node.predecessors)
-        raise(novelty, lookup(after_step_, chain + before->key));
+        raise(divergence, lookup(after_step_, chain + before->key));
     } else {
-      raise(novelty, lookup(in_chain_, chain));
+      raise(divergence, lookup(in_chain_, chain));
     }
     const Step* outer = inner->frame.parent;
     if (outer == nullptr) break;
-    if (changed_.contains(outer->path())) return Novelty::different;
-    if (nesting_of(*outer) == Nesting::rounds) raise(novelty, lookup(in_step_, outer->path()));
+    if (changed_.contains(outer->path())) return Divergence::different;
+    if (nesting_of(*outer) == Nesting::rounds) raise(divergence, lookup(in_step_, outer->path()));
   }
-  return novelty;
+  return divergence;
 }
 
-Novelty Heritage::judge(const Step& step, const Entry& end) {
+Divergence EarlierAttempts::judge(const Step& step, const Entry& end) {
   const std::string path = step.path();
-  Novelty novelty = std::max(novelty_before(step), lookup(in_step_, path));
-  if (changed_.contains(path)) raise(novelty, Novelty::redone);
-  if (flag_member(end.facts, "isKept") || end.facts.at("status") == "skipped") return novelty;
+  Divergence divergence = std::max(divergence_before(step), lookup(in_step_, path));
+  if (changed_.contains(path)) raise(divergence, Divergence::redone);
+  if (flag_member(end.facts, "isKept") || end.facts.at("status") == "skipped") return divergence;
 
   const std::optional<Match> match = find(step);
   if (!match || !match->record->end ||
       !have_same_result(match->attempt->history.entries()[*match->record->end], end))
-    return Novelty::different;
-  return std::max(novelty, match->record->has_children ? Novelty::none : Novelty::redone);
+    return Divergence::different;
+  return std::max(divergence, match->record->has_children ? Divergence::none : Divergence::redone);
 }
 
-void Heritage::note_end(const Step& step, Novelty novelty) {
+void EarlierAttempts::note_end(const Step& step, Divergence divergence) {
   // Each result is taken over once. A later try does the work.
   for (Attempt& attempt : attempts_) attempt.by_slot.erase(slot_of(step));
-  if (novelty == Novelty::none) return;
-  after_step_[step.path()] = novelty;
-  raise(in_chain_[step.frame.path()], novelty);
-  if (step.frame.parent != nullptr) raise(in_step_[step.frame.parent->path()], novelty);
+  if (divergence == Divergence::none) return;
+  after_step_[step.path()] = divergence;
+  raise(in_chain_[step.frame.path()], divergence);
+  if (step.frame.parent != nullptr) raise(in_step_[step.frame.parent->path()], divergence);
 }
 
 std::string slot_of(const Step& step) {

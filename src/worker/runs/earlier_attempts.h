@@ -13,7 +13,7 @@
 namespace easel {
 
 // How far a step's surroundings have moved from what an earlier attempt saw.
-enum class Novelty {
+enum class Divergence {
   none,
   redone,     // something changed or ran again, with the same result
   different,  // results differ, so what follows is out of date
@@ -22,9 +22,9 @@ enum class Novelty {
 // The results of earlier attempts, for `resume` and for automatic retries. A finished step is taken
 // over unless it has changed or something before it came out differently. An effect that succeeded
 // is taken over even then, unless `rerun` names it.
-class Heritage {
+class EarlierAttempts {
  public:
-  explicit Heritage(std::set<std::string> rerun) : rerun_(std::move(rerun)) {}
+  explicit EarlierAttempts(std::set<std::string> rerun) : rerun_(std::move(rerun)) {}
 
   // The oldest attempt first.
   Result<> add(Run& run, History history);
@@ -38,8 +38,8 @@ class Heritage {
   Result<std::optional<Value>> take_part(const Step& step, const std::string& name);
 
   // What the step's end means for those after it.
-  Novelty judge(const Step& step, const Entry& end);
-  void note_end(const Step& step, Novelty novelty);
+  Divergence judge(const Step& step, const Entry& end);
+  void note_end(const Step& step, Divergence divergence);
 
  private:
   struct Attempt {
@@ -60,14 +60,14 @@ class Heritage {
   std::optional<Match> find(const Step& step);
   bool is_rerun(const Step& step, const Match& match) const;
   bool is_still_good(const Step& step, const Match& match) const;
-  Novelty novelty_before(const Step& step) const;
+  Divergence divergence_before(const Step& step) const;
 
   std::set<std::string> rerun_;
   std::list<Attempt> attempts_;  // the newest first
   // All by path.
-  std::map<std::string, Novelty> after_step_;
-  std::map<std::string, Novelty> in_chain_;
-  std::map<std::string, Novelty> in_step_;
+  std::map<std::string, Divergence> after_step_;
+  std::map<std::string, Divergence> in_chain_;
+  std::map<std::string, Divergence> in_step_;
   std::set<std::string> changed_;
 };
 

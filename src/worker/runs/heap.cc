@@ -59,7 +59,7 @@ Result<std::vector<Value>> Heap::restore(const History& history, bool makes_chan
     const Entry& entry = history.entries()[position];
     if (entry.type == Entry::Type::restart) TRY(run_.realm().call_method(heap_, "restart"));
     if (!entry.has_values()) continue;
-    run_.runtime().pulse().beat();
+    run_.runtime().heartbeat().beat();
     const Value applies = Value::boolean(makes_changes && history.counts(position));
     outputs[position] = TRY(run_.realm().call_method(
         heap_, "restore", {Value::text(entry.output), Value::text(entry.changes), applies}));

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "worker/runs/outcome.h"
 #include "runtime/engine/block_type.h"
-#include "protocol/questions.h"
 #include "runtime/engine/runtime.h"
+#include "worker/runs/outcome.h"
 
 namespace easel {
 namespace {
@@ -67,7 +66,7 @@ struct RunJournal::OpenStep {
   Json notes = Json::object();      // for its next entry
   std::optional<Error> unkeepable;  // what it left in a variable on its way
   bool has_intent = false;          // since its last result
-  bool is_standing = false;
+  bool is_waiting = false;
   bool has_ended = false;
 };
 
@@ -118,7 +117,7 @@ Task<Result<Next>> RunJournal::record(const Step& step) {
   const bool is_in_doubt = past && past->is_in_doubt;
   OpenStep open(*this, step, past ? std::move(*past) : begin(step, std::move(path)));
   if (waits_.is_winding_down() && step.frame.transaction == nullptr)
-    co_await stand(step, waits_.until_restart());
+    co_await wait_in(step, waits_.until_restart());
   Result<Next> outcome = co_await work_on(open, is_in_doubt);
   const bool was_paid_for = open.notes.contains("isPaid");
   outcome = finish(open, std::move(outcome));
@@ -128,8 +127,8 @@ Task<Result<Next>> RunJournal::record(const Step& step) {
 
 Task<Result<Next>> RunJournal::work_on(OpenStep& open, bool is_in_doubt) {
   if (is_in_doubt) co_return in_doubt();
-  if (heritage_) {
-    if (std::optional<Heritage::Kept> kept = CO_TRY(heritage_->take(open.step))) {
+  if (earlier_attempts_) {
+    if (std::optional<EarlierAttempts::Kept> kept = CO_TRY(earlier_attempts_->take(open.step))) {
       open.notes = std::move(kept->facts);
       co_return std::move(kept->next);
     }
@@ -176,17 +175,18 @@ Result<Next> RunJournal::finish(OpenStep& open, Result<Next> outcome) {
 
 void RunJournal::add_end(const Step& step, Entry end) {
   end.facts["key"] = step.node.key;
-  if (heritage_) {
-    const Novelty novelty = heritage_->judge(step, end);
-    heritage_->note_end(step, novelty);
-    end.facts["novelty"] = std::to_underlying(novelty);
+  if (earlier_attempts_) {
+    const Divergence divergence = earlier_attempts_->judge(step, end);
+    earlier_attempts_->note_end(step, divergence);
+    end.facts["novelty"] = std::to_underlying(divergence);
   }
   writer_.add(std::move(end));
 }
 
 void RunJournal::note_replayed(const Step& step, const Replay::Past& past) {
-  if (heritage_)
-    heritage_->note_end(step, static_cast<Novelty>(integer_member(past.facts, "novelty")));
+  if (earlier_attempts_)
+    earlier_attempts_->note_end(step,
+                                static_cast<Divergence>(integer_member(past.facts, "novelty")));
 }
 
 RunJournal::OpenStep* RunJournal::find_running(StepNumber number) const {
@@ -214,7 +214,8 @@ Task<Result<Value>> RunJournal::once(const Step& step, std::string name, Task<Re
   if (auto known = open.parts.extract(name)) co_return std::move(known.mapped());
   if (!replay_.is_over()) co_await replay_.wait_for_turn(std::nullopt);
 
-  std::optional<Value> value = heritage_ ? CO_TRY(heritage_->take_part(step, name)) : std::nullopt;
+  std::optional<Value> value =
+      earlier_attempts_ ? CO_TRY(earlier_attempts_->take_part(step, name)) : std::nullopt;
   if (!value) value = CO_TRY(co_await work);
   Entry part{Entry::Type::part, step.ordinal, std::exchange(open.notes, Json::object())};
   part.facts["name"] = std::move(name);
@@ -274,39 +275,36 @@ void RunJournal::skip(const Step& step) {
 }
 
 Task<> RunJournal::wait_until(const Step& step, Timestamp time) {
-  return stand(step, waits_.until({time}));
+  return wait_in(step, waits_.until({time}));
 }
 
 Task<Result<GateAnswer>> RunJournal::ask(const Step& step, GateQuestion question) {
   // Commit first: whoever answers must find the run as it was when it asked.
   co_await commit();
-  const Json body = {{"runId", run_.id()},
-                     {"step", key_of(step)},
-                     {"key", step.node.key},
-                     {"message", run_.mask().apply(question.message)},
-                     {"timeoutMs", question.timeout.count()},
-                     {"editable", question.is_editable}};
+  const OpenGate request{.run_id = run_.id(),
+                         .step = key_of(step),
+                         .key = step.node.key,
+                         .message = run_.mask().apply(question.message),
+                         .timeout = question.timeout,
+                         .is_editable = question.is_editable};
   while (true) {
-    const Json gate = CO_TRY(co_await run_.runtime().ask(question::gate, body));
-    const std::string& status = text_member(gate, "status");
-    if (status != "pending")
-      co_return GateAnswer{status == "approved", text_member(gate, "text"),
-                           text_member(gate, "reason")};
-    Waits::Wait wait{.approval_id = text_member(gate, "id")};
-    co_await stand(step, waits_.until(std::move(wait)));
+    const GateState gate = CO_TRY(co_await run_.runtime().ask(request));
+    if (!gate.is_pending) co_return GateAnswer{gate.is_approved, gate.text, gate.reason};
+    Waits::Wait wait{.approval_id = gate.approval_id};
+    co_await wait_in(step, waits_.until(std::move(wait)));
   }
 }
 
-Task<> RunJournal::stand(const Step& step, Task<> wait) {
+Task<> RunJournal::wait_in(const Step& step, Task<> wait) {
   OpenStep& open = *open_.at(step.ordinal);
-  open.is_standing = true;
+  open.is_waiting = true;
   co_await wait;
-  open.is_standing = false;
+  open.is_waiting = false;
 }
 
 bool RunJournal::is_quiet() const {
   const auto is_held = [](const auto& open) {
-    return open.second->is_standing || open.second->open_children > 0;
+    return open.second->is_waiting || open.second->open_children > 0;
   };
   return !run_.waits_for_a_turn() && !replay_.has_waiters() && std::ranges::all_of(open_, is_held);
 }

@@ -6,11 +6,11 @@
 #include <string>
 #include <utility>
 
+#include "runtime/engine/journal.h"
 #include "worker/runs/earlier_attempts.h"
 #include "worker/runs/journal_writer.h"
 #include "worker/runs/replay.h"
 #include "worker/runs/waits.h"
-#include "runtime/engine/journal.h"
 
 namespace easel {
 
@@ -23,7 +23,9 @@ class RunJournal : public Journal {
 
   // Both come before the first step.
   Result<> recover(History history);
-  void inherit(Heritage heritage) { heritage_ = std::move(heritage); }
+  void inherit(EarlierAttempts earlier_attempts) {
+    earlier_attempts_ = std::move(earlier_attempts);
+  }
 
   Waits& waits() { return waits_; }
   // True if some step's write has no result: not yet, or never, since its branch was cancelled.
@@ -56,7 +58,7 @@ class RunJournal : public Journal {
   OpenStep* find_running(StepNumber number) const;
   Result<> capture(Entry& entry, const Step& step, const Value& output,
                    Heap::Unkeepable unkeepable);
-  Task<> stand(const Step& step, Task<> wait);
+  Task<> wait_in(const Step& step, Task<> wait);
   bool is_quiet() const;
 
   Run& run_;
@@ -64,7 +66,7 @@ class RunJournal : public Journal {
   JournalWriter& writer_;
   std::int64_t generation_;
   Replay replay_;
-  std::optional<Heritage> heritage_;
+  std::optional<EarlierAttempts> earlier_attempts_;
   Waits waits_;
   StepNumber last_number_ = 0;
   std::map<StepNumber, OpenStep*> open_;

@@ -9,15 +9,14 @@ constexpr Milliseconds look_interval{50};
 
 }  // namespace
 
-struct Waits::Standing {
-  Standing(Waits& owner, Wait what)
-      : waits(owner), wait(std::move(what)), ended(owner.run_.loop()) {
-    waits.standing_.push_back(this);
+struct Waits::Waiter {
+  Waiter(Waits& owner, Wait what) : waits(owner), wait(std::move(what)), ended(owner.run_.loop()) {
+    waits.waiters_.push_back(this);
     // A timer, so that what has been set off already happens first.
     waits.timer_.after({}, [&owner] { owner.look(); });
   }
-  Standing(const Standing&) = delete;
-  ~Standing() { waits.standing_.remove(this); }
+  Waiter(const Waiter&) = delete;
+  ~Waiter() { waits.waiters_.remove(this); }
 
   Waits& waits;
   Wait wait;
@@ -26,25 +25,25 @@ struct Waits::Standing {
 
 Task<> Waits::until(Wait wait) {
   if (wait.time ? *wait.time <= wall_time() : settled_.erase(wait.approval_id) > 0) co_return;
-  Standing standing(*this, std::move(wait));
-  if (const auto time = standing.wait.time) {
-    co_await wait_until(run_.loop(), standing.ended, Clock::now() + (*time - wall_time()));
+  Waiter waiter(*this, std::move(wait));
+  if (const auto time = waiter.wait.time) {
+    co_await wait_until(run_.loop(), waiter.ended, Clock::now() + (*time - wall_time()));
   } else {
-    co_await standing.ended;
+    co_await waiter.ended;
   }
   update_clock();
   quiet_since_.reset();
 }
 
 Task<> Waits::until_restart() {
-  Standing standing(*this, {wall_time()});
-  co_await standing.ended;
+  Waiter waiter(*this, {wall_time()});
+  co_await waiter.ended;
 }
 
 void Waits::wake(const std::string& approval_id) {
   settled_.insert(approval_id);
-  for (Standing* standing : standing_) {
-    if (standing->wait.approval_id == approval_id) standing->ended.set();
+  for (Waiter* waiter : waiters_) {
+    if (waiter->wait.approval_id == approval_id) waiter->ended.set();
   }
 }
 
@@ -58,34 +57,33 @@ void Waits::update_clock() {
 
 void Waits::look() {
   update_clock();
-  if (standing_.empty() || !is_quiet_()) {
+  if (waiters_.empty() || !is_quiet_()) {
     quiet_since_.reset();
   } else if (!quiet_since_) {
     quiet_since_ = Clock::now();
   }
   if (quiet_since_) {
-    const auto ends_soon = [](const Standing* standing) {
-      return standing->wait.time &&
-             *standing->wait.time <= wall_time() + limits::wait_in_memory_max;
+    const auto ends_soon = [](const Waiter* waiter) {
+      return waiter->wait.time && *waiter->wait.time <= wall_time() + limits::wait_in_memory_max;
     };
     const bool has_leftovers =
         run_.is_busy() && Clock::now() < *quiet_since_ + limits::leftover_work_wait_max;
-    if (!has_leftovers && (is_winding_down_ || std::ranges::none_of(standing_, ends_soon)))
+    if (!has_leftovers && (is_winding_down_ || std::ranges::none_of(waiters_, ends_soon)))
       return on_idle_();
   }
-  if (!standing_.empty()) timer_.after(look_interval, [this] { look(); });
+  if (!waiters_.empty()) timer_.after(look_interval, [this] { look(); });
 }
 
-Json Waits::describe() const {
-  Json json = {{"approvalIds", Json::array()}};
-  for (const Standing* standing : standing_) {
-    if (const auto time = standing->wait.time) {
-      json["wakeAt"] = std::min(to_number(*time), integer_member(json, "wakeAt", to_number(*time)));
+RunReport Waits::report() const {
+  RunReport report{.status = RunReport::Status::waiting};
+  for (const Waiter* waiter : waiters_) {
+    if (const auto time = waiter->wait.time) {
+      if (report.wake_at == Timestamp() || *time < report.wake_at) report.wake_at = *time;
     } else {
-      json["approvalIds"].push_back(standing->wait.approval_id);
+      report.approval_ids.push_back(waiter->wait.approval_id);
     }
   }
-  return json;
+  return report;
 }
 
 }  // namespace easel

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "protocol/durable_runs.h"
 #include "runtime/engine/run.h"
 
 namespace easel {
@@ -41,11 +42,11 @@ class Waits {
   // Moves the run's deadline by the time that it has spent waiting.
   void update_clock();
 
-  // {wakeAt?, approvalIds}
-  Json describe() const;
+  // For a run that leaves memory to wait.
+  RunReport report() const;
 
  private:
-  struct Standing;
+  struct Waiter;
 
   void look();
 
@@ -53,7 +54,7 @@ class Waits {
   std::function<bool()> is_quiet_;
   Callback on_idle_;
   Timer timer_;
-  std::list<Standing*> standing_;
+  std::list<Waiter*> waiters_;
   std::set<std::string> settled_;  // approvals
   std::optional<Instant> quiet_since_;
   Instant counted_until_;

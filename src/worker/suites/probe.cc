@@ -3,8 +3,8 @@
 #include <set>
 
 #include "model/canvas/coverage.h"
-#include "runtime/engine/block_type.h"
 #include "model/suites/suite.h"
+#include "runtime/engine/block_type.h"
 
 namespace easel {
 
@@ -63,7 +63,7 @@ Task<Result<Next>> Probe::execute_with(const Step& step, Hook& hook) {
   if (const Json* output = std::get_if<Json>(&hook.before))
     co_return skip(step, Value::of(*output), "");
   if (const Script* script = std::get_if<Script>(&hook.before)) {
-    Verdict verdict = CO_TRY(co_await run_script(step, *script, call, {}));
+    ScriptOutcome verdict = CO_TRY(co_await run_script(step, *script, call, {}));
     if (verdict.skipped_output)
       co_return skip(step, std::move(*verdict.skipped_output), verdict.handle);
     if (!verdict.returned.is_undefined()) input = std::move(verdict.returned);
@@ -74,7 +74,7 @@ Task<Result<Next>> Probe::execute_with(const Step& step, Hook& hook) {
   if (next.status) co_return next;
   if (const Json* output = std::get_if<Json>(&hook.after)) next.output = Value::of(*output);
   if (const Script* script = std::get_if<Script>(&hook.after)) {
-    Verdict verdict = CO_TRY(co_await run_script(hooked, *script, call, next.output));
+    ScriptOutcome verdict = CO_TRY(co_await run_script(hooked, *script, call, next.output));
     if (verdict.skipped_output)
       co_return break_off(script->name + " called t.skip, which is only for onBefore.");
     if (!verdict.returned.is_undefined()) next.output = std::move(verdict.returned);
@@ -84,12 +84,12 @@ Task<Result<Next>> Probe::execute_with(const Step& step, Hook& hook) {
 }
 
 // With t.fail, this fails as the block itself would have.
-Task<Result<Verdict>> Probe::run_script(const Step& step, const Script& script, std::int64_t call,
-                                        Value output) {
+Task<Result<ScriptOutcome>> Probe::run_script(const Step& step, const Script& script,
+                                              std::int64_t call, Value output) {
   Json facts = facts_;
   facts["call"] = call;
   facts["block"] = {{"key", step.node.key}, {"type", step.node.type}, {"name", step.node.name}};
-  Result<Verdict> verdict =
+  Result<ScriptOutcome> verdict =
       co_await run_test_script(step, script, std::move(facts), std::move(output));
   if (!verdict && verdict.error().code == ErrorCode::timeout) co_return verdict;
   if (!verdict)

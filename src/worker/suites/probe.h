@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/suites/suite_result.h"
 #include "worker/suites/test_script.h"
 
 namespace easel {
@@ -14,7 +15,7 @@ namespace easel {
 class Probe : public Observer {
  public:
   // By the id of a canvas: block keys, and branches as "key.handle".
-  using Parts = std::map<std::string, std::set<std::string>>;
+  using Parts = CanvasParts;
 
   // `facts` are for the hooks' scripts.
   Probe(const Json& hooks, const CompiledScripts& scripts, Json facts);
@@ -39,8 +40,8 @@ class Probe : public Observer {
   void note_arrival(const Step& step);
   Task<Result<Next>> execute(const Step& step);
   Task<Result<Next>> execute_with(const Step& step, Hook& hook);
-  Task<Result<Verdict>> run_script(const Step& step, const Script& script, std::int64_t call,
-                                   Value output);
+  Task<Result<ScriptOutcome>> run_script(const Step& step, const Script& script, std::int64_t call,
+                                         Value output);
   Result<Next> skip(const Step& step, Value output, const std::string& handle_name);
   Failure break_off(std::string fault);
 

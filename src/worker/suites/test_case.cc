@@ -5,12 +5,12 @@
 #include "base/charset.h"
 #include "base/crypto.h"
 #include "base/id.h"
-#include "worker/runs/durable_run.h"
 #include "base/net/header_value.h"
+#include "model/suites/suite.h"
 #include "worker/routes/recorder.h"
 #include "worker/routes/serve.h"
+#include "worker/runs/durable_run.h"
 #include "worker/suites/instant_journal.h"
-#include "model/suites/suite.h"
 
 namespace easel {
 namespace {
@@ -33,13 +33,9 @@ Json object_member(const Json& fields, const char* name) {
 RunOrder order_for(Json input, bool takes_events) {
   const std::size_t count = takes_events && input.is_array() && !input.empty() ? input.size() : 1;
   if (takes_events && input.is_array() && input.size() == 1) input = Json(input.front());
-  Json events = Json::array();
-  while (events.size() < count)
-    events.push_back({{"id", new_id()}, {"receivedAt", to_iso(wall_time())}, {"source", "test"}});
-  return {.id = new_id(),
-          .start = {{"input", std::move(input)},
-                    {"trigger", {{"kind", "trigger"}, {"source", "test"}}},
-                    {"events", std::move(events)}}};
+  RunStart start = RunStart::of(std::move(input), {"trigger", "test"});
+  while (start.events.size() < count) start.events.push_back(new_event("test"));
+  return {.id = new_id(), .start = std::move(start)};
 }
 
 Task<Result<Json>> run_until_idle(Run& run) {
@@ -53,13 +49,13 @@ Task<Result<Json>> run_until_idle(Run& run) {
 Task<Result<CaseRun>> run_route_case(Runtime& runtime, const SuiteOrder& order,
                                      std::shared_ptr<const Library> library,
                                      std::shared_ptr<Probe> probe) {
-  auto [http, params] = CO_TRY(request_of(order.fields, order.route_settings));
+  auto [http, params] = CO_TRY(request_of(order.fields.json(), *order.route_settings));
   Json request = {{"method", http.method},
                   {"path", http.path()},
-                  {"params", object_member(order.fields, "routeParams")},
-                  {"query", object_member(order.fields, "queryParams")},
+                  {"params", object_member(order.fields.json(), "routeParams")},
+                  {"query", object_member(order.fields.json(), "queryParams")},
                   {"headers", http.headers.to_object()},
-                  {"body", member(order.fields, "body")}};
+                  {"body", member(order.fields.json(), "body")}};
   RouteCall call{
       {order.route, std::move(params)}, std::move(library), std::move(http), std::move(probe)};
   const Instant start = Clock::now();
@@ -69,14 +65,14 @@ Task<Result<CaseRun>> run_route_case(Runtime& runtime, const SuiteOrder& order,
                   {"body", parsed_body(served.response)},
                   {"time", in_milliseconds(Clock::now() - start)}};
   co_return CaseRun{std::move(request), std::move(outcome), std::move(served.error),
-                    served.has_crashed, std::move(served.recording)};
+                    served.has_crashed, std::move(served.recorded)};
 }
 
 Task<Result<CaseRun>> run_durable_case(Runtime& runtime, const SuiteOrder& order,
                                        std::shared_ptr<const Library> library,
                                        std::shared_ptr<Probe> probe, Json input) {
-  const bool takes_events = order.target.plan->kind == Kind::workflow &&
-                            text_member(member(order.fields, "input"), "mode") != "cases";
+  const bool takes_events =
+      order.target.plan->kind == Kind::workflow && order.fields->input.mode != "cases";
   const RunOrder run_order = order_for(std::move(input), takes_events);
   const auto recorder = std::make_shared<Recorder>(std::move(probe));
   RunSetup setup{
@@ -85,7 +81,7 @@ Task<Result<CaseRun>> run_durable_case(Runtime& runtime, const SuiteOrder& order
       .timeout = std::min<Clock::duration>(order.target.timeout, limits::test_case_wait_max),
       .id = run_order.id,
       .trigger = Value::of(describe_trigger(run_order))};
-  setup.exchange.body = Value::of(run_order.start.at("input"));
+  setup.exchange.body = Value::of(run_order.start.input);
 
   std::optional<InstantJournal> journal;  // the run's tasks may use it until the run is gone
   Run run(runtime, std::move(setup));
@@ -102,7 +98,7 @@ Task<Result<CaseRun>> run_durable_case(Runtime& runtime, const SuiteOrder& order
                     {"output", output.value_or(Json())},
                     {"error", output ? Json() : Json(output.error().with_cause())},
                     {"time", in_milliseconds(Clock::now() - start)}};
-  result.recording = recorder->finish(
+  result.recorded = recorder->finish(
       run, json_response(output ? 200 : 500, result.outcome.at("output")), result.error);
   co_return result;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "model/suites/suite_settings.h"
 #include "runtime/engine/runtime.h"
 #include "worker/routes/route.h"
 #include "worker/suites/probe.h"
@@ -23,11 +24,11 @@ struct SuiteOrder {
   std::string run_id;
   std::string id;
   std::string name;
-  Json fields;
+  Document<SuiteSettings> fields;
   CompiledScripts scripts;
   Runnable target;
   std::shared_ptr<const Route> route;  // null for a workflow or a flow
-  Json route_settings;
+  Document<ItemSettings> route_settings;
   CompiledScripts validators;               // of the route's schemas
   std::map<std::string, Runnable> helpers;  // by role
 };
@@ -38,7 +39,7 @@ struct CaseRun {
   Json outcome;  // see assertions.h
   std::optional<Error> error;
   bool has_crashed = false;
-  Json recording;
+  std::optional<RecordedRequest> recorded;
 };
 
 // `library` is the case's own, with its mocks. Both fail only if the run could not start.

@@ -9,13 +9,13 @@ Script test_script(const CompiledScripts& scripts, std::string_view source, std:
   return {compiled != nullptr ? *compiled : "() => () => {}", std::move(name)};
 }
 
-Task<Result<Verdict>> run_test_script(const Step& step, const Script& script, Json facts,
-                                      Value output) {
+Task<Result<ScriptOutcome>> run_test_script(const Step& step, const Script& script, Json facts,
+                                            Value output) {
   Realm& realm = step.realm();
   facts["failedChecksMax"] = limits::failed_checks_max;
   const Value scope = CO_TRY(step.run.scope());
   const Value names = CO_TRY(realm.make_test_names(scope, Value::of(facts), output));
-  Verdict verdict{CO_TRY(co_await step.run.scripts().call(script, step, step.input, names))};
+  ScriptOutcome verdict{CO_TRY(co_await step.run.scripts().call(script, step, step.input, names))};
 
   const Json told = CO_TRY(as_json(realm, CO_TRY(realm.get(names, "verdict"))));
   verdict.check_count = integer_member(told, "checkCount");

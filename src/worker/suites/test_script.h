@@ -9,7 +9,7 @@
 namespace easel {
 
 // What a suite's script has returned, and done with `t`.
-struct Verdict {
+struct ScriptOutcome {
   Value returned;
   std::int64_t check_count = 0;
   std::vector<std::string> failed_checks;
@@ -22,7 +22,7 @@ struct Verdict {
 Script test_script(const CompiledScripts& scripts, std::string_view source, std::string name);
 
 // `facts` are the TestFacts of prelude/src/libraries/testing. The script's `input` is the step's.
-Task<Result<Verdict>> run_test_script(const Step& step, const Script& script, Json facts,
-                                      Value output = {});
+Task<Result<ScriptOutcome>> run_test_script(const Step& step, const Script& script, Json facts,
+                                            Value output = {});
 
 }  // namespace easel

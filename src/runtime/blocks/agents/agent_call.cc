@@ -20,12 +20,12 @@ Task<> ask_into(const Step& step, std::string name, AgentRequest request, Result
 
 }  // namespace
 
-Field prompt_field() { return required("prompt", shape::text().at_least(1).or_js()); }
+Field prompt_field() { return required("prompt", schema::text().at_least(1).or_js()); }
 
-Field model_field() { return optional("model", shape::text().where(check_model)); }
+Field model_field() { return optional("model", schema::text().where(check_model)); }
 
 Field count_field() {
-  return optional("n", shape::integer().at_least(1).or_numeric_text(), "At most 5 are made.")
+  return optional("n", schema::integer().at_least(1).or_numeric_text(), "At most 5 are made.")
       .defaults_to(3);
 }
 
@@ -46,9 +46,9 @@ Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config)
 }
 
 Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request) {
-  Machine& machine = step.run.runtime().machine();
-  Program program = CO_TRY(agent.program(machine.settings(), std::move(request)));
-  Result<ProgramEnd> end = co_await machine.run(std::move(program));
+  Host& host = step.run.runtime().host();
+  Program program = CO_TRY(agent.program(host.settings(), std::move(request)));
+  Result<ProgramEnd> end = co_await host.run(std::move(program));
   if (!end && end.error().code == ErrorCode::not_found) {
     co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
                    end.error().message, agent.name);
@@ -70,14 +70,14 @@ Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const A
                                                        std::string name,
                                                        std::vector<std::string> prompts) {
   std::vector<Result<Value>> answers(prompts.size());
-  TaskGroup calls;
+  Parallel calls(step.run.loop());
   for (std::size_t i = 0; i < prompts.size(); ++i) {
     calls.spawn(ask_into(step, fmt::format("{} {}", name, i + 1),
                          {prompts[i], config.model, std::chrono::seconds(config.timeout_seconds)},
                          answers[i]));
   }
   // Even after one has failed, so that the others need not be paid for again.
-  co_await until_empty(step.run.loop(), calls);
+  co_await calls.until_all_end();
   std::vector<std::string> texts;
   texts.reserve(answers.size());
   for (const Result<Value>& answer : answers) texts.push_back(CO_TRY(answer).as_text());

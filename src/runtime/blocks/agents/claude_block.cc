@@ -33,7 +33,7 @@ BlockType claude_block() {
        .uses_host = allows_tools},
       agent_fields<Config>(
           model_field(),
-          {{&Config::allows_tools, optional("allow_tools", shape::boolean(),
+          {{&Config::allows_tools, optional("allow_tools", schema::boolean(),
                                             "Lets it run any tool unasked, which makes this a host "
                                             "block. Keep it off for text from outside.")}}),
       execute);

@@ -60,9 +60,9 @@ BlockType swarm_block() {
       agent_fields<Config>(
           model_field().defaults_to("sonnet"),
           {{&Config::count, count_field()},
-           {&Config::angles, optional("angles", shape::list(shape::text()),
+           {&Config::angles, optional("angles", schema::list(schema::text()),
                                       "By default: " + join(default_angles(), ", ") + ".")},
-           {&Config::merges, optional("merge", shape::boolean()).defaults_to(true)}}),
+           {&Config::merges, optional("merge", schema::boolean()).defaults_to(true)}}),
       execute);
 }
 

@@ -59,7 +59,7 @@ BlockType tournament_block() {
       agent_fields<Config>(
           model_field().defaults_to("sonnet"),
           {{&Config::count, count_field()},
-           {&Config::criteria, optional("criteria", shape::text())
+           {&Config::criteria, optional("criteria", schema::text())
                                    .defaults_to("correctness, completeness, actionability")}}),
       execute);
 }

@@ -40,15 +40,15 @@ BlockType foreachloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the item."}},
        .output = "undefined; collect results in a variable",
-       .foresee = foresee::loop_end,
+       .infer = infer::loop_end,
        .example = R"({"useParam": true})",
        .nesting = Nesting::rounds,
        .check = check},
-      {{&Config::values,
-        optional("values", shape::list(shape::any()), "A fixed list.").defaults_to(Json::array())},
+      {{&Config::values, optional("values", schema::list(schema::any()), "A fixed list.")
+                             .defaults_to(Json::array())},
        {&Config::uses_input,
-        optional("useParam", shape::boolean(), "Loop over the input instead.")},
-       optional("block", shape::any()).hidden()},
+        optional("useParam", schema::boolean(), "Loop over the input instead.")},
+       optional("block", schema::any()).hidden()},
       execute);
 }
 

@@ -37,7 +37,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   }
 }
 
-Shape bound() { return shape::number().or_numeric_text().or_js().without_params(); }
+Schema bound() { return schema::number().or_numeric_text().or_js().without_params(); }
 
 }  // namespace
 
@@ -49,14 +49,14 @@ BlockType forloop_block() {
        .handles = {{Handle::source, "After the loop."},
                    {Handle::executor, "The body. Its input is the counter."}},
        .output = "undefined; collect results in a variable",
-       .foresee = foresee::loop_end,
+       .infer = infer::loop_end,
        .example = R"({"start": 0, "end": "js: return input.count"})",
        .nesting = Nesting::rounds},
       {{&Config::start, required("start", bound())},
        {&Config::end, required("end", bound(), "The counter stops before it.")},
        {&Config::stride,
         optional("step", bound().where(check_stride), "Negative counts down.").defaults_to(1)},
-       optional("block", shape::any()).hidden()},
+       optional("block", schema::any()).hidden()},
       execute);
 }
 

@@ -29,13 +29,13 @@ BlockType if_block() {
                     .warns_if_open = true},
                    {.handle = Handle::failure, .meaning = "They do not.", .warns_if_open = true}},
        .output = "its input",
-       .foresee = foresee::same_input,
+       .infer = infer::same_input,
        .example =
            R"({"conditions": [{"lhs": "js: return input.age", "operator": "gte", "rhs": 18}]})",
        .details = "Comparisons are JavaScript's loose ones, so \"5\" equals 5. Two "
                   "decimal texts are ordered as exact numbers, and two times as times.",
        .check = [](const BlockCheck& checked) { check_conditions(checked, "conditions"); }},
-      {{&Config::conditions, required("conditions", conditions_shape(),
+      {{&Config::conditions, required("conditions", conditions_schema(),
                                       "Read from left to right: a, or b, and c is (a || b) && c. A "
                                       "group is a pair of brackets.")}},
       execute, instruct);

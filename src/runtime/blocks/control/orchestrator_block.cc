@@ -41,10 +41,10 @@ Task<> run_branch(const Step& step, const Config& config, Race& race, std::size_
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::size_t count = config.branches.nodes.size();
   Race race(step.run.loop(), count);
-  TaskGroup branches;  // leaving cancels those that can no longer matter
+  Parallel branches(step.run.loop());  // leaving cancels those that can no longer matter
   for (std::size_t i = 0; i < count && !race.early_end; ++i)
     branches.spawn(run_branch(step, config, race, i));
-  if (count > 0) co_await race.decided;
+  if (count > 0) co_await branches.until(race.decided);
   if (race.early_end) co_return std::move(*race.early_end);
   co_return Next::source(CO_TRY(step.realm().make_array(race.outputs)));
 }
@@ -74,10 +74,10 @@ BlockType orchestrator_block() {
        .nesting = Nesting::branches,
        .check = check},
       {{&Config::branches,
-        optional("order", shape::list(shape::block_key()),
+        optional("order", schema::list(schema::block_key()),
                  "Each branch's first block, in the order of the output. Others follow.")
             .defaults_to(Json::array())},
-       {&Config::on_error, optional("onError", shape::choice({"throw", "settle"}),
+       {&Config::on_error, optional("onError", schema::choice({"throw", "settle"}),
                                     "settle puts \"Error: <message>\" in the failed slot.")
                                .defaults_to("throw")}},
       execute);

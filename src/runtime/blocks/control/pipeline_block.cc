@@ -28,7 +28,7 @@ BlockType pipeline_block() {
        .example = R"({"pipeline_id": "Nightly report"})",
        .placement = Placement::flows,
        .nesting = Nesting::branches},
-      {required("pipeline_id", shape::text().at_least(1), "The flow's id or name.")}, execute);
+      {required("pipeline_id", schema::text().at_least(1), "The flow's id or name.")}, execute);
 }
 
 }  // namespace easel

@@ -34,7 +34,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   }
 }
 
-Shape delay() { return shape::integer().between(0, 30'000).or_numeric_text(); }
+Schema delay() { return schema::integer().between(0, 30'000).or_numeric_text(); }
 
 void check(const BlockCheck& checked) {
   if (checked["retryType"] == "none")
@@ -60,11 +60,11 @@ BlockType retry_block() {
        .nesting = Nesting::tries,
        .check = check},
       {{&Config::retries_max,
-        optional("maxRetries", shape::integer().between(1, 10).or_numeric_text(),
+        optional("maxRetries", schema::integer().between(1, 10).or_numeric_text(),
                  "Tries after the first.")
             .defaults_to(3)},
-       {&Config::type, optional("retryType", shape::choice({"none", "fixed", "linear",
-                                                            "exponential", "exponential_jitter"}))
+       {&Config::type, optional("retryType", schema::choice({"none", "fixed", "linear",
+                                                             "exponential", "exponential_jitter"}))
                            .defaults_to("fixed")},
        {&Config::delay_ms, optional("delayMs", delay()).defaults_to(1000)},
        {&Config::delay_ms_max,

@@ -62,7 +62,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, spec, surroundings, issues] = checked;
+  const auto& [canvas, block, spec, context, issues] = checked;
   const char* field = checked.is_on("useValue") ? "matches" : "conditions";
   if (checked.is_on("useValue")) {
     checked.warn_if_chosen({"conditions"}, "while useValue is on");
@@ -74,8 +74,8 @@ void check(const BlockCheck& checked) {
   for (const std::string& key : cases) {
     const Json& test = member(member(block.data, field), key);
     if (key != default_case && (test.is_null() || test == "")) {
-      issues.warn(block.key, "{}.{} has no entry for {}, so that case never matches.", block.key,
-                  field, key);
+      issues.warn({block.key, field}, "{}.{} has no entry for {}, so that case never matches.",
+                  block.key, field, key);
     }
   }
   for (const auto& [key, test] : checked[field].items()) {
@@ -83,15 +83,16 @@ void check(const BlockCheck& checked) {
       checked.warn_of_no_effect(fmt::format("{}.{}", field, key), "while no case edge goes there");
   }
   if (canvas.find(default_case) != nullptr && std::ranges::count(cases, default_case) == 0) {
-    issues.warn(block.key, "{}.defaultCase names {}, but no case edge goes there. Connect it.",
-                block.key, default_case);
+    issues.warn({block.key, "defaultCase"},
+                "{}.defaultCase names {}, but no case edge goes there. Connect it.", block.key,
+                default_case);
   }
 }
 
 }  // namespace
 
 BlockType switch_block() {
-  const Shape tests = shape::map(shape::block_key(), shape::scalar().or_js().without_params());
+  const Schema tests = schema::map(schema::block_key(), schema::scalar().or_js().without_params());
   return define_block<Config>(
       {.type = "switch",
        .name = "Switch",
@@ -99,24 +100,24 @@ BlockType switch_block() {
        .handles = {{Handle::switch_case,
                     "One edge for each case, which is named by the block it goes to."}},
        .output = "its input",
-       .foresee = foresee::same_input,
+       .infer = infer::same_input,
        .example =
            R"({"useValue": true, "value": "return input.plan", "matches": {"jsrunner_1": "pro"}, "defaultCase": "response_1"})",
        .details = "Plain text is typed: true and 5 are a boolean and a number. With no match and "
                   "no default, the chain stops.",
        .code_field = "value",
        .check = check},
-      {{&Config::cases, optional("order", shape::list(shape::block_key()),
+      {{&Config::cases, optional("order", schema::list(schema::block_key()),
                                  "The order of the tests. Other cases follow.")
                             .defaults_to(Json::array())},
        {&Config::conditions,
         optional("conditions", tests,
                  "js: code matches if truthy, and plain text if it === input.")},
        {&Config::uses_value,
-        optional("useValue", shape::boolean(), "Test `matches` against `value` instead.")},
-       {&Config::value, optional("value", shape::code())},
+        optional("useValue", schema::boolean(), "Test `matches` against `value` instead.")},
+       {&Config::value, optional("value", schema::code())},
        {&Config::matches, optional("matches", tests)},
-       {&Config::default_case, optional("defaultCase", shape::block_key())}},
+       {&Config::default_case, optional("defaultCase", schema::block_key())}},
       execute);
 }
 

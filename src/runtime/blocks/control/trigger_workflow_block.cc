@@ -2,7 +2,6 @@
 
 #include "runtime/blocks/starting.h"
 #include "runtime/engine/block_type.h"
-#include "protocol/questions.h"
 #include "runtime/engine/runtime.h"
 
 namespace easel {
@@ -47,16 +46,16 @@ Task<Result<Timestamp>> start_time(const Step& step, const Config& config) {
 Task<Result<Value>> start(const Step& step, const Config& config) {
   if (config.target.empty()) co_return fail("workflowId is empty. Name a workflow or a flow.");
   const Value payload = config.uses_input ? step.input : CO_TRY(co_await step.value(config.data));
-  Json request = {{"target", config.target},
-                  {"attemptsMax", config.attempts_max},
-                  {"retryDelayMs", config.retry_delay_ms}};
-  request["input"] = CO_TRY(to_payload(step.realm(), payload));
-  request["idempotencyKey"] = CO_TRY(co_await step.key(config.idempotency_key, "idempotencyKey"));
-  request["runKey"] = CO_TRY(co_await step.key(config.run_key, "runKey"));
-  if (config.mode == Mode::later)
-    request["runAt"] = to_number(CO_TRY(co_await start_time(step, config)));
-  const Json started = CO_TRY(co_await start_other_run(step, std::move(request)));
-  co_return config.mode == Mode::later ? Value::of(started) : step.input;
+  StartRun request{.target = config.target,
+                   .attempts_max = config.attempts_max,
+                   .retry_delay = Milliseconds(config.retry_delay_ms)};
+  request.input = CO_TRY(to_payload(step.realm(), payload));
+  request.idempotency_key = CO_TRY(co_await step.key(config.idempotency_key, "idempotencyKey"));
+  request.run_key = CO_TRY(co_await step.key(config.run_key, "runKey"));
+  if (config.mode == Mode::later) request.run_at = CO_TRY(co_await start_time(step, config));
+  const StartedRun started = CO_TRY(co_await start_other_run(step, std::move(request)));
+  if (config.mode != Mode::later) co_return step.input;
+  co_return Value::of({{"id", started.id}, {"runAt", to_iso(started.run_at)}});
 }
 
 Task<Result<Value>> end_others(const Step& step, const Config& config) {
@@ -69,11 +68,11 @@ Task<Result<Value>> end_others(const Step& step, const Config& config) {
     co_return fail("scheduleId must be the id that mode later gave, but is \"{}\"",
                    shorten(name, 60));
   CO_TRY(co_await step.run.before_effect(0));
-  Json body = {{"projectId", step.run.library().project_id},
-               {is_stop ? "runKey" : "id", name},
-               {"runId", step.run.id()}};
-  CO_TRY(co_await step.run.runtime().ask(is_stop ? question::stop : question::unschedule,
-                                         std::move(body)));
+  Runtime& runtime = step.run.runtime();
+  const std::string& project_id = step.run.library().project_id;
+  auto asking = is_stop ? runtime.ask(StopRuns{project_id, step.run.id(), name})
+                        : runtime.ask(CancelLaterRun{project_id, step.run.id(), name});
+  CO_TRY(co_await asking);
   step.note("hasEffect", true);
   co_return step.input;
 }
@@ -111,28 +110,28 @@ BlockType trigger_workflow_block() {
        .calls_outside = true,
        .example = R"({"workflowId": "Send receipt", "useInput": true})",
        .check = check},
-      {{&Config::mode, optional("mode", shape::choice({"now", "later", "cancel", "stop"}),
+      {{&Config::mode, optional("mode", schema::choice({"now", "later", "cancel", "stop"}),
                                 "cancel drops a later start. stop ends the runs with a runKey.")
                            .defaults_to("now")},
        {&Config::target,
-        optional("workflowId", shape::text(), "A workflow's or a flow's id or name.")},
+        optional("workflowId", schema::text(), "A workflow's or a flow's id or name.")},
        {&Config::data,
-        optional("data", shape::any().or_js_inside(), "The payload: at most 64 KB of JSON.")},
-       {&Config::uses_input, optional("useInput", shape::boolean(), "Send the input instead.")},
-       {&Config::run_key, optional("runKey", shape::scalar().or_js(), "A label for stop.")},
+        optional("data", schema::any().or_js_inside(), "The payload: at most 64 KB of JSON.")},
+       {&Config::uses_input, optional("useInput", schema::boolean(), "Send the input instead.")},
+       {&Config::run_key, optional("runKey", schema::scalar().or_js(), "A label for stop.")},
        {&Config::run_at,
-        optional("runAt", shape::text().or_js(),
+        optional("runAt", schema::text().or_js(),
                  "For later: a delay such as 2h15m, an ISO time with a zone, or a Date.")},
        {&Config::schedule_id,
-        optional("scheduleId", shape::text().or_js(), "For cancel: the id that later gave.")},
-       {&Config::idempotency_key, optional("idempotencyKey", shape::scalar().or_js(),
+        optional("scheduleId", schema::text().or_js(), "For cancel: the id that later gave.")},
+       {&Config::idempotency_key, optional("idempotencyKey", schema::scalar().or_js(),
                                            "A second start with the same key starts nothing.")},
        {&Config::attempts_max,
-        optional("maxAttempts", shape::integer().between(1, 5).or_numeric_text(),
+        optional("maxAttempts", schema::integer().between(1, 5).or_numeric_text(),
                  "Each goes on from the failed step.")
             .defaults_to(5)},
        {&Config::retry_delay_ms,
-        optional("retryDelayMs", shape::integer().between(0, 300'000).or_numeric_text(),
+        optional("retryDelayMs", schema::integer().between(0, 300'000).or_numeric_text(),
                  "Doubles each time.")
             .defaults_to(10'000)}},
       execute);

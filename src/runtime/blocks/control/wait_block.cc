@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/blocks/waiting.h"
 #include "model/canvas/validate.h"
+#include "runtime/blocks/waiting.h"
 #include "runtime/engine/run.h"
 
 namespace easel {
@@ -39,8 +39,8 @@ std::optional<std::string> check_seconds(const Json& seconds) {
 
 void check(const BlockCheck& checked) {
   const std::optional<double> seconds = parse_number(trim(plain_text(checked["seconds"])));
-  if (!checked.surroundings.clips || seconds <= clipped_seconds) return;
-  checked.issues.warn(checked.block.key,
+  if (!checked.context.clips || seconds <= clipped_seconds) return;
+  checked.issues.warn({checked.block.key, "seconds"},
                       "{}.seconds is cut to {}, since the flow clips. Set its clip to false.",
                       checked.block.key, clipped_seconds);
 }
@@ -57,7 +57,7 @@ BlockType wait_block() {
        .placement = Placement::durable_runs,
        .check = check},
       {{&Config::seconds,
-        optional("seconds", shape::number().or_numeric_text().or_js().where(check_seconds),
+        optional("seconds", schema::number().or_numeric_text().or_js().where(check_seconds),
                  "At most 600 in a flow that clips.")
             .defaults_to(10)}},
       execute);

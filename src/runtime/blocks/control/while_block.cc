@@ -41,9 +41,9 @@ BlockType while_block() {
            R"({"conditions": [{"lhs": "js: return input.next", "operator": "is_not_empty"}]})",
        .nesting = Nesting::rounds,
        .check = [](const BlockCheck& checked) { check_conditions(checked, "conditions"); }},
-      {{&Config::conditions, required("conditions", conditions_shape(), "As in `if`.")},
+      {{&Config::conditions, required("conditions", conditions_schema(), "As in `if`.")},
        {&Config::rounds_max,
-        optional("maxRounds", shape::integer().at_least(1).or_numeric_text(), "One more throws.")
+        optional("maxRounds", schema::integer().at_least(1).or_numeric_text(), "One more throws.")
             .defaults_to(1000)}},
       execute);
 }

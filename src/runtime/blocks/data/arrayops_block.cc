@@ -69,13 +69,13 @@ BlockType arrayops_block() {
        .example = R"({"operation": "push", "datasource": "results", "useParamAsInput": true})",
        .check = check},
       {{&Config::operation,
-        required("operation", shape::choice({"push", "pop", "shift", "unshift", "filter"}))},
+        required("operation", schema::choice({"push", "pop", "shift", "unshift", "filter"}))},
        {&Config::variable,
-        required("datasource", shape::text().at_least(1), "The variable's name.")},
-       {&Config::value, optional("value", shape::any().or_js(), "What push and unshift add.")},
+        required("datasource", schema::text().at_least(1), "The variable's name.")},
+       {&Config::value, optional("value", schema::any().or_js(), "What push and unshift add.")},
        {&Config::adds_input,
-        optional("useParamAsInput", shape::boolean(), "Add the input instead.")},
-       {&Config::filter, optional("filterConditions", conditions_shape(),
+        optional("useParamAsInput", schema::boolean(), "Add the input instead.")},
+       {&Config::filter, optional("filterConditions", conditions_schema(),
                                   "What filter keeps. Here input is the element.")}},
       execute);
 }

@@ -25,11 +25,12 @@ BlockType consolelog_block() {
        .name = "Console Log",
        .summary = "Writes a line to the server's log.",
        .output = "its input",
-       .foresee = foresee::same_input,
+       .infer = infer::same_input,
        .example = R"({"message": "js: return 'order ' + input.id"})"},
       {{&Config::message,
-        optional("message", shape::scalar().or_js(), "If blank, the input is logged.")},
-       {&Config::level, optional("level", shape::choice_of(log::level_names)).defaults_to("info")}},
+        optional("message", schema::scalar().or_js(), "If blank, the input is logged.")},
+       {&Config::level,
+        optional("level", schema::choice_of(log::level_names)).defaults_to("info")}},
       execute);
 }
 

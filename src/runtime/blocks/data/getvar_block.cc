@@ -21,7 +21,7 @@ BlockType getvar_block() {
                                .output = "the variable, or undefined",
                                .example = R"({"key": "total"})",
                                .multiple = Multiple::collects_outputs},
-                              {{&Config::name, required("key", shape::text().at_least(1))}},
+                              {{&Config::name, required("key", schema::text().at_least(1))}},
                               execute);
 }
 

@@ -24,7 +24,7 @@ BlockType jsrunner_block() {
        .name = "JS Runner",
        .summary = "Runs JavaScript.",
        .output = "what the script returns",
-       .foresee = foresee::script_result,
+       .infer = infer::script_result,
        .example = R"({"value": "return { total: input.price * input.qty }"})",
        .details =
            "The code is the body of an async function. It can use input, outputs, params, "
@@ -33,7 +33,7 @@ BlockType jsrunner_block() {
            "and jwt, and import crypto, buffer, "
            "dayjs, zod and underscore. Assigning an undeclared name sets a variable for this run.",
        .code_field = "value"},
-      {{&Config::code, required("value", shape::code())}}, execute, instruct);
+      {{&Config::code, required("value", schema::code())}}, execute, instruct);
 }
 
 }  // namespace easel

@@ -26,8 +26,8 @@ BlockType setvar_block() {
        .example = R"({"key": "total", "value": "js: return input.price * 2"})",
        .variable_field = "key",
        .multiple = Multiple::collects_outputs},
-      {{&Config::name, required("key", shape::text().at_least(1))},
-       {&Config::value, required("value", shape::any().or_js())}},
+      {{&Config::name, required("key", schema::text().at_least(1))},
+       {&Config::value, required("value", schema::any().or_js())}},
       execute);
 }
 

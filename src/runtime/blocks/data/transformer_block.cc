@@ -28,14 +28,14 @@ void check(const BlockCheck& checked) {
   if (checked.is_on("useJs")) {
     checked.warn_if_chosen({"fieldMap"}, "while useJs is on");
   } else if (!is_blank(checked["js"])) {
-    checked.issues.warn(block.key, "{}.js does not run. Set useJs to true.", block.key);
+    checked.issues.warn({block.key, "js"}, "{}.js does not run. Set useJs to true.", block.key);
   }
 }
 
-Forecast foresee_output(const Foresight& sight) {
-  if (flag_member(sight.data, "useJs")) return sight.script;
-  Forecast renamed;
-  for (const Json& name : member(sight.data, "fieldMap")) renamed.add_field(plain_text(name), {});
+InferredType infer_output(const InferenceInput& given) {
+  if (flag_member(given.data, "useJs")) return given.script;
+  InferredType renamed;
+  for (const Json& name : member(given.data, "fieldMap")) renamed.add_field(plain_text(name), {});
   return renamed;
 }
 
@@ -47,14 +47,14 @@ BlockType transformer_block() {
        .name = "Transformer",
        .summary = "Picks and renames the input's fields, or reshapes it with a script.",
        .output = "an object with only the mapped fields, or what the script returns",
-       .foresee = foresee_output,
+       .infer = infer_output,
        .example = R"({"fieldMap": {"first_name": "firstName"}})",
        .code_field = "js",
        .check = check},
-      {{&Config::renames, optional("fieldMap", shape::map(shape::text(), shape::text()),
+      {{&Config::renames, optional("fieldMap", schema::map(schema::text(), schema::text()),
                                    "From the input's name to the output's.")},
-       {&Config::uses_js, optional("useJs", shape::boolean(), "Run `js` instead.")},
-       {&Config::js, optional("js", shape::code())}},
+       {&Config::uses_js, optional("useJs", schema::boolean(), "Run `js` instead.")},
+       {&Config::js, optional("js", schema::code())}},
       execute, instruct);
 }
 

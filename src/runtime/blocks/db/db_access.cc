@@ -2,20 +2,20 @@
 
 namespace easel {
 
-std::shared_ptr<Session> enclosing_session(const Step& step, const SqlDatabase& database) {
+std::shared_ptr<SqlSession> enclosing_session(const Step& step, const SqlDatabase& database) {
   for (const OpenTransaction* open = step.frame.transaction; open != nullptr; open = open->outer) {
     if (&open->session->database() == &database) return open->session;
   }
   return nullptr;
 }
 
-Task<Result<std::shared_ptr<Session>>> session_for(const Step& step, const Expr& connection) {
+Task<Result<std::shared_ptr<SqlSession>>> session_for(const Step& step, const Expr& connection) {
   SqlDatabase& database = *CO_TRY(co_await connector_of<SqlDatabase>(step, connection));
-  std::shared_ptr<Session> session = enclosing_session(step, database);
-  co_return session ? session : std::make_shared<Session>(database);
+  std::shared_ptr<SqlSession> session = enclosing_session(step, database);
+  co_return session ? session : std::make_shared<SqlSession>(database);
 }
 
-Task<Result<>> before_write(const Step& step, const Session& session) {
+Task<Result<>> before_write(const Step& step, const SqlSession& session) {
   return enclosing_session(step, session.database()) ? ready(Result<>()) : step.before_effect();
 }
 

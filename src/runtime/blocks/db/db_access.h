@@ -7,18 +7,18 @@ namespace easel {
 
 // A db_transaction block whose chain is running.
 struct OpenTransaction {
-  std::shared_ptr<Session> session;
+  std::shared_ptr<SqlSession> session;
   const OpenTransaction* outer;
 };
 
 // The session of the transaction on this database that encloses the step, or null.
-std::shared_ptr<Session> enclosing_session(const Step& step, const SqlDatabase& database);
+std::shared_ptr<SqlSession> enclosing_session(const Step& step, const SqlDatabase& database);
 
 // That session, or else one for this step alone.
-Task<Result<std::shared_ptr<Session>>> session_for(const Step& step, const Expr& connection);
+Task<Result<std::shared_ptr<SqlSession>>> session_for(const Step& step, const Expr& connection);
 
 // To be awaited before a write. One inside a transaction takes effect only with that.
-Task<Result<>> before_write(const Step& step, const Session& session);
+Task<Result<>> before_write(const Step& step, const SqlSession& session);
 
 // "failed to execute <operation> db block"
 std::string db_failure_text(const char* operation);

@@ -1,8 +1,8 @@
 #include "runtime/blocks/db/db_conditions.h"
 
 #include "base/text.h"
-#include "runtime/blocks/db/db_access.h"
 #include "model/schema/sql_fragment.h"
+#include "runtime/blocks/db/db_access.h"
 
 namespace easel {
 namespace {
@@ -33,36 +33,36 @@ std::optional<std::string> check_comparison(const Json& entry) {
   return std::nullopt;
 }
 
-const Shape& side_shape() {
-  static const Shape definition =
-      shape::either({shape::object({required("kind", shape::choice({"column"})),
-                                    required("value", shape::text().at_least(1).or_js())}),
-                     shape::object({required("kind", shape::choice({"literal"})),
-                                    required("value", shape::any().or_js())})});
+const Schema& side_schema() {
+  static const Schema definition =
+      schema::either({schema::object({required("kind", schema::choice({"column"})),
+                                      required("value", schema::text().at_least(1).or_js())}),
+                      schema::object({required("kind", schema::choice({"literal"})),
+                                      required("value", schema::any().or_js())})});
   return definition;
 }
 
-const Shape& condition_shape() {
-  static const Shape definition = [] {
-    const Shape side = shape::named("Side", side_shape);
-    const Field chain = optional("chain", shape::choice({"and", "or"})).defaults_to("and");
+const Schema& condition_schema() {
+  static const Schema definition = [] {
+    const Schema side = schema::named("Side", side_schema);
+    const Field chain = optional("chain", schema::choice({"and", "or"})).defaults_to("and");
     const Field is_optional =
-        optional("optional", shape::boolean(), "Skip it when a value is undefined.");
-    const Shape comparison =
-        shape::choice({"eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "between", "contains",
-                       "starts_with", "ends_with", "is_null", "is_not_null"});
-    const Shape value = shape::either({side, shape::text(), shape::number(), shape::boolean(),
-                                       shape::list(shape::scalar())})
-                            .or_null()
-                            .or_js();
-    return shape::either(
-        {shape::object(
-             {required("attribute", shape::either({side, shape::text().at_least(1)}).or_js()),
+        optional("optional", schema::boolean(), "Skip it when a value is undefined.");
+    const Schema comparison =
+        schema::choice({"eq", "neq", "gt", "gte", "lt", "lte", "in", "not_in", "between",
+                        "contains", "starts_with", "ends_with", "is_null", "is_not_null"});
+    const Schema value = schema::either({side, schema::text(), schema::number(), schema::boolean(),
+                                         schema::list(schema::scalar())})
+                             .or_null()
+                             .or_js();
+    return schema::either(
+        {schema::object(
+             {required("attribute", schema::either({side, schema::text().at_least(1)}).or_js()),
               required("operator", comparison), optional("value", value), chain, is_optional})
              .where(check_comparison),
-         shape::object({required("operator", shape::choice({"raw"})), required("raw", shape::sql()),
-                        chain, is_optional}),
-         shape::object({required("group", db_conditions_shape()), chain})});
+         schema::object({required("operator", schema::choice({"raw"})),
+                         required("raw", schema::sql()), chain, is_optional}),
+         schema::object({required("group", db_conditions_schema()), chain})});
   }();
   return definition;
 }
@@ -136,7 +136,9 @@ Task<Result<std::optional<Filter>>> compute_filter(const Step& step, const DbCon
 
 }  // namespace
 
-Shape db_conditions_shape() { return shape::list(shape::named("DbCondition", condition_shape)); }
+Schema db_conditions_schema() {
+  return schema::list(schema::named("DbCondition", condition_schema));
+}
 
 void check_db_conditions(const BlockCheck& checked, const std::string& path,
                          const Json& conditions) {

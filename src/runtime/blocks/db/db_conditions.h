@@ -27,7 +27,7 @@ struct DbCondition {
 
 using DbConditions = std::vector<DbCondition>;
 
-Shape db_conditions_shape();
+Schema db_conditions_schema();
 // Warns of empty groups, and of values that their operator does not read.
 void check_db_conditions(const BlockCheck& checked, const std::string& path,
                          const Json& conditions);

@@ -21,7 +21,7 @@ BlockType db_delete_block() {
                                     .name = "DB Delete",
                                     .summary = "Removes the rows that match.",
                                     .output = "{count, affected}: the removed rows",
-                                    .foresee = foresee::affected_rows,
+                                    .infer = infer::affected_rows,
                                     .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
                                     .connection_group = "database",

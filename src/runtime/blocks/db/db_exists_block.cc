@@ -10,8 +10,8 @@ Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
   co_return Next{.output = step.input, .handle = Handle::failure, .saved = row};
 }
 
-Forecast foresee_output(const Foresight& sight) {
-  return sight.handle == Handle::success ? sight.row : sight.input;
+InferredType infer_output(const InferenceInput& given) {
+  return given.handle == Handle::success ? given.row : given.input;
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ BlockType db_exists_block() {
                     .saves_output = true,
                     .warns_if_open = true}},
        .output = "on success the row, on failure its input",
-       .foresee = foresee_output,
+       .infer = infer_output,
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "email", "operator": "eq", "value": "js: return input.email"}]})",
        .details = "A condition whose value is undefined throws, unless it is optional.",

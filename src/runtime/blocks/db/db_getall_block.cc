@@ -33,7 +33,7 @@ Task<Result<std::optional<std::int64_t>>> compute_limit(const Step& step,
   co_return limit;
 }
 
-Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, Session& session,
+Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, SqlSession& session,
                                    Selection selection) {
   const Value offset = CO_TRY(co_await step.value(config.offset));
   if (!offset.is_nullish())
@@ -43,7 +43,7 @@ Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, S
       CO_TRY(co_await as_block("get all", select_page(session, std::move(selection)))));
 }
 
-Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, Session& session,
+Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, SqlSession& session,
                                    Selection selection) {
   std::vector<std::string> keys;
   for (const Expr& expr : config.keys) {
@@ -75,10 +75,10 @@ void check(const BlockCheck& checked) {
   }
 }
 
-Forecast foresee_output(const Foresight& sight) {
-  if (text_member(sight.data, "paging") != "cursor") return foresee::rows(sight);
-  Forecast page = Forecast::object_of({"nextCursor"});
-  page.add_field("rows", foresee::rows(sight));
+InferredType infer_output(const InferenceInput& given) {
+  if (text_member(given.data, "paging") != "cursor") return infer::rows(given);
+  InferredType page = InferredType::object_of({"nextCursor"});
+  page.add_field("rows", infer::rows(given));
   return page;
 }
 
@@ -90,7 +90,7 @@ BlockType db_getall_block() {
        .name = "DB Get All",
        .summary = "Reads the rows that match.",
        .output = "a list of rows; with cursor paging, {rows, nextCursor}",
-       .foresee = foresee_output,
+       .infer = infer_output,
        .example =
            R"json({"connection": "main", "tableName": "users", "sort": [{"attribute": "name", "direction": "asc"}], "limit": 20,
            "conditions": [{"attribute": "team", "operator": "eq", "value": "js: return getQueryParam('team') || undefined", "optional": true}]})json",
@@ -101,16 +101,16 @@ BlockType db_getall_block() {
           {columns_field(),
            sort_field(),
            {&ReadConfig::limit,
-            optional("limit", shape::integer().at_least(-1).or_numeric_text().or_null().or_js(),
+            optional("limit", schema::integer().at_least(-1).or_numeric_text().or_null().or_js(),
                      "Without it, all rows, or 1000 in a cursor's page. -1 is no limit.")},
            {&ReadConfig::offset,
-            optional("offset", shape::integer().at_least(0).or_numeric_text().or_js())
+            optional("offset", schema::integer().at_least(0).or_numeric_text().or_js())
                 .defaults_to(0)},
            {&ReadConfig::paging,
-            optional("paging", shape::choice({"offset", "cursor"})).defaults_to("offset")},
+            optional("paging", schema::choice({"offset", "cursor"})).defaults_to("offset")},
            {&ReadConfig::after,
-            optional("after", shape::text().or_js(), "The last page's nextCursor.")},
-           {&ReadConfig::keys, optional("keys", shape::list(shape::text().or_js()),
+            optional("after", schema::text().or_js(), "The last page's nextCursor.")},
+           {&ReadConfig::keys, optional("keys", schema::list(schema::text().or_js()),
                                         "They break a cursor's ties. The primary key if empty.")}}),
       execute);
 }

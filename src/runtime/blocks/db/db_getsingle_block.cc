@@ -20,7 +20,7 @@ BlockType db_getsingle_block() {
        .name = "DB Get Single",
        .summary = "Reads the first row that matches.",
        .output = "the row, or null",
-       .foresee = foresee::row,
+       .infer = infer::row,
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}]})",
        .details = "A condition whose value is undefined throws, unless it is optional.",
@@ -29,7 +29,7 @@ BlockType db_getsingle_block() {
       read_fields({columns_field(),
                    sort_field(),
                    {&ReadConfig::is_strict,
-                    optional("strict", shape::boolean(), "Throw if several match.")}}),
+                    optional("strict", schema::boolean(), "Throw if several match.")}}),
       execute);
 }
 

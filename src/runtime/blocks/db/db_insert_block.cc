@@ -21,7 +21,7 @@ BlockType db_insert_block() {
                                     .name = "DB Insert",
                                     .summary = "Inserts or upserts one row.",
                                     .output = "the stored row, or null if it was ignored",
-                                    .foresee = foresee::row,
+                                    .infer = infer::row,
                                     .example = R"({"connection": "main", "tableName": "users",
            "data": {"source": "raw", "value": {"email": "js: return input.email"}}})",
                                     .connection_group = "database",

@@ -28,13 +28,13 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
 
 BlockType db_insertbulk_block() {
   auto fields = write_fields({WriteFields::data, WriteFields::on_conflict});
-  fields.emplace_back(optional("useTransaction", shape::boolean()).hidden());
+  fields.emplace_back(optional("useTransaction", schema::boolean()).hidden());
   return define_block<WriteConfig>(
       {.type = "db_insertbulk",
        .name = "DB Insert Bulk",
        .summary = "Inserts or upserts a list of rows, all or none.",
        .output = "the stored rows, without those that were ignored",
-       .foresee = foresee::rows,
+       .infer = infer::rows,
        .example = R"({"connection": "main", "tableName": "users", "useParam": true})",
        .connection_group = "database",
        .check = check_write},

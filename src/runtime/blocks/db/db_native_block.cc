@@ -22,7 +22,7 @@ bool only_reads(const std::string& sql) {
 
 // `writer` is the step whose effect a write is. In a transaction there is none.
 Task<Result<Value>> query(Run& run, std::optional<StepNumber> writer,
-                          std::shared_ptr<Session> session, std::vector<Value> arguments) {
+                          std::shared_ptr<SqlSession> session, std::vector<Value> arguments) {
   Realm& realm = run.realm();
   Statement statement{.sql = CO_TRY(realm.to_text(arguments.at(0))), .is_handwritten = true};
   const std::vector<Value> values = CO_TRY(realm.items(arguments.at(1)));
@@ -55,7 +55,7 @@ BlockType db_native_block() {
        .name = "DB Native",
        .summary = "Runs your own SQL from a script.",
        .output = "what the script returns",
-       .foresee = foresee::script_result,
+       .infer = infer::script_result,
        .example =
            R"json({"connection": "main", "js": "return await dbQuery('SELECT * FROM users WHERE id = $1', [input.id])"})json",
        .details = "`await dbQuery(sql, params?)` gives a list of rows. Pass values as $1, $2 and "
@@ -64,7 +64,7 @@ BlockType db_native_block() {
        .connection_group = "database",
        .own_name = "dbQuery"},
       {{&Config::connection, connection_field("main")},
-       {&Config::code, required("js", shape::code())}},
+       {&Config::code, required("js", schema::code())}},
       execute);
 }
 

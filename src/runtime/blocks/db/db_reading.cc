@@ -13,13 +13,13 @@ std::optional<std::string> check_join(const Json& join) {
   return "needs \"on\": a list of conditions";
 }
 
-const Shape& join_shape() {
-  static const Shape definition =
-      shape::object({required("table", shape::text().at_least(1)), optional("alias", shape::text()),
-                     optional("type", shape::choice({"inner", "left", "right", "full", "outer"}))
-                         .defaults_to("inner"),
-                     optional("on", db_conditions_shape()),
-                     optional("attribute", shape::text()).hidden()})
+const Schema& join_schema() {
+  static const Schema definition =
+      schema::object(
+          {required("table", schema::text().at_least(1)), optional("alias", schema::text()),
+           optional("type", schema::choice({"inner", "left", "right", "full", "outer"}))
+               .defaults_to("inner"),
+           optional("on", db_conditions_schema()), optional("attribute", schema::text()).hidden()})
           .where(check_join);
   return definition;
 }
@@ -52,26 +52,26 @@ void read(const Source& source, std::vector<DbSort>& into) {
 std::vector<BoundField<ReadConfig>> read_fields(std::vector<BoundField<ReadConfig>> more) {
   std::vector<BoundField<ReadConfig>> fields = {
       {&ReadConfig::connection, connection_field("main")},
-      {&ReadConfig::table, required("tableName", shape::text().at_least(1).or_js())},
-      {&ReadConfig::conditions, optional("conditions", db_conditions_shape(),
+      {&ReadConfig::table, required("tableName", schema::text().at_least(1).or_js())},
+      {&ReadConfig::conditions, optional("conditions", db_conditions_schema(),
                                          "Read from left to right. A column may be a JSON path: "
                                          "meta.size. In `raw`, each {{ expression }} is bound. An "
                                          "undefined value throws, unless its entry is optional.")},
-      {&ReadConfig::joins, optional("joins", shape::list(shape::named("Join", join_shape)))}};
+      {&ReadConfig::joins, optional("joins", schema::list(schema::named("Join", join_schema)))}};
   std::ranges::move(more, std::back_inserter(fields));
   return fields;
 }
 
 BoundField<ReadConfig> columns_field() {
   return {&ReadConfig::columns,
-          optional("columns", shape::list(shape::text()),
+          optional("columns", schema::list(schema::text()),
                    "Such as sku, items.sku AS code or items.*. All if empty.")};
 }
 
 BoundField<ReadConfig> sort_field() {
-  const Shape key = shape::object({required("attribute", shape::text().at_least(1).or_js()),
-                                   optional("direction", shape::choice({"asc", "desc"}))});
-  return {&ReadConfig::sort, optional("sort", shape::either({shape::list(key), key}))};
+  const Schema key = schema::object({required("attribute", schema::text().at_least(1).or_js()),
+                                     optional("direction", schema::choice({"asc", "desc"}))});
+  return {&ReadConfig::sort, optional("sort", schema::either({schema::list(key), key}))};
 }
 
 void check_read(const BlockCheck& checked) {
@@ -81,7 +81,7 @@ void check_read(const BlockCheck& checked) {
     const std::string path = fmt::format("joins[{}].on", i);
     check_db_conditions(checked, path, member(joins[i], "on"));
     if (is_blank(member(joins[i], "on")) && is_blank(member(joins[i], "attribute"))) {
-      checked.issues.warn(checked.block.key,
+      checked.issues.warn({checked.block.key, path},
                           "{}.{} is empty, so each row is paired with every row.",
                           checked.block.key, path);
     }

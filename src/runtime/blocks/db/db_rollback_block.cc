@@ -20,8 +20,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, spec, surroundings, issues] = checked;
-  if (surroundings.kind == Kind::custom_block) return;  // its caller may have one open
+  const auto& [canvas, block, spec, context, issues] = checked;
+  if (context.kind == Kind::custom_block) return;  // its caller may have one open
   std::vector<std::string> starts;
   for (const Edge& edge : canvas.edges) {
     if (edge.handle == Handle::executor && canvas.find(edge.from)->type == "db_transaction")
@@ -48,7 +48,7 @@ BlockType db_rollback_block() {
        .placement = Placement::chains,
        .check = check},
       {{&Config::message,
-        optional("message", shape::scalar().or_js()).defaults_to(default_message)}},
+        optional("message", schema::scalar().or_js()).defaults_to(default_message)}},
       execute);
 }
 

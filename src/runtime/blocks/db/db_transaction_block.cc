@@ -1,6 +1,6 @@
+#include "model/canvas/graph.h"
 #include "runtime/blocks/control/backoff.h"
 #include "runtime/blocks/db/db_access.h"
-#include "model/canvas/graph.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/chain.h"
 #include "runtime/engine/run.h"
@@ -19,7 +19,7 @@ constexpr const char* nesting_refusal =
     "nested transactions on the same connection are not supported";
 
 Task<Result<ChainEnd>> run_inside(const Step& step, const Config& config,
-                                  std::shared_ptr<Session> session, int attempt) {
+                                  std::shared_ptr<SqlSession> session, int attempt) {
   CO_TRY(co_await as_block("transaction",
                            session->begin(config.isolation == "default" ? "" : config.isolation)));
   const OpenTransaction transaction{session, step.frame.transaction};
@@ -28,7 +28,7 @@ Task<Result<ChainEnd>> run_inside(const Step& step, const Config& config,
   co_return co_await run_chain(step.run, frame, step.node.after(Handle::executor), step.input);
 }
 
-Task<Result<ChainEnd>> conclude(const Step& step, Session& session, Result<ChainEnd> end) {
+Task<Result<ChainEnd>> conclude(const Step& step, SqlSession& session, Result<ChainEnd> end) {
   if (end && end->status.value_or(200) < 400) {
     CO_TRY(co_await step.before_effect());
     const Result<> committed = co_await as_block("transaction", session.commit());
@@ -59,7 +59,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   if (enclosing_session(step, database)) co_return fail("{}", nesting_refusal);
   const Instant deadline = Clock::now() + Milliseconds(config.timeout_ms);
   for (int attempt = 0; Clock::now() < deadline; ++attempt) {
-    const auto session = std::make_shared<Session>(database);
+    const auto session = std::make_shared<SqlSession>(database);
     // The commit is outside the deadline: cutting it short would leave its outcome unknown.
     std::optional<Result<ChainEnd>> ran = co_await with_deadline(
         step.run.loop(), deadline, run_inside(step, config, session, attempt));
@@ -82,7 +82,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, spec, surroundings, issues] = checked;
+  const auto& [canvas, block, spec, context, issues] = checked;
   const Graph graph(canvas);
   const std::set<std::string> inside = graph.reach(canvas.targets(block.key, Handle::executor));
   const std::string& connection = text_member(block.data, "connection");
@@ -136,17 +136,17 @@ BlockType db_transaction_block() {
        .check = check},
       {{&Config::connection, connection_field("main")},
        {&Config::timeout_ms,
-        optional("timeoutMs", shape::integer().between(1, 86'400'000).or_numeric_text(),
+        optional("timeoutMs", schema::integer().between(1, 86'400'000).or_numeric_text(),
                  "For all attempts together.")
             .defaults_to(30'000)},
        {&Config::isolation,
-        optional("isolation", shape::choice({"read_committed", "repeatable_read", "serializable",
-                                             "default", ""}))},
+        optional("isolation", schema::choice({"read_committed", "repeatable_read", "serializable",
+                                              "default", ""}))},
        {&Config::retries,
-        optional("retries", shape::integer().between(0, 10).or_numeric_text(),
+        optional("retries", schema::integer().between(0, 10).or_numeric_text(),
                  "After a deadlock or a serialization failure. The whole chain repeats.")
             .defaults_to(0)},
-       optional("executor", shape::any()).hidden()},
+       optional("executor", schema::any()).hidden()},
       execute);
 }
 

@@ -24,7 +24,7 @@ BlockType db_update_block() {
        .name = "DB Update",
        .summary = "Changes the rows that match.",
        .output = "{count, affected}: the rows that really changed, with their new values",
-       .foresee = foresee::affected_rows,
+       .infer = infer::affected_rows,
        .example = R"({"connection": "main", "tableName": "users",
            "conditions": [{"attribute": "id", "operator": "eq", "value": "js: return input.id"}],
            "data": {"source": "raw", "value": {"visits": {"op": "inc", "value": 1}}}})",

@@ -108,31 +108,31 @@ void read(const Source& source, OnConflict& into) {
 std::vector<BoundField<WriteConfig>> write_fields(std::initializer_list<WriteFields> groups) {
   std::vector<BoundField<WriteConfig>> fields = {
       {&WriteConfig::connection, connection_field("main")},
-      {&WriteConfig::table, required("tableName", shape::text().at_least(1).or_js())}};
+      {&WriteConfig::table, required("tableName", schema::text().at_least(1).or_js())}};
   for (const WriteFields group : groups) {
     if (group == WriteFields::data) {
       fields.emplace_back(&WriteConfig::data,
-                          optional("data", payload_shape(),
+                          optional("data", payload_schema(),
                                    "An undefined column is left out. {op: \"inc\" or \"dec\", "
                                    "value} counts atomically."));
       fields.emplace_back(&WriteConfig::uses_input,
-                          optional("useParam", shape::boolean(), "Write the input instead."));
+                          optional("useParam", schema::boolean(), "Write the input instead."));
     } else if (group == WriteFields::on_conflict) {
-      const Shape names = shape::list(shape::text());
-      const Shape conflict = shape::object({required("target", Shape(names).at_least(1)),
-                                            required("action", shape::choice({"update", "ignore"})),
-                                            optional("update", names)});
+      const Schema names = schema::list(schema::text());
+      const Schema conflict = schema::object(
+          {required("target", Schema(names).at_least(1)),
+           required("action", schema::choice({"update", "ignore"})), optional("update", names)});
       fields.emplace_back(
           &WriteConfig::on_conflict,
           optional("onConflict", conflict,
                    "`target` is a unique key. `update` defaults to all other inserted columns."));
     } else {
       fields.emplace_back(&WriteConfig::conditions,
-                          optional("conditions", db_conditions_shape(),
+                          optional("conditions", db_conditions_schema(),
                                    "An undefined value throws, unless its entry is optional."));
       fields.emplace_back(
           &WriteConfig::allows_all_rows,
-          optional("allRows", shape::boolean(), "Needed to run with no condition."));
+          optional("allRows", schema::boolean(), "Needed to run with no condition."));
     }
   }
   return fields;
@@ -141,7 +141,7 @@ std::vector<BoundField<WriteConfig>> write_fields(std::initializer_list<WriteFie
 void check_write(const BlockCheck& checked) {
   const auto& [key, type, data, position] = checked.block;
   if (type != "db_delete" && member(data, "data").is_null() && !flag_member(data, "useParam")) {
-    checked.issues.error(key, "{}.data: is required, unless useParam is true", key);
+    checked.issues.error({key, "data"}, "{}.data: is required, unless useParam is true", key);
   }
   if (!type.starts_with("db_insert") && !has_an_entry(member(data, "conditions")) &&
       !flag_member(data, "allRows")) {

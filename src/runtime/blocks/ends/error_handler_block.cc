@@ -19,7 +19,7 @@ BlockType error_handler_block() {
        .details = "End the chain with a response block to choose the status; otherwise a route "
                   "answers 500.",
        .placement = Placement::chains},
-      {optional("next", shape::any()).hidden()}, execute);
+      {optional("next", schema::any()).hidden()}, execute);
 }
 
 }  // namespace easel

@@ -1,11 +1,11 @@
 #include <cmath>
 
+#include "base/net/http_wire.h"
 #include "base/text.h"
 #include "model/canvas/validate.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/conversions.h"
 #include "runtime/engine/stretch.h"
-#include "base/net/http_wire.h"
 
 namespace easel {
 namespace {
@@ -39,12 +39,13 @@ bool shares_canvas_with_a_transaction(const BlockCheck& checked) {
 void check(const BlockCheck& checked) {
   const Block& block = checked.block;
   if (!block.data.contains("transformEnabled") && !is_blank(checked["transformScript"])) {
-    checked.issues.warn(block.key, "{}.transformScript does not run. Set transformEnabled to true.",
+    checked.issues.warn({block.key, "transformScript"},
+                        "{}.transformScript does not run. Set transformEnabled to true.",
                         block.key);
   }
   const std::string status = plain_text(checked["httpCode"]);
   const auto number = parse_integer(status);
-  if (!rules_of(checked.surroundings.kind).is_durable) {
+  if (!rules_of(checked.context.kind).is_durable) {
     if (checked.is_on("transformEnabled") && number && !status_has_body(static_cast<int>(*number)))
       checked.warn_if_chosen({"transformScript"},
                              "with the status " + status + ", which has no body");
@@ -93,14 +94,14 @@ BlockType response_block() {
        .placement = Placement::chains,
        .check = check},
       {{&Config::status, optional("httpCode",
-                                  shape::either({shape::text(), shape::number()})
+                                  schema::either({schema::text(), schema::number()})
                                       .or_js()
                                       .without_params()
                                       .where(check_status),
                                   "200 to 599.")
                              .defaults_to("200")},
-       {&Config::transforms, optional("transformEnabled", shape::boolean())},
-       {&Config::transform, optional("transformScript", shape::code(),
+       {&Config::transforms, optional("transformEnabled", schema::boolean())},
+       {&Config::transform, optional("transformScript", schema::code(),
                                      "Gets the body as input, and returns what to send.")}},
       execute, instruct);
 }

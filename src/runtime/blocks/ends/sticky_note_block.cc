@@ -16,10 +16,10 @@ BlockType sticky_note_block() {
        .handles = {},
        .output = "nothing",
        .example = R"({"notes": "Prices are in cents."})"},
-      {optional("notes", shape::text()),
-       optional("color", shape::choice({"red", "blue", "green", "yellow"})).defaults_to("yellow"),
-       optional("size", shape::object({optional("width", shape::number()).defaults_to(100),
-                                       optional("height", shape::number()).defaults_to(100)}))},
+      {optional("notes", schema::text()),
+       optional("color", schema::choice({"red", "blue", "green", "yellow"})).defaults_to("yellow"),
+       optional("size", schema::object({optional("width", schema::number()).defaults_to(100),
+                                        optional("height", schema::number()).defaults_to(100)}))},
       execute);
 }
 

@@ -11,7 +11,7 @@ struct Config {
 };
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  const auto& actions = step.run.runtime().machine().settings().actions;
+  const auto& actions = step.run.runtime().host().settings().actions;
   const auto action = actions.find(config.id);
   if (action == actions.end()) {
     std::vector<std::string> ids;
@@ -37,7 +37,7 @@ BlockType action_block() {
        .details = "An exit status other than 0 throws. A flow clips the output to its last 4000 "
                   "characters.",
        .uses_host = always},
-      {{&Config::id, required("action_id", shape::text().between(1, 100), "From list_actions.")},
+      {{&Config::id, required("action_id", schema::text().between(1, 100), "From list_actions.")},
        {&Config::timeout_seconds, seconds_field("timeout", 600)}},
       execute);
 }

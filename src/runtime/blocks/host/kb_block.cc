@@ -13,7 +13,7 @@ struct Config {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string query = CO_TRY(co_await step.text(config.query));
   const std::vector<NoteHit> hits =
-      CO_TRY(co_await step.run.runtime().machine().search_notes(std::move(query), config.count));
+      CO_TRY(co_await step.run.runtime().host().search_notes(std::move(query), config.count));
   std::vector<std::string> snippets;
   snippets.reserve(hits.size());
   for (const NoteHit& hit : hits) snippets.push_back(fmt::format("[{}] {}", hit.source, hit.text));
@@ -31,9 +31,9 @@ BlockType kb_block() {
        .calls_outside = true,
        .example = R"({"query": "refund rules", "k": 5})",
        .details = "A flow clips them to 6000 characters."},
-      {{&Config::query, required("query", shape::text().at_least(1).or_js())},
+      {{&Config::query, required("query", schema::text().at_least(1).or_js())},
        {&Config::count,
-        optional("k", shape::integer().between(1, 1000).or_numeric_text(), "How many.")
+        optional("k", schema::integer().between(1, 1000).or_numeric_text(), "How many.")
             .defaults_to(5)}},
       execute);
 }

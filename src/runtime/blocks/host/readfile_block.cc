@@ -13,7 +13,7 @@ struct Config {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string path = CO_TRY(co_await step.text(config.path));
   const std::string text =
-      CO_TRY(co_await step.run.runtime().machine().read(std::move(path), config.encodings));
+      CO_TRY(co_await step.run.runtime().host().read(std::move(path), config.encodings));
   co_return clipped(step, text, {.characters = 8000});
 }
 
@@ -28,11 +28,11 @@ BlockType readfile_block() {
        .example = R"({"path": "~/reports/report_*.json"})",
        .details = "A flow clips it to 8000 characters.",
        .uses_host = always},
-      {{&Config::path, required("path", shape::text().at_least(1).or_js(),
+      {{&Config::path, required("path", schema::text().at_least(1).or_js(),
                                 "With a glob, the last match by name.")},
        {&Config::encodings,
         optional(
-            "encodings", shape::list(shape::text()).between(1, 20),
+            "encodings", schema::list(schema::text()).between(1, 20),
             "Tried in order. Without them: UTF-8, UTF-16 by its mark, or Big5 if it looks so.")}},
       execute);
 }

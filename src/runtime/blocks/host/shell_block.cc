@@ -1,7 +1,7 @@
 #include "base/text.h"
+#include "model/canvas/template.h"
 #include "runtime/blocks/host/commands.h"
 #include "runtime/blocks/waiting.h"
-#include "model/canvas/template.h"
 #include "runtime/engine/conversions.h"
 
 namespace easel {
@@ -60,11 +60,11 @@ BlockType shell_block() {
        .code_field = "cmd",
        .uses_host = always},
       {{&Config::command,
-        required("cmd", shape::text().at_least(1).where(check_command), "Always as it stands.")},
-       {&Config::shell, optional("shell", shape::choice({"sh", "pwsh"})).defaults_to("sh")},
-       {&Config::input, optional("stdin", shape::text().or_js())},
-       {&Config::variables, optional("env", shape::map(shape::text().where(check_variable_name),
-                                                       shape::scalar().or_js()))},
+        required("cmd", schema::text().at_least(1).where(check_command), "Always as it stands.")},
+       {&Config::shell, optional("shell", schema::choice({"sh", "pwsh"})).defaults_to("sh")},
+       {&Config::input, optional("stdin", schema::text().or_js())},
+       {&Config::variables, optional("env", schema::map(schema::text().where(check_variable_name),
+                                                        schema::scalar().or_js()))},
        {&Config::timeout_seconds, seconds_field("timeout", 600)}},
       execute);
 }

@@ -20,7 +20,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string content;
   if (!value.is_nullish()) content = CO_TRY(to_text_or_json(step.realm(), value));
   CO_TRY(co_await step.before_effect());
-  const std::string written = CO_TRY(co_await step.run.runtime().machine().write(
+  const std::string written = CO_TRY(co_await step.run.runtime().host().write(
       std::move(path), std::move(content),
       config.appends ? WriteMode::append : WriteMode::replace));
   co_return Next::source(Value::text("wrote " + written));
@@ -38,9 +38,10 @@ BlockType writefile_block() {
        .details = "It makes missing folders, and replaces a file in one step.",
        .code_field = "content",
        .uses_host = always},
-      {{&Config::path, required("path", shape::text().at_least(1).or_js())},
-       {&Config::content, optional("content", shape::text().or_js())},
-       {&Config::appends, optional("append", shape::boolean(), "Adds the text and a line break.")}},
+      {{&Config::path, required("path", schema::text().at_least(1).or_js())},
+       {&Config::content, optional("content", schema::text().or_js())},
+       {&Config::appends,
+        optional("append", schema::boolean(), "Adds the text and a line break.")}},
       execute);
 }
 

@@ -1,8 +1,8 @@
+#include "base/net/body_text.h"
+#include "base/net/http_wire.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/flow_text.h"
 #include "runtime/engine/runtime.h"
-#include "base/net/body_text.h"
-#include "base/net/http_wire.h"
 
 namespace easel {
 namespace {
@@ -23,7 +23,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   // Half of a compressed page could not be read.
   request.headers.add("Accept-Encoding", "identity");
   const Result<OutboundReply> reply =
-      co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().machine().web());
+      co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().host().web());
   if (!reply)
     co_return fail_because("fetch failed", fmt::format("{}: {}", url, reply.error().with_cause()));
   if (!reply->location.empty())
@@ -61,8 +61,8 @@ BlockType fetch_block() {
        .example = R"({"url": "https://example.com/"})",
        .details = "It refuses private addresses and redirects, and waits 30 s. A flow clips the "
                   "text to 8000 characters."},
-      {{&Config::url, required("url", shape::text().at_least(1).or_js())},
-       {&Config::strips_markup, optional("strip_html", shape::boolean()).defaults_to(true)}},
+      {{&Config::url, required("url", schema::text().at_least(1).or_js())},
+       {&Config::strips_markup, optional("strip_html", schema::boolean()).defaults_to(true)}},
       execute);
 }
 

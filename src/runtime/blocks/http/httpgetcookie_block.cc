@@ -24,7 +24,7 @@ BlockType httpgetcookie_block() {
        .example = R"({"name": "theme"})",
        .multiple = Multiple::collects_outputs,
        .placement = Placement::requests},
-      {{&Config::name, required("name", shape::text().at_least(1).or_js())}}, execute);
+      {{&Config::name, required("name", schema::text().at_least(1).or_js())}}, execute);
 }
 
 }  // namespace easel

@@ -16,16 +16,16 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }  // namespace
 
 BlockType httpgetheader_block() {
-  return define_block<Config>(
-      {.type = "httpgetheader",
-       .name = "Get Header",
-       .summary = "Reads a request header.",
-       .output = "the value, or \"\"",
-       .example = R"({"name": "Authorization"})",
-       .multiple = Multiple::collects_outputs,
-       .placement = Placement::requests},
-      {{&Config::name, required("name", shape::text().at_least(1).or_js(), "In any letter case.")}},
-      execute);
+  return define_block<Config>({.type = "httpgetheader",
+                               .name = "Get Header",
+                               .summary = "Reads a request header.",
+                               .output = "the value, or \"\"",
+                               .example = R"({"name": "Authorization"})",
+                               .multiple = Multiple::collects_outputs,
+                               .placement = Placement::requests},
+                              {{&Config::name, required("name", schema::text().at_least(1).or_js(),
+                                                        "In any letter case.")}},
+                              execute);
 }
 
 }  // namespace easel

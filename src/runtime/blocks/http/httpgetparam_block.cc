@@ -22,16 +22,16 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
 }
 
 void check(const BlockCheck& checked) {
-  const auto& [canvas, block, spec, surroundings, issues] = checked;
-  if (!surroundings.path_params) return;
+  const auto& [canvas, block, spec, context, issues] = checked;
+  if (!context.path_params) return;
   for (const Json& item :
        spec.is_multiple(block.data) ? checked["items"] : Json::array({block.data})) {
     const std::string& name = text_member(item, "name");
     if (text_member(item, "source") != "path" || is_computed_text(name) ||
-        std::ranges::count(*surroundings.path_params, name) > 0)
+        std::ranges::count(*context.path_params, name) > 0)
       continue;
     issues.warn(block.key, "{}: the route's path has no parameter \"{}\", so it gives \"\". {}",
-                block.key, shorten(name, 80), trim(suggestion(name, *surroundings.path_params)));
+                block.key, shorten(name, 80), trim(suggestion(name, *context.path_params)));
   }
 }
 
@@ -47,8 +47,8 @@ BlockType httpgetparam_block() {
        .multiple = Multiple::collects_outputs,
        .placement = Placement::requests,
        .check = check},
-      {{&Config::name, required("name", shape::text().at_least(1).or_js())},
-       {&Config::part, required("source", shape::choice({"query", "path"}))}},
+      {{&Config::name, required("name", schema::text().at_least(1).or_js())},
+       {&Config::part, required("source", schema::choice({"query", "path"}))}},
       execute);
 }
 

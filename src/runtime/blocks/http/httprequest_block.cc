@@ -1,7 +1,7 @@
+#include "base/net/http_wire.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/http_values.h"
 #include "runtime/engine/run.h"
-#include "base/net/http_wire.h"
 
 namespace easel {
 namespace {
@@ -77,24 +77,26 @@ BlockType httprequest_block() {
        .name = "HTTP Request",
        .summary = "Calls another server.",
        .output = "{data, status, headers}, with a JSON answer parsed",
-       .foresee =
-           [](const Foresight&) { return Forecast::object_of({"data", "status", "headers"}); },
+       .infer =
+           [](const InferenceInput&) {
+             return InferredType::object_of({"data", "status", "headers"});
+           },
        .calls_outside = true,
        .example =
            R"({"url": "https://example.com/orders", "method": "POST", "body": {"id": "js: return input.id"}})",
        .details = "A network error or a status outside 2xx throws. It follows up to 5 redirects.",
        .check = check},
-      {{&Config::url, required("url", shape::text().at_least(1).or_js(), "Absolute.")},
+      {{&Config::url, required("url", schema::text().at_least(1).or_js(), "Absolute.")},
        {&Config::method,
-        optional("method", shape::choice({"GET", "POST", "PUT", "DELETE", "PATCH"}))
+        optional("method", schema::choice({"GET", "POST", "PUT", "DELETE", "PATCH"}))
             .defaults_to("GET")},
        {&Config::headers,
-        optional("headers", shape::map(shape::text().or_js(), shape::scalar().or_js()))},
+        optional("headers", schema::map(schema::text().or_js(), schema::scalar().or_js()))},
        {&Config::body,
-        optional("body", shape::any().or_js_inside(), "Sent by POST, PUT and PATCH.")},
-       {&Config::sends_input, optional("useParam", shape::boolean(), "Send the input instead.")},
+        optional("body", schema::any().or_js_inside(), "Sent by POST, PUT and PATCH.")},
+       {&Config::sends_input, optional("useParam", schema::boolean(), "Send the input instead.")},
        {&Config::timeout_ms,
-        optional("timeoutMs", shape::integer().between(1, 86'400'000).or_numeric_text())
+        optional("timeoutMs", schema::integer().between(1, 86'400'000).or_numeric_text())
             .defaults_to(default_timeout)}},
       execute);
 }

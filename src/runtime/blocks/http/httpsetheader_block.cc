@@ -25,18 +25,19 @@ void check(const BlockCheck& checked) {
 }  // namespace
 
 BlockType httpsetheader_block() {
-  return define_block<Config>({.type = "httpsetheader",
-                               .name = "Set Header",
-                               .summary = "Sets a header of the reply, replacing an earlier one.",
-                               .output = "its input",
-                               .foresee = foresee::same_input,
-                               .example = R"({"name": "Cache-Control", "value": "no-store"})",
-                               .multiple = Multiple::passes_input,
-                               .placement = Placement::requests,
-                               .check = check},
-                              {{&Config::name, required("name", shape::text().at_least(1).or_js())},
-                               {&Config::value, required("value", shape::scalar().or_js())}},
-                              execute);
+  return define_block<Config>(
+      {.type = "httpsetheader",
+       .name = "Set Header",
+       .summary = "Sets a header of the reply, replacing an earlier one.",
+       .output = "its input",
+       .infer = infer::same_input,
+       .example = R"({"name": "Cache-Control", "value": "no-store"})",
+       .multiple = Multiple::passes_input,
+       .placement = Placement::requests,
+       .check = check},
+      {{&Config::name, required("name", schema::text().at_least(1).or_js())},
+       {&Config::value, required("value", schema::scalar().or_js())}},
+      execute);
 }
 
 }  // namespace easel

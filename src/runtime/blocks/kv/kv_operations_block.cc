@@ -126,9 +126,9 @@ void check(const BlockCheck& checked) {
   }
 }
 
-Forecast foresee_output(const Foresight& sight) {
-  return flag_member(sight.data, "keepResult") ? Forecast::object_of({"input", "result"})
-                                               : Forecast();
+InferredType infer_output(const InferenceInput& given) {
+  return flag_member(given.data, "keepResult") ? InferredType::object_of({"input", "result"})
+                                               : InferredType();
 }
 
 }  // namespace
@@ -139,24 +139,25 @@ BlockType kv_operations_block() {
        .name = "KV Operations",
        .summary = "Reads, stores, removes or counts up one key.",
        .output = "for get the text or null, for set and delete true, for incr the new number",
-       .foresee = foresee_output,
+       .infer = infer_output,
        .example =
            R"({"connection": "cache", "operation": "set", "key": "js: return 'user:' + input.id", "useParam": true, "ttl": 60})",
        .connection_group = "kv",
        .check = check},
       {{&Config::connection, connection_field("cache")},
-       {&Config::operation, required("operation", shape::choice({"get", "set", "delete", "incr"}))},
-       {&Config::key, required("key", shape::text().at_least(1).or_js())},
-       {&Config::value, optional("value", shape::any().or_js(),
+       {&Config::operation,
+        required("operation", schema::choice({"get", "set", "delete", "incr"}))},
+       {&Config::key, required("key", schema::text().at_least(1).or_js())},
+       {&Config::value, optional("value", schema::any().or_js(),
                                  "Text and bytes are stored as they are, and the rest as JSON. For "
                                  "incr, the amount: 1 if blank.")},
        {&Config::uses_input,
-        optional("useParam", shape::boolean(), "Take the input as the value.")},
-       {&Config::ttl, optional("ttl", shape::scalar().or_js(),
+        optional("useParam", schema::boolean(), "Take the input as the value.")},
+       {&Config::ttl, optional("ttl", schema::scalar().or_js(),
                                "Seconds to live. incr sets it only on a key that has none.")},
-       {&Config::parses_json, optional("parseJson", shape::boolean(), "For get.")},
+       {&Config::parses_json, optional("parseJson", schema::boolean(), "For get.")},
        {&Config::keeps_input,
-        optional("keepResult", shape::boolean(), "Output {input, result} instead.")}},
+        optional("keepResult", schema::boolean(), "Output {input, result} instead.")}},
       execute);
 }
 

@@ -35,7 +35,7 @@ BlockType kv_raw_block() {
        .name = "KV Raw",
        .summary = "Runs Redis commands from a script.",
        .output = "what the script returns",
-       .foresee = foresee::script_result,
+       .infer = infer::script_result,
        .example = R"json({"connection": "cache", "js": "return await kv.incrby('hits', 2)"})json",
        .details = "`kv` has an async method for each command. The embedded store has those for "
                   "strings, counters and expiry.",
@@ -43,7 +43,7 @@ BlockType kv_raw_block() {
        .connection_group = "kv",
        .own_name = "kv"},
       {{&Config::connection, connection_field("cache")},
-       {&Config::code, required("js", shape::code())}},
+       {&Config::code, required("js", schema::code())}},
       execute);
 }
 

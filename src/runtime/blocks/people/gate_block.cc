@@ -45,11 +45,12 @@ BlockType gate_block() {
        .code_field = "message",
        .placement = Placement::durable_runs,
        .asks_a_person = true},
-      {{&Config::message, optional("message", shape::text().or_js(), "The approver sees all of it.")
-                              .defaults_to("Go on?")},
+      {{&Config::message,
+        optional("message", schema::text().or_js(), "The approver sees all of it.")
+            .defaults_to("Go on?")},
        {&Config::timeout_seconds, seconds_field("timeout", 7200, "Then it is denied.")},
        {&Config::is_editable,
-        optional("editable", shape::boolean(), "The approver may replace the text.")}},
+        optional("editable", schema::boolean(), "The approver may replace the text.")}},
       execute);
 }
 

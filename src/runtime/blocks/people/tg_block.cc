@@ -1,6 +1,5 @@
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/flow_text.h"
-#include "protocol/questions.h"
 #include "runtime/engine/runtime.h"
 
 namespace easel {
@@ -14,10 +13,11 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string text = CO_TRY(co_await step.text(config.text));
-  Json message = {{"text", clip_text(step, text, {.characters = clipped_characters}, "The text")}};
-  const bool is_one_message = count_characters(text_member(message, "text")) <= clipped_characters;
+  const SendTelegram message{
+      std::string(clip_text(step, text, {.characters = clipped_characters}, "The text"))};
+  const bool is_one_message = count_characters(message.text) <= clipped_characters;
   CO_TRY(co_await step.before_effect());
-  const Result<Json> sent = co_await step.run.runtime().ask(question::telegram, std::move(message));
+  const Result<> sent = co_await step.run.runtime().ask(message);
   if (!sent) {
     step.note("error", sent.error().message);
     // After a lost connection, or with a long text, something may have arrived.
@@ -44,7 +44,7 @@ BlockType tg_block() {
        .example = R"({"text": "The digest is ready."})",
        .details = "A flow clips the text to 3800 characters. Otherwise a long one goes in parts.",
        .code_field = "text"},
-      {{&Config::text, required("text", shape::text().at_least(1).or_js())}}, execute);
+      {{&Config::text, required("text", schema::text().at_least(1).or_js())}}, execute);
 }
 
 }  // namespace easel

@@ -1,6 +1,6 @@
+#include "model/canvas/validate.h"
 #include "runtime/blocks/connection.h"
 #include "runtime/blocks/redis_command.h"
-#include "model/canvas/validate.h"
 #include "runtime/connectors/queue/message_queue.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/chain.h"
@@ -150,10 +150,10 @@ void check_extras(const BlockCheck& checked) {
   const Json& headers = checked["headers"];
   if (!is_blank(headers) && !headers.is_object() && !is_computed_text(plain_text(headers)))
     checked.warn_of_no_effect("headers", "unless it is an object");
-  if (!checked.surroundings.integration_of) return;
+  if (!checked.context.integration_of) return;
 
   const std::string variant =
-      checked.surroundings.integration_of(plain_text(checked["connection"])).variant;
+      checked.context.integration_of(plain_text(checked["connection"])).variant;
   if (variant == "Redis") checked.warn_if_chosen({"headers"}, "on Redis, whose entries have none");
   if (variant.empty() || !checked["options"].is_object()) return;
   const char* known = variant == "NATS" ? "msgId" : "maxLen";
@@ -206,25 +206,27 @@ BlockType queue_send_block() {
        .check = check},
       {{&Config::connection, connection_field("events")},
        {&Config::destination,
-        optional("destination", shape::text().or_js(), "A stream, or a NATS subject.")},
+        optional("destination", schema::text().or_js(), "A stream, or a NATS subject.")},
        {&Config::payload,
-        optional("payload", payload_shape(), "Text goes as it is, and the rest as JSON.")
+        optional("payload", payload_schema(), "Text goes as it is, and the rest as JSON.")
             .defaults_to({{"source", "raw"}, {"value", Json::object()}})},
-       {&Config::is_bulk, optional("bulk", shape::boolean(), "The payload is a list of messages.")},
+       {&Config::is_bulk,
+        optional("bulk", schema::boolean(), "The payload is a list of messages.")},
        {&Config::uses_input,
-        optional("useParam", shape::boolean(), "Send the input instead. A list is a bulk.")},
+        optional("useParam", schema::boolean(), "Send the input instead. A list is a bulk.")},
        {&Config::headers,
-        optional("headers", shape::any().or_js_inside(), "Redis streams have none.")},
-       {&Config::options,
-        optional("options", shape::any().or_js_inside(), "msgId for NATS; maxLen for the others.")},
-       {&Config::fail_when, optional("failWhen", shape::choice({"all", "any"})).defaults_to("all")},
-       {&Config::mode, optional("mode", shape::choice({"simple", "raw"}), "raw runs `js` instead.")
+        optional("headers", schema::any().or_js_inside(), "Redis streams have none.")},
+       {&Config::options, optional("options", schema::any().or_js_inside(),
+                                   "msgId for NATS; maxLen for the others.")},
+       {&Config::fail_when,
+        optional("failWhen", schema::choice({"all", "any"})).defaults_to("all")},
+       {&Config::mode, optional("mode", schema::choice({"simple", "raw"}), "raw runs `js` instead.")
                            .defaults_to("simple")},
        {&Config::code,
         optional(
-            "js", shape::code(),
+            "js", schema::code(),
             "Has `await client.send(destination, payload, options?)`, and on Redis its commands.")},
-       optional("key", shape::any()).hidden()},
+       optional("key", schema::any()).hidden()},
       execute);
 }
 

@@ -70,7 +70,7 @@ class SharedKv : public KeyValueStore {
   using Keys = EmbeddedCommand::Keys;
 
   Task<Result<Json>> perform(EmbeddedCommand how, Command arguments) {
-    Session session(dynamic_cast<SqlDatabase&>(*database_));
+    SqlSession session(dynamic_cast<SqlDatabase&>(*database_));
     if (!has_tables_) {
       Statement make_tables{.sql = tables, .is_handwritten = true};
       CO_TRY(co_await session.run(std::move(make_tables)));
@@ -143,7 +143,7 @@ class SharedKv : public KeyValueStore {
          entry->expiry ? Datum::of_integer(*entry->expiry) : Datum()}};
   }
 
-  Task<Result<>> write(Session& session, Excerpt& excerpt) const {
+  Task<Result<>> write(SqlSession& session, Excerpt& excerpt) const {
     for (const std::string& key : excerpt.changed)
       CO_TRY(co_await session.run(writing(key, excerpt.load(key))));
     // Each write clears more expired entries than it can add.

@@ -3,8 +3,8 @@
 
 #pragma once
 
+#include "model/integrations/queue_source.h"
 #include "runtime/connectors/nats/nats_client.h"
-#include "model/queues/queue_source.h"
 
 namespace easel {
 

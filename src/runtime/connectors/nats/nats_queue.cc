@@ -108,11 +108,11 @@ class NatsQueue : public MessageQueue {
 
 Result<> check(const Json& settings) {
   const std::vector<std::string> servers = nats_servers(settings);
-  if (servers.empty()) return invalid("servers: is required");
+  if (servers.empty()) return invalid_field("servers", "is required");
   for (const std::string& server : servers) {
     const std::string scheme = to_lower(server.substr(0, server.find("://")));
     if (server.contains("://") && scheme != "nats" && scheme != "tls")
-      return invalid("servers: an address starts with nats:// or tls://");
+      return invalid_field("servers", "an address starts with nats:// or tls://");
   }
   return {};
 }
@@ -127,14 +127,14 @@ std::vector<std::string> unread(const Json& settings) {
 Variant nats_variant() {
   return {.group = Group::queue,
           .name = "NATS",
-          .settings = {required("servers", shape::text(), "With commas between them."),
-                       optional("tls", shape::boolean()), optional("token", shape::text()),
-                       optional("user", shape::text()), optional("pass", shape::text()),
-                       optional("creds", shape::text(), "The content of a credentials file."),
+          .settings = {required("servers", schema::text(), "With commas between them."),
+                       optional("tls", schema::boolean()), optional("token", schema::text()),
+                       optional("user", schema::text()), optional("pass", schema::text()),
+                       optional("creds", schema::text(), "The content of a credentials file."),
                        timeout_setting("sendTimeoutMs"),
-                       optional("dlqSubject", shape::text(), "Where triggers send dead letters."),
-                       optional("monitoringEndpoint", shape::text()).hidden(),
-                       optional("account", shape::text()).hidden()},
+                       optional("dlqSubject", schema::text(), "Where triggers send dead letters."),
+                       optional("monitoringEndpoint", schema::text()).hidden(),
+                       optional("account", schema::text()).hidden()},
           .make = make_connector<NatsQueue>,
           .check = check,
           .unread = unread};

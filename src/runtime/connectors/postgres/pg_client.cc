@@ -3,22 +3,13 @@
 #include <libpq-fe.h>
 #include <unistd.h>
 
+#include "base/net/helper_thread.h"
 #include "base/sockets.h"
 #include "base/text.h"
 #include "runtime/connectors/postgres/pg_values.h"
-#include "base/net/helper_thread.h"
 
 namespace easel {
 namespace {
-
-std::string on_one_line(std::string_view message) {
-  return replace_all(replace_all(trim(message), "\n\t", " "), "\n", " ");
-}
-
-std::string_view field_of(const PGresult* result, char field) {
-  const char* text = PQresultErrorField(result, field);
-  return text == nullptr ? "" : text;
-}
 
 ErrorCode code_of(std::string_view state) {
   // A serialization failure, a deadlock, or a lock that was not given in time.
@@ -28,22 +19,15 @@ ErrorCode code_of(std::string_view state) {
 }
 
 std::string message_of(const PGresult* result) {
-  std::string message(field_of(result, PG_DIAG_MESSAGE_PRIMARY));
-  if (message.empty()) message = on_one_line(PQresultErrorMessage(result));
+  std::string message = pg_error_message(result);
   for (const char field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
-    if (!field_of(result, field).empty())
-      message += fmt::format(" ({})", on_one_line(field_of(result, field)));
+    if (!pg_error_field(result, field).empty())
+      message += fmt::format(" ({})", pg_error_field(result, field));
   }
   return message;
 }
 
 }  // namespace
-
-Failure pg_failure(const PGconn* connection) {
-  return fail("{}", on_one_line(PQerrorMessage(connection)));
-}
-
-void PgClient::ResultDeleter::operator()(PGresult* result) const { PQclear(result); }
 
 // libpq closes its socket as soon as it breaks, so the loop watches a copy.
 PgClient::PgClient(EventLoop& loop, PgHandle handle)
@@ -138,7 +122,7 @@ bool PgClient::is_alive() {
   return !is_busy() && is_quiet(socket_.get());
 }
 
-Task<Result<PgClient::PgResult>> PgClient::next_result() {
+Task<Result<PgResult>> PgClient::next_result() {
   while (PQisBusy(pg()) != 0) {
     co_await watch_.until(Watch::For::reading);
     if (PQconsumeInput(pg()) == 0) co_return pg_failure(pg());
@@ -183,8 +167,8 @@ Task<Result<Rows>> PgClient::collect(int sent, std::size_t cursor_columns) {
 }
 
 Error PgClient::note_error(const PGresult* result) {
-  answer_.error_state = field_of(result, PG_DIAG_SQLSTATE);
-  answer_.is_stale = field_of(result, PG_DIAG_SOURCE_FUNCTION) == "RevalidateCachedQuery" ||
+  answer_.error_state = pg_error_field(result, PG_DIAG_SQLSTATE);
+  answer_.is_stale = pg_error_field(result, PG_DIAG_SOURCE_FUNCTION) == "RevalidateCachedQuery" ||
                      answer_.error_state == "26000";
   return {code_of(answer_.error_state), message_of(result)};
 }

@@ -1,17 +1,11 @@
 #pragma once
 
 #include "base/files.h"
-#include "runtime/connectors/postgres/pg_rows.h"
 #include "base/net/waiting.h"
-
-struct pg_conn;
+#include "base/sql/libpq.h"
+#include "runtime/connectors/postgres/pg_rows.h"
 
 namespace easel {
-
-using PgHandle = std::shared_ptr<pg_conn>;
-
-// libpq's last error, on one line.
-Failure pg_failure(const pg_conn* connection);
 
 // A statement as the server has parsed it.
 struct PgPrepared {
@@ -58,11 +52,6 @@ class PgClient {
   bool is_alive();
 
  private:
-  struct ResultDeleter {
-    void operator()(pg_result* result) const;
-  };
-  using PgResult = std::unique_ptr<pg_result, ResultDeleter>;
-
   pg_conn* pg() const { return handle_.get(); }
   Task<Result<PgResult>> next_result();
   // `sent` is what libpq's function for sending gave.

@@ -3,14 +3,12 @@
 #include <fmt/ranges.h>
 #include <libpq-fe.h>
 
+#include "base/net/helper_thread.h"
 #include "base/text.h"
 #include "runtime/connectors/postgres/pg_values.h"
-#include "base/net/helper_thread.h"
 
 namespace easel {
 namespace {
-
-using PgResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 struct Opened {
   PgHandle handle;
@@ -20,7 +18,7 @@ struct Opened {
 };
 
 Result<PgResult> ask(PGconn* connection, const std::string& sql) {
-  PgResult result(PQexec(connection, sql.c_str()), PQclear);
+  PgResult result(PQexec(connection, sql.c_str()));
   const ExecStatusType status = PQresultStatus(result.get());
   if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) return pg_failure(connection);
   return result;
@@ -31,24 +29,9 @@ std::string_view reported(const PGconn* connection, const char* setting) {
   return value == nullptr ? "" : value;
 }
 
-Result<PgHandle> connect(const PgOptions& options) {
-  std::vector<const char*> keywords;
-  std::vector<const char*> values;
-  for (const auto& [keyword, value] : options.keywords) {
-    keywords.push_back(keyword.c_str());
-    values.push_back(value.c_str());
-  }
-  keywords.push_back(nullptr);
-  values.push_back(nullptr);
-  PgHandle handle(PQconnectdbParams(keywords.data(), values.data(), 0), PQfinish);
-  if (PQstatus(handle.get()) != CONNECTION_OK) return pg_failure(handle.get());
-  PQsetNoticeReceiver(handle.get(), [](void*, const PGresult*) {}, nullptr);
-  return handle;
-}
-
 // It blocks, above all in looking up the host's name.
 Result<Opened> open_connection(const PgOptions& options) {
-  Opened opened{TRY(connect(options))};
+  Opened opened{TRY(connect_to_pg(options.keywords))};
   PGconn* connection = opened.handle.get();
 
   // A pooler makes up the process id that it gives its client.

@@ -1,12 +1,11 @@
-#include <libpq-fe.h>
 
 #include "base/limits.h"
+#include "base/net/trust.h"
+#include "base/net/url.h"
 #include "base/text.h"
 #include "runtime/connectors/postgres/pg_connection.h"
 #include "runtime/connectors/postgres/pg_dialect.h"
 #include "runtime/connectors/variant.h"
-#include "base/net/trust.h"
-#include "base/net/url.h"
 
 namespace easel {
 namespace {
@@ -15,13 +14,8 @@ namespace {
 constexpr std::array<const char*, 5> file_keywords = {"passfile", "sslcert", "sslkey", "sslcrl",
                                                       "sslrootcert"};
 
-using Keywords = decltype(PgOptions::keywords);
-
 bool is_libpq_keyword(const std::string& name) {
-  const std::string setting = name + "=x";
-  PQconninfoOption* parsed = PQconninfoParse(setting.c_str(), nullptr);
-  PQconninfoFree(parsed);
-  return parsed != nullptr || name == "ssl";  // which only a URL may have
+  return parse_pg_url(name + "=x") || name == "ssl";  // which only a URL may have
 }
 
 // Hosting services hand out URLs with Prisma's parameters, which libpq would refuse. This moves
@@ -42,7 +36,7 @@ Result<std::string> without_prisma_parameters(std::string_view url, PgOptions& o
       } else if (is_word(name, "_") && is_libpq_keyword(name)) {
         kept.emplace_back(parameter);
       } else if (name != "connection_limit" && name != "pool_timeout") {
-        return invalid("url: PostgreSQL has no parameter \"{}\"", shorten(name, 40));
+        return invalid_field("url", "PostgreSQL has no parameter \"{}\"", shorten(name, 40));
       }
     }
   }
@@ -52,16 +46,11 @@ Result<std::string> without_prisma_parameters(std::string_view url, PgOptions& o
 Result<PgOptions> parse_url(std::string_view url) {
   PgOptions options;
   const std::string plain_url = TRY(without_prisma_parameters(url, options));
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed(
-      PQconninfoParse(plain_url.c_str(), nullptr), PQconninfoFree);
-  // libpq's own message would quote the password.
-  if (!parsed)
-    return invalid(
-        "url: is not a PostgreSQL URL such as postgresql://user:password@host:5432/database");
-  for (const PQconninfoOption* option = parsed.get(); option->keyword != nullptr; ++option) {
-    if (option->val != nullptr && *option->val != '\0')
-      options.keywords[option->keyword] = option->val;
-  }
+  std::optional<PgKeywords> keywords = parse_pg_url(plain_url);
+  if (!keywords)
+    return invalid_field(
+        "url", "is not a PostgreSQL URL such as postgresql://user:password@host:5432/database");
+  options.keywords = std::move(*keywords);
   return options;
 }
 
@@ -86,7 +75,7 @@ Result<PgOptions> given_options(const Json& settings) {
 }
 
 bool names_a_path(const Json& settings) {
-  Keywords options = given_options(settings).value_or(PgOptions()).keywords;
+  PgKeywords options = given_options(settings).value_or(PgOptions()).keywords;
   if (options.empty()) return false;
   // Without a host, libpq takes its default socket.
   const auto is_socket = [](std::string_view host) {
@@ -102,13 +91,13 @@ Result<> check(const Json& settings) {
   TRY(check_source(settings, {"host", "database", "username"}));
   // Without one, libpq takes the name of the server's own user.
   if (!TRY(given_options(settings)).keywords.contains("user"))
-    return invalid("url: needs a user name");
+    return invalid_field("url", "needs a user name");
   return {};
 }
 
 std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {
   PgOptions options = given_options(settings).value();
-  Keywords& keywords = options.keywords;
+  PgKeywords& keywords = options.keywords;
   if (keywords["sslmode"].starts_with("verify"))
     keywords.emplace("sslrootcert", trusted_certificates_file());
   for (const char* keyword : file_keywords) keywords.emplace(keyword, "/dev/null/none");
@@ -126,14 +115,14 @@ std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {
 Variant postgres_variant() {
   std::vector<Field> settings = {
       source_setting(),
-      optional("url", shape::text()),
-      optional("host", shape::text()),
+      optional("url", schema::text()),
+      optional("host", schema::text()),
       port_setting(5432),
-      optional("database", shape::text()),
-      optional("username", shape::text()),
-      optional("password", shape::text()),
-      optional("useSSL", shape::boolean(), "Also checks the certificate.").defaults_to(false),
-      optional("dbType", shape::choice({"PostgreSQL"})).hidden()};
+      optional("database", schema::text()),
+      optional("username", schema::text()),
+      optional("password", schema::text()),
+      optional("useSSL", schema::boolean(), "Also checks the certificate.").defaults_to(false),
+      optional("dbType", schema::choice({"PostgreSQL"})).hidden()};
   std::ranges::move(database_settings(), std::back_inserter(settings));
   return {.group = Group::database,
           .name = "PostgreSQL",

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/queues/queue_source.h"
+#include "model/integrations/queue_source.h"
 #include "runtime/connectors/sqlite/sqlite_thread.h"
 
 namespace easel::embedded_reader {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "model/integrations/queue_source.h"
 #include "runtime/connectors/connector.h"
 #include "runtime/connectors/datum.h"
 #include "runtime/connectors/kv/key_value_store.h"
-#include "model/queues/queue_source.h"
 
 namespace easel {
 

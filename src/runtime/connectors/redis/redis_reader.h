@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/queues/queue_source.h"
+#include "model/integrations/queue_source.h"
 #include "runtime/connectors/redis/redis_client.h"
 
 namespace easel::redis_reader {

@@ -1,9 +1,9 @@
 #include "base/limits.h"
+#include "base/net/url.h"
 #include "base/text.h"
 #include "runtime/connectors/queue/message_queue.h"
 #include "runtime/connectors/redis/redis_reader.h"
 #include "runtime/connectors/variant.h"
-#include "base/net/url.h"
 
 namespace easel {
 namespace {
@@ -23,7 +23,7 @@ Result<RedisAddress> read_address(const Json& settings) {
   const std::optional<ServerUrl> url =
       parse_server_url(std::string(trim(text_member(settings, "url"))));
   if (!url || (url->scheme != "redis" && url->scheme != "rediss"))
-    return invalid("url: is not a Redis URL such as redis://user:password@host:6379/0");
+    return invalid_field("url", "is not a Redis URL such as redis://user:password@host:6379/0");
   return RedisAddress{
       url->host,           url->port.value_or(default_port),
       url->user,           url->password,
@@ -33,7 +33,7 @@ Result<RedisAddress> read_address(const Json& settings) {
 Result<> check(const Json& settings) {
   TRY(check_source(settings, {"host"}));
   if (!std::ranges::all_of(TRY(read_address(settings)).database, is_digit))
-    return invalid("database: must be a number, such as 0");
+    return invalid_field("database", "must be a number, such as 0");
   return {};
 }
 
@@ -118,13 +118,13 @@ class RedisQueue : public MessageQueue {
 
 std::vector<Field> redis_settings() {
   return {source_setting(),
-          optional("url", shape::text()),
-          optional("host", shape::text()),
+          optional("url", schema::text()),
+          optional("host", schema::text()),
           port_setting(default_port),
-          optional("username", shape::text()),
-          optional("password", shape::text()),
-          optional("database", shape::either({shape::text(), shape::integer()}), "Its number."),
-          optional("useSSL", shape::boolean(), "As rediss:// does. It checks the certificate.")};
+          optional("username", schema::text()),
+          optional("password", schema::text()),
+          optional("database", schema::either({schema::text(), schema::integer()}), "Its number."),
+          optional("useSSL", schema::boolean(), "As rediss:// does. It checks the certificate.")};
 }
 
 }  // namespace

@@ -10,10 +10,10 @@ void fuzz(std::string_view input) {
        {std::string(input), encode_cursor(std::string(input), signature)}) {
     const Result<Json> values = decode_cursor(cursor, signature);
     if (!values) continue;
-    insist(values->is_array() && std::ranges::none_of(*values, &Json::is_structured),
-           "a cursor holds only values that can be bound");
+    require(values->is_array() && std::ranges::none_of(*values, &Json::is_structured),
+            "a cursor holds only values that can be bound");
     const Result<Json> again = decode_cursor(encode_cursor(to_text(*values), signature), signature);
-    insist(again && to_text(*again) == to_text(*values), "a cursor reads back the same");
+    require(again && to_text(*again) == to_text(*values), "a cursor reads back the same");
   }
 }
 

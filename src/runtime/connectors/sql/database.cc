@@ -14,7 +14,7 @@ SqlDatabase::SqlDatabase(EventLoop& loop, const Dialect& dialect, const Json& se
       pool_(loop, number_setting(settings, "maxConnections", 1), std::move(connect)) {}
 
 Task<Result<>> SqlDatabase::test() {
-  Session session(*this);
+  SqlSession session(*this);
   CO_TRY(co_await session.run(dialect_.list_tables()));
   co_return Result<>();
 }
@@ -22,7 +22,7 @@ Task<Result<>> SqlDatabase::test() {
 std::vector<Field> database_settings() {
   return {timeout_setting("queryTimeoutMs"),
           optional("maxConnections",
-                   shape::integer().between(1, limits::connections_per_pool_max).or_numeric_text(),
+                   schema::integer().between(1, limits::connections_per_pool_max).or_numeric_text(),
                    "For each worker.")
               .defaults_to(limits::connections_per_pool_default)};
 }

@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "model/schema/schema.h"
 #include "runtime/connectors/connector.h"
 #include "runtime/connectors/pool.h"
 #include "runtime/connectors/sql/dialect.h"
-#include "model/schema/schema.h"
 
 namespace easel {
 
@@ -39,7 +39,7 @@ class SqlDatabase : public Connector {
   const Dialect& dialect() const { return dialect_; }
 
  private:
-  friend class Session;
+  friend class SqlSession;
   struct KnownTable {
     std::shared_ptr<const TableInfo> info;
     Instant read_at;

@@ -41,16 +41,14 @@ class NameChecker {
  public:
   explicit NameChecker(SqlDatabase& database) : session_(database) {}
 
-  Task<Result<Json>> check_all(Json probes) {
+  Task<Result<NameReport>> check_all(std::vector<NameProbe> probes) {
     tables_ = CO_TRY(co_await table_names(session_));
-    Json gaps = Json::array();
-    for (const Json& probe : probes) {
-      auto checking = probe.contains("sql")
-                          ? check_sql(text_member(probe, "sql"))
-                          : check_name(text_member(probe, "table"), text_member(probe, "column"));
+    std::vector<std::string> gaps;
+    for (const NameProbe& probe : probes) {
+      auto checking = probe.sql ? check_sql(*probe.sql) : check_name(probe.table, probe.column);
       gaps.push_back(CO_TRY(co_await checking));
     }
-    co_return Json{{"columns", columns_}, {"gaps", std::move(gaps)}};
+    co_return NameReport{columns_, std::move(gaps)};
   }
 
  private:
@@ -103,14 +101,14 @@ class NameChecker {
         : "";
   }
 
-  Session session_;
+  SqlSession session_;
   Names tables_;
   std::map<std::string, Names> columns_;
 };
 
 }  // namespace
 
-Task<Result<Json>> check_names(SqlDatabase& database, Json probes) {
+Task<Result<NameReport>> check_names(SqlDatabase& database, std::vector<NameProbe> probes) {
   NameChecker checker(database);
   co_return co_await checker.check_all(std::move(probes));
 }

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "model/integrations/integration.h"
 #include "runtime/connectors/sql/session.h"
 
 namespace easel {
 
-// Asks the database about names, and changes nothing. A probe is `{table}`, `{table, column}` or
-// `{sql}`. The result is `{columns, gaps}`: the columns of each table that was asked about, and for
-// each probe what the database lacks, in words, or "".
-Task<Result<Json>> check_names(SqlDatabase& database, Json probes);
+// Asks the database about names, and changes nothing.
+Task<Result<NameReport>> check_names(SqlDatabase& database, std::vector<NameProbe> probes);
 
 }  // namespace easel

@@ -152,13 +152,13 @@ class SelectBuilder {
 };
 
 // Gives the main table's description, and leaves each joined table's in its join.
-Task<Result<std::shared_ptr<const TableInfo>>> describe_tables(Session& session,
+Task<Result<std::shared_ptr<const TableInfo>>> describe_tables(SqlSession& session,
                                                                Selection& selection) {
   for (Join& join : selection.joins) join.info = CO_TRY(co_await session.table(join.table));
   co_return co_await session.table(selection.table);
 }
 
-Task<Result<Rows>> select_sorted(Session& session, Selection selection,
+Task<Result<Rows>> select_sorted(SqlSession& session, Selection selection,
                                  bool ends_with_primary_key) {
   const auto info = CO_TRY(co_await describe_tables(session, selection));
   SelectBuilder builder(session.dialect(), selection, *info);
@@ -170,15 +170,15 @@ Task<Result<Rows>> select_sorted(Session& session, Selection selection,
 
 }  // namespace
 
-Task<Result<Rows>> select_rows(Session& session, Selection selection) {
+Task<Result<Rows>> select_rows(SqlSession& session, Selection selection) {
   return select_sorted(session, std::move(selection), false);
 }
 
-Task<Result<Rows>> select_page(Session& session, Selection selection) {
+Task<Result<Rows>> select_page(SqlSession& session, Selection selection) {
   return select_sorted(session, std::move(selection), true);
 }
 
-Task<Result<std::int64_t>> count_rows(Session& session, Selection selection) {
+Task<Result<std::int64_t>> count_rows(SqlSession& session, Selection selection) {
   const auto info = CO_TRY(co_await describe_tables(session, selection));
   Statement statement = CO_TRY(SelectBuilder(session.dialect(), selection, *info).count());
   co_return CO_TRY(co_await session.run(std::move(statement)))
@@ -188,7 +188,7 @@ Task<Result<std::int64_t>> count_rows(Session& session, Selection selection) {
       .get<std::int64_t>();
 }
 
-Task<Result<CursorPage>> select_after(Session& session, Selection selection,
+Task<Result<CursorPage>> select_after(SqlSession& session, Selection selection,
                                       std::vector<std::string> keys, std::string after) {
   const auto info = CO_TRY(co_await describe_tables(session, selection));
   if (keys.empty() && info->primary_key.empty() && !info->columns.empty()) {

@@ -7,11 +7,11 @@ namespace {
 
 constexpr std::string_view record_table = "easel_migrations";
 
-Task<Result<Json>> ask(Session& session, Statement statement) {
+Task<Result<Json>> ask(SqlSession& session, Statement statement) {
   co_return CO_TRY(co_await session.run(std::move(statement))).parse();
 }
 
-Task<Result<std::vector<std::string>>> names_from(Session& session, Statement statement) {
+Task<Result<std::vector<std::string>>> names_from(SqlSession& session, Statement statement) {
   const Json rows = CO_TRY(co_await ask(session, std::move(statement)));
   std::vector<std::string> names;
   for (const Json& row : rows) names.push_back(text_member(row, "name"));
@@ -29,7 +29,7 @@ void normalise(Json& rows) {
   }
 }
 
-Task<Result<Json>> describe_table(Session& session, std::string name) {
+Task<Result<Json>> describe_table(SqlSession& session, std::string name) {
   const Dialect& dialect = session.dialect();
   Json table = {{"table", name}};
   table["columns"] = CO_TRY(co_await ask(session, dialect.list_columns(name)));
@@ -45,7 +45,7 @@ Task<Result<Json>> describe_table(Session& session, std::string name) {
   co_return table;
 }
 
-Task<Result<>> run_script(Session& session, const MigrationScript& script) {
+Task<Result<>> run_script(SqlSession& session, const MigrationScript& script) {
   std::vector<Statement> statements = session.dialect().migrate(script.sql);
   statements.push_back(
       {fmt::format("INSERT INTO {} (id, name, applied_at) VALUES ($1, $2, $3)", record_table),
@@ -58,19 +58,19 @@ Task<Result<>> run_script(Session& session, const MigrationScript& script) {
 
 }  // namespace
 
-Task<Result<std::vector<std::string>>> table_names(Session& session) {
+Task<Result<std::vector<std::string>>> table_names(SqlSession& session) {
   std::vector<std::string> names =
       CO_TRY(co_await names_from(session, session.dialect().list_tables()));
   std::erase(names, record_table);
   co_return names;
 }
 
-Task<Result<std::vector<std::string>>> column_names(Session& session, const std::string& table) {
+Task<Result<std::vector<std::string>>> column_names(SqlSession& session, const std::string& table) {
   return names_from(session, session.dialect().list_columns(table));
 }
 
 Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::string> wanted) {
-  Session session(database);
+  SqlSession session(database);
   const std::vector<std::string> names = CO_TRY(co_await table_names(session));
   Json tables = wanted.empty() ? Json(names) : Json::array();
   for (const std::string& name : wanted) {
@@ -82,7 +82,7 @@ Task<Result<Json>> describe_schema(SqlDatabase& database, std::vector<std::strin
   co_return Json{{"tables", std::move(tables)}};
 }
 
-Task<Result<std::set<std::string>>> applied_migrations(Session& session) {
+Task<Result<std::set<std::string>>> applied_migrations(SqlSession& session) {
   std::set<std::string> ids;
   const std::string table(record_table);
   if (CO_TRY(co_await column_names(session, table)).empty()) co_return ids;
@@ -92,7 +92,7 @@ Task<Result<std::set<std::string>>> applied_migrations(Session& session) {
   co_return ids;
 }
 
-Task<Result<>> stage_migrations(Session& session, std::vector<MigrationScript> scripts) {
+Task<Result<>> stage_migrations(SqlSession& session, std::vector<MigrationScript> scripts) {
   if (std::optional<Statement> preparation = session.dialect().before_migrating())
     CO_TRY(co_await session.run(std::move(*preparation)));
   CO_TRY(co_await session.begin(""));

@@ -25,7 +25,7 @@ Task<Result<Rows>> holding(Semaphore::Permit turn, Task<Result<Rows>> work) {
 
 }  // namespace
 
-struct Session::Running {
+struct SqlSession::Running {
   Running(EventLoop& loop, Task<Result<Rows>> work)
       : ended(loop), started(std::move(work), ended) {}
 
@@ -33,11 +33,11 @@ struct Session::Running {
   Started<Result<Rows>> started;
 };
 
-Task<Result<Rows>> Session::run(Statement statement) {
+Task<Result<Rows>> SqlSession::run(Statement statement) {
   return take_turn(run_one(std::move(statement)));
 }
 
-Task<Result<Rows>> Session::take_turn(Task<Result<Rows>> work) {
+Task<Result<Rows>> SqlSession::take_turn(Task<Result<Rows>> work) {
   Semaphore::Permit turn = co_await turn_.acquire();
   if (!has_begun_) co_return co_await work;
   const auto running =
@@ -47,7 +47,7 @@ Task<Result<Rows>> Session::take_turn(Task<Result<Rows>> work) {
   co_return running->started.take().value();
 }
 
-Task<Result<Rows>> Session::run_one(Statement statement) {
+Task<Result<Rows>> SqlSession::run_one(Statement statement) {
   if (first_failure_)
     co_return fail(first_failure_->code, "the transaction has already failed: {}",
                    first_failure_->message);
@@ -71,7 +71,7 @@ Task<Result<Rows>> Session::run_one(Statement statement) {
   co_return rows;
 }
 
-Task<Result<Rows>> Session::run_in_turn(Statement statement) {
+Task<Result<Rows>> SqlSession::run_in_turn(Statement statement) {
   // A C library would read the statement only up to there.
   if (statement.sql.contains('\0')) co_return fail("a name or the SQL holds a NUL character");
   if (lease_ && (*lease_)->is_spoilt())
@@ -80,7 +80,7 @@ Task<Result<Rows>> Session::run_in_turn(Statement statement) {
   co_return co_await (*lease_)->run(std::move(statement));
 }
 
-Task<Result<Rows>> Session::run_each(std::vector<Statement> statements) {
+Task<Result<Rows>> SqlSession::run_each(std::vector<Statement> statements) {
   Rows all;
   for (Statement& statement : statements) {
     Rows rows = CO_TRY(co_await run_one(std::move(statement)));
@@ -90,7 +90,7 @@ Task<Result<Rows>> Session::run_each(std::vector<Statement> statements) {
   co_return all;
 }
 
-Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
+Task<Result<Rows>> SqlSession::run_together(std::vector<Statement> statements) {
   const bool needs_transaction = statements.size() > 1 && !has_begun_;
   if (needs_transaction) CO_TRY(co_await begin(""));
   Rows all = CO_TRY(co_await take_turn(run_each(std::move(statements))));
@@ -98,7 +98,7 @@ Task<Result<Rows>> Session::run_together(std::vector<Statement> statements) {
   co_return all;
 }
 
-Task<Result<std::shared_ptr<const TableInfo>>> Session::table(std::string name) {
+Task<Result<std::shared_ptr<const TableInfo>>> SqlSession::table(std::string name) {
   auto& known = has_run_own_sql_ ? own_tables_ : database_.tables_;
   if (const auto found = known.find(name);
       found != known.end() && Clock::now() < found->second.read_at + limits::table_cache_age_max) {
@@ -111,21 +111,21 @@ Task<Result<std::shared_ptr<const TableInfo>>> Session::table(std::string name) 
   co_return info;
 }
 
-Task<Result<>> Session::begin(std::string isolation) {
+Task<Result<>> SqlSession::begin(std::string isolation) {
   has_begun_ = true;
   Statement statement{dialect().begin(isolation)};
   CO_TRY(co_await run(std::move(statement)));
   co_return Result<>();
 }
 
-Task<Result<>> Session::commit() {
+Task<Result<>> SqlSession::commit() {
   Statement statement{"COMMIT"};
   CO_TRY(co_await run(std::move(statement)));
   has_begun_ = false;
   co_return Result<>();
 }
 
-Task<> Session::roll_back() {
+Task<> SqlSession::roll_back() {
   running_.reset();  // stops a statement that nobody waits for
   const Semaphore::Permit turn = co_await turn_.acquire();
   if (is_in_transaction()) {
@@ -137,6 +137,6 @@ Task<> Session::roll_back() {
   if (!first_failure_) first_failure_ = {.message = "it was rolled back"};
 }
 
-Task<> Session::settle() { co_await turn_.acquire(); }
+Task<> SqlSession::settle() { co_await turn_.acquire(); }
 
 }  // namespace easel

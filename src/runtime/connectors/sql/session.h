@@ -9,9 +9,9 @@ namespace easel {
 //
 // Stopping a statement costs the connection. So one that has started inside a transaction runs to
 // its end even if its caller is cancelled, as is a branch that loses a race.
-class Session {
+class SqlSession {
  public:
-  explicit Session(SqlDatabase& database) : database_(database), turn_(database.loop_, 1) {}
+  explicit SqlSession(SqlDatabase& database) : database_(database), turn_(database.loop_, 1) {}
 
   SqlDatabase& database() const { return database_; }
   const Dialect& dialect() const { return database_.dialect_; }

@@ -80,7 +80,7 @@ std::span<Record> next_batch(std::span<Record> records) {
 
 }  // namespace
 
-Task<Result<Rows>> insert_rows(Session& session, std::string table, std::vector<Record> records,
+Task<Result<Rows>> insert_rows(SqlSession& session, std::string table, std::vector<Record> records,
                                std::optional<OnConflict> on_conflict) {
   const auto info = CO_TRY(co_await session.table(table));
   std::vector<Statement> statements;
@@ -93,7 +93,7 @@ Task<Result<Rows>> insert_rows(Session& session, std::string table, std::vector<
   co_return co_await session.run_together(std::move(statements));
 }
 
-Task<Result<Rows>> update_rows(Session& session, std::string table, Filters filters,
+Task<Result<Rows>> update_rows(SqlSession& session, std::string table, Filters filters,
                                Record changes) {
   if (changes.empty()) co_return Rows();
   const auto info = CO_TRY(co_await session.table(table));
@@ -119,7 +119,7 @@ Task<Result<Rows>> update_rows(Session& session, std::string table, Filters filt
                                 join(updates, ", "), condition)));
 }
 
-Task<Result<Rows>> delete_rows(Session& session, std::string table, Filters filters) {
+Task<Result<Rows>> delete_rows(SqlSession& session, std::string table, Filters filters) {
   const auto info = CO_TRY(co_await session.table(table));
   SqlWriter writer(session.dialect(), table, *info);
   const std::string condition = CO_TRY(writer.condition(filters));

@@ -54,7 +54,8 @@ std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {
 
 Result<> check(const Json& settings) {
   const std::string& path = text_member(settings, "path");
-  return path.empty() || path.starts_with('/') ? Result<>() : invalid("path: must be absolute");
+  return path.empty() || path.starts_with('/') ? Result<>()
+                                               : invalid_field("path", "must be absolute");
 }
 
 }  // namespace
@@ -62,9 +63,9 @@ Result<> check(const Json& settings) {
 Variant sqlite_variant() {
   std::vector<Field> settings = database_settings();
   settings.push_back(
-      optional("path", shape::text(),
+      optional("path", schema::text(),
                "A file of your own. Without it, Easel keeps one for each environment."));
-  settings.push_back(optional("dbType", shape::choice({"SQLite"})).hidden());
+  settings.push_back(optional("dbType", schema::choice({"SQLite"})).hidden());
   return {.group = Group::database,
           .name = "SQLite",
           .settings = std::move(settings),

@@ -36,21 +36,14 @@ bool changes_session(int action, const char* first, const char* second, const ch
 
 }  // namespace
 
-void SqliteFile::Finalize::operator()(sqlite3_stmt* handle) const { sqlite3_finalize(handle); }
-
-SqliteFile::~SqliteFile() {
-  prepared_.clear();
-  sqlite3_close(connection_);  // rolls back, and only then does the lock go
-}
-
 bool SqliteFile::is_in_transaction() const {
-  return connection_ != nullptr && sqlite3_get_autocommit(connection_) == 0;
+  return connection_ && connection_->is_in_transaction();
 }
 
 Result<Rows> SqliteFile::run(const Statement& statement, HelperThread::Abandoned abandoned) {
   abandoned_ = &abandoned;
-  const Result<> opened = connection_ != nullptr ? Result<>() : open();
-  if (!opened) sqlite3_close(std::exchange(connection_, nullptr));
+  const Result<> opened = connection_ ? Result<>() : open();
+  if (!opened) connection_.reset();
   Result<Rows> rows = opened ? run_open(statement) : Failure(opened.error());
   if (!is_in_transaction() && std::exchange(has_write_lock_, false))
     flock(lock_file_.get(), LOCK_UN);
@@ -65,33 +58,29 @@ Result<> SqliteFile::open() {
   lock_file_ =
       Descriptor(::open((path_.string() + "-lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (!lock_file_) return fail_with_errno("cannot open " + path_.filename().string());
-  if (sqlite3_open_v2(path_.c_str(), &connection_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                      nullptr) != SQLITE_OK)
-    return last_error();
+  connection_ = TRY(SqliteConnection::open(path_, SqliteConnection::Mode::write));
+  sqlite3* handle = connection_->handle();
 
   // Without these, a misspelt "column" is taken for text, and SQL can corrupt the file.
-  sqlite3_db_config(connection_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-  sqlite3_db_config(connection_, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
-  sqlite3_db_config(connection_, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
-  sqlite3_db_config(connection_, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
-  sqlite3_limit(connection_, SQLITE_LIMIT_LENGTH, limits::query_result_bytes_max);
-  sqlite3_busy_timeout(connection_,
-                       static_cast<int>(Milliseconds(limits::connect_wait_max).count()));
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
+  sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, limits::query_result_bytes_max);
+
   const auto should_stop = [](void* self) {
     const std::atomic<bool>* abandoned = static_cast<SqliteFile*>(self)->abandoned_;
     return abandoned != nullptr && *abandoned ? 1 : 0;
   };
-  sqlite3_progress_handler(connection_, steps_between_checks, should_stop, this);
-  sqlite3_set_authorizer(connection_, authorise, this);
-  add_functions(connection_);
+  sqlite3_progress_handler(handle, steps_between_checks, should_stop, this);
+  sqlite3_set_authorizer(handle, authorise, this);
+  add_functions(handle);
 
   // A reader should not wait for a writer, so the lock is taken only where the mode has to change.
   if (TRY(run_script("SELECT * FROM pragma_journal_mode WHERE journal_mode = 'wal'", false))
           .objects.empty()) {
     TRY(take_write_lock());
-    if (sqlite3_exec(connection_, "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr) !=
-        SQLITE_OK)
-      return last_error();
+    TRY(connection_->run_script("PRAGMA journal_mode = WAL"));
   }
   TRY(run_script("PRAGMA foreign_keys = ON; " + setup_, false));
   return {};
@@ -110,9 +99,10 @@ Result<Rows> SqliteFile::run_open(const Statement& statement) {
     Prepared prepared = TRY(prepare(rest, statement.is_handwritten));
     if (!prepared.is_last && statement.values.empty())
       return run_script(statement.sql, statement.is_handwritten);
-    if (!prepared.is_last && TRY(prepare(rest, statement.is_handwritten)).handle)
+    if (!prepared.is_last &&
+        TRY(prepare(rest, statement.is_handwritten)).statement.handle() != nullptr)
       return fail("SQL that has values must be one statement");
-    if (!prepared.handle) return Rows();
+    if (prepared.statement.handle() == nullptr) return Rows();
     if (prepared_.size() >= limits::prepared_statements_max) prepared_.clear();
     known = prepared_.emplace(statement.sql, std::move(prepared)).first;
   }
@@ -124,7 +114,7 @@ Result<Rows> SqliteFile::run_script(std::string_view sql, bool is_handwritten) {
   Rows rows;
   while (!sql.empty()) {
     const Prepared prepared = TRY(prepare(sql, is_handwritten));
-    if (!prepared.handle) break;
+    if (prepared.statement.handle() == nullptr) break;
     rows = TRY(execute(prepared, {.is_handwritten = is_handwritten}));
   }
   return rows;
@@ -134,29 +124,25 @@ Result<SqliteFile::Prepared> SqliteFile::prepare(std::string_view& sql, bool is_
   is_handwritten_ = is_handwritten;
   written_table_.clear();
   refusal_.clear();
-  sqlite3_stmt* handle = nullptr;
-  const char* rest = nullptr;
-  if (sqlite3_prepare_v2(connection_, sql.data(), static_cast<int>(sql.size()), &handle, &rest) !=
-      SQLITE_OK)
-    return last_error();
-  sql.remove_prefix(rest - sql.data());
-  return Prepared{{handle, {}}, written_table_, trim(sql).empty()};
+  Result<SqliteStatement> statement = connection_->prepare_next(sql);
+  if (!statement) return explain(statement.error());
+  return Prepared{std::move(*statement), written_table_, trim(sql).empty()};
 }
 
 Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& statement) {
-  sqlite3_stmt* handle = prepared.handle.get();
-  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> resetter(handle, sqlite3_reset);
+  sqlite3_stmt* handle = prepared.statement.handle();
+  const SqliteStatement::Execution execution = prepared.statement.execute();
   // VACUUM, and a statement whose tables have changed, are authorised only as they run.
   is_handwritten_ = statement.is_handwritten;
   refusal_.clear();
   TRY(bind_values(handle, statement.values));
-  if (sqlite3_stmt_readonly(handle) == 0) TRY(take_write_lock());
+  if (!prepared.statement.only_reads()) TRY(take_write_lock());
 
-  int code = sqlite3_step(handle);
-  if (code == SQLITE_DONE) return Rows();
+  Result<bool> has_row = prepared.statement.step();
+  if (has_row == false) return Rows();
   RowReader reader(handle, prepared.written_table, statement);
-  for (; code == SQLITE_ROW; code = sqlite3_step(handle)) TRY(reader.read_row());
-  if (code != SQLITE_DONE) return last_error();
+  for (; has_row == true; has_row = prepared.statement.step()) TRY(reader.read_row());
+  if (!has_row) return explain(has_row.error());
   return reader.take();
 }
 
@@ -173,14 +159,8 @@ Result<> SqliteFile::take_write_lock() {
   return {};
 }
 
-Failure SqliteFile::last_error() const {
-  if (!refusal_.empty()) return fail("{}", refusal_);
-  // SQLite calls it an I/O error when the WAL's index is the file that has no room.
-  if (sqlite3_extended_errcode(connection_) == SQLITE_IOERR_SHMSIZE)
-    return fail("{}", sqlite3_errstr(SQLITE_FULL));
-  const bool is_contended = sqlite3_errcode(connection_) == SQLITE_BUSY;
-  return fail(is_contended ? ErrorCode::contended : ErrorCode::failed, "{}",
-              sqlite3_errmsg(connection_));
+Failure SqliteFile::explain(const Error& error) const {
+  return refusal_.empty() ? Failure(error) : fail("{}", refusal_);
 }
 
 int SqliteFile::authorise(void* self, int action, const char* first, const char* second,

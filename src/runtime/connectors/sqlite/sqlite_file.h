@@ -3,11 +3,9 @@
 #include <unordered_map>
 
 #include "base/files.h"
-#include "runtime/connectors/sql/rows.h"
 #include "base/net/helper_thread.h"
-
-struct sqlite3;
-struct sqlite3_stmt;
+#include "base/sql/sqlite.h"
+#include "runtime/connectors/sql/rows.h"
 
 namespace easel {
 
@@ -22,7 +20,6 @@ class SqliteFile {
   SqliteFile(Path path, std::string setup) : path_(std::move(path)), setup_(std::move(setup)) {}
   SqliteFile(const SqliteFile&) = delete;
   SqliteFile& operator=(const SqliteFile&) = delete;
-  ~SqliteFile();
 
   Result<Rows> run(const Statement& statement, HelperThread::Abandoned abandoned);
   bool is_in_transaction() const;
@@ -33,11 +30,8 @@ class SqliteFile {
   static constexpr const char* migration_marker = "-- migration";
 
  private:
-  struct Finalize {
-    void operator()(sqlite3_stmt* handle) const;
-  };
   struct Prepared {
-    std::unique_ptr<sqlite3_stmt, Finalize> handle;
+    SqliteStatement statement;
     std::string written_table;
     bool is_last = true;  // nothing follows it in its text
   };
@@ -45,11 +39,12 @@ class SqliteFile {
   Result<> open();
   Result<Rows> run_open(const Statement& statement);
   Result<Rows> run_script(std::string_view sql, bool is_handwritten);
-  // Takes the first statement off `sql`. The handle is null if there is none.
+  // Takes the first statement off `sql`. Its handle is null if there is none.
   Result<Prepared> prepare(std::string_view& sql, bool is_handwritten);
   Result<Rows> execute(const Prepared& prepared, const Statement& statement);
   Result<> take_write_lock();
-  Failure last_error() const;
+  // SQLite says only "not authorized" where the authoriser knows why.
+  Failure explain(const Error& error) const;
   static int authorise(void* self, int action, const char* first, const char* second,
                        const char* database, const char* trigger);
 
@@ -58,7 +53,8 @@ class SqliteFile {
   Descriptor lock_file_;
   bool has_write_lock_ = false;
   bool has_session_state_ = false;
-  sqlite3* connection_ = nullptr;
+  // After the lock, so that closing it rolls back before the lock goes.
+  std::optional<SqliteConnection> connection_;
   std::unordered_map<std::string, Prepared> prepared_;
   const std::atomic<bool>* abandoned_ = nullptr;
   // For authorise(), while a statement is being prepared.

@@ -12,7 +12,7 @@
 namespace easel {
 namespace {
 
-using Kind = DeclaredType::Kind;
+using TypeKind = DeclaredType::Kind;
 
 int bind_value(sqlite3_stmt* handle, int index, const Datum& value) {
   const std::string& text = value.text;
@@ -39,9 +39,9 @@ std::vector<std::string> column_names(sqlite3_stmt* handle) {
 }
 
 void write_integer(std::int64_t number, const DeclaredType& type, std::string& json) {
-  if (type.kind == Kind::boolean) {
+  if (type.kind == TypeKind::boolean) {
     json += number != 0 ? "true" : "false";
-  } else if (type.kind == Kind::decimal) {
+  } else if (type.kind == TypeKind::decimal) {
     const int zeros = type.scale.value_or(0);
     json += fmt::format("\"{}{}{}\"", number, zeros > 0 ? "." : "", std::string(zeros, '0'));
   } else {
@@ -52,7 +52,7 @@ void write_integer(std::int64_t number, const DeclaredType& type, std::string& j
 void write_real(double number, const DeclaredType& type, std::string& json) {
   if (!std::isfinite(number)) {
     json += number > 0 ? "\"Infinity\"" : "\"-Infinity\"";
-  } else if (type.kind == Kind::decimal) {
+  } else if (type.kind == TypeKind::decimal) {
     json += type.scale ? fmt::format("\"{:.{}f}\"", number, *type.scale)
                        : fmt::format("\"{}\"", number);
   } else {
@@ -70,7 +70,7 @@ void write_cursor_real(double number, std::string& json) {
 }
 
 bool write_text(std::string_view text, const DeclaredType& type, std::string& json) {
-  if (type.kind == Kind::json && Json::accept(text) && !text.contains('\0') &&
+  if (type.kind == TypeKind::json && Json::accept(text) && !text.contains('\0') &&
       text == without_bom(text)) {
     json += text;
     return type.has_typed_members;
@@ -129,8 +129,8 @@ RowReader::RowReader(sqlite3_stmt* handle, const std::string& written_table,
   for (const auto& [index, column] : bare_values(statement)) {
     if (!column || *column >= types_.size()) continue;
     const Datum::Type given = statement.values[index].type;
-    if (given == Datum::Type::boolean) types_[*column].kind = Kind::boolean;
-    if (given == Datum::Type::json) types_[*column].kind = Kind::json;
+    if (given == Datum::Type::boolean) types_[*column].kind = TypeKind::boolean;
+    if (given == Datum::Type::json) types_[*column].kind = TypeKind::json;
   }
 }
 
@@ -143,7 +143,7 @@ Result<> RowReader::read_row() {
 bool RowReader::write_cell(int column, std::string& json) const {
   const DeclaredType& type = types_[column];
   sqlite3_value* value = sqlite3_column_value(handle_, column);
-  if (const auto time = type.kind == Kind::instant ? time_of(value) : std::nullopt) {
+  if (const auto time = type.kind == TypeKind::instant ? time_of(value) : std::nullopt) {
     append_quoted(json, to_precise_iso(*time));
     return true;
   }

@@ -34,3 +34,5 @@ CREATE TABLE acknowledgements (
 
 -- Every role reads this column, and it held the messages that production's scripts threw.
 UPDATE runs SET public_error = 'Error' WHERE environment = 'production' AND status IN ('failed', 'denied');
+
+ALTER TABLE revisions ADD COLUMN blocks TEXT NOT NULL DEFAULT '[]';

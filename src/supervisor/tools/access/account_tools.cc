@@ -1,130 +1,85 @@
-#include "base/text.h"
-#include "supervisor/tools/tool.h"
+#include "supervisor/tools/access/accounts.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-// In a project's access list an admin is a project_admin.
-constexpr std::string_view admin_alias = "project_admin";
+Schema role_schema() { return schema::titled("Role", schema::choice_of(role_names)); }
 
-bool is_system_admin(const Token& token) {
-  return token.role == Role::admin && token.project_id.empty();
+Schema me_schema() {
+  return schema::titled(
+      "Me", schema::object({
+                required("id", schema::text()),
+                required("name", schema::text()),
+                required("email", schema::text().or_null()),
+                required("role", role_schema()),
+                required("isSystemAdmin", schema::boolean()),
+                required("acl", schema::list(schema::object({required("projectId", schema::text()),
+                                                             required("role", schema::text())}))),
+            }));
 }
 
-Result<Json> whoami(const Call& call) {
-  const Token& token = call.caller;
-  Json acl = Json::array();
-  for (const Project& project : call.visible_projects()) {
-    acl.push_back({{"projectId", project.id},
-                   {"role", token.role == Role::admin ? admin_alias : name_of(token.role)}});
-  }
-  return Json{{"id", token.id},
-              {"name", token.name},
-              {"email", nullptr},
-              {"role", name_of(token.role)},
-              {"isSystemAdmin", is_system_admin(token)},
-              {"acl", std::move(acl)}};
+Schema instance_schema() {
+  return schema::titled(
+      "Instance",
+      schema::object({
+          required("name", schema::text()),
+          required("version", schema::text()),
+          required("routesUrl", schema::text()),
+          required("limits", schema::object({required("script_cpu_ms", schema::integer()),
+                                             required("worker_memory_mb", schema::integer()),
+                                             required("body_mb", schema::integer())})),
+          optional("mcpCommand", schema::text(), "Only for an admin."),
+      }));
 }
 
-Result<Json> get_instance_info(const Call& call) {
-  const Limits& limits = call.server.config().limits;
-  Json info = {{"name", "easel"},
-               {"version", EASEL_VERSION},
-               {"routesUrl", call.server.public_url()},
-               {"limits",
-                {{"script_cpu_ms", limits.script_cpu_ms},
-                 {"worker_memory_mb", limits.worker_memory_mb},
-                 {"body_mb", limits.body_mb}}}};
-  if (call.caller.role == Role::admin)
-    info["mcpCommand"] = call.server.folder().command_line("mcp");
-  return info;
-}
-
-Json describe(const Token& token) {
-  return {{"id", token.id},
-          {"name", token.name},
-          {"role", name_of(token.role)},
-          {"projectId", text_or_null(token.project_id)},
-          {"host", token.may_use_host},
-          {"createdAt", to_iso(token.created_at)}};
-}
-
-std::vector<Token> visible_tokens(const Call& call) {
-  std::vector<Token> tokens = call.store().tokens.all();
-  std::erase_if(tokens, [&](const Token& token) { return !call.caller.sees(token.project_id); });
-  return tokens;
-}
-
-Result<Json> create_token(const Call& call) {
-  Token token{.name = call.text("name"),
-              .role = parse_enum<Role>(role_names, call.text("role")).value_or(Role::admin),
-              .may_use_host = call.flag("host")};
-  // An admin of one project cannot give out more than that.
-  token.project_id = TRY(call.project_scope());
-  if (std::ranges::count(call.store().tokens.all(), token.name, &Token::name) > 0) {
-    return fail(ErrorCode::conflict, "A token named \"{}\" already exists.", token.name);
-  }
-  const std::string secret = call.store().tokens.issue(token);
-  Json result = describe(token);
-  result["token"] = secret;
-  return result;
-}
-
-Result<Json> list_tokens(const Call& call) {
-  Json list = Json::array();
-  for (const Token& token : visible_tokens(call)) list.push_back(describe(token));
-  return list;
-}
-
-bool is_last_system_admin(Store& store, const Token& token) {
-  return is_system_admin(token) && std::ranges::count_if(store.tokens.all(), is_system_admin) == 1;
-}
-
-Result<Json> revoke_token(const Call& call) {
-  const std::string& wanted = call.has("id") ? call.text("id") : call.text("name");
-  if (wanted.empty()) return invalid("name: give the token's name or its id");
-  for (const Token& token : visible_tokens(call)) {
-    if (token.id != wanted && token.name != wanted) continue;
-    if (is_last_system_admin(call.store(), token)) {
-      return fail(ErrorCode::conflict,
-                  "{} is the last admin token for all projects. Make another with create_token "
-                  "first.",
-                  to_text(token.name));
-    }
-    call.store().tokens.revoke(token.id);
-    return Json{{"revoked", token.id}};
-  }
-  return not_found("Token");
+Schema token_schema() {
+  return schema::titled("Token", schema::object({
+                                     required("id", schema::text()),
+                                     required("name", schema::text()),
+                                     required("role", role_schema()),
+                                     required("projectId", schema::text().or_null()),
+                                     required("host", schema::boolean()),
+                                     required("createdAt", schema::text()),
+                                 }));
 }
 
 }  // namespace
 
 std::vector<Tool> account_tools() {
   return {
-      {.name = "whoami", .description = "Your token's name, role and projects.", .run = whoami},
+      {.name = "whoami",
+       .description = "Your token's name, role and projects.",
+       .result = me_schema(),
+       .run = whoami},
       {.name = "get_instance_info",
        .description = "The server's version, limits and production URL.",
+       .result = instance_schema(),
        .run = get_instance_info},
       {.name = "create_token",
        .description = "Make a token. Its secret is shown only now.",
        .role = Role::admin,
        .effect = Tool::Effect::writes,
-       .arguments = {required("name", shape::text().between(1, 100)),
-                     required("role", shape::choice({"viewer", "creator", "admin",
-                                                     std::string(admin_alias)})),
-                     optional("projectId", shape::text(), "Limits it to one project."),
-                     optional("host", shape::boolean(),
+       .arguments = {required("name", schema::text().between(1, 100)),
+                     required("role", schema::choice({"viewer", "creator", "admin",
+                                                      std::string(admin_alias)})),
+                     optional("projectId", schema::text(), "Limits it to one project."),
+                     optional("host", schema::boolean(),
                               "Lets it use blocks that act as the server's user.")},
+       .result =
+           schema::extended(token_schema(), {required("token", schema::text(), "Its secret.")}),
        .run = create_token},
       {.name = "list_tokens",
        .description = "List tokens, without their secrets.",
        .role = Role::admin,
+       .result = schema::list(token_schema()),
        .run = list_tokens},
       {.name = "revoke_token",
        .description = "Revoke a token, by name or id.",
        .role = Role::admin,
        .effect = Tool::Effect::destroys,
-       .arguments = {optional("name", shape::text()), optional("id", shape::text())},
+       .arguments = {optional("name", schema::text()), optional("id", schema::text())},
+       .result = schema::object({required("revoked", schema::text())}),
        .run = revoke_token},
   };
 }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
-#include "supervisor/tools/data/integrations.h"
+#include "supervisor/tools/data/integration_arguments.h"
 
 namespace easel {
 namespace {
@@ -42,18 +42,16 @@ Found find_by_id(Store& store, const Json& given) {
   if (!approval) return std::nullopt;
   // Its message may hold production's data.
   const std::string name =
-      approval->is_gate()
-          ? fmt::format("{} of {}", text_member(approval->request, "key"),
-                        text_member(approval->request, "name"))
-          : std::string(trim(fmt::format(
-                "{} {}", text_member(approval->request, "tool"),
-                store.items.find(text_member(approval->request, "itemId")).value_or(Item()).name)));
+      approval->is_gate() ? fmt::format("{} of {}", approval->gate.key, approval->gate.name)
+                          : std::string(trim(fmt::format(
+                                "{} {}", approval->change.tool,
+                                store.items.find(approval->change.item_id).value_or(Item()).name)));
   return {{approval->project_id, "approval", id, name}};
 }
 
 Json detail_of(const Call& call, const Json& result) {
   Json detail = Json::object();
-  for (const auto& [name, value] : call.arguments.items()) {
+  for (const auto& [name, value] : call.arguments().items()) {
     const bool is_plain_choice = name == "env" || name == "decision" || name == "mode" ||
                                  name == "role" || name == "title" || name == "note";
     if (call.tool.name.starts_with("save_") && name != "projectId" &&
@@ -82,7 +80,7 @@ Json detail_of(const Call& call, const Json& result) {
 
 AuditTarget subject_of(const Call& call) {
   for (const Field& field : call.tool.arguments) {
-    const Json& given = member(call.arguments, field.name);
+    const Json& given = member(call.arguments(), field.name);
     const bool is_target = field.name == "target" || field.name == "to";
     if (!is_target && field.name != "id" &&
         (!field.name.ends_with("Id") || field.name == "projectId"))
@@ -106,13 +104,31 @@ AuditTarget subject_of(const Call& call) {
 }
 
 void audit(const Call& call, const Json& result, std::optional<AuditTarget> subject) {
-  if (std::exchange(call.is_audited, true)) return;
   // What a call has made is known only from its result.
   if (Found made = find_by_id(call.store(), member(result, "id"));
       made && call.tool.changes_definitions())
     subject = std::move(made);
   call.store().audit.add({wall_time(), call.caller.name, call.tool.name,
                           subject ? *subject : subject_of(call), detail_of(call, result)});
+}
+
+Result<Json> list_audit(const Call& call) {
+  const AuditFilter filter{.project_id = TRY(call.project_scope()),
+                           .actor = call.text("actor"),
+                           .action = call.text("action"),
+                           .target_id = call.text("targetId"),
+                           .hidden_kind = call.caller.role == Role::admin ? "" : "token"};
+  Json rows = Json::array();
+  for (const AuditEntry& entry : call.store().audit.page(filter, call.page())) {
+    rows.push_back(
+        {{"at", to_iso(entry.at)},
+         {"actor", entry.actor},
+         {"action", entry.action},
+         {"target",
+          {{"kind", entry.target.kind}, {"id", entry.target.id}, {"name", entry.target.name}}},
+         {"detail", entry.detail}});
+  }
+  return page_result(call.page(), std::move(rows));
 }
 
 }  // namespace easel

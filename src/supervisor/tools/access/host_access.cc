@@ -20,23 +20,23 @@ bool may_use_host(const Token& caller) { return caller.role == Role::admin || ca
 
 Result<> check_may_run(const Call& call, const Item& item) {
   if (may_use_host(call.caller)) return {};
-  const CallGraph graph = call.server.checker().call_graph(item.project_id);
+  const CallGraph graph = call.session.checker().call_graph(item.project_id);
   return refuse_if_any(graph.host_block_behind(graph.outline_of(item)));
 }
 
 Result<> check_may_run(const Call& call, const std::string& project_id, const Snapshot& snapshot) {
   if (may_use_host(call.caller)) return {};
   Outline outline;
-  const Json content = TRY(parse_own_json(snapshot.text));
-  for (const Json& unit : content.at("units")) outline.add(decode_canvas(unit.at("canvas")));
+  for (const auto& [id, unit] : TRY(SnapshotContent::parse(snapshot.text)).units)
+    outline.add(unit.canvas);
   outline.called.clear();  // those are in the snapshot, as they will run
   if (outline.started.empty()) return refuse_if_any(outline.host_block);
-  return refuse_if_any(call.server.checker().call_graph(project_id).host_block_behind(outline));
+  return refuse_if_any(call.session.checker().call_graph(project_id).host_block_behind(outline));
 }
 
 Result<> check_may_change(const Call& call, const Item& item, const Canvas& canvas) {
   if (may_use_host(call.caller)) return {};
-  const CallGraph graph = call.server.checker().call_graph(item.project_id);
+  const CallGraph graph = call.session.checker().call_graph(item.project_id);
   Outline both = graph.outline_of(item);
   both.add(canvas);
   TRY(refuse_if_any(graph.host_block_behind(both)));
@@ -50,7 +50,7 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
   // A suite's blocks feed its target and each other.
   for (const TestSuite& suite : call.store().suites.of_project(item.project_id)) {
     Outline outline;
-    for (const auto& [role, id] : helper_ids(suite.fields)) outline.called.insert(id);
+    for (const auto& [role, id] : suite.fields->helper_ids()) outline.called.insert(id);
     if (!graph.reaches(outline, item, CallGraph::Through::calls_and_starts)) continue;
     outline.called.insert(suite.target_id);
     TRY(refuse_if_any(
@@ -60,11 +60,11 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
   return {};
 }
 
-std::vector<std::string> routes_closed_to(Supervisor& server, const Token& caller,
+std::vector<std::string> routes_closed_to(Session& session, const Token& caller,
                                           const std::string& project_id) {
   std::vector<std::string> ids;
   if (may_use_host(caller)) return ids;
-  const CallGraph graph = server.checker().call_graph(project_id);
+  const CallGraph graph = session.checker().call_graph(project_id);
   for (const auto& [item, outline] : graph.entries()) {
     if (item.kind == Kind::route && !graph.host_block_behind(*outline).empty())
       ids.push_back(item.id);

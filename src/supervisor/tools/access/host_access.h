@@ -19,7 +19,7 @@ Result<> check_may_run(const Call& call, const std::string& project_id, const Sn
 Result<> check_may_change(const Call& call, const Item& item, const Canvas& canvas = {});
 
 // The ids of the project's draft routes that the caller may not run.
-std::vector<std::string> routes_closed_to(Supervisor& server, const Token& caller,
+std::vector<std::string> routes_closed_to(Session& session, const Token& caller,
                                           const std::string& project_id);
 
 }  // namespace easel

@@ -1,7 +1,9 @@
 #pragma once
 
-// Tool calls that wait for a person, because production would notice them.
+// Tool calls that wait for a person, because production would notice them. A function that takes a
+// Call or a Session is a part of an edit.
 
+#include "supervisor/tools/services.h"
 #include "supervisor/tools/tool.h"
 
 namespace easel {
@@ -10,13 +12,13 @@ namespace easel {
 Result<Json> defer_change(const Call& call, const Change& change);
 
 // Stores the approval, and tells those who listen.
-void save_change(Supervisor& server, const Approval& approval);
+void save_change(Session& session, const Approval& approval);
 
 // Closes the approval if its time is up, its token is revoked or its message is no longer true.
-void close_if_stale(Supervisor& server, Approval& approval);
-void close_stale_changes(Supervisor& server);
+void close_if_stale(Session& session, Approval& approval);
+void close_stale_changes(Session& session);
 
 // Runs the stored call, as the token that made it.
-Task<Result<Json>> apply_change(Supervisor& server, Approval approval);
+Task<Result<Json>> apply_change(const Services& services, Approval approval);
 
 }  // namespace easel

@@ -95,7 +95,7 @@ class RandomEdits : public testing::Test {
         ++refused_;
         RC_ASSERT(result.error().code != ErrorCode::failed);
         RC_ASSERT(after.revision == before.revision);
-        RC_ASSERT(to_text(encode(canvas)) == to_text(canvas_before));
+        RC_ASSERT(to_text(canvas.json()) == to_text(canvas_before));
         continue;
       }
       ++accepted_;

@@ -1,79 +1,35 @@
-#include "base/text.h"
-#include "model/canvas/copy.h"
-#include "model/canvas/edit.h"
 #include "model/canvas/ops.h"
+#include "supervisor/tools/canvases/copying.h"
 #include "supervisor/tools/canvases/database_check.h"
-#include "supervisor/tools/canvases/drafts.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
-namespace {
-
-Result<Canvas> connected(Canvas canvas, const Json& origin, const Copy& copy,
-                         const Catalog& catalog) {
-  if (origin.is_null()) return canvas;
-  Json op = origin.is_string() ? Json{{"from", origin}} : origin;
-  merge_members(op, {{"op", "connect"}, {"to", copy.first}});
-  Result<Edit> edit = apply_ops(std::move(canvas), Json::array({op}), catalog, nullptr);
-  if (!edit) return invalid("connect_from: {}", trim(split_once(edit.error().message, ':').second));
-  return std::move(edit->canvas);
-}
-
-Result<Json> copy_blocks(const Call& call) {
-  const Item source = TRY(call.target("from"));
-  Item target = TRY(call.target("to"));
-  if (source.project_id != target.project_id)
-    return invalid("to: is in another project. Use export_project and import_project.");
-  Checker& checker = call.server.checker();
-  const Catalog catalog = checker.catalog(target.project_id);
-  std::optional<Position> corner;
-  if (call.has("position"))
-    corner = {call["position"].at("x").get<double>(), call["position"].at("y").get<double>()};
-
-  const Canvas before = call.store().working_copy(target);
-  Canvas canvas = before;
-  const Copy copy =
-      TRY(copy_blocks_into(canvas, call.store().working_copy(source),
-                           call["keys"].get<std::vector<std::string>>(), corner, catalog));
-  canvas = TRY(connected(std::move(canvas), call["connect_from"], copy, catalog));
-  Issues issues = checker.validate(target, target.settings, canvas).issues;
-  for (const Issue& issue : issues.all()) {
-    if (issue.severity == Severity::error && before.find(issue.block) == nullptr)
-      return invalid("Nothing was copied. {}", issue.message);
-  }
-  remind_of_notes(before, canvas, issues);
-  TRY(save_draft(
-      call, target, canvas,
-      {fmt::format("copied {} from {}", count_of(copy.keys.size(), "block"), to_text(source.name))},
-      issues));
-
-  Json result = {{"target", {{"kind", name_of(target.kind)}, {"id", target.id}}},
-                 {"revision", target.revision},
-                 {"keys", copy.keys}};
-  if (!copy.warnings.empty()) result["warnings"] = copy.warnings;
-  if (!issues.all().empty()) result["issues"] = issues.to_list();
-  return result;
-}
-
-}  // namespace
 
 std::vector<Tool> copy_tools() {
-  const Shape origin = shape::either(
-      {shape::text(),
-       shape::object({required("from", shape::text()), optional("handle", shape::text())})});
-  return {{.name = "copy_blocks",
-           .description = "Copy blocks and the edges among them to a canvas of the same project. "
-                          "Gives each one's new key.",
-           .role = Role::creator,
-           .effect = Tool::Effect::writes,
-           .arguments = {target_argument("from"), target_argument("to"),
-                         optional("keys", shape::list(shape::text()), "All if empty.")
-                             .defaults_to(Json::array()),
-                         optional("connect_from", origin, "Leads to the first copy."),
-                         optional("position", shape::object({required("x", coordinate_shape()),
-                                                             required("y", coordinate_shape())}))},
-           .run = copy_blocks,
-           .follow_up = check_databases,
-           .is_quiet = true}};
+  const Schema origin = schema::either(
+      {schema::text(),
+       schema::object({required("from", schema::text()), optional("handle", schema::text())})});
+  return {
+      {.name = "copy_blocks",
+       .description = "Copy blocks and the edges among them to a canvas of the same project. "
+                      "Gives each one's new key.",
+       .role = Role::creator,
+       .effect = Tool::Effect::writes,
+       .arguments = {target_argument("from"), target_argument("to"),
+                     optional("keys", schema::list(schema::text()), "All if empty.")
+                         .defaults_to(Json::array()),
+                     optional("connect_from", origin, "Leads to the first copy."),
+                     optional("position", schema::object({required("x", coordinate_schema()),
+                                                          required("y", coordinate_schema())}))},
+       .result =
+           schema::object({required("target", schema::object({required("kind", schema::item_kind()),
+                                                              required("id", schema::text())})),
+                           required("revision", schema::integer()),
+                           required("keys", schema::map(schema::text(), schema::text())),
+                           schema::warnings_field(), schema::issues_field()}),
+       .run = copy_blocks,
+       .follow_up = check_databases,
+       .is_quiet = true}};
 }
 
 }  // namespace easel

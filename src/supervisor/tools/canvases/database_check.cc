@@ -9,27 +9,26 @@
 #include "runtime/blocks/db/db_names.h"
 #include "runtime/blocks/registry.h"
 #include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/canvases/drafts.h"
+#include "supervisor/tools/data/integration_request.h"
 
 namespace easel {
 namespace {
 
 // What one canvas asks of one database.
 struct Inquiry {
-  struct Place {
-    std::string block;
-    std::string text;
-  };
-
-  void add(Json probe, const Block& block, const std::string& field) {
+  void add(NameProbe probe, Place place) {
     if (places.size() >= limits::database_probes_max) return;
     probes.push_back(std::move(probe));
-    places.push_back({block.key, block.key + "." + field});
+    places.push_back(std::move(place));
   }
 
-  Json probes = Json::array();
+  std::vector<NameProbe> probes;
   std::vector<Place> places;    // of each probe
   bool changes_tables = false;  // as it runs, so that nothing can be said beforehand
-  Json answer;
+  std::optional<IntegrationRequest<CheckNames>> request;  // empty if there is no such database
+  NameReport answer;
 };
 
 // By the blocks' `connection`.
@@ -38,11 +37,11 @@ using Inquiries = std::map<std::string, Inquiry>;
 void add_queries(Checker& checker, const Block& block, const BlockSpec& spec, Inquiry& inquiry) {
   static const RE2 changing(R"((?i)\b(create|alter)\s+(\w+\s+){0,3}(table|view)\b|search_path)");
   for (const auto& [path, source, facts] :
-       checker.scripts_in(spec.shape_for(block.data), block.data)
+       checker.scripts_in(spec.schema_for(block.data), block.data)
            .value_or(std::vector<PlacedScript>())) {
     inquiry.changes_tables = inquiry.changes_tables || RE2::PartialMatch(source, changing);
     for (const auto& [sql, line] : facts.queries)
-      inquiry.add({{"sql", sql}}, block, fmt::format("{} line {}", path, line));
+      inquiry.add({.sql = sql}, {block.key, path, line});
   }
 }
 
@@ -53,7 +52,7 @@ Inquiries inquiries_of(Checker& checker, const Canvas& canvas) {
     if (type == nullptr || type->connection_group != "database") continue;
     Inquiry& inquiry = inquiries[text_member(block.data, "connection")];
     for (const auto& [field, table, column] : sql_names_in(block.data))
-      inquiry.add({{"table", table}, {"column", column}}, block, field);
+      inquiry.add({table, column}, {block.key, field});
     if (!type->own_name.empty()) add_queries(checker, block, *type, inquiry);
   }
   std::erase_if(inquiries, [](const auto& entry) {
@@ -62,59 +61,84 @@ Inquiries inquiries_of(Checker& checker, const Canvas& canvas) {
   return inquiries;
 }
 
-Task<> ask(Supervisor& server, IntegrationRecord database, Inquiry& inquiry) {
-  Json errand = {{"type", "names"},
-                 {"integration", server.resolver().definition(database, Environment::development)},
-                 {"probes", inquiry.probes}};
-  const auto answer = co_await with_deadline(
-      server.loop(), Clock::now() + limits::database_check_wait_max,
-      server.send_errand(database.project_id, Environment::development, std::move(errand)));
-  if (answer && *answer) inquiry.answer = **answer;
+struct DatabaseCheck {
+  Item item;
+  Canvas canvas;
+  Inquiries inquiries;
+};
+
+// `item_id` is empty where the call's arguments name the item.
+DatabaseCheck prepare_check(const Call& call, const std::string& item_id) {
+  std::optional<Item> item =
+      call.store().items.find(item_id.empty() ? subject_of(call).id : item_id);
+  if (!item) return {};
+  DatabaseCheck check{*item, call.store().working_copy(*item)};
+  check.inquiries = inquiries_of(call.session.checker(), check.canvas);
+  if (check.inquiries.empty()) return {};
+
+  for (auto& [connection, inquiry] : check.inquiries) {
+    const auto database =
+        call.store().integrations.find_by_id_or_name(item->project_id, connection);
+    if (database && database->group == "database")
+      inquiry.request = request_to(call.session, *database, Environment::development,
+                                   CheckNames{.probes = inquiry.probes});
+  }
+  return check;
 }
 
-Forecast row_of(const Inquiries& inquiries, const Block& block) {
+Task<> ask(const Services& services, IntegrationRequest<CheckNames> request, NameReport& answer) {
+  auto reply = co_await with_deadline(services.loop, Clock::now() + limits::database_check_wait_max,
+                                      send_request(services.workers, std::move(request)));
+  if (reply && *reply) answer = std::move(**reply);
+}
+
+InferredType row_of(const Inquiries& inquiries, const Block& block) {
   const auto inquiry = inquiries.find(text_member(block.data, "connection"));
   if (inquiry == inquiries.end() || !gives_whole_rows(block.data)) return {};
-  Forecast row;
-  for (const Json& column :
-       member(member(inquiry->second.answer, "columns"), text_member(block.data, "tableName")))
-    row.add_field(plain_text(column), {});
+  const auto& columns = inquiry->second.answer.columns;
+  const auto table = columns.find(text_member(block.data, "tableName"));
+  if (table == columns.end()) return {};
+
+  InferredType row;
+  for (const std::string& column : table->second) row.add_field(column, {});
   return row;
+}
+
+// Now that the columns are known, so is what the rows hold.
+Issues issues_of(Checker& checker, const DatabaseCheck& check) {
+  const auto& [item, canvas, inquiries] = check;
+  Issues issues =
+      checker.validate(item, item.settings, canvas, std::bind_front(row_of, std::cref(inquiries)))
+          .issues;
+  for (const auto& [connection, inquiry] : inquiries) {
+    for (std::size_t i = 0; i < inquiry.answer.gaps.size(); ++i) {
+      const Place& place = inquiry.places[i];
+      if (const std::string& gap = inquiry.answer.gaps[i]; !gap.empty())
+        issues.warn(place, "{}: the development database has {}", place.text(), gap);
+    }
+  }
+  return issues;
 }
 
 }  // namespace
 
-Task<> check_databases(const Call& call, Json& result) {
+Task<> check_databases(const AsyncCall& call, Json& result) {
   if (call["validate"] == false) co_return;
-  const std::optional<Item> item = call.store().items.find(
-      result.contains("id") ? text_member(result, "id") : subject_of(call).id);
-  if (!item) co_return;
-  Checker& checker = call.server.checker();
-  const Canvas canvas = call.store().working_copy(*item);
-  Inquiries inquiries = inquiries_of(checker, canvas);
-  if (inquiries.empty()) co_return;
+  Result<DatabaseCheck> check = co_await call.read(
+      [id = text_member(result, "id")](const Call& job) { return prepare_check(job, id); });
+  if (!check || check->inquiries.empty()) co_return;
 
-  TaskGroup asking;
-  for (auto& [connection, inquiry] : inquiries) {
-    auto database = call.store().integrations.find_by_id_or_name(item->project_id, connection);
-    if (database && database->group == "database")
-      asking.spawn(ask(call.server, std::move(*database), inquiry));
+  Parallel asking(call.services.loop);
+  for (auto& [connection, inquiry] : check->inquiries) {
+    if (inquiry.request)
+      asking.spawn(ask(call.services, std::move(*inquiry.request), inquiry.answer));
   }
-  co_await until_empty(call.server.loop(), asking);
+  co_await asking.until_all_end();
 
-  // Now that the columns are known, so is what the rows hold.
-  Issues issues =
-      checker.validate(*item, item->settings, canvas, std::bind_front(row_of, std::cref(inquiries)))
-          .issues;
-  for (const auto& [connection, inquiry] : inquiries) {
-    const Json& gaps = member(inquiry.answer, "gaps");
-    for (std::size_t i = 0; i < gaps.size(); ++i) {
-      if (gaps[i] != "")
-        issues.warn(inquiry.places[i].block, "{}: the development database has {}",
-                    inquiry.places[i].text, plain_text(gaps[i]));
-    }
-  }
-  for (Json& issue : issues.to_list()) {
+  const Result<Issues> issues = co_await call.read([answered = std::move(*check)](const Call& job) {
+    return issues_of(job.session.checker(), answered);
+  });
+  for (Json& issue : list_issues(call, issues.value_or(Issues()))) {
     if (std::ranges::count(member(result, "issues"), issue) == 0)
       result["issues"].push_back(std::move(issue));
   }

@@ -7,6 +7,6 @@ namespace easel {
 // A Tool::follow_up for the tools that write a canvas. It asks the development databases about the
 // tables and columns that the canvas names, and adds to the result's `issues`. It adds nothing of a
 // database that does not answer in time.
-Task<> check_databases(const Call& call, Json& result);
+Task<> check_databases(const AsyncCall& call, Json& result);
 
 }  // namespace easel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/canvas/view.h"
 #include "supervisor/tools/tool.h"
 
 namespace easel {
@@ -8,13 +9,20 @@ namespace easel {
 Result<> start_draft(const Call& call, const Item& item);
 
 // Stores `canvas` as the item's next revision. Development runs it only if it has no errors.
-Result<> save_draft(const Call& call, Item& item, const Canvas& canvas,
-                    std::vector<std::string> changes, const Issues& issues);
+// `revision` says only what has changed.
+Result<> save_draft(const Call& call, Item& item, const Canvas& canvas, Revision revision,
+                    const Issues& issues);
 
 // For the result of a run in development, if that was not of the latest revision. Otherwise empty.
 std::string stale_draft_warning(const Item& item);
 
 // Lets development run the drafts whose errors came of something that the project lacked.
 void recheck_drafts(const Call& call, const std::string& project_id);
+
+// From the arguments `compact`, `layout`, `blocks` and `format`.
+ViewOptions view_options(const ToolCall& call);
+
+// For a result. The editor also gets each one's `reason`, which it shows at the field.
+Json list_issues(const ToolCall& call, const Issues& issues);
 
 }  // namespace easel

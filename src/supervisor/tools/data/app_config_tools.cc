@@ -1,225 +1,75 @@
-#include "base/charset.h"
-#include "base/text.h"
-#include "supervisor/definitions/integration_settings.h"
+#include "supervisor/tools/data/app_config.h"
 #include "supervisor/tools/data/env_values.h"
-#include "supervisor/tools/items/items.h"
-#include "supervisor/tools/releases/needs.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-constexpr std::size_t stars_max = 20;
+Schema key_schema() {
+  return schema::titled("AppConfigKey", schema::object({
+                                            required("id", schema::integer()),
+                                            required("keyName", schema::text()),
+                                            required("dataType", schema::text()),
+                                            required("isEncrypted", schema::boolean()),
+                                            required("hasProdValue", schema::boolean()),
+                                            required("hasDevValue", schema::boolean()),
+                                            required("syncDev", schema::boolean()),
+                                        }));
+}
 
 std::optional<std::string> check_key(const Json& key) {
   if (is_word(key.get_ref<const std::string&>(), "_")) return std::nullopt;
   return "use only letters, digits and _";
 }
 
-Result<ConfigEntry> named_entry(const Call& call) {
-  std::optional<ConfigEntry> entry = call.store().app_config.find(call.integer("appConfigId"));
-  if (!entry || !call.reaches(entry->project_id)) return not_found("App config");
-  return std::move(*entry);
-}
-
-Json shown(const ConfigEntry& entry, const Json& value) {
-  if (!entry.is_secret || value.is_null()) return value;
-  return std::string(std::min(count_characters(plain_text(value)), stars_max), '*');
-}
-
-Result<Json> typed(const ConfigEntry& entry, const char* field, const Json& given) {
-  std::string text = plain_text(given);
-  if (entry.data_type == "string") return text;
-  Json parsed = parse_json(to_lower(trim(text))).value_or(Json());
-  if (entry.data_type == "number" ? parsed.is_number() : parsed.is_boolean()) return parsed;
-  return invalid("{}: must be a {}, as its dataType says", field, entry.data_type);
-}
-
-Result<> take_given(const Call& call, const char* field, const ConfigEntry& entry, Json& value) {
-  if (!call.arguments.contains(field)) return {};
-  const Json& given = call.arguments.at(field);
-  // The stars are sent back. Their number is not compared, since it tells the secret's length.
-  const std::string& text = text_member(call.arguments, field);
-  if (entry.is_secret && !value.is_null() && !text.empty() &&
-      text.find_first_not_of('*') == std::string::npos)
-    return {};
-  value = given.is_null() ? Json() : TRY(typed(entry, field, given));
-  return {};
-}
-
-// The entry as the call would leave it.
-Result<ConfigEntry> changed_entry(const Call& call) {
-  const bool is_new = !call.has("appConfigId");
-  if (is_new && !call.has("keyName"))
-    return invalid("keyName: is required to create a key. To change one, give appConfigId.");
-  ConfigEntry entry =
-      is_new ? ConfigEntry{.project_id = TRY(call.project()).id, .key = call.text("keyName")}
-             : TRY(named_entry(call));
-  if (const auto other = call.store().app_config.find_by_key(entry.project_id, entry.key);
-      other && is_new) {
-    return fail(ErrorCode::conflict,
-                "The key {} already exists. To change it, give appConfigId {}.", entry.key,
-                other->id);
-  }
-  if (is_new && call.has("dataType")) entry.data_type = call.text("dataType");
-  if (call.has("keyName") && call.text("keyName") != entry.key)
-    return invalid("keyName: cannot be changed");
-  if (call.has("dataType") && call.text("dataType") != entry.data_type)
-    return invalid("dataType: cannot be changed");
-  if (entry.is_secret && call["isEncrypted"] == false)
-    return invalid("isEncrypted: an encrypted value never turns plain again");
-  entry.is_secret = entry.is_secret || call.flag("isEncrypted");
-  if (call.has("description")) entry.description = call.text("description");
-  if (call.has("encodingType")) entry.encoding_type = call.text("encodingType");
-  TRY(take_sync(call, entry.values));
-  TRY(take_given(call, "value", entry, entry.values.production));
-  TRY(take_given(call, "devValue", entry, entry.values.development));
-  return entry;
-}
-
-bool refers_to(const Json& settings, const ConfigEntry& entry) {
-  return std::ranges::any_of(settings,
-                             [&](const Json& value) { return referenced_key(value) == entry.key; });
-}
-
-// For a key that is about to lose its production value.
-Result<> check_production_can_spare(const Call& call, const ConfigEntry& entry) {
-  Store& store = call.store();
-  if (store.app_config.find(entry.id).value_or(ConfigEntry()).values.production.is_null())
-    return {};
-  for (const IntegrationRecord& integration : store.integrations.of_project(entry.project_id)) {
-    if (!refers_to(integration.settings.production, entry)) continue;
-    return fail(ErrorCode::conflict,
-                "The key {} is in use by the integration {}. Take it out there first.", entry.key,
-                integration.name);
-  }
-  for (const Item& item : store.items.of_project(entry.project_id)) {
-    const std::optional<Version> live = store.live_version(item);
-    if (!live || !find_needs(call.server, item, *live).config_keys.contains(entry.key)) continue;
-    return fail(ErrorCode::conflict,
-                "The key {} is in use by the {} in production. Give it another value, or first "
-                "promote a version that does not read it.",
-                entry.key, mention(item));
-  }
-  return {};
-}
-
-Result<Json> save_app_config(const Call& call) {
-  ConfigEntry entry = TRY(changed_entry(call));
-  if (entry.values.production.is_null()) TRY(check_production_can_spare(call, entry));
-  call.store().app_config.save(entry);
-  if (entry.values.syncs_development && call.has("devValue"))
-    return saved(entry.id, {"devValue has no effect while syncDev is on."});
-  return saved(entry.id, {});
-}
-
-// Even for the value that it has already, or a creator could test guesses at it.
-Review review_save(const Call& call) {
-  if (!call.arguments.contains("value") || (!call.has("value") && !call.has("appConfigId")))
-    return std::nullopt;
-  const ConfigEntry entry = TRY(changed_entry(call));
-  const ConfigEntry stored = call.store().app_config.find(entry.id).value_or(ConfigEntry());
-  return Change{
-      entry.project_id,
-      fmt::format("In production, set the app config key {} to {}.", entry.key,
-                  entry.is_secret && call.has("value") ? "a secret value" : to_text(call["value"])),
-      production_digest(stored.values)};
-}
-
-Json summary(const ConfigEntry& entry) {
-  return {{"id", entry.id},
-          {"keyName", entry.key},
-          {"dataType", entry.data_type},
-          {"isEncrypted", entry.is_secret},
-          {"hasProdValue", !entry.values.production.is_null()},
-          {"hasDevValue", !entry.values.development.is_null()},
-          {"syncDev", entry.values.syncs_development}};
-}
-
-Result<Json> list_app_config(const Call& call) {
-  Json rows = Json::array();
-  for (const ConfigEntry& entry : call.store().app_config.of_project(TRY(call.project()).id)) {
-    if (search_form(entry.key).contains(search_form(call.text("search"))))
-      rows.push_back(summary(entry));
-  }
-  return page_of(call.page(), rows);
-}
-
-Result<Json> get_app_config(const Call& call) {
-  const ConfigEntry entry = TRY(named_entry(call));
-  Json result = summary(entry);
-  merge_members(result,
-                {{"description", entry.description}, {"encodingType", entry.encoding_type}});
-  if (call.environment() == Environment::development)
-    result["devValue"] = shown(entry, entry.values.in(Environment::development));
-  if (shows_production(call)) result["value"] = shown(entry, entry.values.production);
-  return result;
-}
-
-Result<Json> delete_app_config(const Call& call) {
-  const ConfigEntry entry = TRY(named_entry(call));
-  TRY(check_production_can_spare(call, entry));
-  for (const IntegrationRecord& integration :
-       call.store().integrations.of_project(entry.project_id)) {
-    if (!refers_to(integration.settings.production, entry) &&
-        !refers_to(integration.settings.development, entry))
-      continue;
-    return fail(ErrorCode::conflict,
-                "The key {} is in use by the integration {}. Take it out there first.", entry.key,
-                integration.name);
-  }
-  call.store().app_config.remove(entry.id);
-  return Json{{"deleted", entry.id}};
-}
-
-Review review_delete(const Call& call) {
-  const ConfigEntry entry = TRY(named_entry(call));
-  if (entry.values.production.is_null()) return std::nullopt;
-  return Change{
-      entry.project_id,
-      fmt::format("Delete the app config key {}, which has a production value.", entry.key),
-      production_digest(entry.values)};
-}
-
 }  // namespace
 
 std::vector<Tool> app_config_tools() {
-  const Field id = required("appConfigId", shape::integer());
-  const Shape value =
-      shape::either({shape::text().at_most(100'000), shape::number(), shape::boolean()}).or_null();
+  const Field id = required("appConfigId", schema::integer());
+  const Schema value =
+      schema::either({schema::text().at_most(100'000), schema::number(), schema::boolean()})
+          .or_null();
   return {
       {.name = "list_app_config",
        .description = "List the keys that getConfig and cfg: references read.",
        .role = Role::creator,
-       .arguments = {project_argument(), optional("search", shape::text()), page_argument()},
+       .arguments = {project_argument(), optional("search", schema::text()), page_argument()},
+       .result = schema::page_of(key_schema()),
        .run = list_app_config},
       {.name = "get_app_config",
        .description =
            "One key. Only an admin sees production's value, and nobody an encrypted one.",
        .role = Role::creator,
        .arguments = {id, environment_argument()},
+       .result = schema::extended(
+           key_schema(),
+           {required("description", schema::text()), required("encodingType", schema::text()),
+            optional("value", schema::any()), optional("devValue", schema::any())}),
        .run = get_app_config},
       {.name = "save_app_config",
        .description = "Create a key (keyName), or change the fields sent.",
        .role = Role::creator,
        .effect = Tool::Effect::writes,
        .arguments =
-           {optional("appConfigId", shape::integer(), "Leave out to create."), project_argument(),
-            optional("keyName", shape::text().between(3, 100).where(check_key)),
+           {optional("appConfigId", schema::integer(), "Leave out to create."), project_argument(),
+            optional("keyName", schema::text().between(3, 100).where(check_key)),
             optional("value", value, "For production. Needs approval."),
             optional("devValue", value),
-            optional("isEncrypted", shape::boolean(), "A secret: masked wherever it is shown."),
-            optional("dataType", shape::choice({"string", "number", "boolean"})),
-            optional("description", shape::text().at_most(255)), sync_argument(),
-            optional("encodingType", shape::choice({"plaintext", "base64", "hex"})).hidden()},
+            optional("isEncrypted", schema::boolean(), "A secret: masked wherever it is shown."),
+            optional("dataType", schema::choice({"string", "number", "boolean"})),
+            optional("description", schema::text().at_most(255)), sync_argument(),
+            optional("encodingType", schema::choice({"plaintext", "base64", "hex"})).hidden()},
+       .result = schema::saved(schema::integer()),
        .run = save_app_config,
-       .review = review_save},
+       .review = review_app_config_save},
       {.name = "delete_app_config",
        .description = "Delete a key.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {id},
+       .result = schema::deleted(schema::integer()),
        .run = delete_app_config,
-       .review = review_delete},
+       .review = review_app_config_deletion},
   };
 }
 

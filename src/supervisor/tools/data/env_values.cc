@@ -5,7 +5,7 @@
 namespace easel {
 
 Field sync_argument() {
-  return optional("syncDev", shape::boolean(), "Development reads production's. Admins only.");
+  return optional("syncDev", schema::boolean(), "Development reads production's. Admins only.");
 }
 
 Result<> take_sync(const Call& call, EnvValues& values) {

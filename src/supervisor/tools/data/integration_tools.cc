@@ -1,186 +1,30 @@
-#include "base/id.h"
-#include "base/text.h"
-#include "model/schema/declare.h"
-#include "model/schema/describe.h"
-#include "supervisor/definitions/integration_settings.h"
 #include "supervisor/tools/data/env_values.h"
+#include "supervisor/tools/data/integration_arguments.h"
 #include "supervisor/tools/data/integrations.h"
-#include "supervisor/tools/items/references.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-Result<IntegrationRecord> new_integration(const Call& call) {
-  for (const char* field : {"name", "group", "variant"}) {
-    if (!call.has(field))
-      return invalid("{}: is required to create an integration. To change one, give integrationId.",
-                     field);
-  }
-  const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
-  if (variant.name == "SQLite" && call.store().is_shared()) return refuse_sqlite();
-  IntegrationRecord integration{call.arguments.value(reserved_id_argument, new_id()),
-                                TRY(call.project()).id, "", call.text("group"), variant.name};
-  if (variant.is_embedded) integration.settings = {Json::object(), Json::object()};
-  return integration;
-}
-
-// Blocks that name it, and calls of custom blocks that pass it on.
-std::vector<Reference> users_of(Store& store, const IntegrationRecord& integration,
-                                bool by_name_only) {
-  const auto names_it = [&](const Json& value) {
-    return value == integration.name || (!by_name_only && value == integration.id);
-  };
-  return find_references(store, integration.project_id, [&](const Block& block) {
-    return block.is_custom() ? std::ranges::any_of(block.data, names_it)
-                             : names_it(member(block.data, "connection"));
-  });
-}
-
-Result<> take_name(const Call& call, IntegrationRecord& integration) {
-  const std::string name(trim(call.text("name")));
-  if (!call.has("name") || name == integration.name) return {};
-  if (name.empty() || is_computed_text(name))
-    return invalid("name: must not be blank, or start with js: or param:");
-  if (const auto other =
-          call.store().integrations.find_by_id_or_name(integration.project_id, name)) {
-    return fail(ErrorCode::conflict,
-                "The integration {} already exists. To change it, give integrationId {}.", name,
-                other->id);
-  }
-  if (!integration.name.empty())
-    TRY(refuse_if_used("The name " + integration.name, users_of(call.store(), integration, true)));
-  integration.name = name;
-  return {};
-}
-
-// Only of what the call has sent, since the caller may not read the rest.
-Warnings warnings_for(const Call& call, const IntegrationRecord& integration) {
-  Warnings warnings;
-  if (integration.settings.syncs_development && !is_blank(call["devConfig"]))
-    warnings.emplace_back("devConfig has no effect while syncDev is on.");
-  const Variant& variant = *find_variant(integration.group, integration.variant).value();
-  if (variant.unread == nullptr) return warnings;
-  for (const char* argument : {"config", "devConfig"}) {
-    const Json& settings = call[argument];
-    const std::vector<std::string> unread = variant.unread(settings);
-    for (const Field& field : variant.settings) {
-      if (std::ranges::count(unread, field.name) > 0 &&
-          field.is_chosen(member(settings, field.name)))
-        warnings.push_back(
-            fmt::format("{}.{} has no effect beside the other settings.", argument, field.name));
-    }
-  }
-  return warnings;
-}
-
-Result<Json> save_integration(const Call& call) {
-  IntegrationRecord integration =
-      TRY(call.has("integrationId") ? named_integration(call) : new_integration(call));
-  if (call.has("group") && call.text("group") != integration.group)
-    return invalid("group: cannot be changed");
-  if (call.has("variant") && !equals_ignoring_case(call.text("variant"), integration.variant) &&
-      !equals_ignoring_case(call.text("variant"), integration.driver()))
-    return invalid("variant: cannot be changed");
-  TRY(take_name(call, integration));
-  EnvValues& settings = integration.settings;
-  TRY(take_sync(call, settings));
-  if (call.arguments.contains("devConfig"))
-    settings.development =
-        TRY(given_settings(call, "devConfig", integration, settings.development));
-  if (call.has("config"))
-    settings.production = TRY(given_settings(call, "config", integration, settings.production));
-  call.store().integrations.save(integration);
-  return saved(integration.id, warnings_for(call, integration));
-}
-
-Review review_save(const Call& call) {
-  const bool is_new = !call.has("integrationId");
-  const IntegrationRecord integration =
-      TRY(is_new ? new_integration(call) : named_integration(call));
-  std::vector<std::string> changes;
-  if (call.has("config") && !(is_new && call["config"].empty()))
-    changes.push_back("set its settings to " + to_text(masked_settings(call["config"])));
-  if (!is_new && !integration.settings.production.is_null() && call.has("name") &&
-      call.text("name") != integration.name) {
-    changes.push_back("rename it to " + to_text(call["name"]));
-  }
-  if (changes.empty()) return std::nullopt;
-  return Change{
-      integration.project_id,
-      fmt::format("In production, for the {}{} integration {}: {}.", is_new ? "new " : "",
-                  integration.variant, to_text(is_new ? call.text("name") : integration.name),
-                  join(changes, ", and ")),
-      production_digest(integration.settings)};
-}
-
-Json summary(const IntegrationRecord& integration) {
-  Json json = {{"id", integration.id},
-               {"name", integration.name},
-               {"group", integration.group},
-               {"variant", integration.driver()},
-               {"hasProdConfig", !integration.settings.production.is_null()},
-               {"hasDevConfig", !integration.settings.development.is_null()},
-               {"syncDev", integration.settings.syncs_development}};
-  if (integration.is_shared) json["isShared"] = true;
-  return json;
-}
-
-Result<Json> list_integrations(const Call& call) {
-  Json list = Json::array();
-  for (const IntegrationRecord& integration :
-       call.store().integrations.of_project(TRY(call.project()).id))
-    list.push_back(summary(integration));
-  return list;
-}
-
-Result<Json> get_integration(const Call& call) {
-  const IntegrationRecord integration = TRY(named_integration(call));
-  Json result = summary(integration);
-  if (call.environment() == Environment::development)
-    result["devConfig"] = masked_settings(integration.settings.in(Environment::development));
-  if (shows_production(call)) result["config"] = masked_settings(integration.settings.production);
-  return result;
-}
-
-Result<Json> delete_integration(const Call& call) {
-  const IntegrationRecord integration = TRY(named_integration(call));
-  TRY(refuse_if_used("The integration " + integration.name,
-                     users_of(call.store(), integration, false)));
-  for (const Trigger& trigger : call.store().triggers.of_project(integration.project_id)) {
-    if (text_member(trigger.fields, "integrationId") != integration.id) continue;
-    return fail(ErrorCode::conflict,
-                "The integration {} is in use by the trigger {}. Delete that first.",
-                integration.name, to_text(trigger.name));
-  }
-  call.store().integrations.remove(integration.id);
-  return Json{{"deleted", integration.id}};
-}
-
-// A script can choose a connection as it runs, so production may use one that no block names.
-Review review_delete(const Call& call) {
-  const IntegrationRecord integration = TRY(named_integration(call));
-  if (integration.settings.production.is_null()) return std::nullopt;
-  return Change{integration.project_id,
-                fmt::format("Delete the {} integration {}, which production can reach.",
-                            integration.variant, to_text(integration.name)),
-                production_digest(integration.settings)};
-}
-
-Result<Json> get_integration_schema(const Call& call) {
-  const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
-  if (call.text("format") == "json") return Json{{"fields", declare(variant.settings)}};
-  Json defaults = Json::object();
-  for (const Field& field : variant.settings) {
-    if (field.fallback) defaults[field.name] = *field.fallback;
-  }
-  return Json{{"config", type_text(shape::object(variant.settings))},
-              {"defaults", std::move(defaults)}};
+Schema integration_schema() {
+  return schema::titled(
+      "Integration",
+      schema::object({
+          required("id", schema::text()),
+          required("name", schema::text()),
+          required("group", schema::choice({"database", "kv", "queue"})),
+          required("variant", schema::text()),
+          required("hasProdConfig", schema::boolean()),
+          required("hasDevConfig", schema::boolean()),
+          required("syncDev", schema::boolean()),
+          optional("isShared", schema::boolean(), "The cluster's own services hold its data."),
+      }));
 }
 
 }  // namespace
 
 std::vector<Tool> integration_tools() {
-  const Shape settings = shape::map(shape::text(), shape::any());
+  const Schema settings = schema::map(schema::text(), schema::any());
   const std::string variants =
       "database: SQLite, PostgreSQL. kv: Embedded, Redis. queue: Embedded, Redis, NATS.";
   return {
@@ -189,37 +33,48 @@ std::vector<Tool> integration_tools() {
            "List databases, key-value stores and queues. main, cache and events are built in.",
        .role = Role::creator,
        .arguments = {project_argument()},
+       .result = schema::list(integration_schema()),
        .run = list_integrations},
       {.name = "get_integration",
        .description = "Its settings, with passwords masked. Only an admin sees production's.",
        .role = Role::creator,
        .arguments = {integration_argument(), project_argument(), environment_argument()},
+       .result = schema::extended(integration_schema(),
+                                  {optional("config", schema::any_object().or_null()),
+                                   optional("devConfig", schema::any_object().or_null())}),
        .run = get_integration},
       {.name = "get_integration_schema",
        .description = "The settings that a variant takes.",
-       .arguments = {required("group", shape::text()), required("variant", shape::text(), variants),
-                     format_argument()},
+       .arguments = {required("group", schema::text()),
+                     required("variant", schema::text(), variants), format_argument()},
+       .result = schema::object({optional("config", schema::text()),
+                                 optional("defaults", schema::any_object()),
+                                 optional("fields", schema::field_declarations(),
+                                          "With format json, in place of the others.")}),
        .run = get_integration_schema},
       {.name = "save_integration",
        .description = "Create an integration (name, group, variant), or change the fields sent. A "
                       "setting may be cfg:KEY, from app config.",
        .role = Role::creator,
        .effect = Tool::Effect::writes,
-       .arguments = {optional("integrationId", shape::text(), "Leave out to create."),
-                     project_argument(), optional("name", shape::text().between(1, 255)),
-                     optional("group", shape::text()), optional("variant", shape::text(), variants),
+       .arguments = {optional("integrationId", schema::text(), "Leave out to create."),
+                     project_argument(), optional("name", schema::text().between(1, 255)),
+                     optional("group", schema::text()),
+                     optional("variant", schema::text(), variants),
                      optional("config", settings, "For production. Needs approval."),
-                     optional("devConfig", Shape(settings).or_null()), sync_argument()},
+                     optional("devConfig", Schema(settings).or_null()), sync_argument()},
+       .result = schema::saved(),
        .run = save_integration,
-       .review = review_save,
+       .review = review_integration_save,
        .is_release_step = true},
       {.name = "delete_integration",
        .description = "Delete an integration that nothing uses. Its data stays.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {integration_argument(), project_argument()},
+       .result = schema::deleted(),
        .run = delete_integration,
-       .review = review_delete,
+       .review = review_integration_deletion,
        .is_release_step = true},
   };
 }

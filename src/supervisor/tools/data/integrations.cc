@@ -1,48 +1,183 @@
 #include "supervisor/tools/data/integrations.h"
 
-#include "model/schema/check.h"
+#include "base/id.h"
+#include "base/text.h"
+#include "model/schema/declare.h"
+#include "model/schema/describe.h"
 #include "supervisor/definitions/integration_settings.h"
+#include "supervisor/tools/data/env_values.h"
+#include "supervisor/tools/data/integration_arguments.h"
+#include "supervisor/tools/items/references.h"
 
 namespace easel {
+namespace {
 
-Field integration_argument() { return required("integrationId", shape::text(), "Or its name."); }
-
-Result<IntegrationRecord> named_integration(const Call& call) {
-  const std::string& wanted = call.text("integrationId");
-  std::optional<IntegrationRecord> found = call.store().integrations.find(wanted);
-  if (const Result<Project> project = call.project(); !found && project)
-    found = call.store().integrations.find_by_id_or_name(project->id, wanted);
-  if (!found || !call.reaches(found->project_id)) return not_found("Integration");
-  return std::move(*found);
+Result<IntegrationRecord> new_integration(const Call& call) {
+  for (const char* field : {"name", "group", "variant"}) {
+    if (!call.has(field)) return required_to_create(field, "an integration", "integrationId");
+  }
+  const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
+  if (variant.name == "SQLite" && call.store().is_shared()) return refuse_sqlite();
+  IntegrationRecord integration{call.arguments().value(reserved_id_argument, new_id()),
+                                TRY(call.project()).id, "", call.text("group"), variant.name};
+  if (variant.is_embedded) integration.settings = {Json::object(), Json::object()};
+  return integration;
 }
 
-Result<IntegrationRecord> named_integration(const Call& call, Group group) {
-  IntegrationRecord integration = TRY(named_integration(call));
-  if (integration.group == name_of(group)) return integration;
-  return invalid("integrationId: {} is a {} integration, not a {} one", integration.name,
-                 integration.group, name_of(group));
+// Blocks that name it, and calls of custom blocks that pass it on.
+std::vector<Reference> users_of(Store& store, const IntegrationRecord& integration,
+                                bool by_name_only) {
+  const auto names_it = [&](const Json& value) {
+    return value == integration.name || (!by_name_only && value == integration.id);
+  };
+  return find_references(store, integration.project_id, [&](const Block& block) {
+    return block.is_custom() ? std::ranges::any_of(block.data, names_it)
+                             : names_it(member(block.data, "connection"));
+  });
 }
 
-Result<Json> given_settings(const Call& call, const char* field,
-                            const IntegrationRecord& integration, const Json& stored) {
-  if (!call.has(field)) return nullptr;
-  const Variant& variant = *TRY(find_variant(integration.group, integration.variant));
-  Json settings = with_secrets_kept(call[field], stored);
-  coerce(shape::object(variant.settings), settings);
-  TRY(check_settings(variant, settings, field));
-  if (integration.is_shared && names_a_path(variant, settings)) return refuse_sqlite();
-  if (call.caller.role < Role::admin && names_a_path(variant, settings)) {
-    return fail(
-        ErrorCode::forbidden,
-        "You need the Admin role in this project to give an integration a file or socket path.");
+Result<> take_name(const Call& call, IntegrationRecord& integration) {
+  const std::string name(trim(call.text("name")));
+  if (!call.has("name") || name == integration.name) return {};
+  if (name.empty() || is_computed_text(name))
+    return invalid_field("name", "must not be blank, or start with js: or param:");
+  if (const auto other =
+          call.store().integrations.find_by_id_or_name(integration.project_id, name)) {
+    return already_exists("name", "The integration " + name, "integrationId " + other->id);
   }
-  for (const auto& [name, value] : settings.items()) {
-    const std::string key = referenced_key(value);
-    if (key.empty() || call.store().app_config.find_by_key(integration.project_id, key)) continue;
-    return invalid("{}.{}: there is no app config key {}. Create it with save_app_config first.",
-                   field, name, key);
+  if (!integration.name.empty()) {
+    const Result<> unused =
+        refuse_if_used("The name " + integration.name, users_of(call.store(), integration, true));
+    if (!unused) return about_field("name", Failure(unused.error()));
   }
-  return settings;
+  integration.name = name;
+  return {};
+}
+
+// Only of what the call has sent, since the caller may not read the rest.
+Warnings warnings_for(const Call& call, const IntegrationRecord& integration) {
+  Warnings warnings;
+  if (integration.settings.syncs_development && !is_blank(call["devConfig"]))
+    warnings.emplace_back("devConfig has no effect while syncDev is on.");
+  const Variant& variant = *find_variant(integration.group, integration.variant).value();
+  if (variant.unread == nullptr) return warnings;
+  for (const char* argument : {"config", "devConfig"}) {
+    const Json& settings = call[argument];
+    const std::vector<std::string> unread = variant.unread(settings);
+    for (const Field& field : variant.settings) {
+      if (std::ranges::count(unread, field.name) > 0 &&
+          field.is_chosen(member(settings, field.name)))
+        warnings.push_back(
+            fmt::format("{}.{} has no effect beside the other settings.", argument, field.name));
+    }
+  }
+  return warnings;
+}
+
+Json summary(const IntegrationRecord& integration) {
+  Json json = {{"id", integration.id},
+               {"name", integration.name},
+               {"group", integration.group},
+               {"variant", integration.driver()},
+               {"hasProdConfig", !integration.settings.production.is_null()},
+               {"hasDevConfig", !integration.settings.development.is_null()},
+               {"syncDev", integration.settings.syncs_development}};
+  if (integration.is_shared) json["isShared"] = true;
+  return json;
+}
+
+}  // namespace
+
+Result<Json> save_integration(const Call& call) {
+  IntegrationRecord integration =
+      TRY(call.has("integrationId") ? named_integration(call) : new_integration(call));
+  if (call.has("group") && call.text("group") != integration.group)
+    return invalid_field("group", "cannot be changed");
+  if (call.has("variant") && !equals_ignoring_case(call.text("variant"), integration.variant) &&
+      !equals_ignoring_case(call.text("variant"), integration.driver()))
+    return invalid_field("variant", "cannot be changed");
+  TRY(take_name(call, integration));
+  EnvValues& settings = integration.settings;
+  TRY(take_sync(call, settings));
+  if (call.arguments().contains("devConfig"))
+    settings.development =
+        TRY(given_settings(call, "devConfig", integration, settings.development));
+  if (call.has("config"))
+    settings.production = TRY(given_settings(call, "config", integration, settings.production));
+  call.store().integrations.save(integration);
+  return saved(integration.id, warnings_for(call, integration));
+}
+
+Review review_integration_save(const Call& call) {
+  const bool is_new = !call.has("integrationId");
+  const IntegrationRecord integration =
+      TRY(is_new ? new_integration(call) : named_integration(call));
+  std::vector<std::string> changes;
+  if (call.has("config") && !(is_new && call["config"].empty()))
+    changes.push_back("set its settings to " + to_text(masked_settings(call["config"])));
+  if (!is_new && !integration.settings.production.is_null() && call.has("name") &&
+      call.text("name") != integration.name) {
+    changes.push_back("rename it to " + to_text(call["name"]));
+  }
+  if (changes.empty()) return std::nullopt;
+  return Change{
+      integration.project_id,
+      fmt::format("In production, for the {}{} integration {}: {}.", is_new ? "new " : "",
+                  integration.variant, to_text(is_new ? call.text("name") : integration.name),
+                  join(changes, ", and ")),
+      production_digest(integration.settings)};
+}
+
+Result<Json> list_integrations(const Call& call) {
+  Json list = Json::array();
+  for (const IntegrationRecord& integration :
+       call.store().integrations.of_project(TRY(call.project()).id))
+    list.push_back(summary(integration));
+  return list;
+}
+
+Result<Json> get_integration(const Call& call) {
+  const IntegrationRecord integration = TRY(named_integration(call));
+  Json result = summary(integration);
+  if (call.environment() == Environment::development)
+    result["devConfig"] = masked_settings(integration.settings.in(Environment::development));
+  if (shows_production(call)) result["config"] = masked_settings(integration.settings.production);
+  return result;
+}
+
+Result<Json> delete_integration(const Call& call) {
+  const IntegrationRecord integration = TRY(named_integration(call));
+  TRY(refuse_if_used("The integration " + integration.name,
+                     users_of(call.store(), integration, false)));
+  for (const Trigger& trigger : call.store().triggers.of_project(integration.project_id)) {
+    if (trigger.fields->integration_id != integration.id) continue;
+    return fail(ErrorCode::in_use,
+                "The integration {} is in use by the trigger {}. Delete that first.",
+                integration.name, to_text(trigger.name));
+  }
+  call.store().integrations.remove(integration.id);
+  return Json{{"deleted", integration.id}};
+}
+
+// A script can choose a connection as it runs, so production may use one that no block names.
+Review review_integration_deletion(const Call& call) {
+  const IntegrationRecord integration = TRY(named_integration(call));
+  if (integration.settings.production.is_null()) return std::nullopt;
+  return Change{integration.project_id,
+                fmt::format("Delete the {} integration {}, which production can reach.",
+                            integration.variant, to_text(integration.name)),
+                production_digest(integration.settings)};
+}
+
+Result<Json> get_integration_schema(const Call& call) {
+  const Variant& variant = *TRY(find_variant(call.text("group"), call.text("variant")));
+  if (call.wants_data()) return Json{{"fields", declare(variant.settings)}};
+  Json defaults = Json::object();
+  for (const Field& field : variant.settings) {
+    if (field.fallback) defaults[field.name] = *field.fallback;
+  }
+  return Json{{"config", type_text(schema::object(variant.settings))},
+              {"defaults", std::move(defaults)}};
 }
 
 }  // namespace easel

@@ -1,22 +1,17 @@
 #pragma once
 
-#include "runtime/connectors/variant.h"
 #include "supervisor/tools/tool.h"
 
 namespace easel {
 
-// An import chooses a new integration's id beforehand, and passes it under this. No caller can.
-inline constexpr const char* reserved_id_argument = "reservedId";
+// What the tools of integration_tools.cc do.
 
-Field integration_argument();
-
-// The one that the argument `integrationId` names, by its id or its name.
-Result<IntegrationRecord> named_integration(const Call& call);
-// The same, where it must be of one group.
-Result<IntegrationRecord> named_integration(const Call& call, Group group);
-
-// The argument `field` as settings that this caller may give. `stored` is what they replace.
-Result<Json> given_settings(const Call& call, const char* field,
-                            const IntegrationRecord& integration, const Json& stored);
+Result<Json> save_integration(const Call& call);
+Review review_integration_save(const Call& call);
+Result<Json> list_integrations(const Call& call);
+Result<Json> get_integration(const Call& call);
+Result<Json> delete_integration(const Call& call);
+Review review_integration_deletion(const Call& call);
+Result<Json> get_integration_schema(const Call& call);
 
 }  // namespace easel

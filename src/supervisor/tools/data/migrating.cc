@@ -32,18 +32,25 @@ bool adds_a_dialect(const Json& older, const Json& newer, const std::string& dri
   return newer.is_object() && newer.size() == 2 && form_of(older) == form_of(newer);
 }
 
-void note_applied(Store& store, const IntegrationRecord& integration, const Json& applied_ids) {
-  Transaction transaction = store.begin();
+void note_applied(Store& store, const IntegrationRecord& integration,
+                  const std::set<std::string>& applied_ids) {
   // A promotion that has ended meanwhile knows better.
   const std::optional<IntegrationRecord> now = store.integrations.find(integration.id);
   if (!now || now->schema_generation != integration.schema_generation) return;
+
   for (Migration& migration : store.migrations.of_integration(integration.id)) {
-    const Json id = prepare_script(integration, migration).id;
-    const bool is_applied = std::ranges::count(applied_ids, id) > 0;
-    if (std::exchange(migration.is_in_production, is_applied) != is_applied)
-      store.migrations.save(migration);
+    const bool is_applied = applied_ids.contains(prepare_script(integration, migration).id);
+    if (migration.is_in_production == is_applied) continue;
+    migration.is_in_production = is_applied;
+    store.migrations.save(migration);
   }
-  transaction.commit();
+}
+
+using AppliedRequest = std::optional<IntegrationRequest<ListAppliedMigrations>>;
+
+AppliedRequest applied_request(Session& session, const IntegrationRecord& integration) {
+  if (session.store().migrations.of_integration(integration.id).empty()) return std::nullopt;
+  return request_to(session, integration, Environment::production, ListAppliedMigrations());
 }
 
 }  // namespace
@@ -72,7 +79,7 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
                             call.caller.name,
                             wall_time()};
   if (script_for(integration, migration).empty())
-    return invalid("sql: has nothing for {}", to_lower(integration.driver()));
+    return invalid_field("sql", "has nothing for {}", to_lower(integration.driver()));
 
   // Saving one again brings a new development database up to date.
   const auto earlier = std::ranges::find(plan.migrations, migration.name, &Migration::name);
@@ -91,56 +98,58 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
     earlier->sql[to_lower(integration.driver())] = as_run;
     return *earlier;
   }
-  return fail(ErrorCode::conflict,
-              "The migration {} already exists, and one that has run cannot change. Save another "
-              "under a new name.",
-              to_text(migration.name));
+  return about_field("name", fail(ErrorCode::already_exists,
+                                  "The migration {} already exists, and one that has run cannot "
+                                  "change. Save another under a new name.",
+                                  to_text(migration.name)));
 }
 
-Json migration_errand(Supervisor& server, Environment environment,
-                      const std::vector<MigrationPlan>& plans) {
-  Json errand = {{"type", "migrate"}};
+IntegrationRequest<Migrate> migration_request(Session& session, Environment environment,
+                                              const std::vector<MigrationPlan>& plans) {
+  Migrate message;
   for (const auto& [integration, migrations] : plans) {
-    Json database = {{"integration", server.resolver().definition(integration, environment)}};
-    for (const Migration& migration : migrations) {
-      const auto [id, name, sql] = prepare_script(integration, migration);
-      database["scripts"].push_back({{"id", id}, {"name", name}, {"sql", sql}});
-    }
-    errand["databases"].push_back(std::move(database));
+    DatabaseMigrations database{session.resolver().definition(integration, environment)};
+    for (const Migration& migration : migrations)
+      database.scripts.push_back(prepare_script(integration, migration));
+    message.databases.push_back(std::move(database));
   }
-  return errand;
+  return {environment, session.mask_of(plans.front().integration.project_id, environment),
+          std::move(message)};
 }
 
-Task<> refresh_migrations(Supervisor& server, std::vector<IntegrationRecord> integrations) {
+Task<Result<>> refresh_migrations(const Services& services,
+                                  std::vector<IntegrationRecord> integrations) {
   for (const IntegrationRecord& integration : integrations) {
-    if (integration.settings.production.is_null() ||
-        server.store().migrations.of_integration(integration.id).empty())
-      continue;
-    Json errand = {
-        {"type", "applied_migrations"},
-        {"integration", server.resolver().definition(integration, Environment::production)}};
-    const Result<Json> applied_ids = co_await server.send_errand(
-        integration.project_id, Environment::production, std::move(errand));
-    if (applied_ids) note_applied(server.store(), integration, *applied_ids);
+    if (integration.group != "database" || integration.settings.production.is_null()) continue;
+    AppliedRequest request = CO_TRY(co_await services.sessions.read(
+        [integration](Session& session) { return applied_request(session, integration); }));
+    if (!request) continue;
+
+    const auto applied_ids = co_await send_request(services.workers, std::move(*request));
+    if (!applied_ids) continue;
+    CO_TRY(co_await services.sessions.edit([integration, ids = *applied_ids](Session& session) {
+      note_applied(session.store(), integration, ids);
+    }));
   }
+  co_return Result<>();
 }
 
-Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
+Task<Result<>> apply_migrations(const Services& services, Environment environment,
                                 std::vector<MigrationPlan> plans) {
-  if (plans.empty()) co_return Result<>();
-  CO_TRY(co_await server.send_errand(plans.front().integration.project_id, environment,
-                                     migration_errand(server, environment, plans)));
+  auto request = CO_TRY(co_await services.sessions.read([environment, plans](Session& session) {
+    return migration_request(session, environment, plans);
+  }));
+  CO_TRY(co_await send_request(services.workers, std::move(request)));
 
-  Store& store = server.store();
-  Transaction transaction = store.begin();
-  for (MigrationPlan& plan : plans) {
-    ++plan.integration.schema_generation;
-    store.integrations.save(plan.integration);
-    if (environment == Environment::production)
-      store.migrations.set_all_in_production(plan.integration.id);
-  }
-  transaction.commit();
-  co_return Result<>();
+  co_return co_await services.sessions.edit([environment, plans](Session& session) {
+    for (const MigrationPlan& plan : plans) {
+      IntegrationRecord integration = plan.integration;
+      ++integration.schema_generation;
+      session.store().integrations.save(integration);
+      if (environment == Environment::production)
+        session.store().migrations.set_all_in_production(integration.id);
+    }
+  });
 }
 
 }  // namespace easel

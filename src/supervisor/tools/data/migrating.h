@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "runtime/connectors/sql/schema.h"
+#include "supervisor/tools/data/integration_request.h"
+#include "supervisor/tools/services.h"
 #include "supervisor/tools/tool.h"
 
 namespace easel {
@@ -21,17 +23,18 @@ MigrationScript prepare_script(const IntegrationRecord& integration, const Migra
 // which it returns. That may add the form for another dialect to an earlier one. It stores nothing.
 Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan);
 
-// For Supervisor::send_errand.
-Json migration_errand(Supervisor& server, Environment environment,
-                      const std::vector<MigrationPlan>& plans);
+// `plans` is not empty, and of one project.
+IntegrationRequest<Migrate> migration_request(Session& session, Environment environment,
+                                              const std::vector<MigrationPlan>& plans);
 
 // Asks each production database which migrations it has had, and stores the answer. It may have
 // been replaced or restored since the last promotion. Where it gives no answer, the last one
 // stands.
-Task<> refresh_migrations(Supervisor& server, std::vector<IntegrationRecord> integrations);
+Task<Result<>> refresh_migrations(const Services& services,
+                                  std::vector<IntegrationRecord> integrations);
 
-// Runs those that each database lacks: all of them or none. The caller holds the release turn.
-Task<Result<>> apply_migrations(Supervisor& server, Environment environment,
+// Runs those that each database lacks: all of them or none. The caller holds the release lock.
+Task<Result<>> apply_migrations(const Services& services, Environment environment,
                                 std::vector<MigrationPlan> plans);
 
 }  // namespace easel

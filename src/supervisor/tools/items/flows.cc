@@ -1,30 +1,37 @@
 #include "supervisor/tools/items/flows.h"
 
 #include "model/canvas/flow_file.h"
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/canvases/database_check.h"
+#include "supervisor/tools/canvases/drafts.h"
+#include "supervisor/tools/items/items.h"
+#include "supervisor/tools/items/references.h"
+
+#include <algorithm>
 
 namespace easel {
 
 Field graph_argument() {
-  return optional("graph", shape::map(shape::text(), shape::any()),
+  return optional("graph", schema::map(schema::text(), schema::any()),
                   "{nodes: [{id, type, label?, params, x?, y?}], edges: [{from, to, handle?}]}, or "
                   "a Drawflow export.");
 }
 
 std::vector<Field> flow_settings() {
   return {
-      optional("clip", shape::boolean(), "Cut long texts between blocks.").defaults_to(true),
-      optional("parallelism", shape::integer().between(1, 64), "Blocks at once.").defaults_to(4),
+      optional("clip", schema::boolean(), "Cut long texts between blocks.").defaults_to(true),
+      optional("parallelism", schema::integer().between(1, 64), "Blocks at once.").defaults_to(4),
       concurrency_setting(), node_label_setting()};
 }
 
 Field node_label_setting() {
-  return optional("nodeLabel", node_label_shape().or_null(),
+  return optional("nodeLabel", node_label_schema().or_null(),
                   "Only such nodes of a cluster run it.");
 }
 
 Warnings startable_warnings(const Call& call, const Item& item) {
   Warnings warnings;
-  if (!call.store().is_shared() && !is_blank(member(item.settings, "nodeLabel")))
+  if (!call.store().is_shared() && !item.settings->node_label.empty())
     warnings.emplace_back(
         "nodeLabel has no effect on a single server, which runs everything itself.");
   const Kind other = item.kind == Kind::flow ? Kind::workflow : Kind::flow;
@@ -38,19 +45,57 @@ Warnings startable_warnings(const Call& call, const Item& item) {
 }
 
 Field concurrency_setting() {
-  return optional("concurrency", shape::integer().at_least(1).or_null(),
+  return optional("concurrency", schema::integer().at_least(1).or_null(),
                   "Runs at once, waiting ones included.");
 }
 
 Result<CheckedGraph> check_graph(const Call& call, const Item& flow) {
-  Checker& checker = call.server.checker();
+  Checker& checker = call.session.checker();
   Canvas canvas = TRY(read_flow_file(call["graph"], checker.catalog(flow.project_id)));
   Issues issues = checker.validate(flow, flow.settings, canvas).issues;
   const bool keeps_errors = call.has("validate") && !call.flag("validate");
-  if (issues.has_errors() && !keeps_errors)
-    return invalid("graph: {}",
-                   shorten(join(issues.error_messages(), "\n"), limits::error_chars_max));
+  if (issues.has_errors() && !keeps_errors) return issues.refusal("graph: ");
   return CheckedGraph{std::move(canvas), std::move(issues)};
+}
+
+// The graph can be validated only once the flow is stored, and the write lock is held by then. This
+// leaves its scripts in the compiler's cache beforehand, so that no run waits for them.
+Result<> precompile_graph(const Call& call, const Item& flow) {
+  if (!call.has("graph")) return {};
+  Checker& checker = call.session.checker();
+  checker.compile(Kind::flow, TRY(read_flow_file(call["graph"], checker.catalog(flow.project_id))));
+  return {};
+}
+
+Task<> check_graph_databases(const AsyncCall& call, Json& result) {
+  if (call.has("graph") && result.contains("id")) co_await check_databases(call, result);
+}
+
+Result<Json> save_graph(const Call& call, Item& flow) {
+  if (!call.has("graph")) return Json::object();
+  auto [canvas, issues] = TRY(check_graph(call, flow));
+  const Canvas before = call.store().working_copy(flow);
+  canvas.reserve_keys_of(before);
+  if (!same_json(canvas.json(), before.json())) {
+    TRY(save_draft(
+        call, flow, canvas,
+        {.changes = {fmt::format("saved a graph of {}", count_of(canvas.blocks.size(), "node"))}},
+        issues));
+  }
+  remind_of_notes(before, canvas, issues);
+  return issues.all().empty() ? Json::object() : Json{{"issues", issues.to_list()}};
+}
+
+Json flow_details(const Call& call, const Item& flow) {
+  return {{"revision", flow.revision},
+          {"graph", write_flow_file(flow.name, call.store().working_copy(flow))}};
+}
+
+Result<Json> list_actions(const Call& call) {
+  Json list = Json::array();
+  for (const auto& [id, action] : call.session.server().config.host.actions)
+    list.push_back({{"id", id}, {"label", action.label}});
+  return list;
 }
 
 }  // namespace easel

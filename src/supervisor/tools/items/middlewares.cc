@@ -1,5 +1,6 @@
 #include "supervisor/tools/items/middlewares.h"
 
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -18,52 +19,63 @@ std::vector<Json*> link_lists(Json& settings) {
   return lists;
 }
 
-Result<> refuse_repeats(Store& store, const Json& settings, std::string_view place) {
+Result<> refuse_repeats(Store& store, const ItemSettings& settings, const char* field) {
   std::set<std::string> seen;
-  for (const std::string& id : chained_ids(settings)) {
+  for (const std::string& id : settings.chained_ids()) {
     if (!seen.insert(id).second)
-      return invalid("{}: the {} is listed twice", place, mention(store.items.find(id).value()));
+      return invalid_field(field, "the {} is listed twice", mention(store.items.find(id).value()));
   }
   return {};
 }
 
 }  // namespace
 
-Result<> resolve_middlewares(const Call& call, Item& route, const Json& earlier) {
-  if (!route.settings.contains("middlewares")) return {};
-  Json sides;
-  for (const char* side : {"before", "after"}) {
-    const Json& given = member(route.settings.at("middlewares"), side);
-    sides[side] = Json::array();
-    for (const Json& reference :
-         given.is_null() ? member(member(earlier, "middlewares"), side) : given) {
+Result<> resolve_middlewares(const Call& call, Item& route, const ItemSettings& earlier) {
+  Json settings = route.settings.json();
+  if (!settings.contains("middlewares")) return {};
+
+  // A side that is left out keeps what it had.
+  MiddlewareChains chains = earlier.middlewares;
+  for (const auto& [side, ids] : {std::pair("before", &chains.before), {"after", &chains.after}}) {
+    if (const Json& given = member(settings["middlewares"], side); !given.is_null())
+      given.get_to(*ids);
+    for (std::string& reference : *ids) {
       const std::optional<Item> middleware =
-          find_named(call.store(), route.project_id, Kind::middleware, plain_text(reference));
+          find_named(call.store(), route.project_id, Kind::middleware, reference);
       if (!middleware)
-        return invalid("middlewares.{}: there is no middleware {}. list_middlewares has the ids.",
-                       side, shorten(to_text(reference), 80));
-      sides[side].push_back(middleware->id);
+        return invalid_field(fmt::format("middlewares.{}", side),
+                             "there is no middleware {}. list_middlewares has the ids.",
+                             shorten(to_text(reference), 80));
+      reference = middleware->id;
     }
   }
-  route.settings["middlewares"] = std::move(sides);
-  if (chained_ids(route.settings).empty()) route.settings.erase("middlewares");
-  return refuse_repeats(call.store(), route.settings, "middlewares");
+
+  settings["middlewares"] = json_of(chains);
+  if (chains.before.empty() && chains.after.empty()) settings.erase("middlewares");
+  route.settings = Document<ItemSettings>(std::move(settings));
+  return refuse_repeats(call.store(), *route.settings, "middlewares");
 }
 
-Result<> resolve_middleware_blocks(const Call& call, Item& middleware, const Json& /*earlier*/) {
-  for (Json& reference : middleware.settings["blocks"])
-    reference = TRY(custom_block_for(call.store(), middleware.project_id, plain_text(reference),
-                                     "middleware", "blocks"))
-                    .id;
-  return refuse_repeats(call.store(), middleware.settings, "blocks");
+Result<> resolve_middleware_blocks(const Call& call, Item& middleware,
+                                   const ItemSettings& /*earlier*/) {
+  std::vector<std::string> ids;
+  for (const std::string& reference : middleware.settings->blocks) {
+    const Item block = TRY(
+        custom_block_for(call.store(), middleware.project_id, reference, "middleware", "blocks"));
+    ids.push_back(block.id);
+  }
+  middleware.settings.set("blocks", ids);
+  return refuse_repeats(call.store(), *middleware.settings, "blocks");
 }
 
-std::size_t drop_deleted_links(Store& store, Json& settings) {
+std::size_t drop_deleted_links(Store& store, Document<ItemSettings>& document) {
+  Json settings = document.json();
   std::size_t count = 0;
   for (Json* list : link_lists(settings))
     count += std::erase_if(list->get_ref<Json::array_t&>(),
                            [&](const Json& id) { return !store.items.find(plain_text(id)); });
-  if (chained_ids(settings).empty()) settings.erase("middlewares");
+  if (ItemSettings::parse(settings).chained_ids().empty()) settings.erase("middlewares");
+  document = Document<ItemSettings>(std::move(settings));
   return count;
 }
 
@@ -73,6 +85,30 @@ Json with_link_names(Store& store, Json settings) {
       id = store.items.find(plain_text(id)).value_or(Item{.name = "(deleted)"}).name;
   }
   return settings;
+}
+
+Json middleware_details(const Call& call, const Item& middleware) {
+  Json blocks = Json::array();
+  for (const std::string& id : middleware.settings->chained_ids()) {
+    const Item block = call.store().items.find(id).value();
+    blocks.push_back({{"id", id}, {"name", block.name}, {"label", block.fields->label}});
+  }
+  return {{"blocks", std::move(blocks)},
+          {"references", describe(find_users(call.store(), middleware))}};
+}
+
+Result<Json> list_middlewares(const Call& call) {
+  std::map<std::string, int> route_counts;
+  for (const Item& route : call.store().items.of_project(TRY(call.project()).id, Kind::route)) {
+    for (const std::string& id : route.settings->chained_ids()) ++route_counts[id];
+  }
+  Json rows = TRY(list_items(call, Kind::middleware, {"description", "blocks"}));
+  for (Json& row : rows) {
+    row = with_link_names(call.store(), std::move(row));
+    const int count = route_counts[text_member(row, "id")];
+    row["routeCount"] = count;
+  }
+  return rows;
 }
 
 }  // namespace easel

@@ -21,21 +21,21 @@ std::optional<Item> find_named(Store& store, const std::string& project_id, Kind
 
 Result<Item> custom_block_for(Store& store, const std::string& project_id,
                               const std::string& reference, std::string_view usage,
-                              std::string_view place) {
+                              const char* field) {
   std::optional<Item> block = find_named(store, project_id, Kind::custom_block, reference);
   if (!block)
-    return invalid("{}: there is no custom block {}. list_custom_blocks has the ids.", place,
-                   to_text(shorten(reference, 80)));
-  if (text_member(block->fields, "usage") == usage) return std::move(*block);
-  return invalid("{}: {} has the usage {}. This needs a custom block with the usage {}.", place,
-                 block->name, text_member(block->fields, "usage"), usage);
+    return invalid_field(field, "there is no custom block {}. list_custom_blocks has the ids.",
+                         to_text(shorten(reference, 80)));
+  if (block->fields->usage == usage) return std::move(*block);
+  return invalid_field(field, "{} has the usage {}. This needs a custom block with the usage {}.",
+                       block->name, block->fields->usage, usage);
 }
 
 std::vector<Reference> find_references(Store& store, const std::string& project_id,
                                        const std::function<bool(const Block&)>& uses,
                                        const std::string& chained_id) {
-  const auto is_chained_in = [&](const Json& settings) {
-    return std::ranges::count(chained_ids(settings), chained_id) > 0;
+  const auto is_chained_in = [&](const Document<ItemSettings>& settings) {
+    return std::ranges::count(settings->chained_ids(), chained_id) > 0;
   };
   std::vector<Reference> references;
   for (const Item& item : store.items.of_project(project_id)) {
@@ -83,7 +83,7 @@ Result<> refuse_if_used(std::string_view what, const std::vector<Reference>& ref
   for (const Reference& reference : references)
     users.push_back(mention(reference.user) +
                     (reference.is_in_production ? " (in production)" : ""));
-  return fail(ErrorCode::conflict, "{} is in use by {}. Take it out there first.", what,
+  return fail(ErrorCode::in_use, "{} is in use by {}. Take it out there first.", what,
               join(users, ", "));
 }
 

@@ -14,10 +14,10 @@ namespace easel {
 std::optional<Item> find_named(Store& store, const std::string& project_id, Kind kind,
                                const std::string& reference);
 
-// The custom block that `reference` names, which must have this usage. `place` starts an error.
+// The custom block that `reference` names, which must have this usage. An error is about `field`.
 Result<Item> custom_block_for(Store& store, const std::string& project_id,
                               const std::string& reference, std::string_view usage,
-                              std::string_view place);
+                              const char* field);
 
 // An item that uses something.
 struct Reference {

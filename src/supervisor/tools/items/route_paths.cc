@@ -6,18 +6,17 @@
 namespace easel {
 namespace {
 
-// Both are a route's settings.
-bool take_same_requests(const Json& left, const Json& right) {
-  return left.at("method") == right.at("method") &&
-         PathPattern(text_member(left, "path")).signature() ==
-             PathPattern(text_member(right, "path")).signature();
+bool take_same_requests(const ItemSettings& left, const ItemSettings& right) {
+  return left.method == right.method &&
+         PathPattern(left.path).signature() == PathPattern(right.path).signature();
 }
 
 // The routes that may have the same path, without reading all the others.
-std::vector<Item> rivals_of(Store& store, const std::string& project_id, const Json& settings) {
+std::vector<Item> rivals_of(Store& store, const std::string& project_id,
+                            const ItemSettings& settings) {
   std::string longest;
   std::string literals;
-  for (const auto& [type, text] : PathPattern(text_member(settings, "path")).segments) {
+  for (const auto& [type, text] : PathPattern(settings.path).segments) {
     literals =
         type == PathPattern::Segment::Type::literal ? fmt::format("{}/{}", literals, text) : "";
     if (literals.size() > longest.size()) longest = literals;
@@ -28,17 +27,19 @@ std::vector<Item> rivals_of(Store& store, const std::string& project_id, const J
 }  // namespace
 
 // Projects without a subdomain share one host, so the other route may be in another project.
-Result<> check_path_is_free(Store& store, const Item& route, const Json& settings) {
+Result<> check_path_is_free(Store& store, const Item& route, const ItemSettings& settings) {
   const std::string subdomain = store.projects.find(route.project_id).value().subdomain;
   for (const Project& project : store.projects.all()) {
     if (project.subdomain != subdomain) continue;
     for (const Item& other : rivals_of(store, project.id, settings)) {
       if (other.id == route.id || !other.is_on(Environment::production) ||
-          !take_same_requests(store.live_version(other).value().settings, settings))
+          !take_same_requests(*store.live_version(other).value().settings, settings))
         continue;
-      return fail(
-          ErrorCode::conflict, "In production, {} is taken by {}.", method_and_path(settings),
-          project.id == route.project_id ? "the " + mention(other) : "a route of another project");
+      return about_field("path",
+                         fail(ErrorCode::already_exists, "In production, {} is taken by {}.",
+                              method_and_path(settings),
+                              project.id == route.project_id ? "the " + mention(other)
+                                                             : "a route of another project"));
     }
   }
   return {};
@@ -46,20 +47,21 @@ Result<> check_path_is_free(Store& store, const Item& route, const Json& setting
 
 Result<> check_live_path(Store& store, const Item& route) {
   if (!route.is_on(Environment::production)) return {};
-  return check_path_is_free(store, route, store.live_version(route).value().settings);
+  return check_path_is_free(store, route, *store.live_version(route).value().settings);
 }
 
 Result<> check_draft_path(Store& store, const Item& route) {
-  for (const Item& other : rivals_of(store, route.project_id, route.settings)) {
-    if (other.id == route.id || !take_same_requests(other.settings, route.settings)) continue;
-    return fail(ErrorCode::conflict, "The {} already has the method and path {}.", mention(other),
-                method_and_path(other.settings));
+  for (const Item& other : rivals_of(store, route.project_id, *route.settings)) {
+    if (other.id == route.id || !take_same_requests(*other.settings, *route.settings)) continue;
+    return about_field("path",
+                       fail(ErrorCode::already_exists, "The {} already has the method and path {}.",
+                            mention(other), method_and_path(*other.settings)));
   }
   return {};
 }
 
-std::string method_and_path(const Json& settings) {
-  return fmt::format("{} {}", text_member(settings, "method"), text_member(settings, "path"));
+std::string method_and_path(const ItemSettings& settings) {
+  return fmt::format("{} {}", settings.method, settings.path);
 }
 
 }  // namespace easel

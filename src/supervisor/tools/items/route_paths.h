@@ -10,7 +10,7 @@ namespace easel {
 
 // Fails if production serves another route at the host, method and path that `settings` would give
 // this one.
-Result<> check_path_is_free(Store& store, const Item& route, const Json& settings);
+Result<> check_path_is_free(Store& store, const Item& route, const ItemSettings& settings);
 // The same for its live version, if production serves that.
 Result<> check_live_path(Store& store, const Item& route);
 
@@ -18,6 +18,6 @@ Result<> check_live_path(Store& store, const Item& route);
 Result<> check_draft_path(Store& store, const Item& route);
 
 // From a route's settings: "GET /orders".
-std::string method_and_path(const Json& settings);
+std::string method_and_path(const ItemSettings& settings);
 
 }  // namespace easel

@@ -1,64 +1,54 @@
-#include "worker/routes/route.h"
-#include "supervisor/tools/items/items.h"
+#include "model/routes/route_settings.h"
+#include "supervisor/tools/items/item_declarations.h"
 #include "supervisor/tools/items/middlewares.h"
+#include "supervisor/tools/items/routes.h"
+#include "supervisor/tools/result_schemas.h"
 #include "supervisor/tools/runs/route_call.h"
-#include "supervisor/tools/items/route_paths.h"
+#include "supervisor/tools/runs/run_schemas.h"
 
 namespace easel {
 namespace {
 
-Result<> check_save(const Call& call, const Item& route) {
-  TRY(check_route_settings(route.settings));
-  TRY(call.server.checker().compile_validators(route.settings));
-  TRY(check_draft_path(call.store(), route));
-  return check_live_path(call.store(), route);
-}
-
-Warnings warnings(const Call& call, const Item& route) {
-  Warnings found;
-  if (text_member(route.settings, "method") == "GET") {
-    for (const Field& field : route_setting_fields()) {
-      const bool is_of_body = field.name == "bodySchema" || field.name == "acceptedContentTypes";
-      if (is_of_body && field.is_chosen(member(route.settings, field.name)))
-        found.push_back(field.name + " has no effect on a GET, whose body is not read.");
-    }
-  }
-  for (const std::string& id : chained_ids(route.settings)) {
-    const Item middleware = call.store().items.find(id).value();
-    if (chained_ids(middleware.settings).empty())
-      found.push_back(
-          fmt::format("The {} has no blocks, so it lets everything by.", mention(middleware)));
-  }
-  return found;
-}
-
-Json details(const Call& call, const Item& route) {
-  Json sides;
-  for (const char* side : {"before", "after"}) {
-    sides[side] = Json::array();
-    for (const Json& id : member(member(route.settings, "middlewares"), side))
-      sides[side].push_back(
-          {{"id", id}, {"name", call.store().items.find(plain_text(id)).value().name}});
-  }
-  return {{"middlewares", std::move(sides)}};
+Tool call_route_tool() {
+  const Schema fields = schema::map(schema::text(), schema::any());
+  return {.name = "call_route",
+          .description =
+              "Run a route's draft in development. Gives the reply, the real error and a trace of "
+              "the blocks.",
+          .role = Role::creator,
+          .effect = Tool::Effect::runs,
+          .arguments = {required("routeId", schema::text()),
+                        optional("params", fields, "Path parameters."), optional("query", fields),
+                        optional("headers", fields),
+                        optional("body", schema::any(), "Text is sent as it is."),
+                        optional("debug", schema::boolean()).defaults_to(true)},
+          .result = route_reply_schema(),
+          .run_async = call_route};
 }
 
 }  // namespace
 
 std::vector<Tool> route_tools() {
-  std::vector<Tool> tools = item_tools(
-      {.kind = Kind::route,
-       .id_argument = "routeId",
-       .save_description = "Create a route (name, method, path), or change the fields sent. A new "
-                           "canvas is entrypoint_1 → response_1, and error_handler_1.",
-       .name = required("name", shape::text().between(2, 255)),
-       .fields = runnable_fields(),
-       .settings = route_setting_fields(),
-       .resolve_links = resolve_middlewares,
-       .check_save = check_save,
-       .warnings = warnings,
-       .details = details});
-  tools.push_back(paged_list_tool(Kind::route, {"method", "path", "active", "devActive"}));
+  const ItemType type{
+      .kind = Kind::route,
+      .id_argument = "routeId",
+      .save_description =
+          "Create a route (name, method, path), or change the fields sent. A new "
+          "canvas is entrypoint_1 → response_1, and error_handler_1.",
+      .name = required("name", schema::text().between(2, 255)),
+      .fields = runnable_fields(),
+      .settings = route_setting_fields(),
+      .resolve_links = resolve_middlewares,
+      .check_save = check_route,
+      .warnings = route_warnings,
+      .details = route_details,
+      .detail_fields = {
+          required("middlewares",
+                   schema::object({required("before", schema::list(schema::id_and_name())),
+                                   required("after", schema::list(schema::id_and_name()))}))}};
+
+  std::vector<Tool> tools = item_tools(type);
+  tools.push_back(paged_list_tool(type, {"method", "path", "active", "devActive"}));
   tools.push_back(call_route_tool());
   return tools;
 }

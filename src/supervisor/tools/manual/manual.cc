@@ -4,6 +4,7 @@
 #include <span>
 
 #include <re2/re2.h>
+#include <mutex>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -58,6 +59,9 @@ std::string match_any_word(std::string_view query) {
 }
 
 std::vector<Row> best_sections(std::string_view query, std::int64_t count) {
+  // Tools run on several threads, and a connection is for one at a time.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   static const std::unique_ptr<Database> index = make_index();
   const std::string match = match_any_word(query);
   if (match.empty()) return {};
@@ -88,6 +92,8 @@ std::string plain_form(std::string_view heading) {
   std::erase_if(text, [](char c) { return !is_alphanumeric(c); });
   return text;
 }
+
+constexpr std::int64_t sections_per_query = 4;
 
 }  // namespace
 
@@ -122,6 +128,18 @@ Result<std::string> read_manual(std::string_view page, std::string_view heading)
   for (auto next = first + 1; next != sections.end() && next->level > first->level; ++next)
     text += next->text;
   return text;
+}
+
+Result<Json> search_docs(const Call& call) {
+  std::string text;
+  for (const Json& query : call["queries"])
+    text += fmt::format("Results for {}:\n\n{}", to_text(query),
+                        search_manual(plain_text(query), sections_per_query));
+  return std::string(trim(text));
+}
+
+Result<Json> read_doc(const Call& call) {
+  return TRY(read_manual(call.text("page"), call.text("heading")));
 }
 
 }  // namespace easel

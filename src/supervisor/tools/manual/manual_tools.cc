@@ -1,35 +1,20 @@
-#include "base/text.h"
 #include "supervisor/tools/manual/manual.h"
-#include "supervisor/tools/tool.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
-namespace {
-
-constexpr std::int64_t sections_per_query = 4;
-
-Result<Json> search_docs(const Call& call) {
-  std::string text;
-  for (const Json& query : call["queries"])
-    text += fmt::format("Results for {}:\n\n{}", to_text(query),
-                        search_manual(plain_text(query), sections_per_query));
-  return std::string(trim(text));
-}
-
-Result<Json> read_doc(const Call& call) {
-  return TRY(read_manual(call.text("page"), call.text("heading")));
-}
-
-}  // namespace
 
 std::vector<Tool> manual_tools() {
   return {
       {.name = "search_docs",
        .description = "Search Easel's manual. Gives the best sections for each query.",
-       .arguments = {required("queries", shape::list(shape::text().between(1, 500)).between(1, 5))},
+       .arguments = {required("queries",
+                              schema::list(schema::text().between(1, 500)).between(1, 5))},
+       .result = schema::text(),
        .run = search_docs},
       {.name = "read_doc",
        .description = "A page's outline, or one section. Start with the pages agents and recipes.",
-       .arguments = {required("page", shape::text()), optional("heading", shape::text())},
+       .arguments = {required("page", schema::text()), optional("heading", schema::text())},
+       .result = schema::text(),
        .run = read_doc}};
 }
 

@@ -1,41 +1,20 @@
-#include "supervisor/tools/tool.h"
+#include "supervisor/tools/monitoring/logs.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-Json describe(const Call& call, const SystemLog& entry) {
-  const std::optional<Item> item = call.store().items.find(entry.resource_id);
-  Json detail = entry.detail;
-  std::string message = entry.message;
-  // Every text of a failure can quote production's data, and a caller chooses the request's id.
-  if (entry.environment == name_of(Environment::production) && call.caller.role < Role::admin) {
-    for (const char* name : {"detail", "stack", "requestId"}) detail.erase(name);
-    if (entry.type == "runtime")
-      message = detail.contains("kind") ? text_member(detail, "kind") : "Error";
-  }
-  detail.erase("kind");
-  return {{"resourceType", entry.resource_type},
-          {"resourceId", entry.resource_id},
-          {"resourceName", item ? Json(item->name) : Json()},
-          {"level", entry.level},
-          {"type", entry.type},
-          {"message", std::move(message)},
-          {"detail", std::move(detail)},
-          {"updatedAt", to_iso(entry.updated_at)}};
-}
-
-Result<Json> get_system_logs(const Call& call) {
-  call.server.failures().flush();
-  const SystemLog filter{.project_id = TRY(call.project()).id,
-                         .environment = call.text("env"),
-                         .type = call.text("type"),
-                         .level = call.text("level"),
-                         .resource_id = call.text("resourceId"),
-                         .owner_id = call.caller.id};
-  Json entries = Json::array();
-  for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
-    entries.push_back(describe(call, entry));
-  return entries;
+Schema entry_schema() {
+  return schema::titled("LogEntry", schema::object({
+                                        required("resourceType", schema::text()),
+                                        required("resourceId", schema::text()),
+                                        required("resourceName", schema::text().or_null()),
+                                        required("level", schema::text()),
+                                        required("type", schema::text()),
+                                        required("message", schema::text()),
+                                        required("detail", schema::any_object()),
+                                        required("updatedAt", schema::text()),
+                                    }));
 }
 
 }  // namespace
@@ -46,11 +25,13 @@ std::vector<Tool> log_tools() {
        .description =
            "Compile results and failed runs, newest first. The id in a 500 reply is detail.runId.",
        .arguments = {project_argument(), environment_argument(),
-                     optional("level", shape::choice_of(log::level_names)),
-                     optional("type", shape::choice({"compile", "runtime", "ephemeral"})),
-                     optional("resourceId", shape::text()),
-                     optional("limit", shape::integer().between(1, 200)).defaults_to(50)},
-       .run = get_system_logs}};
+                     optional("level", schema::choice_of(log::level_names)),
+                     optional("type", schema::choice({"compile", "runtime", "ephemeral"})),
+                     optional("resourceId", schema::text()),
+                     optional("limit", schema::integer().between(1, 200)).defaults_to(50)},
+       .result = schema::list(entry_schema()),
+       .run = get_system_logs,
+       .lead_up = after_failures_are_stored}};
 }
 
 }  // namespace easel

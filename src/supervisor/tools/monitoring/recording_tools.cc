@@ -1,142 +1,77 @@
-#include "model/canvas/view.h"
-#include "model/routes/credentials.h"
-#include "model/routes/path_pattern.h"
-#include "model/routes/recording_content.h"
-#include "supervisor/tools/runs/runs.h"
+#include "supervisor/tools/monitoring/recordings.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-constexpr const char* hidden_error = "(Only an admin sees production's errors here.)";
-
-Json summarise(const Call& call, const Recording& recording) {
-  const Item route = call.store().items.find(recording.route_id).value();
-  // A path has its parameters in it.
-  const std::string& pattern = text_member(route.settings, "path");
-  const bool shows_path =
-      sees_values(call.caller, recording.environment) &&
-      (pattern.empty() ||
-       std::ranges::none_of(PathPattern(pattern).param_names(), is_credential_name));
-  Json summary = {
-      {"id", recording.id},
-      {"target", {{"kind", name_of(route.kind)}, {"id", route.id}, {"name", route.name}}},
-      {"env", recording.environment},
-      {"startedAt", to_iso(recording.started_at)},
-      {"endedAt",
-       to_iso(recording.started_at + std::chrono::round<Milliseconds>(recording.duration))},
-      {"durationMs", in_milliseconds(recording.duration)},
-      {"outcome", recording.outcome()},
-      {"statusCode", recording.status},
-      {"spanCount", recording.span_count},
-      {"truncated", recording.is_truncated},
-      {"method", recording.method},
-      {"path", shows_path ? recording.path : pattern}};
-  if (!recording.test_run_id.empty())
-    merge_members(summary,
-                  {{"testRunId", recording.test_run_id}, {"testLabel", recording.test_label}});
-  if (route.kind == Kind::route) return summary;
-  for (const char* name : {"statusCode", "method", "path"}) summary[name] = nullptr;
-  return summary;
+Schema row_schema() {
+  return schema::titled(
+      "RecordingRow", schema::object({
+                          required("id", schema::text()),
+                          required("target", schema::object({required("kind", schema::item_kind()),
+                                                             required("id", schema::text()),
+                                                             required("name", schema::text())})),
+                          required("env", schema::environment()),
+                          required("startedAt", schema::text()),
+                          required("endedAt", schema::text()),
+                          required("durationMs", schema::number()),
+                          required("outcome", schema::choice({"success", "failure"})),
+                          required("spanCount", schema::integer()),
+                          required("truncated", schema::boolean()),
+                          // These three are null in a test of a workflow or a flow.
+                          required("statusCode", schema::integer().or_null()),
+                          required("method", schema::text().or_null()),
+                          required("path", schema::text().or_null()),
+                          optional("testRunId", schema::text()),
+                          optional("testLabel", schema::text(), "The suite and the case."),
+                      }));
 }
 
-Result<std::vector<Recording>> find_recordings(const Call& call, PageRequest page) {
-  const bool asks_for_tests =
-      call.text("source") == "test" || call.has("testRunId") || call.has("runId");
-  if (call.has("kind") && call.text("kind") != "route" && !asks_for_tests)
-    return invalid(
-        "kind: a {}'s runs are journaled. Use list_runs and get_run, or source test for those of "
-        "its suites.",
-        call.text("kind"));
-  RecordingFilter filter{.id = call.text("runId"),
-                         .project_id = TRY(call.project_scope()),
-                         .route_id = call.text("targetId"),
-                         .environment = call.text("env"),
-                         .outcome = call.text("outcome"),
-                         .source = call.text("source"),
-                         .test_run_id = call.text("testRunId")};
-  if (call.has("from")) filter.from = parse_iso(call.text("from")).value();
-  if (call.has("to")) filter.to = parse_iso(call.text("to")).value();
-  return call.store().recordings.page(filter, page);
+Schema span_schema() {
+  return schema::titled(
+      "Span", schema::object({
+                  required("seq", schema::integer()),
+                  required("parentSeq", schema::integer().or_null()),
+                  required("blockKey", schema::text()),
+                  required("blockType", schema::text()),
+                  required("blockName", schema::text()),
+                  required("path", schema::text()),
+                  optional("canvas", schema::text(), "The id of the custom block that it ran in."),
+                  required("startedAt", schema::text()),
+                  required("endedAt", schema::text()),
+                  required("durationMs", schema::number()),
+                  required("outcome", schema::choice({"success", "failure", "cancelled"})),
+                  required("branch", schema::text().or_null()),
+                  required("error", schema::text().or_null()),
+                  required("truncated", schema::boolean()),
+                  optional("mocked", schema::boolean()),
+                  optional("input", schema::any()),
+                  optional("output", schema::any()),
+              }));
 }
 
-Task<Result<Json>> list_recordings(const Call& call) {
-  call.server.recordings().flush();
-  Json rows = Json::array();
-  for (const Recording& recording : CO_TRY(find_recordings(call, call.page())))
-    rows.push_back(summarise(call, recording));
-  co_return page_result(call.page(), std::move(rows));
+Schema recording_schema() {
+  const Schema metadata = schema::object({
+      required("revision", schema::integer()),
+      optional("versionNumber", schema::integer()),
+      optional("request", schema::any_object()),
+      optional("response", schema::object({optional("body", schema::any())})),
+      optional("error", schema::text()),
+  });
+  return schema::titled(
+      "Recording",
+      schema::extended(
+          row_schema(),
+          {
+              required("metadata", metadata),
+              required("spans", schema::list(span_schema())),
+              required("childRuns", schema::list(schema::object({required("id", schema::text())}))),
+              optional("snapshot", schema::canvas_view()),
+          }));
 }
 
-// One that was cut, or that nests too deep, stays text.
-void parse_value(Json& holder, const char* name) {
-  if (holder.contains(name))
-    holder[name] = parse_json(text_member(holder, name)).value_or(holder[name]);
-}
-
-void parse_values(Json& content) {
-  parse_value(content["metadata"]["request"], "body");
-  parse_value(content["metadata"]["response"], "body");
-  for (Json& span : content["spans"]) {
-    parse_value(span, "input");
-    parse_value(span, "output");
-  }
-}
-
-void remove_values(Json& content) {
-  content["metadata"].erase("request");
-  content["metadata"].erase("response");
-  for (Json& span : content["spans"]) {
-    span.erase("input");
-    span.erase("output");
-  }
-}
-
-// An error can quote a caller's data.
-void hide_errors(Json& content) {
-  if (content["metadata"].contains("error")) content["metadata"]["error"] = hidden_error;
-  for (Json& span : content["spans"]) {
-    if (!span["error"].is_null()) span["error"] = hidden_error;
-  }
-}
-
-Result<Json> content_of(const Call& call, const Recording& recording) {
-  Json content =
-      TRY(expand_recording(call.store().recordings.content(recording), recording.started_at));
-  if (call.has("spanSeq")) {
-    const std::int64_t number = call.integer("spanSeq");
-    if (number > recording.span_count)
-      return fail(ErrorCode::not_found, "Span not found. The last is {}.", recording.span_count);
-    content["spans"] = Json::array({content["spans"][number - 1]});
-  }
-  const bool may_see = sees_values(call.caller, recording.environment);
-  if (!may_see) hide_errors(content);
-  if (may_see && (call.flag("full") || call.has("spanSeq"))) {
-    parse_values(content);
-  } else {
-    remove_values(content);
-  }
-  content["metadata"]["revision"] = recording.revision;
-  if (recording.version != 0) content["metadata"]["versionNumber"] = recording.version;
-  return content;
-}
-
-Task<Result<Json>> get_recording(const Call& call) {
-  call.server.recordings().flush();
-  const std::vector<Recording> found = CO_TRY(find_recordings(call, {}));
-  if (found.empty()) co_return not_found("Recording");
-  const Recording& recording = found.front();
-  Json result = summarise(call, recording);
-  merge_members(result, CO_TRY(content_of(call, recording)));
-  if (call.flag("snapshot")) {
-    const Canvas canvas = call.store().revisions.canvas(recording.route_id, recording.revision);
-    result["snapshot"] = CO_TRY(view_canvas(
-        canvas, call.server.checker().catalog(recording.project_id), {.has_positions = true}));
-  }
-  co_return result;
-}
-
-Shape time_shape() {
-  return shape::text().where([](const Json& text) -> std::optional<std::string> {
+Schema time_schema() {
+  return schema::text().where([](const Json& text) -> std::optional<std::string> {
     if (parse_iso(plain_text(text))) return std::nullopt;
     return "must be an ISO time, such as 2030-05-01T08:00:00Z";
   });
@@ -144,34 +79,38 @@ Shape time_shape() {
 
 }  // namespace
 
-// Neither runs in a transaction, whose failure would take back the recordings that it has flushed.
 std::vector<Tool> recording_tools() {
-  const Field kind = optional("kind", shape::choice({"route", "workflow", "flow"})).hidden();
-  const Field route = optional("targetId", shape::text(), "A route's id.");
-  const Field environment = optional("env", shape::choice_of(environment_names));
-  const Shape id = shape::text().at_least(1);
+  const Field kind = optional("kind", schema::choice({"route", "workflow", "flow"})).hidden();
+  const Field route = optional("targetId", schema::text(), "A route's id.");
+  const Field environment = optional("env", schema::choice_of(environment_names));
+  const Schema id = schema::text().at_least(1);
   return {
       {.name = "list_recordings",
        .description =
            "List recorded requests to routes, and the runs of test suites, newest first.",
        .role = Role::creator,
        .arguments = {project_argument(), kind, route, environment,
-                     optional("outcome", shape::choice({"success", "failure"}),
+                     optional("outcome", schema::choice({"success", "failure"}),
                               "failure is any status from 400."),
-                     optional("from", time_shape(), "An ISO time."), optional("to", time_shape()),
-                     optional("source", shape::choice({"live", "test"})), optional("testRunId", id),
-                     optional("runId", id), page_argument()},
-       .run_async = list_recordings},
+                     optional("from", time_schema(), "An ISO time."), optional("to", time_schema()),
+                     optional("source", schema::choice({"live", "test"})),
+                     optional("testRunId", id), optional("runId", id), page_argument()},
+       .result = schema::page_of(row_schema()),
+       .run = list_recordings,
+       .lead_up = after_recordings_are_stored},
       {.name = "get_recording",
        .description = "A recorded request, with a span for each block that ran. call_route and a "
                       "500 reply give its id.",
        .role = Role::creator,
        .arguments = {required("runId", id), project_argument().hidden(), kind,
                      Field(route).hidden(), Field(environment).hidden(),
-                     optional("full", shape::boolean(), "Add the request, inputs and outputs."),
-                     optional("spanSeq", shape::integer().at_least(1), "Only this span, in full."),
-                     optional("snapshot", shape::boolean(), "Add the canvas that ran.")},
-       .run_async = get_recording},
+                     optional("full", schema::boolean(), "Add the request, inputs and outputs."),
+                     optional("spanSeq", schema::integer().at_least(1), "Only this span, in full."),
+                     optional("snapshot", schema::boolean(), "Add the canvas that ran."),
+                     format_argument()},
+       .result = recording_schema(),
+       .run = get_recording,
+       .lead_up = after_recordings_are_stored},
   };
 }
 

@@ -1,78 +1,43 @@
-#include <cmath>
-
-#include "supervisor/tools/tool.h"
+#include "supervisor/tools/monitoring/traffic.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-using std::chrono::minutes;
-
-// Of the outline that each route has in the list of all.
-constexpr std::int64_t outline_steps = 30;
-
-struct Span {
-  TrafficLog::Minute first;
-  minutes length;
-};
-
-Json figures_of(const RouteTally& tally) {
-  const auto quantile = [&](double share) {
-    return std::round(tally.quantile_ms(share) * 1000) / 1000;
-  };
-  return {{"requests", tally.requests()},
-          {"clientErrors", tally.of_class(4)},
-          {"serverErrors", tally.of_class(5)},
-          {"p50Ms", quantile(0.5)},
-          {"p99Ms", quantile(0.99)}};
+Schema figures_schema() {
+  return schema::titled("Figures", schema::object({
+                                       required("requests", schema::integer()),
+                                       required("clientErrors", schema::integer()),
+                                       required("serverErrors", schema::integer()),
+                                       required("p50Ms", schema::number()),
+                                       required("p99Ms", schema::number()),
+                                   }));
 }
 
-Json outline_of(std::span<const TrafficLog::Point> points, Span span) {
-  const std::int64_t steps = std::min(outline_steps, span.length.count());
-  std::vector<std::uint64_t> counts(steps);
-  for (const auto& [minute, tally] : points)
-    counts.at(std::min((minute - span.first) * steps / span.length, steps - 1)) += tally.requests();
-  return counts;
+Schema route_schema() {
+  return schema::titled(
+      "RouteTraffic",
+      schema::extended(
+          figures_schema(),
+          {
+              required("id", schema::text()),
+              required("name", schema::text()),
+              required("method", schema::text()),
+              required("path", schema::text()),
+              optional("requestsPerStep", schema::list(schema::integer()), "Without routeId."),
+              optional("points",
+                       schema::list(schema::titled(
+                           "TrafficPoint",
+                           schema::extended(figures_schema(), {required("at", schema::text())}))),
+                       "With routeId."),
+          }));
 }
 
-Json describe(const Call& call, const Item& route, Span span) {
-  const std::vector<TrafficLog::Point> points =
-      call.server.traffic().points_of(route.id, span.first);
-  const std::optional<Version> live = call.store().live_version(route);
-  const Json& settings = live ? live->settings : route.settings;
-  RouteTally sum;
-  for (const TrafficLog::Point& point : points) sum.add(point.tally);
-  Json row = {{"id", route.id},
-              {"name", route.name},
-              {"method", member(settings, "method")},
-              {"path", member(settings, "path")}};
-  merge_members(row, figures_of(sum));
-  if (!call.has("routeId")) {
-    row["requestsPerStep"] = outline_of(points, span);
-    return row;
-  }
-  row["points"] = Json::array();
-  for (const auto& [minute, tally] : points)
-    merge_members(row["points"].emplace_back(Json{{"at", to_iso(minute)}}), figures_of(tally));
-  return row;
-}
-
-Result<Json> get_route_traffic(const Call& call) {
-  const minutes length(call.integer("minutes"));
-  const Span span{std::chrono::floor<minutes>(wall_time()) - length + minutes(1), length};
-  std::vector<Json> rows;
-  if (call.has("routeId")) {
-    rows.push_back(describe(call, TRY(call.item(Kind::route, call.text("routeId"))), span));
-  } else {
-    const std::set<std::string> called = call.server.traffic().routes_since(span.first);
-    for (const Item& route : call.store().items.of_project(TRY(call.project()).id, Kind::route)) {
-      if (called.contains(route.id)) rows.push_back(describe(call, route, span));
-    }
-    const auto requests_of = [](const Json& row) { return integer_member(row, "requests"); };
-    std::ranges::sort(rows, {}, [&](const Json& row) {
-      return std::pair(-requests_of(row), text_member(row, "name"));
-    });
-  }
-  return Json{{"stepSeconds", 60}, {"from", to_iso(span.first)}, {"routes", std::move(rows)}};
+Schema traffic_schema() {
+  return schema::titled(
+      "Traffic",
+      schema::object({required("stepSeconds", schema::integer()), required("from", schema::text()),
+                      required("routes", schema::list(route_schema()))}));
 }
 
 }  // namespace
@@ -81,11 +46,13 @@ std::vector<Tool> traffic_tools() {
   return {{.name = "get_route_traffic",
            .description = "Production's requests, errors and latency by route, busiest first.",
            .arguments = {project_argument(),
-                         optional("routeId", shape::text(), "Only this route, minute by minute."),
-                         optional("minutes", shape::integer().between(
-                                                 1, minutes(limits::traffic_age_max).count()))
+                         optional("routeId", schema::text(), "Only this route, minute by minute."),
+                         optional("minutes",
+                                  schema::integer().between(
+                                      1, std::chrono::minutes(limits::traffic_age_max).count()))
                              .defaults_to(60)},
-           .run = get_route_traffic}};
+           .result = traffic_schema(),
+           .run_async = get_route_traffic}};
 }
 
 }  // namespace easel

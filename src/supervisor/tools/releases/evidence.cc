@@ -6,8 +6,8 @@
 #include "model/canvas/diff.h"
 #include "model/suites/suite.h"
 #include "supervisor/tools/items/items.h"
-#include "supervisor/tools/releases/test_gates.h"
 #include "supervisor/tools/items/route_paths.h"
+#include "supervisor/tools/releases/test_gates.h"
 
 namespace easel {
 namespace {
@@ -18,7 +18,7 @@ std::string headline(const Call& call, const Proposal& proposal,
   const Version& version = proposal.version;
   std::string text =
       fmt::format("{} the {}", proposal.is_rollback ? "Roll back" : "Promote", mention(item));
-  if (item.kind == Kind::route) text += fmt::format(" ({})", method_and_path(version.settings));
+  if (item.kind == Kind::route) text += fmt::format(" ({})", method_and_path(*version.settings));
   text += fmt::format(" to v{}, {}. ", version.number, to_text(version.title));
   text += item.is_promoted() ? fmt::format("It replaces v{} in production.", item.live_version)
                              : "It is new in production.";
@@ -28,9 +28,9 @@ std::string headline(const Call& call, const Proposal& proposal,
   if (!users.empty()) text += fmt::format(" That changes {}.", join(users, ", "));
   Outline outline;
   outline.add(call.store().canvas_of(version));
-  outline.add_chains(version.settings);
+  outline.add_chains(*version.settings);
   const std::string host_block =
-      call.server.checker().call_graph(item.project_id).host_block_behind(outline);
+      call.session.checker().call_graph(item.project_id).host_block_behind(outline);
   if (!host_block.empty())
     text += fmt::format(" It acts as the server's user, through {}.", host_block);
   if (call.has("note")) text += fmt::format(" Note: {}", to_text(call["note"]));
@@ -39,17 +39,17 @@ std::string headline(const Call& call, const Proposal& proposal,
 
 // What has been done to the suite's setup, loader and teardown since the target's last promotion.
 // It notes the last editor in the suite.
-void add_helper_changes(Supervisor& server, TestSuite& suite, Json& diff) {
-  Store& store = server.store();
+void add_helper_changes(Session& session, TestSuite& suite, Json& diff) {
+  Store& store = session.store();
   const std::vector<Deployment> releases = store.deployments.of_item(suite.target_id, "live");
   if (releases.empty() || suite.is_deleted) return;
-  for (const auto& [role, id] : helper_ids(suite.fields)) {
+  for (const auto& [role, id] : suite.fields->helper_ids()) {
     const Item helper = store.items.find(id).value();
     const std::optional<std::int64_t> then =
         store.revisions.newest_at(id, releases.front().created_at);
     if (!then || then == helper.revision) continue;
     for (Json& change : diff_canvases(store.revisions.canvas(id, *then), store.working_copy(helper),
-                                      server.checker().catalog(helper.project_id))) {
+                                      session.checker().catalog(helper.project_id))) {
       change["key"] = fmt::format("{} {}", role, text_member(change, "key"));
       diff.push_back(std::move(change));
       suite.changed_by = store.revisions.page(id, {}).front().author;
@@ -58,12 +58,12 @@ void add_helper_changes(Supervisor& server, TestSuite& suite, Json& diff) {
 }
 
 // Since the last promotion of each one's target.
-Json suite_changes(Supervisor& server, const std::vector<Item>& affected) {
+Json suite_changes(Session& session, const std::vector<Item>& affected) {
   Json changes = Json::array();
   for (const Item& target : affected) {
-    for (TestSuite& suite : server.store().suites.with_deleted(target.id)) {
-      Json diff = diff_settings(suite.baseline, suite.fields);
-      add_helper_changes(server, suite, diff);
+    for (TestSuite& suite : session.store().suites.with_deleted(target.id)) {
+      Json diff = diff_settings(suite.baseline, suite.fields.json());
+      add_helper_changes(session, suite, diff);
       if (diff.empty() && !suite.is_new && !suite.is_deleted) continue;
       const char* change = diff.empty() ? "added" : "changed";
       changes.push_back({{"testSuiteId", suite.id},
@@ -140,9 +140,9 @@ Change describe_proposal(const Call& call, const Proposal& proposal) {
                      {"from", version_mark(call.store().live_version(proposal.item))},
                      {"to", version_mark(proposal.version)}}},
                    {"diff", proposal.diff},
-                   {"gates", proposal.gates},
+                   {"gates", json_of(proposal.gates)},
                    {"migrations", migration_list(proposal.migrations)},
-                   {"suites", suite_changes(call.server, affected)}};
+                   {"suites", suite_changes(call.session, affected)}};
   Change change = change_to(proposal.item, summary + in_words(evidence));
   change.evidence = std::move(evidence);
   return change;

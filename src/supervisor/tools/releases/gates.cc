@@ -8,27 +8,28 @@
 namespace easel {
 namespace {
 
-Json compile_gate(Supervisor& server, const Item& item, const Version& version,
-                  const Canvas& canvas) {
+GateOutcome compile_gate(Session& session, const Item& item, const Version& version,
+                         const Canvas& canvas) {
   const std::vector<std::string> errors =
-      server.checker().validate(item, version.settings, canvas).issues.error_messages();
-  if (errors.empty()) return gate("compile", "passed", "The version compiles.");
-  Json result =
-      gate("compile", "failed",
-           fmt::format("The version has {}: {}", count_of(errors.size(), "error"), errors.front()));
-  result["items"] = errors;
+      session.checker().validate(item, version.settings, canvas).issues.error_messages();
+  if (errors.empty()) return {"compile", GateStatus::passed, "The version compiles."};
+  GateOutcome result{
+      "compile", GateStatus::failed,
+      fmt::format("The version has {}: {}", count_of(errors.size(), "error"), errors.front())};
+  result.items = errors;
   return result;
 }
 
-Json path_gate(Store& store, const Item& item, const Version& version) {
-  if (item.kind != Kind::route) return gate("path", "skipped", "Only a route has a path.");
-  const Result<> free = check_path_is_free(store, item, version.settings);
-  return free ? gate("path", "passed", method_and_path(version.settings) + " is free.")
-              : gate("path", "failed", free.error().message);
+GateOutcome path_gate(Store& store, const Item& item, const Version& version) {
+  if (item.kind != Kind::route) return {"path", GateStatus::skipped, "Only a route has a path."};
+  const Result<> free = check_path_is_free(store, item, *version.settings);
+  return free ? GateOutcome{"path", GateStatus::passed,
+                            method_and_path(*version.settings) + " is free."}
+              : GateOutcome{"path", GateStatus::failed, free.error().message};
 }
 
-Json values_gate(Supervisor& server, const Item& item, const Needs& needs) {
-  Store& store = server.store();
+GateOutcome values_gate(Session& session, const Item& item, const Needs& needs) {
+  Store& store = session.store();
   std::vector<std::string> missing;
   // getConfig gives undefined for these, which a script may expect.
   std::vector<std::string> unknown;
@@ -36,7 +37,7 @@ Json values_gate(Supervisor& server, const Item& item, const Needs& needs) {
     const std::optional<IntegrationRecord> integration =
         store.integrations.find_by_id_or_name(item.project_id, connection);
     const Result<Json> settings =
-        integration ? server.resolver().settings(*integration, Environment::production)
+        integration ? session.resolver().settings(*integration, Environment::production)
                     : fail("there is no integration {}", connection);
     if (!settings) missing.push_back(settings.error().message);
   }
@@ -49,45 +50,42 @@ Json values_gate(Supervisor& server, const Item& item, const Needs& needs) {
     }
   }
   if (missing.empty() && unknown.empty())
-    return gate("values", "passed", "Production has every value that it uses.");
-  const char* status = missing.empty() ? "warning" : "failed";
+    return {"values", GateStatus::passed, "Production has every value that it uses."};
+  const GateStatus status = missing.empty() ? GateStatus::warning : GateStatus::failed;
   missing.insert(missing.end(), unknown.begin(), unknown.end());
-  Json result = gate("values", status, fmt::format("In production, {}.", join(missing, "; ")));
-  result["items"] = missing;
+  GateOutcome result{"values", status, fmt::format("In production, {}.", join(missing, "; "))};
+  result.items = missing;
   return result;
 }
 
-Json custom_blocks_gate(const Needs& needs) {
+GateOutcome custom_blocks_gate(const Needs& needs) {
   if (needs.unpromoted.empty())
-    return gate("custom_blocks", "passed",
-                "Every custom block and middleware that it uses is promoted.");
+    return {"custom_blocks", GateStatus::passed,
+            "Every custom block and middleware that it uses is promoted."};
   std::vector<std::string> names;
-  Json refs = Json::array();
+  std::vector<GateReference> refs;
   for (const Item& used : needs.unpromoted) {
     names.push_back(used.name);
-    refs.push_back(
-        {{"kind", name_of(used.kind)}, {"id", text_or_null(used.id)}, {"name", used.name}});
+    GateReference& reference = refs.emplace_back(
+        GateReference{.kind = std::string(name_of(used.kind)), .name = used.name});
+    if (!used.id.empty()) reference.id = used.id;
   }
-  Json result =
-      gate("custom_blocks", "failed", fmt::format("Promote these first: {}.", join(names, ", ")));
-  result["refs"] = std::move(refs);
+  GateOutcome result{"custom_blocks", GateStatus::failed,
+                     fmt::format("Promote these first: {}.", join(names, ", "))};
+  result.refs = std::move(refs);
   return result;
 }
 
 }  // namespace
 
-Json gate(const char* name, const char* status, const std::string& message) {
-  return {{"gate", name}, {"status", status}, {"message", message}};
+Gates run_gates(Session& session, const Item& item, const Version& version, const Needs& needs) {
+  Store& store = session.store();
+  return {compile_gate(session, item, version, store.canvas_of(version)),
+          values_gate(session, item, needs), path_gate(store, item, version),
+          custom_blocks_gate(needs)};
 }
 
-Json run_gates(Supervisor& server, const Item& item, const Version& version, const Needs& needs) {
-  Store& store = server.store();
-  return Json::array({compile_gate(server, item, version, store.canvas_of(version)),
-                      values_gate(server, item, needs), path_gate(store, item, version),
-                      custom_blocks_gate(needs)});
-}
-
-Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome) {
+GateOutcome migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome) {
   std::vector<std::string> names;
   for (const auto& [integration, migrations] : plans) {
     for (const Migration& migration : migrations) {
@@ -95,19 +93,18 @@ Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& ou
         names.push_back(fmt::format("{}: {}", integration.name, migration.name));
     }
   }
-  Json result =
-      outcome
-          ? gate("migrations", "passed",
-                 fmt::format("It brings {} to production.", count_of(names.size(), "migration")))
-          : gate("migrations", "failed", outcome.error().message);
-  result["items"] = names;
+  GateOutcome result = outcome
+                           ? GateOutcome{"migrations", GateStatus::passed,
+                                         fmt::format("It brings {} to production.",
+                                                     count_of(names.size(), "migration"))}
+                           : GateOutcome{"migrations", GateStatus::failed, outcome.error().message};
+  result.items = names;
   return result;
 }
 
-Json failed_gates(const Json& gates) {
-  Json failed = Json::array();
-  std::ranges::copy_if(gates, std::back_inserter(failed),
-                       [](const Json& entry) { return entry.at("status") == "failed"; });
+Gates failed_gates(const Gates& gates) {
+  Gates failed;
+  std::ranges::copy_if(gates, std::back_inserter(failed), &GateOutcome::has_failed);
   return failed;
 }
 

@@ -9,13 +9,12 @@
 
 namespace easel {
 
-// It may be given `items` and `refs` too.
-Json gate(const char* name, const char* status, const std::string& message);
+using Gates = std::vector<GateOutcome>;
 
 // Those that need no test to run.
-Json run_gates(Supervisor& server, const Item& item, const Version& version, const Needs& needs);
+Gates run_gates(Session& session, const Item& item, const Version& version, const Needs& needs);
 // Lists the pending migrations. It fails only once they have been tried.
-Json migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome = {});
-Json failed_gates(const Json& gates);
+GateOutcome migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome = {});
+Gates failed_gates(const Gates& gates);
 
 }  // namespace easel

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "model/routes/route_settings.h"
 #include "runtime/blocks/registry.h"
-#include "worker/routes/route.h"
 
 namespace easel {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 void note_block(Checker& checker, const Block& block, Needs& needs) {
   const BlockType* type = find_block_type(block.type);
   if (type == nullptr) return;
-  needs.config_keys.merge(checker.config_keys_in(type->shape_for(block.data), block.data));
+  needs.config_keys.merge(checker.config_keys_in(type->schema_for(block.data), block.data));
   if (type->connection_group.empty()) return;
   const std::string& connection = text_member(block.data, "connection");
   if (!is_computed_text(connection)) needs.connections.insert(connection);
@@ -20,30 +20,31 @@ void note_block(Checker& checker, const Block& block, Needs& needs) {
     needs.chooses_a_database = true;
 }
 
-void note_selections(const Block& call, const Json& settings, Needs& needs) {
-  for (const Json& param : member(settings, "inputParams")) {
-    const std::string& given = text_member(call.data, text_member(param, "name"));
+void note_selections(const Block& call, const ItemSettings& settings, Needs& needs) {
+  for (const InputParam& param : settings.input_params) {
+    const std::string& given = text_member(call.data, param.name);
     if (given.empty() || is_computed_text(given)) continue;
-    if (text_member(param, "type") == "integration_selector") needs.connections.insert(given);
-    if (text_member(param, "type") == "app_config_selector") needs.config_keys.insert(given);
+    if (param.type == "integration_selector") needs.connections.insert(given);
+    if (param.type == "app_config_selector") needs.config_keys.insert(given);
   }
 }
 
 }  // namespace
 
-Needs find_needs(Supervisor& server, const Item& item, const Version& version) {
-  Store& store = server.store();
+Needs find_needs(Session& session, const Item& item, const Version& version) {
+  Store& store = session.store();
   Needs needs;
   if (item.kind == Kind::route) {
-    needs.config_keys =
-        server.checker().config_keys_in(shape::object(route_setting_fields()), version.settings);
+    needs.config_keys = session.checker().config_keys_in(schema::object(route_setting_fields()),
+                                                         version.settings.json());
   }
   std::set<std::string> seen = {item.id};
-  std::vector<std::pair<Json, Canvas>> unvisited = {{version.settings, store.canvas_of(version)}};
+  std::vector<std::pair<ItemSettings, Canvas>> unvisited = {
+      {*version.settings, store.canvas_of(version)}};
   // `missing` stands for one that has been deleted. Gives the settings that production would use.
-  const auto follow = [&](const std::optional<Item>& used, Item missing) -> Json {
+  const auto follow = [&](const std::optional<Item>& used, Item missing) -> ItemSettings {
     const std::optional<Version> live = used ? store.live_version(*used) : std::nullopt;
-    Json settings = live ? live->settings : used.value_or(Item()).settings;
+    ItemSettings settings = live ? *live->settings : *used.value_or(Item()).settings;
     if (!seen.insert(used ? used->id : missing.name).second) return settings;
     if (!live) needs.unpromoted.push_back(used.value_or(std::move(missing)));
     if (used)
@@ -54,10 +55,10 @@ Needs find_needs(Supervisor& server, const Item& item, const Version& version) {
     const auto [settings, canvas] = std::move(unvisited.back());
     unvisited.pop_back();
     const Kind chained_kind = canvas.kind == Kind::route ? Kind::middleware : Kind::custom_block;
-    for (const std::string& id : chained_ids(settings))
+    for (const std::string& id : settings.chained_ids())
       follow(store.items.find(id), {.kind = chained_kind, .name = id + " (deleted)"});
     for (const Block& block : canvas.blocks) {
-      note_block(server.checker(), block, needs);
+      note_block(session.checker(), block, needs);
       const std::string name = block.is_custom() ? block.type : block.inlined_flow();
       if (!name.empty())
         note_selections(block,

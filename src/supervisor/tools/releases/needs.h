@@ -17,7 +17,7 @@ struct Needs {
   bool chooses_a_database = false;  // as it runs
 };
 
-Needs find_needs(Supervisor& server, const Item& item, const Version& version);
+Needs find_needs(Session& session, const Item& item, const Version& version);
 
 // The databases that it may use and for which production lacks a migration.
 std::vector<MigrationPlan> pending_migrations(Store& store, const Item& item, const Needs& needs);

@@ -11,20 +11,20 @@ namespace easel {
 namespace {
 
 // Nothing while suites have yet to run, which it then notes in the proposal.
-Json known_test_gates(const Call& call, Proposal& proposal) {
-  if (!proposal.passes()) return untested_gates("skipped", "An earlier gate failed.");
+Gates known_test_gates(const Call& call, Proposal& proposal) {
+  if (!proposal.passes()) return untested_gates(GateStatus::skipped, "An earlier gate failed.");
   Result<std::vector<TestTarget>> targets =
-      targets_to_test(call.server, proposal.item, proposal.version);
-  if (!targets) return untested_gates("failed", targets.error().message);
-  if (targets->empty()) return test_gates(call.server, proposal, {});
+      targets_to_test(call.session, proposal.item, proposal.version);
+  if (!targets) return untested_gates(GateStatus::failed, targets.error().message);
+  if (targets->empty()) return test_gates(call.session, proposal, {});
 
-  proposal.tested_digest = digest_of(call.server, proposal.item, *targets);
+  proposal.tested_digest = digest_of(call.session, proposal.item, *targets);
   const std::optional<Deployment> tested =
-      call.store().deployments.find(text_member(call.arguments, tested_deployment_argument));
-  Json gates = Json::array();
+      call.store().deployments.find(text_member(call.arguments(), tested_deployment_argument));
+  Gates gates;
   if (tested && tested->tested_digest == proposal.tested_digest) {
-    std::ranges::copy_if(tested->gates, std::back_inserter(gates), [](const Json& each) {
-      return each.at("gate") == "tests" || each.at("gate") == "coverage";
+    std::ranges::copy_if(tested->gates, std::back_inserter(gates), [](const GateOutcome& each) {
+      return each.gate == "tests" || each.gate == "coverage";
     });
   } else {
     proposal.untested = std::move(*targets);
@@ -49,11 +49,11 @@ Result<Proposal> propose(const Call& call) {
         "A rollback needs a version older than the live one, and {}. Use promote_version.",
         item.is_promoted() ? fmt::format("v{} is live", item.live_version) : "none is live");
   }
-  const Needs needs = find_needs(call.server, item, version);
+  const Needs needs = find_needs(call.session, item, version);
   Proposal proposal{is_rollback, item, version,
-                    diff_states(call.server, item, state_of(store, store.live_version(item)),
+                    diff_states(call.session, item, state_of(store, store.live_version(item)),
                                 state_of(store, version)),
-                    run_gates(call.server, item, version, needs)};
+                    run_gates(call.session, item, version, needs)};
   std::ranges::move(known_test_gates(call, proposal), std::back_inserter(proposal.gates));
   // Going back to older code is no moment for newer tables.
   if (!is_rollback) proposal.migrations = pending_migrations(store, item, needs);
@@ -62,15 +62,15 @@ Result<Proposal> propose(const Call& call) {
 }
 
 ItemState state_of(Store& store, const std::optional<Version>& version) {
-  return version ? ItemState{version->settings, store.canvas_of(*version)} : ItemState();
+  return version ? ItemState{version->settings.json(), store.canvas_of(*version)} : ItemState();
 }
 
-Json diff_states(Supervisor& server, const Item& item, const ItemState& before,
+Json diff_states(Session& session, const Item& item, const ItemState& before,
                  const ItemState& after) {
-  Json diff = diff_settings(with_link_names(server.store(), before.settings),
-                            with_link_names(server.store(), after.settings));
+  Json diff = diff_settings(with_link_names(session.store(), before.settings),
+                            with_link_names(session.store(), after.settings));
   std::ranges::move(
-      diff_canvases(before.canvas, after.canvas, server.checker().catalog(item.project_id)),
+      diff_canvases(before.canvas, after.canvas, session.checker().catalog(item.project_id)),
       std::back_inserter(diff));
   return diff;
 }

@@ -17,7 +17,7 @@ struct Proposal {
   Item item;
   Version version;
   Json diff;  // from the live version
-  Json gates;
+  std::vector<GateOutcome> gates;
   std::vector<MigrationPlan> migrations;
   // The suites that have yet to run. While there are any, `gates` lacks theirs.
   std::vector<TestTarget> untested;
@@ -35,7 +35,7 @@ struct ItemState {
   Canvas canvas;
 };
 ItemState state_of(Store& store, const std::optional<Version>& version);
-Json diff_states(Supervisor& server, const Item& item, const ItemState& before,
+Json diff_states(Session& session, const Item& item, const ItemState& before,
                  const ItemState& after);
 
 }  // namespace easel

@@ -19,12 +19,13 @@ constexpr std::size_t listed_chars_max = 1000;
 std::vector<std::string> failures_in(const std::vector<SuiteRun>& runs) {
   std::vector<std::string> failures;
   for (const SuiteRun& run : runs) {
-    for (const Json& each : run.result.at("cases")) {
-      if (each.at("status") == "passed" || failures.size() >= limits::failed_checks_max) continue;
-      const Json& checks = each.at("failedChecks");
-      failures.push_back(
-          fmt::format("{} ({}): {}", to_text(run.result.at("name")), text_member(each, "name"),
-                      checks.empty() ? text_member(each, "error") : plain_text(checks.front())));
+    const SuiteResult& suite = run.result.value();
+    for (const CaseResult& each : suite.cases) {
+      if (each.status == TestStatus::passed || failures.size() >= limits::failed_checks_max)
+        continue;
+      failures.push_back(fmt::format(
+          "{} ({}): {}", to_text(suite.name), each.name,
+          each.failed_checks.empty() ? each.error.value_or("") : each.failed_checks.front()));
     }
   }
   return failures;
@@ -35,24 +36,27 @@ bool was_live(Store& store, const Version& version) {
                             &Deployment::version_number) > 0;
 }
 
-Json tests_gate(Store& store, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
-  if (runs.empty()) return gate("tests", "warning", "It has no test suite.");
+GateOutcome tests_gate(Store& store, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
+  if (runs.empty()) return {"tests", GateStatus::warning, "It has no test suite."};
   const std::vector<std::string> failures = failures_in(runs);
-  Json result = gate("tests", "passed", fmt::format("{} passed.", count_of(runs.size(), "suite")));
+  GateOutcome result{"tests", GateStatus::passed,
+                     fmt::format("{} passed.", count_of(runs.size(), "suite"))};
   if (!failures.empty()) {
     // Suites have no versions. Those for the newer code must not bar the way back from it.
-    const bool is_retreat = proposal.is_rollback && was_live(store, proposal.version);
-    result =
-        gate("tests", is_retreat ? "warning" : "failed",
-             fmt::format("{} failed: {}", count_of(failures.size(), "case"), failures.front()));
-    result["items"] = failures;
+    const bool goes_back = proposal.is_rollback && was_live(store, proposal.version);
+    result = GateOutcome{
+        "tests", goes_back ? GateStatus::warning : GateStatus::failed,
+        fmt::format("{} failed: {}", count_of(failures.size(), "case"), failures.front())};
+    result.items = failures;
   }
+  std::vector<GateReference> failed_suites;
   for (const SuiteRun& run : runs) {
-    if (run.result.at("status") != "passed")
-      result["refs"].push_back(
-          {{"kind", "test_suite"}, {"id", run.suite_id}, {"name", run.result.at("name")}});
+    const SuiteResult& suite = run.result.value();
+    if (suite.status != TestStatus::passed)
+      failed_suites.push_back({"test_suite", run.suite_id, suite.name});
   }
-  result["testRunId"] = runs.front().run_id;
+  if (!failed_suites.empty()) result.refs = std::move(failed_suites);
+  result.test_run_id = runs.front().run_id;
   return result;
 }
 
@@ -63,17 +67,17 @@ bool deserves_a_stand_in(const Block& block, const Catalog& catalog) {
                              spec->placement == Placement::durable_runs);
 }
 
-Json coverage_gate(Supervisor& server, const Proposal& proposal,
-                   const std::vector<SuiteRun>& runs) {
+GateOutcome coverage_gate(Session& session, const Proposal& proposal,
+                          const std::vector<SuiteRun>& runs) {
   const Item& item = proposal.item;
   if (!rules_of(item.kind).has_canvas)
-    return gate("coverage", "skipped", "A middleware has no canvas.");
-  const std::set<std::string> taken = parts_of(runs, item.id, "taken");
-  const std::set<std::string> executed = parts_of(runs, item.id, "executed");
+    return {"coverage", GateStatus::skipped, "A middleware has no canvas."};
+  const std::set<std::string> taken = parts_of(runs, item.id, &SuiteResult::taken);
+  const std::set<std::string> executed = parts_of(runs, item.id, &SuiteResult::executed);
   std::vector<std::string> missed;
   std::vector<std::string> mocked;
-  const Canvas canvas = server.store().canvas_of(proposal.version);
-  const Catalog catalog = server.checker().catalog(item.project_id);
+  const Canvas canvas = session.store().canvas_of(proposal.version);
+  const Catalog catalog = session.checker().catalog(item.project_id);
   for (const std::string& part : changed_parts(canvas, proposal.diff, catalog)) {
     const bool was_mocked = taken.contains(part) && !executed.contains(part) && !part.contains('.');
     if (was_mocked) mocked.push_back(part);
@@ -85,11 +89,12 @@ Json coverage_gate(Supervisor& server, const Proposal& proposal,
           ? ""
           : fmt::format(" Hooks stood in for {}.", shorten(join(mocked, ", "), listed_chars_max));
   if (missed.empty())
-    return gate("coverage", "passed", "The tests took every changed block and branch." + remark);
-  Json result = gate("coverage", "warning",
+    return {"coverage", GateStatus::passed,
+            "The tests took every changed block and branch." + remark};
+  GateOutcome result{"coverage", GateStatus::warning,
                      fmt::format("Changed, and taken by no test: {}.{}",
-                                 shorten(join(missed, ", "), listed_chars_max), remark));
-  result["items"] = missed;
+                                 shorten(join(missed, ", "), listed_chars_max), remark)};
+  result.items = missed;
   return result;
 }
 
@@ -108,26 +113,25 @@ std::vector<Item> affected_items(Store& store, const Item& item) {
   return items;
 }
 
-Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& item,
+Result<std::vector<TestTarget>> targets_to_test(Session& session, const Item& item,
                                                 const Version& version) {
   std::vector<TestTarget> targets;
-  for (const Item& affected : affected_items(server.store(), item)) {
-    if (!server.store().suites.of_target(affected.id).empty())
-      targets.push_back(TRY(test_target(server, affected, Environment::production, version)));
+  for (const Item& affected : affected_items(session.store(), item)) {
+    if (!session.store().suites.of_target(affected.id).empty())
+      targets.push_back(TRY(test_target(session, affected, Environment::production, version)));
   }
   return targets;
 }
 
-std::string digest_of(Supervisor& server, const Item& item,
-                      const std::vector<TestTarget>& targets) {
+std::string digest_of(Session& session, const Item& item, const std::vector<TestTarget>& targets) {
   Json all = Json::array({item.live_version});
   for (const TestTarget& target : targets) {
     all.push_back(target.snapshot->id);
     for (const TestSuite& suite : target.suites) {
-      all.push_back(Json::array({suite.id, suite.name, suite.fields}));
-      for (const auto& [role, id] : helper_ids(suite.fields)) {
-        const auto helper = server.runs().snapshots().for_test(
-            server.store().items.find(id).value(), Environment::development);
+      all.push_back(Json::array({suite.id, suite.name, suite.fields.json()}));
+      for (const auto& [role, id] : suite.fields->helper_ids()) {
+        const auto helper = session.snapshots().for_test(session.store().items.find(id).value(),
+                                                         Environment::development);
         all.push_back(helper ? (*helper)->id : "");
       }
     }
@@ -135,13 +139,12 @@ std::string digest_of(Supervisor& server, const Item& item,
   return sha256_hex(to_text(all));
 }
 
-Json test_gates(Supervisor& server, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
-  return Json::array(
-      {tests_gate(server.store(), proposal, runs), coverage_gate(server, proposal, runs)});
+Gates test_gates(Session& session, const Proposal& proposal, const std::vector<SuiteRun>& runs) {
+  return {tests_gate(session.store(), proposal, runs), coverage_gate(session, proposal, runs)};
 }
 
-Json untested_gates(const char* status, const std::string& reason) {
-  return Json::array({gate("tests", status, reason), gate("coverage", "skipped", "No test ran.")});
+Gates untested_gates(GateStatus status, const std::string& reason) {
+  return {{"tests", status, reason}, {"coverage", GateStatus::skipped, "No test ran."}};
 }
 
 }  // namespace easel

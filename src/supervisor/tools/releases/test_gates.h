@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "supervisor/tools/releases/gates.h"
 #include "supervisor/tools/releases/proposal.h"
 
 namespace easel {
@@ -13,15 +14,15 @@ namespace easel {
 std::vector<Item> affected_items(Store& store, const Item& item);
 
 // Those of them that have suites, as production would be with the version.
-Result<std::vector<TestTarget>> targets_to_test(Supervisor& server, const Item& item,
+Result<std::vector<TestTarget>> targets_to_test(Session& session, const Item& item,
                                                 const Version& version);
 
 // It changes with anything that could change the suites' results, apart from values and data.
-std::string digest_of(Supervisor& server, const Item& item, const std::vector<TestTarget>& targets);
+std::string digest_of(Session& session, const Item& item, const std::vector<TestTarget>& targets);
 
 // Both gates, from the suites that ran. There may have been none.
-Json test_gates(Supervisor& server, const Proposal& proposal, const std::vector<SuiteRun>& runs);
+Gates test_gates(Session& session, const Proposal& proposal, const std::vector<SuiteRun>& runs);
 // Both, where none could run. `status` is that of `tests`.
-Json untested_gates(const char* status, const std::string& reason);
+Gates untested_gates(GateStatus status, const std::string& reason);
 
 }  // namespace easel

@@ -1,165 +1,69 @@
-#include "base/id.h"
-#include "base/text.h"
-#include "model/canvas/view.h"
-#include "supervisor/tools/canvases/drafts.h"
-#include "supervisor/tools/access/host_access.h"
-#include "supervisor/tools/items/items.h"
-#include "supervisor/tools/items/middlewares.h"
-#include "supervisor/tools/releases/proposal.h"
-#include "supervisor/tools/items/route_paths.h"
+#include "supervisor/tools/releases/versions.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
 
-Json describe(const Item& item, const Version& version) {
-  return {{"versionId", version.id},
-          {"versionNumber", version.number},
-          {"title", version.title},
-          {"description", version.description},
-          {"author", version.author},
-          {"createdAt", to_iso(version.created_at)},
-          {"isHead", version.number == item.head_version},
-          {"isProd", version.number == item.live_version},
-          {"parentVersionId", text_or_null(version.parent_id)}};
-}
-
-Version commit(const Call& call, Item& item, const std::string& title) {
-  Store& store = call.store();
-  const std::optional<Version> head = store.versions.find(item.id, item.head_version);
-  Version version{.id = new_id(),
-                  .item_id = item.id,
-                  .number = store.versions.next_number(item.id),
-                  .title = title,
-                  .description = call.text("description"),
-                  .author = call.caller.name,
-                  .created_at = wall_time(),
-                  .parent_id = head ? head->id : "",
-                  .revision = item.revision,
-                  .settings = item.settings};
-  store.versions.add(version);
-  item.head_version = version.number;
-  store.items.save(item);
-  return version;
-}
-
-Result<Json> commit_version(const Call& call) {
-  Item item = TRY(call.item());
-  if (!is_uncommitted(call.store(), item))
-    return fail(ErrorCode::conflict, "Nothing to commit: the working copy is the same as v{}.",
-                item.head_version);
-  const Version version = commit(call, item, call.text("title"));
-  return describe(item, version);
-}
-
-Result<Json> checkout_version(const Call& call) {
-  Store& store = call.store();
-  Item item = TRY(call.item());
-  const Version version = TRY(call.version_of(item));
-  Json result = {{"checkedOut", version.number}};
-  if (is_uncommitted(store, item)) {
-    const std::string title = call.has("title")
-                                  ? call.text("title")
-                                  : fmt::format("Saved before checking out v{}", version.number);
-    result["savedVersion"] = commit(call, item, title).number;
-  }
-  item.settings = version.settings;
-  item.head_version = version.number;
-  if (const std::size_t dropped = drop_deleted_links(store, item.settings); dropped > 0)
-    result["warnings"].push_back(
-        fmt::format("Dropped {} that had been deleted.",
-                    count_of(dropped, item.kind == Kind::route ? "middleware" : "block")));
-  if (item.kind == Kind::route) TRY(check_draft_path(store, item));
-
-  Canvas canvas = store.canvas_of(version);
-  canvas.reserve_keys_of(store.working_copy(item));
-  const Issues issues = call.server.checker().validate(item, item.settings, canvas).issues;
-  TRY(save_draft(call, item, canvas, {fmt::format("checked out v{}", version.number)}, issues));
-  TRY(check_may_change(call, item));  // its middlewares count only once they are stored
-  for (const std::string& error : issues.error_messages()) result["warnings"].push_back(error);
-  result["revision"] = item.revision;
-  return result;
-}
-
-Result<ItemState> named_state(const Call& call, const Item& item, const char* argument) {
-  Store& store = call.store();
-  const std::string name = to_lower(plain_text(call[argument]));
-  if (name == "working") return ItemState{item.settings, store.working_copy(item)};
-  if (name == "production") return state_of(store, store.live_version(item));
-  const std::optional<std::int64_t> number =
-      parse_integer(name.starts_with('v') ? name.substr(1) : name);
-  const std::optional<Version> version =
-      number ? store.versions.find(item.id, *number) : store.versions.find(item.id, name);
-  if (!version)
-    return fail(ErrorCode::not_found,
-                "Version not found. {} takes a version's id or number, production or working.",
-                argument);
-  return state_of(store, version);
-}
-
-Result<Json> diff_versions(const Call& call) {
-  const Item item = TRY(call.item());
-  const ItemState before = TRY(named_state(call, item, "from"));
-  return Json{
-      {"changes", diff_states(call.server, item, before, TRY(named_state(call, item, "to")))}};
-}
-
-Result<Json> list_versions(const Call& call) {
-  const Item item = TRY(call.item());
-  Json versions = Json::array();
-  for (const Version& version : call.store().versions.of_item(item.id))
-    versions.push_back(describe(item, version));
-  return Json{{"uncommitted", is_uncommitted(call.store(), item)},
-              {"versions", std::move(versions)}};
-}
-
-Result<Json> get_version(const Call& call) {
-  const Item item = TRY(call.item());
-  const Version version = TRY(call.version_of(item));
-  ViewOptions options{.is_compact = call.flag("compact"), .has_positions = call.flag("layout")};
-  if (call.has("blocks")) call["blocks"].get_to(options.only_blocks);
-  Json result = describe(item, version);
-  result["settings"] = version.settings;
-  merge_members(result, TRY(view_canvas(call.store().canvas_of(version),
-                                        call.server.checker().catalog(item.project_id), options)));
-  return result;
+Schema version_schema() {
+  return schema::titled("Version", schema::object({
+                                       required("versionId", schema::text()),
+                                       required("versionNumber", schema::integer()),
+                                       required("title", schema::text()),
+                                       required("description", schema::text()),
+                                       required("author", schema::text()),
+                                       required("createdAt", schema::text()),
+                                       required("isHead", schema::boolean()),
+                                       required("isProd", schema::boolean()),
+                                       required("parentVersionId", schema::text().or_null()),
+                                   }));
 }
 
 }  // namespace
 
 std::vector<Tool> version_tools() {
-  const Field id = required("id", shape::text());
-  const Shape state = shape::either({shape::text(), shape::integer()});
+  const Field id = required("id", schema::text());
+  const Schema state = schema::either({schema::text(), schema::integer()});
   return {
       {.name = "commit_version",
        .description = "Freeze the working copy as a version that can be promoted.",
        .role = Role::creator,
        .effect = Tool::Effect::writes,
-       .arguments = {kind_argument(), id, required("title", shape::text().between(1, 255)),
-                     optional("description", shape::text().at_most(5000))},
+       .arguments = {kind_argument(), id, required("title", schema::text().between(1, 255)),
+                     optional("description", schema::text().at_most(5000))},
+       .result = version_schema(),
        .run = commit_version},
       {.name = "list_versions",
        .description = "List versions, newest first.",
        .arguments = {kind_argument(), id},
+       .result = schema::object({required("uncommitted", schema::boolean()),
+                                 required("versions", schema::list(version_schema()))}),
        .run = list_versions},
       {.name = "get_version",
        .description = "A version's settings and canvas.",
-       .arguments = {kind_argument(), id, required("versionId", shape::text()),
-                     optional("compact", shape::boolean()),
-                     optional("blocks", shape::list(shape::text())),
-                     optional("layout", shape::boolean()).hidden()},
+       .arguments = {kind_argument(), id, required("versionId", schema::text()),
+                     optional("compact", schema::boolean()),
+                     optional("blocks", schema::list(schema::text())),
+                     optional("layout", schema::boolean()).hidden(), format_argument()},
+       .result = schema::extended(
+           schema::extended(version_schema(), {required("settings", schema::any_object())}),
+           schema::canvas_view().fields),
        .run = get_version},
       {.name = "diff_versions",
        .description = "What differs in blocks, fields, script lines, edges and settings. from and "
                       "to take a version's id or number.",
        .arguments = {kind_argument(), id, optional("from", state).defaults_to("production"),
                      optional("to", state).defaults_to("working")},
+       .result = schema::object({required("changes", schema::diff())}),
        .run = diff_versions},
       {.name = "checkout_version",
        .description = "Make a version the working copy. Uncommitted work is committed first.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
-       .arguments = {kind_argument(), id, required("versionId", shape::text()),
-                     optional("title", shape::text().between(1, 255), "For that commit.")},
+       .arguments = {kind_argument(), id, required("versionId", schema::text()),
+                     optional("title", schema::text().between(1, 255), "For that commit.")},
+       .result = schema::object(
+           {required("checkedOut", schema::integer()), optional("savedVersion", schema::integer()),
+            required("revision", schema::integer()), schema::warnings_field()}),
        .run = checkout_version},
   };
 }

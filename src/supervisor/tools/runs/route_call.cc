@@ -1,11 +1,12 @@
 #include "supervisor/tools/runs/route_call.h"
 
 #include "base/charset.h"
+#include "base/error_json.h"
 #include "base/limits.h"
 #include "base/net/header_value.h"
 #include "model/routes/request_builder.h"
-#include "supervisor/tools/canvases/drafts.h"
 #include "supervisor/tools/access/host_access.h"
+#include "supervisor/tools/canvases/drafts.h"
 
 namespace easel {
 namespace {
@@ -20,32 +21,25 @@ Json shown_body(const HttpResponse& response) {
   return is_whole_json ? parse_json(shown).value_or(shown) : Json(shown);
 }
 
-Task<Result<Json>> call_route(const Call& call) {
-  const Item route = CO_TRY(call.item(Kind::route, call.text("routeId")));
-  if (!flag_member(route.fields, "devActive")) {
-    co_return fail(
-        ErrorCode::conflict,
-        "The route is switched off in development. Call save_route with devActive: true.");
+struct RouteCallPlan {
+  Item route;
+  DevRequest request;
+};
+
+Result<RouteCallPlan> prepare(const Call& call) {
+  const Item route = TRY(call.item(Kind::route, call.text("routeId")));
+  if (!route.is_on(Environment::development)) {
+    return fail(ErrorCode::conflict,
+                "The route is switched off in development. Call save_route with devActive: true.");
   }
-  CO_TRY(check_may_run(call, route));
-  auto [http, params] = CO_TRY(build_request(
-      route.settings, {call["params"], call["query"], call["headers"], call["body"]}));
-  DevRequest request{.http = std::move(http),
-                     .route_id = route.id,
-                     .params = std::move(params),
-                     .wants_trace = true};
-  const Instant start = Clock::now();
-  Json result =
-      show_reply(CO_TRY(co_await call.server.call_development(std::move(request))), start);
-  if (!flag_member(route.fields, "devRecordExecution") &&
-      !flag_member(route.fields, "devTracingEnabled"))
-    result.erase("trace");
-  if (!call.flag("debug")) {
-    for (const char* name : {"error", "trace", "logs"}) result.erase(name);
-  }
-  if (const std::string warning = stale_draft_warning(route); !warning.empty())
-    result["warning"] = warning;
-  co_return result;
+  TRY(check_may_run(call, route));
+  auto [http, params] = TRY(build_request(
+      *route.settings, {call["params"], call["query"], call["headers"], call["body"]}));
+  return RouteCallPlan{route,
+                       {.http = std::move(http),
+                        .route_id = route.id,
+                        .params = std::move(params),
+                        .wants_trace = true}};
 }
 
 }  // namespace
@@ -56,24 +50,33 @@ Json show_reply(const DevReply& reply, Instant start) {
                  {"headers", reply.http.headers.to_object()},
                  {"body", shown_body(reply.http)},
                  {"durationMs", in_milliseconds(Clock::now() - start)}};
-  merge_members(result, reply.debug);
+  if (!reply.run_id.empty()) result["runId"] = reply.run_id;
+  if (reply.error) result["error"] = describe_run_error(*reply.error);
+  if (reply.trace) result["trace"] = *reply.trace;
+  if (!reply.logs.empty()) result["logs"] = reply.logs;
   return result;
 }
 
-Tool call_route_tool() {
-  const Shape fields = shape::map(shape::text(), shape::any());
-  return {.name = "call_route",
-          .description =
-              "Run a route's draft in development. Gives the reply, the real error and a trace of "
-              "the blocks.",
-          .role = Role::creator,
-          .effect = Tool::Effect::runs,
-          .arguments = {required("routeId", shape::text()),
-                        optional("params", fields, "Path parameters."), optional("query", fields),
-                        optional("headers", fields),
-                        optional("body", shape::any(), "Text is sent as it is."),
-                        optional("debug", shape::boolean()).defaults_to(true)},
-          .run_async = call_route};
+Task<Result<DevReply>> call_draft(const Services& services, DevRequest request) {
+  DevReply reply = CO_TRY(co_await services.workers.ask(Environment::development, request));
+  if (reply.recorded) services.recordings.add(Environment::development, std::move(*reply.recorded));
+  co_return reply;
+}
+
+Task<Result<Json>> call_route(const AsyncCall& call) {
+  RouteCallPlan plan = CO_TRY(co_await call.read(prepare));
+  const Instant start = Clock::now();
+  DevReply reply = CO_TRY(co_await call_draft(call.services, std::move(plan.request)));
+
+  const ItemFields& fields = *plan.route.fields;
+  if (!fields.dev_record_execution && !fields.dev_tracing_enabled) reply.trace.reset();
+  Json result = show_reply(reply, start);
+  if (!call.flag("debug")) {
+    for (const char* name : {"error", "trace", "logs"}) result.erase(name);
+  }
+  if (const std::string warning = stale_draft_warning(plan.route); !warning.empty())
+    result["warning"] = warning;
+  co_return result;
 }
 
 }  // namespace easel

@@ -1,121 +1,153 @@
 #include "supervisor/tools/runs/runs.h"
 
-#include <algorithm>
-
-#include "model/canvas/flow_file.h"
-#include "model/canvas/view.h"
+#include "supervisor/cluster/node_list.h"
 #include "supervisor/runs/run_view.h"
+#include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/access/host_access.h"
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/canvases/drafts.h"
+#include "supervisor/tools/items/flows.h"
+#include "supervisor/tools/items/items.h"
+#include "supervisor/tools/runs/run_results.h"
 
 namespace easel {
 namespace {
 
-Canvas pinned_canvas(Store& store, const RunRecord& run) {
-  const Json content = parse_own_json(store.runs.snapshot(run.snapshot_id)).value();
-  return decode_canvas(content.at("units").at(text_member(content, "root")).at("canvas"));
+struct Start {
+  std::string project_id;
+  SharedSnapshot snapshot;
+  Json remarks = Json::object();  // for the result
+};
+
+Result<Start> prepare_unsaved(const Call& call) {
+  if (call.environment() == Environment::production)
+    return invalid_field("env",
+                         "production runs only promoted versions. Save the graph with save_flow.");
+  const std::string& name = text_member(call["graph"], "name");
+  Item flow{.project_id = TRY(call.project()).id,
+            .kind = Kind::flow,
+            .name = name.empty() ? "unsaved" : shorten(name, 255)};
+  for (const Field& setting : flow_settings()) {
+    if (setting.fallback) flow.settings.set(setting.name, *setting.fallback);
+  }
+  auto [canvas, warnings] = TRY(check_graph(call, flow));
+  return Start{
+      flow.project_id,
+      TRY(call.session.snapshots().of_unsaved(flow.project_id, flow.name, flow.settings, canvas)),
+      warnings.all().empty() ? Json::object() : Json{{"issues", warnings.to_list()}}};
 }
 
-// Who sees no values sees only text that anyone may write. To mask that would confirm a guess.
-const Mask& mask_for(Supervisor& server, const Token& caller, const RunRecord& run) {
-  static const Mask none;
-  return sees_values(caller, name_of(run.environment))
-             ? server.mask_of(run.project_id, run.environment)
-             : none;
+Result<Start> prepare_saved(const Call& call) {
+  const Item item = TRY(call.target());
+  if (!rules_of(item.kind).is_durable)
+    return invalid_field("target.kind",
+                         "only a workflow or a flow can be started. For a route, use call_route.");
+  Start start{item.project_id, TRY(call.session.snapshots().of(item, call.environment()))};
+  const std::string warning = stale_draft_warning(item);
+  if (call.environment() == Environment::development && !warning.empty())
+    start.remarks["warning"] = warning;
+  return start;
 }
 
-Json show_run(Supervisor& server, const Token& caller, const RunRecord& run,
-              std::size_t steps_offset) {
-  return view_run(
-      server.store(), server.runs().snapshots(), run,
-      {mask_for(server, caller, run), sees_values(caller, name_of(run.environment)), steps_offset});
+Result<Start> prepare(const Call& call) {
+  if (call.has("target") == call.has("graph")) return invalid("give either target or graph");
+  Start start = TRY(call.has("graph") ? prepare_unsaved(call) : prepare_saved(call));
+  if (call.environment() == Environment::development)
+    TRY(check_may_run(call, start.project_id, *start.snapshot));
+
+  const std::string& label = start.snapshot->node_label;
+  if (!label.empty() && call.store().is_shared() && !has_ready_node(call.store(), label))
+    start.remarks["warning"] =
+        fmt::format("It stays queued until a node with the label {} runs.", label);
+  return start;
+}
+
+// Gives the run's id. It is a job of the Committer's.
+Result<std::string> create_run(const Call& call, RunStates& states, const Start& start) {
+  const RunRecord run =
+      TRY(states.create({.project_id = start.project_id,
+                         .environment = call.environment(),
+                         .started_by = call.caller.name,
+                         .idempotency_key = call.text("idempotencyKey")},
+                        *start.snapshot, RunStart::of(call["input"], {"trigger", "internal"})));
+  audit(call, {{"runId", run.id}});
+  return run.id;
+}
+
+Result<RunRecord> unfinished_run(const Call& call) {
+  RunRecord run = TRY(find_run(call.session, call.caller, call.text("runId")));
+  if (run.has_ended())
+    return fail(ErrorCode::conflict, "The run has already ended: {}.", run.shown_status());
+  return run;
 }
 
 }  // namespace
 
-Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id) {
-  std::optional<RunRecord> run = server.store().runs.find(id);
-  if (!run || !caller.sees(run->project_id)) return not_found("Run");
-  return std::move(*run);
+Task<Result<Json>> start_run(const AsyncCall& call) {
+  // This may compile, which other runs' commits must not wait for.
+  const Start start = CO_TRY(co_await call.read(prepare));
+  const std::string id =
+      CO_TRY(co_await call.commit([&states = call.services.runs.states(), start](const Call& job) {
+        return create_run(job, states, start);
+      }));
+  Json run = CO_TRY(co_await await_new_run(call, id));
+  merge_members(run, start.remarks);
+  co_return run;
 }
 
-bool sees_values(const Token& caller, std::string_view environment) {
-  return caller.role == Role::admin || environment != name_of(Environment::production);
+Review review_start(const Call& call) {
+  if (call.environment() != Environment::production) return std::nullopt;
+  TRY(prepare(call));
+  const Item item = TRY(call.target());
+  const std::string input = to_text(call["input"]);
+  if (input.size() > limits::gate_message_bytes_max)
+    return invalid_field("input", "is too long for a person to approve (gate_message_bytes_max)");
+  const std::string opening = fmt::format("Run the {} (v{}) in production, with the input ",
+                                          mention(item), item.live_version);
+  const Mask& mask = call.session.mask_of(item.project_id, Environment::production);
+  Change change = change_to(item, opening + mask.apply(input));
+  if (call.has("input")) change.unmasked_message = opening + input;
+  return change;
 }
 
-Json show_snapshot(Supervisor& server, const Token& caller, const RunRecord& run) {
-  Json shown = write_flow_file(run.name, pinned_canvas(server.store(), run));
-  mask_for(server, caller, run).apply_inside(shown);
-  return shown;
+Task<Result<Json>> get_run(const AsyncCall& call) { return await_run(call, call.text("runId")); }
+
+Result<Json> list_runs(const Call& call) {
+  const RunFilter filter{TRY(call.project_scope()), text_member(call["target"], "id"),
+                         call.text("env"), call.text("status")};
+  Json rows = Json::array();
+  for (const RunRecord& run : call.store().runs.page(filter, call.page()))
+    rows.push_back(summarise(run, sees_values(call.caller, name_of(run.environment))));
+  return page_result(call.page(), std::move(rows));
 }
 
-Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run) {
-  if (run.target_id.empty())
-    return fail(
-        ErrorCode::conflict,
-        "The run was of an unsaved graph, which has no current version. Retry with mode original.");
-  const std::optional<Item> item = server.store().items.find(run.target_id);
-  if (!item)
-    return fail(ErrorCode::conflict, "The {} has been deleted. Retry with mode original.",
-                name_of(run.kind));
-  return server.runs().snapshots().of(*item, run.environment);
-}
+Task<Result<Json>> cancel_run(const AsyncCall& call) {
+  RunService& runs = call.services.runs;
+  CO_TRY(co_await call.commit([&runs](const Call& job) -> Result<> {
+    RunRecord run = TRY(unfinished_run(job));
+    runs.states().cancel(run, fmt::format("It was cancelled by {}.", job.caller.name));
+    audit(job, Json::object());
+    return {};
+  }));
 
-bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& current) {
-  return current.id != run.snapshot_id && current.text != store.runs.snapshot(run.snapshot_id);
-}
-
-Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run) {
-  Store& store = server.store();
-  Json shown = {{"snapshot", TRY(view_canvas(pinned_canvas(store, run),
-                                             server.checker().catalog(run.project_id),
-                                             {.has_positions = true}))}};
-  if (sees_values(caller, name_of(run.environment)))
-    shown["input"] = member(store.journals.value(run, "start"), "input");
-  for (Json& part : shown) mask_for(server, caller, run).apply_inside(part);
-
-  if (const Result<SharedSnapshot> current = current_version(server, run))
-    shown["differs_from_snapshot"] = differs_from_snapshot(store, run, **current);
-  shown["retries"] = Json::array();
-  for (const RunRecord& retry : store.runs.retries_of(run)) shown["retries"].push_back(retry.id);
-  return shown;
-}
-
-std::string mention(const RunRecord& run) {
-  return fmt::format("run {} of the {} {}", run.id, to_lower(rules_of(run.kind).title),
-                     to_text(run.name));
-}
-
-Field run_argument() { return required("runId", shape::text()); }
-
-Field wait_argument() {
-  const Shape::Rule check = [](const Json& seconds) -> std::optional<std::string> {
-    if (seconds >= 0 && seconds <= limits::run_wait_seconds_max) return std::nullopt;
-    return fmt::format("must be from 0 to {}", limits::run_wait_seconds_max);
+  // The answer waits until the run's steps have stopped and are stored.
+  const auto is_leased = [&runs](const Call& job) {
+    const std::optional<RunRecord> run = job.store().runs.find(job.text("runId"));
+    return run && runs.dispatcher().is_leased(job.session, *run);
   };
-  return optional("waitSeconds", shape::number().where(check),
-                  "Returns sooner once the run has ended or is waiting.")
-      .defaults_to(0);
+  const Instant deadline = Clock::now() + limits::cancel_wait_max;
+  while (Clock::now() < deadline) {
+    const bool is_still_leased = CO_TRY(co_await call.read(is_leased));
+    if (!is_still_leased) break;
+    co_await sleep(call.services.loop, Milliseconds(5));
+  }
+  co_return co_await await_run(call, call.text("runId"));
 }
 
-Task<Result<Json>> await_run(const Call& call, std::string id) {
-  // Whoever approves a start has not asked to wait for its end.
-  if (call.has("waitSeconds") && call.approval_id.empty()) {
-    const std::chrono::duration<double> wait(call["waitSeconds"].get<double>());
-    co_await call.server.runs().wait_for(id, Clock::now() + std::chrono::ceil<Milliseconds>(wait));
-  }
-  co_return show_run(call.server, call.caller, CO_TRY(find_run(call.server, call.caller, id)),
-                     call.has("stepsOffset") ? call.integer("stepsOffset") : 0);
-}
-
-Task<Result<Json>> await_new_run(const Call& call, std::string id) {
-  try {
-    co_return co_await await_run(call, id);
-  } catch (const StoreOutage& outage) {
-    co_return Json{
-        {"id", id},
-        {"status", "queued"},
-        {"steps", Json::array()},
-        {"warning", fmt::format("It was accepted, but cannot be read now. {}", outage.what())}};
-  }
+Review review_cancel(const Call& call) {
+  const RunRecord run = TRY(unfinished_run(call));
+  if (run.environment != Environment::production) return std::nullopt;
+  return Change{run.project_id, fmt::format("In production, cancel the {}.", mention(run))};
 }
 
 }  // namespace easel

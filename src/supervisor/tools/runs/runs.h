@@ -1,38 +1,16 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "supervisor/tools/tool.h"
 
 namespace easel {
 
-// Only one that the caller may see.
-Result<RunRecord> find_run(Supervisor& server, const Token& caller, const std::string& id);
+// What the tools of run_tools.cc do.
 
-// Below admin, production shows no values.
-bool sees_values(const Token& caller, std::string_view environment);
-
-// The canvas that the run has pinned, in the form of a flow file.
-Json show_snapshot(Supervisor& server, const Token& caller, const RunRecord& run);
-
-// What the run's target is now, in its environment.
-Result<SharedSnapshot> current_version(Supervisor& server, const RunRecord& run);
-
-// By content, since an upgrade of the store rewrites a snapshot under its old id.
-bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& current);
-
-// What get_run adds for `snapshot`: all that the run began with, and what has come of it since.
-Result<Json> show_origin(Supervisor& server, const Token& caller, const RunRecord& run);
-
-// For messages: run 0190… of the flow "Digest".
-std::string mention(const RunRecord& run);
-
-Field run_argument();
-Field wait_argument();
-// The run as the caller is shown it, after the wait that the call asks for.
-Task<Result<Json>> await_run(const Call& call, std::string id);
-// The same for a run that this call has committed. An outage must not pass for a refusal of it.
-Task<Result<Json>> await_new_run(const Call& call, std::string id);
+Task<Result<Json>> start_run(const AsyncCall& call);
+Review review_start(const Call& call);
+Task<Result<Json>> get_run(const AsyncCall& call);
+Result<Json> list_runs(const Call& call);
+Task<Result<Json>> cancel_run(const AsyncCall& call);
+Review review_cancel(const Call& call);
 
 }  // namespace easel

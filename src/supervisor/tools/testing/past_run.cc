@@ -8,9 +8,9 @@
 #include "base/net/header_value.h"
 #include "model/routes/credentials.h"
 #include "model/routes/recording_content.h"
-#include "worker/routes/route.h"
+#include "model/routes/route_settings.h"
 #include "supervisor/runs/run_view.h"
-#include "supervisor/tools/runs/runs.h"
+#include "supervisor/tools/runs/run_results.h"
 
 namespace easel {
 namespace {
@@ -63,8 +63,9 @@ Result<> take_request(PastRun& past, const Json& request, bool is_production) {
   const std::string& text = text_member(request, "body");
   const Result<Json> body = text.empty() ? Json() : parse_json(text);
   if (!body || stands_for_bytes(text))
-    return invalid(
-        "fromRunId: the request's body was long or held a file, so it was not recorded whole. "
+    return invalid_field(
+        "fromRunId",
+        "the request's body was long or held a file, so it was not recorded whole. "
         "Write this suite by hand.");
   past.fields["body"] = body->is_string() && is_json_type(text_member(past.fields, "contentType"))
                             ? Json(text)
@@ -89,10 +90,10 @@ Result<PastRun> read_recording(const Call& call, const Recording& recording) {
   TRY(check_may_read(call, recording.environment));
   PastRun past{call.store().items.find(recording.route_id).value()};
   if (past.target.kind != Kind::route)
-    return invalid("fromRunId: that is a test's own run. Use clone_test_suite.");
+    return invalid_field("fromRunId", "that is a test's own run. Use clone_test_suite.");
   if (std::cmp_greater_equal(recording.span_count, limits::recording_spans_max))
-    return invalid(
-        "fromRunId: the request ran more blocks than a recording holds (recording_spans_max)");
+    return invalid_field(
+        "fromRunId", "the request ran more blocks than a recording holds (recording_spans_max)");
   const Json content =
       TRY(expand_recording(call.store().recordings.content(recording), recording.started_at));
   const Json& metadata = content.at("metadata");
@@ -125,20 +126,20 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   TRY(check_may_read(call, name_of(run.environment)));
   const std::optional<Item> target = call.store().items.find(run.target_id);
   if (!target || !rules_of(target->kind).is_durable)
-    return invalid("fromRunId: the run is not of a saved workflow or flow");
+    return invalid_field("fromRunId", "the run is not of a saved workflow or flow");
   if (!run.has_ended() || run.status == RunRecord::Status::cancelled)
-    return invalid("fromRunId: the run is {}. Only one that came to its end makes a test.",
-                   run.shown_status());
+    return invalid_field("fromRunId", "the run is {}. Only one that came to its end makes a test.",
+                         run.shown_status());
 
-  const Mask& mask = call.server.mask_of(run.project_id, run.environment);
-  const Json start = call.store().journals.value(run, "start");
-  Json input = member(start, "input");
+  const Mask& mask = call.session.mask_of(run.project_id, run.environment);
+  const RunStart start = TRY(call.store().journals.start(run));
+  Json input = start.input;
   mask.apply_inside(input);
   Json output;
   Json steps = Json::array();
   for (std::size_t offset = 0, count = 1; offset < count; offset += limits::steps_page_rows) {
-    Json shown = view_run(call.store(), call.server.runs().snapshots(), run,
-                          {.mask = mask, .steps_offset = offset, .shows_exact_results = true});
+    Json shown = TRY(view_run(call.store(), call.session.snapshots(), run,
+                              {.mask = mask, .steps_offset = offset, .shows_exact_results = true}));
     count = shown.at("stepCount").get<std::size_t>();
     output = member(shown, "output");
     std::ranges::move(shown.at("steps"), std::back_inserter(steps));
@@ -152,7 +153,7 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   hide_credentials(values);
 
   // A single run would take a list for several events.
-  const bool needs_a_case = input.is_array() && start.at("events").size() == 1;
+  const bool needs_a_case = input.is_array() && start.events.size() == 1;
   if (needs_a_case) input = Json::array({{{"input", input}}});
   PastRun past{
       *target,
@@ -173,7 +174,7 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
 }  // namespace
 
 Result<PastRun> find_past_run(const Call& call, const std::string& id) {
-  if (const Result<RunRecord> run = find_run(call.server, call.caller, id))
+  if (const Result<RunRecord> run = find_run(call.session, call.caller, id))
     return read_run(call, *run);
   const std::vector<Recording> found =
       id.empty()

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "base/id.h"
-#include "supervisor/definitions/snapshots.h"
 #include "model/suites/suite.h"
+#include "supervisor/definitions/snapshots.h"
 #include "supervisor/tools/testing/past_run.h"
 
 namespace easel {
@@ -27,8 +27,8 @@ struct Reach {
                    text_member(block.data, "invoke") == "queued";
     sets_variables = sets_variables || !spec->variable_field.empty() ||
                      (is_inside && !saved_as(block.data).empty());
-    for (const PlacedScript& script : call.server.checker()
-                                          .scripts_in(spec->shape_for(block.data), block.data)
+    for (const PlacedScript& script : call.session.checker()
+                                          .scripts_in(spec->schema_for(block.data), block.data)
                                           .value_or(std::vector<PlacedScript>())) {
       goes_outside = goes_outside || script.facts.makes_requests;
       sets_variables = sets_variables || !script.facts.writes.empty();
@@ -57,8 +57,8 @@ struct Reach {
 
 // The history has the cause after the message, and an error handler gets only the message.
 std::string message_in(const std::string& error, const BlockSpec& spec) {
-  const bool is_scripts_own = spec.takes_any_field || (spec.foresee == foresee::script_result &&
-                                                       spec.connection_group.empty());
+  const bool is_scripts_own =
+      spec.takes_any_field || (spec.infer == infer::script_result && spec.connection_group.empty());
   return is_scripts_own ? error : error.substr(0, error.find(": "));
 }
 
@@ -100,8 +100,9 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
     return {};
   }
   if (std::ranges::any_of(executions, &PastRun::Execution::is_cut))
-    return invalid(
-        "fromRunId: the output of {} was too long to be kept whole, so no hook can repeat it. Try "
+    return invalid_field(
+        "fromRunId",
+        "the output of {} was too long to be kept whole, so no hook can repeat it. Try "
         "a run with less data.",
         block.key);
   if (reach.sets_variables)
@@ -109,8 +110,9 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
         fmt::format("{} is skipped, so the variables that it sets are not. Set them through t.vars "
                     "in its hook.",
                     block.key));
-  draft.suite.fields["hooks"].push_back(
-      {{"blockId", block.key}, {"onBefore", hook_for(executions, spec)}});
+  Json hooks = draft.suite.fields->hooks;
+  hooks.push_back({{"blockId", block.key}, {"onBefore", hook_for(executions, spec)}});
+  draft.suite.fields.set("hooks", std::move(hooks));
   return {};
 }
 
@@ -119,14 +121,14 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
 Result<SuiteDraft> suite_from_run(const Call& call, const std::string& run_id) {
   PastRun past = TRY(find_past_run(call, run_id));
   const Item& target = past.target;
-  SuiteDraft draft{
-      {new_id(), target.project_id, target.id, "From run " + run_id, std::move(past.fields)},
-      std::move(past.warnings)};
-  if (!chained_ids(target.settings).empty())
+  SuiteDraft draft{{new_id(), target.project_id, target.id, "From run " + run_id,
+                    Document<SuiteSettings>(std::move(past.fields))},
+                   std::move(past.warnings)};
+  if (!target.settings->chained_ids().empty())
     draft.warnings.emplace_back(
         "The route's middlewares run for real, since hooks are only for its own blocks.");
 
-  const Catalog catalog = call.server.checker().catalog(target.project_id);
+  const Catalog catalog = call.session.checker().catalog(target.project_id);
   for (const Block& block : call.store().working_copy(target).blocks) {
     Executions executions;
     std::ranges::copy_if(past.executions, std::back_inserter(executions),
@@ -135,7 +137,7 @@ Result<SuiteDraft> suite_from_run(const Call& call, const std::string& run_id) {
                          });
     if (!executions.empty()) TRY(mock_block(call, catalog, block, executions, draft));
   }
-  for (const auto& [name, value] : draft.suite.fields.items()) {
+  for (const auto& [name, value] : draft.suite.fields.json().items()) {
     if (!to_text(value).contains(masked)) continue;
     draft.warnings.push_back(
         fmt::format("{} has {} in place of a secret. Put a test value there, and set its key in "

@@ -1,183 +1,45 @@
-#include <algorithm>
-#include <set>
-#include <utility>
-
-#include "base/id.h"
-#include "base/text.h"
-#include "model/routes/credentials.h"
-#include "model/suites/assertions.h"
 #include "model/suites/suite.h"
-#include "model/suites/suite_warnings.h"
-#include "supervisor/tools/registry.h"
-#include "supervisor/tools/testing/suite_from_run.h"
+#include "supervisor/tools/monitoring/recordings.h"
+#include "supervisor/tools/result_schemas.h"
+#include "supervisor/tools/testing/suite_checks.h"
 #include "supervisor/tools/testing/suites.h"
 
 namespace easel {
 namespace {
 
-constexpr std::size_t body_chars_shown_max = 2000;
-
-Item target_of(const Call& call, const TestSuite& suite) {
-  return call.store().items.find(suite.target_id).value();
-}
-
-Result<SuiteDraft> starting_point(const Call& call) {
-  if (call.has("testSuiteId")) {
-    if (call.has("fromRunId"))
-      return invalid("fromRunId: makes a new suite, so leave out testSuiteId");
-    return SuiteDraft{TRY(named_suite(call))};
-  }
-  if (call.has("fromRunId")) return suite_from_run(call, call.text("fromRunId"));
-  if (!call.has("name"))
-    return invalid("name: is required to create a suite. To change one, give testSuiteId.");
-  const Item target = TRY(named_target(call));
-  return SuiteDraft{{new_id(), target.project_id, target.id}};
-}
-
-Result<Json> save_test_suite(const Call& call) {
-  auto [suite, warnings] = TRY(starting_point(call));
-  const Item target = target_of(call, suite);
-  if (call.has("targetId") && call.text("targetId") != target.id)
-    return invalid("targetId: cannot be changed. Use clone_test_suite.");
-  if (call.has("targetType") && call.text("targetType") != name_of(target.kind))
-    return invalid("targetType: cannot be changed");
-  TRY(check_may_change_suite(call, target, suite));
-  if (call.has("name")) suite.name = trim(call.text("name"));
-  if (suite.name.empty()) return invalid("name: must not be blank");
-  for (const Field& field : suite_fields()) {
-    if (const Json* given = call.sent(field)) suite.fields[field.name] = *given;
-  }
-  TRY(store_suite(call, target, suite, call.arguments.contains("hooks") || call.has("fromRunId")));
-  Json result = {{"id", suite.id}};
-  std::ranges::move(suite_warnings(suite.fields, target.settings), std::back_inserter(warnings));
-  if (!warnings.empty()) result["warnings"] = warnings;
-  return result;
-}
-
-// The request that `fromRunId` names may have been answered only a moment ago.
-Task<Result<Json>> flush_recordings(const Call& call) {
-  call.server.recordings().flush();
-  return run_or_defer(call);
-}
-
-Json summarise(const TestSuite& suite, const Item& target) {
-  return {{"id", suite.id},
-          {"name", suite.name},
-          {"description", member(suite.fields, "description")},
-          {"targetType", name_of(target.kind)},
-          {"targetId", target.id},
-          {"targetName", target.name}};
-}
-
-Json last_run_of(const Call& call, const TestSuite& suite) {
-  const std::vector<SuiteRun> runs = call.store().test_runs.of_suite(suite.id, 1);
-  if (runs.empty()) return nullptr;
-  const SuiteRun& run = runs.front();
-  const char* unfinished = call.server.jobs().is_running(run.run_id) ? "running" : "failed";
-  return {{"runId", run.run_id},
-          {"status", run.result.is_null() ? Json(unfinished) : run.result.at("status")},
-          {"createdAt", to_iso(run.created_at)}};
-}
-
-Result<Json> list_test_suites(const Call& call) {
-  TestSuites& suites = call.store().suites;
-  Json list = Json::array();
-  for (const TestSuite& suite : call.has("targetId") ? suites.of_target(TRY(named_target(call)).id)
-                                                     : suites.of_project(TRY(call.project()).id))
-    list.emplace_back(summarise(suite, target_of(call, suite)))["lastRun"] =
-        last_run_of(call, suite);
-  return list;
-}
-
-Result<Json> get_test_suite(const Call& call) {
-  const TestSuite suite = TRY(named_suite(call));
-  const Item target = target_of(call, suite);
-  Json result = summarise(suite, target);
-  Json fields = visible_fields(suite, call.store().working_copy(target));
-  // Those who may edit a suite need all of it.
-  if (call.caller.role < Role::creator) hide_credentials(std::array{&fields});
-  merge_members(result, fields);
-  if (!call.flag("full") &&
-      count_characters(plain_text(member(result, "body"))) > body_chars_shown_max) {
-    result.erase("body");
-    result["bodyOmitted"] = true;
-  }
-  return result;
-}
-
-Result<Json> delete_test_suite(const Call& call) {
-  TestSuite suite = TRY(named_suite(call));
-  TRY(check_may_change_suite(call, target_of(call, suite), suite));
-  suite.is_deleted = true;
-  suite.changed_by = call.caller.name;
-  call.store().suites.save(suite);
-  return Json{{"deleted", suite.id}};
-}
-
-// The one block of the same type and name. Among several, the one with the same key.
-const Block* counterpart_of(const Block& block, const Canvas& canvas) {
-  std::vector<const Block*> alike;
-  for (const Block& other : canvas.blocks) {
-    if (other.type != block.type ||
-        text_member(other.data, "blockName") != text_member(block.data, "blockName"))
-      continue;
-    if (other.key == block.key) return &other;
-    alike.push_back(&other);
-  }
-  return alike.size() == 1 ? alike.front() : nullptr;
-}
-
-// Gives the keys of those that found no block.
-Json move_hooks(Json& hooks, const Canvas& from, const Canvas& to) {
-  Json dropped = Json::array();
-  std::set<const Block*> hooked;
-  for (Json& hook : std::exchange(hooks, Json::array())) {
-    const Block* block = counterpart_of(*from.find(text_member(hook, "blockId")), to);
-    if (block == nullptr || !hooked.insert(block).second) {
-      dropped.push_back(hook.at("blockId"));
-    } else {
-      hook["blockId"] = block->key;
-      hooks.push_back(std::move(hook));
-    }
-  }
-  return dropped;
-}
-
-// Between a route and a workflow. Gives how many assertions have no meaning there.
-std::size_t convert_kind(Json& fields, bool is_for_route) {
-  if (is_for_route) fields["body"] = Json(member(member(fields, "input"), "raw"));
-  if (!is_for_route)
-    fields["input"] = Json{{"source", "raw"}, {"mode", "single"}, {"raw", member(fields, "body")}};
-  for (const char* name :
-       {is_for_route ? "input" : "body", "routeParams", "queryParams", "headers", "contentType"})
-    fields.erase(name);
-  return std::erase_if(fields["assertions"].get_ref<Json::array_t&>(), [&](const Json& assertion) {
-    return !check_assertion(assertion, is_for_route);
+Schema summary_schema() {
+  return schema::object({
+      required("id", schema::text()),
+      required("name", schema::text()),
+      required("description", schema::text().or_null()),
+      required("targetType", target_type_schema()),
+      required("targetId", schema::text()),
+      required("targetName", schema::text()),
   });
 }
 
-Result<Json> clone_test_suite(const Call& call) {
-  const TestSuite original = TRY(named_suite(call));
-  const Item source = target_of(call, original);
-  const Item target = TRY(named_target(call, "kind"));
-  const Canvas canvas = call.store().working_copy(source);
-  TestSuite clone{new_id(), target.project_id, target.id, shorten(original.name, 248) + " (copy)",
-                  visible_fields(original, canvas)};
-  Json result = {{"id", clone.id},
-                 {"droppedHooks",
-                  move_hooks(clone.fields["hooks"], canvas, call.store().working_copy(target))}};
-  if ((source.kind == Kind::route) != (target.kind == Kind::route))
-    result["droppedAssertions"] = convert_kind(clone.fields, target.kind == Kind::route);
-  TRY(store_suite(call, target, std::move(clone), true));
-  return result;
+Schema row_schema() {
+  return schema::titled(
+      "Suite",
+      schema::extended(summary_schema(),
+                       {required("lastRun", schema::object({required("runId", schema::text()),
+                                                            required("status", schema::text()),
+                                                            required("createdAt", schema::text())})
+                                                .or_null())}));
+}
+
+Schema suite_schema() {
+  return schema::extended(
+      schema::extended(schema::object(schema::as_stored(suite_fields())), summary_schema().fields),
+      {optional("bodyOmitted", schema::boolean())});
 }
 
 std::vector<Field> save_arguments() {
   std::vector<Field> arguments = {
-      optional("testSuiteId", shape::text(), "Leave out to create."),
-      optional("targetType", target_type_shape()), optional("targetId", shape::text()),
-      optional("name", shape::text().between(1, 255)),
-      optional("fromRunId", shape::text(),
+      optional("testSuiteId", schema::text(), "Leave out to create."),
+      optional("targetType", target_type_schema()), optional("targetId", schema::text()),
+      optional("name", schema::text().between(1, 255)),
+      optional("fromRunId", schema::text(),
                "Starts from a recording or a run, with its outside calls mocked.")};
   std::ranges::move(suite_fields(), std::back_inserter(arguments));
   return arguments;
@@ -189,12 +51,15 @@ std::vector<Tool> suite_tools() {
   return {
       {.name = "list_test_suites",
        .description = "List the suites of a project or of one target.",
-       .arguments = {project_argument(), optional("targetType", target_type_shape()),
-                     optional("targetId", shape::text())},
-       .run = list_test_suites},
+       .arguments = {project_argument(), optional("targetType", target_type_schema()),
+                     optional("targetId", schema::text())},
+       .result = schema::list(row_schema()),
+       .run = list_test_suites,
+       .needs_edit_lock = true},
       {.name = "get_test_suite",
        .description = "A suite's fields.",
-       .arguments = {suite_argument(), optional("full", shape::boolean(), "Also a long body.")},
+       .arguments = {suite_argument(), optional("full", schema::boolean(), "Also a long body.")},
+       .result = suite_schema(),
        .run = get_test_suite},
       {.name = "save_test_suite",
        .description = "Create a test (targetType, targetId, name), or change the fields sent. "
@@ -202,20 +67,25 @@ std::vector<Tool> suite_tools() {
        .role = Role::creator,
        .effect = Tool::Effect::writes,
        .arguments = save_arguments(),
+       .result = schema::saved(),
        .run = save_test_suite,
-       .lead_up = flush_recordings},
+       .lead_up = after_recordings_are_stored},
       {.name = "delete_test_suite",
        .description = "Delete a suite. The next approver is told.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {suite_argument()},
+       .result = schema::deleted(),
        .run = delete_test_suite},
       {.name = "clone_test_suite",
        .description = "Copy a suite to a target. Hooks move to blocks of the same type and name.",
        .role = Role::creator,
        .effect = Tool::Effect::writes,
-       .arguments = {suite_argument(), required("kind", target_type_shape()),
-                     required("targetId", shape::text())},
+       .arguments = {suite_argument(), required("kind", target_type_schema()),
+                     required("targetId", schema::text())},
+       .result = schema::object({required("id", schema::text()),
+                                 required("droppedHooks", schema::texts()),
+                                 optional("droppedAssertions", schema::integer())}),
        .run = clone_test_suite},
   };
 }

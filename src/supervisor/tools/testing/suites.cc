@@ -1,160 +1,180 @@
 #include "supervisor/tools/testing/suites.h"
 
-#include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "base/id.h"
 #include "base/text.h"
+#include "model/routes/credentials.h"
+#include "model/suites/assertions.h"
 #include "model/suites/suite.h"
-#include "supervisor/tools/access/host_access.h"
-#include "supervisor/tools/items/references.h"
+#include "model/suites/suite_warnings.h"
+#include "supervisor/sessions/jobs.h"
+#include "supervisor/tools/testing/suite_checks.h"
+#include "supervisor/tools/testing/suite_from_run.h"
 
 namespace easel {
 namespace {
 
-// `script` belongs to a hook on a block of this type.
-Result<> check_skips(const PlacedScript& script, const BlockSpec& spec) {
-  std::vector<std::string> handles;
-  for (const HandleSpec& handle : spec.handles) {
-    if (!wraps_a_chain(handle.handle)) handles.emplace_back(name_of(handle.handle));
-  }
-  for (const auto& [handle, line] : script.facts.skips) {
-    const std::string place = fmt::format("{} line {}", script.path, line);
-    if (script.path.contains("onAfter")) return invalid("{}: t.skip is only for onBefore", place);
-    if (!can_be_skipped(spec))
-      return invalid("{}: a block of the type {} steers the run, so it cannot be skipped", place,
-                     spec.type);
-    if (!handle.empty() && std::ranges::count(handles, handle) == 0)
-      return invalid("{}: the block has no \"{}\" handle. Use {}.", place, shorten(handle, 80),
-                     join_choices(handles));
-  }
-  return {};
+constexpr std::size_t body_chars_shown_max = 2000;
+
+Item target_of(const Call& call, const TestSuite& suite) {
+  return call.store().items.find(suite.target_id).value();
 }
 
-Result<> check_hooks(const Call& call, const Item& target, const Json& hooks,
-                     const std::vector<PlacedScript>& scripts) {
-  const Canvas canvas = call.store().working_copy(target);
-  const Catalog catalog = call.server.checker().catalog(target.project_id);
-  std::set<std::string> keys;
-  for (std::size_t i = 0; i < hooks.size(); ++i) {
-    const std::string place = fmt::format("hooks[{}]", i);
-    const std::string& key = text_member(hooks[i], "blockId");
-    TRY(check_hook(hooks[i], canvas, catalog, place));
-    if (!keys.insert(key).second)
-      return invalid("{}.blockId: {} has a hook already. Put onBefore and onAfter in one.", place,
-                     key);
-    for (const PlacedScript& script : scripts) {
-      if (script.path.starts_with(place))
-        TRY(check_skips(script, *catalog.find(canvas.find(key)->type)));
+Result<SuiteDraft> starting_point(const Call& call) {
+  if (call.has("testSuiteId")) {
+    if (call.has("fromRunId"))
+      return invalid_field("fromRunId", "makes a new suite, so leave out testSuiteId");
+    return SuiteDraft{TRY(named_suite(call))};
+  }
+  if (call.has("fromRunId")) return suite_from_run(call, call.text("fromRunId"));
+  if (!call.has("name")) return required_to_create("name", "a suite", "testSuiteId");
+  const Item target = TRY(named_target(call));
+  return SuiteDraft{{new_id(), target.project_id, target.id}};
+}
+
+Json summarise(const TestSuite& suite, const Item& target) {
+  return {{"id", suite.id},
+          {"name", suite.name},
+          {"description", member(suite.fields.json(), "description")},
+          {"targetType", name_of(target.kind)},
+          {"targetId", target.id},
+          {"targetName", target.name}};
+}
+
+Json last_run_of(const Call& call, const TestSuite& suite) {
+  const std::vector<SuiteRun> runs = call.store().test_runs.of_suite(suite.id, 1);
+  if (runs.empty()) return nullptr;
+  const SuiteRun& run = runs.front();
+  const char* unfinished =
+      BackgroundJobs::is_running(call.store(), run.run_id) ? "running" : "failed";
+  return {{"runId", run.run_id},
+          {"status", run.result ? json_of(run.result->status) : Json(unfinished)},
+          {"createdAt", to_iso(run.created_at)}};
+}
+
+// The one block of the same type and name. Among several, the one with the same key.
+const Block* counterpart_of(const Block& block, const Canvas& canvas) {
+  std::vector<const Block*> alike;
+  for (const Block& other : canvas.blocks) {
+    if (other.type != block.type ||
+        text_member(other.data, "blockName") != text_member(block.data, "blockName"))
+      continue;
+    if (other.key == block.key) return &other;
+    alike.push_back(&other);
+  }
+  return alike.size() == 1 ? alike.front() : nullptr;
+}
+
+// Gives the keys of those that found no block.
+Json move_hooks(Json& hooks, const Canvas& from, const Canvas& to) {
+  Json dropped = Json::array();
+  std::set<const Block*> hooked;
+  for (Json& hook : std::exchange(hooks, Json::array())) {
+    const Block* block = counterpart_of(*from.find(text_member(hook, "blockId")), to);
+    if (block == nullptr || !hooked.insert(block).second) {
+      dropped.push_back(hook.at("blockId"));
+    } else {
+      hook["blockId"] = block->key;
+      hooks.push_back(std::move(hook));
     }
   }
-  return {};
+  return dropped;
 }
 
-Result<> resolve_helper(Store& store, const std::string& project_id, Json& holder,
-                        const char* field) {
-  if (text_member(holder, field).empty()) return {};
-  holder[field] =
-      TRY(custom_block_for(store, project_id, text_member(holder, field), "test", field)).id;
-  return {};
-}
-
-Result<> resolve_integrations(Store& store, const std::string& project_id, Json& overrides) {
-  for (std::size_t i = 0; i < overrides.size(); ++i) {
-    std::set<std::string> groups;
-    for (const char* field : {"existingId", "newId"}) {
-      const auto integration =
-          store.integrations.find_by_id_or_name(project_id, text_member(overrides[i], field));
-      if (!integration)
-        return invalid(
-            "integrationOverrides[{}].{}: there is no such integration. list_integrations has the "
-            "ids.",
-            i, field);
-      overrides[i][field] = integration->id;
-      groups.insert(integration->group);
-    }
-    if (groups.size() > 1)
-      return invalid("integrationOverrides[{}]: the two are of different kinds, {}", i,
-                     fmt::join(groups, " and "));
-  }
-  return {};
-}
-
-Result<> check_config_overrides(Store& store, const std::string& project_id,
-                                const Json& overrides) {
-  for (std::size_t i = 0; i < overrides.size(); ++i) {
-    const auto entry = store.app_config.find_by_key(project_id, text_member(overrides[i], "key"));
-    if (!entry || entry->data_type == "string") continue;
-    const Json value = parse_json(plain_text(overrides[i].at("value"))).value_or(Json());
-    if (entry->data_type == "number" ? !value.is_number() : !value.is_boolean())
-      return invalid("appConfigOverrides[{}].value: {} is a {}", i, entry->key, entry->data_type);
-  }
-  return {};
+// Between a route and a workflow. Gives how many assertions have no meaning there.
+std::size_t convert_kind(Json& fields, bool is_for_route) {
+  if (is_for_route) fields["body"] = Json(member(member(fields, "input"), "raw"));
+  if (!is_for_route)
+    fields["input"] = Json{{"source", "raw"}, {"mode", "single"}, {"raw", member(fields, "body")}};
+  for (const char* name :
+       {is_for_route ? "input" : "body", "routeParams", "queryParams", "headers", "contentType"})
+    fields.erase(name);
+  return std::erase_if(fields["assertions"].get_ref<Json::array_t&>(), [&](const Json& assertion) {
+    return !check_assertion(assertion, is_for_route);
+  });
 }
 
 }  // namespace
 
-Field suite_argument() { return required("testSuiteId", shape::text()); }
-
-Shape target_type_shape() { return shape::choice({"route", "workflow", "flow"}); }
-
-Result<TestSuite> named_suite(const Call& call) {
-  std::optional<TestSuite> suite = call.store().suites.find(call.text("testSuiteId"));
-  if (!suite || !call.caller.sees(suite->project_id)) return not_found("Test suite");
-  return std::move(*suite);
-}
-
-Result<Item> named_target(const Call& call, const char* kind_field) {
-  for (const char* field : {kind_field, "targetId"}) {
-    if (!call.has(field)) return invalid("{}: is required", field);
-  }
-  return call.item(parse_enum<Kind>(kind_names, call.text(kind_field)).value(),
-                   call.text("targetId"));
-}
-
-Json visible_fields(const TestSuite& suite, const Canvas& canvas) {
-  Json fields = suite.fields;
-  std::erase_if(fields["hooks"].get_ref<Json::array_t&>(), [&](const Json& hook) {
-    return canvas.find(text_member(hook, "blockId")) == nullptr;
-  });
-  return fields;
-}
-
-Result<> store_suite(const Call& call, const Item& target, TestSuite suite, bool has_new_hooks) {
-  Store& store = call.store();
-  Json& fields = suite.fields;
-  for (const Field& field : suite_fields()) {
-    if (member(fields, field.name).is_null()) fields.erase(field.name);
-    if (field.fallback && !fields.contains(field.name)) fields[field.name] = *field.fallback;
-  }
-  TRY(check_suite(fields, target.kind));
-  const std::vector<PlacedScript> scripts =
-      TRY(call.server.checker().scripts_in(shape::object(suite_fields()), fields));
-  if (has_new_hooks) TRY(check_hooks(call, target, fields["hooks"], scripts));
-  for (const char* field : {"setupBlockId", "teardownBlockId"})
-    TRY(resolve_helper(store, target.project_id, fields, field));
-  if (fields.contains("input"))
-    TRY(resolve_helper(store, target.project_id, fields["input"], "loaderBlockId"));
-  TRY(resolve_integrations(store, target.project_id, fields["integrationOverrides"]));
-  TRY(check_config_overrides(store, target.project_id, fields["appConfigOverrides"]));
+Result<Json> save_test_suite(const Call& call) {
+  auto [suite, warnings] = TRY(starting_point(call));
+  const Item target = target_of(call, suite);
+  if (call.has("targetId") && call.text("targetId") != target.id)
+    return invalid_field("targetId", "cannot be changed. Use clone_test_suite.");
+  if (call.has("targetType") && call.text("targetType") != name_of(target.kind))
+    return invalid_field("targetType", "cannot be changed");
   TRY(check_may_change_suite(call, target, suite));
-
-  if (suite.baseline.is_null()) {
-    if (store.suites.of_target(target.id).size() >= limits::suites_per_target_max)
-      return fail(ErrorCode::conflict, "The target has {} suites already (suites_per_target_max).",
-                  limits::suites_per_target_max);
-    suite.baseline = fields;
+  if (call.has("name")) suite.name = trim(call.text("name"));
+  if (suite.name.empty()) return invalid_field("name", "must not be blank");
+  Json fields = suite.fields.json();
+  for (const Field& field : suite_fields()) {
+    if (const Json* given = call.sent(field)) fields[field.name] = *given;
   }
-  suite.changed_by = call.caller.name;
-  store.suites.save(suite);
-  return {};
+  suite.fields = Document<SuiteSettings>(std::move(fields));
+  TRY(store_suite(call, target, suite,
+                  call.arguments().contains("hooks") || call.has("fromRunId")));
+  Json result = {{"id", suite.id}};
+  std::ranges::move(suite_warnings(suite.fields.json(), *target.settings),
+                    std::back_inserter(warnings));
+  if (!warnings.empty()) result["warnings"] = warnings;
+  return result;
 }
 
-Result<> check_may_change_suite(const Call& call, const Item& target, const TestSuite& suite) {
-  TRY(check_may_run(call, target));
-  for (const auto& [role, id] : helper_ids(suite.fields))
-    TRY(check_may_run(call, call.store().items.find(id).value()));
-  return {};
+Result<Json> list_test_suites(const Call& call) {
+  TestSuites& suites = call.store().suites;
+  Json list = Json::array();
+  for (const TestSuite& suite : call.has("targetId") ? suites.of_target(TRY(named_target(call)).id)
+                                                     : suites.of_project(TRY(call.project()).id))
+    list.emplace_back(summarise(suite, target_of(call, suite)))["lastRun"] =
+        last_run_of(call, suite);
+  return list;
+}
+
+Result<Json> get_test_suite(const Call& call) {
+  const TestSuite suite = TRY(named_suite(call));
+  const Item target = target_of(call, suite);
+  Json result = summarise(suite, target);
+  Json fields = visible_fields(suite, call.store().working_copy(target));
+  // Those who may edit a suite need all of it.
+  if (call.caller.role < Role::creator) hide_credentials(std::array{&fields});
+  merge_members(result, fields);
+  if (!call.flag("full") &&
+      count_characters(plain_text(member(result, "body"))) > body_chars_shown_max) {
+    result.erase("body");
+    result["bodyOmitted"] = true;
+  }
+  return result;
+}
+
+Result<Json> delete_test_suite(const Call& call) {
+  TestSuite suite = TRY(named_suite(call));
+  TRY(check_may_change_suite(call, target_of(call, suite), suite));
+  suite.is_deleted = true;
+  suite.changed_by = call.caller.name;
+  call.store().suites.save(suite);
+  return Json{{"deleted", suite.id}};
+}
+
+Result<Json> clone_test_suite(const Call& call) {
+  const TestSuite original = TRY(named_suite(call));
+  const Item source = target_of(call, original);
+  const Item target = TRY(named_target(call, "kind"));
+  const Canvas canvas = call.store().working_copy(source);
+  const std::string id = new_id();
+  Json fields = visible_fields(original, canvas);
+  Json result = {
+      {"id", id},
+      {"droppedHooks", move_hooks(fields["hooks"], canvas, call.store().working_copy(target))}};
+  if ((source.kind == Kind::route) != (target.kind == Kind::route))
+    result["droppedAssertions"] = convert_kind(fields, target.kind == Kind::route);
+
+  TestSuite clone{id, target.project_id, target.id, shorten(original.name, 248) + " (copy)",
+                  Document<SuiteSettings>(std::move(fields))};
+  TRY(store_suite(call, target, std::move(clone), true));
+  return result;
 }
 
 }  // namespace easel

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "protocol/development.h"
+#include "supervisor/tools/services.h"
 #include "supervisor/tools/tool.h"
 
 namespace easel {
@@ -13,23 +15,24 @@ namespace easel {
 struct TestTarget {
   Item item;
   SharedSnapshot snapshot;
-  Json recorded_as;
+  CanvasVersion recorded_as;
   std::vector<TestSuite> suites;
 };
 
 // With all of the item's suites. For production it has the live versions, and `candidate` in place
 // of its item's. Either way it runs with development's values.
-Result<TestTarget> test_target(Supervisor& server, const Item& item, Environment environment,
+Result<TestTarget> test_target(Session& session, const Item& item, Environment environment,
                                const std::optional<Version>& candidate = {});
 
 // One test run, with all that it needs from the store.
 struct TestJob {
   struct Part {
-    std::string project_id;
     SuiteRun run;
-    Json order;                          // of worker/test_requests.h, without its target
-    std::shared_ptr<const Json> target;  // which the suites of one canvas share
-    Json facts;                          // for the result
+    RunSuite order;  // without its target
+    std::shared_ptr<const Encoded<CompiledSnapshot>>
+        target;  // which the suites of one canvas share
+    std::string target_id;
+    std::vector<std::string> testable_parts;
   };
   std::vector<Part> parts;
 };
@@ -38,8 +41,8 @@ struct TestJob {
 Result<TestJob> prepare_test_job(const Call& call, const std::string& run_id,
                                  Environment environment, const std::vector<TestTarget>& targets);
 
-// Runs the suites side by side, and then those that run alone. Each is stored as it ends. Beside
-// what worker/suites/suite_run.h lists, a result has `name`, `targetId`, and its canvas's `parts`.
-Task<std::vector<SuiteRun>> run_test_job(Supervisor& server, TestJob job);
+// Runs the suites side by side, and then those that run alone. Each is stored as it ends, and all
+// have their results when this ends.
+Task<Result<std::vector<SuiteRun>>> run_test_job(const Services& services, TestJob job);
 
 }  // namespace easel

@@ -8,10 +8,9 @@
 
 namespace easel {
 
-// What the suites took of one canvas. `how` is "taken", or "executed" for blocks that no hook
-// skipped.
+// What the suites took of one canvas. `how` is SuiteResult::taken or SuiteResult::executed.
 std::set<std::string> parts_of(const std::vector<SuiteRun>& runs, const std::string& canvas_id,
-                               const char* how);
+                               CanvasParts SuiteResult::* how);
 
 // The TestRun of suites of one target, all of which have ended.
 Json view_test_run(const std::vector<SuiteRun>& runs);

@@ -6,11 +6,11 @@
 
 #include "base/text.h"
 #include "model/canvas/canvas_file.h"
-#include "supervisor/definitions/snapshots.h"
 #include "model/schema/check.h"
 #include "supervisor/definitions/integration_settings.h"
+#include "supervisor/definitions/snapshots.h"
 #include "supervisor/tools/registry.h"
-#include "supervisor/tools/testing/suites.h"
+#include "supervisor/tools/testing/suite_checks.h"
 
 namespace easel {
 namespace {
@@ -26,8 +26,8 @@ std::string file_slug(std::string_view name) {
 }
 
 // A one-line `js:` value reads better where it is.
-void note_scripts(const Shape& shape, const Json& value, std::set<std::string>& scripts) {
-  for (const auto& [kind, path, text] : inspect(shape, value).findings) {
+void note_scripts(const Schema& schema, const Json& value, std::set<std::string>& scripts) {
+  for (const auto& [kind, path, text] : inspect(schema, value).findings) {
     const bool gets_a_file =
         kind == Finding::Kind::code || (kind == Finding::Kind::script && trim(text).contains('\n'));
     if (gets_a_file && !trim(text).empty())
@@ -41,12 +41,12 @@ class Exporter {
       : store_(call.store()),
         project_id_(project_id),
         is_admin_(call.caller.role == Role::admin),
-        catalog_(call.server.checker().catalog(project_id)),
+        catalog_(call.session.checker().catalog(project_id)),
         names_(names_by_id(store_, project_id)) {
     for (const Environment environment : environments) {
       if (environment == Environment::production && !is_admin_) continue;
       // To mask a password such as "postgres" would spoil every script that has the word.
-      for (const std::string& secret : call.server.resolver().secrets(project_id, environment)) {
+      for (const std::string& secret : call.session.resolver().secrets(project_id, environment)) {
         if (secret.size() >= telling_secret_bytes_min && !std::ranges::all_of(secret, is_letter))
           mask_.add(secret);
       }
@@ -90,7 +90,7 @@ class Exporter {
       path = fmt::format("{}/{}-{}", known.folder, slug, number);
     Resource& resource = resources_.emplace_back(
         Resource{known.name, path, document_of(kind, values), nullptr, std::move(id)});
-    note_scripts(find_tool(fmt::format("save_{}", kind))->arguments_shape(), resource.document,
+    note_scripts(find_tool(fmt::format("save_{}", kind))->arguments_schema(), resource.document,
                  resource.scripts);
     return resource;
   }
@@ -134,8 +134,8 @@ class Exporter {
 
   void add_item(const Item& item) {
     Json values = {{"name", item.name}};
-    merge_members(values, item.settings);
-    merge_members(values, item.fields);
+    merge_members(values, item.settings.json());
+    merge_members(values, item.fields.json());
     Resource& resource = add(name_of(item.kind), file_slug(item.name), values, item.id);
     if (!rules_of(item.kind).has_canvas) return;
 
@@ -143,7 +143,7 @@ class Exporter {
     for (Block& block : canvas.blocks) {
       make_portable(block.data);
       if (const BlockSpec* spec = catalog_.find(block.type))
-        note_scripts(spec->shape_for(block.data), block.data, resource.scripts);
+        note_scripts(spec->schema_for(block.data), block.data, resource.scripts);
     }
     if (item.good_revision != item.revision) resource.document["hasErrors"] = true;
     resource.document["canvas"] = write_canvas_file(canvas);
@@ -168,7 +168,7 @@ class Exporter {
   }
 
   void add_trigger(const Trigger& trigger) {
-    Json values = trigger.fields;
+    Json values = trigger.fields.json();
     values["name"] = trigger.name;
     // One whose target has been deleted is attached to nothing.
     const std::optional<Item> target = store_.items.find(trigger.target_id());

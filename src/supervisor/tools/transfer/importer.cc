@@ -7,11 +7,11 @@
 #include "base/text.h"
 #include "model/canvas/canvas_file.h"
 #include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/calling.h"
 #include "supervisor/tools/canvases/drafts.h"
-#include "supervisor/tools/data/integrations.h"
+#include "supervisor/tools/data/integration_arguments.h"
 #include "supervisor/tools/data/migrating.h"
 #include "supervisor/tools/items/references.h"
-#include "supervisor/tools/registry.h"
 #include "supervisor/tools/transfer/exporter.h"
 #include "supervisor/tools/transfer/project_files.h"
 #include "supervisor/tools/transfer/secrets.h"
@@ -59,8 +59,8 @@ Result<Resources> present_resources(const Call& call, const std::string& project
 
 // What takes a field back to how it is when it has never been set.
 Json unset_value(const Field& field) {
-  if (field.shape.takes_null) return nullptr;
-  return field.fallback.value_or(field.shape.kind == Shape::Kind::text ? Json("") : Json());
+  if (field.schema.takes_null) return nullptr;
+  return field.fallback.value_or(field.schema.kind == Schema::Kind::text ? Json("") : Json());
 }
 
 class Importer {
@@ -160,11 +160,11 @@ class Importer {
 
   Result<Call> call_of(const Tool& tool, Json arguments) {
     arguments["projectId"] = project_id_;
-    TRY(check_arguments(tool, arguments));
+    arguments = TRY(check_arguments(tool, std::move(arguments)));
     if (tool.name == "save_integration" && !arguments.contains("integrationId"))
       arguments[reserved_id_argument] =
           reserved_.try_emplace(text_member(arguments, "name"), new_id()).first->second;
-    return Call{call_.server, tool, call_.caller, std::move(arguments), call_.approval_id};
+    return Call({tool, call_.caller, std::move(arguments), call_.approval_id}, call_.session);
   }
 
   Result<Json> save(const Tool& tool, Json arguments) {
@@ -202,7 +202,7 @@ class Importer {
       IntegrationRecord database = store_.integrations.find(id).value();
       if (database.settings.syncs_development) continue;  // a promotion will run them
       const Result<Json> settings =
-          call_.server.resolver().settings(database, Environment::development);
+          call_.session.resolver().settings(database, Environment::development);
       if (!settings || lacks_a_password(*settings)) {
         warnings_.push_back(
             fmt::format("The migrations of {} have not run, since its development settings are not "
@@ -215,14 +215,14 @@ class Importer {
       plans.push_back({std::move(database), store_.migrations.of_integration(id)});
     }
     if (!plans.empty())
-      outcome_.migration_errand = migration_errand(call_.server, Environment::development, plans);
+      outcome_.migrations = migration_request(call_.session, Environment::development, plans);
   }
 
   Result<> save_canvas(const Resource& resource, const Resource& old) {
     std::optional<Item> item = store_.items.find(plain_text(resource.id));
     if (!item || !rules_of(item->kind).has_canvas)
-      return invalid("canvas: a {} has none", resource.kind);
-    Checker& checker = call_.server.checker();
+      return invalid_field("canvas", "a {} has none", resource.kind);
+    Checker& checker = call_.session.checker();
     const Canvas earlier = store_.working_copy(*item);
     Canvas canvas = TRY(
         read_canvas_file(item->kind, resource.document.at("canvas"), checker.catalog(project_id_)));
@@ -242,11 +242,9 @@ class Importer {
 
     const Issues issues = checker.validate(*item, item->settings, canvas).issues;
     if (issues.has_errors() && !flag_member(resource.document, "hasErrors"))
-      return invalid("{}", shorten(join(issues.error_messages(), "\n"), limits::error_chars_max));
-    TRY(save_draft(call_, *item, canvas, {"imported"}, issues));
-    Call step = call_;
-    step.is_audited = false;
-    audit(step, {{"id", item->id}, {"revision", item->revision}});
+      return issues.refusal("");
+    TRY(save_draft(call_, *item, canvas, {.changes = {"imported"}}, issues));
+    audit(call_, {{"id", item->id}, {"revision", item->revision}});
     return {};
   }
 
@@ -288,6 +286,23 @@ class Importer {
 Result<ImportOutcome> import_files(const Call& call, const ProjectFiles& files,
                                    ReservedIds& reserved) {
   return Importer(call, TRY(call.project()).id, reserved).import_all(files);
+}
+
+void precompile_files(const Call& call, const ProjectFiles& files) {
+  std::vector<std::string> unused;
+  const Result<std::vector<Resource>> resources = read_project_files(files, unused);
+  const Result<Project> project = call.project();
+  if (!resources || !project) return;
+
+  Checker& checker = call.session.checker();
+  const Catalog catalog = checker.catalog(project->id);
+  for (const Resource& resource : *resources) {
+    const std::optional<Kind> kind = parse_enum<Kind>(kind_names, resource.kind);
+    if (!kind || !resource.document.contains("canvas")) continue;
+    if (const Result<Canvas> canvas =
+            read_canvas_file(*kind, resource.document.at("canvas"), catalog))
+      checker.compile(*kind, *canvas);
+  }
 }
 
 }  // namespace easel

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "supervisor/tools/data/integration_request.h"
 #include "supervisor/tools/tool.h"
 #include "supervisor/tools/transfer/resource.h"
 
@@ -12,7 +13,7 @@ namespace easel {
 struct ImportOutcome {
   Json report;  // {changes, notInFiles, secretsToFill, warnings}
   std::vector<Change> production_changes;
-  Json migration_errand;  // for development; null if there is nothing to run
+  std::optional<IntegrationRequest<Migrate>> migrations;  // for development
 };
 
 // The ids of new integrations by name. An embedded one's file is named after its id, so a rehearsal
@@ -24,5 +25,9 @@ using ReservedIds = std::map<std::string, std::string>;
 // counts.
 Result<ImportOutcome> import_files(const Call& call, const ProjectFiles& files,
                                    ReservedIds& reserved);
+
+// An import holds the write lock, which runs wait for. This leaves the scripts of its canvases in
+// the compiler's cache beforehand. Whatever is wrong with the files is for the import to say.
+void precompile_files(const Call& call, const ProjectFiles& files);
 
 }  // namespace easel

@@ -1,208 +1,57 @@
-#include <array>
-
-#include "base/charset.h"
-#include "supervisor/triggers/scheduler.h"
-#include "supervisor/tools/items/items.h"
+#include "supervisor/tools/result_schemas.h"
 #include "supervisor/tools/triggers/trigger_fields.h"
+#include "supervisor/tools/triggers/triggers.h"
 
 namespace easel {
 namespace {
 
-// Where it is on, this also makes the consumer group, so that no message from now on is missed.
-Task<Result<>> check_broker(const Call& call, Trigger trigger) {
-  Coordinator& runs = call.server.runs();
-  const std::optional<Trigger> before = call.store().triggers.find(trigger.id);
-  const auto is_kept = [&](const char* name) {
-    return before && member(before->fields, name) == trigger.fields[name];
-  };
-  const bool is_repointed = !is_kept("source") || !is_kept("integrationId");
-  const bool is_off =
-      !trigger.is_on(Environment::development) && !trigger.is_on(Environment::production);
-
-  for (const Environment environment : environments) {
-    const QueueLink link = CO_TRY(runs.link_of(trigger, environment));
-    const bool is_armed =
-        trigger.is_on(environment) && (is_repointed || !before->is_on(environment));
-    const bool is_tried = is_off && is_repointed && environment == Environment::development &&
-                          link.address.at("integration").contains("settings");
-    if (!is_armed && !is_tried) continue;
-    const Result<Json> reached = co_await link.ask(runs.workers(), is_armed ? "prepare" : "check");
-    if (!reached)
-      co_return invalid(
-          "Nothing was saved. In {}, the broker check failed: {}", name_of(environment),
-          call.server.mask_of(trigger.project_id, environment).apply(reached.error().message));
-  }
-  co_return Result<>();
+Schema state_schema() {
+  return schema::object({
+      required("id", schema::text()),
+      required("name", schema::text()),
+      required("type", schema::text()),
+      required("active", schema::boolean()),
+      required("devActive", schema::boolean()),
+      required("disabledReason", schema::text().or_null()),
+      optional("heldUp",
+               schema::object({optional("development", schema::text()),
+                               optional("production", schema::text())}),
+               "Why it cannot read its queue."),
+      optional("nextAt", schema::object({required("development", schema::text().or_null()),
+                                         required("production", schema::text().or_null())})),
+  });
 }
 
-// True if only fromBeginning is new in the source of a trigger that has been reading.
-bool asks_late_for_beginning(const Trigger& before, const Trigger& after) {
-  const Json& source = member(after.fields, "source");
-  const Json& earlier = member(before.fields, "source");
-  if (!flag_member(source, "fromBeginning") || flag_member(earlier, "fromBeginning")) return false;
-  const bool was_on =
-      before.is_on(Environment::development) || before.is_on(Environment::production);
-  return was_on && member(source, "stream") == member(earlier, "stream") &&
-         member(source, "consumerGroup") == member(earlier, "consumerGroup");
+Schema row_schema() {
+  return schema::titled(
+      "Trigger",
+      schema::extended(state_schema(), {
+                                           required("workflow", schema::id_and_name().or_null()),
+                                           optional("flow", schema::id_and_name()),
+                                           optional("schedule", schema::text()),
+                                           optional("timezone", schema::text()),
+                                           optional("source", schema::any_object()),
+                                       }));
 }
 
-// The store still has the trigger as it was.
-Warnings warnings_for(const Call& call, const Trigger& trigger) {
-  Store& store = call.store();
-  Warnings warnings = unread_trigger_fields(call, trigger);
-  if (trigger.type() == "internal") {
-    warnings.emplace_back(
-        "A trigger of the type internal never fires. trigger_workflow and start_run need none.");
-  }
-  if (const auto before = store.triggers.find(trigger.id);
-      before && asks_late_for_beginning(*before, trigger)) {
-    warnings.emplace_back(
-        "source.fromBeginning has no effect on a group that has its place in the stream. Give a "
-        "new consumerGroup.");
-  }
-  if (trigger.target_id().empty())
-    warnings.emplace_back("It has no workflowId or flowId, so it starts nothing.");
-  for (const Environment environment : environments) {
-    if (!trigger.is_on(environment) || trigger.target_id().empty() ||
-        armed_target(store, trigger, environment))
-      continue;
-    warnings.push_back(fmt::format(
-        "It does not fire in {}, where its target is switched off{}.", name_of(environment),
-        environment == Environment::production ? " or not promoted" : ""));
-  }
-  if (trigger.type() == "schedule" && !schedule_of(trigger).value().next_after(wall_time()))
-    warnings.emplace_back("Its time is past, so it never fires.");
-  return warnings;
-}
-
-Task<Result<Json>> save_trigger(const Call& call) {
-  const Trigger trigger = CO_TRY(compose_trigger(call));
-  if (trigger.reads_a_queue()) CO_TRY(co_await check_broker(call, trigger));
-  const Warnings warnings = warnings_for(call, trigger);
-  call.store().triggers.save(trigger);
-  co_return Json{{"id", trigger.id}, {"warnings", warnings}};
-}
-
-Review review_save(const Call& call) {
-  const Trigger trigger = TRY(compose_trigger(call));
-  const std::optional<Trigger> before = call.store().triggers.find(trigger.id);
-  if (!trigger.is_on(Environment::production) &&
-      !(before && before->is_on(Environment::production)))
-    return std::nullopt;
-  const std::optional<Item> target = call.store().items.find(trigger.target_id());
-  return Change{
-      trigger.project_id,
-      fmt::format("In production, {} the trigger {}, which starts {}. It will be: {}",
-                  before ? "change" : "create", to_text(trigger.name),
-                  target ? "the " + mention(*target) : "nothing", to_text(trigger.fields))};
-}
-
-// By environment; null where it is not armed.
-Json next_firings(Store& store, const Trigger& trigger) {
-  Json times = Json::object();
-  for (const Environment environment : environments) {
-    const Timestamp next =
-        store.triggers.clock(trigger.id, environment).value_or(TriggerClock()).next_at;
-    times[std::string(name_of(environment))] = next == Timestamp() ? Json() : Json(to_iso(next));
-  }
-  return times;
-}
-
-// The next times of its schedule, whether it is on or not.
-Json upcoming_times(const Trigger& trigger) {
-  constexpr std::size_t count = 3;
-  const auto schedule = schedule_of(trigger).value();
-  Json times = Json::array();
-  for (auto next = schedule.next_after(wall_time()); next && times.size() < count;
-       next = schedule.next_after(*next))
-    times.push_back(to_iso(*next));
-  return times;
-}
-
-// By environment, for those in which it is held up. The broker's own words may quote a message.
-Json holdups(const Call& call, const Trigger& trigger) {
-  Json reasons = Json::object();
-  for (const Environment environment : environments) {
-    std::string reason = call.store().triggers.holdup(trigger.id, environment);
-    if (reason.empty() || !armed_target(call.store(), trigger, environment)) continue;
-    const bool is_shown = environment == Environment::development
-                              ? call.caller.role >= Role::creator
-                              : call.caller.role == Role::admin;
-    reasons[std::string(name_of(environment))] =
-        is_shown ? call.server.mask_of(trigger.project_id, environment).apply(reason)
-                 : "It cannot use its queue. An admin sees why.";
-  }
-  return reasons;
-}
-
-Result<Json> get_trigger(const Call& call) {
-  const Trigger trigger = TRY(named_trigger(call));
-  Json result = {{"id", trigger.id}, {"projectId", trigger.project_id}, {"name", trigger.name}};
-  merge_members(result, trigger.fields);
-  if (!result.contains("workflowId")) result["workflowId"] = nullptr;
-  result["disabledReason"] = text_or_null(trigger.disabled_reason);
-  if (Json reasons = holdups(call, trigger); !reasons.empty())
-    result["heldUp"] = std::move(reasons);
-  if (trigger.type() != "schedule") return result;
-  result["nextAt"] = next_firings(call.store(), trigger);
-  result["upcoming"] = upcoming_times(trigger);
-  return result;
-}
-
-Result<Json> list_triggers(const Call& call) {
-  const std::string& target_id = call.text(call.has("flowId") ? "flowId" : "workflowId");
-  const std::string wanted = search_form(call.text("search"));
-  Json rows = Json::array();
-  for (const Trigger& trigger : call.store().triggers.of_project(TRY(call.project()).id)) {
-    if (!search_form(trigger.name).contains(wanted) ||
-        (!target_id.empty() && trigger.target_id() != target_id))
-      continue;
-    Json row = {{"id", trigger.id},
-                {"name", trigger.name},
-                {"type", trigger.type()},
-                {"active", trigger.is_on(Environment::production)},
-                {"devActive", trigger.is_on(Environment::development)},
-                {"workflow", nullptr},
-                {"disabledReason", text_or_null(trigger.disabled_reason)}};
-    if (const std::optional<Item> target = call.store().items.find(trigger.target_id()))
-      row[std::string(name_of(target->kind))] = {{"id", target->id}, {"name", target->name}};
-    for (const char* name : {"schedule", "timezone", "source"}) {
-      if (trigger.fields.contains(name)) row[name] = trigger.fields.at(name);
-    }
-    if (trigger.type() == "schedule") row["nextAt"] = next_firings(call.store(), trigger);
-    if (Json reasons = holdups(call, trigger); !reasons.empty()) row["heldUp"] = std::move(reasons);
-    rows.push_back(std::move(row));
-  }
-  return page_of(call.page(), rows);
-}
-
-Result<Json> delete_trigger(const Call& call) {
-  const Trigger trigger = TRY(named_trigger(call));
-  if (const std::int64_t count = call.store().dead_letters.count_sole(trigger.id); count > 0) {
-    return fail(ErrorCode::conflict,
-                "The trigger has {} that no broker has a copy of. Call resend_dead_letters or "
-                "delete_dead_letters first.",
-                count_of(count, "dead letter"));
-  }
-  call.store().triggers.remove(trigger.id);
-  return Json{{"deleted", trigger.id}};
-}
-
-Review review_delete(const Call& call) {
-  const Trigger trigger = TRY(named_trigger(call));
-  if (!trigger.is_on(Environment::production)) return std::nullopt;
-  return Change{trigger.project_id, fmt::format("Delete the trigger {}, which is on in production.",
-                                                to_text(trigger.name))};
+Schema trigger_schema() {
+  Schema stored = schema::object(schema::as_stored(trigger_fields()));
+  // A trigger has the defaults only of its own type's fields.
+  for (Field& field : stored.fields) field.is_required = false;
+  return schema::extended(
+      schema::extended(std::move(stored), state_schema().fields),
+      {required("projectId", schema::text()), required("workflowId", schema::text().or_null()),
+       optional("upcoming", schema::texts())});
 }
 
 }  // namespace
 
 std::vector<Tool> trigger_tools() {
-  const Field id = required("triggerId", shape::text());
+  const Field id = required("triggerId", schema::text());
   std::vector<Field> arguments = trigger_fields();
   arguments.insert(arguments.begin(),
-                   {optional("triggerId", shape::text(), "Leave out to create."),
-                    project_argument(), optional("name", shape::text().between(2, 255))});
+                   {optional("triggerId", schema::text(), "Leave out to create."),
+                    project_argument(), optional("name", schema::text().between(2, 255))});
   return {
       {.name = "save_trigger",
        .description = "Create a schedule or a queue reader (name, type) that starts a workflow or "
@@ -210,26 +59,30 @@ std::vector<Tool> trigger_tools() {
        .role = Role::creator,
        .effect = Tool::Effect::writes,
        .arguments = std::move(arguments),
+       .result = schema::saved(),
        .run_async = save_trigger,
-       .review = review_save,
+       .review = review_trigger_save,
        .is_release_step = true},
       {.name = "get_trigger",
        .description = "A trigger's fields, and when it fires next.",
        .arguments = {id},
+       .result = trigger_schema(),
        .run = get_trigger},
       {.name = "list_triggers",
        .description = "List triggers.",
-       .arguments = {project_argument(), optional("workflowId", shape::text()),
-                     optional("flowId", shape::text()), optional("search", shape::text()),
+       .arguments = {project_argument(), optional("workflowId", schema::text()),
+                     optional("flowId", schema::text()), optional("search", schema::text()),
                      page_argument()},
+       .result = schema::page_of(row_schema()),
        .run = list_triggers},
       {.name = "delete_trigger",
        .description = "Delete a trigger. Its runs go on.",
        .role = Role::creator,
        .effect = Tool::Effect::destroys,
        .arguments = {id},
+       .result = schema::deleted(),
        .run = delete_trigger,
-       .review = review_delete,
+       .review = review_trigger_deletion,
        .is_release_step = true},
   };
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <tuple>
+
+// Lists a struct's data members, so that protocol/wire.h can send it to another process and
+// base/json_struct.h can store it. Leaving a member out does not compile.
+#define EASEL_MEMBERS(...)                                                            \
+  auto members() { return std::tie(__VA_ARGS__); }                                    \
+  auto members() const { return std::tie(__VA_ARGS__); }                              \
+  static constexpr const char* member_names = #__VA_ARGS__;                           \
+  void check_that_all_members_are_listed() const {                                    \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"") \
+        [[maybe_unused]] const auto& [__VA_ARGS__] = *this;                           \
+    _Pragma("clang diagnostic pop")                                                   \
+  }
+
+namespace easel {
+
+template <class T>
+concept ListsMembers = requires { T::member_names; };
+
+}  // namespace easel

@@ -1,0 +1,43 @@
+#include "supervisor/runs/admission.h"
+
+namespace easel {
+namespace {
+
+using Status = RunRecord::Status;
+
+// Nodes get their runs in any order, so each leaves room for those that came earlier.
+bool is_lane_full(Store& store, Runs::Lane lane, const RunRecord& run, std::int64_t width) {
+  const std::int64_t ahead = store.is_shared() ? store.runs.count_ahead(lane, run, width) : 0;
+  return store.runs.count_started(lane, run) + ahead >= width;
+}
+
+}  // namespace
+
+bool admit(Session& session, RunStates& states, RunRecord& run) {
+  Store& store = session.store();
+  if (run.has_started()) return true;
+  if (run.is_later) {
+    const std::optional<Item> item = store.items.find(run.target_id);
+    const Result<SharedSnapshot> snapshot = item ? session.snapshots().of(*item, run.environment)
+                                                 : fail("Its workflow has been deleted.");
+    if (!snapshot) {
+      states.cancel(run, "It was skipped. " + snapshot.error().message);
+      return false;
+    }
+    const bool needs_other_nodes = (*snapshot)->node_label != run.node_label;
+    states.repin(run, **snapshot);
+    if (needs_other_nodes) {
+      states.move(run, Status::queued);
+      return false;
+    }
+  }
+  if ((run.concurrency > 0 && is_lane_full(store, Runs::Lane::target, run, run.concurrency)) ||
+      (run.follows_trigger && is_lane_full(store, Runs::Lane::trigger, run, 1))) {
+    states.move(run, Status::held);
+    return false;
+  }
+  run.started_at = wall_time();
+  return true;
+}
+
+}  // namespace easel

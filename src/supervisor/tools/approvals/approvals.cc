@@ -1,0 +1,146 @@
+#include "supervisor/tools/approvals/approvals.h"
+
+#include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/approvals/changes.h"
+#include "supervisor/tools/calling.h"
+#include "supervisor/tools/runs/run_results.h"
+
+namespace easel {
+namespace {
+
+using Status = Approval::Status;
+
+// What the gate's run runs, or the canvas that the change concerns. Null where there is none.
+Json target_of(Store& store, const Approval& approval) {
+  if (approval.is_gate())
+    return {{"kind", name_of(approval.gate.kind)}, {"name", approval.gate.name}};
+  if (const std::optional<Item> item = store.items.find(approval.change.item_id))
+    return {{"kind", name_of(item->kind)}, {"id", item->id}, {"name", item->name}};
+  return nullptr;
+}
+
+std::string message_for(const Approval& approval, const Token& reader) {
+  if (reader.role == Role::admin) return approval.message;
+  const ChangeRequest& request = approval.change;
+  const std::string& unmasked = request.unmasked_message;
+  // Whoever gave a value for production knows it, but no other reader below admin may.
+  const bool has_value = !unmasked.empty() || !request.replaced.empty();
+  const bool is_shown =
+      has_value ? request.token_id == reader.id : sees_values(reader, approval.environment);
+  if (!is_shown) return "(Only an admin sees production's text.)";
+  return unmasked.empty() ? approval.message : unmasked;
+}
+
+Json describe(Store& store, const Approval& approval, const Token& reader) {
+  const bool shows_values = sees_values(reader, approval.environment);
+  Json json = {{"id", approval.id},
+               {"kind", approval.kind},
+               {"message", message_for(approval, reader)},
+               {"status", approval.status_name()},
+               {"requestedBy", approval.requested_by},
+               {"createdAt", to_iso(approval.created_at)},
+               {"deadline", to_iso(approval.deadline)}};
+  if (Json target = target_of(store, approval); !target.is_null())
+    json["target"] = std::move(target);
+  if (approval.is_gate()) {
+    merge_members(json, {{"runId", approval.run_id},
+                         {"key", approval.gate.key},
+                         {"env", approval.environment},
+                         {"editable", approval.is_editable()}});
+  }
+  if (approval.change.evidence.is_object()) merge_members(json, approval.change.evidence);
+  if (!approval.decided_by.empty())
+    merge_members(json, {{"decidedBy", approval.decided_by}, {"via", approval.via}});
+  if (approval.status != Status::pending) json["decidedAt"] = to_iso(approval.decided_at);
+  if (!approval.comment.empty()) json["comment"] = approval.comment;
+  if (!approval.approved_text.empty() && shows_values) json["text"] = approval.approved_text;
+  return json;
+}
+
+Result<Approval> named_approval(const Call& call) {
+  std::optional<Approval> approval = call.store().approvals.find(call.text("approvalId"));
+  if (!approval || !call.caller.sees(approval->project_id)) return not_found("Approval");
+  return std::move(*approval);
+}
+
+// The first answer wins: nothing else can come between this test and the save that follows it.
+Result<> take_decision(const Call& call, Approval& approval) {
+  if (approval.status != Status::pending) {
+    const std::string how =
+        approval.decided_by.empty() ? ". " + approval.comment : " by " + approval.decided_by + ".";
+    return fail(ErrorCode::already_decided, "This approval is already decided: {}{}",
+                approval.status_name(), how);
+  }
+  const bool approves = call.text("decision") == "approve";
+  if (approves && call.has("text") && !approval.is_editable())
+    return invalid_field("text", "only an editable gate takes another text");
+  approval.close(approves ? Status::approved : Status::rejected, call.text("comment"));
+  approval.decided_by = call.caller.name;
+  approval.via = call.caller.id == telegram_caller_id ? "telegram" : call.text("via");
+  if (approves) approval.approved_text = call.text("text");
+  audit(call, {{"status", approval.status_name()}});
+  log::info("{} {} approval {}.", call.caller.name, approval.status_name(), approval.id);
+  return {};
+}
+
+Task<Result<Json>> decide_gate(const AsyncCall& call) {
+  return call.commit([&states = call.services.runs.states()](const Call& job) -> Result<Json> {
+    Approval gate = TRY(named_approval(job));
+    if (gate.status == Status::pending && wall_time() >= gate.deadline) gate.expire();
+    TRY(take_decision(job, gate));
+    states.settle_gate(gate);
+    return Json{{"status", gate.status_name()}};
+  });
+}
+
+Result<> close_named_if_stale(const Call& call) {
+  Approval approval = TRY(named_approval(call));
+  close_if_stale(call.session, approval);
+  return {};
+}
+
+Result<Approval> save_decision(const Call& call) {
+  Approval approval = TRY(named_approval(call));
+  TRY(take_decision(call, approval));
+  save_change(call.session, approval);
+  return approval;
+}
+
+Task<Result<Json>> decide_change(const AsyncCall& call) {
+  const ReleaseLock::Permit permit = CO_TRY(co_await call.services.release_lock.acquire());
+  // This has a transaction of its own, since the refusal of a stale approval rolls back the next.
+  CO_TRY(co_await call.edit(close_named_if_stale));
+  // Commit first: a crash must not leave a change made that is still waiting to be approved.
+  const Approval approval = CO_TRY(co_await call.edit(save_decision));
+  Json result = {{"status", approval.status_name()}};
+  if (approval.status != Status::approved) co_return result;
+
+  Result<Json> applied = co_await apply_change(call.services, approval);
+  CO_TRY(co_await call.services.publisher.publish());
+  if (!applied)
+    co_return fail(applied.error().code, "It was approved, but the change failed: {}",
+                   applied.error().with_cause());
+  result["result"] = std::move(*applied);
+  co_return result;
+}
+
+}  // namespace
+
+Result<Json> list_approvals(const Call& call) {
+  close_stale_changes(call.session);
+  const std::string project_id = TRY(call.project_scope());
+  const std::string status = call.text("status") == "all" ? "" : call.text("status");
+  Json rows = Json::array();
+  for (const Approval& approval :
+       call.store().approvals.page(status, project_id, call.text("runId"), call.page()))
+    rows.push_back(describe(call.store(), approval, call.caller));
+  return page_result(call.page(), std::move(rows));
+}
+
+Task<Result<Json>> decide_approval(const AsyncCall& call) {
+  const Approval approval = CO_TRY(co_await call.read(named_approval));
+  const auto decide = approval.is_gate() ? decide_gate : decide_change;
+  co_return co_await decide(call);
+}
+
+}  // namespace easel

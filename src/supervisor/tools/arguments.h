@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/schema/schema.h"
+
+namespace easel {
+
+// Arguments that many tools share.
+
+Field project_argument();
+Field page_argument();
+Field kind_argument();
+Field target_argument(std::string name = "target");
+Field environment_argument();
+// It is hidden, and read by ToolCall::wants_data().
+Field format_argument();
+
+}  // namespace easel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/registry.h"
+
+namespace easel {
+
+// The one way to run a tool. It enforces the tool's role, its arguments and its need for approval,
+// and ends once the workers have what the tool changed. refusals.h words its failures.
+Task<Result<Json>> call_tool(const Services& services, Token caller, std::string name,
+                             Json arguments);
+
+// Its parts, for a tool that makes a call of its own.
+
+// Gives them as the tool takes them.
+Result<Json> check_arguments(const Tool& tool, Json arguments);
+
+// Does the tool's work, or stores the call if that needs approval.
+Task<Result<Json>> run_or_defer(const AsyncCall& call);
+
+// Both do the work with no check and no approval: of Tool::run, and of Tool::run_async.
+Result<Json> perform(const Call& call);
+Task<Result<Json>> perform_async(const AsyncCall& call);
+
+// Whoever holds the data folder's lock acts as this.
+Token local_admin();
+
+// The id of the caller as whom an allowed Telegram user decides.
+inline constexpr std::string_view telegram_caller_id = "telegram";
+
+}  // namespace easel

@@ -1,0 +1,50 @@
+#include "supervisor/tools/monitoring/logs.h"
+
+#include "supervisor/tools/calling.h"
+
+namespace easel {
+namespace {
+
+Json describe(const Call& call, const SystemLog& entry) {
+  const std::optional<Item> item = call.store().items.find(entry.resource_id);
+  Json detail = entry.detail;
+  std::string message = entry.message;
+  // Every text of a failure can quote production's data, and a caller chooses the request's id.
+  if (entry.environment == name_of(Environment::production) && call.caller.role < Role::admin) {
+    for (const char* name : {"detail", "stack", "requestId"}) detail.erase(name);
+    if (entry.type == "runtime")
+      message = detail.contains("kind") ? text_member(detail, "kind") : "Error";
+  }
+  detail.erase("kind");
+  return {{"resourceType", entry.resource_type},
+          {"resourceId", entry.resource_id},
+          {"resourceName", item ? Json(item->name) : Json()},
+          {"level", entry.level},
+          {"type", entry.type},
+          {"message", std::move(message)},
+          {"detail", std::move(detail)},
+          {"updatedAt", to_iso(entry.updated_at)}};
+}
+
+}  // namespace
+
+// A failure may have been reported only a moment ago.
+Task<Result<Json>> after_failures_are_stored(const AsyncCall& call) {
+  co_await call.services.failures.until_stored();
+  co_return co_await run_or_defer(call);
+}
+
+Result<Json> get_system_logs(const Call& call) {
+  const SystemLog filter{.project_id = TRY(call.project()).id,
+                         .environment = call.text("env"),
+                         .type = call.text("type"),
+                         .level = call.text("level"),
+                         .resource_id = call.text("resourceId"),
+                         .owner_id = call.caller.id};
+  Json entries = Json::array();
+  for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
+    entries.push_back(describe(call, entry));
+  return entries;
+}
+
+}  // namespace easel

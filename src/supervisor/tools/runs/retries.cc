@@ -1,0 +1,139 @@
+#include "supervisor/tools/runs/retries.h"
+
+#include <algorithm>
+
+#include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/access/host_access.h"
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/runs/run_results.h"
+
+namespace easel {
+namespace {
+
+struct Retry {
+  RunRecord source;
+
+  SharedSnapshot snapshot;
+  bool differs = false;  // the current version, from the source's snapshot
+};
+
+Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
+  if (call["rerun"].empty()) return {};
+  if (call.text("mode") != "resume")
+    return invalid_field("rerun", "is only for mode resume. The other modes run every block.");
+  std::vector<std::string> keys;
+  for (const auto& [id, unit] : TRY(SnapshotContent::parse(snapshot.text)).units)
+    std::ranges::move(unit.canvas.keys(), std::back_inserter(keys));
+  for (const Json& key : call["rerun"]) {
+    if (std::ranges::count(keys, plain_text(key)) == 0)
+      return invalid_field("rerun", "there is no block {}. {}", to_text(key),
+                           suggestion(plain_text(key), keys));
+  }
+  return {};
+}
+
+// A run has at most one successor, which is found by this.
+std::string successor_key(const RunRecord& run) { return "resume " + run.id; }
+
+RunRecord last_successor(Store& store, RunRecord run) {
+  while (true) {
+    RunRecord wanted = run;
+    wanted.idempotency_key = successor_key(run);
+    std::optional<RunRecord> next = store.runs.find_duplicate(wanted);
+    if (!next) return run;
+    run = std::move(*next);
+  }
+}
+
+// The source, or for a resume the last run that has gone on from it, since a second resume must
+// know of the writes that the first has made.
+RunRecord latest_of(const Call& call, const RunRecord& source) {
+  return call.text("mode") == "resume" ? last_successor(call.store(), source) : source;
+}
+
+Failure has_not_ended(const RunRecord& run) {
+  return fail(ErrorCode::conflict,
+              "The run {} has not ended: it is {}. Wait for it, or cancel it first.", run.id,
+              run.shown_status());
+}
+
+Result<Retry> prepare(const Call& call) {
+  Retry retry{TRY(find_run(call.session, call.caller, call.text("runId")))};
+  const RunRecord& source = retry.source;
+  const std::string& mode = call.text("mode");
+  if (const RunRecord latest = latest_of(call, source); !latest.has_ended())
+    return has_not_ended(latest);
+  Result<SharedSnapshot> current = current_version(call.session, source);
+  retry.differs =
+      current ? differs_from_snapshot(call.store(), source, **current) : !source.target_id.empty();
+  // With no current version, resume can still go on with the run's own.
+  const bool uses_own =
+      mode == "original" || (mode == "resume" && !call.store().items.find(source.target_id));
+  retry.snapshot =
+      uses_own ? call.session.snapshots().stored(source.snapshot_id) : TRY(std::move(current));
+  TRY(check_rerun(call, *retry.snapshot));
+  if (source.environment == Environment::development)
+    TRY(check_may_run(call, source.project_id, *retry.snapshot));
+  return retry;
+}
+
+// Copies, so that the new run does not depend on the old one's being kept.
+Result<> hand_down_journals(Store& store, const RunRecord& source, RunRecord& run) {
+  if (std::cmp_greater(source.bytes, limits::resumed_bytes_max)) {
+    return fail(ErrorCode::too_large,
+                "The run's attempts hold too much to be resumed (resumed_bytes_max). Retry with "
+                "mode current.");
+  }
+  for (const Batches& batches : TRY(store.journals.read(source))) {
+    for (const std::string& batch : batches) store.journals.append(run, batch);
+    ++run.generation;
+  }
+  store.runs.save_progress(run);
+  return {};
+}
+
+// Gives the new run's id. It is a job of the Committer's, and other jobs have run since `prepare`.
+Result<std::string> create_retry(const Call& call, RunService& runs, const Snapshot& snapshot) {
+  const RunRecord source = TRY(find_run(call.session, call.caller, call.text("runId")));
+  const RunRecord latest = latest_of(call, source);
+  if (!latest.has_ended() || runs.dispatcher().is_leased(call.session, latest))
+    return has_not_ended(latest);
+
+  const bool resumes = call.text("mode") == "resume";
+  RunStart start = TRY(call.store().journals.start(source));
+  start.rerun = json_to<std::vector<std::string>>(call["rerun"]);
+  RunRecord run = TRY(runs.states().create({.project_id = source.project_id,
+                                            .environment = source.environment,
+                                            .started_by = call.caller.name,
+                                            .idempotency_key = resumes ? successor_key(latest) : "",
+                                            .retry_of = source.id},
+                                           snapshot, start));
+  if (resumes) TRY(hand_down_journals(call.store(), latest, run));
+  audit(call, {{"runId", run.id}});
+  return run.id;
+}
+
+}  // namespace
+
+Task<Result<Json>> retry_run(const AsyncCall& call) {
+  const Retry retry = CO_TRY(co_await call.read(prepare));
+  const std::string id = CO_TRY(
+      co_await call.commit([&runs = call.services.runs, snapshot = retry.snapshot](
+                               const Call& job) { return create_retry(job, runs, *snapshot); }));
+  Json run = CO_TRY(co_await await_new_run(call, id));
+  run["differs_from_snapshot"] = retry.differs;
+  co_return run;
+}
+
+Review review_retry(const Call& call) {
+  const Retry retry = TRY(prepare(call));
+  if (retry.source.environment != Environment::production) return std::nullopt;
+  return Change{
+      retry.source.project_id,
+      fmt::format(
+          "In production, retry the {} in mode {}, on the snapshot {}.{}", mention(retry.source),
+          call.text("mode"), retry.snapshot->id.substr(0, 12),
+          call["rerun"].empty() ? "" : fmt::format(" It repeats {}.", to_text(call["rerun"])))};
+}
+
+}  // namespace easel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+// What the tools of trigger_tools.cc do.
+
+Task<Result<Json>> save_trigger(const AsyncCall& call);
+Review review_trigger_save(const Call& call);
+Result<Json> get_trigger(const Call& call);
+Result<Json> list_triggers(const Call& call);
+Result<Json> delete_trigger(const Call& call);
+Review review_trigger_deletion(const Call& call);
+
+}  // namespace easel
