@@ -3,13 +3,13 @@ import "./ui/theme.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 
-import { queries } from "./api/queries";
+import { queryClient } from "./api/queries";
 import { App } from "./shell/app";
 
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
-    <QueryClientProvider client={queries}>
+    <QueryClientProvider client={queryClient}>
       <App />
     </QueryClientProvider>,
   );

@@ -5,7 +5,7 @@ import type { Target } from "./types";
 
 const RECONNECT_DELAY_MS = 1000;
 /** The server sends a keep-alive every 15 s, so a stream that has missed two is dead. */
-const SILENCE_MS_MAX = 40_000;
+const IDLE_MS_MAX = 40_000;
 
 export interface ServerEvent {
   /** `connected` is the editor's own: whatever happened before it may have been missed. */
@@ -33,7 +33,7 @@ const listeners = new Set<Listener>();
 
 export const useConnection = create<{ isLost: boolean }>(() => ({ isLost: false }));
 
-function announce(event: ServerEvent): void {
+function emit(event: ServerEvent): void {
   for (const listener of listeners) listener(event);
 }
 
@@ -48,16 +48,16 @@ async function readStream(signal: AbortSignal, onData: () => void): Promise<void
   const { body } = await request("/api/events", { signal });
   if (!body) return;
   useConnection.setState({ isLost: false });
-  announce({ type: "connected" });
+  emit({ type: "connected" });
 
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
+  let buffered = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     onData();
-    const messages = (unfinished + read.value).split("\n\n");
-    unfinished = messages.pop() ?? "";
+    const messages = (buffered + read.value).split("\n\n");
+    buffered = messages.pop() ?? "";
     for (const message of messages) {
-      if (message.startsWith("data: ")) announce(JSON.parse(message.slice("data: ".length)));
+      if (message.startsWith("data: ")) emit(JSON.parse(message.slice("data: ".length)));
     }
   }
 }
@@ -66,15 +66,15 @@ async function readStream(signal: AbortSignal, onData: () => void): Promise<void
 async function listenOnce(signal: AbortSignal): Promise<void> {
   const connection = new AbortController();
   const close = (): void => connection.abort();
-  let silence = setTimeout(close, SILENCE_MS_MAX);
+  let idleTimer = setTimeout(close, IDLE_MS_MAX);
   function restartTimer(): void {
-    clearTimeout(silence);
-    silence = setTimeout(close, SILENCE_MS_MAX);
+    clearTimeout(idleTimer);
+    idleTimer = setTimeout(close, IDLE_MS_MAX);
   }
 
   signal.addEventListener("abort", close, { signal: connection.signal });
   await readStream(connection.signal, restartTimer).catch(() => undefined);
-  clearTimeout(silence);
+  clearTimeout(idleTimer);
   close();
 }
 

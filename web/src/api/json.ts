@@ -56,7 +56,10 @@ export function membersOf(value: Json | undefined): JsonObject {
 }
 
 /** A copy with these members changed, and without those that become undefined. */
-export function changed(object: JsonObject, changes: Record<string, Json | undefined>): JsonObject {
+export function withMembers(
+  object: JsonObject,
+  changes: Record<string, Json | undefined>,
+): JsonObject {
   const entries = Object.entries({ ...object, ...changes });
   return Object.fromEntries(
     entries.filter((entry): entry is [string, Json] => entry[1] !== undefined),

@@ -13,7 +13,7 @@ import { useSession } from "./session";
 
 const REFRESH_INTERVAL_MS = 200;
 
-export const queries = new QueryClient({
+export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { retry: false, networkMode: "always" },
     mutations: { networkMode: "always" },
@@ -38,7 +38,7 @@ export function useTool<Result>(
 export function useAction<Result>(name: string): UseMutationResult<Result, ApiError, object> {
   return useMutation<Result, ApiError, object>({
     mutationFn: (args) => callTool<Result>(name, args),
-    onSuccess: () => void queries.invalidateQueries(),
+    onSuccess: () => void queryClient.invalidateQueries(),
   });
 }
 
@@ -72,8 +72,11 @@ async function refreshOutdated(): Promise<void> {
     const predicate = ({ queryKey }: Query): boolean =>
       patterns.some((tools) => tools.test(String(queryKey[0])));
     // A read that is under way may be from before the event. It may finish, but does not count.
-    await queries.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
-    await queries.invalidateQueries({ predicate });
+    await queryClient.refetchQueries(
+      { predicate, fetchStatus: "fetching" },
+      { cancelRefetch: false },
+    );
+    await queryClient.invalidateQueries({ predicate });
   }
   isRefreshing = false;
 }
@@ -88,5 +91,5 @@ onServerEvent(({ type }) => {
 
 // A read from before the loss may never be answered, and every later round would wait for it.
 useConnection.subscribe((now, before) => {
-  if (before.isLost && !now.isLost) void queries.cancelQueries();
+  if (before.isLost && !now.isLost) void queryClient.cancelQueries();
 });

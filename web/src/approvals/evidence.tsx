@@ -2,9 +2,9 @@ import "./evidence.css";
 
 import type { ReactNode } from "react";
 
-import { ChangeList, PassageView } from "../diff/change-list";
+import { ChangeList, HunkView } from "../diff/change-list";
 import { DiffView } from "../diff/diff-view";
-import { signed, splitLines } from "../diff/lines";
+import { signedLines, splitLines } from "../diff/lines";
 import { ADDED, CHANGED, REMOVED } from "../diff/looks";
 import { titleOf } from "../model/naming";
 import { Badge } from "../ui/badge";
@@ -28,7 +28,7 @@ function Migration({ integration, name, sql }: PendingMigration): ReactNode {
       <p className="diff-title row">
         {name} on {integration}
       </p>
-      <PassageView lines={signed("added", splitLines(sql.trim()))} />
+      <HunkView lines={signedLines("added", splitLines(sql.trim()))} />
     </li>
   );
 }

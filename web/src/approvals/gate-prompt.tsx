@@ -13,7 +13,7 @@ import { DecisionForm } from "./decision-form";
 import { useDecision } from "./use-decision";
 
 /** It sits on a block, which would take a click or a key as meant for itself. */
-function keepFromBlock(event: SyntheticEvent): void {
+function keepEventFromBlock(event: SyntheticEvent): void {
   event.stopPropagation();
 }
 
@@ -27,9 +27,9 @@ export function GatePrompt({ approval }: { approval: Approval }): ReactNode {
       className="gate-prompt nodrag nopan nokey"
       role="group"
       aria-label={`Gate ${approval.key}`}
-      onClick={keepFromBlock}
-      onDoubleClick={keepFromBlock}
-      onKeyDown={isOpen ? keepFromBlock : undefined}
+      onClick={keepEventFromBlock}
+      onDoubleClick={keepEventFromBlock}
+      onKeyDown={isOpen ? keepEventFromBlock : undefined}
     >
       <p className="gate-prompt-message">{approval.message}</p>
       <button type="button" className="gate-prompt-more" onClick={() => setOpen(true)}>

@@ -1,7 +1,7 @@
 import { useMutation, type UseMutationResult } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "../api/client";
-import { queries } from "../api/queries";
+import { queryClient } from "../api/queries";
 import { toast } from "../ui/toast";
 
 export interface Decision {
@@ -15,7 +15,7 @@ interface Decided {
   result?: { status?: string; failed?: { message: string }[] };
 }
 
-function cameTooLate(error: ApiError): boolean {
+function isAlreadyDecided(error: ApiError): boolean {
   return error.message.includes("already decided");
 }
 
@@ -33,7 +33,7 @@ async function decide(approvalId: string, decision: Decision): Promise<void> {
     }
   } catch (error) {
     const refusal = error as ApiError;
-    toast(cameTooLate(refusal) ? refusal.message : refusal);
+    toast(isAlreadyDecided(refusal) ? refusal.message : refusal);
   }
 }
 
@@ -41,6 +41,6 @@ export function useDecision(approvalId: string): UseMutationResult<void, Error, 
   return useMutation({
     mutationFn: (decision) => decide(approvalId, decision),
     // The buttons stay off until the outcome has been read.
-    onSettled: () => queries.invalidateQueries(),
+    onSettled: () => queryClient.invalidateQueries(),
   });
 }

@@ -8,7 +8,7 @@ import { useDeclarations } from "../api/declarations";
 import type { Target } from "../api/types";
 import { fetchCanvas } from "../model/remote";
 import { listPathOf, nounOf, useItem } from "../project/item";
-import { Awaiting, Empty } from "../ui/states";
+import { QueryFallback, Empty } from "../ui/states";
 import { Workbench } from "./workbench";
 
 const NOT_FOUND = 404;
@@ -36,7 +36,7 @@ export function CanvasScreen({ target }: { target: Target }): ReactNode {
   }
   if (!item.data || !declarations.data || !saved.data) {
     const awaited = [item, declarations].find(({ data }) => !data) ?? saved;
-    return <Awaiting query={awaited} />;
+    return <QueryFallback query={awaited} />;
   }
   return (
     <ReactFlowProvider key={target.id}>

@@ -33,7 +33,7 @@ interface CommandButtonProps {
 export function CommandButton({ command, isPressed }: CommandButtonProps): ReactNode {
   const editor = useEditor();
   const isEnabled = useDocument(() => isAvailable(editor, command));
-  if (!editor.mayEdit && !command.isForAll) return null;
+  if (!editor.mayEdit && !command.allowsViewer) return null;
   return (
     <IconButton
       label={command.title}

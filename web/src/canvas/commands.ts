@@ -38,27 +38,34 @@ import { idOf, isNote } from "../model/canvas";
 import { isWired } from "../model/wiring";
 import { keysText } from "../ui/keys";
 import { toast } from "../ui/toast";
-import { addBlock, offerPaletteBySelection, soleBlockHasOutlet } from "./actions/adding";
+import { addBlock, openPaletteForSelection, soleBlockHasOutlet } from "./actions/adding";
 import { deleteSelection, fitAll, layOut, nudge } from "./actions/arranging";
 import {
   canBeSpliced,
-  offerTargets,
-  offerWiresToCut,
-  offerWiresToSplice,
+  chooseTarget,
+  chooseWireToCut,
+  chooseWireToSplice,
 } from "./actions/connecting";
-import { clipboardOf, copy, cutOut, duplicate, pasteIn, selectedClipping } from "./actions/copying";
+import {
+  clipboardOf,
+  copy,
+  cutSelection,
+  duplicate,
+  pasteClipboard,
+  selectedSubgraph,
+} from "./actions/copying";
 import { askForFile, exportFlow } from "./actions/flow-files";
 import {
-  backOut,
+  closeOrDeselect,
   inspect,
-  offerBlocksOnCanvas,
+  chooseBlock,
   openForTyping,
   select,
   selectedBlocks,
   soleBlock,
-  step,
+  selectNeighbour,
 } from "./actions/selecting";
-import { type Editor, offer, type Option, show } from "./editor";
+import { type Editor, openChooser, type Option, showOverlay } from "./editor";
 
 export interface Command {
   title: string;
@@ -67,21 +74,21 @@ export interface Command {
   /** Such as "Mod+Shift+Z", where Mod is Ctrl or ⌘. The first is the one shown. */
   keys?: string[];
   /** Where its keys work. By default, only while the graph has the focus. */
-  reach?: "outside text" | "anywhere";
+  scope?: "outside text" | "anywhere";
   /** The browser turns its keys into this event. */
   event?: "copy" | "cut" | "paste";
   /** A viewer may use it too. */
-  isForAll?: boolean;
+  allowsViewer?: boolean;
   applies?: (editor: Editor) => boolean;
   run: (editor: Editor, event?: Event) => unknown;
 }
 
 const hasSelection = ({ view }: Editor): boolean => view.getState().selection.size > 0;
-const hasClipping = (editor: Editor): boolean => selectedClipping(editor).blocks.length > 0;
+const canCopy = (editor: Editor): boolean => selectedSubgraph(editor).blocks.length > 0;
 const isFlow = ({ target }: Editor): boolean => target.kind === "flow";
 
 const BLOCK_COMMANDS = {
-  add: { title: "Add a block", icon: Plus, keys: ["A"], run: offerPaletteBySelection },
+  add: { title: "Add a block", icon: Plus, keys: ["A"], run: openPaletteForSelection },
   addNote: {
     title: "Add a sticky note",
     icon: StickyNote,
@@ -92,7 +99,7 @@ const BLOCK_COMMANDS = {
     title: "Open",
     icon: Pencil,
     keys: ["Enter"],
-    isForAll: true,
+    allowsViewer: true,
     applies: (editor) => soleBlock(editor) !== undefined,
     run: (editor) => selectedBlocks(editor).forEach((block) => openForTyping(editor, block)),
   },
@@ -100,7 +107,7 @@ const BLOCK_COMMANDS = {
     title: "Show the result",
     icon: TextSearch,
     keys: ["Space"],
-    isForAll: true,
+    allowsViewer: true,
     applies: (editor) => {
       const block = soleBlock(editor);
       return block !== undefined && !isNote(block);
@@ -112,21 +119,21 @@ const BLOCK_COMMANDS = {
     icon: Link2,
     keys: ["C"],
     applies: soleBlockHasOutlet,
-    run: offerTargets,
+    run: chooseTarget,
   },
   disconnect: {
     title: "Disconnect…",
     icon: Unlink,
     keys: ["D"],
     applies: (editor) => isWired(editor.document.canvas, soleBlock(editor)?.key ?? ""),
-    run: offerWiresToCut,
+    run: chooseWireToCut,
   },
   splice: {
     title: "Move into a wire…",
     icon: Spline,
     keys: ["S"],
     applies: (editor) => canBeSpliced(editor, soleBlock(editor)),
-    run: offerWiresToSplice,
+    run: chooseWireToSplice,
   },
   layOut: { title: "Tidy up the layout", icon: LayoutGrid, keys: ["L"], run: layOut },
 } satisfies Record<string, Command>;
@@ -136,25 +143,25 @@ const EDIT_COMMANDS = {
     title: "Undo",
     icon: Undo2,
     keys: ["Mod+Z"],
-    reach: "outside text",
+    scope: "outside text",
     applies: ({ document }) => document.state.history.undo.length > 0,
-    run: ({ document }) => document.travel("undo"),
+    run: ({ document }) => document.undoOrRedo("undo"),
   },
   redo: {
     title: "Redo",
     icon: Redo2,
     keys: ["Mod+Shift+Z", "Mod+Y"],
-    reach: "outside text",
+    scope: "outside text",
     applies: ({ document }) => document.state.history.redo.length > 0,
-    run: ({ document }) => document.travel("redo"),
+    run: ({ document }) => document.undoOrRedo("redo"),
   },
   copy: {
     title: "Copy",
     icon: Copy,
     keys: ["Mod+C"],
     event: "copy",
-    isForAll: true,
-    applies: hasClipping,
+    allowsViewer: true,
+    applies: canCopy,
     run: (editor, event) => copy(editor, clipboardOf(event)),
   },
   cut: {
@@ -162,21 +169,21 @@ const EDIT_COMMANDS = {
     icon: Scissors,
     keys: ["Mod+X"],
     event: "cut",
-    applies: hasClipping,
-    run: (editor, event) => cutOut(editor, clipboardOf(event)),
+    applies: canCopy,
+    run: (editor, event) => cutSelection(editor, clipboardOf(event)),
   },
   paste: {
     title: "Paste",
     icon: ClipboardPaste,
     keys: ["Mod+V"],
     event: "paste",
-    run: (editor, event) => pasteIn(editor, clipboardOf(event)),
+    run: (editor, event) => pasteClipboard(editor, clipboardOf(event)),
   },
   duplicate: {
     title: "Duplicate",
     icon: CopyPlus,
     keys: ["Mod+D"],
-    applies: hasClipping,
+    applies: canCopy,
     run: duplicate,
   },
   delete: {
@@ -190,7 +197,7 @@ const EDIT_COMMANDS = {
     title: "Select all",
     icon: SquareDashed,
     keys: ["Mod+A"],
-    isForAll: true,
+    allowsViewer: true,
     run: (editor) => select(editor, editor.document.canvas.blocks.map(idOf)),
   },
 } satisfies Record<string, Command>;
@@ -200,46 +207,46 @@ const VIEW_COMMANDS = {
     title: "Go to a block…",
     icon: Search,
     keys: ["/"],
-    isForAll: true,
-    run: offerBlocksOnCanvas,
+    allowsViewer: true,
+    run: chooseBlock,
   },
-  fit: { title: "Fit to view", icon: Maximize, keys: ["F"], isForAll: true, run: fitAll },
+  fit: { title: "Fit to view", icon: Maximize, keys: ["F"], allowsViewer: true, run: fitAll },
   zoomIn: {
     title: "Zoom in",
     icon: ZoomIn,
     keys: ["+", "="],
-    isForAll: true,
+    allowsViewer: true,
     run: ({ flow }) => flow.zoomIn(),
   },
   zoomOut: {
     title: "Zoom out",
     icon: ZoomOut,
     keys: ["-"],
-    isForAll: true,
+    allowsViewer: true,
     run: ({ flow }) => flow.zoomOut(),
   },
   backOut: {
     title: "Close, or select nothing",
     keys: ["Escape"],
-    reach: "anywhere",
-    isForAll: true,
-    run: backOut,
+    scope: "anywhere",
+    allowsViewer: true,
+    run: closeOrDeselect,
   },
   palette: {
     title: "Commands",
     icon: CommandIcon,
     keys: ["Mod+K"],
-    reach: "anywhere",
-    isForAll: true,
-    run: offerCommands,
+    scope: "anywhere",
+    allowsViewer: true,
+    run: openCommandPalette,
   },
   shortcuts: {
     title: "Keyboard shortcuts",
     icon: Keyboard,
     keys: ["?"],
-    reach: "outside text",
-    isForAll: true,
-    run: (editor) => show(editor, { kind: "shortcuts" }),
+    scope: "outside text",
+    allowsViewer: true,
+    run: (editor) => showOverlay(editor, { kind: "shortcuts" }),
   },
 } satisfies Record<string, Command>;
 
@@ -248,7 +255,7 @@ const ITEM_COMMANDS = {
     title: "Run",
     icon: Play,
     keys: ["Mod+Enter"],
-    reach: "anywhere",
+    scope: "anywhere",
     applies: ({ target }) => target.kind !== "custom_block",
     run: (editor) => editor.run(),
   },
@@ -256,29 +263,29 @@ const ITEM_COMMANDS = {
     title: "Save now",
     icon: Save,
     keys: ["Mod+S"],
-    reach: "anywhere",
+    scope: "anywhere",
     run: ({ saver }) => saver.flush(),
   },
   history: {
     title: "History",
     icon: History,
     keys: ["H"],
-    isForAll: true,
+    allowsViewer: true,
     run: ({ view }) =>
       view.setState(({ showsHistory }) => ({ showsHistory: !showsHistory, inspectedId: null })),
   },
   settings: {
     title: "Settings",
     icon: Settings,
-    isForAll: true,
-    run: (editor) => show(editor, { kind: "settings" }),
+    allowsViewer: true,
+    run: (editor) => showOverlay(editor, { kind: "settings" }),
   },
-  release: { title: "Release", icon: Rocket, isForAll: true, run: openRelease },
+  release: { title: "Release", icon: Rocket, allowsViewer: true, run: openRelease },
   import: { title: "Import a flow file…", icon: Upload, applies: isFlow, run: askForFile },
   export: {
     title: "Export as a flow file",
     icon: Download,
-    isForAll: true,
+    allowsViewer: true,
     applies: isFlow,
     run: exportFlow,
   },
@@ -309,13 +316,13 @@ function byArrows(
 const ARROW_COMMANDS = {
   step: {
     title: "Select the next block",
-    isForAll: true,
-    ...byArrows("", (editor, to) => step(editor, to, "replace")),
+    allowsViewer: true,
+    ...byArrows("", (editor, to) => selectNeighbour(editor, to, "replace")),
   },
   extend: {
     title: "Select the next one too",
-    isForAll: true,
-    ...byArrows("Mod+", (editor, to) => step(editor, to, "extend")),
+    allowsViewer: true,
+    ...byArrows("Mod+", (editor, to) => selectNeighbour(editor, to, "extend")),
   },
   nudge: { title: "Move the selection", ...byArrows("Shift+", nudge) },
 } satisfies Record<string, Command>;
@@ -330,7 +337,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
 export const COMMANDS = { ...BLOCK_COMMANDS, ...EDIT_COMMANDS, ...VIEW_COMMANDS, ...ITEM_COMMANDS };
 
 export function isAvailable(editor: Editor, command: Command): boolean {
-  return (editor.mayEdit || command.isForAll === true) && (command.applies?.(editor) ?? true);
+  return (editor.mayEdit || command.allowsViewer === true) && (command.applies?.(editor) ?? true);
 }
 
 export async function perform(editor: Editor, command: Command, event?: Event): Promise<void> {
@@ -344,14 +351,15 @@ export async function perform(editor: Editor, command: Command, event?: Event): 
 // What gets committed must be what is on the screen.
 async function openRelease(editor: Editor): Promise<void> {
   if (editor.document.state.saving.status !== "saved") await editor.saver.flushOrThrow();
-  show(editor, { kind: "release" });
+  showOverlay(editor, { kind: "release" });
 }
 
-function offerCommands(editor: Editor): void {
+function openCommandPalette(editor: Editor): void {
   const options = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
     commands
       .filter(
-        (command) => command.icon && command.run !== offerCommands && isAvailable(editor, command),
+        (command) =>
+          command.icon && command.run !== openCommandPalette && isAvailable(editor, command),
       )
       .map((command): Option => ({
         id: command.title,
@@ -362,5 +370,5 @@ function offerCommands(editor: Editor): void {
         choose: () => void perform(editor, command),
       })),
   );
-  offer(editor, { title: "Commands", placeholder: "Search commands", options });
+  openChooser(editor, { title: "Commands", placeholder: "Search commands", options });
 }

@@ -52,7 +52,7 @@ interface ViewState {
   overlay: Overlay | null;
 }
 
-export const FIRST_VIEW: ViewState = {
+export const INITIAL_VIEW: ViewState = {
   selection: new Set(),
   inspectedId: null,
   tab: "Parameters",
@@ -90,10 +90,10 @@ export function useView<Part>(select: (state: ViewState) => Part): Part {
   return useStore(useEditor().view, select);
 }
 
-export function show({ view }: Editor, overlay: Overlay | null): void {
+export function showOverlay({ view }: Editor, overlay: Overlay | null): void {
   view.setState({ overlay });
 }
 
-export function offer(editor: Editor, choice: Choice): void {
-  show(editor, { kind: "choice", ...choice });
+export function openChooser(editor: Editor, choice: Choice): void {
+  showOverlay(editor, { kind: "choice", ...choice });
 }

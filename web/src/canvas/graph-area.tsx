@@ -23,7 +23,7 @@ import { useIssues } from "./use-issues";
 const SNAP_GRID: SnapGrid = [GRID, GRID];
 const MULTI_SELECTION_KEYS = ["Shift", "Control", "Meta"];
 /** A hand that moves no further than this, in pixels, has clicked. */
-const CLICK_SLACK = 4;
+const CLICK_TOLERANCE = 4;
 
 interface GraphAreaProps {
   declarations: Declarations;
@@ -46,7 +46,7 @@ export function GraphArea({ declarations, running, testing }: GraphAreaProps): R
     selection: useView((view) => view.selection),
     issues: useIssues(),
     authors: useDocument((state) => state.authors),
-    clashes: useDocument((state) => state.clashes),
+    conflicts: useDocument((state) => state.conflicts),
   });
   const { nodes, wires, follow, ...dragHandlers } = useDragging(
     editor,
@@ -68,7 +68,7 @@ export function GraphArea({ declarations, running, testing }: GraphAreaProps): R
     ({ shiftKey, ctrlKey, metaKey, target }: MouseEvent, { data }: BlockNode) => {
       const isControl = target instanceof Element && target.closest(".nodrag") !== null;
       if (shiftKey || ctrlKey || metaKey || isControl || isNote(data.block)) return;
-      inspect(editor, data.block, data.step && !data.hasClash ? "Result" : "Parameters");
+      inspect(editor, data.block, data.step && !data.hasConflict ? "Result" : "Parameters");
     },
     [editor],
   );
@@ -102,9 +102,9 @@ export function GraphArea({ declarations, running, testing }: GraphAreaProps): R
             nodesDraggable={editor.mayEdit}
             nodesConnectable={editor.mayEdit}
             connectOnClick={false}
-            connectionDragThreshold={CLICK_SLACK}
-            nodeDragThreshold={CLICK_SLACK}
-            nodeClickDistance={CLICK_SLACK}
+            connectionDragThreshold={CLICK_TOLERANCE}
+            nodeDragThreshold={CLICK_TOLERANCE}
+            nodeClickDistance={CLICK_TOLERANCE}
             snapToGrid
             snapGrid={SNAP_GRID}
             multiSelectionKeyCode={MULTI_SELECTION_KEYS}

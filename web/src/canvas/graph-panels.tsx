@@ -7,11 +7,11 @@ import { findBlock, idOf } from "../model/canvas";
 import { Button, IconButton } from "../ui/button";
 import { counted } from "../ui/counted";
 import { Empty } from "../ui/states";
-import { offerPalette } from "./actions/adding";
+import { openPalette } from "./actions/adding";
 import { open } from "./actions/selecting";
 import { CommandButton, tooltipOf } from "./command-button";
 import { COMMANDS, perform } from "./commands";
-import { offer, type Option, useDocument, useEditor } from "./editor";
+import { openChooser, type Option, useDocument, useEditor } from "./editor";
 import { issueText } from "./use-issues";
 
 const names = new Intl.ListFormat("en");
@@ -58,7 +58,7 @@ function IssueCount(): ReactNode {
       },
     }));
     const { left, bottom } = currentTarget.getBoundingClientRect();
-    offer(editor, {
+    openChooser(editor, {
       title: "Issues",
       placeholder: "Search issues",
       options,
@@ -86,7 +86,7 @@ function EmptyCanvas(): ReactNode {
           <>
             <p>Add one, import a file, or ask an agent and watch it draw.</p>
             <div className="row">
-              <Button look="primary" icon={Plus} onClick={() => offerPalette(editor)}>
+              <Button look="primary" icon={Plus} onClick={() => openPalette(editor)}>
                 Add the first block
               </Button>
               <Button icon={Upload} onClick={() => void perform(editor, COMMANDS.import)}>
@@ -111,7 +111,7 @@ function Panels(): ReactNode {
             look="quiet"
             icon={Plus}
             title={tooltipOf(COMMANDS.add)}
-            onClick={() => offerPalette(editor)}
+            onClick={() => openPalette(editor)}
           >
             Add a block
           </Button>

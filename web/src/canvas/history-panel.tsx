@@ -13,7 +13,7 @@ import { Button, IconButton } from "../ui/button";
 import { Pager } from "../ui/pager";
 import { Loaded, Notice } from "../ui/states";
 import { Time } from "../ui/time";
-import { backOut } from "./actions/selecting";
+import { closeOrDeselect } from "./actions/selecting";
 import { useEditor } from "./editor";
 
 const CHANGES_SHOWN_MAX = 4;
@@ -64,7 +64,12 @@ export function HistoryPanel(): ReactNode {
     <aside className="history" aria-label="History">
       <header className="row">
         <h2 className="grow">History</h2>
-        <IconButton autoFocus label="Close the history" icon={X} onClick={() => backOut(editor)} />
+        <IconButton
+          autoFocus
+          label="Close the history"
+          icon={X}
+          onClick={() => closeOrDeselect(editor)}
+        />
       </header>
       {restoring.error && <Notice tone="bad">{restoring.error.message}</Notice>}
       <Loaded query={revisions}>

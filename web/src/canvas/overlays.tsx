@@ -9,7 +9,7 @@ import { focusBlock } from "./actions/selecting";
 import { Chooser } from "./chooser";
 import { menuItemsOf } from "./command-button";
 import { COMMANDS } from "./commands";
-import { type Editor, show, useEditor, useView } from "./editor";
+import { type Editor, showOverlay, useEditor, useView } from "./editor";
 import { ShortcutsDialog } from "./shortcuts-dialog";
 
 function contextItems(editor: Editor): MenuItem[] {
@@ -30,7 +30,7 @@ function contextItems(editor: Editor): MenuItem[] {
 export function Overlays(): ReactNode {
   const editor = useEditor();
   const overlay = useView((view) => view.overlay);
-  const close = useCallback(() => show(editor, null), [editor]);
+  const close = useCallback(() => showOverlay(editor, null), [editor]);
 
   switch (overlay?.kind) {
     case undefined:

@@ -19,7 +19,7 @@ interface SidePanelProps {
 export function SidePanel({ declarations, running }: SidePanelProps): ReactNode {
   const editor = useEditor();
   const { document, view } = editor;
-  const { canvas, clashes } = useDocument((state) => state);
+  const { canvas, conflicts } = useDocument((state) => state);
   const { inspectedId, tab, showsHistory } = useView((state) => state);
   const issues = useIssues();
   const block = canvas.blocks.find((candidate) => idOf(candidate) === inspectedId);
@@ -35,13 +35,13 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
       block={block}
       declarations={declarations}
       issues={issues.get(block.key) ?? []}
-      clashes={clashes.filter(({ key }) => key === block.key)}
+      conflicts={conflicts.filter(({ key }) => key === block.key)}
       steps={running.steps}
       tab={tab}
       onTab={(chosen) => view.setState({ tab: chosen })}
       isReadOnly={!editor.mayEdit}
-      onChange={(patch) => document.write(block.key, patch)}
-      onResolveClash={(clash, keep) => document.resolve(clash, keep)}
+      onChange={(patch) => document.editFields(block.key, patch)}
+      onResolveConflict={(conflict, keep) => document.resolveConflict(conflict, keep)}
       onClose={() => closeInspector(editor)}
       extra={running.gates.get(block.key)}
     />

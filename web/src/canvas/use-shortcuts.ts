@@ -15,12 +15,12 @@ function isMeantForControl(focused: Element, event: Event): boolean {
   return focused.matches("select");
 }
 
-function reaches({ area }: Editor, command: Command, event: Event): boolean {
+function isInScope({ area }: Editor, command: Command, event: Event): boolean {
   const focused = document.activeElement ?? document.body;
   if (event.defaultPrevented || focused.closest(OVERLAYS)) return false;
-  if (command.reach === "anywhere") return true;
+  if (command.scope === "anywhere") return true;
   if (focused.closest(TEXT_CONTROLS) || isMeantForControl(focused, event)) return false;
-  if (command.reach === "outside text") return true;
+  if (command.scope === "outside text") return true;
 
   const hasMarkedText = document.getSelection()?.isCollapsed === false;
   if (event.type === "copy" && hasMarkedText) return false;
@@ -34,7 +34,7 @@ export function useShortcuts(editor: Editor): void {
     const commands = Object.values(COMMAND_GROUPS).flat();
 
     function tryCommand(command: Command | undefined, event: Event): void {
-      if (!command || !reaches(editor, command, event) || !isAvailable(editor, command)) return;
+      if (!command || !isInScope(editor, command, event) || !isAvailable(editor, command)) return;
       event.preventDefault();
       void perform(editor, command, event);
     }

@@ -20,7 +20,7 @@ import { useTesting } from "../testing/use-testing";
 import { useTitle } from "../ui/page";
 import { prepareToRun } from "./actions/preparing";
 import { inspect } from "./actions/selecting";
-import { type Editor, EditorContext, FIRST_VIEW } from "./editor";
+import { type Editor, EditorContext, INITIAL_VIEW } from "./editor";
 import { useDoubleClick } from "./gestures/use-double-click";
 import { GraphArea } from "./graph-area";
 import { Overlays } from "./overlays";
@@ -46,7 +46,7 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
   const [opened] = useState(() => openDocument(target, saved, declarations, mayEdit));
   const [editor] = useState((): Editor => ({
     ...opened,
-    view: createStore(() => FIRST_VIEW),
+    view: createStore(() => INITIAL_VIEW),
     flow,
     area: createRef(),
     side: createRef(),

@@ -20,7 +20,7 @@ import {
 } from "react";
 
 import type { ControlProps } from "../ui/field";
-import { takeOutsideText } from "./outside-text";
+import { applyExternalText } from "./external-text";
 import { basics, type Language, LANGUAGES } from "./setup";
 
 export interface LineMark {
@@ -113,7 +113,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
   ]);
 
   useLayoutEffect(() => {
-    if (view.current) takeOutsideText(view.current, value);
+    if (view.current) applyExternalText(view.current, value);
   }, [view, value]);
 
   const showMarks = useEffectEvent(() => {

@@ -21,7 +21,7 @@ import {
   TEMPLATE_PATH,
   templateFor,
 } from "./references";
-import { opened, type Scope } from "./scope";
+import { parseIfText, type Scope } from "./scope";
 import { HELPER_MEMBERS, SCRIPT_NAMES } from "./script-names";
 import { summaryOf } from "./value-text";
 
@@ -31,14 +31,14 @@ const MEMBER_ACCESS = new RegExp(String.raw`(${EXPRESSION})\??\.(${WORD})$`, "u"
 const BARE_NAME = new RegExp(`${WORD}$`, "u");
 const CONFIG_KEY = /getConfig\(\s*["'](\w*)$/;
 const OPEN_TEMPLATE = new RegExp(String.raw`\{\{\s*(?:(${TEMPLATE_PATH})\.)?([^.[\]{}\s]*)$`);
-const PROSE_NODES = /String|Comment|RegExp|VariableDefinition|PropertyDefinition/;
+const NODES_WITHOUT_COMPLETION = /String|Comment|RegExp|VariableDefinition|PropertyDefinition/;
 
 function textBefore({ state, pos }: CompletionContext): string {
   return state.sliceDoc(state.doc.lineAt(pos).from, pos);
 }
 
 /** Offers nothing once a whole name is typed, so that Enter and Tab do what they usually do. */
-function offer(
+function resultFor(
   context: CompletionContext,
   typed: string,
   options: Completion[],
@@ -86,22 +86,23 @@ function completeScript(context: CompletionContext, scope: Scope): CompletionRes
   const before = textBefore(context);
   const [, configKey] = CONFIG_KEY.exec(before) ?? [];
   if (configKey !== undefined) {
-    return offer(
+    return resultFor(
       context,
       configKey,
       scope.configKeys.map((label) => ({ label })),
     );
   }
-  if (PROSE_NODES.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) return null;
+  if (NODES_WITHOUT_COMPLETION.test(syntaxTree(context.state).resolveInner(context.pos, -1).name))
+    return null;
 
   const [, expression, member = ""] = MEMBER_ACCESS.exec(before) ?? [];
-  if (expression) return offer(context, member, scriptMembers(expression, scope));
+  if (expression) return resultFor(context, member, scriptMembers(expression, scope));
 
   const word = BARE_NAME.exec(before)?.[0] ?? "";
   const isMember = /[^.]\.$/.test(before.slice(0, before.length - word.length));
   if (isMember || !(IDENTIFIER.test(word) || context.explicit)) return null;
   const locals = localCompletionSource(context)?.options ?? [];
-  return offer(context, word, [
+  return resultFor(context, word, [
     ...locals.map(({ label }) => ({ label, boost: 3 })),
     ...scriptNames(scope),
   ]);
@@ -120,18 +121,18 @@ function completeTemplate(context: CompletionContext, scope: Scope): CompletionR
   const [, path, typed] = OPEN_TEMPLATE.exec(textBefore(context)) ?? [];
   if (typed === undefined) return null;
   const options = path
-    ? memberOptions(opened(evaluateTemplate(path, scope))).filter(({ label }) =>
+    ? memberOptions(parseIfText(evaluateTemplate(path, scope))).filter(({ label }) =>
         templateFor("", [label]),
       )
     : [...(scope.earlier ?? [])].map(([label, { title }]) => ({ label, detail: title }));
-  return offer(
+  return resultFor(
     context,
     typed,
     options.map((option) => ({ ...option, apply: applyInTemplate })),
   );
 }
 
-function completing(autocomplete: CompletionSource): Extension {
+function completionExtension(autocomplete: CompletionSource): Extension {
   return EditorState.languageData.of(() => [{ autocomplete }]);
 }
 
@@ -151,18 +152,21 @@ const templateHighlighter = ViewPlugin.define(
 );
 
 export function scriptCompletion(getScope: () => Scope): Extension {
-  return completing((context) => completeScript(context, getScope()));
+  return completionExtension((context) => completeScript(context, getScope()));
 }
 
 export function templateCompletion(getScope: () => Scope): Extension {
-  return [completing((context) => completeTemplate(context, getScope())), templateHighlighter];
+  return [
+    completionExtension((context) => completeTemplate(context, getScope())),
+    templateHighlighter,
+  ];
 }
 
 /** Suggests whole values. None is chosen at first, since other text is allowed too. */
 export function valueCompletion(getOptions: () => Completion[]): Extension {
   return [
     autocompletion({ selectOnOpen: false }),
-    completing(({ state, explicit }) => {
+    completionExtension(({ state, explicit }) => {
       const options = getOptions();
       const isWhole = options.some(({ label }) => label === state.doc.toString());
       if (isWhole && !explicit) return null;

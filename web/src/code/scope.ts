@@ -31,10 +31,10 @@ export function valueAt(root: Json | undefined, path: ValuePath): Json | undefin
 }
 
 /** A template's path also looks into text that is JSON. */
-export function opened(value: Json | undefined): Json | undefined {
+export function parseIfText(value: Json | undefined): Json | undefined {
   return typeof value === "string" ? tryParseJson(value) : value;
 }
 
 export function templateValueAt(root: Json | undefined, path: ValuePath): Json | undefined {
-  return path.reduce((value, name) => memberOf(opened(value), name), root);
+  return path.reduce((value, name) => memberOf(parseIfText(value), name), root);
 }

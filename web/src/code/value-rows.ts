@@ -5,7 +5,7 @@ export type ValuePath = (string | number)[];
 
 /** How many members of one list or object show at first, and with each "Show more". */
 export const MEMBERS_PER_PAGE = 50;
-const OPEN_AT_FIRST_ROWS_MAX = 40;
+const INITIAL_ROWS_MAX = 40;
 const DEPTH_MAX = 64;
 
 export interface Row {
@@ -19,7 +19,7 @@ export interface Row {
 }
 
 /** How many members each unfolded row shows, by its id. */
-export type Unfolded = ReadonlyMap<string, number>;
+export type Expanded = ReadonlyMap<string, number>;
 
 export function rowId(path: ValuePath): string {
   return JSON.stringify(path);
@@ -36,31 +36,31 @@ function membersOf(value: Json, count: number): [string | number, Json][] {
 }
 
 /** Unfolds level by level, for as long as the rows fit a screen. */
-export function unfoldedAtFirst(root: Json): Unfolded {
-  const unfolded = new Map<string, number>();
+export function initiallyExpanded(root: Json): Expanded {
+  const expanded = new Map<string, number>();
   const queue: [ValuePath, Json][] = [[[], root]];
   let rowCount = 0;
   for (const [path, value] of queue) {
     const size = sizeOf(value);
-    if (size === 0 || (path.length > 0 && rowCount + size > OPEN_AT_FIRST_ROWS_MAX)) continue;
+    if (size === 0 || (path.length > 0 && rowCount + size > INITIAL_ROWS_MAX)) continue;
     rowCount += size;
-    unfolded.set(rowId(path), MEMBERS_PER_PAGE);
+    expanded.set(rowId(path), MEMBERS_PER_PAGE);
     for (const [name, member] of membersOf(value, MEMBERS_PER_PAGE)) {
       queue.push([[...path, name], member]);
     }
   }
-  return unfolded;
+  return expanded;
 }
 
 /** The row of `value` and those of its unfolded members, from top to bottom. */
-export function rowsOf(value: Json, unfolded: Unfolded, path: ValuePath = []): Row[] {
+export function rowsOf(value: Json, expanded: Expanded, path: ValuePath = []): Row[] {
   const id = rowId(path);
   const size = path.length < DEPTH_MAX ? sizeOf(value) : 0;
   if (size === 0) return [{ id, path, value }];
 
-  const shown = unfolded.get(id) ?? 0;
+  const shown = expanded.get(id) ?? 0;
   const members = membersOf(value, shown).flatMap(([name, member]) =>
-    rowsOf(member, unfolded, [...path, name]),
+    rowsOf(member, expanded, [...path, name]),
   );
   const rest = { id: `${id}+`, path, value, hiddenCount: size - shown };
   const hasRest = shown > 0 && size > shown;

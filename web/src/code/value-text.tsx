@@ -20,11 +20,11 @@ export function summaryOf(value: Json): string {
 
 interface LongTextProps {
   text: string;
-  charsAtFirst: number;
+  initialChars: number;
 }
 
-export function LongText({ text, charsAtFirst }: LongTextProps): ReactNode {
-  const [shown, setShown] = useState(charsAtFirst);
+export function LongText({ text, initialChars }: LongTextProps): ReactNode {
+  const [shown, setShown] = useState(initialChars);
   if (text.length <= shown) return text;
   return (
     <>
@@ -45,16 +45,16 @@ export function LongText({ text, charsAtFirst }: LongTextProps): ReactNode {
 
 export function ValueText({
   value,
-  charsAtFirst,
+  initialChars,
 }: {
   value: Json;
-  charsAtFirst: number;
+  initialChars: number;
 }): ReactNode {
   if (typeof value === "string") {
     return (
       <span className="code-string">
         &quot;
-        <LongText text={value} charsAtFirst={charsAtFirst} />
+        <LongText text={value} initialChars={initialChars} />
         &quot;
       </span>
     );

@@ -9,15 +9,15 @@ import {
   type Row,
   rowId,
   rowsOf,
-  type Unfolded,
-  unfoldedAtFirst,
+  type Expanded,
+  initiallyExpanded,
   type ValuePath,
 } from "./value-rows";
 import { ValueText } from "./value-text";
 
 const INDENT_PX = 12;
-const CHARS_AT_FIRST = 400;
-const CHARS_AT_FIRST_WHEN_PICKING = 120;
+const INITIAL_CHARS = 400;
+const INITIAL_CHARS_WHEN_PICKING = 120;
 
 /** Makes the parts of a value things to drag, or to choose with Enter or a double click. */
 export interface Picking {
@@ -37,11 +37,11 @@ function levelOf({ path, hiddenCount }: Row): number {
 }
 
 export function ValueTree({ label, value, picking }: ValueTreeProps): ReactNode {
-  const atFirst = useMemo(() => unfoldedAtFirst(value), [value]);
-  const [chosen, setChosen] = useState<Unfolded>(new Map());
+  const atFirst = useMemo(() => initiallyExpanded(value), [value]);
+  const [chosen, setChosen] = useState<Expanded>(new Map());
   const [focusedId, setFocusedId] = useState<string>();
-  const unfolded = new Map([...atFirst, ...chosen]);
-  const allRows = rowsOf(value, unfolded);
+  const expanded = new Map([...atFirst, ...chosen]);
+  const allRows = rowsOf(value, expanded);
   const showsRoot = picking !== undefined || allRows.length === 1;
   const rows = showsRoot ? allRows : allRows.slice(1);
   const tabStop = rows.find(({ id }) => id === focusedId) ?? rows[0];
@@ -49,7 +49,7 @@ export function ValueTree({ label, value, picking }: ValueTreeProps): ReactNode 
   function toggle({ path, isOpen, hiddenCount }: Row): void {
     if (isOpen === undefined && !hiddenCount) return;
     const id = rowId(path);
-    const count = isOpen ? 0 : (unfolded.get(id) ?? 0) + MEMBERS_PER_PAGE;
+    const count = isOpen ? 0 : (expanded.get(id) ?? 0) + MEMBERS_PER_PAGE;
     setChosen(new Map(chosen).set(id, count));
   }
 
@@ -113,7 +113,7 @@ export function ValueTree({ label, value, picking }: ValueTreeProps): ReactNode 
                 {name !== undefined && `${name}: `}
                 <ValueText
                   value={row.value}
-                  charsAtFirst={picking ? CHARS_AT_FIRST_WHEN_PICKING : CHARS_AT_FIRST}
+                  initialChars={picking ? INITIAL_CHARS_WHEN_PICKING : INITIAL_CHARS}
                 />
               </span>
             )}

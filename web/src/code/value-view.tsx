@@ -7,7 +7,7 @@ import { CopyButton } from "../ui/copy-button";
 import { LongText } from "./value-text";
 import { ValueTree } from "./value-tree";
 
-const TEXT_CHARS_AT_FIRST = 10_000;
+const INITIAL_TEXT_CHARS = 10_000;
 
 function textOf(value: Json): string {
   return typeof value === "string" ? value : toJsonText(value, 2);
@@ -30,7 +30,7 @@ export function ValueView({ label, value }: ValueViewProps): ReactNode {
         <>
           {typeof value === "string" && value !== "" ? (
             <p className="value-prose" tabIndex={0}>
-              <LongText text={value} charsAtFirst={TEXT_CHARS_AT_FIRST} />
+              <LongText text={value} initialChars={INITIAL_TEXT_CHARS} />
             </p>
           ) : (
             <ValueTree label="Value" value={value} />

@@ -3,10 +3,10 @@
 import type { JsonObject } from "../api/json";
 import type { Mark } from "../graph/marks";
 import type { Change } from "./change";
-import { compared, type Line, signed, splitLines, wholeField } from "./lines";
+import { diffLines, type Line, signedLines, splitLines, fieldLines } from "./lines";
 import { ADDED, CHANGED, REMOVED } from "./looks";
 
-export interface Passage {
+export interface Hunk {
   place?: string;
   lines: Line[];
 }
@@ -17,20 +17,20 @@ export interface ChangeGroup {
   mark?: Mark;
   /** Of a block that was added or removed. */
   type?: string;
-  passages: Passage[];
+  hunks: Hunk[];
 }
 
-export function fieldsOf(sign: Line["sign"], data: JsonObject): Passage[] {
+export function fieldsOf(sign: Line["sign"], data: JsonObject): Hunk[] {
   return Object.entries(data)
     .filter(([, value]) => value !== null && value !== "")
-    .map(([place, value]) => ({ place, lines: wholeField(sign, value) }));
+    .map(([place, value]) => ({ place, lines: fieldLines(sign, value) }));
 }
 
 function groupOf(change: Change): ChangeGroup {
-  const ofBlock = (title: string, passage: Passage): ChangeGroup => ({
+  const ofBlock = (title: string, hunk: Hunk): ChangeGroup => ({
     title,
     mark: CHANGED,
-    passages: [passage],
+    hunks: [hunk],
   });
   switch (change.change) {
     case "block_added":
@@ -38,42 +38,42 @@ function groupOf(change: Change): ChangeGroup {
         title: change.key,
         mark: ADDED,
         type: change.after.type,
-        passages: fieldsOf("added", change.after.data),
+        hunks: fieldsOf("added", change.after.data),
       };
     case "block_removed":
       return {
         title: change.key,
         mark: REMOVED,
         type: change.before.type,
-        passages: fieldsOf("removed", change.before.data),
+        hunks: fieldsOf("removed", change.before.data),
       };
     case "field_changed":
       return ofBlock(change.key, {
         place: change.field,
-        lines: compared(change.before, change.after),
+        lines: diffLines(change.before, change.after),
       });
     case "edges_reordered":
       return ofBlock(change.key, {
         place: `The order of the wires from ${change.field}`,
-        lines: compared(change.before, change.after),
+        lines: diffLines(change.before, change.after),
       });
     case "script_changed":
       return ofBlock(change.key, {
         place: `${change.field}, line ${change.line}`,
         lines: [
-          ...signed("removed", splitLines(change.before)),
-          ...signed("added", splitLines(change.after)),
+          ...signedLines("removed", splitLines(change.before)),
+          ...signedLines("added", splitLines(change.after)),
         ],
       });
     case "setting_changed":
       return {
         title: "Settings",
-        passages: [{ place: change.field, lines: compared(change.before, change.after) }],
+        hunks: [{ place: change.field, lines: diffLines(change.before, change.after) }],
       };
     case "edge_added":
-      return { title: "Wires", passages: [{ lines: signed("added", [change.after]) }] };
+      return { title: "Wires", hunks: [{ lines: signedLines("added", [change.after]) }] };
     case "edge_removed":
-      return { title: "Wires", passages: [{ lines: signed("removed", [change.before]) }] };
+      return { title: "Wires", hunks: [{ lines: signedLines("removed", [change.before]) }] };
   }
 }
 
@@ -82,7 +82,7 @@ export function groupChanges(changes: Change[]): ChangeGroup[] {
   for (const group of changes.map(groupOf)) {
     const id = `${group.title} ${group.mark?.label}`;
     const earlier = groups.get(id);
-    if (earlier) earlier.passages.push(...group.passages);
+    if (earlier) earlier.hunks.push(...group.hunks);
     else groups.set(id, group);
   }
   return [...groups.values()];

@@ -5,12 +5,12 @@ import type { ReactNode } from "react";
 import type { Block } from "../model/canvas";
 import { Badge } from "../ui/badge";
 import type { Change } from "./change";
-import { type ChangeGroup, fieldsOf, groupChanges, type Passage } from "./change-groups";
+import { type ChangeGroup, fieldsOf, groupChanges, type Hunk } from "./change-groups";
 
 const LINE_TAGS = { added: "ins", removed: "del", kept: "span" } as const;
 
 /** Removed and added lines, under the name of their place. */
-export function PassageView({ place, lines }: Passage): ReactNode {
+export function HunkView({ place, lines }: Hunk): ReactNode {
   return (
     <div className="diff-passage">
       {place && <p className="muted">{place}</p>}
@@ -27,7 +27,7 @@ export function PassageView({ place, lines }: Passage): ReactNode {
 function Groups({ groups }: { groups: ChangeGroup[] }): ReactNode {
   return (
     <ul className="diff-list" aria-label="Changes">
-      {groups.map(({ title, mark, type, passages }, index) => (
+      {groups.map(({ title, mark, type, hunks }, index) => (
         <li key={index}>
           <p className="diff-title row">
             {mark ? <code>{title}</code> : title}
@@ -38,8 +38,8 @@ function Groups({ groups }: { groups: ChangeGroup[] }): ReactNode {
             )}
             {type && <code className="diff-type muted">{type}</code>}
           </p>
-          {passages.map((passage, at) => (
-            <PassageView key={at} {...passage} />
+          {hunks.map((hunk, at) => (
+            <HunkView key={at} {...hunk} />
           ))}
         </li>
       ))}
@@ -57,6 +57,6 @@ export function BlockChanges({ block, changes }: { block: Block; changes: Change
   const { key, type, data } = block;
   const groups = groupChanges(changes.filter((change) => change.key === key));
   const isShownWhole = groups.some((group) => group.type !== undefined);
-  const whole = { title: `All of ${key}`, type, passages: fieldsOf("kept", data) };
+  const whole = { title: `All of ${key}`, type, hunks: fieldsOf("kept", data) };
   return <Groups groups={isShownWhole ? groups : [...groups, whole]} />;
 }

@@ -17,10 +17,10 @@ import type { Change, Side } from "./change";
 import { BlockChanges } from "./change-list";
 import { type Overlay, overlay, touchedKeys } from "./overlay";
 
-const NOTHING: CanvasView = { blocks: [], edges: [] };
+const EMPTY_CANVAS: CanvasView = { blocks: [], edges: [] };
 
 /** It opens on what changed, which may be far from the start. */
-function openingOf(scene: Overlay): FitViewOptions | undefined {
+function initialViewOf(scene: Overlay): FitViewOptions | undefined {
   const nodes = touchedKeys(scene).map((id) => ({ id }));
   return nodes.length > 0 ? { nodes, padding: "32px", maxZoom: 1 } : undefined;
 }
@@ -61,13 +61,13 @@ export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasPr
 
   const { kind } = target;
   const declarations = schemas.data;
-  const before = from ? older.data : NOTHING;
-  const after = to ? newer.data : NOTHING;
+  const before = from ? older.data : EMPTY_CANVAS;
+  const after = to ? newer.data : EMPTY_CANVAS;
   const scene = useMemo(() => {
     if (!before || !after || !declarations) return undefined;
     const read = (view: CanvasView): Canvas => readCanvas(kind, view, declarations);
     const drawn = overlay(read(before), read(after), changes, untested);
-    return { ...drawn, declarations, opening: openingOf(drawn) };
+    return { ...drawn, declarations, opening: initialViewOf(drawn) };
   }, [kind, before, after, declarations, changes, untested]);
 
   if (!scene) {

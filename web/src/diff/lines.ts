@@ -14,7 +14,7 @@ function withVisibleControls(text: string): string {
   });
 }
 
-export function signed(sign: Line["sign"], texts: string[]): Line[] {
+export function signedLines(sign: Line["sign"], texts: string[]): Line[] {
   return texts.map((text) => ({ sign, text: withVisibleControls(text) }));
 }
 
@@ -23,7 +23,7 @@ export function splitLines(text: string | undefined): string[] {
 }
 
 /** A list or an object has a line for each of its parts. Null has none. */
-function spell(value: Json): string[] {
+function linesOf(value: Json): string[] {
   if (value === null) return [];
   if (typeof value === "string" && value.includes("\n")) return splitLines(value);
   if (Array.isArray(value) && value.length > 0) {
@@ -38,8 +38,8 @@ function sharedStart(left: string[], right: string[]): string[] {
 }
 
 /** The lines with which both values start or end are kept, so that the rest stands out. */
-export function compared(before: Json, after: Json): Line[] {
-  const [old, fresh] = [spell(before), spell(after)];
+export function diffLines(before: Json, after: Json): Line[] {
+  const [old, fresh] = [linesOf(before), linesOf(after)];
   const head = sharedStart(old, fresh);
   const tail = sharedStart(
     old.slice(head.length).reverse(),
@@ -48,14 +48,14 @@ export function compared(before: Json, after: Json): Line[] {
   const middle = (texts: string[]): string[] =>
     texts.slice(head.length, texts.length - tail.length);
   return [
-    ...signed("kept", head),
-    ...signed("removed", middle(old)),
-    ...signed("added", middle(fresh)),
-    ...signed("kept", tail),
+    ...signedLines("kept", head),
+    ...signedLines("removed", middle(old)),
+    ...signedLines("added", middle(fresh)),
+    ...signedLines("kept", tail),
   ];
 }
 
 /** A field of a whole block, where a script reads as it was typed. */
-export function wholeField(sign: Line["sign"], value: Json): Line[] {
-  return signed(sign, typeof value === "string" ? splitLines(value) : spell(value));
+export function fieldLines(sign: Line["sign"], value: Json): Line[] {
+  return signedLines(sign, typeof value === "string" ? splitLines(value) : linesOf(value));
 }

@@ -35,11 +35,11 @@ function StepMark({ step }: { step: LastStep }): ReactNode {
   );
 }
 
-export function AuthorMark({ author, hasClash }: Partial<BlockData>): ReactNode {
-  if (hasClash) {
+export function AuthorMark({ author, hasConflict }: Partial<BlockData>): ReactNode {
+  if (hasConflict) {
     return (
       <span className="block-mark block-author tone-warn">
-        <GitCompareArrows /> Edits clash
+        <GitCompareArrows /> Edits conflict
       </span>
     );
   }
@@ -109,7 +109,7 @@ function Card({ data }: NodeProps<BlockNode>): ReactNode {
       <code className="truncate">{isDraft(block) ? "new" : block.key}</code>
       <p className="block-summary truncate">{blockSummary(block, declaration)}</p>
 
-      <AuthorMark author={data.author} hasClash={data.hasClash} />
+      <AuthorMark author={data.author} hasConflict={data.hasConflict} />
       {mark ? <MarkLabel mark={mark} className="block-step" /> : step && <StepMark step={step} />}
       <div className="block-below">
         {extra && <div className="block-extra nodrag">{extra}</div>}

@@ -117,13 +117,13 @@ const GROUPS: Record<string, Record<string, LucideIcon>> = {
   Other: { sticky_note: StickyNote },
 };
 
-interface Placing {
+interface PaletteEntry {
   group: string;
   icon: LucideIcon;
   rank: number;
 }
 
-const PLACINGS = new Map(
+const PALETTE_ENTRIES = new Map(
   Object.entries(GROUPS)
     .flatMap(([group, icons]) =>
       Object.entries(icons).map(([type, icon]) => ({ type, group, icon })),
@@ -131,7 +131,7 @@ const PLACINGS = new Map(
     .map(({ type, group, icon }, rank) => [type, { group, icon, rank }]),
 );
 
-export function placingOf(type: string): Placing {
+export function paletteEntryOf(type: string): PaletteEntry {
   if (type.startsWith(CUSTOM_PREFIX)) return { group: "Custom blocks", icon: Puzzle, rank: -1 };
-  return PLACINGS.get(type) ?? { group: "Other", icon: Box, rank: PLACINGS.size };
+  return PALETTE_ENTRIES.get(type) ?? { group: "Other", icon: Box, rank: PALETTE_ENTRIES.size };
 }

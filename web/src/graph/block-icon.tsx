@@ -1,7 +1,7 @@
 import { createElement, type ReactNode } from "react";
 
-import { placingOf } from "./block-groups";
+import { paletteEntryOf } from "./block-groups";
 
 export function BlockIcon({ type }: { type: string }): ReactNode {
-  return createElement(placingOf(type).icon);
+  return createElement(paletteEntryOf(type).icon);
 }

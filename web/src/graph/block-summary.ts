@@ -13,7 +13,7 @@ const OPERATORS: Record<string, string> = {
 };
 
 /** The fields that say most about a block, where that is not just its first text. */
-const TELLING_FIELDS: Record<string, string[]> = {
+const SUMMARY_FIELDS: Record<string, string[]> = {
   httprequest: ["method", "url"],
   kv_operations: ["operation", "key"],
   arrayops: ["operation", "datasource"],
@@ -51,7 +51,7 @@ export function blockSummary(
     .filter(({ name, shape }) => name !== "connection" && shape.kind !== "boolean")
     .map(({ name }) => data[name]);
   const firstText = settings.find((value) => typeof value === "string" && value !== "");
-  const telling = TELLING_FIELDS[type]?.map((name) => textOf(data[name])).join(" ");
+  const telling = SUMMARY_FIELDS[type]?.map((name) => textOf(data[name])).join(" ");
   const conditions = Array.isArray(data.conditions) ? conditionsText(data.conditions) : "";
   return (
     (telling ?? textOf(firstText)).trim() ||

@@ -32,7 +32,7 @@ export type BlockData = {
   issues?: Issue[];
   /** Someone else who changed it. */
   author?: string;
-  hasClash?: boolean;
+  hasConflict?: boolean;
   extra?: ReactNode;
   /** Shown in place of the step. */
   mark?: Mark;

@@ -19,17 +19,17 @@ const NO_ATTRIBUTION = { hideAttribution: true };
 /** Beyond this, only the blocks in view are drawn. Tab then reaches only those. */
 const BLOCKS_ALWAYS_DRAWN_MAX = 60;
 /** A larger canvas opens on its start, since all of it at once could not be read. */
-const OPENING_REACH = { x: 2200, y: 1100 };
+const INITIAL_VIEW_SIZE = { x: 2200, y: 1100 };
 
 export const FIT_OPTIONS = { padding: "64px", maxZoom: 1 } as const;
 
-function openingNodes(nodes: BlockNode[]): BlockNode[] {
+function initiallyVisibleNodes(nodes: BlockNode[]): BlockNode[] {
   const start = nodes.find(({ data }) => !isNote(data.block))?.position;
   if (!start) return nodes;
   return nodes.filter(
     ({ position }) =>
-      Math.abs(position.x - start.x) < OPENING_REACH.x &&
-      Math.abs(position.y - start.y) < OPENING_REACH.y,
+      Math.abs(position.x - start.x) < INITIAL_VIEW_SIZE.x &&
+      Math.abs(position.y - start.y) < INITIAL_VIEW_SIZE.y,
   );
 }
 
@@ -42,7 +42,7 @@ type GraphProps = ReactFlowProps<BlockNode, WireEdge> & { nodes: BlockNode[] };
 
 /** React Flow as every canvas here has it. Keys are left to the screen around it. */
 export function Graph({ nodes, children, ...rest }: GraphProps): ReactNode {
-  const [opening] = useState(() => ({ ...FIT_OPTIONS, nodes: openingNodes(nodes) }));
+  const [opening] = useState(() => ({ ...FIT_OPTIONS, nodes: initiallyVisibleNodes(nodes) }));
   return (
     <ReactFlow
       className="graph"

@@ -21,10 +21,10 @@ interface SnapshotViewProps {
   extras?: ReadonlyMap<string, ReactNode>;
   marks?: Marks;
   /** What is in view at first, in place of the start of the canvas. */
-  opening?: FitViewOptions;
+  initialView?: FitViewOptions;
 }
 
-function Snapshot({ selectedKey, onSelect, opening, ...scene }: SnapshotViewProps): ReactNode {
+function Snapshot({ selectedKey, onSelect, initialView, ...scene }: SnapshotViewProps): ReactNode {
   const flow = useReactFlow();
   const reveal = useReveal();
   const selection = useMemo(() => new Set(selectedKey ? [selectedKey] : []), [selectedKey]);
@@ -46,7 +46,7 @@ function Snapshot({ selectedKey, onSelect, opening, ...scene }: SnapshotViewProp
     <Graph
       nodes={nodes}
       edges={wires}
-      {...(opening && { fitViewOptions: opening })}
+      {...(initialView && { fitViewOptions: initialView })}
       nodesDraggable={false}
       nodesConnectable={false}
       elementsSelectable={false}

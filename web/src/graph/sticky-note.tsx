@@ -42,7 +42,7 @@ function Note({ id, data, selected }: NodeProps<BlockNode>): ReactNode {
       ) : (
         <p className={text ? undefined : "muted"}>{text || (actions && "Double-click to write")}</p>
       )}
-      <AuthorMark author={data.author} hasClash={data.hasClash} />
+      <AuthorMark author={data.author} hasConflict={data.hasConflict} />
       {data.mark && <MarkLabel mark={data.mark} className="block-step" />}
       {selected && actions && (
         <>

@@ -3,7 +3,7 @@ import { shallow } from "zustand/shallow";
 
 import type { Declarations } from "../api/declarations";
 import type { Issue } from "../api/types";
-import { type Canvas, type Clash, idOf } from "../model/canvas";
+import { type Canvas, type Conflict, idOf } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import type { LastSteps } from "../model/run";
 import { type BlockNode, nodeOf, type WireEdge, wiresOf } from "./elements";
@@ -19,12 +19,12 @@ interface Scene {
   extras?: ReadonlyMap<string, ReactNode>;
   issues?: ReadonlyMap<string, Issue[]>;
   authors?: ReadonlyMap<string, string>;
-  clashes?: Clash[];
+  conflicts?: Conflict[];
   marks?: Marks;
 }
 
 /** Returns a function that hands back last time's element wherever the new one is alike. */
-function keeper<Element extends { id: string }>(
+function createElementCache<Element extends { id: string }>(
   isAlike: (old: Element, fresh: Element) => boolean,
 ): (elements: Element[]) => Element[] {
   let kept = new Map<string, Element>();
@@ -52,9 +52,10 @@ function isSameWire(old: WireEdge, fresh: WireEdge): boolean {
 
 /** What did not change stays the same object, so React Flow draws it only once. */
 export function useElements(scene: Scene): { nodes: BlockNode[]; wires: WireEdge[] } {
-  const { canvas, declarations, steps, selection, extras, issues, authors, clashes, marks } = scene;
-  const [keepNodes] = useState(() => keeper(isSameNode));
-  const [keepWires] = useState(() => keeper(isSameWire));
+  const { canvas, declarations, steps, selection, extras, issues, authors, conflicts, marks } =
+    scene;
+  const [keepNodes] = useState(() => createElementCache(isSameNode));
+  const [keepWires] = useState(() => createElementCache(isSameWire));
 
   const nodes = useMemo(() => {
     const fresh = canvas.blocks.map((block) => {
@@ -64,14 +65,25 @@ export function useElements(scene: Scene): { nodes: BlockNode[]; wires: WireEdge
         step: steps.get(block.key),
         issues: issues?.get(block.key),
         author: authors?.get(block.key),
-        hasClash: clashes?.some(({ key }) => key === block.key),
+        hasConflict: conflicts?.some(({ key }) => key === block.key),
         extra: extras?.get(block.key),
         mark: marks?.blocks.get(block.key),
       };
       return nodeOf(data, selection.has(idOf(block)));
     });
     return keepNodes(fresh);
-  }, [canvas, declarations, steps, selection, extras, issues, authors, clashes, marks, keepNodes]);
+  }, [
+    canvas,
+    declarations,
+    steps,
+    selection,
+    extras,
+    issues,
+    authors,
+    conflicts,
+    marks,
+    keepNodes,
+  ]);
 
   const wires = useMemo(() => {
     const fresh = wiresOf(canvas, steps, declarations, marks);

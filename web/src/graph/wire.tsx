@@ -13,7 +13,7 @@ import type { WireEdge } from "./elements";
 import { Actions } from "./graph-actions";
 import { MarkLabel } from "./marks";
 
-const POINTER_REACH = 24;
+const HIT_WIDTH = 24;
 
 function Line(props: EdgeProps<WireEdge>): ReactNode {
   const actions = useContext(Actions);
@@ -27,7 +27,7 @@ function Line(props: EdgeProps<WireEdge>): ReactNode {
 
   return (
     <g onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
-      <BaseEdge path={path} interactionWidth={POINTER_REACH} />
+      <BaseEdge path={path} interactionWidth={HIT_WIDTH} />
       {mark && (
         <EdgeLabelRenderer>
           <MarkLabel mark={mark} className="wire-mark" style={{ left: x, top: y }} />

@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from "react";
 
 import type { BlockDeclaration, FieldDeclaration } from "../api/declarations";
-import { changed, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
-import type { Clash } from "../model/canvas";
+import { withMembers, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
+import type { Conflict } from "../model/canvas";
 import { isWithin } from "../model/problems";
 import { Switch } from "../ui/field";
 import { Notice } from "../ui/states";
-import { ClashCard, type ResolveClash } from "./clash-card";
+import { ConflictCard, type ResolveConflict } from "./conflict-card";
 import { Help } from "./controls/frames";
 import { slotOf } from "./controls/object-control";
 import { ShapeControl } from "./controls/shape-control";
 import type { Slot } from "./controls/slot";
-import { applies, inFormOrder, isSeldomUsed } from "./field-rules";
-import { Fold } from "./fold";
+import { applies, inFormOrder, isAdvanced } from "./field-rules";
+import { Collapsible } from "./collapsible";
 import { type Form, useForm } from "./form-context";
 import { Notices } from "./notices";
 import { TEXT } from "./shapes";
@@ -34,7 +34,7 @@ function modePatch({ block, declaration }: Form, isMultiple: boolean): JsonObjec
       ...Object.fromEntries(values.map(([name, value]) => [name, value ?? null])),
     };
   }
-  return { mode: "multiple", items: [changed({}, Object.fromEntries(values)), ...rest] };
+  return { mode: "multiple", items: [withMembers({}, Object.fromEntries(values)), ...rest] };
 }
 
 function slotFor(field: FieldDeclaration, { block, declaration, onChange }: Form): Slot {
@@ -67,11 +67,11 @@ function settingsOf({ canvas, declaration, declarations }: Form): FieldDeclarati
 }
 
 interface BlockFormProps {
-  clashes: Clash[];
-  onResolveClash: ResolveClash;
+  conflicts: Conflict[];
+  onResolveConflict: ResolveConflict;
 }
 
-export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNode {
+export function BlockForm({ conflicts, onResolveConflict }: BlockFormProps): ReactNode {
   const form = useForm();
   const { block, declaration, declarations, problems, isReadOnly } = form;
   const [focused, setFocused] = useState<string>();
@@ -79,7 +79,7 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
   const isMultiple = declaration.takesMultiple && block.data.mode === "multiple";
   const hasTrouble = ({ name }: FieldDeclaration): boolean =>
     problems.some((problem) => isWithin(problem, name)) ||
-    clashes.some(({ field }) => field === name);
+    conflicts.some(({ field }) => field === name);
   const isSet = (field: FieldDeclaration): boolean =>
     field.name in block.data && !isSameJson(block.data[field.name], field.default);
   const needsShowing = (field: FieldDeclaration): boolean => isSet(field) || hasTrouble(field);
@@ -90,13 +90,13 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
       applies(block.type, field, block.data) || hasTrouble(field) || field.name === focused,
   );
   const label = declarations.commonFields.filter(({ name }) => name === "blockName");
-  const seldom = own.filter(isSeldomUsed);
+  const seldom = own.filter(isAdvanced);
   const settings = settingsOf(form);
   const shown = [...label, ...own, ...settings].map(({ name }) => name);
 
   function renderField(field: FieldDeclaration): ReactNode {
     const slot = slotFor(field, form);
-    const clash = clashes.find((each) => each.field === field.name);
+    const conflict = conflicts.find((each) => each.field === field.name);
     return (
       <div
         key={field.name}
@@ -105,12 +105,12 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
         onBlur={() => setFocused(undefined)}
       >
         <ShapeControl slot={slot} />
-        {clash && (
-          <ClashCard
-            clash={clash}
+        {conflict && (
+          <ConflictCard
+            conflict={conflict}
             label={slot.label}
             mine={block.data[field.name]}
-            onResolve={onResolveClash}
+            onResolve={onResolveConflict}
           />
         )}
       </div>
@@ -122,8 +122,8 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
       <Notices
         block={block}
         problems={problems.filter((problem) => !shown.some((name) => isWithin(problem, name)))}
-        clashes={clashes.filter(({ field }) => !shown.includes(field))}
-        onResolveClash={onResolveClash}
+        conflicts={conflicts.filter(({ field }) => !shown.includes(field))}
+        onResolveConflict={onResolveConflict}
       />
       <p className="inspector-summary">{declaration.summary}</p>
       {declaration.isHost && (
@@ -139,17 +139,17 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
           />
         </div>
       )}
-      {own.filter((field) => !isSeldomUsed(field)).map(renderField)}
+      {own.filter((field) => !isAdvanced(field)).map(renderField)}
       <div>
         {seldom.length > 0 && (
-          <Fold title="More options" isNeeded={seldom.some(needsShowing)}>
+          <Collapsible title="More options" isNeeded={seldom.some(needsShowing)}>
             {seldom.map(renderField)}
-          </Fold>
+          </Collapsible>
         )}
-        <Fold title="Note and settings" isNeeded={settings.some(needsShowing)}>
+        <Collapsible title="Note and settings" isNeeded={settings.some(needsShowing)}>
           {settings.map(renderField)}
-        </Fold>
-        <Fold title="About this block">
+        </Collapsible>
+        <Collapsible title="About this block">
           <Help text={declaration.details} />
           <dl className="inspector-facts">
             <dt>Output</dt>
@@ -159,7 +159,7 @@ export function BlockForm({ clashes, onResolveClash }: BlockFormProps): ReactNod
               <dd key={`${name} meaning`}>{meaning}</dd>,
             ])}
           </dl>
-        </Fold>
+        </Collapsible>
       </div>
     </fieldset>
   );

@@ -2,7 +2,7 @@ import type { ReactNode, Ref } from "react";
 
 import type { Declarations } from "../api/declarations";
 import type { Reference } from "../code/references";
-import { opened } from "../code/scope";
+import { parseIfText } from "../code/scope";
 import type { ValuePath } from "../code/value-rows";
 import { type Picking, ValueTree } from "../code/value-tree";
 import { startDragging } from "../code/write-reference";
@@ -29,7 +29,7 @@ export function DataPanel({ sources, step, declarations, onPick, ref }: DataPane
   function renderSource(source: Source): ReactNode {
     const { name, from, key, value } = source;
     // A template can look into text that is JSON, which a script cannot.
-    const inside = key && opened(value);
+    const inside = key && parseIfText(value);
     const isOpened = typeof value === "string" && typeof inside === "object" && inside !== null;
     const referenceAt = (path: ValuePath): Reference =>
       referenceTo(

@@ -4,7 +4,7 @@ import type { FieldDeclaration } from "../api/declarations";
 import type { Json, JsonObject } from "../api/json";
 
 /** Optional fields that wait under "More options". */
-const SELDOM_USED = new Set(
+const ADVANCED_FIELDS = new Set(
   `after alias angles criteria domain encodings env failWhen idempotencyKey invoke isolation joins
   keepResult keys maxAttempts maxDelayMs maxRounds offset onConflict options paging retryDelayMs
   samesite shell size strict strip_html timeout timeoutMs`.split(/\s+/),
@@ -90,8 +90,8 @@ const COMES_BEFORE: Record<string, string[]> = {
   useValue: ["conditions"],
 };
 
-export function isSeldomUsed({ name, required }: FieldDeclaration): boolean {
-  return !required && SELDOM_USED.has(name);
+export function isAdvanced({ name, required }: FieldDeclaration): boolean {
+  return !required && ADVANCED_FIELDS.has(name);
 }
 
 export function applies(type: string, { name }: FieldDeclaration, data: JsonObject): boolean {

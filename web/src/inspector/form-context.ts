@@ -8,16 +8,16 @@ import type { Scope } from "../code/scope";
 import type { Notation } from "../code/write-reference";
 import type { Problem } from "../model/problems";
 import type { Schema } from "./lookups";
-import type { Surroundings } from "./sources";
+import type { BlockContext } from "./sources";
 
 /** The field into which a value that is chosen without dragging goes. */
-export interface Recipient {
+export interface InsertTarget {
   view: EditorView;
   notation: Notation;
 }
 
 /** What every control of one block's form may need. */
-export interface Form extends Surroundings {
+export interface Form extends BlockContext {
   target: Target;
   declaration: BlockDeclaration;
   problems: Problem[];
@@ -25,7 +25,7 @@ export interface Form extends Surroundings {
   schema: Schema;
   isReadOnly: boolean;
   onChange: (patch: JsonObject) => void;
-  onRecipient: (recipient: Recipient) => void;
+  onInsertTarget: (insertTarget: InsertTarget) => void;
   /** Moves the focus to the values beside the form. */
   onBrowse: () => void;
 }

@@ -8,15 +8,15 @@ import type { JsonObject } from "../api/json";
 import type { Issue, Target } from "../api/types";
 import { BlockIcon } from "../graph/block-icon";
 import { blockTitle } from "../graph/block-title";
-import type { Block, Canvas, Clash } from "../model/canvas";
+import type { Block, Canvas, Conflict } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { isDraft } from "../model/keys";
 import { problemOf, withLabel } from "../model/problems";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
-import { Grip } from "../ui/grip";
+import { ResizeHandle } from "../ui/resize-handle";
 import { Tabs } from "../ui/tabs";
-import type { ResolveClash } from "./clash-card";
+import type { ResolveConflict } from "./conflict-card";
 import { FORM_WIDTHS, useFormWidth } from "./form-width";
 import { JsonTab } from "./json-tab";
 import { Notices } from "./notices";
@@ -34,14 +34,14 @@ interface InspectorProps {
   declarations: Declarations;
   /** This block's. */
   issues: Issue[];
-  clashes: Clash[];
+  conflicts: Conflict[];
   steps: LastSteps;
   tab: InspectorTab;
   onTab: (tab: InspectorTab) => void;
   isReadOnly: boolean;
   /** Top-level fields of the data, where null unsets. `block.data` must follow at once. */
   onChange: (patch: JsonObject) => void;
-  onResolveClash: ResolveClash;
+  onResolveConflict: ResolveConflict;
   onClose: () => void;
   /** Shown on top, as the buttons of a waiting gate are. */
   extra?: ReactNode;
@@ -97,7 +97,7 @@ export function Inspector(props: InspectorProps): ReactNode {
           </div>
         )}
       </div>
-      <Grip
+      <ResizeHandle
         label="Width of the inspector"
         edge="left"
         size={width}

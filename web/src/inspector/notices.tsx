@@ -1,28 +1,33 @@
 import type { ReactNode } from "react";
 
-import type { Block, Clash } from "../model/canvas";
+import type { Block, Conflict } from "../model/canvas";
 import type { Problem } from "../model/problems";
 import { Notice } from "../ui/states";
-import { ClashCard, type ResolveClash } from "./clash-card";
+import { ConflictCard, type ResolveConflict } from "./conflict-card";
 
 interface NoticesProps {
   block: Block;
   problems: Problem[];
-  clashes: Clash[];
-  onResolveClash: ResolveClash;
+  conflicts: Conflict[];
+  onResolveConflict: ResolveConflict;
 }
 
-/** The clashes and problems that have no field on screen to sit at. */
-export function Notices({ block, problems, clashes, onResolveClash }: NoticesProps): ReactNode {
+/** The conflicts and problems that have no field on screen to sit at. */
+export function Notices({
+  block,
+  problems,
+  conflicts,
+  onResolveConflict,
+}: NoticesProps): ReactNode {
   return (
     <>
-      {clashes.map((clash) => (
-        <ClashCard
-          key={clash.field}
-          clash={clash}
-          label={clash.field}
-          mine={block.data[clash.field]}
-          onResolve={onResolveClash}
+      {conflicts.map((conflict) => (
+        <ConflictCard
+          key={conflict.field}
+          conflict={conflict}
+          label={conflict.field}
+          mine={block.data[conflict.field]}
+          onResolve={onResolveConflict}
         />
       ))}
       {problems.map(({ severity, message }) => (

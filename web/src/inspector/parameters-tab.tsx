@@ -2,28 +2,31 @@ import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 
 import type { Reference } from "../code/references";
 import { isDraggingReference } from "../code/write-reference";
-import type { Clash } from "../model/canvas";
+import type { Conflict } from "../model/canvas";
 import { toast } from "../ui/toast";
 import { BlockForm } from "./block-form";
-import type { ResolveClash } from "./clash-card";
+import type { ResolveConflict } from "./conflict-card";
 import { DataPanel } from "./data-panel";
-import { type Form, FormContext, type Recipient } from "./form-context";
-import { giveReference } from "./give-reference";
+import { type Form, FormContext, type InsertTarget } from "./form-context";
+import { insertReference } from "./insert-reference";
 import { useSchema } from "./lookups";
 import type { Source } from "./sources";
 import { useScope } from "./use-scope";
 
-interface ParametersTabProps extends Omit<Form, "scope" | "schema" | "onRecipient" | "onBrowse"> {
+interface ParametersTabProps extends Omit<
+  Form,
+  "scope" | "schema" | "onInsertTarget" | "onBrowse"
+> {
   sources: Source[];
   hasData: boolean;
-  clashes: Clash[];
-  onResolveClash: ResolveClash;
+  conflicts: Conflict[];
+  onResolveConflict: ResolveConflict;
 }
 
 export function ParametersTab(props: ParametersTabProps): ReactNode {
   const { target, block, declaration, declarations, steps, isReadOnly, sources, hasData } = props;
   const panel = useRef<HTMLDivElement>(null);
-  const recipient = useRef<Recipient>(undefined);
+  const insertTarget = useRef<InsertTarget>(undefined);
   const [isDragging, setDragging] = useState(false);
   const hasTable =
     declaration.connectionGroup === "database" &&
@@ -36,23 +39,24 @@ export function ParametersTab(props: ParametersTabProps): ReactNode {
   }
 
   function pick(reference: Reference): void {
-    if (recipient.current?.view.dom.isConnected) giveReference(recipient.current, reference);
+    if (insertTarget.current?.view.dom.isConnected)
+      insertReference(insertTarget.current, reference);
     else toast("Click in a field first, or drag the value into one.");
   }
 
   function returnOnEscape(event: KeyboardEvent): void {
     const isInPanel = event.target instanceof Node && panel.current?.contains(event.target);
-    if (event.key !== "Escape" || !isInPanel || !recipient.current?.view.dom.isConnected) return;
+    if (event.key !== "Escape" || !isInPanel || !insertTarget.current?.view.dom.isConnected) return;
     event.preventDefault();
     event.stopPropagation();
-    recipient.current.view.focus();
+    insertTarget.current.view.focus();
   }
 
   const form: Form = {
     ...props,
     scope: useScope(target, props),
     schema: useSchema(block.data, hasTable),
-    onRecipient: (next) => (recipient.current = next),
+    onInsertTarget: (next) => (insertTarget.current = next),
     onBrowse: browse,
   };
   return (
@@ -65,7 +69,7 @@ export function ParametersTab(props: ParametersTabProps): ReactNode {
     >
       <div className="inspector-scroll">
         <FormContext value={form}>
-          <BlockForm clashes={props.clashes} onResolveClash={props.onResolveClash} />
+          <BlockForm conflicts={props.conflicts} onResolveConflict={props.onResolveConflict} />
         </FormContext>
       </div>
       {hasData && (

@@ -20,7 +20,7 @@ export interface Source {
   key?: string;
 }
 
-export interface Surroundings {
+export interface BlockContext {
   canvas: Canvas;
   block: Block;
   declarations: Declarations;
@@ -47,21 +47,21 @@ function edgesInto({ edges }: Canvas, key: string): Edge[] {
 }
 
 /** The blocks from which a path leads to this one, nearest first. */
-export function blocksBefore({ canvas, block }: Surroundings): Block[] {
+export function blocksBefore({ canvas, block }: BlockContext): Block[] {
   const keys = upstreamOf(canvas.edges, block.key);
   const byKey = blocksByKey(canvas);
   return [...keys].slice(1).flatMap((key) => byKey.get(key) ?? []);
 }
 
-function predecessorsOf({ canvas, block }: Surroundings): string[] {
+function predecessorsOf({ canvas, block }: BlockContext): string[] {
   return [...new Set(edgesInto(canvas, block.key).map(({ from }) => from))];
 }
 
 /** A block that was added after the last run will get what the blocks before it gave. */
-export function inputOf(surroundings: Surroundings): Json | undefined {
-  const { canvas, block, declarations, steps } = surroundings;
+export function inputOf(context: BlockContext): Json | undefined {
+  const { canvas, block, declarations, steps } = context;
   const own = steps.get(block.key)?.input;
-  const predecessors = predecessorsOf(surroundings);
+  const predecessors = predecessorsOf(context);
   if (canvas.kind === "flow" && predecessors.length > 0) {
     const outputs = predecessors.flatMap((key) => {
       const output = steps.get(key)?.output;
@@ -81,10 +81,10 @@ export function inputOf(surroundings: Surroundings): Json | undefined {
   return edge && steps.get(edge.from)?.output;
 }
 
-export function sourcesOf(surroundings: Surroundings): Source[] {
-  const { canvas, steps } = surroundings;
-  const predecessors = canvas.kind === "flow" ? predecessorsOf(surroundings) : [];
-  const earlier = blocksBefore(surroundings).flatMap((from): Source[] => {
+export function sourcesOf(context: BlockContext): Source[] {
+  const { canvas, steps } = context;
+  const predecessors = canvas.kind === "flow" ? predecessorsOf(context) : [];
+  const earlier = blocksBefore(context).flatMap((from): Source[] => {
     const { key } = from;
     const value = steps.get(key)?.output;
     const saved = savedName(from.data.saveAsVariable);
@@ -99,7 +99,7 @@ export function sourcesOf(surroundings: Surroundings): Source[] {
     ];
   });
 
-  const value = predecessors.length === 0 ? inputOf(surroundings) : undefined;
+  const value = predecessors.length === 0 ? inputOf(context) : undefined;
   return value === undefined
     ? earlier
     : [{ name: "input", value, expression: "input" }, ...earlier];

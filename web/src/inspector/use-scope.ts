@@ -8,7 +8,7 @@ import { blockTitle } from "../graph/block-title";
 import type { Block } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { useConfigKeys } from "./lookups";
-import { blocksBefore, inputOf, savedName, type Surroundings } from "./sources";
+import { blocksBefore, inputOf, savedName, type BlockContext } from "./sources";
 
 function scriptsIn(value: Json): string[] {
   if (isScript(value)) return [value];
@@ -51,8 +51,8 @@ function useParameterNames({ kind, id }: Target): { params?: string[] } {
   return enabled ? { params: data?.inputParams?.map(({ name }) => name) ?? [] } : {};
 }
 
-export function useScope(target: Target, surroundings: Surroundings): Scope {
-  const { canvas, block, declarations, steps } = surroundings;
+export function useScope(target: Target, context: BlockContext): Scope {
+  const { canvas, block, declarations, steps } = context;
   const saved = canvas.blocks.flatMap(({ key, data }) => {
     const name = savedName(data.saveAsVariable);
     return name ? [{ name, output: steps.get(key)?.output }] : [];
@@ -62,7 +62,7 @@ export function useScope(target: Target, surroundings: Surroundings): Scope {
   );
   const earlier = (): Scope["earlier"] =>
     new Map(
-      blocksBefore(surroundings).map((each) => [
+      blocksBefore(context).map((each) => [
         each.key,
         {
           title: blockTitle(each, declarationOf(declarations, each.type)),
@@ -72,7 +72,7 @@ export function useScope(target: Target, surroundings: Surroundings): Scope {
     );
 
   return {
-    values: { input: inputOf(surroundings), outputs: Object.fromEntries(outputs) },
+    values: { input: inputOf(context), outputs: Object.fromEntries(outputs) },
     members: { outputs: saved.map(({ name }) => name), ...useParameterNames(target) },
     variables: () =>
       [...new Set(canvas.blocks.flatMap((each) => variablesSetBy(each, declarations)))].filter(

@@ -25,7 +25,7 @@ export interface Canvas {
 }
 
 /** A field that a person and someone else changed at once. The canvas keeps the person's value. */
-export interface Clash {
+export interface Conflict {
   key: string;
   field: string;
   theirs: Json;

@@ -11,26 +11,26 @@ import {
   tryParseJson,
 } from "../api/json";
 import type { Position } from "../api/types";
-import { withoutBlanks } from "./blanks";
+import { withoutUnsetFields } from "./unset-fields";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
 import { addableBlocks, declarationOf } from "./catalog";
 import { addBlocks, connect } from "./edits";
 import { COLUMN_WIDTH, shifted, topLeftOf } from "./geometry";
 import { draftBlock, renamer } from "./keys";
 
-export interface Clipping {
+export interface Subgraph {
   blocks: Block[];
   edges: Edge[];
 }
 
 /** The blocks, and the edges among them. */
-export function clip(canvas: Canvas, chosen: Block[]): Clipping {
+export function subgraphOf(canvas: Canvas, chosen: Block[]): Subgraph {
   const blocks = chosen.filter((block) => !isStart(block));
   const keys = new Set(blocks.map(({ key }) => key));
   return { blocks, edges: canvas.edges.filter(({ from, to }) => keys.has(from) && keys.has(to)) };
 }
 
-export function clippingText({ blocks, edges }: Clipping): string {
+export function serializeSubgraph({ blocks, edges }: Subgraph): string {
   const nodes = blocks.map(({ key, type, data, position }) => ({
     id: key,
     type,
@@ -61,7 +61,7 @@ function readEdge({ from, handle, to }: JsonObject): Edge {
 }
 
 /** Undefined unless the text holds blocks. */
-export function readClipping(text: string): Clipping | undefined {
+export function parseSubgraph(text: string): Subgraph | undefined {
   const file = tryParseJson(text);
   if (!isObject(file)) return undefined;
   const blocks = objectsIn(file.nodes).map(readNode);
@@ -69,7 +69,7 @@ export function readClipping(text: string): Clipping | undefined {
 }
 
 /** Names should be unique on a canvas. */
-function withFreeName(block: Block, canvas: Canvas): Block {
+function withUniqueName(block: Block, canvas: Canvas): Block {
   const { blockName } = block.data;
   if (typeof blockName !== "string") return block;
   const taken = new Set(canvas.blocks.map(({ data }) => data.blockName));
@@ -81,12 +81,12 @@ function withFreeName(block: Block, canvas: Canvas): Block {
 /** Adds copies from `corner` on. `leftOut` are the blocks that this canvas cannot hold. */
 export function paste(
   canvas: Canvas,
-  clipping: Clipping,
+  subgraph: Subgraph,
   corner: Position,
   declarations: Declarations,
 ): { canvas: Canvas; added: Block[]; leftOut: Block[] } {
   const types = new Set(addableBlocks(declarations, canvas.kind).map(({ type }) => type));
-  const originals = clipping.blocks.filter(({ type }) => types.has(type));
+  const originals = subgraph.blocks.filter(({ type }) => types.has(type));
   const origin = topLeftOf(originals);
   const offset = { x: corner.x - origin.x, y: corner.y - origin.y };
 
@@ -94,14 +94,14 @@ export function paste(
   const drafts = originals.map(({ key, type, data, position }) => {
     const draft = draftBlock(
       type,
-      withoutBlanks(declarations, type, data),
+      withoutUnsetFields(declarations, type, data),
       shifted(position, offset),
     );
     renames.set(key, draft.key);
-    return withFreeName(draft, canvas);
+    return withUniqueName(draft, canvas);
   });
   const rename = renamer(renames, declarations);
-  const renamed = rename({ kind: canvas.kind, blocks: drafts, edges: clipping.edges });
+  const renamed = rename({ kind: canvas.kind, blocks: drafts, edges: subgraph.edges });
 
   let copies: Canvas = { ...renamed, edges: [] };
   for (const edge of renamed.edges) {
@@ -112,6 +112,6 @@ export function paste(
   return {
     canvas: addBlocks(canvas, copies.blocks, copies.edges),
     added: copies.blocks,
-    leftOut: clipping.blocks.filter(({ type }) => !types.has(type)),
+    leftOut: subgraph.blocks.filter(({ type }) => !types.has(type)),
   };
 }

@@ -4,15 +4,15 @@ import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
 import type { Issue } from "../api/types";
 import type { Authorship } from "./authors";
-import { type Canvas, type Clash, findBlock } from "./canvas";
+import { type Canvas, type Conflict, findBlock } from "./canvas";
 import { updateBlock } from "./edits";
 import {
   type History,
   mapHistory,
   NO_HISTORY,
   type Step,
-  travel,
-  withLongerStep,
+  undoOrRedo,
+  withLastStepExtended,
   withStep,
 } from "./history";
 import { renamer, type Renames } from "./keys";
@@ -20,9 +20,9 @@ import { merge } from "./merge";
 import { differ } from "./ops";
 
 /** A longer pause in typing starts a new step of undo. */
-const STREAK_PAUSE_MS = 1500;
+const UNDO_GROUP_PAUSE_MS = 1500;
 /** For so long after a keystroke a field is the person's, though it may be saved already. */
-const TYPING_HOLD_MS = 10_000;
+const TYPING_GRACE_MS = 10_000;
 
 export type Saving =
   | { status: "saved" | "saving" | "offline" }
@@ -34,7 +34,7 @@ export interface DocumentState {
   saving: Saving;
   /** Of the last revision that was checked. */
   issues: Issue[];
-  clashes: Clash[];
+  conflicts: Conflict[];
   /** Who else changed each block, until the person has looked at it. */
   authors: ReadonlyMap<string, string>;
 }
@@ -43,9 +43,9 @@ export interface DocumentState {
 export class CanvasDocument {
   readonly store: StoreApi<DocumentState>;
   /** Called after each of the person's changes. More of a streak is likely to follow. */
-  onEdit: (isStreak: boolean) => void = () => {};
+  onEdit: (isGrouped: boolean) => void = () => {};
 
-  private streak?: { name: string; at: number };
+  private undoGroup?: { name: string; at: number };
   private typing?: { key: string; fields: string[]; at: number };
 
   constructor(
@@ -57,7 +57,7 @@ export class CanvasDocument {
       history: NO_HISTORY,
       saving: { status: "saved" },
       issues: [],
-      clashes: [],
+      conflicts: [],
       authors: new Map(),
     }));
   }
@@ -71,36 +71,37 @@ export class CanvasDocument {
   }
 
   /** Edits that follow each other closely under one `streakName` are undone together. */
-  edit(change: (canvas: Canvas) => Canvas, streakName?: string): void {
+  edit(change: (canvas: Canvas) => Canvas, groupName?: string): void {
     const step = { before: this.canvas, after: change(this.canvas) };
     if (!differ(step.before, step.after)) return;
     const at = performance.now();
-    const { streak } = this;
-    const goesOn = streak && streak.name === streakName && at - streak.at < STREAK_PAUSE_MS;
-    this.streak = streakName === undefined ? undefined : { name: streakName, at };
-    const history = (goesOn ? withLongerStep : withStep)(this.state.history, step);
+    const { undoGroup } = this;
+    const extendsGroup =
+      undoGroup && undoGroup.name === groupName && at - undoGroup.at < UNDO_GROUP_PAUSE_MS;
+    this.undoGroup = groupName === undefined ? undefined : { name: groupName, at };
+    const history = (extendsGroup ? withLastStepExtended : withStep)(this.state.history, step);
     this.store.setState({ canvas: step.after, history });
-    this.onEdit(streakName !== undefined);
+    this.onEdit(groupName !== undefined);
   }
 
   /** A keystroke in one of a block's fields. */
-  write(key: string, patch: JsonObject): void {
+  editFields(key: string, patch: JsonObject): void {
     const fields = Object.keys(patch);
     this.typing = { key, fields, at: performance.now() };
     this.edit((canvas) => updateBlock(canvas, key, patch), `${key} ${fields.join()}`);
   }
 
-  travel(stack: keyof History): void {
+  undoOrRedo(stack: keyof History): void {
     this.stopTyping();
-    this.store.setState(travel(this.state, stack, this.declarations));
+    this.store.setState(undoOrRedo(this.state, stack, this.declarations));
     this.onEdit(false);
   }
 
-  resolve(clash: Clash, keep: "mine" | "theirs"): void {
-    const { key, field, theirs } = clash;
+  resolveConflict(conflict: Conflict, keep: "mine" | "theirs"): void {
+    const { key, field, theirs } = conflict;
     this.stopTyping();
     this.store.setState({
-      clashes: this.state.clashes.filter((other) => other.key !== key || other.field !== field),
+      conflicts: this.state.conflicts.filter((other) => other.key !== key || other.field !== field),
     });
     if (keep === "theirs") this.edit((canvas) => updateBlock(canvas, key, { [field]: theirs }));
   }
@@ -123,46 +124,49 @@ export class CanvasDocument {
   }
 
   /** Takes in what someone else did on the server. */
-  takeTheirs(change: Step, { latest, byBlock }: Authorship): void {
-    const { canvas, clashes } = merge(
+  mergeRemoteChange(change: Step, { latest, byBlock }: Authorship): void {
+    const { canvas, conflicts } = merge(
       {
         base: change.before,
         mine: this.canvas,
         theirs: change.after,
-        isHeld: (key, field) => this.isTyping(key, field),
+        isBeingTyped: (key, field) => this.isTyping(key, field),
       },
       this.declarations,
     );
-    const standing = this.state.clashes.filter(
-      (old) => !clashes.some(({ key, field }) => key === old.key && field === old.field),
+    const unresolved = this.state.conflicts.filter(
+      (old) => !conflicts.some(({ key, field }) => key === old.key && field === old.field),
     );
-    const fresh = clashes.map((clash) => ({ ...clash, by: byBlock.get(clash.key) ?? latest }));
-    this.streak = undefined;
+    const fresh = conflicts.map((conflict) => ({
+      ...conflict,
+      by: byBlock.get(conflict.key) ?? latest,
+    }));
+    this.undoGroup = undefined;
     this.store.setState({
       canvas,
-      clashes: [...standing, ...fresh].filter(({ key }) => findBlock(canvas, key)),
+      conflicts: [...unresolved, ...fresh].filter(({ key }) => findBlock(canvas, key)),
       authors: new Map([...this.state.authors, ...byBlock]),
     });
   }
 
   /** Takes in what the server did at the person's wish, as a step that they can undo. */
-  takeOwn({ before, after }: Step): void {
+  mergeOwnChange({ before, after }: Step): void {
     this.stopTyping();
     this.edit((mine) => merge({ base: before, mine, theirs: after }, this.declarations).canvas);
   }
 
-  forgetHistory(): void {
+  clearHistory(): void {
     this.store.setState({ history: NO_HISTORY });
   }
 
   stopTyping(): void {
-    this.streak = undefined;
+    this.undoGroup = undefined;
     this.typing = undefined;
   }
 
   private isTyping(key: string, field: string): boolean {
     const { typing } = this;
-    if (!typing || performance.now() - typing.at > TYPING_HOLD_MS) return false;
+    if (!typing || performance.now() - typing.at > TYPING_GRACE_MS) return false;
     return typing.key === key && typing.fields.includes(field);
   }
 }

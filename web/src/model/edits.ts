@@ -7,7 +7,7 @@ import { type Block, type Canvas, type Edge, edgeName, findBlock, isStart } from
 import { declarationOf, mainHandle } from "./catalog";
 import { COLUMN_WIDTH, ROW_HEIGHT, shifted } from "./geometry";
 import { renameInFields } from "./keys";
-import { downstreamOf, occupantOf, reasonAgainst } from "./wiring";
+import { downstreamOf, occupyingEdge, connectionError } from "./wiring";
 
 export function addBlocks(canvas: Canvas, blocks: Block[], edges: Edge[] = []): Canvas {
   return { ...canvas, blocks: [...canvas.blocks, ...blocks], edges: [...canvas.edges, ...edges] };
@@ -56,8 +56,8 @@ export function disconnect(canvas: Canvas, removed: Edge[]): Canvas {
 /** On a handle that holds one edge, this takes the old one's place. An illegal edge is left out. */
 export function connect(canvas: Canvas, edge: Edge, declarations: Declarations): Canvas {
   const isThere = canvas.edges.some((other) => edgeName(other) === edgeName(edge));
-  if (isThere || reasonAgainst(canvas, edge.from, edge.to)) return canvas;
-  const occupant = occupantOf(canvas, edge, declarations);
+  if (isThere || connectionError(canvas, edge.from, edge.to)) return canvas;
+  const occupant = occupyingEdge(canvas, edge, declarations);
   return { ...canvas, edges: [...canvas.edges.filter((other) => other !== occupant), edge] };
 }
 
@@ -69,11 +69,11 @@ function makeRoom(canvas: Canvas, before: Block, block: Block, after: Block): Ca
   const y = isLevel ? after.position.y : block.position.y;
   const placed = moveBlocks(canvas, new Map([[block.key, { x, y }]]));
 
-  const lack = x + COLUMN_WIDTH - after.position.x;
-  if (lack <= 0) return placed;
+  const shortfall = x + COLUMN_WIDTH - after.position.x;
+  if (shortfall <= 0) return placed;
   const following = downstreamOf(canvas.edges, after.key);
   const pushed = canvas.blocks.filter(({ key }) => following.has(key));
-  return shiftBlocks(placed, pushed, { x: lack, y: 0 });
+  return shiftBlocks(placed, pushed, { x: shortfall, y: 0 });
 }
 
 /** Leads `edge` through a block that has no edges. */

@@ -22,7 +22,7 @@ export function withStep({ undo }: History, step: Step): History {
 }
 
 /** Makes the last step end at `after`. */
-export function withLongerStep({ undo }: History, { before, after }: Step): History {
+export function withLastStepExtended({ undo }: History, { before, after }: Step): History {
   return {
     undo: [...undo.slice(0, -1), { before: undo.at(-1)?.before ?? before, after }],
     redo: [],
@@ -38,7 +38,7 @@ export function mapHistory({ undo, redo }: History, change: (canvas: Canvas) => 
 }
 
 /** Takes back the last step on one stack, except for what others have changed since. */
-export function travel(
+export function undoOrRedo(
   { canvas, history }: { canvas: Canvas; history: History },
   stack: keyof History,
   declarations: Declarations,

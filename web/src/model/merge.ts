@@ -6,13 +6,13 @@ import {
   type Block,
   blocksByKey,
   type Canvas,
-  type Clash,
+  type Conflict,
   type Edge,
   edgeName,
   fieldsOf,
   isSame,
 } from "./canvas";
-import { occupantOf, reasonAgainst } from "./wiring";
+import { occupyingEdge, connectionError } from "./wiring";
 
 interface Sides {
   /** What both started from. */
@@ -20,23 +20,26 @@ interface Sides {
   mine: Canvas;
   theirs: Canvas;
   /** True for a field that counts as changed by me, even if `base` already has my value. */
-  isHeld?: (key: string, field: string) => boolean;
+  isBeingTyped?: (key: string, field: string) => boolean;
 }
 
 interface Merged {
   canvas: Canvas;
-  clashes: Omit<Clash, "by">[];
+  conflicts: Omit<Conflict, "by">[];
 }
 
-function mergeBlocks({ base, mine, theirs, isHeld }: Sides, clashes: Merged["clashes"]): Block[] {
+function mergeBlocks(
+  { base, mine, theirs, isBeingTyped }: Sides,
+  conflicts: Merged["conflicts"],
+): Block[] {
   const [inBase, inMine, inTheirs] = [blocksByKey(base), blocksByKey(mine), blocksByKey(theirs)];
 
   function mergeData(key: string, old: JsonObject, my: JsonObject, their: JsonObject): JsonObject {
     const fields = fieldsOf(my, their).map((field) => {
       const [was, myValue, theirValue] = [old[field], my[field], their[field]];
       if (isSame(theirValue, was) || isSame(theirValue, myValue)) return [field, myValue];
-      if (isSame(myValue, was) && !isHeld?.(key, field)) return [field, theirValue];
-      clashes.push({ key, field, theirs: theirValue ?? null });
+      if (isSame(myValue, was) && !isBeingTyped?.(key, field)) return [field, theirValue];
+      conflicts.push({ key, field, theirs: theirValue ?? null });
       return [field, myValue];
     });
     return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
@@ -56,7 +59,7 @@ function mergeBlocks({ base, mine, theirs, isHeld }: Sides, clashes: Merged["cla
 
   // A block that they removed stays if I have written in it.
   function survives({ key, data }: Block): boolean {
-    const isWritten = Object.keys(data).some((field) => isHeld?.(key, field));
+    const isWritten = Object.keys(data).some((field) => isBeingTyped?.(key, field));
     return isWritten || !isSame(data, inBase.get(key)?.data);
   }
 
@@ -77,8 +80,8 @@ function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): 
   const canvas = { kind: mine.kind, blocks, edges };
   for (const edge of theirs.edges) {
     if (inBase.has(edgeName(edge)) || inMine.has(edgeName(edge))) continue;
-    if (occupantOf(canvas, edge, declarations)) continue;
-    if (!reasonAgainst(canvas, edge.from, edge.to)) edges.push(edge);
+    if (occupyingEdge(canvas, edge, declarations)) continue;
+    if (!connectionError(canvas, edge.from, edge.to)) edges.push(edge);
   }
 
   const ranks = new Map(theirs.edges.map((edge, rank) => [edgeName(edge), rank]));
@@ -87,8 +90,8 @@ function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): 
 }
 
 export function merge(sides: Sides, declarations: Declarations): Merged {
-  const clashes: Merged["clashes"] = [];
-  const blocks = mergeBlocks(sides, clashes);
+  const conflicts: Merged["conflicts"] = [];
+  const blocks = mergeBlocks(sides, conflicts);
   const edges = mergeEdges(sides, blocks, declarations);
-  return { canvas: { kind: sides.mine.kind, blocks, edges }, clashes };
+  return { canvas: { kind: sides.mine.kind, blocks, edges }, conflicts };
 }

@@ -19,7 +19,7 @@ export interface OpenDocument {
 const live = new Set<OpenDocument>();
 const shown = new Set<OpenDocument>();
 
-onServerEvent((event) => live.forEach(({ saver }) => saver.hear(event)));
+onServerEvent((event) => live.forEach(({ saver }) => saver.handleEvent(event)));
 
 window.addEventListener("beforeunload", (event) => {
   for (const { document, saver } of live) {

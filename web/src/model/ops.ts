@@ -12,14 +12,17 @@ export type Op =
   | ({ op: "connect" | "disconnect" } & Edge);
 
 /** What to send for a field that is no longer set. */
-type Blank = (type: string, field: string) => Json;
+type UnsetValue = (type: string, field: string) => Json;
 
-function changeOps(old: Block | undefined, block: Block, blank: Blank): Op[] {
+function changeOps(old: Block | undefined, block: Block, unsetValue: UnsetValue): Op[] {
   if (old === block) return [];
   const ops: Op[] = [];
   const changed = fieldsOf(old?.data ?? {}, block.data)
     .filter((field) => !isSame(old?.data[field], block.data[field]))
-    .map((field) => [field, field in block.data ? block.data[field] : blank(block.type, field)]);
+    .map((field) => [
+      field,
+      field in block.data ? block.data[field] : unsetValue(block.type, field),
+    ]);
   if (changed.length > 0) {
     ops.push({ op: "update_block", id: block.key, data: Object.fromEntries(changed) });
   }
@@ -34,17 +37,17 @@ function byOutlet(edges: Edge[]): Map<string, Edge[]> {
 }
 
 /** A handle's edges have an order, and a new one goes last, so later ones may be made again. */
-function rewiring(old: Edge[], wanted: Edge[]): { cut: Edge[]; made: Edge[] } {
-  const unmade = byOutlet(wanted);
-  const cut: Edge[] = [];
+function edgeChanges(old: Edge[], wanted: Edge[]): { removed: Edge[]; added: Edge[] } {
+  const pending = byOutlet(wanted);
+  const removed: Edge[] = [];
   for (const [outlet, edges] of byOutlet(old)) {
-    const next = unmade.get(outlet) ?? [];
+    const next = pending.get(outlet) ?? [];
     for (const edge of edges) {
       if (next[0]?.to === edge.to) next.shift();
-      else cut.push(edge);
+      else removed.push(edge);
     }
   }
-  return { cut, made: [...unmade.values()].flat() };
+  return { removed, added: [...pending.values()].flat() };
 }
 
 /**
@@ -55,27 +58,27 @@ export function opsBetween(
   saved: Canvas,
   wanted: Canvas,
   lastSaved: ReadonlyMap<string, Block> = new Map(),
-  blank: Blank = () => null,
+  unsetValue: UnsetValue = () => null,
 ): Op[] {
   const [before, after] = [blocksByKey(saved), blocksByKey(wanted)];
-  const { cut, made } = rewiring(saved.edges, wanted.edges);
+  const { removed, added } = edgeChanges(saved.edges, wanted.edges);
 
   function blockOps(block: Block): Op[] {
     const { key, type, data, position } = block;
-    if (before.has(key)) return changeOps(before.get(key), block, blank);
+    if (before.has(key)) return changeOps(before.get(key), block, unsetValue);
     if (isDraft(block)) return [{ op: "add_block", ref: key, type, data, position }];
-    return [{ op: "restore_block", id: key }, ...changeOps(lastSaved.get(key), block, blank)];
+    return [{ op: "restore_block", id: key }, ...changeOps(lastSaved.get(key), block, unsetValue)];
   }
 
   return [
-    ...cut
+    ...removed
       .filter(({ from, to }) => after.has(from) && after.has(to))
       .map((edge): Op => ({ op: "disconnect", ...edge })),
     ...saved.blocks
       .filter(({ key }) => !after.has(key))
       .map(({ key }): Op => ({ op: "remove_block", id: key })),
     ...wanted.blocks.flatMap(blockOps),
-    ...made.map((edge): Op => ({ op: "connect", ...edge })),
+    ...added.map((edge): Op => ({ op: "connect", ...edge })),
   ];
 }
 

@@ -1,11 +1,11 @@
 import { ApiError, callTool } from "../api/client";
 import type { CanvasView, Issue, Target } from "../api/types";
 import { authorshipOf, type Revision } from "./authors";
-import { blankOf, dropSentBlanks } from "./blanks";
+import { unsetValueOf, dropEchoedDefaults } from "./unset-fields";
 import type { Block, Canvas } from "./canvas";
 import type { CanvasDocument } from "./document";
 import { renameKeys, type Renames } from "./keys";
-import { traceLostSave } from "./lost-reply";
+import { inferSaveOutcome } from "./lost-save";
 import { type Op, opsBetween } from "./ops";
 import { readCanvas } from "./view";
 
@@ -23,7 +23,7 @@ export function fetchCanvas(target: Target): Promise<SavedView> {
   return callTool<SavedView>("get_canvas", { target, layout: true });
 }
 
-export function isConflict(error: unknown): boolean {
+export function isStaleRevision(error: unknown): boolean {
   return error instanceof ApiError && error.status === CONFLICT;
 }
 
@@ -33,7 +33,7 @@ export class Remote {
   /** Every block that the server has had, as it was last. */
   private readonly lastSaved = new Map<string, Block>();
   /** What was sent by a save that got no reply. */
-  private unanswered?: Canvas;
+  private unconfirmed?: Canvas;
 
   constructor(
     private readonly target: Target,
@@ -44,14 +44,14 @@ export class Remote {
     this.setBase(this.base, revision);
   }
 
-  get isInDoubt(): boolean {
-    return this.unanswered !== undefined;
+  get hasUnconfirmedSave(): boolean {
+    return this.unconfirmed !== undefined;
   }
 
   unsavedOps(): Op[] {
     const { canvas, declarations } = this.document;
     return opsBetween(this.base, canvas, this.lastSaved, (type, field) =>
-      blankOf(declarations, type, field),
+      unsetValueOf(declarations, type, field),
     );
   }
 
@@ -62,7 +62,7 @@ export class Remote {
       const { revision, refs = {} } = await this.edit({ ops, validate: false });
       this.confirm(sent, new Map(Object.entries(refs)), revision);
     } catch (error) {
-      if (error instanceof ApiError && error.isUnreachable) this.unanswered = sent;
+      if (error instanceof ApiError && error.isUnreachable) this.unconfirmed = sent;
       throw error;
     }
   }
@@ -72,13 +72,13 @@ export class Remote {
     const { target, document } = this;
     const view = await fetchCanvas(target);
     if (view.revision === this.revision) {
-      this.unanswered = undefined;
+      this.unconfirmed = undefined;
       return;
     }
     const { items } = await callTool<{ items: Revision[] }>("list_revisions", { target });
     const current = readCanvas(target.kind, view, document.declarations);
-    this.settleDoubt(current);
-    const after = dropSentBlanks(this.base, current, document.declarations);
+    this.reconcileLostSave(current);
+    const after = dropEchoedDefaults(this.base, current, document.declarations);
 
     const change = { before: this.base, after };
     const revisions = items.filter(
@@ -89,9 +89,9 @@ export class Remote {
       ({ key, type }) => (this.lastSaved.get(key)?.type ?? type) !== type,
     );
     this.setBase(after, view.revision);
-    if (origin === "own") document.takeOwn(change);
-    else document.takeTheirs(change, authorshipOf(change, revisions));
-    if (reusesKey) document.forgetHistory();
+    if (origin === "own") document.mergeOwnChange(change);
+    else document.mergeRemoteChange(change, authorshipOf(change, revisions));
+    if (reusesKey) document.clearHistory();
   }
 
   async check(): Promise<Issue[]> {
@@ -117,11 +117,14 @@ export class Remote {
     this.document.rename(renames);
   }
 
-  private settleDoubt(current: Canvas): void {
-    const { base, unanswered: sent, document } = this;
+  private reconcileLostSave(current: Canvas): void {
+    const { base, unconfirmed: sent, document } = this;
     if (!sent) return;
-    this.unanswered = undefined;
-    const { renames, hasArrived } = traceLostSave({ base, sent, current }, document.declarations);
+    this.unconfirmed = undefined;
+    const { renames, hasArrived } = inferSaveOutcome(
+      { base, sent, current },
+      document.declarations,
+    );
     if (hasArrived) this.confirm(sent, renames, this.revision + 1);
     else document.rename(renames);
   }

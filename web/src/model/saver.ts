@@ -4,7 +4,7 @@ import { isSignedInWith, useSession } from "../api/session";
 import type { Issue, Target } from "../api/types";
 import type { CanvasDocument, Saving } from "./document";
 import type { Op } from "./ops";
-import { isConflict, Remote } from "./remote";
+import { isStaleRevision, Remote } from "./remote";
 
 const TYPING_PAUSE_MS = 600;
 /** Typing with no pause is still saved this often. */
@@ -40,8 +40,8 @@ export class Saver {
   private unsavedSince?: number;
   private checkedRevision?: number;
   /** The newest revision that the server has announced. */
-  private announced = 0;
-  private mayHaveMissedNews = false;
+  private announcedRevision = 0;
+  private mayBeOutdated = false;
   /** Its timers outlive the screen, and must not call with the token of whoever signs in next. */
   private token: string | null = null;
 
@@ -52,13 +52,13 @@ export class Saver {
     private readonly mayCheck: boolean,
   ) {
     this.remote = new Remote(target, document, revision);
-    document.onEdit = (isStreak) => this.noteEdit(isStreak);
+    document.onEdit = (isGrouped) => this.scheduleSave(isGrouped);
   }
 
-  hear({ type, target, revision = 0 }: ServerEvent): void {
+  handleEvent({ type, target, revision = 0 }: ServerEvent): void {
     if (type === "canvas" && target?.id === this.target.id) {
-      this.announced = Math.max(this.announced, revision);
-      void this.inTurn(() => this.pullNews());
+      this.announcedRevision = Math.max(this.announcedRevision, revision);
+      void this.enqueue(() => this.pullIfOutdated());
     } else if (type === "connected") {
       // A `change` may be among the events that were missed.
       this.checkedRevision = undefined;
@@ -81,7 +81,7 @@ export class Saver {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
     this.unsavedSince = undefined;
-    return this.inTurn(() => this.save());
+    return this.enqueue(() => this.save());
   }
 
   /** For what must not go on unless the server has all that is on the screen. */
@@ -91,7 +91,7 @@ export class Saver {
 
   /** Saves, and resolves to the issues of what was saved, or to undefined if that failed. */
   async flushAndCheck(): Promise<Issue[] | undefined> {
-    const isChecked = (await this.flush()) && (await this.inTurn(() => this.check()));
+    const isChecked = (await this.flush()) && (await this.enqueue(() => this.check()));
     return isChecked ? this.document.state.issues : undefined;
   }
 
@@ -99,7 +99,7 @@ export class Saver {
   async changeOnServer(change: () => Promise<unknown>): Promise<void> {
     await this.flushOrThrow();
     let refusal: unknown;
-    await this.inTurn(async () => {
+    await this.enqueue(async () => {
       await change().catch((error) => (refusal = error));
       if (!refusal) await this.remote.pull("own");
     });
@@ -108,15 +108,15 @@ export class Saver {
 
   /** Catches up with whatever happened while no events came. */
   private refresh(): void {
-    this.mayHaveMissedNews = true;
+    this.mayBeOutdated = true;
     void this.flush();
   }
 
-  private noteEdit(isStreak: boolean): void {
+  private scheduleSave(isGrouped: boolean): void {
     if (this.document.state.saving.status === "saved") this.report({ status: "saving" });
     this.unsavedSince ??= performance.now();
     const isOverdue = performance.now() - this.unsavedSince > UNSAVED_MS_MAX;
-    this.saveIn(isStreak && !isOverdue ? TYPING_PAUSE_MS : 0);
+    this.saveIn(isGrouped && !isOverdue ? TYPING_PAUSE_MS : 0);
   }
 
   private saveIn(delayMs: number): void {
@@ -127,11 +127,11 @@ export class Saver {
   private checkSoon(): void {
     clearTimeout(this.checkTimer);
     if (!this.mayCheck || this.checkedRevision === this.remote.revision) return;
-    this.checkTimer = setTimeout(() => void this.inTurn(() => this.check()), CHECK_DELAY_MS);
+    this.checkTimer = setTimeout(() => void this.enqueue(() => this.check()), CHECK_DELAY_MS);
   }
 
   /** Runs `task` once the earlier ones are done. Resolves to whether it succeeded. */
-  private inTurn(task: () => Promise<void>): Promise<boolean> {
+  private enqueue(task: () => Promise<void>): Promise<boolean> {
     const outcome = this.queue.then(() => {
       if (!isSignedInWith(this.token)) return false;
       return task().then(
@@ -143,21 +143,26 @@ export class Saver {
     return outcome;
   }
 
-  private async pullNews(): Promise<void> {
+  private async pullIfOutdated(): Promise<void> {
     const { remote } = this;
-    if (!this.mayHaveMissedNews && !remote.isInDoubt && this.announced <= remote.revision) return;
+    if (
+      !this.mayBeOutdated &&
+      !remote.hasUnconfirmedSave &&
+      this.announcedRevision <= remote.revision
+    )
+      return;
     await remote.pull("theirs");
-    this.mayHaveMissedNews = false;
+    this.mayBeOutdated = false;
   }
 
   private async atNewestRevision(call: () => Promise<void>): Promise<void> {
     for (let attempt = 1; ; attempt += 1) {
-      await this.pullNews();
+      await this.pullIfOutdated();
       try {
         return await call();
       } catch (error) {
-        if (!isConflict(error) || attempt === ATTEMPTS_MAX) throw error;
-        this.mayHaveMissedNews = true;
+        if (!isStaleRevision(error) || attempt === ATTEMPTS_MAX) throw error;
+        this.mayBeOutdated = true;
       }
     }
   }
@@ -190,12 +195,13 @@ export class Saver {
   }
 
   private fail(error: Error): false {
-    const isPassing = isConflict(error) || (error instanceof ApiError && error.isUnreachable);
-    if (isPassing) this.saveIn(RETRY_DELAY_MS);
+    const isTransient =
+      isStaleRevision(error) || (error instanceof ApiError && error.isUnreachable);
+    if (isTransient) this.saveIn(RETRY_DELAY_MS);
     if (this.isSaved()) {
       this.report({ status: "saved" });
-    } else if (isPassing) {
-      this.report({ status: isConflict(error) ? "saving" : "offline" });
+    } else if (isTransient) {
+      this.report({ status: isStaleRevision(error) ? "saving" : "offline" });
     } else {
       const issues = refusalAtFields(error.message, this.remote.unsavedOps());
       this.report({ status: "refused", reason: error.message, issues });
@@ -204,7 +210,7 @@ export class Saver {
   }
 
   private isSaved(): boolean {
-    return !this.remote.isInDoubt && this.remote.unsavedOps().length === 0;
+    return !this.remote.hasUnconfirmedSave && this.remote.unsavedOps().length === 0;
   }
 
   private report(saving: Saving): void {

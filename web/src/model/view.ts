@@ -1,11 +1,11 @@
 import type { Declarations } from "../api/declarations";
 import type { CanvasView, Kind } from "../api/types";
-import { withoutBlanks } from "./blanks";
+import { withoutUnsetFields } from "./unset-fields";
 import { type Block, type Canvas, type Edge, isNote } from "./canvas";
 
 function readBlock(view: CanvasView["blocks"][number], declarations: Declarations): Block {
   const { key, type, note, data, position } = view;
-  const fields = withoutBlanks(declarations, type, data);
+  const fields = withoutUnsetFields(declarations, type, data);
   // A sticky note's `note` is its text, which its data has too.
   if (note !== undefined && !isNote(view)) fields.blockDescription = note;
   return { key, type, data: fields, position };

@@ -26,7 +26,7 @@ export function upstreamOf(edges: Edge[], end: string): Set<string> {
 }
 
 /** The edge that fills a handle which holds only one. */
-export function occupantOf(
+export function occupyingEdge(
   canvas: Canvas,
   { from, handle }: Outlet,
   declarations: Declarations,
@@ -38,7 +38,7 @@ export function occupantOf(
 }
 
 /** Why no edge may lead from one block to the other, if so. */
-export function reasonAgainst(canvas: Canvas, from: string, to: string): string | undefined {
+export function connectionError(canvas: Canvas, from: string, to: string): string | undefined {
   const target = findBlock(canvas, to);
   if (!target || !findBlock(canvas, from)) return "That block is no longer on the canvas.";
   if (isStart(target)) return `Nothing may lead to ${to}: it starts its own chain.`;

@@ -1,5 +1,5 @@
 import { callTool } from "../api/client";
-import { queries } from "../api/queries";
+import { queryClient } from "../api/queries";
 import { toast, toastWarnings } from "../ui/toast";
 
 interface Outcome {
@@ -18,7 +18,7 @@ export async function change<Result = { id: string }>(
   done?: string,
 ): Promise<Result | null> {
   const result = await callTool<Result & Outcome>(tool, args);
-  await queries.invalidateQueries();
+  await queryClient.invalidateQueries();
   const { status, warning, warnings = [] } = result;
   const mustWait = status === "awaiting_approval";
   if (mustWait) toast("This changes production, so it waits for an admin's approval.");

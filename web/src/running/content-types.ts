@@ -42,7 +42,7 @@ export function sendableTypes(accepted: string[]): string[] {
 }
 
 /** What a body is sent as until the person chooses. */
-export function usualType(accepted: string[]): string {
+export function defaultContentType(accepted: string[]): string {
   const types = sendableTypes(accepted);
   return types.includes(JSON_TYPE) ? JSON_TYPE : (types[0] ?? JSON_TYPE);
 }

@@ -6,13 +6,13 @@ import { useAction, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
 import { idArgumentOf } from "../model/naming";
-import { type RunAnswer, tellIfDeferred } from "../runs/deferred";
+import { type RunAnswer, notifyIfDeferred } from "../runs/deferred";
 import { KnownValue } from "../runs/facts";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { toast } from "../ui/toast";
 import { changeDraft, useDraft } from "./drafts";
-import { jsonFaultIn, readInput } from "./run-input";
+import { jsonErrorIn, readInput } from "./run-input";
 import type { Running } from "./use-running";
 
 interface ProductionStartProps {
@@ -38,7 +38,7 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
       input: readInput(text),
     });
     if (answer.warning) toast(answer.warning);
-    if (!tellIfDeferred(answer)) navigate(`/runs/${answer.id}`);
+    if (!notifyIfDeferred(answer)) navigate(`/runs/${answer.id}`);
   }
 
   return (
@@ -70,7 +70,7 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
 export function InputForm({ running: { target } }: { running: Running }): ReactNode {
   const id = useId();
   const text = useDraft(target.id).input ?? "";
-  const fault = jsonFaultIn(text);
+  const fault = jsonErrorIn(text);
   return (
     <div className="run-pane">
       <div className="run-pane-head">

@@ -15,14 +15,14 @@ function HttpStatus({ code }: { code: number }): ReactNode {
   );
 }
 
-function Verdict({ running: { isBusy, reply, execution } }: { running: Running }): ReactNode {
+function OutcomeStatus({ running: { isBusy, reply, execution } }: { running: Running }): ReactNode {
   if (isBusy) return <Status status="running" />;
   const code = reply?.status ?? execution?.summary.recording?.statusCode;
   if (code) return <HttpStatus code={code} />;
   return execution && <Status status={execution.summary.status} />;
 }
 
-function Particulars({ running: { reply, execution } }: { running: Running }): ReactNode {
+function OutcomeDetails({ running: { reply, execution } }: { running: Running }): ReactNode {
   if (reply) return durationText(reply.durationMs);
   if (!execution) return null;
   const { at, durationMs, run } = execution.summary;
@@ -44,10 +44,10 @@ export function LatestOutcome({ running }: { running: Running }): ReactNode {
   return (
     <div className="row grow">
       <span className="row" role="status" aria-label="Latest run">
-        <Verdict running={running} />
+        <OutcomeStatus running={running} />
       </span>
       <span className="muted run-panel-particulars">
-        {!running.isBusy && <Particulars running={running} />}
+        {!running.isBusy && <OutcomeDetails running={running} />}
       </span>
     </div>
   );

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
 import { ValueView } from "../code/value-view";
-import { RunTrouble } from "../runs/run-trouble";
+import { RunError } from "../runs/run-error";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
@@ -26,7 +26,7 @@ export function OutcomePane(panel: PanelProps): ReactNode {
       </div>
       <div className="run-pane-trouble">
         {refusal && <Notice tone="bad">{refusal}</Notice>}
-        {!refusal && execution && <RunTrouble execution={execution} />}
+        {!refusal && execution && <RunError execution={execution} />}
       </div>
       {tab === "Trace" && execution ? (
         <PanelTrace {...panel} execution={execution} />

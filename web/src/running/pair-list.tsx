@@ -8,12 +8,12 @@ interface PairListProps {
   /** What one pair is, such as "Header". */
   noun: string;
   pairs: Pair[];
-  faultInName?: (name: string) => string | undefined;
+  validateName?: (name: string) => string | undefined;
   onChange: (pairs: Pair[]) => void;
 }
 
 /** Names and values. The last row is always empty, and typing in it adds one. */
-export function PairList({ noun, pairs, faultInName, onChange }: PairListProps): ReactNode {
+export function PairList({ noun, pairs, validateName, onChange }: PairListProps): ReactNode {
   const rows = [...pairs, { name: "", value: "" }];
 
   function change(index: number, pair: Pair): void {
@@ -22,7 +22,7 @@ export function PairList({ noun, pairs, faultInName, onChange }: PairListProps):
 
   return rows.map(({ name, value }, index) => {
     const label = `${noun} ${index + 1}`;
-    const fault = name.trim() === "" ? undefined : faultInName?.(name.trim());
+    const fault = name.trim() === "" ? undefined : validateName?.(name.trim());
     return (
       <div key={index} className="request-pair">
         <input

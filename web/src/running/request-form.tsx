@@ -20,7 +20,7 @@ import {
   type RouteRequest,
   takesBody,
 } from "./request";
-import { jsonFaultIn } from "./run-input";
+import { jsonErrorIn } from "./run-input";
 import type { Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
@@ -102,7 +102,7 @@ function Headers({ route, request }: PartProps): ReactNode {
     <PairList
       noun="Header"
       pairs={request.headers}
-      faultInName={(name) =>
+      validateName={(name) =>
         isHeaderName(name) ? undefined : "A header's name has only letters, digits and dashes."
       }
       onChange={(headers) => changeDraft(route.id, { headers })}
@@ -150,7 +150,7 @@ function ContentType({ route, request }: PartProps): ReactNode {
 
 function Body({ route, request }: PartProps): ReactNode {
   const isJson = isJsonType(request.contentType);
-  const fault = isJson && jsonFaultIn(request.text);
+  const fault = isJson && jsonErrorIn(request.text);
   return (
     <>
       <ContentType route={route} request={request} />

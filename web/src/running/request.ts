@@ -2,7 +2,7 @@
 
 import { type Json, toJsonText } from "../api/json";
 import { groupBy } from "../model/group-by";
-import { isFormType, isJsonType, isRange, usualType } from "./content-types";
+import { isFormType, isJsonType, isRange, defaultContentType } from "./content-types";
 
 interface SchemaNode {
   key?: string;
@@ -71,7 +71,7 @@ export function completeRequest(route: RouteShape, typed: Partial<RouteRequest>)
   const accepted = route.acceptedContentTypes;
   const chosen = typed.contentType?.trim();
   const isOffered = chosen && (accepted.includes(chosen) || accepted.some(isRange));
-  const contentType = isOffered ? chosen : usualType(accepted);
+  const contentType = isOffered ? chosen : defaultContentType(accepted);
   const example = isJsonType(contentType) && route.bodySchema;
   return {
     params: {},

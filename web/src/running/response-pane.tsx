@@ -2,17 +2,17 @@ import { type ReactNode, useState } from "react";
 
 import { ValueView } from "../code/value-view";
 import { Facts } from "../runs/facts";
-import { RunTrouble } from "../runs/run-trouble";
+import { RunError } from "../runs/run-error";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
-import type { Fault, Reply, Route } from "./use-route-calls";
+import type { RequestError, Reply, Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
 /** Where call_route cuts a body. */
 const BODY_CHARACTERS_SHOWN = 10_000;
 
-function faultText({ block, message, detail }: Fault): string {
+function errorText({ block, message, detail }: RequestError): string {
   return [block?.key, message, detail].filter(Boolean).join(": ");
 }
 
@@ -27,11 +27,11 @@ function Body({ running: { reply, execution } }: { running: Running }): ReactNod
       {reply?.warning && <Notice tone="warn">{reply.warning}</Notice>}
       {reply?.error && (
         <Notice tone="bad">
-          {faultText(reply.error)}
+          {errorText(reply.error)}
           {reply.error.stack && <pre>{reply.error.stack}</pre>}
         </Notice>
       )}
-      {!reply && execution && <RunTrouble execution={execution} />}
+      {!reply && execution && <RunError execution={execution} />}
       {isCut && (
         <Notice tone="info">This is only the start of the body. curl gives all of it.</Notice>
       )}

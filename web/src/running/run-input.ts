@@ -1,7 +1,7 @@
 import { type Json, parseJson } from "../api/json";
 
 /** Why a text is not JSON. An empty one stands for no value, and is fine. */
-export function jsonFaultIn(text: string): string | undefined {
+export function jsonErrorIn(text: string): string | undefined {
   try {
     readInput(text);
     return undefined;

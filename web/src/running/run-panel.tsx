@@ -7,7 +7,7 @@ import { Link, useSearchParams } from "wouter";
 import { useTool } from "../api/queries";
 import { RunActions } from "../runs/run-actions";
 import { IconButton } from "../ui/button";
-import { Grip } from "../ui/grip";
+import { ResizeHandle } from "../ui/resize-handle";
 import { Loaded } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { InputForm } from "./input-form";
@@ -74,7 +74,7 @@ export function RunPanel({ tests, ...props }: RunPanelProps): ReactNode {
   return (
     <section className="run-panel" aria-label="Run panel">
       {isOpen && (
-        <Grip
+        <ResizeHandle
           label="Height of the panel"
           edge="top"
           size={height}

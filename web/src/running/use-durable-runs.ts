@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { callTool } from "../api/client";
-import { queries, useTool } from "../api/queries";
+import { queryClient, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import type { RunAnswer } from "../runs/deferred";
 import type { Execution } from "../runs/execution";
@@ -35,7 +35,7 @@ export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
     const run = await callTool<RunAnswer>("start_run", { target, input });
     setOwnId(run.id);
     if (run.warning) toast(run.warning);
-    await queries.invalidateQueries({ queryKey: ["list_runs"] });
+    await queryClient.invalidateQueries({ queryKey: ["list_runs"] });
   }
 
   return {

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { toolCaller } from "../api/client";
 import type { Json } from "../api/json";
 import { useHasRole } from "../api/me";
-import { queries, useTool } from "../api/queries";
+import { queryClient, useTool } from "../api/queries";
 import type { Execution } from "../runs/execution";
 import { useRecording } from "../runs/use-recording";
 import { draftOf } from "./drafts";
@@ -18,7 +18,7 @@ export interface Route extends RouteShape {
 }
 
 /** Why a request failed. */
-export interface Fault {
+export interface RequestError {
   block?: { key: string };
   message: string;
   detail?: string;
@@ -32,7 +32,7 @@ export interface Reply {
   body: Json;
   durationMs: number;
   runId?: string;
-  error?: Fault;
+  error?: RequestError;
   logs?: string[];
   warning?: string;
 }
@@ -65,12 +65,12 @@ export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
     });
     const { items } = await callTool<Recordings>("list_recordings", filter);
     setSent({ reply, recordedIds: items.map(({ id }) => id) });
-    void queries.invalidateQueries({ queryKey: ["list_recordings"] });
+    void queryClient.invalidateQueries({ queryKey: ["list_recordings"] });
   }
 
-  const isOvertaken = latestId !== undefined && !sent?.recordedIds.includes(latestId);
+  const isSuperseded = latestId !== undefined && !sent?.recordedIds.includes(latestId);
   // A request leaves no recording if that is off, and an older one must not pass for it.
   const ownId = sent?.recordedIds.find((id) => id === sent.reply.runId);
-  const { execution } = useRecording(isOvertaken ? latestId : ownId);
-  return { reply: isOvertaken ? undefined : sent?.reply, execution, send };
+  const { execution } = useRecording(isSuperseded ? latestId : ownId);
+  return { reply: isSuperseded ? undefined : sent?.reply, execution, send };
 }

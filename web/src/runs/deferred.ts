@@ -9,7 +9,7 @@ export interface RunAnswer {
 }
 
 /** Tells the person if the call only asked, and returns whether it did. */
-export function tellIfDeferred({ status }: RunAnswer): boolean {
+export function notifyIfDeferred({ status }: RunAnswer): boolean {
   const isDeferred = status === "awaiting_approval";
   if (isDeferred) toast("This touches production, so it waits in Approvals for an admin.");
   return isDeferred;

@@ -7,7 +7,7 @@ import { isStart } from "../model/canvas";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
-import { type RunAnswer, tellIfDeferred } from "./deferred";
+import { type RunAnswer, notifyIfDeferred } from "./deferred";
 import { type Execution, lastStepsOf } from "./execution";
 import { useStepTitles } from "./step-title";
 
@@ -33,11 +33,11 @@ interface ModeChoiceProps {
   mode: Mode;
   isChosen: boolean;
   /** Why it cannot be chosen. */
-  obstacle?: string;
+  disabledReason?: string;
   onChoose: (mode: Mode) => void;
 }
 
-function ModeChoice({ mode, isChosen, obstacle, onChoose }: ModeChoiceProps): ReactNode {
+function ModeChoice({ mode, isChosen, disabledReason, onChoose }: ModeChoiceProps): ReactNode {
   const id = useId();
   return (
     <label className="retry-mode">
@@ -47,12 +47,12 @@ function ModeChoice({ mode, isChosen, obstacle, onChoose }: ModeChoiceProps): Re
         aria-labelledby={`${id}-title`}
         aria-describedby={`${id}-about`}
         checked={isChosen}
-        disabled={Boolean(obstacle)}
+        disabled={Boolean(disabledReason)}
         onChange={() => onChoose(mode)}
       />
       <strong id={`${id}-title`}>{MODES[mode].title}</strong>
       <span id={`${id}-about`} className="muted">
-        {obstacle ?? MODES[mode].about}
+        {disabledReason ?? MODES[mode].about}
       </span>
     </label>
   );
@@ -112,7 +112,7 @@ export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps)
     retry.mutate(args, {
       onSuccess: (answer) => {
         onClose();
-        if (!tellIfDeferred(answer)) onRetried?.(answer.id);
+        if (!notifyIfDeferred(answer)) onRetried?.(answer.id);
       },
     });
   }
@@ -137,7 +137,9 @@ export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps)
               key={each}
               mode={each}
               isChosen={each === mode}
-              obstacle={each === "current" && !hasCurrent ? "There is no such version." : undefined}
+              disabledReason={
+                each === "current" && !hasCurrent ? "There is no such version." : undefined
+              }
               onChoose={setMode}
             />
           ))}

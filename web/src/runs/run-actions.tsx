@@ -5,7 +5,7 @@ import { useHasRole } from "../api/me";
 import { useAction } from "../api/queries";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
-import { type RunAnswer, tellIfDeferred } from "./deferred";
+import { type RunAnswer, notifyIfDeferred } from "./deferred";
 import type { Execution } from "./execution";
 import { RetryDialog } from "./retry-dialog";
 import { SaveAsTest } from "./save-as-test";
@@ -23,8 +23,8 @@ function CancelButton({ runId }: { runId: string }): ReactNode {
         <ConfirmDialog
           title="Cancel this run?"
           action="Stop it now"
-          dismissal="Let it run"
-          onConfirm={() => cancel.mutateAsync({ runId }).then(tellIfDeferred)}
+          cancelLabel="Let it run"
+          onConfirm={() => cancel.mutateAsync({ runId }).then(notifyIfDeferred)}
           onClose={() => setAsking(false)}
         >
           What it has written stays, and a write that is under way may still take place. Runs that

@@ -5,7 +5,7 @@ import { Link } from "wouter";
 
 import { ApiError, callTool, EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
-import { Awaiting, Empty } from "../ui/states";
+import { QueryFallback, Empty } from "../ui/states";
 import { RunView } from "./run-view";
 import { useRecording } from "./use-recording";
 import { useRun } from "./use-run";
@@ -43,7 +43,7 @@ function RunOrRecording({ id }: { id: string }): ReactNode {
 
   if (execution) return <RunView execution={execution} page={page} onPage={setPage} />;
   if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
-  return <Awaiting query={kind.error ? kind : query} />;
+  return <QueryFallback query={kind.error ? kind : query} />;
 }
 
 export function RunScreen({ id }: { id: string }): ReactNode {

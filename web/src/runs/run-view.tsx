@@ -15,7 +15,7 @@ import { KnownValue } from "./facts";
 import { mockMarksOf } from "./mocked";
 import { RunActions } from "./run-actions";
 import { RunOverview } from "./run-overview";
-import { RunTrouble } from "./run-trouble";
+import { RunError } from "./run-error";
 import { DetailsHead, StepDetails } from "./step-details";
 import { useStepTitles } from "./step-title";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
@@ -100,7 +100,7 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
     <div className="run-view">
       <Head execution={execution} />
       <div className="run-trouble">
-        <RunTrouble execution={execution} />
+        <RunError execution={execution} />
       </div>
       <div className="run-canvas">
         {canvas && declarations ? (

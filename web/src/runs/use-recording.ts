@@ -6,7 +6,7 @@ import type { Json, JsonObject } from "../api/json";
 import type { CanvasView } from "../api/types";
 import type { Execution, Step } from "./execution";
 import { type RecordingRow, summariseRecording } from "./summary";
-import type { Reading } from "./use-run";
+import type { ExecutionQuery } from "./use-run";
 import { useSnapshot } from "./use-snapshot";
 
 interface Span {
@@ -37,8 +37,8 @@ const STATUSES = { success: "succeeded", failure: "failed", cancelled: "cancelle
 
 /** Why the request failed, led by the block in which it did, as a run's error is. */
 function errorOf({ metadata: { error }, spans }: Recording): string | undefined {
-  const culprit = error && spans.findLast((span) => span.error === error);
-  return culprit ? `${culprit.path ?? culprit.blockKey}: ${error}` : error;
+  const failedSpan = error && spans.findLast((span) => span.error === error);
+  return failedSpan ? `${failedSpan.path ?? failedSpan.blockKey}: ${error}` : error;
 }
 
 function readSteps({ spans, snapshot }: Recording): Step[] {
@@ -64,7 +64,7 @@ function readSteps({ spans, snapshot }: Recording): Step[] {
 }
 
 /** Reads the recording of one request to a route, or of one case of a test. */
-export function useRecording(runId: string | undefined): Reading {
+export function useRecording(runId: string | undefined): ExecutionQuery {
   const query = useQuery({
     queryKey: ["get_recording", runId],
     queryFn: runId

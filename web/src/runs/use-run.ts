@@ -45,7 +45,7 @@ interface Run extends RunRow {
   steps: RunStep[];
 }
 
-interface Origin {
+interface RunSnapshot {
   snapshot: CanvasView;
   input?: Json;
   differs_from_snapshot?: boolean;
@@ -86,8 +86,8 @@ async function readPage(runId: string, page: number): Promise<RunPage> {
   return { ...run, steps: run.steps.map((step, at) => readStep(step, stepsOffset + at)) };
 }
 
-async function readOrigin(runId: string): Promise<Origin> {
-  const run = await callTool<Origin>("get_run", { runId, snapshot: true });
+async function readSnapshot(runId: string): Promise<RunSnapshot> {
+  const run = await callTool<RunSnapshot>("get_run", { runId, snapshot: true });
   const { snapshot, input, differs_from_snapshot, retries } = run;
   return { snapshot, input, differs_from_snapshot, retries };
 }
@@ -112,14 +112,14 @@ function joinSteps(pages: UseQueryResult<RunPage>[]): Step[] {
   return pages.flatMap(({ data }) => data?.steps ?? []);
 }
 
-export interface Reading {
+export interface ExecutionQuery {
   /** Says why `execution` is not there. */
   query: UseQueryResult<unknown, Error>;
   execution?: Execution;
 }
 
 /** Follows a run of a workflow or a flow. `openPage` counts its pages of steps from 0. */
-export function useRun(runId: string | undefined, openPage: number): Reading {
+export function useRun(runId: string | undefined, openPage: number): ExecutionQuery {
   const query = useQuery(pageQuery(runId, 0));
   const run = query.data;
   const laterSteps = useQueries({
@@ -129,7 +129,7 @@ export function useRun(runId: string | undefined, openPage: number): Reading {
   // Under a key of its own, so that the canvas is not read again at each step.
   const origin = useQuery({
     queryKey: ["run_origin", runId],
-    queryFn: runId ? () => readOrigin(runId) : skipToken,
+    queryFn: runId ? () => readSnapshot(runId) : skipToken,
   }).data;
   const canvas = useSnapshot(run?.target.kind, origin?.snapshot);
   const seesValues = useHasRole("admin") || run?.env === "development";

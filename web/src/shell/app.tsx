@@ -40,7 +40,7 @@ function SignedIn(): ReactNode {
   );
 }
 
-function Entrance(): ReactNode {
+function RequireSignIn(): ReactNode {
   const token = useSession((session) => session.token);
   const isFollowingLink = useLink((link) => link.isPending);
   if (isFollowingLink) return <Loading />;
@@ -50,7 +50,7 @@ function Entrance(): ReactNode {
 export function App(): ReactNode {
   return (
     <ErrorBoundary>
-      <Entrance />
+      <RequireSignIn />
       <Toasts />
     </ErrorBoundary>
   );

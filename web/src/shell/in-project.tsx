@@ -5,7 +5,7 @@ import { useSession } from "../api/session";
 import type { ItemRef } from "../api/types";
 import { useItem } from "../project/item";
 import { chooseProject, useProjects } from "../project/projects/projects";
-import { Awaiting, Loaded, Loading } from "../ui/states";
+import { QueryFallback, Loaded, Loading } from "../ui/states";
 
 /** Chooses a project that is not hidden, where the token sees one. */
 function ChooseFirstProject(): ReactNode {
@@ -33,7 +33,7 @@ function SwitchProject({ projectId }: { projectId: string }): ReactNode {
   useEffect(() => {
     if (isSeen) chooseProject(projectId);
   }, [isSeen, projectId]);
-  return <Awaiting query={whoami} />;
+  return <QueryFallback query={whoami} />;
 }
 
 interface InProjectOfProps {

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 
 import { ApiError, request } from "../api/client";
-import { queries } from "../api/queries";
+import { queryClient } from "../api/queries";
 import { useSession } from "../api/session";
 import { toast } from "../ui/toast";
 import { useTheme } from "./theme";
@@ -63,7 +63,7 @@ function followOtherTab({ key, newValue }: StorageEvent): void {
 
 useSession.subscribe((now, before) => {
   if (now.token === before.token) return;
-  queries.clear();
+  queryClient.clear();
   useLink.setState({ refusal: undefined });
 });
 addEventListener("storage", followOtherTab);

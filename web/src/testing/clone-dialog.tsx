@@ -13,7 +13,7 @@ interface Clone {
   droppedAssertions?: number;
 }
 
-function newsOf(suite: Suite, { droppedHooks, droppedAssertions }: Clone): string {
+function resultText(suite: Suite, { droppedHooks, droppedAssertions }: Clone): string {
   const news = [
     `Cloned ${suite.name}.`,
     droppedHooks.length > 0 && `No block there fits the hooks on ${droppedHooks.join(", ")}.`,
@@ -27,7 +27,7 @@ export function CloneDialog({ suite, onClose }: { suite: Suite; onClose: () => v
     const { kind, id } = chosenTarget(values);
     const args = { testSuiteId: suite.id, kind, targetId: id };
     const result = await change<Clone>("clone_test_suite", args);
-    if (result) toast(newsOf(suite, result));
+    if (result) toast(resultText(suite, result));
   }
   return (
     <FormDialog

@@ -1,5 +1,5 @@
 import { type ToolCaller, toolCaller } from "../api/client";
-import { queries } from "../api/queries";
+import { queryClient } from "../api/queries";
 import type { Target } from "../api/types";
 import { type Suite, targetArguments, type TestRun } from "./suite";
 
@@ -45,6 +45,6 @@ export async function runSuites(target: Target, suite?: Suite): Promise<TestRun[
   const results = await (suite
     ? run(callTool, { testSuiteId: suite.id }, async () => [suite.id])
     : run(callTool, all, allIds));
-  await queries.invalidateQueries({ queryKey: ["list_test_suites"] });
+  await queryClient.invalidateQueries({ queryKey: ["list_test_suites"] });
   return results;
 }

@@ -62,18 +62,18 @@ export function useSuites(target?: Target): UseQueryResult<Suite[], ApiError> {
   return useTool<Suite[]>("list_test_suites", target && targetArguments(target));
 }
 
-const STANDINGS = ["passed", "failed", "running", "not run"] as const;
+const SUITE_STATUSES = ["passed", "failed", "running", "not run"] as const;
 
 /** An error or a timeout counts as failed. */
-export function standingOf({ lastRun }: Suite): (typeof STANDINGS)[number] {
+export function suiteStatusOf({ lastRun }: Suite): (typeof SUITE_STATUSES)[number] {
   if (!lastRun) return "not run";
   return lastRun.status === "passed" || lastRun.status === "running" ? lastRun.status : "failed";
 }
 
 /** Such as "2 passed, 1 failed, 1 not run". */
-export function tallyOf(suites: Suite[]): string {
-  return STANDINGS.flatMap((standing) => {
-    const count = suites.filter((suite) => standingOf(suite) === standing).length;
+export function statusCountsText(suites: Suite[]): string {
+  return SUITE_STATUSES.flatMap((standing) => {
+    const count = suites.filter((suite) => suiteStatusOf(suite) === standing).length;
     return count > 0 ? [`${count} ${standing}`] : [];
   }).join(", ");
 }

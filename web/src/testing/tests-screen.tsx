@@ -18,7 +18,7 @@ import { toast } from "../ui/toast";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
 import { runSuites } from "./run-suites";
-import { type Suite, tallyOf, targetOf, useSuites } from "./suite";
+import { type Suite, statusCountsText, targetOf, useSuites } from "./suite";
 import { editSuite, suiteCommands } from "./suite-commands";
 import { chosenTarget, TargetFields } from "./target-field";
 
@@ -49,7 +49,7 @@ function TargetCell(suite: Suite): ReactNode {
 }
 
 /** A target that cannot run is told of, and does not keep the others from running. */
-async function runAndTell(suite: Suite, runsItsSiblings: boolean): Promise<void> {
+async function runAndReport(suite: Suite, runsItsSiblings: boolean): Promise<void> {
   const tell = (text: string): void => toast(new Error(`${suite.targetName}: ${text}`));
   try {
     const [run] = await runSuites(targetOf(suite), runsItsSiblings ? undefined : suite);
@@ -68,7 +68,7 @@ export function TestsScreen(): ReactNode {
   const runningAll = useMutation({
     mutationFn: async () => {
       const onePerTarget = new Map(suites.map((suite) => [suite.targetId, suite]));
-      for (const suite of onePerTarget.values()) await runAndTell(suite, true);
+      for (const suite of onePerTarget.values()) await runAndReport(suite, true);
     },
   });
 
@@ -104,7 +104,7 @@ export function TestsScreen(): ReactNode {
         <IconButton
           label={`Run ${suite.name}`}
           icon={Play}
-          onClick={() => suite.lastRun?.status === "running" || void runAndTell(suite, false)}
+          onClick={() => suite.lastRun?.status === "running" || void runAndReport(suite, false)}
         />
       ),
     },
@@ -137,7 +137,7 @@ export function TestsScreen(): ReactNode {
         commandsOf={(suite) => suiteCommands(open, suite)}
         filters={
           <span className="row muted" role="status" aria-label="Test results">
-            {runningAll.isPending ? "Running…" : tallyOf(suites)}
+            {runningAll.isPending ? "Running…" : statusCountsText(suites)}
           </span>
         }
         empty={{

@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../ui/states";
 import { coverageOf } from "./coverage";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
-import { standingOf, type Suite, tallyOf, useSuites } from "./suite";
+import { suiteStatusOf, type Suite, statusCountsText, useSuites } from "./suite";
 import { suiteCommands } from "./suite-commands";
 import type { Testing } from "./use-testing";
 
@@ -26,7 +26,7 @@ export function TestsHead({ testing }: { testing: Testing }): ReactNode {
   return (
     <>
       <span className="grow truncate muted" role="status" aria-label="Test results">
-        {testing.isBusy ? "Running…" : tallyOf(suites)}
+        {testing.isBusy ? "Running…" : statusCountsText(suites)}
       </span>
       <Button look="quiet" icon={Plus} onClick={create}>
         New suite
@@ -88,7 +88,7 @@ export function TestsPanes({ testing }: { testing: Testing }): ReactNode {
   function show(suites: Suite[]): ReactNode {
     const chosen =
       suites.find(({ id }) => id === chosenId) ??
-      suites.find((each) => standingOf(each) === "failed") ??
+      suites.find((each) => suiteStatusOf(each) === "failed") ??
       suites[0];
     if (!chosen) {
       return (

@@ -10,7 +10,7 @@ interface ConfirmDialogProps {
   /** The words on the button that confirms, such as "Delete". */
   action: string;
   /** The words on the other button, where "Cancel" would mislead. */
-  dismissal?: string;
+  cancelLabel?: string;
   look?: "danger" | "primary";
   /** The dialog closes once this has succeeded, and otherwise shows why it has not. */
   onConfirm: () => Promise<unknown>;
@@ -27,7 +27,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
       <div>{children}</div>
       {confirming.error && <Notice tone="bad">{confirming.error.message}</Notice>}
       <div className="dialog-actions">
-        <Button onClick={onClose}>{props.dismissal ?? "Cancel"}</Button>
+        <Button onClick={onClose}>{props.cancelLabel ?? "Cancel"}</Button>
         <Button look={look} onClick={() => confirming.isPending || confirming.mutate()}>
           {action}
         </Button>

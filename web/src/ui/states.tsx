@@ -52,7 +52,7 @@ export function Notice({ tone, children }: NoticeProps): ReactNode {
 }
 
 /** Stands in for a query's data: that it is on its way, or why it is not. */
-export function Awaiting({ query }: { query: UseQueryResult<unknown, Error> }): ReactNode {
+export function QueryFallback({ query }: { query: UseQueryResult<unknown, Error> }): ReactNode {
   if (!query.error) return <Loading />;
   return (
     <Empty icon={CircleAlert} title="This could not be loaded">
@@ -69,5 +69,5 @@ interface LoadedProps<Data> {
 
 /** Shows a query's data, and keeps showing it while the server is away. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
-  return query.data === undefined ? <Awaiting query={query} /> : children(query.data);
+  return query.data === undefined ? <QueryFallback query={query} /> : children(query.data);
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dateTimes = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const clockTimes = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 
 /** An ISO time in the reader's zone. Today's has no date. */
@@ -9,7 +9,7 @@ export function Time({ at }: { at: string }): ReactNode {
   const isToday = date.toDateString() === new Date().toDateString();
   return (
     <time dateTime={at} title={date.toString()}>
-      {(isToday ? clockTimes : moments).format(date)}
+      {(isToday ? clockTimes : dateTimes).format(date)}
     </time>
   );
 }

@@ -1,14 +1,14 @@
 import type { BlockDeclaration } from "../../api/declarations";
 import type { Position } from "../../api/types";
-import { placingOf } from "../../graph/block-groups";
+import { paletteEntryOf } from "../../graph/block-groups";
 import { type Canvas, type Edge, findBlock, isNote } from "../../model/canvas";
 import { addableBlocks, declarationOf, mainHandle } from "../../model/catalog";
 import { addBlocks, connect, splice } from "../../model/edits";
 import { cardAround, COLUMN_WIDTH, freePlace, shifted } from "../../model/geometry";
 import { draftBlock } from "../../model/keys";
-import { startingData } from "../../model/starting-data";
-import { occupantOf, type Outlet } from "../../model/wiring";
-import { type Editor, offer, type Option } from "../editor";
+import { initialData } from "../../model/initial-data";
+import { occupyingEdge, type Outlet } from "../../model/wiring";
+import { type Editor, openChooser, type Option } from "../editor";
 import { blockWithId, open, selectedEdges, soleBlock } from "./selecting";
 
 /** How far inside the graph's corner the palette opens, which is below the button for it. */
@@ -24,7 +24,7 @@ export interface Place {
 }
 
 /** Under the pointer, or else in the middle of the view, and clear of other blocks. */
-export function handyPosition({ area, pointer, flow, document }: Editor): Position {
+export function defaultPosition({ area, pointer, flow, document }: Editor): Position {
   const { x = 0, y = 0, width = 0, height = 0 } = area.current?.getBoundingClientRect() ?? {};
   const point = pointer.current ?? { x: x + width / 2, y: y + height / 2 };
   return freePlace(document.canvas, cardAround(flow.screenToFlowPosition(point)));
@@ -45,8 +45,8 @@ export function addBlock(editor: Editor, type: string, place: Place = {}): void 
   const { declarations } = document;
   const declaration = declarationOf(declarations, type);
   if (!declaration) return;
-  const position = place.position ?? positionBy(document.canvas, place) ?? handyPosition(editor);
-  const block = draftBlock(type, startingData(declaration), position);
+  const position = place.position ?? positionBy(document.canvas, place) ?? defaultPosition(editor);
+  const block = draftBlock(type, initialData(declaration), position);
 
   document.edit((canvas) => {
     const added = addBlocks(canvas, [block]);
@@ -71,22 +71,22 @@ function titleFor({ outlet, edge }: Place): string {
 }
 
 /** Opens the palette, by default in the graph's corner. */
-export function offerPalette(editor: Editor, place: Place = {}, at?: Position): void {
+export function openPalette(editor: Editor, place: Place = {}, at?: Position): void {
   const options = addableBlocks(editor.document.declarations, editor.target.kind)
     .filter((declaration) => fits(declaration, place))
-    .sort((left, right) => placingOf(left.type).rank - placingOf(right.type).rank)
+    .sort((left, right) => paletteEntryOf(left.type).rank - paletteEntryOf(right.type).rank)
     .map(({ type, name, summary }): Option => ({
       id: type,
       title: name,
       detail: summary,
       aliases: type,
-      icon: placingOf(type).icon,
-      group: placingOf(type).group,
+      icon: paletteEntryOf(type).icon,
+      group: paletteEntryOf(type).group,
       blockType: type,
       choose: () => addBlock(editor, type, place),
     }));
   const corner = editor.area.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
-  offer(editor, {
+  openChooser(editor, {
     title: titleFor(place),
     placeholder: "Search blocks",
     options,
@@ -95,13 +95,13 @@ export function offerPalette(editor: Editor, place: Place = {}, at?: Position): 
 }
 
 /** Where the handle has its one edge already, the block goes into that edge. */
-export function offerPaletteAfter(editor: Editor, outlet: Outlet, at?: Position): void {
-  const edge = occupantOf(editor.document.canvas, outlet, editor.document.declarations);
-  offerPalette(editor, edge ? { edge } : { outlet }, at);
+export function openPaletteAfter(editor: Editor, outlet: Outlet, at?: Position): void {
+  const edge = occupyingEdge(editor.document.canvas, outlet, editor.document.declarations);
+  openPalette(editor, edge ? { edge } : { outlet }, at);
 }
 
 /** Goes on with a handle of the selected block, and asks which if it has several. */
-export function withOutlet(editor: Editor, goOn: (outlet: Outlet) => void): void {
+export function withOutlet(editor: Editor, onOutlet: (outlet: Outlet) => void): void {
   const block = soleBlock(editor);
   if (!block) return;
   const handles = declarationOf(editor.document.declarations, block.type)?.handles ?? [];
@@ -109,10 +109,10 @@ export function withOutlet(editor: Editor, goOn: (outlet: Outlet) => void): void
     id: name,
     title: name === "source" ? "next" : name,
     detail: meaning,
-    choose: () => goOn({ from: block.key, handle: name }),
+    choose: () => onOutlet({ from: block.key, handle: name }),
   }));
   if (options.length === 1) return options[0]?.choose();
-  offer(editor, { title: `Leave ${block.key} by`, placeholder: "Search handles", options });
+  openChooser(editor, { title: `Leave ${block.key} by`, placeholder: "Search handles", options });
 }
 
 export function soleBlockHasOutlet(editor: Editor): boolean {
@@ -121,11 +121,11 @@ export function soleBlockHasOutlet(editor: Editor): boolean {
 }
 
 /** After the selected block, into the selected wire, or else on its own. */
-export function offerPaletteBySelection(editor: Editor): void {
+export function openPaletteForSelection(editor: Editor): void {
   if (soleBlockHasOutlet(editor)) {
-    return withOutlet(editor, (outlet) => offerPaletteAfter(editor, outlet));
+    return withOutlet(editor, (outlet) => openPaletteAfter(editor, outlet));
   }
   const edge = editor.view.getState().selection.size === 1 ? selectedEdges(editor)[0] : undefined;
   const at = editor.pointer.current ?? undefined;
-  offerPalette(editor, edge ? { edge } : { position: handyPosition(editor) }, at);
+  openPalette(editor, edge ? { edge } : { position: defaultPosition(editor) }, at);
 }

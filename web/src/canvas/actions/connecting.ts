@@ -3,15 +3,15 @@ import { Spline } from "lucide-react";
 import { type Block, type Edge, edgeName, isNote, isStart } from "../../model/canvas";
 import { declarationOf, mainHandle } from "../../model/catalog";
 import { connect, disconnect, moveBlocks, splice } from "../../model/edits";
-import { isWired, reasonAgainst, upstreamOf } from "../../model/wiring";
+import { isWired, connectionError, upstreamOf } from "../../model/wiring";
 import { toast } from "../../ui/toast";
-import { type Editor, offer, type Option } from "../editor";
+import { type Editor, openChooser, type Option } from "../editor";
 import { outletText, positionBy, withOutlet } from "./adding";
 import { focusBlock, optionFor, soleBlock } from "./selecting";
 
 /** Draws an edge, or says why it cannot be drawn. */
 export function wire({ document }: Editor, edge: Edge): void {
-  const reason = reasonAgainst(document.canvas, edge.from, edge.to);
+  const reason = connectionError(document.canvas, edge.from, edge.to);
   if (reason) return toast(reason);
   document.edit((canvas) => connect(canvas, edge, document.declarations));
 }
@@ -20,14 +20,14 @@ export function cut({ document }: Editor, edge: Edge): void {
   document.edit((canvas) => disconnect(canvas, [edge]));
 }
 
-export function offerTargets(editor: Editor): void {
+export function chooseTarget(editor: Editor): void {
   withOutlet(editor, (outlet) => {
     const { blocks, edges } = editor.document.canvas;
     const earlier = upstreamOf(edges, outlet.from);
     const options = blocks
       .filter((block) => !isStart(block) && !isNote(block) && !earlier.has(block.key))
       .map((block) => optionFor(editor, block, () => wire(editor, { ...outlet, to: block.key })));
-    offer(editor, {
+    openChooser(editor, {
       title: `Connect ${outletText(outlet)} to`,
       placeholder: "Search by name or key",
       options,
@@ -35,7 +35,7 @@ export function offerTargets(editor: Editor): void {
   });
 }
 
-function offerEdges(
+function chooseEdge(
   editor: Editor,
   title: string,
   edges: Edge[],
@@ -47,13 +47,13 @@ function offerEdges(
     icon: Spline,
     choose: () => choose(edge),
   }));
-  offer(editor, { title, placeholder: "Search wires", options });
+  openChooser(editor, { title, placeholder: "Search wires", options });
 }
 
-export function offerWiresToCut(editor: Editor): void {
+export function chooseWireToCut(editor: Editor): void {
   const key = soleBlock(editor)?.key;
   const edges = editor.document.canvas.edges.filter(({ from, to }) => from === key || to === key);
-  offerEdges(editor, `Disconnect ${key}`, edges, (edge) => cut(editor, edge));
+  chooseEdge(editor, `Disconnect ${key}`, edges, (edge) => cut(editor, edge));
 }
 
 export function canBeSpliced({ document }: Editor, block: Block | undefined): block is Block {
@@ -61,11 +61,11 @@ export function canBeSpliced({ document }: Editor, block: Block | undefined): bl
   return mainHandle(declarationOf(document.declarations, block.type)) !== undefined;
 }
 
-export function offerWiresToSplice(editor: Editor): void {
+export function chooseWireToSplice(editor: Editor): void {
   const { document } = editor;
   const block = soleBlock(editor);
   if (!block) return;
-  offerEdges(editor, `Move ${block.key} into`, document.canvas.edges, (edge) => {
+  chooseEdge(editor, `Move ${block.key} into`, document.canvas.edges, (edge) => {
     document.edit((canvas) => {
       const position = positionBy(canvas, { edge }) ?? block.position;
       const moved = moveBlocks(canvas, new Map([[block.key, position]]));

@@ -1,11 +1,17 @@
 import type { Position } from "../../api/types";
 import { idOf } from "../../model/canvas";
-import { clip, type Clipping, clippingText, paste, readClipping } from "../../model/clipboard";
+import {
+  subgraphOf,
+  type Subgraph,
+  serializeSubgraph,
+  paste,
+  parseSubgraph,
+} from "../../model/clipboard";
 import { freePlace, ROW_HEIGHT, topLeftOf } from "../../model/geometry";
 import { nounOf } from "../../project/item";
 import { toast } from "../../ui/toast";
 import type { Editor } from "../editor";
-import { handyPosition } from "./adding";
+import { defaultPosition } from "./adding";
 import { deleteSelection } from "./arranging";
 import { focusBlock, select, selectedBlocks } from "./selecting";
 
@@ -27,24 +33,24 @@ export function clipboardOf(event: Event | undefined): Clipboard {
   throw new Error("Without HTTPS, only the keyboard's shortcuts can reach the clipboard.");
 }
 
-export function selectedClipping(editor: Editor): Clipping {
-  return clip(editor.document.canvas, selectedBlocks(editor));
+export function selectedSubgraph(editor: Editor): Subgraph {
+  return subgraphOf(editor.document.canvas, selectedBlocks(editor));
 }
 
 export function copy(editor: Editor, clipboard: Clipboard): Promise<void> {
-  return clipboard.writeText(clippingText(selectedClipping(editor)));
+  return clipboard.writeText(serializeSubgraph(selectedSubgraph(editor)));
 }
 
-export async function cutOut(editor: Editor, clipboard: Clipboard): Promise<void> {
+export async function cutSelection(editor: Editor, clipboard: Clipboard): Promise<void> {
   await copy(editor, clipboard);
   deleteSelection(editor);
 }
 
-function insert(editor: Editor, clipping: Clipping, corner: Position): void {
+function insert(editor: Editor, subgraph: Subgraph, corner: Position): void {
   const { document, target } = editor;
   const { canvas, added, leftOut } = paste(
     document.canvas,
-    clipping,
+    subgraph,
     corner,
     document.declarations,
   );
@@ -57,15 +63,15 @@ function insert(editor: Editor, clipping: Clipping, corner: Position): void {
   focusBlock(editor, added[0]);
 }
 
-export async function pasteIn(editor: Editor, clipboard: Clipboard): Promise<void> {
-  const clipping = readClipping(await clipboard.readText());
-  if (!clipping) return toast("The clipboard holds no blocks.");
-  insert(editor, clipping, handyPosition(editor));
+export async function pasteClipboard(editor: Editor, clipboard: Clipboard): Promise<void> {
+  const subgraph = parseSubgraph(await clipboard.readText());
+  if (!subgraph) return toast("The clipboard holds no blocks.");
+  insert(editor, subgraph, defaultPosition(editor));
 }
 
 export function duplicate(editor: Editor): void {
-  const clipping = selectedClipping(editor);
-  const bottom = Math.max(...clipping.blocks.map(({ position }) => position.y));
-  const below = { x: topLeftOf(clipping.blocks).x, y: bottom + ROW_HEIGHT };
-  insert(editor, clipping, freePlace(editor.document.canvas, below));
+  const subgraph = selectedSubgraph(editor);
+  const bottom = Math.max(...subgraph.blocks.map(({ position }) => position.y));
+  const below = { x: topLeftOf(subgraph.blocks).x, y: bottom + ROW_HEIGHT };
+  insert(editor, subgraph, freePlace(editor.document.canvas, below));
 }

@@ -2,7 +2,7 @@ import { callTool } from "../../api/client";
 import { type Json, type JsonObject, toJsonText } from "../../api/json";
 import { readFlowFile } from "../../model/flow-file";
 import { toast, toastWarnings } from "../../ui/toast";
-import { type Editor, show } from "../editor";
+import { type Editor, showOverlay } from "../editor";
 import { fitAll } from "./arranging";
 
 export async function exportFlow({ saver, target }: Editor): Promise<void> {
@@ -32,7 +32,7 @@ export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<v
 export async function importFile(editor: Editor, file: File): Promise<void> {
   const graph = await readFlowFile(file);
   if (editor.document.canvas.blocks.length === 0) return replaceGraph(editor, graph);
-  show(editor, { kind: "import", fileName: file.name, graph });
+  showOverlay(editor, { kind: "import", fileName: file.name, graph });
 }
 
 export function askForFile(editor: Editor): void {

@@ -1,14 +1,14 @@
 import { flushSync } from "react-dom";
 
 import type { Position } from "../../api/types";
-import { placingOf } from "../../graph/block-groups";
+import { paletteEntryOf } from "../../graph/block-groups";
 import { blockTitle } from "../../graph/block-title";
 import { wiresOf } from "../../graph/elements";
 import type { InspectorTab } from "../../inspector/inspector";
 import { type Block, type Edge, idOf, isNote } from "../../model/canvas";
 import { declarationOf } from "../../model/catalog";
 import { neighbourOf } from "../../model/geometry";
-import { type Editor, offer, type Option } from "../editor";
+import { type Editor, openChooser, type Option } from "../editor";
 
 const FIRST_CONTROL = "input, select, textarea, [contenteditable=true]";
 
@@ -87,7 +87,7 @@ export function closeInspector(editor: Editor): void {
 }
 
 /** Closes the innermost thing that is open, or else selects nothing. */
-export function backOut(editor: Editor): void {
+export function closeOrDeselect(editor: Editor): void {
   const { openNoteId, inspectedId, showsHistory } = editor.view.getState();
   if (inspectedId) return closeInspector(editor);
   if (!openNoteId && !showsHistory) select(editor, []);
@@ -96,7 +96,11 @@ export function backOut(editor: Editor): void {
 }
 
 /** Selects the next block in a direction, in place of the selection or as well. */
-export function step(editor: Editor, direction: Position, mode: "replace" | "extend"): void {
+export function selectNeighbour(
+  editor: Editor,
+  direction: Position,
+  mode: "replace" | "extend",
+): void {
   const { canvas } = editor.document;
   const selection = [...editor.view.getState().selection];
   const current = blockWithId(editor, selection.at(-1));
@@ -111,14 +115,14 @@ export function optionFor({ document }: Editor, block: Block, choose: () => void
   return {
     id: idOf(block),
     title: blockTitle(block, declarationOf(document.declarations, block.type)),
-    icon: placingOf(block.type).icon,
+    icon: paletteEntryOf(block.type).icon,
     hint: block.key,
     choose,
   };
 }
 
-export function offerBlocksOnCanvas(editor: Editor): void {
+export function chooseBlock(editor: Editor): void {
   const { blocks } = editor.document.canvas;
   const options = blocks.map((block) => optionFor(editor, block, () => goTo(editor, block)));
-  offer(editor, { title: "Go to a block", placeholder: "Search by name or key", options });
+  openChooser(editor, { title: "Go to a block", placeholder: "Search by name or key", options });
 }

@@ -8,14 +8,14 @@ import type { GraphActions } from "../../graph/graph-actions";
 import { isNote } from "../../model/canvas";
 import { moveBlocks, updateBlock } from "../../model/edits";
 import { CARD, shifted, snap } from "../../model/geometry";
-import { offerPalette, offerPaletteAfter } from "../actions/adding";
+import { openPalette, openPaletteAfter } from "../actions/adding";
 import { cut, wire } from "../actions/connecting";
 import { blockWithId, select } from "../actions/selecting";
-import { type Editor, show } from "../editor";
+import { type Editor, showOverlay } from "../editor";
 
-type Pointed = { clientX: number; clientY: number };
+type ClientPoint = { clientX: number; clientY: number };
 
-function pointOf({ clientX, clientY }: Pointed): Position {
+function pointOf({ clientX, clientY }: ClientPoint): Position {
   return { x: clientX, y: clientY };
 }
 
@@ -54,14 +54,14 @@ function dropWire(
   const position = snap(
     shifted(editor.flow.screenToFlowPosition(point), { x: 0, y: -CARD.height / 2 }),
   );
-  offerPalette(editor, { outlet, position }, point);
+  openPalette(editor, { outlet, position }, point);
 }
 
 export function graphHandlers(editor: Editor): ReactFlowProps<BlockNode, WireEdge> {
-  function openMenu(event: Pointed & { preventDefault: () => void }, id?: string): void {
+  function openMenu(event: ClientPoint & { preventDefault: () => void }, id?: string): void {
     event.preventDefault();
     if (!id || !editor.view.getState().selection.has(id)) select(editor, id ? [id] : []);
-    show(editor, { kind: "menu", at: pointOf(event) });
+    showOverlay(editor, { kind: "menu", at: pointOf(event) });
   }
 
   return {
@@ -82,10 +82,10 @@ export function graphHandlers(editor: Editor): ReactFlowProps<BlockNode, WireEdg
 
 export function graphActions(editor: Editor): GraphActions {
   return {
-    addAfter: (outlet, point) => offerPaletteAfter(editor, outlet, point),
-    addInto: (edge, point) => offerPalette(editor, { edge }, point),
+    addAfter: (outlet, point) => openPaletteAfter(editor, outlet, point),
+    addInto: (edge, point) => openPalette(editor, { edge }, point),
     cut: (edge) => cut(editor, edge),
-    write: (key, patch) => editor.document.write(key, patch),
+    write: (key, patch) => editor.document.editFields(key, patch),
     resize: (key, { x, y, width, height }) =>
       editor.document.edit((canvas) =>
         updateBlock(moveBlocks(canvas, new Map([[key, { x, y }]])), key, {

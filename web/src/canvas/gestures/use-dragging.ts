@@ -11,7 +11,7 @@ import { addBlock } from "../actions/adding";
 import { canBeSpliced } from "../actions/connecting";
 import { importFile } from "../actions/flow-files";
 import { BLOCK_DRAG_TYPE } from "../chooser";
-import { type Editor, show } from "../editor";
+import { type Editor, showOverlay } from "../editor";
 
 type Frame = Partial<Pick<BlockNode, "position" | "width" | "height" | "measured">>;
 
@@ -94,7 +94,7 @@ export function useDragging(editor: Editor, nodes: BlockNode[], wires: WireEdge[
     if (!type && !file) return;
     event.preventDefault();
     setAim(undefined);
-    show(editor, null);
+    showOverlay(editor, null);
     if (file) return void importFile(editor, file).catch(toast);
     const position = dropPosition(editor, event);
     addBlock(editor, type, { position, edge: edgeUnder(document.canvas, position) });

@@ -3,13 +3,13 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { changed, itemsOf, type Json, membersOf } from "../../api/json";
+import { withMembers, itemsOf, type Json, membersOf } from "../../api/json";
 import { blockTitle } from "../../graph/block-title";
 import { declarationOf } from "../../model/catalog";
 import { type Form, useForm } from "../form-context";
 import { COMPUTED_TEXT } from "../shapes";
 import { ChoiceControl } from "./choice-control";
-import { Group, Help } from "./frames";
+import { GroupFrame, Help } from "./frames";
 import { MoveButtons, RemoveButton } from "./rows";
 import type { SlotProps } from "./slot";
 import { TextControl } from "./text-control";
@@ -59,10 +59,10 @@ export function CasesControl({ slot }: SlotProps): ReactNode {
     (key) => key !== form.block.data.defaultCase || !branches.includes(key),
   );
   const set = (key: string, test: Json | undefined): void =>
-    slot.onChange(changed(tests, { [key]: test }));
+    slot.onChange(withMembers(tests, { [key]: test }));
 
   return (
-    <Group slot={slot} inner={tested.map((key) => `${slot.path}.${key}`)}>
+    <GroupFrame slot={slot} inner={tested.map((key) => `${slot.path}.${key}`)}>
       <div className="param-rows">
         {keys.length === 0 && <NoBranches noun="case" />}
         {keys.map((key, index) => (
@@ -91,7 +91,7 @@ export function CasesControl({ slot }: SlotProps): ReactNode {
                   shape: COMPUTED_TEXT,
                   value: tests[key],
                   onChange: (test) => set(key, test),
-                  isBare: true,
+                  hidesLabel: true,
                 }}
               />
             ) : (
@@ -100,7 +100,7 @@ export function CasesControl({ slot }: SlotProps): ReactNode {
           </div>
         ))}
       </div>
-    </Group>
+    </GroupFrame>
   );
 }
 
@@ -109,7 +109,7 @@ export function OrderControl({ slot }: SlotProps): ReactNode {
   const listed = itemsOf(slot.value).map(String);
   const keys = [...new Set([...branches, ...listed])];
   return (
-    <Group slot={slot} inner={[]}>
+    <GroupFrame slot={slot} inner={[]}>
       <div className="param-rows">
         {keys.length === 0 && <NoBranches noun="branch" />}
         {keys.map((key, index) => (
@@ -127,7 +127,7 @@ export function OrderControl({ slot }: SlotProps): ReactNode {
           </div>
         ))}
       </div>
-    </Group>
+    </GroupFrame>
   );
 }
 

@@ -4,7 +4,7 @@ import { toJsonText } from "../../api/json";
 import { humanize } from "../../model/wording";
 import { Switch } from "../../ui/field";
 import { Computable } from "./computable";
-import { Single } from "./frames";
+import { FieldFrame } from "./frames";
 import type { SlotProps } from "./slot";
 
 export interface Option {
@@ -46,11 +46,11 @@ export function ChoiceControl({ slot, options }: ChoiceControlProps): ReactNode 
   return (
     <Computable slot={slot}>
       {(toggle) => (
-        <Single slot={slot} aside={toggle}>
+        <FieldFrame slot={slot} aside={toggle}>
           {(control) => (
             <select
               className="input"
-              aria-label={slot.isBare ? label : undefined}
+              aria-label={slot.hidesLabel ? label : undefined}
               value={chosen?.value ?? wanted}
               onChange={(event) => onChange(event.target.value || undefined)}
               {...control}
@@ -68,7 +68,7 @@ export function ChoiceControl({ slot, options }: ChoiceControlProps): ReactNode 
               ))}
             </select>
           )}
-        </Single>
+        </FieldFrame>
       )}
     </Computable>
   );
@@ -81,7 +81,7 @@ export function SwitchControl({ slot }: SlotProps): ReactNode {
   return (
     <Computable slot={slot}>
       {(toggle) => (
-        <Single slot={{ ...slot, isBare: true }}>
+        <FieldFrame slot={{ ...slot, hidesLabel: true }}>
           {() => (
             <div className="param-switch">
               <Switch
@@ -92,7 +92,7 @@ export function SwitchControl({ slot }: SlotProps): ReactNode {
               {toggle}
             </div>
           )}
-        </Single>
+        </FieldFrame>
       )}
     </Computable>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import { changed, itemsOf, type Json, type JsonObject, membersOf } from "../../api/json";
-import { Group, ProblemsAt } from "./frames";
+import { withMembers, itemsOf, type Json, type JsonObject, membersOf } from "../../api/json";
+import { GroupFrame, ProblemsAt } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { Slot, SlotProps } from "./slot";
 
@@ -29,7 +29,7 @@ export function partOf(
     value: entry[name],
     onChange: (value = "") => onChange({ [name]: value }),
     isRequired: true,
-    isBare: true,
+    hidesLabel: true,
     ...rest,
   };
 }
@@ -56,11 +56,11 @@ export function ConditionList({ slot, dialect }: SlotProps & { dialect: Dialect 
   }
 
   return (
-    <Group slot={slot} inner={entries.map((_, index) => pathOf(index))}>
+    <GroupFrame slot={slot} inner={entries.map((_, index) => pathOf(index))}>
       <Rows adders={Object.fromEntries(adders)}>
         {entries.map((entry, index) => {
           const onChange: Test["onChange"] = (changes) =>
-            slot.onChange(entries.with(index, changed(entry, changes)));
+            slot.onChange(entries.with(index, withMembers(entry, changes)));
           const test = { entry, path: pathOf(index), onChange };
           const isGroup = "group" in entry;
           const title = `${isGroup ? "Group" : "Condition"} ${index + 1}`;
@@ -97,6 +97,6 @@ export function ConditionList({ slot, dialect }: SlotProps & { dialect: Dialect 
           );
         })}
       </Rows>
-    </Group>
+    </GroupFrame>
   );
 }

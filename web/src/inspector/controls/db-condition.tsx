@@ -45,7 +45,7 @@ function Side({ test, name }: { test: Test; name: "attribute" | "value" }): Reac
     <Computable slot={list}>
       {(toggle) => (
         <ListControl
-          slot={{ ...list, isBare: false }}
+          slot={{ ...list, hidesLabel: false }}
           renderSlot={(item) => <TextControl slot={item} />}
           aside={toggle}
         />

@@ -3,7 +3,7 @@ import type { DragEvent, HTMLAttributes } from "react";
 import type { Reference } from "../../code/references";
 import { droppedReference, isDraggingReference, scriptReturning } from "../../code/write-reference";
 import { toast } from "../../ui/toast";
-import { OUT_OF_REACH } from "../give-reference";
+import { OUT_OF_REACH } from "../insert-reference";
 
 /**
  * The props of an element that takes the values which no text field inside it takes. `onScript`

@@ -12,7 +12,7 @@ import { droppedReference, type Notation } from "../../code/write-reference";
 import { lineOf, type Problem } from "../../model/problems";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";
-import { giveReference } from "../give-reference";
+import { insertReference } from "../insert-reference";
 import type { SlotProps } from "./slot";
 
 const oneLine = [
@@ -73,7 +73,7 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
       notation ? Prec.high(keymap.of([{ key: "Mod-i", run: browse }])) : [],
       EditorView.domEventHandlers({
         focus(_, view) {
-          if (notation) latest.current.form.onRecipient({ view, notation });
+          if (notation) latest.current.form.onInsertTarget({ view, notation });
         },
         click(_, view) {
           const isEmpty = view.state.doc.length === 0;
@@ -83,7 +83,7 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
           const reference = droppedReference(event.dataTransfer);
           if (!reference || view.state.readOnly) return false;
           const position = view.posAtCoords({ x: event.clientX, y: event.clientY }, false);
-          giveReference(notation && { view, notation }, reference, position);
+          insertReference(notation && { view, notation }, reference, position);
           return true;
         },
       }),

@@ -36,19 +36,19 @@ export function Help({ text }: { text?: string }): ReactNode {
   );
 }
 
-interface SingleProps extends SlotProps {
+interface FieldFrameProps extends SlotProps {
   aside?: ReactNode;
   children: (control: ControlProps, problems: Problem[]) => ReactNode;
 }
 
 /** The label, problems and help around one input. */
-export function Single({ slot, aside, children }: SingleProps): ReactNode {
+export function FieldFrame({ slot, aside, children }: FieldFrameProps): ReactNode {
   const id = useId();
   const problems = problemsAt(useForm().problems, slot.path);
   const isInvalid = problems.some(({ severity }) => severity === "error");
   return (
     <div className="field">
-      {!slot.isBare && (
+      {!slot.hidesLabel && (
         <div className="field-head">
           <label htmlFor={id}>{slot.label}</label>
           {aside}
@@ -63,7 +63,7 @@ export function Single({ slot, aside, children }: SingleProps): ReactNode {
   );
 }
 
-interface GroupProps extends SlotProps {
+interface GroupFrameProps extends SlotProps {
   /** The paths whose problems the controls inside show. */
   inner: string[];
   aside?: ReactNode;
@@ -71,12 +71,12 @@ interface GroupProps extends SlotProps {
 }
 
 /** The same around several inputs. */
-export function Group({ slot, inner, aside, children }: GroupProps): ReactNode {
+export function GroupFrame({ slot, inner, aside, children }: GroupFrameProps): ReactNode {
   return (
     <div className="field" role="group" aria-label={slot.label}>
-      {(!slot.isBare || aside) && (
+      {(!slot.hidesLabel || aside) && (
         <div className="field-head">
-          <span>{!slot.isBare && slot.label}</span>
+          <span>{!slot.hidesLabel && slot.label}</span>
           {aside}
         </div>
       )}

@@ -4,7 +4,7 @@ import { itemsOf, type Json } from "../../api/json";
 import { humanize } from "../../model/wording";
 import { useForm } from "../form-context";
 import { blankOf, resolve, TEXT } from "../shapes";
-import { Group } from "./frames";
+import { GroupFrame } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { ParentProps } from "./slot";
 
@@ -30,7 +30,7 @@ export function ListControl({ slot, renderSlot, aside, blank }: ListControlProps
   }
 
   return (
-    <Group slot={slot} inner={items.map((_, index) => pathOf(index))} aside={aside}>
+    <GroupFrame slot={slot} inner={items.map((_, index) => pathOf(index))} aside={aside}>
       <Rows adders={{ [noun]: () => onChange([...items, newItem]) }}>
         {items.map((value, index) => (
           <div key={index} className={isCard ? "param-row param-card" : "param-row"}>
@@ -43,13 +43,13 @@ export function ListControl({ slot, renderSlot, aside, blank }: ListControlProps
                 onChange: (next) =>
                   onChange(items.with(index, next === undefined ? newItem : next)),
                 isRequired: true,
-                isBare: true,
+                hidesLabel: true,
               })}
             </div>
             <RemoveButton what={`${noun} ${index + 1}`} onRemove={() => remove(index)} />
           </div>
         ))}
       </Rows>
-    </Group>
+    </GroupFrame>
   );
 }

@@ -4,7 +4,7 @@ import { isSameJson, type Json, type JsonObject, membersOf } from "../../api/jso
 import { humanize } from "../../model/wording";
 import { blankOf, TEXT } from "../shapes";
 import { dropTarget } from "./drop-target";
-import { Group, ProblemList } from "./frames";
+import { GroupFrame, ProblemList } from "./frames";
 import { RemoveButton, Rows } from "./rows";
 import type { ParentProps } from "./slot";
 
@@ -68,7 +68,11 @@ export function MapControl({
   const dropping = valueShape.scripts && dropTarget((script, { name = "" }) => add(name, script));
   return (
     <div {...dropping}>
-      <Group slot={slot} inner={Object.keys(object).map((name) => `${path}.${name}`)} aside={aside}>
+      <GroupFrame
+        slot={slot}
+        inner={Object.keys(object).map((name) => `${path}.${name}`)}
+        aside={aside}
+      >
         <Rows adders={{ [noun]: () => add("", blankOf(valueShape)) }}>
           {entries.map((entry, index) => {
             const title = `${humanize(noun)} ${index + 1}`;
@@ -85,7 +89,7 @@ export function MapControl({
                     shape: { kind: nameShape.kind },
                     value: entry.name,
                     onChange: (name) => update({ name: String(name ?? "") }),
-                    isBare: true,
+                    hidesLabel: true,
                   })}
                   {renderSlot({
                     label: `${title} value`,
@@ -95,7 +99,7 @@ export function MapControl({
                     value: entry.value,
                     onChange: (value = blankOf(valueShape)) => update({ value }),
                     isRequired: true,
-                    isBare: true,
+                    hidesLabel: true,
                   })}
                   <RemoveButton
                     what={`${noun} ${index + 1}`}
@@ -116,7 +120,7 @@ export function MapControl({
             );
           })}
         </Rows>
-      </Group>
+      </GroupFrame>
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import { Fragment, type ReactNode } from "react";
 
 import type { FieldDeclaration } from "../../api/declarations";
-import { changed, type Json, membersOf } from "../../api/json";
+import { withMembers, type Json, membersOf } from "../../api/json";
 import { humanize, wordingOf } from "../../model/wording";
 import { useForm } from "../form-context";
 import { blankOf, closestOption, resolve, takes } from "../shapes";
-import { Group, Modes } from "./frames";
+import { GroupFrame, Modes } from "./frames";
 import type { ParentProps, Slot } from "./slot";
 
 type Place = Pick<Slot, "path" | "value" | "onChange">;
@@ -39,20 +39,20 @@ export function ObjectControl({ slot, renderSlot }: ParentProps): ReactNode {
   const pathOf = ({ name }: FieldDeclaration): string => `${slot.path}.${name}`;
 
   function set(name: string, value: Json | undefined): void {
-    const next = changed(object, { [name]: value });
+    const next = withMembers(object, { [name]: value });
     slot.onChange(Object.keys(next).length > 0 ? next : undefined);
   }
 
   return (
-    <Group slot={slot} inner={fields.map(pathOf)}>
-      <div className={slot.isBare ? "param-fields" : "param-fields param-card"}>
+    <GroupFrame slot={slot} inner={fields.map(pathOf)}>
+      <div className={slot.hidesLabel ? "param-fields" : "param-fields param-card"}>
         {fields.map((field) => {
           const onChange = (value: Json | undefined): void => set(field.name, value);
           const place = { path: pathOf(field), value: object[field.name], onChange };
           return <Fragment key={field.name}>{renderSlot(slotOf(type, field, place))}</Fragment>;
         })}
       </div>
-    </Group>
+    </GroupFrame>
   );
 }
 
@@ -71,12 +71,12 @@ export function EitherControl({ slot, renderSlot }: ParentProps): ReactNode {
 
   const chosen = names[options.indexOf(shape)] ?? "";
   return (
-    <Group
+    <GroupFrame
       slot={slot}
       inner={[slot.path]}
       aside={<Modes label="Kind" modes={names} chosen={chosen} onChoose={choose} />}
     >
-      {renderSlot({ ...slot, shape, help: undefined, isBare: true })}
-    </Group>
+      {renderSlot({ ...slot, shape, help: undefined, hidesLabel: true })}
+    </GroupFrame>
   );
 }

@@ -80,7 +80,7 @@ export function ShapeControl({ slot: declared }: SlotProps): ReactNode {
     case "any":
     case "named":
       // A row has no room to unfold in, so a list or an object there is typed as JSON.
-      return slot.isBare ? (
+      return slot.hidesLabel ? (
         <TextControl slot={slot} />
       ) : (
         <AnyControl slot={slot} renderSlot={renderSlot} />

@@ -18,7 +18,7 @@ export interface Slot extends Wording {
   fallback?: Json;
   isRequired?: boolean;
   /** Only screen readers get its label, as in a row. */
-  isBare?: boolean;
+  hidesLabel?: boolean;
   picks?: FieldDeclaration["picks"];
   suggestions?: Completion[];
 }

@@ -9,7 +9,7 @@ import { isScript } from "../../code/scope";
 import { useForm } from "../form-context";
 import { takes } from "../shapes";
 import { FieldEditor } from "./field-editor";
-import { Single } from "./frames";
+import { FieldFrame } from "./frames";
 import { ScriptToggle, useScriptToggle } from "./script-toggle";
 import type { SlotProps } from "./slot";
 import { literalIn, textOfValue, type TypedText, typeNameOf, valueOfText } from "./typed-text";
@@ -68,7 +68,7 @@ export function TextControl({ slot, aside, onToggleScript }: TextControlProps): 
   const placeholder =
     slot.fallback === undefined ? slot.placeholder : textOfValue(slot.fallback, shape).text;
   return (
-    <Single slot={slot} aside={aside}>
+    <FieldFrame slot={slot} aside={aside}>
       {(control, problems) => (
         <FieldEditor
           slot={{ ...slot, placeholder }}
@@ -110,7 +110,7 @@ export function TextControl({ slot, aside, onToggleScript }: TextControlProps): 
           )}
         </FieldEditor>
       )}
-    </Single>
+    </FieldFrame>
   );
 }
 
@@ -118,7 +118,7 @@ export function TextControl({ slot, aside, onToggleScript }: TextControlProps): 
 export function CodeControl({ slot, aside }: TextControlProps): ReactNode {
   const isSql = slot.shape.kind === "sql";
   return (
-    <Single slot={slot} aside={aside}>
+    <FieldFrame slot={slot} aside={aside}>
       {(control, problems) => (
         <FieldEditor
           slot={{ lines: isSql ? 1 : CODE_LINES, ...slot }}
@@ -130,6 +130,6 @@ export function CodeControl({ slot, aside }: TextControlProps): ReactNode {
           problems={problems}
         />
       )}
-    </Single>
+    </FieldFrame>
   );
 }

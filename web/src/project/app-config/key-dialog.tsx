@@ -5,10 +5,10 @@ import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
 import { change } from "../change";
 import { ChoiceField, SwitchField, TextField } from "../form/fields";
-import { type Draft, useForm, usePlace } from "../form/form";
+import { type Draft, useForm, useField } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
-import { OPTIONAL_TEXT } from "../form/spellings";
+import { OPTIONAL_TEXT } from "../form/text-codecs";
 import { SyncField } from "../form/sync-field";
 import { pick } from "../form/values";
 
@@ -29,7 +29,7 @@ interface ValueFieldProps {
 
 function ValueField({ name, label, isHidden }: ValueFieldProps): ReactNode {
   const { dataType, isEncrypted } = useForm().values;
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const isKept = isHidden && value !== null;
   if (dataType === "boolean" && !isHidden) {
     const choices = { "": "Not set", true: "True", false: "False" };
@@ -39,7 +39,7 @@ function ValueField({ name, label, isHidden }: ValueFieldProps): ReactNode {
     <TextField
       name={name}
       label={label}
-      spelling={OPTIONAL_TEXT}
+      codec={OPTIONAL_TEXT}
       placeholder={isKept ? "Set, and hidden. Type to replace it." : "Not set"}
       // An input would drop the line breaks of a pasted key or certificate.
       rows={dataType === "string" ? 2 : undefined}

@@ -5,8 +5,8 @@ import { CodeEditor } from "../../code/code-editor";
 import { Field, Switch } from "../../ui/field";
 import { Options } from "../../ui/options";
 import type { Choices } from "./choices";
-import { usePlace } from "./form";
-import { numberOr, type Spelling, TEXT } from "./spellings";
+import { useField } from "./form";
+import { numberOr, type TextCodec, TEXT } from "./text-codecs";
 
 export interface FieldProps {
   /** Its place in the tool's arguments. */
@@ -17,7 +17,7 @@ export interface FieldProps {
 }
 
 interface TextFieldProps extends FieldProps {
-  spelling?: Spelling;
+  codec?: TextCodec;
   placeholder?: string;
   /** Lets it hold several lines, and shows this many at least. */
   rows?: number;
@@ -28,12 +28,12 @@ interface TextFieldProps extends FieldProps {
 }
 
 export function TextField(props: TextFieldProps): ReactNode {
-  const { name, label, help, aside, spelling = TEXT, rows, suggestions } = props;
-  const { value, error, set } = usePlace(name);
+  const { name, label, help, aside, codec = TEXT, rows, suggestions } = props;
+  const { value, error, set } = useField(name);
   const listId = useId();
   // Several texts spell one value, such as "1" and "1.0". The person's own stays as it is.
   const [typed, setTyped] = useState<string | null>(null);
-  const isOwn = typed !== null && isSameJson(spelling.read(typed), value);
+  const isOwn = typed !== null && isSameJson(codec.read(typed), value);
 
   const shared = {
     className: props.isCode ? "input mono" : "input",
@@ -42,10 +42,10 @@ export function TextField(props: TextFieldProps): ReactNode {
     disabled: props.disabled,
     autoComplete: "off",
     spellCheck: !props.isCode && !props.isSecret,
-    value: isOwn ? typed : spelling.write(value),
+    value: isOwn ? typed : codec.write(value),
     onChange({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void {
       setTyped(target.value);
-      set(spelling.read(target.value));
+      set(codec.read(target.value));
     },
   };
   return (
@@ -77,7 +77,7 @@ interface NumberFieldProps extends FieldProps {
 }
 
 export function NumberField({ fallback, ...rest }: NumberFieldProps): ReactNode {
-  return <TextField placeholder={fallback?.toString()} spelling={numberOr(fallback)} {...rest} />;
+  return <TextField placeholder={fallback?.toString()} codec={numberOr(fallback)} {...rest} />;
 }
 
 interface ChoiceFieldProps extends FieldProps {
@@ -89,7 +89,7 @@ interface ChoiceFieldProps extends FieldProps {
 
 export function ChoiceField(props: ChoiceFieldProps): ReactNode {
   const { name, label, help, disabled, choices } = props;
-  const { value, error, set } = usePlace(name);
+  const { value, error, set } = useField(name);
   const { chosen = TEXT.write(value), onChoose = (choice) => set(choice || undefined) } = props;
   return (
     <Field label={label} help={help} error={error}>
@@ -115,13 +115,13 @@ interface SwitchFieldProps extends FieldProps {
 }
 
 export function SwitchField(props: SwitchFieldProps): ReactNode {
-  const { value, set } = usePlace(props.name);
+  const { value, set } = useField(props.name);
   const { name, label, help, disabled, checked = value === true, onChange = set } = props;
   return (
     <div className="form-switch">
       <Switch label={label} checked={checked} disabled={disabled} onChange={onChange} />
       {help && <p className="field-about muted">{help}</p>}
-      <Refused name={name} />
+      <FieldError name={name} />
     </div>
   );
 }
@@ -133,7 +133,7 @@ interface CodeFieldProps extends FieldProps {
 }
 
 export function CodeField({ name, label, help, disabled, ...editor }: CodeFieldProps): ReactNode {
-  const { value, error, set } = usePlace(name);
+  const { value, error, set } = useField(name);
   return (
     <Field label={label} help={help} error={error}>
       {(control) => (
@@ -150,8 +150,8 @@ export function CodeField({ name, label, help, disabled, ...editor }: CodeFieldP
 }
 
 /** The server's reason against a place that has no control of its own. */
-export function Refused({ name }: { name: string }): ReactNode {
-  const { error } = usePlace(name);
+export function FieldError({ name }: { name: string }): ReactNode {
+  const { error } = useField(name);
   if (!error) return null;
   return (
     <p className="field-about field-error" role="alert" tabIndex={-1}>

@@ -48,13 +48,13 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const [notice, setNotice] = useState<string | null>(null);
   const [wasEscaped, setEscaped] = useState(false);
 
-  function errorAt(place: string): string | undefined {
-    if (!refusal || !isSameJson(valueAt(refusal.sent, place), valueAt(draft.values, place))) return;
+  function errorAt(path: string): string | undefined {
+    if (!refusal || !isSameJson(valueAt(refusal.sent, path), valueAt(draft.values, path))) return;
     // A list that is typed as lines has one control for all its items.
     const isHere = (problem: Problem): boolean =>
-      problem.place === place ||
-      (problem.place.replace(/\[\d+\]$/, "") === place &&
-        typeof valueAt(refusal.sent, problem.place) !== "object");
+      problem.path === path ||
+      (problem.path.replace(/\[\d+\]$/, "") === path &&
+        typeof valueAt(refusal.sent, problem.path) !== "object");
     return refusal.problems.find(isHere)?.reason;
   }
 

@@ -1,18 +1,18 @@
 import { createContext, use, useState } from "react";
 
-import { changed, isSameJson, type JsonObject } from "../../api/json";
-import { stepsOf, type Value, valueAt, withPart } from "./values";
+import { withMembers, isSameJson, type JsonObject } from "../../api/json";
+import { segmentsOf, type Value, valueAt, withPart } from "./values";
 
 export interface Draft {
   /** What is stored, under what the person has changed. */
   values: JsonObject;
   /** Only the fields that differ from what is stored. One that was emptied is null. */
   changes: JsonObject;
-  set: (place: string, value: Value) => void;
+  set: (path: string, value: Value) => void;
 }
 
 export interface Form extends Draft {
-  errorAt: (place: string) => string | undefined;
+  errorAt: (path: string) => string | undefined;
 }
 
 /** A field that the person has not touched follows `stored`, which an agent may change meanwhile. */
@@ -23,15 +23,15 @@ export function useDraft(stored: JsonObject): Draft {
   );
   const changes = Object.fromEntries(differing.map(([name, value]) => [name, value ?? null]));
 
-  function set(place: string, value: Value): void {
-    const [name = "", ...rest] = stepsOf(place);
+  function set(path: string, value: Value): void {
+    const [name = "", ...rest] = segmentsOf(path);
     setEdits((before) => {
       const whole = name in before ? before[name] : stored[name];
       return { ...before, [name]: withPart(whole, rest, value) };
     });
   }
 
-  return { values: changed(stored, edits), changes, set };
+  return { values: withMembers(stored, edits), changes, set };
 }
 
 export const FormContext = createContext<Form | null>(null);
@@ -42,13 +42,13 @@ export function useForm(): Form {
   return form;
 }
 
-export interface Place {
+export interface FieldState {
   value: Value;
   error: string | undefined;
   set: (value: Value) => void;
 }
 
-export function usePlace(place: string): Place {
+export function useField(path: string): FieldState {
   const { values, errorAt, set } = useForm();
-  return { value: valueAt(values, place), error: errorAt(place), set: (to) => set(place, to) };
+  return { value: valueAt(values, path), error: errorAt(path), set: (to) => set(path, to) };
 }

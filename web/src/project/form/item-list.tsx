@@ -4,8 +4,8 @@ import { flushSync } from "react-dom";
 
 import { itemsOf, type Json } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
-import { Refused } from "./fields";
-import { useForm, usePlace } from "./form";
+import { FieldError } from "./fields";
+import { useForm, useField } from "./form";
 
 interface ItemListProps {
   name: string;
@@ -13,11 +13,11 @@ interface ItemListProps {
   /** What a new item holds. */
   blank: Json;
   /** An item's controls, given its place. */
-  children: (place: string) => ReactNode;
+  children: (path: string) => ReactNode;
 }
 
 export function ItemList({ name, noun, blank, children }: ItemListProps): ReactNode {
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const items = itemsOf(value);
   const button = useRef<HTMLButtonElement>(null);
 
@@ -28,7 +28,7 @@ export function ItemList({ name, noun, blank, children }: ItemListProps): ReactN
 
   return (
     <div className="form-list">
-      <Refused name={name} />
+      <FieldError name={name} />
       {items.map((_, index) => (
         <div key={index} className="form-box" role="group" aria-label={`${noun} ${index + 1}`}>
           {children(`${name}[${index}]`)}

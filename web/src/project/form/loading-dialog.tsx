@@ -2,7 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
 import { Dialog } from "../../ui/dialog";
-import { Awaiting } from "../../ui/states";
+import { QueryFallback } from "../../ui/states";
 
 interface LoadingDialogProps {
   /** The one whose answer is missing. */
@@ -14,7 +14,7 @@ interface LoadingDialogProps {
 export function LoadingDialog({ query, onClose }: LoadingDialogProps): ReactNode {
   return (
     <Dialog title="One moment" onClose={onClose}>
-      <Awaiting query={query} />
+      <QueryFallback query={query} />
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 export interface Problem {
   /** Empty if the refusal names no field. */
-  place: string;
+  path: string;
   reason: string;
 }
 
@@ -21,9 +21,9 @@ export function problemsIn(refusal: string, blame: Blame = {}): Problem[] {
     .replace(ADVICE_FOR_AGENTS, "")
     .split(BETWEEN_PROBLEMS)
     .map((text) => {
-      const [, place, reason] = PLACED.exec(text) ?? [];
-      if (place && reason) return { place, reason: sentence(reason) };
+      const [, path, reason] = PLACED.exec(text) ?? [];
+      if (path && reason) return { path, reason: sentence(reason) };
       const blamed = Object.entries(blame).find(([, words]) => words.test(text));
-      return { place: blamed?.[0] ?? "", reason: sentence(text) };
+      return { path: blamed?.[0] ?? "", reason: sentence(text) };
     });
 }

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { itemsOf } from "../../api/json";
 import { IconButton } from "../../ui/button";
 import { Select } from "../../ui/options";
-import { Refused } from "./fields";
-import { usePlace } from "./form";
+import { FieldError } from "./fields";
+import { useField } from "./form";
 
 interface SequenceFieldProps {
   name: string;
@@ -19,7 +19,7 @@ interface SequenceFieldProps {
 
 /** Ids in an order that the person chooses, each at most once. */
 export function SequenceField({ name, adding, titles, taken = [] }: SequenceFieldProps): ReactNode {
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const ids = itemsOf(value).map(String);
   const free = Object.entries(titles).filter(([id]) => !ids.includes(id) && !taken.includes(id));
 
@@ -50,7 +50,7 @@ export function SequenceField({ name, adding, titles, taken = [] }: SequenceFiel
   return (
     <div className="form-list">
       {ids.length > 0 && <ol className="form-sequence">{ids.map(row)}</ol>}
-      <Refused name={name} />
+      <FieldError name={name} />
       <Select
         label={adding}
         titles={{ "": `${adding}…`, ...Object.fromEntries(free) }}

@@ -12,7 +12,7 @@ import { usePendingCount } from "../../approvals/pending";
 import { RecentRuns } from "../../runs/recent-runs";
 import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
-import { Awaiting } from "../../ui/states";
+import { QueryFallback } from "../../ui/states";
 import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
 import type { LogEntry } from "../logs/logs-screen";
 import { useProject } from "../projects/projects";
@@ -42,7 +42,7 @@ function NextStep({ state }: { state: ProjectState }): ReactNode {
   );
 }
 
-function Tally({ kind, items }: { kind: Kind; items: Item[] }): ReactNode {
+function ItemCount({ kind, items }: { kind: Kind; items: Item[] }): ReactNode {
   const Icon = KIND_ICONS[kind];
   const live = items.filter((item) => item.prodVersionNumber && item.active !== false);
   return (
@@ -75,7 +75,7 @@ function Overview(): ReactNode {
   const triggers = useAll<Trigger>("list_triggers");
   const errors = useTool<LogEntry[]>("get_system_logs", { type: "compile", level: "error" });
   const missing = [...Object.values(lists), triggers, errors].find(({ data }) => !data);
-  if (missing) return <Awaiting query={missing} />;
+  if (missing) return <QueryFallback query={missing} />;
 
   const state: ProjectState = {
     role,
@@ -89,7 +89,7 @@ function Overview(): ReactNode {
       <NextStep state={state} />
       <div className="home-tallies">
         {KINDS.map((kind) => (
-          <Tally key={kind} kind={kind} items={lists[kind].data ?? []} />
+          <ItemCount key={kind} kind={kind} items={lists[kind].data ?? []} />
         ))}
       </div>
       <ConnectAgent />

@@ -55,7 +55,7 @@ const begin: Suggester = ({ items }) =>
     path: "/routes?new=1",
   };
 
-const mend: Suggester = ({ items, brokenIds }) => {
+const fixErrors: Suggester = ({ items, brokenIds }) => {
   const item = items.find(({ id }) => brokenIds.includes(id));
   return (
     item && {
@@ -113,7 +113,7 @@ const schedule: Suggester = ({ items, triggers }) => {
 /** The most pressing thing that this person can do. */
 export function nextStep(state: ProjectState): Step {
   const mayChange = state.role !== "viewer";
-  const suggesters = mayChange ? [decide, begin, mend, promote, switchOn, schedule] : [];
+  const suggesters = mayChange ? [decide, begin, fixErrors, promote, switchOn, schedule] : [];
   return (
     suggesters.map((suggest) => suggest(state)).find(Boolean) || {
       icon: CircleCheck,

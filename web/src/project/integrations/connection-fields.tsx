@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import type { FieldDeclaration } from "../../api/declarations";
 import { membersOf } from "../../api/json";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
-import { usePlace } from "../form/form";
-import { OPTIONAL_TEXT, TEXT } from "../form/spellings";
+import { useField } from "../form/form";
+import { OPTIONAL_TEXT, TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
 
 const LABELS: Record<string, string> = {
@@ -40,7 +40,7 @@ const OF_SOURCE: Record<string, string[]> = {
 function Setting({ place, field }: { place: string; field: FieldDeclaration }): ReactNode {
   const { name, shape, help } = field;
   const shared = { name: `${place}.${name}`, label: LABELS[name] ?? name, help };
-  const text = TEXT.write(usePlace(shared.name).value);
+  const text = TEXT.write(useField(shared.name).value);
   if (shape.kind === "boolean") return <SwitchField {...shared} />;
   if (shape.kind === "integer") {
     return <NumberField {...shared} placeholder={TEXT.write(field.default)} />;
@@ -48,7 +48,7 @@ function Setting({ place, field }: { place: string; field: FieldDeclaration }): 
   return (
     <TextField
       {...shared}
-      spelling={OPTIONAL_TEXT}
+      codec={OPTIONAL_TEXT}
       placeholder=" "
       rows={name === "creds" ? 2 : undefined}
       isCode={WIDE.includes(name)}
@@ -64,7 +64,7 @@ interface ConnectionFieldsProps {
 
 /** One environment's settings, as the variant declares them. */
 export function ConnectionFields({ name, fields }: ConnectionFieldsProps): ReactNode {
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const settings = membersOf(value);
   if (fields.length === 0) return <p className="muted">It needs no settings.</p>;
 

@@ -26,9 +26,9 @@ const SHARED_SETTINGS = ["queryTimeoutMs", "maxConnections", "sendTimeoutMs"];
 function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {
   for (const environment of ["devConfig", "config"]) {
     for (const name of maskedSettingsIn(changes[environment])) {
-      const place = `${environment}.${name}`;
-      if (isSameJson(valueAt(changes, place), valueAt(stored, place))) continue;
-      throw new Error(`${place}: type the real secret in place of the stars.`);
+      const path = `${environment}.${name}`;
+      if (isSameJson(valueAt(changes, path), valueAt(stored, path))) continue;
+      throw new Error(`${path}: type the real secret in place of the stars.`);
     }
   }
 }

@@ -7,9 +7,9 @@ import { readFlowFile } from "../../model/flow-file";
 import { canvasPathOf } from "../../model/naming";
 import { Field } from "../../ui/field";
 import { change } from "../change";
-import { type Draft, useForm, usePlace } from "../form/form";
+import { type Draft, useForm, useField } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
-import { TEXT } from "../form/spellings";
+import { TEXT } from "../form/text-codecs";
 import { nounOf } from "../item";
 import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
 
@@ -23,7 +23,7 @@ const BLANKS: Record<ItemKind, JsonObject> = {
 
 function FlowFileField(): ReactNode {
   const { values, set } = useForm();
-  const { error } = usePlace("graph");
+  const { error } = useField("graph");
 
   async function take(file: File | undefined): Promise<void> {
     // In place of a flow, the reason why there is none waits until the form is sent.

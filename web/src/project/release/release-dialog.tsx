@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react";
 
 import { callTool } from "../../api/client";
 import { useHasRole } from "../../api/me";
-import { queries, useTool } from "../../api/queries";
+import { queryClient, useTool } from "../../api/queries";
 import type { ItemRef } from "../../api/types";
 import { titleOf } from "../../model/naming";
 import { Button } from "../../ui/button";
@@ -57,7 +57,7 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
         ...target,
         versionId: version.versionId,
       });
-      await queries.invalidateQueries();
+      await queryClient.invalidateQueries();
       return deployment;
     },
   });

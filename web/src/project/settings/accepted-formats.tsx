@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { itemsOf } from "../../api/json";
 import { Field } from "../../ui/field";
 import { Group } from "../form/fields";
-import { usePlace } from "../form/form";
-import { TEXT } from "../form/spellings";
+import { useField } from "../form/form";
+import { TEXT } from "../form/text-codecs";
 
 const COMMON_TYPES = {
   "application/json": "JSON",
@@ -34,7 +34,7 @@ function typesOf({ checked, others }: Formats): string[] {
 }
 
 export function AcceptedFormats(): ReactNode {
-  const { value, error, set } = usePlace("acceptedContentTypes");
+  const { value, error, set } = useField("acceptedContentTypes");
   // Were it read back from the list, typing application/json-seq would check JSON on the way.
   const [edited, setEdited] = useState<Formats | null>(null);
   const { checked, others } = edited ?? formatsOf(itemsOf(value).map(TEXT.write));

@@ -6,7 +6,7 @@ import { useCluster } from "../../api/nodes";
 import type { ItemKind, Kind } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import type { Blame } from "../form/refusal";
-import { OPTIONAL_TEXT } from "../form/spellings";
+import { OPTIONAL_TEXT } from "../form/text-codecs";
 import { USAGES } from "../item";
 import { MiddlewareBlocks } from "./middleware-fields";
 
@@ -57,7 +57,7 @@ export function NodeLabelField(): ReactNode {
     <TextField
       name="nodeLabel"
       label="Node label"
-      spelling={OPTIONAL_TEXT}
+      codec={OPTIONAL_TEXT}
       placeholder="Any node"
       suggestions={[...new Set(labels)]}
       help="In a cluster, only the servers with this label take its runs."

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 
 import { membersOf } from "../../api/json";
 import { ChoiceField, Group, TextField } from "../form/fields";
-import { usePlace } from "../form/form";
+import { useField } from "../form/form";
 import { ItemLine, ItemList } from "../form/item-list";
-import { ANY, OPTIONAL_TEXT } from "../form/spellings";
+import { ANY, OPTIONAL_TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
 import { GROUP_TITLES } from "../integrations/integration";
 
@@ -22,13 +22,13 @@ function Option({ name }: { name: string }): ReactNode {
   return (
     <ItemLine name={name} noun="option">
       <TextField name={`${name}.label`} label="Option label" placeholder="Label" />
-      <TextField name={`${name}.value`} label="Option value" placeholder="Value" spelling={ANY} />
+      <TextField name={`${name}.value`} label="Option value" placeholder="Value" codec={ANY} />
     </ItemLine>
   );
 }
 
 function Parameter({ name }: { name: string }): ReactNode {
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const parameter = membersOf(value);
   function chooseType(type: string): void {
     const kept = pick(parameter, ["name", "label", "description"]);
@@ -45,13 +45,13 @@ function Parameter({ name }: { name: string }): ReactNode {
           name={`${name}.label`}
           label="Parameter label"
           placeholder="Label"
-          spelling={OPTIONAL_TEXT}
+          codec={OPTIONAL_TEXT}
         />
         <TextField
           name={`${name}.description`}
           label="Help"
           placeholder="Help for whoever fills it in"
-          spelling={OPTIONAL_TEXT}
+          codec={OPTIONAL_TEXT}
         />
       </div>
       {parameter.type === "integration_selector" && (
@@ -65,7 +65,7 @@ function Parameter({ name }: { name: string }): ReactNode {
       )}
       {parameter.type === "dropdown" && (
         <ItemList name={`${name}.options`} noun="option" blank={BLANK_OPTION}>
-          {(place) => <Option name={place} />}
+          {(path) => <Option name={path} />}
         </ItemList>
       )}
     </>
@@ -80,7 +80,7 @@ export function InputFields(): ReactNode {
       about="The canvas reads a parameter as params.name in a script, or as param:name in a field."
     >
       <ItemList name="inputParams" noun="parameter" blank={{ name: "", type: "text_input" }}>
-        {(place) => <Parameter name={place} />}
+        {(path) => <Parameter name={path} />}
       </ItemList>
     </Group>
   );

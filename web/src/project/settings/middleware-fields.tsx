@@ -5,8 +5,8 @@ import { itemsOf, type Json, type JsonObject, membersOf } from "../../api/json";
 import { useTool } from "../../api/queries";
 import type { ItemKind } from "../../api/types";
 import { titlesById } from "../form/choices";
-import { Group, Refused } from "../form/fields";
-import { usePlace } from "../form/form";
+import { Group, FieldError } from "../form/fields";
+import { useField } from "../form/form";
 import { SequenceField } from "../form/sequence-field";
 import type { Item } from "../item";
 
@@ -40,7 +40,7 @@ export function MiddlewareBlocks(): ReactNode {
 /** The middlewares around a route. */
 export function RouteMiddlewares(): ReactNode {
   const middlewares = useTool<Item[]>("list_middlewares").data;
-  const taken = Object.values(membersOf(usePlace("middlewares").value)).flatMap(itemsOf);
+  const taken = Object.values(membersOf(useField("middlewares").value)).flatMap(itemsOf);
   const choices = {
     adding: "Add a middleware",
     titles: titlesById(middlewares),
@@ -54,7 +54,7 @@ export function RouteMiddlewares(): ReactNode {
       <Group title="After the route" about="These get the reply, and may change it.">
         <SequenceField name="middlewares.after" {...choices} />
       </Group>
-      <Refused name="middlewares" />
+      <FieldError name="middlewares" />
       {middlewares?.length === 0 && (
         <p className="field-about muted">
           There is none yet. <Link href="/middlewares?new=1">Create a middleware</Link>

@@ -5,8 +5,8 @@ import { isObject, membersOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { Field } from "../../ui/field";
 import { Group, SwitchField, TextField } from "../form/fields";
-import { useForm, usePlace } from "../form/form";
-import { LINES, TEXT } from "../form/spellings";
+import { useForm, useField } from "../form/form";
+import { LINES, TEXT } from "../form/text-codecs";
 import { AcceptedFormats } from "./accepted-formats";
 import { Schema } from "./schema-builder";
 
@@ -57,7 +57,7 @@ export function ParameterFields(): ReactNode {
 
 export function ResponseFields(): ReactNode {
   const { set } = useForm();
-  const { value } = usePlace("responseSchemas");
+  const { value } = useField("responseSchemas");
   const statuses = Object.keys(membersOf(value));
   const [typed, setTyped] = useState("");
   const added = typed.trim();
@@ -114,7 +114,7 @@ export function ResponseFields(): ReactNode {
 }
 
 export function CorsFields(): ReactNode {
-  const { value, set } = usePlace("cors");
+  const { value, set } = useField("cors");
   return (
     <>
       <SwitchField
@@ -130,7 +130,7 @@ export function CorsFields(): ReactNode {
             label="Origins"
             help="One on each line, or * for any."
             placeholder="https://app.example.com"
-            spelling={LINES}
+            codec={LINES}
             rows={3}
             isCode
           />
@@ -138,7 +138,7 @@ export function CorsFields(): ReactNode {
             name="cors.headers"
             label="Request headers"
             help="One on each line. Leave it empty to allow any."
-            spelling={LINES}
+            codec={LINES}
             rows={3}
             isCode
           />

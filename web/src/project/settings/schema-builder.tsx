@@ -6,21 +6,21 @@ import type { ReactNode } from "react";
 import { isObject, itemsOf, type JsonObject, membersOf } from "../../api/json";
 import { Button, IconButton } from "../../ui/button";
 import { titlesOf } from "../form/choices";
-import { ChoiceField, CodeField, Refused, SwitchField, TextField } from "../form/fields";
-import { useForm, usePlace } from "../form/form";
+import { ChoiceField, CodeField, FieldError, SwitchField, TextField } from "../form/fields";
+import { useForm, useField } from "../form/form";
 import { ItemLine, ItemList } from "../form/item-list";
-import { ANY, OPTIONAL_TEXT, TEXT } from "../form/spellings";
+import { ANY, OPTIONAL_TEXT, TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
 import { DATA_TYPES, RULES } from "./schema-types";
 
 /** What a node of each type starts with, where it needs something. */
-const STARTS: Record<string, JsonObject> = {
+const INITIAL_NODES: Record<string, JsonObject> = {
   enum: { rules: [{ type: "values" }] },
   arr: { items: { dataType: "str" } },
 };
 
 function useNode(name: string): JsonObject & { dataType: string } {
-  const { value } = usePlace(name);
+  const { value } = useField(name);
   const node = membersOf(value);
   return { ...node, dataType: TEXT.write(node.dataType) };
 }
@@ -34,7 +34,7 @@ interface TypeChoiceProps {
 }
 
 function TypeChoice({ name, label, choices, properties = [] }: TypeChoiceProps): ReactNode {
-  const { set } = usePlace(name);
+  const { set } = useField(name);
   const node = useNode(name);
   function choose(dataType: string): void {
     if (!dataType) return set(undefined);
@@ -46,7 +46,7 @@ function TypeChoice({ name, label, choices, properties = [] }: TypeChoiceProps):
       ...pick(node, ["key", "required"]),
       dataType,
       ...(rules.length > 0 && { rules }),
-      ...(dataType === "object" ? { properties } : STARTS[dataType]),
+      ...(dataType === "object" ? { properties } : INITIAL_NODES[dataType]),
     });
   }
   return (
@@ -60,9 +60,9 @@ function TypeChoice({ name, label, choices, properties = [] }: TypeChoiceProps):
 }
 
 function RuleLine({ name, dataType }: { name: string; dataType: string }): ReactNode {
-  const { set } = usePlace(name);
-  const type = TEXT.write(usePlace(`${name}.type`).value);
-  const { title = type, choices, isList, spelling, placeholder = "Value" } = RULES[type] ?? {};
+  const { set } = useField(name);
+  const type = TEXT.write(useField(`${name}.type`).value);
+  const { title = type, choices, isList, codec, placeholder = "Value" } = RULES[type] ?? {};
   const value = { name: `${name}.value`, label: title };
   return (
     <div className="form-line schema-rule">
@@ -75,14 +75,14 @@ function RuleLine({ name, dataType }: { name: string; dataType: string }): React
       {choices ? (
         <ChoiceField {...value} choices={choices} />
       ) : (
-        <TextField {...value} {...{ spelling, placeholder }} rows={isList ? 3 : undefined} />
+        <TextField {...value} {...{ codec, placeholder }} rows={isList ? 3 : undefined} />
       )}
       {dataType === "str" && (
         <TextField
           name={`${name}.message`}
           label="Message"
           placeholder="Your own message"
-          spelling={OPTIONAL_TEXT}
+          codec={OPTIONAL_TEXT}
         />
       )}
       <IconButton label="Remove the rule" icon={X} onClick={() => set(undefined)} />
@@ -92,7 +92,7 @@ function RuleLine({ name, dataType }: { name: string; dataType: string }): React
 
 function AddRule({ name }: { name: string }): ReactNode {
   const { dataType } = useNode(name);
-  const { value, set } = usePlace(`${name}.rules`);
+  const { value, set } = useField(`${name}.rules`);
   const rules = itemsOf(value);
   const fitting = DATA_TYPES[dataType]?.rules ?? [];
   const type = fitting.find((each) => !rules.some((rule) => isObject(rule) && rule.type === each));
@@ -124,7 +124,7 @@ function Details({ name }: { name: string }): ReactNode {
           help="It gets the value as input, and returns true to accept it."
         />
       )}
-      <Refused name={name} />
+      <FieldError name={name} />
       {dataType === "arr" && (
         <div className="schema-nested" role="group" aria-label="Items">
           <Schema name={`${name}.items`} label="Each item" none="Anything" />
@@ -132,7 +132,7 @@ function Details({ name }: { name: string }): ReactNode {
       )}
       {dataType === "object" && (
         <ItemList name={`${name}.properties`} noun="field" blank={{ key: "", dataType: "str" }}>
-          {(place) => <Property name={place} />}
+          {(path) => <Property name={path} />}
         </ItemList>
       )}
     </>
@@ -165,7 +165,7 @@ function Property({ name }: { name: string }): ReactNode {
             name={`${name}.default`}
             label="Default"
             placeholder="None"
-            spelling={dataType === "str" ? OPTIONAL_TEXT : ANY}
+            codec={dataType === "str" ? OPTIONAL_TEXT : ANY}
           />
         </div>
       )}

@@ -1,15 +1,15 @@
-import { ANY, LINES, linesOf, type Spelling, TEXT } from "../form/spellings";
+import { ANY, LINES, linesOf, type TextCodec, TEXT } from "../form/text-codecs";
 
 interface Rule {
   title: string;
-  spelling: Spelling;
+  codec: TextCodec;
   placeholder?: string;
   isList?: boolean;
   choices?: Record<string, string>;
 }
 
-const count = (title: string): Rule => ({ title, spelling: ANY });
-const text = (title: string): Rule => ({ title, spelling: TEXT });
+const count = (title: string): Rule => ({ title, codec: ANY });
+const text = (title: string): Rule => ({ title, codec: TEXT });
 
 export const RULES: Record<string, Rule> = {
   minLength: count("Shortest length"),
@@ -37,13 +37,13 @@ export const RULES: Record<string, Rule> = {
   maxItems: count("Most items"),
   values: {
     title: "One of",
-    spelling: linesOf(ANY),
+    codec: linesOf(ANY),
     isList: true,
     placeholder: "One on each line",
   },
   minSize: count("Fewest bytes"),
   maxSize: count("Most bytes"),
-  mimeTypes: { title: "Media types", spelling: LINES, isList: true, placeholder: "image/*" },
+  mimeTypes: { title: "Media types", codec: LINES, isList: true, placeholder: "image/*" },
 };
 
 const TEXT_RULES = [

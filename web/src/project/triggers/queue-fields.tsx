@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useIntegrations } from "../../api/integrations";
 import { namesById } from "../form/choices";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
-import { LINES, OPTIONAL_TEXT } from "../form/spellings";
+import { LINES, OPTIONAL_TEXT } from "../form/text-codecs";
 
 const NUMBERS = [
   { name: "batchSize", label: "Messages for each run", fallback: 1 },
@@ -26,7 +26,7 @@ export function QueueFields({ variant }: { variant: string }): ReactNode {
   const queues = (useIntegrations().data ?? []).filter(
     (integration) => integration.group === "queue" && integration.variant === variant,
   );
-  const optional = { spelling: OPTIONAL_TEXT, isCode: true };
+  const optional = { codec: OPTIONAL_TEXT, isCode: true };
   return (
     <>
       <div className="form-columns">
@@ -73,7 +73,7 @@ export function QueueFields({ variant }: { variant: string }): ReactNode {
               name="source.filterSubjects"
               label="Only these subjects"
               help="One on each line."
-              spelling={LINES}
+              codec={LINES}
               rows={2}
               isCode
             />

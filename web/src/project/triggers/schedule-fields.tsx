@@ -4,7 +4,7 @@ import { itemsOf } from "../../api/json";
 import { Time } from "../../ui/time";
 import { ChoiceField, CodeField, SwitchField, TextField } from "../form/fields";
 import { useForm } from "../form/form";
-import { TEXT } from "../form/spellings";
+import { TEXT } from "../form/text-codecs";
 
 const CUSTOM = "";
 const PRESETS = {

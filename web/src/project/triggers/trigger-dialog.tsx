@@ -14,7 +14,7 @@ import { ChoiceField, Group, SwitchField, TextField } from "../form/fields";
 import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
-import { TEXT } from "../form/spellings";
+import { TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
 import type { Item } from "../item";
 import { HeldUp } from "./held-up";

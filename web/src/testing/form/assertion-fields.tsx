@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 
-import { changed, type JsonObject, membersOf } from "../../api/json";
+import { withMembers, type JsonObject, membersOf } from "../../api/json";
 import { titlesOf } from "../../project/form/choices";
 import { ChoiceField, CodeField, Group, TextField } from "../../project/form/fields";
-import { usePlace } from "../../project/form/form";
+import { useField } from "../../project/form/form";
 import { ItemLine, ItemList } from "../../project/form/item-list";
-import { OPTIONAL_TEXT, TEXT } from "../../project/form/spellings";
+import { OPTIONAL_TEXT, TEXT } from "../../project/form/text-codecs";
 
 const OPERATORS: Record<string, { title: string; takesValue?: true }> = {
   eq: { title: "equals", takesValue: true },
@@ -50,15 +50,15 @@ const FOR_A_RUN = {
 function withOperator(assertion: JsonObject, operator: string | undefined): JsonObject {
   const takesValue = OPERATORS[operator ?? ""]?.takesValue;
   const expectedValue = takesValue && (assertion.expectedValue ?? "");
-  return changed(assertion, { operator, expectedValue });
+  return withMembers(assertion, { operator, expectedValue });
 }
 
 function blankOf(target: string): JsonObject {
   return withOperator({ target }, SUBJECTS[target]?.operators?.[0]);
 }
 
-function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): ReactNode {
-  const { value, set } = usePlace(name);
+function Assertion({ name, preset }: { name: string; preset: typeof FOR_A_ROUTE }): ReactNode {
+  const { value, set } = useField(name);
   const assertion = membersOf(value);
   const { operators, pathHint } = SUBJECTS[TEXT.write(assertion.target)] ?? {};
   return (
@@ -67,7 +67,7 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
         <ChoiceField
           name={`${name}.target`}
           label="Subject"
-          choices={titlesOf(SUBJECTS, kit.subjects)}
+          choices={titlesOf(SUBJECTS, preset.subjects)}
           onChoose={(target) => set(blankOf(target))}
         />
         {pathHint && (
@@ -75,7 +75,7 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
             name={`${name}.propertyPath`}
             label="Path"
             placeholder={pathHint}
-            spelling={OPTIONAL_TEXT}
+            codec={OPTIONAL_TEXT}
             isCode
           />
         )}
@@ -103,8 +103,8 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
           label="Code"
           language="javascript"
           minLines={3}
-          placeholder={kit.example}
-          help={`It reads ${kit.names} and t.setup, and checks with t.expect.`}
+          placeholder={preset.example}
+          help={`It reads ${preset.names} and t.setup, and checks with t.expect.`}
         />
       )}
     </>
@@ -112,11 +112,11 @@ function Assertion({ name, kit }: { name: string; kit: typeof FOR_A_ROUTE }): Re
 }
 
 export function AssertionFields({ isRoute }: { isRoute: boolean }): ReactNode {
-  const kit = isRoute ? FOR_A_ROUTE : FOR_A_RUN;
+  const preset = isRoute ? FOR_A_ROUTE : FOR_A_RUN;
   return (
     <Group title="What must hold" about="With no assertion, a case passes unless its run crashes.">
-      <ItemList name="assertions" noun="assertion" blank={blankOf(kit.usual)}>
-        {(place) => <Assertion name={place} kit={kit} />}
+      <ItemList name="assertions" noun="assertion" blank={blankOf(preset.usual)}>
+        {(place) => <Assertion name={place} preset={preset} />}
       </ItemList>
     </Group>
   );

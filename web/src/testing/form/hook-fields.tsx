@@ -7,12 +7,12 @@ import type { CanvasView, Target } from "../../api/types";
 import { blockTitle } from "../../graph/block-title";
 import { isNote, isStart } from "../../model/canvas";
 import { declarationOf } from "../../model/catalog";
-import { ChoiceField, CodeField, Group, Refused } from "../../project/form/fields";
-import { usePlace } from "../../project/form/form";
+import { ChoiceField, CodeField, Group, FieldError } from "../../project/form/fields";
+import { useField } from "../../project/form/form";
 import { ItemLine, ItemList } from "../../project/form/item-list";
-import { TEXT } from "../../project/form/spellings";
+import { TEXT } from "../../project/form/text-codecs";
 
-const MOMENTS = {
+const PHASES = {
   onBefore: {
     title: "Before",
     kinds: {
@@ -29,18 +29,18 @@ const MOMENTS = {
   },
 };
 
-interface MomentProps {
+interface PhaseProps {
   hook: string;
-  moment: keyof typeof MOMENTS;
+  phase: keyof typeof PHASES;
 }
 
-function KindField({ hook, moment }: MomentProps): ReactNode {
-  const { title, kinds } = MOMENTS[moment];
-  const { value, set } = usePlace(`${hook}.${moment}`);
+function KindField({ hook, phase }: PhaseProps): ReactNode {
+  const { title, kinds } = PHASES[phase];
+  const { value, set } = useField(`${hook}.${phase}`);
   const text = TEXT.write(membersOf(value).value);
   return (
     <ChoiceField
-      name={`${hook}.${moment}.kind`}
+      name={`${hook}.${phase}.kind`}
       label={title}
       choices={kinds}
       onChoose={(kind) => set(kind ? { kind, value: text } : undefined)}
@@ -48,21 +48,21 @@ function KindField({ hook, moment }: MomentProps): ReactNode {
   );
 }
 
-function ValueField({ hook, moment }: MomentProps): ReactNode {
-  const { title, help } = MOMENTS[moment];
-  const { kind } = membersOf(usePlace(`${hook}.${moment}`).value);
+function ValueField({ hook, phase }: PhaseProps): ReactNode {
+  const { title, help } = PHASES[phase];
+  const { kind } = membersOf(useField(`${hook}.${phase}`).value);
   if (!kind) return null;
   const isScript = kind === "script";
   return (
     <>
       <CodeField
-        name={`${hook}.${moment}.value`}
+        name={`${hook}.${phase}.value`}
         label={isScript ? `${title}: the script` : `${title}: the output, as JSON`}
         language={isScript ? "javascript" : "json"}
         minLines={2}
         help={isScript && help}
       />
-      <Refused name={`${hook}.${moment}`} />
+      <FieldError name={`${hook}.${phase}`} />
     </>
   );
 }
@@ -92,12 +92,12 @@ export function HookFields({ target }: { target: Target }): ReactNode {
           <>
             <ItemLine name={hook} noun="hook">
               <ChoiceField name={`${hook}.blockId`} label="Block" choices={blocks} />
-              <KindField hook={hook} moment="onBefore" />
-              <KindField hook={hook} moment="onAfter" />
+              <KindField hook={hook} phase="onBefore" />
+              <KindField hook={hook} phase="onAfter" />
             </ItemLine>
-            <Refused name={hook} />
-            <ValueField hook={hook} moment="onBefore" />
-            <ValueField hook={hook} moment="onAfter" />
+            <FieldError name={hook} />
+            <ValueField hook={hook} phase="onBefore" />
+            <ValueField hook={hook} phase="onAfter" />
           </>
         )}
       </ItemList>

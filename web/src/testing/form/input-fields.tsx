@@ -1,10 +1,16 @@
 import type { ReactNode } from "react";
 
 import { membersOf } from "../../api/json";
-import { ChoiceField, CodeField, NumberField, Refused, TextField } from "../../project/form/fields";
-import { usePlace } from "../../project/form/form";
+import {
+  ChoiceField,
+  CodeField,
+  NumberField,
+  FieldError,
+  TextField,
+} from "../../project/form/fields";
+import { useField } from "../../project/form/form";
 import { ItemLine, ItemList } from "../../project/form/item-list";
-import { OPTIONAL_TEXT } from "../../project/form/spellings";
+import { OPTIONAL_TEXT } from "../../project/form/text-codecs";
 import { TestBlockField } from "./test-block-field";
 
 const SOURCES = { raw: "Typed here", script: "A script", loader: "A test block" };
@@ -13,17 +19,17 @@ const MODES = { single: "Once", cases: "Once for each case" };
 function Cases(): ReactNode {
   return (
     <ItemList name="input.cases" noun="case" blank={{ input: "" }}>
-      {(place) => (
+      {(path) => (
         <>
-          <ItemLine name={place} noun="case">
+          <ItemLine name={path} noun="case">
             <TextField
-              name={`${place}.name`}
+              name={`${path}.name`}
               label="Case name"
               placeholder="Name"
-              spelling={OPTIONAL_TEXT}
+              codec={OPTIONAL_TEXT}
             />
           </ItemLine>
-          <CodeField name={`${place}.input`} label="Input, as JSON" language="json" />
+          <CodeField name={`${path}.input`} label="Input, as JSON" language="json" />
         </>
       )}
     </ItemList>
@@ -32,7 +38,7 @@ function Cases(): ReactNode {
 
 /** What a workflow or a flow is started with. */
 export function InputFields(): ReactNode {
-  const { source, mode } = membersOf(usePlace("input").value);
+  const { source, mode } = membersOf(useField("input").value);
   const hasCases = mode === "cases";
   const help = hasCases ? "It gives a list of {name, input}." : "It gives the input.";
   return (
@@ -44,7 +50,7 @@ export function InputFields(): ReactNode {
           <NumberField name="input.timeoutMs" label="Timeout, in ms" placeholder="30000" />
         )}
       </div>
-      <Refused name="input" />
+      <FieldError name="input" />
       {source === "raw" && hasCases && <Cases />}
       {source === "raw" && !hasCases && (
         <CodeField name="input.raw" label="Input, as JSON" language="json" minLines={8} />

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 
 import { membersOf } from "../../api/json";
 import { ChoiceField, Group, NumberField, TextField } from "../../project/form/fields";
-import { usePlace } from "../../project/form/form";
+import { useField } from "../../project/form/form";
 import { ItemLine, ItemList } from "../../project/form/item-list";
-import { ANY } from "../../project/form/spellings";
+import { ANY } from "../../project/form/text-codecs";
 import { pick } from "../../project/form/values";
 import { Pairs } from "./pairs";
 
@@ -13,7 +13,7 @@ const METHOD_CHOICES = { "": "Any", ...Object.fromEntries(METHODS.map((each) => 
 const OUTCOMES = { reply: "Replies", error: "Cannot be reached" };
 
 function Mock({ name }: { name: string }): ReactNode {
-  const { value, set } = usePlace(name);
+  const { value, set } = useField(name);
   const mock = membersOf(value);
   const fails = "error" in mock;
   function chooseOutcome(outcome: string): void {
@@ -50,7 +50,7 @@ function Mock({ name }: { name: string }): ReactNode {
           <TextField
             name={`${name}.body`}
             label="Body, as JSON or text"
-            spelling={ANY}
+            codec={ANY}
             rows={2}
             isCode
           />
@@ -68,7 +68,7 @@ export function MockFields(): ReactNode {
       about="They answer blocks and fetch alike. In a URL, * is any text. Mocks of one URL answer in turn."
     >
       <ItemList name="httpMocks" noun="mock" blank={{ url: "" }}>
-        {(place) => <Mock name={place} />}
+        {(path) => <Mock name={path} />}
       </ItemList>
     </Group>
   );

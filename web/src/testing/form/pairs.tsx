@@ -6,10 +6,10 @@ import { ItemLine, ItemList } from "../../project/form/item-list";
 export function Pairs({ name, noun }: { name: string; noun: string }): ReactNode {
   return (
     <ItemList name={name} noun={noun} blank={{ name: "", value: "" }}>
-      {(place) => (
-        <ItemLine name={place} noun={noun}>
-          <TextField name={`${place}.name`} label="Name" placeholder="Name" isCode />
-          <TextField name={`${place}.value`} label="Value" placeholder="Value" isCode />
+      {(path) => (
+        <ItemLine name={path} noun={noun}>
+          <TextField name={`${path}.name`} label="Name" placeholder="Name" isCode />
+          <TextField name={`${path}.value`} label="Value" placeholder="Value" isCode />
         </ItemLine>
       )}
     </ItemList>

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 
 import { ChoiceField, CodeField, Group, TextField } from "../../project/form/fields";
-import { usePlace } from "../../project/form/form";
-import { OPTIONAL_TEXT, TEXT } from "../../project/form/spellings";
+import { useField } from "../../project/form/form";
+import { OPTIONAL_TEXT, TEXT } from "../../project/form/text-codecs";
 import {
   essenceOf,
   isFormType,
@@ -10,7 +10,7 @@ import {
   isRange,
   MULTIPART_TYPE,
   sendableTypes,
-  usualType,
+  defaultContentType,
 } from "../../running/content-types";
 import { isParam, type RouteShape, takesBody } from "../../running/request";
 import { Pairs } from "./pairs";
@@ -37,14 +37,14 @@ function ContentType({ accepted }: { accepted: string[] }): ReactNode {
       {...field}
       help={`The route accepts ${accepted.join(", ")}.`}
       suggestions={sendableTypes(accepted)}
-      spelling={OPTIONAL_TEXT}
+      codec={OPTIONAL_TEXT}
       isCode
     />
   );
 }
 
 function BodyFields({ accepted }: { accepted: string[] }): ReactNode {
-  const type = TEXT.write(usePlace("contentType").value) || usualType(accepted);
+  const type = TEXT.write(useField("contentType").value) || defaultContentType(accepted);
   const language = takesValues(type) ? "json" : "text";
   return (
     <>

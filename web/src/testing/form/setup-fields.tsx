@@ -7,7 +7,7 @@ import {
   ChoiceField,
   Group,
   NumberField,
-  Refused,
+  FieldError,
   SwitchField,
   TextField,
 } from "../../project/form/fields";
@@ -53,33 +53,33 @@ export function OverrideFields(): ReactNode {
     <>
       <Group title="App config" about="Other values, for this suite only. Put no real secret here.">
         <ItemList name="appConfigOverrides" noun="value" blank={{ key: "", value: "" }}>
-          {(place) => (
-            <ItemLine name={place} noun="value">
+          {(path) => (
+            <ItemLine name={path} noun="value">
               <TextField
-                name={`${place}.key`}
+                name={`${path}.key`}
                 label="Key"
                 placeholder="KEY"
                 suggestions={keys}
                 isCode
               />
-              <TextField name={`${place}.value`} label="Value" placeholder="Value" isCode />
+              <TextField name={`${path}.value`} label="Value" placeholder="Value" isCode />
             </ItemLine>
           )}
         </ItemList>
       </Group>
       <Group title="Integrations" about="Blocks that name the first use the second in its place.">
         <ItemList name="integrationOverrides" noun="replacement" blank={{}}>
-          {(place) => (
+          {(path) => (
             <>
-              <ItemLine name={place} noun="replacement">
+              <ItemLine name={path} noun="replacement">
                 <ChoiceField
-                  name={`${place}.existingId`}
+                  name={`${path}.existingId`}
                   label="In place of"
                   choices={integrations}
                 />
-                <ChoiceField name={`${place}.newId`} label="Use" choices={integrations} />
+                <ChoiceField name={`${path}.newId`} label="Use" choices={integrations} />
               </ItemLine>
-              <Refused name={place} />
+              <FieldError name={path} />
             </>
           )}
         </ItemList>

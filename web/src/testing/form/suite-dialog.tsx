@@ -8,7 +8,7 @@ import { TextField } from "../../project/form/fields";
 import type { Draft } from "../../project/form/form";
 import { FormDialog } from "../../project/form/form-dialog";
 import { LoadingDialog } from "../../project/form/loading-dialog";
-import { JSON_TYPE, usualType } from "../../running/content-types";
+import { JSON_TYPE, defaultContentType } from "../../running/content-types";
 import { type RouteShape, takesBody } from "../../running/request";
 import { targetArguments } from "../suite";
 import { AssertionFields } from "./assertion-fields";
@@ -28,7 +28,7 @@ function blankSuite(route: RouteShape | undefined): JsonObject {
   const accepted = route.acceptedContentTypes;
   // The form takes a body with no type for JSON.
   const needsType = takesBody(route) && !accepted.includes(JSON_TYPE);
-  return needsType ? { ...suite, contentType: usualType(accepted) } : suite;
+  return needsType ? { ...suite, contentType: defaultContentType(accepted) } : suite;
 }
 
 interface SuiteDialogProps {

@@ -1,7 +1,7 @@
 // A suite as its form holds it: maps as rows, and JSON as the text that is typed.
 
 import {
-  changed,
+  withMembers,
   isObject,
   itemsOf,
   type Json,
@@ -10,7 +10,7 @@ import {
   toJsonText,
   tryParseJson,
 } from "../../api/json";
-import { TEXT } from "../../project/form/spellings";
+import { TEXT } from "../../project/form/text-codecs";
 import type { Value } from "../../project/form/values";
 import { isFormType, isJsonType, JSON_TYPE } from "../../running/content-types";
 import { readInput } from "../../running/run-input";
@@ -34,7 +34,7 @@ function mapOf(rows: Value): JsonObject {
 function withHeaders(mocks: Value, convert: (headers: Value) => Json): Json[] {
   return itemsOf(mocks)
     .map(membersOf)
-    .map((mock) => changed(mock, { headers: mock.headers && convert(mock.headers) }));
+    .map((mock) => withMembers(mock, { headers: mock.headers && convert(mock.headers) }));
 }
 
 function jsonText(value: Value): string {
@@ -42,11 +42,11 @@ function jsonText(value: Value): string {
 }
 
 /** Throws a refusal for that place. */
-function jsonAt(place: string, text: Value): Json {
+function jsonAt(path: string, text: Value): Json {
   try {
     return readInput(TEXT.write(text)) ?? null;
   } catch (error) {
-    throw new Error(`${place}: ${(error as Error).message}`, { cause: error });
+    throw new Error(`${path}: ${(error as Error).message}`, { cause: error });
   }
 }
 
@@ -66,8 +66,8 @@ function typedInput({ raw, ...input }: JsonObject): JsonObject {
 }
 
 function storedInput({ raw, cases, script, loaderBlockId, ...input }: JsonObject): JsonObject {
-  if (input.source === "script") return changed(input, { script });
-  if (input.source === "loader") return changed(input, { loaderBlockId });
+  if (input.source === "script") return withMembers(input, { script });
+  if (input.source === "loader") return withMembers(input, { loaderBlockId });
   if (input.mode !== "cases") return { ...input, raw: jsonAt("input.raw", raw) };
   const entries = itemsOf(cases)
     .map(membersOf)

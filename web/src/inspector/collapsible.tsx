@@ -1,14 +1,14 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-interface FoldProps {
+interface CollapsibleProps {
   title: string;
   /** It opens when this becomes true, and only the person closes it. */
   isNeeded?: boolean;
   children: ReactNode;
 }
 
-export function Fold({ title, isNeeded = false, children }: FoldProps): ReactNode {
+export function Collapsible({ title, isNeeded = false, children }: CollapsibleProps): ReactNode {
   const [isOpen, setOpen] = useState(isNeeded);
   const [wasNeeded, setWasNeeded] = useState(isNeeded);
   if (isNeeded !== wasNeeded) {
@@ -17,7 +17,7 @@ export function Fold({ title, isNeeded = false, children }: FoldProps): ReactNod
   }
   return (
     <details
-      className="inspector-fold"
+      className="inspector-collapsible"
       open={isOpen}
       onToggle={(event) => setOpen(event.currentTarget.open)}
     >

@@ -2,7 +2,7 @@ import { type ChangeSpec, Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 
 /** One change that turns `old` into `wanted`, without the ends that they share. */
-function narrowChange(old: string, wanted: string, offset: number): ChangeSpec {
+function minimalChange(old: string, wanted: string, offset: number): ChangeSpec {
   const shorter = Math.min(old.length, wanted.length);
   let head = 0;
   while (head < shorter && old[head] === wanted[head]) head++;
@@ -16,7 +16,7 @@ function narrowChange(old: string, wanted: string, offset: number): ChangeSpec {
 }
 
 /** Shows text that came from elsewhere, and leaves the caret by the words that it was at. */
-export function takeOutsideText(view: EditorView, text: string): void {
+export function applyExternalText(view: EditorView, text: string): void {
   const { doc, selection } = view.state;
   const old = doc.toString();
   const wanted = view.state.toText(text).toString();
@@ -28,10 +28,10 @@ export function takeOutsideText(view: EditorView, text: string): void {
   const isUnique = lineStart >= 0 && wanted.indexOf(line.text) === wanted.lastIndexOf(line.text);
   const changes = isUnique
     ? [
-        narrowChange(old.slice(0, line.from), wanted.slice(0, lineStart), 0),
-        narrowChange(old.slice(line.to), wanted.slice(lineStart + line.length), line.to),
+        minimalChange(old.slice(0, line.from), wanted.slice(0, lineStart), 0),
+        minimalChange(old.slice(line.to), wanted.slice(lineStart + line.length), line.to),
       ]
-    : [narrowChange(old, wanted, 0)];
+    : [minimalChange(old, wanted, 0)];
   const caret = lineStart + selection.main.head - line.from;
   view.dispatch({
     changes,

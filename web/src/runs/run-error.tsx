@@ -4,7 +4,7 @@ import { Notice } from "../ui/states";
 import type { Execution } from "./execution";
 
 /** Why it did not succeed, if it has not. */
-export function RunTrouble({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
+export function RunError({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
   if (!summary.error) return null;
   const doubted = steps.findLast(({ status }) => status === "in_doubt");
   if (!doubted) {

@@ -5,13 +5,13 @@ import type { JsonObject } from "../api/json";
 const BUILT_IN: Record<string, string> = { database: "main", kv: "cache", queue: "events" };
 
 /** By type. Without these, a new block would be at fault, or would loop over nothing. */
-const STARTERS: Record<string, JsonObject> = {
+const INITIAL_DATA: Record<string, JsonObject> = {
   foreachloop: { useParam: true },
   jsrunner: { value: "return input;" },
 };
 
 /** What a new block holds: only what nearly everyone would choose. */
-export function startingData(declaration: BlockDeclaration): JsonObject {
+export function initialData(declaration: BlockDeclaration): JsonObject {
   const connection = BUILT_IN[declaration.connectionGroup ?? ""];
-  return connection ? { connection } : { ...STARTERS[declaration.type] };
+  return connection ? { connection } : { ...INITIAL_DATA[declaration.type] };
 }

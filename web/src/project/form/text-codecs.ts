@@ -2,7 +2,7 @@ import { type Json, toJsonText, tryParseJson } from "../../api/json";
 import type { Value } from "./values";
 
 /** How a value is typed. Text that fits no value is kept, for the server to say what is wrong. */
-export interface Spelling {
+export interface TextCodec {
   read: (text: string) => Value;
   write: (value: Value) => string;
 }
@@ -16,23 +16,23 @@ function jsonOrText(text: string): Json {
   return parsed === undefined ? text : parsed;
 }
 
-export const TEXT: Spelling = { read: (text) => text, write: plainText };
+export const TEXT: TextCodec = { read: (text) => text, write: plainText };
 
-export const OPTIONAL_TEXT: Spelling = { read: (text) => text || undefined, write: plainText };
+export const OPTIONAL_TEXT: TextCodec = { read: (text) => text || undefined, write: plainText };
 
 /** JSON where it is JSON, and otherwise text. So 7 is a number, and "7" and seven are texts. */
-export const ANY: Spelling = {
+export const ANY: TextCodec = {
   read: (text) => (text.trim() ? jsonOrText(text.trim()) : undefined),
   write: (value) =>
     typeof value === "string" && jsonOrText(value) !== value ? toJsonText(value) : plainText(value),
 };
 
-export function numberOr(fallback: number | undefined): Spelling {
+export function numberOr(fallback: number | undefined): TextCodec {
   return { read: (text) => ANY.read(text) ?? fallback, write: plainText };
 }
 
 /** A list with one item on each line. */
-export function linesOf(item: Spelling): Spelling {
+export function linesOf(item: TextCodec): TextCodec {
   return {
     read(text) {
       const items = text.split("\n").map((line) => item.read(line.trim()));

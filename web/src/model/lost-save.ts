@@ -24,7 +24,7 @@ function matchDrafts(base: Canvas, sent: Canvas, current: Canvas): Renames {
  * Works out what became of a save that got no reply, from the canvas that the server has now. To
  * send it again blindly could add each new block twice.
  */
-export function traceLostSave(
+export function inferSaveOutcome(
   { base, sent, current }: { base: Canvas; sent: Canvas; current: Canvas },
   declarations: Declarations,
 ): { renames: Renames; hasArrived: boolean } {

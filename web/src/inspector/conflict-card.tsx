@@ -2,10 +2,10 @@ import { GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { type Json, toJsonText } from "../api/json";
-import type { Clash } from "../model/canvas";
+import type { Conflict } from "../model/canvas";
 import { Button } from "../ui/button";
 
-export type ResolveClash = (clash: Clash, keep: "mine" | "theirs") => void;
+export type ResolveConflict = (conflict: Conflict, keep: "mine" | "theirs") => void;
 
 function Version({ title, value = null }: { title: string; value?: Json }): ReactNode {
   const text = typeof value === "string" ? value : toJsonText(value, 2);
@@ -19,28 +19,28 @@ function Version({ title, value = null }: { title: string; value?: Json }): Reac
   );
 }
 
-interface ClashCardProps {
-  clash: Clash;
+interface ConflictCardProps {
+  conflict: Conflict;
   /** Of the field. */
   label: string;
   mine: Json | undefined;
-  onResolve: ResolveClash;
+  onResolve: ResolveConflict;
 }
 
-export function ClashCard({ clash, label, mine, onResolve }: ClashCardProps): ReactNode {
+export function ConflictCard({ conflict, label, mine, onResolve }: ConflictCardProps): ReactNode {
   return (
-    <div className="inspector-clash" role="group" aria-label="Clash">
+    <div className="inspector-conflict" role="group" aria-label="Clash">
       <p role="alert">
         <GitCompareArrows />
         <span>
-          <strong>{clash.by}</strong> changed {label} at the same time.
+          <strong>{conflict.by}</strong> changed {label} at the same time.
         </span>
       </p>
       <Version title="Yours" value={mine} />
-      <Version title="Theirs" value={clash.theirs} />
+      <Version title="Theirs" value={conflict.theirs} />
       <div className="row">
-        <Button onClick={() => onResolve(clash, "mine")}>Keep mine</Button>
-        <Button onClick={() => onResolve(clash, "theirs")}>Take theirs</Button>
+        <Button onClick={() => onResolve(conflict, "mine")}>Keep mine</Button>
+        <Button onClick={() => onResolve(conflict, "theirs")}>Take theirs</Button>
       </div>
     </div>
   );

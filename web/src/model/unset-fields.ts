@@ -6,7 +6,7 @@ import { blocksByKey, type Canvas, isSame } from "./canvas";
 import { fieldOf } from "./catalog";
 
 /** `data` without the nulls that only mean "not set". */
-export function withoutBlanks(
+export function withoutUnsetFields(
   declarations: Declarations,
   type: string,
   data: JsonObject,
@@ -18,20 +18,24 @@ export function withoutBlanks(
 }
 
 /** What to send for a field that is no longer set. Where null would stay, that is the default. */
-export function blankOf(declarations: Declarations, type: string, name: string): Json {
+export function unsetValueOf(declarations: Declarations, type: string, name: string): Json {
   const field = fieldOf(declarations, type, name);
   return field?.shape.takesNull ? (field.default ?? null) : null;
 }
 
 /** Reads such a stand-in as still not set, so that it is not taken for someone else's edit. */
-export function dropSentBlanks(base: Canvas, current: Canvas, declarations: Declarations): Canvas {
+export function dropEchoedDefaults(
+  base: Canvas,
+  current: Canvas,
+  declarations: Declarations,
+): Canvas {
   const known = blocksByKey(base);
   const blocks = current.blocks.map((block) => {
     const old = known.get(block.key);
     if (!old) return block;
     const fields = Object.entries(block.data).filter(
       ([name, value]) =>
-        name in old.data || !isSame(value, blankOf(declarations, block.type, name)),
+        name in old.data || !isSame(value, unsetValueOf(declarations, block.type, name)),
     );
     return { ...block, data: Object.fromEntries(fields) };
   });

@@ -1,4 +1,4 @@
-import "./grip.css";
+import "./resize-handle.css";
 
 import type { KeyboardEvent, PointerEvent, ReactNode } from "react";
 
@@ -9,7 +9,7 @@ const EDGES = {
   left: { orientation: "vertical", axis: "clientX", grow: "ArrowLeft", shrink: "ArrowRight" },
 } as const;
 
-interface GripProps {
+interface ResizeHandleProps {
   label: string;
   edge: keyof typeof EDGES;
   /** In pixels. A double click goes back to the usual one. */
@@ -19,7 +19,7 @@ interface GripProps {
 }
 
 /** An edge of the panel that it is in, which the pointer or the arrow keys move. */
-export function Grip({ label, edge, size, sizes, onResize }: GripProps): ReactNode {
+export function ResizeHandle({ label, edge, size, sizes, onResize }: ResizeHandleProps): ReactNode {
   const { orientation, axis, grow, shrink } = EDGES[edge];
 
   function resizeBy(change: number): void {
@@ -27,12 +27,14 @@ export function Grip({ label, edge, size, sizes, onResize }: GripProps): ReactNo
   }
 
   function onPointerDown(start: PointerEvent<HTMLElement>): void {
-    const grip: HTMLElement = start.currentTarget;
+    const handle: HTMLElement = start.currentTarget;
     const drag = new AbortController();
     const { signal } = drag;
-    grip.setPointerCapture(start.pointerId);
-    grip.addEventListener("pointermove", (move) => resizeBy(start[axis] - move[axis]), { signal });
-    grip.addEventListener("lostpointercapture", () => drag.abort(), { signal });
+    handle.setPointerCapture(start.pointerId);
+    handle.addEventListener("pointermove", (move) => resizeBy(start[axis] - move[axis]), {
+      signal,
+    });
+    handle.addEventListener("lostpointercapture", () => drag.abort(), { signal });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -43,7 +45,7 @@ export function Grip({ label, edge, size, sizes, onResize }: GripProps): ReactNo
 
   return (
     <div
-      className="grip"
+      className="resize-handle"
       role="separator"
       aria-label={label}
       aria-orientation={orientation}
