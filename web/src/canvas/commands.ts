@@ -55,10 +55,10 @@ import {
   selectedSubgraph,
 } from "./actions/copying";
 import { askForFile, exportFlow } from "./actions/flow-files";
+import { chooseBlock } from "./actions/finding";
 import {
   closeOrDeselect,
   inspect,
-  chooseBlock,
   openForTyping,
   select,
   selectedBlocks,

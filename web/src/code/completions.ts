@@ -8,7 +8,7 @@ import {
 import { localCompletionSource } from "@codemirror/lang-javascript";
 import { syntaxTree } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
-import { Decoration, type EditorView, MatchDecorator, ViewPlugin } from "@codemirror/view";
+import type { EditorView } from "@codemirror/view";
 
 import { type Json, membersOf } from "../api/json";
 import {
@@ -17,12 +17,12 @@ import {
   EXPRESSION,
   IDENTIFIER,
   memberText,
-  TEMPLATE,
   TEMPLATE_PATH,
   templateFor,
 } from "./references";
 import { parseIfText, type Scope } from "./scope";
 import { HELPER_MEMBERS, SCRIPT_NAMES } from "./script-names";
+import { templateHighlighter } from "./template-highlighter";
 import { summaryOf } from "./value-text";
 
 const MEMBERS_MAX = 500;
@@ -135,21 +135,6 @@ function completeTemplate(context: CompletionContext, scope: Scope): CompletionR
 function completionExtension(autocomplete: CompletionSource): Extension {
   return EditorState.languageData.of(() => [{ autocomplete }]);
 }
-
-const templateMarks = new MatchDecorator({
-  regexp: new RegExp(TEMPLATE),
-  decoration: Decoration.mark({ class: "code-template" }),
-});
-
-const templateHighlighter = ViewPlugin.define(
-  (view) => ({
-    marks: templateMarks.createDeco(view),
-    update(update) {
-      this.marks = templateMarks.updateDeco(update, this.marks);
-    },
-  }),
-  { decorations: (plugin) => plugin.marks },
-);
 
 export function scriptCompletion(getScope: () => Scope): Extension {
   return completionExtension((context) => completeScript(context, getScope()));

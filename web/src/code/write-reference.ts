@@ -1,6 +1,5 @@
 import type { EditorView } from "@codemirror/view";
 
-import { isObject, toJsonText, tryParseJson } from "../api/json";
 import { EXPRESSION, type Reference } from "./references";
 import { isScript, SCRIPT_PREFIX } from "./scope";
 
@@ -10,7 +9,6 @@ import { isScript, SCRIPT_PREFIX } from "./scope";
  */
 export type Notation = "code" | "sql" | "value" | "template";
 
-const DRAGGED_TYPE = "application/x-easel-reference";
 const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
 
 /** A script that only returns one named value, or does not yet say what it returns. */
@@ -18,21 +16,6 @@ export const SOLE_REFERENCE = new RegExp(
   String.raw`^js:\s*(?:return\s*(${EXPRESSION})?;?)?\s*$`,
   "u",
 );
-
-export function startDragging(transfer: DataTransfer, reference: Reference): void {
-  transfer.setData(DRAGGED_TYPE, toJsonText(reference));
-  transfer.setData("text/plain", reference.template ?? reference.expression ?? "");
-  transfer.effectAllowed = "copy";
-}
-
-export function isDraggingReference(transfer: DataTransfer): boolean {
-  return transfer.types.includes(DRAGGED_TYPE);
-}
-
-export function droppedReference(transfer: DataTransfer | null): Reference | undefined {
-  const reference = tryParseJson(transfer?.getData(DRAGGED_TYPE) ?? "");
-  return isObject(reference) ? reference : undefined;
-}
 
 export function scriptReturning(expression: string): string {
   return `${SCRIPT_PREFIX} return ${expression}`;

@@ -5,7 +5,7 @@ import type { Reference } from "../code/references";
 import { parseIfText } from "../code/scope";
 import type { ValuePath } from "../code/value-rows";
 import { type Picking, ValueTree } from "../code/value-tree";
-import { startDragging } from "../code/write-reference";
+import { startDragging } from "../code/drag-reference";
 import { blockTitle } from "../graph/block-title";
 import { declarationOf } from "../model/catalog";
 import type { StepView } from "../model/run";

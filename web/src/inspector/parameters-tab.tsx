@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 
 import type { Reference } from "../code/references";
-import { isDraggingReference } from "../code/write-reference";
+import { isDraggingReference } from "../code/drag-reference";
 import type { Conflict } from "../model/canvas";
 import { toast } from "../ui/toast";
 import { BlockForm } from "./block-form";

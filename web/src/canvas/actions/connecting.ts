@@ -7,7 +7,8 @@ import { isWired, connectionError, upstreamOf } from "../../model/wiring";
 import { toast } from "../../ui/toast";
 import { type Editor, openChooser, type Option } from "../editor";
 import { outletText, positionBy, withOutlet } from "./adding";
-import { focusBlock, optionFor, soleBlock } from "./selecting";
+import { optionFor } from "./finding";
+import { focusBlock, soleBlock } from "./selecting";
 
 /** Draws an edge, or says why it cannot be drawn. */
 export function wire({ document }: Editor, edge: Edge): void {

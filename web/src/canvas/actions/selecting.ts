@@ -1,14 +1,11 @@
 import { flushSync } from "react-dom";
 
 import type { Position } from "../../api/types";
-import { paletteEntryOf } from "../../graph/block-groups";
-import { blockTitle } from "../../graph/block-title";
 import { wiresOf } from "../../graph/elements";
 import type { InspectorTab } from "../../inspector/inspector";
 import { type Block, type Edge, idOf, isNote } from "../../model/canvas";
-import { declarationOf } from "../../model/catalog";
 import { neighbourOf } from "../../model/geometry";
-import { type Editor, openChooser, type Option } from "../editor";
+import type { Editor } from "../editor";
 
 const FIRST_CONTROL = "input, select, textarea, [contenteditable=true]";
 
@@ -109,20 +106,4 @@ export function selectNeighbour(
   const kept = mode === "extend" ? selection.filter((id) => id !== idOf(next)) : [];
   select(editor, [...kept, idOf(next)]);
   focusBlock(editor, next);
-}
-
-export function optionFor({ document }: Editor, block: Block, choose: () => void): Option {
-  return {
-    id: idOf(block),
-    title: blockTitle(block, declarationOf(document.declarations, block.type)),
-    icon: paletteEntryOf(block.type).icon,
-    hint: block.key,
-    choose,
-  };
-}
-
-export function chooseBlock(editor: Editor): void {
-  const { blocks } = editor.document.canvas;
-  const options = blocks.map((block) => optionFor(editor, block, () => goTo(editor, block)));
-  openChooser(editor, { title: "Go to a block", placeholder: "Search by name or key", options });
 }

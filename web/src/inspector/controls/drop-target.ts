@@ -1,7 +1,8 @@
 import type { DragEvent, HTMLAttributes } from "react";
 
 import type { Reference } from "../../code/references";
-import { droppedReference, isDraggingReference, scriptReturning } from "../../code/write-reference";
+import { droppedReference, isDraggingReference } from "../../code/drag-reference";
+import { scriptReturning } from "../../code/write-reference";
 import { toast } from "../../ui/toast";
 import { OUT_OF_REACH } from "../insert-reference";
 

@@ -8,7 +8,8 @@ import { scriptCompletion, templateCompletion, valueCompletion } from "../../cod
 import { Preview } from "../../code/preview";
 import { isScript, type Scope } from "../../code/scope";
 import type { Language } from "../../code/setup";
-import { droppedReference, type Notation } from "../../code/write-reference";
+import { droppedReference } from "../../code/drag-reference";
+import { type Notation } from "../../code/write-reference";
 import { lineOf, type Problem } from "../../model/problems";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";

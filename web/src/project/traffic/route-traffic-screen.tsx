@@ -10,12 +10,10 @@ import { useItem } from "../item";
 import { Chart, type ChartKind } from "./chart";
 import { NoTraffic } from "./no-traffic";
 import { SpanChoice } from "./span-choice";
+import { countText, latencyText, shareText } from "./format";
 import {
-  countText,
   type Figures,
-  latencyText,
   type Point,
-  shareText,
   type Traffic,
   trafficPathOf,
   useSpan,

@@ -10,14 +10,8 @@ import { Loaded } from "../../ui/states";
 import { NoTraffic } from "./no-traffic";
 import { barsPath, HEIGHT } from "./plot";
 import { SpanChoice } from "./span-choice";
-import {
-  countText,
-  latencyText,
-  type RouteTraffic,
-  trafficPathOf,
-  useSpan,
-  useTraffic,
-} from "./traffic";
+import { countText, latencyText } from "./format";
+import { type RouteTraffic, trafficPathOf, useSpan, useTraffic } from "./traffic";
 
 const ERROR_LOOKS = {
   clientErrors: { tone: "warn", icon: TriangleAlert },

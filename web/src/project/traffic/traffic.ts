@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 
 import { type ApiError, callTool } from "../../api/client";
 import { useSession } from "../../api/session";
-import { durationText } from "../../ui/time";
 import { useQueryValue } from "../list/use-query-value";
 
 const REFRESH_INTERVAL_MS = 5000;
@@ -71,22 +70,5 @@ export function useTraffic(routeId?: string): UseQueryResult<Traffic, ApiError> 
     queryFn: async () => ({ ...(await callTool<Traffic>("get_route_traffic", args)), minutes }),
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_INTERVAL_MS,
-  });
-}
-
-export function countText(count: number): string {
-  return count.toLocaleString();
-}
-
-/** Most routes answer within a millisecond, so this shows fractions of one. */
-export function latencyText(milliseconds: number): string {
-  if (milliseconds >= 10) return durationText(milliseconds);
-  return `${milliseconds.toLocaleString(undefined, { maximumSignificantDigits: 2 })} ms`;
-}
-
-export function shareText(count: number, total: number): string {
-  return (count / total).toLocaleString(undefined, {
-    style: "percent",
-    maximumSignificantDigits: 2,
   });
 }

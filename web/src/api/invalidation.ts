@@ -1,0 +1,61 @@
+import type { Query } from "@tanstack/react-query";
+
+import { onServerEvent, type ServerEvent, useConnection } from "./events";
+import { queryClient } from "./queries";
+
+const REFRESH_INTERVAL_MS = 200;
+
+const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs|get_trigger|list_triggers)$/;
+const DRAFT_READERS =
+  /^(get_canvas|diff_versions|list_revisions|list_audit|get_system_logs|(get|list)_(route|workflow|flow|custom_block)s?)$/;
+const ANY_READER = /./;
+
+/** The tools whose answers each kind of event may change. */
+const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
+  connected: ANY_READER,
+  change: ANY_READER,
+  canvas: DRAFT_READERS,
+  run: RUN_READERS,
+  step: /^get_run$/,
+  recording: /^(list_recordings|run_history|get_system_logs)$/,
+  test: /^list_test_suites$/,
+  approval: /^(list_approvals|list_audit|get_deployment|get_run)$/,
+};
+
+const outdated = new Set<RegExp>();
+let isRefreshing = false;
+
+// One round at a time: a round that cut the last one short would starve a slow read.
+async function refreshOutdated(): Promise<void> {
+  isRefreshing = true;
+  while (outdated.size > 0) {
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_INTERVAL_MS));
+    const patterns = [...outdated];
+    outdated.clear();
+    const predicate = ({ queryKey }: Query): boolean =>
+      patterns.some((tools) => tools.test(String(queryKey[0])));
+    // A read that is under way may be from before the event. It may finish, but does not count.
+    await queryClient.refetchQueries(
+      { predicate, fetchStatus: "fetching" },
+      { cancelRefetch: false },
+    );
+    await queryClient.invalidateQueries({ predicate });
+  }
+  isRefreshing = false;
+}
+
+/** Refetches cached queries whenever an event says that they may be out of date. */
+export function invalidateOnEvents(): void {
+  // A busy server sends hundreds of events a second, so they are gathered first.
+  onServerEvent(({ type }) => {
+    const tools = OUTDATED_BY[type];
+    if (!tools) return;
+    outdated.add(tools);
+    if (!isRefreshing) void refreshOutdated();
+  });
+
+  // A read from before the loss may never be answered, and every later round would wait for it.
+  useConnection.subscribe((now, before) => {
+    if (before.isLost && !now.isLost) void queryClient.cancelQueries();
+  });
+}
