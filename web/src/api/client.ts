@@ -3,10 +3,10 @@ import { isSignedInWith, useSession } from "./session";
 
 const UNREACHABLE = 0;
 
-/** Among a call's arguments, this keeps the open project out of it. */
+/** Spread this into a call's arguments so that the call is not limited to the open project. */
 export const EVERY_PROJECT = { projectId: undefined };
 
-/** A refusal in the server's own words, or the news that it did not answer. */
+/** An error that the server returned, or a failure to reach the server. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -33,7 +33,7 @@ function failAsUnreachable(): never {
   throw new ApiError(UNREACHABLE, "Easel cannot be reached.");
 }
 
-/** Fetches from the admin port as the person who is signed in, and signs out a revoked token. */
+/** Fetches from the admin port with the session's token, and signs out if the server rejects it. */
 export async function request(path: string, options: RequestInit = {}): Promise<Response> {
   const { token } = useSession.getState();
   const headers = new Headers(options.headers);
@@ -51,8 +51,8 @@ export async function request(path: string, options: RequestInit = {}): Promise<
 export type ToolCaller = <Result>(name: string, args?: object) => Promise<Result>;
 
 /**
- * For work that takes several calls. They all go to the project that is open now, and fail once
- * another token has signed in, so that nobody carries on what someone else began.
+ * Returns a caller for work that takes several calls. They all go to the project that is open now,
+ * and fail once another token signs in, so that one user never finishes another's work.
  */
 export function toolCaller(): ToolCaller {
   const { token, projectId } = useSession.getState();

@@ -22,7 +22,9 @@ export interface Shape {
     | "object"
     | "either"
     | "named";
-  /** Where text that starts with `js:` is a script. In a flow such text also takes `{{ }}`. */
+  /**
+   * Says where text that starts with `js:` is a script. In a flow, such text also takes `{{ }}`.
+   */
   scripts?: "at_top" | "at_any_depth";
   /** Bounds an integer, or the length of a text or a list. */
   min?: number;
@@ -32,7 +34,7 @@ export interface Shape {
   /** A list's item; a map's key and value; the options of `either`. */
   parts?: Shape[];
   fields?: FieldDeclaration[];
-  /** Of a `named` shape, which `Declarations.shapes` defines. */
+  /** The key of a `named` shape in `Declarations.shapes`. */
   name?: string;
 }
 
@@ -42,16 +44,16 @@ export interface FieldDeclaration {
   help: string;
   required: boolean;
   default?: Json;
-  /** Of a custom block's parameter that names one of these. */
+  /** Set on a custom block's parameter whose value names an integration or an app config key. */
   picks?: "integration" | "app_config";
 }
 
 interface HandleDeclaration {
   name: string;
   meaning: string;
-  /** On a chain. In a flow every handle takes several edges. */
+  /** This applies outside flows. In a flow, every handle takes several edges. */
   takesSeveralEdges: boolean;
-  /** The chain behind it runs inside the block, and comes back to it. */
+  /** The blocks wired to this handle run inside the block, as a loop's body does. */
   wrapsChain: boolean;
 }
 
@@ -70,7 +72,7 @@ export interface BlockDeclaration {
   codeField?: string;
   /** The field that names the run variable which it sets. */
   variableField?: string;
-  /** Of the integration that its field `connection` names. */
+  /** The group of integrations from which its `connection` field chooses. */
   connectionGroup?: string;
   /** A name that only its own scripts can use, such as dbQuery. */
   ownName?: string;
@@ -82,7 +84,7 @@ export interface BlockDeclaration {
 
 export interface Declarations {
   blocks: BlockDeclaration[];
-  /** What every block takes. */
+  /** The fields that every block takes. */
   commonFields: FieldDeclaration[];
   shapes: Record<string, Shape>;
 }

@@ -8,7 +8,7 @@ const RECONNECT_DELAY_MS = 1000;
 const IDLE_MS_MAX = 40_000;
 
 export interface ServerEvent {
-  /** `connected` is the editor's own: whatever happened before it may have been missed. */
+  /** The editor emits `connected` itself, to say that earlier events may have been missed. */
   type:
     | "connected"
     | "canvas"
@@ -37,7 +37,7 @@ function emit(event: ServerEvent): void {
   for (const listener of listeners) listener(event);
 }
 
-/** Returns a way to stop listening. */
+/** Returns a function that unsubscribes. */
 export function onServerEvent(listener: Listener): () => void {
   listeners.add(listener);
   return () => void listeners.delete(listener);

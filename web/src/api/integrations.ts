@@ -18,7 +18,7 @@ export interface Integration extends Named, Variant {
   isShared?: boolean;
 }
 
-/** A viewer is told of none. */
+/** The query is disabled for a viewer, who may not list integrations. */
 export function useIntegrations(isNeeded = true): UseQueryResult<Integration[], ApiError> {
   return useTool("list_integrations", {}, { enabled: useHasRole("creator") && isNeeded });
 }

@@ -25,7 +25,7 @@ const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
 const outdated = new Set<RegExp>();
 let isRefreshing = false;
 
-// One round at a time: a round that cut the last one short would starve a slow read.
+// Refreshes never overlap: if each cancelled the one before, a slow query would never finish.
 async function refreshOutdated(): Promise<void> {
   isRefreshing = true;
   while (outdated.size > 0) {
@@ -34,7 +34,7 @@ async function refreshOutdated(): Promise<void> {
     outdated.clear();
     const predicate = ({ queryKey }: Query): boolean =>
       patterns.some((tools) => tools.test(String(queryKey[0])));
-    // A read that is under way may be from before the event. It may finish, but does not count.
+    // A fetch in progress may have started before the event, so wait for it and then fetch again.
     await queryClient.refetchQueries(
       { predicate, fetchStatus: "fetching" },
       { cancelRefetch: false },
@@ -54,7 +54,7 @@ export function invalidateOnEvents(): void {
     if (!isRefreshing) void refreshOutdated();
   });
 
-  // A read from before the loss may never be answered, and every later round would wait for it.
+  // A fetch from before the connection was lost may hang, and would block every later refresh.
   useConnection.subscribe((now, before) => {
     if (before.isLost && !now.isLost) void queryClient.cancelQueries();
   });

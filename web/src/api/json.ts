@@ -45,12 +45,10 @@ export function isSameJson(left: Json | undefined, right: Json | undefined): boo
   );
 }
 
-/** None, unless the value is a list. */
 export function itemsOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** None, unless the value is an object. */
 export function membersOf(value: Json | undefined): JsonObject {
   return isObject(value) ? value : {};
 }

@@ -13,7 +13,7 @@ interface Me {
 const RANKS: Role[] = ["viewer", "creator", "admin"];
 const NOBODY: Me = { name: "", role: "viewer", isSystemAdmin: false, acl: [] };
 
-/** It names no project, since its answer is what tells whether the token sees one. */
+/** The call names no project, because its answer tells which projects the token may see. */
 export function useWhoami(): UseQueryResult<Me, ApiError> {
   return useQuery<Me, ApiError>({
     queryKey: ["whoami"],
@@ -21,7 +21,7 @@ export function useWhoami(): UseQueryResult<Me, ApiError> {
   });
 }
 
-/** The token that is signed in. The shell shows no screen before it knows. */
+/** The shell renders no screen until this has loaded, so screens never see the fallback. */
 export function useMe(): Me {
   return useWhoami().data ?? NOBODY;
 }

@@ -6,7 +6,7 @@ import type { Named } from "./types";
 export interface ClusterNode extends Named {
   state: "ready" | "draining" | "lost";
   isLeader: boolean;
-  /** Whether it is the one that answered. */
+  /** Whether this node answered the call. */
   isSelf: boolean;
   labels: string[];
   routesUrl: string;

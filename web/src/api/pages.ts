@@ -9,7 +9,7 @@ export interface ListPage<Item> {
   hasNext: boolean;
 }
 
-/** Joins a list's pages, until it has enough items. `hasNext` says if any are left. */
+/** Reads a list's pages until `isEnough` is true. `hasNext` says whether any are left. */
 export async function readAll<Item>(
   tool: string,
   args: object,

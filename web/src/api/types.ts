@@ -1,4 +1,4 @@
-// What several parts of the editor read from the tools.
+// Types that appear in the results of several tools.
 
 import type { JsonObject } from "./json";
 
@@ -11,7 +11,7 @@ export interface Target {
   id: string;
 }
 
-/** What has versions. A middleware has them too, but no canvas. */
+/** The kinds of item that have versions. All but a middleware also have a canvas. */
 export type ItemKind = Kind | "middleware";
 
 export interface ItemRef {

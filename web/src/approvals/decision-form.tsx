@@ -10,7 +10,7 @@ import { type Decision, useDecision } from "./use-decision";
 
 const COMMENT_LENGTH_MAX = 2000;
 
-/** The means to answer a pending approval, under its whole text. A promotion's card has more. */
+/** The form that approves or rejects a pending approval. */
 export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
   const mayDecide = useHasRole("admin");
   const { mutate, isPending } = useDecision(approval.id);

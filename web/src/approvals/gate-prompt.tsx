@@ -12,7 +12,7 @@ import { type Approval, titleOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 import { useDecision } from "./use-decision";
 
-/** It sits on a block, which would take a click or a key as meant for itself. */
+/** The prompt is inside a block's card, which would otherwise handle its clicks and keys too. */
 function keepEventFromBlock(event: SyntheticEvent): void {
   event.stopPropagation();
 }

@@ -17,8 +17,8 @@ function Entry({ approval, isPending }: EntryProps): ReactNode {
 }
 
 /**
- * What is settled stays in its place, and what is new goes to the end. Otherwise another card's
- * Approve could slide under a finger.
+ * Decided cards keep their positions, and new ones are appended. Otherwise another card's Approve
+ * button could move under the user's finger.
  */
 export function Inbox({ pending }: { pending: ApprovalPage }): ReactNode {
   const [shown, setShown] = useState<Approval[]>([]);

@@ -9,7 +9,7 @@ const PENDING_MAX = 1000;
 
 export type ApprovalPage = ListPage<Approval>;
 
-/** Newest first. What waits in a project that is not open must be seen too. */
+/** Lists the pending approvals of every project, newest first, so that none goes unnoticed. */
 export function usePending(): UseQueryResult<ApprovalPage, ApiError> {
   return useQuery({
     queryKey: ["list_approvals", "all that are pending"],

@@ -11,7 +11,7 @@ export interface Decision {
 }
 
 interface Decided {
-  /** Of a change that was approved. A promotion may still fail one of its checks. */
+  /** The result of an approved change. A promotion may still fail one of its checks. */
   result?: { status?: string; failed?: { message: string }[] };
 }
 
@@ -19,7 +19,7 @@ function isAlreadyDecided(error: ApiError): boolean {
   return error.message.includes("already decided");
 }
 
-/** Tells in toasts, since the buttons may be gone by the time of the answer. */
+/** Reports through toasts, since the buttons may be gone by the time the server answers. */
 async function decide(approvalId: string, decision: Decision): Promise<void> {
   try {
     const { result } = await callTool<Decided>("decide_approval", {

@@ -16,7 +16,7 @@ const NOT_FOUND = 404;
 export function CanvasScreen({ target }: { target: Target }): ReactNode {
   const item = useItem(target);
   const declarations = useDeclarations();
-  // Read once. From then on the document keeps itself up to date.
+  // The canvas is fetched only once, since the document then keeps itself up to date.
   const saved = useQuery({
     queryKey: ["opening canvas", target],
     queryFn: () => fetchCanvas(target),

@@ -77,7 +77,6 @@ export interface Command {
   scope?: "outside text" | "anywhere";
   /** The browser turns its keys into this event. */
   event?: "copy" | "cut" | "paste";
-  /** A viewer may use it too. */
   allowsViewer?: boolean;
   applies?: (editor: Editor) => boolean;
   run: (editor: Editor, event?: Event) => unknown;

@@ -17,9 +17,9 @@ export interface Option {
   group?: string;
   /** A second line. */
   detail?: string;
-  /** Ends the line: a key or a shortcut. */
+  /** A block's key or a shortcut, shown at the end of the line. */
   hint?: string;
-  /** More words by which it is found. */
+  /** Extra words that the search matches. */
   aliases?: string;
   /** The type of the block that it adds when dragged onto the canvas. */
   blockType?: string;
@@ -43,7 +43,7 @@ type Overlay =
 
 /** What is on the screen besides the document. Blocks are named by `idOf`. */
 interface ViewState {
-  /** Of blocks and wires. */
+  /** The ids of the selected blocks and wires. */
   selection: ReadonlySet<string>;
   inspectedId: string | null;
   tab: InspectorTab;

@@ -22,7 +22,7 @@ import { useIssues } from "./use-issues";
 
 const SNAP_GRID: SnapGrid = [GRID, GRID];
 const MULTI_SELECTION_KEYS = ["Shift", "Control", "Meta"];
-/** A hand that moves no further than this, in pixels, has clicked. */
+/** A drag of at most this many pixels counts as a click. */
 const CLICK_TOLERANCE = 4;
 
 interface GraphAreaProps {

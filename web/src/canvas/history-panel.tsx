@@ -23,7 +23,7 @@ function Changes({ changes }: { changes: string[] }): ReactNode {
   return (
     <ul>
       {changes.slice(0, CHANGES_SHOWN_MAX).map((change, index) => (
-        // What a new block outputs is said for an agent's sake.
+        // The server describes a new block's output for agents. People do not need it here.
         <li key={index}>{change.replace(/ \(outputs: .*/s, "")}</li>
       ))}
       {moreCount > 0 && <li>and {moreCount} more</li>}

@@ -16,7 +16,7 @@ function rankOf(
   ].indexOf(true);
 }
 
-/** The options that match what was typed, best first, and then without their groups. */
+/** Returns the matching options, best first. They lose their groups, since they are now ranked. */
 export function search(options: Option[], typed: string): Option[] {
   const query = typed.trim().toLowerCase();
   if (query === "") return options;

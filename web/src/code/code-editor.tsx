@@ -24,7 +24,7 @@ import { applyExternalText } from "./external-text";
 import { basics, type Language, LANGUAGES } from "./setup";
 
 export interface LineMark {
-  /** From 1. */
+  /** Lines count from 1. */
   line: number;
   severity: "error" | "warning";
   message: string;
@@ -42,7 +42,7 @@ interface CodeEditorProps {
   /** It looks like a text field, and has no line numbers. */
   isInline?: boolean;
   marks?: LineMark[];
-  /** More of CodeMirror, such as completions. Keep it the same object between renders. */
+  /** Extra CodeMirror extensions, such as completions. Pass the same object on each render. */
   extension?: Extension;
   viewRef?: RefObject<EditorView | null>;
   /** Buttons inside the frame, after the text. */
@@ -123,7 +123,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
     view.current.dispatch(setDiagnostics(state, diagnostics));
   });
   const marksText = marks.map(({ line, message }) => `${line} ${message}`).join("\n");
-  // Marks go when the whole text is replaced, so they are set again with each text.
+  // CodeMirror drops marks when the whole text is replaced, so they are set again for each text.
   const markedText = marksText && value;
   useEffect(() => showMarks(), [marksText, markedText]);
 

@@ -15,14 +15,15 @@ function minimalChange(old: string, wanted: string, offset: number): ChangeSpec 
   };
 }
 
-/** Shows text that came from elsewhere, and leaves the caret by the words that it was at. */
+/** Replaces the text with one that was changed elsewhere, and keeps the caret at the same words. */
 export function applyExternalText(view: EditorView, text: string): void {
   const { doc, selection } = view.state;
   const old = doc.toString();
   const wanted = view.state.toText(text).toString();
   if (old === wanted) return;
 
-  // If the caret's line is still there, what is above it and what is below it change apart.
+  // If the caret's line is unchanged, the text above and below it is replaced separately, so that
+  // the caret does not move.
   const line = doc.lineAt(selection.main.head);
   const lineStart = line.text.trim() ? `\n${wanted}\n`.indexOf(`\n${line.text}\n`) : -1;
   const isUnique = lineStart >= 0 && wanted.indexOf(line.text) === wanted.lastIndexOf(line.text);

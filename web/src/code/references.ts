@@ -17,7 +17,7 @@ export const TEMPLATE = new RegExp(String.raw`\{\{\s*(${TEMPLATE_PATH})\s*\}\}`,
 export interface Reference {
   expression?: string;
   template?: string;
-  /** Its own name, which suits a new field that holds it. */
+  /** The last name on its path, which is the default name of a new field that holds it. */
   name?: string;
 }
 
@@ -29,7 +29,7 @@ export function expressionFor(root: string, path: ValuePath): string {
   return root + path.map(memberText).join("");
 }
 
-/** Nothing if a name on the path has a space, a dot or a bracket. */
+/** Returns undefined if a name on the path has a space, a dot or a bracket. */
 export function templateFor(key: string, path: ValuePath): string | undefined {
   if (!path.every((name) => TEMPLATE_NAME.test(String(name)))) return undefined;
   const steps = path.map((name) => (typeof name === "number" ? `[${name}]` : `.${name}`));

@@ -33,8 +33,8 @@ export const LANGUAGES: Record<Language, Extension> = {
 };
 
 /**
- * Types over a selection in the browser's stead. Chromium would carry the colour of the old text
- * over in a style attribute, which the page's policy forbids.
+ * Handles typing over a selection. Left to itself, Chromium would copy the old text's colour into a
+ * style attribute, which the content security policy forbids.
  */
 function typeOverSelection(event: InputEvent, view: EditorView): boolean {
   const { inputType, data } = event;
@@ -61,7 +61,7 @@ function typeOverSelection(event: InputEvent, view: EditorView): boolean {
   return true;
 }
 
-/** What every editor has. Tab never indents, so that it always leads on to the next control. */
+/** The extensions of every editor. Tab never indents, so that it always moves the focus. */
 export function basics(): Extension {
   const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content;
   return [

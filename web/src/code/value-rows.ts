@@ -12,13 +12,13 @@ export interface Row {
   id: string;
   path: ValuePath;
   value: Json;
-  /** Undefined where there is nothing to unfold. */
+  /** Undefined if the row cannot be expanded. */
   isOpen?: boolean;
   /** The row stands for this many members of `value` that are not shown. */
   hiddenCount?: number;
 }
 
-/** How many members each unfolded row shows, by its id. */
+/** How many members each expanded row shows, by the row's id. */
 export type Expanded = ReadonlyMap<string, number>;
 
 export function rowId(path: ValuePath): string {
@@ -35,7 +35,7 @@ function membersOf(value: Json, count: number): [string | number, Json][] {
   return isObject(value) ? Object.entries(value).slice(0, count) : [];
 }
 
-/** Unfolds level by level, for as long as the rows fit a screen. */
+/** Expands level by level, for as long as the rows fit a screen. */
 export function initiallyExpanded(root: Json): Expanded {
   const expanded = new Map<string, number>();
   const queue: [ValuePath, Json][] = [[[], root]];
@@ -52,7 +52,7 @@ export function initiallyExpanded(root: Json): Expanded {
   return expanded;
 }
 
-/** The row of `value` and those of its unfolded members, from top to bottom. */
+/** Returns the row of `value` and those of its expanded members, from top to bottom. */
 export function rowsOf(value: Json, expanded: Expanded, path: ValuePath = []): Row[] {
   const id = rowId(path);
   const size = path.length < DEPTH_MAX ? sizeOf(value) : 0;

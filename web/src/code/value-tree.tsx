@@ -59,7 +59,7 @@ export function ValueTree({ label, value, picking }: ValueTreeProps): ReactNode 
     const focus = (at: number): void => (tree.children[at] as HTMLElement | undefined)?.focus();
     const parent = rows.findLastIndex((other, at) => at < index && levelOf(other) < levelOf(row));
     const activate = (): void => {
-      // That row goes once all is shown, and the focus must not go with it.
+      // The "Show more" row disappears once all is shown, and would take the focus with it.
       if (row.hiddenCount) focus(index - 1);
       toggle(row);
     };

@@ -14,12 +14,12 @@ function textOf(value: Json): string {
 }
 
 interface ValueViewProps {
-  /** For screen readers. Put a heading above it for the rest. */
+  /** Only screen readers get this label, so put a visible heading above the view. */
   label: string;
   value: Json | undefined;
 }
 
-/** Any value as a tree that folds, and a text as it reads. */
+/** Shows text as it is, and any other value as a collapsible tree. */
 export function ValueView({ label, value }: ValueViewProps): ReactNode {
   const text = useMemo(() => textOf(value ?? null), [value]);
   return (

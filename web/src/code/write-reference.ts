@@ -52,13 +52,17 @@ function changeFor(
     const precedesWord = WORD_CHARACTER.test(after[0] ?? "");
     return { from, to, insert: `${followsWord ? " " : ""}${expression}${precedesWord ? " " : ""}` };
   }
-  // After "/orders/" or "Dear " the value goes on from the text. Elsewhere it replaces it.
+  // After text such as "/orders/" or "Dear ", the value is interpolated. Otherwise it replaces the
+  // text.
   if (before === "" || followsWord) return whole(scriptReturning(expression));
   const parts = [inTemplateLiteral(before), "${", expression, "}", inTemplateLiteral(after)];
   return whole(scriptReturning(`\`${parts.join("")}\``));
 }
 
-/** Writes it at `position`, or else over the selection. False if this field cannot name it. */
+/**
+ * Inserts the reference at `position`, or else over the selection. Returns false if the field's
+ * notation cannot express it.
+ */
 export function writeReference(
   view: EditorView,
   notation: Notation,

@@ -13,9 +13,9 @@ export interface Hunk {
 
 export interface ChangeGroup {
   title: string;
-  /** Of a block. */
+  /** Only a block's group has a mark. */
   mark?: Mark;
-  /** Of a block that was added or removed. */
+  /** The type of a block that was added or removed. */
   type?: string;
   hunks: Hunk[];
 }

@@ -19,13 +19,15 @@ import { type Overlay, overlay, touchedKeys } from "./overlay";
 
 const EMPTY_CANVAS: CanvasView = { blocks: [], edges: [] };
 
-/** It opens on what changed, which may be far from the start. */
+/** The view opens on the changed blocks, which may be far from the start of the canvas. */
 function initialViewOf(scene: Overlay): FitViewOptions | undefined {
   const nodes = touchedKeys(scene).map((id) => ({ id }));
   return nodes.length > 0 ? { nodes, padding: "32px", maxZoom: 1 } : undefined;
 }
 
-/** The view opens anew when this changes, since the diff and its canvases arrive one by one. */
+/**
+ * The view is fitted again when this key changes, since the diff and its canvases load separately.
+ */
 function placesOfChanges(scene: Overlay): string {
   return JSON.stringify(touchedKeys(scene).map((key) => findBlock(scene.canvas, key)?.position));
 }

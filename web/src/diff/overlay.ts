@@ -7,7 +7,7 @@ import type { Change } from "./change";
 import { ADDED, CHANGED, REMOVED, UNTESTED } from "./looks";
 
 export interface Overlay {
-  /** The newer state, with what it has lost. */
+  /** The newer canvas, with the removed blocks and edges added back. */
   canvas: Canvas;
   marks: Marks;
 }
@@ -22,7 +22,7 @@ function withRemoved(before: Canvas, after: Canvas): Canvas {
   const canvas = { ...after, blocks: [...after.blocks], edges };
   for (const block of before.blocks) {
     if (findBlock(after, block.key)) continue;
-    // What took its place often lies just where it lay.
+    // A removed block's replacement is often at the same position, and would hide it.
     canvas.blocks.push({ ...block, position: freePlace(canvas, block.position) });
   }
   return canvas;

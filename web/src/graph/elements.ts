@@ -46,12 +46,12 @@ export function handleOffset(index: number, count: number): number {
   return CARD.height / 2 + (index - (count - 1) / 2) * HANDLE_SPACING;
 }
 
-/** A block whose type is gone keeps its edge. */
+/** A block of a deleted custom type still gets a handle, so that its edge can be drawn. */
 export function handleNamesOf(declaration: BlockDeclaration | undefined): string[] {
   return declaration?.handles.map(({ name }) => name) ?? ["source"];
 }
 
-// Known ahead, so that edges are drawn without measuring any card.
+// The handles' positions are computed, so that React Flow can draw edges without measuring cards.
 function handlesOf({ block, declaration }: BlockData): NodeHandle[] {
   if (isNote(block)) return [];
   const around = (x: number, y: number): Pick<NodeHandle, "x" | "y" | "width" | "height"> => ({
@@ -99,7 +99,8 @@ function isLit(edge: Edge, from: Block, steps: LastSteps, declarations: Declarat
   if (!hasRun(start) || !hasRun(end)) return false;
   const handles = declarationOf(declarations, from.type)?.handles;
   if (handles?.find(({ name }) => name === edge.handle)?.wrapsChain) return true;
-  // Only the last of several executions tells its handle.
+  // Only a block's last handle is known, so any edge of a block that ran repeatedly may have been
+  // taken.
   return start.count > 1 || (start.handle ?? edge.handle) === edge.handle;
 }
 

@@ -16,7 +16,7 @@ const EDGE_TYPES = { wire: Wire };
 const MINIMAP_SIZE = { width: 144, height: 88 };
 const NO_ATTRIBUTION = { hideAttribution: true };
 
-/** Beyond this, only the blocks in view are drawn. Tab then reaches only those. */
+/** With more blocks than this, only those in view are rendered, and Tab reaches only those. */
 const BLOCKS_ALWAYS_DRAWN_MAX = 60;
 /** A larger canvas opens on its start, since all of it at once could not be read. */
 const INITIAL_VIEW_SIZE = { x: 2200, y: 1100 };
@@ -40,7 +40,10 @@ function minimapClassOf({ type, selected }: BlockNode): string {
 
 type GraphProps = ReactFlowProps<BlockNode, WireEdge> & { nodes: BlockNode[] };
 
-/** React Flow as every canvas here has it. Keys are left to the screen around it. */
+/**
+ * React Flow with the settings that all canvases share. The surrounding screen handles the
+ * keyboard.
+ */
 export function Graph({ nodes, children, ...rest }: GraphProps): ReactNode {
   const [opening] = useState(() => ({ ...FIT_OPTIONS, nodes: initiallyVisibleNodes(nodes) }));
   return (

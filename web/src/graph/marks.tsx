@@ -12,7 +12,7 @@ export interface Mark {
   isDashed?: boolean;
 }
 
-/** A mark that stays the same object is drawn only once. */
+/** Reuse the same `Mark` objects between renders, so that their blocks are not rendered again. */
 export interface Marks {
   /** By key. */
   blocks: ReadonlyMap<string, Mark>;

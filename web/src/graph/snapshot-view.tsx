@@ -17,7 +17,7 @@ interface SnapshotViewProps {
   steps: LastSteps;
   selectedKey: string | null;
   onSelect: (key: string | null) => void;
-  /** Shown on their blocks. */
+  /** Extra content for blocks, by key. */
   extras?: ReadonlyMap<string, ReactNode>;
   marks?: Marks;
   /** What is in view at first, in place of the start of the canvas. */

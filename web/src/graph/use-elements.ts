@@ -23,7 +23,9 @@ interface Scene {
   marks?: Marks;
 }
 
-/** Returns a function that hands back last time's element wherever the new one is alike. */
+/**
+ * Returns a function that swaps each element for the previous render's object if they are equal.
+ */
 function createElementCache<Element extends { id: string }>(
   isAlike: (old: Element, fresh: Element) => boolean,
 ): (elements: Element[]) => Element[] {

@@ -84,7 +84,8 @@ export function BlockForm({ conflicts, onResolveConflict }: BlockFormProps): Rea
     field.name in block.data && !isSameJson(block.data[field.name], field.default);
   const needsShowing = (field: FieldDeclaration): boolean => isSet(field) || hasTrouble(field);
 
-  // A field with no effect shows if something is wrong with it, and stays while it is being mended.
+  // A field that does not apply still shows if it has a problem, and stays while that is being
+  // fixed.
   const own = (isMultiple ? [itemsField(declaration)] : inFormOrder(declaration.fields)).filter(
     (field) =>
       applies(block.type, field, block.data) || hasTrouble(field) || field.name === focused,

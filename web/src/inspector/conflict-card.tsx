@@ -21,7 +21,6 @@ function Version({ title, value = null }: { title: string; value?: Json }): Reac
 
 interface ConflictCardProps {
   conflict: Conflict;
-  /** Of the field. */
   label: string;
   mine: Json | undefined;
   onResolve: ResolveConflict;

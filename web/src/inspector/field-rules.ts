@@ -3,7 +3,7 @@
 import type { FieldDeclaration } from "../api/declarations";
 import type { Json, JsonObject } from "../api/json";
 
-/** Optional fields that wait under "More options". */
+/** Optional fields that are collapsed under "More options". */
 const ADVANCED_FIELDS = new Set(
   `after alias angles criteria domain encodings env failWhen idempotencyKey invoke isolation joins
   keepResult keys maxAttempts maxDelayMs maxRounds offset onConflict options paging retryDelayMs

@@ -3,7 +3,7 @@ import { persist } from "zustand/middleware";
 
 export const FORM_WIDTHS = { usual: 384, min: 320, max: 800 };
 
-/** Of the form, in pixels. The values beside it add their own. */
+/** The form's width in pixels, without the data panel beside it. */
 export const useFormWidth = create<{ width: number }>()(
   persist(() => ({ width: FORM_WIDTHS.usual }), { name: "easel.inspector" }),
 );

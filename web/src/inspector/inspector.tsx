@@ -32,14 +32,15 @@ interface InspectorProps {
   canvas: Canvas;
   block: Block;
   declarations: Declarations;
-  /** This block's. */
   issues: Issue[];
   conflicts: Conflict[];
   steps: LastSteps;
   tab: InspectorTab;
   onTab: (tab: InspectorTab) => void;
   isReadOnly: boolean;
-  /** Top-level fields of the data, where null unsets. `block.data` must follow at once. */
+  /**
+   * Gets the changed top-level fields, where null unsets one. It must update `block.data` at once.
+   */
   onChange: (patch: JsonObject) => void;
   onResolveConflict: ResolveConflict;
   onClose: () => void;

@@ -8,12 +8,16 @@ import { Field } from "../ui/field";
 
 interface Draft {
   text: string;
-  /** What the text stood for when it last parsed. Only what differs from this is the person's. */
+  /**
+   * The data when the text last parsed. Only differences from it are saved, so others' edits stay.
+   */
   base: JsonObject;
   fault?: LineMark;
 }
 
-/** By block, so that text which does not parse outlasts a look at another tab or block. */
+/**
+ * Drafts are kept for each block, so that invalid JSON survives a switch to another tab or block.
+ */
 const useDrafts = create<Record<string, Draft | undefined>>(() => ({}));
 
 function read(text: string): { data: JsonObject } | { fault: LineMark } {

@@ -1,4 +1,4 @@
-// What the project has that a field can name.
+// Queries for the names that fields suggest: app config keys, tables and columns.
 
 import type { Completion } from "@codemirror/autocomplete";
 

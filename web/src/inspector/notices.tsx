@@ -12,7 +12,7 @@ interface NoticesProps {
   onResolveConflict: ResolveConflict;
 }
 
-/** The conflicts and problems that have no field on screen to sit at. */
+/** Shows the conflicts and problems whose fields are not on screen. */
 export function Notices({
   block,
   problems,

@@ -24,7 +24,7 @@ export function isStructured(shape: Shape): boolean {
   return (["list", "map", "object", "named"] as const).some((kind) => takes(shape, kind));
 }
 
-/** What stands in a place that must hold something, until the person fills it. */
+/** Returns the initial value of a slot that cannot be left unset. */
 export function blankOf(shape: Shape): Json {
   switch (shape.kind) {
     case "list":

@@ -9,7 +9,6 @@ import { upstreamOf } from "../model/wiring";
 
 /** A value of the last run that a block can read. */
 export interface Source {
-  /** Heads its tree. */
   name: string;
   /** The block that gave it, unless it is simply the input. */
   from?: Block;

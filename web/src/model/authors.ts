@@ -9,7 +9,7 @@ export interface Revision {
   changes: string[];
 }
 
-/** The names of the tokens behind a change. */
+/** The names of the tokens that made a change. */
 export interface Authorship {
   latest: string;
   byBlock: ReadonlyMap<string, string>;

@@ -4,7 +4,7 @@ import type { Kind, Position } from "../api/types";
 export interface Block {
   key: string;
   type: string;
-  /** With blockDescription, and without fields that are null unless their shape `takesNull`. */
+  /** This includes blockDescription. A field is null only if its shape `takesNull`. */
   data: JsonObject;
   position: Position;
   /** The key that it had on this screen before the server gave it one. */
@@ -17,7 +17,7 @@ export interface Edge {
   to: string;
 }
 
-/** Never changed in place, so a block that is the same object is the same block. */
+/** A canvas is immutable, so an unchanged block can be recognised by its identity. */
 export interface Canvas {
   kind: Kind;
   blocks: Block[];
@@ -32,7 +32,7 @@ export interface Conflict {
   by: string;
 }
 
-/** Names a block on this screen for life, even before it has its key. */
+/** Returns an id that stays the same when the server replaces the block's draft key. */
 export function idOf(block: Block): string {
   return block.draftKey ?? block.key;
 }

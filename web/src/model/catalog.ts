@@ -2,7 +2,7 @@ import type { BlockDeclaration, Declarations, FieldDeclaration } from "../api/de
 import type { Kind } from "../api/types";
 import { isStart } from "./canvas";
 
-/** Undefined for a custom block that is gone. */
+/** Returns undefined for a custom block that was deleted. */
 export function declarationOf(
   declarations: Declarations,
   type: string,
@@ -22,7 +22,7 @@ export function addableBlocks(declarations: Declarations, kind: Kind): BlockDecl
   return declarations.blocks.filter((block) => block.kinds.includes(kind) && !isStart(block));
 }
 
-/** The handle by which a chain usually goes on. */
+/** The handle that leads to the next block, rather than into a loop's body. */
 export function mainHandle(declaration: BlockDeclaration | undefined): string | undefined {
   return declaration?.handles.find((handle) => !handle.wrapsChain)?.name;
 }

@@ -23,7 +23,6 @@ export interface Subgraph {
   edges: Edge[];
 }
 
-/** The blocks, and the edges among them. */
 export function subgraphOf(canvas: Canvas, chosen: Block[]): Subgraph {
   const blocks = chosen.filter((block) => !isStart(block));
   const keys = new Set(blocks.map(({ key }) => key));
@@ -68,7 +67,6 @@ export function parseSubgraph(text: string): Subgraph | undefined {
   return blocks.length > 0 ? { blocks, edges: objectsIn(file.edges).map(readEdge) } : undefined;
 }
 
-/** Names should be unique on a canvas. */
 function withUniqueName(block: Block, canvas: Canvas): Block {
   const { blockName } = block.data;
   if (typeof blockName !== "string") return block;

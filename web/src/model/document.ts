@@ -21,7 +21,7 @@ import { differ } from "./ops";
 
 /** A longer pause in typing starts a new step of undo. */
 const UNDO_GROUP_PAUSE_MS = 1500;
-/** For so long after a keystroke a field is the person's, though it may be saved already. */
+/** A field counts as being typed in for this long after a keystroke, even once it is saved. */
 const TYPING_GRACE_MS = 10_000;
 
 export type Saving =
@@ -32,7 +32,7 @@ export interface DocumentState {
   canvas: Canvas;
   history: History;
   saving: Saving;
-  /** Of the last revision that was checked. */
+  /** The issues of the last revision that was checked. */
   issues: Issue[];
   conflicts: Conflict[];
   /** Who else changed each block, until the person has looked at it. */
@@ -42,7 +42,9 @@ export interface DocumentState {
 /** The canvas as the person sees it. Edits apply here at once, and a `Saver` follows. */
 export class CanvasDocument {
   readonly store: StoreApi<DocumentState>;
-  /** Called after each of the person's changes. More of a streak is likely to follow. */
+  /**
+   * Called after each local edit. A grouped edit, such as a keystroke, is often followed by more.
+   */
   onEdit: (isGrouped: boolean) => void = () => {};
 
   private undoGroup?: { name: string; at: number };
@@ -84,7 +86,9 @@ export class CanvasDocument {
     this.onEdit(groupName !== undefined);
   }
 
-  /** A keystroke in one of a block's fields. */
+  /**
+   * Applies typing in a block's fields, and protects those fields from remote changes for a while.
+   */
   editFields(key: string, patch: JsonObject): void {
     const fields = Object.keys(patch);
     this.typing = { key, fields, at: performance.now() };
@@ -123,7 +127,6 @@ export class CanvasDocument {
     });
   }
 
-  /** Takes in what someone else did on the server. */
   mergeRemoteChange(change: Step, { latest, byBlock }: Authorship): void {
     const { canvas, conflicts } = merge(
       {
@@ -149,7 +152,7 @@ export class CanvasDocument {
     });
   }
 
-  /** Takes in what the server did at the person's wish, as a step that they can undo. */
+  /** Merges a change that the user asked the server for, such as a layout, as one undo step. */
   mergeOwnChange({ before, after }: Step): void {
     this.stopTyping();
     this.edit((mine) => merge({ base: before, mine, theirs: after }, this.declarations).canvas);

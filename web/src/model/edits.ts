@@ -13,7 +13,7 @@ export function addBlocks(canvas: Canvas, blocks: Block[], edges: Edge[] = []): 
   return { ...canvas, blocks: [...canvas.blocks, ...blocks], edges: [...canvas.edges, ...edges] };
 }
 
-/** Takes their edges too, and leaves the blocks with which a canvas starts. */
+/** Removes their edges too. Start blocks are never removed. */
 export function removeBlocks(canvas: Canvas, removed: Block[]): Canvas {
   const keys = new Set(removed.filter((block) => !isStart(block)).map(({ key }) => key));
   return {
@@ -53,7 +53,7 @@ export function disconnect(canvas: Canvas, removed: Edge[]): Canvas {
   return { ...canvas, edges: canvas.edges.filter((edge) => !names.has(edgeName(edge))) };
 }
 
-/** On a handle that holds one edge, this takes the old one's place. An illegal edge is left out. */
+/** Replaces the old edge if the handle takes only one. An edge that is not allowed is ignored. */
 export function connect(canvas: Canvas, edge: Edge, declarations: Declarations): Canvas {
   const isThere = canvas.edges.some((other) => edgeName(other) === edgeName(edge));
   if (isThere || connectionError(canvas, edge.from, edge.to)) return canvas;
@@ -76,7 +76,7 @@ function makeRoom(canvas: Canvas, before: Block, block: Block, after: Block): Ca
   return shiftBlocks(placed, pushed, { x: shortfall, y: 0 });
 }
 
-/** Leads `edge` through a block that has no edges. */
+/** Inserts the block `key`, which has no edges yet, into the middle of `edge`. */
 export function splice(
   canvas: Canvas,
   key: string,
@@ -87,7 +87,7 @@ export function splice(
   const handle = mainHandle(declarationOf(declarations, block?.type ?? ""));
   if (!before || !block || !after || !handle) return canvas;
 
-  // It keeps its place among the edges of its handle, whose order may be the order of branches.
+  // The edge is changed in place, because the order of a handle's edges is the order of branches.
   const edges = canvas.edges.map((other) =>
     edgeName(other) === edgeName(edge) ? { ...other, to: key } : other,
   );

@@ -10,11 +10,11 @@ export interface Size {
 export const GRID = 8;
 export const CARD: Size = { width: 224, height: 80 };
 
-/** As the server lays blocks out. */
+/** These match the server's automatic layout. */
 export const COLUMN_WIDTH = 304;
 export const ROW_HEIGHT = 144;
 
-/** A sticky note that nobody has sized, and how its text sits in it. */
+/** The metrics of a sticky note that has not been resized. */
 const NOTE = { width: CARD.width, heightMin: 128, padding: 12, lineHeight: 20, lineLength: 26 };
 
 function heightForText(text: Json | undefined): number {

@@ -4,7 +4,7 @@ import { merge } from "./merge";
 
 const STEPS_MAX = 200;
 
-/** One thing that the person did. */
+/** One undoable action. */
 export interface Step {
   before: Canvas;
   after: Canvas;
@@ -21,7 +21,6 @@ export function withStep({ undo }: History, step: Step): History {
   return { undo: [...undo, step].slice(-STEPS_MAX), redo: [] };
 }
 
-/** Makes the last step end at `after`. */
 export function withLastStepExtended({ undo }: History, { before, after }: Step): History {
   return {
     undo: [...undo.slice(0, -1), { before: undo.at(-1)?.before ?? before, after }],
@@ -37,7 +36,7 @@ export function mapHistory({ undo, redo }: History, change: (canvas: Canvas) => 
   return { undo: undo.map(mapStep), redo: redo.map(mapStep) };
 }
 
-/** Takes back the last step on one stack, except for what others have changed since. */
+/** Reverts the last step on one stack. It merges, so that others' later changes are kept. */
 export function undoOrRedo(
   { canvas, history }: { canvas: Canvas; history: History },
   stack: keyof History,

@@ -4,7 +4,7 @@ import type { JsonObject } from "../api/json";
 /** The integration of each group that every project starts with. */
 const BUILT_IN: Record<string, string> = { database: "main", kv: "cache", queue: "events" };
 
-/** By type. Without these, a new block would be at fault, or would loop over nothing. */
+/** Without this data, a new block of these types would be invalid, or would loop over nothing. */
 const INITIAL_DATA: Record<string, JsonObject> = {
   foreachloop: { useParam: true },
   jsrunner: { value: "return input;" },

@@ -4,7 +4,7 @@ import { isDraft, renamer, type Renames } from "./keys";
 import { merge } from "./merge";
 import { differ } from "./ops";
 
-/** The keys that the drafts in `sent` seem to have on the server. */
+/** Finds the keys that the server gave to the draft blocks in `sent`, by type and position. */
 function matchDrafts(base: Canvas, sent: Canvas, current: Canvas): Renames {
   const old = blocksByKey(base);
   const added = new Set(current.blocks.filter(({ key }) => !old.has(key)));

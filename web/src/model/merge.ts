@@ -1,4 +1,4 @@
-// Joins two changes to one canvas, by block and by field. Where they disagree, `mine` wins.
+// A three-way merge of canvases, by block and by field. In a conflict, `mine` wins.
 
 import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
@@ -19,7 +19,9 @@ interface Sides {
   base: Canvas;
   mine: Canvas;
   theirs: Canvas;
-  /** True for a field that counts as changed by me, even if `base` already has my value. */
+  /**
+   * Such a field counts as changed by me, even if my value is saved and so is in `base` already.
+   */
   isBeingTyped?: (key: string, field: string) => boolean;
 }
 
@@ -73,7 +75,7 @@ function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): 
   const [inBase, inMine, inTheirs] = [namesIn(base), namesIn(mine), namesIn(theirs)];
   const keys = new Set(blocks.map(({ key }) => key));
 
-  // Mine are legal together. Each of theirs must then fit in.
+  // My edges are valid together, so each new edge of theirs is added only if it keeps them valid.
   const edges = mine.edges
     .filter((edge) => inTheirs.has(edgeName(edge)) || !inBase.has(edgeName(edge)))
     .filter(({ from, to }) => keys.has(from) && keys.has(to));

@@ -1,4 +1,4 @@
-// How a route, a workflow, a flow, a custom block or a middleware is called, and where it is found.
+// The titles and addresses of routes, workflows, flows, custom blocks and middlewares.
 
 import type { ItemRef, Target } from "../api/types";
 
@@ -15,12 +15,12 @@ export function itemPathOf({ kind, id }: ItemRef): string {
   return kind === "middleware" ? `/middlewares?open=${id}` : canvasPathOf({ kind, id });
 }
 
-/** Names an item to the tools that get, save and delete its kind. */
+/** Returns the argument by which the get, save and delete tools identify an item. */
 export function idArgumentOf({ kind, id }: ItemRef): Record<string, string> {
   return { [kind === "custom_block" ? "customBlockId" : `${kind}Id`]: id };
 }
 
-/** A canvas, with that suite chosen in the panel under it. */
+/** The address of a canvas with that suite selected in its panel. */
 export function suitePathOf(target: Target, suiteId: string): string {
   return `${canvasPathOf(target)}?suite=${suiteId}`;
 }

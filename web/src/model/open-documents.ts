@@ -29,14 +29,14 @@ window.addEventListener("beforeunload", (event) => {
   }
 });
 
-/** The document of `view`, unless an earlier one still has changes to save. */
+/** Creates a document from `view`, or returns an earlier one that still has unsaved changes. */
 export function openDocument(
   target: Target,
   view: SavedView,
   declarations: Declarations,
   mayEdit: boolean,
 ): OpenDocument {
-  // A viewer who signs in next neither sees those changes nor replaces them.
+  // `mayEdit` must match, so that a viewer who signs in next neither sees nor drops those changes.
   const earlier = [...live].find(
     (each) => each.target.id === target.id && each.mayEdit === mayEdit,
   );

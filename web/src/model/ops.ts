@@ -11,7 +11,7 @@ export type Op =
   | { op: "remove_block" | "restore_block"; id: string }
   | ({ op: "connect" | "disconnect" } & Edge);
 
-/** What to send for a field that is no longer set. */
+/** Returns the value that unsets a field. */
 type UnsetValue = (type: string, field: string) => Json;
 
 function changeOps(old: Block | undefined, block: Block, unsetValue: UnsetValue): Op[] {
@@ -36,7 +36,10 @@ function byOutlet(edges: Edge[]): Map<string, Edge[]> {
   return groupBy(edges, ({ from, handle }) => `${from}.${handle}`);
 }
 
-/** A handle's edges have an order, and a new one goes last, so later ones may be made again. */
+/**
+ * The order of a handle's edges matters, and the server appends each new edge. So to put one in the
+ * middle, the edges after it are removed and added again.
+ */
 function edgeChanges(old: Edge[], wanted: Edge[]): { removed: Edge[]; added: Edge[] } {
   const pending = byOutlet(wanted);
   const removed: Edge[] = [];

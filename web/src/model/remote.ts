@@ -27,10 +27,13 @@ export function isStaleRevision(error: unknown): boolean {
   return error instanceof ApiError && error.status === CONFLICT;
 }
 
-/** The server's copy of a document, and the calls that bring the two together. One at a time. */
+/** Tracks the server's copy of a document, and pushes and pulls changes. Calls must not overlap. */
 export class Remote {
   private base: Canvas;
-  /** Every block that the server has had, as it was last. */
+  /**
+   * The last saved state of every block, removed ones included, as `restore_block` would restore
+   * it.
+   */
   private readonly lastSaved = new Map<string, Block>();
   /** What was sent by a save that got no reply. */
   private unconfirmed?: Canvas;
@@ -102,7 +105,7 @@ export class Remote {
     await this.edit({ ops: [], auto_layout: true, validate: false });
   }
 
-  /** Undoes all that the server does not have, as one more step. */
+  /** Reverts to the server's canvas, as a step that can itself be undone. */
   discardUnsaved(): void {
     this.document.edit(() => this.base);
   }
@@ -111,7 +114,8 @@ export class Remote {
     return callTool("edit_canvas", { target: this.target, revision: this.revision, ...args });
   }
 
-  // The server renames no `{{ }}`, so the base keeps the data as sent, and the next save mends it.
+  // The server does not rename keys inside `{{ }}`. So `base` keeps the data as it was sent, and
+  // the next save sends the renamed templates.
   private confirm(sent: Canvas, renames: Renames, revision: number): void {
     this.setBase(renameKeys(sent, renames), revision);
     this.document.rename(renames);

@@ -15,14 +15,14 @@ export interface StepView {
   /** The handle by which it left. */
   handle?: string;
   isTruncated?: boolean;
-  /** Each says that the block got or gave less than there was. */
+  /** Each warning says that the block's input or output was incomplete. */
   warnings?: string[];
 }
 
 /** A block's latest execution, and how many it has had. */
 export type LastStep = StepView & { count: number };
 
-/** Of one canvas, by key. */
+/** The latest step of each block of one canvas, by key. */
 export type LastSteps = ReadonlyMap<string, LastStep>;
 
 export const NO_STEPS: LastSteps = new Map();

@@ -11,7 +11,7 @@ const TYPING_PAUSE_MS = 600;
 const UNSAVED_MS_MAX = 5000;
 const RETRY_DELAY_MS = 2000;
 const CHECK_DELAY_MS = 250;
-/** Tries in a row, while someone else keeps saving first. */
+/** The most attempts at one call while other people's saves keep making its revision stale. */
 const ATTEMPTS_MAX = 5;
 
 type Timer = ReturnType<typeof setTimeout>;
@@ -30,7 +30,7 @@ function refusalAtFields(reason: string, ops: Op[]): Issue[] {
   );
 }
 
-/** Decides when a document is saved, fetched and checked, and keeps its `saving` state true. */
+/** Decides when a document is saved, fetched and checked, and keeps its `saving` state current. */
 export class Saver {
   readonly remote: Remote;
 
@@ -42,7 +42,7 @@ export class Saver {
   /** The newest revision that the server has announced. */
   private announcedRevision = 0;
   private mayBeOutdated = false;
-  /** Its timers outlive the screen, and must not call with the token of whoever signs in next. */
+  /** The saver's timers outlive the screen, and must not use the token of whoever signs in next. */
   private token: string | null = null;
 
   constructor(
@@ -70,7 +70,7 @@ export class Saver {
     }
   }
 
-  /** Works for the token that is signed in now, and rests whenever another is. */
+  /** Binds the saver to the token that is signed in now. It makes no calls while another is. */
   start(): void {
     this.token = useSession.getState().token;
     this.refresh();
@@ -84,7 +84,6 @@ export class Saver {
     return this.enqueue(() => this.save());
   }
 
-  /** For what must not go on unless the server has all that is on the screen. */
   async flushOrThrow(): Promise<void> {
     if (!(await this.flush())) throw new Error("Your latest changes must be saved first.");
   }
@@ -95,7 +94,9 @@ export class Saver {
     return isChecked ? this.document.state.issues : undefined;
   }
 
-  /** Saves, has the server change the canvas, and takes that in as a step. Throws a refusal. */
+  /**
+   * Saves, runs `change` on the server, and merges the result as one undo step. Throws if it fails.
+   */
   async changeOnServer(change: () => Promise<unknown>): Promise<void> {
     await this.flushOrThrow();
     let refusal: unknown;
@@ -169,7 +170,7 @@ export class Saver {
 
   private async save(): Promise<void> {
     await this.atNewestRevision(() => this.remote.push());
-    // New keys may have changed the text that mentions them.
+    // Renaming draft keys may have changed templates, which then need a save of their own.
     if (this.saveTimer === undefined) await this.atNewestRevision(() => this.remote.push());
     if (this.document.state.saving.status !== "saved") this.report({ status: "saving" });
   }

@@ -17,13 +17,19 @@ export function withoutUnsetFields(
   return Object.fromEntries(fields);
 }
 
-/** What to send for a field that is no longer set. Where null would stay, that is the default. */
+/**
+ * Returns the value that unsets a field. A field that takes null as a value cannot be unset, so it
+ * gets its default.
+ */
 export function unsetValueOf(declarations: Declarations, type: string, name: string): Json {
   const field = fieldOf(declarations, type, name);
   return field?.shape.takesNull ? (field.default ?? null) : null;
 }
 
-/** Reads such a stand-in as still not set, so that it is not taken for someone else's edit. */
+/**
+ * Drops the defaults that were sent for unset fields, so that they do not look like someone else's
+ * edits when the server returns them.
+ */
 export function dropEchoedDefaults(
   base: Canvas,
   current: Canvas,

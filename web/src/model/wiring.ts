@@ -7,7 +7,7 @@ import { groupBy } from "./group-by";
 
 export type Outlet = Pick<Edge, "from" | "handle">;
 
-/** The keys of the blocks that follow `start`, and its own. */
+/** Returns `start` and the keys of all blocks that can be reached from it. */
 export function downstreamOf(edges: Edge[], start: string): Set<string> {
   const edgesFrom = groupBy(edges, ({ from }) => from);
   const reached = new Set([start]);
@@ -17,7 +17,7 @@ export function downstreamOf(edges: Edge[], start: string): Set<string> {
   return reached;
 }
 
-/** Its own key, and then those of the blocks that lead to `end`, nearest first. */
+/** Returns `end` and the keys of all blocks that lead to it, nearest first. */
 export function upstreamOf(edges: Edge[], end: string): Set<string> {
   return downstreamOf(
     edges.map((edge) => ({ ...edge, from: edge.to, to: edge.from })),
@@ -25,7 +25,7 @@ export function upstreamOf(edges: Edge[], end: string): Set<string> {
   );
 }
 
-/** The edge that fills a handle which holds only one. */
+/** Returns the handle's edge, if the handle takes only one. */
 export function occupyingEdge(
   canvas: Canvas,
   { from, handle }: Outlet,
@@ -37,7 +37,7 @@ export function occupyingEdge(
   return canvas.edges.find((edge) => edge.from === from && edge.handle === handle);
 }
 
-/** Why no edge may lead from one block to the other, if so. */
+/** Returns why the blocks cannot be connected, or undefined if they can. */
 export function connectionError(canvas: Canvas, from: string, to: string): string | undefined {
   const target = findBlock(canvas, to);
   if (!target || !findBlock(canvas, from)) return "That block is no longer on the canvas.";

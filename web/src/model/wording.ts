@@ -23,7 +23,7 @@ const WRITE_CONDITIONS = {
   help: "A value that is undefined fails the block, unless its condition may be skipped.",
 };
 
-/** By `type.field`, or else by `field`. */
+/** An entry for `type.field` overrides one for `field`. */
 const WORDINGS: Record<string, Wording> = {
   action_id: { label: "Action", help: "One of the commands that easel.toml registers." },
   after: { label: "After cursor" },

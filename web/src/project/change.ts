@@ -9,8 +9,8 @@ interface Outcome {
 }
 
 /**
- * Changes something through a tool, and says `done` once the screen shows it. Gives null for a
- * change that waits for approval, and throws a refusal.
+ * Calls a tool that writes, refreshes the screen, and then shows `done` as a toast. Returns null if
+ * the change waits for approval, and throws if it is refused.
  */
 export async function change<Result = { id: string }>(
   tool: string,

@@ -21,13 +21,13 @@ export interface Item extends VersionState {
   name: string;
   description?: string;
   devActive?: boolean;
-  /** Of a route. */
+  /** Only a route has a method and a path. */
   method?: string;
   path?: string;
-  /** Of a custom block, whose name is its block type. */
+  /** A custom block has a label, since its name is its block type. */
   label?: string;
   usage?: keyof typeof USAGES;
-  /** Of a middleware in a list. */
+  /** The names of a middleware's blocks, which only the list gives. */
   blocks?: string[];
   routeCount?: number;
 }

@@ -4,7 +4,7 @@ export const JSON_TYPE = "application/json";
 export const FORM_TYPE = "application/x-www-form-urlencoded";
 export const MULTIPART_TYPE = "multipart/form-data";
 
-/** No request can be sent as a range, so one of its types stands for it. */
+/** A request needs a concrete media type, so each range has an example. */
 const EXAMPLES: Record<string, string> = {
   "*/*": JSON_TYPE,
   "application/*": JSON_TYPE,

@@ -6,7 +6,7 @@ export const PANEL_HEIGHTS = { usual: 232, min: 120, max: 720 };
 interface PanelLayout {
   isOpen: boolean;
   showsTests: boolean;
-  /** Of its body, in pixels. */
+  /** The height of the panel's body, in pixels. */
   height: number;
 }
 

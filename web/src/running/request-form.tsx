@@ -39,7 +39,7 @@ interface ParameterProps {
   onChange: (value: string) => void;
 }
 
-/** One whose name the route sets. */
+/** A path or query parameter that the route declares. */
 function Parameter({ label, hint, value = "", isRefused, onChange }: ParameterProps): ReactNode {
   const id = useId();
   return (

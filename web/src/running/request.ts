@@ -141,7 +141,7 @@ function byName(pairs: Pair[]): Record<string, string[]> {
   return Object.fromEntries(groups.map(([name, group]) => [name, group.map(({ value }) => value)]));
 }
 
-/** For call_route. */
+/** Returns the arguments of call_route. */
 export function callArguments(route: RouteShape, request: RouteRequest): object {
   const body = bodyOf(route, request);
   const rests = route.path.split("/").filter((segment) => segment.startsWith("*"));

@@ -1,6 +1,6 @@
 import { type Json, parseJson } from "../api/json";
 
-/** Why a text is not JSON. An empty one stands for no value, and is fine. */
+/** Returns the syntax error in the text, if any. Empty text is valid, and means no value. */
 export function jsonErrorIn(text: string): string | undefined {
   try {
     readInput(text);

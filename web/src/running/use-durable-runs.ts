@@ -26,7 +26,7 @@ export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
   const [ownId, setOwnId] = useState<string>();
   const [opened, setOpened] = useState<{ runId?: string; page: number }>({ page: 0 });
 
-  // A trigger's runs do not take the screen from one that the person is watching.
+  // The user's own run stays on screen while it runs, even if a trigger starts a newer one.
   const runId = (runs?.find((run) => run.id === ownId && !hasEnded(run)) ?? runs?.[0])?.id;
   const page = opened.runId === runId ? opened.page : 0;
 

@@ -38,7 +38,7 @@ export interface Reply {
 }
 
 interface RouteCalls {
-  /** To the request that was sent from here, unless another has come since. */
+  /** The reply to the request that this panel sent, unless a newer request has been recorded. */
   reply?: Reply;
   execution?: Execution;
   send: () => Promise<void>;
@@ -69,7 +69,7 @@ export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
   }
 
   const isSuperseded = latestId !== undefined && !sent?.recordedIds.includes(latestId);
-  // A request leaves no recording if that is off, and an older one must not pass for it.
+  // If recording is off, this request has none, and an older one must not be shown as its own.
   const ownId = sent?.recordedIds.find((id) => id === sent.reply.runId);
   const { execution } = useRecording(isSuperseded ? latestId : ownId);
   return { reply: isSuperseded ? undefined : sent?.reply, execution, send };

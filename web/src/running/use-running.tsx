@@ -20,7 +20,7 @@ export interface Running {
   /** A run is being started, or a request has no reply yet. */
   isBusy: boolean;
   start: () => void;
-  /** Why the last start came to nothing. */
+  /** Why the last attempt to run failed. */
   refusal?: string;
   execution?: Execution;
   reply?: Reply;
@@ -45,7 +45,7 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
     mutationFn: async () => {
       if (await prepare()) await (isRoute ? calls.send() : runs.start());
     },
-    // A reply and a refusal have no other place to show.
+    // The panel opens, since it is the only place that shows a reply or an error.
     onSettled: (_, error) => {
       if (isRoute || error) usePanelLayout.setState({ isOpen: true });
     },

@@ -55,7 +55,7 @@ export function lastStepsOf(steps: Step[]): LastSteps {
   return last;
 }
 
-/** What it ran inside, from the outside in, as in `["forloop_1[2]"]`. */
+/** Returns the loops and calls around a step, outermost first, as in `["forloop_1[2]"]`. */
 export function scopesOf({ path }: StepView): string[] {
   return path?.split("/").slice(0, -1) ?? [];
 }

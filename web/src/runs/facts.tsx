@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import type { Json } from "../api/json";
 import { ValueView } from "../code/value-view";
 
-/** Names and what they stand for. Those with nothing to say are left out. */
+/** A description list that leaves out empty values. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   return (
     <dl className="facts">

@@ -1,4 +1,4 @@
-// One list, newest first, out of the two that the server keeps.
+// Merges the server's lists of runs and of recordings into one, newest first.
 
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
@@ -8,11 +8,11 @@ import type { ListPage } from "../api/pages";
 import { useSession } from "../api/session";
 import { summariseRecording, summariseRun, type Summary } from "./summary";
 
-/** Each page is found by reading all before it. */
+/** Pages are limited, since finding one means reading all the pages before it. */
 export const PAGES_MAX = 40;
 const ROWS_PER_PAGE = 50;
 
-/** An empty member lets everything through. Without `id`, any `kind` but route means all runs. */
+/** An empty member filters nothing. Without `id`, any `kind` other than route matches all runs. */
 export interface HistoryFilter {
   kind?: string;
   id?: string;
@@ -30,7 +30,7 @@ async function* rowsOf<Row>(
   args: object,
   summarise: (row: Row) => Summary,
 ): AsyncGenerator<Summary, undefined> {
-  // What arrives between two pages pushes rows from the one onto the next.
+  // A row can appear on two pages if new rows arrive between the two calls.
   const seen = new Set<string>();
   for (let page = 1; ; page++) {
     const read = await callTool<ListPage<Row>>(tool, { ...args, page });

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { Notice } from "../ui/states";
 import type { Execution } from "./execution";
 
-/** Why it did not succeed, if it has not. */
 export function RunError({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
   if (!summary.error) return null;
   const doubted = steps.findLast(({ status }) => status === "in_doubt");

@@ -10,7 +10,7 @@ import { type Execution, usageText } from "./execution";
 import { Facts, KnownValue } from "./facts";
 import { useApprovalsOf } from "./use-gates";
 
-/** An id starts with its time, so it is the end that tells two apart. */
+/** The links show the end of each id, because ids start with a timestamp and so begin alike. */
 function linksTo(ids: string[]): ReactNode {
   if (ids.length === 0) return null;
   return ids.map((id) => (

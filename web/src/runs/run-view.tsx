@@ -62,7 +62,7 @@ function Head({ execution }: { execution: Execution }): ReactNode {
   );
 }
 
-/** A block, and one of its steps if another than the latest is meant. */
+/** The selected block, and the selected step if that is not the block's latest. */
 interface Choice {
   key: string;
   stepIndex?: number;

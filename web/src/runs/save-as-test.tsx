@@ -89,7 +89,7 @@ function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
   );
 }
 
-/** Nothing, for a run that cannot make a test. */
+/** Renders nothing for a run that cannot become a test. */
 export function SaveAsTest({ summary }: { summary: Summary }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { kind, id } = summary.target;

@@ -1,4 +1,4 @@
-// The journal holds no inputs. These follow from the outputs, and are given only where certain.
+// The journal stores no inputs, so they are derived from earlier outputs where that is certain.
 
 import type { Json } from "../api/json";
 import type { Canvas, Edge } from "../model/canvas";
@@ -54,7 +54,7 @@ export function withInputs(steps: Step[], { canvas, input: start, attempt }: Run
   }
 
   return steps.map((step, position) => {
-    // Steps that were not read lie in between.
+    // After a gap of steps that were not loaded, the previous step is unknown.
     if (steps[position - 1]?.index !== step.index - 1) latestByScope.clear();
     const scope = scopesOf(step).join("/");
     const input = inputOf(step, scope);

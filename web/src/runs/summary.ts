@@ -68,7 +68,6 @@ export function summariseRecording(recording: RecordingRow): Summary {
   return { id, target, env, status, at: startedAt, durationMs, recording };
 }
 
-/** Of a run or of a step. */
 export function hasEnded({ status }: { status: string }): boolean {
   return !["queued", "running", "waiting"].includes(status);
 }

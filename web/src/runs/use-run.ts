@@ -16,7 +16,7 @@ import { withInputs } from "./step-inputs";
 import { hasEnded, type RunRow, summariseRun } from "./summary";
 import { useSnapshot } from "./use-snapshot";
 
-/** Of a longer run, and of one that goes on, only the first, the last and the open page are read. */
+/** If a run has more pages, or is still running, only its first, last and open pages are read. */
 const PAGES_READ_MAX = 10;
 
 interface RunStep {
@@ -113,7 +113,7 @@ function joinSteps(pages: UseQueryResult<RunPage>[]): Step[] {
 }
 
 export interface ExecutionQuery {
-  /** Says why `execution` is not there. */
+  /** The loading or error state, for when `execution` is undefined. */
   query: UseQueryResult<unknown, Error>;
   execution?: Execution;
 }
@@ -126,7 +126,7 @@ export function useRun(runId: string | undefined, openPage: number): ExecutionQu
     queries: laterPagesOf(run, openPage).map((page) => pageQuery(runId, page)),
     combine: joinSteps,
   });
-  // Under a key of its own, so that the canvas is not read again at each step.
+  // The snapshot has its own query key, so that it is not fetched again after each step.
   const origin = useQuery({
     queryKey: ["run_origin", runId],
     queryFn: runId ? () => readSnapshot(runId) : skipToken,

@@ -23,7 +23,7 @@ async function makeLink(): Promise<string> {
 }
 
 function LinkDialog({ onClose }: { onClose: () => void }): ReactNode {
-  // One link for each opening, however often other answers are fetched anew.
+  // The link is made once each time the dialog opens, and not again when queries are invalidated.
   const link = useQuery({ queryKey: ["link"], queryFn: makeLink, staleTime: "static", gcTime: 0 });
   return (
     <Dialog title="Sign in elsewhere" onClose={onClose}>

@@ -19,7 +19,9 @@ function ChooseFirstProject(): ReactNode {
   return <Loaded query={projects}>{() => <Loading />}</Loaded>;
 }
 
-/** Shows its children only in a project that the token sees, and anew in each project. */
+/**
+ * Renders its children only in a project that the token may see, and remounts them when it changes.
+ */
 export function InProject({ children }: { children: ReactNode }): ReactNode {
   const projectId = useSession((session) => session.projectId);
   if (!useSeesProject(projectId)) return <ChooseFirstProject />;
@@ -27,7 +29,7 @@ export function InProject({ children }: { children: ReactNode }): ReactNode {
 }
 
 function SwitchProject({ projectId }: { projectId: string }): ReactNode {
-  // A project may be newer than what is known of the token. Mounting this asks again.
+  // The project may be newer than the cached whoami, which mounting this query fetches again.
   const whoami = useWhoami();
   const isSeen = useSeesProject(projectId);
   useEffect(() => {

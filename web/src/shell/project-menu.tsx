@@ -22,7 +22,7 @@ export function ProjectMenu({ onNavigate }: { onNavigate: () => void }): ReactNo
       const isChosen = project.id === current?.id;
       function onChoose(): void {
         if (isChosen) return;
-        // What is open belongs to the project that is being left.
+        // Go back to the section's list, since the open item belongs to the previous project.
         open(sectionAt(path)?.path ?? "/");
         chooseProject(project.id);
       }

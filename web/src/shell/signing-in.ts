@@ -6,13 +6,13 @@ import { useSession } from "../api/session";
 import { toast } from "../ui/toast";
 import { useTheme } from "./theme";
 
-/** What becomes of a one-time link. */
+/** The state of signing in with a one-time link. */
 export const useLink = create<{ isPending: boolean; refusal?: string }>(() => ({
   isPending: false,
 }));
 
 export async function signInWithToken(token: string): Promise<void> {
-  // Anything else cannot even be put in a header.
+  // Other characters are not valid in a header, so fetch would throw.
   if (!/^[!-~]+$/.test(token)) throw new Error("A token is one word of letters, digits and signs.");
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   await request("/api/tools/whoami", { method: "POST", headers, body: "{}" }).catch((error) => {

@@ -9,7 +9,7 @@ import type { TestRun } from "./suite";
 
 /** Its sets hold block keys, and branches as `key.handle`. */
 export interface Coverage {
-  /** Whose it is. */
+  /** Names the suite or suites that were run. */
   title: string;
   revision?: number;
   covered: ReadonlySet<string>;

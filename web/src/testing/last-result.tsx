@@ -45,14 +45,14 @@ function Case({ name, status, statusCode, error, ...result }: CaseResult): React
 
 interface LastResultProps {
   suite: Suite;
-  /** Where there is a canvas to draw on. */
+  /** This is given only on a screen that has a canvas. */
   onShowCoverage?: (run: TestRun) => void;
 }
 
 /** Each case of a suite's latest run, whoever started it. */
 export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNode {
   const { id, lastRun } = suite;
-  // The list of suites says when there is a new one to read.
+  // `lastRun` is in the key, so that a new run in the list of suites causes a new fetch.
   const query = useQuery({
     queryKey: ["get_test_runs", id, lastRun],
     queryFn: () =>

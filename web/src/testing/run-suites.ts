@@ -7,7 +7,7 @@ import { type Suite, targetArguments, type TestRun } from "./suite";
 const WAIT_SECONDS = 2;
 const POLL_MS = 500;
 
-/** The server ends every suite in time, by its timeouts. */
+/** The polling needs no limit of its own, since the server times every suite out. */
 async function untilEnded(
   callTool: ToolCaller,
   testSuiteId: string,

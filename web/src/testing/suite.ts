@@ -33,7 +33,7 @@ interface SuiteResult {
   cases: CaseResult[];
 }
 
-/** Of one suite, or of all of a target's. Until it has ended it has no more than a message. */
+/** A run of one suite, or of all of a target's. It has only a message until it ends. */
 export interface TestRun {
   runId: string;
   status: string;
@@ -57,7 +57,7 @@ export function targetArguments({ kind, id }: Target): { targetType: Kind; targe
   return { targetType: kind, targetId: id };
 }
 
-/** Those of one target, or else of the project. */
+/** Lists the suites of one target, or else of the whole project. */
 export function useSuites(target?: Target): UseQueryResult<Suite[], ApiError> {
   return useTool<Suite[]>("list_test_suites", target && targetArguments(target));
 }

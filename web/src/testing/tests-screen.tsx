@@ -48,7 +48,7 @@ function TargetCell(suite: Suite): ReactNode {
   );
 }
 
-/** A target that cannot run is told of, and does not keep the others from running. */
+/** Shows a failure as a toast, so that one target which cannot run does not stop the others. */
 async function runAndReport(suite: Suite, runsItsSiblings: boolean): Promise<void> {
   const tell = (text: string): void => toast(new Error(`${suite.targetName}: ${text}`));
   try {

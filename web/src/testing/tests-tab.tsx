@@ -53,7 +53,7 @@ interface SuitePaneProps {
 function SuitePane({ suite, testing, open }: SuitePaneProps): ReactNode {
   const [, choose] = useQueryValue("suite");
   function run(): void {
-    // One that is shown only because it failed must stay once it passes.
+    // Select the suite, so that one which was shown only because it failed stays once it passes.
     choose(suite.id);
     testing.run(suite);
   }
@@ -81,7 +81,7 @@ function SuitePane({ suite, testing, open }: SuitePaneProps): ReactNode {
 }
 
 export function TestsPanes({ testing }: { testing: Testing }): ReactNode {
-  // In the address, so that Back leads from a case's recording to its suite.
+  // The selection is kept in the address, so that Back leads from a case's recording to its suite.
   const [chosenId, choose] = useQueryValue("suite");
   const [dialog, open] = useDialog();
 

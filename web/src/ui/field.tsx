@@ -43,7 +43,7 @@ interface SwitchProps {
   label: string;
   checked: boolean;
   disabled?: boolean;
-  /** Where a column's head says it already. */
+  /** Hides the label from sight, for a switch whose column header already names it. */
   hidesLabel?: boolean;
   onChange: (checked: boolean) => void;
 }

@@ -18,7 +18,7 @@ export interface MenuItem {
   icon?: LucideIcon;
   /** Its shortcut. */
   hint?: string;
-  /** Makes it one of a choice. */
+  /** If this is defined, the item is a radio button. */
   isChosen?: boolean;
   isDangerous?: boolean;
   /** Has a line above it. */

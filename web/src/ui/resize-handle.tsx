@@ -12,13 +12,13 @@ const EDGES = {
 interface ResizeHandleProps {
   label: string;
   edge: keyof typeof EDGES;
-  /** In pixels. A double click goes back to the usual one. */
+  /** The size in pixels. A double click resets it. */
   size: number;
   sizes: { usual: number; min: number; max: number };
   onResize: (size: number) => void;
 }
 
-/** An edge of the panel that it is in, which the pointer or the arrow keys move. */
+/** Resizes the panel that contains it, by dragging or with the arrow keys. */
 export function ResizeHandle({ label, edge, size, sizes, onResize }: ResizeHandleProps): ReactNode {
   const { orientation, axis, grow, shrink } = EDGES[edge];
 

@@ -51,7 +51,7 @@ export function Notice({ tone, children }: NoticeProps): ReactNode {
   );
 }
 
-/** Stands in for a query's data: that it is on its way, or why it is not. */
+/** Shows a query's loading state or its error, in place of its data. */
 export function QueryFallback({ query }: { query: UseQueryResult<unknown, Error> }): ReactNode {
   if (!query.error) return <Loading />;
   return (

@@ -30,8 +30,8 @@ function add(kind: Toast["kind"], text: string): number {
 }
 
 /**
- * Tells of something that has no place of its own on the screen. An error stays until dismissed,
- * unless it is a lost connection, which has its own sign for as long as it lasts.
+ * Shows a toast. An error stays until it is dismissed, except for a lost connection, which the
+ * connection bar shows for as long as it lasts.
  */
 export function toast(message: string | Error): void {
   const isError = message instanceof Error;

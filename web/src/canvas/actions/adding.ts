@@ -23,7 +23,7 @@ export interface Place {
   edge?: Edge;
 }
 
-/** Under the pointer, or else in the middle of the view, and clear of other blocks. */
+/** Returns a free position under the pointer, or else in the middle of the view. */
 export function defaultPosition({ area, pointer, flow, document }: Editor): Position {
   const { x = 0, y = 0, width = 0, height = 0 } = area.current?.getBoundingClientRect() ?? {};
   const point = pointer.current ?? { x: x + width / 2, y: y + height / 2 };
@@ -94,13 +94,13 @@ export function openPalette(editor: Editor, place: Place = {}, at?: Position): v
   });
 }
 
-/** Where the handle has its one edge already, the block goes into that edge. */
+/** If the handle takes one edge and has it already, the new block is spliced into that edge. */
 export function openPaletteAfter(editor: Editor, outlet: Outlet, at?: Position): void {
   const edge = occupyingEdge(editor.document.canvas, outlet, editor.document.declarations);
   openPalette(editor, edge ? { edge } : { outlet }, at);
 }
 
-/** Goes on with a handle of the selected block, and asks which if it has several. */
+/** Calls `onOutlet` with the selected block's handle, after asking which one if it has several. */
 export function withOutlet(editor: Editor, onOutlet: (outlet: Outlet) => void): void {
   const block = soleBlock(editor);
   if (!block) return;
@@ -120,7 +120,7 @@ export function soleBlockHasOutlet(editor: Editor): boolean {
   return Boolean(declaration?.handles.length);
 }
 
-/** After the selected block, into the selected wire, or else on its own. */
+/** The new block goes after the selected block, into the selected wire, or else on its own. */
 export function openPaletteForSelection(editor: Editor): void {
   if (soleBlockHasOutlet(editor)) {
     return withOutlet(editor, (outlet) => openPaletteAfter(editor, outlet));

@@ -5,8 +5,8 @@ import type { Editor } from "../editor";
 import { nodeIdAt } from "./handlers";
 
 /**
- * Handlers for the whole screen, by which a double click opens the block under its first click. That
- * click shows the inspector, so the second may land on anything.
+ * Returns handlers that open the block under a double click's first click. They go on the whole
+ * screen, because that click opens the inspector, and the second may land on it.
  */
 export function useDoubleClick(editor: Editor): DOMAttributes<HTMLElement> {
   const firstId = useRef<string>(undefined);

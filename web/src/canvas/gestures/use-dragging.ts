@@ -16,9 +16,9 @@ import { type Editor, showOverlay } from "../editor";
 type Frame = Partial<Pick<BlockNode, "position" | "width" | "height" | "measured">>;
 
 interface Dragging {
-  /** With what is being dragged or resized where the pointer has it. */
+  /** The nodes, with those that are being dragged or resized at their current position and size. */
   nodes: BlockNode[];
-  /** With the one marked that a drop would splice into. */
+  /** The wires, with a highlight on the one that a drop would splice into. */
   wires: WireEdge[];
   follow: (changes: NodeChange<BlockNode>[]) => void;
   onNodeDrag: (event: unknown, node: BlockNode, dragged: BlockNode[]) => void;
@@ -60,7 +60,9 @@ function dropPosition({ flow }: Editor, { clientX, clientY }: DragEvent): Positi
   return cardAround(flow.screenToFlowPosition({ x: clientX, y: clientY }));
 }
 
-/** Drags of blocks, from the palette too, and of flow files. The document hears only of the drop. */
+/**
+ * Handles dragging of blocks, palette entries and flow files. The document changes only on drop.
+ */
 export function useDragging(editor: Editor, nodes: BlockNode[], wires: WireEdge[]): Dragging {
   const [frames, setFrames] = useState(NO_FRAMES);
   const [aim, setAim] = useState<Edge>();

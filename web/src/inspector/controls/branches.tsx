@@ -14,7 +14,7 @@ import { MoveButtons, RemoveButton } from "./rows";
 import type { SlotProps } from "./slot";
 import { TextControl } from "./text-control";
 
-/** The blocks at the ends of the handle that takes several edges, in the order that they count. */
+/** Returns the keys of the block's branches, in the order in which the server takes them. */
 function branchesOf({ canvas, block, declaration }: Form): string[] {
   const handles = declaration.handles
     .filter((handle) => handle.takesSeveralEdges)
@@ -87,7 +87,7 @@ export function CasesControl({ slot }: SlotProps): ReactNode {
                     ? undefined
                     : "No edge goes there, so this has no effect.",
                   path: `${slot.path}.${key}`,
-                  // The server gives plain text its type.
+                  // The field can be plain text, since the server converts it to the right type.
                   shape: COMPUTED_TEXT,
                   value: tests[key],
                   onChange: (test) => set(key, test),

@@ -15,7 +15,7 @@ export interface Option {
 }
 
 interface ChoiceControlProps extends SlotProps {
-  /** Undefined while they are not known. */
+  /** Undefined while the options are loading. */
   options: Option[] | undefined;
 }
 

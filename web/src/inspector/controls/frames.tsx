@@ -70,7 +70,7 @@ interface GroupFrameProps extends SlotProps {
   children: ReactNode;
 }
 
-/** The same around several inputs. */
+/** The label, problems and help around several inputs. */
 export function GroupFrame({ slot, inner, aside, children }: GroupFrameProps): ReactNode {
   return (
     <div className="field" role="group" aria-label={slot.label}>
@@ -96,7 +96,7 @@ interface ModesProps<Mode> {
   onChoose: (mode: Mode) => void;
 }
 
-/** A few words side by side, of which one is chosen. */
+/** A segmented control that chooses one mode. */
 export function Modes<Mode extends string>({
   label,
   modes,

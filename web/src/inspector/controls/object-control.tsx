@@ -34,7 +34,7 @@ export function slotOf(
 export function ObjectControl({ slot, renderSlot }: ParentProps): ReactNode {
   const { type } = useForm().block;
   const object = membersOf(slot.value);
-  // A choice of one word only tells the options of an `either` apart.
+  // A field with a single choice is only the discriminator of an `either`, so it is not shown.
   const fields = (slot.shape.fields ?? []).filter(({ shape }) => shape.choices?.length !== 1);
   const pathOf = ({ name }: FieldDeclaration): string => `${slot.path}.${name}`;
 
@@ -56,7 +56,7 @@ export function ObjectControl({ slot, renderSlot }: ParentProps): ReactNode {
   );
 }
 
-/** One of several shapes, of which at least one is more than can be typed. */
+/** Chooses among several shapes, of which at least one needs more than a text field. */
 export function EitherControl({ slot, renderSlot }: ParentProps): ReactNode {
   const { declarations } = useForm();
   const options = (slot.shape.parts ?? []).map((part) => resolve(part, declarations));

@@ -12,9 +12,9 @@ export interface Slot extends Wording {
   path: string;
   shape: Shape;
   value: Json | undefined;
-  /** Undefined empties the place. */
+  /** Passing undefined clears the value. */
   onChange: (value: Json | undefined) => void;
-  /** What the server takes while it is empty. */
+  /** The default that the server uses while the slot is empty. */
   fallback?: Json;
   isRequired?: boolean;
   /** Only screen readers get its label, as in a row. */

@@ -18,7 +18,10 @@ const CODE_LINES = 6;
 
 interface TextControlProps extends SlotProps {
   aside?: ReactNode;
-  /** For a parent that shows another control for fixed values, and so outlives this one. */
+  /**
+   * A parent that has another control for fixed values passes this, since toggling unmounts this
+   * one.
+   */
   onToggleScript?: () => void;
 }
 

@@ -20,7 +20,7 @@ function fits(shape: Shape, literal: Json): boolean {
   return takes(shape, "number") || takes(shape, "integer");
 }
 
-/** What the text spells, if the shape takes that and it is not text itself. */
+/** Returns the number, boolean, null or JSON in the text, if the shape takes such a value. */
 export function literalIn(text: string, shape: Shape): Json | undefined {
   const isLoose = !takes(shape, "text") && LOOSE_NUMBER.test(text);
   const parsed = tryParseJson(text);

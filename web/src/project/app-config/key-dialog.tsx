@@ -80,7 +80,8 @@ export function KeyDialog({ id, onClose }: { id?: number; onClose: () => void })
   const missing = !isNew && [development, production].find(({ data }) => !data);
   if (missing) return <LoadingDialog query={missing} onClose={onClose} />;
 
-  // Stars never enter the form, so they cannot be saved. Nor does a value that is only borrowed.
+  // A masked secret is kept out of the form, so that the mask cannot be saved. So is a development
+  // value that is synced from production.
   const entry: JsonObject = { ...BLANK, ...development.data, ...production.data };
   const isSecret = entry.isEncrypted === true;
   const showsProduction = !isSecret && isAdmin && entry.hasProdValue === true;

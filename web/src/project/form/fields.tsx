@@ -9,7 +9,7 @@ import { useField } from "./form";
 import { numberOr, type TextCodec, TEXT } from "./text-codecs";
 
 export interface FieldProps {
-  /** Its place in the tool's arguments. */
+  /** The field's path in the tool's arguments. */
   name: string;
   label: string;
   help?: ReactNode;
@@ -31,7 +31,7 @@ export function TextField(props: TextFieldProps): ReactNode {
   const { name, label, help, aside, codec = TEXT, rows, suggestions } = props;
   const { value, error, set } = useField(name);
   const listId = useId();
-  // Several texts spell one value, such as "1" and "1.0". The person's own stays as it is.
+  // Different texts, such as "1" and "1.0", parse to the same value, so the typed text is kept.
   const [typed, setTyped] = useState<string | null>(null);
   const isOwn = typed !== null && isSameJson(codec.read(typed), value);
 
@@ -82,7 +82,7 @@ export function NumberField({ fallback, ...rest }: NumberFieldProps): ReactNode 
 
 interface ChoiceFieldProps extends FieldProps {
   choices: Choices;
-  /** Takes the place of storing the choice. */
+  /** If given, this is called instead of storing the choice. */
   onChoose?: (choice: string) => void;
   chosen?: string;
 }
@@ -149,7 +149,7 @@ export function CodeField({ name, label, help, disabled, ...editor }: CodeFieldP
   );
 }
 
-/** The server's reason against a place that has no control of its own. */
+/** Shows the server's error for a path that has no control of its own. */
 export function FieldError({ name }: { name: string }): ReactNode {
   const { error } = useField(name);
   if (!error) return null;

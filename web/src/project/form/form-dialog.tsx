@@ -23,7 +23,7 @@ interface FormDialogProps {
   blame?: Blame;
   isWide?: boolean;
   isReadOnly?: boolean;
-  /** For a form that a next step replaces. */
+  /** Set this if `onSubmit` closes or replaces the dialog itself. */
   staysOpen?: boolean;
   /** The dialog closes once this has succeeded. What it throws is shown at the field it names. */
   onSubmit: (draft: Draft) => Promise<unknown>;
@@ -58,7 +58,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     return refusal.problems.find(isHere)?.reason;
   }
 
-  /** Leads to the first field that was refused, or else says the reason for the whole form. */
+  /** Focuses the first field with an error, or else shows the error for the whole form. */
   function show(message: string): void {
     flushSync(() => setRefusal({ problems: problemsIn(message, blame), sent: draft.values }));
     const control = form.current?.querySelector<HTMLElement>(REFUSED_CONTROL);

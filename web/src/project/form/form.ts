@@ -4,7 +4,7 @@ import { withMembers, isSameJson, type JsonObject } from "../../api/json";
 import { segmentsOf, type Value, valueAt, withPart } from "./values";
 
 export interface Draft {
-  /** What is stored, under what the person has changed. */
+  /** The stored values with the user's changes applied. */
   values: JsonObject;
   /** Only the fields that differ from what is stored. One that was emptied is null. */
   changes: JsonObject;

@@ -12,7 +12,7 @@ interface ItemListProps {
   noun: string;
   /** What a new item holds. */
   blank: Json;
-  /** An item's controls, given its place. */
+  /** Renders an item's controls, given its path. */
   children: (path: string) => ReactNode;
 }
 
@@ -42,7 +42,7 @@ export function ItemList({ name, noun, blank, children }: ItemListProps): ReactN
 }
 
 interface ItemLineProps {
-  /** The item's place. */
+  /** The item's path. */
   name: string;
   noun: string;
   children: ReactNode;

@@ -5,7 +5,7 @@ import { Dialog } from "../../ui/dialog";
 import { QueryFallback } from "../../ui/states";
 
 interface LoadingDialogProps {
-  /** The one whose answer is missing. */
+  /** The query that the form is waiting for. */
   query: UseQueryResult<unknown, Error>;
   onClose: () => void;
 }

@@ -17,7 +17,7 @@ interface SequenceFieldProps {
   taken?: string[];
 }
 
-/** Ids in an order that the person chooses, each at most once. */
+/** An ordered list of distinct ids, which the user adds, removes and reorders. */
 export function SequenceField({ name, adding, titles, taken = [] }: SequenceFieldProps): ReactNode {
   const { value, set } = useField(name);
   const ids = itemsOf(value).map(String);

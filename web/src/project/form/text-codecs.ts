@@ -1,7 +1,10 @@
 import { type Json, toJsonText, tryParseJson } from "../../api/json";
 import type { Value } from "./values";
 
-/** How a value is typed. Text that fits no value is kept, for the server to say what is wrong. */
+/**
+ * Converts between a value and its text. Invalid text is kept, so that the server can say what is
+ * wrong.
+ */
 export interface TextCodec {
   read: (text: string) => Value;
   write: (value: Value) => string;

@@ -1,8 +1,7 @@
-// A place in a form's values is written as the server writes it: "bodySchema.properties[0].key".
+// A path in a form's values is written as the server writes it: "bodySchema.properties[0].key".
 
 import { withMembers, isObject, type Json, type JsonObject, membersOf } from "../../api/json";
 
-/** Undefined is no value at all. */
 export type Value = Json | undefined;
 
 export function segmentsOf(path: string): string[] {
@@ -18,7 +17,7 @@ export function valueAt(values: Value, path: string): Value {
   return segmentsOf(path).reduce(partOf, values);
 }
 
-/** A copy of `whole` that has `part` at the end of the steps. Undefined removes what is there. */
+/** Returns a copy of `whole` with `part` at the given path. Undefined removes what is there. */
 export function withPart(whole: Value, [segment, ...rest]: string[], part: Value): Value {
   if (segment === undefined) return part;
   const inner = withPart(partOf(whole, segment), rest, part);

@@ -20,7 +20,7 @@ export interface ProjectState {
   pendingCount: number;
   items: (Item & { kind: Kind })[];
   triggers: Trigger[];
-  /** Of the drafts that have errors. */
+  /** The ids of the drafts that have errors. */
   brokenIds: string[];
 }
 

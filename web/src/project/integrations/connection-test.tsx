@@ -32,7 +32,7 @@ export function ConnectionTest({ id, group, variant }: Variant & { id?: string }
   const config = values.devConfig ?? {};
   const testing = useMutation({
     async mutationFn(tested: Value) {
-      // No setting of a shared one says where it is.
+      // A shared integration has no address among its settings, so it can be tested only as saved.
       const isAsSaved = values.isShared === true || !("devConfig" in changes);
       if (id && isAsSaved) return testConnection({ integrationId: id });
       if (maskedSettingsIn(tested).length === 0) return testConnection({ group, variant, config });

@@ -72,7 +72,8 @@ export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
   const declared = schema.data?.fields ?? [];
   const fields = declared.filter(({ name }) => !isShared || SHARED_SETTINGS.includes(name));
   const stored: JsonObject = { name: "", ...development.data, ...production.data };
-  // What development shows then is production's, and not its own.
+  // With syncDev on, the server returns production's settings as devConfig, and they must not be
+  // saved.
   if (stored.syncDev) delete stored.devConfig;
 
   function save({ values, changes }: Draft): Promise<unknown> {

@@ -12,5 +12,5 @@ export const VARIANTS: (Variant & { about: string })[] = [
   { group: "queue", variant: "NATS", about: "JetStream" },
 ];
 
-/** A SQLite file would be on one node alone. */
+/** A cluster cannot use SQLite, since the file would exist on one node only. */
 export const CLUSTER_VARIANTS = VARIANTS.filter(({ variant }) => variant !== "SQLite");

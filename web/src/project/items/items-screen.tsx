@@ -72,7 +72,7 @@ const OWN_COLUMNS: Partial<Record<ItemKind, Column<Item>[]>> = {
   ],
 };
 
-/** The others run only as a part of something else. */
+/** Custom blocks and middlewares run only as a part of something else. */
 function runsByItself(kind: ItemKind): boolean {
   return kind !== "custom_block" && kind !== "middleware";
 }

@@ -26,7 +26,8 @@ function FlowFileField(): ReactNode {
   const { error } = useField("graph");
 
   async function take(file: File | undefined): Promise<void> {
-    // In place of a flow, the reason why there is none waits until the form is sent.
+    // If the file cannot be read, the field holds the error, which is shown when the form is
+    // submitted.
     const graph = file && (await readFlowFile(file).catch((fault: Error) => fault.message));
     set("graph", graph);
     if (!file || !isObject(graph)) return;
@@ -70,7 +71,7 @@ export function NewItemDialog({
       `save_${kind}`,
       values.graph ? { ...values, validate: false } : values,
     );
-    // First, so that Back leads to the list and not to this form.
+    // The dialog closes before navigating, so that Back leads to the list and not to this form.
     onClose();
     if (created && kind !== "middleware") navigate(canvasPathOf({ kind, id: created.id }));
   }

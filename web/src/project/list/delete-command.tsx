@@ -14,7 +14,7 @@ interface Deletion {
   args: object;
 }
 
-/** A row's command that asks first. */
+/** Returns a menu item that deletes a row after a confirmation. */
 export function deleteCommand(open: OpenDialog, deletion: Deletion): MenuItem {
   const { verb = "Delete", name, consequence, tool, args } = deletion;
   return {

@@ -30,7 +30,7 @@ interface TableProps<Row> {
 interface ListingProps<Row> extends TableProps<Row> {
   tool: string;
   args?: object;
-  /** For a tool that takes no `search`: the text in which a row is searched here. */
+  /** If the tool has no `search` argument, rows are filtered in the browser by this text. */
   textOf?: (row: Row) => string;
   hasSearch?: boolean;
   /** More controls beside the search. */

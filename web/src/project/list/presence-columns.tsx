@@ -19,7 +19,7 @@ const SYNCED = (
   </Badge>
 );
 
-/** Whether each environment has its value or its settings, by the members that tell. */
+/** Returns columns that show whether each environment has its value or its settings. */
 export function presenceColumns<Row extends { syncDev: boolean }>(
   inDevelopment: keyof Row,
   inProduction: keyof Row,

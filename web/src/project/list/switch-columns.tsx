@@ -12,7 +12,7 @@ interface LiveSwitchProps {
   onSwitch: (isOn: boolean) => Promise<unknown>;
 }
 
-/** It moves at once, and goes back if the change is refused or must wait. */
+/** The switch updates optimistically, and reverts if the change is refused or needs approval. */
 function LiveSwitch({ label, isOn, onSwitch }: LiveSwitchProps): ReactNode {
   const [wanted, setWanted] = useState<boolean | null>(null);
   async function onChange(checked: boolean): Promise<void> {

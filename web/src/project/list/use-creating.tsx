@@ -6,7 +6,7 @@ import { Button } from "../../ui/button";
 import { useQueryValue } from "./use-query-value";
 
 interface Creating {
-  /** For the head of the screen, and for its empty state. A viewer gets neither. */
+  /** The button for the screen's header and its empty state. A viewer gets none. */
   button: ReactNode;
   firstButton: ReactNode;
   isOpen: boolean;

@@ -6,7 +6,7 @@ export type OpenDialog = (render: Render) => void;
 /** A screen's one open dialog, and a way to open another in its place. */
 export function useDialog(): [ReactNode, OpenDialog] {
   const [open, setOpen] = useState<{ render: Render } | null>(null);
-  // A dialog that has opened the next one must not close that.
+  // If a dialog has opened another, its `close` must not close the new one.
   const close = (): void => setOpen((now) => (now === open ? null : now));
   return [open?.render(close), (render) => setOpen({ render })];
 }

@@ -5,7 +5,7 @@ import { navigate } from "wouter/use-browser-location";
 export function useQueryValue(name: string): [string, (value: string) => void] {
   const [rendered] = useSearchParams();
   function set(value: string): void {
-    // Not `rendered`: a form may close after its screen has been left.
+    // This reads the current address, because a form may close after the user has left its screen.
     const query = new URLSearchParams(location.search);
     if (value === (query.get(name) ?? "")) return;
     query.delete("page");

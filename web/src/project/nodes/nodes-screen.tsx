@@ -50,7 +50,7 @@ function LabelsOf({ labels }: ClusterNode): ReactNode {
   );
 }
 
-// Not links: a node knows the address that it listens on, which a browser may not reach.
+// The addresses are not links, since a browser may not reach the address that a node listens on.
 function AddressesOf({ routesUrl, adminUrl }: ClusterNode): ReactNode {
   return (
     <dl className="node-addresses">

@@ -13,7 +13,7 @@ export interface Deployment {
   status: string;
   versionNumber: number;
   gates: DeploymentGate[];
-  /** There once it has passed its tests and an admin has been asked. */
+  /** This is set once the tests have passed and approval has been requested. */
   approvalId?: string;
   reason?: string;
 }
@@ -49,7 +49,7 @@ export function DeploymentResult({ started }: { started: Deployment }): ReactNod
   const { deploymentId, status, versionNumber, gates, reason } = deployment;
   const { tone, icon: Icon } = lookOf(status);
 
-  // The button that started it may be gone by now.
+  // The result takes the focus, since the button that started the promotion may be gone.
   const section = useRef<HTMLElement>(null);
   useEffect(() => section.current?.focus(), [deploymentId]);
 

@@ -35,7 +35,8 @@ function typesOf({ checked, others }: Formats): string[] {
 
 export function AcceptedFormats(): ReactNode {
   const { value, error, set } = useField("acceptedContentTypes");
-  // Were it read back from the list, typing application/json-seq would check JSON on the way.
+  // The controls keep their own state. Otherwise, typing application/json-seq would tick the JSON
+  // checkbox halfway through.
   const [edited, setEdited] = useState<Formats | null>(null);
   const { checked, others } = edited ?? formatsOf(itemsOf(value).map(TEXT.write));
 

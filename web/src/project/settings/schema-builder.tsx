@@ -179,7 +179,7 @@ interface SchemaProps extends Omit<TypeChoiceProps, "choices"> {
   none?: string;
   /** The types that its root may have, if not all. */
   types?: string[];
-  /** Ends its first line. */
+  /** Extra controls at the end of the first line. */
   children?: ReactNode;
 }
 

@@ -55,7 +55,8 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [issued, setIssued] = useState<Issued | null>(null);
 
   async function create({ values: { name, role, projectId, host } }: Draft): Promise<void> {
-    // `projectId` is named even where undefined, or the open project would take its place.
+    // `projectId` is passed even if undefined, since the call would otherwise default to the open
+    // project.
     const args = { name, role, projectId, host: role === "creator" && host === true };
     setIssued(await change<Issued>("create_token", args));
   }

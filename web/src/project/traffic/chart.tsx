@@ -23,7 +23,7 @@ export interface ChartKind {
   shape: "bars" | "lines";
   series: Series[];
   textOf: (value: number) => string;
-  /** The least that the axis reaches. */
+  /** The smallest value for the top of the axis. */
   topMin: number;
 }
 
@@ -70,7 +70,7 @@ function Legend({ kind, chosen }: ChartProps): ReactNode {
   );
 }
 
-/** Unseen. It lets the keyboard and a screen reader step through the minutes. */
+/** A hidden slider that lets keyboard and screen reader users step through the minutes. */
 function Stepper({ kind, points, chosen, onChoose }: ChartProps): ReactNode {
   const figures = kind.series.map(({ title, figure }) => `${title} ${kind.textOf(chosen[figure])}`);
   return (

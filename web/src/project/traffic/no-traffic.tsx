@@ -5,7 +5,7 @@ import { Empty } from "../../ui/states";
 import { useInstance } from "../instance";
 import { SPANS, type Traffic } from "./traffic";
 
-/** `children` is the way on. */
+/** `children` suggests what to do next. */
 export function NoTraffic(props: { traffic: Traffic; children: ReactNode }): ReactNode {
   const span = SPANS[props.traffic.minutes]?.toLowerCase();
   const address = useInstance()?.routesUrl;

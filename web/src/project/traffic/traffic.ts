@@ -7,7 +7,7 @@ import { useQueryValue } from "../list/use-query-value";
 const REFRESH_INTERVAL_MS = 5000;
 const DEFAULT_SPAN = "60";
 
-/** By their minutes. */
+/** The titles of the time spans, by their length in minutes. */
 export const SPANS: Record<string, string> = {
   15: "Last 15 minutes",
   60: "Last hour",
@@ -33,9 +33,9 @@ export interface RouteTraffic extends Figures {
   name: string;
   method: string;
   path: string;
-  /** Only where one route was asked for. */
+  /** This is present if the call asked for one route. */
   points?: Point[];
-  /** Only where all were. */
+  /** This is present if the call asked for all routes. */
   requestsPerStep?: number[];
 }
 

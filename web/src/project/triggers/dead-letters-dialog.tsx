@@ -57,7 +57,7 @@ function Letters({ triggerId, env }: { triggerId: string; env: Environment }): R
   // One more than is shown tells whether there are others.
   const limit = LETTERS_SHOWN_MAX + 1;
   const query = useTool<{ items: DeadLetter[] }>("list_dead_letters", { triggerId, env, limit });
-  // It always names the letters, so that none is sent which the person has not seen.
+  // The call always lists the ids, so that no dead letter is resent which the user has not seen.
   const resending = useMutation({
     mutationFn: (ids: string[]) =>
       change<{ resent: number }>("resend_dead_letters", { triggerId, env, ids }),

@@ -21,7 +21,7 @@ const TIME_ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
 
 export const SCHEDULE_FIELDS = ["schedule", "timezone", "overlap", "catchUp", "payload"];
 
-/** They are the stored schedule's, so they go once that is being changed. */
+/** The times come from the saved schedule, so they are hidden once the user edits it. */
 function NextTimes(): ReactNode {
   const { values, changes } = useForm();
   const times = itemsOf(values.upcoming).map(TEXT.write);

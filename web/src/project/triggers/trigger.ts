@@ -18,7 +18,7 @@ export interface Trigger {
   workflow?: { id: string; name: string } | null;
   flow?: { id: string; name: string };
   disabledReason: string | null;
-  /** Why it cannot go on with its queue. */
+  /** Why the trigger cannot read its queue, by environment. */
   heldUp?: Partial<Record<Environment, string>>;
   schedule?: string;
   timezone?: string;

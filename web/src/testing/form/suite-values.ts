@@ -41,7 +41,7 @@ function jsonText(value: Value): string {
   return value === undefined || value === null ? "" : toJsonText(value, 2);
 }
 
-/** Throws a refusal for that place. */
+/** Throws an error that the form shows at `path`. */
 function jsonAt(path: string, text: Value): Json {
   try {
     return readInput(TEXT.write(text)) ?? null;
