@@ -45,8 +45,12 @@ export function findBlock({ blocks }: Canvas, key: string): Block | undefined {
   return blocks.find((block) => block.key === key);
 }
 
-export function edgeName({ from, handle, to }: Edge): string {
-  return `${from}.${handle} → ${to}`;
+export function outletName({ from, handle }: Edge): string {
+  return `${from}.${handle}`;
+}
+
+export function edgeName(edge: Edge): string {
+  return `${outletName(edge)} → ${edge.to}`;
 }
 
 /** A canvas has one of each, and no edge enters them. */

@@ -11,7 +11,9 @@ import {
   edgeName,
   fieldsOf,
   isSame,
+  outletName,
 } from "./canvas";
+import { groupBy } from "./group-by";
 import { occupyingEdge, connectionError } from "./wiring";
 
 interface Sides {
@@ -61,12 +63,35 @@ function mergeBlocks(
 
   // A block that they removed stays if I have written in it.
   function survives({ key, data }: Block): boolean {
-    const isWritten = Object.keys(data).some((field) => isBeingTyped?.(key, field));
-    return isWritten || !isSame(data, inBase.get(key)?.data);
+    const old = inBase.get(key)?.data;
+    if (!old) return true;
+    // Fields are compared one by one, because undoing a field's removal changes their order.
+    const isChanged = fieldsOf(old, data).some((field) => !isSame(old[field], data[field]));
+    return isChanged || Object.keys(data).some((field) => isBeingTyped?.(key, field));
   }
 
   const onlyMine = mine.blocks.filter((block) => !inTheirs.has(block.key) && survives(block));
   return [...theirs.blocks.flatMap(mergeBlock), ...onlyMine];
+}
+
+/** Finds the handles whose edges I put in another order. Adding one at the end does not count. */
+function reorderedOutlets({ base, mine }: Sides): Set<string> {
+  const inBase = groupBy(base.edges, outletName);
+  const reordered = [...groupBy(mine.edges, outletName)].filter(([outlet, edges]) => {
+    const targets = new Set(edges.map(({ to }) => to));
+    const kept = inBase.get(outlet)?.filter(({ to }) => targets.has(to)) ?? [];
+    return kept.some(({ to }, index) => to !== edges[index]?.to);
+  });
+  return new Set(reordered.map(([outlet]) => outlet));
+}
+
+/** Sorts `edges`, which come in my order, into theirs, except at the handles that I reordered. */
+function inMergedOrder(edges: Edge[], sides: Sides): Edge[] {
+  const reordered = reorderedOutlets(sides);
+  const ranked = sides.theirs.edges.filter((edge) => !reordered.has(outletName(edge)));
+  const ranks = new Map(ranked.map((edge, rank) => [edgeName(edge), rank]));
+  const rankOf = (edge: Edge): number => ranks.get(edgeName(edge)) ?? ranks.size;
+  return edges.toSorted((left, right) => rankOf(left) - rankOf(right));
 }
 
 function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): Edge[] {
@@ -86,9 +111,7 @@ function mergeEdges(sides: Sides, blocks: Block[], declarations: Declarations): 
     if (!connectionError(canvas, edge.from, edge.to)) edges.push(edge);
   }
 
-  const ranks = new Map(theirs.edges.map((edge, rank) => [edgeName(edge), rank]));
-  const rankOf = (edge: Edge): number => ranks.get(edgeName(edge)) ?? ranks.size;
-  return edges.sort((left, right) => rankOf(left) - rankOf(right));
+  return inMergedOrder(edges, sides);
 }
 
 export function merge(sides: Sides, declarations: Declarations): Merged {

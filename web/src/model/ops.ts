@@ -1,6 +1,14 @@
 import type { Json, JsonObject } from "../api/json";
 import type { Position } from "../api/types";
-import { type Block, blocksByKey, type Canvas, type Edge, fieldsOf, isSame } from "./canvas";
+import {
+  type Block,
+  blocksByKey,
+  type Canvas,
+  type Edge,
+  fieldsOf,
+  isSame,
+  outletName,
+} from "./canvas";
 import { groupBy } from "./group-by";
 import { isDraft } from "./keys";
 
@@ -32,18 +40,14 @@ function changeOps(old: Block | undefined, block: Block, unsetValue: UnsetValue)
   return ops;
 }
 
-function byOutlet(edges: Edge[]): Map<string, Edge[]> {
-  return groupBy(edges, ({ from, handle }) => `${from}.${handle}`);
-}
-
 /**
  * The order of a handle's edges matters, and the server appends each new edge. So to put one in the
  * middle, the edges after it are removed and added again.
  */
 function edgeChanges(old: Edge[], wanted: Edge[]): { removed: Edge[]; added: Edge[] } {
-  const pending = byOutlet(wanted);
+  const pending = groupBy(wanted, outletName);
   const removed: Edge[] = [];
-  for (const [outlet, edges] of byOutlet(old)) {
+  for (const [outlet, edges] of groupBy(old, outletName)) {
     const next = pending.get(outlet) ?? [];
     for (const edge of edges) {
       if (next[0]?.to === edge.to) next.shift();
