@@ -91,10 +91,10 @@ export function splice(
   const edges = canvas.edges.map((other) =>
     edgeName(other) === edgeName(edge) ? { ...other, to: key } : other,
   );
-  const rerouted = { ...canvas, edges };
   // A switch names each case by the block that it goes to.
   const data = renameInFields(before, new Map([[edge.to, key]]), declarations);
-  const renamed = updateBlock(rerouted, before.key, data);
-  const wired = connect(renamed, { from: key, handle, to: edge.to }, declarations);
+  const blocks = canvas.blocks.map((other) => (other === before ? { ...before, data } : other));
+  const rerouted = { ...canvas, blocks, edges };
+  const wired = connect(rerouted, { from: key, handle, to: edge.to }, declarations);
   return makeRoom(wired, before, block, after);
 }
