@@ -67,12 +67,13 @@ export function parseSubgraph(text: string): Subgraph | undefined {
   return blocks.length > 0 ? { blocks, edges: objectsIn(file.edges).map(readEdge) } : undefined;
 }
 
-function withUniqueName(block: Block, canvas: Canvas): Block {
+/** Numbers the block's name if that is taken, and adds the result to `taken`. */
+function withUniqueName(block: Block, taken: Set<Json | undefined>): Block {
   const { blockName } = block.data;
   if (typeof blockName !== "string") return block;
-  const taken = new Set(canvas.blocks.map(({ data }) => data.blockName));
   let name = blockName;
   for (let number = 2; taken.has(name); number += 1) name = `${blockName} ${number}`;
+  taken.add(name);
   return { ...block, data: { ...block.data, blockName: name } };
 }
 
@@ -88,6 +89,7 @@ export function paste(
   const origin = topLeftOf(originals);
   const offset = { x: corner.x - origin.x, y: corner.y - origin.y };
 
+  const takenNames = new Set(canvas.blocks.map(({ data }) => data.blockName));
   const renames = new Map<string, string>();
   const drafts = originals.map(({ key, type, data, position }) => {
     const draft = draftBlock(
@@ -96,7 +98,7 @@ export function paste(
       shifted(position, offset),
     );
     renames.set(key, draft.key);
-    return withUniqueName(draft, canvas);
+    return withUniqueName(draft, takenNames);
   });
   const rename = renamer(renames, declarations);
   const renamed = rename({ kind: canvas.kind, blocks: drafts, edges: subgraph.edges });
