@@ -17,6 +17,7 @@ import {
   EXPRESSION,
   IDENTIFIER,
   memberText,
+  NAME_CHARACTER,
   TEMPLATE_PATH,
   templateFor,
 } from "./references";
@@ -26,7 +27,7 @@ import { templateHighlighter } from "./template-highlighter";
 import { summaryOf } from "./value-text";
 
 const MEMBERS_MAX = 500;
-const WORD = String.raw`[\p{L}\p{N}_$]*`;
+const WORD = `${NAME_CHARACTER}*`;
 const MEMBER_ACCESS = new RegExp(String.raw`(${EXPRESSION})\??\.(${WORD})$`, "u");
 const BARE_NAME = new RegExp(`${WORD}$`, "u");
 const CONFIG_KEY = /getConfig\(\s*["'](\w*)$/;

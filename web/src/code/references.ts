@@ -4,10 +4,11 @@ import { type Json, toJsonText, tryParseJson } from "../api/json";
 import { type Scope, templateValueAt, valueAt } from "./scope";
 import type { ValuePath } from "./value-rows";
 
-export const IDENTIFIER = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
-const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+export const NAME_CHARACTER = String.raw`[\p{ID_Continue}$]`;
+const NAME = String.raw`[\p{ID_Start}_$]${NAME_CHARACTER}*`;
+export const IDENTIFIER = new RegExp(`^${NAME}$`, "u");
 const MEMBER = String.raw`\??\.${NAME}|\[\d+\]|\["(?:[^"\\\n]|\\.)*"\]`;
-export const EXPRESSION = String.raw`(?<![\p{L}\p{N}_$])(?<![^.]\.)${NAME}(?:${MEMBER})*`;
+export const EXPRESSION = String.raw`(?<!${NAME_CHARACTER})(?<![^.]\.)${NAME}(?:${MEMBER})*`;
 
 const TEMPLATE_NAME = /^[^.[\]{}\s]+$/;
 export const TEMPLATE_PATH = String.raw`[\w-]+(?:\.[^.[\]{}\s]+|\[\d+\])*`;

@@ -1,6 +1,6 @@
 import type { EditorView } from "@codemirror/view";
 
-import { EXPRESSION, type Reference } from "./references";
+import { EXPRESSION, NAME_CHARACTER, type Reference } from "./references";
 import { isScript, SCRIPT_PREFIX } from "./scope";
 
 /**
@@ -9,7 +9,7 @@ import { isScript, SCRIPT_PREFIX } from "./scope";
  */
 export type Notation = "code" | "sql" | "value" | "template";
 
-const WORD_CHARACTER = /[\p{L}\p{N}_$]/u;
+const WORD_CHARACTER = new RegExp(NAME_CHARACTER, "u");
 
 /** A script that only returns one named value, or does not yet say what it returns. */
 export const SOLE_REFERENCE = new RegExp(
