@@ -1,6 +1,11 @@
-// Spells values as the lines of a diff.
+// Turns values into the lines of a diff.
+
+import { diffArrays } from "diff";
 
 import { type Json, toJsonText } from "../api/json";
+
+/** A diff takes quadratic time, so values that differ in more lines than this are shown whole. */
+const CHANGED_LINES_MAX = 1000;
 
 export interface Line {
   sign: "added" | "removed" | "kept";
@@ -32,27 +37,14 @@ function linesOf(value: Json): string[] {
   return splitLines(toJsonText(value, 2));
 }
 
-function sharedStart(left: string[], right: string[]): string[] {
-  const end = left.findIndex((text, index) => text !== right[index]);
-  return end === -1 ? left : left.slice(0, end);
-}
-
-/** The lines with which both values start or end are kept, so that the rest stands out. */
 export function diffLines(before: Json, after: Json): Line[] {
   const [old, fresh] = [linesOf(before), linesOf(after)];
-  const head = sharedStart(old, fresh);
-  const tail = sharedStart(
-    old.slice(head.length).reverse(),
-    fresh.slice(head.length).reverse(),
-  ).reverse();
-  const middle = (texts: string[]): string[] =>
-    texts.slice(head.length, texts.length - tail.length);
-  return [
-    ...signedLines("kept", head),
-    ...signedLines("removed", middle(old)),
-    ...signedLines("added", middle(fresh)),
-    ...signedLines("kept", tail),
-  ];
+  const parts = diffArrays(old, fresh, { maxEditLength: CHANGED_LINES_MAX });
+  if (!parts) return [...signedLines("removed", old), ...signedLines("added", fresh)];
+  return parts.flatMap(({ added, removed, value }) => {
+    if (added) return signedLines("added", value);
+    return signedLines(removed ? "removed" : "kept", value);
+  });
 }
 
 /** A field of a whole block, where a script reads as it was typed. */
