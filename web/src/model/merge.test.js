@@ -128,6 +128,13 @@ test("a block that they removed stays only if I changed its data", () => {
   assert.equal(scriptAfter(withScript({ blockName: "Wanted" })).data.blockName, "Wanted");
 });
 
+test("a block whose key a flow file gave to another type gets none of the old block's data", () => {
+  const replacement = { ...blockOf(SCRIPT, "jsrunner_1"), type: "setvar", data: { key: "k" } };
+  const theirs = addBlocks(WITHOUT_SCRIPT, [replacement]);
+  const { canvas } = merged({ base: SCRIPT, mine: SCRIPT, theirs });
+  assert.deepEqual(blockOf(canvas, "jsrunner_1"), replacement);
+});
+
 test("where two edges want one handle, or would close a loop, mine stays", () => {
   const base = canvasOf(["entrypoint_1", "jsrunner_1", "jsrunner_2", "setvar_1", "response_1"]);
   const withEdges = (...lines) => ({ ...base, edges: lines.map(edge) });

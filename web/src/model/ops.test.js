@@ -51,6 +51,12 @@ test("a new order of an object's members is saved, since headers and columns sho
   assert.equal(differ(withValue({ a: 1, b: 2 }), withValue({ b: 2, a: 1 })), true);
 });
 
+test("the edges of a removed block need no ops of their own", () => {
+  const saved = canvasOf(["entrypoint_1 -> jsrunner_1", "jsrunner_1 -> response_1"]);
+  const edited = removeBlocks(saved, [blockOf(saved, "jsrunner_1")]);
+  assert.deepEqual(opsBetween(saved, edited), [{ op: "remove_block", id: "jsrunner_1" }]);
+});
+
 test("a block that comes back is restored, and the branches after it are connected again", () => {
   const whole = canvasOf([
     "switch_1 -> jsrunner_1",
