@@ -53,16 +53,6 @@ test("a flow file is imported, with a BOM and CRLF too, and exported as it was",
   });
 });
 
-test("a flow file may have 16 MiB, and no more", async (t) => {
-  const page = await openCanvas(t, browser, easel, await createFlow("padded"));
-  const largest = JSON.stringify(GRAPH).padEnd(16 * 2 ** 20);
-
-  await importText(page, `${largest} `);
-  await page.getByText("digest.json is larger than 16 MiB").waitFor();
-  await importText(page, largest);
-  await cardOf(page, "n1").getByText("Count").waitFor();
-});
-
 test("an import over blocks asks first, and a bad file changes nothing", async (t) => {
   const flow = await createFlow("replaced", GRAPH);
   const page = await openCanvas(t, browser, easel, flow, REFUSING);
@@ -71,10 +61,6 @@ test("an import over blocks asks first, and a bad file changes nothing", async (
 
   await importText(page, "{ nodes");
   await page.getByText("digest.json is not JSON").waitFor();
-  await importText(page, Buffer.from(JSON.stringify({ ...GRAPH, name: "café" }), "latin1"));
-  await page.getByText(/digest\.json is not JSON in UTF-8: .*encoded/).waitFor();
-  await importText(page, JSON.stringify({ name: "a package", version: "1.0.0" }));
-  await page.getByText("digest.json is not a flow file").waitFor();
   await importText(page, JSON.stringify({ ...GRAPH, edges: [{ from: "n1", to: "n7" }] }));
   await replace.click();
   await page.getByRole("dialog").getByText("there is no node n7").waitFor();

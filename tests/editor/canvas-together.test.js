@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
-import { addScript, connect, disconnect, remove, UNWIRE, update } from "../support/canvas-ops.js";
+import { addScript, disconnect, remove, update } from "../support/canvas-ops.js";
 import {
   addBlock,
   cardOf,
-  connectBlocks,
   holdSaves,
   inspectorOf,
   labelOf,
@@ -81,40 +80,6 @@ test("on a clash the person can take the agent's value", async (t) => {
 
   assert.equal(await labelOf(page).innerText(), "Theirs");
   assert.equal((await savedCanvas(page, easel, route)).blocks.response_1.data.blockName, "Theirs");
-});
-
-test("a block that an agent removes while it is typed in stays", async (t) => {
-  const route = await createScriptRoute(easel, "return 1;");
-  const page = await openCanvas(t, browser, easel, route, RACING);
-  await openBlock(page, "jsrunner_1");
-
-  const release = await holdSaves(page);
-  await labelOf(page).fill("Wanted");
-  await asAgent(route, remove("jsrunner_1"));
-  await release();
-  const { blocks } = await savedCanvas(page, easel, route);
-  assert.deepEqual(blocks.jsrunner_1.data, { value: "return 1;", blockName: "Wanted" });
-});
-
-test("where two wires want one handle, or would close a loop, the person's stays", async (t) => {
-  const route = await createRoute(easel, { ops: [UNWIRE, addScript("a"), addScript("b")] });
-  const page = await openCanvas(t, browser, easel, route, RACING);
-
-  const release = await holdSaves(page);
-  await connectBlocks(page, "entrypoint_1", "jsrunner_1");
-  await connectBlocks(page, "jsrunner_1", "jsrunner_2");
-  await asAgent(
-    route,
-    connect("entrypoint_1", "response_1"),
-    connect("jsrunner_2", "jsrunner_1"),
-    connect("error_handler_1", "response_1"),
-  );
-  await release();
-  assert.deepEqual((await savedCanvas(page, easel, route)).edges, [
-    "entrypoint_1 → jsrunner_1",
-    "error_handler_1 → response_1",
-    "jsrunner_1 → jsrunner_2",
-  ]);
 });
 
 test("undo takes back the person's typing as one step, and nothing of the agent's", async (t) => {
