@@ -25,20 +25,25 @@ function toAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, escape);
 }
 
-/** Gives a function of `parameters` that runs the entry point and returns its default export. */
+/**
+ * Returns the source of a function of `parameters`, which runs the entry point and returns its
+ * default export. esbuild's `iife` format would nest a second function inside that one, and the
+ * engine parses the text once more for each level.
+ */
 async function bundle(entry, parameters, options = {}) {
+  const contents = `import value from "./${entry}"; bundleExport = value;`;
   const { outputFiles } = await esbuild.build({
-    entryPoints: [path.join(sources, entry)],
+    stdin: { contents, resolveDir: sources },
     bundle: true,
     minify: true,
     write: false,
-    format: "iife",
-    globalName: "entry",
+    format: "esm",
     target: "es2023",
     legalComments: "none",
     ...options,
   });
-  return `(function(${parameters}){${toAscii(outputFiles[0].text)}return entry.default})`;
+  const code = toAscii(outputFiles[0].text);
+  return `(function(${parameters}){"use strict";let bundleExport;${code}return bundleExport})`;
 }
 
 async function bundleLibraries() {
