@@ -23,12 +23,48 @@ const scopingScripts = [
   "class A { #a = 1; has(b) { return #a in b } } return new A().has(new A())",
   "const globalThis = 1, globalThis$ = 2; return [globalThis, globalThis$, Math.abs(-3)]",
   "const local = 2; return eval('local + 1')",
+  "try { throw 1 } catch (f) { { function f() {} } } return typeof f",
+  "function f(a = typeof g) { { function g() {} } return [a, typeof g] } return [f(), typeof g]",
+  "function f(a = arguments.length) { return a } return f(undefined, 2)",
   "return String.raw`a${1}\\n` + new Date(0).toISOString() // a comment at the end",
 ];
 
 for (const source of scopingScripts) {
   test(`resolves names as the language does: ${source}`, () => assertSameAsNode(source));
 }
+
+const unhoistedFunctions = [
+  "try { throw {} } catch ({ f }) { { function f() {} } }",
+  "{ let f; if (true) function f() {} }",
+  "(function (a = (seen = f)) { { function f() {} } })()",
+];
+
+for (const source of unhoistedFunctions) {
+  test(`a function that is not hoisted hides no variable: ${source}`, async () => {
+    const script = `f = 1; seen = 1; ${source}; return [seen, f, globalThis.f]`;
+    assert.deepEqual(await runScript(script), [1, 1, 1]);
+  });
+}
+
+test("finds a repeated declaration among many, and allows what the language allows", () => {
+  const many = (declare) => Array.from({ length: 200 }, (_, n) => declare(`a${n}`)).join(";");
+  const lets = many((name) => `let ${name}`);
+  const vars = many((name) => `var ${name}`);
+  const functions = many((name) => `function ${name}() {}`);
+  for (const name of ["a0", "a199"]) {
+    for (const earlier of [lets, vars, functions]) {
+      assert.match(compile(`${earlier}; let ${name}`).error.message, /already been declared/);
+    }
+    assert.match(compile(`${lets}; { var ${name} }`).error.message, /already been declared/);
+    assert.equal(compile(`${vars}; var ${name}`).error, undefined);
+  }
+  assert.equal(compile(`try {} catch (error) { ${lets}; var error }`).error, undefined);
+});
+
+test("offers the script's own names as suggestions, in the order of their first mention", () => {
+  const { knownNames } = compile("late(function (first) {}); let second; function late() {} typo");
+  assert.deepEqual(knownNames.slice(0, 5), ["input", "params", "late", "first", "second"]);
+});
 
 test("every kind of assignment to a free name sets a variable", async () => {
   const source = `

@@ -21,10 +21,11 @@ function unusedName(wanted: string, isTaken: (name: string) => boolean): string 
 /** The scope is called `globalThis` where possible, as the engine quotes code in its errors. */
 function chooseScopeName(analysis: Analysis, imports: Import[]): string {
   const freeUses = analysis.freeNames.filter(({ name }) => name === "globalThis");
-  const isFree = !analysis.localNames.has("globalThis") && !freeUses.some((use) => use.written);
+  const isFree =
+    !analysis.bindings.declaresAnywhere("globalThis") && !freeUses.some((use) => use.written);
   return unusedName("globalThis", (name) => {
     if (imports.some(({ local }) => local === name)) return true;
-    return name === "globalThis" ? !isFree : analysis.localNames.has(name);
+    return name === "globalThis" ? !isFree : analysis.bindings.declaresAnywhere(name);
   });
 }
 
@@ -50,15 +51,18 @@ function planOwnAccess(
   );
   if (used.length === 0) return { parameters: [], prologue: "", holders };
 
-  const taken = new Set([scopeName, ...analysis.localNames, ...imports.map(({ local }) => local)]);
+  const taken = new Set([scopeName, ...imports.map(({ local }) => local)]);
   const newLocal = () => {
-    const local = unusedName(scopeName, (name) => taken.has(name));
+    const local = unusedName(
+      scopeName,
+      (name) => taken.has(name) || analysis.bindings.declaresAnywhere(name),
+    );
     taken.add(local);
     return local;
   };
   const own = newLocal();
   // The script's own directive no longer comes first.
-  let prologue = analysis.topScope.strict ? '"use strict";' : "";
+  let prologue = analysis.bindings.isStrict ? '"use strict";' : "";
   for (const name of used) {
     const holder = newLocal();
     holders.set(name, holder);
@@ -111,7 +115,7 @@ export function generate(
 
   // A script may declare its own `const input`, which must not collide with the parameter.
   const parameters = ["input", "params"].map((wanted) =>
-    unusedName(wanted, (name) => analysis.topScope.hasLexical(name)),
+    unusedName(wanted, (name) => analysis.bindings.declaresLexically(name)),
   );
   const keyword = analysis.awaits ? "async function" : "function";
   const signature = [scopeName, ...parameters, ...own.parameters].join(", ");

@@ -6,7 +6,7 @@ import { generate } from "./generate";
 import { readImports, type Import } from "./imports";
 import { makeLineFinder, type LineFinder } from "./lines";
 import { parseScript } from "./parse";
-import { findUsage, type Usage } from "./usage";
+import type { Usage } from "./usage";
 
 interface Compiled {
   code: string;
@@ -22,6 +22,9 @@ interface Compiled {
 
 const suppliedNames = new Set([...standardNames, ...sharedNames, ...helperNames, "outputs"]);
 
+/** A shorter name is within a few edits of too many others to be a useful suggestion. */
+const suggestedNameLengthMin = 3;
+
 function findUnknownReads(variables: FreeName[], writes: Set<string>): FreeName[] {
   const firstReads = new Map<string, FreeName>();
   for (const variable of variables) {
@@ -33,8 +36,7 @@ function findUnknownReads(variables: FreeName[], writes: Set<string>): FreeName[
 }
 
 function translate(source: string, canvasImports: Import[], lineOf: LineFinder): Compiled {
-  const program = parseScript(source);
-  const analysis = analyze(program);
+  const analysis = analyze(parseScript(source), lineOf);
   const imports = analysis.imports.flatMap((declaration) => readImports(declaration, lineOf));
   const visibleImports = new Map([...canvasImports, ...imports].map((item) => [item.local, item]));
 
@@ -56,20 +58,21 @@ function translate(source: string, canvasImports: Import[], lineOf: LineFinder):
   const assigned = variables.filter(({ written }) => written).map(({ name }) => name);
   const writes = new Set([...assigned, ...analysis.globalWrites]);
   const unknownReads = findUnknownReads(variables, writes);
-  const knownNames = [
-    "input",
-    "params",
-    ...analysis.localNames,
-    ...visibleImports.keys(),
-    ...suppliedNames,
-  ];
-  const usage = findUsage(program, analysis.freeNames, lineOf);
+  const { bindings, usage } = analysis;
+  const listKnownNames = () =>
+    [
+      "input",
+      "params",
+      ...bindings.localNames(),
+      ...visibleImports.keys(),
+      ...suppliedNames,
+    ].filter((name) => name.length >= suggestedNameLengthMin);
   if (usage.changesOutputs) writes.add("outputs");
   return {
     code: generate(source, analysis, variables, [...neededImports]),
     imports,
     unknownReads: unknownReads.map(({ name, start }) => ({ name, line: lineOf(start) })),
-    knownNames: unknownReads.length > 0 ? knownNames.filter((name) => name.length > 2) : [],
+    knownNames: unknownReads.length > 0 ? listKnownNames() : [],
     usage,
     writes: [...writes],
     configKeys: analysis.configKeys,

@@ -1,4 +1,5 @@
 import { Parser, type Node, type Options, type Program } from "acorn";
+import { toSetIfLong, type DeclaredNames } from "./declared-names";
 import { CompileError } from "./error";
 
 /** An import declaration or specifier. Those that TypeScript would erase are marked. */
@@ -9,6 +10,8 @@ declare class ParserInternals {
   input: string;
   /** Where the current token ends. */
   end: number;
+  currentScope(): Record<"var" | "lexical" | "functions", DeclaredNames>;
+  declareName(name: string, kind: number, position: number): void;
   isContextual(word: string): boolean;
   next(): void;
   parseImportSpecifier(): MaybeTypeOnly;
@@ -24,8 +27,24 @@ interface ParserClass {
 /** What follows `type` when it is the imported name itself, as in `import type from "x"`. */
 const afterNameType = /\s*(?:[,}]|as\s|from\s*["'])/y;
 
+// eslint-scope reads the `range` of a few nodes. Acorn's `ranges` option would allocate an array for
+// every node, so its node class gets a getter instead. Acorn's types do not export that class.
+Object.defineProperty(Reflect.get(Parser, "acorn").Node.prototype, "range", {
+  get(this: Node) {
+    return [this.start, this.end];
+  },
+});
+
 class ScriptParser extends (Parser as unknown as ParserClass) {
   private importsOnlyTypes = false;
+
+  override declareName(name: string, kind: number, position: number): void {
+    const scope = this.currentScope();
+    scope.var = toSetIfLong(scope.var);
+    scope.lexical = toSetIfLong(scope.lexical);
+    scope.functions = toSetIfLong(scope.functions);
+    super.declareName(name, kind, position);
+  }
 
   override parseImport(node: MaybeTypeOnly): MaybeTypeOnly {
     this.importsOnlyTypes = false;

@@ -1,8 +1,15 @@
 // How a script reads the fields of one name, such as `input`, and whether it allows for their absence.
 
 import type * as ast from "acorn";
-import { literalKey, literalText } from "./analyze";
 import type { LineFinder } from "./lines";
+import {
+  calleeName,
+  isFunction,
+  isWrittenBy,
+  literalKey,
+  literalText,
+  type Ancestors,
+} from "./nodes";
 
 export interface FieldRead {
   /** Empty where the value is used whole. */
@@ -12,9 +19,6 @@ export interface FieldRead {
   line: number;
   isConditional: boolean;
 }
-
-/** The way from the program down to one node, which comes last. */
-export type Lineage = ast.AnyNode[];
 
 const branchingTypes = new Set([
   "IfStatement",
@@ -41,13 +45,6 @@ const leavingTypes = new Set([
   "WhileStatement",
 ]);
 
-/** As in `fetch` or `Object.assign`. Empty for anything longer. */
-export function calleeName({ callee }: ast.CallExpression): string {
-  if (callee.type === "Identifier") return callee.name;
-  if (callee.type !== "MemberExpression" || callee.object.type !== "Identifier") return "";
-  return `${callee.object.name}.${literalKey(callee)}`;
-}
-
 /** The path that `"a" in value`, `Object.hasOwn(value, "a")` or `value.hasOwnProperty("a")` asks for. */
 function askedPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
   if (parent.type === "BinaryExpression" && parent.operator === "in") {
@@ -62,10 +59,6 @@ function askedPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
 /** Text and lists have these too, so they tell nothing about a value's fields. */
 function isBuiltIn(name: string): boolean {
   return [Array, String, Number, Date].some((type) => name in type.prototype);
-}
-
-export function isFunction(node: ast.AnyNode): boolean {
-  return node.type.includes("Function");
 }
 
 function isAbsence(node: ast.AnyNode): boolean {
@@ -84,23 +77,10 @@ function isTestedBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
   return equalities.has(parent.operator) && (isAbsence(parent.left) || isAbsence(parent.right));
 }
 
-export function isWrittenBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
-  if (parent.type === "UnaryExpression") return parent.operator === "delete";
-  if (["UpdateExpression", "ArrayPattern", "ObjectPattern", "RestElement"].includes(parent.type))
-    return true;
-  return /^(Assignment|ForIn|ForOf)/.test(parent.type) && "left" in parent && parent.left === node;
-}
-
 /** Whether other code, or another name, gets the value that `parent` uses. */
 function handsOn(parent: ast.AnyNode): boolean {
   if (parent.type === "VariableDeclarator") return parent.id.type !== "ObjectPattern";
   return parent.type !== "ReturnStatement" && parent.type !== "SpreadElement";
-}
-
-/** An earlier statement of the block `outer` may have returned. */
-function followsAnExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
-  if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
-  return outer.body.some(({ type, end }) => leavingTypes.has(type) && end <= node.start);
 }
 
 export class ReadFinder {
@@ -111,15 +91,17 @@ export class ReadFinder {
 
   private readonly found: Omit<FieldRead, "isTested">[] = [];
   private readonly tested = new Set<string>();
+  /** For each block, the end of its first statement that may return. */
+  private readonly exitEnds = new Map<ast.AnyNode, number>();
 
   constructor(private readonly lineOf: LineFinder) {}
 
-  add(lineage: Lineage): void {
-    const nodes = lineage.filter(({ type }) => type !== "ChainExpression").reverse();
+  add(ancestors: Ancestors): void {
+    const nodes = ancestors.filter(({ type }) => type !== "ChainExpression").reverse();
     const path = this.followMembers(nodes);
     const [node, parent] = nodes.slice(path.length) as [ast.AnyNode, ast.AnyNode];
     // The parent's own child, which is a ChainExpression where the path has a `?.`.
-    const outermost = lineage[lineage.indexOf(parent) + 1] ?? node;
+    const outermost = ancestors[ancestors.indexOf(parent) + 1] ?? node;
 
     this.isWritten ||= isWrittenBy(parent, outermost) || addingMethods.has(path.at(-1) ?? "");
     this.escapes ||= path.length === 0 && handsOn(parent);
@@ -127,7 +109,10 @@ export class ReadFinder {
 
     const line = this.lineOf((nodes[0] as ast.AnyNode).start);
     const isConditional = nodes.some(
-      (outer) => branchingTypes.has(outer.type) || isFunction(outer) || followsAnExit(outer, node),
+      (outer) =>
+        branchingTypes.has(outer.type) ||
+        isFunction(outer) ||
+        this.followsPossibleExit(outer, node),
     );
     const unpacked = this.unpack(parent, path);
     for (const each of unpacked.length > 0 ? unpacked : [path]) {
@@ -149,6 +134,17 @@ export class ReadFinder {
         isTested: starts.map((start) => this.tested.has(JSON.stringify(start))),
       };
     });
+  }
+
+  /** Tells whether `outer` is a block in which a statement before `node` may have returned. */
+  private followsPossibleExit(outer: ast.AnyNode, node: ast.AnyNode): boolean {
+    if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
+    let end = this.exitEnds.get(outer);
+    if (end === undefined) {
+      end = outer.body.find(({ type }) => leavingTypes.has(type))?.end ?? Infinity;
+      this.exitEnds.set(outer, end);
+    }
+    return end <= node.start;
   }
 
   private markTested(path: string[]): void {

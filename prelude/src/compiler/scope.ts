@@ -1,69 +1,113 @@
-import type { Pattern } from "acorn";
+// Finds out which names a script declares, and which it leaves free. eslint-scope does the analysis.
+import type { AnyNode, Identifier, Program } from "acorn";
+import { Referencer, ScopeManager, type Definition, type Scope, type Variable } from "eslint-scope";
 
-/** `body` holds `var`s: the script itself, a function's body or a class's static block. */
-type ScopeKind = "body" | "parameters" | "block";
-
-/** One level of local names. */
-export class Scope {
-  readonly strict: boolean;
-  readonly inFunction: boolean;
-  private readonly lexicalNames = new Set<string>();
-  private readonly otherNames = new Set<string>();
-
-  constructor(
-    private readonly kind: ScopeKind,
-    private readonly parent: Scope | undefined,
-    strict = false,
-  ) {
-    this.strict = strict || (parent?.strict ?? false);
-    this.inFunction = kind === "parameters" || (parent?.inFunction ?? false);
-  }
-
-  get body(): Scope {
-    return this.kind === "body" || !this.parent ? this : this.parent.body;
-  }
-
-  /** For `let`, `const`, `class`, and a function inside a block. */
-  declareLexical(name: string): void {
-    this.lexicalNames.add(name);
-  }
-
-  declare(name: string): void {
-    this.otherNames.add(name);
-  }
-
-  hasLexical(name: string): boolean {
-    return this.lexicalNames.has(name);
-  }
-
-  resolves(name: string): boolean {
-    if (this.lexicalNames.has(name) || this.otherNames.has(name)) return true;
-    return this.parent?.resolves(name) ?? false;
-  }
-
-  /** In sloppy code, a block's function is also a `var`, unless a lexical name is in the way. */
-  hoistFunction(name: string): void {
-    for (let outer = this.parent; outer && !outer.hasLexical(name); outer = outer.parent) {
-      if (outer.kind === "body") return outer.declare(name);
-    }
-  }
+/** eslint-scope is typed for ESTree. Its nodes are acorn's here, which also have a position. */
+function startOf(node: object): number {
+  return (node as Identifier).start;
 }
 
-export function boundNames(pattern: Pattern | null | undefined): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "ArrayPattern":
-      return pattern.elements.flatMap(boundNames);
-    case "ObjectPattern":
-      return pattern.properties.flatMap((property) =>
-        boundNames(property.type === "Property" ? property.value : property),
-      );
-    case "AssignmentPattern":
-      return boundNames(pattern.left);
-    case "RestElement":
-      return boundNames(pattern.argument);
-    default:
-      return [];
+class ScriptReferencer extends Referencer {
+  /** An import serves the whole canvas, so its names stay free here and are bound later. */
+  override ImportDeclaration(): void {}
+}
+
+/** Returns the scope of the script's own function first, and then those inside it. */
+function findScopes(program: Program): Scope[] {
+  // `commonjs` makes the program the body of a function, as a script is.
+  const manager = new ScopeManager({ ecmaVersion: 2025, sourceType: "commonjs", ignoreEval: true });
+  // These two indexes by node are not needed here, and they are slow to fill. The first takes
+  // quadratic time for a declaration of many names.
+  const noIndex = { get() {}, set() {} };
+  Object.assign(manager, { __declaredVariables: noIndex, __nodeToScope: noIndex });
+  new ScriptReferencer({ fallback: "iteration" }, manager).visit(program);
+  return manager.scopes.slice(1);
+}
+
+function isPlainFunction({ node }: Definition): boolean {
+  return node.type === "FunctionDeclaration" && !node.async && !node.generator;
+}
+
+/**
+ * In sloppy mode, a function that is declared in a block is also a `var` of the enclosing function,
+ * unless a block in between declares the same name (ECMAScript, Annex B.3.3). eslint-scope does not
+ * implement this rule.
+ */
+function isHoisted({ name, scope, defs }: Variable): boolean {
+  if (!defs.every(isPlainFunction)) return false;
+  for (let outer = scope.upper; outer && outer !== scope.variableScope; outer = outer.upper) {
+    const { block } = outer;
+    const isSimpleCatch = block.type === "CatchClause" && block.param?.type === "Identifier";
+    if (outer.set.has(name) && !isSimpleCatch) return false;
+  }
+  return true;
+}
+
+/** Returns the identifiers that refer to a hoisted function from outside its block. */
+function findHoistedUses(scopes: Scope[]): object[] {
+  const namesByFunction = new Map<Scope, Set<string>>();
+  for (const scope of scopes) {
+    const { variables, variableScope, isStrict } = scope;
+    if (isStrict || scope === variableScope) continue;
+    for (const { name } of variables.filter(isHoisted)) {
+      const names = namesByFunction.get(variableScope) ?? new Set();
+      namesByFunction.set(variableScope, names.add(name));
+    }
+  }
+  return [...namesByFunction].flatMap(([{ block, through }, names]) => {
+    // The default value of a parameter cannot see a `var` of the body.
+    const bodyStart = "params" in block ? startOf(block.body) : 0;
+    return through
+      .map(({ identifier }) => identifier)
+      .filter((identifier) => names.has(identifier.name) && startOf(identifier) >= bodyStart);
+  });
+}
+
+function isLexical({ type, kind }: Definition): boolean {
+  return type === "ClassName" || kind === "let" || kind === "const";
+}
+
+/** What one script declares, and which of its identifiers refer to nothing that it declares. */
+export class Bindings {
+  /** Holds each free identifier, and whether it is assigned to. */
+  readonly free = new Map<Identifier, { written: boolean }>();
+  private readonly scopes: Scope[];
+  private readonly top: Scope;
+
+  constructor(program: Program) {
+    this.scopes = findScopes(program);
+    this.top = this.scopes[0] as Scope;
+    for (const reference of this.top.through) {
+      this.free.set(reference.identifier as Identifier, { written: reference.isWrite() });
+    }
+    for (const use of findHoistedUses(this.scopes)) this.free.delete(use as Identifier);
+  }
+
+  get isStrict(): boolean {
+    return this.top.isStrict;
+  }
+
+  /** Tells whether `node` is the identifier `name`, and is free. */
+  isFree(node: AnyNode, name: string): boolean {
+    return node.type === "Identifier" && node.name === name && this.free.has(node);
+  }
+
+  declaresAnywhere(name: string): boolean {
+    return this.scopes.some(({ set }) => set.has(name));
+  }
+
+  /** Tells whether a top-level `let`, `const` or `class` has this name. */
+  declaresLexically(name: string): boolean {
+    return this.top.set.get(name)?.defs.some(isLexical) ?? false;
+  }
+
+  /** The order is that of first mention, because the checker suggests the first of equal matches. */
+  localNames(): Set<string> {
+    const mentions = this.scopes
+      .flatMap(({ variables }) => variables)
+      .flatMap(({ identifiers, references }) => [identifiers[0], references[0]?.identifier])
+      .filter((identifier) => identifier !== undefined)
+      .sort((left, right) => startOf(left) - startOf(right));
+    return new Set(mentions.map(({ name }) => name));
   }
 }

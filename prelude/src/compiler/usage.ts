@@ -2,17 +2,17 @@
 // doubt, this says less.
 
 import type * as ast from "acorn";
-import { fullAncestor } from "acorn-walk";
-import { literalText, type FreeName } from "./analyze";
 import type { LineFinder } from "./lines";
 import {
   calleeName,
   isFunction,
   isWrittenBy,
-  ReadFinder,
-  type FieldRead,
-  type Lineage,
-} from "./reads";
+  literalKey,
+  literalText,
+  type Ancestors,
+} from "./nodes";
+import { ReadFinder, type FieldRead } from "./reads";
+import type { Bindings } from "./scope";
 
 interface Mention {
   name: string;
@@ -35,6 +35,15 @@ export interface Usage {
   makesRequests: boolean;
 }
 
+export interface CheckerFacts {
+  usage: Usage;
+  /** The `x` of each `globalThis.x = ...`. */
+  globalWrites: string[];
+  /** The `KEY` of each `getConfig("KEY")`. */
+  configKeys: string[];
+  returnsValue: boolean;
+}
+
 const changingCalls = new Set([
   "Object.assign",
   "Object.defineProperty",
@@ -43,8 +52,11 @@ const changingCalls = new Set([
 ]);
 
 /** A call whose result is dropped is there for what it does to its arguments. */
-function mayChangeArguments(call: ast.CallExpression, parent: ast.AnyNode | undefined): boolean {
-  const name = calleeName(call);
+function mayChangeArguments(
+  call: ast.CallExpression,
+  name: string,
+  parent: ast.AnyNode | undefined,
+): boolean {
   if (changingCalls.has(name)) return true;
   if (parent?.type !== "ExpressionStatement" || /^(console|logger)\.|\.push$/.test(name))
     return false;
@@ -61,40 +73,79 @@ function fieldsOf(value: ast.Expression): string[] | undefined {
   return names.includes(undefined) || names.includes("__proto__") ? undefined : (names as string[]);
 }
 
-class UsageFinder {
-  private readonly freeStarts: Set<number>;
+export class UsageFinder {
+  /** `a.b.c` starts where `a` does, so these also tell whether a member belongs to a free name. */
+  private readonly freeReadStarts = new Set<number>();
   private readonly input: ReadFinder;
   private readonly outputs: ReadFinder;
   private readonly results: ast.Expression[] = [];
+  private readonly globalWrites: string[] = [];
+  private readonly configKeys: string[] = [];
   private readonly mentions = {
     routeParams: [] as Mention[],
     queries: [] as Mention[],
     skips: [] as Mention[],
   };
+  private assignsInput = false;
+  private makesRequests = false;
   private changesObjects = false;
-  /** It writes into an object that it has not made, which may be `input` by another name. */
+  /** The script writes into an object that it did not make, which may be an alias of `input`. */
   private changesRunObjects = false;
 
   constructor(
-    private readonly freeNames: FreeName[],
+    private readonly bindings: Bindings,
     private readonly lineOf: LineFinder,
   ) {
-    this.freeStarts = new Set(
-      freeNames.filter(({ written }) => !written).map(({ start }) => start),
-    );
     this.input = new ReadFinder(lineOf);
     this.outputs = new ReadFinder(lineOf);
+    for (const [{ name, start }, { written }] of bindings.free) {
+      if (!written) this.freeReadStarts.add(start);
+      this.assignsInput ||= written && name === "input";
+      this.makesRequests ||= name === "fetch" || name === "httpClient";
+    }
   }
 
-  find(program: ast.Program): Usage {
-    fullAncestor(program, (_node, _state, lineage) => this.visit(lineage as Lineage));
+  visitIdentifier(node: ast.Identifier, ancestors: Ancestors): void {
+    if (this.isRead(node, "input")) this.input.add(ancestors);
+    if (this.isRead(node, "outputs")) this.outputs.add(ancestors);
+  }
+
+  visitMember(node: ast.MemberExpression, ancestors: Ancestors): void {
+    if (!isWrittenBy(ancestors.at(-2) as ast.AnyNode, node)) return;
+    this.changesObjects = true;
+    this.changesRunObjects ||= this.freeReadStarts.has(node.start);
+  }
+
+  visitAssigned(target: ast.AnyNode): void {
+    if (target.type !== "MemberExpression" || !this.isRead(target.object, "globalThis")) return;
+    const key = literalKey(target);
+    if (key !== undefined) this.globalWrites.push(key);
+  }
+
+  visitReturn({ argument }: ast.ReturnStatement, ancestors: Ancestors): void {
+    if (argument && !ancestors.some(isFunction)) this.results.push(argument);
+  }
+
+  visitCall(call: ast.CallExpression, ancestors: Ancestors): void {
+    const callee = calleeName(call);
+    this.changesObjects ||= mayChangeArguments(call, callee, ancestors.at(-2));
+    if (!this.freeReadStarts.has(call.callee.start)) return;
+
+    const mention = (name: string) => ({ name, line: this.lineOf(call.start) });
+    const first = literalText(call.arguments[0]);
+    if (callee === "getConfig" && first) this.configKeys.push(first);
+    if (callee === "getRouteParam" && first) this.mentions.routeParams.push(mention(first));
+    if (callee === "dbQuery" && first) this.mentions.queries.push(mention(first));
+    if (callee === "t.skip")
+      this.mentions.skips.push(mention(literalText(call.arguments[1]) ?? ""));
+  }
+
+  finish(program: ast.Program): CheckerFacts {
     const last = program.body.at(-1);
     const isInputChanged =
-      this.changesRunObjects ||
-      this.mayChange(this.input) ||
-      this.freeNames.some(({ name, written }) => name === "input" && written);
+      this.assignsInput || this.changesRunObjects || this.mayChange(this.input);
     const depth = this.changesObjects ? 1 : Infinity;
-    return {
+    const usage = {
       inputReads: this.input.reads(isInputChanged ? 0 : depth),
       outputReads: this.outputs.reads(1),
       ...this.mentions,
@@ -102,43 +153,18 @@ class UsageFinder {
       lastLine: this.lineOf(last ? last.end - 1 : 0),
       changesObjects: this.changesObjects || this.input.isWritten,
       changesOutputs: this.mayChange(this.outputs),
-      makesRequests: this.freeNames.some(({ name }) => name === "fetch" || name === "httpClient"),
+      makesRequests: this.makesRequests,
     };
+    const { globalWrites, configKeys, results } = this;
+    return { usage, globalWrites, configKeys, returnsValue: results.length > 0 };
   }
 
   private mayChange(finder: ReadFinder): boolean {
     return finder.isWritten || (finder.escapes && this.changesObjects);
   }
 
-  private isFree(node: ast.AnyNode, name: string): boolean {
-    return node.type === "Identifier" && node.name === name && this.freeStarts.has(node.start);
-  }
-
-  private visit(lineage: Lineage): void {
-    const node = lineage.at(-1) as ast.AnyNode;
-    const parent = lineage.at(-2);
-    if (this.isFree(node, "input")) this.input.add(lineage);
-    if (this.isFree(node, "outputs")) this.outputs.add(lineage);
-    if (node.type === "MemberExpression" && parent && isWrittenBy(parent, node)) {
-      this.changesObjects = true;
-      // A member starts where its root does.
-      this.changesRunObjects ||= this.freeStarts.has(node.start);
-    }
-    if (node.type === "CallExpression" && mayChangeArguments(node, parent))
-      this.changesObjects = true;
-    if (node.type === "CallExpression" && this.freeStarts.has(node.callee.start))
-      this.visitCall(node);
-    if (node.type === "ReturnStatement" && node.argument && !lineage.some(isFunction))
-      this.results.push(node.argument);
-  }
-
-  private visitCall(call: ast.CallExpression): void {
-    const callee = calleeName(call);
-    const line = this.lineOf(call.start);
-    const [first, second] = call.arguments.map(literalText);
-    if (callee === "getRouteParam" && first) this.mentions.routeParams.push({ name: first, line });
-    if (callee === "dbQuery" && first) this.mentions.queries.push({ name: first, line });
-    if (callee === "t.skip") this.mentions.skips.push({ name: second ?? "", line });
+  private isRead(node: ast.AnyNode, name: string): boolean {
+    return this.bindings.isFree(node, name) && this.freeReadStarts.has(node.start);
   }
 
   private describeResult(
@@ -152,13 +178,9 @@ class UsageFinder {
       if (last && last.type !== "ThrowStatement") returns = "nothing";
     } else if (!fields.includes(undefined)) {
       returns = "fields";
-    } else if (!isInputChanged && results.every((result) => this.isFree(result, "input"))) {
+    } else if (!isInputChanged && results.every((result) => this.isRead(result, "input"))) {
       returns = "input";
     }
     return { returns, returnedFields: [...new Set(fields.flatMap((names) => names ?? []))] };
   }
-}
-
-export function findUsage(program: ast.Program, freeNames: FreeName[], lineOf: LineFinder): Usage {
-  return new UsageFinder(freeNames, lineOf).find(program);
 }
