@@ -2,8 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { onJsc } from "./support/heap.js";
 
-/** Gives how many recoveries it compared, and throws at the first that differs. */
-function exercise({ Run, recover, picture }, seed) {
+const SEEDS = process.env.SEED
+  ? [Number(process.env.SEED)]
+  : [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12];
+
+/** Returns how many recoveries it compared, and throws at the first that differs. */
+function exercise({ Run, recover, fingerprint }, seed) {
   let state = seed;
   function below(limit) {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -70,7 +74,7 @@ function exercise({ Run, recover, picture }, seed) {
     return Object.defineProperty(object, pick(names), field);
   }
 
-  /** Gives the picture of the variables and the output after each step. */
+  /** Returns the fingerprint of the variables and the output after each step. */
   function advance(run, steps) {
     const everSeen = new Set();
     return Array.from({ length: steps }, () => {
@@ -83,14 +87,14 @@ function exercise({ Run, recover, picture }, seed) {
       }
       const output = makeValue(pool);
       run.step(output);
-      return picture([run.scope, output]);
+      return fingerprint([run.scope, output]);
     });
   }
 
   let compared = 0;
   function check(journal, expected) {
     const run = recover(journal);
-    const actual = picture([run.scope, run.outputs.at(-1)]);
+    const actual = fingerprint([run.scope, run.outputs.at(-1)]);
     if (actual !== expected) throw new Error(`Step ${journal.length}:\n${actual}\n${expected}`);
     compared++;
     return run;
@@ -109,8 +113,18 @@ function exercise({ Run, recover, picture }, seed) {
   return compared;
 }
 
-for (let seed = 1; seed <= 12; seed++) {
+// All seeds share one process, because warming up the engine costs more than a seed does.
+const exerciseEach = `(tools, seeds) => seeds.map((seed) => {
+  try {
+    return (${exercise})(tools, seed);
+  } catch (error) {
+    return error + "\\n" + error.stack;
+  }
+})`;
+const outcomes = onJsc(exerciseEach, SEEDS);
+
+for (const [index, seed] of SEEDS.entries()) {
   test(`recovers at every step, and again after going on (seed ${seed})`, () => {
-    assert.equal(onJsc(exercise, seed), 180);
+    assert.equal(outcomes[index], 180);
   });
 }

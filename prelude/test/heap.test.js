@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { onJsc } from "./support/heap.js";
 
 test("every kind of value comes back, and so do changes in it", () => {
-  const pairs = onJsc(({ Run, recover, picture, load }) => {
+  const pairs = onJsc(({ Run, recover, fingerprint, load }) => {
     const run = new Run();
     const { Buffer, Blob, File, URL, URLSearchParams, ValidationError } = run.scope;
     const dayjs = load("dayjs").default;
@@ -25,7 +25,7 @@ test("every kind of value comes back, and so do changes in it", () => {
       map: new Map([[{}, new Set([NaN, []])]]),
     };
     all.map.set(all, all.map);
-    const compare = () => (run.step(all), [recover(run.journal).outputs[0], all].map(picture));
+    const compare = () => (run.step(all), [recover(run.journal).outputs[0], all].map(fingerprint));
     const first = compare();
     all.url.searchParams.set("b", "c d");
     all.query.delete("a", "1");
@@ -224,7 +224,7 @@ test("a live or resumed heap lets go of objects", () => {
       run.step(output);
       return new WeakRef(output);
     });
-    // Many heaps, since one stale pointer to a list of outputs would keep them all.
+    // The test uses many heaps, because one stale pointer to a list of outputs keeps all its items.
     const resumed = written.map(() => recover(run.journal.slice(0, 1)));
     const restored = resumed.map(({ outputs }) => new WeakRef(outputs.pop()));
     // A WeakRef holds its target until the end of the turn.

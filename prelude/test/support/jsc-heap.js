@@ -42,34 +42,36 @@ class Run {
 
 function recover(journal) {
   const run = new Run();
-  run.outputs = journal.map(([output, changes, applies, endsStay]) => {
+  run.outputs = journal.map(([output, changes, applies, restartsAfter]) => {
     const value = run.heap.restore(output, changes, applies);
-    if (endsStay) run.heap.restart();
+    if (restartsAfter) run.heap.restart();
     return value;
   });
-  run.journal = journal.map(([output, changes, applies, endsStay], index) => [
+  run.journal = journal.map(([output, changes, applies, restartsAfter], index) => [
     output,
     changes,
     applies,
-    endsStay || index === journal.length - 1,
+    restartsAfter || index === journal.length - 1,
   ]);
   run.heap.resume();
   return run;
 }
 
-/** Two values have the same picture if they are equal in content, order, classes and aliasing. */
-function picture(root) {
+/**
+ * Two values have the same fingerprint if they are equal in content, order, classes and aliasing.
+ */
+function fingerprint(root) {
   const numbers = new Map();
-  function draw(value) {
+  function describe(value) {
     if (typeof value !== "object" || value === null) {
       return `${typeof value} ${Object.is(value, -0) ? "-0" : String(value)}`;
     }
     if (numbers.has(value)) return `#${numbers.get(value)}`;
     numbers.set(value, numbers.size);
     const name = Object.getPrototypeOf(value)?.constructor?.name;
-    return `${name}(${partsOf(value).map(draw).join()})`;
+    return `${name}(${partsOf(value).map(describe).join()})`;
   }
-  return draw(root);
+  return describe(root);
 }
 
 function partsOf(value) {
@@ -87,7 +89,7 @@ function partsOf(value) {
 }
 
 const load = api.instantiate((loadModule) => loadModule);
-const tools = { Run, recover, picture, load, loaded, fullGC, nextTurn };
+const tools = { Run, recover, fingerprint, load, loaded, fullGC, nextTurn };
 Promise.resolve((0, eval)(source))
   .then((body) => body(tools, JSON.parse(argument)))
   .then(
