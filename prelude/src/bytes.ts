@@ -1,4 +1,4 @@
-// Registered symbols, because every bundle has its own copy of this file.
+// These symbols come from the global registry, because each bundle has its own copy of this file.
 
 /** `value[bytesKey]` is the content of any binary value, as a `Uint8Array`. */
 export const bytesKey = Symbol.for("easel.bytes");
@@ -11,7 +11,26 @@ interface Binary {
   [mediaTypeKey]?: string;
 }
 
-/** A view of a typed array, `DataView`, `ArrayBuffer` or `Blob`; it is not a copy. */
+/** Gives the built-in binary types their `bytesKey`. The runtime calls this once. */
+export function addBytesGetters(): void {
+  const typedArrayPrototype: object = Object.getPrototypeOf(Uint8Array.prototype);
+  for (const prototype of [typedArrayPrototype, DataView.prototype]) {
+    Object.defineProperty(prototype, bytesKey, {
+      get(this: ArrayBufferView) {
+        return new Uint8Array(this.buffer, this.byteOffset, this.byteLength);
+      },
+    });
+  }
+  Object.defineProperty(ArrayBuffer.prototype, bytesKey, {
+    get(this: ArrayBuffer) {
+      return new Uint8Array(this);
+    },
+  });
+}
+
+/**
+ * Returns the bytes of a typed array, `DataView`, `ArrayBuffer` or `Blob`, without copying them.
+ */
 export function bytesOf(value: unknown): Uint8Array | undefined {
   return (value as Binary | null | undefined)?.[bytesKey];
 }
@@ -20,7 +39,7 @@ export function mediaTypeOf(value: unknown): string | undefined {
   return (value as Binary | null | undefined)?.[mediaTypeKey];
 }
 
-/** Always makes a copy, of a single part too. */
+/** The result is a copy, even if there is only one part. */
 export function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
   let offset = 0;

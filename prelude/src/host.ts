@@ -1,7 +1,7 @@
-/** Names one run. The host checks it at each call, and throws once that run has ended. */
+/** Identifies one run. The host checks it at each call, and throws once that run has ended. */
 export type RunId = number;
 
-/** Names the database, store or broker that one block of a run works with. */
+/** Identifies the database, store or broker that one block of a run works with. */
 export type PortId = number;
 
 export type LogLevel = "info" | "warn" | "error";
@@ -23,33 +23,33 @@ export interface OutboundRequest {
   url: string;
   headers: [string, string][];
   timeoutMs?: number;
-  /** With `false`, a redirect is the answer. */
+  /** If this is `false`, a redirect is returned as the response. */
   followRedirects?: boolean;
 }
 
 export interface ReplyHead {
   status: number;
   statusText: string;
-  /** Where the answer came from, after redirects. */
+  /** The final URL, after any redirects. */
   url: string;
   redirected: boolean;
   /** Names are in lower case. */
   headers: [string, string][];
 }
 
-/** Gets the reason for a network failure, or else the answer with its body inflated. */
+/** Receives the reason for a network failure, or else the response with its body decompressed. */
 export type FetchCallback = (
   failure: string | undefined,
   head: ReplyHead,
   body: Uint8Array,
 ) => void;
 
-/** Text stands for its UTF-8 bytes. */
+/** A string stands for its UTF-8 bytes. */
 export type Bytes = Uint8Array | string;
 
-/** All that the C++ side hands to the engine. A function that fails throws an `Error`. */
+/** The functions that C++ supplies to the prelude. A function that fails throws an `Error`. */
 export interface Host {
-  /** `""` when absent, and a list when the name is repeated. */
+  /** Returns `""` if the name is absent, and an array if it is repeated. */
   queryParam(run: RunId, name: string): string | string[];
   routeParam(run: RunId, name: string): string;
   header(run: RunId, name: string): string;
@@ -58,10 +58,10 @@ export interface Host {
   path(run: RunId): string;
   body(run: RunId): unknown;
   rawBody(run: RunId): Uint8Array;
-  /** Both are `null`, except in a middleware after the route. */
+  /** These two return `null`, except in a middleware after the route. */
   replyStatus(run: RunId): number | null;
   replyBody(run: RunId): unknown;
-  /** Has a `port` if a queue started the run. */
+  /** The result has a `port` if a queue started the run. */
   trigger(run: RunId): { port?: PortId };
   config(run: RunId, key: string): string | number | boolean | undefined;
   setHeader(run: RunId, name: string, value: string): void;
@@ -69,8 +69,8 @@ export interface Host {
   log(run: RunId, level: LogLevel, text: string): void;
 
   /**
-   * The starters return a number for `cancel`. A cancelled callback is never called. What a timer's
-   * callback throws fails the script that is waiting, or else is logged.
+   * Each `start` function returns an id for `cancel`. A cancelled callback is never called. If a
+   * timer's callback throws, the script that is waiting fails. If none is, the error is logged.
    */
   startTimer(run: RunId, delayMs: number, callback: () => void): number;
   startFetch(
@@ -87,14 +87,17 @@ export interface Host {
     callback: (failure: string | undefined, result: unknown) => void,
   ): number;
   cancel(run: RunId, operation: number): void;
-  /** Ends a script call for which `invoke` returned `pending`. Ignored once the run has ended. */
+  /** Ends a script call for which `invoke` returned `pending`. It does nothing after the run. */
   settle(run: RunId, call: number, succeeded: boolean, resultOrError: unknown): void;
 
   /** Evaluates the built file `<name>.js`, each time it is asked, and returns its value. */
   loadBundle(name: string): unknown;
-  /** As `JSON.parse`, but an integer beyond 2^53 is a `BigInt` and an error gives the position. */
+  /**
+   * Works like `JSON.parse`, but an integer beyond 2^53 is a `BigInt` and an error gives the
+   * position.
+   */
   parseJson(text: string): unknown;
-  /** An answer's body as `httprequest` gives it: null, parsed JSON, text or bytes. */
+  /** Decodes a response's body as `httprequest` does, into null, parsed JSON, text or bytes. */
   decodeBody(body: Uint8Array, contentType: string): unknown;
   encodeUtf8(text: string): Uint8Array;
   /** Keeps a byte order mark. Throws on an unknown charset, and with `fatal` on bad bytes. */
@@ -120,7 +123,10 @@ export interface Host {
   ): Uint8Array;
   randomBytes(length: number): Uint8Array;
   timingSafeEqual(left: Bytes, right: Bytes): boolean;
-  /** `algorithm` is RS256 to RS512 or ES256 to ES512, and must suit the PEM key. Signatures are in JWS form. */
+  /**
+   * `algorithm` is RS256 to RS512 or ES256 to ES512, and must match the PEM key. Signatures are in
+   * JWS form.
+   */
   sign(algorithm: string, privateKey: string, data: Bytes): Uint8Array;
   verify(algorithm: string, publicKey: string, data: Bytes, signature: Uint8Array): boolean;
 }

@@ -3,13 +3,13 @@ export interface Libraries {
   blob: typeof import("./libraries/blob").default;
   buffer: typeof import("./libraries/buffer").default;
   clone: typeof import("./libraries/clone").default;
+  connections: typeof import("./libraries/connections").default;
   crypto: typeof import("./libraries/crypto").default;
   dayjs: Importable;
   heap: typeof import("./libraries/heap").default;
   http: typeof import("./libraries/http").default;
   jwt: typeof import("./libraries/jwt").default;
   markup: typeof import("./libraries/markup").default;
-  own: typeof import("./libraries/own").default;
   testing: typeof import("./libraries/testing").default;
   text: typeof import("./libraries/text").default;
   underscore: Importable;

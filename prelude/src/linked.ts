@@ -7,7 +7,7 @@ declare const linkedLibraries: Libraries;
 
 export const host = linkedHost;
 
-/** How one library reaches another. The runtime has its own `libraries`, which it passes here. */
+/** Returns another library, loading it if need be. The runtime itself uses `libraries` instead. */
 export function library<Name extends keyof Libraries>(name: Name): Libraries[Name] {
   return linkedLibraries[name];
 }

@@ -12,7 +12,7 @@ export const standardNames = `
   .trim()
   .split(/\s+/);
 
-/** Supplied by Easel, and the same for every run. */
+/** Easel supplies these, and they are the same for every run. */
 export const sharedNames = [
   "AbortController",
   "Blob",
@@ -35,7 +35,7 @@ export const sharedNames = [
   "structuredClone",
 ] as const;
 
-/** Supplied by Easel, and tied to the run that reads them. */
+/** Easel supplies these, and each is bound to the run that reads it. */
 export const helperNames = [
   "AbortSignal",
   "abortSignal",
@@ -66,11 +66,11 @@ export const helperNames = [
 ] as const;
 
 /** Each is supplied inside one kind of block, and is a variable like any other elsewhere. */
-export const ownNames = ["client", "dbQuery", "kv"] as const;
+export const blockLocalNames = ["client", "dbQuery", "kv"] as const;
 
-/** The same, for the scripts of a test suite. */
+/** These are supplied to the scripts of a test suite, and are ordinary variables elsewhere. */
 export const testNames = ["easel", "fluxify", "output", "t"] as const;
 
-export type OwnName = (typeof ownNames)[number];
+export type BlockLocalName = (typeof blockLocalNames)[number];
 export type SharedName = (typeof sharedNames)[number];
 export type HelperName = (typeof helperNames)[number];

@@ -10,5 +10,5 @@ declare module "core-js-pure/internals/path" {
   export default web;
 }
 
-/** Scripts get it as it is, so it needs no types. */
+/** The prelude only passes this package on to scripts, so it needs no types. */
 declare module "underscore";

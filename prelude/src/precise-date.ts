@@ -1,14 +1,14 @@
-// A database's time may have microseconds, and a Date has none. Without them, a time that was read
-// would not match its own row, so the Date carries them for as long as it is not changed.
+// A database's timestamp may have microseconds, but a Date has only milliseconds. A timestamp that
+// lost them would not match its own row in a later query, so a Date keeps them until it is changed.
 
-// Registered, because every bundle has its own copy of this file.
+// The symbol comes from the global registry, because each bundle has its own copy of this file.
 const preciseKey = Symbol.for("easel.microseconds");
 
 interface PreciseDate extends Date {
   [preciseKey]?: { time: number; microseconds: number };
 }
 
-/** What follows the milliseconds, from 0 to 999. */
+/** Returns the microseconds beyond the last whole millisecond, from 0 to 999. */
 export function microsecondsOf(date: PreciseDate): number {
   const precise = date[preciseKey];
   return precise?.time === date.getTime() ? precise.microseconds : 0;
@@ -33,7 +33,7 @@ export function setMicroseconds(date: PreciseDate, microseconds: number): Date {
 const isoTime =
   /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,3}(\d*))?)?(Z|[+-]\d\d:?\d\d)?)?$/;
 
-/** Undefined unless `text` is an ISO date or time. One without a zone is in UTC. */
+/** Returns undefined unless `text` is an ISO date or time. A time without a zone is read as UTC. */
 export function parsePreciseDate(text: string): Date | undefined {
   const match = isoTime.exec(text);
   if (!match) return undefined;

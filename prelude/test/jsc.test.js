@@ -1,4 +1,5 @@
-// What only the real engine can show: its stack frames, JSON source text and the frozen global.
+// Tests what only the real engine can show: its stack frames, JSON source text and the frozen
+// global.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";

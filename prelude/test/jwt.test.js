@@ -127,7 +127,7 @@ test("checks each claim that the options name", async () => {
   }
 });
 
-/** `options` is source text, for what JSON cannot say. */
+/** `options` is source text, because JSON cannot express `undefined` or a RegExp. */
 function verifyWith(options, claims = {}) {
   const token = hmacToken({ alg: "HS256" }, claims, "s");
   return runScript(`return jwt.verify("${token}", "s", ${options})`);

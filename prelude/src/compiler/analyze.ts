@@ -19,7 +19,7 @@ export interface FreeName {
 
 export interface Analysis extends CheckerFacts {
   bindings: Bindings;
-  /** These are in source order. */
+  /** The free names, in source order. */
   freeNames: FreeName[];
   imports: ast.ImportDeclaration[];
   /** The script has an `await` outside its own functions. */

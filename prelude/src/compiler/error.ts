@@ -1,4 +1,4 @@
-/** A fault in the user's script. `position` is an offset into its source. */
+/** An error in the user's script. `position` is an offset into its source. */
 export class CompileError extends Error {
   constructor(
     message: string,

@@ -1,4 +1,4 @@
-import { ownNames, testNames } from "../names";
+import { blockLocalNames, testNames } from "../names";
 import type { Analysis, FreeName } from "./analyze";
 import type { Import } from "./imports";
 import { lineBreaksOf } from "./lines";
@@ -18,7 +18,10 @@ function unusedName(wanted: string, isTaken: (name: string) => boolean): string 
   return name;
 }
 
-/** The scope is called `globalThis` where possible, as the engine quotes code in its errors. */
+/**
+ * The engine quotes compiled code in its errors, and runtime/errors.ts removes the scope's name
+ * from those quotes. So that name is always `globalThis`, with as many `$` as make it unique.
+ */
 function chooseScopeName(analysis: Analysis, imports: Import[]): string {
   const freeUses = analysis.freeNames.filter(({ name }) => name === "globalThis");
   const isFree =
@@ -29,25 +32,27 @@ function chooseScopeName(analysis: Analysis, imports: Import[]): string {
   });
 }
 
-/** How a script reaches the names that its block may supply. */
-interface OwnAccess {
+/** How a script reaches names such as `dbQuery`, which only some blocks supply. */
+interface BlockLocalAccess {
   parameters: string[];
-  /** Declares the holders. */
+  /** The code that declares the holders. */
   prologue: string;
-  /** For each name, the constant that is either the block's object or the scope. */
+  /**
+   * Maps each name to a constant that holds the block's locals if they have it, or else the scope.
+   */
   holders: Map<string, string>;
 }
 
-/** The new locals are named like the scope, so that errors leave them out in the same way. */
-function planOwnAccess(
+/** The new constants are named like the scope, so that they too are removed from errors. */
+function planBlockLocalAccess(
   analysis: Analysis,
   variables: FreeName[],
   imports: Import[],
   scopeName: string,
-): OwnAccess {
+): BlockLocalAccess {
   const holders = new Map<string, string>();
-  const used = [...ownNames, ...testNames].filter((own) =>
-    variables.some(({ name }) => name === own),
+  const used = [...blockLocalNames, ...testNames].filter((supplied) =>
+    variables.some(({ name }) => name === supplied),
   );
   if (used.length === 0) return { parameters: [], prologue: "", holders };
 
@@ -60,15 +65,16 @@ function planOwnAccess(
     taken.add(local);
     return local;
   };
-  const own = newLocal();
-  // The script's own directive no longer comes first.
+  const parameter = newLocal();
+  // A directive counts only at the start of a function, so the prologue has to repeat it.
   let prologue = analysis.bindings.isStrict ? '"use strict";' : "";
   for (const name of used) {
     const holder = newLocal();
     holders.set(name, holder);
-    prologue += `const ${holder} = ${own} && "${name}" in ${own} ? ${own} : ${scopeName};`;
+    const isSupplied = `${parameter} && "${name}" in ${parameter}`;
+    prologue += `const ${holder} = ${isSupplied} ? ${parameter} : ${scopeName};`;
   }
-  return { parameters: [own], prologue, holders };
+  return { parameters: [parameter], prologue, holders };
 }
 
 function variableEdit({ name, start, end, shorthand }: FreeName, holder: string): Edit {
@@ -92,9 +98,9 @@ function loadExpression({ module, imported }: Import): string {
 }
 
 /**
- * Gives the source of `(load) => function (scope, input, params, own) {...}`, in which `variables`
- * are properties of the scope or of `own`. No line break is added before the script's last line, or
- * removed.
+ * Returns the source of `(load) => function (scope, input, params, blockLocals) {...}`, in which
+ * `variables` are properties of `scope` or `blockLocals`. Every line of the script keeps its
+ * number, so that errors name the user's own lines.
  */
 export function generate(
   source: string,
@@ -103,11 +109,13 @@ export function generate(
   imports: Import[],
 ): string {
   const scopeName = chooseScopeName(analysis, imports);
-  const own = planOwnAccess(analysis, variables, imports, scopeName);
+  const blockLocals = planBlockLocalAccess(analysis, variables, imports, scopeName);
   const body = applyEdits(source, [
     ...variables
       .filter(({ name }) => name !== scopeName && !constants.has(name))
-      .map((variable) => variableEdit(variable, own.holders.get(variable.name) ?? scopeName)),
+      .map((variable) =>
+        variableEdit(variable, blockLocals.holders.get(variable.name) ?? scopeName),
+      ),
     ...analysis.imports.map(({ start, end }) => {
       return { start, end, text: `;${lineBreaksOf(source.slice(start, end))}` };
     }),
@@ -118,8 +126,8 @@ export function generate(
     unusedName(wanted, (name) => analysis.bindings.declaresLexically(name)),
   );
   const keyword = analysis.awaits ? "async function" : "function";
-  const signature = [scopeName, ...parameters, ...own.parameters].join(", ");
-  const script = `${keyword} (${signature}) {${own.prologue}${body}\n}`;
+  const signature = [scopeName, ...parameters, ...blockLocals.parameters].join(", ");
+  const script = `${keyword} (${signature}) {${blockLocals.prologue}${body}\n}`;
   if (imports.length === 0) return `(load) => ${script}`;
 
   const bound = imports.filter(({ local }) => local !== "");

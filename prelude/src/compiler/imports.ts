@@ -4,9 +4,9 @@ import type { LineFinder } from "./lines";
 import type { MaybeTypeOnly } from "./parse";
 
 export interface Import {
-  /** Empty for an import that binds no name. */
+  /** This is empty for an import that binds no name. */
   local: string;
-  /** In its one spelling: `node:crypto` is `crypto`. */
+  /** The canonical name, such as `crypto` for `node:crypto`. */
   module: string;
   /** `default`, `*` or the name of an export. */
   imported: string;
@@ -15,7 +15,7 @@ export interface Import {
 
 type Specifier = ImportDeclaration["specifiers"][number];
 
-/** Filled in by build.js. */
+/** build.js defines this. */
 declare const builtModuleExports: Record<string, string[]>;
 
 const exportsByModule = new Map(Object.entries(builtModuleExports));

@@ -12,7 +12,7 @@ interface Compiled {
   code: string;
   imports: Import[];
   unknownReads: { name: string; line: number }[];
-  /** What the unknown ones may have been meant as. */
+  /** The names that the checker may suggest in place of an unknown one. */
   knownNames: string[];
   usage: Usage;
   writes: string[];

@@ -5,7 +5,7 @@ import { CompileError } from "./error";
 /** An import declaration or specifier. Those that TypeScript would erase are marked. */
 export type MaybeTypeOnly = Node & { typeOnly?: boolean };
 
-/** The part of acorn's plugin interface that is used here; its types leave that out. */
+/** The part of acorn's plugin interface that is used here. Acorn's own types do not declare it. */
 declare class ParserInternals {
   input: string;
   /** Where the current token ends. */
@@ -24,11 +24,11 @@ interface ParserClass {
   parse(source: string, options: Options): Program;
 }
 
-/** What follows `type` when it is the imported name itself, as in `import type from "x"`. */
-const afterNameType = /\s*(?:[,}]|as\s|from\s*["'])/y;
+/** Matches the text after `type` where that is a name, as in `import type from "x"`. */
+const afterTypeAsName = /\s*(?:[,}]|as\s|from\s*["'])/y;
 
-// eslint-scope reads the `range` of a few nodes. Acorn's `ranges` option would allocate an array for
-// every node, so its node class gets a getter instead. Acorn's types do not export that class.
+// eslint-scope reads the `range` of a few nodes. Acorn's `ranges` option would allocate an array
+// for every node, so its node class gets a getter instead. Acorn's types do not export that class.
 Object.defineProperty(Reflect.get(Parser, "acorn").Node.prototype, "range", {
   get(this: Node) {
     return [this.start, this.end];
@@ -62,14 +62,14 @@ class ScriptParser extends (Parser as unknown as ParserClass) {
   }
 
   private skipTypeModifier(): boolean {
-    afterNameType.lastIndex = this.end;
-    if (!this.isContextual("type") || afterNameType.test(this.input)) return false;
+    afterTypeAsName.lastIndex = this.end;
+    if (!this.isContextual("type") || afterTypeAsName.test(this.input)) return false;
     this.next();
     return true;
   }
 }
 
-/** Parses the script bare, so that a stray `}` cannot close the function put around it later. */
+/** Parses the script with no function around it, so that a stray `}` cannot close that function. */
 export function parseScript(source: string): Program {
   try {
     return ScriptParser.parse(source, {

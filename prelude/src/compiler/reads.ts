@@ -1,4 +1,4 @@
-// How a script reads the fields of one name, such as `input`, and whether it allows for their absence.
+// Finds which fields a script reads of one name, such as `input`, and whether it checks them first.
 
 import type * as ast from "acorn";
 import type { LineFinder } from "./lines";
@@ -12,9 +12,9 @@ import {
 } from "./nodes";
 
 export interface FieldRead {
-  /** Empty where the value is used whole. */
+  /** The path is empty where the script uses the whole value. */
   path: string[];
-  /** For the name itself, and then for each step of the path. */
+  /** Tells whether the script allows for a missing value: first the name, then each field. */
   isTested: boolean[];
   line: number;
   isConditional: boolean;
@@ -31,11 +31,11 @@ const branchingTypes = new Set([
   "WhileStatement",
   "CatchClause",
 ]);
-const equalities = new Set(["==", "===", "!=", "!=="]);
+const equalityOperators = new Set(["==", "===", "!=", "!=="]);
 
-const addingMethods = new Set(["push", "unshift", "splice", "fill"]);
-const testingCalls = new Set(["Array.isArray", "Boolean", "Number.isFinite", "Number.isInteger"]);
-const leavingTypes = new Set([
+const mutatingMethods = new Set(["push", "unshift", "splice", "fill"]);
+const typeCheckCalls = new Set(["Array.isArray", "Boolean", "Number.isFinite", "Number.isInteger"]);
+const controlFlowTypes = new Set([
   "IfStatement",
   "SwitchStatement",
   "TryStatement",
@@ -45,8 +45,8 @@ const leavingTypes = new Set([
   "WhileStatement",
 ]);
 
-/** The path that `"a" in value`, `Object.hasOwn(value, "a")` or `value.hasOwnProperty("a")` asks for. */
-function askedPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
+/** Returns the path that `in`, `Object.hasOwn` or `hasOwnProperty` tests for. */
+function presenceCheckPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
   if (parent.type === "BinaryExpression" && parent.operator === "in") {
     return [...path, literalText(parent.left) ?? ""];
   }
@@ -56,12 +56,14 @@ function askedPath(parent: ast.AnyNode, path: string[]): string[] | undefined {
   return calleeName(parent) === "Object.hasOwn" ? [...path, name] : undefined;
 }
 
-/** Text and lists have these too, so they tell nothing about a value's fields. */
+/**
+ * A name such as `length` or `map` may belong to a built-in type, so it is not taken for a field.
+ */
 function isBuiltIn(name: string): boolean {
   return [Array, String, Number, Date].some((type) => name in type.prototype);
 }
 
-function isAbsence(node: ast.AnyNode): boolean {
+function isNullishLiteral(node: ast.AnyNode): boolean {
   if (node.type === "Identifier") return node.name === "undefined";
   return node.type === "Literal" && node.raw === "null";
 }
@@ -71,14 +73,17 @@ function isTestedBy(parent: ast.AnyNode, node: ast.AnyNode): boolean {
   if (parent.type === "LogicalExpression") return parent.left === node || parent.operator === "&&";
   if (parent.type === "UnaryExpression") return ["!", "typeof"].includes(parent.operator);
   if (parent.type === "CallExpression") {
-    return parent.callee === node ? parent.optional : testingCalls.has(calleeName(parent));
+    return parent.callee === node ? parent.optional : typeCheckCalls.has(calleeName(parent));
   }
   if (parent.type !== "BinaryExpression") return false;
-  return equalities.has(parent.operator) && (isAbsence(parent.left) || isAbsence(parent.right));
+  return (
+    equalityOperators.has(parent.operator) &&
+    (isNullishLiteral(parent.left) || isNullishLiteral(parent.right))
+  );
 }
 
-/** Whether other code, or another name, gets the value that `parent` uses. */
-function handsOn(parent: ast.AnyNode): boolean {
+/** Tells whether `parent` passes the value to other code or gives it another name. */
+function escapesThrough(parent: ast.AnyNode): boolean {
   if (parent.type === "VariableDeclarator") return parent.id.type !== "ObjectPattern";
   return parent.type !== "ReturnStatement" && parent.type !== "SpreadElement";
 }
@@ -86,12 +91,12 @@ function handsOn(parent: ast.AnyNode): boolean {
 export class ReadFinder {
   /** The script assigns to something inside the value. */
   isWritten = false;
-  /** It hands the whole value to other code, or gives it another name. */
+  /** The script passes the whole value to other code, or gives it another name. */
   escapes = false;
 
   private readonly found: Omit<FieldRead, "isTested">[] = [];
   private readonly tested = new Set<string>();
-  /** For each block, the end of its first statement that may return. */
+  /** Caches, for each block, where its first statement that may return ends. */
   private readonly exitEnds = new Map<ast.AnyNode, number>();
 
   constructor(private readonly lineOf: LineFinder) {}
@@ -100,11 +105,11 @@ export class ReadFinder {
     const nodes = ancestors.filter(({ type }) => type !== "ChainExpression").reverse();
     const path = this.followMembers(nodes);
     const [node, parent] = nodes.slice(path.length) as [ast.AnyNode, ast.AnyNode];
-    // The parent's own child, which is a ChainExpression where the path has a `?.`.
+    // Where the path has a `?.`, the parent's child is the ChainExpression around `node`.
     const outermost = ancestors[ancestors.indexOf(parent) + 1] ?? node;
 
-    this.isWritten ||= isWrittenBy(parent, outermost) || addingMethods.has(path.at(-1) ?? "");
-    this.escapes ||= path.length === 0 && handsOn(parent);
+    this.isWritten ||= isWrittenBy(parent, outermost) || mutatingMethods.has(path.at(-1) ?? "");
+    this.escapes ||= path.length === 0 && escapesThrough(parent);
     this.noteTests(path, outermost, nodes.slice(path.length + 1));
 
     const line = this.lineOf((nodes[0] as ast.AnyNode).start);
@@ -114,8 +119,8 @@ export class ReadFinder {
         isFunction(outer) ||
         this.followsPossibleExit(outer, node),
     );
-    const unpacked = this.unpack(parent, path);
-    for (const each of unpacked.length > 0 ? unpacked : [path]) {
+    const destructured = this.destructuredPaths(parent, path);
+    for (const each of destructured.length > 0 ? destructured : [path]) {
       this.found.push({ path: each, line, isConditional });
     }
   }
@@ -127,11 +132,11 @@ export class ReadFinder {
         (name, index) => index >= depth || name === "" || isBuiltIn(name),
       );
       const path = end < 0 ? read.path : read.path.slice(0, end);
-      const starts = [[], ...path.map((_, index) => path.slice(0, index + 1))];
+      const prefixes = [[], ...path.map((_, index) => path.slice(0, index + 1))];
       return {
         ...read,
         path,
-        isTested: starts.map((start) => this.tested.has(JSON.stringify(start))),
+        isTested: prefixes.map((prefix) => this.tested.has(JSON.stringify(prefix))),
       };
     });
   }
@@ -141,7 +146,7 @@ export class ReadFinder {
     if (outer.type !== "Program" && outer.type !== "BlockStatement") return false;
     let end = this.exitEnds.get(outer);
     if (end === undefined) {
-      end = outer.body.find(({ type }) => leavingTypes.has(type))?.end ?? Infinity;
+      end = outer.body.find(({ type }) => controlFlowTypes.has(type))?.end ?? Infinity;
       this.exitEnds.set(outer, end);
     }
     return end <= node.start;
@@ -151,32 +156,36 @@ export class ReadFinder {
     this.tested.add(JSON.stringify(path));
   }
 
-  /** The fields that are read one after another. `nodes` lead outwards from the name. */
+  /**
+   * Returns `["a", "b"]` for `input.a.b`. `nodes` are the name and its ancestors, innermost first.
+   */
   private followMembers(nodes: ast.AnyNode[]): string[] {
     const path: string[] = [];
     for (;;) {
       const [node, parent] = [nodes[path.length], nodes[path.length + 1]];
       if (parent?.type !== "MemberExpression" || parent.object !== node) return path;
       if (parent.optional) this.markTested(path);
-      // No field has an empty name, so it stands for one that is computed.
+      // An empty string stands for a computed key.
       path.push(literalKey(parent) ?? "");
     }
   }
 
-  /** `node` reads `path`, and `ancestors` lead outwards from it. */
+  /** `node` is the expression that reads `path`. Its `ancestors` come innermost first. */
   private noteTests(path: string[], node: ast.AnyNode, ancestors: ast.AnyNode[]): void {
     const parent = ancestors[0] as ast.AnyNode;
-    const isAmongChoices = ancestors.slice(0, 2).every(({ type }) => type === "LogicalExpression");
-    if (isTestedBy(parent, node) || isAmongChoices) this.markTested(path);
+    const isInLogicalChain = ancestors
+      .slice(0, 2)
+      .every(({ type }) => type === "LogicalExpression");
+    if (isTestedBy(parent, node) || isInLogicalChain) this.markTested(path);
     if (ancestors.some(({ type }) => type === "TryStatement")) {
       for (let length = 0; length <= path.length; length++) this.markTested(path.slice(0, length));
     }
-    const asked = askedPath(parent, path);
-    if (asked) this.markTested(asked);
+    const checked = presenceCheckPath(parent, path);
+    if (checked) this.markTested(checked);
   }
 
-  /** The paths that `const { a, b = 1 } = value` reads. */
-  private unpack(parent: ast.AnyNode, path: string[]): string[][] {
+  /** Returns the paths that `const { a, b = 1 } = value` reads. */
+  private destructuredPaths(parent: ast.AnyNode, path: string[]): string[][] {
     if (parent.type !== "VariableDeclarator" || parent.id.type !== "ObjectPattern") return [];
     return parent.id.properties.flatMap((property) => {
       if (property.type !== "Property" || property.computed || property.key.type !== "Identifier")

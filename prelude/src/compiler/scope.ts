@@ -1,4 +1,5 @@
-// Finds out which names a script declares, and which it leaves free. eslint-scope does the analysis.
+// Finds out which names a script declares, and which it leaves free. eslint-scope does the
+// analysis.
 import type { AnyNode, Identifier, Program } from "acorn";
 import { Referencer, ScopeManager, type Definition, type Scope, type Variable } from "eslint-scope";
 
@@ -16,8 +17,8 @@ class ScriptReferencer extends Referencer {
 function findScopes(program: Program): Scope[] {
   // `commonjs` makes the program the body of a function, as a script is.
   const manager = new ScopeManager({ ecmaVersion: 2025, sourceType: "commonjs", ignoreEval: true });
-  // These two indexes by node are not needed here, and they are slow to fill. The first takes
-  // quadratic time for a declaration of many names.
+  // These two private indexes serve only `getDeclaredVariables` and `acquire`, and they are slow to
+  // fill. The first takes quadratic time for a declaration of many names.
   const noIndex = { get() {}, set() {} };
   Object.assign(manager, { __declaredVariables: noIndex, __nodeToScope: noIndex });
   new ScriptReferencer({ fallback: "iteration" }, manager).visit(program);
@@ -101,7 +102,9 @@ export class Bindings {
     return this.top.set.get(name)?.defs.some(isLexical) ?? false;
   }
 
-  /** The order is that of first mention, because the checker suggests the first of equal matches. */
+  /**
+   * The order is that of first mention, because the checker suggests the first of equal matches.
+   */
   localNames(): Set<string> {
     const mentions = this.scopes
       .flatMap(({ variables }) => variables)

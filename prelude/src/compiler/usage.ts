@@ -1,5 +1,5 @@
-// What a script takes from its run and gives back, for the checker. Where the script leaves any
-// doubt, this says less.
+// Finds what a script reads and returns, for the checker. The analysis is conservative: it leaves
+// out whatever it cannot be sure of, so that a correct script draws no warning.
 
 import type * as ast from "acorn";
 import type { LineFinder } from "./lines";
@@ -22,14 +22,14 @@ interface Mention {
 export interface Usage {
   inputReads: FieldRead[];
   outputReads: FieldRead[];
-  /** The literals that it gives `getRouteParam`, `dbQuery` and, as a handle, `t.skip`. */
+  /** The next three list the string literals passed to `getRouteParam`, `dbQuery` and `t.skip`. */
   routeParams: Mention[];
   queries: Mention[];
   skips: Mention[];
   returns: "anything" | "nothing" | "input" | "fields";
   returnedFields: string[];
   lastLine: number;
-  /** It may give some object a new field. */
+  /** The script may add a field to some object. */
   changesObjects: boolean;
   changesOutputs: boolean;
   makesRequests: boolean;
@@ -44,26 +44,26 @@ export interface CheckerFacts {
   returnsValue: boolean;
 }
 
-const changingCalls = new Set([
+const mutatingCalls = new Set([
   "Object.assign",
   "Object.defineProperty",
   "Object.defineProperties",
   "Reflect.set",
 ]);
 
-/** A call whose result is dropped is there for what it does to its arguments. */
+/** A call whose result is unused must have a side effect, which may be on `input`. */
 function mayChangeArguments(
   call: ast.CallExpression,
   name: string,
   parent: ast.AnyNode | undefined,
 ): boolean {
-  if (changingCalls.has(name)) return true;
+  if (mutatingCalls.has(name)) return true;
   if (parent?.type !== "ExpressionStatement" || /^(console|logger)\.|\.push$/.test(name))
     return false;
   return call.arguments.some((given) => given.type === "Identifier" && given.name === "input");
 }
 
-/** Nothing unless the expression is an object whose fields are all spelt out. */
+/** Returns the keys of an object literal, or undefined unless all of them are known. */
 function fieldsOf(value: ast.Expression): string[] | undefined {
   if (value.type !== "ObjectExpression") return undefined;
   const names = value.properties.map((property) => {

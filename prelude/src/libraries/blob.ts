@@ -6,7 +6,7 @@ interface BlobOptions {
   lastModified?: unknown;
 }
 
-/** As on the web, a type that could not stand in a header is dropped. */
+/** As in browsers, a type that is not valid in a header becomes empty. */
 function normalizeType(type: unknown): string {
   const text = String(type ?? "");
   return /^[ -~]*$/.test(text) ? text.toLowerCase() : "";
@@ -47,7 +47,9 @@ export class Blob {
     return host.decodeText(this.#bytes, "utf-8", false).replace(/^\uFEFF/, "");
   }
 
-  /** Not on the web. Without it an upload would show as `{}` in traces and replies. */
+  /**
+   * Browsers have no such method. Without it, an upload would show as `{}` in traces and replies.
+   */
   toJSON(): object {
     return { type: this.type, size: this.size };
   }

@@ -7,7 +7,7 @@ function addBase64Url(): void {
   const isBase64Url = (encoding: unknown) =>
     typeof encoding === "string" && encoding.toLowerCase() === "base64url";
 
-  /** In each of these methods, the encoding is the only text after the first argument. */
+  /** In each of these methods, the encoding is the only string after the first argument. */
   function readAsBase64(owner: object, name: string): void {
     const original: Method = Reflect.get(owner, name);
     Reflect.set(owner, name, function (this: unknown, first: unknown, ...rest: unknown[]) {
@@ -31,7 +31,7 @@ function addBase64Url(): void {
 
 addBase64Url();
 
-/** Shares the memory of `bytes`. */
+/** The result shares its memory with `bytes`. */
 function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length);
 }

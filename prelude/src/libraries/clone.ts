@@ -25,14 +25,14 @@ class Cloner {
     const known = this.copies.get(value);
     if (known) return known;
 
-    // The copy is noted before it is filled, since its content may lead back to it.
-    const copy = this.copyShell(value);
+    // The copy is recorded before it is filled, because the value may contain a cycle.
+    const copy = this.createCopy(value);
     this.copies.set(value, copy);
     this.fill(copy, value);
     return copy;
   }
 
-  private copyShell(value: object): object {
+  private createCopy(value: object): object {
     if (ArrayBuffer.isView(value)) return this.copyView(value);
     if (value instanceof Error) {
       const Kind = standardErrors.find(({ name }) => name === value.name) ?? Error;
@@ -60,7 +60,8 @@ class Cloner {
         return Object(value.valueOf());
       case "Blob":
       case "File":
-        return value; // immutable, so sharing it is as good as a copy
+        // These are immutable, so they need no copy.
+        return value;
       default:
         return refuse(`A ${tagOf(value)}`);
     }

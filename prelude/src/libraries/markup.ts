@@ -1,8 +1,8 @@
-// What a reader would see of a page or a feed.
+// Extracts the visible text of an HTML page or an XML feed.
 
 import { Parser } from "htmlparser2";
 
-const unseenElements = new Set(["noscript", "script", "style", "svg", "template"]);
+const hiddenElements = new Set(["noscript", "script", "style", "svg", "template"]);
 const inlineElements = new Set(
   "a abbr b cite code em font i kbd mark q s small span strong sub sup time u wbr".split(" "),
 );
@@ -29,27 +29,29 @@ class Lines {
 }
 
 function readHtml(html: string, lines: Lines, isXhtml = false): void {
-  let unseenDepth = 0;
-  const pass = (name: string, depthChange: number) => {
-    if (unseenElements.has(name)) unseenDepth += depthChange;
+  let hiddenDepth = 0;
+  const onTag = (name: string, depthChange: number) => {
+    if (hiddenElements.has(name)) hiddenDepth += depthChange;
     if (!inlineElements.has(name)) lines.separate(name === "td" || name === "th" ? " " : "\n");
   };
   const ontext = (text: string) => {
-    if (unseenDepth === 0) lines.add(text);
+    if (hiddenDepth === 0) lines.add(text);
   };
   const handler = {
-    onopentagname: (name: string) => pass(name, 1),
-    onclosetag: (name: string) => pass(name, -1),
+    onopentagname: (name: string) => onTag(name, 1),
+    onclosetag: (name: string) => onTag(name, -1),
     ontext,
   };
   new Parser(handler, { recognizeSelfClosing: isXhtml, recognizeCDATA: isXhtml }).end(html);
 }
 
-/** Feeds carry their articles as HTML, escaped or in CDATA, so that is read a second time. */
+/**
+ * Feeds carry their articles as HTML, escaped or in CDATA, so that content is parsed again as HTML.
+ */
 function readXml(xml: string, lines: Lines): string | undefined {
   let root: string | undefined;
   let html: string | undefined;
-  const pass = (name: string) => {
+  const onTag = (name: string) => {
     if (html !== undefined) readHtml(html, lines);
     html = undefined;
     if (!inlineElements.has(name)) lines.separate("\n");
@@ -57,18 +59,18 @@ function readXml(xml: string, lines: Lines): string | undefined {
   const handler = {
     onopentag(name: string, { type }: Record<string, string>) {
       root ??= name;
-      pass(name);
+      onTag(name);
       const holdsHtml = rssHtmlElements.has(name) || type === "html" || type === "text/html";
       if (holdsHtml && feedRoots.has(root)) html = "";
     },
-    onclosetag: pass,
+    onclosetag: onTag,
     ontext(text: string) {
       if (html === undefined) lines.add(text);
       else html += text;
     },
   };
   new Parser(handler, { xmlMode: true }).end(xml);
-  pass("");
+  onTag("");
   return root;
 }
 

@@ -1,7 +1,7 @@
 import { bytesOf, joinBytes } from "../bytes";
 import { host } from "../linked";
 
-/** Labels that mean something else on the web than they do to the host. */
+/** The web standard gives these labels other meanings than the host does. */
 const encodingsByLabel = new Map([
   ["utf8", "utf-8"],
   ["utf-16", "utf-16le"],
@@ -42,7 +42,7 @@ class TextDecoder {
   readonly fatal: boolean;
   readonly ignoreBOM: boolean;
   /** The start of a character that the previous chunk of a stream cut short. */
-  #heldBack: Uint8Array = noBytes;
+  #pendingBytes: Uint8Array = noBytes;
   #atStart = true;
 
   constructor(label: unknown = "utf-8", options?: { fatal?: unknown; ignoreBOM?: unknown }) {
@@ -60,14 +60,14 @@ class TextDecoder {
   decode(chunk: unknown = noBytes, options?: { stream?: unknown }): string {
     const given = bytesOf(chunk);
     if (!given) throw new TypeError("decode takes an ArrayBuffer, a typed array or a DataView");
-    const bytes = this.#heldBack.length > 0 ? joinBytes([this.#heldBack, given]) : given;
+    const bytes = this.#pendingBytes.length > 0 ? joinBytes([this.#pendingBytes, given]) : given;
     const end = options?.stream ? this.#endOfWholeCharacters(bytes) : bytes.length;
-    const dropsMark = this.#atStart && !this.ignoreBOM;
-    this.#heldBack = new Uint8Array(bytes.subarray(end));
+    const stripsBom = this.#atStart && !this.ignoreBOM;
+    this.#pendingBytes = new Uint8Array(bytes.subarray(end));
     this.#atStart = !options?.stream || (this.#atStart && end === 0);
 
     const text = this.#decodeWhole(bytes.subarray(0, end));
-    return dropsMark ? text.replace(/^\uFEFF/, "") : text;
+    return stripsBom ? text.replace(/^\uFEFF/, "") : text;
   }
 
   #decodeWhole(bytes: Uint8Array): string {

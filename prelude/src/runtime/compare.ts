@@ -1,15 +1,15 @@
-// How blocks compare two values. It is JavaScript's loose comparison, but for the values that a
-// database gives and JavaScript gets wrong: decimals as text, times and bytes.
+// Compares two values for a block's condition. The rules are JavaScript's loose ones, except for
+// database values that those get wrong: decimals in strings, times and bytes.
 
 import { bytesOf } from "../bytes";
 import { microsecondsOf, parsePreciseDate } from "../precise-date";
 
 export type Operator = "eq" | "neq" | "gt" | "gte" | "lt" | "lte" | "same";
 
-/** Negative, zero or positive. Undefined leaves the pair to JavaScript. */
+/** An order is negative, zero or positive. Undefined means that JavaScript's rules apply. */
 type Order = number | undefined;
 
-/** sign × 0.digits × 10^exponent, where `digits` has no zero at either end. */
+/** The value is sign × 0.digits × 10^exponent, where `digits` has no zero at either end. */
 interface Decimal {
   sign: number;
   digits: string;
@@ -65,7 +65,7 @@ function orderBytes(leftValue: unknown, rightValue: unknown): Order {
   return place === -1 ? left.length - right.length : (left[place] ?? 0) - (right[place] ?? -1);
 }
 
-/** The forms that a database gives to numbers which a double cannot hold. */
+/** A number that a double cannot hold comes from a database as a BigInt or a decimal string. */
 function isExactNumber(value: unknown): boolean {
   return typeof value === "bigint" || (typeof value === "string" && value.includes("."));
 }
@@ -76,7 +76,7 @@ function orderOf(operator: Operator, left: unknown, right: unknown): Order {
     return hasDate ? orderTimes(left, right) : orderBytes(left, right);
   }
   if (typeof left === "string" && typeof right === "string") {
-    // Two texts are equal only if they are spelt alike: "007" is not "7".
+    // Two strings are equal only if they are identical: "007" is not "7".
     if (operator === "eq" || operator === "neq" || operator === "same") return undefined;
     return orderDecimals(left, right) ?? orderTimes(left, right);
   }

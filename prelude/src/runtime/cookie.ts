@@ -15,7 +15,7 @@ function toExpiresMs(expiry: unknown): number | undefined {
   return expiresMs;
 }
 
-/** Reads the second argument of `setCookie`. */
+/** Validates the second argument of `setCookie`. */
 export function toCookieOptions(options: unknown): CookieOptions {
   if (typeof options !== "object" || options === null) {
     throw new TypeError('setCookie takes a name and an object, as in setCookie("id", { value })');

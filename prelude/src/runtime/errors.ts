@@ -1,7 +1,7 @@
 import { formatLog } from "./format";
 
 export class ValidationError extends Error {
-  // The minifier renames the class.
+  // The name is set explicitly, because the minifier renames the class.
   static override readonly name = "ValidationError";
 
   constructor(readonly payload?: unknown) {
@@ -20,7 +20,7 @@ interface Thrown {
 
 const stackFramesMax = 10;
 
-/** A frame as the engine writes it: `name@source:line:column`. */
+/** Matches a stack frame as the engine writes it: `name@source:line:column`. */
 const framePattern = /^([^@]*)@(.+):(\d+):\d+$/;
 
 /** The engine quotes the compiled code, in which variables are properties of the scope. */
@@ -34,7 +34,7 @@ function messageOf(thrown: unknown): string {
   return quotedCode.test(message) ? message.replace(scopePrefix, "") : message;
 }
 
-/** Columns are left out, since compiling moves them. */
+/** Columns are left out, because those of the compiled code differ from the user's. */
 function userFrames(stack: unknown): string | undefined {
   if (typeof stack !== "string") return undefined;
   const frames: string[] = [];
@@ -66,7 +66,7 @@ function retryAfterOf({ name, response }: Thrown): string | undefined {
 
 const errorTypes = [ValidationError, TypeError, RangeError, ReferenceError, SyntaxError, URIError];
 
-/** Neither the name nor the frames are taken as they stand, since a script can put data there. */
+/** A script can put private data in an error's name or stack, so this copies no text from them. */
 function kindOf(thrown: unknown): string {
   if (!(thrown instanceof Error)) return "Error";
   const name = errorTypes.find((type) => thrown instanceof type)?.name ?? "Error";

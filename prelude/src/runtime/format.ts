@@ -3,10 +3,10 @@ import { tagOf } from "../tag";
 
 const depthMax = 16;
 
-/** Objects shared along many paths could otherwise make one line of a log endless. */
+/** An object is written once for each path to it, so without a limit the text could be huge. */
 const valuesMax = 10_000;
 
-/** Writes JSON data as JSON, and says what everything else is. */
+/** Writes plain data as JSON, and a short description of any other value. */
 class Formatter {
   private readonly ancestors: object[] = [];
   private valuesLeft = valuesMax;
@@ -62,7 +62,7 @@ class Formatter {
   }
 }
 
-/** Never throws. */
+/** Formats any value for the log, and never throws. */
 export function formatLog(value: unknown): string {
   return typeof value === "string" ? value : new Formatter().format(value);
 }

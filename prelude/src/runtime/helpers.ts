@@ -8,7 +8,7 @@ import { makeConsole, makeLogger } from "./logging";
 import type { Scope } from "./scope";
 import { makeTimers } from "./timers";
 
-/** Called at each read of the name. What it gives is tied to the run, wherever it is passed. */
+/** Runs at each read of a name. Its result stays bound to that run, wherever it is passed. */
 type Helper<Value = unknown> = (run: RunId, scope: Scope) => Value;
 
 /** Keeps the value under a symbol, where it is not taken for one of the run's variables. */
@@ -20,14 +20,14 @@ function oncePerRun<Value>(make: Helper<Value>): Helper<Value> {
 function makeTrigger(run: RunId): object {
   const trigger = host.trigger(run);
   if (typeof trigger.port !== "number") return trigger;
-  const connection = libraries.own.makeConnection(run, trigger.port);
+  const connection = libraries.connections.makeConnection(run, trigger.port);
   delete trigger.port;
-  // Not enumerable, so that the trigger stays data which a durable run can keep.
+  // The property is not enumerable, so that a durable run can still journal the trigger.
   return Object.defineProperty(trigger, "connection", { value: connection });
 }
 
 const timers = oncePerRun(makeTimers);
-const aborter = oncePerRun(() => new libraries.http.AbortController());
+const abortController = oncePerRun(() => new libraries.http.AbortController());
 
 export const helpers: Record<HelperName, Helper> = {
   globalThis: (_, scope) => scope,
@@ -64,11 +64,11 @@ export const helpers: Record<HelperName, Helper> = {
   fetch: (run) => libraries.http.makeFetch(run),
   httpClient: oncePerRun((run) => libraries.http.makeHttpClient(run)),
   AbortSignal: oncePerRun((run) => libraries.http.makeAbortSignalClass(run)),
-  abortSignal: (run, scope) => aborter(run, scope).signal,
+  abortSignal: (run, scope) => abortController(run, scope).signal,
 };
 
 export function abort(run: RunId, scope: Scope): void {
-  aborter(run, scope).abort();
+  abortController(run, scope).abort();
 }
 
 export const sharedGlobals: Record<SharedName, () => unknown> = {

@@ -6,10 +6,10 @@ type LibraryBundle = (host: Host, libraries: Libraries, global: object) => unkno
 
 const loaded: Record<string, unknown> = Object.create(null);
 
-/** Reading a property evaluates that library, the first time. */
+/** Each library is evaluated when its property is first read. */
 export const libraries = new Proxy(loaded, {
   get(_, name: string) {
-    // Packages keep state on `globalThis`. The real one is frozen, so each gets a stand-in.
+    // Packages keep state on `globalThis`, which is frozen, so each gets an object derived from it.
     loaded[name] ??= (host.loadBundle(name) as LibraryBundle)(
       host,
       libraries,
@@ -19,7 +19,7 @@ export const libraries = new Proxy(loaded, {
   },
 }) as unknown as Libraries;
 
-/** Gives the namespace of a module that the compiler has accepted. */
+/** Returns the namespace of a module that the compiler has accepted. */
 export function loadModule(module: string): object | undefined {
   const name = module.split("/")[0] as keyof Libraries;
   return (libraries[name] as Importable).modules[module];

@@ -2,7 +2,7 @@ import type { LogLevel, RunId } from "../host";
 import { host } from "../linked";
 import { formatLog } from "./format";
 
-/** Fills `%s` and its kin in the first argument from those that follow. */
+/** Replaces placeholders such as `%s` in the first argument with the arguments after it. */
 function fillPlaceholders(args: unknown[]): unknown[] {
   const [template, ...rest] = args;
   if (typeof template !== "string" || rest.length === 0) return args;

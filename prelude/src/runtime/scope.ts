@@ -4,7 +4,7 @@ import { helpers, sharedGlobals } from "./helpers";
 
 export const runKey = Symbol("run");
 
-/** One run's names. Its own properties are the run's variables; all else is inherited. */
+/** The global object of one run. It holds the run's variables, and inherits the supplied names. */
 export interface Scope {
   [runKey]: RunId;
   [key: symbol]: unknown;
@@ -21,7 +21,9 @@ function supply(prototype: object, name: string, get: (this: Scope) => unknown):
   });
 }
 
-/** It inherits nothing, so that `constructor` and `__proto__` are names like any other. */
+/**
+ * The prototype inherits nothing, so that `constructor` and `__proto__` are names like any other.
+ */
 export function makeScopePrototype(): object {
   const prototype: object = Object.create(null);
   for (const name of standardNames) {

@@ -1,45 +1,35 @@
-// Runs adjacent blocks with no return to the host. Each instruction does what its block's C++ does;
-// src/engine/stretch.h says when this may be used.
+// Runs adjacent blocks without returning to the host between them. Each instruction must do what
+// its block's C++ does. src/engine/stretch.h says when a stretch may be used.
 
 import { bytesKey } from "../bytes";
 import type { RunId } from "../host";
+import {
+  linkConditions,
+  linkOperand,
+  type Compute,
+  type Condition,
+  type Operand,
+} from "./conditions";
 import { runKey, type Scope } from "./scope";
-import { compare, type Operator } from "./compare";
-import { getOwn, isEmpty } from "./values";
-
-/** The index of one of the block's scripts, or else a constant. */
-interface Operand {
-  script?: number;
-  value?: unknown;
-}
-
-interface Condition {
-  isOr: boolean;
-  /** Empty for a group. */
-  comparison: Operator | "js" | "is_empty" | "is_not_empty" | "";
-  left: Operand;
-  right: Operand;
-  group: Condition[];
-}
+import { getOwn } from "./values";
 
 export interface Instruction {
-  /** With neither of these, the block's output is its input. */
+  /** A block that has no `output` passes on its input. */
   output?: Operand;
   conditions?: Condition[];
-  /** Makes it a response. */
+  /** Only a response block has a status. */
   status?: number;
   savedAs: string;
-  /** By handle: the position of the block that follows, or -1 where the host takes over. */
+  /** Holds the index of the next block for each handle, or -1 where the host takes over. */
   next: number[];
 }
 
-type Compute<Result = unknown> = (scope: Scope, input: unknown, params: unknown) => Result;
+// These are indexes into `cells`, the memory that the host shares as `Progress::Cells`.
+const positionCell = 0;
+const exitCell = 1;
+const pauseCell = 2;
 
-/** The places in the memory that is shared with the host: Progress::Cells. */
-const position = 0;
-const wayOut = 1;
-const shouldPause = 2;
-
+// The exit cell holds the handle by which the last block left, or says that it responded.
 const source = 0;
 const success = 1;
 const failure = 2;
@@ -48,54 +38,24 @@ const respondedWithJson = -2;
 
 const { stringify } = JSON;
 
-/** The host makes no scope for a run before it needs one, and then takes this. */
+/**
+ * A stretch makes the run's scope if there is none yet. The host fetches it from here on demand.
+ */
 export const lastRun: { scope?: Scope } = {};
-
-function linkOperand({ script, value }: Operand, scripts: Compute[]): Compute {
-  return script === undefined ? () => value : (scripts[script] as Compute);
-}
-
-function linkCondition(condition: Condition, scripts: Compute[]): Compute<boolean> {
-  const { comparison } = condition;
-  const left = linkOperand(condition.left, scripts);
-  const right = linkOperand(condition.right, scripts);
-  if (comparison === "") return linkConditions(condition.group, scripts);
-  return (scope, input, params) => {
-    const value = left(scope, input, params);
-    if (comparison === "js") return Boolean(value);
-    if (comparison === "is_empty") return isEmpty(value);
-    if (comparison === "is_not_empty") return !isEmpty(value);
-    return compare(comparison, value, right(scope, input, params));
-  };
-}
-
-function linkConditions(conditions: Condition[], scripts: Compute[]): Compute<boolean> {
-  const tests = conditions.map((each) => ({
-    isOr: each.isOr,
-    holds: linkCondition(each, scripts),
-  }));
-  return (scope, input, params) => {
-    let soFar: boolean | undefined;
-    for (const { isOr, holds } of tests) {
-      if (soFar !== isOr) soFar = holds(scope, input, params);
-    }
-    return soFar ?? true;
-  };
-}
 
 function saveOutput(scope: Scope, name: string, output: unknown): void {
   const outputs = getOwn(scope as unknown as Record<string, unknown>, "outputs");
-  // Like the host's, these writes do not throw on a frozen object.
+  // `Reflect.set` does not throw on a frozen object, and neither does the host when it saves.
   if (Object(outputs) === outputs) Reflect.set(outputs as object, name, output);
   else Reflect.set(scope, "outputs", { [name]: output });
 }
 
-/** Nothing unless it is an object or a list that goes out as JSON. The host deals with the rest. */
+/** Returns the JSON of a plain object or an array. The host encodes any other body itself. */
 function replyJson(body: unknown): string | undefined {
   try {
     if (typeof body !== "object" || body === null || bytesKey in body) return undefined;
     const json: string | undefined = stringify(body);
-    // JSON makes this of a Response, a FormData or a Map too.
+    // A Response, a FormData or a Map also gives "{}", so the host has to look at the value.
     if (json === "{}") return undefined;
     return json?.[0] === "{" || json?.[0] === "[" ? json : undefined;
   } catch {
@@ -110,10 +70,10 @@ export function makeStretches(
   scopePrototype: object,
 ) {
   const blocks = instructions.map(({ output, conditions, status, savedAs, next }, index) => {
-    const own = scripts[index] as Compute[];
+    const blockScripts = scripts[index] as Compute[];
     return {
-      output: output && linkOperand(output, own),
-      holds: conditions && linkConditions(conditions, own),
+      output: output && linkOperand(output, blockScripts),
+      holds: conditions && linkConditions(conditions, blockScripts),
       responds: status !== undefined,
       savedAs,
       next,
@@ -126,38 +86,39 @@ export function makeStretches(
     return scope;
   }
 
-  function respond(body: unknown, givesTheReply: boolean): unknown {
-    const json = givesTheReply ? replyJson(body) : undefined;
-    cells[wayOut] = json === undefined ? responded : respondedWithJson;
+  function respond(body: unknown, isFinalReply: boolean): unknown {
+    const json = isFinalReply ? replyJson(body) : undefined;
+    cells[exitCell] = json === undefined ? responded : respondedWithJson;
     return json ?? body;
   }
 
   return (
-    given: Scope | undefined,
+    existingScope: Scope | undefined,
     run: RunId,
     input: unknown,
     params: unknown,
-    givesTheReply: boolean,
+    isFinalReply: boolean,
   ): unknown => {
-    const scope = (lastRun.scope = given ?? makeScope(run));
-    cells[wayOut] = source; // so the host knows that the scope is this run's
+    const scope = (lastRun.scope = existingScope ?? makeScope(run));
+    // This write tells the host that `lastRun.scope` belongs to this run, even if a script throws.
+    cells[exitCell] = source;
     let value = input;
     for (;;) {
       const { output, holds, responds, savedAs, next } = blocks[
-        cells[position] as number
+        cells[positionCell] as number
       ] as (typeof blocks)[number];
       if (output) value = output(scope, value, params);
-      if (responds) return respond(value, givesTheReply);
+      if (responds) return respond(value, isFinalReply);
       let handle = source;
       if (holds) handle = holds(scope, value, params) ? success : failure;
       else if (savedAs !== "") saveOutput(scope, savedAs, value);
 
       const following = next[handle] as number;
-      if (following < 0 || cells[shouldPause]) {
-        cells[wayOut] = handle;
+      if (following < 0 || cells[pauseCell]) {
+        cells[exitCell] = handle;
         return value;
       }
-      cells[position] = following;
+      cells[positionCell] = following;
     }
   };
 }

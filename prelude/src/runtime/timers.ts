@@ -14,7 +14,7 @@ function checkCallback(callback: Callback): void {
   if (typeof callback !== "function") throw new TypeError("The callback must be a function");
 }
 
-/** What the callback throws reaches the host. That of an async one needs a timer of its own. */
+/** The host sees only what a timer throws, so a rejection is thrown again from a new timer. */
 function toTask(run: RunId, callback: Callback, args: unknown[]): () => void {
   checkCallback(callback);
   const throwToHost = (error: unknown) =>
@@ -28,7 +28,7 @@ function toTask(run: RunId, callback: Callback, args: unknown[]): () => void {
 }
 
 export function makeTimers(run: RunId) {
-  /** The host's operation for each live timer. An interval starts a new one each round. */
+  /** Maps each timer's id to the host's operation. An interval starts a new operation each time. */
   const operations = new Map<number, number>();
   let lastId = 0;
 

@@ -1,48 +1,6 @@
-// How values cross between C++ and scripts, and how blocks test them.
-import { bytesKey, bytesOf } from "../bytes";
+// Small operations on JavaScript values, which C++ calls on behalf of blocks.
+import { bytesOf } from "../bytes";
 import { libraries } from "./libraries";
-
-/** The engine has JSON source text access, which TypeScript's library does not describe. */
-interface JsonWithSource {
-  parse(
-    text: string,
-    reviver: (key: string, value: unknown, context: { source: string }) => unknown,
-  ): unknown;
-  rawJSON(text: string): object;
-}
-
-const { parse, rawJSON } = JSON as unknown as JsonWithSource;
-
-export function parseBigJson(text: string): unknown {
-  return parse(text, (_, value, { source }) => {
-    const lostDigits = typeof value === "number" && !Number.isSafeInteger(value);
-    return lostDigits && /^-?\d+$/.test(source) ? BigInt(source) : value;
-  });
-}
-
-export function extendBuiltIns(): void {
-  Object.defineProperty(BigInt.prototype, "toJSON", {
-    value(this: bigint) {
-      return rawJSON(this.toString());
-    },
-    writable: true,
-    configurable: true,
-  });
-
-  const typedArrayPrototype: object = Object.getPrototypeOf(Uint8Array.prototype);
-  for (const prototype of [typedArrayPrototype, DataView.prototype]) {
-    Object.defineProperty(prototype, bytesKey, {
-      get(this: ArrayBufferView) {
-        return new Uint8Array(this.buffer, this.byteOffset, this.byteLength);
-      },
-    });
-  }
-  Object.defineProperty(ArrayBuffer.prototype, bytesKey, {
-    get(this: ArrayBuffer) {
-      return new Uint8Array(this);
-    },
-  });
-}
 
 export function withBuffers(value: unknown): unknown {
   if (typeof value !== "object") return value;
@@ -59,7 +17,7 @@ export function makeFile(bytes: Uint8Array, name: string, type: string): object 
   return new libraries.blob.File([bytes], name, { type });
 }
 
-/** `fields` alternates names and values. A repeated name gives a list. */
+/** `fields` alternates names and values. A repeated name gets an array. */
 export function makeForm(fields: unknown[]): object {
   const valuesByName = new Map<unknown, unknown[]>();
   for (let index = 0; index < fields.length; index += 2) {
@@ -76,7 +34,7 @@ export function getOwn(object: Record<string, unknown>, name: string): unknown {
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
-/** Empty for what is not iterable, even if it has a `length`. */
+/** Returns an empty array for a value that is not iterable, even if it has a `length`. */
 export function toArray(
   value: Partial<Iterable<unknown>> | null | undefined,
   countMax = Infinity,
@@ -89,12 +47,11 @@ export function toArray(
   return items;
 }
 
-/** NaN for what is not a date. */
 export function toTime(value: string | number | Date): number {
   return new Date(value).getTime();
 }
 
-/** Dates, collections and files have no own keys, yet nobody would call them all empty. */
+/** Dates, collections and files never have own keys, so counting keys would call them all empty. */
 export function isEmpty(value: unknown): boolean {
   if (value == null || value === "") return true;
   if (typeof value !== "object" || value instanceof Date) return false;

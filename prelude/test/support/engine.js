@@ -17,7 +17,7 @@ export function compile(source, canvasImports = []) {
   return JSON.parse(compiler.compile(source, JSON.stringify(canvasImports)));
 }
 
-/** Also brings a value out of the engine's realm, so that it can be compared. */
+/** Copies a value out of the engine's realm, so that `deepEqual` sees Node's prototypes. */
 export function throughJson(value) {
   return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
 }
@@ -39,12 +39,12 @@ class Run {
     this.scope[engine.api.runKey] = id;
   }
 
-  async call(source, { input, params, canvasImports, own } = {}) {
+  async call(source, { input, params, canvasImports, blockLocals } = {}) {
     const { code, error } = compile(source, canvasImports);
     assert.equal(error, undefined);
     const { api } = this.engine;
     const script = api.instantiate(this.engine.evaluate(code, "script"));
-    const result = api.invoke(script, this.scope, input, params, this.calls.length, own);
+    const result = api.invoke(script, this.scope, input, params, this.calls.length, blockLocals);
     if (typeof result !== "symbol") return throughJson(result);
     return new Promise((resolve, reject) => {
       this.calls.push((succeeded, value) =>
@@ -90,7 +90,7 @@ export function runScript(source, input) {
   return engine.startRun().call(source, { input });
 }
 
-/** What the server would be told about the error that the script throws. */
+/** Returns what the server would be told about the error that the script throws. */
 export function describeFailure(source, input) {
   return runScript(source, input).then(
     () => assert.fail("The script did not throw"),

@@ -1,4 +1,4 @@
-// The `Host` of host.ts, written on Node.
+// Implements the `Host` of host.ts with Node.
 import { Buffer } from "node:buffer";
 import crypto from "node:crypto";
 

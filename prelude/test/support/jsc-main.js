@@ -26,7 +26,7 @@ const scriptFile = `${folder}/jsrunner_1.value`;
 writeFile(scriptFile, JSON.parse(compile(source, "[]")).code);
 const script = api.instantiate(load(scriptFile));
 
-// Called from a promise, so that this file is not on the stack.
+// The script is called from a promise, so that this file is not on the stack.
 Promise.resolve()
   .then(api.invoke.bind(null, script, scope, api, undefined, 0, api.makeOwn("kv", 1, 1)))
   .then(

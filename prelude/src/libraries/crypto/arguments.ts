@@ -8,7 +8,7 @@ export type Callback<Result> = (error: null, result: Result) => void;
 
 const int32Max = 2 ** 31 - 1;
 
-/** UTF-8 text stays text, which the host takes as it is. */
+/** A UTF-8 string is returned unchanged, because the host accepts strings as bytes. */
 export function toBytes(value: unknown, name: string, encoding?: string): Bytes {
   if (typeof value === "string") {
     return encoding && Buffer.isEncoding(encoding) ? Buffer.from(value, encoding) : value;
@@ -37,8 +37,11 @@ export function encode(bytes: Uint8Array, encoding?: string): Uint8Array | strin
   return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
 }
 
-/** Node's callback forms. The work is done at once, and only the answer is deferred. */
-export function deliver<Result>(callback: Callback<Result> | undefined, result: Result): undefined {
+/** Serves Node's callback forms. The work is already done, and only the callback is deferred. */
+export function deferCallback<Result>(
+  callback: Callback<Result> | undefined,
+  result: Result,
+): undefined {
   if (typeof callback !== "function") {
     throw new TypeError('The "callback" argument must be a function. Or use the Sync form.');
   }

@@ -1,5 +1,12 @@
 import { host } from "../../linked";
-import { asBuffer, deliver, toAlgorithm, toBytes, toInteger, type Callback } from "./arguments";
+import {
+  asBuffer,
+  deferCallback,
+  toAlgorithm,
+  toBytes,
+  toInteger,
+  type Callback,
+} from "./arguments";
 
 interface ScryptOptions {
   N?: number;
@@ -35,7 +42,7 @@ export function pbkdf2(
   digest: unknown,
   callback?: Callback<Uint8Array>,
 ): void {
-  deliver(callback, pbkdf2Sync(password, salt, iterations, keylen, digest));
+  deferCallback(callback, pbkdf2Sync(password, salt, iterations, keylen, digest));
 }
 
 export function scryptSync(
@@ -62,6 +69,6 @@ export function scrypt(
   options?: ScryptOptions | Callback<Uint8Array>,
   callback?: Callback<Uint8Array>,
 ): void {
-  if (typeof options === "function") deliver(options, scryptSync(password, salt, keylen));
-  else deliver(callback, scryptSync(password, salt, keylen, options));
+  if (typeof options === "function") deferCallback(options, scryptSync(password, salt, keylen));
+  else deferCallback(callback, scryptSync(password, salt, keylen, options));
 }

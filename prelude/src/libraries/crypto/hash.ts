@@ -3,7 +3,7 @@ import type { Bytes } from "../../host";
 import { host } from "../../linked";
 import { encode, toAlgorithm, toBytes } from "./arguments";
 
-/** The caller may reuse its buffer before the digest is asked for. */
+/** Copies bytes, because the caller may reuse its buffer before it asks for the digest. */
 function snapshot(data: Bytes): Bytes {
   return typeof data === "string" ? data : new Uint8Array(data);
 }
@@ -13,7 +13,7 @@ function join(parts: Bytes[]): Bytes {
   return joinBytes(parts.map((part) => (typeof part === "string" ? host.encodeUtf8(part) : part)));
 }
 
-/** Node's `Hash` and `Hmac`. The host digests in one call, so the parts wait here. */
+/** Serves as Node's `Hash` and `Hmac`. It buffers the input, since the host digests in one call. */
 class Hash {
   readonly #compute: (data: Bytes) => Uint8Array;
   #parts: Bytes[] | undefined;

@@ -1,6 +1,6 @@
 import { bytesOf } from "../../bytes";
 import { host } from "../../linked";
-import { asBuffer, deliver, toInteger, type Callback } from "./arguments";
+import { asBuffer, deferCallback, toInteger, type Callback } from "./arguments";
 
 const drawBytes = 6;
 const drawValues = 2 ** (8 * drawBytes);
@@ -10,7 +10,7 @@ export function randomBytes(
   callback?: Callback<Uint8Array>,
 ): Uint8Array | undefined {
   const bytes = asBuffer(host.randomBytes(toInteger(size, "size")));
-  return callback ? deliver(callback, bytes) : bytes;
+  return callback ? deferCallback(callback, bytes) : bytes;
 }
 
 export function getRandomValues<Target>(target: Target): Target {
@@ -29,19 +29,20 @@ function drawBelow(range: number): number {
   }
 }
 
-/** `randomInt([min, ]max[, callback])`, where `max` itself is never drawn. */
+/** The arguments are `([min, ]max[, callback])`, and `max` itself is never drawn. */
 export function randomInt(...args: unknown[]): number | undefined {
   const callback = typeof args.at(-1) === "function" ? (args.pop() as Callback<number>) : undefined;
   const [low, high] = args[1] === undefined ? [0, args[0]] : args;
   const min = toInteger(low, "min", Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
   const highest = Math.min(min + drawValues - 1, Number.MAX_SAFE_INTEGER);
   const result = min + drawBelow(toInteger(high, "max", min + 1, highest) - min);
-  return callback ? deliver(callback, result) : result;
+  return callback ? deferCallback(callback, result) : result;
 }
 
 export function randomUUID(): string {
   const bytes = asBuffer(host.randomBytes(16));
-  bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x40; // version 4
-  bytes[8] = (bytes.readUInt8(8) & 0x3f) | 0x80; // the RFC 4122 variant
+  // These bits mark the UUID as version 4, in the variant of RFC 4122.
+  bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x40;
+  bytes[8] = (bytes.readUInt8(8) & 0x3f) | 0x80;
   return bytes.toString("hex").replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }

@@ -3,7 +3,9 @@ import { host, library } from "../../linked";
 
 type Listener = (event: { type: "abort"; target: AbortSignal }) => void;
 
-/** Keeps the power to abort away from whoever merely holds the signal. */
+/**
+ * The method that aborts has a private key, so that code which has only the signal cannot call it.
+ */
 const fire = Symbol("fire");
 
 function domException(message: string, name: string): Error {
@@ -51,7 +53,7 @@ export class AbortSignal {
     if (type === "abort") this.#listeners.delete(listener);
   }
 
-  /** Every listener is called. Then the first error, if any, goes to whoever aborted. */
+  /** Calls every listener, and then throws the first error that any of them threw. */
   [fire](reason: unknown = domException("This operation was aborted", "AbortError")): void {
     if (this.aborted) return;
     this.#reason = reason;
@@ -79,7 +81,7 @@ export class AbortController {
   }
 }
 
-/** `AbortSignal.timeout` starts a timer, and a timer belongs to a run. */
+/** Each run has its own subclass, because `AbortSignal.timeout` starts a timer of that run. */
 export function makeAbortSignalClass(run: RunId): typeof AbortSignal {
   return class RunAbortSignal extends AbortSignal {
     static timeout(delayMs: number): AbortSignal {

@@ -14,6 +14,13 @@ export function isPlainData(value: unknown): value is object {
   return Array.isArray(value) || tagOf(value) === "Object";
 }
 
+export function refuseBody(value: unknown): never {
+  const kind = typeof value === "function" ? "function" : tagOf(value);
+  throw new TypeError(
+    `A body cannot be made of this ${kind}. Give a list, a plain object, text or bytes.`,
+  );
+}
+
 function encode(value: unknown): { content: Bytes; type?: string } {
   const bytes = bytesOf(value);
   if (bytes) return { content: new Uint8Array(bytes), type: mediaTypeOf(value) };
@@ -28,7 +35,7 @@ function encode(value: unknown): { content: Bytes; type?: string } {
   return { content, type: "text/plain;charset=UTF-8" };
 }
 
-/** Gives what goes on the wire, and names its type in `headers` unless they have one. */
+/** Returns the content to send, and sets `content-type` in `headers` if they have none. */
 export function encodeBody(value: unknown, headers: Headers): Bytes | undefined {
   if (value == null) return undefined;
   const { content, type } = encode(value);
@@ -41,7 +48,7 @@ export function encodeBody(value: unknown, headers: Headers): Bytes | undefined 
 /** Lets `fetch` and `clone` see a body without using it up. */
 export const peek = Symbol("peek");
 
-/** What `Request` and `Response` share. Bodies are held whole, so there is no stream. */
+/** The base class of `Request` and `Response`. The whole body is in memory, so it has no stream. */
 export class Body {
   readonly #content: Bytes | undefined;
   readonly #headers: Headers;

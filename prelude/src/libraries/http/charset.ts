@@ -2,7 +2,7 @@ import { library } from "../../linked";
 
 const charsetParameter = /;\s*charset\s*=\s*"?([^\s";]+)/i;
 
-/** Decodes by the charset that the type declares. With none, or an unknown one, it is UTF-8. */
+/** Decodes by the charset that the type declares. A missing or unknown one means UTF-8. */
 export function decodeAs(contentType: string | null, bytes: Uint8Array): string {
   const { TextDecoder } = library("text");
   try {

@@ -1,4 +1,4 @@
-// `httpClient`, whose answers and errors have the shape of axios's.
+// Implements `httpClient`, whose responses and errors have the same shape as axios's.
 import type { ReplyHead, RunId } from "../../host";
 import { host, library } from "../../linked";
 import { withStackOf } from "../../stack";
@@ -21,7 +21,7 @@ interface Config {
   data: unknown;
 }
 
-interface Answer {
+interface ClientResponse {
   data: unknown;
   status: number;
   statusText: string;
@@ -39,7 +39,7 @@ class HttpClientError extends Error {
   constructor(
     message: string,
     readonly config: Config,
-    readonly response?: Answer,
+    readonly response?: ClientResponse,
     cause?: string,
   ) {
     super(message, cause ? { cause } : undefined);
@@ -61,7 +61,7 @@ function toHeaders(init: HeadersInit | undefined): Headers {
   return new Headers(pairs);
 }
 
-/** axios has many more, and its `params` or `auth` must not be dropped in silence. */
+/** axios has many more options, and one such as `params` or `auth` must not be silently ignored. */
 function checkOptions(options: CallOptions | undefined): void {
   const unknown = Object.keys(options ?? {}).find(
     (name) => name !== "timeoutMs" && name !== "signal",
@@ -70,16 +70,16 @@ function checkOptions(options: CallOptions | undefined): void {
   throw new TypeError(`httpClient has no option "${unknown}". It has: timeoutMs, signal.`);
 }
 
-function toAnswer(head: ReplyHead, body: Uint8Array, config: Config): Answer {
+function toClientResponse(head: ReplyHead, body: Uint8Array, config: Config): ClientResponse {
   const received = new Headers(head.headers);
-  const headers: Answer["headers"] = Object.fromEntries(received);
+  const headers: ClientResponse["headers"] = Object.fromEntries(received);
   if (received.has("set-cookie")) headers["set-cookie"] = received.getSetCookie();
   const decoded = host.decodeBody(body, received.get("content-type") ?? "");
   const data = decoded instanceof Uint8Array ? library("buffer").asBuffer(decoded) : decoded;
   return { data, status: head.status, statusText: head.statusText, headers, config };
 }
 
-/** The body of a refusal usually says why. */
+/** The body of an error response usually explains it, so its start becomes the error's cause. */
 function startOfBody(head: ReplyHead, body: Uint8Array): string {
   const type = new Headers(head.headers).get("content-type");
   const text = decodeAs(type, body.subarray(0, causeCharactersMax * characterBytesMax));
@@ -95,17 +95,17 @@ export function makeHttpClient(run: RunId) {
       const headers = toHeaders(init);
       const content = encodeData(data, headers);
       const config = { method, url, headers: Object.fromEntries(headers), data };
-      const failure = (message: string, answer?: Answer, cause?: string) =>
-        withStackOf(callSite, new HttpClientError(message, config, answer, cause));
+      const failure = (message: string, response?: ClientResponse, cause?: string) =>
+        withStackOf(callSite, new HttpClientError(message, config, response, cause));
 
       const outbound = { method, url, headers: [...headers], timeoutMs: options?.timeoutMs };
       const outcome = await send(run, outbound, content, options?.signal);
       if ("failure" in outcome) throw failure(`Request failed: ${outcome.failure}`);
 
-      const answer = toAnswer(outcome.head, outcome.body, config);
-      if (answer.status >= 200 && answer.status < 300) return answer;
+      const response = toClientResponse(outcome.head, outcome.body, config);
+      if (response.status >= 200 && response.status < 300) return response;
       const cause = startOfBody(outcome.head, outcome.body);
-      throw failure(`Request failed with status code ${answer.status}`, answer, cause);
+      throw failure(`Request failed with status code ${response.status}`, response, cause);
     };
   };
   const withoutData = (method: string) => {

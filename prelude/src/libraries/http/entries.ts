@@ -1,4 +1,4 @@
-/** The ways to iterate that `Headers` and `FormData` share. */
+/** The iteration methods that `Headers` and `FormData` share. */
 export abstract class Entries<Value> {
   abstract entries(): IterableIterator<[string, Value]>;
 

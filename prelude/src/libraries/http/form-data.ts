@@ -7,7 +7,7 @@ type Field = [name: string, value: string | File];
 
 const boundaryRandomBytes = 16;
 
-/** Bare bytes become a file too. As text, which the web makes of them, they would be corrupted. */
+/** Any binary value becomes a file. Browsers turn a typed array into text, which corrupts it. */
 function toField(name: unknown, value: unknown, filename: unknown): Field {
   if (!bytesOf(value)) return [String(name), String(value)];
   const { File } = library("blob");

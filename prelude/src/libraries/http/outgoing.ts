@@ -1,11 +1,11 @@
-// Bodies that are made of data: those of `httpClient`, of the `httprequest` block and of replies.
+// Encodes any value as a body, for `httpClient`, the `httprequest` block and replies.
 
 import { bytesOf } from "../../bytes";
 import type { Bytes } from "../../host";
-import { library } from "../../linked";
 import { tagOf } from "../../tag";
-import { Body, encodeBody, formType, isPlainData, multipartType, peek } from "./body";
+import { Body, encodeBody, formType, isPlainData, multipartType, peek, refuseBody } from "./body";
 import { FormData } from "./form-data";
+import { toFormData, toFormText } from "./form-fields";
 import { Headers } from "./headers";
 import { Response } from "./response";
 
@@ -14,8 +14,6 @@ export interface Encoded {
   headers: [string, string][];
   status?: number;
 }
-
-type Field = [name: string, value: unknown];
 
 function isJsonText(text: string): boolean {
   try {
@@ -26,57 +24,14 @@ function isJsonText(text: string): boolean {
   }
 }
 
-/** Nested values get brackets, as Stripe, PHP and Rails read them. */
-function fieldsOf(name: string, value: unknown): Field[] {
-  if (value == null) return [];
-  if (bytesOf(value)) return [[name, value]];
-  const data: unknown = (value as { toJSON?(): unknown }).toJSON?.();
-  if (typeof data === "string") return [[name, data]];
-  if (typeof value === "object" && !isPlainData(value)) refuse(value);
-  if (!isPlainData(value)) return [[name, String(value)]];
-  return Object.entries(value).flatMap(([key, inner]) => fieldsOf(`${name}[${key}]`, inner));
-}
-
-/** A list of plain values repeats its name, as an HTML form does. */
-function formFieldsOf(form: object): Field[] {
-  return Object.entries(form).flatMap(([name, value]) =>
-    Array.isArray(value) && !value.some(isPlainData)
-      ? value.flatMap((item) => fieldsOf(name, item))
-      : fieldsOf(name, value),
-  );
-}
-
-function toFormText(form: object): string {
-  const fields = formFieldsOf(form);
-  const file = fields.find(([, value]) => typeof value !== "string");
-  if (file) throw new TypeError(`The field "${file[0]}" holds bytes, which need ${multipartType}`);
-  return String(new (library("web").URLSearchParams)(fields));
-}
-
-function toFormData(form: object): FormData {
-  const { Blob } = library("blob");
-  const data = new FormData();
-  for (const [name, value] of formFieldsOf(form)) {
-    data.append(name, bytesOf(value) && !(value instanceof Blob) ? new Blob([value]) : value);
-  }
-  return data;
-}
-
-function refuse(value: unknown): never {
-  const kind = typeof value === "function" ? "function" : tagOf(value);
-  throw new TypeError(
-    `A body cannot be made of this ${kind}. Give a list, a plain object, text or bytes.`,
-  );
-}
-
-function isCarriedWhole(value: unknown): boolean {
+function isEncodable(value: unknown): boolean {
   if (typeof value !== "object") return typeof value !== "function";
   return (
     value instanceof FormData || !!bytesOf(value) || String(value) !== `[object ${tagOf(value)}]`
   );
 }
 
-/** Gives what goes on the wire, and names its type in `headers` unless they have one. */
+/** Returns the content to send, and sets `content-type` in `headers` if they have none. */
 export function encodeData(data: unknown, headers: Headers): Bytes | undefined {
   const type = headers.get("content-type")?.toLowerCase();
   if (isPlainData(data) && type?.startsWith(formType)) return toFormText(data);
@@ -88,14 +43,14 @@ export function encodeData(data: unknown, headers: Headers): Bytes | undefined {
   }
 
   const isValue = isPlainData(data) || typeof data === "number" || typeof data === "boolean";
-  if (!isValue && !isCarriedWhole(data)) refuse(data);
+  if (!isValue && !isEncodable(data)) refuseBody(data);
   if (!type && (isValue || (typeof data === "string" && isJsonText(data)))) {
     headers.set("content-type", "application/json");
   }
   return encodeBody(isValue ? JSON.stringify(data) : data, headers);
 }
 
-/** `type` is the one that the block's headers give, or "". */
+/** `type` is the content type in the block's headers, or "". */
 export function encodeRequestBody(body: unknown, type: string): Encoded {
   const headers = new Headers(type === "" ? {} : { "content-type": type });
   const content = encodeData(body, headers) ?? "";
@@ -104,7 +59,7 @@ export function encodeRequestBody(body: unknown, type: string): Encoded {
 
 /** Another server's headers are not passed on, since they hold its cookies and its encoding. */
 export function encodeReplyBody(body: unknown): Encoded | undefined {
-  // An error's message may be private, so it keeps its empty JSON.
+  // An error's message may be private, so an error is sent as its JSON, which is `{}`.
   if (body instanceof Error) return undefined;
   const encoded = encodeRequestBody(body, "");
   if (!(body instanceof Response)) return encoded;

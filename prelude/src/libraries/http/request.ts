@@ -8,7 +8,7 @@ export interface RequestInit {
   body?: unknown;
   redirect?: string;
   signal?: AbortSignal | null;
-  /** Easel's own. */
+  /** This option is not in the Fetch standard. */
   timeoutMs?: number;
 }
 

@@ -8,7 +8,7 @@ interface ResponseInit {
   headers?: HeadersInit;
 }
 
-/** An answer that came over the network, or a copy of one. Its parts are taken as they are. */
+/** The body and URL of a response from the network. `Response` takes these without encoding. */
 export class Received {
   constructor(
     readonly content: Bytes | undefined,
@@ -18,8 +18,8 @@ export class Received {
 }
 
 export class Response extends Body {
-  // As in browsers, these are no members of the object itself. So the URL, which may hold a key,
-  // is in no JSON.
+  // These fields are private, as in browsers, so that the URL is left out of JSON. It may hold an
+  // API key.
   readonly #status: number;
   readonly #statusText: string;
   readonly #received: Received | undefined;

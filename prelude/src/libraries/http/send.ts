@@ -2,7 +2,9 @@ import type { Bytes, OutboundRequest, ReplyHead, RunId } from "../../host";
 import { host } from "../../linked";
 import type { AbortSignal } from "./abort";
 
-/** A network failure is an outcome, since each client words its own error for it. */
+/**
+ * A network failure is returned, because `fetch` and `httpClient` throw different errors for it.
+ */
 export type Outcome = { failure: string } | { head: ReplyHead; body: Uint8Array };
 
 function checkRequest({ url, timeoutMs }: OutboundRequest): void {

@@ -6,7 +6,7 @@ import { verify } from "./verify";
 
 interface DecodeOptions {
   complete?: boolean;
-  /** Asks for what is always done: a payload that holds JSON is parsed. */
+  /** This has no effect, because a payload that holds JSON is always parsed. */
   json?: boolean;
 }
 

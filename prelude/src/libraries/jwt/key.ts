@@ -6,7 +6,7 @@ import { fromBase64Url, toBase64Url } from "./token";
 const { asBuffer } = library("buffer");
 
 export const algorithmPattern = /^(?:HS|RS|ES)(?:256|384|512)$/;
-// From RFC 7518, section 3.3.
+// RFC 7518, section 3.3, sets this minimum.
 const rsaBitsMin = 2048;
 
 /** A shared secret for HS, or a PEM key for RS and ES. Neither can stand in for the other. */
@@ -28,7 +28,7 @@ export class Key {
   }
 
   sign(algorithm: string, data: string): string {
-    this.checkSuits(algorithm);
+    this.checkAlgorithm(algorithm);
     if (!this.pem) return toBase64Url(host.hmac(`sha${algorithm.slice(2)}`, this.secret, data));
     const signature = host.sign(algorithm, this.pem, data);
     this.checkSize(algorithm, signature);
@@ -36,21 +36,22 @@ export class Key {
   }
 
   verify(algorithm: string, data: string, signature: string): boolean {
-    this.checkSuits(algorithm);
+    this.checkAlgorithm(algorithm);
     if (!this.pem) {
       const expected = this.sign(algorithm, data);
       return expected.length === signature.length && host.timingSafeEqual(expected, signature);
     }
     const bytes = fromBase64Url(signature);
-    // The last character has spare bits. Changing them would pass a list of revoked tokens.
+    // The last character has unused bits. A revoked token with those changed would look like a
+    // different token, so only the canonical encoding is accepted.
     if (toBase64Url(bytes) !== signature) return false;
     if (!host.verify(algorithm, this.pem, data, bytes)) return false;
     this.checkSize(algorithm, bytes);
     return true;
   }
 
-  /** Otherwise anyone could forge a token, by using the public key as an HMAC secret. */
-  private checkSuits(algorithm: string): void {
+  /** Without this check, anyone could forge a token by using the public key as an HMAC secret. */
+  private checkAlgorithm(algorithm: string): void {
     if (!algorithmPattern.test(algorithm)) {
       throw new TypeError(`jwt: "${algorithm}" is not HS, RS or ES followed by 256, 384 or 512`);
     }

@@ -1,4 +1,4 @@
-// A misspelt or missing option would drop its check, so each is held against what it takes.
+// Validates options strictly, because a misspelt or empty one would silently turn off a check.
 import { tagOf } from "../../tag";
 import { parseSpan } from "./time";
 import type { Claims } from "./token";
@@ -8,7 +8,7 @@ export interface OptionType {
   accepts(value: unknown): boolean;
 }
 
-/** False for a `Map` or a forgotten `await`, whose members would not be seen. */
+/** A `Map` or a promise is not a plain object, because it would be read as an empty one. */
 export function isPlainObject(value: unknown): value is Claims {
   return tagOf(value) === "Object";
 }
@@ -23,7 +23,7 @@ export const pattern: OptionType = {
   accepts: (value) => value instanceof RegExp || text.accepts(value),
 };
 
-/** A flag may be `undefined`, since off is the stricter state of each. */
+/** A flag may be `undefined`, because turning one off never weakens a check. */
 export const flag: OptionType = {
   description: "true or false",
   accepts: (value) => value === undefined || typeof value === "boolean",
@@ -53,7 +53,7 @@ export function oneOrMore({ description, accepts }: OptionType): OptionType {
   };
 }
 
-/** No message shows a value, which may come from a secret. */
+/** The error messages leave out the option's value, because it may be a secret. */
 export function readOptions<Options>(
   caller: string,
   given: unknown,

@@ -17,8 +17,8 @@ export function nowInSeconds(): number {
 }
 
 /**
- * Gives whole seconds, or NaN for what is no span. As in jsonwebtoken, a number counts seconds, but
- * text without a unit counts milliseconds.
+ * Returns whole seconds, or NaN for an invalid span. As in jsonwebtoken, a number counts seconds,
+ * but text without a unit counts milliseconds.
  */
 export function parseSpan(span: unknown): number {
   if (typeof span === "number" && Number.isFinite(span)) return Math.floor(span);

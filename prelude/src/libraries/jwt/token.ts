@@ -5,7 +5,7 @@ export type Claims = Record<string, unknown>;
 
 export interface Token {
   header: Claims;
-  /** Text, where the token does not hold a JSON object. */
+  /** The payload is a string if the token does not hold a JSON object. */
   payload: Claims | string;
   signature: string;
 }
@@ -36,7 +36,7 @@ function readPart(part: string): Claims | string {
   }
 }
 
-/** Checks the form alone. */
+/** Checks only the token's syntax, and not its signature. */
 export function parseToken(token: unknown): Token | undefined {
   const parts = typeof token === "string" ? tokenPattern.exec(token) : null;
   if (!parts) return undefined;

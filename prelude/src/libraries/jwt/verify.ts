@@ -23,7 +23,7 @@ interface VerifyOptions {
   subject?: string;
 }
 
-type Verdict =
+type VerifyResult =
   | { success: true; payload: Token | Token["payload"] }
   | { success: false; payload: null; reason: string };
 
@@ -51,7 +51,7 @@ const claimsByOption = [
   ["nonce", "nonce"],
 ] as const;
 
-/** True if nothing is expected, or the claim is one of the expected values. */
+/** Returns true if nothing is expected, or the claim is one of the expected values. */
 function matches(claim: unknown, expected: Expected | undefined): boolean {
   if (expected === undefined) return true;
   if (Array.isArray(expected)) return expected.some((one) => matches(claim, one));
@@ -59,12 +59,12 @@ function matches(claim: unknown, expected: Expected | undefined): boolean {
   return claim === expected;
 }
 
-/** Gives the algorithm. */
+/** Returns the algorithm. */
 function checkHeader({ alg, b64, crit }: Claims, options: VerifyOptions): string {
   if (typeof alg !== "string" || !algorithmPattern.test(alg) || !matches(alg, options.algorithms)) {
     throw new Error("invalid algorithm");
   }
-  // RFC 7515 forbids accepting a critical extension that is not understood, and none is here.
+  // RFC 7515 forbids accepting a critical extension that is not supported, and Easel supports none.
   if (crit !== undefined) throw new Error('jwt has an unsupported "crit" header');
   if (b64 === false) throw new Error('jwt has an unsupported "b64" header');
   return alg;
@@ -72,7 +72,7 @@ function checkHeader({ alg, b64, crit }: Claims, options: VerifyOptions): string
 
 function claimsOf({ header, payload }: Token): Claims {
   if (isClaims(payload)) return payload;
-  // Claims that cannot be read would pass for text, which never expires.
+  // Malformed claims would otherwise be accepted as a string payload, which never expires.
   if (String(header.typ).toUpperCase() === "JWT") throw new Error("jwt payload is not an object");
   return {};
 }
@@ -89,7 +89,7 @@ function checkTimes(claims: Claims, options: VerifyOptions): void {
 
   if (options.maxAge === undefined) return;
   if (iat === undefined) throw new Error("iat required when maxAge is specified");
-  // An `iat` in milliseconds would otherwise stay young for ever.
+  // A token whose `iat` is in milliseconds would otherwise never exceed `maxAge`.
   if (iat > now + tolerance) throw new Error("iat is in the future");
   if (now >= iat + parseSpan(options.maxAge) + tolerance) throw new Error("maxAge exceeded");
 }
@@ -121,7 +121,7 @@ function readVerified(encoded: unknown, key: Key, options: VerifyOptions): Token
 }
 
 /** Never throws: a bad key or option fails like a bad token. */
-export function verify(encoded: unknown, secret: unknown, given?: unknown): Verdict {
+export function verify(encoded: unknown, secret: unknown, given?: unknown): VerifyResult {
   try {
     const options = readOptions<VerifyOptions>("jwt.verify", given, optionTypes);
     const token = readVerified(encoded, new Key(secret, options.allowInsecureKeySizes), options);

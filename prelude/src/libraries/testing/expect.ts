@@ -3,7 +3,7 @@ import { formatLog } from "../../runtime/format";
 
 type Matcher = (actual: unknown, ...expected: unknown[]) => boolean;
 
-/** Hears of each check: with `undefined` if it has passed. */
+/** Is called for each check, with `undefined` if the check passed. */
 export type Reporter = (failure: string | undefined) => void;
 
 const shownCharsMax = 200;
@@ -55,26 +55,26 @@ function show(value: unknown): string {
   return text.length > shownCharsMax ? `${text.slice(0, shownCharsMax)}…` : text;
 }
 
-/** Such as "expected 1 not to be 1". */
+/** Returns a message such as "expected 1 not to be 1". */
 function failureText(
   name: string,
-  isWanted: boolean,
+  shouldMatch: boolean,
   actual: unknown,
   expected: unknown[],
 ): string {
   const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  const claim = [show(actual), isWanted ? words : `not ${words}`, ...expected.map(show)];
+  const claim = [show(actual), shouldMatch ? words : `not ${words}`, ...expected.map(show)];
   return `expected ${claim.join(" ")}`;
 }
 
 /** A check that fails is reported, and does not stop the script. */
 export function makeExpect(report: Reporter): (actual: unknown, label?: unknown) => object {
   return (actual, label) => {
-    function checks(isWanted: boolean): object {
+    function checks(shouldMatch: boolean): object {
       const entries = Object.entries(matchers).map(([name, matches]) => {
         function check(...expected: unknown[]): void {
-          if (matches(actual, ...expected) === isWanted) return report(undefined);
-          const failure = failureText(name, isWanted, actual, expected);
+          if (matches(actual, ...expected) === shouldMatch) return report(undefined);
+          const failure = failureText(name, shouldMatch, actual, expected);
           report(label === undefined ? failure : `${String(label)}: ${failure}`);
         }
         return [name, check];

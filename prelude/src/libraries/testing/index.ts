@@ -7,9 +7,9 @@ export interface TestFacts {
   runId: string;
   setup: unknown;
   case?: object;
-  /** What the run was given and what came of it, for a check. */
+  /** The run's input and outcome. Only a check has them. */
   subject?: object;
-  /** For a hook. */
+  /** Only a hook has `block` and `call`. */
   block?: object;
   call?: number;
   failedChecksMax: number;

@@ -13,17 +13,21 @@ function pairsToObject(reply: unknown): unknown {
   return Object.fromEntries(entries);
 }
 
-/** Gives an object on which every name but those of `methods` is a command. */
-export function makeCommands(request: Requester, closers: string[], methods: object = {}): object {
+/** Returns a proxy on which any name that `methods` lacks sends the Redis command of that name. */
+export function makeCommands(
+  request: Requester,
+  closingCommands: string[],
+  methods: object = {},
+): object {
   async function send(command: string, args: unknown[]): Promise<unknown> {
     const reply = await request("command", [command, ...encodeArguments(command, args)]);
     return command.toLowerCase() === "hgetall" ? pairsToObject(reply) : reply;
   }
 
-  // Not async, so that a script which closes without `await` is told too.
+  // This is not async, so that it throws even in a script that does not await the call.
   function call(command: unknown, ...args: unknown[]): Promise<unknown> {
     if (typeof command !== "string") throw new TypeError("call takes the command's name first");
-    if (closers.includes(command.toLowerCase())) {
+    if (closingCommands.includes(command.toLowerCase())) {
       throw new Error(`The connection is shared, so a script cannot close it. Remove ${command}.`);
     }
     return send(command, args);

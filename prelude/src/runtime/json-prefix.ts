@@ -1,4 +1,4 @@
-// The start of a value's JSON, for a recording.
+// Writes the start of a value's JSON for a recording, without serialising the rest of the value.
 import { bytesOf } from "../bytes";
 
 class Writer {
@@ -55,32 +55,32 @@ class Writer {
 const depthMax = 32;
 
 /**
- * What is left of `room` after about the length of the value's JSON. It is negative where that does
- * not fit, and for anything but plain data.
+ * Subtracts an estimate of the length of the value's JSON from `budget`. The result is negative if
+ * the value does not fit, or is not plain data.
  */
-function roomAfter(value: unknown, room: number, depth: number): number {
-  if (typeof value === "string") return room - value.length;
-  if (typeof value !== "object" || value === null) return room - 1;
+function remainingBudget(value: unknown, budget: number, depth: number): number {
+  if (typeof value === "string") return budget - value.length;
+  if (typeof value !== "object" || value === null) return budget - 1;
   if (depth > depthMax) return -1;
-  let left = room - 1;
+  let left = budget - 1;
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length && left >= 0; index++) {
-      left = roomAfter(value[index], left, depth + 1);
+      left = remainingBudget(value[index], left, depth + 1);
     }
     return left;
   }
   if (Object.getPrototypeOf(value) !== Object.prototype) return -1;
   for (const key in value) {
-    left = roomAfter((value as Record<string, unknown>)[key], left - key.length, depth + 1);
+    left = remainingBudget((value as Record<string, unknown>)[key], left - key.length, depth + 1);
     if (left < 0) break;
   }
   return left;
 }
 
-/** The first `charsMax` characters are right. A longer text may lack anything after them. */
+/** Only the first `charsMax` characters of the result are sure to match the full JSON. */
 export function startOfJson(value: unknown, charsMax: number): string {
-  // The engine's own writer is many times quicker, but cannot stop early.
-  if (roomAfter(value, charsMax, 0) >= 0) return JSON.stringify(value) ?? "null";
+  // `JSON.stringify` is many times quicker, but cannot stop early.
+  if (remainingBudget(value, charsMax, 0) >= 0) return JSON.stringify(value) ?? "null";
   // A character takes up to two code units.
   const writer = new Writer(2 * charsMax);
   writer.write(value);

@@ -1,12 +1,13 @@
-// The names that exist only inside one block, or in the runs of one trigger.
+// A script's access to a database, a key-value store or a broker: `dbQuery`, `kv`, `client` and
+// `trigger.connection`.
 import type { PortId, RunId } from "../../host";
-import type { OwnName } from "../../names";
+import type { BlockLocalName } from "../../names";
 import { makeCommands } from "./commands";
 import { makeRequester, type Requester } from "./request";
 
-const closers = ["quit", "disconnect", "close", "end"];
+const closingCommands = ["quit", "disconnect", "close", "end"];
 
-const makers: Record<OwnName, (request: Requester) => unknown> = {
+const factories: Record<BlockLocalName, (request: Requester) => unknown> = {
   dbQuery: (request) => async (sql: unknown, params?: unknown) => {
     const values = params ?? [];
     if (typeof sql !== "string") throw new TypeError("dbQuery takes the SQL as text");
@@ -15,19 +16,19 @@ const makers: Record<OwnName, (request: Requester) => unknown> = {
     }
     return request("query", [sql, values]);
   },
-  kv: (request) => makeCommands(request, closers),
+  kv: (request) => makeCommands(request, closingCommands),
   client: (request) =>
-    makeCommands(request, [...closers, "drain"], {
+    makeCommands(request, [...closingCommands, "drain"], {
       send: (destination: unknown, payload: unknown, options?: unknown) =>
         request("send", [destination, payload, options ?? {}]),
     }),
 };
 
-function makeOwn(name: OwnName, run: RunId, port: PortId): object {
-  return { [name]: makers[name](makeRequester(run, port)) };
+function makeBlockLocals(name: BlockLocalName, run: RunId, port: PortId): object {
+  return { [name]: factories[name](makeRequester(run, port)) };
 }
 
-/** Gives `trigger.connection`, for a run that a queue started. */
+/** Returns `trigger.connection`, for a run that a queue started. */
 function makeConnection(run: RunId, port: PortId): object {
   const request = makeRequester(run, port);
   return {
@@ -39,4 +40,4 @@ function makeConnection(run: RunId, port: PortId): object {
   };
 }
 
-export default { makeOwn, makeConnection };
+export default { makeBlockLocals, makeConnection };

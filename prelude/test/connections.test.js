@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile, engine, throughJson } from "./support/engine.js";
 
-/** Runs the script in a block that owns `name`, and whose port gives `answer`. */
+/** Runs the script in a block that supplies `name`. Each request to the host gets `answer`. */
 async function runWith(name, source, answer = {}) {
   const run = engine.startRun({ answer });
-  const result = await run.call(source, { own: engine.api.makeOwn(name, run.id, 7) });
+  const result = await run.call(source, { blockLocals: engine.api.makeOwn(name, run.id, 7) });
   return { result, requests: run.requests, scope: run.scope };
 }
 
-test("a block's own name hides a variable, and the other two stay variables", async () => {
+test("a name that the block supplies hides a variable, and the other two stay variables", async () => {
   const source = `
     client = 1
     kv = typeof kv
@@ -26,7 +26,7 @@ test("a block's own name hides a variable, and the other two stay variables", as
   assert.equal(await run.call("return kv"), 1);
 });
 
-test("own names keep strict mode, yield to locals and count as unknown reads", async () => {
+test("block-local names keep strict mode, are shadowed by declarations and count as unknown reads", async () => {
   const strict = '"use strict"; return [typeof kv, (function () { return !this })()]';
   assert.deepEqual((await runWith("kv", strict)).result, ["object", true]);
   assert.equal((await runWith("kv", "const kv = 1; return kv")).result, 1);

@@ -2,7 +2,7 @@ import { bytesOf } from "../../bytes";
 import type { Bytes } from "../../host";
 import { tagOf } from "../../tag";
 
-/** Where a command's pairs start. One object or Map in that place stands for all of them. */
+/** These commands take key-value pairs from this index on, or one object or Map in their place. */
 const pairsStartByCommand = new Map([
   ["mset", 0],
   ["msetnx", 0],
