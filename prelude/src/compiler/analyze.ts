@@ -49,7 +49,7 @@ const refusingWalker = make({
 /** The `UsageFinder` shares this walk, because each walk of a large script is slow. */
 export function analyze(program: ast.Program, lineOf: LineFinder): Analysis {
   const bindings = new Bindings(program);
-  const usage = new UsageFinder(bindings, lineOf);
+  const usage = new UsageFinder(bindings.free, lineOf);
   const imports: ast.ImportDeclaration[] = [];
   const shorthandStarts = new Set<number>();
   const directEvals = new Set<ast.AnyNode>();
@@ -68,7 +68,8 @@ export function analyze(program: ast.Program, lineOf: LineFinder): Analysis {
     Pattern: (node) => usage.visitAssigned(node),
     UpdateExpression: ({ argument }) => usage.visitAssigned(argument),
     CallExpression(node, _, ancestors) {
-      if (bindings.isFree(node.callee, "eval")) directEvals.add(node.callee);
+      const { callee } = node;
+      if (callee.type === "Identifier" && callee.name === "eval") directEvals.add(callee);
       usage.visitCall(node, ancestors);
     },
     ObjectExpression: noteShorthands,
@@ -84,12 +85,11 @@ export function analyze(program: ast.Program, lineOf: LineFinder): Analysis {
   ancestor(program, visitors, refusingWalker);
 
   const freeNames: FreeName[] = [];
-  for (const [node, { written }] of bindings.free) {
+  for (const { node, written } of bindings.free) {
     // A direct `eval` must stay as it is, because as a method it could not see the script's locals.
     if (directEvals.has(node)) continue;
     const { name, start, end } = node;
     freeNames.push({ name, start, end, written, shorthand: shorthandStarts.has(start) });
   }
-  freeNames.sort((left, right) => left.start - right.start);
   return { bindings, freeNames, imports, awaits, ...usage.finish(program) };
 }

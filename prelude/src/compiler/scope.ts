@@ -1,7 +1,12 @@
 // Finds out which names a script declares, and which it leaves free. eslint-scope does the
 // analysis.
-import type { AnyNode, Identifier, Program } from "acorn";
+import type { Identifier, Program } from "acorn";
 import { Referencer, ScopeManager, type Definition, type Scope, type Variable } from "eslint-scope";
+
+export interface FreeReference {
+  node: Identifier;
+  written: boolean;
+}
 
 /** eslint-scope is typed for ESTree. Its nodes are acorn's here, which also have a position. */
 function startOf(node: object): number {
@@ -11,6 +16,15 @@ function startOf(node: object): number {
 class ScriptReferencer extends Referencer {
   /** An import serves the whole canvas, so its names stay free here and are bound later. */
   override ImportDeclaration(): void {}
+
+  /**
+   * Closing the global scope would define a variable for each free assignment, and is not needed.
+   */
+  override close(node: Scope["block"]): void {
+    if (node.type === "Program")
+      Object.assign(this.scopeManager.scopes[0] as Scope, { __close() {} });
+    super.close(node);
+  }
 }
 
 /** Returns the scope of the script's own function first, and then those inside it. */
@@ -64,33 +78,40 @@ function findHoistedUses(scopes: Scope[]): object[] {
   });
 }
 
+function findFreeReferences(scopes: Scope[], top: Scope): FreeReference[] {
+  const hoistedUses = new Set(findHoistedUses(scopes));
+  return (
+    top.through
+      .filter(({ identifier }) => !hoistedUses.has(identifier))
+      .map((reference) => ({
+        node: reference.identifier as Identifier,
+        written: reference.isWrite(),
+      }))
+      .sort((left, right) => left.node.start - right.node.start)
+      // A target with a default value, as in `[a = 1] = b`, has a reference for each value.
+      .filter(({ node }, index, all) => index === 0 || node !== all[index - 1]?.node)
+  );
+}
+
 function isLexical({ type, kind }: Definition): boolean {
   return type === "ClassName" || kind === "let" || kind === "const";
 }
 
 /** What one script declares, and which of its identifiers refer to nothing that it declares. */
 export class Bindings {
-  /** Holds each free identifier, and whether it is assigned to. */
-  readonly free = new Map<Identifier, { written: boolean }>();
+  /** Lists each free identifier once, in source order. */
+  readonly free: FreeReference[];
   private readonly scopes: Scope[];
   private readonly top: Scope;
 
   constructor(program: Program) {
     this.scopes = findScopes(program);
     this.top = this.scopes[0] as Scope;
-    for (const reference of this.top.through) {
-      this.free.set(reference.identifier as Identifier, { written: reference.isWrite() });
-    }
-    for (const use of findHoistedUses(this.scopes)) this.free.delete(use as Identifier);
+    this.free = findFreeReferences(this.scopes, this.top);
   }
 
   get isStrict(): boolean {
     return this.top.isStrict;
-  }
-
-  /** Tells whether `node` is the identifier `name`, and is free. */
-  isFree(node: AnyNode, name: string): boolean {
-    return node.type === "Identifier" && node.name === name && this.free.has(node);
   }
 
   declaresAnywhere(name: string): boolean {

@@ -12,7 +12,7 @@ import {
   type Ancestors,
 } from "./nodes";
 import { ReadFinder, type FieldRead } from "./reads";
-import type { Bindings } from "./scope";
+import type { FreeReference } from "./scope";
 
 interface Mention {
   name: string;
@@ -93,12 +93,13 @@ export class UsageFinder {
   private changesRunObjects = false;
 
   constructor(
-    private readonly bindings: Bindings,
+    freeReferences: FreeReference[],
     private readonly lineOf: LineFinder,
   ) {
     this.input = new ReadFinder(lineOf);
     this.outputs = new ReadFinder(lineOf);
-    for (const [{ name, start }, { written }] of bindings.free) {
+    for (const { node, written } of freeReferences) {
+      const { name, start } = node;
       if (!written) this.freeReadStarts.add(start);
       this.assignsInput ||= written && name === "input";
       this.makesRequests ||= name === "fetch" || name === "httpClient";
@@ -164,7 +165,7 @@ export class UsageFinder {
   }
 
   private isRead(node: ast.AnyNode, name: string): boolean {
-    return this.bindings.isFree(node, name) && this.freeReadStarts.has(node.start);
+    return node.type === "Identifier" && node.name === name && this.freeReadStarts.has(node.start);
   }
 
   private describeResult(
