@@ -8,7 +8,7 @@ import { createRoute, eventually, publish, script, startEasel } from "../support
 
 const CANVASES = 60;
 const BLOCKS_MAX = 14;
-const SEED = Number(process.env.SEED ?? Date.now() % 1_000_000);
+const SEED = Number(process.env.SEED ?? 1);
 
 const SCRIPTS = [
   "return input",
