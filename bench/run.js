@@ -1,4 +1,4 @@
-// Measures Easel beside its peers. README.md gives the flags, and README.md the method.
+// Measures Easel beside its peers. README.md gives the flags and the method.
 
 import { accessSync, constants, readdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
