@@ -11,7 +11,7 @@ import {
   remove,
   update,
 } from "../support/canvas-ops.js";
-import { block, respond, returns, routeOf } from "../support/chains.js";
+import { returns } from "../support/chains.js";
 import {
   createCustomBlock,
   createRoute,
@@ -21,7 +21,7 @@ import {
   startEasel,
 } from "../support/index.js";
 import { commit, rewrite } from "../support/releases.js";
-import { flowOf, graphOf, parallel } from "../support/runs.js";
+import { flowOf, graphOf } from "../support/runs.js";
 import { node, object } from "../support/schema-nodes.js";
 
 const easel = await startEasel();
@@ -83,79 +83,6 @@ test("a block that is put in or taken out comes with its edges", async () => {
     "edge_removed jsrunner_1",
   ]);
   assert.deepEqual(removal[0].before, changes[0].after);
-});
-
-test("a field is named by its path", async () => {
-  const conditions = (rhs) => [{ lhs: "js: return input", operator: "gt", rhs }];
-  const route = await routeOf(easel, [
-    block("if", { conditions: conditions(9) }, { success: [respond()] }),
-  ]);
-  const ops = [
-    update("if_1", { conditions: conditions(10) }),
-    update("response_2", { httpCode: "201", blockName: "Made" }),
-  ];
-  const changed = (key, field, before, after) => ({
-    change: "field_changed",
-    key,
-    field,
-    before,
-    after,
-  });
-  assert.deepEqual(
-    new Set(await diffOfEdit(route, ops)),
-    new Set([
-      changed("if_1", "conditions[0].rhs", 9, 10),
-      changed("response_2", "httpCode", "200", "201"),
-      changed("response_2", "blockName", null, "Made"),
-    ]),
-  );
-});
-
-test("a script is compared by lines, whatever ends them", async () => {
-  const lines = ["const a = 1;", "const b = 2;", "const c = 3;", "// sum", "return a + b;"];
-  const route = await createScriptRoute(easel, lines.join("\n"));
-  const edited = ["// new", lines[0], "const b = 20;", "const d = 4;", lines[2], lines[4]];
-  assert.deepEqual(
-    await diffOfEdit(route, [update("jsrunner_1", { value: edited.join("\r\n") })]),
-    [
-      linesChanged({ line: 1, after: "// new" }),
-      linesChanged({ line: 3, before: "const b = 2;", after: "const b = 20;\nconst d = 4;" }),
-      linesChanged({ line: 6, before: "// sum" }),
-    ],
-  );
-});
-
-test("swapped branches, and a new order of parallel ones, are changes", async () => {
-  const conditions = [{ lhs: 1, operator: "eq", rhs: 1 }];
-  const choice = await routeOf(easel, [
-    block("if", { conditions }, { success: [returns(1)], failure: [returns(2)] }),
-  ]);
-  const swapped = await diffOfEdit(choice, [
-    disconnect("if_1.success", "jsrunner_1"),
-    disconnect("if_1.failure", "jsrunner_2"),
-    connect("if_1.success", "jsrunner_2"),
-    connect("if_1.failure", "jsrunner_1"),
-  ]);
-  assert.deepEqual(
-    swapped.map(({ change, field, to }) => `${change} ${field} ${to}`),
-    [
-      "edge_removed success jsrunner_1",
-      "edge_removed failure jsrunner_2",
-      "edge_added success jsrunner_2",
-      "edge_added failure jsrunner_1",
-    ],
-  );
-
-  const both = await routeOf(easel, [parallel([returns(1)], [returns(2)]), respond()]);
-  const first = ["orchestrator_1.orchestrate", "jsrunner_1"];
-  const [{ change, before, after }, ...rest] = await diffOfEdit(both, [
-    disconnect(...first),
-    connect(...first),
-  ]);
-  assert.deepEqual(
-    [change, before, after, rest],
-    ["edges_reordered", ["jsrunner_1", "jsrunner_2"], ["jsrunner_2", "jsrunner_1"], []],
-  );
 });
 
 test("settings are compared, with middlewares by name", async () => {

@@ -4,8 +4,8 @@
 
 #include "base/crypto.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/net/url.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {
@@ -113,6 +113,7 @@ std::string Mask::apply_to_json(std::string_view json) const {
 
 Error Mask::apply(Error error) const {
   for (std::string* text : {&error.message, &error.cause, &error.stack}) *text = apply(*text);
+  for (Problem& problem : error.problems) problem.reason = apply(problem.reason);
   return error;
 }
 

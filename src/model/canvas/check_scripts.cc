@@ -8,6 +8,8 @@
 namespace easel {
 namespace {
 
+constexpr std::size_t suggestions_per_script_max = 20;
+
 std::vector<CompiledScript> compile_each(const std::vector<const FieldText*>& scripts,
                                          const ValidationContext& context,
                                          std::span<const Import> imports, Issues& issues) {
@@ -67,9 +69,14 @@ void warn_about(const CompiledScript& script, const ValidationContext& context,
         !reported.insert(name).second)
       continue;
     if (context.is_set_elsewhere && context.is_set_elsewhere(name)) continue;
-    std::vector<std::string> known = facts.known_names;
-    known.insert(known.end(), result.variables.begin(), result.variables.end());
-    const std::string guess = close_suggestion(name, std::move(known));
+
+    std::string guess;
+    // Each suggestion ranks every known name, so their number must not grow with the script.
+    if (reported.size() <= suggestions_per_script_max) {
+      std::vector<std::string> known = facts.known_names;
+      known.insert(known.end(), result.variables.begin(), result.variables.end());
+      guess = close_suggestion(name, std::move(known));
+    }
     result.issues.warn(
         field_text.place(line),
         "{} line {}: no block, script or import defines \"{}\", so it reads as undefined. {}",

@@ -14,7 +14,7 @@ void check_edited(const Canvas& canvas, const Catalog& catalog) {
   const std::vector<std::string> keys = canvas.keys();
   require(std::set(keys.begin(), keys.end()).size() == keys.size(), "no two blocks share a key");
   require(Graph(canvas).find_cycle().empty(), "no edit makes a cycle");
-  require(encode(Canvas::from_json(canvas.json())) == canvas.json(), "a canvas is stored whole");
+  require(Canvas::from_json(canvas.json()).json() == canvas.json(), "a canvas is stored whole");
   // Scripts have a parser of their own, which is not Easel's.
   const auto take_any_script = [](const std::string&, std::span<const Import>) {
     return ScriptFacts();

@@ -1,35 +1,30 @@
 #include "supervisor/runs/run_states.h"
+#include "supervisor/sessions/session_test.h"
 
 #include <gmock/gmock.h>
-
-#include "base/temporary_folder_test.h"
 
 namespace easel {
 namespace {
 
 class Pruning : public testing::Test {
  protected:
-  TemporaryFolder folder_;
-  std::unique_ptr<Store> store_ = Store::open(folder_.path / "easel.db", [](bool) {
-                                    return std::string(Vault::key_bytes, 'k');
-                                  }).value();
-  EventLoop loop_;
-  Committer committer_{loop_, *store_};
-  Events events_;
-  RunStates states_{*store_, committer_, events_, {.history_days = 30}};
+  Pruning() { test_store_.server.config.limits.history_days = 30; }
+
+  TestStore test_store_;
+  Session session_{test_store_.open(), test_store_.shared};
+  Store* store_ = &session_.store();
+  RunStates states_{session_};
 };
 
 TEST_F(Pruning, TakesByAgeOnlyRunsThatHaveEnded) {
   const SharedSnapshot snapshot =
-      Snapshots(*store_)
-          .of_unsaved("project", "flow", Json::object(), Canvas::starter(Kind::flow))
-          .value();
+      Snapshots(*store_).of_unsaved("project", "flow", {}, Canvas::starter(Kind::flow)).value();
 
   const auto add_run = [&](int days_old, RunRecord::Status status) {
-    RunRecord run =
-        states_
-            .create({.project_id = "project"}, *snapshot, start_of(nullptr, "trigger", "internal"))
-            .value();
+    RunRecord run = states_
+                        .create({.project_id = "project"}, *snapshot,
+                                RunStart::of(nullptr, {"trigger", "internal"}))
+                        .value();
     run.status = status;
     run.created_at = wall_time() - std::chrono::days(days_old);
     if (run.has_ended()) run.ended_at = run.created_at;

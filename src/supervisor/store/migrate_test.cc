@@ -13,7 +13,7 @@ constexpr std::array<Asset, 3> steps = {
      {"002", "INSERT INTO a VALUES (2)"},
      {"003", "INSERT INTO missing VALUES (3)"}}};
 
-class Migrate : public testing::Test {
+class Migrating : public testing::Test {
  protected:
   Result<> up_to(std::size_t count) { return migrate(*database_, std::span(steps).first(count)); }
   std::int64_t sum() { return database_->number("SELECT SUM(n) FROM a"); }
@@ -22,21 +22,21 @@ class Migrate : public testing::Test {
   std::unique_ptr<Database> database_ = open_sqlite_store(folder_.path / "store.db");
 };
 
-TEST_F(Migrate, AppliesEachOnce) {
+TEST_F(Migrating, AppliesEachOnce) {
   ASSERT_TRUE(up_to(1));
   ASSERT_TRUE(up_to(2));
   ASSERT_TRUE(up_to(2));
   EXPECT_EQ(sum(), 3);
 }
 
-TEST_F(Migrate, AFailureLeavesTheOldFormat) {
+TEST_F(Migrating, AFailureLeavesTheOldFormat) {
   ASSERT_TRUE(up_to(1));
   EXPECT_THROW(std::ignore = up_to(3), StoreFault);
   EXPECT_EQ(sum(), 1);
   EXPECT_TRUE(up_to(1));
 }
 
-TEST_F(Migrate, RefusesANewerStore) {
+TEST_F(Migrating, RefusesANewerStore) {
   ASSERT_TRUE(up_to(2));
   EXPECT_THAT(up_to(1).error().message, testing::HasSubstr("newer Easel"));
 }

@@ -62,8 +62,9 @@ TEST_F(TwoNodes, ALockHasOneHolder) {
     EXPECT_TRUE(first_->try_lock(name));
     EXPECT_FALSE(second_->try_lock(name));
     EXPECT_TRUE(second_->is_locked(name));
-    EXPECT_FALSE(first_->is_locked(name));
+    EXPECT_TRUE(first_->is_locked(name));
     first_->unlock(name);
+    EXPECT_FALSE(second_->is_locked(name));
     EXPECT_TRUE(second_->try_lock(name));
   }
 }

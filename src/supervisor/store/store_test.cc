@@ -92,7 +92,7 @@ TEST_P(EachStore, AnInnerRollbackLeavesTheOuterWrites) {
 }
 
 TEST_P(EachStore, AFaultTakesBackTheWholeTransaction) {
-  const auto write_twins = [&] {
+  const auto write_duplicates = [&] {
     Transaction outer = store_->begin();
     store_->projects.create({.name = "twin"});
     store_->projects.create({.name = "twin"});
@@ -101,7 +101,7 @@ TEST_P(EachStore, AFaultTakesBackTheWholeTransaction) {
     }
     outer.commit();
   };
-  EXPECT_THROW(write_twins(), StoreFault);
+  EXPECT_THROW(write_duplicates(), StoreFault);
   EXPECT_THAT(project_names(*store_), IsEmpty());
 }
 
@@ -133,7 +133,7 @@ TEST_P(EachStore, ListsAndSumsRuns) {
   EXPECT_EQ((store_->runs.count_unfinished_by_status()[{Environment::development, "queued"}]), 2);
 }
 
-TEST_P(EachStore, DoesNotMarkARunAsOfferedOnceItHasMovedOn) {
+TEST_P(EachStore, DoesNotMarkARunAsPublishedOnceItHasMovedOn) {
   const RunRecord stays = add_run(Status::queued);
   const RunRecord as_read = add_run(Status::queued);
   RunRecord requeued = as_read;

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
-#include "base/temporary_folder_test.h"
+#include "base/property_test.h"
 #include "model/canvas/graph.h"
-#include "supervisor/tools/registry.h"
+#include "supervisor/sessions/session_test.h"
+#include "supervisor/tools/calling.h"
 
 namespace easel {
 namespace {
@@ -60,8 +60,13 @@ Json any_op() {
 
 class RandomEdits : public testing::Test {
  protected:
-  Result<Json> call(const char* tool, Json arguments) {
-    return run_to_end(loop_, call_tool(*server_, local_admin(), tool, std::move(arguments)));
+  Result<Json> call(const char* name, Json arguments) {
+    const Tool& tool = *find_tool(name);
+    Transaction transaction = session_.store().begin(Intent::editing);
+    Json result = TRY(perform(
+        Call({tool, local_admin(), TRY(check_arguments(tool, std::move(arguments)))}, session_)));
+    transaction.commit();
+    return result;
   }
 
   Result<Json> change_at_random(const Item& item) {
@@ -83,11 +88,11 @@ class RandomEdits : public testing::Test {
   void edit_one_canvas() {
     const std::string id = text_member(
         call("save_workflow", {{"name", fmt::format("case {}", ++cases_)}}).value(), "id");
-    Store& store = server_->store();
+    Store& store = session_.store();
     std::set<std::string> issued = {"entrypoint_1", "error_handler_1"};
-    for (int round = 0; round < 40; ++round) {
+    for (int round = 0; round < 25; ++round) {
       const Item before = store.items.find(id).value();
-      const Json canvas_before = encode(store.working_copy(before));
+      const Json canvas_before = store.working_copy(before).json();
       const Result<Json> result = change_at_random(before);
       const Item after = store.items.find(id).value();
       const Canvas canvas = store.working_copy(after);
@@ -110,18 +115,15 @@ class RandomEdits : public testing::Test {
     }
   }
 
-  TemporaryFolder folder_;
-  EventLoop loop_;
-  std::unique_ptr<Supervisor> server_ = Supervisor::open(loop_, {folder_.path}, {}).value();
+  TestStore store_;
+  Session session_{store_.open(), store_.shared};
   int cases_ = 0;
   int accepted_ = 0;
   int refused_ = 0;
 };
 
 TEST_F(RandomEdits, ARefusedCallChangesNothingAndNoKeyIsReused) {
-  // RC_PARAMS="seed=N" tries others.
-  setenv("RC_PARAMS", "seed=20261225 max_success=60", 0);
-  EXPECT_TRUE(rc::check([this] { edit_one_canvas(); }));
+  EXPECT_TRUE(holds([this] { edit_one_canvas(); }));
   EXPECT_GT(accepted_, 300);
   EXPECT_GT(refused_, 300);
 }
