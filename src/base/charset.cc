@@ -31,8 +31,8 @@ Result<std::string> decode_text(std::string_view bytes, const std::string& chars
   if (equals_ignoring_case(name, "utf-8") && is_plain_ascii(bytes)) return std::string(bytes);
 
   UErrorCode status = U_ZERO_ERROR;
-  // ICU reads a name with other characters as a path or as options.
-  // To it cp950 is IBM's, but whoever says so means the one of Windows.
+  // ICU would read a name with other characters as a path or as options. It also takes cp950 for
+  // IBM's charset, while users mean the Windows one.
   const char* known_as = equals_ignoring_case(name, "cp950") ? "windows-950" : name.c_str();
   const icu::LocalUConverterPointer converter(is_word(name, "-_:.") ? ucnv_open(known_as, &status)
                                                                     : nullptr);

@@ -14,8 +14,8 @@
 namespace easel {
 namespace {
 
-// A database may ask for a time in each of a million rows, and a regular expression takes thirty
-// times as long.
+// Parses ISO times without a regular expression, which takes thirty times as long. A database may
+// ask for a time in each of a million rows.
 class IsoReader {
  public:
   explicit IsoReader(std::string_view text) : rest_(text) {}

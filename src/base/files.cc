@@ -29,7 +29,8 @@ Result<std::string> read_file(const Path& path, std::size_t bytes_max) {
   return fail_with_errno("Cannot read " + path.string());
 }
 
-// A disk that fills up first takes a part and gives no error, so the rest is offered again.
+// write() may take only a part, with no error, as when a disk fills up. So it is called again with
+// the rest.
 bool write_all(const Descriptor& file, std::string_view bytes) {
   while (file && !bytes.empty()) {
     const ssize_t count = write(file.get(), bytes.data(), bytes.size());

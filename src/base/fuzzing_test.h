@@ -11,7 +11,7 @@ namespace easel {
 
 void fuzz(std::string_view input);
 
-// libFuzzer keeps the input of a crash, and so of a broken promise.
+// Crashes if a property does not hold, so that libFuzzer keeps the input.
 inline void require(bool holds, const char* promise) {
   if (holds) return;
   std::fprintf(stderr, "Broken promise: %s\n", promise);

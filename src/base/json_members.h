@@ -48,7 +48,7 @@ class JsonMembers : public nlohmann::ordered_map<Key, T, Less, Allocator> {
   static constexpr std::size_t unindexed_max = 64;
   using Places = std::unordered_map<Key, std::size_t>;
 
-  // Of the first members, or of none. A copy starts without.
+  // An index of the first members, or of none. A copy of the object starts with an empty one.
   struct Index {
     Index() = default;
     Index(const Index&) noexcept {}

@@ -22,7 +22,7 @@ Bits bits_where(const auto& comparison) {
   return std::bit_cast<Bits>(__builtin_convertvector(comparison, Flags));
 }
 
-// From each opening quote up to its closing one.
+// Sets the bits from each opening quote up to its closing one.
 Bits between(Bits quotes) {
   for (std::size_t shift = 1; shift < block_bytes; shift *= 2) quotes ^= quotes << shift;
   return quotes;
@@ -50,7 +50,8 @@ class Outliner {
   }
 
  private:
-  // False, with nothing taken, where it has an escape or a long number, or may pass the limit.
+  // The fast path. It takes nothing and returns false if the block has an escape or a long number,
+  // or may pass the depth limit.
   bool take_ordinary_block() {
     Block block;
     std::memcpy(&block, &text_[at_], block_bytes);

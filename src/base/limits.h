@@ -82,7 +82,8 @@ inline constexpr auto run_turn_max = 10ms;          // before a busy run lets ot
 inline constexpr std::size_t run_journal_bytes_max = 128 * mib;
 inline constexpr std::size_t journal_unsent_bytes_max = 4 * mib;  // beyond it, a run waits
 inline constexpr auto journal_delay_max = 10ms;  // while nothing waits for a commit
-// A result that the journal holds already is written out again, to be shown, within these two.
+// A result that the journal holds already is written out again for display, within these two
+// limits.
 inline constexpr std::size_t repeated_result_bytes_max = 2 * kib;
 inline constexpr std::size_t repeated_results_allowance = 8 * mib;  // for each run
 inline constexpr std::size_t run_input_bytes_max = 64 * mib;
@@ -103,7 +104,7 @@ inline constexpr auto store_retry_delay = 1s;
 inline constexpr std::size_t store_readers_max = 4;  // threads, each with a connection
 // Larger JSON is parsed and written on another thread than the supervisor's event loop.
 inline constexpr std::size_t inline_json_bytes_max = 64 * kib;
-// A larger run is read beside the commits, and not in the one that hands it to a worker.
+// A larger run is read on another thread, and not in the commit that leases it to a worker.
 inline constexpr std::size_t inline_run_bytes_max = 256 * kib;
 inline constexpr auto clock_check_interval = 1s;  // how soon a jump of the clock is noticed
 inline constexpr auto clock_step_back_max = 3h;   // after a longer one, schedules follow the clock
@@ -169,7 +170,7 @@ inline constexpr auto agent_check_wait_max = 30s;
 
 // Queue triggers and Telegram.
 inline constexpr auto queue_poll_wait = 1s;
-// On the built-in queue, which tells of a new message by itself.
+// The poll of the built-in queue can be long, since a new message ends it at once.
 inline constexpr auto embedded_poll_wait = 20s;
 inline constexpr std::size_t queue_readers_max = 4096;  // for each worker
 inline constexpr std::size_t dead_letters_listed_max = 1000;

@@ -22,7 +22,7 @@ namespace {
 
 // A worker gets no credentials: only what the C library, OpenSSL and instruments such as the
 // sanitizers read.
-bool is_handed_down(std::string_view name) {
+bool is_inherited(std::string_view name) {
   constexpr std::array<std::string_view, 10> names = {
       "TZ",         "TMPDIR",        "LANG",         "LC_ALL",       "LD_LIBRARY_PATH",
       "LD_PRELOAD", "SSL_CERT_FILE", "SSL_CERT_DIR", "ASAN_OPTIONS", "UBSAN_OPTIONS"};
@@ -70,7 +70,8 @@ std::string home_folder() {
 }
 
 Result<pid_t> start_self(std::string command, int first, const std::vector<int>& descriptors) {
-  // Copies with high numbers, so that placing one cannot overwrite another.
+  // The descriptors are first copied to high numbers, so that dup2() of one cannot overwrite
+  // another.
   std::vector<Descriptor> copies;
   for (const int descriptor : descriptors) {
     if (!copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, 16)))
@@ -85,11 +86,11 @@ Result<pid_t> start_self(std::string command, int first, const std::vector<int>&
 
   std::vector<std::string> variables;
   for (const auto& [name, value] : all_environment_variables()) {
-    if (is_handed_down(name)) variables.push_back(fmt::format("{}={}", name, value));
+    if (is_inherited(name)) variables.push_back(fmt::format("{}={}", name, value));
   }
   std::vector<std::string> arguments = {"easel", std::move(command)};
 
-  // This path stays true to the running binary, even after an upgrade has replaced the file.
+  // /proc/self/exe names the running binary, even after an upgrade has replaced the file.
   pid_t pid = 0;
   const int error = posix_spawn(&pid, "/proc/self/exe", &actions, nullptr,
                                 to_pointers(arguments).data(), to_pointers(variables).data());

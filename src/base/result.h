@@ -47,8 +47,8 @@ Failure invalid_field(std::string field, fmt::format_string<Args...> format, Arg
 Failure about_field(std::string field, Failure failure);
 // The same refusal, of a value that is the member `outer` of a larger one.
 Failure inside_field(std::string_view outer, const Error& error);
-// Adds a sentence for a caller of tools to the message. Its problems go without, since a form has
-// no use for advice on arguments.
+// Adds a sentence of advice to the message. The error's `problems` stay as they are, since a form
+// has no use for advice on a tool's arguments.
 Failure with_hint(Failure failure, std::string_view hint);
 
 // `message` must hold no data. Whatever does goes into `cause`.

@@ -6,7 +6,7 @@ namespace easel {
 
 bool is_quiet(int socket) {
   pollfd watched{.fd = socket, .events = POLLIN};
-  return poll(&watched, 1, 0) <= 0;  // an interrupted look is no sign of an end
+  return poll(&watched, 1, 0) <= 0;  // an interrupted poll() does not mean a closed socket
 }
 
 }  // namespace easel

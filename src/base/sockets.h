@@ -2,7 +2,8 @@
 
 namespace easel {
 
-// An idle connection has nothing to read, unless the server has said goodbye.
+// True if the socket has nothing to read. An idle connection becomes readable only when the server
+// closes it.
 bool is_quiet(int socket);
 
 }  // namespace easel

@@ -53,7 +53,7 @@ std::string declared_label(std::string_view bytes, std::string_view media_type) 
   const std::string_view start = bytes.substr(0, declaration_bytes_max);
   std::string label = may_be_html && trim(start).starts_with('<') ? meta_label(start) : "";
   if (label.empty()) label = prolog_label(start);
-  // It could not have been read if it were right.
+  // A declaration of UTF-16 must be wrong, since it has just been read as ASCII.
   return to_lower(label).starts_with("utf-16") ? "" : label;
 }
 

@@ -29,20 +29,21 @@
 namespace easel {
 namespace {
 
-constexpr std::size_t events_per_turn_max = 128;
-// Deeper than blocks can nest. It keeps posts that never end from starving all else.
+constexpr std::size_t events_per_poll_max = 128;
+// How many generations of posted callbacks run in a row. It is more than blocks can nest, and keeps
+// an endless chain of posts from starving I/O and timers.
 constexpr int post_depth_max = 4 * limits::chain_depth_max;
 constexpr std::array<std::uint32_t, 2> event_for_direction = {EPOLLIN, EPOLLOUT};
-constexpr std::uint64_t doorbell_id = 0;
+constexpr std::uint64_t wakeup_id = 0;
 
 // All that a signal handler may touch.
-std::atomic<int> signal_doorbell = -1;
+std::atomic<int> signal_wakeup_fd = -1;
 std::atomic<int> signals_pending = 0;
 
 void note_signal(int /*number*/) {
   const int earlier_errno = errno;
   ++signals_pending;
-  eventfd_write(signal_doorbell, 1);
+  eventfd_write(signal_wakeup_fd, 1);
   errno = earlier_errno;
 }
 
@@ -63,14 +64,14 @@ struct EventLoop::Impl {
     std::array<Callback, 2> callbacks;  // by direction
   };
 
-  void turn() {
-    std::array<epoll_event, events_per_turn_max> events;
+  void run_once() {
+    std::array<epoll_event, events_per_poll_max> events;
     const int count = epoll_wait(epoll.get(), events.data(), events.size(), milliseconds_to_wait());
-    // What is left over at a stop is still ready at the next run.
+    // Events that are left over at a stop are not lost: epoll reports them again at the next run.
     for (const epoll_event& event : std::span(events).first(std::max(count, 0))) {
       if (is_stopped) return;
-      if (event.data.u64 == doorbell_id) {
-        answer_doorbell();
+      if (event.data.u64 == wakeup_id) {
+        handle_wakeup();
       } else {
         deliver(event.data.u64, event.events);
       }
@@ -87,7 +88,8 @@ struct EventLoop::Impl {
     return static_cast<int>(std::min<std::int64_t>(wait.count(), std::numeric_limits<int>::max()));
   }
 
-  // With what these post in turn, so that a timer finds each coroutine as far on as it can get.
+  // Also runs what these callbacks post, so that each coroutine gets as far as it can before a
+  // timer fires.
   void run_posted() {
     for (int depth = 0; depth < post_depth_max && !posted.empty() && !is_stopped; ++depth) {
       for (std::size_t left = posted.size(); left > 0 && !is_stopped; --left) {
@@ -100,17 +102,17 @@ struct EventLoop::Impl {
 
   void run_due_timers() {
     const Instant now = Clock::now();
-    const std::uint64_t last_of_this_turn = last_number;
+    const std::uint64_t last_of_this_iteration = last_number;
     for (run_posted(); !timers.empty() && !is_stopped; run_posted()) {
       const auto [time, number] = timers.begin()->first;
-      if (time > now || number > last_of_this_turn) return;
+      if (time > now || number > last_of_this_iteration) return;
       timers.extract(timers.begin()).mapped()();
     }
   }
 
-  void answer_doorbell() {
-    eventfd_t rings = 0;
-    eventfd_read(doorbell.get(), &rings);
+  void handle_wakeup() {
+    eventfd_t wakeups = 0;
+    eventfd_read(wakeup_fd.get(), &wakeups);
     for (int count = on_signal ? signals_pending.exchange(0) : 0; count > 0; --count)
       posted.push_back(on_signal);
     const std::scoped_lock lock(inbox_mutex);
@@ -128,7 +130,7 @@ struct EventLoop::Impl {
       if (watched.callbacks[direction]) {
         std::exchange(watched.callbacks[direction], nullptr)();
       } else {
-        // Or epoll would go on reporting it.
+        // Nobody waits for this event, so unregister it. Otherwise epoll would go on reporting it.
         register_for(id, watched, watched.registered & ~event);
       }
     }
@@ -147,24 +149,25 @@ struct EventLoop::Impl {
   }
 
   Descriptor epoll{checked(epoll_create1(EPOLL_CLOEXEC), "epoll_create1")};
-  // Rung by other threads and by signals.
-  Descriptor doorbell{checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "eventfd")};
+  // Other threads and signal handlers write to this eventfd to wake the loop.
+  Descriptor wakeup_fd{checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "eventfd")};
   std::thread::id thread = std::this_thread::get_id();
   bool is_stopped = false;
-  std::uint64_t last_number = doorbell_id;
+  std::uint64_t last_number = wakeup_id;
   std::map<TimerKey, Callback> timers;
   std::unordered_map<std::uint64_t, Watched> watches;
   std::vector<int> signals;
   Callback on_signal;
-  // After the timers and the watches, since a callback may own some.
+  // Declared after the timers and the watches, so that it is destroyed first: a callback may own
+  // some.
   std::deque<Callback> posted;
   std::mutex inbox_mutex;
   std::vector<Callback> inbox;
 };
 
 EventLoop::EventLoop() : impl_(std::make_unique<Impl>()) {
-  epoll_event request{.events = EPOLLIN, .data = {.u64 = doorbell_id}};
-  checked(epoll_ctl(impl_->epoll.get(), EPOLL_CTL_ADD, impl_->doorbell.get(), &request),
+  epoll_event request{.events = EPOLLIN, .data = {.u64 = wakeup_id}};
+  checked(epoll_ctl(impl_->epoll.get(), EPOLL_CTL_ADD, impl_->wakeup_fd.get(), &request),
           "epoll_ctl");
 }
 
@@ -173,7 +176,7 @@ EventLoop::~EventLoop() {
 }
 
 void EventLoop::run() {
-  for (impl_->is_stopped = false; !impl_->is_stopped;) impl_->turn();
+  for (impl_->is_stopped = false; !impl_->is_stopped;) impl_->run_once();
 }
 
 void EventLoop::stop() { impl_->is_stopped = true; }
@@ -181,16 +184,17 @@ void EventLoop::stop() { impl_->is_stopped = true; }
 void EventLoop::post(Callback callback) {
   if (std::this_thread::get_id() == impl_->thread)
     return impl_->posted.push_back(std::move(callback));
-  // The bell is rung under the lock, since the callback may be the end of the loop.
+  // The eventfd is written under the lock, since the callback may stop the loop, which may then be
+  // destroyed.
   const std::scoped_lock lock(impl_->inbox_mutex);
   impl_->inbox.push_back(std::move(callback));
-  eventfd_write(impl_->doorbell.get(), 1);
+  eventfd_write(impl_->wakeup_fd.get(), 1);
 }
 
 void EventLoop::on_signals(std::initializer_list<int> signals, Callback callback) {
   impl_->signals = signals;
   impl_->on_signal = std::move(callback);
-  signal_doorbell = impl_->doorbell.get();
+  signal_wakeup_fd = impl_->wakeup_fd.get();
   for (const int signal : signals) std::signal(signal, note_signal);
 }
 
@@ -208,7 +212,7 @@ void Timer::at(Instant time, Callback callback) {
   state_->loop.timers.emplace(state_->key, std::move(callback));
 }
 
-// Out of the map first, since the callback may own other timers.
+// extract() unlinks the callback before it is destroyed, since it may own other timers.
 void Timer::cancel() { state_->loop.timers.extract(state_->key); }
 
 bool Timer::is_set() const { return state_->loop.timers.contains(state_->key); }

@@ -61,7 +61,8 @@ Task<> HelperThread::run_job(std::function<void(Abandoned)> job) {
   const SetOnExit on_leaving{*abandoned};
   post([&loop = loop_, &ended, &shared = *shared_, abandoned, job = std::move(job)] {
     if (!*abandoned) job(*abandoned);
-    // The loop outlives this object, but may not outlive the thread.
+    // The loop outlives the HelperThread object but perhaps not the thread, so an orphaned thread
+    // must not post to it.
     const std::scoped_lock lock(shared.mutex);
     if (shared.is_orphaned) return;
     loop.post([&ended, abandoned] {

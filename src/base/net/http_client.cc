@@ -36,8 +36,9 @@ void redirect(OutboundRequest& request, int status, bool leaves_origin) {
   }
 }
 
-// Done here, because libcurl takes a stream that was cut short for a whole one. Some servers put a
-// charset or "none" in the header, and browsers then take the body as it is.
+// Easel inflates the body itself, because libcurl takes a stream that was cut short for a whole
+// one. Some servers put a charset or "none" in the header, and browsers then take the body as it
+// is.
 Result<> inflate_body(OutboundReply& reply) {
   if (reply.body.empty()) return {};
   const std::string header = to_lower(reply.headers.joined("content-encoding"));

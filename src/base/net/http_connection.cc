@@ -16,7 +16,7 @@ constexpr Milliseconds next_request_grace{250};
 // Copying a body up to this size costs less than a second system call.
 constexpr std::size_t joined_body_bytes_max = 16 * limits::kib;
 
-// A smaller rest of a reply is not worth a descriptor.
+// If less than this is left of a reply, it is not worth a file descriptor to spill it to disk.
 constexpr std::size_t spilled_bytes_min = 256 * limits::kib;
 
 }  // namespace
@@ -34,7 +34,7 @@ Task<> HttpConnection::serve() {
     do {
       co_await port_.batch.after_the_others();
     } while (port_.batch.keeps_replies_waiting());
-    if (is_too_late()) co_return co_await refuse(turn_away(Overload::queue));
+    if (is_too_late()) co_return co_await refuse(overload_response(Overload::queue));
 
     const bool caller_keeps_alive = parser_.keep_alive();
     HttpRequest request = parser_.take();
@@ -51,10 +51,11 @@ Task<> HttpConnection::serve() {
       response = message_response(500, "Internal server error");
     }
 
-    // Those that were let in together may all have large replies.
+    // Memory is checked again here, since requests that were admitted together may all have large
+    // replies.
     if (may_be_repeated && response.body.size() > joined_body_bytes_max &&
         port_.load.holds_too_much())
-      response = turn_away(Overload::memory);
+      response = overload_response(Overload::memory);
     held_.set(response.body.size());
 
     const bool keep_alive = caller_keeps_alive && !is_winding_down_ && !response.more;
@@ -77,7 +78,8 @@ Task<bool> HttpConnection::read_request() {
     if (!unread_.empty() && phase_ == Phase::idle) enter(Phase::reading_header);
     std::optional<HttpResponse> refusal = parser_.consume(unread_);
     held_.set(unread_.size() + parser_.so_far().body.size());
-    if (!refusal && phase_ != Phase::idle && lacks_room()) refusal = turn_away(Overload::memory);
+    if (!refusal && phase_ != Phase::idle && lacks_room())
+      refusal = overload_response(Overload::memory);
     if (refusal) {
       co_await refuse(std::move(*refusal));
       co_return false;
@@ -85,7 +87,8 @@ Task<bool> HttpConnection::read_request() {
     if (parser_.is_done()) break;
     if (parser_.has_header()) {
       if (phase_ != Phase::reading_body) enter(Phase::reading_body);
-      if (parser_.expects_continue() && !std::exchange(invited_body, true)) {
+      if (parser_.expects_continue() && !invited_body) {
+        invited_body = true;
         if (!co_await send("HTTP/1.1 100 Continue\r\n\r\n", "")) co_return false;
       }
     }
@@ -116,7 +119,7 @@ bool HttpConnection::is_too_late() {
          port_.load.has_waited_too_long(stream_);
 }
 
-HttpResponse HttpConnection::turn_away(Overload reason) const {
+HttpResponse HttpConnection::overload_response(Overload reason) const {
   port_.handler.on_overload(reason);
   return busy_response(reason);
 }
@@ -212,7 +215,8 @@ void HttpConnection::note_progress(std::size_t bytes) {
 }
 
 std::optional<Clock::duration> HttpConnection::time_allowed(bool is_crowded) const {
-  // A caller's system confirms bytes in bursts, which may be seconds apart while it reads on.
+  // A caller's TCP stack acknowledges bytes in bursts, which may be seconds apart even while the
+  // caller keeps reading.
   if (is_crowded && phase_ == Phase::replying) return limits::crowded_reply_wait_max;
   switch (phase_) {
     case Phase::idle:

@@ -39,8 +39,8 @@ struct HttpPort {
   RequestBatch batch{loop};
 };
 
-// One caller's socket, owned by the HttpServer. It sets no timer of its own: the server asks every
-// connection to look at its deadline now and then.
+// One caller's socket, owned by the HttpServer. It sets no timer of its own: the server
+// periodically has every connection check its deadline.
 class HttpConnection {
  public:
   HttpConnection(HttpPort& port, Descriptor socket, std::string_view peer_address);
@@ -49,7 +49,7 @@ class HttpConnection {
   Task<> serve();
   // The request in flight, or one that is about to arrive, will be the last.
   void wind_down() { is_winding_down_ = true; }
-  // A port that `is_crowded` has less patience with an idle or slow caller.
+  // On a port that `is_crowded`, idle and slow callers get shorter timeouts.
   void close_if_overdue(Instant now, bool is_crowded);
 
  private:
@@ -61,7 +61,7 @@ class HttpConnection {
   bool receive();
   bool lacks_room() const;
   bool is_too_late();
-  HttpResponse turn_away(Overload reason) const;
+  HttpResponse overload_response(Overload reason) const;
   Task<> refuse(HttpResponse refusal);
   Task<bool> send(std::string head, std::string body);
   // Takes what was written off the front. False once the caller has gone.
@@ -83,7 +83,7 @@ class HttpConnection {
   Phase phase_ = Phase::idle;
   Instant phase_start_ = Clock::now();
   std::size_t bytes_moved_ = 0;        // since phase_start_
-  std::uint64_t delivered_bytes_ = 0;  // at the last look
+  std::uint64_t delivered_bytes_ = 0;  // at the last check
   bool was_pipelined_ = false;  // the request came with the one before, and has waited for that
   bool is_winding_down_ = false;
 };

@@ -54,8 +54,9 @@ HttpServer::HttpServer(Descriptor listener, HttpPort port)
   sweep();
 }
 
-// One for a turn of the loop, so that the other workers get their share. Where callers are still
-// queued at the next turn, twice as many: on a busy loop, turns are few.
+// Accepts one connection for each iteration of the loop, so that the other workers get their share.
+// While callers are still queued, the number doubles each time, since a busy loop has few
+// iterations.
 void HttpServer::accept_some() {
   Accepted last = Accepted::one;
   for (std::size_t count = 0; count < accepts_per_turn_ && last == Accepted::one; ++count)
@@ -65,7 +66,9 @@ void HttpServer::accept_some() {
   if (last != Accepted::no_room)
     return listener_watch_->when(Watch::For::reading, [this] { accept_some(); });
 
-  if (!std::exchange(last_without_room_, Clock::now())) {
+  const bool had_room = !last_without_room_;
+  last_without_room_ = Clock::now();
+  if (had_room) {
     log::warn(
         "New connections wait, and idle ones are closed: {} are open, which is all that {} "
         "allows.",

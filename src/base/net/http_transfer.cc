@@ -8,8 +8,9 @@
 namespace easel {
 namespace {
 
-// Many servers close a connection that has been idle for five seconds. A request that is sent at
-// that moment fails unless it may be repeated, so the others take only a younger connection.
+// Many servers close a connection that has been idle for five seconds, and a request that is sent
+// at that moment fails. So a request that may not be repeated reuses only a connection that has
+// been idle for less than this.
 constexpr long idle_seconds_max = 3;
 
 // The Fetch Standard sends a character as one byte. Text that does not fit that stays UTF-8.
@@ -49,6 +50,7 @@ HttpTransfer::HttpTransfer(const OutboundRequest& request, const HttpUrl& url,
   set(CURLOPT_TIMEOUT_MS, std::max<long>(time_left.count(), 1));
   set(CURLOPT_USERAGENT, "easel/" EASEL_VERSION);
   set(CURLOPT_ERRORBUFFER, curl_error_.data());
+
   set(CURLOPT_OPENSOCKETFUNCTION, open_socket);
   set(CURLOPT_OPENSOCKETDATA, this);
   set(CURLOPT_PREREQFUNCTION, before_sending);
@@ -57,6 +59,7 @@ HttpTransfer::HttpTransfer(const OutboundRequest& request, const HttpUrl& url,
   set(CURLOPT_HEADERDATA, this);
   set(CURLOPT_WRITEFUNCTION, on_body);
   set(CURLOPT_WRITEDATA, this);
+
   if (!may_be_repeated_) set(CURLOPT_MAXAGE_CONN, idle_seconds_max);
   set_trust(request);
   set_method_and_body(request);

@@ -20,7 +20,8 @@ using BeastError = boost::beast::error_code;
 using BeastText = boost::beast::string_view;
 
 constexpr std::size_t usual_header_count = 12;
-// A Content-Length costs its sender nothing, so it gets no more room than this in advance.
+// A Content-Length costs its sender nothing, so no more than this is reserved for a body in
+// advance.
 constexpr std::size_t promised_bytes_trusted = 128 * limits::kib;
 
 // A client that takes the server for a proxy sends a whole URL. This takes its host off the front.
@@ -41,7 +42,8 @@ std::string_view current_date() {
   static std::chrono::sys_seconds written;
   static std::string text;
   const auto now = std::chrono::floor<std::chrono::seconds>(wall_time());
-  if (std::exchange(written, now) != now) text = to_http_date(now);
+  if (written != now) text = to_http_date(now);
+  written = now;
   return text;
 }
 
@@ -70,9 +72,11 @@ class RequestParser::Reader final : public http::basic_parser<true> {
     if (authority && !rest.starts_with('/')) request.target.insert(0, "/");
     request.headers.reserve(usual_header_count);
   }
+
   void on_field_impl(http::field, BeastText name, BeastText value, BeastError&) override {
     if (!in_body_) request.headers.add(name, value);  // trailers are dropped
   }
+
   void on_header_impl(BeastError& error) override {
     in_body_ = true;
     // Beast would take such a request for one without a body, and its body for the next request.
@@ -81,10 +85,12 @@ class RequestParser::Reader final : public http::basic_parser<true> {
       error = http::error::bad_transfer_encoding;
     }
   }
+
   std::size_t on_body_impl(BeastText bytes, BeastError&) override {
     request.body.append(bytes.data(), bytes.size());
     return bytes.size();
   }
+
   std::size_t on_chunk_body_impl(std::uint64_t, BeastText bytes, BeastError& error) override {
     return on_body_impl(bytes, error);
   }
@@ -133,7 +139,7 @@ std::optional<HttpResponse> RequestParser::consume(std::string& unread) {
   const auto hosts = std::ranges::count_if(so_far().headers.entries(), is_host);
   if (hosts > 1 || (hosts == 0 && !reader_->is_http_1_0))
     return message_response(400, "Malformed HTTP request: it needs exactly one Host header");
-  // RFC 9112, 3.2.2: the host of a whole URL goes before the header's.
+  // RFC 9112, 3.2.2: the host of an absolute URL overrides the Host header.
   if (reader_->authority) reader_->request.headers.set("Host", *reader_->authority);
   const std::string_view host = so_far().headers.get("host");
   if (!is_host_text(host) && (!host.empty() || reader_->authority))

@@ -40,7 +40,7 @@ std::string inside_json(const std::string& text) {
 
 void Mask::add(const std::string& secret) {
   if (secret.size() < limits::secret_bytes_min) return;
-  // Twice, because JSON text is itself often logged as a string.
+  // The secret is also escaped twice, because JSON text is itself often logged as a string.
   forms_.insert({secret, inside_json(secret), inside_json(inside_json(secret))});
   for (const char* kept : {"", "*", "!'()*", "!'()*$&+,", "!'()*#$&+,/:;=?@"}) {
     const std::string encoded = percent_encode_except(secret, kept);

@@ -11,19 +11,19 @@ bool PortLoad::reserve_disk(std::size_t bytes) {
 }
 
 bool PortLoad::has_waited_too_long(const Stream& stream) {
-  // A look costs a system call, so a port that keeps up takes few.
-  constexpr Milliseconds look_interval{10};
+  // A check costs a system call, so a port that keeps up makes few.
+  constexpr Milliseconds check_interval{10};
   const Instant now = Clock::now();
-  if (!behind_since_ && now - last_look_ < look_interval) return false;
-  const Instant look_before = std::exchange(last_look_, now);
+  if (!behind_since_ && now - last_check_ < check_interval) return false;
+  const Instant previous_check = std::exchange(last_check_, now);
 
   const Milliseconds wait = stream.age_of_input();
   if (wait <= limits::request_queue_wait_max) {
     behind_since_.reset();
     return false;
   }
-  // One that arrived after the last look shows that the queue of that time is gone.
-  if (!behind_since_ || now - wait > look_before) behind_since_ = now;
+  // A request that arrived after the last check shows that the queue of that time has drained.
+  if (!behind_since_ || now - wait > previous_check) behind_since_ = now;
   return now - *behind_since_ > limits::overload_grace;
 }
 

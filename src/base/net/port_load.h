@@ -16,7 +16,7 @@ namespace easel {
 enum class Overload { memory, queue };
 inline constexpr std::array<std::string_view, 2> overload_names = {"memory", "queue"};
 
-// How hard one process's port is pressed. Its HttpServer owns it, and its connections share it.
+// The load on one process's port. Its HttpServer owns it, and its connections share it.
 class PortLoad {
  public:
   explicit PortLoad(std::size_t held_bytes_max) : held_bytes_max_(held_bytes_max) {}
@@ -55,7 +55,7 @@ class PortLoad {
   std::size_t held_bytes_max_;
   std::size_t held_bytes_ = 0;
   std::size_t spilled_bytes_ = 0;
-  Instant last_look_;
+  Instant last_check_;
   std::optional<Instant> behind_since_;
 };
 

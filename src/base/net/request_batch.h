@@ -35,7 +35,8 @@ class RequestBatch {
     if (!first_reply_ready_) first_reply_ready_ = Clock::now();
   }
   void note_replies_leaving() { first_reply_ready_.reset(); }
-  // Slow routes gain nothing by it, so their replies go out before the next request is answered.
+  // True once a reply has waited too long for its batch. Slow routes gain nothing by batching, so
+  // their replies go out before the next request is answered.
   bool keeps_replies_waiting() const {
     return first_reply_ready_ && Clock::now() - *first_reply_ready_ > reply_delay_max;
   }

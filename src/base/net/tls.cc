@@ -8,8 +8,8 @@
 
 #include "base/crypto.h"
 #include "base/log.h"
-#include "base/openssl.h"
 #include "base/net/listener.h"
+#include "base/openssl.h"
 
 namespace easel {
 namespace {
@@ -61,7 +61,8 @@ Result<TlsIdentity> TlsIdentity::load(TlsFiles files) {
 }
 
 ssl_ctx_st* TlsIdentity::current() {
-  if (const ChangeTimes times = change_times(); std::exchange(change_times_, times) != times) {
+  if (const ChangeTimes times = change_times(); change_times_ != times) {
+    change_times_ = times;
     if (Result<Context> renewed = read_files()) {
       context_ = std::move(*renewed);
     } else {
@@ -84,7 +85,7 @@ Result<TlsIdentity::Context> TlsIdentity::read_files() const {
   SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE |
                                       SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER |
                                       SSL_MODE_RELEASE_BUFFERS);
-  // Or OpenSSL would ask for a key's passphrase on the terminal.
+  // Without this callback, OpenSSL would ask for a key's passphrase on the terminal.
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
 
   ERR_clear_error();

@@ -22,12 +22,12 @@ struct TlsFiles {
   EASEL_MEMBERS(certificate, key)
 };
 
-// What a port proves itself with. A renewed certificate is taken up by the next connection.
+// A port's certificate and key. A renewed certificate is taken up by the next connection.
 class TlsIdentity {
  public:
   static Result<TlsIdentity> load(TlsFiles files);
 
-  // Where the files have changed but cannot be used, it is the one from before.
+  // If the files have changed but cannot be used, this returns the previous context.
   ssl_ctx_st* current();
 
  private:

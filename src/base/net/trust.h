@@ -4,7 +4,7 @@
 
 namespace easel {
 
-// The file of the authorities whose certificates are believed: SSL_CERT_FILE, or else the system's.
+// The file of trusted certificate authorities: SSL_CERT_FILE, or else the system's.
 std::string trusted_certificates_file();
 
 // Fails unless the file holds a certificate in PEM.

@@ -11,7 +11,9 @@ Task<> stop_at(EventLoop& loop, Event& event) {
 }  // namespace
 
 void Event::set() {
-  if (std::exchange(is_set_, true) || waiter_.expired()) return;
+  if (is_set_) return;
+  is_set_ = true;
+  if (waiter_.expired()) return;
   loop_.post([waiter = waiter_] {
     if (const auto handle = waiter.lock()) handle->resume();
   });
@@ -59,7 +61,7 @@ Task<> sleep(EventLoop& loop, Clock::duration delay) {
   co_await wait_until(loop, never, Clock::now() + delay);
 }
 
-// A timer, because the loop looks at its sockets before it fires one.
+// It uses a timer, because the loop polls its sockets before it fires one.
 Task<> yield(EventLoop& loop) { return sleep(loop, Clock::duration::zero()); }
 
 Task<bool> wait_until(EventLoop& loop, Event& event, Instant deadline) {
@@ -98,7 +100,7 @@ Task<> Parallel::until_all_end() {
 }
 
 Task<> Parallel::until(Event& event) {
-  // It owns nothing, and only tells whether this wait still goes on.
+  // This pointer owns nothing. It only lets `awaited_` tell whether this wait still goes on.
   const std::shared_ptr<Event> awaited(&event, [](Event*) {});
   awaited_ = awaited;
   if (!exception_) co_await event;

@@ -14,8 +14,8 @@
 
 namespace easel {
 
-// Something that happens once, and that one coroutine waits for. The waiter goes on from the event
-// loop and never inside set(), so whoever calls set() is not destroyed under its own feet.
+// Something that happens once, and that one coroutine waits for. The waiter is resumed from the
+// event loop and never inside set(), so it cannot destroy the caller of set() in mid-call.
 class Event {
  public:
   explicit Event(EventLoop& loop) : loop_(loop) {}
