@@ -68,6 +68,7 @@ class Doctor {
     if (fs::space(existing).available < free_bytes_min)
       return fault(subject, "its disk is nearly full",
                    "Free some space, or lower limits.history_mb.");
+
     // A node has no store of its own, and may have its key from the environment.
     if (!fs::exists(folder_.store()) && !fs::exists(folder_.key_file()) && !folder_.is_served())
       return fine(subject, fmt::format("{} is set up at the first start", path.string()));
@@ -77,6 +78,7 @@ class Doctor {
       return fault(subject, fmt::format("{} is damaged. {}", folder_.store().string(), damage),
                    "Put a backup in its place.");
     }
+
     for (const Path& file : {folder_.admin_token(), folder_.key_file(), folder_.store()}) {
       if (!fs::exists(file) || (fs::status(file).permissions() &
                                 (fs::perms::group_all | fs::perms::others_all)) == fs::perms::none)
@@ -155,6 +157,7 @@ class Doctor {
           "note", subject, "no bot is set up",
           "For tg blocks and cards, get a token from @BotFather, and give telegram.token and "
           "telegram.chat_id in easel.toml.");
+
     const auto call = [&](const char* method, Json arguments = Json::object()) {
       return run_to_end(loop_, bot.call(method, std::move(arguments)));
     };
@@ -167,13 +170,16 @@ class Doctor {
       return fault(subject, chat.error().message,
                    "Check telegram.chat_id, and send the bot a message from that chat.");
     }
-    // getChat still answers for a group that has moved. This says so, and shows next to nothing.
+
+    // getChat still answers for a group that has moved. sendChatAction reports the move, and shows
+    // next to nothing in the chat.
     if (settings.chat_id < 0)
       std::ignore = call("sendChatAction", {{"chat_id", settings.chat_id}, {"action", "typing"}});
     if (bot.settings().chat_id != settings.chat_id) {
       return fault(subject, "the group has become a supergroup",
                    fmt::format("Set telegram.chat_id to {}.", bot.settings().chat_id));
     }
+
     if (!text_member(call("getWebhookInfo").value_or(Json()), "url").empty()) {
       return fault(subject, "the bot has a webhook, so it cannot be polled",
                    "Call the Bot API's deleteWebhook, or use another bot.");

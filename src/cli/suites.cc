@@ -50,7 +50,7 @@ Task<Json> test_target(const TestOptions& options, const Connection& tools, Json
                     {"env", options.environment},
                     {"waitSeconds", limits::run_wait_seconds_max}};
   Result<Json> run = co_await tools.call("run_test_suite", std::move(arguments));
-  // With a warning, an older revision ran, and that proves nothing.
+  // A warning means that an older revision was tested, which proves nothing about the latest.
   if (run && (run->contains("warning") || !run->contains("suites")))
     run = fail("{}", text_member(*run, run->contains("warning") ? "warning" : "message"));
   Json result = run ? std::move(*run) : run_of_refusal(run.error().message);

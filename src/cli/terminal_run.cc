@@ -13,7 +13,8 @@ namespace {
 
 constexpr Milliseconds poll_interval{100};
 
-// A page or a model may have written it, and must not be able to steer the terminal.
+// The text may come from a web page or a model, so its control characters must not reach the
+// terminal.
 std::string harmless(std::string text) {
   std::ranges::replace_if(
       text, [](char c) { return is_control(c) && c != '\n' && c != '\t'; }, ' ');
@@ -60,12 +61,14 @@ Task<Result<>> TerminalRun::run(Json arguments) {
   for (const Json& issue : member(started, "issues"))
     std::cerr << "Warning: " << harmless(text_member(issue, "message")) << '\n';
   std::cerr << "Run " << run_id_ << '\n';
+
   Json run;
   bool has_cancelled = false;
   while (true) {
     run = CO_TRY(co_await show_progress());
     if (!is_open(run.at("status"))) break;
-    if (is_interrupted_ && !std::exchange(has_cancelled, true)) {
+    if (is_interrupted_ && !has_cancelled) {
+      has_cancelled = true;
       Json which = {{"runId", run_id_}};
       std::ignore = co_await call_("cancel_run", std::move(which));  // it may just have ended
       continue;
@@ -73,6 +76,7 @@ Task<Result<>> TerminalRun::run(Json arguments) {
     CO_TRY(co_await attend_to_gates());
     co_await sleep(loop_, poll_interval);
   }
+
   if (const Json& usage = member(run, "usage"); !usage.is_null()) {
     std::cerr << fmt::format("Tokens: {} in, {} out. Cost: ${:.4f}\n",
                              integer_member(usage, "inputTokens"),
@@ -81,6 +85,7 @@ Task<Result<>> TerminalRun::run(Json arguments) {
   if (run.at("status") != "succeeded")
     co_return fail("The run ended as {}. {}", text_member(run, "status"),
                    harmless(text_member(run, "error")));
+
   const Json& output = member(run, "output");
   const std::string text = output.is_string() ? plain_text(output) : to_pretty_text(output);
   std::cerr << "The run succeeded.\n";
@@ -95,8 +100,10 @@ Task<Result<Json>> TerminalRun::show_progress() {
     Json run = CO_TRY(co_await call_("get_run", std::move(page)));
     for (const Json& step : run.at("steps")) {
       const std::string& status = text_member(step, "status");
-      if (std::exchange(shown_[index], status) != status) std::cerr << progress_line(step) << '\n';
-      if (index++ == settled_steps_ && !is_open(status)) shown_.erase(settled_steps_++);
+      if (shown_[index] != status) std::cerr << progress_line(step) << '\n';
+      shown_[index] = status;
+      if (index == settled_steps_ && !is_open(status)) shown_.erase(settled_steps_++);
+      ++index;
     }
     if (std::cmp_greater_equal(index, integer_member(run, "stepCount"))) co_return run;
   }
@@ -105,14 +112,17 @@ Task<Result<Json>> TerminalRun::show_progress() {
 Task<Result<>> TerminalRun::attend_to_gates() {
   Json filter = {{"runId", run_id_}};
   const Json gates = CO_TRY(co_await call_("list_approvals", std::move(filter))).at("items");
-  // A line that was begun for a gate that is settled elsewhere must not answer the next.
+  // If the gate was settled elsewhere, drop what has been typed for it, so that it does not answer
+  // the next gate.
   if (!asked_id_.empty() && (gates.empty() || gates.back().at("id") != asked_id_)) {
     asked_id_.clear();
     if (isatty(STDIN_FILENO) != 0) tcflush(STDIN_FILENO, TCIFLUSH);
   }
   if (gates.empty()) co_return Result<>();
   const Json& gate = gates.back();
-  if (std::exchange(asked_id_, text_member(gate, "id")).empty()) {
+  const bool is_new_gate = asked_id_.empty();
+  asked_id_ = text_member(gate, "id");
+  if (is_new_gate) {
     std::cerr << fmt::format("\n{} asks:\n{}\n", text_member(gate, "key"),
                              harmless(text_member(gate, "message")));
     prompt(gate);

@@ -29,7 +29,7 @@ class ModuleWriter {
 
  private:
   std::string define(const Schema& schema) {
-    // It is entered first, since it may contain itself.
+    // The name is registered before the type is written, since a schema may contain itself.
     const auto [definition, is_new] = definitions_.try_emplace(schema.name);
     if (!is_new && schema.kind == Schema::Kind::named) return schema.name;
 

@@ -15,7 +15,7 @@ bool serves_hello_example(Store& store) {
          route->is_on(Environment::production);
 }
 
-// Only a terminal gets a link: a log must not hold a way in.
+// Only a terminal gets a sign-in link, since a log must not hold a credential.
 std::string editor_lines(Session& session) {
   const ServerInfo& server = session.server();
   const Result<std::string> token = read_token(server.folder.admin_token());
