@@ -15,7 +15,7 @@
 namespace easel {
 namespace {
 
-// So that if_2 comes before if_10.
+// A sort key by which if_2 comes before if_10.
 auto rank_of(const std::string& key) {
   const auto [stem, number] = split_key(key).value_or(std::pair<std::string_view, int>(key, 0));
   return std::tuple(stem, number, std::string_view(key));
@@ -29,7 +29,7 @@ std::vector<const Block*> in_key_order(const Canvas& canvas) {
   return blocks;
 }
 
-// Deeper down, the order of members may be that of a reply.
+// Sorts only the top level, since deeper down the order of members may be that of a reply.
 Json with_sorted_fields(const Json& data) {
   Json sorted = Json::object();
   for (const auto& [name, value] : data.get<std::map<std::string, Json>>()) sorted[name] = value;

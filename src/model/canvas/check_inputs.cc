@@ -138,7 +138,8 @@ class InputChecker {
     return input;
   }
 
-  // Forgets `input` where the block asks for what it cannot have, since its author knows better.
+  // Checks what the block's scripts read of `input`. If a condition tests for a field that `input`
+  // cannot have, its author knows more than the checker, so the type is forgotten.
   void check_reads(const Block& block, InferredType& input) {
     std::set<std::string> reported;
     for (const CompiledScript* script : scripts_[block.key]) {

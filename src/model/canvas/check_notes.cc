@@ -14,7 +14,7 @@ namespace easel {
 namespace {
 
 // A shorter name could be any word of a sentence.
-constexpr std::size_t telling_name_chars_min = 6;
+constexpr std::size_t distinctive_name_chars_min = 6;
 
 std::string_view note_of(const Block& block) {
   const std::string_view text = trim(text_member(block.data, block.note_field()));
@@ -68,7 +68,7 @@ std::set<std::string> lost_names(const Canvas& before, const Canvas& after) {
   std::set<std::string> names;
   for (const Block& block : before.blocks) {
     const std::string& name = text_member(block.data, "blockName");
-    if (name.size() >= telling_name_chars_min && after.find(block.key) == nullptr)
+    if (name.size() >= distinctive_name_chars_min && after.find(block.key) == nullptr)
       names.insert(name);
   }
   for (const Block& block : after.blocks) names.erase(text_member(block.data, "blockName"));

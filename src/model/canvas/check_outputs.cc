@@ -56,7 +56,8 @@ class SavePaths {
   }
 
  private:
-  // A block that wraps a saver counts as one on every handle, since its rounds may come first.
+  // A block that wraps a saving block counts as saving on every handle, since its inner chain may
+  // run first.
   bool may_save(const Edge& edge) const {
     const BlockSpec* spec = specs_.at(edge.from);
     return wrappers_.contains(edge.from) ||

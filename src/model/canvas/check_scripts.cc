@@ -38,7 +38,7 @@ std::vector<Import> gather_imports(const std::vector<CompiledScript>& scripts, I
         imports.push_back(import);
         importers.push_back(&field_text);
       } else if (earlier->module != import.module || earlier->imported != import.imported) {
-        // On both blocks, so that it refuses the edit whichever of them was written.
+        // The error goes on both blocks, so that the edit is refused whichever of them it wrote.
         const FieldText& first = *importers[earlier - imports.begin()];
         for (const std::string& block : std::set{first.block, field_text.block}) {
           issues.error(block,

@@ -22,12 +22,12 @@ struct CompiledScript {
   ScriptFacts facts;
 };
 
-// Returns the passages of every block, for the other checks.
+// Returns the FieldTexts of every block, for the other checks.
 std::vector<FieldText> check_blocks(const Canvas& canvas, const ValidationContext& context,
                                     Validation& result);
 void check_literals(const std::vector<FieldText>& field_texts, const ValidationContext& context,
                     Issues& issues);
-// Returns those that can run.
+// Returns the scripts that can run.
 std::vector<CompiledScript> check_scripts(const std::vector<FieldText>& field_texts,
                                           const ValidationContext& context, Validation& result);
 // What scripts read of `input`, against what comes before their block.

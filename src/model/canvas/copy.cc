@@ -43,7 +43,7 @@ void rename_in_templates(Json& value, const Json& new_keys) {
   value = std::move(text);
 }
 
-// On another canvas, the same key is another block.
+// Warns of templates whose key means another block on the target canvas.
 void warn_of_templates(const Block& block, const Canvas& source, const Canvas& target, Copy& copy) {
   for (const TemplatePart& part : parse_template(to_text(block.data))) {
     const Block* meant = source.find(part.key);
@@ -70,7 +70,7 @@ void rename_keys(Block& block, Kind kind, const Catalog& catalog, Copy& copy) {
   if (rules_of(kind).is_dag) rename_in_templates(block.data, copy.keys);
 }
 
-// In the order in which they run.
+// The chosen blocks, in the order in which they run.
 Result<std::vector<Block>> chosen_blocks(const Canvas& source, const std::vector<std::string>& keys,
                                          Copy& copy) {
   for (const std::string& key : keys) {

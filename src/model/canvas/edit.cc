@@ -133,7 +133,8 @@ class Editor {
     std::vector<std::string> fields;
     for (const auto& [field, value] : data.items()) fields.push_back(field);
     merge_members(block.data, data);
-    // So that setting a field and clearing it leaves the block as it was.
+    // A field that is set to null is removed, so that setting a field and clearing it leaves the
+    // block as it was.
     if (const BlockSpec* spec = catalog_.find(block.type)) {
       const Schema schema = spec->schema_for(block.data);
       for (const Field& field : schema.fields) {
@@ -237,7 +238,7 @@ class Editor {
     return done({edge.from, edge.to}, "disconnected {}", edge_text(edge, &outlet.spec));
   }
 
-  // Last of all, so that data may name a block which a later op adds.
+  // This runs after all the ops, so that data may name a block which a later op adds.
   Result<> finish_data(Block& block) const {
     if (const BlockSpec* spec = catalog_.find(block.type)) {
       rename_block_keys(spec->schema_for(block.data), block.data,

@@ -47,7 +47,8 @@ Result<std::string> replace_once(std::string& text, std::string_view old_text,
   std::size_t matches = 0;
   std::vector<std::string> lines;
   for (std::size_t at = start; at != std::string::npos; at = text.find(old_text, at + 1)) {
-    if (++matches <= lines_listed_max) lines.push_back(std::to_string(line_at(text, at)));
+    ++matches;
+    if (matches <= lines_listed_max) lines.push_back(std::to_string(line_at(text, at)));
   }
   if (matches > 1) {
     return invalid(

@@ -53,7 +53,8 @@ std::vector<std::string> Graph::find_cycle() const {
   for (const std::string& key : in_order()) stuck.erase(key);
   if (stuck.empty()) return {};
 
-  // Each stuck block has a stuck one before it, so walking backwards must come round.
+  // Each block that is left over has a predecessor that is left over too, so walking backwards must
+  // reach a cycle.
   std::vector<std::string> walk = {*stuck.begin()};
   while (std::ranges::count(walk, walk.back()) == 1) {
     const auto comes_from_stuck = [&](const Edge* edge) { return stuck.contains(edge->from); };

@@ -15,7 +15,7 @@ struct Outlet {
 Result<Edge> add_edge(Canvas& canvas, const Outlet& from, const Block& to);
 Result<Edge> remove_edge(Canvas& canvas, const Outlet& from, const Block& to);
 
-// The error names one.
+// The error names one of the cycles.
 Result<> refuse_cycles(const Canvas& canvas);
 
 }  // namespace easel

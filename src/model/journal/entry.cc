@@ -10,7 +10,7 @@ namespace {
 constexpr std::array<std::string_view, 6> type_names = {"start", "intent", "changes",
                                                         "part",  "end",    "restart"};
 
-// Those that blocks and schedulers tell apart.
+// The error codes that blocks and schedulers tell apart, and that the journal therefore keeps.
 constexpr std::array<std::pair<ErrorCode, std::string_view>, 5> code_names = {
     {{ErrorCode::timeout, "timeout"},
      {ErrorCode::rollback, "rollback"},

@@ -3,14 +3,14 @@
 #include <re2/re2.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/net/mask.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {
 
 // A cookie such as theme=dark is no credential, and to mask "dark" everywhere would spoil the rest.
-constexpr std::size_t telling_part_bytes_min = 8;
+constexpr std::size_t distinctive_part_bytes_min = 8;
 
 class Credentials {
  public:
@@ -44,12 +44,13 @@ class Credentials {
 
   // A script may take the token out of "Bearer <token>", or one cookie out of several.
   void learn(const std::string& secret) {
-    if (++count_ > limits::credentials_traced_max) return;
+    ++count_;
+    if (count_ > limits::credentials_traced_max) return;
     mask_.add(secret);
     static const RE2 inner_value(R"((?:^\w+ |=)([^ ;]+))", RE2::Latin1);
     re2::StringPiece rest(secret);
     for (std::string part; RE2::FindAndConsume(&rest, inner_value, &part);) {
-      if (part.size() >= telling_part_bytes_min) mask_.add(part);
+      if (part.size() >= distinctive_part_bytes_min) mask_.add(part);
     }
   }
 

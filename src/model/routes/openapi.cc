@@ -11,7 +11,8 @@ namespace {
 using Type = RouteSchema::Type;
 using Segment = PathPattern::Segment;
 
-// As a JavaScript pattern in Unicode mode has it, which allows no other escapes.
+// Escapes the text for a JavaScript pattern in Unicode mode, which allows no other escapes than
+// these.
 std::string literally(const Json& text) {
   static const RE2 special(R"(([\\^$.*+?()[\]{}|/]))");
   std::string pattern = plain_text(text);

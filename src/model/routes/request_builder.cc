@@ -50,7 +50,8 @@ Result<> fill_path(const PathPattern& pattern, const Json& params, BuiltRequest&
   return {};
 }
 
-// So that it stays inside its quotes and its line.
+// Removes quotes and control characters, so that the text stays inside its quotes and its header
+// line.
 std::string quotable(std::string text) {
   std::erase_if(text, [](char c) { return c == '"' || is_control(c); });
   return text;

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "base/net/header_value.h"
 #include "base/net/listener.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {
@@ -91,7 +91,7 @@ bool suits(const RuleType& type, std::string_view data_type) {
   return std::ranges::count(split(type.data_types, ' '), data_type) > 0;
 }
 
-Failure misfit(std::string_view data_type) {
+Failure wrong_data_type(std::string_view data_type) {
   std::vector<std::string> names;
   for (const RuleType& type : rule_types) {
     if (suits(type, data_type)) names.emplace_back(type.name);
@@ -116,7 +116,7 @@ std::vector<std::string> SchemaRule::all_names() {
 Result<SchemaRule> SchemaRule::parse(std::string_view data_type, const Json& definition) {
   const RuleType& type =
       *std::ranges::find(rule_types, text_member(definition, "type"), &RuleType::name);
-  if (!suits(type, data_type)) return misfit(data_type);
+  if (!suits(type, data_type)) return wrong_data_type(data_type);
   SchemaRule rule{std::string(type.name), TRY(read_value(type.takes, member(definition, "value")))};
   rule.message = text_member(definition, "message");
   if (rule.message.empty())

@@ -42,8 +42,8 @@ bool has_type(const Schema& schema, const Json& value) {
     case SchemaKind::object:
       return value.is_object();
     case SchemaKind::either:
-      // No double holds it, so it fits only where the reader takes text too and so reads its
-      // digits.
+      // No double holds a long integer, so it fits only where text is taken too, and its digits can
+      // be read.
       if (is_long_integer(value) && has_type(schema, "") && has_type(schema, 0.5)) return true;
       return std::ranges::any_of(schema.parts,
                                  [&](const Schema& part) { return has_type(part, value); });

@@ -199,7 +199,7 @@ std::string evaluate_assertion(const Json& assertion, const Json& outcome) {
       actual ? "got " + shorten(to_text(*actual), shown_chars_max) : "but " + dead_end);
 }
 
-std::string misfit_of_assertion(const Json& assertion, const Json& outcome) {
+std::string why_assertion_cannot_hold(const Json& assertion, const Json& outcome) {
   const std::string& target = text_member(assertion, "target");
   const std::string& test = text_member(assertion, "operator");
   if ((target != "body" && target != "header" && target != "output") || test == "not_exists")

@@ -26,6 +26,6 @@ std::vector<std::string> unread_parts_of(const Json& assertion);
 std::string evaluate_assertion(const Json& assertion, const Json& outcome);
 
 // Why it could never hold of an outcome of this form, such as for a path that leads nowhere, or "".
-std::string misfit_of_assertion(const Json& assertion, const Json& outcome);
+std::string why_assertion_cannot_hold(const Json& assertion, const Json& outcome);
 
 }  // namespace easel
