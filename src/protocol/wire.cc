@@ -14,7 +14,7 @@ void WireWriter::put(const Json& json) {
   put(packed);
 }
 
-// The other process can only pass it on, so it gets the cause as a part of the message.
+// The other process only passes the error on, so the cause is sent as a part of the message.
 void WireWriter::put_failure(const Error& error) {
   put(error.code);
   put(error.with_cause());

@@ -141,8 +141,8 @@ Result<T> decode(std::string_view bytes) {
   return value;
 }
 
-// A large value that was encoded ahead of time, on another thread than the event loop's. The loop
-// then has only bytes to copy and to compare.
+// A large value that was encoded ahead of time, off the event loop. The loop then has only bytes to
+// copy and to compare.
 template <class T>
 struct Encoded {
   static Encoded of(const T& value) { return {encode(value)}; }
