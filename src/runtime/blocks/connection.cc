@@ -56,7 +56,7 @@ Result<Datum> to_datum(Realm& realm, const Value& value) {
     if (tag == "[object Map]" || tag == "[object Set]")
       return fail("JSON would lose what a Map or a Set holds. Give a list or a plain object.");
   }
-  // An object whose JSON is a time is a Date, or a library's like of one.
+  // An object whose JSON is an ISO time is a Date, or a library's equivalent.
   if (json.starts_with('{') || json.starts_with('[')) {
     const bool has_dates = json.starts_with("[\"") &&
                            parse_iso(split_once(std::string_view(json).substr(2), '"').first) &&

@@ -12,7 +12,7 @@ Task<Result<ChainEnd>> run_chain(Run& run, Frame frame, const Node* first, Value
                    limits::chain_depth_max);
   }
   for (const Node* node = first;;) {
-    // Before the test for the end, so that a loop with an empty body takes turns too.
+    // This comes before the test for the chain's end, so that a loop with an empty body yields too.
     if (run.has_used_its_turn()) CO_TRY(co_await run.wait_for_turn());
     if (node == nullptr) co_return ChainEnd{std::move(input)};
 

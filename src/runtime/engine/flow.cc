@@ -122,7 +122,8 @@ class FlowScheduler {
     for (std::deque<const Node*> settled = {&first}; !settled.empty(); settled.pop_front()) {
       for (const Node::Link& link : settled.front()->links) {
         Arrivals& arrivals = arrivals_[link.to];
-        if (--arrivals.edges_awaited > 0) continue;
+        --arrivals.edges_awaited;
+        if (arrivals.edges_awaited > 0) continue;
         if (!arrivals.taken_from.empty()) {
           ready_.insert(link.to);
           continue;

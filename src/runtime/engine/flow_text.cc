@@ -15,7 +15,7 @@ Result<Value> follow(Realm& realm, Value value, const std::vector<std::string>& 
   return value;
 }
 
-// A part of a secret would not be masked, so a cut that would split one leaves all of it out.
+// A part of a secret would not be masked, so a cut that would split a secret leaves all of it out.
 std::string_view cut(const Step& step, std::string_view text, Clip clip) {
   if (!step.frame.plan.clips) return text;
   const bool keeps_first = clip.keep == Clip::Keep::first;

@@ -33,7 +33,7 @@ class Journal : public Observer {
   virtual Task<> wait_until(const Step& step, Timestamp time) = 0;
   virtual Task<Result<GateAnswer>> ask(const Step& step, GateQuestion question) = 0;
 
-  // The step's code has just run, so what has changed is its doing.
+  // Called just after the step's code has run, so that what has changed is put down to that step.
   virtual void after_script(StepNumber step) = 0;
   virtual void note(const Step& step, const char* name, Json fact) = 0;
   virtual void warn(const Step& step, const std::string& message) = 0;

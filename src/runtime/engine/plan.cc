@@ -79,6 +79,7 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
                            .inlined_flow = block.inlined_flow(),
                            .position = block.position});
   }
+
   link(*plan, canvas);
   for (std::size_t i = 0; i < canvas.blocks.size(); ++i) {
     Node& node = plan->nodes[i];
@@ -87,7 +88,8 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
       node.row_fields = found->second;
     node.fingerprint = fingerprint_of(canvas.blocks[i], node);
   }
-  // The journal observes every step of the others.
+
+  // A durable run uses no stretches, since its journal must observe every step.
   if (!rules_of(plan->kind).is_durable) plan->stretches = std::make_shared<Stretches>(plan->nodes);
   return plan;
 }

@@ -95,7 +95,7 @@ Result<> Run::detach(Task<> task) {
 }
 
 Task<> Run::until_idle() {
-  // Each kind of work can start the other.
+  // This loops, since detached tasks and scripts' operations can each start the other.
   while (is_busy()) {
     co_await until_empty(loop(), detached_);
     co_await scripts_.until_idle();

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "base/net/http_client.h"
 #include "base/task_group.h"
 #include "runtime/engine/exchange.h"
 #include "runtime/engine/library.h"
 #include "runtime/engine/script_calls.h"
 #include "runtime/engine/step.h"
-#include "base/net/http_client.h"
 
 namespace easel {
 
@@ -60,7 +60,8 @@ class Run {
 
   // The object that holds the variables. It is made at first use.
   Result<Value> scope();
-  // For a stretch, which makes it more cheaply. Undefined until then.
+  // The same object, or undefined if it is not made yet. A stretch makes it more cheaply, and hands
+  // it to adopt_scope().
   const Value& scope_so_far() const { return scope_; }
   void adopt_scope(Value scope) { scope_ = std::move(scope); }
   Result<Value> variable(const std::string& name);

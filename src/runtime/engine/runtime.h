@@ -31,7 +31,8 @@ class Runtime {
   HttpClient& http() { return http_; }
   // No secret is forgotten, since a run in flight may still hold an old one.
   void add_secret(const std::string& project_id, const std::string& secret);
-  // One project's secrets never touch another's text, or its users could test guesses at them.
+  // Each project has its own mask. With a shared one, a project's users could test guesses at
+  // another's secrets.
   const Mask& mask_of(const std::string& project_id) { return masks_[project_id]; }
   Result<Realm*> realm_of(const std::string& project_id);
   void collect_garbage();
@@ -41,7 +42,8 @@ class Runtime {
   Run* find(std::uint64_t number) const;
   void report_failure(Run& run, const Error& unmasked);
 
-  // Takes a run that has given its result. What it still has going gets until its deadline.
+  // Takes over a run that has given its result. Its background work may go on until the run's
+  // deadline.
   void retire(std::unique_ptr<Run> run);
   bool has_runs() const { return !runs_.empty(); }
 

@@ -52,7 +52,8 @@ Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Va
   co_return std::move(*waiter.result);
 }
 
-// The script that waits for the operation would otherwise never be called back.
+// Fails the calls that wait, since the script that started a failed operation would never be called
+// back.
 void ScriptCalls::fail_waiting_calls(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);

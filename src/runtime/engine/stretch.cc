@@ -85,7 +85,7 @@ Result<Next> Stretches::run(Run& run, const Frame& frame, const Node*& node,
   node = last.node;
 
   const bool is_over = output && cells.way_out == responded_with_json;
-  // Until it has begun, the last scope is another run's.
+  // If the stretch never began, the realm's last scope belongs to another run.
   if (!is_over && cells.way_out != never_began && run.scope_so_far().is_undefined())
     run.adopt_scope(TRY(realm.last_stretch_scope()));
   if (!output) return Failure(std::move(output.error()));

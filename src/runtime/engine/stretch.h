@@ -21,7 +21,7 @@ class InstructionWriter {
   bool is_ruled_out_ = false;
 };
 
-// Runs adjacent scripts, conditions and a response in one stay in the engine, since going in and
+// Runs adjacent scripts, conditions and a response in one call into the engine, since going in and
 // out costs more than most scripts do. The outcome is that of running them one by one. So only
 // plain scripts take part, and only in a run that nothing observes and that has had no other kind.
 // A plan has one, which like its scripts belongs to one realm.

@@ -32,7 +32,8 @@ Task<Result<Next>> Trace::record(const Step& step) {
   const std::string block =
       fmt::format("{}{} ({})", is_middleware ? step.frame.plan.title + ": " : "", step.node.key,
                   step.node.type);
-  // This stays if the block is cancelled. Top-level blocks run one at a time, so it stays last.
+  // This line is what shows if the block is cancelled. Top-level blocks run one at a time, so it is
+  // still the last line below.
   steps_.push_back(block + " did not finish");
   const Instant start = Clock::now();
   Result<Next> next = co_await step.execute();

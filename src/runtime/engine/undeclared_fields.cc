@@ -5,8 +5,8 @@
 namespace easel {
 namespace {
 
-// It survives what scripts commonly do to every field: isAdmin to is_admin, trimming, lower case,
-// and text to numbers.
+// The fingerprint survives what scripts commonly do to every field: isAdmin to is_admin, trimming,
+// lower case, and text to numbers.
 std::string fingerprint(std::string_view name, const Datum& value) {
   std::string key = to_lower(name);
   std::erase_if(key, [](char c) { return c == '_' || c == '-'; });

@@ -33,7 +33,7 @@ Result<Program> claude_program(const HostSettings& settings, AgentRequest reques
                   request.timeout};
   auto& command = program.command;
   if (!request.model.empty()) command.insert(command.end(), {"--model", request.model});
-  // It would take such a prompt for one of its commands.
+  // Claude's CLI would take a prompt that starts with a slash for one of its commands.
   if (trim(program.input).starts_with('/')) program.input.insert(0, "Prompt:\n");
   if (request.allows_tools) {
     command.emplace_back("--dangerously-skip-permissions");
@@ -42,7 +42,7 @@ Result<Program> claude_program(const HostSettings& settings, AgentRequest reques
   }
   command.insert(command.end(), {"--tools", "", "--safe-mode", "--strict-mcp-config",
                                  "--disable-slash-commands", "--no-session-persistence"});
-  // Or `@/any/path` in the prompt would send that file to the model.
+  // Without this, `@/any/path` in the prompt would send that file to the model.
   program.environment["CLAUDE_CODE_DISABLE_ATTACHMENTS"] = "1";
   return program;
 }
@@ -80,7 +80,7 @@ Result<AgentAnswer> read_claude(const ProgramEnd& end) {
   const bool is_report = !reply.is_null();
   const std::string text =
       is_report ? claude_answer(messages, reply) : std::string(trim(end.output));
-  // It reports an API error and a missing login on stdout.
+  // Claude's CLI reports an API error and a missing login on stdout.
   if (!end.succeeded()) return end.failure("claude", text + "\n" + end.error_output);
   if (flag_member(reply, "is_error"))
     return fail("claude failed: {}",

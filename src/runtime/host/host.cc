@@ -40,7 +40,7 @@ Host::Host(EventLoop& loop, HostSettings settings)
       web_(loop, settings_->http, std::bind_front(refuse_private, settings_->fetch_allow)) {}
 
 Task<Result<ProgramEnd>> Host::run(Program program) {
-  const Semaphore::Permit turn = co_await programs_.acquire();
+  const Semaphore::Permit permit = co_await programs_.acquire();
   co_return co_await run_program(loop_, std::move(program));
 }
 

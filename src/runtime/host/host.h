@@ -21,7 +21,7 @@ class Host {
 
   const HostSettings& settings() const { return *settings_; }
 
-  // Waits its turn if many are running.
+  // Waits for a free slot if many programs are running.
   Task<Result<ProgramEnd>> run(Program program);
 
   Task<Result<std::string>> read(std::string pattern, std::vector<std::string> encodings);

@@ -47,7 +47,7 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
-// By ICU's dictionaries.
+// Finds the words with ICU's dictionaries.
 std::vector<std::string> split_into_words(const std::string& run) {
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::BreakIterator> breaks(
@@ -63,7 +63,7 @@ std::vector<std::string> split_into_words(const std::string& run) {
   return words;
 }
 
-// They count from 1. A # in a block of code starts no heading.
+// The numbers of the heading lines, from 1. A # in a block of code starts no heading.
 std::set<int> heading_lines(std::string_view markdown) {
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(markdown.data(), markdown.size(), CMARK_OPT_DEFAULT), cmark_node_free);

@@ -48,7 +48,7 @@ Result<pid_t> start(const Json& order) {
               command[0], std::strerror(error));
 }
 
-// Nothing if the worker lost interest first.
+// The program's exit status, or nothing if the worker closes its pipe first.
 std::optional<int> wait_for(pid_t program, int child_signals) {
   while (true) {
     int status = 0;

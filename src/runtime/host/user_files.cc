@@ -31,7 +31,9 @@ Result<Path> resolve(const HostSettings& settings, Path path) {
   for (int round = 0; round < limits::path_links_max; ++round) {
     Path resolved = fs::weakly_canonical(path);
     if (fs::is_symlink(resolved)) resolved = resolved.parent_path() / fs::read_symlink(resolved);
-    if (std::exchange(path, resolved) != resolved) continue;
+    const bool has_changed = resolved != path;
+    path = resolved;
+    if (has_changed) continue;
     if (!lies_in(path, fs::weakly_canonical(settings.data_folder))) return path;
     return fail("{} is in Easel's data folder, which blocks may not touch", path.string());
   }

@@ -81,7 +81,7 @@ JSValueRef Context::call_native(JSContextRef, JSObjectRef function, JSObjectRef,
       for (const JSValueRef argument : std::span(arguments, count))
         values.push_back(self.wrap(argument));
       const Value result = TRY(native(values));
-      // The engine has it from here on, so it needs no protection.
+      // The text goes straight to the engine, so it needs no protection from the collector.
       if (result.is_text() && result.cell()->reference == nullptr)
         return JSValueMakeString(self.context_, EngineString(result.cell()->data).get());
       return self.unwrap(result);

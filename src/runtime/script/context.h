@@ -88,7 +88,7 @@ class Context {
   using Reference = const OpaqueJSValue*;
   struct BoundNative;
 
-  // The one door into the engine. `action` gets the place for an exception.
+  // The one function that enters the engine. `action` gets the place for an exception.
   template <class Action>
   Result<Value> enter(Action action, Instant deadline = no_deadline);
   Result<Value> apply(const Value& function, const Value& self, std::span<const Value> arguments,

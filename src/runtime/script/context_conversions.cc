@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::size_t short_text_chars_max = 512;
 
-// A copy takes the engine's lock once. To protect a value, read it and let it go takes it thrice.
+// Copying takes the engine's lock once. Protecting a value, reading it and releasing it takes the
+// lock three times.
 std::optional<std::string> short_text(JSContextRef context, JSValueRef reference) {
   JSStringRef copy = JSValueToStringCopy(context, reference, nullptr);
   if (copy == nullptr) return std::nullopt;
@@ -63,7 +64,8 @@ Result<JSValueRef> Context::unwrap(const Value& value) {
 
 Result<JSObjectRef> Context::unwrap_object(const Value& value) {
   const JSValueRef reference = TRY(unwrap(value));
-  // The test takes no lock on the engine, as the conversion does.
+  // JSValueIsObject() comes first because, unlike JSValueToObject(), it takes no lock on the
+  // engine.
   if (JSValueIsObject(context_, reference)) return const_cast<JSObjectRef>(reference);
   JSObjectRef object = JSValueToObject(context_, reference, nullptr);
   if (object == nullptr) return fail("Expected an object, got {}", value.type_name());

@@ -18,7 +18,7 @@ Clock::duration thread_cpu_time() {
 }
 
 JSContextGroupRef make_group() {
-  // Otherwise the watchdog cannot stop a tight loop once that has been optimised.
+  // Without polling traps, the watchdog cannot stop a tight loop once that has been optimised.
   static const int is_set = jsc_options_set_boolean("usePollingTraps", 1);
   if (is_set == 0) throw std::runtime_error("This JavaScriptCore has no option usePollingTraps");
   return JSContextGroupCreate();

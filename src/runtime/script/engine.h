@@ -15,7 +15,7 @@ namespace easel {
 
 inline constexpr Instant no_deadline = Instant::max();
 
-// Where a stay in the engine that runs several blocks has got to.
+// How far a stretch has got: one call into the engine that runs several blocks.
 struct Progress {
   // The prelude sees these as an Int32Array.
   struct Cells {
@@ -42,10 +42,10 @@ class Engine {
  private:
   friend class Context;
 
-  // One stay in the engine: a call from C++, and the promise jobs that follow it.
+  // One entry into the engine: a call from C++, and the promise jobs that follow it.
   struct Entry {
     Instant deadline = no_deadline;
-    std::optional<Clock::duration> cpu_at_start;  // read only once the stay has lasted a while
+    std::optional<Clock::duration> cpu_at_start;  // read only once the entry has lasted a while
     std::optional<Error> passed_limit;
     bool needs_collection = false;
   };

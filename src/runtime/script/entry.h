@@ -7,12 +7,14 @@ namespace easel {
 
 template <class Action>
 Result<Value> Context::enter(Action action, Instant deadline) {
-  // A native function that comes back in stays on the budget of the script that called it.
+  // If a native function enters the engine again, that counts against the budget of the script that
+  // called it.
   Engine::Entry entry{.deadline = deadline};
   const bool is_outermost = engine_.entry_ == nullptr;
   if (is_outermost) {
     engine_.entry_ = &entry;
-    // Many short scripts in one turn of the event loop keep the heartbeat's timer waiting.
+    // Beat here too, since many short scripts in one iteration of the event loop keep the
+    // heartbeat's timer waiting.
     if (engine_.heartbeat_ != nullptr) engine_.heartbeat_->beat();
   }
   JSValueRef exception = nullptr;

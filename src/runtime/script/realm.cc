@@ -100,7 +100,8 @@ Result<bool> Realm::is_empty(const Value& value) {
 }
 
 Result<Value> Realm::to_array(const Value& value) {
-  // One too many, so that items() refuses it: the whole of it might not fit in memory.
+  // The copy stops at one item too many, so that items() refuses it. The whole list might not fit
+  // in memory.
   return ask_prelude("toArray", {value, Value::number(limits::list_items_max + 1)});
 }
 
@@ -132,8 +133,8 @@ Result<Value> Realm::ask_prelude(const char* function, std::initializer_list<Val
 Error Realm::describe(const Value& thrown) {
   if (prelude_.is_undefined()) return Context::describe(thrown);
   // Describing can throw too, for one on a stack that is already full.
-  if (std::exchange(is_describing_, true))
-    return {.message = "The script threw a value that cannot be read"};
+  if (is_describing_) return {.message = "The script threw a value that cannot be read"};
+  is_describing_ = true;
   const Result<Value> description = ask_prelude("describeError", {thrown});
   is_describing_ = false;
   if (!description) return description.error();

@@ -14,7 +14,7 @@ struct Script {
   mutable Value function;
 };
 
-// Goes by the words of a script's compiled code, and errs toward no.
+// Judges by the words in a script's compiled code, and says no when in doubt.
 bool is_plain_code(const std::string& code);
 
 struct Binary {

@@ -53,7 +53,7 @@ Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest
     co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
                    end.error().message, agent.name);
   }
-  // An error quotes only the end of these.
+  // Mask the whole output first: an error quotes only its end, and that cut could split a secret.
   if (end && !end->succeeded()) {
     const Mask& mask = step.run.mask();
     end->output = mask.apply_to_json(end->output);
@@ -76,7 +76,8 @@ Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const A
                          {prompts[i], config.model, std::chrono::seconds(config.timeout_seconds)},
                          answers[i]));
   }
-  // Even after one has failed, so that the others need not be paid for again.
+  // Wait for all calls even after one has failed, so that a retry need not pay for the others
+  // again.
   co_await calls.until_all_end();
   std::vector<std::string> texts;
   texts.reserve(answers.size());

@@ -35,7 +35,8 @@ Task<> run_branch(const Step& step, const Config& config, Race& race, std::size_
   } else {
     race.early_end = Failure(std::move(end.error()));
   }
-  if (--race.unfinished == 0 || race.early_end) race.decided.set();
+  --race.unfinished;
+  if (race.unfinished == 0 || race.early_end) race.decided.set();
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {

@@ -11,7 +11,7 @@ Task<Result<Next>> execute(const Step& step, const NoConfig&) {
                     .depth = step.frame.depth + 1};
   Result<Value> output = co_await run_flow(step.run, frame, step.input);
   if (output) co_return Next::source(std::move(*output));
-  // Both flows have an n1.
+  // The outer and the inlined flow may use the same keys, so the error says which flow it is in.
   if (auto& origin = output.error().origin)
     origin->canvas += fmt::format(" (inlined by {})", step.node.key);
   co_return Failure(std::move(output.error()));

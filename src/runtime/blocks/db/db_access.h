@@ -28,12 +28,13 @@ template <class T>
 Task<Result<T>> as_block(const char* operation, Task<Result<T>> task) {
   Result<T> result = co_await task;
   if (result) co_return result;
-  // One with a payload is the caller's mistake, and is told to the caller.
+  // An error with a payload is the HTTP caller's mistake, so it is passed on unchanged.
   if (!result.error().payload.empty()) co_return result;
   co_return fail_because(db_failure_text(operation), result.error().with_cause());
 }
 
-// For a condition or a column. It refuses NaN, which is what sums make of a missing value.
+// Converts a value for a condition or a column. It refuses NaN, which arithmetic on a missing value
+// gives.
 Result<Datum> to_column_value(Realm& realm, const Value& value);
 
 Value list_of(const Rows& rows);

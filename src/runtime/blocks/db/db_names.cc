@@ -70,7 +70,7 @@ std::vector<SqlName> sql_names_in(const Json& data) {
   for (const char* list : {"target", "update"})
     finder.add_columns("onConflict", member(member(data, "onConflict"), list));
   if (!flag_member(data, "useParam")) finder.add_written(member(data, "data"));
-  // A sort may name what `columns` has renamed.
+  // A sort may name an alias from `columns`, so it is checked only where there are no `columns`.
   if (!member(data, "columns").empty()) return finder.names;
   const Json& sort = member(data, "sort");
   for (const Json& key : sort.is_array() ? sort : Json::array({sort}))

@@ -12,7 +12,7 @@ struct Config {
   Expr code;
 };
 
-// Going by its words. A function that writes is not noticed.
+// Judges by the SQL's keywords alone, so a function that writes is not noticed.
 bool only_reads(const std::string& sql) {
   static const RE2 reading(R"((?i)^[\s(]*(select|with|values|show)\b)");
   static const RE2 writing(

@@ -14,7 +14,7 @@ struct Config {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string path = CO_TRY(co_await step.text(config.path));
   const Value value = CO_TRY(co_await step.value(config.content));
-  // Or a misspelt name in the script would empty the file.
+  // Undefined is refused, since a misspelt name in the script would otherwise empty the file.
   if (value.is_undefined() && config.content.is_script())
     co_return fail("content is undefined. For an empty file, return \"\".");
   std::string content;

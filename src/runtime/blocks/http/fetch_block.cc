@@ -20,7 +20,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   }
   OutboundRequest request{
       .url = url, .follow_redirects = false, .bytes_wanted = limits::page_bytes_max};
-  // Half of a compressed page could not be read.
+  // Only the start of the page may be read, and a part of a compressed stream cannot be inflated.
   request.headers.add("Accept-Encoding", "identity");
   const Result<OutboundReply> reply =
       co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().host().web());

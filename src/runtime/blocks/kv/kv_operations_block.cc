@@ -34,7 +34,8 @@ Result<std::optional<std::string>> to_ttl_ms(const Step& step, const Config& con
   const double seconds = is_unset ? 0 : number_in(ttl).value_or(NAN);
   if (std::isnan(seconds))
     return fail("ttl must be a number of seconds, got {}", TRY(step.excerpt(ttl)));
-  // A script that subtracts the present from a time that is past must not get for ever.
+  // A script that computes the time left until a past moment gets a negative number, which must not
+  // mean "no expiry".
   if (seconds < 0 && config.ttl.is_script())
     return fail("ttl must not be negative, got {}", seconds);
   if (!(seconds > 0) || seconds > 1e12) return std::nullopt;
@@ -84,7 +85,8 @@ Task<Result<Value>> increment(const Step& step, const Config&, KeyValueStore& st
       request.value.is_nullish() || (request.value.is_text() && !request.value.is_truthy());
   const std::string amount = is_blank ? "1" : CO_TRY(step.realm().to_text(request.value));
   const Json count = CO_TRY(co_await run(store, "INCRBY", request.key, amount));
-  // Only where it has none, so that a window for counting does not move with each count.
+  // The expiry is set only if the key has none, so that a counting window does not move with each
+  // count.
   if (request.ttl_ms && CO_TRY(co_await run(store, "PTTL", request.key)) == -1)
     CO_TRY(co_await run(store, "PEXPIRE", request.key, request.ttl_ms));
   co_return Value::of(count);
@@ -95,7 +97,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string& operation = config.operation;
   Request request;
   request.key = CO_TRY(co_await step.key(config.key, "key"));
-  // Or every caller whose key is missing would share one entry.
+  // A blank key is refused, since all callers whose key is missing would otherwise share one entry.
   if (request.key.empty()) co_return fail("the key is blank");
   if (operation == "set" || operation == "incr") {
     request.value = config.uses_input ? step.input : CO_TRY(co_await step.value(config.value));

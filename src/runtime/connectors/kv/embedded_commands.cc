@@ -21,7 +21,7 @@ Json value_of(const std::optional<Entry>& entry) { return entry ? Json(entry->va
 
 Result<std::int64_t> whole_number(const std::string& text) {
   const std::optional<std::int64_t> number = parse_integer(text);
-  // As in Redis, "007" is none.
+  // As in Redis, "007" is not an integer.
   if (!number || std::to_string(*number) != text)
     return fail("ERR value is not an integer or out of range");
   return *number;
@@ -132,7 +132,7 @@ Result<Json> add_fraction(KvEntries& entries, Arguments arguments) {
   Entry entry = entries.load(arguments[0]).value_or(Entry{"0"});
   if (!parse_number(entry.value) || !parse_number(arguments[1]))
     return fail("ERR value is not a valid float");
-  // With the longer type, as in Redis, 0.1 and 0.2 make 0.3.
+  // The sum is made in long double, as in Redis, so that 0.1 and 0.2 make 0.3.
   const auto sum = static_cast<double>(std::stold(entry.value) + std::stold(arguments[1]));
   if (!std::isfinite(sum)) return fail("ERR increment would produce NaN or Infinity");
   entry.value = fmt::format("{}", sum);

@@ -76,8 +76,8 @@ class EmbeddedKv : public KeyValueStore {
               "PRAGMA synchronous = NORMAL;" + size_limit_pragma() + tables) {}
 
   Task<Result<>> test() override {
-    Command look = {"exists", "key"};
-    CO_TRY(co_await run(std::move(look)));
+    Command probe = {"exists", "key"};
+    CO_TRY(co_await run(std::move(probe)));
     co_return Result<>();
   }
 

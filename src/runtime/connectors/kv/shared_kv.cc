@@ -30,14 +30,16 @@ struct Excerpt : KvEntries {
     const auto found = entries.find(key);
     return found == entries.end() ? std::nullopt : std::optional(found->second);
   }
+
   void store(const std::string& key, const KvEntry& entry) override {
     entries[key] = entry;
     changed.insert(key);
   }
+
   void erase(const std::string& key) override {
     if (entries.erase(key) > 0) changed.insert(key);
   }
-  // With SQLite's matcher, so that a pattern means the same as on a single server.
+  // It uses SQLite's matcher, so that a pattern means the same as on a single server.
   std::vector<std::string> matching(const std::string& glob) override {
     std::vector<std::string> keys;
     for (const auto& [key, entry] : entries) {
@@ -107,8 +109,9 @@ class SharedKv : public KeyValueStore {
     return digests;
   }
 
-  // An absent key has no row to lock. These locks are few and taken in order, so no command runs
-  // out of them or deadlocks. A node that stops while it has some loses them.
+  // An absent key has no row to lock, so commands take advisory locks on buckets of keys. The
+  // buckets are few and are taken in order, so no command runs out of locks or deadlocks. A node
+  // that stops loses those that it holds.
   static Statement locking(const std::vector<std::string>& digests) {
     std::set<int> buckets;
     for (const std::string& digest : digests)

@@ -8,9 +8,9 @@
 #include "base/crypto.h"
 #include "base/id.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/net/http_message.h"
 #include "base/net/trust.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {
@@ -65,7 +65,7 @@ Result<> configure(natsOptions* options, const Json& settings, Descriptor& crede
     TRY(succeeded(natsOptions_SetUserInfo(options, setting("user"), setting("pass"))));
   const std::string& credentials = text_member(settings, "creds");
   if (credentials.empty()) return {};
-  // The library takes them only as a file. This one is never on a disk.
+  // The library takes credentials only as a file, so they go into one that is never on a disk.
   credentials_file = Descriptor(memfd_create("creds", MFD_CLOEXEC));
   if (!write_all(credentials_file, credentials))
     return fail_with_errno("cannot hold the NATS credentials");
@@ -219,7 +219,7 @@ Result<Json> NatsClient::ensure_stream(const Json& config, const Json& info_argu
   return call("STREAM.CREATE." + name, config);
 }
 
-// A stream that is made anew counts from 1 again.
+// The payload is compared first, since a stream that is made anew counts from 1 again.
 Result<> NatsClient::remove(const std::string& stream, std::int64_t sequence,
                             std::string_view payload) {
   const Json which = {{"seq", sequence}};

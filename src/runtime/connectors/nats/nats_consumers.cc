@@ -15,7 +15,7 @@ const std::string& filter_of(const Json& info) {
   return text_member(info.at("config"), "filter_subject");
 }
 
-// Without those that another covers.
+// The subjects, without those that another one covers.
 std::vector<std::string> distinct_filters(const std::vector<std::string>& subjects) {
   std::vector<std::string> filters;
   for (const std::string& subject : subjects) {
@@ -148,7 +148,8 @@ class Preparation {
     if (new_filter) {
       Json config = claim_idle_applied(outdated_.front());
       config["filter_subject"] = *new_filter;
-      // Or this filter would later pass for another program's, and be kept.
+      // Without Easel's description, this filter would later pass for another program's, and be
+      // kept.
       if (!config.contains("description")) config["description"] = own_description;
       kept_.push_back(TRY(save(std::move(config))));
       return {};

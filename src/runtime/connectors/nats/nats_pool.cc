@@ -12,7 +12,8 @@ Task<Result<std::unique_ptr<NatsPool::Connection>>> NatsPool::Connection::open(E
 
 Task<Result<Receipts>> NatsPool::publish(std::vector<Message> messages, Milliseconds timeout,
                                          Publish publish_one) {
-  // A little early, so that the receipts of a batch that runs out of time are not lost with it.
+  // The deadline is a little early, so that the receipts of a batch that runs out of time are not
+  // lost with it.
   const Instant deadline = Clock::now() + (timeout * 19 / 20);
   const auto connection = CO_TRY(co_await pool_.acquire());
   const auto job = [messages = std::move(messages), deadline, publish_one](

@@ -12,7 +12,7 @@ namespace {
 
 using Answer = std::function<Result<>(NatsClient&, const std::vector<std::string>&)>;
 
-// A change of subjects may have replaced a message's consumer, and nothing is then owed to that.
+// A change of subjects may have deleted a message's consumer. Such a message needs no answer.
 Result<> answer_each(NatsClient& client, const std::vector<std::string>& receipts,
                      const Answer& answer) {
   for (const std::string& receipt : receipts) {
@@ -45,8 +45,8 @@ class NatsQueue : public MessageQueue {
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
     if (consumers_.empty()) CO_TRY(co_await prepare(source));
     Result<std::vector<Delivery>> deliveries = co_await pool_.run<std::vector<Delivery>>(
-        [source, request, consumers = consumers_, turn = fetches_++](NatsClient& client) {
-          return nats_reader::fetch(client, source, consumers, request, turn);
+        [source, request, consumers = consumers_, rotation = fetches_++](NatsClient& client) {
+          return nats_reader::fetch(client, source, consumers, request, rotation);
         });
     // Preparing again makes a lost consumer anew, and tells a lost stream from a lost connection.
     if (!deliveries) consumers_.clear();

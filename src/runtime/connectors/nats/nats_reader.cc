@@ -12,7 +12,7 @@ namespace {
 using std::chrono::nanoseconds;
 
 // While one consumer is waited on, the others' messages wait this long at most.
-constexpr Milliseconds turn_wait{100};
+constexpr Milliseconds consumer_wait{100};
 
 Result<> answer(NatsClient& client, const std::vector<std::string>& receipts,
                 const std::string& verdict) {
@@ -34,7 +34,7 @@ Delivery to_delivery(NatsMessage message) {
     return std::stoll(std::string(tokens.at(index + 2)));
   };
   const Timestamp time(std::chrono::floor<Milliseconds>(nanoseconds(number(3))));
-  // With the time, since a stream that is made anew counts from 1 again.
+  // The id includes the time, since a stream that is made anew counts from 1 again.
   return {fmt::format("{}-{}", number(1), number(3)),
           message.reply,
           std::move(message.data),
@@ -83,27 +83,27 @@ Result<> add_own(NatsClient& client, const NatsConsumers& consumers, std::size_t
 
 Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
                                     const NatsConsumers& consumers, const FetchRequest& request,
-                                    std::size_t turn) {
+                                    std::size_t rotation) {
   std::vector<Delivery> deliveries;
   const auto take = [&](std::size_t step, std::size_t count, Milliseconds wait) -> Result<> {
-    const std::size_t index = (turn + step) % consumers.size();
+    const std::size_t index = (rotation + step) % consumers.size();
     return add_own(client, consumers, index,
                    TRY(pull(client, source, consumers[index], count, wait)), deliveries);
   };
 
-  // A pull that waits lasts until its batch is full, so it asks for one.
+  // A pull that waits lasts until its batch is full, so it asks for only one message.
   const Instant deadline = Clock::now() + request.wait;
   do {
     for (std::size_t step = 0; step < consumers.size() && deliveries.empty(); ++step) {
       const Milliseconds wait =
-          consumers.size() == 1 ? request.wait : std::min(request.wait, turn_wait);
+          consumers.size() == 1 ? request.wait : std::min(request.wait, consumer_wait);
       TRY(take(step, 1, step + 1 == consumers.size() ? wait : Milliseconds()));
     }
   } while (deliveries.empty() && consumers.size() > 1 && Clock::now() < deadline);
 
   for (std::size_t step = 0; step < consumers.size(); ++step) {
     if (deliveries.empty() || deliveries.size() >= request.count) break;
-    // What has come must not be lost to a later failure, which the next fetch meets again.
+    // A failure here must not lose the messages that have come. The next fetch will meet it again.
     if (!take(step, request.count - deliveries.size(), {})) break;
   }
   return deliveries;

@@ -6,10 +6,10 @@
 
 namespace easel::nats_reader {
 
-// It starts with the consumer that `turn` falls on, so that none has to wait for another's backlog.
+// `rotation` chooses the consumer to start with, so that none has to wait for another's backlog.
 Result<std::vector<Delivery>> fetch(NatsClient& client, const QueueSource& source,
                                     const NatsConsumers& consumers, const FetchRequest& request,
-                                    std::size_t turn = 0);
+                                    std::size_t rotation = 0);
 // Both fail as `unavailable` where a receipt's consumer does not answer.
 Result<> acknowledge(NatsClient& client, const std::vector<std::string>& receipts);
 Result<> release(NatsClient& client, const std::vector<std::string>& receipts,

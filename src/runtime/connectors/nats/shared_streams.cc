@@ -11,7 +11,7 @@ namespace {
 // A message's headers may hold what those of NATS cannot, so they travel together in this one.
 constexpr const char* headers_header = "Easel-Headers";
 
-// Users' names may hold what those of NATS cannot, too.
+// A user's name may hold characters that a NATS name cannot, so its digest is used.
 std::string token_for(const std::string& name) { return sha256_hex(name).substr(0, 32); }
 
 NatsConsumers consumer_of(const QueueSource& located) {
@@ -33,7 +33,8 @@ Result<> trim_to(NatsClient& client, const std::string& stream, const std::strin
        ++deleted, --count) {
     const Json oldest =
         TRY(client.call("STREAM.MSG.GET." + stream, {{"seq", 1}, {"next_by_subj", subject}}));
-    // Another sender may be trimming too. Then this one is no longer too many, or is gone already.
+    // Count again, since another sender may be trimming too. The oldest message may then be within
+    // the limit, or gone already.
     count = TRY(count_on(client, stream, subject));
     const Json deletion = {{"seq", oldest.at("message").at("seq")}, {"no_erase", true}};
     if (count > kept) std::ignore = client.call("STREAM.MSG.DELETE." + stream, deletion);

@@ -144,7 +144,8 @@ Task<Result<Rows>> PgClient::collect(int sent, std::size_t cursor_columns) {
     if (!next) co_return Failure(error.value_or(next.error()));  // the server may have said why
     PGresult* result = next->get();
     if (result == nullptr) break;
-    if (std::exchange(has_completed, false)) reader.reset();
+    if (has_completed) reader.reset();
+    has_completed = false;
 
     const ExecStatusType status = PQresultStatus(result);
     if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH)

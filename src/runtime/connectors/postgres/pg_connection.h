@@ -23,7 +23,7 @@ class PgConnection : public SqlConnection {
   using Settings = std::string;
 
   Task<Result<Rows>> run(Statement statement) final;
-  bool is_spoilt() const final { return is_running_; }
+  bool is_busy_or_broken() const final { return is_running_; }
   bool is_in_transaction() const final { return is_in_transaction_; }
   bool is_alive() final { return client_.is_alive(); }
 

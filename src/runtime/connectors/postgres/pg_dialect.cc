@@ -57,7 +57,8 @@ class PostgresDialect : public Dialect {
     return Datum{Datum::Type::verbatim, value.to_json()};
   }
 
-  // Only where it must be, since a comparison with a numeric cannot use an integer's index.
+  // A cast is added only where it is needed, since a comparison with a numeric cannot use an
+  // integer's index.
   std::string wider_type(const Column& column, std::span<const Datum> values,
                          Purpose purpose) const override {
     const std::string& base = column.base_type;
@@ -126,6 +127,7 @@ class PostgresDialect : public Dialect {
   std::string for_cursor(const std::string& expression) const override {
     return expression + "::text";
   }
+
   std::optional<Datum> from_cursor(const Json& value) const override {
     if (!value.is_string()) return std::nullopt;
     return Datum{Datum::Type::verbatim, plain_text(value)};

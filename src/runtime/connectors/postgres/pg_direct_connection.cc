@@ -8,7 +8,7 @@ namespace easel {
 namespace {
 
 // A prepared statement keeps the types of its values, though its columns may have changed theirs.
-bool has_misfit_types(const PgClient::Answer& answer) {
+bool has_type_mismatch(const PgClient::Answer& answer) {
   return answer.error_state == "42804" || answer.error_state == "42883";
 }
 
@@ -19,9 +19,11 @@ class DirectConnection : public PgConnection {
       : PgConnection(loop, std::move(handle)), settings_(std::move(settings)) {}
 
   void reset() override {
-    if (!std::exchange(may_have_state_, false)) return;
+    if (!may_have_state_) return;
+    may_have_state_ = false;
     std::string sql = discard_state(settings_);
-    if (std::exchange(has_users_statements_, false)) {
+    if (has_users_statements_) {
+      has_users_statements_ = false;
       prepared_.clear();
       sql += "DEALLOCATE ALL";
     }
@@ -32,20 +34,21 @@ class DirectConnection : public PgConnection {
   Task<Result<Rows>> send(const Statement& statement) override {
     may_have_state_ |= statement.may_change_session();
     has_savepoint_ = false;
-    const bool is_alone = !is_in_transaction();
-    if (is_alone) used_in_transaction_.clear();
+    const bool is_autocommit = !is_in_transaction();
+    if (is_autocommit) used_in_transaction_.clear();
 
     const std::uint64_t prepared_before = last_number_;
     Result<Rows> rows = co_await send_once(statement);
     has_users_statements_ |= client().last_answer().has_prepared;
     const PgClient::Answer& answer = client().last_answer();
     const bool is_stale =
-        answer.is_stale || (last_number_ == prepared_before && has_misfit_types(answer));
-    // Of several statements in one text, the first may have been committed.
+        answer.is_stale || (last_number_ == prepared_before && has_type_mismatch(answer));
+    // SQL that goes as text is not sent again, since the first of its statements may have been
+    // committed.
     if (rows || !is_stale || goes_as_text(statement)) co_return rows;
     forget_statements();
     if (has_savepoint_) std::ignore = co_await client().execute("ROLLBACK TO easel_stale");
-    if (is_alone || has_savepoint_) rows = co_await send_once(statement);
+    if (is_autocommit || has_savepoint_) rows = co_await send_once(statement);
     co_return rows;
   }
 
@@ -55,8 +58,8 @@ class DirectConnection : public PgConnection {
     if (!prepared_.contains(key)) CO_TRY(co_await prepare(statement, key));
     const PgPrepared& prepared = prepared_.at(key);
 
-    // Its columns may have changed, and that error would end the transaction. After its first use
-    // the transaction's locks keep them as they are.
+    // If the statement's columns have changed, the error would end the transaction, so its first
+    // use gets a savepoint. After that, the transaction's locks keep the columns as they are.
     if (is_in_transaction() && prepared.gives_rows &&
         used_in_transaction_.insert(prepared.name).second) {
       CO_TRY(co_await client().execute("SAVEPOINT easel_stale"));
@@ -67,8 +70,10 @@ class DirectConnection : public PgConnection {
 
   Task<Result<>> prepare(const Statement& statement, std::string key) {
     if (prepared_.size() >= limits::prepared_statements_max) forget_statements();
-    if (std::exchange(should_deallocate_, false))
+    if (should_deallocate_) {
+      should_deallocate_ = false;
       CO_TRY(co_await client().execute("DEALLOCATE ALL"));
+    }
     std::string name = fmt::format("easel_{}", ++last_number_);
     PgPrepared prepared = CO_TRY(co_await client().prepare(statement, std::move(name)));
     prepared_[std::move(key)] = std::move(prepared);

@@ -30,7 +30,8 @@ bool ends_transaction(const std::string& words) {
   return RE2::PartialMatch(words, end);
 }
 
-// The pooler would take the session back before anything could clear it.
+// True if the SQL sets session state after a COMMIT or a ROLLBACK. The pooler would take the
+// session back before anything could clear that.
 bool leaves_state_after_its_end(const std::string& words) {
   static const RE2 end(R"((?i)(^|;)\s*(commit|rollback|abort)(\s+(work|transaction))?\s*;)");
   static const RE2 state(
@@ -38,7 +39,8 @@ bool leaves_state_after_its_end(const std::string& words) {
   return RE2::PartialMatch(words, end) && RE2::PartialMatch(words, state);
 }
 
-// As VACUUM, CREATE INDEX CONCURRENTLY and a procedure that commits do.
+// True if the statement cannot run in a transaction, such as VACUUM, CREATE INDEX CONCURRENTLY or a
+// procedure that commits.
 bool refused_the_transaction(const PgClient::Answer& answer) {
   return answer.error_state == "25001" || answer.error_state == "2D000";
 }
@@ -70,7 +72,8 @@ class PooledConnection : public PgConnection {
   }
 
   Task<Result<Rows>> begin_with(const Statement& statement) {
-    // Those of a user may go on with statements that need the settings.
+    // A user's BEGIN may be followed, in the same text, by statements that need the settings. So
+    // those are made first.
     if (statement.is_handwritten && !local_.empty())
       CO_TRY(co_await client().execute("BEGIN; " + local_));
     if (statement.is_handwritten) co_return co_await send_as_it_is(statement);
@@ -123,11 +126,14 @@ class PooledConnection : public PgConnection {
 
   Task<Result<Rows>> end_with(std::string sql) {
     std::string clearing;
-    if (std::exchange(may_have_state_, false)) clearing = "\n; " + discard_state(tracked_);
-    if (std::exchange(has_users_statements_, false)) clearing += "\n; DEALLOCATE ALL";
+    if (may_have_state_) clearing = "\n; " + discard_state(tracked_);
+    if (has_users_statements_) clearing += "\n; DEALLOCATE ALL";
+    may_have_state_ = false;
+    has_users_statements_ = false;
     if (clearing.empty() || sql != "COMMIT") co_return co_await client().execute(sql + clearing);
 
-    // A COMMIT that fails would give the session back uncleared, so the constraints are met first.
+    // A COMMIT that fails would give the session back uncleared, so deferred constraints are
+    // checked first.
     Result<Rows> ended =
         co_await client().execute("SET CONSTRAINTS ALL IMMEDIATE; COMMIT" + clearing);
     if (!ended && !client().is_busy() && client().is_in_transaction())
@@ -135,7 +141,8 @@ class PooledConnection : public PgConnection {
     co_return ended;
   }
 
-  // The types of a statement's values change only with its tables, so they are kept as long.
+  // The types of a statement's values change only with its tables, so they are cached for as long
+  // as a table's description is.
   const PgPrepared* find(const Statement& statement) const {
     const auto found = described_.find(cache_key(statement));
     const bool is_fresh = found != described_.end() && Clock::now() < found->second.expires_at;

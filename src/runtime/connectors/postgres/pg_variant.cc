@@ -66,7 +66,7 @@ PgOptions separate_options(const Json& settings) {
 Result<PgOptions> given_options(const Json& settings) {
   PgOptions options = uses_url(settings) ? TRY(parse_url(trim(text_member(settings, "url"))))
                                          : separate_options(settings);
-  // The other modes go on without TLS if the server has none.
+  // `useSSL` replaces a mode that would go on without TLS if the server has none.
   std::string& mode = options.keywords["sslmode"];
   if (flag_member(settings, "useSSL") && mode != "require" && mode != "verify-ca")
     mode = "verify-full";

@@ -92,25 +92,27 @@ class EmbeddedQueue : public MessageQueue {
   using Access = SqliteThread::Access;
 
   Task<Result<bool>> wait_for_any(QueueSource source, FetchRequest request) {
-    using Prospect = embedded_reader::Prospect;
-    const auto look = [source, request](const Access& sql) {
-      return embedded_reader::prospect(sql, source, request);
+    using Availability = embedded_reader::Availability;
+    const auto read_availability = [source, request](const Access& sql) {
+      return embedded_reader::availability(sql, source, request);
     };
     const int ended_before = fetches_ended_;
     const Instant start = Clock::now();
     while (true) {
       QueueFile::Subscription subscription(*shared_, source.stream);
-      const Prospect prospect = CO_TRY(co_await file_.run<Prospect>(look));
+      const Availability availability = CO_TRY(co_await file_.run<Availability>(read_availability));
       if (fetches_ended_ != ended_before) co_return false;
-      if (prospect == Prospect::has_messages) co_return true;
-      // Messages in hand may have to be acknowledged soon, or taken again.
-      const Milliseconds wait = prospect == Prospect::has_pending
+      if (availability == Availability::has_messages) co_return true;
+      // The wait is short while messages are pending, since they may have to be acknowledged soon,
+      // or taken again.
+      const Milliseconds wait = availability == Availability::has_pending
                                     ? std::min<Milliseconds>(request.wait, limits::queue_poll_wait)
                                     : request.wait;
       if (Clock::now() >= start + wait) co_return false;
       if (!co_await wait_until(loop_, subscription.arrived, start + wait)) co_return false;
     }
   }
+
   Task<Result<Receipts>> deliver(std::vector<Message> messages) override {
     const auto job = [messages = std::move(messages)](const SqliteThread::Access& sql) {
       Json receipts = Json::array();

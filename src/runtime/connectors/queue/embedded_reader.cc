@@ -64,12 +64,13 @@ Result<Json> prepare(const Access& sql, const QueueSource& source) {
              {source.starts_at_beginning ? 0 : 1});
 }
 
-Prospect prospect(const Access& sql, const QueueSource& source, const FetchRequest& request) {
-  if (!available(sql, source, request).empty()) return Prospect::has_messages;
+Availability availability(const Access& sql, const QueueSource& source,
+                          const FetchRequest& request) {
+  if (!available(sql, source, request).empty()) return Availability::has_messages;
   const Json pending = run(sql, source,
                            "SELECT 1 FROM pending JOIN messages USING (id) WHERE pending.stream = "
                            "$1 AND name = $2 LIMIT 1");
-  return pending.empty() ? Prospect::idle : Prospect::has_pending;
+  return pending.empty() ? Availability::idle : Availability::has_pending;
 }
 
 Result<Json> take(const Access& sql, const QueueSource& source, const FetchRequest& request) {

@@ -14,9 +14,9 @@ namespace easel::embedded_reader {
 extern const char* const tables;
 
 Result<Json> prepare(const SqliteThread::Access& sql, const QueueSource& source);
-enum class Prospect { has_messages, has_pending, idle };
-Prospect prospect(const SqliteThread::Access& sql, const QueueSource& source,
-                  const FetchRequest& request);
+enum class Availability { has_messages, has_pending, idle };
+Availability availability(const SqliteThread::Access& sql, const QueueSource& source,
+                          const FetchRequest& request);
 // Rows for to_delivery().
 Result<Json> take(const SqliteThread::Access& sql, const QueueSource& source,
                   const FetchRequest& request);

@@ -3,7 +3,7 @@
 namespace easel {
 namespace {
 
-constexpr Milliseconds look_interval{50};
+constexpr Milliseconds poll_interval{50};
 
 }  // namespace
 
@@ -25,17 +25,18 @@ QueueFile::Subscription::Subscription(QueueFile& file, const std::string& stream
 Task<> QueueFile::watch() {
   while (!subscriptions_.empty()) {
     const bool is_first = !newest_id_;
-    const Result<> looked = co_await look();
-    // Each reader then looks for itself, and meets any error.
-    if (is_first || !looked) {
+    const Result<> polled = co_await poll_once();
+    // After the first poll or a failed one, all readers are woken. Each then queries for itself,
+    // and meets any error.
+    if (is_first || !polled) {
       for (const auto& [stream, subscription] : subscriptions_) subscription->arrived.set();
     }
-    co_await sleep(loop_, look_interval);
+    co_await sleep(loop_, poll_interval);
   }
   newest_id_.reset();
 }
 
-Task<Result<>> QueueFile::look() {
+Task<Result<>> QueueFile::poll_once() {
   const auto find_news = [after = newest_id_](const SqliteThread::Access& sql) {
     if (!after) return sql("SELECT COALESCE(MAX(id), 0) AS id FROM messages");
     // The + keeps SQLite from reading the whole index of streams.

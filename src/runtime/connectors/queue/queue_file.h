@@ -2,13 +2,13 @@
 
 #include <map>
 
-#include "runtime/connectors/sqlite/sqlite_thread.h"
 #include "base/net/waiting.h"
+#include "runtime/connectors/sqlite/sqlite_thread.h"
 
 namespace easel {
 
-// An embedded queue's file. All its users in one process share this, and so one thread and one look
-// for what other processes have added, however many triggers wait.
+// An embedded queue's file. All its users in one process share this object. So however many
+// triggers wait, there is one thread, and one poll for what other processes have added.
 class QueueFile {
  public:
   static std::shared_ptr<QueueFile> open(EventLoop& loop, const std::string& path,
@@ -36,7 +36,7 @@ class QueueFile {
 
  private:
   Task<> watch();
-  Task<Result<>> look();
+  Task<Result<>> poll_once();
 
   EventLoop& loop_;
   SqliteThread thread_;

@@ -9,7 +9,8 @@
 namespace easel {
 namespace {
 
-// The others are from before the move into the cluster, which settled them.
+// Keeps only JetStream's receipts. The others are from before the move into the cluster, which
+// settled their messages.
 std::vector<std::string> those_of_jetstream(std::vector<std::string> receipts) {
   std::erase_if(receipts, [](const std::string& receipt) { return !receipt.starts_with("$JS."); });
   return receipts;
@@ -29,29 +30,33 @@ class SharedQueue : public MessageQueue {
       return streams.prepare(client, source);
     });
   }
+
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
     return pool_.run<std::vector<Delivery>>(
         [streams = streams_, source, request](NatsClient& client) {
           return streams.fetch(client, source, request);
         });
   }
+
   Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
     return pool_.run<void>(
         [streams = streams_, source,
          receipts = those_of_jetstream(std::move(receipts))](NatsClient& client) {
           Result<> done = nats_reader::acknowledge(client, receipts);
           if (done || done.error().code != ErrorCode::unavailable) return done;
-          // Nothing answers for a group that is lost.
+          // No answer may mean that NATS has lost the group, so make it again and retry.
           if (Result<> made = streams.remake(client, source); !made) return made;
           return nats_reader::acknowledge(client, receipts);
         });
   }
+
   Task<Result<>> release(std::vector<std::string> receipts, Milliseconds delay) override {
     return pool_.run<void>(
         [receipts = those_of_jetstream(std::move(receipts)), delay](NatsClient& client) {
           return nats_reader::release(client, receipts, delay);
         });
   }
+
   Task<Result<>> remove(Message message, Json receipt) override {
     return pool_.run<void>([streams = streams_, message, receipt](NatsClient& client) {
       return streams.remove(client, message, receipt);

@@ -4,10 +4,10 @@
 #include <hiredis/hiredis.h>
 
 #include "base/limits.h"
-#include "base/sockets.h"
-#include "base/text.h"
 #include "base/net/helper_thread.h"
 #include "base/net/stream.h"
+#include "base/sockets.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {
@@ -45,7 +45,8 @@ Result<Socket> open_socket(const RedisAddress& address) {
                           : redisConnectWithTimeout(address.host.c_str(), address.port, timeout),
       redisFree);
   if (!context || context->err != 0) return cannot_connect(context ? context->errstr : "no memory");
-  // A Redis with no TLS is silent to a handshake. That must be said before the caller gives up.
+  // A Redis without TLS never answers a handshake. Half the timeout leaves time to say so before
+  // the caller gives up.
   redisSetTimeout(context.get(), {.tv_sec = timeout.tv_sec / 2});
   if (!address.is_socket()) redisEnableKeepAlive(context.get());
 
@@ -76,7 +77,8 @@ void append_command(const Command& command, std::string& request) {
   redisFreeCommand(text);
 }
 
-// A primary that becomes a replica keeps its connections. It has done nothing of such a command.
+// A primary that becomes a replica keeps its connections, and refuses commands like this. A refused
+// command has had no effect.
 bool is_from_a_replica(const Result<Json>& reply) {
   if (reply) return false;
   const std::string& message = reply.error().message;
@@ -84,16 +86,16 @@ bool is_from_a_replica(const Result<Json>& reply) {
          (message.starts_with("UNBLOCKED") && message.contains("state changed"));
 }
 
-std::vector<Command> greeting_for(const RedisAddress& address) {
-  std::vector<Command> greeting;
+std::vector<Command> handshake_for(const RedisAddress& address) {
+  std::vector<Command> handshake;
   // A user with no password takes any. Without AUTH the connection would be the default user's.
   if (!address.username.empty() && (address.username != "default" || !address.password.empty())) {
-    greeting.push_back({"AUTH", address.username, address.password});
+    handshake.push_back({"AUTH", address.username, address.password});
   } else if (!address.password.empty()) {
-    greeting.push_back({"AUTH", address.password});
+    handshake.push_back({"AUTH", address.password});
   }
-  if (!address.database.empty()) greeting.push_back({"SELECT", address.database});
-  return greeting;
+  if (!address.database.empty()) handshake.push_back({"SELECT", address.database});
+  return handshake;
 }
 
 bool changes_the_connection(const std::string& name) {
@@ -179,8 +181,8 @@ Task<Result<std::unique_ptr<RedisClient::Connection>>> RedisClient::connect() {
   Socket socket = CO_TRY(co_await thread.run<Socket>(
       [address = address_](HelperThread::Abandoned) { return open_socket(address); }));
   auto connection = std::make_unique<Connection>(*this, std::move(socket));
-  const std::vector<Command> greeting = greeting_for(address_);
-  const Replies replies = CO_TRY(co_await connection->run(greeting));
+  const std::vector<Command> handshake = handshake_for(address_);
+  const Replies replies = CO_TRY(co_await connection->run(handshake));
   for (const Result<Json>& reply : replies) CO_TRY(reply);
   co_return connection;
 }
@@ -195,7 +197,7 @@ Task<Result<Replies>> RedisClient::run_once(const std::vector<Command>& commands
 Task<Result<Replies>> RedisClient::run_all(std::vector<Command> commands) {
   Replies replies = CO_TRY(co_await run_once(commands));
   if (!std::ranges::all_of(replies, is_from_a_replica)) co_return replies;
-  // The name may lead to the new primary by now.
+  // Try once more, since the host name may lead to the new primary by now.
   co_return co_await run_once(commands);
 }
 

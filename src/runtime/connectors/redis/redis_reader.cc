@@ -123,7 +123,8 @@ Task<Result<Lag>> lag(RedisClient& client, QueueSource source) {
   const Json groups = CO_TRY(replies[0]);
   for (const Json& group : groups) {
     const Json facts = pairs_to_object(group);
-    // Redis gives none after an XDEL, and goes on counting unread entries that were trimmed.
+    // Redis reports no lag after an XDEL. It also goes on counting unread entries that were
+    // trimmed, so the stream's length caps the lag.
     if (text_member(facts, "name") == source.group && member(facts, "lag").is_number())
       co_return std::min(integer_member(facts, "lag"), CO_TRY(replies[1]).get<std::int64_t>());
   }

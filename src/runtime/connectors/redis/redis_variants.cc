@@ -82,14 +82,17 @@ class RedisQueue : public MessageQueue {
   Task<Result<>> prepare(QueueSource source) override {
     return redis_reader::prepare(client_, std::move(source));
   }
+
   Task<Result<std::vector<Delivery>>> fetch(QueueSource source, FetchRequest request) override {
     // A poll that hangs is given up soon, so that the next one gets a new connection.
     return within(loop_, request.wait + limits::connect_wait_max, "reading the stream",
                   redis_reader::fetch(client_, std::move(source), request));
   }
+
   Task<Result<>> acknowledge(QueueSource source, std::vector<std::string> receipts) override {
     return redis_reader::acknowledge(client_, std::move(source), std::move(receipts));
   }
+
   Task<Result<>> remove(Message message, Json receipt) override {
     Command command = {"XDEL", message.destination, text_member(receipt, "id")};
     CO_TRY(co_await client_.run(std::move(command)));

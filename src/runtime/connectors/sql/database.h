@@ -17,14 +17,14 @@ class SqlConnection {
 
   virtual Task<Result<Rows>> run(Statement statement) = 0;
   // True from the start of run() until its end, and for good if that was cancelled or it broke.
-  virtual bool is_spoilt() const = 0;
+  virtual bool is_busy_or_broken() const = 0;
   virtual bool is_in_transaction() const = 0;
   // False if it cannot serve another user.
   virtual bool is_alive() = 0;
   // Starts to undo what users' SQL has left on the connection, without waiting.
   virtual void reset() = 0;
 
-  bool is_clean() const { return !is_spoilt() && !is_in_transaction(); }
+  bool is_clean() const { return !is_busy_or_broken() && !is_in_transaction(); }
 };
 
 // The group `database`. Statements go through a Session.

@@ -23,7 +23,8 @@ std::string lack_of(const char* noun, const std::string& name, const Names& cand
                      nearest(name, candidates, 1).front());
 }
 
-// What plans the statement without running it. Nothing for SQL that may be more than one query.
+// A statement that plans the SQL without running it. Nothing for SQL that may be more than one
+// query.
 std::optional<Statement> explaining(const std::string& sql) {
   static const RE2 query(R"((?is)\s*(select|insert|update|delete|with)\b[^;]*;?\s*)");
   static const RE2 mark(R"(\$(\d+))");

@@ -72,9 +72,9 @@ class OutputWriter {
   Result<> add_attribute(std::string_view text, std::string_view alias) {
     const SqlWriter::Attribute attribute = TRY(writer_.attribute(text));
     const Column* column = attribute.whole_column();
-    const Column* namesake =
+    const Column* same_named =
         has_all_of_main_ && column != nullptr ? main_.info->find(column->name) : nullptr;
-    const bool is_name_taken = namesake != nullptr && namesake != column;
+    const bool is_name_taken = same_named != nullptr && same_named != column;
     if (alias.empty() && (is_name_taken || !attribute.path.empty())) alias = text;
 
     const std::string sql = writer_.expression(attribute, Dialect::JsonAs::text);

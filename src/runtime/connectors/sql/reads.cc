@@ -206,7 +206,8 @@ Task<Result<CursorPage>> select_after(SqlSession& session, Selection selection,
   Statement statement = CO_TRY(builder.select());
   Result<Rows> rows = co_await session.run(std::move(statement));
   if (!rows && rows.error().code == ErrorCode::invalid && !after.empty()) {
-    // The database has refused a value. If it takes all but the cursor's, that was forged.
+    // The database has refused a value. If the same query works without the cursor, the cursor was
+    // forged.
     selection.limit = 1;
     if (co_await select_rows(session, selection)) co_return malformed_cursor();
   }

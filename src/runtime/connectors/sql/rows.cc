@@ -17,7 +17,7 @@ RowWriter::RowWriter(std::vector<std::string> names, std::size_t cursor_columns)
     std::string& opening = openings_.emplace_back();
     const std::size_t first = std::ranges::find(shown, shown[i]) - shown.begin();
     if (first < i) {
-      namesakes_.emplace_back(first, i);
+      repeated_columns_.emplace_back(first, i);
       continue;
     }
     if (i > 0) opening += ',';

@@ -52,7 +52,7 @@ class RowWriter {
         if (write_cell(column, object)) rows_.typed_columns.insert(names_[column]);
       }
     }
-    for (const auto& [first, repeated] : namesakes_) {
+    for (const auto& [first, repeated] : repeated_columns_) {
       std::string kept;
       std::string dropped;
       write_cell(first, kept);
@@ -70,7 +70,7 @@ class RowWriter {
 
   std::vector<std::string> names_;
   std::vector<std::string> openings_;  // `,"name":`, or nothing where the name is repeated
-  std::vector<std::pair<std::size_t, std::size_t>> namesakes_;
+  std::vector<std::pair<std::size_t, std::size_t>> repeated_columns_;
   Rows rows_;
   std::size_t bytes_ = 0;
 };

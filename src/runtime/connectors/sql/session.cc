@@ -18,8 +18,8 @@ TableInfo read_table(const Json& columns) {
   return table;
 }
 
-Task<Result<Rows>> holding(Semaphore::Permit turn, Task<Result<Rows>> work) {
-  const Semaphore::Permit held = std::move(turn);
+Task<Result<Rows>> holding(Semaphore::Permit permit, Task<Result<Rows>> work) {
+  const Semaphore::Permit held = std::move(permit);
   co_return co_await work;
 }
 
@@ -34,14 +34,14 @@ struct SqlSession::Running {
 };
 
 Task<Result<Rows>> SqlSession::run(Statement statement) {
-  return take_turn(run_one(std::move(statement)));
+  return with_lock(run_one(std::move(statement)));
 }
 
-Task<Result<Rows>> SqlSession::take_turn(Task<Result<Rows>> work) {
-  Semaphore::Permit turn = co_await turn_.acquire();
+Task<Result<Rows>> SqlSession::with_lock(Task<Result<Rows>> work) {
+  Semaphore::Permit permit = co_await lock_.acquire();
   if (!has_begun_) co_return co_await work;
   const auto running =
-      std::make_shared<Running>(database_.loop_, holding(std::move(turn), std::move(work)));
+      std::make_shared<Running>(database_.loop_, holding(std::move(permit), std::move(work)));
   running_ = running;
   co_await running->ended;
   co_return running->started.take().value();
@@ -51,10 +51,11 @@ Task<Result<Rows>> SqlSession::run_one(Statement statement) {
   if (first_failure_)
     co_return fail(first_failure_->code, "the transaction has already failed: {}",
                    first_failure_->message);
-  // It may change a table, and a failure may come of a table that has changed.
+  // The cached tables are dropped after a user's SQL, which may change a table, and after a
+  // failure, which may come of such a change.
   const bool is_handwritten = statement.is_handwritten;
   Result<Rows> rows = co_await within(database_.loop_, database_.query_timeout_, "the query",
-                                      run_in_turn(std::move(statement)));
+                                      run_locked(std::move(statement)));
   if (!rows || (is_handwritten && rows->objects.empty())) database_.tables_.clear();
   if (is_handwritten) {
     has_run_own_sql_ = true;
@@ -63,18 +64,18 @@ Task<Result<Rows>> SqlSession::run_one(Statement statement) {
   if (rows) co_return rows;
 
   if (has_begun_) first_failure_ = rows.error();
-  // Closing it is what stops a query that timed out.
-  if (lease_ && (*lease_)->is_spoilt()) {
+  // Closing the connection is what stops a query that timed out.
+  if (lease_ && (*lease_)->is_busy_or_broken()) {
     if (is_in_transaction()) first_failure_ = rows.error();
     lease_.reset();
   }
   co_return rows;
 }
 
-Task<Result<Rows>> SqlSession::run_in_turn(Statement statement) {
-  // A C library would read the statement only up to there.
+Task<Result<Rows>> SqlSession::run_locked(Statement statement) {
+  // The C libraries would read the statement only up to a NUL.
   if (statement.sql.contains('\0')) co_return fail("a name or the SQL holds a NUL character");
-  if (lease_ && (*lease_)->is_spoilt())
+  if (lease_ && (*lease_)->is_busy_or_broken())
     co_return fail("an earlier query on this connection was cancelled");
   if (!lease_) lease_.emplace(CO_TRY(co_await database_.pool_.acquire()));
   co_return co_await (*lease_)->run(std::move(statement));
@@ -93,7 +94,7 @@ Task<Result<Rows>> SqlSession::run_each(std::vector<Statement> statements) {
 Task<Result<Rows>> SqlSession::run_together(std::vector<Statement> statements) {
   const bool needs_transaction = statements.size() > 1 && !has_begun_;
   if (needs_transaction) CO_TRY(co_await begin(""));
-  Rows all = CO_TRY(co_await take_turn(run_each(std::move(statements))));
+  Rows all = CO_TRY(co_await with_lock(run_each(std::move(statements))));
   if (needs_transaction) CO_TRY(co_await commit());
   co_return all;
 }
@@ -127,16 +128,16 @@ Task<Result<>> SqlSession::commit() {
 
 Task<> SqlSession::roll_back() {
   running_.reset();  // stops a statement that nobody waits for
-  const Semaphore::Permit turn = co_await turn_.acquire();
+  const Semaphore::Permit permit = co_await lock_.acquire();
   if (is_in_transaction()) {
     Statement statement{"ROLLBACK"};
     std::ignore = co_await within(database_.loop_, database_.query_timeout_, "the rollback",
-                                  run_in_turn(std::move(statement)));
+                                  run_locked(std::move(statement)));
   }
   lease_.reset();
   if (!first_failure_) first_failure_ = {.message = "it was rolled back"};
 }
 
-Task<> SqlSession::settle() { co_await turn_.acquire(); }
+Task<> SqlSession::settle() { co_await lock_.acquire(); }
 
 }  // namespace easel

@@ -4,14 +4,14 @@
 
 namespace easel {
 
-// The use of one connection, which it takes at its first statement. Statements that are asked for
-// at the same time take turns. Destroying it rolls back what it has not committed.
+// The use of one connection, which it takes at its first statement. Concurrent statements run one
+// at a time. Destroying it rolls back what it has not committed.
 //
 // Stopping a statement costs the connection. So one that has started inside a transaction runs to
 // its end even if its caller is cancelled, as is a branch that loses a race.
 class SqlSession {
  public:
-  explicit SqlSession(SqlDatabase& database) : database_(database), turn_(database.loop_, 1) {}
+  explicit SqlSession(SqlDatabase& database) : database_(database), lock_(database.loop_, 1) {}
 
   SqlDatabase& database() const { return database_; }
   const Dialect& dialect() const { return database_.dialect_; }
@@ -40,14 +40,14 @@ class SqlSession {
  private:
   struct Running;
 
-  Task<Result<Rows>> take_turn(Task<Result<Rows>> work);
-  // For whoever has the turn.
+  Task<Result<Rows>> with_lock(Task<Result<Rows>> work);
+  // The caller of these holds `lock_`.
   Task<Result<Rows>> run_each(std::vector<Statement> statements);
   Task<Result<Rows>> run_one(Statement statement);
-  Task<Result<Rows>> run_in_turn(Statement statement);
+  Task<Result<Rows>> run_locked(Statement statement);
 
   SqlDatabase& database_;
-  Semaphore turn_;
+  Semaphore lock_;
   std::optional<Pool<SqlConnection>::Lease> lease_;
   bool has_begun_ = false;
   // After a user's SQL, a name may mean a table that other sessions do not see.

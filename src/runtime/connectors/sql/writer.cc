@@ -64,7 +64,7 @@ Result<SqlWriter::Attribute> SqlWriter::attribute(std::string_view text) const {
     return nullptr;
   };
 
-  // A column whose own name has a dot goes before a table's name, and before a path.
+  // A column whose own name has a dot takes priority over `table.column` and over a JSON path.
   std::string qualifier;
   const auto [first, rest] = split_once(text, '.');
   const Table* table = rest.empty() ? nullptr : find_table(first);

@@ -59,7 +59,7 @@ class SqlWriter {
  private:
   struct Relation;
 
-  // writer_conditions.cc
+  // Defined in writer_conditions.cc.
   static const Relation* find_relation(std::string_view name);
   Result<std::string> term(const Filter& filter);
   Result<std::string> comparison(const std::string& name, const Attribute& left,
@@ -75,7 +75,7 @@ class SqlWriter {
                     const std::string& cast);
   Column compared_column(const Attribute& attribute, bool is_against_time) const;
 
-  // writer_json_paths.cc
+  // Defined in writer_json_paths.cc.
   std::string order_path(const char* symbol, const Attribute& left, const Datum& value);
   std::string path_is_in(const Attribute& left, std::span<const Datum> members);
   std::string path_is_not_in(const Attribute& left, std::span<const Datum> members);

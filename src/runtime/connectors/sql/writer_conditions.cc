@@ -79,7 +79,8 @@ Result<std::string> SqlWriter::condition(const Filters& filters) {
   if (filters.empty()) return "TRUE";
   std::string sql = TRY(term(filters.front()));
   for (std::size_t i = 1; i < filters.size(); ++i) {
-    // Brackets give AND no priority. A run of the same word needs none.
+    // Conditions fold from left to right, so brackets take away AND's priority. A run of the same
+    // operator needs none.
     if (i > 1 && filters[i].is_or != filters[i - 1].is_or) sql = fmt::format("({})", sql);
     sql += fmt::format(" {} {}", filters[i].is_or ? "OR" : "AND", TRY(term(filters[i])));
   }

@@ -25,7 +25,7 @@ class SqliteConnection : public SqlConnection {
     co_return std::move(outcome.rows);
   }
 
-  bool is_spoilt() const override { return is_running_; }
+  bool is_busy_or_broken() const override { return is_running_; }
   bool is_in_transaction() const override { return is_in_transaction_; }
   // A new connection is cheap, so one with state is closed instead of reset.
   bool is_alive() override { return !has_session_state_; }

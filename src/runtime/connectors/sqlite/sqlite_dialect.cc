@@ -39,7 +39,8 @@ class SqliteDialect : public Dialect {
     return "";
   }
 
-  // What is no time is neither before nor after one, but it is equal to itself and has its place.
+  // A value that is not a time is neither before nor after one. It is still equal to itself, and
+  // has a place in a sort.
   std::string for_comparing(const Column& column, const std::string& sql,
                             Purpose purpose) const override {
     const Holds content = holds(column);
@@ -83,7 +84,7 @@ class SqliteDialect : public Dialect {
           "(CASE WHEN json_type({0}, {1}) IN ('integer', 'real') THEN {0} ->> {1} END)", column,
           mark);
     }
-    // Only text comes from ->>, which would make 1 of true.
+    // ->> is used only for text, since it would turn true into 1.
     const std::string as_text = fmt::format(
         "(CASE json_type({0}, {1}) WHEN 'text' THEN {0} ->> {1} WHEN 'null' THEN NULL ELSE {0} -> "
         "{1} END)",

@@ -17,7 +17,8 @@ namespace {
 
 constexpr int steps_between_checks = 10'000;
 
-// Others could move files, or weaken the durability that the next user of the connection expects.
+// The other pragmas could move files, or weaken the durability that the next user of the connection
+// expects.
 bool is_harmless_pragma(std::string_view name) {
   static constexpr std::array<std::string_view, 13> names = {
       "defer_foreign_keys", "foreign_key_check", "foreign_key_list", "index_info",  "index_list",
@@ -26,7 +27,7 @@ bool is_harmless_pragma(std::string_view name) {
   return std::ranges::count(names, to_lower(name)) > 0;
 }
 
-// What lasts for as long as the connection does.
+// True for an action whose effect lasts for as long as the connection does.
 bool changes_session(int action, const char* first, const char* second, const char* database) {
   if (action == SQLITE_PRAGMA)
     return second != nullptr && equals_ignoring_case(first, "defer_foreign_keys");
@@ -45,15 +46,17 @@ Result<Rows> SqliteFile::run(const Statement& statement, HelperThread::Abandoned
   const Result<> opened = connection_ ? Result<>() : open();
   if (!opened) connection_.reset();
   Result<Rows> rows = opened ? run_open(statement) : Failure(opened.error());
-  if (!is_in_transaction() && std::exchange(has_write_lock_, false))
+  if (!is_in_transaction() && has_write_lock_) {
+    has_write_lock_ = false;
     flock(lock_file_.get(), LOCK_UN);
+  }
   abandoned_ = nullptr;
   return rows;
 }
 
 Result<> SqliteFile::open() {
-  // Made here, because SQLite would let everyone read it. Closing a descriptor of an open database
-  // would drop this process's locks on it, so only a missing file is touched.
+  // The file is made here, because SQLite would let everyone read it. Closing a descriptor of an
+  // open database would drop this process's locks on it, so only a missing file is touched.
   mknod(path_.c_str(), S_IFREG | 0600, 0);
   lock_file_ =
       Descriptor(::open((path_.string() + "-lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
@@ -147,7 +150,7 @@ Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& stat
 }
 
 Result<> SqliteFile::take_write_lock() {
-  // Polled, since a blocked flock() could not be given up.
+  // The lock is polled, since a blocked flock() could not be given up.
   for (std::chrono::microseconds pause(50); !has_write_lock_;
        pause = std::min(pause * 2, std::chrono::microseconds(2000))) {
     if (*abandoned_) return fail("the wait for the write lock was given up");

@@ -53,7 +53,8 @@ class SqliteFile {
   Descriptor lock_file_;
   bool has_write_lock_ = false;
   bool has_session_state_ = false;
-  // After the lock, so that closing it rolls back before the lock goes.
+  // Declared after the lock, so that the connection closes, and rolls back, before the lock is
+  // released.
   std::optional<SqliteConnection> connection_;
   std::unordered_map<std::string, Prepared> prepared_;
   const std::atomic<bool>* abandoned_ = nullptr;

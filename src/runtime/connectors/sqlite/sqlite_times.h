@@ -8,7 +8,7 @@
 
 namespace easel {
 
-// Tells the unit by the size: no two of them overlap between 1973 and the year 5000.
+// Tells the unit from the number's size: no two units overlap between 1973 and the year 5000.
 std::optional<PreciseTime> time_from_number(double number);
 std::optional<PreciseTime> time_from_text(std::string_view text);
 

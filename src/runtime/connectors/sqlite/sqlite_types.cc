@@ -129,7 +129,7 @@ Result<Datum> fit_to_sqlite(const Column& column, Datum value, Purpose purpose) 
   std::optional<Datum> fitted;
   switch (declared.kind) {
     case DeclaredType::Kind::other:
-      // Else a TEXT column would get 1 for true.
+      // A boolean is stored as text here, since a TEXT column would otherwise get 1 for true.
       return value.type == Type::boolean && (column.type == "text" || column.type.contains("char"))
                  ? Datum::of_text(value.text)
                  : value;

@@ -5,7 +5,7 @@
 namespace easel {
 
 // SQLite stores any value in any column. Easel goes by the declared type, so that a table gives the
-// same results as its like in PostgreSQL.
+// same results as the same table in PostgreSQL.
 struct DeclaredType {
   enum class Kind {
     other,
