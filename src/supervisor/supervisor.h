@@ -27,7 +27,7 @@ class Supervisor {
 
   // Starting, in this order. A command that has no server skips what it does not need.
 
-  // Other threads read these, so it must come before any job.
+  // Other threads read the addresses, so this must come before any job.
   void set_addresses(std::string routes_url, std::string admin_url);
   // In a cluster, this joins it.
   Task<Result<>> start_runs(RunService::Scope scope);

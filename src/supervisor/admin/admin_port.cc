@@ -37,7 +37,7 @@ Task<HttpResponse> serve_tool(const Services& services, Token caller, HttpReques
   co_return co_await result_response(services, std::move(result));
 }
 
-// Routes are answered without the store and NATS, so those do not count.
+// Readiness ignores the store and NATS, since routes are served without them.
 HttpResponse serve_readiness(bool is_draining) {
   return is_draining ? json_response(503, {{"status", "draining"}})
                      : json_response(200, {{"status", "ready"}});
@@ -46,7 +46,7 @@ HttpResponse serve_readiness(bool is_draining) {
 Task<HttpResponse> dispatch(const Services& services, bool is_draining, HttpRequest request) {
   const std::string path(request.path());
 
-  // A load balancer's probe comes with whatever Host it likes, and learns nothing from this.
+  // The probes skip the Host check: a load balancer may send any Host, and they reveal no data.
   if (path == "/healthz")
     co_return is_read(request) ? json_response(200, {{"status", "ok"}}) : method_not_allowed("GET");
   if (path == "/readyz")
@@ -94,7 +94,8 @@ Task<HttpResponse> serve_admin(const Services& services, const bool& is_draining
   co_return response;
 }
 
-// Routes say `message`, and this port says `error`.
+// Rewrites the HTTP server's own refusals, which have `message`, into this port's form, which has
+// `error`.
 void reword(const HttpRequest& request, HttpResponse& refusal) {
   if (is_dev_path(request.path())) return;
   const Json said = parse_json(refusal.body).value();

@@ -8,7 +8,7 @@ namespace easel {
 // True for the address of a screen, and for the files that the editor's page loads.
 bool is_editor_path(std::string_view path);
 
-// They hold no data, so they need no token.
+// The editor's files hold no user data, so they need no token.
 Task<HttpResponse> serve_editor(HelperThread& thread, HttpRequest request);
 
 }  // namespace easel

@@ -12,38 +12,39 @@ class EventStream {
   EventStream(const Services& services, Token caller)
       : services_(services),
         caller_(std::move(caller)),
-        listener_(services.events, Events::with_steps, std::bind_front(&EventStream::hear, this)) {}
+        listener_(services.events, Events::with_steps,
+                  std::bind_front(&EventStream::on_event, this)) {}
 
   Task<std::optional<std::string>> next() {
     const Events& events = services_.events;
     if (unsent_.empty() && !events.is_closed())
-      co_await wait_until(services_.loop, heard_.emplace(services_.loop),
+      co_await wait_until(services_.loop, event_arrived_.emplace(services_.loop),
                           Clock::now() + limits::event_keep_alive_interval);
     if (events.is_closed() || unsent_.size() > limits::event_queue_bytes_max)
       co_return std::nullopt;
 
-    // Without the store that cannot be told, so the stream ends, and the caller connects again.
+    // The stream ends if its token is revoked, or cannot be checked. The caller then reconnects.
     const Result<bool> is_caller_known =
         co_await services_.sessions.read([id = caller_.id](Session& session) {
           return session.store().tokens.find(id).has_value();
         });
     if (!is_caller_known.value_or(false)) co_return std::nullopt;
-    // A comment finds out a caller that has gone, and keeps proxies from giving up.
+    // An SSE comment detects a caller that has gone, and keeps proxies from timing out.
     co_return unsent_.empty() ? ":\n\n" : std::exchange(unsent_, "");
   }
 
  private:
-  void hear(const std::string& project_id, const ServerEvent& event) {
+  void on_event(const std::string& project_id, const ServerEvent& event) {
     if (project_id != Events::every_project && !caller_.sees(project_id)) return;
     if (unsent_.size() <= limits::event_queue_bytes_max)
       unsent_ += fmt::format("data: {}\n\n", to_text(json_of(event)));
-    if (heard_) heard_->set();
+    if (event_arrived_) event_arrived_->set();
   }
 
   const Services& services_;
   Token caller_;
   std::string unsent_;
-  std::optional<Event> heard_;
+  std::optional<Event> event_arrived_;
   Events::Listener listener_;
 };
 

@@ -22,7 +22,8 @@ struct Reply {
 
 struct Client {
   Token token;
-  // They would double the list of tools, and an agent pays for that. So a client must ask.
+  // Output schemas would double the tokens that the list of tools costs, so a client must ask for
+  // them.
   bool wants_output_schemas = false;
 };
 
@@ -164,7 +165,7 @@ Task<Reply> answer_message(const Services& services, Client client, const Header
   co_return reply;
 }
 
-// Only 2025-03-26 has batches.
+// Of MCP's versions, only 2025-03-26 has batches.
 Task<Reply> answer_batch(const Services& services, Client client, const Headers& headers,
                          Json messages) {
   if (messages.empty() || messages.size() > limits::mcp_batch_max) {

@@ -5,8 +5,9 @@
 
 namespace easel {
 
-// Answers one POST of the Model Context Protocol, in either of its eras. It keeps no session. With
-// ?outputSchema=true, tools declare their results and give them as structuredContent too.
+// Answers one POST of the Model Context Protocol, with or without the `initialize` handshake. It
+// keeps no session. With ?outputSchema=true, tools declare their results and give them as
+// structuredContent too.
 Task<HttpResponse> serve_mcp(const Services& services, Token caller, HttpRequest request);
 
 }  // namespace easel

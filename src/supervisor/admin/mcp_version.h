@@ -32,7 +32,7 @@ enum class McpEra { handshake, stateless };
 // Refuses a request whose version is unknown, or whose headers and body disagree.
 std::expected<McpEra, RpcError> find_era(const Headers& headers, const Json& request);
 
-// The headers that a client owes for this message.
+// The headers that a client must send with this message.
 Headers mcp_headers_for(const Json& message);
 
 // The client's version if it is one of the old era, and else the newest of those.

@@ -40,7 +40,8 @@ class Page {
 
 double in_seconds(std::int64_t microseconds) { return static_cast<double>(microseconds) / 1e6; }
 
-// A live route that has had no request is there too, so that its first one shows as a rise.
+// Includes live routes that have had no request, so that a route's first request shows as a rise
+// from zero.
 std::map<Labels, RouteTally> live_routes(Store& store, const TrafficReport& traffic) {
   const auto& totals = traffic.routes;
   std::map<Labels, RouteTally> routes;

@@ -16,7 +16,7 @@ HttpResponse method_not_allowed(const char* allowed);
 // For a caller who may have no token, and so is not told the cause.
 HttpResponse store_failure_response(const Error& error);
 
-// These do large JSON off the event loop.
+// Both move the work on large JSON off the event loop.
 Task<HttpResponse> result_response(const Services& services, Result<Json> result, int status = 200);
 Task<Result<Json>> parse_body(const Services& services, std::string body,
                               Result<Json> (*parse)(std::string_view body));

@@ -20,7 +20,8 @@ namespace {
 constexpr std::size_t chunk_bytes = 64 * limits::kib;
 constexpr mode_t owner_only = 0600;
 
-// `take` fills a buffer and gives its length, and `put` passes it on.
+// Copies chunk by chunk, and returns the checksum. `take` fills a buffer and returns its length,
+// and `put` writes it out.
 Result<std::string> pump(auto take, auto put) {
   std::array<char, chunk_bytes> chunk;
   uLong checksum = 0;

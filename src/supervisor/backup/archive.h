@@ -1,7 +1,7 @@
 #pragma once
 
-// A .tar.gz of plain files. libarchive does not check gzip's own checksum, so each function gives
-// the digest of the file that it has moved.
+// A .tar.gz of plain files. libarchive does not check gzip's own checksum, so add() and
+// extract_to() each return a checksum of the file's content.
 
 #include <memory>
 #include <optional>

@@ -45,7 +45,8 @@ std::vector<Path> embedded_databases(const DataFolder& folder) {
   return files;
 }
 
-// The locks that SqliteFile's writers take. All or none, since a run may hold one and want another.
+// Takes the locks that SqliteFile's writers take. It takes all or none, to avoid a deadlock with a
+// run that holds one and waits for another.
 Result<std::vector<Descriptor>> lock_out_writers(std::span<const Path> databases) {
   const Instant deadline = Clock::now() + limits::backup_lock_wait_max;
   std::vector<Descriptor> locks;
@@ -88,7 +89,8 @@ Result<BackupSummary> write_archive(const DataFolder& folder, const Path& scratc
 
   std::map<Path, SqliteSnapshot> snapshots = TRY(take_snapshots(folder));
   const BackupSummary summary{snapshots.size() - 1, fs::exists(folder.key_file())};
-  // Each is let go once it is copied, since it keeps its database's log from shrinking.
+  // Each snapshot is closed once it is copied, since an open one keeps its database's WAL from
+  // shrinking.
   for (; !snapshots.empty(); snapshots.erase(snapshots.begin())) {
     const auto& [original, snapshot] = *snapshots.begin();
     const Path copy = scratch / "copy.db";

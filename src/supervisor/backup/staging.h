@@ -8,7 +8,7 @@
 
 namespace easel {
 
-// A private folder for files on their way. It goes with whatever is still in it.
+// A private temporary folder. Destroying this removes it, with whatever is still in it.
 class Staging {
  public:
   static Result<std::unique_ptr<Staging>> inside(const Path& parent) {

@@ -7,7 +7,7 @@
 
 namespace easel {
 
-// What nodes tell all the others as it happens. All of one turn of the loop goes in one message.
+// Sends events to all other nodes. Those of one iteration of the event loop share one message.
 class Broadcast {
  public:
   using Handler = std::function<void(const std::string& topic, const Json& content)>;

@@ -45,7 +45,7 @@ Bus::Bus(EventLoop& loop, Json settings)
 Bus::~Bus() {
   const std::scoped_lock lock(mailbox_->mutex);
   mailbox_->owner = nullptr;
-  if (!handlers_.empty()) thread_.post([line = std::move(line_)] {});  // closing blocks too
+  if (!handlers_.empty()) thread_.post([link = std::move(link_)] {});  // closing blocks too
 }
 
 void Bus::subscribe(const std::string& subject, Handler handler) {
@@ -54,8 +54,8 @@ void Bus::subscribe(const std::string& subject, Handler handler) {
 
 void Bus::unsubscribe(const std::string& subject) {
   handlers_.erase(subject);
-  thread_.post([line = line_, subject] {
-    if (line->is_up()) line->client->unsubscribe(subject);
+  thread_.post([link = link_, subject] {
+    if (link->is_up()) link->client->unsubscribe(subject);
   });
 }
 
@@ -63,14 +63,14 @@ Task<Result<>> Bus::connect() {
   std::vector<std::string> subjects;
   subjects.reserve(handlers_.size());
   for (const auto& [subject, handler] : handlers_) subjects.push_back(subject);
-  return thread_.run<void>([line = line_, mailbox = mailbox_, settings = settings_,
+  return thread_.run<void>([link = link_, mailbox = mailbox_, settings = settings_,
                             subjects](HelperThread::Abandoned) -> Result<> {
-    if (line->is_up()) return {};
+    if (link->is_up()) return {};
     auto client = std::make_unique<NatsClient>(settings);
     TRY(client->connect());
     for (const std::string& subject : subjects)
       TRY(client->subscribe(subject, std::bind_front(&Mailbox::post, mailbox, subject)));
-    line->client = std::move(client);
+    link->client = std::move(client);
     return {};
   });
 }
@@ -80,11 +80,11 @@ void Bus::send(std::string subject, std::string text, std::string reply_subject)
 }
 
 void Bus::send(Message message, std::string reply_subject) {
-  if (line_->unsent >= limits::bus_backlog_max) return;
-  ++line_->unsent;
-  thread_.post([line = line_, message = std::move(message), reply = std::move(reply_subject)] {
-    --line->unsent;
-    if (line->is_up()) std::ignore = line->client->send(message, reply);
+  if (link_->unsent >= limits::bus_backlog_max) return;
+  ++link_->unsent;
+  thread_.post([link = link_, message = std::move(message), reply = std::move(reply_subject)] {
+    --link->unsent;
+    if (link->is_up()) std::ignore = link->client->send(message, reply);
   });
 }
 

@@ -14,8 +14,8 @@ namespace easel {
 // Blocks until NATS has answered. For commands.
 Result<> check_nats(const ClusterSettings& cluster);
 
-// A node's connection to NATS, which never holds up the event loop. A message may be lost either
-// way, so each user makes up for that from the store.
+// A node's connection to NATS, which never blocks the event loop. Messages may be lost in either
+// direction, so each user must be able to recover from the store.
 class Bus {
  public:
   using Handler = std::function<void(NatsMessage)>;
@@ -25,7 +25,7 @@ class Bus {
   Bus& operator=(const Bus&) = delete;
   ~Bus();
 
-  // It counts from the next connection on. The handler is called on the loop.
+  // The subscription takes effect at the next connection. The handler is called on the loop.
   void subscribe(const std::string& subject, Handler handler);
   void unsubscribe(const std::string& subject);
 
@@ -37,14 +37,14 @@ class Bus {
   // The job runs on another thread, after all that has been sent. It must own what it uses.
   template <class T>
   Task<Result<T>> run(std::function<Result<T>(NatsClient&)> job) {
-    return thread_.run<T>([line = line_, job = std::move(job)](HelperThread::Abandoned) {
-      return line->is_up() ? job(*line->client) : fail("NATS: the connection is lost");
+    return thread_.run<T>([link = link_, job = std::move(job)](HelperThread::Abandoned) {
+      return link->is_up() ? job(*link->client) : fail("NATS: the connection is lost");
     });
   }
 
  private:
   // Belongs to the helper thread.
-  struct Line {
+  struct Link {
     bool is_up() const { return client && client->is_connected(); }
 
     std::unique_ptr<NatsClient> client;
@@ -54,7 +54,7 @@ class Bus {
 
   Json settings_;
   std::map<std::string, Handler> handlers_;
-  std::shared_ptr<Line> line_ = std::make_shared<Line>();
+  std::shared_ptr<Link> link_ = std::make_shared<Link>();
   std::shared_ptr<Mailbox> mailbox_;
   HelperThread thread_;
 };

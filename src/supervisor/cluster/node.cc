@@ -13,9 +13,10 @@ constexpr const char* traffic = "traffic";    // a TrafficReport
 constexpr const char* watching = "watching";  // someone listens for steps
 }  // namespace topic
 
-// What a leader starts reaches no node without NATS, so one that is cut off from it stands back.
+// The runs that a leader starts reach no node without NATS. So a node that cannot reach NATS leads
+// only if no other can.
 bool try_to_lead(Store& store, const std::string& id, bool wants_lead, bool reaches_queue) {
-  // A statement first: it keeps the session alive, or finds out that its locks have gone.
+  // This query keeps the session alive, or else finds out that the session and its locks are gone.
   store.definition_changes();
   Nodes& nodes = store.nodes;
   const bool is_present = nodes.try_join(id);
@@ -69,7 +70,7 @@ Task<Result<>> ClusterNode::join(RunService::Scope scope) {
   if (const Result<> started = co_await consumer_.prepare(lanes()); !started)
     co_return fail("cluster.nats: {}", started.error().message);
 
-  // These were in this node's workers when it last went down.
+  // Takes back the runs that this node's workers had when it last went down.
   CO_TRY(co_await runs_.committer().commit([&dispatcher = runs_.dispatcher()](Session& session) {
     for (RunRecord& run : session.store().runs.on_node(session.server().node_id))
       dispatcher.take_back(session, run);
@@ -116,16 +117,19 @@ Task<> ClusterNode::keep_ticking() {
 }
 
 Task<> ClusterNode::tick() {
-  const Semaphore::Permit turn = co_await ticks_.acquire();
+  const Semaphore::Permit permit = co_await ticks_.acquire();
   if (events_.count_step_listeners() > 0) broadcast_.send(topic::watching);
   if (const Result<> checked = co_await check_in(); !checked) {
-    if (!std::exchange(is_cut_off_, true))
-      log::error("Only routes are served. {}", checked.error().message);
+    if (!is_cut_off_) log::error("Only routes are served. {}", checked.error().message);
+    is_cut_off_ = true;
     set_leading(false);
     co_return;
   }
-  if (std::exchange(is_cut_off_, false)) log::info("The store is back.");
-  // These do not hold up the next tick, which keeps this node's locks alive.
+  if (is_cut_off_) log::info("The store is back.");
+  is_cut_off_ = false;
+
+  // These run in the background, so that they do not delay the next tick, which keeps this node's
+  // locks alive.
   if (is_server_ && Clock::now() >= next_report_) reporting_.spawn(report());
   if (checking_leases_.empty()) checking_leases_.spawn(check_leases());
   if (catching_up_.empty()) catching_up_.spawn(catch_up());
@@ -138,7 +142,8 @@ Task<Result<>> ClusterNode::check_in() {
        reaches_queue = consumer_.reaches_queue()](Session& session) {
         return try_to_lead(session.store(), id, wants_lead, reaches_queue);
       }));
-  // If the store falls silent, it may have given the lead to another node by then.
+  // If the store stops answering, step down by the time that it may have given the lead to another
+  // node.
   lead_expiry_.at(start + limits::node_silence_max, [this] { set_leading(false); });
   set_leading(has_lead && !record_.is_draining);
 
@@ -181,7 +186,8 @@ Task<> ClusterNode::catch_up() {
 Task<> ClusterNode::check_leases() { std::ignore = co_await runs_.dispatcher().check_leases(); }
 
 void ClusterNode::drain() {
-  if (std::exchange(record_.is_draining, true)) return;
+  if (record_.is_draining) return;
+  record_.is_draining = true;
   runs_.dispatcher().stop_dispatching();
   consumer_.stop_taking();
   set_leading(false);
@@ -193,7 +199,8 @@ Task<> ClusterNode::leave() {
   ticking_.cancel();
   broadcast_.flush();
   if (is_server_) {
-    // Through the Committer, so that it comes after a report that is still under way.
+    // The removal goes through the Committer, so that it comes after any report that is still under
+    // way.
     const Result<> removed = co_await runs_.committer().commit(
         [id = record_.id](Session& session) { session.store().nodes.remove(id); });
     if (!removed) log::warn("This node will be listed as lost. {}", removed.error().message);
@@ -204,7 +211,7 @@ Task<> ClusterNode::leave() {
                          bus_.run<void>(&NatsClient::flush));
 }
 
-// Route by route, so that no message grows past what NATS takes.
+// Sends one item for each route, so that no message grows past what NATS takes.
 void ClusterNode::share(const TrafficReport& report) {
   for (const auto& route : report.routes)
     broadcast_.send(topic::traffic, json_of(TrafficReport{.routes = {route}}));
@@ -224,7 +231,7 @@ void ClusterNode::receive(const std::string& topic, const Json& content) {
 
 void ClusterNode::receive_event(const std::string& project_id, const ServerEvent& event) {
   events_.deliver(project_id, event);
-  // It may bring a deadline that comes before the leader's next commit.
+  // A run or a gate that starts to wait may have a deadline before the leader's next commit.
   if (leads() && (event.status == "waiting" || event.status == "pending")) runs_.committer().wake();
   const bool concerns_a_worker =
       event.type == ServerEvent::Type::approval ||

@@ -8,8 +8,9 @@
 
 namespace easel {
 
-// This process as a member of a cluster. PostgreSQL's locks say who is there and who leads, and
-// JetStream hands out the runs. Broadcasts may be lost, so each tick also looks in the store.
+// This process as a member of a cluster. PostgreSQL's locks say which nodes are alive and which one
+// leads, and JetStream hands out the runs. Broadcasts may be lost, so each tick also polls the
+// store.
 class ClusterNode {
  public:
   struct Handlers {
@@ -27,7 +28,7 @@ class ClusterNode {
   Task<Result<>> join(RunService::Scope scope);
   // Takes no more runs, and gives up the lead.
   void drain();
-  // For when its runs are back in the store.
+  // Call it once this node's runs are back in the store.
   Task<> leave();
 
   void share(const TrafficReport& report);

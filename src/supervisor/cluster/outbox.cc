@@ -13,15 +13,17 @@ Task<> Outbox::watch() {
   for (bool is_failing = false;;) {
     Result<> done = co_await check_for_losses();
     if (done) done = co_await publish_the_rest();
-    if (!std::exchange(is_failing, !done) && !done)
+    if (!done && !is_failing)
       log::warn("The work queue cannot be checked now. {}", done.error().message);
+    is_failing = !done;
     co_await sleep(loop_, limits::queue_check_interval);
   }
 }
 
-// A message goes only after its run has moved on, and only this marks runs as published. So a
-// stream that is counted first holds at least as many as are marked. Each lane is counted by
-// itself: one that no node reads keeps even the messages of cancelled runs.
+// A message is removed only after its run has moved on, and only the Outbox marks runs as
+// published. So if the stream is counted first, it holds at least as many messages as there are
+// marked runs, unless it has lost some. Each lane is counted by itself, since a lane that no node
+// reads keeps even the messages of cancelled runs.
 Task<Result<>> Outbox::check_for_losses() {
   WorkQueue::State state = CO_TRY(co_await queue_.prepare(std::vector<Lane>()));
   bool has_losses = !stamp_.empty() && stamp_ != state.stamp;

@@ -9,7 +9,7 @@ namespace {
 
 using Status = RunRecord::Status;
 
-// One round may be missed before the queue takes this node for silent.
+// Short enough that one missed round does not make the queue redeliver this node's messages.
 constexpr Milliseconds round_length = Milliseconds(limits::run_ack_wait) * 2 / 5;
 
 }  // namespace
@@ -34,12 +34,15 @@ Task<> RunConsumer::keep_pulling() {
   while (true) {
     const Result<WorkQueue::State> prepared = co_await queue_.prepare(lanes_);
     if (!prepared) {
-      if (std::exchange(reaches_queue_, false))
+      if (reaches_queue_)
         log::error("This node takes no runs until NATS is back. {}", prepared.error().message);
+      reaches_queue_ = false;
       co_await sleep(loop_, limits::node_tick_interval);
       continue;
     }
-    if (!std::exchange(reaches_queue_, true)) log::info("NATS is back.");
+    if (!reaches_queue_) log::info("NATS is back.");
+    reaches_queue_ = true;
+
     for (const auto& [run_id, message] : kept_) queue_.keep(message);
     round_end_ = Clock::now() + round_length;
     awaited_.clear();
@@ -48,7 +51,8 @@ Task<> RunConsumer::keep_pulling() {
   }
 }
 
-// Lanes of one environment share its room. What they bring beyond that is passed on.
+// The lanes of one environment share its free slots. Messages beyond those are passed on to other
+// nodes.
 void RunConsumer::pull() {
   const Clock::duration wait = round_end_ - Clock::now();
   if (wait < Milliseconds(1)) return;
@@ -95,7 +99,8 @@ RunConsumer::Claim RunConsumer::claim(Session& session, const QueuedRun& message
   if (!run) return Claim::obsolete;
   const bool is_here = dispatcher.is_leased_here(run->id) || claims.run_ids.contains(run->id);
 
-  // The queue has not heard of its node for a while. That one has gone only if the store agrees.
+  // The message was redelivered because the run's node stopped confirming it. That node counts as
+  // gone only if the store agrees.
   if (run->status == Status::running && run->fence == message.fence + 1) {
     if (run->node == session.server().node_id ? is_here
                                               : session.store().nodes.is_present(run->node))
@@ -127,7 +132,7 @@ void RunConsumer::answer(const QueuedRun& message, Claim outcome) {
       queue_.pass_on(message);
       break;
     case Claim::in_progress:
-      break;  // it comes again, for another look
+      break;  // the queue redelivers it, and it is checked again
   }
 }
 

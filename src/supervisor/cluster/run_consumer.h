@@ -17,7 +17,7 @@ class RunConsumer {
 
   // Fails if NATS cannot be used.
   Task<Result<>> prepare(std::vector<Lane> lanes);
-  // From here on, it gets through any outage by itself.
+  // Starts pulling, and from then on recovers from any outage by itself.
   void start() { pulling_.spawn(keep_pulling()); }
   void stop_taking();
   bool reaches_queue() const { return reaches_queue_; }

@@ -10,12 +10,13 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
-// Only to spare the twin that the leader sends of a fresh offer. A longer one would delay the
-// rebuilding of a queue that has been purged.
+// The window only has to drop the duplicate that the Outbox publishes of a newly queued run. A
+// longer one would delay the rebuilding of a queue that has been purged.
 constexpr auto duplicate_window = 10s;
 constexpr auto passing_delay = 100ms;
 
-// With the stamp, so that an answer to a lost stream's message cannot settle one of the new.
+// The name includes the stream's stamp, so that a late acknowledgement for a lost stream cannot
+// settle a message of its replacement.
 std::string consumer_of(const Lane& lane, const std::string& stamp) {
   return fmt::format("{}_{}", lane.name(), stamp);
 }
@@ -73,7 +74,7 @@ Task<Result<WorkQueue::State>> WorkQueue::prepare(std::vector<Lane> lanes) {
   co_return state;
 }
 
-// A running run's message is that under which it was taken.
+// Taking a run raises its fence by one, so a running run's message has the fence from before.
 Message WorkQueue::message_for(const RunRecord& run) const {
   const std::int64_t fence = run.status == RunRecord::Status::running ? run.fence - 1 : run.fence;
   const std::string text = fmt::format("{}/{}", run.id, fence);

@@ -19,7 +19,7 @@ struct Lane {
   std::string label;  // empty for runs that need none
 };
 
-// That a run was queued under this fence. Whether it still is, only the store can say.
+// A message that a run was queued under this fence. Only the store can say whether it still is.
 struct QueuedRun {
   std::string run_id;
   std::int64_t fence = 0;
@@ -48,7 +48,7 @@ class WorkQueue {
   void listen(std::function<void(QueuedRun)> on_message);
   // Also ends the pulls that are open.
   void stop_listening() { bus_.unsubscribe(inbox_); }
-  // Asks for up to `count` offers, within `wait`.
+  // Asks for up to `count` messages, within `wait`.
   void pull(const Lane& lane, std::size_t count, Clock::duration wait);
 
   void acknowledge(const QueuedRun& run) { bus_.send(run.receipt, "+ACK"); }

@@ -14,9 +14,10 @@ constexpr const char* source_tables =
     "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\\_%' ESCAPE "
     "'\\'";
 
-// Rows come in no order that foreign keys could follow, and have been through their triggers once.
-// For each, this gives the statement that takes it away, and the one that brings it back.
-constexpr const char* obstacles = R"(
+// Foreign keys and triggers must be off during the copy: rows come in any order, and have been
+// through their triggers already. For each, this selects the statement that turns it off, and the
+// one that turns it on.
+constexpr const char* constraints_and_triggers = R"(
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS off,
            format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname,
                   pg_get_constraintdef(oid)) AS "on"
@@ -116,7 +117,8 @@ class TableMove {
   }
 
  private:
-  // Nothing else has the file, so its rows come in the same order each time.
+  // OFFSET is safe without a sort: nothing else writes to the file, so its rows come in the same
+  // order each time.
   Task<Result<std::size_t>> copy_rows(Names columns) {
     std::size_t page = std::max<std::size_t>(limits::insert_batch_values_max / columns.size(), 1);
     for (std::size_t copied = 0;;) {
@@ -165,7 +167,7 @@ Task<Result<std::size_t>> move_database(SqlDatabase& from, SqlDatabase& to,
 
   SqlSession target(to);
   CO_TRY(co_await target.begin(""));
-  const Json switches = CO_TRY(co_await ask(target, obstacles));
+  const Json switches = CO_TRY(co_await ask(target, constraints_and_triggers));
   for (const Json& each : switches) CO_TRY(co_await ask(target, text_member(each, "off")));
   std::size_t rows = 0;
   for (const std::string& table : tables) {

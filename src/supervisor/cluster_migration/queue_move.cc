@@ -51,7 +51,7 @@ class QueueMove {
     return std::nullopt;
   }
 
-  // Those that the group had taken, and has neither acknowledged nor started a run for.
+  // The messages that the group had taken, and has neither acknowledged nor started a run for.
   std::set<std::int64_t> still_due(const QueueSource& source, const std::string& trigger_id) const {
     std::set<std::int64_t> ids;
     for (const Row& row : from_.query("SELECT id FROM pending WHERE stream = ? AND name = ?",
@@ -63,7 +63,8 @@ class QueueMove {
     return ids;
   }
 
-  // The new group reads as far as the old one had, and acknowledges what that was done with.
+  // Gives the new group the old one's position: it reads up to there, and acknowledges each message
+  // that the old group had finished with.
   Result<> place_group(const std::string& stream, const std::string& group, std::int64_t position) {
     const Trigger reader = reader_of(stream, group).value_or(Trigger());
     const QueueSource source{

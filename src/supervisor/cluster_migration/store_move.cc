@@ -7,7 +7,7 @@
 namespace easel {
 namespace {
 
-// Few, since one may hold a whole run's input.
+// A small batch, since one row may hold a whole run's input.
 constexpr std::int64_t rows_at_once = 20;
 
 Result<> check_is_empty(Database& store) {
@@ -44,7 +44,7 @@ Result<std::unique_ptr<Database>> open_empty_store(const std::string& url) {
 Result<> move_store(Database& from, Database& to) {
   Transaction transaction(to);
   TRY(check_is_empty(to));
-  // In the order of their making, in which each comes after those that it refers to.
+  // Tables are copied in the order of their creation, so each comes after those that it refers to.
   for (const Row& table : from.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name "
                                      "NOT LIKE 'sqlite_%' ORDER BY rowid"))
     copy_table(from, to, table.text("name"));

@@ -16,7 +16,7 @@ struct Outline {
   void add(const Block& block);
   void add_chains(const ItemSettings& settings);
 
-  // The first of each, as "shell_1 (shell)", or "".
+  // The first block of each kind, as "shell_1 (shell)", or "".
   std::string host_block;
   std::string waiting_block;
   // Ids and names. What is called runs inside the caller's run, and what is started in its own.
@@ -35,11 +35,12 @@ class CallGraph {
   const std::vector<Entry>& entries() const { return entries_; }
   const Outline& outline_of(const Item& item) const;
 
-  // At any depth.
+  // The items that the outline reaches, at any depth.
   std::vector<const Entry*> reached_from(const Outline& outline, Through through) const;
   bool reaches(const Outline& outline, const Item& item, Through through) const;
 
-  // Such a block, on the canvas itself or on one that it reaches, in words. "" if there is none.
+  // The first host block, or waiting block, on the canvas or on one that it reaches, in words. ""
+  // if there is none.
   std::string host_block_behind(const Outline& outline) const;
   std::string waiting_block_behind(const Outline& outline) const;
 

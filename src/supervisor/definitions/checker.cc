@@ -47,7 +47,7 @@ Validation Checker::validate(const Item& item, const Document<ItemSettings>& set
   ValidationContext context{item.kind, types,
                             std::bind_front(&ScriptCompiler::compile, &compiler_)};
   for (const InputParam& param : settings->input_params) context.params.push_back(param.name);
-  // This reads other canvases, so it waits until a name is in doubt.
+  // Finding the shared variables reads other canvases, so it is put off until a name is unknown.
   std::optional<std::set<std::string>> shared;
   context.is_set_elsewhere = [&](const std::string& variable) {
     if (!shared) shared = variables_shared_with(item, settings, canvas);
@@ -99,8 +99,10 @@ std::string Checker::refusal_of(const Item& item, const Block& block) {
 }
 
 CallGraph Checker::call_graph(const std::string& project_id) {
-  // A revision that was rolled back gives its number to the next.
-  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) outlines_.clear();
+  // The cache is keyed by revision, and the number of a rolled-back revision is used again.
+  if (rollbacks_seen_ != store_.rollbacks()) outlines_.clear();
+  rollbacks_seen_ = store_.rollbacks();
+
   auto known = std::exchange(outlines_[project_id], {});
   std::vector<CallGraph::Entry> entries;
   for (Item& item : store_.items.of_project(project_id)) {

@@ -27,20 +27,20 @@ class Checker {
   Catalog catalog(const std::string& project_id);
   Validation validate(const Item& item, const Document<ItemSettings>& settings,
                       const Canvas& canvas, decltype(ValidationContext::row_of) row_of = nullptr);
-  // For a canvas that has passed before. It looks at no other canvas.
+  // Compiles a canvas that has passed validation before. It reads no other canvas.
   Validation compile(Kind kind, const Canvas& canvas);
   // From a Snapshot's text to what a worker runs.
   Result<CompiledSnapshot> compile_snapshot(const std::string& text);
   // Fills in the scripts of a unit that has its canvas and its settings.
   Result<> compile_unit(Unit& unit);
-  // Fails at the first that does not compile.
+  // The scripts inside `value`. Fails at the first that does not compile.
   Result<std::vector<PlacedScript>> scripts_in(const Schema& schema, const Json& value);
   // The `js` validators in a route's schemas.
   Result<CompiledScripts> compile_validators(const Document<ItemSettings>& settings);
   // The app config keys that the scripts inside `value` spell out.
   std::set<std::string> config_keys_in(const Schema& schema, const Json& value);
 
-  // Of the drafts: each working copy, and the last good revision where that is another.
+  // The call graph of the drafts: each working copy, and its last good revision if that differs.
   CallGraph call_graph(const std::string& project_id);
 
  private:

@@ -12,13 +12,14 @@ namespace {
 
 constexpr std::string_view reference_prefix = "cfg:";
 
-// As they stand in the text, each as a view into it.
+// The secret parts of one setting, each as a view into `text`.
 std::vector<std::string_view> secret_parts(std::string_view name, std::string_view text) {
   if (text.empty() || text.starts_with(reference_prefix)) return {};
   if (name == "password" || name == "pass" || name == "token" || name == "creds") return {text};
   if (name != "url" && name != "servers") return {};
 
-  // After the user's name, or a NATS token that stands alone; and as a keyword of libpq's.
+  // These match a password after a user's name, a NATS token that stands alone, and libpq's
+  // `password` keyword.
   static const RE2 in_url(R"(://[^:/@]*:(.+)@)");
   static const RE2 in_server(R"((?:^|,|://)(?:[^:/@,]*:)?([^/@,]+)@)");
   static const RE2 as_keyword(R"(password\s*=\s*('[^']*'|[^\s&]+))");

@@ -10,7 +10,7 @@ std::optional<Encoded<Unit>> unit_of(Store& store, Checker& checker, const Item&
                                      Environment environment) {
   const bool is_production = environment == Environment::production;
   const bool is_switched_off = item.fields->switch_in(environment) == false;
-  // A durable run brings its own snapshot.
+  // Workflows and flows are not published, since each durable run brings its own snapshot.
   if (is_switched_off || rules_of(item.kind).is_durable || (is_production && !item.is_promoted()))
     return std::nullopt;
 

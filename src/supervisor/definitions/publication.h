@@ -9,8 +9,8 @@
 
 namespace easel {
 
-// For each item, a number that changes whenever it is saved. By these, no tool has to say what it
-// has touched.
+// For each item, a number that changes whenever it is saved. Comparing these finds what has
+// changed, so no tool has to report that.
 using ItemSerials = std::map<std::string, std::int64_t>;
 
 struct PublicationUpdate {

@@ -75,13 +75,14 @@ Result<Json> Resolver::settings(const IntegrationRecord& integration,
     return fail("integration {} has no {} value", integration.name, name_of(environment));
 
   Json settings = TRY(fill_references(integration, stored, source));
-  // Only an admin may name one, but a creator can change development's app config.
+  // Only an admin may name a path, but a creator can change development's app config.
   if (names_a_path(variant, settings) && !names_a_path(variant, stored)) {
     return fail("integration {}: a file or a socket cannot come from app config", integration.name);
   }
   if (const Result<> checked = variant.check != nullptr ? variant.check(settings) : Result<>();
       !checked) {
-    // Only its kind, since the message could quote a part of a secret from app config.
+    // Only the error's kind is shown, since its message could quote a part of a secret from app
+    // config.
     return fail("integration {}: {}", integration.name, checked.error().kind);
   }
   for (const Field& field : variant.settings) {

@@ -15,8 +15,8 @@ class Resolver {
   Resolver(Store& store, DataFolder folder, const SharedData* shared)
       : store_(store), folder_(std::move(folder)), shared_(shared) {}
 
-  // One for which development has these app config values, by key. A synced integration takes none
-  // of them, since they could send production's password elsewhere.
+  // A copy in which development has these app config values, by key. A synced integration takes
+  // none of them, since they could send production's password elsewhere.
   Resolver with_overrides(Json overrides) const;
 
   ProjectValues describe(const Project& project, Environment environment) const;

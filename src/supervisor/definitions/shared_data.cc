@@ -71,14 +71,14 @@ void SharedData::discard(Store& store) {
   provided_.clear();
 }
 
-// It has rights of its own only after the last step of create().
+// A database counts only once it has its own access list, which is the last step of create().
 bool SharedData::exists(const PostgresLogin& login) {
   return server_.number("SELECT COUNT(*) FROM pg_database WHERE datname = ? AND datacl IS NOT NULL",
                         {login.name}) > 0;
 }
 
-// No transaction can hold these steps. So each may be repeated, and nodes take turns at them.
-// Names and passwords are made of letters, digits and _ alone.
+// These steps cannot run in a transaction. So each is safe to repeat, and an advisory lock keeps
+// other nodes out. Names and passwords are made of letters, digits and _ alone.
 Result<> SharedData::create(const PostgresLogin& login) {
   server_.query("SELECT 1 FROM pg_advisory_lock(0, 1)");
   const Result<> made = catch_faults([&] {

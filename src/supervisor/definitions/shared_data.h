@@ -18,12 +18,13 @@ class SharedData {
   SharedData(Database& server, ClusterSettings settings, std::string cluster_id,
              std::string secret_key);
 
-  // To be laid over the integration's own, for the variant IntegrationRecord::driver().
+  // The settings to merge over the integration's own. They are for the variant that
+  // IntegrationRecord::driver() names.
   Json settings_of(const IntegrationRecord& integration, Environment environment) const;
 
   // Makes the databases that the store's integrations lack. Not for inside a transaction.
   Result<> provide(Store& store);
-  // Empties them, after a move into the cluster that failed.
+  // Drops those databases, to clean up after a failed move into the cluster.
   void discard(Store& store);
 
  private:

@@ -16,7 +16,8 @@ constexpr const char* unsaved_id = "unsaved";
 
 Result<> check_pipelines(const SnapshotContent& content, const std::string& id, int depth,
                          std::size_t& visits) {
-  if (depth > limits::pipeline_depth_max || ++visits > limits::blocks_max) {
+  ++visits;
+  if (depth > limits::pipeline_depth_max || visits > limits::blocks_max) {
     return invalid(
         "pipeline blocks inline each other in a circle, or more than {} deep (pipeline_depth_max)",
         limits::pipeline_depth_max);
@@ -42,7 +43,7 @@ std::optional<Item> find_among(Store& store, const std::string& project_id,
   std::optional<Item> item = store.items.find(reference);
   if (item && item->project_id == project_id && std::ranges::count(kinds, item->kind) > 0)
     return item;
-  // A promoted one comes first, or a new draft of the same name could take its place in production.
+  // A promoted item wins, so that a new draft of the same name cannot take its place in production.
   std::optional<Item> first;
   for (const Kind kind : kinds) {
     std::optional<Item> named = store.items.find_by_name(project_id, kind, reference);

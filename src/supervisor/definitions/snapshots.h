@@ -62,7 +62,7 @@ class Snapshots {
   Result<SharedSnapshot> for_test(const Item& item, Environment environment,
                                   const std::optional<Version>& candidate = {});
   SharedSnapshot stored(const std::string& id);
-  // Its text, parsed. It holds until the next call.
+  // The snapshot's parsed content. The reference is valid until the next call.
   const SnapshotContent& content_of(const std::string& id);
 
   // To be called after any change to an item.

@@ -1,8 +1,8 @@
 #include "supervisor/definitions/store_setup.h"
 
+#include "supervisor/definitions/resolver.h"
 #include "supervisor/store/migrate.h"
 #include "supervisor/store/postgres_database.h"
-#include "supervisor/definitions/resolver.h"
 
 namespace easel {
 namespace {
@@ -15,7 +15,7 @@ Result<> fill_if_new(Store& store, const DataFolder& folder) {
   add_built_in_integrations(store, store.projects.create({.name = "default"}).id);
   Token admin{.name = "admin", .role = Role::admin};
   Token agent{.name = "agent", .role = Role::creator};
-  // The files first: a crash must not leave a store that nobody has a token for.
+  // Write the token files first: a crash must not leave a store that nobody has a token for.
   TRY(write_private_file(folder.admin_token(), store.tokens.issue(admin) + "\n"));
   TRY(write_private_file(folder.agent_token(), store.tokens.issue(agent) + "\n"));
   transaction.commit();
@@ -54,7 +54,7 @@ Result<std::unique_ptr<Store>> open_store(const DataFolder& folder, const Config
 }
 
 Result<std::unique_ptr<Store>> open_cluster_store(const DataFolder& folder, const Config& config) {
-  // Opening would migrate an older store, which is for a server to do.
+  // Opening would migrate an older store, and only a server may do that.
   if (const auto database = open_postgres_store(config.cluster.postgres)) {
     const std::size_t format = format_of(**database);
     if (format > 0 && format < migration_assets().size())

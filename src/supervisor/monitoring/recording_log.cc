@@ -46,10 +46,12 @@ RecordingLog::RecordingLog(EventLoop& loop, Sessions& sessions)
 }
 
 void RecordingLog::add(Environment environment, RecordedRequest recorded) {
-  // A store that cannot keep up costs recordings, and never the supervisor's memory.
+  // If the store cannot keep up, recordings are dropped, so that they do not fill the supervisor's
+  // memory.
   if (environment == Environment::production &&
       unstored_bytes_ > limits::recordings_unsent_bytes_max) {
-    if (std::has_single_bit(++dropped_)) {
+    ++dropped_;
+    if (std::has_single_bit(dropped_)) {
       log::warn(
           "Requests come faster than they can be stored. So far {} went unrecorded "
           "(recordings_unsent_bytes_max).",

@@ -23,7 +23,7 @@ class TrafficLog {
   };
 
   void add(const TrafficReport& report);
-  // Another node's counts for the minutes, but not for the totals.
+  // Adds another node's report, which counts for the minutes but not for the totals.
   void add_to_minutes(const TrafficReport& report);
   void count_refusal(std::string_view reason);
 

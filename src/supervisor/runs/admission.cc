@@ -5,7 +5,8 @@ namespace {
 
 using Status = RunRecord::Status;
 
-// Nodes get their runs in any order, so each leaves room for those that came earlier.
+// Nodes get their runs in any order, so in a cluster a run leaves room for those that were queued
+// before it.
 bool is_lane_full(Store& store, Runs::Lane lane, const RunRecord& run, std::int64_t width) {
   const std::int64_t ahead = store.is_shared() ? store.runs.count_ahead(lane, run, width) : 0;
   return store.runs.count_started(lane, run) + ahead >= width;

@@ -25,7 +25,9 @@ void Committer::enable_periodic_tasks(bool is_enabled) {
 }
 
 void Committer::wake() {
-  if (!std::exchange(is_due_, true) && !is_committing_) commit_after({});
+  if (is_due_) return;
+  is_due_ = true;
+  if (!is_committing_) commit_after({});
 }
 
 Task<Result<>> Committer::submit(SessionJob job, bool retries) {

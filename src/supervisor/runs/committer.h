@@ -14,7 +14,7 @@ namespace easel {
 // callbacks, so a job sees what those have done.
 class Committer {
  public:
-  // It runs in each transaction, after the jobs, and gives the time at which it has more to do.
+  // Runs in each transaction, after the jobs, and returns the time at which it has more to do.
   using PeriodicTask = std::function<std::optional<Timestamp>(Session&)>;
 
   Committer(EventLoop& loop, std::shared_ptr<Session> session);
@@ -29,7 +29,7 @@ class Committer {
   void add_periodic_task(PeriodicTask task) { periodic_tasks_.push_back(std::move(task)); }
   // In a cluster, one node runs them for all.
   void enable_periodic_tasks(bool is_enabled);
-  // Has them run soon.
+  // Schedules a commit, so that the periodic tasks run soon.
   void wake();
   // As SessionPool::stop().
   void stop() { thread_.stop(); }

@@ -46,7 +46,8 @@ struct NodeRuns {
 
 NodeRuns read_node_runs(Session& session) {
   const std::string& node = session.server().node_id;
-  // A node that has not looked for longer than this has lost its runs.
+  // A node that has not polled for longer than this has lost its runs, so older answers do not
+  // matter.
   const Timestamp since = wall_time() - limits::store_wait_max - limits::node_silence_max;
   NodeRuns runs{.settled_gates = session.store().approvals.answered_on_node(node, since)};
   for (const RunRecord& run : session.store().runs.on_node(node)) {
@@ -109,7 +110,7 @@ std::optional<Timestamp> Dispatcher::lease_queued(Session& session, std::int64_t
   for (const Environment environment : {Environment::production, Environment::development}) {
     for (RunRecord& run :
          session.store().runs.queued(environment, first_serial, room(environment))) {
-      // The end of its last lease may be in this very commit, and is then not yet known here.
+      // The run's last lease may have ended in this very commit, which `leases_` does not show yet.
       const bool must_wait = is_leased_here(run.id);
       const bool is_sent = must_wait ? false : lease(session, run);
       if (!is_sent) again = wall_time();
@@ -123,7 +124,8 @@ bool Dispatcher::lease(Session& session, RunRecord& run) {
   ++run.fence;
   run.node = server_.node_id;
   states_.move(run, Status::running);
-  // To read a large run here would hold up the commits of all others.
+  // Only a small run is read here, since reading a large one would hold up the commits of all
+  // others.
   std::optional<Result<std::string>> order;
   if (std::cmp_less_equal(run.bytes, limits::inline_run_bytes_max))
     order = read_order(session, run);
@@ -156,7 +158,7 @@ Task<> Dispatcher::execute(RunRecord run, std::optional<Result<std::string>> ord
     report =
         RunReport{.error = order->error().message, .public_error = "The run could not be read."};
   }
-  // A worker that cannot even start must not be asked without pause.
+  // Pause, so that a worker that cannot even start is not asked in a tight loop.
   if (!report && !is_stopping_) co_await sleep(loop_, limits::worker_restart_delay);
 
   const Result<> stored = co_await committer_.commit_with_retries(
@@ -164,7 +166,7 @@ Task<> Dispatcher::execute(RunRecord run, std::optional<Result<std::string>> ord
           Session& session) { end_lease(session, id, report, tells_steps); });
   if (!stored)
     log::error("The end of the run {} was not stored: {}", run.id, stored.error().message);
-  // The last commit may have left a run queued for want of this room.
+  // If all slots were taken, the last commit may have left a run queued that can start now.
   const bool was_full = room(run.environment) == 0;
   leases_.remove(run.id);
   if (was_full) committer_.wake();
@@ -200,7 +202,8 @@ RunReport Dispatcher::report_of_loss(RunRecord& run, const Error& loss) const {
 }
 
 Task<Result<>> Dispatcher::check_leases() {
-  // Taken first, since the store's answer says nothing of a lease that begins later.
+  // The leases are listed before the store is read, since its answer says nothing of a lease that
+  // begins later.
   const std::map<std::string, Lease> checked = leases_.all();
   if (checked.empty()) co_return Result<>();
   const NodeRuns stored = CO_TRY(co_await sessions_.read(read_node_runs));
@@ -226,7 +229,8 @@ Task<Result<>> Dispatcher::append_journal(AppendJournal request) {
     std::optional<RunRecord> run = find_unless_fenced_off(session, request.run_id);
     const std::optional<Lease> lease = leases_.find(request.run_id);
     if (!run || !lease) return false;
-    // A worker sends one at a time, so one more than is known is this very one.
+    // A worker sends one batch at a time. So if the store has one more than the lease knows of,
+    // this batch was stored by an earlier try.
     if (run->batches == lease->batches) {
       run->time_used = request.time_used;
       store_batch(session, *run, request.batch, tells_steps);

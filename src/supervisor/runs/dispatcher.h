@@ -10,7 +10,7 @@
 
 namespace easel {
 
-// The answer to a worker that speaks for a run which is no longer its own.
+// The answer to a worker's request for a run whose lease it has lost.
 Failure run_is_gone();
 
 // Leases queued runs to workers, stores what those report, and queues a run again if its worker
@@ -32,22 +32,22 @@ class Dispatcher {
   std::size_t room(Environment environment) const;
   bool has_leases() const;
   bool is_leased_here(const std::string& run_id) const { return leases_.find(run_id).has_value(); }
-  // Here, or on another node. It takes any session.
+  // True if the run is leased here or on another node. Any session will do.
   bool is_leased(Session& session, const RunRecord& run) const;
 
-  // Nothing unless the run's lease here is its newest.
+  // The stored run, or nothing unless this node holds its newest lease.
   std::optional<RunRecord> find_unless_fenced_off(Session& session,
                                                   const std::string& run_id) const;
   // False for a run that may not start now.
   bool lease(Session& session, RunRecord& run);
-  // For a run whose node has gone.
+  // Ends the lease of a run whose node has gone, and queues the run again if it was running.
   void take_back(Session& session, RunRecord& run);
 
   // Called once the end of a lease is on disk. May be empty.
   std::function<void(const std::string& run_id)> on_lease_ended;
   // Tells the workers what other nodes have done to their runs.
   Task<Result<>> check_leases();
-  // The run's script was the last to run in a worker that then went down.
+  // Notes that the run's script was the last to run in a worker that then crashed.
   void blame(const std::string& run_id);
 
   Task<Result<>> append_journal(AppendJournal request);

@@ -13,7 +13,7 @@ Result<StartedRun> create_run(Session& session, RunStates& states, Environment e
   const bool is_job = target->kind == Kind::custom_block;
   RunStart start = RunStart::of(request.input, {is_job ? "job" : "trigger", "internal"});
   if (is_job) start.params = request.params;
-  // Whether a later run's workflow is switched on counts only when its time has come.
+  // A run that is scheduled for later checks its workflow's switch only when its time has come.
   if (request.run_at) target->fields = {};
   const SharedSnapshot snapshot = TRY(session.snapshots().of(*target, environment));
   const Timestamp run_at = request.run_at.value_or(Timestamp());
@@ -64,7 +64,8 @@ Task<Result<>> RunService::start(Scope scope) {
   for (const auto task : {&RunStates::wake_due_runs, &RunStates::expire_gates,
                           &RunStates::prune_history, &RunStates::prune_changes})
     committer_.add_periodic_task([this, task](Session& /*session*/) { return (states_.*task)(); });
-  // A command may be all that runs in a cluster, and its own run may have to be woken.
+  // A command may be the only process of its cluster, so it runs the periodic tasks that wake its
+  // own run.
   committer_.enable_periodic_tasks(!is_shared || scope == Scope::only_new_runs);
   if (!is_shared) dispatcher_.dispatch_from(scope == Scope::everything ? 0 : next_serial);
   co_return Result<>();
@@ -133,7 +134,7 @@ Task<Result<>> RunService::stop_runs(Environment environment, StopRuns request) 
     for (const RunRecord& run : store.runs.unfinished_with_key(request.run_key)) {
       const bool is_spared =
           caller && caller->run_key == run.run_key && run.serial >= caller->serial;
-      // By its id, since ending one run may have moved the next.
+      // The run is read again by its id, since cancelling one run may have changed the next.
       if (!is_spared) cancel_for_block(store, states_, run.id, request.project_id, environment);
     }
     return Result<>();

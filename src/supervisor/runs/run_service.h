@@ -15,7 +15,8 @@ class RunService {
   RunService(EventLoop& loop, std::shared_ptr<Session> session, Sessions& sessions, Events& events,
              Workers& workers);
 
-  // A cluster's node then gets its runs from the work queue, and keeps time only while it leads.
+  // A cluster's node then gets its runs from the work queue, and runs the periodic tasks only while
+  // it leads.
   Task<Result<>> start(Scope scope);
   // Gives up soon on a store that fails: those runs are recovered as after a crash.
   Task<> until_all_are_stored();
@@ -23,7 +24,7 @@ class RunService {
   Committer& committer() { return committer_; }
   RunStates& states() { return states_; }
   Dispatcher& dispatcher() { return dispatcher_; }
-  // Since the server started.
+  // How many runs have ended since the server started.
   const RunCounts& ended() const { return ended_; }
 
   Task<Result<Encoded<CompiledSnapshot>>> read_snapshot(ReadSnapshot request);

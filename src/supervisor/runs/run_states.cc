@@ -11,7 +11,7 @@ namespace {
 
 using Status = RunRecord::Status;
 
-// Its row, with the entries of its indexes.
+// The estimated size of a run's row, with the entries of its indexes.
 constexpr std::int64_t row_bytes = 800;
 
 Status status_of(const RunReport& report) {
@@ -126,7 +126,7 @@ void RunStates::conclude(RunRecord& run, const RunReport& report) {
 
 void RunStates::suspend(RunRecord& run, const RunReport& report) {
   const std::vector<std::string>& awaited = report.approval_ids;
-  // An answer may have crossed with the report.
+  // A gate may have been answered while the report was on its way.
   const bool has_answer = std::ranges::any_of(awaited, [&](const std::string& id) {
     return store_.approvals.find(id).value().status != Approval::Status::pending;
   });

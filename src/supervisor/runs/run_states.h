@@ -28,7 +28,7 @@ class RunStates {
   // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
   // has its idempotency key, this gives that one.
   Result<RunRecord> create(RunRecord run, const Snapshot& snapshot, const RunStart& start);
-  // For a run that has not started: it will run this instead.
+  // Gives a run that has not started another snapshot to run.
   void repin(RunRecord& run, const Snapshot& snapshot);
 
   void move(RunRecord& run, RunRecord::Status status, Timestamp wake_at = {});
@@ -40,8 +40,8 @@ class RunStates {
   // `gate` has its new status already.
   void settle_gate(const Approval& gate);
 
-  // The totals that the limits go by. They are read at the start, and in a cluster again and again,
-  // since other nodes start and end runs too.
+  // Both read a total that a limit is checked against. They are called at the start, and in a
+  // cluster periodically, since other nodes start and end runs too.
   void recount_unfinished() { unfinished_ = store_.runs.count_unfinished(); }
   void recount_history() { history_bytes_ = store_.runs.bytes_of_ended(); }
 
@@ -49,7 +49,7 @@ class RunStates {
   std::optional<Timestamp> wake_due_runs();
   std::optional<Timestamp> expire_gates();
   std::optional<Timestamp> prune_history();
-  // Of approvals. A gate goes with its run instead.
+  // Prunes the approvals of changes. A gate's approval is removed with its run instead.
   std::optional<Timestamp> prune_changes();
 
  private:

@@ -22,6 +22,7 @@ class StepViewer {
     const auto found = snapshot_.units.find(start.contains("canvas") ? text_member(start, "canvas")
                                                                      : snapshot_.root);
     const SnapshotContent::Source& unit = found == snapshot_.units.end() ? unknown : found->second;
+
     Json view = {{"key", start.at("key")}, {"type", start.at("type")}};
     if (step.parent != 0) view["path"] = start.at("path");
     if (start.contains("canvas")) view["canvas"] = start.at("canvas");
@@ -32,6 +33,7 @@ class StepViewer {
     if (options_.shows_values && history.status(step) == "succeeded")
       add_result(view, history.entries()[step.end.value()],
                  unit.settings->clip && !options_.shows_exact_results);
+
     view["duration_ms"] = integer_member(end, "ms");
     if (!step.end && run_.has_ended())
       view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
@@ -44,6 +46,7 @@ class StepViewer {
     if (!step.usage.is_null()) view["usage"] = step.usage;
     if (options_.shows_values && !step.warnings.empty()) view["warnings"] = step.warnings;
     if (flag_member(end, "isKept")) view["kept"] = true;
+
     for (const char* name : {"params", "result", "fullResult", "error"}) {
       if (view.contains(name)) options_.mask.apply_inside(view[name]);
     }
@@ -132,12 +135,13 @@ Result<Json> view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
     const History history(generations[generation]);
     for (const auto& [number, step] : history.steps()) {
       add_usage(usage, step.usage);
-      // What a later attempt took over is listed already.
+      // A step that a later attempt took over is listed already, under the attempt that ran it.
       if (step.is_dropped ||
           (generation > run.first_generation() && flag_member(history.end_facts(step), "isKept")))
         continue;
-      if (count++ >= options.steps_offset && steps.size() < limits::steps_page_rows)
+      if (count >= options.steps_offset && steps.size() < limits::steps_page_rows)
         steps.push_back(viewer.view(history, step, generation == run.generation));
+      ++count;
     }
   }
   if (!usage.is_null()) json["usage"] = std::move(usage);

@@ -7,7 +7,7 @@
 
 namespace easel {
 
-// Without its steps and its output.
+// The run without its steps and its output.
 Json summarise(const RunRecord& run, bool shows_values);
 
 struct RunViewOptions {

@@ -49,7 +49,7 @@ class Events {
   // It must not start or end a listener.
   using Handler = std::function<void(const std::string& project_id, const ServerEvent& event)>;
 
-  // In place of a run's id: every event. With "", those of steps are left out.
+  // Pass this as a Listener's run id to hear every event. With "", it hears all but step events.
   static constexpr const char* with_steps = "*";
 
   // In place of a project's id, for an event that tells nothing about any.
@@ -75,7 +75,7 @@ class Events {
   // To this node's listeners only.
   void deliver(const std::string& project_id, const ServerEvent& event) const;
   std::size_t count_step_listeners() const { return handlers_.count(with_steps); }
-  // Those of steps cost much, so they are made only for a listener, here or on another node.
+  // Step events are costly, so they are made only while someone listens, here or on another node.
   bool are_steps_wanted() const {
     return count_step_listeners() > 0 || Clock::now() < steps_wanted_elsewhere_until;
   }

@@ -3,7 +3,8 @@
 namespace easel {
 
 Task<Result<NamedLocks::Held>> NamedLocks::try_lock(std::string name) {
-  // Made first, so that the lock is given up even if this is cancelled while the store grants it.
+  // The guard is made first, so that the lock is released even if this task is cancelled while the
+  // store grants it.
   Held held(this, [name](NamedLocks* locks) { locks->unlocking_.spawn(locks->unlock(name)); });
   const bool is_taken = CO_TRY(co_await sessions_.with_locks(
       [name](Session& session) { return session.store().database().try_lock(name); }));

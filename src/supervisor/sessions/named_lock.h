@@ -15,7 +15,7 @@ class NamedLocks {
 
   explicit NamedLocks(Sessions& sessions) : sessions_(sessions) {}
 
-  // Null if another process has it. It does not keep apart two holders in this process.
+  // Null if another process holds the lock. It does not exclude a second holder in this process.
   Task<Result<Held>> try_lock(std::string name);
 
  private:

@@ -6,8 +6,7 @@
 
 namespace easel {
 
-// Brings those who hold definitions in memory, the workers and the triggers, up to date with the
-// store.
+// Brings the workers and the triggers, which hold definitions in memory, up to date with the store.
 class Publisher {
  public:
   struct Subscriber {

@@ -7,7 +7,7 @@
 
 namespace easel {
 
-// What holds of this server from its start on. Every thread may read it.
+// The facts about this server that are fixed at its start. Every thread may read them.
 struct ServerInfo {
   // Where callers reach the routes.
   const std::string& public_url() const {

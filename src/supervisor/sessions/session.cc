@@ -23,7 +23,7 @@ const Mask& Session::mask_of(const std::string& project_id, Environment environm
   return masks_[{project_id, environment}] = std::move(mask);
 }
 
-// Rollbacks count too, since a change that was taken back gives its number to the next.
+// Rollbacks count too, since the number of a rolled-back change is used again.
 void Session::drop_stale_caches() {
   if (has_checked_caches_) return;
   const std::pair state(store_->definition_changes(), store_->rollbacks());

@@ -32,7 +32,7 @@ class Session {
   Checker& checker() { return checker_; }
   const Resolver& resolver() const { return resolver_; }
   Snapshots& snapshots();
-  // It holds until the job ends.
+  // The reference is valid until the job ends.
   const Mask& mask_of(const std::string& project_id, Environment environment);
 
   // Calls it on the event loop once what the job has written so far is committed, and never if that

@@ -35,8 +35,8 @@ void SessionPool::stop() {
   for (std::thread& thread : std::exchange(threads_, {})) thread.join();
 }
 
-// The process may be out of descriptors, or the server out of connections. The other threads take
-// the jobs meanwhile.
+// Retries, since the process may be out of descriptors, or PostgreSQL out of connections. The other
+// threads take the jobs meanwhile.
 std::shared_ptr<Session> SessionPool::open_unless_stopping() {
   while (true) {
     const auto opened =
@@ -57,7 +57,8 @@ void SessionPool::work(std::shared_ptr<Session> session) {
     });
     queued->callbacks = session->end_job();
     {
-      // Before the loop hears of it, so that the next job does not start another thread.
+      // The thread counts as free before the loop hears of the result, so that the next job does
+      // not start another thread.
       const std::scoped_lock lock(mutex_);
       --busy_threads_;
     }

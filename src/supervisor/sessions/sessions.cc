@@ -23,7 +23,8 @@ Sessions::Sessions(EventLoop& loop, std::unique_ptr<Store> store, Session::Share
       readers_(loop, open_another(), limits::store_readers_max,
                [this] {
                  std::shared_ptr<Session> session = open_another();
-                 // PostgreSQL is connected to at first use, and that must not fail a job.
+                 // A session connects to PostgreSQL at first use. Connect now, so that a failure to
+                 // do so does not fail a job.
                  session->store().definition_changes();
                  return session;
                }),

@@ -12,7 +12,7 @@ class Sessions {
   Sessions(EventLoop& loop, std::unique_ptr<Store> store, Session::Shared& shared);
 
   bool is_shared() const { return first_->store().is_shared(); }
-  // With a new connection. Any thread may call this.
+  // Opens a session on a new connection. Any thread may call this.
   std::shared_ptr<Session> open_another() const;
   // Ends once the jobs that `write` has been given so far have ended.
   Task<> until_written();

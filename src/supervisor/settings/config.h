@@ -37,7 +37,7 @@ struct Config {
 // Of one of a node's labels.
 Schema node_label_schema();
 
-// The file may be missing. EASEL_<TABLE>_<KEY> in the environment goes before it.
+// The file may be missing. EASEL_<TABLE>_<KEY> in the environment overrides it.
 Result<Config> load_config(const Path& file);
 
 }  // namespace easel

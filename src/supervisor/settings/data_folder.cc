@@ -31,8 +31,8 @@ Result<DataFolder> DataFolder::locate(const std::string& chosen) {
 }
 
 std::string DataFolder::command_line(std::string_view command) const {
-  // The first call is at the start: once an upgrade has replaced the file, the link is marked as
-  // dead.
+  // The path is read once, at the start: after an upgrade has replaced the file, the link ends in "
+  // (deleted)".
   static const Path program = fs::read_symlink("/proc/self/exe");
   return fmt::format("{} {} --data {}", shell_word(program), command, shell_word(path));
 }

@@ -19,7 +19,7 @@ struct DataFolder {
   // From EASEL_SECRET_KEY, or else from the file, which is made only for a new store.
   Result<std::string> secret_key(bool is_new_store) const;
 
-  // By which a cluster knows this folder's node. It is made at first use.
+  // The id by which a cluster knows this folder's node. It is made at first use.
   Result<std::string> node_id() const;
 
   // What to type in a shell to run a command of this binary on this folder.
@@ -29,7 +29,7 @@ struct DataFolder {
   Path embedded_data(Environment environment) const {
     return path / "integrations" / name_of(environment);
   }
-  // Makes those that are missing, for their owner alone.
+  // Makes the missing folders for embedded integrations. Only their owner can read them.
   void make_embedded_folders() const;
 
   Path key_file() const { return path / "secret.key"; }

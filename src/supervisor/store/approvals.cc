@@ -95,7 +95,7 @@ std::optional<Approval> Approvals::most_urgent_gate() {
 }
 
 std::size_t Approvals::prune_changes(Timestamp time, std::size_t count) {
-  // `created_at` is there for its index.
+  // The test of `created_at` is there only so that its index is used.
   const std::string sql =
       "DELETE FROM approvals WHERE id IN (SELECT id FROM approvals AS old "
       "WHERE created_at < ? AND decided_at < ? AND kind = 'change' AND status <> 'pending' "

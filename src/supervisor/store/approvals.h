@@ -75,13 +75,14 @@ class Approvals : public SealedTable {
   std::int64_t count_pending();
   std::optional<Approval> find_gate(const std::string& run_id, const std::string& step);
   std::vector<Approval> pending_gates(const std::string& run_id);
-  // The run's id and the gate's, for the runs that a node has in hand.
+  // The gates that were answered since that time, of the runs that are leased to the node. Each
+  // pair is a run's id and a gate's.
   std::vector<std::pair<std::string, std::string>> answered_on_node(const std::string& node,
                                                                     Timestamp since);
   // The pending gate whose deadline comes first.
   std::optional<Approval> most_urgent_gate();
-  // Removes up to `count` changes that were settled before `time`, and gives how many. One stays if
-  // it alone tells what became of a deployment.
+  // Removes up to `count` changes that were settled before `time`, and returns how many. It keeps
+  // one that is the only record of what became of a deployment.
   std::size_t prune_changes(Timestamp time, std::size_t count);
   // The newest first. An empty status, project or run stands for all.
   std::vector<Approval> page(std::string_view status, const std::string& project_id,

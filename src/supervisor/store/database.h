@@ -44,10 +44,10 @@ using Columns = std::initializer_list<std::pair<std::string_view, SqlValue>>;
 
 // What a transaction is for, which decides the locks that it holds, also across a cluster.
 enum class Intent {
-  // It waits for no other.
+  // It waits for no other transaction.
   reading,
-  // It changes definitions, such as a canvas. Edits take turns, but the write lock is taken only at
-  // the first write, so runs go on while an edit validates and compiles.
+  // It changes definitions, such as a canvas. Edits run one at a time, but the write lock is taken
+  // only at the first write, so runs go on while an edit validates and compiles.
   editing,
   // It holds the write lock from its start. It must not have an edit inside it.
   writing,
@@ -68,13 +68,13 @@ class Database {
   // One of the store's migrations, as this database needs it.
   virtual std::string adapt_migration(std::string_view sql) const { return std::string(sql); }
 
-  // True if other nodes use it too.
+  // True if other nodes use this store too.
   virtual bool is_shared() const { return false; }
 
   // Named locks, which end with their holder's connection. Only the first connection takes any.
   virtual bool try_lock(const std::string& name) = 0;
   virtual void unlock(const std::string& name) = 0;
-  // By any connection of any process.
+  // True if any connection of any process holds the lock.
   virtual bool is_locked(const std::string& name) = 0;
 
   std::vector<Row> query(const std::string& sql, SqlValues values = {}) {
@@ -103,14 +103,14 @@ class Database {
   Result<> transact(Intent intent, const std::function<Result<>()>& job);
   // Calls it once what has been written so far is committed, and never if that is rolled back.
   void after_commit(std::function<void()> callback);
-  // For caches, which may hold what was taken back.
+  // Counts rollbacks, so that a cache can tell when it may hold data that was rolled back.
   std::uint64_t rollbacks() const { return rollbacks_; }
 
  private:
   friend class Transaction;
   virtual void begin(Intent intent, bool is_outermost) = 0;
   virtual void commit(bool is_outermost) = 0;
-  // Also follows a commit that has failed.
+  // It is also called after a commit that has failed.
   virtual void roll_back(bool is_outermost) = 0;
 
   void insert_or(std::string_view table, Columns columns, std::string_view on_conflict);

@@ -32,9 +32,9 @@ class DeadLetters : public SealedTable {
   std::vector<std::string> ids(const std::string& trigger_id, Environment environment,
                                std::size_t count);
   std::int64_t count(const std::string& trigger_id, Environment environment);
-  // Those of which no broker has a copy, in both environments.
+  // Counts the letters of which no broker has a copy, in both environments.
   std::int64_t count_sole(const std::string& trigger_id);
-  // Forgets the older ones that the broker has too.
+  // Removes the letters from before that time of which the broker has a copy.
   void prune(const std::string& trigger_id, Environment environment, Timestamp before);
 
  private:

@@ -17,7 +17,7 @@ class Deliveries : public SealedTable {
   void add(const RunRecord& run, const QueueMessage& message);
   bool has(const std::string& trigger_id, Environment environment, const std::string& message_id);
 
-  // Those of which the broker has not been told.
+  // The run's messages that have not been acknowledged to the broker.
   std::vector<QueueMessage> unsettled(const std::string& run_id);
   void settle(const std::string& run_id);
   void remove(const std::string& run_id);
@@ -27,7 +27,7 @@ class Deliveries : public SealedTable {
     std::string environment;
     std::int64_t messages;
   };
-  // How many of those each trigger has.
+  // How many unsettled messages each trigger has.
   std::vector<Backlog> backlogs();
 
   // The ids of the trigger's runs that have ended and still have messages here.

@@ -16,7 +16,8 @@ struct IntegrationRecord {
   std::string variant;
   EnvValues settings;                  // with `cfg:` references still in them
   std::int64_t schema_generation = 0;  // goes up with each migration, so that workers reconnect
-  // A single server would keep its data in a file. This store is a cluster's, so its services do.
+  // True for an embedded integration in a cluster, whose data is in PostgreSQL or NATS and not in a
+  // file.
   bool is_shared = false;
 };
 

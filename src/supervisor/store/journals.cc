@@ -5,7 +5,7 @@
 namespace easel {
 namespace {
 
-// For its keys, and the room that pages leave unused.
+// An estimate that adds the row's keys, and the room that pages leave unused.
 std::int64_t stored_size(const std::string& sealed) { return (std::ssize(sealed) * 21 / 20) + 200; }
 
 }  // namespace

@@ -23,11 +23,10 @@ class Journals : public SealedTable {
   // As JSON text.
   void put_output(RunRecord& run, const std::string& output);
   Result<std::string> output(const RunRecord& run);
-  // Null if there is none.
 
-  // To the run's present generation.
+  // Appends a batch to the run's present generation.
   void append(RunRecord& run, std::string_view batch);
-  // One for each generation, up to the present one.
+  // The batches of each generation, up to the present one.
   Result<std::vector<Batches>> read(const RunRecord& run);
 
  private:

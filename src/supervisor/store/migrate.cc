@@ -9,7 +9,8 @@ constexpr const char* history_table =
     "CREATE TABLE IF NOT EXISTS schema_migrations (number BIGINT PRIMARY KEY, name TEXT NOT NULL, "
     "applied_at BIGINT NOT NULL)";
 
-// It also changes stored JSON, which SQL cannot do alike in both databases.
+// This migration also changes stored JSON. C++ does that part, since SQL cannot do it alike in both
+// databases.
 constexpr std::string_view upgrading_migration = "007_";
 
 }  // namespace

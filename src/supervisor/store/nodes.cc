@@ -8,7 +8,7 @@ namespace {
 constexpr const char* lead_lock = "lead";
 
 std::string presence_lock(const std::string& id) { return "node " + id; }
-// Held beside the lead, to show who has that.
+// The leader holds this beside `lead_lock`, so that others can tell which node leads.
 std::string leader_lock(const std::string& id) { return "leader " + id; }
 
 std::string queue_lock(const std::string& id) { return "queue " + id; }

@@ -19,7 +19,8 @@ struct NodeRecord {
   Timestamp seen_at;
 };
 
-// The nodes of a cluster. A row only describes one: it is there while it holds its lock.
+// The nodes of a cluster. A row only describes a node. The node counts as present while it holds
+// its lock.
 class Nodes : public Table {
  public:
   using Table::Table;
@@ -38,7 +39,7 @@ class Nodes : public Table {
   void stop_leading(const std::string& id);
   void set_reaching_queue(const std::string& id, bool reaches_it);
 
-  // These know of every process.
+  // These three see the locks of every process.
   bool does_any_reach_queue();
   bool is_present(const std::string& id);
   bool is_leading(const std::string& id);

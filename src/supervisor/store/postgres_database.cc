@@ -24,13 +24,13 @@ struct SharedServer {
 
   const std::string url;
   std::atomic<std::uint64_t> outages = 0;
-  // From an outage until a connection has been made again.
-  std::atomic<bool> is_away = false;
+  // True from an outage until a connection has been made again.
+  std::atomic<bool> is_down = false;
 };
 
-// The timeouts end a silent node's session, and so free its locks. They do not see one that has
-// stopped halfway through a pipeline, so each new connection looks for that.
-// A session that holds no named lock may be idle for as long as it likes.
+// The timeouts end a silent node's session, and so free its locks. They miss a session that has
+// stopped halfway through a pipeline, so each new connection ends any such session. A session that
+// holds no named lock may be idle for as long as it likes.
 std::string session_setup(bool holds_locks) {
   return fmt::format(
       "SET search_path = easel; SET synchronous_commit = on; SET jit = off;"
@@ -60,8 +60,9 @@ bool take_lock(PostgresLink& link, const std::string& name) {
   return link.receive().at(0).flag("is_taken");
 }
 
-// A transaction begins on the server only with its first statement, and one that gives no rows is
-// not waited for. So its fault may show only at a later one, and any fault dooms the whole.
+// A transaction begins on the server only with its first statement, and a statement that returns no
+// rows is not waited for. So a statement's fault may show only at a later one, and any fault fails
+// the whole transaction.
 class PostgresDatabase : public Database {
  public:
   // Only the first connection is given its link. The others connect at first use.
@@ -128,7 +129,8 @@ class PostgresDatabase : public Database {
  private:
   struct Level {
     Intent intent;
-    // One that only reads never begins on the server, since that would change nothing that it sees.
+    // A level that only reads never begins on the server, since under READ COMMITTED that would
+    // change nothing that it sees.
     bool has_begun = false;
     bool has_write_lock = false;
   };
@@ -201,27 +203,30 @@ class PostgresDatabase : public Database {
 
   void note_outage() {
     if (link_) ++server_->outages;
-    server_->is_away = true;
+    server_->is_down = true;
     link_.reset();
   }
 
   void reconnect_if_lost() {
-    // An idle connection may have gone silent too, and would take store_wait_max to find that out.
+    // After another connection's outage, this idle one may be dead too. Reconnecting is quicker
+    // than waiting store_wait_max to find that out.
     const bool is_suspect = !holds_locks_ && outages_seen_ != server_->outages;
     if (link_ && !is_suspect && link_->is_alive()) return;
     link_.reset();
-    if (!connecting_.valid() && (Clock::now() >= next_attempt_ || !server_->is_away))
+    if (!connecting_.valid() && (Clock::now() >= next_attempt_ || !server_->is_down))
       start_connecting();
     // During an outage callers are refused at once, and the attempt goes on without them.
-    if (connecting_.valid() && !server_->is_away) connecting_.wait_for(limits::store_wait_max);
+    if (connecting_.valid() && !server_->is_down) connecting_.wait_for(limits::store_wait_max);
     if (connecting_.valid() && connecting_.wait_for(Milliseconds()) == std::future_status::ready) {
       Connected connected = connecting_.get();
       if (connected) return adopt(std::move(*connected));
       last_failure_ = connected.error().message;
       next_attempt_ = Clock::now() + limits::store_reconnect_delay;
       // That attempt may date from an outage that has ended since.
-      if (!server_->is_away && std::exchange(was_started_in_outage_, false))
+      if (!server_->is_down && was_started_in_outage_) {
+        was_started_in_outage_ = false;
         return reconnect_if_lost();
+      }
     }
     throw StoreOutage("The store is out of reach: " + last_failure_);
   }
@@ -230,7 +235,7 @@ class PostgresDatabase : public Database {
     std::packaged_task<Connected()> attempt(std::bind_front(connect, server_->url, holds_locks_));
     connecting_ = attempt.get_future();
     std::thread(std::move(attempt)).detach();
-    was_started_in_outage_ = server_->is_away;
+    was_started_in_outage_ = server_->is_down;
     connecting_.wait_for(limits::store_reconnect_delay);
   }
 
@@ -239,7 +244,7 @@ class PostgresDatabase : public Database {
     link_ = std::move(link);
     last_failure_ = no_answer;
     outages_seen_ = server_->outages;
-    server_->is_away = false;
+    server_->is_down = false;
   }
 
   static constexpr const char* no_answer = "it has not answered yet";
@@ -264,7 +269,7 @@ Result<> close_to_others(Database& database) {
                "SELECT has_database_privilege('public', current_database(), 'CONNECT')") != 0;
   };
   if (!is_open()) return {};
-  // For a role that may not, this is only a warning.
+  // If the role may not revoke this, PostgreSQL only warns, so the result is checked below.
   database.run_script(
       "DO $$ BEGIN EXECUTE format('REVOKE CONNECT ON DATABASE %I FROM PUBLIC', "
       "current_database()); END $$");

@@ -19,7 +19,8 @@ constexpr Oid bigint_type = 20;
 constexpr Oid text_type = 25;
 constexpr int server_version_min = 14'00'00;  // for idle_session_timeout
 
-// PostgreSQL's text cannot hold NUL, so that and this character itself are written as two.
+// PostgreSQL's text cannot hold NUL. So NUL, and this escape character itself, are each written as
+// two characters.
 constexpr char escape = '\1';
 
 std::string encode_text(const std::string& text) {
@@ -62,7 +63,8 @@ std::string with_numbered_marks(std::string_view sql) {
 [[noreturn]] void throw_fault(const PGresult* answer) {
   const std::string code = pg_error_field(answer, PG_DIAG_SQLSTATE);
   const std::string message = pg_error_message(answer);
-  // A broken connection, want of resources, a shutdown, a standby, and two of the timeouts.
+  // The SQLSTATEs of an outage: a broken connection, a lack of resources, a shutdown, a standby,
+  // and two of the timeouts.
   constexpr std::array passing = {"08", "53", "57", "25006", "25P03", "55P03"};
   const auto is_it = [&](const char* start) { return code.starts_with(start); };
   if (code.empty() || std::ranges::any_of(passing, is_it)) throw_outage(message);
@@ -126,7 +128,7 @@ bool PostgresLink::send(const std::string& sql, std::span<const SqlValue> values
 
 std::vector<Row> PostgresLink::receive() { return read_rows(synchronise().get()); }
 
-// A pipeline takes one statement at a time.
+// A script cannot go through the pipeline, which takes one statement at a time.
 void PostgresLink::run_script(const std::string& sql) {
   if (unanswered_ > 0) synchronise();
   check(PQexitPipelineMode(connection_.get()));

@@ -25,7 +25,7 @@ class PostgresLink {
   std::vector<Row> receive();
   void run_script(const std::string& sql);
 
-  // Between transactions: false once the server has said goodbye.
+  // False once the server has closed the connection. Call it only between transactions.
   bool is_alive() const;
 
  private:
@@ -41,7 +41,7 @@ class PostgresLink {
   void check(int outcome) const;
 
   PgHandle connection_;
-  // Their text is all Easel's own, so they are few.
+  // Prepared statements by their SQL. All of it is Easel's own, so the cache stays small.
   std::unordered_map<std::string, Statement> statements_;
   std::size_t unanswered_ = 0;
 };
@@ -52,7 +52,7 @@ struct PostgresLogin {
   std::string password;
 };
 
-// The way to the same server as `url`, for that role and its database.
+// A connection string for the same server as `url`, with that role and its database.
 Result<std::string> with_login(const std::string& url, const PostgresLogin& login);
 
 }  // namespace easel

@@ -3,7 +3,7 @@
 namespace easel {
 namespace {
 
-// For the other columns and the indexes.
+// The estimated size of the other columns and the indexes.
 constexpr std::int64_t row_overhead_bytes = 500;
 
 }  // namespace

@@ -48,7 +48,7 @@ std::string_view stored_status(const RunRecord& run) {
   return RunRecord::status_names.at(std::to_underlying(run.status));
 }
 
-// Each spells out the condition of its index.
+// Each condition repeats that of its partial index, so that the database uses the index.
 std::string lane_condition(Runs::Lane lane) {
   return lane == Runs::Lane::target
              ? "target_id = ? AND environment = ? AND ended_at = 0"

@@ -70,7 +70,7 @@ struct RunRecord {
   // Goes up whenever it is queued, and as a worker's lease on it begins or ends. A worker may write
   // only under the fence that its lease began with.
   std::int64_t fence = 0;
-  std::string node;           // of a cluster, that has it in hand
+  std::string node;           // the cluster's node that holds its lease
   bool is_published = false;  // a cluster's work queue is known to hold its message
 };
 
@@ -89,10 +89,10 @@ class Runs : public Table {
   using Table::Table;
 
   void add(const RunRecord& run);
-  // These two are apart because SQLite rewrites each index of a column that is set, changed or not.
-  // Where the run stands: its status, its counts and its times.
+  // These two are separate because SQLite rewrites the indexes of every column that is set, changed
+  // or not. This one saves the run's status, its counts and its times.
   void save_progress(const RunRecord& run);
-  // What it runs: its snapshot, with the kind, name and concurrency of that.
+  // Saves what it runs: its snapshot, with that snapshot's kind, name and concurrency.
   void save_target(const RunRecord& run);
   // Its values, journal and gates go too, and its snapshot unless another run has that.
   void remove(const RunRecord& run);
@@ -110,7 +110,7 @@ class Runs : public Table {
                                 std::size_t count);
   std::vector<RunRecord> due(Timestamp now, std::size_t count);
   std::vector<RunRecord> unfinished_with_key(const std::string& run_key);
-  // The run that ended first, of those whose messages no broker still waits to hear of.
+  // The run that ended first, among those that have no queue message left to settle.
   std::optional<RunRecord> oldest_prunable();
   std::optional<Timestamp> next_wake();
 
@@ -125,16 +125,16 @@ class Runs : public Table {
   std::int64_t count_unfinished();
   RunCounts count_unfinished_by_status();
   std::int64_t bytes_of_ended();
-  // For a start: what was running has been interrupted.
+  // At the server's start, queues again the runs that were running or held.
   void queue_running();
 
-  // For a cluster.
+  // The runs that are leased to a node of a cluster.
   std::vector<RunRecord> on_node(const std::string& node);
-  // Of the runs that are queued or running, which each need a message in the work queue.
+  // The queued or running runs that are not known to have a message in the work queue.
   std::vector<RunRecord> unpublished(std::size_t count);
   // By their environment and node label.
   RunCounts count_published();
-  // Unless it has moved on since it was read.
+  // Does nothing if the run's fence or status has changed since it was read.
   void mark_published(const RunRecord& run);
   void mark_all_unpublished();
 

@@ -26,7 +26,7 @@ std::string SignInLinks::issue(const std::string& token, Timestamp now) {
 
 std::optional<std::string> SignInLinks::redeem(std::string_view code, Timestamp now) {
   const std::string hash = sha256_hex(code);
-  // Anyone may call this, so a wrong code must cost no turn to write.
+  // Anyone may call this, so a wrong code must not take the write lock.
   if (database_.query("SELECT 1 FROM sign_in_links WHERE code_hash = ?", {hash}).empty())
     return std::nullopt;
   const std::vector<Row> rows =

@@ -106,7 +106,8 @@ class SqliteDatabase : public Database {
   bool has_savepoint() const { return savepoints_ + 1 == depth_; }
 
   void leave_level() {
-    if (--depth_ == 0) write_lock_ = {};
+    --depth_;
+    if (depth_ == 0) write_lock_ = {};
     savepoints_ = std::min(savepoints_, std::max(depth_ - 1, 0));
   }
 
@@ -120,7 +121,8 @@ class SqliteDatabase : public Database {
 
   void take_write_lock() {
     if (write_lock_) return;
-    // SQLite lets no transaction write whose view is older than the last commit.
+    // SQLite refuses a write in a transaction whose snapshot is older than the last commit, so the
+    // transaction starts again.
     if (connection_.is_in_transaction()) execute(prepare("COMMIT"));
     WriteLock lock(file_->writer);
     execute(prepare("BEGIN IMMEDIATE"));
@@ -160,7 +162,7 @@ class SqliteDatabase : public Database {
 
   std::shared_ptr<SharedFile> file_;
   SqliteConnection connection_;
-  // Their text is all Easel's own, so they are few.
+  // Prepared statements by their SQL. All of it is Easel's own, so the cache stays small.
   std::unordered_map<std::string, Prepared> prepared_;
   WriteLock write_lock_;
   int depth_ = 0;

@@ -38,7 +38,8 @@ Result<> keep_copy_of_older_format(Database& database, const Path& file) {
   return {};
 }
 
-// Nodes of the older Easel would go on with tables that they do not know.
+// Refuses to migrate while nodes of the older Easel run, since they would go on with tables that
+// they do not know.
 Result<> check_none_is_left_behind(Database& database) {
   const std::size_t format = format_of(database);
   if (format == 0 || format >= migration_assets().size()) return {};

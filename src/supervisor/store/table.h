@@ -13,7 +13,8 @@ class Table {
   explicit Table(Database& database) : database_(database) {}
 
  protected:
-  // For each write to what nodes keep in memory, so that the others can tell.
+  // Call it with each write to what nodes keep in memory, so that the other nodes notice the
+  // change.
   void note_change() { database_.query("UPDATE definition_changes SET total = total + 1"); }
 
   // PostgreSQL's indexes take no long text.

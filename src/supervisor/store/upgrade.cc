@@ -55,7 +55,7 @@ std::string fitting_name(const std::string& type, const Json& rule) {
   const std::string bound = name.substr(0, 3);
   if ((bound != "min" && bound != "max") || !units.contains(type)) return "";
   const std::string own = bound + units.at(type);
-  // A length of a number may mean its digits, so that is not taken for its size.
+  // A length rule on a number may mean its digits, so it is not turned into a bound on the value.
   const bool is_plain = !units.at(type).empty() && parse_number(trim(plain_text(value)));
   return name == own || is_plain ? own : "";
 }
@@ -127,7 +127,7 @@ void rewrite(Database& database, std::string_view table, std::string_view key,
 }  // namespace
 
 void upgrade_block(std::string_view type, Json& data) {
-  // The other database blocks threw already.
+  // In the other database blocks, an undefined value was an error in format 6 too.
   if (type != "db_getall" && type != "db_count") return;
   for_each_object(data, "conditions", upgrade_condition);
   for_each_object(data, "joins",

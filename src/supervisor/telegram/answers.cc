@@ -7,7 +7,7 @@
 namespace easel {
 namespace {
 
-// What to tell the person.
+// Returns the answer to show to the person.
 Task<Result<std::string>> decide(const Services& services, TelegramBot& bot, Json user,
                                  Json arguments) {
   const std::int64_t id = integer_member(user, "id");
@@ -41,7 +41,8 @@ Task<Result<>> take_press(const Services& services, TelegramBot& bot, Json press
   std::string outcome = "This button is not from the server's chat.";
   const Json& message = member(press, "message");
   bool is_from_own_chat = message.is_null() || chat_of(message) == bot.settings().chat_id;
-  // After a restart, the bot has yet to learn again that its group has moved, but its cards say so.
+  // The group may have become a supergroup, which the bot has to learn again after a restart. A
+  // stored card proves that the chat is ours.
   if (!is_from_own_chat) {
     const CardMessage card{chat_of(message), integer_member(message, "message_id")};
     is_from_own_chat = CO_TRY(co_await find_card(services.sessions, card)).has_value();
@@ -51,7 +52,8 @@ Task<Result<>> take_press(const Services& services, TelegramBot& bot, Json press
     Json arguments = {{"approvalId", id}, {"decision", decision}};
     outcome = CO_TRY(co_await decide(services, bot, member(press, "from"), std::move(arguments)));
   }
-  // Without an answer the button keeps spinning. One that comes too late is refused, at no harm.
+  // Without an answer the button keeps spinning. Telegram refuses a late answer, which does no
+  // harm.
   Json answer = {{"callback_query_id", member(press, "id")}, {"text", shorten(outcome, 200)}};
   std::ignore = co_await bot.call("answerCallbackQuery", std::move(answer));
   co_return Result<>();

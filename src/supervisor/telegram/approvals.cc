@@ -96,7 +96,7 @@ Task<Result<>> TelegramApprovals::send_card(Approval approval, std::size_t parts
   const std::vector<std::string> parts = card_parts(approval);
   for (std::size_t i = parts_sent; i < parts.size(); ++i) {
     Json message = bot_.message(parts[i]);
-    // Or Telegram would visit each link in the text.
+    // With previews on, Telegram would visit each link in the text.
     message["link_preview_options"] = {{"is_disabled", true}};
     if (i + 1 == parts.size()) message["reply_markup"] = card_buttons(approval);
     const Json sent = CO_TRY(co_await bot_.call("sendMessage", std::move(message)));
@@ -146,14 +146,19 @@ Task<Result<>> TelegramApprovals::poll() {
   const Json updates =
       CO_TRY(co_await bot_.call("getUpdates", std::move(request),
                                 limits::telegram_poll_wait + limits::fetch_timeout_default));
-  // It has done its work. After an idle week, ids start again anywhere.
+  // The offset has confirmed the earlier updates. It is not kept, since after an idle week
+  // Telegram's ids start again at random.
   offset_.reset();
   for (const Json& update : updates) {
     // Commit first: the next offset makes Telegram forget the update.
     CO_TRY(co_await take_uncancellably(update));
     offset_ = integer_member(update, "update_id") + 1;
   }
-  if (const Timestamp now = wall_time(); now - std::exchange(last_heard_, now) > press_lifetime) {
+
+  const Timestamp now = wall_time();
+  const bool was_silent_too_long = now - last_heard_ > press_lifetime;
+  last_heard_ = now;
+  if (was_silent_too_long) {
     may_have_missed_presses_ = true;
     if (approval_changed_) approval_changed_->set();
   }
@@ -161,7 +166,8 @@ Task<Result<>> TelegramApprovals::poll() {
   co_return Result<>();
 }
 
-// It goes on even if the lead is lost meanwhile, or a change would be approved and never made.
+// The update is handled to its end even if this node loses the lead meanwhile. Otherwise a change
+// could be approved and never made.
 Task<Result<>> TelegramApprovals::take_uncancellably(Json update) {
   if (update_taken_) co_await *update_taken_;
   Event& taken = update_taken_.emplace(services_.loop);

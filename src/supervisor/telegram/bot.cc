@@ -62,9 +62,11 @@ Task<Result<TelegramBot::Answer>> TelegramBot::ask(const std::string& method, co
 
 bool TelegramBot::follow_chat(const Answer& answer, Json& arguments) {
   const auto new_id = integer_member(member(answer.body, "parameters"), "migrate_to_chat_id");
-  // A message's id means another message in the new chat.
+  // A call that names a message is not repeated, since its id means another message in the new
+  // chat.
   if (new_id == 0 || arguments.contains("message_id")) return false;
-  if (std::exchange(settings_.chat_id, new_id) != new_id) {
+  if (settings_.chat_id != new_id) {
+    settings_.chat_id = new_id;
     log::warn("The Telegram group has become a supergroup. Set telegram.chat_id to {}.", new_id);
   }
   arguments["chat_id"] = new_id;

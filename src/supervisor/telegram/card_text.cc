@@ -5,7 +5,7 @@
 namespace easel {
 namespace {
 
-// Leaves room for the line that settles it.
+// Leaves room in the message for the line that says how the approval was settled.
 constexpr std::size_t part_characters_max = 3800;
 
 // Names are quoted as JSON, so that none can start a line of its own.

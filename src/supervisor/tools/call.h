@@ -9,7 +9,7 @@ namespace easel {
 
 struct Tool;
 
-// Who calls which tool, with arguments that have its declared schema. It is cheap to copy, and any
+// Who calls which tool, with arguments that fit the tool's schema. It is cheap to copy, and any
 // thread may read it.
 class ToolCall {
  public:

@@ -64,7 +64,7 @@ Task<Result<Json>> attempt(const Services& services, Token caller, const Tool& t
 
   const AsyncCall call({tool, std::move(caller), std::move(checked)}, services);
   CO_TRY(co_await catch_up_for(call));
-  auto work = tool.lead_up ? tool.lead_up(call) : run_or_defer(call);
+  auto work = tool.before_review ? tool.before_review(call) : run_or_defer(call);
   Result<Json> result = co_await work;
 
   // Commit first: no worker may run what a crash could take back. A tool that waits may have
@@ -94,7 +94,8 @@ Task<Result<Json>> call_tool(const Services& services, Token caller, std::string
 Result<Json> check_arguments(const Tool& tool, Json arguments) {
   if (arguments.is_null()) arguments = Json::object();
   Schema schema = tool.arguments_schema();
-  // Agents pass it to every tool, and an id tells its project anyway.
+  // Every tool accepts `projectId`, since agents pass it even where an id already implies the
+  // project.
   if (std::ranges::count(schema.fields, "projectId", &Field::name) == 0)
     schema.fields.push_back(project_argument().hidden());
   coerce(schema, arguments);

@@ -10,9 +10,9 @@ namespace easel {
 Task<Result<Json>> call_tool(const Services& services, Token caller, std::string name,
                              Json arguments);
 
-// Its parts, for a tool that makes a call of its own.
+// The steps of call_tool(), for a tool that makes a call of its own.
 
-// Gives them as the tool takes them.
+// Returns the arguments, coerced to the tool's schema.
 Result<Json> check_arguments(const Tool& tool, Json arguments);
 
 // Does the tool's work, or stores the call if that needs approval.
@@ -22,7 +22,7 @@ Task<Result<Json>> run_or_defer(const AsyncCall& call);
 Result<Json> perform(const Call& call);
 Task<Result<Json>> perform_async(const AsyncCall& call);
 
-// Whoever holds the data folder's lock acts as this.
+// The caller for a command that holds the data folder's lock, and so needs no token.
 Token local_admin();
 
 // The id of the caller as whom an allowed Telegram user decides.

@@ -5,7 +5,7 @@
 namespace easel {
 namespace {
 
-// For the punctuation around a value, or for a number.
+// An estimate for the punctuation around a value, or for a number.
 constexpr std::size_t bytes_per_value = 8;
 
 bool fits(const Json& json, std::size_t& room) {

@@ -17,11 +17,11 @@ struct AsyncCall;
 struct Change {
   std::string project_id;
   std::string message;
-  // A digest of the production value that goes, which the message cannot show.
+  // A digest of the production value that is replaced, which the message cannot show.
   std::string replaced;
   std::string item_id;  // of the canvas that it concerns, if any
   Json evidence;        // more members for list_approvals: what the message says, as data
-  // For whoever asked, where production's secrets are masked in `message`. Only admins see that.
+  // The message with production's secrets left in, for the token that asked. Admins see `message`.
   std::string unmasked_message;
 };
 
@@ -55,7 +55,7 @@ struct Tool {
   // In place of `run`, for a tool that waits.
   std::function<Task<Result<Json>>(const AsyncCall&)> run_async;
   // Work that must come before the review. It goes on with run_or_defer(), at once or later.
-  std::function<Task<Result<Json>>(const AsyncCall&)> lead_up;
+  std::function<Task<Result<Json>>(const AsyncCall&)> before_review;
   // Adds to the result, once the tool's work is committed.
   std::function<Task<>(const AsyncCall&, Json& result)> follow_up;
 
@@ -67,12 +67,13 @@ struct Tool {
 
   // It holds the release lock, so that no migration is under way while it runs.
   bool is_release_step = false;
-  // Its `run` or its `review` takes turns with edits although it only reads: it rehearses a change,
+  // Its `run` or its `review` holds the edit lock although it only reads: it rehearses a change,
   // closes stale approvals, or compares the store with the jobs that are running.
   bool needs_edit_lock = false;
   // It calls audit() itself, in the transaction that counts, or not at all if it changed nothing.
   bool audits_itself = false;
-  // It changes nothing that other tools read, or has an event of its own. Others send `change`.
+  // It sends no `change` event, since it changes nothing that other tools read, or has an event of
+  // its own.
   bool is_quiet = false;
 };
 

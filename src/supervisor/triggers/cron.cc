@@ -91,7 +91,8 @@ struct Cron {
     return std::nullopt;
   }
 
-  // It follows the clock, through a repeated hour too.
+  // For a schedule that fires every hour or more often. It follows the clock, through a repeated
+  // hour too.
   std::optional<Timestamp> next_frequent(Seconds from) const {
     while (true) {
       const cctz::civil_second local = cctz::convert(from, zone);
@@ -171,7 +172,8 @@ Result<Schedule> Schedule::parse(std::string_view text, const std::string& zone,
     if (!period || *period < std::chrono::seconds(1))
       return invalid_field("schedule", "@every takes a duration of 1s or more, such as 2h15m");
     schedule.next_ = [start = origin.saved_at, period = *period](Timestamp time) {
-      // It may have been saved while the clock was ahead.
+      // The remainder is kept positive, since the trigger may have been saved while the clock was
+      // ahead.
       const Milliseconds since_tick = (((time - start) % period) + period) % period;
       return time - since_tick + period;
     };

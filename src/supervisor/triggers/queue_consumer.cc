@@ -33,7 +33,8 @@ RunStart start_for(const Trigger& trigger, const Messages& batch) {
 Result<> start_run(Session& session, RunStates& states, const Trigger& trigger,
                    Environment environment, Messages batch) {
   Store& store = session.store();
-  // Another node may have had them too, or a commit that seemed to fail has happened.
+  // Drop the messages that have a run already: another node may have had them too, or a commit that
+  // seemed to fail may have happened.
   batch = without_started(store, trigger.id, environment, std::move(batch));
   if (batch.empty()) return {};
   const std::optional<Item> target =
@@ -79,17 +80,18 @@ void QueueConsumer::stop() {
 Task<> QueueConsumer::consume() {
   co_await yield(services_.loop);
   for (Milliseconds delay{};;) {
-    const Result<> turn = co_await without_exception(take_turn());
-    if (turn) {
+    const Result<> outcome = co_await without_exception(consume_once());
+    if (outcome) {
       co_await note_blocking_error("");
       delay = {};
       continue;
     }
-    if (turn.error().code == ErrorCode::not_found) co_return co_await disable(turn.error().message);
+    if (outcome.error().code == ErrorCode::not_found)
+      co_return co_await disable(outcome.error().message);
     if (delay == Milliseconds())
       log::warn("The trigger {} is held up, and keeps trying: {}", to_text(link_.trigger.name),
-                turn.error().message);
-    co_await note_blocking_error(turn.error().message);
+                outcome.error().message);
+    co_await note_blocking_error(outcome.error().message);
     delay = std::clamp<Milliseconds>(delay * 2, Milliseconds(250), limits::outage_delay_max);
     co_await sleep(services_.loop, delay);
   }
@@ -112,9 +114,10 @@ Milliseconds QueueConsumer::poll_wait() const {
   return is_a_file && blocking_error_ == "" ? limits::embedded_poll_wait : limits::queue_poll_wait;
 }
 
-Task<Result<>> QueueConsumer::take_turn() {
+Task<Result<>> QueueConsumer::consume_once() {
   Event& run_ended = run_ended_.emplace(services_.loop);
-  // Counted first, so that a run which ends in between is settled before another takes its place.
+  // The unfinished runs are counted first, so that one which ends between the two reads is settled
+  // before another takes its place.
   TriggerRuns runs = CO_TRY(co_await services_.sessions.read(
       [id = link_.trigger.id, environment = link_.environment](Session& session) {
         Store& store = session.store();
@@ -156,7 +159,7 @@ Messages QueueConsumer::next_batch() const {
   return batch;
 }
 
-// Ends once a batch is full, its wait is over, or a poll has brought nothing to wait with.
+// Ends once a batch is full, its wait is over, or a poll has left it empty.
 Task<Result<>> QueueConsumer::fill_batch() {
   const Milliseconds wait_max = fields_.max_wait_ms == Milliseconds()
                                     ? Milliseconds()
@@ -191,8 +194,8 @@ Task<Result<>> QueueConsumer::fill_batch() {
   co_return Result<>();
 }
 
-// Drops those that a run has already. Those that NATS has sent again after their acknowledgement
-// are dropped too, and acknowledged anew.
+// Drops the messages that have a run already. Those that NATS has sent again after their
+// acknowledgement are dropped too, and acknowledged anew.
 Task<Result<Messages>> QueueConsumer::without_repeats(Messages messages) {
   if (messages.empty()) co_return messages;
   const std::string id = link_.trigger.id;
@@ -203,6 +206,7 @@ Task<Result<Messages>> QueueConsumer::without_repeats(Messages messages) {
       return session.store().acknowledgements.newest(id, environment);
     }));
   }
+
   Messages others;
   for (QueueMessage& message : messages) {
     const auto [consumer, sequence, sent_at] = message.position.value_or(ConsumerPosition());
@@ -221,6 +225,7 @@ Task<Result<Messages>> QueueConsumer::without_repeats(Messages messages) {
       others.push_back(std::move(message));
     }
   }
+
   co_return co_await services_.sessions.read(
       [id, environment, others = std::move(others)](Session& session) mutable {
         return without_started(session.store(), id, environment, std::move(others));

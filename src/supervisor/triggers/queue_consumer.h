@@ -14,14 +14,14 @@ class QueueConsumer {
   QueueConsumer(QueueServices services, QueueLink link);
 
   const QueueLink& link() const { return link_; }
-  // Gives back what it has taken for no run yet, and what a fetch under way still brings.
+  // Releases the messages that are in no run yet, and those that a fetch under way still brings.
   void stop();
 
  private:
   using Messages = std::vector<QueueMessage>;
 
   Task<> consume();
-  Task<Result<>> take_turn();
+  Task<Result<>> consume_once();
   Task<Result<>> fill_batch();
   Task<Result<Messages>> without_repeats(Messages messages);
   Messages next_batch() const;

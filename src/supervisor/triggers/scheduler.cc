@@ -55,14 +55,19 @@ void Scheduler::reload() {
   store_.after_commit([this, armed] { armed_ = armed; });
   is_reloading_ = true;
   // The stored times may have been worked out before this process started, by any clock.
-  last_look_ = Timestamp::max();
+  last_check_ = Timestamp::max();
 }
 
 std::optional<Timestamp> Scheduler::fire_due() {
   const Timestamp now = wall_time();
-  // The list is about to be replaced, so its ticks wait for the next commit.
-  if (std::exchange(is_reloading_, false)) return now;
-  const bool went_back = now < std::exchange(last_look_, now);
+  // A reload replaces `armed_` only at this commit, so the ticks wait for the next.
+  if (is_reloading_) {
+    is_reloading_ = false;
+    return now;
+  }
+
+  const bool went_back = now < last_check_;
+  last_check_ = now;
   Timestamp next = Timestamp::max();
   for (Armed& armed : armed_) {
     if (armed.clock.next_at != Timestamp() && armed.clock.next_at <= now) refresh(armed);
@@ -85,7 +90,8 @@ std::optional<Timestamp> Scheduler::fire_due() {
   return next;
 }
 
-// Another node may have fired the tick, or changed the trigger, which then waits for reload().
+// Reads the clock again, since another node may have fired the tick or changed the trigger. A
+// changed trigger does not fire until reload().
 void Scheduler::refresh(Armed& armed) {
   const std::optional<TriggerClock> stored =
       store_.triggers.clock(armed.trigger.id, armed.environment);

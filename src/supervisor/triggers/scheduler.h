@@ -44,7 +44,7 @@ class Scheduler {
   Timestamp started_at_ = wall_time();
   std::vector<Armed> armed_;
   bool is_reloading_ = false;
-  Timestamp last_look_;
+  Timestamp last_check_;
 };
 
 }  // namespace easel

@@ -6,8 +6,9 @@
 namespace easel {
 namespace {
 
-// A message that is never committed must not spin. It falls due in the middle of a poll, since NATS
-// 2.9 holds one back for its whole claimIdleMs if it falls due as a poll ends.
+// The delay keeps a message that is never committed from coming back in a tight loop. It ends in
+// the middle of a poll, since NATS 2.9 holds a message back for its whole claimIdleMs if it falls
+// due as a poll ends.
 constexpr Milliseconds release_delay = Milliseconds(limits::queue_poll_wait) * 3 / 2;
 
 // It may be called again after a failure, and then sends only those that the broker lacks.
@@ -87,7 +88,8 @@ Task<Result<>> settle_ended_runs(QueueServices services, QueueLink link,
     EndedRun run = CO_TRY(co_await services.sessions.read([id, is_manual](Session& session) {
       return read_ended_run(session.store(), id, is_manual);
     }));
-    // Messages that came back would make a write that is in doubt again.
+    // A run with a write in doubt is settled even in manual mode, since redelivered messages would
+    // repeat that write.
     if (!is_manual || run.has_doubt) {
       CO_TRY(co_await settle(services, link, id, std::move(run.unsettled), run.error));
     } else if (!run.unsettled.empty()) {

@@ -3,7 +3,7 @@
 namespace easel {
 namespace {
 
-// The question may have to wait for a poll that is under way.
+// A request for the lag may have to wait for a poll that is under way.
 constexpr auto lag_wait_max = 2 * limits::queue_poll_wait;
 
 std::vector<QueueLink> armed_links(Session& session) {
@@ -57,7 +57,8 @@ void TriggerService::stop_consumers() {
   apply({definition_changes_});
 }
 
-// As a job of the Committer's, so that reloads take effect in the order in which they read.
+// It is a job of the Committer's, so that reloads take effect in the order in which they read the
+// store.
 Task<Result<>> TriggerService::reload() {
   return services_.runs.committer().commit(
       [this, has_schedules = has_schedules_, reads_queues = reads_queues_](Session& session) {

@@ -21,8 +21,8 @@ class TriggerService {
   // `commit_session` is the Committer's.
   TriggerService(QueueServices services, Session& commit_session, Publisher& publisher);
 
-  // Until this, no trigger fires. Call it before the runs start, so that a tick's run is leased in
-  // the commit that makes it.
+  // No schedule fires before this is called. Call it before the runs start, so that a tick's run is
+  // leased in the commit that makes it.
   void enable_schedules();
   // In a cluster, only the leader reads queues.
   Task<Result<>> start_consumers();

@@ -8,7 +8,8 @@ namespace easel {
 namespace {
 
 Task<> ask_in_time(Channel& channel, std::string message, EventLoop& loop) {
-  // A worker that dies first is replaced by one that starts with everything.
+  // A failure can be ignored: the worker that replaces a dead one starts with the whole
+  // publication.
   co_await with_deadline(loop, Clock::now() + limits::publish_wait_max,
                          channel.ask(std::move(message)));
 }
@@ -100,8 +101,9 @@ Task<> WorkerPool::send_start(Worker worker) {
 void WorkerPool::supervise() {
   const Instant now = Clock::now();
   // If this process was held up, as in a paused machine, the workers may have been too.
-  const bool was_on_time =
-      now - std::exchange(last_supervised_, now) < 4 * limits::heartbeat_interval;
+  const bool was_on_time = now - last_supervised_ < 4 * limits::heartbeat_interval;
+  last_supervised_ = now;
+
   workers_.remove_if([](const Worker& worker) { return worker->has_ended; });
   for (const Worker& worker : workers_) {
     if (was_on_time) inspect(*worker, now);
@@ -137,7 +139,7 @@ void WorkerPool::inspect(Member& worker, Instant now) {
   if (worker.leave_by && now > *worker.leave_by)
     return end(worker, "did not finish its work in time.");
   if (memory > limits.worker_memory_bytes() && !worker.leave_by) {
-    // The engine stops the script itself, so the others may still finish.
+    // The engine stops the guilty script itself, so the worker's other runs get time to finish.
     worker.end_reason = over_memory();
     worker.leave_by = now + limits::memory_grace;
     worker.process->channel().notify(ToWorker::encode(DrainWorker()));
@@ -154,7 +156,7 @@ void WorkerPool::reap(Member& worker) {
   // A worker also drains and leaves when a service manager signals all of the server's processes.
   const bool was_expected =
       worker.end_reason.empty() && (is_stopping_ || how == WorkerProcess::clean_exit);
-  // A kill from outside is nobody's fault in there.
+  // A SIGKILL from outside is not the fault of any run.
   if (!is_stopping_ && how != WorkerProcess::clean_exit &&
       (!worker.end_reason.empty() || how != describe_exit(SIGKILL)))
     setup_.on_crash(worker.process->heartbeat().run());
@@ -167,7 +169,8 @@ void WorkerPool::reap(Member& worker) {
   }
   worker.has_ended = true;
   if (!worker.is_ready) next_start_ = Clock::now() + limits::worker_restart_delay;
-  // Not from here: this runs inside the worker's channel.
+  // supervise() may destroy the worker, so it must not be called from here, inside the worker's
+  // channel.
   timer_.after({}, [this] { supervise(); });
 }
 

@@ -16,7 +16,8 @@ class WorkerPool {
   struct Setup {
     WorkerSettings settings;
     std::size_t size = 1;
-    // Held here, so that callers queue rather than fail while a worker is replaced.
+    // The pool keeps the socket open, so that callers queue rather than fail while a worker is
+    // replaced.
     Descriptor listener;
     std::function<Publication()> everything;
     std::function<Task<std::string>(std::string message)> on_message;

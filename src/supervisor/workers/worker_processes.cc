@@ -18,7 +18,7 @@ WorkerProcesses::WorkerProcesses(EventLoop& loop, const Config& config, Sessions
 }
 
 Task<Result<>> WorkerProcesses::serve_routes(Descriptor listener) {
-  const Semaphore::Permit turn = co_await production_.refreshing.acquire();
+  const Semaphore::Permit permit = co_await production_.refreshing.acquire();
   if (!production_.has_workers()) CO_TRY(co_await read_changes(production_));
   WorkerPool::Setup setup = setup_for(production_, "production");
   setup.settings.serves_routes_port = true;
@@ -59,10 +59,10 @@ std::vector<PoolHealth> WorkerProcesses::health() const {
   return pools;
 }
 
-// The turn lasts until the workers have answered, since the next caller may find its own change
+// The lock is held until the workers have answered, since the next caller may find its own change
 // among those that were sent here.
 Task<Result<>> WorkerProcesses::refresh(Stage& stage) {
-  const Semaphore::Permit turn = co_await stage.refreshing.acquire();
+  const Semaphore::Permit permit = co_await stage.refreshing.acquire();
   if (!stage.has_workers()) co_return Result<>();
   const Encoded<ValuesByProject> old_projects = stage.everything.projects;
   const Publication changes = CO_TRY(co_await read_changes(stage));
@@ -77,7 +77,7 @@ Task<Result<>> WorkerProcesses::refresh(Stage& stage) {
   co_return Result<>();
 }
 
-// Updates what the stage runs, and gives what has changed in that. The caller has the turn.
+// Updates what the stage runs, and returns the changes. The caller holds `stage.refreshing`.
 Task<Result<Publication>> WorkerProcesses::read_changes(Stage& stage) {
   PublicationUpdate update = CO_TRY(co_await sessions_.read(
       [environment = stage.environment, known = stage.serials](Session& session) {
@@ -97,8 +97,8 @@ Task<Result<Publication>> WorkerProcesses::read_changes(Stage& stage) {
 }
 
 Task<Result<>> WorkerProcesses::start_background(Stage& stage) {
-  Semaphore::Permit turn;
-  if (!stage.has_workers()) turn = co_await stage.refreshing.acquire();
+  Semaphore::Permit permit;
+  if (!stage.has_workers()) permit = co_await stage.refreshing.acquire();
   if (!stage.has_workers()) CO_TRY(co_await read_changes(stage));
   if (stage.is_stopping) co_return fail(ErrorCode::unavailable, "The server is shutting down.");
   if (!stage.background) {

@@ -18,7 +18,7 @@ Found find_config(Store& store, std::int64_t id) {
                : std::nullopt;
 }
 
-// No two things have the same id, so it needs no kind.
+// Ids are unique across all tables, so the id alone is enough.
 Found find_by_id(Store& store, const Json& given) {
   if (given.is_number_integer()) return find_config(store, given.get<std::int64_t>());
   if (!given.is_string()) return std::nullopt;
@@ -38,9 +38,10 @@ Found find_by_id(Store& store, const Json& given) {
   if (const auto token = store.tokens.find(id))
     return {{token->project_id, "token", id, token->name}};
   if (const auto project = store.projects.find(id)) return {{id, "project", id, project->name}};
+
   const std::optional<Approval> approval = store.approvals.find(id);
   if (!approval) return std::nullopt;
-  // Its message may hold production's data.
+  // The name is not taken from the approval's message, which may hold production's data.
   const std::string name =
       approval->is_gate() ? fmt::format("{} of {}", approval->gate.key, approval->gate.name)
                           : std::string(trim(fmt::format(
@@ -88,7 +89,7 @@ AuditTarget subject_of(const Call& call) {
     if (Found found = find_by_id(call.store(), is_target ? member(given, "id") : given))
       return std::move(*found);
   }
-  // These two are also known by their names.
+  // Integrations and tokens can also be given by name.
   if (call.has("integrationId")) {
     if (const auto integration = named_integration(call))
       return {integration->project_id, "integration", integration->id, integration->name};

@@ -34,6 +34,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
                               .item_id = change.item_id,
                               .evidence = change.evidence,
                               .unmasked_message = change.unmasked_message};
+
   std::vector<Approval> pending = call.store().approvals.pending_changes();
   // An agent that asks again must not make the person answer twice.
   for (Approval& earlier : pending) {
@@ -41,6 +42,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
         same_json(json_of(earlier.change), json_of(request)))
       return earlier;
   }
+
   if (pending.size() >= limits::pending_approvals_max) {
     close_stale_changes(call.session);
     if (call.store().approvals.pending_changes().size() >= limits::pending_approvals_max) {
@@ -49,6 +51,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
                   limits::pending_approvals_max);
     }
   }
+
   Approval approval{.id = new_id(),
                     .project_id = change.project_id,
                     .kind = "change",

@@ -103,7 +103,7 @@ Result<Json> edit_canvas(const Call& call) {
     lay_out(edit.canvas);
     edit.changes.emplace_back("laid out the canvas");
   }
-  // Even with `validate: false`, to know whether development can run it.
+  // The canvas is validated even with `validate: false`, to know whether development can run it.
   Issues issues = checker.validate(item, item.settings, edit.canvas).issues;
   if (call.flag("validate")) TRY(refuse_errors_of(edit, issues));
   if (!edit.changes.empty())

@@ -104,7 +104,7 @@ InferredType row_of(const Inquiries& inquiries, const Block& block) {
   return row;
 }
 
-// Now that the columns are known, so is what the rows hold.
+// Validates the canvas again, now that the columns tell which fields each row has.
 Issues issues_of(Checker& checker, const DatabaseCheck& check) {
   const auto& [item, canvas, inquiries] = check;
   Issues issues =

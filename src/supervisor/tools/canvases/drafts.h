@@ -16,7 +16,8 @@ Result<> save_draft(const Call& call, Item& item, const Canvas& canvas, Revision
 // For the result of a run in development, if that was not of the latest revision. Otherwise empty.
 std::string stale_draft_warning(const Item& item);
 
-// Lets development run the drafts whose errors came of something that the project lacked.
+// Validates again the drafts that have errors, which may have come of something that the project
+// lacked. Development then runs those that pass.
 void recheck_drafts(const Call& call, const std::string& project_id);
 
 // From the arguments `compact`, `layout`, `blocks` and `format`.

@@ -34,7 +34,8 @@ Result<Json> typed(const ConfigEntry& entry, const char* field, const Json& give
 Result<> take_given(const Call& call, const char* field, const ConfigEntry& entry, Json& value) {
   if (!call.arguments().contains(field)) return {};
   const Json& given = call.arguments().at(field);
-  // The stars are sent back. Their number is not compared, since it tells the secret's length.
+  // A value of only stars is the mask sent back, and means no change. Their number is not compared,
+  // since that would reveal the secret's length.
   const std::string& text = text_member(call.arguments(), field);
   if (entry.is_secret && !value.is_null() && !text.empty() &&
       text.find_first_not_of('*') == std::string::npos)
@@ -76,7 +77,7 @@ bool refers_to(const Json& settings, const ConfigEntry& entry) {
                              [&](const Json& value) { return referenced_key(value) == entry.key; });
 }
 
-// For a key that is about to lose its production value.
+// Refuses to take away the production value of a key that production still uses.
 Result<> check_production_can_spare(const Call& call, const ConfigEntry& entry) {
   Store& store = call.store();
   if (store.app_config.find(entry.id).value_or(ConfigEntry()).values.production.is_null())
@@ -119,7 +120,8 @@ Result<Json> save_app_config(const Call& call) {
   return saved(entry.id, {});
 }
 
-// Even for the value that it has already, or a creator could test guesses at it.
+// Approval is needed even to set the value that the key has already. Otherwise a creator could test
+// guesses at it.
 Review review_app_config_save(const Call& call) {
   if (!call.arguments().contains("value") || (!call.has("value") && !call.has("appConfigId")))
     return std::nullopt;

@@ -5,7 +5,8 @@
 
 namespace easel {
 
-// An import chooses a new integration's id beforehand, and passes it under this. No caller can.
+// The argument in which an import passes the id that it has chosen for a new integration. No other
+// caller can set it.
 inline constexpr const char* reserved_id_argument = "reservedId";
 
 Field integration_argument();

@@ -54,7 +54,7 @@ Result<> take_name(const Call& call, IntegrationRecord& integration) {
   return {};
 }
 
-// Only of what the call has sent, since the caller may not read the rest.
+// Warns only of what the call has sent, since the caller may not be allowed to read the rest.
 Warnings warnings_for(const Call& call, const IntegrationRecord& integration) {
   Warnings warnings;
   if (integration.settings.syncs_development && !is_blank(call["devConfig"]))

@@ -9,7 +9,8 @@
 namespace easel {
 namespace {
 
-// As an editor leaves a file that it saves: with no white space at the end of a line, or of all.
+// The SQL without white space at the end of a line or of the text, which editors strip when they
+// save.
 Json tidied(Json sql) {
   if (sql.is_object()) {
     for (Json& script : sql) script = tidied(std::move(script));
@@ -34,7 +35,7 @@ bool adds_a_dialect(const Json& older, const Json& newer, const std::string& dri
 
 void note_applied(Store& store, const IntegrationRecord& integration,
                   const std::set<std::string>& applied_ids) {
-  // A promotion that has ended meanwhile knows better.
+  // If a promotion has migrated the database meanwhile, this answer is out of date.
   const std::optional<IntegrationRecord> now = store.integrations.find(integration.id);
   if (!now || now->schema_generation != integration.schema_generation) return;
 
@@ -62,7 +63,8 @@ std::string script_for(const IntegrationRecord& integration, const Migration& mi
                                        : text_member(sql, to_lower(integration.driver())))));
 }
 
-// Known by its content, so that asking again after a crash does not run it twice.
+// The id is a digest of the name and the SQL, so that asking again after a crash does not run the
+// script twice.
 MigrationScript prepare_script(const IntegrationRecord& integration, const Migration& migration) {
   const std::string sql = script_for(integration, migration);
   return {sha256_hex(migration.name + '\n' + sql), migration.name, sql};
@@ -86,13 +88,13 @@ Result<Migration> add_named_migration(const Call& call, MigrationPlan& plan) {
   if (earlier == plan.migrations.end()) return plan.migrations.emplace_back(migration);
   if (same_json(tidied(earlier->sql), tidied(migration.sql))) return *earlier;
   if (adds_a_dialect(earlier->sql, migration.sql, integration.driver())) {
-    // The move into a cluster would run it on production's data.
+    // `easel cluster migrate` would run the new form on production's data, with no approval.
     if (earlier->is_in_production && call.caller.role < Role::admin) {
       return fail(ErrorCode::forbidden,
                   "You need the Admin role in this project to add a dialect to a migration that "
                   "production has had.");
     }
-    // What has run is known by its text, so that stays as it is.
+    // The form that has run keeps its exact text, since the database knows it by a digest of that.
     const std::string as_run = script_for(integration, *earlier);
     earlier->sql = migration.sql;
     earlier->sql[to_lower(integration.driver())] = as_run;

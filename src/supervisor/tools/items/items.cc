@@ -81,7 +81,7 @@ bool is_uncommitted(Store& store, const Item& item) {
   const std::optional<Version> head = store.versions.find(item.id, item.head_version);
   if (!head || !same_json(head->settings.json(), item.settings.json())) return true;
   if (head->revision == item.revision) return false;
-  // Keys that were spent on blocks since removed are no change.
+  // A key counter that has advanced for blocks that were removed again is no change.
   Canvas committed = store.canvas_of(*head);
   const Canvas working = store.working_copy(item);
   committed.reserve_keys_of(working);
@@ -118,7 +118,8 @@ Result<Json> save_item(const ItemType& type, const Call& call) {
   if (type.check_save != nullptr) TRY(type.check_save(call, item));
   call.store().items.save(item);
   if (is_new) TRY(start_draft(call, item));
-  // Its name may be one that another draft is looking for, and its chains may lead anywhere.
+  // Check again: another draft may call the item by its new name, and its new chains may reach a
+  // host block.
   if (call.has("name") || item.settings->chained_ids() != earlier.chained_ids())
     TRY(check_may_change(call, item));
   if (is_new && (item.kind == Kind::custom_block || item.kind == Kind::flow))
@@ -140,7 +141,8 @@ Review review_item_save(const ItemType& type, const Call& call) {
     if (wanted.is_boolean() && wanted != member(item.fields.json(), name))
       switched.push_back(fmt::format("{} to {}", name, to_text(wanted)));
   }
-  // Blocks can name what they start, so a new name could steer production elsewhere.
+  // Blocks can start a workflow or a flow by its name, so a new name could change what production
+  // starts.
   if (rules_of(item.kind).is_durable && call.has("name") && trim(call.text("name")) != item.name)
     switched.push_back(fmt::format("the name to {}", to_text(call["name"])));
   if (switched.empty() || !item.is_promoted()) return std::nullopt;

@@ -12,8 +12,8 @@ bool take_same_requests(const ItemSettings& left, const ItemSettings& right) {
 }
 
 // The routes that may have the same path, without reading all the others.
-std::vector<Item> rivals_of(Store& store, const std::string& project_id,
-                            const ItemSettings& settings) {
+std::vector<Item> similar_routes(Store& store, const std::string& project_id,
+                                 const ItemSettings& settings) {
   std::string longest;
   std::string literals;
   for (const auto& [type, text] : PathPattern(settings.path).segments) {
@@ -31,7 +31,7 @@ Result<> check_path_is_free(Store& store, const Item& route, const ItemSettings&
   const std::string subdomain = store.projects.find(route.project_id).value().subdomain;
   for (const Project& project : store.projects.all()) {
     if (project.subdomain != subdomain) continue;
-    for (const Item& other : rivals_of(store, project.id, settings)) {
+    for (const Item& other : similar_routes(store, project.id, settings)) {
       if (other.id == route.id || !other.is_on(Environment::production) ||
           !take_same_requests(*store.live_version(other).value().settings, settings))
         continue;
@@ -51,7 +51,7 @@ Result<> check_live_path(Store& store, const Item& route) {
 }
 
 Result<> check_draft_path(Store& store, const Item& route) {
-  for (const Item& other : rivals_of(store, route.project_id, *route.settings)) {
+  for (const Item& other : similar_routes(store, route.project_id, *route.settings)) {
     if (other.id == route.id || !take_same_requests(*other.settings, *route.settings)) continue;
     return about_field("path",
                        fail(ErrorCode::already_exists, "The {} already has the method and path {}.",

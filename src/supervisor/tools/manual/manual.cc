@@ -47,7 +47,7 @@ std::unique_ptr<Database> make_index() {
   return index;
 }
 
-// Each word is quoted, so that none is taken for an operator.
+// Each word is quoted, so that FTS5 takes none for an operator.
 std::string match_any_word(std::string_view query) {
   static const RE2 word(R"(([\pL\pN_]+))");
   std::vector<std::string> words;
@@ -86,7 +86,7 @@ std::string outline_of(const std::vector<Section>& sections) {
   return text;
 }
 
-// The same for a heading and for a link's anchor.
+// Gives the same text for a heading and for a link's anchor to it.
 std::string plain_form(std::string_view heading) {
   std::string text = to_lower(heading);
   std::erase_if(text, [](char c) { return !is_alphanumeric(c); });

@@ -97,7 +97,7 @@ std::vector<Tool> recording_tools() {
                      optional("testRunId", id), optional("runId", id), page_argument()},
        .result = schema::page_of(row_schema()),
        .run = list_recordings,
-       .lead_up = after_recordings_are_stored},
+       .before_review = after_recordings_are_stored},
       {.name = "get_recording",
        .description = "A recorded request, with a span for each block that ran. call_route and a "
                       "500 reply give its id.",
@@ -110,7 +110,7 @@ std::vector<Tool> recording_tools() {
                      format_argument()},
        .result = recording_schema(),
        .run = get_recording,
-       .lead_up = after_recordings_are_stored},
+       .before_review = after_recordings_are_stored},
   };
 }
 

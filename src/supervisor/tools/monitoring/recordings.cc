@@ -14,7 +14,7 @@ constexpr const char* hidden_error = "(Only an admin sees production's errors he
 
 Json summarise(const Call& call, const Recording& recording) {
   const Item route = call.store().items.find(recording.route_id).value();
-  // A path has its parameters in it.
+  // The request's path holds the values of its parameters, which may be credentials.
   const std::string& pattern = route.settings->path;
   const bool shows_path =
       sees_values(call.caller, recording.environment) &&
@@ -63,7 +63,7 @@ Result<std::vector<Recording>> find_recordings(const Call& call, PageRequest pag
   return call.store().recordings.page(filter, page);
 }
 
-// One that was cut, or that nests too deep, stays text.
+// A value that was cut, or that nests too deep, stays text.
 void parse_value(Json& holder, const char* name) {
   if (holder.contains(name))
     holder[name] = parse_json(text_member(holder, name)).value_or(holder[name]);

@@ -9,7 +9,7 @@ namespace {
 
 using std::chrono::minutes;
 
-// Of the outline that each route has in the list of all.
+// How many points each route's outline has in the list of all routes.
 constexpr std::int64_t outline_steps = 30;
 
 struct Span {

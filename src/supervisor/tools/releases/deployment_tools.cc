@@ -33,7 +33,7 @@ Tool deploying_tool(std::string name, std::string description) {
                         optional("note", schema::text().at_most(2000))},
           .result = deployment_schema(),
           .run_async = deploy,
-          .lead_up = test_first,
+          .before_review = test_first,
           .review = review_deployment,
           .on_deferred = record_awaiting_approval,
           .is_release_step = true,

@@ -95,7 +95,8 @@ using DeploymentStep = std::variant<Json, std::vector<MigrationPlan>>;
 
 Result<DeploymentStep> conclude_unless_migrating(const Call& call) {
   Proposal proposal = TRY(tested_proposal(call));
-  // Nobody is asked about a version that fails a gate, and another call may have mended that since.
+  // The review asks for no approval if a gate fails. If another call has made the gate pass since,
+  // the version must not go live unapproved.
   if (proposal.passes() && !call.may_change_production())
     return fail(ErrorCode::conflict, "A gate changed while it was checked. Ask for it again.");
   if (proposal.passes() && !proposal.migrations.empty())

@@ -90,7 +90,7 @@ Json migration_list(const std::vector<MigrationPlan>& plans) {
   return list;
 }
 
-// So that no line of users' text can pass for one of the server's.
+// Users' text is indented, so that none of its lines can pass for one of the server's.
 std::string indented(std::string_view text) {
   return "\n    " + replace_all(replace_all(text, "\r", ""), "\n", "\n    ");
 }

@@ -11,7 +11,7 @@ namespace easel {
 
 using Gates = std::vector<GateOutcome>;
 
-// Those that need no test to run.
+// Runs the gates that need no test run.
 Gates run_gates(Session& session, const Item& item, const Version& version, const Needs& needs);
 // Lists the pending migrations. It fails only once they have been tried.
 GateOutcome migrations_gate(const std::vector<MigrationPlan>& plans, const Result<>& outcome = {});

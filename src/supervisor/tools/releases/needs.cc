@@ -38,6 +38,7 @@ Needs find_needs(Session& session, const Item& item, const Version& version) {
     needs.config_keys = session.checker().config_keys_in(schema::object(route_setting_fields()),
                                                          version.settings.json());
   }
+
   std::set<std::string> seen = {item.id};
   std::vector<std::pair<ItemSettings, Canvas>> unvisited = {
       {*version.settings, store.canvas_of(version)}};
@@ -51,6 +52,7 @@ Needs find_needs(Session& session, const Item& item, const Version& version) {
       unvisited.emplace_back(settings, live ? store.canvas_of(*live) : store.working_copy(*used));
     return settings;
   };
+
   while (!unvisited.empty()) {
     const auto [settings, canvas] = std::move(unvisited.back());
     unvisited.pop_back();

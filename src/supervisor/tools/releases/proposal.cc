@@ -10,7 +10,8 @@
 namespace easel {
 namespace {
 
-// Nothing while suites have yet to run, which it then notes in the proposal.
+// The outcomes of the test gates. If suites have yet to run, it returns none and lists the suites
+// in the proposal.
 Gates known_test_gates(const Call& call, Proposal& proposal) {
   if (!proposal.passes()) return untested_gates(GateStatus::skipped, "An earlier gate failed.");
   Result<std::vector<TestTarget>> targets =
@@ -55,7 +56,7 @@ Result<Proposal> propose(const Call& call) {
                                 state_of(store, version)),
                     run_gates(call.session, item, version, needs)};
   std::ranges::move(known_test_gates(call, proposal), std::back_inserter(proposal.gates));
-  // Going back to older code is no moment for newer tables.
+  // A rollback runs no pending migration: older code has no use for newer tables.
   if (!is_rollback) proposal.migrations = pending_migrations(store, item, needs);
   if (!proposal.migrations.empty()) proposal.gates.push_back(migrations_gate(proposal.migrations));
   return proposal;

@@ -24,7 +24,8 @@ struct Proposal {
   std::string tested_digest;
 };
 
-// Once the suites have run, the call names their deployment under this. No caller can.
+// The argument in which the call names its deployment, once the suites have run. No outside caller
+// can set it.
 inline constexpr const char* tested_deployment_argument = "deploymentId";
 
 Result<Proposal> propose(const Call& call);

@@ -42,7 +42,7 @@ GateOutcome tests_gate(Store& store, const Proposal& proposal, const std::vector
   GateOutcome result{"tests", GateStatus::passed,
                      fmt::format("{} passed.", count_of(runs.size(), "suite"))};
   if (!failures.empty()) {
-    // Suites have no versions. Those for the newer code must not bar the way back from it.
+    // Suites have no versions, so those that were written for newer code must not block a rollback.
     const bool goes_back = proposal.is_rollback && was_live(store, proposal.version);
     result = GateOutcome{
         "tests", goes_back ? GateStatus::warning : GateStatus::failed,
@@ -60,8 +60,9 @@ GateOutcome tests_gate(Store& store, const Proposal& proposal, const std::vector
   return result;
 }
 
-// To skip any other block would only hide it from the tests.
-bool deserves_a_stand_in(const Block& block, const Catalog& catalog) {
+// True for a block that a hook has reason to mock. Skipping any other block would only hide it from
+// the tests.
+bool is_worth_mocking(const Block& block, const Catalog& catalog) {
   const BlockSpec* spec = catalog.find(block.type);
   return spec != nullptr && (spec->calls_outside || spec->uses_host != nullptr ||
                              spec->placement == Placement::durable_runs);
@@ -74,6 +75,7 @@ GateOutcome coverage_gate(Session& session, const Proposal& proposal,
     return {"coverage", GateStatus::skipped, "A middleware has no canvas."};
   const std::set<std::string> taken = parts_of(runs, item.id, &SuiteResult::taken);
   const std::set<std::string> executed = parts_of(runs, item.id, &SuiteResult::executed);
+
   std::vector<std::string> missed;
   std::vector<std::string> mocked;
   const Canvas canvas = session.store().canvas_of(proposal.version);
@@ -81,9 +83,10 @@ GateOutcome coverage_gate(Session& session, const Proposal& proposal,
   for (const std::string& part : changed_parts(canvas, proposal.diff, catalog)) {
     const bool was_mocked = taken.contains(part) && !executed.contains(part) && !part.contains('.');
     if (was_mocked) mocked.push_back(part);
-    if (!taken.contains(part) || (was_mocked && !deserves_a_stand_in(*canvas.find(part), catalog)))
+    if (!taken.contains(part) || (was_mocked && !is_worth_mocking(*canvas.find(part), catalog)))
       missed.push_back(part);
   }
+
   const std::string remark =
       mocked.empty()
           ? ""

@@ -10,7 +10,8 @@
 
 namespace easel {
 
-// The item, and what production runs of those that use it: a callee is not pinned.
+// The item, and the live items that use it. Callers do not pin a callee's version, so promoting it
+// changes them too.
 std::vector<Item> affected_items(Store& store, const Item& item);
 
 // Those of them that have suites, as production would be with the version.

@@ -32,7 +32,7 @@ Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
   return {};
 }
 
-// A run has at most one successor, which is found by this.
+// The idempotency key of the run that resumes this one, so that it has at most one successor.
 std::string successor_key(const RunRecord& run) { return "resume " + run.id; }
 
 RunRecord last_successor(Store& store, RunRecord run) {
@@ -77,8 +77,8 @@ Result<Retry> prepare(const Call& call) {
   return retry;
 }
 
-// Copies, so that the new run does not depend on the old one's being kept.
-Result<> hand_down_journals(Store& store, const RunRecord& source, RunRecord& run) {
+// The journals are copied, so that the old run can be pruned without harm to the new one.
+Result<> copy_journals(Store& store, const RunRecord& source, RunRecord& run) {
   if (std::cmp_greater(source.bytes, limits::resumed_bytes_max)) {
     return fail(ErrorCode::too_large,
                 "The run's attempts hold too much to be resumed (resumed_bytes_max). Retry with "
@@ -108,7 +108,7 @@ Result<std::string> create_retry(const Call& call, RunService& runs, const Snaps
                                             .idempotency_key = resumes ? successor_key(latest) : "",
                                             .retry_of = source.id},
                                            snapshot, start));
-  if (resumes) TRY(hand_down_journals(call.store(), latest, run));
+  if (resumes) TRY(copy_journals(call.store(), latest, run));
   audit(call, {{"runId", run.id}});
   return run.id;
 }

@@ -15,7 +15,8 @@ Canvas pinned_canvas(Session& session, const RunRecord& run) {
   return content.units.at(content.root).canvas;
 }
 
-// Who sees no values sees only text that anyone may write. To mask that would confirm a guess.
+// A caller who sees no values sees only text that anyone may write. Masking that would confirm a
+// guess at a secret.
 const Mask& mask_for(Session& session, const Token& caller, const RunRecord& run) {
   static const Mask none;
   return sees_values(caller, name_of(run.environment))
@@ -136,10 +137,10 @@ Task<Result<Json>> await_run(const AsyncCall& call, std::string id) {
         [id, can_wait](const Call& job) { return show_run(job, id, can_wait); }));
     if (!shown.is_null()) co_return shown;
 
-    // Another node's event may be lost.
-    const Instant next_look =
+    // In a cluster the store is polled too, since another node's event may be lost.
+    const Instant next_poll =
         services.sessions.is_shared() ? Clock::now() + limits::queue_check_interval : deadline;
-    co_await wait_until(services.loop, change, std::min(deadline, next_look));
+    co_await wait_until(services.loop, change, std::min(deadline, next_poll));
   }
 }
 

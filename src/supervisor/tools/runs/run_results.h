@@ -19,7 +19,7 @@ Json show_snapshot(Session& session, const Token& caller, const RunRecord& run);
 // What the run's target is now, in its environment.
 Result<SharedSnapshot> current_version(Session& session, const RunRecord& run);
 
-// By content, since an upgrade of the store rewrites a snapshot under its old id.
+// It compares the content too, since an upgrade of the store rewrites a snapshot under its old id.
 bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& current);
 
 // For messages: run 0190… of the flow "Digest".
@@ -29,7 +29,8 @@ Field run_argument();
 Field wait_argument();
 // The run as the caller is shown it, after the wait that the call asks for.
 Task<Result<Json>> await_run(const AsyncCall& call, std::string id);
-// The same for a run that this call has committed. An outage must not pass for a refusal of it.
+// The same for a run that this call has committed. If the store then fails, the answer still says
+// that the run was accepted.
 Task<Result<Json>> await_new_run(const AsyncCall& call, std::string id);
 
 }  // namespace easel

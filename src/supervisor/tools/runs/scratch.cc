@@ -95,7 +95,7 @@ Result<Scratch> prepare(const Call& call) {
   const Issues issues = checker.validate(route, route.settings, scratch.canvas).issues;
   if (issues.has_errors()) return issues.refusal("Nothing ran. ");
   for (const Issue& issue : issues.all()) {
-    // Here the last output is all the answer that is needed.
+    // The entrypoint's warning about an open path is left out: here the last output is the reply.
     if (issue.place.block != "entrypoint_1") scratch.warnings.push_back(issue.message);
   }
   return scratch;

@@ -152,7 +152,7 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   }
   hide_credentials(values);
 
-  // A single run would take a list for several events.
+  // In the mode `single`, a list would be taken for several events, so it is wrapped in a case.
   const bool needs_a_case = input.is_array() && start.events.size() == 1;
   if (needs_a_case) input = Json::array({{{"input", input}}});
   PastRun past{

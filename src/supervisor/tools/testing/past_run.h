@@ -26,7 +26,7 @@ struct PastRun {
   std::vector<std::string> warnings;
 };
 
-// Below admin, only one of development.
+// A caller below admin may read only runs of development.
 Result<PastRun> find_past_run(const Call& call, const std::string& id);
 
 }  // namespace easel

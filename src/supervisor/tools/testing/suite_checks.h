@@ -20,7 +20,8 @@ Json visible_fields(const TestSuite& suite, const Canvas& canvas);
 // were stored before are not checked again unless `has_new_hooks`.
 Result<> store_suite(const Call& call, const Item& target, TestSuite suite, bool has_new_hooks);
 
-// A suite can steer every block that it reaches.
+// Changing a suite needs the right to run all that it reaches, since its hooks can steer any of
+// those blocks.
 Result<> check_may_change_suite(const Call& call, const Item& target, const TestSuite& suite);
 
 }  // namespace easel

@@ -89,6 +89,7 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
   Reach reach{call, catalog};
   reach.explore(block, draft.suite.project_id);
   if (!reach.goes_outside) return {};
+
   const BlockSpec& spec = *catalog.find(block.type);
   // t.fail cannot answer 400, as a ValidationError does.
   const bool has_refused = std::ranges::any_of(
@@ -110,6 +111,7 @@ Result<> mock_block(const Call& call, const Catalog& catalog, const Block& block
         fmt::format("{} is skipped, so the variables that it sets are not. Set them through t.vars "
                     "in its hook.",
                     block.key));
+
   Json hooks = draft.suite.fields->hooks;
   hooks.push_back({{"blockId", block.key}, {"onBefore", hook_for(executions, spec)}});
   draft.suite.fields.set("hooks", std::move(hooks));

@@ -69,7 +69,7 @@ std::vector<Tool> suite_tools() {
        .arguments = save_arguments(),
        .result = schema::saved(),
        .run = save_test_suite,
-       .lead_up = after_recordings_are_stored},
+       .before_review = after_recordings_are_stored},
       {.name = "delete_test_suite",
        .description = "Delete a suite. The next approver is told.",
        .role = Role::creator,

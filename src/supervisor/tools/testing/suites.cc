@@ -138,7 +138,7 @@ Result<Json> get_test_suite(const Call& call) {
   const Item target = target_of(call, suite);
   Json result = summarise(suite, target);
   Json fields = visible_fields(suite, call.store().working_copy(target));
-  // Those who may edit a suite need all of it.
+  // Credentials are hidden only from viewers, since those who may edit a suite need all of it.
   if (call.caller.role < Role::creator) hide_credentials(std::array{&fields});
   merge_members(result, fields);
   if (!call.flag("full") &&

@@ -33,7 +33,7 @@ Result<RunSuite> order_for(const Call& call, const std::string& run_id, const Te
   for (const PlacedScript& script :
        TRY(call.session.checker().scripts_in(schema::object(suite_fields()), suite.fields.json())))
     order.scripts[script.source] = script.facts.code;
-  // These are a part of the test, so it is their working copies that run.
+  // Setup, teardown and loader blocks are a part of the test, so their working copies run.
   for (const auto& [role, id] : suite.fields->helper_ids()) {
     const SharedSnapshot snapshot = TRY(call.session.snapshots().for_test(
         call.store().items.find(id).value(), Environment::development));
@@ -65,9 +65,9 @@ Task<Result<>> store_part(Sessions& sessions, const TestJob::Part& part) {
 }
 
 // A failure to store the result is left in `outcome`.
-Task<> run_part(const Services& services, TestJob::Part& part, Semaphore& turns,
+Task<> run_part(const Services& services, TestJob::Part& part, Semaphore& slots,
                 Result<>& outcome) {
-  const Semaphore::Permit turn = co_await turns.acquire();
+  const Semaphore::Permit permit = co_await slots.acquire();
   part.order.target = *part.target;
   auto asking = services.workers.ask(Environment::development, part.order);
   part.order.target = {};
@@ -133,14 +133,14 @@ Task<Result<std::vector<SuiteRun>>> run_test_job(const Services& services, TestJ
       }));
 
   Result<> outcome;
-  Semaphore turns(services.loop, limits::suites_at_once_max);
+  Semaphore slots(services.loop, limits::suites_at_once_max);
   Parallel together(services.loop);
   for (TestJob::Part& part : job.parts) {
-    if (!part.order.fields->run_alone) together.spawn(run_part(services, part, turns, outcome));
+    if (!part.order.fields->run_alone) together.spawn(run_part(services, part, slots, outcome));
   }
   co_await together.until_all_end();
   for (TestJob::Part& part : job.parts) {
-    if (part.order.fields->run_alone) co_await run_part(services, part, turns, outcome);
+    if (part.order.fields->run_alone) co_await run_part(services, part, slots, outcome);
   }
   co_await services.recordings.until_stored();
   CO_TRY(outcome);

@@ -38,7 +38,7 @@ Result<TestTarget> target_for(const Call& call) {
   return target;
 }
 
-// Of the first draft whose latest revision is not the one that runs, or "".
+// The warning for the first draft whose latest revision is not the one that runs, or "".
 std::string stale_drafts_in(const Call& call, const TestTarget& target) {
   if (std::string warning = stale_draft_warning(target.item);
       !warning.empty() && call.environment() == Environment::development)
@@ -145,8 +145,9 @@ Result<Json> validate_test_suite(const Call& call) {
   for (std::size_t i = 0; !sample.is_null() && i < assertions.size(); ++i) {
     if (assertions[i].at("target") == "customJs") continue;
     ++checked;
-    if (const std::string misfit = misfit_of_assertion(assertions[i], sample); !misfit.empty())
-      problems.push_back(fmt::format("assertions[{}] {}", i, misfit));
+    if (const std::string reason = why_assertion_cannot_hold(assertions[i], sample);
+        !reason.empty())
+      problems.push_back(fmt::format("assertions[{}] {}", i, reason));
   }
   const std::string message =
       sample.is_null() ? "There is nothing to check the assertions against. Give a sample, or run "

@@ -49,6 +49,7 @@ Json view_test_run(const std::vector<SuiteRun>& runs) {
       ++(each.status == TestStatus::passed ? passed : failed);
     ended_at = std::max(ended_at, result.ended_at);
   }
+
   Json view = {{"runId", first.run_id},
                {"env", first.environment},
                {"status", failed == 0 ? "passed" : "failed"},

@@ -16,7 +16,7 @@ namespace easel {
 namespace {
 
 constexpr std::size_t slug_chars_max = 40;
-constexpr std::size_t telling_secret_bytes_min = 8;
+constexpr std::size_t distinctive_secret_bytes_min = 8;
 
 std::string file_slug(std::string_view name) {
   if (name.starts_with(block_type::custom_prefix))
@@ -47,7 +47,8 @@ class Exporter {
       if (environment == Environment::production && !is_admin_) continue;
       // To mask a password such as "postgres" would spoil every script that has the word.
       for (const std::string& secret : call.session.resolver().secrets(project_id, environment)) {
-        if (secret.size() >= telling_secret_bytes_min && !std::ranges::all_of(secret, is_letter))
+        if (secret.size() >= distinctive_secret_bytes_min &&
+            !std::ranges::all_of(secret, is_letter))
           mask_.add(secret);
       }
     }
@@ -152,7 +153,8 @@ class Exporter {
   }
 
   void add_suites(const Item& target, const Canvas& canvas) {
-    // Two may have the same name, and their ids differ from one server to the next.
+    // Suites are sorted by name and content: two may have the same name, and their ids differ from
+    // one server to the next.
     std::multimap<std::pair<std::string, std::string>, std::pair<Json, std::string>> sorted;
     for (const TestSuite& suite : store_.suites.of_target(target.id)) {
       Json values = visible_fields(suite, canvas);

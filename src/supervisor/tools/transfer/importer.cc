@@ -20,7 +20,7 @@
 namespace easel {
 namespace {
 
-// By what makes two of them the same thing on different servers.
+// Keyed by a resource's identity, which is the same on every server.
 using Resources = std::map<std::string, Resource>;
 
 Result<std::vector<std::pair<std::string, Resource>>> identify(std::vector<Resource> resources) {
@@ -33,11 +33,11 @@ Result<std::vector<std::pair<std::string, Resource>>> identify(std::vector<Resou
         Json::array({resource.kind, replace_all(resource.name(), block_type::custom_prefix, ""),
                      member(document, "targetType"), member(document, "targetId"),
                      resource.kind == "migration" ? member(document, "integrationId") : Json()}));
-    std::vector<std::string>& namesakes = paths[identity];
-    if (!namesakes.empty() && resource.kind != "test_suite")
-      return invalid("{}.json: has the same name as {}.json", resource.path, namesakes.front());
-    namesakes.push_back(resource.path);
-    identified.emplace_back(identity + std::to_string(namesakes.size()), std::move(resource));
+    std::vector<std::string>& same_named = paths[identity];
+    if (!same_named.empty() && resource.kind != "test_suite")
+      return invalid("{}.json: has the same name as {}.json", resource.path, same_named.front());
+    same_named.push_back(resource.path);
+    identified.emplace_back(identity + std::to_string(same_named.size()), std::move(resource));
   }
   return identified;
 }
@@ -140,7 +140,7 @@ class Importer {
     return arguments;
   }
 
-  // Other references may stay names.
+  // Turns the name of a suite's or a trigger's target into an id. Other references may stay names.
   Result<> resolve_target(const Resource& resource, Json& arguments) {
     const Kind tested = parse_enum<Kind>(kind_names, text_member(resource.document, "targetType"))
                             .value_or(Kind::route);
@@ -176,7 +176,7 @@ class Importer {
     return result.at("id");
   }
 
-  // Without asking its broker, which may not be set up yet.
+  // Saves the trigger without checking its broker, which may not be set up yet.
   Result<Json> save_trigger(const Call& call) {
     const Trigger trigger = TRY(compose_trigger(call));
     store_.triggers.save(trigger);

@@ -13,7 +13,8 @@
 namespace easel {
 namespace {
 
-// An import that is never committed. New items have other ids each time, so its words have names.
+// Runs the import and rolls it back. New items get other ids each time, so the messages for the
+// approver have names in place of ids.
 Result<ImportOutcome> rehearse(const Call& call, ReservedIds& reserved) {
   if (call["files"].size() > limits::project_files_max)
     return invalid_field("files", "more than {} (project_files_max)", limits::project_files_max);
@@ -62,7 +63,8 @@ Task<Result<Json>> import_project(const AsyncCall& call) {
   rehearsed.report["dryRun"] = call.flag("dryRun");
   if (call.flag("dryRun")) co_return std::move(rehearsed.report);
 
-  // First what the store cannot take back. The databases take all of their migrations or none.
+  // The migrations go first, since a rollback of the store cannot undo them. The databases take all
+  // of their migrations or none.
   if (rehearsed.migrations)
     CO_TRY(co_await send_request(call.services.workers, std::move(*rehearsed.migrations)));
   CO_TRY(co_await call.edit([reserved, count = rehearsed.production_changes.size()](

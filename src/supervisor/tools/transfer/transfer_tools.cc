@@ -45,7 +45,7 @@ std::vector<Tool> transfer_tools() {
                      optional("dryRun", schema::boolean())},
        .result = report_schema(),
        .run_async = import_project,
-       .lead_up = precompile_import,
+       .before_review = precompile_import,
        .review = review_import,
        .is_release_step = true,
        .needs_edit_lock = true,

@@ -63,7 +63,7 @@ bool asks_late_for_beginning(const Trigger& before, const Trigger& after) {
          source.consumer_group == earlier.consumer_group;
 }
 
-// The store still has the trigger as it was.
+// Call it before the save, while the store still has the trigger as it was.
 Warnings warnings_for(const Call& call, const Trigger& trigger) {
   Store& store = call.store();
   Warnings warnings = unread_trigger_fields(call, trigger);
