@@ -23,7 +23,7 @@ Task<Result<RunReport>> DurableRuns::execute(RunOrder order, Entry& entry) {
     co_return RunReport{
         .status = RunReport::Status::waiting, .time_used = order.time_used, .wake_at = wall_time()};
   }
-  // Integrations and app config are those of the present.
+  // Integrations and app config are not pinned: the run gets the current ones.
   const auto library = pinned->over(*CO_TRY(published_.find_library(order.project_id)));
   entry.run = std::make_unique<DurableRun>(
       runtime_, RunSetup{.library = library, .plan = pinned->root, .timeout = pinned->timeout},
@@ -33,7 +33,7 @@ Task<Result<RunReport>> DurableRuns::execute(RunOrder order, Entry& entry) {
 
 Task<Result<std::shared_ptr<const Pinned>>> DurableRuns::pin(std::string project_id,
                                                              std::string snapshot_id) {
-  const Semaphore::Permit turn = co_await pinning_.acquire();
+  const Semaphore::Permit permit = co_await pinning_.acquire();
   const std::string key = project_id + snapshot_id;
   if (const auto known = pinned_.find(key); known != pinned_.end()) co_return known->second;
 

@@ -33,7 +33,8 @@ class DurableRuns {
   Runtime& runtime_;
   Published& published_;
   std::map<std::string, Entry> entries_;
-  // By project too, since a script belongs to the realm that first runs it.
+  // Keyed by project as well as by snapshot, since a script belongs to the realm that first runs
+  // it.
   std::map<std::string, std::shared_ptr<const Pinned>> pinned_;
   Semaphore pinning_{runtime_.loop(), 1};
   bool is_winding_down_ = false;

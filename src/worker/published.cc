@@ -58,7 +58,8 @@ void Published::index(ValuesByProject projects) {
   routers_.clear();
   has_subdomains_ = false;
   for (const auto& [project_id, project] : projects) {
-    // Even with no route, so that its host does not answer with the routes of other projects.
+    // A project gets a router even if it has no route, so that its host does not answer with the
+    // routes of other projects.
     const std::string& subdomain = project.subdomain;
     if (is_production) routers_.try_emplace(subdomain);
     has_subdomains_ = has_subdomains_ || !subdomain.empty();
@@ -76,7 +77,7 @@ void Published::index(ValuesByProject projects) {
     const std::string& site = is_production ? project.subdomain : entry.project_id;
     if (entry.route) routers_[site].add(entry.route);
   }
-  // One that durable runs have asked for keeps its connections too.
+  // A library that only durable runs have asked for keeps its connections too.
   for (const auto& [id, library] : libraries_) {
     if (!libraries.contains(id)) libraries[id] = make_library(id, projects[id], kept);
   }

@@ -61,7 +61,7 @@ Task<Result<>> ask(Connection& connection, const ReleaseMessages& request) {
   return connection.queue().release(request.receipts, request.delay);
 }
 
-// The store keeps each of them too, so a broker that refuses one holds up nothing.
+// The store keeps each dead letter too, so a broker that refuses one holds up nothing.
 Task<Result<SendDeadLetters::Reply>> ask(Connection& connection, const SendDeadLetters& request) {
   MessageQueue& queue = connection.queue();
   const std::string& destination = request.queue.dead_letter_destination;

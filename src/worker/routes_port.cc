@@ -42,7 +42,7 @@ Task<HttpResponse> RoutesPort::answer(HttpRequest request) {
   co_return std::move(outcome.response);
 }
 
-// So that a page can read why its upload was refused.
+// A refusal gets CORS headers too, so that a page can read why its upload was refused.
 void RoutesPort::add_cors_headers(const HttpRequest& request, HttpResponse& refusal) const {
   const std::optional<RouteMatch> match =
       published_.router_for_host(request).find(request.method, request.path());
@@ -50,12 +50,15 @@ void RoutesPort::add_cors_headers(const HttpRequest& request, HttpResponse& refu
     match->route->cors->add_headers(request.headers.get("Origin"), refusal.headers);
 }
 
-// A store that cannot keep up costs recordings, and never delays a caller.
+// If the store cannot keep up, recordings are dropped, so that no caller is delayed.
 void RoutesPort::queue_recording(RecordedRequest recorded) {
   if (supervisor_.queued_bytes() <= limits::recordings_unsent_bytes_max) {
     if (recordings_.empty()) recordings_timer_.after({}, [this] { send_recordings(); });
     recordings_.push_back(std::move(recorded));
-  } else if (std::has_single_bit(++recordings_dropped_)) {
+    return;
+  }
+  ++recordings_dropped_;
+  if (std::has_single_bit(recordings_dropped_)) {
     log::warn(
         "Requests come faster than they can be stored. So far {} went unrecorded "
         "(recordings_unsent_bytes_max).",

@@ -22,7 +22,8 @@ Result<> override_integrations(Library& library,
   for (const IntegrationOverride& entry : overrides) {
     const auto replaced = original.find(entry.existing_id);
     const auto replacement = original.find(entry.new_id);
-    // To go on would let the test loose on the one that it means to spare.
+    // Going on without the replacement would run the test against the integration that it is meant
+    // to spare.
     if (replacement == original.end())
       return fail("integrationOverrides: the integration {} no longer exists", entry.new_id);
     for (const auto& [name, integration] : original) {

@@ -17,7 +17,7 @@
 namespace easel {
 namespace {
 
-// A worker holds nothing that needs saving, so it ends by leaving, and is never destroyed.
+// A worker holds nothing that needs saving, so it exits without running any destructor.
 [[noreturn]] void leave() { std::_Exit(0); }
 
 template <class Message, class Handler>
@@ -114,7 +114,8 @@ class Worker {
   }
 
   void report_failure(Run& run, const Error& error) {
-    // The log has it already. A flood of failures must not fill the memory as well.
+    // The report is dropped if the channel is backed up, so that a flood of failures cannot fill
+    // the memory. The worker's own log has it already.
     if (supervisor_.queued_bytes() >
         limits::recordings_unsent_bytes_max + limits::log_queue_bytes_max)
       return;
@@ -128,7 +129,8 @@ class Worker {
   }
 
   Task<> drain() {
-    if (std::exchange(is_draining_, true)) co_return;
+    if (is_draining_) co_return;
+    is_draining_ = true;
     if (runs_) runs_->wind_down();
     if (port_) co_await port_->drain();
     while ((runtime_ && (runtime_->has_runs() || runs_->has_runs())) ||

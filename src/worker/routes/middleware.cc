@@ -7,7 +7,7 @@ namespace {
 
 using Blocks = std::vector<const Plan*>;
 
-// A missing one fails the request: it may be the one that checks who is calling.
+// A missing middleware fails the request: it may be the one that checks who is calling.
 Result<Blocks> blocks_of(const Library& library, const std::vector<std::string>& ids) {
   Blocks blocks;
   for (const std::string& id : ids) {

@@ -100,7 +100,8 @@ void Recorder::on_run_started(const Step& step, const std::string& run_id) {
   if (step.ordinal != 0) child_runs_.push_back({{"id", run_id}, {"parentSeq", step.ordinal}});
 }
 
-// Mostly it is what the block before has just given, and no script has run since.
+// A step's input is mostly the last block's output. If no script has run since, that excerpt is
+// reused.
 Recorder::Excerpt Recorder::keep_input(const Step& step) {
   const auto last = std::exchange(last_output_, std::nullopt);
   const bool follows_at_once = last && step.frame.depth == 0 && last->first.is_copy_of(step.input);

@@ -12,7 +12,7 @@ class Recorder : public Observer {
   // `inner` is another observer of the same run, or null.
   explicit Recorder(std::shared_ptr<Observer> inner) : inner_(std::move(inner)) {}
 
-  // Before any block can change the body.
+  // Call it before any block can change the body.
   void note_request(Run& run);
   Task<Result<Next>> around(const Step& step) override;
   void on_log(log::Level level, const std::string& text) override;

@@ -59,17 +59,20 @@ Task<RouteOutcome> serve_route(Runtime& runtime, RouteCall call) {
     setup.exchange.request = std::move(call.request);
     setup.exchange.path_params = std::move(call.match.params);
     setup.exchange.body = *body;
+
     auto run = std::make_unique<Run>(runtime, std::move(setup));
     if (route.body_schema) {
       run->exchange().find_undeclared_fields = [&run = *run, held = call.match.route] {
         return find_undeclared_fields(run.realm(), *held, run.exchange().request);
       };
     }
+
     if (recorder) recorder->note_request(*run);
     auto work = route.is_bare() ? run_canvas(*run, {.plan = *route.plan, .gives_the_reply = true},
                                              std::move(*body))
                                 : check_and_run(*run, route);
     auto end = co_await with_deadline(runtime.loop(), run->deadline(), std::move(work));
+
     outcome = conclude(*run, end ? std::move(*end) : run_timed_out());
     if (recorder) {
       outcome.recorded = recorder->finish(*run, outcome.response, outcome.error);
@@ -91,7 +94,8 @@ HttpResponse answer_unmatched(const Router& router, const HttpRequest& request) 
   std::vector<std::string> methods;
   for (const auto& route : routes) {
     const std::string own = route->method == "GET" ? "GET, HEAD" : route->method;
-    // Only this route's methods: a browser remembers the list, and asks no more for any in it.
+    // The preflight lists only this route's methods, since a browser caches the list and asks no
+    // more for any method in it.
     const bool is_asked_for =
         asked.empty() || asked == route->method || (asked == "HEAD" && route->method == "GET");
     if (request.method == "OPTIONS" && route->cors && is_asked_for)

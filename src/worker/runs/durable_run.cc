@@ -123,7 +123,7 @@ Result<> DurableRun::prepare() {
   const Instant start = Clock::now();
   TRY(journal_->recover(History(std::exchange(order_.batches, {}))));
   if (!order_.earlier_journals.empty()) {
-    // Only a person's first attempt repeats an effect.
+    // Only the first attempt repeats the effects that `rerun` names. Its automatic retries do not.
     std::set<std::string> rerun;
     if (order_.attempt == 1) rerun.insert(order_.start.rerun.begin(), order_.start.rerun.end());
     EarlierAttempts earlier_attempts(std::move(rerun));
@@ -173,7 +173,7 @@ RunReport DurableRun::report_of(const Error& error) {
     place = error.origin->key +
             (error.origin->canvas.empty() ? "" : " of " + error.origin->canvas) + ": ";
 
-  // Another attempt would make a write with no result again.
+  // A write that has no result rules out a retry, since another attempt would repeat it.
   const bool may_retry = (!ends_the_run(error) || error.code == ErrorCode::timeout) &&
                          !(journal_ && journal_->has_open_intent());
   return {.status = is_denied ? RunReport::Status::denied : RunReport::Status::failed,
@@ -210,11 +210,12 @@ Task<> DurableRun::send(std::string batch) {
   pause_clock_during_commit();
   const Result<> stored = co_await asking;
   slow_commit_.cancel();
-  // The run has been cancelled. Its steps learn of that before they learn of the commit.
+  // A refused batch means that the run was cancelled or has lost its lease. Cancel here, so that no
+  // step goes on as if the batch were committed.
   if (!stored) cancel();
 }
 
-// The run's clock stops while the store is away.
+// A slow commit, as in an outage of the store, does not count against the run's timeout.
 void DurableRun::pause_clock_during_commit() {
   slow_commit_.after(limits::store_reconnect_delay, [this, since = Clock::now()] {
     if (!run_) return;

@@ -87,7 +87,7 @@ bool EarlierAttempts::is_rerun(const Step& step, const Match& match) const {
     if (rerun_.contains(outer->node.key)) return true;
   }
   if (nesting_of(step) != Nesting::transaction || rerun_.empty()) return false;
-  // One of its steps cannot run again without it.
+  // A step inside a transaction can run again only if the whole transaction does.
   const History& history = match.attempt->history;
   const std::string inside = text_member(history.start_facts(*match.record), "path") + '[';
   return std::ranges::any_of(history.steps(), [&](const auto& other) {

@@ -25,7 +25,7 @@ Result<> Heap::capture(Entry& entry, const Step& step, const Value& output, Unke
   return {};
 }
 
-// Masked now as well as on reading, since by then the secret may have been changed.
+// The text is masked now as well as on reading, since the secret may have been changed by then.
 void Heap::note_shown(Entry& entry, const Value& shown) {
   if (shown.type() == Value::Type::null) {
     entry.facts["isTooLongToShow"] = true;

@@ -37,7 +37,8 @@ void JournalWriter::flush() {
 }
 
 Task<> JournalWriter::send_all() {
-  while (std::exchange(is_due_, false)) {
+  while (is_due_) {
+    is_due_ = false;
     const auto waiters = std::exchange(waiters_, {});
     if (!unsent_.empty()) {
       std::string batch = pack(std::exchange(unsent_, {}));

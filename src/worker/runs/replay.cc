@@ -10,7 +10,8 @@ Result<> Replay::load(const History& history, Heap& heap) {
     const Json& start = history.start_facts(step);
     Past& past = past_[text_member(start, "path")];
     past = {number, to_timestamp(integer_member(start, "at"))};
-    // A branch that was cancelled will be again, before its turn comes.
+    // A step that was cancelled is not replayed as ended: it will be cancelled again before its
+    // place in the order comes.
     if (step.end && history.status(step) != "cancelled") {
       past.position = step.end;
       past.facts = history.end_facts(step);

@@ -227,8 +227,8 @@ Task<Result<Value>> RunJournal::once(const Step& step, std::string name, Task<Re
 }
 
 Task<Result<>> RunJournal::before_effect(StepNumber number) {
-  // What a step leaves running has no step to be in doubt. It only waits for the commit, so that
-  // the step is not made again.
+  // Work that outlives its step writes no intent, since no step is left to be in doubt. It only
+  // waits for the commit, so that its step does not run again after a crash.
   if (OpenStep* open = find_running(number); open != nullptr && !open->has_intent) {
     open->has_intent = true;
     writer_.add({Entry::Type::intent, number, {{"isRepeatable", is_repeatable(open->step)}}});

@@ -5,15 +5,15 @@
 namespace easel {
 namespace {
 
-constexpr Milliseconds look_interval{50};
+constexpr Milliseconds check_interval{50};
 
 }  // namespace
 
 struct Waits::Waiter {
   Waiter(Waits& owner, Wait what) : waits(owner), wait(std::move(what)), ended(owner.run_.loop()) {
     waits.waiters_.push_back(this);
-    // A timer, so that what has been set off already happens first.
-    waits.timer_.after({}, [&owner] { owner.look(); });
+    // The check goes through a timer, so that the callbacks that are already posted run first.
+    waits.timer_.after({}, [&owner] { owner.check_idle(); });
   }
   Waiter(const Waiter&) = delete;
   ~Waiter() { waits.waiters_.remove(this); }
@@ -24,7 +24,10 @@ struct Waits::Waiter {
 };
 
 Task<> Waits::until(Wait wait) {
-  if (wait.time ? *wait.time <= wall_time() : settled_.erase(wait.approval_id) > 0) co_return;
+  const bool is_over = wait.time ? *wait.time <= wall_time() : settled_.contains(wait.approval_id);
+  if (!wait.time) settled_.erase(wait.approval_id);
+  if (is_over) co_return;
+
   Waiter waiter(*this, std::move(wait));
   if (const auto time = waiter.wait.time) {
     co_await wait_until(run_.loop(), waiter.ended, Clock::now() + (*time - wall_time()));
@@ -55,7 +58,7 @@ void Waits::update_clock() {
   counted_until_ = now;
 }
 
-void Waits::look() {
+void Waits::check_idle() {
   update_clock();
   if (waiters_.empty() || !is_quiet_()) {
     quiet_since_.reset();
@@ -71,7 +74,7 @@ void Waits::look() {
     if (!has_leftovers && (is_winding_down_ || std::ranges::none_of(waiters_, ends_soon)))
       return on_idle_();
   }
-  if (!waiters_.empty()) timer_.after(look_interval, [this] { look(); });
+  if (!waiters_.empty()) timer_.after(check_interval, [this] { check_idle(); });
 }
 
 RunReport Waits::report() const {

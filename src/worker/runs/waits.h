@@ -12,8 +12,8 @@
 
 namespace easel {
 
-// The gates and waits in which a run's branches stand. While all of them do, the run's clock stops,
-// and unless one ends soon the run leaves memory.
+// The gates and waits at which a run's branches have stopped. While every branch waits, the run's
+// clock stops, and unless a wait ends soon the run leaves memory.
 class Waits {
  public:
   // It ends at a time, or when an approval is settled.
@@ -48,7 +48,7 @@ class Waits {
  private:
   struct Waiter;
 
-  void look();
+  void check_idle();
 
   Run& run_;
   std::function<bool()> is_quiet_;

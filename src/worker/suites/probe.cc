@@ -120,7 +120,8 @@ Result<Next> Probe::skip(const Step& step, Value output, const std::string& hand
   return next;
 }
 
-// No error handler of the canvas may take this for a failure of its own.
+// Ends the run for a fault of the test itself, with a code that no error handler of the canvas can
+// catch.
 Failure Probe::break_off(std::string fault) {
   if (fault_.empty()) fault_ = std::move(fault);
   return fail(ErrorCode::exhausted, "{}", fault_);
