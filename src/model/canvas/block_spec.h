@@ -24,7 +24,7 @@ enum class Multiple { unsupported, collects_outputs, passes_input };
 enum class Placement {
   anywhere,
   chains,        // it belongs to a chain, so not in a flow
-  requests,      // it reads the request or schemas the reply, so not in a flow either
+  requests,      // it reads the request or changes the reply, so not in a flow either
   durable_runs,  // it waits for a person, an agent or a long time, so not on a route
   flows,
 };
@@ -41,7 +41,7 @@ enum class Nesting {
 struct BlockSpec;
 struct ValidationContext;
 
-// A block whose data has the right schema, for the checks that a schema cannot make.
+// A block whose data fits its schema, for the checks that a schema cannot make.
 struct BlockCheck {
   // The field's value, or its default, or null.
   const Json& operator[](std::string_view field) const;
@@ -101,7 +101,7 @@ struct BlockSpec {
   // Why it may not sit on such a canvas, or "".
   std::string refusal_on(Kind kind) const;
   bool is_multiple(const Json& data) const;
-  // The schema that this data must have, with the fields that every block takes.
+  // The schema that this data must fit, with the fields that every block takes.
   Schema schema_for(const Json& data) const;
 };
 

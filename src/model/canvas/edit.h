@@ -19,7 +19,7 @@ struct Edit {
 // A block as it was just before its removal, for restore_block.
 using FindRemoved = std::function<std::optional<Block>(const std::string& key)>;
 
-// Applies `ops`, which have ops_schema(), in order. An op that would break the graph refuses them
+// Applies `ops`, which fit ops_schema(), in order. An op that would break the graph refuses them
 // all. Whether the blocks' data is valid is for validate() to say.
 Result<Edit> apply_ops(Canvas canvas, const Json& ops, const Catalog& catalog,
                        const FindRemoved& find_removed);
