@@ -14,9 +14,8 @@ Result<Json> only_module(const Json& exported) {
     if (!member(drawing, "data").empty()) names.push_back(name);
   }
   if (names.size() == 1) return member(member(exported.at("drawflow"), names.front()), "data");
-  if (names.empty()) return invalid("graph: the Drawflow export has no nodes");
-  return invalid(
-      "graph: the Drawflow export has nodes in several modules ({}). Keep one in each file.",
+  if (names.empty()) return invalid_field("graph", "the Drawflow export has no nodes");
+  return invalid_field("graph", "the Drawflow export has nodes in several modules ({}). Keep one in each file.",
       join(names, ", "));
 }
 

@@ -70,25 +70,25 @@ Result<Canvas> read_flow_file(const Json& graph, const Catalog& catalog) {
   Json file = graph.contains("drawflow") ? TRY(from_drawflow(graph, catalog)) : graph;
   coerce(file_schema(), file);
   if (const auto problems = check(file_schema(), file); !problems.empty())
-    return invalid("graph: {}", problems.front().text());
+    return invalid_field("graph", "{}", problems.front().text());
 
   Canvas canvas = Canvas::starter(Kind::flow);
   std::set<std::string> unplaced;
   for (const Json& node : file["nodes"]) {
     const std::string& key = text_member(node, "id");
     if (const Result<> added = add_node(canvas, node, catalog); !added)
-      return invalid("graph: {}: {}", key, added.error().message);
+      return invalid_field("graph", "{}: {}", key, added.error().message);
     if (member(node, "x").is_null() && member(node, "y").is_null()) unplaced.insert(key);
   }
   std::set<std::string> seen;
   for (const Json& edge : file["edges"]) {
     if (!seen.insert(to_text(edge)).second) continue;
     if (const Result<> added = add_link(canvas, edge, catalog); !added) {
-      return invalid("graph: the edge {} → {}: {}", text_member(edge, "from"),
+      return invalid_field("graph", "the edge {} → {}: {}", text_member(edge, "from"),
                      text_member(edge, "to"), added.error().message);
     }
   }
-  TRY(refuse_cycles(canvas));
+  if (const Result<> acyclic = refuse_cycles(canvas); !acyclic) return about_field("graph", Failure(acyclic.error()));
   place(canvas, unplaced);
   return canvas;
 }

@@ -77,7 +77,6 @@ Json expand_span(StoredSpan span, std::size_t number, Timestamp started_at, cons
 }
 
 Json expand(const Json& stored, Timestamp started_at) {
-  if (stored.contains("metadata")) return stored;  // an older store holds it as it is shown
   const Json& values = stored.at("values");
 
   Json request = {

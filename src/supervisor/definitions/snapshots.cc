@@ -17,7 +17,10 @@ constexpr const char* unsaved_id = "unsaved";
 Result<> check_pipelines(const SnapshotContent& content, const std::string& id, int depth,
                          std::size_t& visits) {
   ++visits;
-  if (depth > limits::pipeline_depth_max || visits > limits::blocks_max) {
+  if (visits > limits::blocks_max)
+    return invalid("pipeline blocks inline more than {} flows in all (blocks_max)",
+                   limits::blocks_max);
+  if (depth > limits::pipeline_depth_max) {
     return invalid(
         "pipeline blocks inline each other in a circle, or more than {} deep (pipeline_depth_max)",
         limits::pipeline_depth_max);

@@ -26,13 +26,16 @@ std::string SignInLinks::issue(const std::string& token, Timestamp now) {
 
 std::optional<std::string> SignInLinks::redeem(std::string_view code, Timestamp now) {
   const std::string hash = sha256_hex(code);
-  // Anyone may call this, so a wrong code must not take the write lock.
-  if (database_.query("SELECT 1 FROM sign_in_links WHERE code_hash = ?", {hash}).empty())
-    return std::nullopt;
+
   const std::vector<Row> rows =
       database_.query("DELETE FROM sign_in_links WHERE code_hash = ? RETURNING *", {hash});
   if (rows.empty() || rows.front().time("deadline") <= now) return std::nullopt;
   return vault_of(code).open(rows.front().text("sealed_token"), purpose).value();
+}
+
+bool SignInLinks::has(std::string_view code) {
+  return !database_.query("SELECT 1 FROM sign_in_links WHERE code_hash = ?", {sha256_hex(code)})
+              .empty();
 }
 
 }  // namespace easel

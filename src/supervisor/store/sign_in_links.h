@@ -16,6 +16,8 @@ class SignInLinks : public Table {
   // The link's path. Its code is in the fragment, which reaches no proxy's log.
   std::string issue(const std::string& token, Timestamp now = wall_time());
   std::optional<std::string> redeem(std::string_view code, Timestamp now = wall_time());
+  // It may have expired.
+  bool has(std::string_view code);
 };
 
 }  // namespace easel

@@ -45,7 +45,7 @@ Result<Project> Call::project() const {
   std::vector<Project> projects = visible_projects();
   if (const std::string& wanted = text("projectId"); !wanted.empty()) {
     const auto found = std::ranges::find(projects, wanted, &Project::id);
-    if (found == projects.end()) return not_found("Project");
+    if (found == projects.end()) return about_field("projectId", not_found("Project"));
     return *found;
   }
   if (projects.size() > 1)
@@ -82,7 +82,7 @@ Result<Item> Call::target(std::string_view name) const {
 
 Result<Version> Call::version_of(const Item& item) const {
   std::optional<Version> version = store().versions.find(item.id, text("versionId"));
-  if (!version) return not_found("Version");
+  if (!version) return about_field("versionId", not_found("Version"));
   return std::move(*version);
 }
 

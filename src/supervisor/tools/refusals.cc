@@ -6,10 +6,20 @@ namespace easel {
 namespace {
 
 std::string_view preamble(ErrorCode code) {
-  if (code == ErrorCode::invalid) return "Invalid input: ";
-  if (code == ErrorCode::not_found) return "Not found: ";
-  const bool is_conflict = code == ErrorCode::conflict || code >= ErrorCode::already_exists;
-  return is_conflict ? "Easel API error 409: " : "";
+  switch (code) {
+    case ErrorCode::invalid:
+      return "Invalid input: ";
+    case ErrorCode::not_found:
+      return "Not found: ";
+    case ErrorCode::conflict:
+    case ErrorCode::already_exists:
+    case ErrorCode::in_use:
+    case ErrorCode::stale_revision:
+    case ErrorCode::already_decided:
+      return "Easel API error 409: ";
+    default:
+      return "";
+  }
 }
 
 }  // namespace

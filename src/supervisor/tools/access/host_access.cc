@@ -14,6 +14,16 @@ Result<> refuse_if_any(const std::string& host_block, std::string_view how = "Th
               how, host_block);
 }
 
+// Its key, or "".
+std::string first_host_block_of(const Canvas& canvas) {
+  Outline outline;
+  for (const Block& block : canvas.blocks) {
+    outline.add(block);
+    if (!outline.host_block.empty()) return block.key;
+  }
+  return "";
+}
+
 }  // namespace
 
 bool may_use_host(const Token& caller) { return caller.role == Role::admin || caller.may_use_host; }
@@ -39,7 +49,10 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
   const CallGraph graph = call.session.checker().call_graph(item.project_id);
   Outline both = graph.outline_of(item);
   both.add(canvas);
-  TRY(refuse_if_any(graph.host_block_behind(both)));
+  if (Result<> allowed = refuse_if_any(graph.host_block_behind(both)); !allowed) {
+    allowed.error().problems = {{.reason = allowed.error().message, .block = first_host_block_of(canvas)}};
+    return allowed;
+  }
   for (const auto& [other, outline] : graph.entries()) {
     if (!graph.reaches(*outline, item, CallGraph::Through::calls_and_starts)) continue;
     TRY(refuse_if_any(graph.host_block_behind(*outline),

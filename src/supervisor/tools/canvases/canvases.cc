@@ -132,7 +132,7 @@ Result<Json> restore_revision(const Call& call) {
   Item item = TRY(call.target());
   const std::int64_t number = call.integer("revision");
   if (number > item.revision)
-    return fail(ErrorCode::not_found, "Revision not found. The newest is {}.", item.revision);
+    return about_field("revision", fail(ErrorCode::not_found, "Revision not found. The newest is {}.", item.revision));
   Canvas canvas = call.store().revisions.canvas(item.id, number);
   canvas.reserve_keys_of(call.store().working_copy(item));
   const Issues issues = call.session.checker().validate(item, item.settings, canvas).issues;

@@ -60,14 +60,15 @@ Schema recording_schema() {
   });
   return schema::titled(
       "Recording",
-      schema::extended(
-          row_schema(),
-          {
-              required("metadata", metadata),
-              required("spans", schema::list(span_schema())),
-              required("childRuns", schema::list(schema::object({required("id", schema::text())}))),
-              optional("snapshot", schema::canvas_view()),
-          }));
+      schema::extended(row_schema(),
+                       {
+                           required("metadata", metadata),
+                           required("spans", schema::list(span_schema())),
+                           required("childRuns", schema::list(schema::object(
+                                                     {required("id", schema::text()),
+                                                      required("parentSeq", schema::integer())}))),
+                           optional("snapshot", schema::canvas_view()),
+                       }));
 }
 
 Schema time_schema() {

@@ -1,3 +1,4 @@
+#include "supervisor/tools/releases/deployment_tests.h"
 #include "supervisor/tools/releases/deployments.h"
 #include "supervisor/tools/result_schemas.h"
 

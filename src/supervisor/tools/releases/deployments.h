@@ -9,7 +9,7 @@ namespace easel {
 Task<Result<Json>> deploy(const AsyncCall& call);
 Review review_deployment(const Call& call);
 Result<Json> record_awaiting_approval(const Call& call, const Approval& approval);
-Task<Result<Json>> test_first(const AsyncCall& call);
+
 Result<Json> get_deployment(const Call& call);
 
 }  // namespace easel

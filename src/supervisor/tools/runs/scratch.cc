@@ -35,7 +35,18 @@ Result<Canvas> draw_blocks(const Call& call, const Catalog& catalog) {
     merge_members(ops.emplace_back(Json{{"op", "add_block"}}), block);
   for (const Json& edge : call["edges"])
     merge_members(ops.emplace_back(Json{{"op", "connect"}}), edge);
-  return TRY(apply_ops(empty_route(), ops, catalog, nullptr)).canvas;
+  Result<Edit> edit = apply_ops(empty_route(), ops, catalog, nullptr);
+  if (edit) return std::move(edit->canvas);
+
+  // The caller has sent no ops, so a problem is put at the block or the edge that its op came from.
+  const std::size_t block_count = call["blocks"].size();
+  for (Problem& problem : edit.error().problems) {
+    for (std::size_t i = 0; i < ops.size(); ++i) {
+      if (problem.field != fmt::format("ops[{}]", i)) continue;
+      problem.field = i < block_count ? fmt::format("blocks[{}]", i) : fmt::format("edges[{}]", i - block_count);
+    }
+  }
+  return Failure(edit.error());
 }
 
 // The blocks keep their keys, so that the trace and any error speak of the saved canvas.

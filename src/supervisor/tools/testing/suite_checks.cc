@@ -111,8 +111,9 @@ Result<Item> named_target(const Call& call, const char* kind_field) {
   for (const char* field : {kind_field, "targetId"}) {
     if (!call.has(field)) return invalid_field(field, "is required");
   }
-  return call.item(parse_enum<Kind>(kind_names, call.text(kind_field)).value(),
-                   call.text("targetId"));
+  Result<Item> target = call.item(parse_enum<Kind>(kind_names, call.text(kind_field)).value(), call.text("targetId"));
+  if (!target) return about_field("targetId", Failure(target.error()));
+  return target;
 }
 
 Json visible_fields(const TestSuite& suite, const Canvas& canvas) {
@@ -136,8 +137,11 @@ Result<> store_suite(const Call& call, const Item& target, TestSuite suite, bool
   if (has_new_hooks) TRY(check_hooks(call, target, fields["hooks"], scripts));
   for (const char* field : {"setupBlockId", "teardownBlockId"})
     TRY(resolve_helper(store, target.project_id, fields, field));
-  if (fields.contains("input"))
-    TRY(resolve_helper(store, target.project_id, fields["input"], "loaderBlockId"));
+  if (fields.contains("input")) {
+    Result<> resolved = resolve_helper(store, target.project_id, fields["input"], "loaderBlockId");
+    if (!resolved) resolved.error().problems.at(0).field = "input.loaderBlockId";
+    TRY(std::move(resolved));
+  }
   TRY(resolve_integrations(store, target.project_id, fields["integrationOverrides"]));
   TRY(check_config_overrides(store, target.project_id, fields["appConfigOverrides"]));
   suite.fields = Document<SuiteSettings>(fields);
