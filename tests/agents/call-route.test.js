@@ -52,6 +52,7 @@ test("a failure gives the block, the message, the cause and the user's own lines
   const { stack, ...error } = call.error;
   assert.deepEqual(error, {
     block: { key: "jsrunner_1", type: "jsrunner", name: "Check stock" },
+    code: "failed",
     message: "out of stock",
     detail: "shelf 4",
   });

@@ -22,8 +22,9 @@ export async function issuesOf(easel, item) {
 /** There is one issue: a warning about the block `key`, whose message holds each part. */
 export function assertOneWarning(issues, key, ...parts) {
   assert.equal(issues?.length, 1, JSON.stringify(issues));
-  assert.deepEqual(issues[0], { severity: "warning", message: issues[0].message, block: key });
-  assertMentions(issues[0].message, ...parts);
+  const [issue] = issues;
+  assert.deepEqual([issue.severity, issue.block], ["warning", key], issue.message);
+  assertMentions(issue.message, ...parts);
 }
 
 /**
