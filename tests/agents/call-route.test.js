@@ -20,6 +20,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel();
 after(() => easel.stop());
@@ -252,10 +253,11 @@ test("a big integer keeps its digits in the body and the trace", async () => {
 
 test("it refuses a missing param, and a route that is switched off", async () => {
   const route = await createScriptRoute(easel, "return 1", { path: "/refused/:id" });
-  assert.match(await easel.refusal("call_route", { routeId: route.id }), /Missing path param "id"/);
+  assertInvalid(await easel.refused("call_route", { routeId: route.id }), "params.id");
   await easel.call("save_route", { routeId: route.id, devActive: false });
-  assert.match(
-    await easel.refusal("call_route", { routeId: route.id, params: { id: 1 } }),
-    /devActive/,
+  assertRefusal(
+    await easel.refused("call_route", { routeId: route.id, params: { id: 1 } }),
+    "conflict",
+    "devActive",
   );
 });

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { startEasel } from "../support/index.js";
 import { connectAgent, ERAS } from "../support/mcp-clients.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const ORDER = { customer: "Zoë 李", items: [{ cents: 250, qty: 2 }] };
 const QUOTE = { shop: "north", customer: "Zoë 李", cents: 500 };
@@ -51,8 +52,7 @@ async function draw(agent, target) {
   assert.match(draft.issues[0].message, /if_1\.failure is not connected/);
 
   const edit = { target, ops: [REFUSE_EMPTY_ORDERS] };
-  const stale = await agent.refusal("edit_canvas", { ...edit, revision });
-  assert.match(stale, /Canvas changed since you read it/);
+  assertRefusal(await agent.refused("edit_canvas", { ...edit, revision }), "stale_revision");
   const wired = await agent.call("edit_canvas", { ...edit, revision: draft.revision });
   assert.deepEqual(wired.issues ?? [], []);
   assert.deepEqual(await agent.call("get_system_logs", { type: "compile", level: "error" }), []);
@@ -102,7 +102,7 @@ for (const era of Object.keys(ERAS)) {
       const { approvalId, deploymentId } = await askToPromote(agent, target);
 
       const approval = { approvalId, decision: "approve" };
-      assert.match(await agent.refusal("decide_approval", approval), /You need the Admin role/);
+      assertRefusal(await agent.refused("decide_approval", approval), "forbidden");
       assert.equal((await order()).status, 404);
 
       const { items } = await easel.call("list_approvals");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { createScriptRoute, startEasel } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const STATELESS = "2026-07-28";
 const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
@@ -121,7 +122,8 @@ test("a version header that is not supported gets 400", async () => {
 test("bad argument values are a result that the model can read, not an error", async () => {
   const { result } = await post(request("tools/call", { name: "get_route", arguments: {} }));
   assert.equal(result.isError, true);
-  assert.match(result.content[0].text, /^Invalid input: routeId: /);
+  assertInvalid(result._meta["easel/error"], "routeId");
+  assert.match(result.content[0].text, /routeId: is required/);
 });
 
 test("arguments that a model sent as JSON text are understood", async () => {

@@ -12,18 +12,19 @@ import {
 } from "../support/chains.js";
 import { createWorkflow, script, startEasel } from "../support/index.js";
 import { addConfig, addSecret, assertHides } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel();
 const agent = easel.agentToken;
 
 const run = (args) => easel.call("run_blocks", args, agent);
-const refusal = (args) => easel.refusal("run_blocks", args, agent);
+const refusal = (args) => easel.refused("run_blocks", args, agent);
 const runScript = (code, args) => run({ blocks: [script(code)], ...args });
 const SHELL = { type: "shell", data: { cmd: "printf ran" } };
 
 test("an input that a GET could not carry is refused", async () => {
   const args = { blocks: [script("return input")], method: "GET", input: 1 };
-  assert.match(await refusal(args), /a GET has no body/);
+  assertInvalid(await refusal(args), "input", "GET");
 });
 
 const BRANCHING = {
@@ -138,12 +139,16 @@ test("timeoutSeconds is brought into its range", async () => {
 test("what cannot run is refused with its cause", async () => {
   const { target: from } = await routeOf(easel, [returns("1")]);
   const blocks = ["a", "b"].map((ref) => ({ ref, ...returns("1") }));
-  for (const [args, ...parts] of [
-    [{}, "blocks or from"],
-    [{ blocks, from }, "blocks or from"],
-    [{ blocks: [{ type: "jsruner" }] }, "jsrunner"],
-    [{ blocks: [script("return (")] }, "jsrunner_1", "does not compile"],
-    [{ blocks, edges: [{ from: "a", to: "c" }] }, '"c"'],
+  for (const [args, place, ...parts] of [
+    [{}, {}, "blocks or from"],
+    [{ blocks, from }, {}, "blocks or from"],
+    [{ blocks: [{ type: "jsruner" }] }, {}, "jsrunner"],
+    [
+      { blocks: [script("return (")] },
+      { block: "jsrunner_1", field: "value", line: 1 },
+      "does not compile",
+    ],
+    [{ blocks, edges: [{ from: "a", to: "c" }] }, {}, '"c"'],
     [
       {
         blocks,
@@ -152,12 +157,13 @@ test("what cannot run is refused with its cause", async () => {
           { from: "b", to: "a" },
         ],
       },
+      {},
       "cycles",
     ],
-    [{ blocks: [{ type: "wait", data: { seconds: 1 } }] }, "trigger_workflow"],
-    [{ from, keys: ["jsrunner_7"] }, "jsrunner_7", "jsrunner_1"],
+    [{ blocks: [{ type: "wait", data: { seconds: 1 } }] }, {}, "trigger_workflow"],
+    [{ from, keys: ["jsrunner_7"] }, "keys", "jsrunner_7", "jsrunner_1"],
   ]) {
-    assertMentions(await refusal(args), ...parts);
+    assertInvalid(await refusal(args), place, ...parts);
   }
 });
 
@@ -171,7 +177,7 @@ test("only an admin reaches a host block with it", async () => {
     { blocks: [starter] },
     { from: target },
   ]) {
-    assertMentions(await refusal(args), "--host");
+    assertRefusal(await refusal(args), "forbidden", "--host");
   }
   assertReply(await easel.call("run_blocks", { blocks: [SHELL] }), 200, "ran");
 });

@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { update } from "../support/canvas-ops.js";
 import { respond, returns, routeOf, savedAs } from "../support/chains.js";
-import { assertOneWarning, issuesOf } from "../support/checker.js";
+import { assertOneWarning, at, issuesOf } from "../support/checker.js";
 import { asc, column, given, group, js, raw, startDatabases, where } from "../support/databases.js";
 import { code, Flows, line, node } from "../support/flows.js";
 import { editCanvas } from "../support/index.js";
@@ -37,15 +37,19 @@ const routeWith = (chain) => routeOf(easel, [chain, respond()].flat(), { method:
 const NO_TABLE = ['no table "usres"', 'The nearest is "users"', "save_migration"];
 const NO_COLUMN = ['no column "emial"', 'The nearest is "email"'];
 
-// The blocks, the place that the warning starts with, and what else it holds.
+// The blocks, the place of the warning, and what its message holds.
 const WARNED = {
-  "a table": [(db) => db.block("getall", "usres", FIRST), "db_getall_1.tableName", ...NO_TABLE],
+  "a table": [
+    (db) => db.block("getall", "usres", FIRST),
+    at("db_getall_1", "tableName"),
+    ...NO_TABLE,
+  ],
   "a joined table": [
     (db) =>
       db.block("count", "orders", {
         joins: [{ table: "usres", attribute: "orders.user_id = usres.id" }],
       }),
-    "db_count_1.joins",
+    at("db_count_1", "joins"),
     ...NO_TABLE,
   ],
   "a column in a group of conditions": [
@@ -53,33 +57,33 @@ const WARNED = {
       db.block("delete", "users", {
         conditions: [where("id", "eq", 1), group(where("emial", "is_null"))],
       }),
-    "db_delete_1.conditions[1].group[0].attribute",
+    at("db_delete_1", "conditions[1].group[0].attribute"),
     'in the table "users"',
     ...NO_COLUMN,
   ],
   "a selected column": [
     (db) => db.block("getall", "users", { columns: ["id", "emial"] }),
-    "db_getall_1.columns",
+    at("db_getall_1", "columns"),
     ...NO_COLUMN,
   ],
   "a column to sort by": [
     (db) => db.block("getall", "users", { sort: [asc("emial")] }),
-    "db_getall_1.sort",
+    at("db_getall_1", "sort"),
     ...NO_COLUMN,
   ],
   "an inserted column": [
     (db) => db.block("insert", "users", given({ emial: js("input") })),
-    "db_insert_1.data",
+    at("db_insert_1", "data.value"),
     ...NO_COLUMN,
   ],
   "a column of a bulk insert": [
     (db) => db.block("insertbulk", "users", given([{ seats: 1 }, { emial: "b" }])),
-    "db_insertbulk_1.data",
+    at("db_insertbulk_1", "data.value"),
     ...NO_COLUMN,
   ],
   "an updated column": [
     (db) => db.block("update", "users", { ...FIRST, ...given({ emial: "b" }) }),
-    "db_update_1.data",
+    at("db_update_1", "data.value"),
     ...NO_COLUMN,
   ],
   "a conflict's column": [
@@ -88,12 +92,12 @@ const WARNED = {
         ...given({ email: "b" }),
         onConflict: { target: ["emial"], action: "ignore" },
       }),
-    "db_insert_1.onConflict",
+    at("db_insert_1", "onConflict"),
     ...NO_COLUMN,
   ],
   "a table in SQL": [
     (db) => query(db, "SELECT * FROM usres;"),
-    "db_native_1.js line 2",
+    at("db_native_1", "js", 2),
     ...NO_TABLE,
   ],
   "a column in SQL with a join and values": [
@@ -103,22 +107,22 @@ const WARNED = {
         "SELECT u.emial FROM users u JOIN orders o ON o.user_id = u.id WHERE o.id = $1",
         [1],
       ),
-    "db_native_1.js line 2",
+    at("db_native_1", "js", 2),
     ...NO_COLUMN,
   ],
   "a column that SQL inserts": [
     (db) => query(db, "INSERT INTO users (emial) VALUES ($1)", ["b"]),
-    "db_native_1.js line 2",
+    at("db_native_1", "js", 2),
     ...NO_COLUMN,
   ],
   "a column that SQL updates": [
     (db) => query(db, "update users\nset emial = 'b'"),
-    "db_native_1.js line 2",
+    at("db_native_1", "js", 2),
     ...NO_COLUMN,
   ],
   "a field of a row": [
     (db) => [db.block("getsingle", "users", FIRST), returns("input.emial")],
-    "jsrunner_1.value line 1",
+    at("jsrunner_1", "value", 1),
     "db_getsingle_1",
     'Did you mean "email"?',
   ],
@@ -127,12 +131,12 @@ const WARNED = {
       db.block("getsingle", "users", { ...FIRST, columns: ["*"] }),
       returns("input.firstname"),
     ],
-    "jsrunner_1.value line 1",
+    at("jsrunner_1", "value", 1),
     'Did you mean "firstName"?',
   ],
   "a field of a list of rows": [
     (db) => [db.block("getall", "users"), returns("input.email")],
-    "jsrunner_1.value line 1",
+    at("jsrunner_1", "value", 1),
     "input[0].email",
   ],
   "a field of an update's result": [
@@ -140,14 +144,14 @@ const WARNED = {
       db.block("update", "users", { ...FIRST, ...given({ seats: 1 }) }),
       returns("input.email"),
     ],
-    "jsrunner_1.value line 1",
+    at("jsrunner_1", "value", 1),
     "It has count, affected",
   ],
 };
 
 for (const [name, [blocks, place, ...parts]] of Object.entries(WARNED)) {
   testBoth(`warns of ${name} that the database lacks`, async (db) => {
-    assertOneWarning((await routeWith(blocks(db))).issues, place.split(".")[0], place, ...parts);
+    assertOneWarning((await routeWith(blocks(db))).issues, place, ...parts);
   });
 }
 

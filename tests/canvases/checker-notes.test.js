@@ -11,7 +11,7 @@ import {
   update,
 } from "../support/canvas-ops.js";
 import { returns, withData } from "../support/chains.js";
-import { assertOneWarning, issuesOf } from "../support/checker.js";
+import { assertOneWarning, at, issuesOf } from "../support/checker.js";
 import { createRoute, editCanvas, startEasel } from "../support/index.js";
 
 const easel = await startEasel();
@@ -30,7 +30,7 @@ test("a note that names a removed block is warned of until it is rewritten", asy
   assert.deepEqual(route.issues, []);
 
   const { issues } = await editCanvas(easel, route, SKIP_FIRST);
-  assertOneWarning(issues, "sticky_note_1", "notes line 2", "jsrunner_1", "removed", "Rewrite");
+  assertOneWarning(issues, at("sticky_note_1", "notes", 2), "jsrunner_1", "removed", "Rewrite");
   assert.deepEqual(await issuesOf(easel, route), issues);
 
   await editCanvas(easel, route, [update("sticky_note_1", { notes: "See jsrunner_2." })]);
@@ -44,7 +44,7 @@ test("a note may name the removed block by its name", async () => {
     noted("Needs Hash it first"),
   ];
   const { issues } = await editCanvas(easel, await createRoute(easel, { blocks }), SKIP_FIRST);
-  assertOneWarning(issues, "jsrunner_3", "blockDescription", "Hash it", "removed");
+  assertOneWarning(issues, at("jsrunner_3", "blockDescription"), "Hash it", "removed");
 });
 
 test("an edit that changes a noted block is reminded of the note, once", async () => {

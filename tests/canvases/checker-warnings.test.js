@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { connect, update } from "../support/canvas-ops.js";
 import { block, named, respond, returns, routeOf, savedAs, withData } from "../support/chains.js";
-import { assertOneWarning, issuesOf, when } from "../support/checker.js";
+import { assertOneWarning, at, issuesOf, when } from "../support/checker.js";
 import { code, Flows, graphOf, line } from "../support/flows.js";
 import { createWorkflow, editCanvas, script, startEasel } from "../support/index.js";
 import { listOf, node, object } from "../support/schema-nodes.js";
@@ -20,7 +20,7 @@ const loadUser = savedAs("user", returns("{ id: 1 }"));
 const setTo = (value) => block("setvar", { key: "kept", value });
 const transform = (transformScript) => respond("200", { transformEnabled: true, transformScript });
 
-// A POST route's chain, the block that is warned of, what the message holds, and more settings.
+// A POST route's chain, the place that is warned of, what the message holds, and more settings.
 const WARNED = {
   "an output that only the other branch saves": {
     chain: [
@@ -34,8 +34,7 @@ const WARNED = {
     ],
     ops: [connect("if_1.failure", "join")],
     warning: [
-      "jsrunner_2",
-      "jsrunner_2.value line 2",
+      at("jsrunner_2", "value", 2),
       "outputs.user",
       "entrypoint_1 → if_1.failure → jsrunner_2",
       "jsrunner_1",
@@ -49,11 +48,11 @@ const WARNED = {
         failure: [transform("return input ? outputs.user : null;")],
       }),
     ],
-    warning: ["response_3", "transformScript line 1", "if_1.failure → response_3"],
+    warning: [at("response_3", "transformScript", 1), "if_1.failure → response_3"],
   },
   "an output read before it is saved": {
     chain: [setTo("js: return outputs.user.id"), loadUser, respond()],
-    warning: ["setvar_1", "setvar_1.value line 1", "entrypoint_1 → setvar_1"],
+    warning: [at("setvar_1", "value", 1), "entrypoint_1 → setvar_1"],
   },
   "an output that a retry saves only on success": {
     chain: [
@@ -82,15 +81,15 @@ const WARNED = {
   },
   "a misspelt output, even in an optional read": {
     chain: [loadUser, returns("outputs.usre?.id"), respond()],
-    warning: ["jsrunner_2", "line 1", "outputs.usre", 'Did you mean "user"?'],
+    warning: [at("jsrunner_2", "value", 1), "outputs.usre", 'Did you mean "user"?'],
   },
   "a misspelt output in a destructuring": {
     chain: [loadUser, script("const { usr } = outputs;\nreturn usr;"), respond()],
-    warning: ["jsrunner_2", "line 1", 'Did you mean "user"?'],
+    warning: [at("jsrunner_2", "value", 1), 'Did you mean "user"?'],
   },
   "input.body after the entrypoint": {
     chain: [script("// Sign up\nreturn input.body.email;"), respond()],
-    warning: ["jsrunner_1", "jsrunner_1.value line 2", "Write input.email"],
+    warning: [at("jsrunner_1", "value", 2), "Write input.email"],
   },
   "input.body behind blocks that pass their input on": {
     chain: [
@@ -101,12 +100,12 @@ const WARNED = {
       }),
     ],
     bodySchema,
-    warning: ["response_2", "line 1", "Write input.email"],
+    warning: [at("response_2", "transformScript", 1), "Write input.email"],
   },
   "a field that the body's schema lacks": {
     chain: [script("const a = input.email;\n\nreturn a + input.phone;"), respond()],
     bodySchema,
-    warning: ["jsrunner_1", "line 3", "bodySchema", '"phone"', "email, ship, items"],
+    warning: [at("jsrunner_1", "value", 3), "bodySchema", '"phone"', "email, ship, items"],
   },
   "a misspelt field, even in an optional read": {
     chain: [returns('input.emial ?? ""'), respond()],
@@ -116,7 +115,7 @@ const WARNED = {
   "a field in the wrong case": {
     chain: [when("input.Email", { success: [respond()], failure: [respond("400")] })],
     bodySchema,
-    warning: ["if_1", "if_1.conditions[0].js line 1", 'Did you mean "email"?'],
+    warning: [at("if_1", "conditions[0].js", 1), 'Did you mean "email"?'],
   },
   "a nested field that the schema lacks": {
     chain: [returns("input.ship.zipCode"), respond()],
@@ -136,7 +135,7 @@ const WARNED = {
   "a body on a GET": {
     chain: [returns("input.id"), respond()],
     method: "GET",
-    warning: ["jsrunner_1", "line 1", "no body", "getQueryParam"],
+    warning: [at("jsrunner_1", "value", 1), "no body", "getQueryParam"],
   },
   "a field that the script before does not return": {
     chain: [returns("{ total: 1, count: 2 }"), returns("input.totl"), respond()],
@@ -145,7 +144,7 @@ const WARNED = {
   "a field of the body after a script has replaced it": {
     chain: [returns("{ total: 1 }"), respond("js: return input.email === 'a' ? 200 : 201")],
     bodySchema,
-    warning: ["response_2", "response_2.httpCode line 1", '"email"', "It has total"],
+    warning: [at("response_2", "httpCode", 1), '"email"', "It has total"],
   },
   "a field that neither branch returns": {
     chain: [
@@ -183,11 +182,11 @@ const WARNED = {
   },
   "a misspelt local name": {
     chain: [script("const subtotal = 1;\nreturn subtotl * 2;"), respond()],
-    warning: ["jsrunner_1", "line 2", 'Did you mean "subtotal"?'],
+    warning: [at("jsrunner_1", "value", 2), 'Did you mean "subtotal"?'],
   },
   "a misspelt helper": {
     chain: [returns('getQueryParams("page")'), respond()],
-    warning: ["jsrunner_1", "line 1", 'Did you mean "getQueryParam"?'],
+    warning: [at("jsrunner_1", "value", 1), 'Did you mean "getQueryParam"?'],
   },
   "a misspelt variable of an earlier block": {
     chain: [script("basket = [];"), returns("baskte"), respond()],
@@ -196,24 +195,19 @@ const WARNED = {
   "a parameter that the path lacks": {
     chain: [returns('getRouteParam("userid")'), respond()],
     path: "/users/:userId",
-    warning: ["jsrunner_1", "line 1", 'Did you mean "userId"?'],
+    warning: [at("jsrunner_1", "value", 1), 'Did you mean "userId"?'],
   },
   "a script with no return before a response": {
     chain: [script("const total = 2;\ntotal * 2;"), block("consolelog"), respond()],
-    warning: [
-      "jsrunner_1",
-      "jsrunner_1.value line 2",
-      "response_2 uses its output",
-      "Add a return",
-    ],
+    warning: [at("jsrunner_1", "value", 2), "response_2 uses its output", "Add a return"],
   },
   "a script whose only return is in a callback": {
     chain: [script("input.map((row) => {\n  return row.id;\n});"), respond()],
-    warning: ["jsrunner_1", "line 3", "no return"],
+    warning: [at("jsrunner_1", "value", 3), "no return"],
   },
   "a script with no return before one that reads a field": {
     chain: [script("console.log(input);"), returns("input.email"), respond()],
-    warning: ["jsrunner_2", "line 1", "jsrunner_1 outputs nothing", "Return the value"],
+    warning: [at("jsrunner_2", "value", 1), "jsrunner_1 outputs nothing", "Return the value"],
   },
   "a script with no return before a block that stores its input": {
     chain: [
@@ -225,7 +219,7 @@ const WARNED = {
   },
   "a script with no return whose output is saved": {
     chain: [savedAs("user", script("({ id: 1 });")), respond("204")],
-    warning: ["jsrunner_1", "line 1", "outputs.user"],
+    warning: [at("jsrunner_1", "value", 1), "outputs.user"],
   },
   "a condition with no return": {
     chain: [
@@ -235,11 +229,11 @@ const WARNED = {
         { success: [respond()], failure: [respond()] },
       ),
     ],
-    warning: ["if_1", "if_1.conditions[0].js line 1", "no return"],
+    warning: [at("if_1", "conditions[0].js", 1), "no return"],
   },
   "a response's script with no return": {
     chain: [transform("input.seen = true;")],
-    warning: ["response_2", "transformScript line 1", "no return"],
+    warning: [at("response_2", "transformScript", 1), "no return"],
   },
 };
 
@@ -286,7 +280,7 @@ test("in a flow, a field is checked against the one block before", async () => {
   const { issues } = await flows.save(
     line(code("return { total: 1 };"), code("return input.totl;")),
   );
-  assertOneWarning(issues, "n2", "line 1", 'Did you mean "total"?');
+  assertOneWarning(issues, at("n2", "value", 1), 'Did you mean "total"?');
 });
 
 test("in a flow, an output must be saved upstream", async () => {
@@ -299,5 +293,5 @@ test("in a flow, a template uses a script's value", async () => {
   const { issues } = await flows.save(
     line(code("1 + 1;"), { type: "tg", params: { text: "{{n1}}" } }),
   );
-  assertOneWarning(issues, "n1", "line 1", "no return", "n2");
+  assertOneWarning(issues, at("n1", "value", 1), "no return", "n2");
 });

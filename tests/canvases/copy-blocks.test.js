@@ -5,6 +5,7 @@ import { addScript, assertMentions, move, readBlock, readCanvas } from "../suppo
 import { block, named, respond, returns, routeOf, savedAs } from "../support/chains.js";
 import { code, Flows, gives, graphOf, line, node } from "../support/flows.js";
 import { createRoute, createWorkflow, editCanvas, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { drafted } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -13,10 +14,11 @@ const flows = new Flows(easel);
 const argumentsFor = (from, to, more) => ({ from: from.target, to: to.target, ...more });
 const copy = (...args) => easel.call("copy_blocks", argumentsFor(...args), easel.agentToken);
 
-async function assertRefused(from, to, more, ...parts) {
+async function assertRefused(from, to, more, expected, ...parts) {
   const before = await readCanvas(easel, to);
-  assertMentions(
-    await easel.refusal("copy_blocks", argumentsFor(from, to, more), easel.agentToken),
+  assertRefusal(
+    await easel.refused("copy_blocks", argumentsFor(from, to, more), easel.agentToken),
+    expected,
     ...parts,
   );
   assert.deepEqual(await readCanvas(easel, to), before);
@@ -143,22 +145,24 @@ test("a copy that cannot be made changes nothing", async () => {
     chooser,
     route,
     { keys: ["switch_1", "jsrunner_9"] },
+    "invalid",
     "jsrunner_9",
     "jsrunner_1",
   );
-  await assertRefused(await createWorkflow(easel), route, {}, "no block to copy");
+  await assertRefused(await createWorkflow(easel), route, {}, "invalid", "no block to copy");
   await assertRefused(
     chooser,
     route,
     { connect_from: "entrypoint_1" },
-    "connect_from",
+    { code: "invalid", field: "connect_from" },
     "already goes to",
   );
-  await assertRefused(waiting, route, {}, "wait_1", "trigger_workflow");
-  await assertRefused(forked, route, {}, "n1", "several blocks");
-  await assertRefused(hosted, route, {}, "--host");
-  await assertRefused(chooser, hosted, {}, "--host");
+  await assertRefused(waiting, route, {}, "invalid", "wait_1", "trigger_workflow");
+  await assertRefused(forked, route, {}, "invalid", "n1", "several blocks");
+  await assertRefused(hosted, route, {}, "forbidden", "--host");
+  await assertRefused(chooser, hosted, {}, "forbidden", "--host");
 
   const { id: projectId } = await easel.call("create_project", { name: "Away" });
-  await assertRefused(chooser, await createRoute(easel, { projectId }), {}, "another project");
+  const away = await createRoute(easel, { projectId });
+  await assertRefused(chooser, away, {}, { code: "invalid", field: "to" }, "another project");
 });

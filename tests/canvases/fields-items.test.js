@@ -9,6 +9,7 @@ import { returns } from "../support/chains.js";
 import { createRoute, createScriptRoute, startEasel } from "../support/index.js";
 import { middlewareOf } from "../support/middlewares.js";
 import { uniqueName } from "../support/names.js";
+import { assertInvalid } from "../support/refusals.js";
 import { workflowOf } from "../support/runs.js";
 import { node, object } from "../support/schema-nodes.js";
 import { asJson, check, createTestBlock, statusIs, targetOf } from "../support/suites.js";
@@ -73,7 +74,11 @@ describe("a schema", () => {
     test(`is refused with ${situation}`, async () => {
       const path = `/${uniqueName("refused")}`;
       const fields = { name: path, method: "POST", path, bodySchema: object({ v: described }) };
-      assertMentions(await easel.refusal("save_route", fields), name);
+      assertInvalid(
+        await easel.refused("save_route", fields),
+        /^bodySchema\.properties\[0\]/,
+        name,
+      );
     });
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { add, assertMentions, remove } from "../support/canvas-ops.js";
+import { add, remove } from "../support/canvas-ops.js";
 import {
   createCustomBlock,
   createRoute,
@@ -10,13 +10,14 @@ import {
   publish,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel();
 
 const get = ({ id }) => easel.call("get_custom_block", { customBlockId: id });
 const save = ({ id }, fields) => easel.call("save_custom_block", { customBlockId: id, ...fields });
 const deleteBlock = ({ id }) => easel.call("delete_custom_block", { customBlockId: id });
-const refusedDelete = ({ id }) => easel.refusal("delete_custom_block", { customBlockId: id });
+const refusedDelete = ({ id }) => easel.refused("delete_custom_block", { customBlockId: id });
 
 const param = (name, type = "text_input", more = {}) => ({ type, name, label: name, ...more });
 
@@ -60,8 +61,8 @@ test("the name and the usage are fixed, but may be sent again as they are", asyn
   const block = await createCustomBlock(easel, { name: "fixed", usage: "test" });
   for (const [field, value] of Object.entries({ name: "other", usage: "flow" })) {
     const args = { customBlockId: block.id, [field]: value };
-    const message = await easel.refusal("save_custom_block", args);
-    assert.equal(message, `Invalid input: ${field}: cannot be changed`);
+    const refusal = await easel.refused("save_custom_block", args);
+    assertInvalid(refusal, field, "cannot be changed");
   }
   for (const name of ["fixed", block.type]) {
     assert.deepEqual(await save(block, { name, usage: "test" }), { id: block.id });
@@ -71,28 +72,48 @@ test("the name and the usage are fixed, but may be sent again as they are", asyn
 test("a name of 29 characters is accepted, once", async () => {
   const name = "a_1".repeat(9) + "zz";
   await createCustomBlock(easel, { name });
-  const message = await easel.refusal("save_custom_block", { name, label: "Again" });
-  assertMentions(message, /^Easel API error 409: /, name);
+  const refusal = await easel.refused("save_custom_block", { name, label: "Again" });
+  assertRefusal(refusal, { code: "already_exists", field: "name" }, name);
 });
 
-for (const [name, fields, ...parts] of [
-  ["no name", { name: undefined }, "name: ", "required"],
-  ["an empty name", { name: "" }, "name: "],
-  ["capitals in its name", { name: "SendMail" }, "name: ", "lower-case"],
-  ["a dash in its name", { name: "send-mail" }, "name: "],
-  ["a name of 30 characters", { name: "a".repeat(30) }, "name: ", "29"],
-  ["a long label", { label: "a".repeat(51) }, "label: ", "50"],
-  ["long docs", { docs: "a".repeat(100_001) }, "docs: ", "100000"],
-  ["an unknown usage", { usage: "route" }, "usage: ", "flow"],
-  ["an unknown type of parameter", { inputParams: [param("a", "text")] }, "[0].type", "text_input"],
+for (const [name, fields, field, ...parts] of [
+  ["no name", { name: undefined }, "name", "required"],
+  ["an empty name", { name: "" }, "name"],
+  ["capitals in its name", { name: "SendMail" }, "name", "lower-case"],
+  ["a dash in its name", { name: "send-mail" }, "name"],
+  ["a name of 30 characters", { name: "a".repeat(30) }, "name", "29"],
+  ["a long label", { label: "a".repeat(51) }, "label", "50"],
+  ["long docs", { docs: "a".repeat(100_001) }, "docs", "100000"],
+  ["an unknown usage", { usage: "route" }, "usage", "flow"],
+  [
+    "an unknown type of parameter",
+    { inputParams: [param("a", "text")] },
+    "inputParams[0].type",
+    "text_input",
+  ],
   ["two parameters of one name", { inputParams: [param("a"), param("a")] }, "inputParams", '"a"'],
-  ["a parameter named as a call's own field", { inputParams: [param("invoke")] }, '"invoke"'],
-  ["a dropdown with no options", { inputParams: [param("a", "dropdown")] }, "options"],
-  ["parameters for a middleware", { usage: "middleware", inputParams: [param("a")] }, "middleware"],
+  [
+    "a parameter named as a call's own field",
+    { inputParams: [param("invoke")] },
+    "inputParams",
+    '"invoke"',
+  ],
+  [
+    "a dropdown with no options",
+    { inputParams: [param("a", "dropdown")] },
+    "inputParams",
+    "options",
+  ],
+  [
+    "parameters for a middleware",
+    { usage: "middleware", inputParams: [param("a")] },
+    "inputParams",
+    "middleware",
+  ],
 ]) {
   test(`a custom block with ${name} is refused`, async () => {
     const args = { name: "refused", label: "Refused", ...fields };
-    assertMentions(await easel.refusal("save_custom_block", args), /^Invalid input: /, ...parts);
+    assertInvalid(await easel.refused("save_custom_block", args), field, ...parts);
   });
 }
 
@@ -107,12 +128,12 @@ test("a block that working copies use names them, and cannot be deleted", async 
   for (const { kind, id } of users) {
     const { name, ...reference } = references.find((entry) => entry.id === id);
     assert.deepEqual(reference, { kind, id, inProduction: false, inWorkingCopy: true });
-    assertMentions(await refusedDelete(block), /^Easel API error 409: /, name);
+    assertRefusal(await refusedDelete(block), "in_use", name);
     await editCanvas(easel, { kind, id }, [remove("custom_popular_1")]);
   }
   assert.deepEqual(await deleteBlock(block), { deleted: block.id });
-  const message = await easel.refusal("get_custom_block", { customBlockId: block.id });
-  assert.equal(message, "Not found: Custom block not found");
+  const refusal = await easel.refused("get_custom_block", { customBlockId: block.id });
+  assertRefusal(refusal, "not_found");
 });
 
 test("a block that only a promoted version uses cannot be deleted until that is replaced", async () => {
@@ -125,7 +146,7 @@ test("a block that only a promoted version uses cannot be deleted until that is 
   assert.deepEqual((await get(block)).references, [
     { kind: "route", id: route.id, name: "Checkout", inProduction: true, inWorkingCopy: false },
   ]);
-  assertMentions(await refusedDelete(block), "Checkout", "production");
+  assertRefusal(await refusedDelete(block), "in_use", "Checkout", "production");
   await publish(easel, route);
   assert.deepEqual(await deleteBlock(block), { deleted: block.id });
 });

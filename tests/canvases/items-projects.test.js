@@ -12,6 +12,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -52,10 +53,9 @@ test("a project named outside ASCII still has a slug", async () => {
 
 test("with several projects, a call must say which one it means", async () => {
   await createProject("One more");
-  const message = await easel.refusal("list_routes");
-  assertMentions(message, /^Invalid input: projectId: /, "list_projects");
-  const unknown = await easel.refusal("list_routes", { projectId: "nope" });
-  assert.equal(unknown, "Not found: Project not found");
+  const refusal = await easel.refused("list_routes");
+  assertInvalid(refusal, "projectId", "list_projects");
+  assertRefusal(await easel.refused("list_routes", { projectId: "nope" }), "not_found");
   assert.match(await easel.call("get_block_schemas"), /jsrunner/);
 });
 
@@ -68,17 +68,20 @@ test("a bad name, description or subdomain is refused", async () => {
     ["subdomain", "my shop"],
     ["subdomain", "a".repeat(64)],
   ]) {
-    const message = await easel.refusal("create_project", { name: "Refused", [field]: value });
-    assert.match(message, new RegExp(`^Invalid input: ${field}: `));
+    const refusal = await easel.refused("create_project", { name: "Refused", [field]: value });
+    assertInvalid(refusal, field);
   }
 });
 
 test("a name or a subdomain belongs to one project", async () => {
   await createProject("Taken", { subdomain: "taken" });
-  for (const fields of [{ name: "Taken" }, { name: "Free", subdomain: "taken" }]) {
-    assert.match(await easel.refusal("create_project", fields), /^Easel API error 409: /);
-    const message = await easel.refusal("update_project", { projectId: home, ...fields });
-    assert.match(message, /^Easel API error 409: /);
+  for (const [field, fields] of [
+    ["name", { name: "Taken" }],
+    ["subdomain", { name: "Free", subdomain: "taken" }],
+  ]) {
+    const taken = { code: "already_exists", field };
+    assertRefusal(await easel.refused("create_project", fields), taken);
+    assertRefusal(await easel.refused("update_project", { projectId: home, ...fields }), taken);
   }
 });
 
@@ -134,8 +137,8 @@ test("a project with a subdomain answers only on that host", async () => {
   assert.equal(await servedAt("Store.easel.test:8080", own), "store");
   assert.equal(await servedAt("easel.test", own), "bare");
 
-  const message = await easel.refusal("update_project", { projectId, subdomain: "" });
-  assertMentions(message, /^Easel API error 409: /, "GET /who");
+  const refusal = await easel.refused("update_project", { projectId, subdomain: "" });
+  assertRefusal(refusal, { code: "already_exists", field: "subdomain" }, "GET /who");
   await easel.call("update_project", { projectId, subdomain: "outlet" });
   assert.equal(await servedAt("outlet.easel.test", own), "store");
 });

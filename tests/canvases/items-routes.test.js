@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
 import {
   createRoute,
   createScriptRoute,
@@ -9,6 +8,7 @@ import {
   publish,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -106,8 +106,8 @@ test("paths may hold _ . ~, parameters and a final rest", async () => {
 test("a path of any other form is refused", async () => {
   const paths = ["", "users", "/users/", "/a//b", "/a b", "/a?b=1", "/users/{id}", "/訂單", "/:"];
   for (const path of [...paths, "/:id/:id", "/*rest/more", "/a/../b", "http://127.0.0.1/a"]) {
-    const message = await easel.refusal("save_route", { name: "Bad path", method: "GET", path });
-    assert.match(message, /^Invalid input: path: Must be a valid URL path/, path);
+    const refusal = await easel.refused("save_route", { name: "Bad path", method: "GET", path });
+    assertInvalid(refusal, "path", "Must be a valid URL path");
   }
 });
 
@@ -132,19 +132,20 @@ for (const [kind, field, value, reason] of [
   const shown = JSON.stringify(value)?.slice(0, 14) ?? "missing";
   test(`a ${kind} whose ${field} is ${shown} is refused`, async () => {
     const valid = { name: "Refused", ...(kind === "route" && { method: "GET", path: "/refused" }) };
-    const message = await easel.refusal(`save_${kind}`, { ...valid, [field]: value });
-    assertMentions(message, new RegExp(`^Invalid input: ${field}(\\[0\\])?: `), reason);
+    const refusal = await easel.refused(`save_${kind}`, { ...valid, [field]: value });
+    assertInvalid(refusal, new RegExp(`^${field}(\\[0\\])?$`), reason);
     assert.deepEqual(await namesFound(kind, "Refused"), []);
   });
 }
 
 test("a name of nothing but spaces is refused", async () => {
-  assert.match(await easel.refusal("save_workflow", { name: "   " }), /^Invalid input: name: /);
+  assertInvalid(await easel.refused("save_workflow", { name: "   " }), "name");
 });
 
 test("a refusal names five problems at most", async () => {
   const unknown = Object.fromEntries([..."abcdefgh"].map((letter) => [`odd_${letter}`, 1]));
-  const message = await easel.refusal("save_route", unknown);
+  const { problems, message } = await easel.refused("save_route", unknown);
+  assert.equal(problems.length, 5);
   assert.equal(message.match(/odd_\w: /g).length, 5);
 });
 
@@ -156,12 +157,13 @@ test("a workflow's timeout has no maximum", async () => {
 test("a method and path belong to one route, whatever its parameters are called", async () => {
   await createRoute(easel, { name: "Get a book", path: "/books/:id" });
   const clash = { name: "Clash", method: "GET", path: "/books/:isbn" };
-  assertMentions(await easel.refusal("save_route", clash), /^Easel API error 409: /, "Get a book");
+  const taken = { code: "already_exists", field: "path" };
+  assertRefusal(await easel.refused("save_route", clash), taken, "Get a book");
 
   const other = await createRoute(easel, { ...clash, method: "PUT" });
   const before = await get(other);
   const change = { routeId: other.id, name: "Renamed", method: "GET" };
-  assert.match(await easel.refusal("save_route", change), /^Easel API error 409: /);
+  assertRefusal(await easel.refused("save_route", change), taken);
   assert.deepEqual(await get(other), before);
 });
 
@@ -174,11 +176,11 @@ for (const [kind, create, title] of [
   test(`a ${kind}'s name is unique among ${kind}s only`, async () => {
     const first = await create(easel, { name: "Shared name" });
     const second = await create(easel);
-    const message = await easel.refusal(`save_${kind}`, {
+    const refusal = await easel.refused(`save_${kind}`, {
       [idField]: second.id,
       name: "Shared name",
     });
-    assertMentions(message, /^Easel API error 409: /, "Shared name");
+    assertRefusal(refusal, { code: "already_exists", field: "name" }, "Shared name");
     await assert.rejects(create(easel, { name: "Shared name" }), new RegExp(first.id));
     assert.deepEqual(await save(first, { name: "Shared name" }), { id: first.id });
   });
@@ -200,7 +202,7 @@ for (const [kind, create, title] of [
       ["list_revisions", { target }],
       ["list_versions", target],
     ]) {
-      assert.equal(await easel.refusal(tool, args), `Not found: ${title} not found`);
+      assertRefusal(await easel.refused(tool, args), "not_found", title);
     }
     assert.deepEqual(await easel.call("get_system_logs", { resourceId: id }), []);
     assert.notEqual((await create(easel, { name: "Short-lived" })).id, id);
@@ -218,7 +220,7 @@ for (const [kind, create, title] of [
     assert.deepEqual(shapes, ["1: 50 true", "2: 1 false", "3: 0 false"]);
     const listed = pages.flatMap(({ items }) => items.map(({ name }) => name));
     assert.deepEqual(listed.sort(), names.sort());
-    assert.match(await easel.refusal(`list_${kind}s`, { page: 0 }), /^Invalid input: page: /);
+    assertInvalid(await easel.refused(`list_${kind}s`, { page: 0 }), "page");
   });
 }
 

@@ -10,6 +10,7 @@ import {
   disconnect,
   readBlock,
   readCanvas,
+  refusalOfEdit,
   refusedEdit,
   remove,
   UNWIRE,
@@ -23,6 +24,7 @@ import {
   editCanvas,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 import { drafted } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -185,11 +187,6 @@ const fixture = await createRoute(easel, {
 
 const REFUSED = {
   "an unknown block type": [add("x", "respnse"), 'block type "respnse"', "response"],
-  "an unknown op": [{ op: "delete_block", id: "if_1" }, "ops[1].op", "remove_block"],
-  "an op with no id": [{ op: "remove_block" }, "ops[1].id", "required"],
-  "an op with an unknown field": [{ ...remove("if_1"), forse: true }, "ops[1].forse"],
-  "a key of the caller's choosing": [{ ...addScript("x"), key: "jsrunner_9" }, "ops[1].key"],
-  "data that is not an object": [update("if_1", [1]), "ops[1].data"],
   "an unknown key": [update("respons_1", {}), 'no block "respons_1"', "response_1"],
   "an unknown source": [connect("x", "response_1"), 'no block "x"'],
   "an unknown destination": [connect("jsrunner_2", "x"), 'no block "x"'],
@@ -271,13 +268,25 @@ const REFUSED = {
   ],
 };
 
-for (const [name, [ops, ...parts]] of Object.entries(REFUSED)) {
+function testRefused(name, ops, place, parts) {
   test(`the whole call is refused for ${name}, with or without validation`, async () => {
     const all = [update("response_1", { httpCode: "201" }), ops].flat();
     for (const validate of [true, false]) {
-      assertMentions(await refusedEdit(easel, fixture, all, { validate }), ...parts);
+      assertInvalid(await refusalOfEdit(easel, fixture, all, { validate }), place, ...parts);
     }
   });
+}
+
+for (const [name, [ops, ...parts]] of Object.entries(REFUSED)) testRefused(name, ops, {}, parts);
+
+for (const [name, op, field, ...parts] of [
+  ["an unknown op", { op: "delete_block", id: "if_1" }, "op", "remove_block"],
+  ["an op with no id", { op: "remove_block" }, "id", "required"],
+  ["an op with an unknown field", { ...remove("if_1"), forse: true }, "forse"],
+  ["a key of the caller's choosing", { ...addScript("x"), key: "jsrunner_9" }, "key"],
+  ["data that is not an object", update("if_1", [1]), "data"],
+]) {
+  testRefused(name, op, `ops[1].${field}`, parts);
 }
 
 test("a canvas of 2000 blocks runs, and takes no more", async () => {

@@ -10,7 +10,7 @@ import {
   move,
   readBlock,
   readCanvas,
-  refusedEdit,
+  refusalOfEdit,
   UNWIRE,
 } from "../support/canvas-ops.js";
 import {
@@ -21,6 +21,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel();
 
@@ -134,10 +135,10 @@ test("an unknown key in blocks is refused with the keys on the canvas", async ()
 
 test("a target of the wrong kind or with an unknown id is not found", async () => {
   const { id } = await createRoute(easel);
-  const refusal = (target) => easel.refusal("get_canvas", { target });
-  assert.equal(await refusal({ kind: "workflow", id }), "Not found: Workflow not found");
-  assert.equal(await refusal({ kind: "route", id: "nope" }), "Not found: Route not found");
-  assert.match(await refusal({ kind: "page", id }), /^Invalid input: target\.kind: .*route/);
+  const refusal = (target) => easel.refused("get_canvas", { target });
+  assertRefusal(await refusal({ kind: "workflow", id }), "not_found");
+  assertRefusal(await refusal({ kind: "route", id: "nope" }), "not_found");
+  assertInvalid(await refusal({ kind: "page", id }), "target.kind", "route");
 });
 
 test("data comes back exactly as it was written", async () => {
@@ -200,7 +201,10 @@ test("a given position is kept, and move_block changes only that", async () => {
 test("a position that is incomplete, not a number or out of reach is refused", async () => {
   const route = await createRoute(easel);
   for (const [x, y] of [[1], [1, "top"], [1, 1e300]]) {
-    assertMentions(await refusedEdit(easel, route, [move("response_1", x, y)]), "position.y");
+    assertInvalid(
+      await refusalOfEdit(easel, route, [move("response_1", x, y)]),
+      "ops[0].position.y",
+    );
   }
 });
 

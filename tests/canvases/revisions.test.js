@@ -9,7 +9,7 @@ import {
   move,
   readBlock,
   readCanvas,
-  refusedEdit,
+  refusalOfEdit,
   remove,
   restore,
   update,
@@ -22,6 +22,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, rewrite } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -36,8 +37,8 @@ async function keyOfNewResponse(item) {
 test("an edit at any revision but the newest is refused", async () => {
   const route = await createScriptRoute(easel, "return 1;");
   for (const revision of [0, 2]) {
-    const message = await refusedEdit(easel, route, [remove("jsrunner_1")], { revision });
-    assertMentions(message, /^Easel API error 409: Canvas changed since you read it/, "get_canvas");
+    const refusal = await refusalOfEdit(easel, route, [remove("jsrunner_1")], { revision });
+    assertRefusal(refusal, "stale_revision", "Canvas changed since you read it", "get_canvas");
   }
 });
 
@@ -75,7 +76,10 @@ test("a key is not reused after an earlier revision is restored", async () => {
 
 test("a refused call spends no key", async () => {
   const route = await createRoute(easel);
-  await refusedEdit(easel, route, [add("x", "response"), remove("nothing")]);
+  assertInvalid(await refusalOfEdit(easel, route, [add("x", "response"), remove("nothing")]), {
+    block: "nothing",
+    field: "ops[1]",
+  });
   assert.equal(await keyOfNewResponse(route), "response_2");
 });
 
@@ -107,8 +111,16 @@ test("restore_block undoes a removal in the same call", async () => {
 
 test("restore_block refuses a block that is there, or that never was", async () => {
   const route = await createRoute(easel);
-  assertMentions(await refusedEdit(easel, route, [restore("response_1")]), "is on the canvas");
-  assertMentions(await refusedEdit(easel, route, [restore("response_2")]), 'no block "response_2"');
+  assertInvalid(
+    await refusalOfEdit(easel, route, [restore("response_1")]),
+    { block: "response_1" },
+    "is on the canvas",
+  );
+  assertInvalid(
+    await refusalOfEdit(easel, route, [restore("response_2")]),
+    { block: "response_2" },
+    "no block",
+  );
 });
 
 test("revisions are listed newest first, with their author, time and changes", async () => {
@@ -152,9 +164,9 @@ test("a restored revision is a new one, so the restoring can be undone too", asy
 
 test("a revision that never was cannot be restored", async () => {
   const { target } = await createRoute(easel);
-  assert.match(await easel.refusal("restore_revision", { target, revision: 1 }), /^Not found: /);
-  const message = await easel.refusal("restore_revision", { target, revision: -1 });
-  assert.match(message, /^Invalid input: revision: /);
+  assertRefusal(await easel.refused("restore_revision", { target, revision: 1 }), "not_found");
+  const refusal = await easel.refused("restore_revision", { target, revision: -1 });
+  assertInvalid(refusal, "revision");
 });
 
 test("without validation, broken code is stored while the last good plan runs", async () => {
@@ -182,7 +194,10 @@ test("an error on a block that the call did not write is reported, and saves", a
   assert.equal(revision, 3);
   const found = issues.map(({ severity, block }) => [severity, block]);
   assert.deepEqual(found, [["error", "jsrunner_1"]]);
-  await refusedEdit(easel, route, [update("jsrunner_1", { blockName: "Still broken" })]);
+  assertInvalid(
+    await refusalOfEdit(easel, route, [update("jsrunner_1", { blockName: "Still broken" })]),
+    { block: "jsrunner_1", field: "value" },
+  );
 });
 
 const ODD_DATA = [

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { add, addScript, assertMentions, UNWIRE, update } from "../support/canvas-ops.js";
 import { createCustomBlock, createRoute, editCanvas, startEasel } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const easel = await startEasel();
 await easel.call("save_migration", {
@@ -93,8 +94,8 @@ test("a type is matched whatever its letter case and underscores", async () => {
 test("ten types may be asked for at once, and no more", async () => {
   const text = await contractOf(...types.slice(0, 10));
   assert.equal(text.match(/^Example data:/gm).length, 10);
-  const message = await easel.refusal("get_block_schemas", { blockTypes: types.slice(0, 11) });
-  assert.match(message, /^Invalid input: blockTypes: .*10/);
+  const refusal = await easel.refused("get_block_schemas", { blockTypes: types.slice(0, 11) });
+  assertInvalid(refusal, "blockTypes", "10");
 });
 
 test("a custom block's contract shows its parameters", async () => {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { runEasel, startEasel, startMock, temporaryFolder } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel();
 
@@ -142,7 +143,7 @@ test("a token made on a running server works at once, until it is revoked", asyn
   assert.deepEqual([role, host, list.includes(token)], ["creator", true, false]);
 
   await outputOf(easel.cli(["token", "revoke", "Zoë's bot"]));
-  assert.match(await easel.refusal("whoami", {}, token), /token/);
+  assertRefusal(await easel.refused("whoami", {}, token), "unauthorized");
 });
 
 test("tokens are made, listed and revoked while no server runs", async (t) => {
@@ -155,7 +156,7 @@ test("tokens are made, listed and revoked while no server runs", async (t) => {
 
   await own.restart();
   assert.equal((await own.call("whoami", {}, token)).role, "viewer");
-  assert.match(await own.refusal("whoami", {}, own.agentToken), /token/);
+  assertRefusal(await own.refused("whoami", {}, own.agentToken), "unauthorized");
 });
 
 for (const [args, message] of [

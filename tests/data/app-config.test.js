@@ -5,6 +5,7 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { chainRunner, returns } from "../support/chains.js";
 import { createScriptRoute, publish, startEasel } from "../support/index.js";
 import { addConfig, addSecret } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { drafted, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -12,7 +13,7 @@ const { output, failure } = chainRunner(easel);
 
 const change = ({ id }, fields) => easel.call("save_app_config", { appConfigId: id, ...fields });
 const refusedChange = ({ id }, fields) =>
-  easel.refusal("save_app_config", { appConfigId: id, ...fields });
+  easel.refused("save_app_config", { appConfigId: id, ...fields });
 const read = ({ id }, env) => easel.call("get_app_config", { appConfigId: id, env });
 const bothAnswers = async (route) => [await drafted(easel, route), await served(easel, route)];
 
@@ -46,7 +47,7 @@ test("a key is listed without its value, read back, changed and deleted", async 
   assert.deepEqual(await easel.call("delete_app_config", { appConfigId: key.id }), {
     deleted: key.id,
   });
-  assert.match(await easel.refusal("get_app_config", { appConfigId: key.id }), /^Not found/);
+  assertRefusal(await easel.refused("get_app_config", { appConfigId: key.id }), "not_found");
   assert.equal(
     await output([returns("typeof getConfig(input)")], { body: "GREETING" }),
     "undefined",
@@ -123,35 +124,39 @@ test("an unknown key is undefined", async () => {
   }
 });
 
-for (const [name, fields, mentioned] of [
+for (const [name, fields, field, ...parts] of [
   ["a short name", { keyName: "AB" }, "keyName"],
   ["a long name", { keyName: "A".repeat(101) }, "keyName"],
   ["a name with a dash", { keyName: "API-KEY" }, "keyName"],
-  ["an unknown type", { dataType: "json" }, "boolean"],
-  ["a word as a number", { dataType: "number", value: "ten" }, "number"],
-  ["a blank as a number", { dataType: "number", value: "" }, "number"],
+  ["an unknown type", { dataType: "json" }, "dataType", "boolean"],
+  ["a word as a number", { dataType: "number", value: "ten" }, "value", "number"],
+  ["a blank as a number", { dataType: "number", value: "" }, "value", "number"],
   ["a word as a boolean", { dataType: "boolean", value: true, devValue: "maybe" }, "devValue"],
   ["an object as a value", { value: { a: 1 } }, "value"],
 ]) {
   test(`saving refuses ${name}`, async () => {
     const args = { keyName: "REFUSED", value: "x", ...fields };
-    assertMentions(await easel.refusal("save_app_config", args), "Invalid input", mentioned);
+    assertInvalid(await easel.refused("save_app_config", args), field, ...parts);
   });
 }
 
 test("a name is taken once, and neither it nor the type changes", async () => {
   const key = await addConfig(easel, "1");
   const again = { keyName: key.keyName, value: "2" };
-  assertMentions(await easel.refusal("save_app_config", again), "409", key.keyName);
-  assertMentions(await refusedChange(key, { keyName: "OTHER" }), "keyName");
-  assertMentions(await refusedChange(key, { dataType: "number" }), "dataType");
+  assertRefusal(
+    await easel.refused("save_app_config", again),
+    { code: "already_exists", field: "keyName" },
+    key.keyName,
+  );
+  assertInvalid(await refusedChange(key, { keyName: "OTHER" }), "keyName");
+  assertInvalid(await refusedChange(key, { dataType: "number" }), "dataType");
 });
 
 test("a secret reads as stars, and never turns plain again", async () => {
   const key = await addSecret(easel, "s3cret-".repeat(10));
   assert.match((await read(key)).devValue, /^\*{1,20}$/);
   assert.match((await read(key, "production")).value, /^\*{1,20}$/);
-  assertMentions(await refusedChange(key, { isEncrypted: false }), "isEncrypted");
+  assertInvalid(await refusedChange(key, { isEncrypted: false }), "isEncrypted");
 });
 
 test("saving back the stars that were read keeps the secret", async () => {
@@ -175,8 +180,8 @@ test("another project sees none of the keys", async () => {
   assert.deepEqual((await easel.call("list_app_config", { projectId })).items, []);
   const type = await output([returns("typeof getConfig(input)")], { projectId, body: key.keyName });
   assert.equal(type, "undefined");
-  assert.match(
-    await easel.refusal("get_app_config", { projectId, appConfigId: key.id }),
-    /^Not found/,
+  assertRefusal(
+    await easel.refused("get_app_config", { projectId, appConfigId: key.id }),
+    "not_found",
   );
 });

@@ -7,6 +7,7 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { createCatalogue } from "../support/catalogue.js";
 import { causeOf, startDatabases } from "../support/databases.js";
 import { script, temporaryFolder } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const {
   easel,
@@ -140,7 +141,8 @@ for (const statement of [
     const folder = temporaryFolder();
     const sql = statement.replace("FILE", join(folder, "other.db"));
     assertMentions(causeOf(await failure([query(sqlite, sql)])), /ATTACH|VACUUM/);
-    await easel.refusal("save_migration", { integrationId: sqlite.id, name: "copy", sql });
+    const migration = { integrationId: sqlite.id, name: "copy", sql };
+    assertInvalid(await easel.refused("save_migration", migration), "sql", /ATTACH|VACUUM/);
     assert.deepEqual(readdirSync(folder), []);
   });
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
 import { startDatabases } from "../support/databases.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const { easel, pg, testBoth, onBoth } = await startDatabases();
 
@@ -68,7 +69,7 @@ testBoth("an unknown table is refused, with the nearest name", async (db) => {
 
 test("an integration that is no database is refused", async () => {
   const { id } = (await easel.call("list_integrations")).find(({ name }) => name === "cache");
-  assertMentions(await easel.refusal(TOOL, { integrationId: id }), "database");
+  assertInvalid(await easel.refused(TOOL, { integrationId: id }), "integrationId", "database");
 });
 
 test("it describes development, with other schemas by their full names", async () => {

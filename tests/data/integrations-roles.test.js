@@ -17,6 +17,7 @@ import {
   decide,
   findIntegration,
 } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, served } from "../support/releases.js";
 import { startRedis } from "../support/services.js";
 
@@ -154,8 +155,8 @@ test("only an admin sets syncDev", async () => {
     ["save_app_config", { keyName: "SYNCED", devValue: "x" }],
     ["save_integration", { integrationId: store.id }],
   ]) {
-    const message = await easel.refusal(tool, { ...args, syncDev: true }, agent);
-    assertMentions(message, "syncDev", /admin/i);
+    const refusal = await easel.refused(tool, { ...args, syncDev: true }, agent);
+    assertRefusal(refusal, "forbidden", "syncDev", /admin/i);
   }
 });
 
@@ -172,7 +173,11 @@ test("only an admin gives an integration a file or a socket", async (t) => {
     ["database", "PostgreSQL", { url: `postgres://u:unused@/d?host=${folder}` }],
   ]) {
     const saving = { name: "on a path", group, variant, devConfig: config };
-    assertMentions(await single.refusal("save_integration", saving, single.agentToken), /admin/i);
+    assertRefusal(
+      await single.refused("save_integration", saving, single.agentToken),
+      "forbidden",
+      /admin/i,
+    );
     assertMentions(
       await answerTo("test_integration_connection", { group, variant, config }, single),
       /admin/i,
@@ -198,7 +203,11 @@ test("a creator cannot bring in a path through app config", async (t) => {
   const saving = { name: "by a key", group: "database", variant: "SQLite", devConfig };
   // Not even for an admin, since a creator could change the key afterwards.
   for (const token of [single.agentToken, single.adminToken]) {
-    assertMentions(await single.refusal("save_integration", saving, token), "path", "app config");
+    assertInvalid(
+      await single.refused("save_integration", saving, token),
+      "devConfig.path",
+      "app config",
+    );
   }
   assert.equal(existsSync(path), false);
 });
@@ -215,7 +224,7 @@ test("a viewer sees only the schemas of integrations", async () => {
     ["test_integration_connection", { integrationId }],
     ["save_app_config", { keyName: "VIEWED", devValue: "x" }],
   ]) {
-    assertMentions(await easel.refusal(tool, args, token), "Creator role");
+    assertRefusal(await easel.refused(tool, args, token), "forbidden", "Creator");
   }
 });
 

@@ -10,6 +10,7 @@ import {
   addSecret,
   findIntegration,
 } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { drafted, served } from "../support/releases.js";
 import { startNats, startRedis } from "../support/services.js";
 
@@ -61,7 +62,7 @@ test("an integration is listed, read back, changed and deleted", async () => {
 
   const target = { integrationId: saved.id };
   assert.deepEqual(await easel.call("delete_integration", target), { deleted: saved.id });
-  assert.match(await easel.refusal("get_integration", target), /^Not found/);
+  assertRefusal(await easel.refused("get_integration", target), "not_found");
 });
 
 test("each environment uses its own settings, and a change applies at once", async () => {
@@ -111,7 +112,11 @@ test("cfg: references take each environment's value, and follow its changes", as
 
   await easel.call("save_app_config", { appConfigId: database.id, value: "0" });
   assert.deepEqual(await bothAnswers(route), ["db2", "db0"]);
-  assertMentions(await easel.refusal("delete_app_config", { appConfigId: port.id }), saved.name);
+  assertRefusal(
+    await easel.refused("delete_app_config", { appConfigId: port.id }),
+    "in_use",
+    saved.name,
+  );
 });
 
 test("a whole URL may be a reference", async () => {
@@ -122,25 +127,35 @@ test("a whole URL may be a reference", async () => {
 
 const local = { host: "127.0.0.1", port: redis.port };
 const REFUSED = [
-  ["MySQL", { group: "database", variant: "MySQL" }, "MySQL", "PostgreSQL", "SQLite"],
-  ["MongoDB", { group: "database", variant: "MongoDB" }, "MongoDB", "PostgreSQL"],
-  ["Memcached", { variant: "Memcached" }, "Memcached", "Redis", "Embedded"],
-  ["Kafka", { group: "queue", variant: "Kafka" }, "Kafka", "NATS"],
-  ["a variant of another group", { variant: "NATS" }, "NATS", "queue"],
-  ["an unknown group", { group: "observability", variant: "Loki" }, "database", "kv", "queue"],
-  ["a name that is taken", { name: "cache" }, "cache"],
-  ["no host", { config: { port: redis.port } }, "host"],
-  ["a misspelt setting", { config: { ...local, pasword: "x" } }, "pasword", "password"],
-  ["a port out of range", { config: { ...local, port: 70_000 } }, "port"],
-  ["a bad development setting", { devConfig: { ...local, port: "x" } }, "devConfig", "port"],
-  ["a URL of another kind", { config: { url: "http://127.0.0.1" } }, "url", "redis://"],
-  ["a reference to nothing", { config: { ...local, password: "cfg:NO_SUCH" } }, "NO_SUCH"],
+  ["MySQL", { group: "database", variant: "MySQL" }, "variant", "MySQL", "PostgreSQL", "SQLite"],
+  ["MongoDB", { group: "database", variant: "MongoDB" }, "variant", "MongoDB", "PostgreSQL"],
+  ["Memcached", { variant: "Memcached" }, "variant", "Memcached", "Redis", "Embedded"],
+  ["Kafka", { group: "queue", variant: "Kafka" }, "variant", "Kafka", "NATS"],
+  ["a variant of another group", { variant: "NATS" }, "variant", "NATS", "queue"],
+  ["an unknown group", { group: "observability", variant: "Loki" }, {}, "database", "kv", "queue"],
+  ["no host", { config: { port: redis.port } }, "config.host"],
+  ["a misspelt setting", { config: { ...local, pasword: "x" } }, "config.pasword", "password"],
+  ["a port out of range", { config: { ...local, port: 70_000 } }, "config.port"],
+  ["a bad development setting", { devConfig: { ...local, port: "x" } }, "devConfig.port"],
+  ["a URL of another kind", { config: { url: "http://127.0.0.1" } }, "config.url", "redis://"],
+  [
+    "a reference to nothing",
+    { config: { ...local, password: "cfg:NO_SUCH" } },
+    "config.password",
+    "NO_SUCH",
+  ],
 ];
 
-for (const [name, fields, ...mentioned] of REFUSED) {
+test("saving refuses a name that is taken", async () => {
+  const args = { name: "cache", group: "kv", variant: "Redis", config: local };
+  const refusal = await easel.refused("save_integration", args);
+  assertRefusal(refusal, { code: "already_exists", field: "name" }, "cache");
+});
+
+for (const [name, fields, place, ...mentioned] of REFUSED) {
   test(`saving refuses ${name}, and says why`, async () => {
     const args = { name: "refused", group: "kv", variant: "Redis", config: local, ...fields };
-    assertMentions(await easel.refusal("save_integration", args), ...mentioned);
+    assertInvalid(await easel.refused("save_integration", args), place, ...mentioned);
     assert.equal(await findIntegration(easel, "refused"), undefined);
   });
 }
@@ -148,8 +163,8 @@ for (const [name, fields, ...mentioned] of REFUSED) {
 test("the group and the variant never change", async () => {
   const { id: integrationId } = await addRedis(redis.config);
   for (const fields of [{ group: "queue" }, { variant: "Embedded" }]) {
-    const message = await easel.refusal("save_integration", { integrationId, ...fields });
-    assertMentions(message, Object.keys(fields)[0]);
+    const refusal = await easel.refused("save_integration", { integrationId, ...fields });
+    assertInvalid(refusal, Object.keys(fields)[0]);
   }
 });
 
@@ -169,7 +184,7 @@ test("get_integration_schema describes each variant's settings", async () => {
   });
   assert.deepEqual([defaults.port, defaults.sendTimeoutMs], [6379, 30_000]);
   const unknown = { group: "queue", variant: "SQS" };
-  assertMentions(await easel.refusal("get_integration_schema", unknown), "SQS", "NATS");
+  assertInvalid(await easel.refused("get_integration_schema", unknown), "variant", "SQS", "NATS");
 });
 
 test("a connection test tries unsaved settings, and names what is wrong", async () => {
@@ -200,9 +215,14 @@ test("a connection test of a saved integration uses development's settings", asy
 
 test("a tool for one group refuses an integration of another", async () => {
   const { id: integrationId } = await findIntegration(easel, "events");
-  assertMentions(await easel.refusal("kv_get", { integrationId, key: "k" }), "events");
-  assertMentions(
-    await easel.refusal("get_integration_schema_details", { integrationId }),
+  assertInvalid(
+    await easel.refused("kv_get", { integrationId, key: "k" }),
+    "integrationId",
+    "events",
+  );
+  assertInvalid(
+    await easel.refused("get_integration_schema_details", { integrationId }),
+    "integrationId",
     "events",
   );
 });
@@ -212,11 +232,16 @@ test("deleting an integration in use is refused, with all its users", async () =
   const target = { integrationId: saved.id };
   const route = await routeOf(easel, [where(saved.id), respond()], { name: "Uses it by id" });
   const custom = await createCustomBlock(easel, { name: "by_name", blocks: [where(saved.name)] });
-  assertMentions(await easel.refusal("delete_integration", target), "Uses it by id", "by_name");
+  assertRefusal(
+    await easel.refused("delete_integration", target),
+    "in_use",
+    "Uses it by id",
+    "by_name",
+  );
 
   await publish(easel, route);
   for (const user of [route, custom]) await editCanvas(easel, user, [remove("kv_operations_1")]);
-  assertMentions(await easel.refusal("delete_integration", target), "Uses it by id");
+  assertRefusal(await easel.refused("delete_integration", target), "in_use", "Uses it by id");
   await easel.call("delete_route", { routeId: route.id });
   await easel.call("delete_integration", target);
 });
@@ -225,7 +250,11 @@ test("a new name never breaks a live route that uses the old one", async () => {
   const saved = await addRedis(redis.config);
   const route = await liveRouteOn(saved.name);
   const rename = { integrationId: saved.id, name: "another name" };
-  assertMentions(await easel.refusal("save_integration", rename), route.path.slice(1));
+  assertRefusal(
+    await easel.refused("save_integration", rename),
+    { code: "in_use", field: "name" },
+    route.path.slice(1),
+  );
   assert.equal(await served(easel, route), "db0");
 });
 

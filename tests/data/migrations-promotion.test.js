@@ -6,6 +6,7 @@ import { block, customBlockOf, respond, returns, routeOf } from "../support/chai
 import { js, startDatabases } from "../support/databases.js";
 import { createScriptRoute, publish } from "../support/index.js";
 import { addSecret } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, promote, rewrite, served } from "../support/releases.js";
 
 const { easel, postgres, pooler, main, pg, testBoth } = await startDatabases();
@@ -101,8 +102,9 @@ test("a failure in one database leaves the other as it was too", async () => {
 
 testBoth("a migration that production has had cannot be deleted", async (first) => {
   const { db, migration } = await liveNotes(first);
-  assertMentions(
-    await easel.refusal("delete_migration", { migrationId: migration.id }),
+  assertRefusal(
+    await easel.refused("delete_migration", { migrationId: migration.id }),
+    "conflict",
     /production/i,
   );
   assert.equal((await easel.call("list_migrations", { integrationId: db.id })).length, 1);
@@ -279,8 +281,8 @@ testBoth("a new timeout leaves applied migrations applied", async (first) => {
   const config = { ...reached?.config, queryTimeoutMs: 20_000 };
   await easel.call("save_integration", { integrationId: db.id, config });
 
-  const refusal = await easel.refusal("delete_migration", { migrationId: migration.id });
-  assertMentions(refusal, /production/i);
+  const refusal = await easel.refused("delete_migration", { migrationId: migration.id });
+  assertRefusal(refusal, "conflict", /production/i);
   assert.deepEqual(await inProduction(db), [true]);
   assert.equal(shownIn(await release()), "[]");
   assert.deepEqual(await notes(), [{ id: 1 }]);

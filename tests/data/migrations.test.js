@@ -5,13 +5,14 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { respond, routeOf } from "../support/chains.js";
 import { addSqliteFiles, given, sqliteFile, startDatabases } from "../support/databases.js";
 import { publish } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const { easel, main: sqlite, pg, testBoth, output } = await startDatabases({ alone: true });
 
 const listed = ({ id }) => easel.call("list_migrations", { integrationId: id });
 const namesIn = async (db) => (await listed(db)).map(({ name }) => name);
 const refused = ({ id }, sql, name = "bad") =>
-  easel.refusal("save_migration", { integrationId: id, name, sql });
+  easel.refused("save_migration", { integrationId: id, name, sql });
 const tablesIn = async ({ id }) =>
   (await easel.call("get_integration_schema_details", { integrationId: id })).tables;
 
@@ -72,20 +73,20 @@ const BAD = {
     "CREATE TABLE a (id INTEGER PRIMARY KEY); CREATE TABLE b (id INTEGER REFERENCES a); INSERT INTO b VALUES (1)",
     /foreign key|refer/,
   ],
-  "blank SQL": [" \n", "sql"],
+  "blank SQL": [" \n", "has nothing"],
 };
 
 for (const [name, [sql, ...parts]] of Object.entries(BAD)) {
   testBoth(`a migration with ${name} is refused, and leaves nothing`, async (first) => {
     const db = await first.another();
-    assertMentions(await refused(db, sql), ...parts);
+    assertInvalid(await refused(db, sql), "sql", ...parts);
     assert.deepEqual([await tablesIn(db), await namesIn(db)], [[], []]);
   });
 }
 
 test("text for the other database alone is refused", async () => {
-  assertMentions(await refused(sqlite, { postgresql: "SELECT 1" }), "sqlite");
-  assertMentions(await refused(pg, { sqlite: "SELECT 1" }), "postgresql");
+  assertInvalid(await refused(sqlite, { postgresql: "SELECT 1" }), "sql", "sqlite");
+  assertInvalid(await refused(pg, { sqlite: "SELECT 1" }), "sql", "postgresql");
 });
 
 testBoth("a name is used once, so a repeated call runs nothing twice", async (db) => {
@@ -95,7 +96,11 @@ testBoth("a name is used once, so a repeated call runs nothing twice", async (db
     easel.call("save_migration", fields),
     easel.call("save_migration", fields),
   ]);
-  assertMentions(await refused(db, `INSERT INTO ${table} VALUES (2)`, "seed"), "seed");
+  assertRefusal(
+    await refused(db, `INSERT INTO ${table} VALUES (2)`, "seed"),
+    { code: "already_exists", field: "name" },
+    "seed",
+  );
   assert.deepEqual(await db.values(table), [1]);
 });
 
@@ -129,15 +134,15 @@ test("rebuilding a SQLite table keeps the rows that refer to it", async () => {
 
 test("an integration that is no database is refused", async () => {
   const cache = (await easel.call("list_integrations")).find(({ name }) => name === "cache");
-  assertMentions(await refused(cache, "SELECT 1"), "database");
+  assertInvalid(await refused(cache, "SELECT 1"), "integrationId", "database");
 });
 
 test("an integration whose development is production, or is missing, is refused", async () => {
   const db = await pg.another();
   await easel.call("save_integration", { integrationId: db.id, devConfig: null });
-  assertMentions(await refused(db, "CREATE TABLE a (id INTEGER)"), /development/);
+  assertMentions((await refused(db, "CREATE TABLE a (id INTEGER)")).message, /development/);
   await easel.call("save_integration", { integrationId: db.id, syncDev: true });
-  assertMentions(await refused(db, "CREATE TABLE a (id INTEGER)"), "syncDev");
+  assertRefusal(await refused(db, "CREATE TABLE a (id INTEGER)"), "conflict", "syncDev");
   assert.equal(await db.production.sql("SELECT to_regclass('a')"), "");
 });
 

@@ -10,13 +10,14 @@ import {
   move,
   readBlock,
   readCanvas,
-  refusedEdit,
+  refusalOfEdit,
   remove,
   restore,
   update,
 } from "../support/canvas-ops.js";
 import { code, gate, gives, graphOf, keysRun, line, startFlowServer } from "../support/flows.js";
 import { editCanvas } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const { easel, flows } = await startFlowServer();
 
@@ -90,15 +91,26 @@ test("removing a node warns of the templates that name it, until it is restored"
   assert.deepEqual(restored.issues ?? [], []);
 });
 
-for (const [name, ops, ...parts] of [
-  ["closes a cycle", [connect("n2", "n1")], /cycle/i, "n1", "n2"],
-  ["adds an entrypoint", [add("start", "entrypoint")], "entrypoint"],
-  ["adds a loop", [add("loop", "forloop", { start: 0, end: 2 })], "forloop", /custom block/i],
-  ["names a handle that is not there", [connect("n1", "n2", "denied")], "n1", "denied"],
-  ["misspells a param", [add("ask", "claude", { prompt: "Hi", modle: "opus" })], "modle", "model"],
+for (const [name, ops, place, ...parts] of [
+  ["closes a cycle", [connect("n2", "n1")], {}, /cycle/i, "n1", "n2"],
+  ["adds an entrypoint", [add("start", "entrypoint")], "ops[0]", "entrypoint"],
+  [
+    "adds a loop",
+    [add("loop", "forloop", { start: 0, end: 2 })],
+    "ops[0]",
+    "forloop",
+    /custom block/i,
+  ],
+  ["names a handle that is not there", [connect("n1", "n2", "denied")], "ops[0]", "n1", "denied"],
+  [
+    "misspells a param",
+    [add("ask", "claude", { prompt: "Hi", modle: "opus" })],
+    { block: "n3", field: "modle" },
+    "model",
+  ],
 ]) {
   test(`an edit that ${name} is refused`, async () => {
-    assertMentions(await refusedEdit(easel, await twoSteps(), ops), ...parts);
+    assertInvalid(await refusalOfEdit(easel, await twoSteps(), ops), place, ...parts);
   });
 }
 
@@ -107,7 +119,7 @@ test("saving a graph makes a revision, which a stale edit runs into and a restor
   const { revision } = await readCanvas(easel, flow);
   await easel.call("save_flow", { flowId: flow.id, graph: line(gives("replaced")) });
   const stale = { target: flow.target, revision, ops: [addScript("late")] };
-  assertMentions(await easel.refusal("edit_canvas", stale), "Canvas changed since you read it");
+  assertRefusal(await easel.refused("edit_canvas", stale), "stale_revision");
 
   await easel.call("restore_revision", { target: flow.target, revision });
   assert.equal(await flows.output(flow), 20);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
+import { at } from "../support/checker.js";
 import {
   code,
   gate,
@@ -12,6 +13,7 @@ import {
   node,
   startFlowServer,
 } from "../support/flows.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const { easel, flows } = await startFlowServer();
 
@@ -50,10 +52,14 @@ test("save_flow changes only the fields sent, and replaces a graph whole", async
 
 test("a deleted flow is gone, and its name is free again", async () => {
   const flow = await flows.save(gives(1));
-  assertMentions(await flows.refusal(gives(1), { name: flow.name }), flow.name);
+  assertRefusal(
+    await flows.refused(gives(1), { name: flow.name }),
+    { code: "already_exists", field: "name" },
+    flow.name,
+  );
   assert.deepEqual(await easel.call("delete_flow", { flowId: flow.id }), { deleted: flow.id });
-  assertMentions(await easel.refusal("get_flow", { flowId: flow.id }), /not found/i);
-  assertMentions(await easel.refusal("start_run", { target: flow.target }), /not found/i);
+  assertRefusal(await easel.refused("get_flow", { flowId: flow.id }), "not_found");
+  assertRefusal(await easel.refused("start_run", { target: flow.target }), "not_found");
   await flows.save(gives(1), { name: flow.name });
 });
 
@@ -80,25 +86,25 @@ test("a run's snapshot is a flow file, and its steps have the manual's fields", 
   assert.ok(step.duration_ms >= 0);
 });
 
-// A graph, and what its refusal names.
+// A graph, where its refusal points, and what that mentions.
 const BAD_GRAPHS = {
-  "an unknown type": [line(node("cluade", { prompt: "Hi" })), "n1", "cluade", "claude"],
+  "pipeline without pipeline_id": [line(node("pipeline")), { block: "n1" }, "pipeline_id"],
+  "an unknown type": [line(node("cluade", { prompt: "Hi" })), {}, "n1", "cluade", "claude"],
   "an unknown param": [
     line(node("fetch", { url: "js: return input", striphtml: true })),
-    "n1",
-    "striphtml",
+    at("n1", "striphtml"),
     "strip_html",
   ],
-  "a param of the wrong type": [line(gate("Go?", { timeout: "soon" })), "n1", "timeout"],
-  "a script that does not parse": [line(gives(1), code("return (;")), "n2"],
-  "two nodes with one id": [graphOf([gives(1), { id: "n1", ...gives(2) }]), "n1"],
-  "an id with a space": [graphOf([{ id: "my node", ...gives(1) }]), "my node"],
-  "a node without a type": [{ nodes: [{ id: "n1" }] }, "type"],
-  "an edge to nowhere": [graphOf([gives(1)], "n1 > n7"), "n7"],
-  "an edge from nowhere": [graphOf([gives(1)], "n7 > n1"), "n7"],
-  "an edge from a node to itself": [graphOf([gives(1)], "n1 > n1"), "n1", /cycle|itself/i],
-  "an unknown handle": [graphOf([gate("Go?"), gives(2)], "n1.deny > n2"), "n1", "denied"],
-  "nodes that are no list": [{ nodes: "n1" }, "nodes"],
+  "a param of the wrong type": [line(gate("Go?", { timeout: "soon" })), at("n1", "timeout")],
+  "a script that does not parse": [line(gives(1), code("return (;")), at("n2", "value", 1)],
+  "two nodes with one id": [graphOf([gives(1), { id: "n1", ...gives(2) }]), {}, "n1"],
+  "an id with a space": [graphOf([{ id: "my node", ...gives(1) }]), {}, "my node"],
+  "a node without a type": [{ nodes: [{ id: "n1" }] }, {}, "type"],
+  "an edge to nowhere": [graphOf([gives(1)], "n1 > n7"), {}, "n7"],
+  "an edge from nowhere": [graphOf([gives(1)], "n7 > n1"), {}, "n7"],
+  "an edge from a node to itself": [graphOf([gives(1)], "n1 > n1"), {}, "n1", /cycle|itself/i],
+  "an unknown handle": [graphOf([gate("Go?"), gives(2)], "n1.deny > n2"), {}, "n1", "denied"],
+  "nodes that are no list": [{ nodes: "n1" }, {}, "nodes"],
 };
 
 for (const [type, param] of Object.entries({
@@ -113,18 +119,17 @@ for (const [type, param] of Object.entries({
   kb: "query",
   swarm: "prompt",
   tournament: "prompt",
-  pipeline: "pipeline_id",
 })) {
-  BAD_GRAPHS[`${type} without ${param}`] = [line(node(type)), "n1", param];
+  BAD_GRAPHS[`${type} without ${param}`] = [line(node(type)), at("n1", param)];
 }
 
 const kept = await flows.save(BRANCHING);
 
-for (const [name, [graph, ...parts]] of Object.entries(BAD_GRAPHS)) {
+for (const [name, [graph, place, ...parts]] of Object.entries(BAD_GRAPHS)) {
   test(`a graph with ${name} is neither saved nor run`, async () => {
-    assertMentions(await easel.refusal("save_flow", { flowId: kept.id, graph }), ...parts);
+    assertInvalid(await easel.refused("save_flow", { flowId: kept.id, graph }), place, ...parts);
     assert.deepEqual(partsOf((await getFlow(kept)).graph), BRANCHING);
-    assertMentions(await easel.refusal("start_run", { graph }), ...parts);
+    assertInvalid(await easel.refused("start_run", { graph }), place, ...parts);
   });
 }
 
@@ -141,7 +146,7 @@ test("with validate: false a half-filled graph is stored, and a run says that it
 });
 
 test("a new flow whose graph is refused is not made", async () => {
-  await flows.refusal(node("cluade"), { name: "half made" });
+  assertInvalid(await flows.refused(node("cluade"), { name: "half made" }), {}, "cluade");
   assert.ok(!(await namesListed()).includes("half made"));
 });
 

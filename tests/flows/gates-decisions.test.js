@@ -17,6 +17,7 @@ import {
 } from "../support/flows.js";
 import { editCanvas, publish } from "../support/index.js";
 import { addSecret, assertHides } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 
 const { easel, flows } = await startFlowServer();
 const { name: adminName } = await easel.call("whoami");
@@ -26,7 +27,7 @@ const forked = (params) =>
   graphOf([gate("Send?", params), gives("sent"), gives("kept back")], "n1 > n2", "n1.denied > n3");
 const recordOf = async (run, token) => (await flows.approvalsOf(run, "all", token))[0];
 const refusedDecision = ({ id }, args = {}, token = undefined) =>
-  easel.refusal("decide_approval", { approvalId: id, decision: "approve", ...args }, token);
+  easel.refused("decide_approval", { approvalId: id, decision: "approve", ...args }, token);
 
 test("a gate waits undecided, without Telegram, and outputs approved", async () => {
   const { run, approval } = await flows.atGate(guarded());
@@ -69,7 +70,7 @@ test("a timeout denies, and a late approval is refused", async () => {
   assert.deepEqual(keysRun(run), ["n1", "n2"]);
   const approval = await recordOf(run);
   assert.equal(approval.status, "expired");
-  assertMentions(await refusedDecision(approval), /already decided|expired/);
+  assertRefusal(await refusedDecision(approval), "already_decided");
 });
 
 for (const [decision, output, skipped] of [
@@ -92,7 +93,7 @@ test("the first answer wins, and the record has who, how, when and the text show
   const { run, approval } = await flows.atGate(guarded());
   const before = Date.now();
   await flows.decide(approval, "reject", { comment: "Not today" });
-  assertMentions(await refusedDecision(approval), "already decided", adminName);
+  assertRefusal(await refusedDecision(approval), "already_decided", adminName);
   await flows.ended(run, "denied");
 
   const { status, decidedBy, via, decidedAt, message, comment } = await recordOf(run);
@@ -121,7 +122,7 @@ for (const [name, text, output] of [
 
 test("text for a gate that is not editable is refused, and decides nothing", async () => {
   const { run, approval } = await flows.atGate(guarded());
-  assertMentions(await refusedDecision(approval, { text: "Other words" }), "editable");
+  assertInvalid(await refusedDecision(approval, { text: "Other words" }), "text", "editable");
   assert.equal((await recordOf(run)).status, "pending");
 });
 
@@ -132,7 +133,7 @@ test("a creator cannot answer a gate, not with --host and not in its own run", a
     host: true,
   });
   const { run, approval } = await flows.atGate(guarded(), { token });
-  assertMentions(await refusedDecision(approval, {}, token), /admin/i);
+  assertRefusal(await refusedDecision(approval, {}, token), "forbidden");
   assertMentions((await recordOf(run, token)).message, "Send a draft?");
   assert.equal((await recordOf(run)).status, "pending");
 });
@@ -159,7 +160,7 @@ test("cancelling a run takes its question away", async () => {
   await flows.cancel(run);
   await flows.ended(run, "cancelled");
   assert.deepEqual(await flows.approvalsOf(run), []);
-  await refusedDecision(approval);
+  assertRefusal(await refusedDecision(approval), "already_decided");
 });
 
 for (const [name, changed, isAskedAgain] of [

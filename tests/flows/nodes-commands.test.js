@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { assertMentions, update } from "../support/canvas-ops.js";
 import { gives, line, node, startFlowServer, stepOf } from "../support/flows.js";
 import { createWorkflow, editCanvas, temporaryFolder } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const folder = temporaryFolder();
 const marker = join(folder, "marker");
@@ -95,14 +96,15 @@ for (const cmd of [
   const form = cmd.replace(marker, "FILE");
 
   test(`the cmd ${form} is refused at save, with the safe ways named`, async () => {
-    assertMentions(await flows.refusal(line(gives("a"), shell(cmd))), "n2", "cmd", "stdin", "env");
+    const refusal = await flows.refused(line(gives("a"), shell(cmd)));
+    assertInvalid(refusal, { block: "n2", field: "cmd" }, "stdin", "env");
     const workflow = createWorkflow(easel, { blocks: [{ type: "shell", data: { cmd } }] });
     await assert.rejects(workflow, /answered 4.*cmd/);
   });
 
   test(`the cmd ${form} does not run, though it was stored unchecked`, async () => {
     const graph = line(gives(marker), shell(cmd));
-    assertMentions(await easel.refusal("start_run", { graph }), "n2", "cmd");
+    assertInvalid(await easel.refused("start_run", { graph }), { block: "n2", field: "cmd" });
 
     const flow = await flows.save(line(gives(marker), shell("printf good")));
     await editCanvas(easel, flow, [update("n2", { cmd })], { validate: false });

@@ -14,6 +14,7 @@ import {
   stepOf,
 } from "../support/flows.js";
 import { startMock } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const { flows } = await startFlowServer({ toml: ALLOW_LOOPBACK });
 
@@ -45,7 +46,10 @@ test("a wait lasts its seconds, and has no output", async () => {
 
 test("a wait of zero is over at once, and a negative one is refused", async () => {
   assert.equal(await flows.output(line(node("wait", { seconds: 0 }), gives("after"))), "after");
-  assertMentions(await flows.refusal(node("wait", { seconds: -1 })), "n1", "seconds");
+  assertInvalid(await flows.refused(node("wait", { seconds: -1 })), {
+    block: "n1",
+    field: "seconds",
+  });
 });
 
 for (const clip of [true, false]) {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions, move, update } from "../support/canvas-ops.js";
+import { move, update } from "../support/canvas-ops.js";
 import { gate, gives, graphOf, keysRun, line, node, startFlowServer } from "../support/flows.js";
 import { createCustomBlock, editCanvas, publish, script } from "../support/index.js";
 import { ask, decide } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, promote } from "../support/releases.js";
 
 const { easel, flows } = await startFlowServer();
@@ -12,7 +13,7 @@ const { easel, flows } = await startFlowServer();
 const PRODUCTION = { env: "production" };
 
 const redraw = (flow, key, value) => editCanvas(easel, flow, [update(key, gives(value).params)]);
-const refusedStart = ({ target }, env) => easel.refusal("start_run", { target, env });
+const refusedStart = ({ target }, env) => easel.refused("start_run", { target, env });
 
 async function liveFlow(what = gives("old"), fields = {}) {
   const flow = await flows.save(what, fields);
@@ -21,24 +22,24 @@ async function liveFlow(what = gives("old"), fields = {}) {
 
 test("production runs a flow only once it is promoted and switched on", async () => {
   const flow = await flows.save(gives("old"), { active: true });
-  assertMentions(await refusedStart(flow, "production"), /promote/i);
+  assertRefusal(await refusedStart(flow, "production"), "conflict", /promote/i);
   await publish(easel, flow);
   const run = await flows.run(flow, PRODUCTION);
   assert.deepEqual([run.output, run.env], ["old", "production"]);
 
   await easel.call("save_flow", { flowId: flow.id, active: false });
-  assertMentions(await refusedStart(flow, "production"), /active|switched/i);
+  assertRefusal(await refusedStart(flow, "production"), "conflict", /active|switched/i);
   assert.equal(await flows.output(flow), "old");
 });
 
 test("development runs no flow that is switched off there", async () => {
   const flow = await flows.save(gives(1), { devActive: false });
-  assertMentions(await refusedStart(flow, "development"), /devActive|switched/i);
+  assertRefusal(await refusedStart(flow, "development"), "conflict", /devActive|switched/i);
 });
 
 test("an unsaved graph never runs in production", async () => {
   const args = { graph: line(gives(1)), ...PRODUCTION };
-  assertMentions(await easel.refusal("start_run", args), /production/i);
+  assertInvalid(await easel.refused("start_run", args), "env", /production/i);
 });
 
 test("a draft changes development alone, until it is promoted; a rollback undoes that", async () => {

@@ -17,6 +17,7 @@ import {
 } from "../support/flows.js";
 import { startHeldMock } from "../support/held-mock.js";
 import { createCustomBlock, eventually, script } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const { easel, flows } = await startFlowServer();
 
@@ -181,9 +182,9 @@ test("two gates that are ready are asked one at a time, the higher first", async
 test("a cycle is refused, and named without the nodes that only lead to it", async () => {
   const nodes = [gives(1), gives(2), gives(3), gives(4)];
   const graph = graphOf(nodes, "n1 > n2", "n2 > n3", "n3 > n4", "n4 > n2");
-  for (const message of [await flows.refusal(graph), await easel.refusal("start_run", { graph })]) {
-    assertMentions(message, /cycle/i, "n2", "n3", "n4");
-    assert.doesNotMatch(message, /n1/);
+  for (const refusal of [await flows.refused(graph), await easel.refused("start_run", { graph })]) {
+    assertRefusal(refusal, "invalid", /cycle/i, "n2", "n3", "n4");
+    assert.doesNotMatch(refusal.message, /n1/);
   }
 });
 
@@ -222,6 +223,6 @@ for (const [type, params] of [
   ["httpsetheader", { name: "x-a", value: "b" }],
 ]) {
   test(`${type} is refused in a flow`, async () => {
-    assertMentions(await flows.refusal(node(type, params)), "n1", type, /flow/i);
+    assertRefusal(await flows.refused(node(type, params)), "invalid", "n1", type, /flow/i);
   });
 }

@@ -18,6 +18,7 @@ import {
 } from "../support/index.js";
 import { exportFolder, readFolder, withChange, writeFolder } from "../support/project-folder.js";
 import { assertHides, decide, findIntegration } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const SECRET = "canary/9+x";
 const PASSWORD = "pass/7+word";
@@ -402,8 +403,9 @@ test("a creator exports nothing of production, and its import of that waits for 
       nodes: [{ id: "n1", type: "shell", params: { cmd: "true" } }],
     }),
   };
-  assert.match(
-    await easel.refusal("import_project", { files: shell }, easel.agentToken),
+  assertRefusal(
+    await easel.refused("import_project", { files: shell }, easel.agentToken),
+    "forbidden",
     /flows\/sh.json: .*host block/,
   );
 });

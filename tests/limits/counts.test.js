@@ -7,6 +7,7 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { times } from "../support/crowd.js";
 import { createScriptRoute, eventually, startEasel } from "../support/index.js";
 import { liveScript, startHold } from "../support/live-routes.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, rewrite, served } from "../support/releases.js";
 import { Suites } from "../support/suites.js";
 
@@ -35,8 +36,8 @@ test("a change past pending_approvals_max is refused until one is decided", asyn
   const requests = await callTimes(PENDING_APPROVALS_MAX, (index) => ask(`Change ${index}`));
   assert.equal(new Set(requests.map(({ approvalId }) => approvalId)).size, PENDING_APPROVALS_MAX);
 
-  const refusal = await easel.refusal("save_route", change("One more"), easel.agentToken);
-  assertMentions(refusal, "500 changes", "pending_approvals_max");
+  const refusal = await easel.refused("save_route", change("One more"), easel.agentToken);
+  assertRefusal(refusal, "conflict", "500 changes", "pending_approvals_max");
   assert.equal(await served(easel, route), "live");
 
   const [{ approvalId }] = requests;
@@ -48,7 +49,7 @@ test("a change past pending_approvals_max is refused until one is decided", asyn
 test("a suite past suites_per_target_max is refused until one is deleted", async () => {
   const route = await createScriptRoute(easel, "return 1;");
   const [first, second] = await callTimes(SUITES_PER_TARGET_MAX, () => suites.save(route));
-  assertMentions(await suites.refusal(route), "500 suites", "suites_per_target_max");
+  assertRefusal(await suites.refused(route), "conflict", "500 suites", "suites_per_target_max");
 
   await suites.update(first, { name: "Renamed" });
   assert.equal((await suites.get(first)).name, "Renamed");

@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { DAY, fakeClock } from "../support/fake-clock.js";
 import { eventually, script, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { gate, Runs, workflowOf } from "../support/runs.js";
 
 test("after history_days a run is deleted with its gate's record, and a waiting one is kept", async (t) => {
@@ -21,7 +22,7 @@ test("after history_days a run is deleted with its gate's record, and a waiting 
 
   jump(31 * DAY);
   await runs.startUntil(await workflowOf(easel, [script("")]), "succeeded");
-  await eventually(() => easel.refusal("get_run", { runId: ended.id }));
+  assertRefusal(await eventually(() => easel.refused("get_run", { runId: ended.id })), "not_found");
   assert.deepEqual(await runs.approvals(ended, "approved"), []);
   await runs.answer(waiting);
   await runs.until(waiting, "succeeded");

@@ -92,6 +92,7 @@ async function complaintOf(...args) {
   return stderr;
 }
 
+const refusalOfFlow = async (graph) => (await flows.refused(graph)).message;
 const suiteWith = (fields) =>
   easel.refusal("save_test_suite", { ...targetOf(echo), name: "Large", ...fields });
 
@@ -161,7 +162,7 @@ const OVERSIZED = [
     "canvas_bytes_max",
     () => editOf(times(18, () => note("x".repeat(MB - 100)))),
   ],
-  ["a flow of 2,001 nodes", "2000", () => flows.refusal(graphOf(times(2001, () => node("wait"))))],
+  ["a flow of 2,001 nodes", "2000", () => refusalOfFlow(graphOf(times(2001, () => node("wait"))))],
   [
     "a flow of over 10,000 edges",
     "edges_max",
@@ -170,7 +171,7 @@ const OVERSIZED = [
         101 * 100,
         (index) => `n${1 + (index % 101)} > n${102 + Math.floor(index / 101)}`,
       );
-      return flows.refusal(
+      return refusalOfFlow(
         graphOf(
           times(201, () => node("wait")),
           ...edges,

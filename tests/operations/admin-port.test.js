@@ -10,6 +10,7 @@ import {
   requestHead,
   startEasel,
 } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const easel = await startEasel({
   toml: '[server]\nadmin_hosts = ["easel.example.com"]\n[limits]\nbody_mb = 1\n',
@@ -68,23 +69,30 @@ test("a tool takes its arguments however the body is typed, marked or left out",
   }
 });
 
-for (const [what, name, body, status, error] of [
-  ["a body that is not JSON", "whoami", "{a:1}", 400, /^Invalid input: .*column 2/],
-  ["a body that is a list", "whoami", "[]", 400, /^Invalid input: .*object/],
-  ["a body nested without end", "whoami", "[".repeat(200_000), 400, /^Invalid input: /],
-  ["a body in Latin-1", "list_routes", Buffer.from('{"search":"é"}', "latin1"), 400, /UTF-8/],
-  ["a compressed body", "whoami", gzipSync("{}"), 400, /not JSON/],
-  ["a missing argument", "get_route", "{}", 400, /^Invalid input: routeId: /],
-  ["a misspelt argument", "get_route", '{"route_id":"x"}', 400, /route_id.*routeId/],
-  ["a misspelt tool", "list_route", "{}", 404, /list_route.*list_routes/],
-  ["an unknown id", "get_route", '{"routeId":"x"}', 404, /^Not found: Route not found$/],
-  ["too low a role", "list_tokens", "{}", 403, /^You need the Admin role in this project\.$/],
-  ["a taken name", "create_project", '{"name":"default"}', 409, /^Easel API error 409: /],
+for (const [what, name, body, status, expected, ...parts] of [
+  ["a body that is not JSON", "whoami", "{a:1}", 400, "invalid", "column 2"],
+  ["a body that is a list", "whoami", "[]", 400, "invalid", "object"],
+  ["a body nested without end", "whoami", "[".repeat(200_000), 400, "invalid"],
+  [
+    "a body in Latin-1",
+    "list_routes",
+    Buffer.from('{"search":"é"}', "latin1"),
+    400,
+    "invalid",
+    "UTF-8",
+  ],
+  ["a compressed body", "whoami", gzipSync("{}"), 400, "invalid", "not JSON"],
+  ["a missing argument", "get_route", "{}", 400, { code: "invalid", field: "routeId" }],
+  ["a misspelt argument", "get_route", '{"route_id":"x"}', 400, "invalid", /route_id.*routeId/],
+  ["a misspelt tool", "list_route", "{}", 404, "not_found", /list_route.*list_routes/],
+  ["an unknown id", "get_route", '{"routeId":"x"}', 404, "not_found", "Route"],
+  ["too low a role", "list_tokens", "{}", 403, "forbidden", "Admin role"],
+  ["a taken name", "create_project", '{"name":"default"}', 409, "already_exists"],
 ]) {
   test(`${what} gets ${status} and the cause`, async () => {
     const reply = await callTool(name, body);
     assert.equal(reply.status, status, reply.body.error);
-    assert.match(reply.body.error, error);
+    assertRefusal(reply.body, expected, ...parts);
   });
 }
 

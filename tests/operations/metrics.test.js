@@ -8,6 +8,7 @@ import { respond, returns, routeOf, throws } from "../support/chains.js";
 import { eventually, publish, startEasel } from "../support/index.js";
 import { liveScript } from "../support/live-routes.js";
 import { sectionOf } from "../support/manual.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { addTrigger, gate, Runs, workflowOf } from "../support/runs.js";
 
 const SAMPLE = /^([a-z_]+)(?:\{((?:[a-z_]+="(?:[^"\\\n]|\\["\\n])*",?)*)\})? (\S+)$/;
@@ -210,7 +211,7 @@ test("get_route_traffic gives a route's totals and its minutes", async () => {
   const all = (await easel.call("get_route_traffic")).routes;
   assert.equal(sum(all.find(({ id }) => id === routeId).requestsPerStep), 6);
   assert.ok(!all.some(({ id }) => id === idle.id));
-  assert.match(await easel.refusal("get_route_traffic", { minutes: 1441 }), /minutes/);
+  assertInvalid(await easel.refused("get_route_traffic", { minutes: 1441 }), "minutes");
 });
 
 test("a token of one project sees no other project's routes", async () => {
@@ -220,7 +221,7 @@ test("a token of one project sees no other project's routes", async () => {
   const { id: projectId } = await easel.call("create_project", { name: "Other" });
   const { token } = await easel.call("create_token", { name: "other", role: "viewer", projectId });
   assert.equal((await easel.fetchAdmin("/metrics", { token })).status, 403);
-  assert.match(await easel.refusal("get_route_traffic", { routeId }, token), /not found/i);
+  assertRefusal(await easel.refused("get_route_traffic", { routeId }, token), "not_found");
   assert.deepEqual((await easel.call("get_route_traffic", {}, token)).routes, []);
 });
 

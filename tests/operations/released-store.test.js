@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { after, describe, test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
 import { assertHides, decide } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 import {
   assertSameReplies,
   assertUpgradedRoutes,
@@ -51,7 +51,7 @@ describe("on the data folder", async () => {
   test("its tokens keep their roles", async () => {
     assert.equal((await easel.call("whoami", {}, tokens.reader)).role, "viewer");
     assert.equal((await easel.call("whoami", {}, tokens.outlet)).acl.length, 1);
-    assertMentions(await easel.refusal("whoami", {}, tokens.revoked), /token/i);
+    assertRefusal(await easel.refused("whoami", {}, tokens.revoked), "unauthorized");
   });
 
   test("its canvases and schemas are upgraded where their intent is plain", () =>
@@ -103,8 +103,8 @@ describe("on the data folder", async () => {
 
   test("an approval lapses if the upgrade has changed what it showed", async () => {
     for (const approvalId of lapsingApprovals(released)) {
-      const refusal = await easel.refusal("decide_approval", { approvalId, decision: "approve" });
-      assertMentions(refusal, "lapsed");
+      const refusal = await easel.refused("decide_approval", { approvalId, decision: "approve" });
+      assertRefusal(refusal, "already_decided", "lapsed");
     }
   });
 });

@@ -12,6 +12,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, rewrite, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -21,7 +22,7 @@ const { name: adminName } = await easel.call("whoami");
 const decide = ({ approvalId }, decision, comment) =>
   easel.call("decide_approval", { approvalId, decision, comment });
 const refusedDecision = ({ approvalId }, decision, token) =>
-  easel.refusal("decide_approval", { approvalId, decision }, token);
+  easel.refused("decide_approval", { approvalId, decision }, token);
 const deploymentOf = ({ deploymentId }) => easel.call("get_deployment", { deploymentId }, agent);
 
 async function listed({ approvalId }, status) {
@@ -96,7 +97,7 @@ test("a later answer is refused as already decided", async () => {
     const { route, request } = await askToPromote();
     await decide(request, first);
     for (const later of ["approve", "reject"]) {
-      assertMentions(await refusedDecision(request, later), "already decided", adminName);
+      assertRefusal(await refusedDecision(request, later), "already_decided", adminName);
     }
     assert.equal(await served(easel, route), answer);
   }
@@ -112,8 +113,8 @@ test("of many answers at once, one counts", async () => {
 
 test("an unknown approval or decision is refused", async () => {
   const unknown = { approvalId: "nope" };
-  assert.equal(await refusedDecision(unknown, "approve"), "Not found: Approval not found");
-  assert.match(await refusedDecision(unknown, "yes"), /^Invalid input: decision: .*approve/);
+  assertRefusal(await refusedDecision(unknown, "approve"), "not_found");
+  assertInvalid(await refusedDecision(unknown, "yes"), "decision", "approve");
 });
 
 test("asking twice for the same change makes one approval", async () => {
@@ -134,14 +135,17 @@ test("a call that could not succeed troubles nobody", async () => {
   const route = await liveRoute();
   const pending = await easel.call("list_approvals");
   const args = { ...route.target, versionId: route.first.versionId };
-  assertMentions(await easel.refusal("promote_version", args, agent), "already live");
+  assertRefusal(await easel.refused("promote_version", args, agent), "conflict", "already live");
 
   await rewrite(easel, route, "return (", { validate: false });
   const deployment = await promote(easel, route, await commit(easel, route), agent);
   assert.deepEqual([deployment.status, deployment.approvalId], ["failed", undefined]);
 
   const clash = { routeId: route.id, active: false, path: (await createRoute(easel)).path };
-  assert.match(await easel.refusal("save_route", clash, agent), /^Easel API error 409: /);
+  assertRefusal(await easel.refused("save_route", clash, agent), {
+    code: "already_exists",
+    field: "path",
+  });
   assert.deepEqual(await easel.call("list_approvals"), pending);
 });
 
@@ -223,7 +227,7 @@ for (const [create, idField] of [
     const deletion = await ask(`delete_${item.kind}`, id);
     assert.equal(await liveNumber(), 1);
     await decide(deletion, "approve");
-    assert.match(await easel.refusal(`get_${item.kind}`, id), /^Not found: /);
+    assertRefusal(await easel.refused(`get_${item.kind}`, id), "not_found");
   });
 }
 
@@ -261,7 +265,7 @@ for (const [name, change] of Object.entries(LAPSES)) {
   test(`an approval lapses when ${name}`, async () => {
     const { route, args, request } = await askToPromote();
     const answer = await change(route, args);
-    assertMentions(await refusedDecision(request, "approve"), "lapsed");
+    assertRefusal(await refusedDecision(request, "approve"), "already_decided", "lapsed");
     assert.equal(await served(easel, route), answer);
     assert.equal(await listed(request), undefined);
     assert.ok((await listed(request, "lapsed")).comment);
@@ -275,7 +279,7 @@ test("an approval lapses when the token that asked is revoked", async () => {
   const { status, reason } = await deploymentOf(request);
   assert.equal(status, "rejected");
   assertMentions(reason, "lapsed", "revoked");
-  assertMentions(await refusedDecision(request, "approve"), "lapsed");
+  assertRefusal(await refusedDecision(request, "approve"), "already_decided", "lapsed");
   assert.equal(await served(easel, route), "old");
 });
 
@@ -285,8 +289,7 @@ test("an agent that wrecks a draft cannot put it live, and one call mends it", a
   await editCanvas(easel, route, [remove("jsrunner_1"), remove("response_1")], { token: agent });
   const request = await promote(easel, route, await commit(easel, route, "Wreck", agent), agent);
 
-  const message = await refusedDecision(request, "approve", agent);
-  assert.equal(message, "You need the Admin role in this project.");
+  assertRefusal(await refusedDecision(request, "approve", agent), "forbidden");
   assert.equal((await listed(request)).status, "pending");
   assert.equal(await served(easel, route), "old");
 

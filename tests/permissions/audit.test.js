@@ -12,6 +12,7 @@ import {
   startEasel,
 } from "../support/index.js";
 import { addSecret, ask, assertHides, decide } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, promote, rewrite, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -49,7 +50,10 @@ test("reads, checks, refusals and callers' requests leave no entry", async () =>
 
   await editCanvas(easel, route, []);
   await assert.rejects(editCanvas(easel, route, [remove("entrypoint_1")]));
-  await easel.refusal("create_token", { name: "raised", role: "admin" }, agent);
+  assertRefusal(
+    await easel.refused("create_token", { name: "raised", role: "admin" }, agent),
+    "forbidden",
+  );
   await easel.call("import_project", { files, dryRun: true });
   assert.equal(await served(easel, route), 1);
   assert.deepEqual(await entries(), before);
@@ -203,6 +207,6 @@ test("a token for one project reads only that project's entries", async () => {
     (await entries({}, token)).map(({ target }) => target.name),
     ["Theirs", "Away"],
   );
-  assertMentions(await easel.refusal("list_audit", { projectId: home }, token), "Not found");
+  assertRefusal(await easel.refused("list_audit", { projectId: home }, token), "not_found");
   assert.deepEqual(await entries({ projectId: home, actor: "away" }), []);
 });

@@ -22,6 +22,7 @@ import {
   script,
 } from "../support/index.js";
 import { ask, decide } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit } from "../support/releases.js";
 
 const { easel, flows, agents, home } = await startFlowServer({
@@ -39,7 +40,8 @@ const HOST = "--host";
 const SHELL = { type: "shell", data: { cmd: "printf ran" } };
 const SHELL_NODE = node(SHELL.type, SHELL.data);
 
-const refused = async (tool, args) => assertMentions(await easel.refusal(tool, args, agent), HOST);
+const refused = async (tool, args) =>
+  assertRefusal(await easel.refused(tool, args, agent), "forbidden", HOST);
 
 async function assertEditRefused(item, ops, options = {}) {
   const before = await readCanvas(easel, item);
@@ -57,7 +59,7 @@ for (const [type, params] of [
 ]) {
   test(`${type} as a host block is saved and run only by an admin or with --host`, async () => {
     const graph = line(node(type, params));
-    assertMentions(await flows.refusal(graph, { token: agent }), "n1", HOST);
+    assertRefusal(await flows.refused(graph, { token: agent }), "forbidden", "n1", HOST);
     await refused("start_run", { graph });
     await assertEditRefused(await createWorkflow(easel), [add("it", type, params)]);
 
@@ -186,7 +188,7 @@ const WAYS = {
 for (const [way, make] of Object.entries(WAYS)) {
   test(`a draft that reaches a host block through ${way} needs --host`, async () => {
     const { link } = await make(SHELL);
-    assertMentions(await flows.refusal(link, { token: agent }), HOST);
+    assertRefusal(await flows.refused(link, { token: agent }), "forbidden", HOST);
     await refused("start_run", { graph: line(link) });
 
     const flow = await flows.save(link, { token: trusted });

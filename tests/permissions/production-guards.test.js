@@ -7,6 +7,7 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { block, customBlockOf, respond, returns, routeOf } from "../support/chains.js";
 import { createScriptRoute, publish, startEasel } from "../support/index.js";
 import { addConfig, addIntegration, addSecret, ask } from "../support/project-values.js";
+import { assertRefusal } from "../support/refusals.js";
 import { served } from "../support/releases.js";
 import { flowOf, Runs, workflowOf } from "../support/runs.js";
 
@@ -35,9 +36,13 @@ test("production does not notice a draft that takes the name of a flow which it 
 describe("a production value cannot be removed while it is read", () => {
   async function assertKept({ id: appConfigId }, ...parts) {
     for (const token of [easel.adminToken, agent]) {
-      assertMentions(await easel.refusal("delete_app_config", { appConfigId }, token), ...parts);
+      assertRefusal(
+        await easel.refused("delete_app_config", { appConfigId }, token),
+        "in_use",
+        ...parts,
+      );
       const emptying = { appConfigId, value: null };
-      assertMentions(await easel.refusal("save_app_config", emptying, token), ...parts);
+      assertRefusal(await easel.refused("save_app_config", emptying, token), "in_use", ...parts);
     }
   }
 
@@ -84,7 +89,12 @@ test("the last admin token of the server cannot be revoked", async () => {
   const { id: projectId } = await easel.call("get_project");
   await easel.call("create_token", { name: "of one project", role: "admin", projectId });
   const { id } = await easel.call("whoami");
-  assertMentions(await easel.refusal("revoke_token", { id }), "last admin", "create_token");
+  assertRefusal(
+    await easel.refused("revoke_token", { id }),
+    "conflict",
+    "last admin",
+    "create_token",
+  );
 
   const { token } = await easel.call("create_token", { name: "successor", role: "admin" });
   assert.deepEqual(await easel.call("revoke_token", { id }, token), { revoked: id });

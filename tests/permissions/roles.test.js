@@ -10,6 +10,7 @@ import {
   publish,
   startEasel,
 } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, promote, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -77,10 +78,10 @@ function readEverything(token) {
   return Promise.all(Object.entries(READS).map(([tool, args]) => easel.call(tool, args, token)));
 }
 
-async function assertAllRefused(calls, token, pattern) {
+async function assertAllRefused(calls, token, code, ...parts) {
   const before = await readEverything();
   for (const [tool, args] of Object.entries(calls)) {
-    assert.match(await easel.refusal(tool, args, token), pattern, tool);
+    assertRefusal({ tool, ...(await easel.refused(tool, args, token)) }, code, ...parts);
   }
   assert.deepEqual(await readEverything(), before);
 }
@@ -105,20 +106,30 @@ test("a viewer reads all that an admin reads of canvases and versions", async ()
 
 test("a viewer changes and runs nothing", async () => {
   const calls = { ...CREATOR_CALLS, create_project: { name: "New" } };
-  await assertAllRefused(calls, viewer, /^You need the Creator role in this project\.$/);
+  await assertAllRefused(
+    calls,
+    viewer,
+    "forbidden",
+    /^You need the Creator role in this project\.$/,
+  );
   assert.equal((await easel.fetchDev(route.path, { token: viewer })).status, 401);
 });
 
 test("only an admin decides approvals, changes projects and manages tokens", async () => {
   for (const token of [viewer, creator]) {
     const calls = { ...ADMIN_CALLS, ...TOKEN_CALLS };
-    await assertAllRefused(calls, token, /^You need the Admin role in this project\.$/);
+    await assertAllRefused(
+      calls,
+      token,
+      "forbidden",
+      /^You need the Admin role in this project\.$/,
+    );
   }
 });
 
 test("to a token for one project, nothing of another exists", async () => {
-  await assertAllRefused({ ...READS, ...CREATOR_CALLS }, awayCreator, /^Not found: /);
-  await assertAllRefused({ ...READS, ...CREATOR_CALLS, ...ADMIN_CALLS }, awayAdmin, /^Not found: /);
+  await assertAllRefused({ ...READS, ...CREATOR_CALLS }, awayCreator, "not_found");
+  await assertAllRefused({ ...READS, ...CREATOR_CALLS, ...ADMIN_CALLS }, awayAdmin, "not_found");
   assert.equal((await easel.fetchDev(route.path, { token: awayCreator })).status, 404);
 
   const ids = async (tool) => (await easel.call(tool, {}, awayAdmin)).items.map(({ id }) => id);
@@ -161,7 +172,7 @@ test("an admin of one project makes, sees and revokes tokens for it alone", asyn
 
   const names = (await easel.call("list_tokens", {}, awayAdmin)).map(({ name }) => name);
   assert.deepEqual(names.sort(), ["away admin", "away creator", "deputy"]);
-  assert.match(await easel.refusal("revoke_token", { name: "viewer" }, awayAdmin), /^Not found: /);
+  assertRefusal(await easel.refused("revoke_token", { name: "viewer" }, awayAdmin), "not_found");
 
   await easel.call("revoke_token", { name: "deputy" }, awayAdmin);
   const reply = await easel.fetchAdmin("/api/tools/whoami", { json: {}, token: made.token });
@@ -171,7 +182,11 @@ test("an admin of one project makes, sees and revokes tokens for it alone", asyn
 test("a token for one project cannot create another", async () => {
   for (const token of [awayCreator, awayAdmin]) {
     for (const fields of [{ name: "More" }, { name: "More", subdomain: "more" }]) {
-      assertMentions(await easel.refusal("create_project", fields, token), "one project");
+      assertRefusal(
+        await easel.refused("create_project", fields, token),
+        "forbidden",
+        "one project",
+      );
     }
   }
 });
@@ -200,7 +215,7 @@ test("a creator makes a project freely, but one with a subdomain waits for appro
   assert.deepEqual(await names(), ["default", "Away", "Plain"]);
 
   const decision = { approvalId: request.approvalId, decision: "approve" };
-  assert.match(await easel.refusal("decide_approval", decision, awayAdmin), /^Not found: /);
+  assertRefusal(await easel.refused("decide_approval", decision, awayAdmin), "not_found");
   await easel.call("decide_approval", decision);
   assert.deepEqual(await names(), ["default", "Away", "Plain", "Api"]);
 });

@@ -7,6 +7,7 @@ import { assertMentions } from "../support/canvas-ops.js";
 import { block, returns, throws } from "../support/chains.js";
 import { publish, script, startEasel } from "../support/index.js";
 import { addConfig, ask, assertHides, decide } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import { callTo, gate, graphOf, Runs, stepOf, workflowOf } from "../support/runs.js";
 
@@ -73,7 +74,7 @@ test("a viewer changes no run", async () => {
     ["cancel_run", { runId: run.id }],
     ["retry_run", { runId: run.id, mode: "original" }],
   ]) {
-    assertMentions(await easel.refusal(tool, args, viewer), "Creator role");
+    assertRefusal(await easel.refused(tool, args, viewer), "forbidden");
   }
   assert.equal((await retryByRoute(run, viewer)).status, 403);
   assert.deepEqual(
@@ -121,7 +122,7 @@ describe("in production, a creator", () => {
 
   test("cannot ask for an unsaved graph", async () => {
     const args = { graph: graphOf([script("")]), ...PRODUCTION };
-    assertMentions(await easel.refusal("start_run", args, agent), "production");
+    assertInvalid(await easel.refused("start_run", args, agent), "env", "production");
   });
 
   test("reads names, statuses and timings", async () => {
@@ -179,9 +180,13 @@ describe("a draft that reaches a host block", () => {
       const host = await makeToken(`host ${way}`, "creator", { host: true });
       const run = await runs.until(await easel.call("start_run", start, host), "succeeded");
 
-      assertMentions(await easel.refusal("start_run", start, agent), /host/);
+      assertRefusal(await easel.refused("start_run", start, agent), "forbidden", "--host");
       for (const mode of ["original", "current", "resume"]) {
-        assertMentions(await easel.refusal("retry_run", { runId: run.id, mode }, agent), /host/);
+        assertRefusal(
+          await easel.refused("retry_run", { runId: run.id, mode }, agent),
+          "forbidden",
+          "--host",
+        );
       }
       assert.equal((await runs.of(workflow)).length, 1);
     });
@@ -195,8 +200,11 @@ test("a token for another project neither sees nor changes a run", async () => {
   const away = await makeToken("away", "admin", { projectId });
 
   assertHides(await allThatIsTold(run, away), PRIVATE, workflow.id, "jsrunner_1");
-  await easel.refusal("start_run", { target: workflow.target }, away);
-  await easel.refusal("cancel_run", { runId: run.id }, away);
-  await easel.refusal("retry_run", { runId: run.id, mode: "original" }, away);
+  assertRefusal(await easel.refused("start_run", { target: workflow.target }, away), "not_found");
+  assertRefusal(await easel.refused("cancel_run", { runId: run.id }, away), "not_found");
+  assertRefusal(
+    await easel.refused("retry_run", { runId: run.id, mode: "original" }, away),
+    "not_found",
+  );
   assert.deepEqual(await runs.get(run), run);
 });

@@ -10,6 +10,7 @@ import {
   publish,
   startEasel,
 } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, drafted, rewrite, served } from "../support/releases.js";
 import { flowOf, graphOf } from "../support/runs.js";
 
@@ -19,7 +20,7 @@ const agent = easel.agentToken;
 const checkOut = ({ target }, { versionId }, args = {}) =>
   easel.call("checkout_version", { ...target, versionId, ...args }, agent);
 const refusal = ({ target }, { versionId }) =>
-  easel.refusal("checkout_version", { ...target, versionId }, agent);
+  easel.refused("checkout_version", { ...target, versionId }, agent);
 const versionsOf = ({ target }) => easel.call("list_versions", target);
 const saveRoute = ({ id }, fields) => easel.call("save_route", { routeId: id, ...fields });
 const getRoute = ({ id }) => easel.call("get_route", { routeId: id });
@@ -80,7 +81,7 @@ test("an edit of the revision before the checkout is refused", async () => {
   const { revision } = await rewrite(easel, route, "return 2;");
   await checkOut(route, first);
   const edit = { target: route.target, revision, ops: [addScript("late")] };
-  assert.match(await easel.refusal("edit_canvas", edit), /^Easel API error 409: /);
+  assertRefusal(await easel.refused("edit_canvas", edit), "stale_revision");
 });
 
 test("a path that is now taken, or another's version, is refused and commits nothing", async () => {
@@ -89,8 +90,13 @@ test("a path that is now taken, or another's version, is refused and commits not
   await saveRoute(route, { path: `${route.path}/aside` });
   const rival = await createRoute(easel, { name: "Rival", path: route.path });
   const before = await stateOf(route);
-  assertMentions(await refusal(route, first), "409", "Rival", `GET ${route.path}`);
-  assertMentions(await refusal(route, await commit(easel, rival)), "Version not found");
+  assertRefusal(
+    await refusal(route, first),
+    { code: "already_exists", field: "path" },
+    "Rival",
+    `GET ${route.path}`,
+  );
+  assertRefusal(await refusal(route, await commit(easel, rival)), "not_found", "Version");
   assert.deepEqual(await stateOf(route), before);
 });
 
@@ -136,6 +142,6 @@ test("a creator cannot bring a host block back", async () => {
   const hosted = await commit(easel, route);
   await editCanvas(easel, route, [remove("shell_1")]);
   const before = await stateOf(route);
-  assertMentions(await refusal(route, hosted), "--host");
+  assertRefusal(await refusal(route, hosted), "forbidden", "--host");
   assert.deepEqual(await stateOf(route), before);
 });

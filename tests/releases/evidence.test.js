@@ -16,6 +16,7 @@ import {
 } from "../support/index.js";
 import { liveScript, startHold } from "../support/live-routes.js";
 import { addConfig, ask, decide, findIntegration } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, promote, rewrite, served } from "../support/releases.js";
 import { flowOf, gate, workflowOf } from "../support/runs.js";
 import {
@@ -266,10 +267,7 @@ async function heldPromotion(token) {
 
 test("a deployment with slow tests is pending, bars another, and goes on by itself", async () => {
   const { hold, route, args, answer } = await heldPromotion(agent);
-  assertMentions(
-    await easel.refusal("promote_version", args),
-    "A deployment is already in progress",
-  );
+  assertRefusal(await easel.refused("promote_version", args), "conflict", "already in progress");
   const pending = await answer;
   assert.deepEqual([pending.status, (await deploymentOf(pending)).status], ["pending", "pending"]);
   assertMentions(pending.next, "get_deployment");
@@ -380,10 +378,7 @@ test("a caller cannot name the deployment whose tests should count", async () =>
   const { route, first } = await changedRoute("throw new Error('Slip');");
   const { versionId } = await commit(easel, route);
   const args = { ...route.target, versionId, deploymentId: first.deploymentId };
-  assert.match(
-    await easel.refusal("promote_version", args, agent),
-    /^Invalid input: .*deploymentId/,
-  );
+  assertInvalid(await easel.refused("promote_version", args, agent), "deploymentId");
 });
 
 test("a creator's promotion does not run a suite that reaches a host block", async () => {
@@ -395,7 +390,7 @@ test("a creator's promotion does not run a suite that reaches a host block", asy
     "shell_1",
   );
   const suite = await new Suites(easel, easel.adminToken).save(route);
-  assertMentions(await easel.refusal("promote_version", args, agent), "--host");
+  assertRefusal(await easel.refused("promote_version", args, agent), "forbidden", "--host");
   assert.deepEqual(await testRunsOf(suite), []);
 });
 
@@ -434,7 +429,12 @@ for (const [name, change] of Object.entries(LAPSES)) {
 
     await change({ route, suite, setup, custom, config, database });
     const decision = { approvalId: request.approvalId, decision: "approve" };
-    assertMentions(await easel.refusal("decide_approval", decision), "lapsed", "changed");
+    assertRefusal(
+      await easel.refused("decide_approval", decision),
+      "already_decided",
+      "lapsed",
+      "changed",
+    );
     assert.equal((await deploymentOf(request)).status, "rejected");
     assert.equal(await served(easel, route), 404);
 

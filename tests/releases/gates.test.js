@@ -12,6 +12,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, rewrite, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -98,8 +99,8 @@ test("a route cannot be switched back on while another serves its path", async (
   const { holder, rival } = await rivals();
   await saveRoute(holder, { active: false });
   await publish(easel, rival);
-  const message = await easel.refusal("save_route", { routeId: holder.id, active: true });
-  assertMentions(message, /^Easel API error 409: /, holder.path);
+  const refusal = await easel.refused("save_route", { routeId: holder.id, active: true });
+  assertRefusal(refusal, { code: "already_exists", field: "path" }, holder.path);
   assert.equal(await served(easel, rival), "rival");
 });
 

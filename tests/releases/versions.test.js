@@ -12,6 +12,7 @@ import {
   script,
   startEasel,
 } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, rewrite, served } from "../support/releases.js";
 
 const easel = await startEasel();
@@ -68,8 +69,8 @@ for (const create of [createRoute, createWorkflow, createCustomBlock]) {
     assert.deepEqual(await stateOf(item), [null, null, true]);
     const version = await commit(easel, item);
     assert.deepEqual(await stateOf(item), [1, null, false]);
-    const message = await easel.refusal("commit_version", { ...item.target, title: "Again" });
-    assertMentions(message, "Nothing to commit");
+    const refusal = await easel.refused("commit_version", { ...item.target, title: "Again" });
+    assertRefusal(refusal, "conflict", "Nothing to commit");
 
     await rewrite(easel, item, "return 2;");
     assert.equal((await promote(easel, item, version)).status, "live");
@@ -95,8 +96,8 @@ test("a title, a description and a note have their bounds", async () => {
     ["commit_version", "description", { title: "a", description: "a".repeat(5001) }],
     ["promote_version", "note", { versionId: "any", note: "a".repeat(2001) }],
   ]) {
-    const message = await easel.refusal(tool, { ...route.target, ...args });
-    assert.match(message, new RegExp(`^Invalid input: ${field}: `));
+    const refusal = await easel.refused(tool, { ...route.target, ...args });
+    assertInvalid(refusal, field);
   }
 });
 
@@ -121,10 +122,10 @@ test("a version of another item, or a deployment that never was, is not found", 
   const foreign = await commit(easel, await createRoute(easel));
   const args = versionArgs(await createRoute(easel), foreign);
   for (const tool of ["get_version", "promote_version", "rollback_version"]) {
-    assert.equal(await easel.refusal(tool, args), "Not found: Version not found");
+    assertRefusal(await easel.refused(tool, args), "not_found", "Version");
   }
-  const message = await easel.refusal("get_deployment", { deploymentId: foreign.versionId });
-  assert.equal(message, "Not found: Deployment not found");
+  const refusal = await easel.refused("get_deployment", { deploymentId: foreign.versionId });
+  assertRefusal(refusal, "not_found");
 });
 
 test("an admin's promotion is live at once, and can be looked up", async () => {
@@ -202,14 +203,19 @@ test("a rollback serves an older version and leaves the draft alone", async () =
 
 test("the live version cannot be deployed again, and a rollback only goes back", async () => {
   const [route, first, second, third] = await routeWithVersions();
-  const refusal = (tool, version) => easel.refusal(tool, versionArgs(route, version));
-  assertMentions(await refusal("rollback_version", first), "none is live", "promote_version");
+  const refusal = (tool, version) => easel.refused(tool, versionArgs(route, version));
+  assertRefusal(
+    await refusal("rollback_version", first),
+    "conflict",
+    "none is live",
+    "promote_version",
+  );
 
   await promote(easel, route, second);
   for (const tool of ["promote_version", "rollback_version"]) {
-    assertMentions(await refusal(tool, second), "v2 is already live in production");
+    assertRefusal(await refusal(tool, second), "conflict", "v2 is already live in production");
   }
-  assertMentions(await refusal("rollback_version", third), "older", "promote_version");
+  assertRefusal(await refusal("rollback_version", third), "conflict", "older", "promote_version");
   assert.equal(await served(easel, route), 2);
 });
 

@@ -5,6 +5,7 @@ import { deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 
 import { startEasel } from "../support/index.js";
 import { liveScript } from "../support/live-routes.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const JSON_TYPE = "application/json";
 const FORM = "application/x-www-form-urlencoded";
@@ -273,7 +274,7 @@ test("an accepted type may be written in capitals", async () => {
 test("what is no media type cannot be accepted", async () => {
   for (const type of ["xml", "*", "*/xml", "text/", "text/csv, text/xml", ""]) {
     const fields = { name: "Bad", method: "POST", path: "/bad", acceptedContentTypes: [type] };
-    assert.match(await easel.refusal("save_route", fields), /acceptedContentTypes/);
+    assertInvalid(await easel.refused("save_route", fields), "acceptedContentTypes[0]");
   }
 });
 

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { publish, startEasel } from "../support/index.js";
 import { liveScript } from "../support/live-routes.js";
+import { assertInvalid } from "../support/refusals.js";
 
 const APP = "https://app.example.com";
 const CODE = 'if (input?.fail) throw new Error("failed"); return 1;';
@@ -99,13 +100,13 @@ test("a change of cors reaches production only with a promotion", async () => {
   assert.equal(allowed(await post(route, APP), "origin"), null);
 });
 
-for (const [cors, message] of [
-  [{ origins: [`${APP}/`] }, /origins.*trailing \//],
-  [{ origins: ["app.example.com"] }, /origins.*https:\/\//],
-  [{ origins: ["*"], credentials: true }, /credentials/],
-  [{ origins: [APP], headers: ["a, b"] }, /headers/],
+for (const [cors, field, ...parts] of [
+  [{ origins: [`${APP}/`] }, "cors.origins[0]", "trailing /"],
+  [{ origins: ["app.example.com"] }, "cors.origins[0]", "https://"],
+  [{ origins: ["*"], credentials: true }, "cors", "credentials"],
+  [{ origins: [APP], headers: ["a, b"] }, "cors.headers[0]"],
 ]) {
   test(`the setting ${JSON.stringify(cors)} is refused`, async () => {
-    assert.match(await easel.refusal("save_route", { routeId: closed.id, cors }), message);
+    assertInvalid(await easel.refused("save_route", { routeId: closed.id, cors }), field, ...parts);
   });
 }

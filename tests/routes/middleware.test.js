@@ -15,6 +15,7 @@ import {
 import { createScriptRoute, editCanvas, publish, script, startEasel } from "../support/index.js";
 import { middlewareOf, publishMiddleware } from "../support/middlewares.js";
 import { ask, decide } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { commit, drafted, promote, rewrite, served } from "../support/releases.js";
 import { node, object, optional } from "../support/schema-nodes.js";
 
@@ -205,27 +206,34 @@ test("a chain that cannot be is refused with its cause", async () => {
   const plain = await customBlockOf(easel, ECHO);
   const route = { name: "Refused", method: "GET", path: "/refused" };
   const inputParams = [{ type: "text_input", name: "to", label: "To" }];
-  for (const [tool, args, ...parts] of [
-    ["save_middleware", { name }, "409", name],
+  const taken = await easel.refused("save_middleware", { name });
+  assertRefusal(taken, { code: "already_exists", field: "name" }, name);
+  for (const [tool, args, field, ...parts] of [
     ["save_middleware", { name: "New", blocks: ["missing"] }, "blocks", '"missing"'],
-    ["save_middleware", { name: "New", blocks: [plain.id] }, plain.type, "usage middleware"],
-    ["save_middleware", { name: "New", blocks: [blocks[0].id, blocks[0].type] }, "twice"],
+    [
+      "save_middleware",
+      { name: "New", blocks: [plain.id] },
+      "blocks",
+      plain.type,
+      "usage middleware",
+    ],
+    ["save_middleware", { name: "New", blocks: [blocks[0].id, blocks[0].type] }, "blocks", "twice"],
     [
       "save_route",
       { ...route, middlewares: { after: [plain.id] } },
       "middlewares.after",
       "no middleware",
     ],
-    ["save_route", { ...route, middlewares: { before: [id, name] } }, "twice"],
+    ["save_route", { ...route, middlewares: { before: [id, name] } }, "middlewares", "twice"],
     [
       "save_custom_block",
       { customBlockId: blocks[0].id, inputParams },
       "inputParams",
       "middleware",
     ],
-    ["get_canvas", { target: { kind: "middleware", id } }, "kind"],
+    ["get_canvas", { target: { kind: "middleware", id } }, "target.kind"],
   ]) {
-    assertMentions(await easel.refusal(tool, args), ...parts);
+    assertInvalid(await easel.refused(tool, args), field, ...parts);
   }
   await assert.rejects(routeOf(easel, blocks), /middleware/);
 });
@@ -270,7 +278,7 @@ test("an agent neither runs nor feeds a host block by way of a middleware", asyn
     ["save_middleware", { middlewareId: feeding.id, blocks: [] }],
     ["edit_canvas", edit],
   ]) {
-    assertMentions(await easel.refusal(tool, args, agent), "--host");
+    assertRefusal(await easel.refused(tool, args, agent), "forbidden", "--host");
   }
   assert.equal((await easel.fetchDev(behindIt.path)).status, 403);
 });
@@ -363,10 +371,14 @@ test("a middleware or its block is deleted only once no draft or live version us
   const { middleware, route } = await liveRoute();
   const [middlewareId, customBlockId] = [middleware.id, middleware.blocks[0].id];
   const { name } = await easel.call("get_route", { routeId: route.id });
-  assertMentions(await easel.refusal("delete_custom_block", { customBlockId }), middleware.name);
+  assertRefusal(
+    await easel.refused("delete_custom_block", { customBlockId }),
+    "in_use",
+    middleware.name,
+  );
 
   await easel.call("save_route", { routeId: route.id, ...around([]) });
-  assertMentions(await easel.refusal("delete_middleware", { middlewareId }), "409", name);
+  assertRefusal(await easel.refused("delete_middleware", { middlewareId }), "in_use", name);
   await publish(easel, route);
   await decide(easel, await ask(easel, "delete_middleware", { middlewareId }));
   await easel.call("delete_custom_block", { customBlockId });

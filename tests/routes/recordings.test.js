@@ -13,6 +13,7 @@ import {
   startEasel,
 } from "../support/index.js";
 import { addSecret, filesHolding } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { loop } from "../support/runs.js";
 
 const easel = await startEasel();
@@ -74,7 +75,11 @@ test("values come only with full, or for the one span of spanSeq", async () => {
     spans.map(({ seq, output }) => [seq, output]),
     [[2, "the value"]],
   );
-  assert.match(await easel.refusal("get_recording", { runId: brief.id, spanSeq: 4 }), /last is 3/);
+  assertRefusal(
+    await easel.refused("get_recording", { runId: brief.id, spanSeq: 4 }),
+    "not_found",
+    "last is 3",
+  );
 });
 
 test("an input is recorded as it was before the block changed it", async () => {
@@ -214,11 +219,8 @@ test("the list is newest first, and filters by outcome and time", async () => {
   assert.deepEqual(await ids({ outcome: "success" }), [good.id]);
   assert.deepEqual(await ids({ from: bad.startedAt }), [bad.id]);
   assert.deepEqual(await ids({ to: good.startedAt }), [good.id]);
-  assert.match(
-    await easel.refusal("list_recordings", { from: "yesterday" }),
-    /from: must be an ISO/,
-  );
-  assert.match(await easel.refusal("list_recordings", { kind: "workflow" }), /list_runs/);
+  assertInvalid(await easel.refused("list_recordings", { from: "yesterday" }), "from", "ISO");
+  assertInvalid(await easel.refused("list_recordings", { kind: "workflow" }), "kind", "list_runs");
 });
 
 test("below admin, production shows no value, and another project's token sees nothing", async () => {
@@ -246,7 +248,7 @@ test("below admin, production shows no value, and another project's token sees n
     role: "admin",
     projectId,
   });
-  assert.match(await other.refusal("get_recording", { runId: called.runId }, token), /not found/i);
+  assertRefusal(await other.refused("get_recording", { runId: called.runId }, token), "not_found");
   assert.deepEqual((await other.call("list_recordings", {}, token)).items, []);
   await other.stop();
 });

@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { createScriptRoute, rawRequest, requestHead, startEasel } from "../support/index.js";
 import { liveScript } from "../support/live-routes.js";
+import { assertRefusal } from "../support/refusals.js";
 
 const NOT_FOUND = { message: "Route not found" };
 
@@ -144,8 +145,8 @@ test("a project with a subdomain answers there alone, and the others share the r
   assert.equal((await send("GET /cart", "store.example.com")).body, "cart");
   assert.equal((await send("GET /cart", "shop.example.com")).status, 404);
 
-  const clash = await easel.refusal("update_project", { projectId: shop.id, subdomain: "" });
-  assert.match(clash, /GET \/site/);
+  const clash = await easel.refused("update_project", { projectId: shop.id, subdomain: "" });
+  assertRefusal(clash, { code: "already_exists", field: "subdomain" }, "GET /site");
   assert.equal((await send("GET /site", "store.example.com")).body, "shop");
   assert.equal((await send("GET /site")).body, "default");
 });

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { assertMentions } from "../support/canvas-ops.js";
 import { block, respond, routeOf } from "../support/chains.js";
 import { createScriptRoute, publish, startEasel, startMock } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 import { listOf, node, object, optional } from "../support/schema-nodes.js";
 
 const FORM = "application/x-www-form-urlencoded";
@@ -119,11 +120,11 @@ test("paramsSchema must name exactly the path's parameters", async () => {
     ["/exact/:id/:part", "part"],
   ]) {
     const fields = { name: path, method: "GET", path, paramsSchema };
-    assertMentions(await easel.refusal("save_route", fields), "paramsSchema", mentioned);
+    assertInvalid(await easel.refused("save_route", fields), "paramsSchema", mentioned);
   }
   const route = await createScriptRoute(easel, "return 1;", { path: "/moved/:id", paramsSchema });
   const move = { routeId: route.id, path: "/moved/:key" };
-  assertMentions(await easel.refusal("save_route", move), "paramsSchema");
+  assertInvalid(await easel.refused("save_route", move), "paramsSchema");
 });
 
 test("an empty body is null, unless the schema needs one", async () => {
@@ -229,6 +230,6 @@ test("response schemas are kept by status, and never change a reply", async () =
 
   for (const wrong of [{ ok: node("str") }, { 99: node("str") }, { 200: node("string") }]) {
     const fields = { routeId: route.id, responseSchemas: wrong };
-    assertMentions(await easel.refusal("save_route", fields), "responseSchemas");
+    assertInvalid(await easel.refused("save_route", fields), /^responseSchemas\b/);
   }
 });

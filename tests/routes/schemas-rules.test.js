@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
 import { createScriptRoute, startEasel } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 import { listOf, node, object, optional } from "../support/schema-nodes.js";
 
 const easel = await startEasel();
@@ -273,9 +274,13 @@ for (const [name, field, mentioned] of [
   ["JSON Schema", { type: "string" }, "dataType"],
 ]) {
   test(`saving refuses ${name}`, async () => {
-    const path = `/${name.replaceAll(" ", "-")}`;
+    const path = `/${name.replaceAll(/\W+/g, "-")}`;
     const route = { name, method: "POST", path, bodySchema: object({ field }) };
-    assertMentions(await easel.refusal("save_route", route), "bodySchema", mentioned);
+    assertInvalid(
+      await easel.refused("save_route", route),
+      /^bodySchema\.properties\[0\]/,
+      mentioned,
+    );
   });
 }
 
@@ -288,7 +293,7 @@ test("a rule of another type is refused in every schema, of a saved route too", 
     paramsSchema: schema,
     responseSchemas: { 200: schema },
   })) {
-    const refusal = await easel.refusal("save_route", { routeId: route.id, [field]: value });
-    assertMentions(refusal, field, /\bmin\b/);
+    const refusal = await easel.refused("save_route", { routeId: route.id, [field]: value });
+    assertInvalid(refusal, new RegExp(`^${field}\\.`), /\bmin\b/);
   }
 });

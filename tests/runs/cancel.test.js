@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { block, chainRunner, respond, returns } from "../support/chains.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { script, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import {
   callTo,
   crashServer,
@@ -105,7 +106,8 @@ test("a cancelled run's gates can no longer be answered", async () => {
   await cancel(run);
   assert.deepEqual(await runs.approvals(run), []);
   for (const { id: approvalId } of asked) {
-    await easel.refusal("decide_approval", { approvalId, decision: "approve" });
+    const refusal = await easel.refused("decide_approval", { approvalId, decision: "approve" });
+    assertRefusal(refusal, "already_decided");
   }
   assert.deepEqual([(await runs.get(run)).status, never.count], ["cancelled", 0]);
 });

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { publish, startEasel } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 import { crashServer, flowOf, gate, Runs, workflowOf } from "../support/runs.js";
 
 const easel = await startEasel();
@@ -41,7 +41,7 @@ for (const [kind, make] of Object.entries({ workflow: workflowOf, flow: flowOf }
     test("keeps its limit, and refuses one that is no whole number", async () => {
       const id = { [`${kind}Id`]: (await make(easel, [gate()], { concurrency: 3 })).id };
       for (const concurrency of [-1, 1.5, "many"]) {
-        assertMentions(await easel.refusal(`save_${kind}`, { ...id, concurrency }), "concurrency");
+        assertInvalid(await easel.refused(`save_${kind}`, { ...id, concurrency }), "concurrency");
       }
       assert.equal((await easel.call(`get_${kind}`, id)).concurrency, 3);
     });

@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { returns } from "../support/chains.js";
 import { eventually, script, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { megabytesIn } from "../support/resources.js";
 import { gate, loop, Runs, workflowOf } from "../support/runs.js";
 
@@ -38,7 +39,7 @@ test("history settles near its cap with no restart, and a waiting run is kept", 
     assert.ok(megabytes < CAP_MB * 1.5, `The data folder holds ${megabytes} MB`);
   });
 
-  assert.match(await easel.refusal("get_run", { runId: ids[0] }), /not found/i);
+  assertRefusal(await easel.refused("get_run", { runId: ids[0] }), "not_found");
   assert.equal((await runs.get({ id: ids.at(-1) })).output, 100_000);
   assert.equal((await runs.of(bulky)).length, 50, "A quarter of the cap should still be in use");
   await runs.answer(waiting);

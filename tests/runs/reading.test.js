@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions, update } from "../support/canvas-ops.js";
+import { update } from "../support/canvas-ops.js";
 import { returns, throws } from "../support/chains.js";
 import { editCanvas, script, startEasel } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import {
   callTo,
   flowOf,
@@ -84,7 +85,7 @@ test("steps come 1,000 at a time, and the pages hold each once", async () => {
     scriptsOf(pages.flat()).map(({ result }) => result),
     Array.from({ length: 2300 }, (_, round) => round),
   );
-  assertMentions(await easel.refusal("get_run", { runId: run.id, stepsOffset: -1 }), "stepsOffset");
+  assertInvalid(await easel.refused("get_run", { runId: run.id, stepsOffset: -1 }), "stepsOffset");
 });
 
 test("list_runs gives the newest first, and filters by target and status", async () => {
@@ -99,7 +100,7 @@ test("list_runs gives the newest first, and filters by target and status", async
   assert.deepEqual(idsOf(await runs.of(workflow, { status: "failed" })), [bad.id]);
   assert.deepEqual(idsOf(await runs.of({}, { status: "waiting" })), [waiting.id]);
   assert.deepEqual(await runs.of(flow, { status: "succeeded" }), []);
-  assertMentions(await easel.refusal("list_runs", { status: "done" }), "status", "succeeded");
+  assertInvalid(await easel.refused("list_runs", { status: "done" }), "status", "succeeded");
 
   const [listed] = await runs.of(workflow);
   for (const field of ["status", "target", "env", "createdAt", "endedAt"]) {
@@ -161,7 +162,7 @@ test("a run's files need a token", async () => {
 
 test("an unknown run or file is not found", async () => {
   for (const [tool, args] of [["get_run"], ["cancel_run"], ["retry_run", { mode: "original" }]]) {
-    assert.match(await easel.refusal(tool, { runId: UNKNOWN_ID, ...args }), /not found/i);
+    assertRefusal(await easel.refused(tool, { runId: UNKNOWN_ID, ...args }), "not_found");
   }
   const { id } = await finish([]);
   const paths = [

@@ -8,6 +8,7 @@ import { update } from "../support/canvas-ops.js";
 import { returns } from "../support/chains.js";
 import { startEndpoints } from "../support/endpoints.js";
 import { editCanvas, publish, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { crashServer, gate, loop, parallel, Runs, wait, workflowOf } from "../support/runs.js";
 
 // The shortest wait for which a run gives up its memory.
@@ -84,7 +85,8 @@ test("a gate that expires during an outage denies", async () => {
   await sleep(Date.parse(deadline) - Date.now() + 100);
   await easel.restart();
 
-  await easel.refusal("decide_approval", { approvalId, decision: "approve" });
+  const refusal = await easel.refused("decide_approval", { approvalId, decision: "approve" });
+  assertRefusal(refusal, "already_decided");
   await runs.until(run, "denied");
   assert.equal((await runs.approvals(run, "expired")).length, 1);
   assert.equal(never.count, 0);

@@ -7,6 +7,7 @@ import { assertMentions, move, update } from "../support/canvas-ops.js";
 import { block, customBlockOf, returns, throws } from "../support/chains.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { editCanvas, publish, script, startEasel } from "../support/index.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import { flowOf, gate, graphOf, loop, Runs, stepsOf, workflowOf } from "../support/runs.js";
 
@@ -16,7 +17,7 @@ const endpoint = await startEndpoints();
 
 const replace = (item, key, step) => editCanvas(easel, item, [update(key, step.data)]);
 const remove = ({ kind, id }) => easel.call(`delete_${kind}`, { [`${kind}Id`]: id });
-const refusal = ({ id }, mode, args) => easel.refusal("retry_run", { runId: id, mode, ...args });
+const refusal = ({ id }, mode, args) => easel.refused("retry_run", { runId: id, mode, ...args });
 const keptKeys = (run) =>
   stepsOf(run)
     .filter(({ kept }) => kept)
@@ -70,7 +71,7 @@ for (const [kind, make, key] of KINDS) {
       const item = await make(easel, [throws("no")]);
       const failed = await runs.startUntil(item, "failed");
       await remove(item);
-      assertMentions(await refusal(failed, "current"), /deleted/, "original");
+      assertRefusal(await refusal(failed, "current"), "conflict", /deleted/, "original");
     });
 
     test("resume keeps what finished, and runs the rest on the current version", async () => {
@@ -143,7 +144,12 @@ for (const [kind, make, key] of KINDS) {
 test("an unsaved graph can be retried as it was, but has no current version", async () => {
   const graph = graphOf([endpoint({ fail: [1] }).read()]);
   const failed = await runs.startUntil({}, "failed", { graph, input: 3 });
-  assertMentions(await refusal(failed, "current"), /unsaved|not saved|never saved/, "original");
+  assertRefusal(
+    await refusal(failed, "current"),
+    "conflict",
+    /unsaved|not saved|never saved/,
+    "original",
+  );
   assert.equal(await runs.output(await runs.retry(failed, "original")), 3);
 });
 
@@ -219,15 +225,15 @@ test("a run that has not ended cannot be resumed", async () => {
   const workflow = await workflowOf(easel, [pause.write("1")]);
   const run = await runs.start(workflow);
   await pause.reached();
-  assertMentions(await refusal(run, "resume"), /running|ended/);
+  assertRefusal(await refusal(run, "resume"), "conflict", /running|ended/);
   pause.release();
   assert.equal((await runs.of(workflow)).length, 1);
 });
 
 test("an unknown mode, or an unknown key in rerun, is refused", async () => {
   const failed = await runs.startUntil(await workflowOf(easel, [throws("no")]), "failed");
-  assertMentions(await refusal(failed, "again"), "mode", "original", "current", "resume");
-  assertMentions(await refusal(failed, "resume", { rerun: ["jsrunner_9"] }), "jsrunner_9");
+  assertInvalid(await refusal(failed, "again"), "mode", "original", "current", "resume");
+  assertInvalid(await refusal(failed, "resume", { rerun: ["jsrunner_9"] }), "rerun", "jsrunner_9");
 });
 
 describe("POST /api/runs/<id>/retry", () => {

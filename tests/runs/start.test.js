@@ -7,6 +7,7 @@ import { assertMentions, update } from "../support/canvas-ops.js";
 import { block, customBlockOf, respond, returns, throws } from "../support/chains.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { createScriptRoute, editCanvas, publish, script, startEasel } from "../support/index.js";
+import { assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import {
   crashServer,
@@ -203,37 +204,42 @@ describe("start_run refuses", () => {
       [2, 1],
     ],
   );
+  const invalid = (field) => ({ code: "invalid", field });
   const REFUSALS = [
-    ["neither a target nor a graph", {}, "target", "graph"],
-    ["both a target and a graph", { target, graph }, "target", "graph"],
-    ["an unknown workflow", { target: { kind: "workflow", id: UNKNOWN_ID } }, /not found/i],
-    ["an unknown flow", { target: { kind: "flow", id: UNKNOWN_ID } }, /not found/i],
-    ["a route", { target: route.target }, "workflow", "flow"],
-    ["an unknown environment", { target, env: "staging" }, "env", "production"],
-    ["a negative wait", { target, waitSeconds: -1 }, "waitSeconds"],
-    ["a graph with a syntax error", { graph: graphOf([script("return (")]) }, "n1"],
-    ["a graph with a cycle", { graph: cycle }, /cycle/i, "n1", "n2"],
-    ["an unsaved graph in production", { graph, env: "production" }, /production/],
+    ["neither a target nor a graph", {}, "invalid", "target", "graph"],
+    ["both a target and a graph", { target, graph }, "invalid", "target", "graph"],
+    ["an unknown workflow", { target: { kind: "workflow", id: UNKNOWN_ID } }, "not_found"],
+    ["an unknown flow", { target: { kind: "flow", id: UNKNOWN_ID } }, "not_found"],
+    ["a route", { target: route.target }, invalid("target.kind"), "workflow", "flow"],
+    ["an unknown environment", { target, env: "staging" }, invalid("env"), "production"],
+    ["a negative wait", { target, waitSeconds: -1 }, invalid("waitSeconds")],
+    [
+      "a graph with a syntax error",
+      { graph: graphOf([script("return (")]) },
+      { ...invalid("value"), block: "n1" },
+    ],
+    ["a graph with a cycle", { graph: cycle }, "invalid", /cycle/i, "n1", "n2"],
+    ["an unsaved graph in production", { graph, env: "production" }, invalid("env"), /production/],
   ];
 
-  for (const [name, args, ...parts] of REFUSALS) {
+  for (const [name, args, expected, ...parts] of REFUSALS) {
     test(name, async () => {
       const newest = async () => (await easel.call("list_runs")).items[0]?.id;
       const before = await newest();
-      assertMentions(await easel.refusal("start_run", args), ...parts);
+      assertRefusal(await easel.refused("start_run", args), expected, ...parts);
       assert.equal(await newest(), before);
     });
   }
 
   test("a target that is switched off, or not promoted", async () => {
     const workflow = await workflowOf(easel, [script("")], { active: true, devActive: false });
-    const refusal = (env) => easel.refusal("start_run", { target: workflow.target, env });
-    assertMentions(await refusal("development"), /active|switched off/i);
-    assertMentions(await refusal("production"), /promote/i);
+    const refusal = (env) => easel.refused("start_run", { target: workflow.target, env });
+    assertRefusal(await refusal("development"), "conflict", /active|switched off/i);
+    assertRefusal(await refusal("production"), "conflict", /promote/i);
 
     await publish(easel, workflow);
     await easel.call("save_workflow", { workflowId: workflow.id, active: false });
-    assertMentions(await refusal("production"), /active|switched off/i);
+    assertRefusal(await refusal("production"), "conflict", /active|switched off/i);
     assert.deepEqual(await runs.of(workflow), []);
   });
 });

@@ -33,13 +33,18 @@ export async function readBlock(easel, item, key, options = {}) {
   return (await readCanvas(easel, item, { blocks: [key], ...options })).blocks[0];
 }
 
-/** Returns the text with which `ops` are refused, having checked that nothing changed. */
-export async function refusedEdit(easel, item, ops, options = {}) {
+/** Returns `{code, block, field, ...}` of a refused edit, having checked that nothing changed. */
+export async function refusalOfEdit(easel, item, ops, options = {}) {
   const before = await readCanvas(easel, item, { layout: true });
   const edit = { target: item.target, revision: before.revision, ops, ...options };
-  const message = await easel.refusal("edit_canvas", edit);
+  const refusal = await easel.refused("edit_canvas", edit);
   assert.deepEqual(await readCanvas(easel, item, { layout: true }), before);
-  return message;
+  return refusal;
+}
+
+/** Returns only the text of that refusal. */
+export async function refusedEdit(easel, item, ops, options = {}) {
+  return (await refusalOfEdit(easel, item, ops, options)).error;
 }
 
 /** Checks that `text` holds each part, which is a string or a pattern. */

@@ -5,6 +5,10 @@ import assert from "node:assert/strict";
 import { editCanvas } from "./builders.js";
 import { assertMentions } from "./canvas-ops.js";
 import { assertReply, block, routeOf } from "./chains.js";
+import { assertMembers } from "./refusals.js";
+
+/** A place on a canvas, as issues and refusals give it. */
+export const at = (block, field, line) => ({ block, field, ...(line && { line }) });
 
 /** An `if` block whose conditions are these expressions, joined by "and". */
 export function when(expressions, branches) {
@@ -19,11 +23,15 @@ export async function issuesOf(easel, item) {
   return (await editCanvas(easel, item, [])).issues;
 }
 
-/** There is one issue: a warning about the block `key`, whose message holds each part. */
-export function assertOneWarning(issues, key, ...parts) {
+/**
+ * There is one issue: a warning whose message holds each part. `place` is its block's key, or
+ * `{block, field, line}`.
+ */
+export function assertOneWarning(issues, place, ...parts) {
   assert.equal(issues?.length, 1, JSON.stringify(issues));
   const [issue] = issues;
-  assert.deepEqual([issue.severity, issue.block], ["warning", key], issue.message);
+  const members = typeof place === "string" ? { block: place } : place;
+  assertMembers(issue, { severity: "warning", ...members });
   assertMentions(issue.message, ...parts);
 }
 

@@ -99,9 +99,9 @@ export class Flows {
     return { kind: "flow", id, target: { kind: "flow", id }, name: args.name, issues };
   }
 
-  /** Returns the text with which save_flow refuses. */
-  refusal(what, { token, ...fields } = {}) {
-    return this.#easel.refusal("save_flow", this.#saveArguments(what, fields), token);
+  /** Returns `{code, block, field, ...}` with which save_flow refuses. */
+  refused(what, { token, ...fields } = {}) {
+    return this.#easel.refused("save_flow", this.#saveArguments(what, fields), token);
   }
 
   async start(what, { input, env, token, ...fields } = {}) {

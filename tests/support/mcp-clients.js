@@ -26,34 +26,39 @@ export const ERAS = {
   },
 };
 
-function makeTransport(easel, era, transport) {
+function makeTransport(easel, era, transport, { outputSchema = false }) {
   const Transport = ERAS[era][transport];
   if (transport === "stdio") {
-    return new Transport({ command: easelBinary(), args: ["mcp", "--data", easel.data] });
+    const args = ["mcp", "--data", easel.data, ...(outputSchema ? ["--output-schema"] : [])];
+    return new Transport({ command: easelBinary(), args });
   }
   const headers = { authorization: `Bearer ${easel.agentToken}` };
-  return new Transport(new URL("/mcp", easel.adminUrl), { requestInit: { headers } });
+  const path = outputSchema ? "/mcp?outputSchema=true" : "/mcp";
+  return new Transport(new URL(path, easel.adminUrl), { requestInit: { headers } });
 }
 
 /**
  * Connects as the agent for the length of the test `t`. `call` gives a tool's JSON result, `text`
- * its text, and `refusal` the text with which it fails.
+ * its text, `refused` the members of its refusal, and `refusal` the text of that. The option
+ * `outputSchema` asks for structured results.
  */
-export async function connectAgent(t, easel, era, transport) {
+export async function connectAgent(t, easel, era, transport, options = {}) {
   const client = ERAS[era].makeClient();
   t.after(() => client.close());
-  await client.connect(makeTransport(easel, era, transport));
+  await client.connect(makeTransport(easel, era, transport, options));
 
-  async function textOf(name, args, shouldFail) {
-    const { content, isError = false } = await client.callTool({ name, arguments: args });
+  async function answerOf(name, args, shouldFail) {
+    const { content, isError = false, _meta } = await client.callTool({ name, arguments: args });
     assert.equal(content.length, 1);
     assert.equal(isError, shouldFail, `${name}: ${content[0].text}`);
-    return content[0].text;
+    return { text: content[0].text, error: _meta?.["easel/error"] };
   }
+  const textOf = async (...call) => (await answerOf(...call)).text;
   return {
     client,
     text: (name, args) => textOf(name, args, false),
     call: async (name, args) => JSON.parse(await textOf(name, args, false)),
+    refused: async (name, args) => (await answerOf(name, args, true)).error,
     refusal: (name, args) => textOf(name, args, true),
   };
 }

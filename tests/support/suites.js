@@ -50,13 +50,13 @@ export class Suites {
     return { id: (await this.#call("save_test_suite", all)).id, name: all.name };
   }
 
-  /** Returns the text with which a new suite is refused, having checked that none was made. */
-  async refusal(item, fields) {
+  /** Returns `{code, field, ...}` with which a new suite is refused, having checked that none was made. */
+  async refused(item, fields) {
     const before = await this.of(item);
     const all = { ...targetOf(item), name: "refused", ...fields };
-    const message = await this.#easel.refusal("save_test_suite", all, this.#token);
+    const refusal = await this.#easel.refused("save_test_suite", all, this.#token);
     assert.deepEqual(await this.of(item), before);
-    return message;
+    return refusal;
   }
 
   update({ id }, fields) {

@@ -13,6 +13,7 @@ import {
   startMock,
 } from "../support/index.js";
 import { addSecret, assertHides } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import { callTo, gate, loop, retry, Runs, workflowOf } from "../support/runs.js";
 import { Suites } from "../support/suites.js";
@@ -33,7 +34,7 @@ const request = (path) => block("httprequest", { url: site.url + path });
 
 const fromRun = (fromRunId, fields = {}, token = agent) =>
   easel.call("save_test_suite", { fromRunId, ...fields }, token);
-const refusalOf = (fromRunId) => easel.refusal("save_test_suite", { fromRunId }, agent);
+const refusalOf = (fromRunId) => easel.refused("save_test_suite", { fromRunId }, agent);
 const record = async ({ id }, args = {}) =>
   (await easel.call("call_route", { routeId: id, ...args })).runId;
 
@@ -180,7 +181,7 @@ test("a flow's run becomes a suite that calls no model", async () => {
     code("return input + '!';"),
   );
   const { run, approval } = await flows.atGate(graph);
-  assertMentions(await refusalOf(run.id), "fromRunId", "waiting");
+  assertInvalid(await refusalOf(run.id), "fromRunId", "waiting");
   await flows.decide(approval);
   await flows.ended(run);
   const suite = await assertReplays(run.id);
@@ -200,7 +201,7 @@ test("only an admin makes a suite of production's data, and credentials stay out
   const { id } = await eventually(
     async () => (await easel.call("list_recordings", filter)).items[0] ?? false,
   );
-  assertMentions(await refusalOf(id), "admin");
+  assertRefusal(await refusalOf(id), "forbidden");
 
   const made = await fromRun(id, {}, easel.adminToken);
   assertMentions(made.warnings.join("\n"), "authorization", "cookie");
@@ -232,12 +233,13 @@ test("a script that calls out and then refuses the request is pointed out", asyn
 
 test("what cannot be repeated is refused with the reason, and makes no suite", async () => {
   const route = await routeOf(easel, [request("/long"), respond()], { method: "POST" });
-  assertMentions(await refusalOf(await record(route)), "httprequest_1", "too long");
-  assertMentions(
+  assertInvalid(await refusalOf(await record(route)), "fromRunId", "httprequest_1", "too long");
+  assertInvalid(
     await refusalOf(await record(route, { body: { text: "x".repeat(20_000) } })),
+    "fromRunId",
     "body",
     "not recorded whole",
   );
   assert.deepEqual(await suites.of(route), []);
-  assertMentions(await refusalOf("nothing"), "Not found", "list_recordings");
+  assertRefusal(await refusalOf("nothing"), "not_found", "list_recordings");
 });

@@ -15,6 +15,7 @@ import {
 } from "../support/index.js";
 import { startHold } from "../support/live-routes.js";
 import { addConfig, addIntegration, addSecret, assertHides } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import { crashWorkers, flowOf, loop, retry, workflowOf } from "../support/runs.js";
 import { startRedis } from "../support/services.js";
@@ -75,7 +76,7 @@ test("env production tests the live version, with development's values", async (
   const route = await createScriptRoute(easel, `return 'v1 ' + getConfig("${keyName}");`);
   const suite = await suites.save(route, { assertions: [bodyIs("v1 dev")] });
   const args = { testSuiteId: suite.id, env: "production" };
-  assertMentions(await easel.refusal("run_test_suite", args), "Not promoted yet");
+  assertRefusal(await easel.refused("run_test_suite", args), "conflict", "Not promoted yet");
 
   await publish(easel, route);
   await rewrite(easel, route, "return 'draft';");
@@ -225,7 +226,7 @@ test("an app config override holds for one suite, with the key's type", async ()
   assert.deepEqual((await easel.call("call_route", { routeId: route.id })).body, [5]);
 
   const wrong = { appConfigOverrides: [{ key: keyName, value: "many" }] };
-  assertMentions(await suites.refusal(route, wrong), "appConfigOverrides[0].value", "number");
+  assertInvalid(await suites.refused(route, wrong), "appConfigOverrides[0].value", "number");
 });
 
 test("an override reaches an integration that refers to the key", async (t) => {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
 import { block, respond, returns, routeOf, withData } from "../support/chains.js";
 import {
   createCustomBlock,
@@ -11,6 +10,7 @@ import {
   startEasel,
 } from "../support/index.js";
 import { findIntegration } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { loop, parallel, retry } from "../support/runs.js";
 import {
   asJson,
@@ -93,10 +93,7 @@ test("a suite is gone once it or its target is deleted", async () => {
   assert.deepEqual(await listed(), []);
   for (const { id } of [first, second]) {
     for (const tool of ["get_test_suite", "run_test_suite", "get_test_runs", "save_test_suite"]) {
-      assert.equal(
-        await easel.refusal(tool, { testSuiteId: id }),
-        "Not found: Test suite not found",
-      );
+      assertRefusal(await easel.refused(tool, { testSuiteId: id }), "not_found");
     }
   }
 });
@@ -104,31 +101,31 @@ test("a suite is gone once it or its target is deleted", async () => {
 const hooks = (...list) => ({ hooks: [standIn("jsrunner_2", 1), ...list] });
 const asserting = (assertion) => ({ assertions: [check("time", "gt", "0"), assertion] });
 
-// [fields, ...what the refusal must mention]
+// [fields, the field or place at fault, ...what the refusal must mention]
 const BAD_FOR_ROUTES = [
   [hooks(standIn("jsruner_1", 1)), "hooks[1].blockId", '"jsruner_1"', "jsrunner_1"],
   [hooks(standIn("jsrunner_2", 2)), "hooks[1].blockId", "already"],
   [hooks({ blockId: "jsrunner_1" }), "hooks[1]", "onBefore or onAfter"],
   [
     hooks({ blockId: "jsrunner_1", onBefore: { kind: "json", value: "{a:" } }),
-    "hooks[1].onBefore",
+    "hooks[1].onBefore.value",
     "JSON",
   ],
   [
     hooks({ blockId: "jsrunner_1", onAfter: { kind: "yaml", value: "a" } }),
-    "hooks[1].onAfter",
+    "hooks[1].onAfter.kind",
     "script",
   ],
-  [hooks(onBefore("jsrunner_1", "\nreturn (")), "hooks[1].onBefore", /line \d/],
+  [hooks(onBefore("jsrunner_1", "\nreturn (")), "hooks[1].onBefore.value", /line \d/],
   [
     hooks(onBefore("jsrunner_1", "\nt.skip(1, 'failure');")),
-    "hooks[1].onBefore",
-    "line 2",
+    { field: "hooks[1].onBefore.value", line: 2 },
     "source",
   ],
-  [hooks(onAfter("jsrunner_1", "t.skip(1);")), "hooks[1].onAfter", "only for onBefore"],
+  [hooks(onAfter("jsrunner_1", "t.skip(1);")), "hooks[1].onAfter.value", "only for onBefore"],
   ...["entrypoint_1", "response_2", "error_handler_1", "sticky_note_1"].map((key) => [
     hooks(onBefore(key, "return 1;")),
+    "hooks[1].blockId",
     key,
     "takes no hook",
   ]),
@@ -137,7 +134,7 @@ const BAD_FOR_ROUTES = [
       standIn(`${type}_1`, 1),
       onAfter(`${type}_1`, "return 1;"),
       onBefore(`${type}_1`, "t.skip(1);"),
-    ].map((hook) => [hooks(hook), "hooks[1]", "steers the run"]),
+    ].map((hook) => [hooks(hook), /^hooks\[1\]/, "steers the run"]),
   ),
   ...["rows[0", "rows..id", "rows[first]", "rows."].map((path) => [
     asserting(check("body", "exists", undefined, path)),
@@ -167,7 +164,11 @@ const BAD_FOR_ROUTES = [
     { integrationOverrides: [{ existingId: main.id, newId: "nothing" }] },
     "integrationOverrides[0].newId",
   ],
-  [{ integrationOverrides: [{ existingId: main.id, newId: cache.id }] }, "different kinds"],
+  [
+    { integrationOverrides: [{ existingId: main.id, newId: cache.id }] },
+    "integrationOverrides[0]",
+    "different kinds",
+  ],
 ];
 const BAD_FOR_WORKFLOWS = [
   [asserting(statusIs(200)), "assertions[1].target", "successful"],
@@ -178,7 +179,11 @@ const BAD_FOR_WORKFLOWS = [
   [{ input: { source: "script" } }, "input", "script"],
   [{ input: { source: "script", script: "return (" } }, "input.script"],
   [{ input: { source: "loader" } }, "input", "loaderBlockId"],
-  [{ input: { source: "loader", loaderBlockId: ordinaryBlock.id } }, "loaderBlockId", "usage test"],
+  [
+    { input: { source: "loader", loaderBlockId: ordinaryBlock.id } },
+    /loaderBlockId$/,
+    "usage test",
+  ],
 ];
 
 for (const [item, rows] of [
@@ -188,12 +193,12 @@ for (const [item, rows] of [
   test(`a bad suite for a ${item.kind} is refused with its place, and changes nothing`, async (t) => {
     const suite = await suites.save(item);
     const before = await suites.get(suite);
-    for (const [fields, ...parts] of rows) {
+    for (const [fields, place, ...parts] of rows) {
       await t.test(JSON.stringify(fields).slice(-90), async () => {
-        const message = await suites.refusal(item, fields);
-        assertMentions(message, /^Invalid input: /, ...parts);
+        const refusal = await suites.refused(item, fields);
+        assertInvalid(refusal, place, ...parts);
         const update = { testSuiteId: suite.id, description: "Changed", ...fields };
-        assert.equal(await easel.refusal("save_test_suite", update), message);
+        assert.deepEqual(await easel.refused("save_test_suite", update), refusal);
       });
     }
     assert.deepEqual(await suites.get(suite), before);
@@ -201,17 +206,23 @@ for (const [item, rows] of [
 }
 
 test("a suite needs a name and a target, which stays", async () => {
-  const refusal = (args) => easel.refusal("save_test_suite", args);
-  assertMentions(await refusal(targetOf(route)), "name");
-  assertMentions(await refusal({ name: "Lost" }), "targetType");
-  assertMentions(
+  const refusal = (args) => easel.refused("save_test_suite", args);
+  assertInvalid(await refusal(targetOf(route)), "name");
+  assertInvalid(await refusal({ name: "Lost" }), "targetType");
+  assertRefusal(
     await refusal({ name: "Lost", targetType: "route", targetId: workflow.id }),
-    "Route not found",
+    "not_found",
+    "Route",
   );
   const { id: testSuiteId } = await suites.save(route);
-  assertMentions(await refusal({ testSuiteId, ...targetOf(workflow) }), "cannot be changed");
-  assertMentions(
-    await easel.refusal("run_test_suite", targetOf(await createRoute(easel))),
+  assertInvalid(
+    await refusal({ testSuiteId, ...targetOf(workflow) }),
+    "targetId",
+    "cannot be changed",
+  );
+  assertRefusal(
+    await easel.refused("run_test_suite", targetOf(await createRoute(easel))),
+    "not_found",
     "no test suite",
   );
 });
@@ -219,8 +230,9 @@ test("a suite needs a name and a target, which stays", async () => {
 test("a block that a suite runs cannot be deleted", async () => {
   const { id: customBlockId } = await createTestBlock(easel, "return 1;");
   const suite = await suites.save(route, { setupBlockId: customBlockId });
-  assertMentions(
-    await easel.refusal("delete_custom_block", { customBlockId }),
+  assertRefusal(
+    await easel.refused("delete_custom_block", { customBlockId }),
+    "in_use",
     "setup",
     suite.name,
   );
@@ -283,10 +295,7 @@ test("a viewer reads suites, and neither changes nor runs one", async () => {
     "get_test_runs",
     "validate_test_suite",
   ]) {
-    assert.equal(
-      await easel.refusal(tool, ids, token),
-      "You need the Creator role in this project.",
-    );
+    assertRefusal(await easel.refused(tool, ids, token), "forbidden", "Creator");
   }
 });
 
@@ -306,7 +315,7 @@ test("a token of another project finds neither the suite nor its target", async 
     ["run_test_suite", targetOf(target)],
     ["save_test_suite", { ...targetOf(target), name: "Mine" }],
   ]) {
-    assert.match(await other.refusal(tool, args, token), /^Not found: /);
+    assertRefusal(await other.refused(tool, args, token), "not_found");
   }
   await other.stop();
 });
@@ -316,10 +325,10 @@ test("a suite that reaches a host block is closed to a creator", async () => {
   const hosted = await createRoute(easel, { blocks });
   const helper = await createCustomBlock(easel, { usage: "test", blocks });
   const plain = await createScriptRoute(easel, "return 'ran';");
-  assertMentions(await suites.refusal(hosted, {}), "--host");
-  assertMentions(await suites.refusal(plain, { setupBlockId: helper.id }), "--host");
+  assertRefusal(await suites.refused(hosted, {}), "forbidden", "--host");
+  assertRefusal(await suites.refused(plain, { setupBlockId: helper.id }), "forbidden", "--host");
   const clone = { testSuiteId: (await suites.save(plain)).id, kind: "route", targetId: hosted.id };
-  assertMentions(await easel.refusal("clone_test_suite", clone, agent), "--host");
+  assertRefusal(await easel.refused("clone_test_suite", clone, agent), "forbidden", "--host");
 
   const admins = new Suites(easel, easel.adminToken);
   for (const [item, fields] of [
@@ -329,8 +338,16 @@ test("a suite that reaches a host block is closed to a creator", async () => {
     const suite = await admins.save(item, { ...fields, assertions: [bodyIs("ran")] });
     await admins.passed(suite);
     for (const tool of ["save_test_suite", "delete_test_suite", "run_test_suite"]) {
-      assertMentions(await easel.refusal(tool, { testSuiteId: suite.id }, agent), "--host");
+      assertRefusal(
+        await easel.refused(tool, { testSuiteId: suite.id }, agent),
+        "forbidden",
+        "--host",
+      );
     }
-    assertMentions(await easel.refusal("run_test_suite", targetOf(item), agent), "--host");
+    assertRefusal(
+      await easel.refused("run_test_suite", targetOf(item), agent),
+      "forbidden",
+      "--host",
+    );
   }
 });

@@ -10,6 +10,7 @@ import { startEndpoints } from "../support/endpoints.js";
 import { eventually, publish, script, startEasel } from "../support/index.js";
 import { uniqueName } from "../support/names.js";
 import { createNatsStream, readNatsStream } from "../support/queue-readers.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { crashServer, workflowOf } from "../support/runs.js";
 
 const NATS_PAYLOAD_BYTES_MAX = 1024 * 1024;
@@ -227,7 +228,7 @@ for (const name of ["embedded", "nats with no dlqSubject"]) {
     const live = { ...trigger, env: "production" };
     await untilListed(live, ["customer"]);
     for (const tool of ["list_dead_letters", "resend_dead_letters"]) {
-      assertMentions(await easel.refusal(tool, live, easel.agentToken), /admin/i);
+      assertRefusal(await easel.refused(tool, live, easel.agentToken), "forbidden");
     }
     assert.deepEqual((await easel.call("list_dead_letters", trigger, easel.agentToken)).items, []);
     assert.deepEqual(await resend(trigger), { resent: 0 });
@@ -240,7 +241,7 @@ test("a trigger that reads no queue has no dead letters to ask for", async () =>
   const schedule = { name: "Nightly", type: "schedule", schedule: "@daily" };
   const { id: triggerId } = await easel.call("save_trigger", schedule);
   for (const tool of ["list_dead_letters", "resend_dead_letters"]) {
-    assertMentions(await easel.refusal(tool, { triggerId }), /queue/i);
+    assertInvalid(await easel.refused(tool, { triggerId }), "triggerId", /queue/i);
   }
 });
 

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
 import { publish, script, startEasel } from "../support/index.js";
+import { assertInvalid } from "../support/refusals.js";
 import { addTrigger, workflowOf } from "../support/runs.js";
 
 const DAY_MS = 86_400_000;
@@ -111,7 +111,7 @@ const REFUSALS = [
 for (const [fields, ...parts] of REFUSALS) {
   test(`${JSON.stringify(fields)} is refused`, async () => {
     const args = { name: "Refused", type: "schedule", schedule: "@daily", ...fields };
-    assertMentions(await easel.refusal("save_trigger", args), ...Object.keys(fields), ...parts);
+    assertInvalid(await easel.refused("save_trigger", args), Object.keys(fields)[0], ...parts);
   });
 }
 

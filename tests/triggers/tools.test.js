@@ -8,6 +8,7 @@ import { block } from "../support/chains.js";
 import { publish, script, startEasel } from "../support/index.js";
 import { uniqueName } from "../support/names.js";
 import { ask, decide, findIntegration } from "../support/project-values.js";
+import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { addTrigger, flowOf, workflowOf } from "../support/runs.js";
 
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
@@ -100,7 +101,7 @@ test("a deleted trigger is gone, and one whose workflow is deleted stays idle", 
   const [gone, idle] = [await addTrigger(easel, own, YEARLY), await addTrigger(easel, own, YEARLY)];
   assert.deepEqual(await easel.call("delete_trigger", gone), { deleted: gone.triggerId });
   for (const tool of ["get_trigger", "delete_trigger"]) {
-    assert.equal(await easel.refusal(tool, gone), "Not found: Trigger not found");
+    assertRefusal(await easel.refused(tool, gone), "not_found");
   }
   await easel.call("delete_workflow", { workflowId: own.id });
   assert.equal((await get(idle)).nextAt.development ?? null, null);
@@ -108,15 +109,19 @@ test("a deleted trigger is gone, and one whose workflow is deleted stays idle", 
 
 test("a trigger's type is fixed, and its name is its own", async () => {
   const trigger = await addTrigger(easel, workflow, { ...YEARLY, name: "Taken" });
-  assertMentions(await easel.refusal("save_trigger", { ...trigger, type: "internal" }), "type");
-  assertMentions(await easel.refusal("save_trigger", { ...YEARLY, name: "Taken" }), "Taken");
+  assertInvalid(await easel.refused("save_trigger", { ...trigger, type: "internal" }), "type");
+  assertRefusal(
+    await easel.refused("save_trigger", { ...YEARLY, name: "Taken" }),
+    { code: "already_exists", field: "name" },
+    "Taken",
+  );
 });
 
 test("an integration that a trigger reads cannot be deleted", async () => {
   const fields = { name: "inbox", group: "queue", variant: "Embedded", config: {}, devConfig: {} };
   const { id: integrationId } = await easel.call("save_integration", fields);
   const trigger = await addTrigger(easel, workflow, { ...EMBEDDED, integrationId, name: "Reader" });
-  assertMentions(await easel.refusal("delete_integration", { integrationId }), "Reader");
+  assertRefusal(await easel.refused("delete_integration", { integrationId }), "in_use", "Reader");
   await easel.call("delete_trigger", trigger);
   await easel.call("delete_integration", { integrationId });
 });
@@ -168,15 +173,29 @@ describe("save_trigger refuses, and saves nothing for", () => {
     ["no type", {}, "type"],
     ["an unknown type", { type: "kafka" }, "type", "redis"],
     ["a name of one letter", { ...YEARLY, name: "a" }, "name"],
-    ["an unknown workflow", { ...YEARLY, workflowId: UNKNOWN_ID }, /workflow/i],
-    ["a workflow and a flow", { ...YEARLY, flowId: flow.id }, "workflowId", "flowId"],
+    [
+      "an unknown workflow",
+      { ...YEARLY, workflowId: UNKNOWN_ID },
+      { code: "not_found" },
+      /workflow/i,
+    ],
+    ["a workflow and a flow", { ...YEARLY, flowId: flow.id }, {}, "workflowId", "flowId"],
     ["a schedule with no times", { type: "schedule" }, "schedule"],
     ["an unknown overlap", { ...YEARLY, overlap: "replace" }, "overlap", "skip"],
-    ["a queue with no source", { type: "embedded" }, /source|stream/],
-    ["a blank stream", { type: "embedded", source: { stream: "" } }, "stream"],
-    ["a misspelt source", { type: "embedded", source: { stream: "a", group: "b" } }, "group"],
+    ["a queue with no source", { type: "embedded" }, "source"],
+    ["a blank stream", { type: "embedded", source: { stream: "" } }, "source.stream"],
+    [
+      "a misspelt source",
+      { type: "embedded", source: { stream: "a", group: "b" } },
+      "source.group",
+    ],
     ["Redis with no integration", { ...EMBEDDED, type: "redis" }, "integrationId"],
-    ["an integration that is no queue", { ...EMBEDDED, integrationId: cache.id }, /queue/],
+    [
+      "an integration that is no queue",
+      { ...EMBEDDED, integrationId: cache.id },
+      "integrationId",
+      /queue/,
+    ],
     ...outOfRange("batchSize", 0, 10_001),
     ...outOfRange("maxBytes", 1023, 64 * 1024 * 1024 + 1),
     ...outOfRange("maxWaitMs", -1, 300_001),
@@ -186,11 +205,11 @@ describe("save_trigger refuses, and saves nothing for", () => {
     ...outOfRange("commitMode", "never"),
   ];
 
-  for (const [name, fields, ...parts] of REFUSALS) {
+  for (const [name, fields, place, ...parts] of REFUSALS) {
     test(name, async () => {
       const before = await namesListed();
       const args = { name: "Refused", workflowId: workflow.id, ...fields };
-      assertMentions(await easel.refusal("save_trigger", args), ...parts);
+      assertInvalid(await easel.refused("save_trigger", args), place, ...parts);
       assert.deepEqual(await namesListed(), before);
     });
   }
@@ -201,7 +220,7 @@ test("a viewer reads triggers, and changes none", async () => {
   const trigger = await addTrigger(easel, workflow, YEARLY);
   assert.equal((await easel.call("get_trigger", trigger, token)).schedule, YEARLY.schedule);
   for (const tool of ["save_trigger", "delete_trigger"]) {
-    assertMentions(await easel.refusal(tool, trigger, token), "Creator role");
+    assertRefusal(await easel.refused(tool, trigger, token), "forbidden");
   }
 });
 
@@ -266,7 +285,7 @@ describe("a creator", () => {
     await decide(easel, await ask(easel, "delete_trigger", trigger), "reject");
     await assertHolds(trigger, { active: true });
     await decide(easel, await ask(easel, "delete_trigger", trigger));
-    assert.match(await easel.refusal("get_trigger", trigger), /not found/);
+    assertRefusal(await easel.refused("get_trigger", trigger), "not_found");
   });
 
   test("cannot change what a person is about to switch on", async () => {
@@ -280,10 +299,10 @@ describe("a creator", () => {
   test("cannot run a host block by giving its draft a trigger", async () => {
     const host = await workflowOf(easel, [block("shell", { cmd: "true" })]);
     const fields = { ...YEARLY, name: "Host", workflowId: host.id, devActive: true };
-    assertMentions(await easel.refusal("save_trigger", fields, agent), /host/);
+    assertRefusal(await easel.refused("save_trigger", fields, agent), "forbidden", "--host");
 
     const trigger = await addTrigger(easel, host, YEARLY);
     const change = { ...trigger, payload: "the agent's" };
-    assertMentions(await easel.refusal("save_trigger", change, agent), /host/);
+    assertRefusal(await easel.refused("save_trigger", change, agent), "forbidden", "--host");
   });
 });
