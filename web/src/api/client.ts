@@ -1,5 +1,7 @@
 import { parseJson, toJsonText } from "./json";
+import { FIXED_ARGUMENTS, type Answer, type Tool } from "./results";
 import { isSignedInWith, useSession } from "./session";
+import type { ErrorCode, Problem, Refusal } from "./types";
 
 const UNREACHABLE = 0;
 
@@ -11,6 +13,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly code?: ErrorCode,
+    readonly problems: Problem[] = [],
   ) {
     super(message);
   }
@@ -20,13 +24,16 @@ export class ApiError extends Error {
   }
 }
 
-/** The words that lead each kind of refusal tell an agent its kind. A person needs only the rest. */
-const PREAMBLE = /^(Invalid input|Not found|Easel API error 409): /;
+/** The server's problems with the arguments of a call, if that is what `error` is about. */
+export function problemsOf(error: unknown): Problem[] {
+  return error instanceof ApiError ? error.problems : [];
+}
 
 async function refusalOf(response: Response): Promise<ApiError> {
-  const body: { error?: string } = await response.json().catch(() => ({}));
-  const reason = body.error?.replace(PREAMBLE, "") ?? `The server answered ${response.status}.`;
-  return new ApiError(response.status, reason);
+  // A proxy in front of the server answers in its own way.
+  const body: Partial<Refusal> = await response.json().catch(() => ({}));
+  const { message = `The server answered ${response.status}.`, code, problems } = body;
+  return new ApiError(response.status, message, code, problems);
 }
 
 function failAsUnreachable(): never {
@@ -42,13 +49,14 @@ export async function request(path: string, options: RequestInit = {}): Promise<
 
   const response = await fetch(path, { ...options, headers }).catch(failAsUnreachable);
   if (response.ok) return response;
-  if (response.status === 401 && usesSession && isSignedInWith(token)) {
+  const refusal = await refusalOf(response);
+  if (refusal.code === "unauthorized" && usesSession && isSignedInWith(token)) {
     useSession.setState({ token: null });
   }
-  throw await refusalOf(response);
+  throw refusal;
 }
 
-export type ToolCaller = <Result>(name: string, args?: object) => Promise<Result>;
+export type ToolCaller = <Name extends Tool>(name: Name, args?: object) => Promise<Answer<Name>>;
 
 /**
  * Returns a caller for work that takes several calls. They all go to the project that is open now,
@@ -62,16 +70,17 @@ export function toolCaller(): ToolCaller {
     throw new ApiError(UNREACHABLE, "You were signed out before this was finished.");
   }
 
-  return async <Result>(name: string, args: object = {}) => {
+  return async <Name extends Tool>(name: Name, args: object = {}) => {
     checkToken();
     const response = await request(`/api/tools/${name}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: toJsonText({ projectId: projectId ?? undefined, ...args }),
+      body: toJsonText({ projectId: projectId ?? undefined, ...FIXED_ARGUMENTS[name], ...args }),
     });
     const text = await response.text().catch(failAsUnreachable);
     checkToken();
-    return parseJson(text) as Result;
+    // The server's own tests check its results against their declarations.
+    return parseJson(text) as Answer<Name>;
   };
 }
 

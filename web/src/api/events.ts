@@ -1,32 +1,14 @@
 import { create } from "zustand";
 
 import { request } from "./client";
-import type { Target } from "./types";
+import type { ServerEvent as SentEvent, With } from "./types";
 
 const RECONNECT_DELAY_MS = 1000;
 /** The server sends a keep-alive every 15 s, so a stream that has missed two is dead. */
 const IDLE_MS_MAX = 40_000;
 
-export interface ServerEvent {
-  /** The editor emits `connected` itself, to say that earlier events may have been missed. */
-  type:
-    | "connected"
-    | "canvas"
-    | "change"
-    | "run"
-    | "step"
-    | "recording"
-    | "approval"
-    | "test"
-    | "closing";
-  target?: Target;
-  revision?: number;
-  runId?: string;
-  approvalId?: string;
-  key?: string;
-  status?: string;
-  by?: string;
-}
+/** The editor emits `connected` itself, to say that earlier events may have been missed. */
+export type ServerEvent = With<SentEvent, { type: SentEvent["type"] | "connected" }>;
 
 type Listener = (event: ServerEvent) => void;
 const listeners = new Set<Listener>();

@@ -1,9 +1,10 @@
 import { isInteger, parse, stringify } from "lossless-json";
 
-/** An integer beyond 2^53 is a bigint, so that it keeps its digits. */
-export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
-export type JsonObject = { [name: string]: Json };
+import type { Json, JsonObject } from "./generated";
 
+export type { Json, JsonObject };
+
+/** An integer beyond 2^53 becomes a bigint, so that it keeps its digits. */
 function readNumber(text: string): number | bigint {
   const number = Number(text);
   return isInteger(text) && !Number.isSafeInteger(number) ? BigInt(text) : number;

@@ -1,23 +1,16 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { type ApiError, callTool, EVERY_PROJECT } from "./client";
-import type { Role } from "./types";
-
-interface Me {
-  name: string;
-  role: Role;
-  isSystemAdmin: boolean;
-  acl: { projectId: string }[];
-}
+import type { Me, Role } from "./types";
 
 const RANKS: Role[] = ["viewer", "creator", "admin"];
-const NOBODY: Me = { name: "", role: "viewer", isSystemAdmin: false, acl: [] };
+const NOBODY: Me = { id: "", name: "", email: null, role: "viewer", isSystemAdmin: false, acl: [] };
 
 /** The call names no project, because its answer tells which projects the token may see. */
 export function useWhoami(): UseQueryResult<Me, ApiError> {
-  return useQuery<Me, ApiError>({
+  return useQuery({
     queryKey: ["whoami"],
-    queryFn: () => callTool<Me>("whoami", EVERY_PROJECT),
+    queryFn: () => callTool("whoami", EVERY_PROJECT),
   });
 }
 

@@ -1,32 +1,13 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "./client";
-import type { Named } from "./types";
-
-export interface ClusterNode extends Named {
-  state: "ready" | "draining" | "lost";
-  isLeader: boolean;
-  /** Whether this node answered the call. */
-  isSelf: boolean;
-  labels: string[];
-  routesUrl: string;
-  adminUrl: string;
-  version: string;
-  startedAt: string;
-  seenAt: string;
-  runs: number;
-}
-
-interface Cluster {
-  isCluster: boolean;
-  nodes: ClusterNode[];
-}
+import type { Results } from "./results";
 
 /** A node that joins or is lost raises no event, so a caller that must see that polls. */
-export function useCluster(pollMs?: number): UseQueryResult<Cluster, ApiError> {
-  return useQuery<Cluster, ApiError>({
+export function useCluster(pollMs?: number): UseQueryResult<Results["list_nodes"], ApiError> {
+  return useQuery({
     queryKey: ["list_nodes"],
-    queryFn: () => callTool<Cluster>("list_nodes"),
+    queryFn: () => callTool("list_nodes"),
     refetchInterval: ({ state }) => state.data?.isCluster === true && pollMs,
   });
 }

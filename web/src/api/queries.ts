@@ -7,6 +7,7 @@ import {
 } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "./client";
+import type { Answer, Tool } from "./results";
 import { useSession } from "./session";
 
 export const queryClient = new QueryClient({
@@ -17,23 +18,25 @@ export const queryClient = new QueryClient({
 });
 
 /** Reads through a tool, and again whenever the server says that the answer may have changed. */
-export function useTool<Result>(
-  name: string,
+export function useTool<Name extends Tool>(
+  name: Name,
   args: object = {},
   { enabled = true }: { enabled?: boolean } = {},
-): UseQueryResult<Result, ApiError> {
+): UseQueryResult<Answer<Name>, ApiError> {
   const projectId = useSession((session) => session.projectId);
-  return useQuery<Result, ApiError>({
+  return useQuery({
     queryKey: [name, projectId, args],
-    queryFn: () => callTool<Result>(name, args),
+    queryFn: () => callTool(name, args),
     enabled,
   });
 }
 
 /** Changes something through a tool. `mutate` takes the arguments, and `error` is the refusal. */
-export function useAction<Result>(name: string): UseMutationResult<Result, ApiError, object> {
-  return useMutation<Result, ApiError, object>({
-    mutationFn: (args) => callTool<Result>(name, args),
+export function useAction<Name extends Tool>(
+  name: Name,
+): UseMutationResult<Answer<Name>, ApiError, object> {
+  return useMutation({
+    mutationFn: (args) => callTool(name, args),
     onSuccess: () => void queryClient.invalidateQueries(),
   });
 }

@@ -1,45 +1,48 @@
-// Types that appear in the results of several tools.
+// The types that the server declares. One that is defined here replaces its generated namesake.
 
-import type { JsonObject } from "./json";
+import type * as Declared from "./generated";
 
-export type Kind = "route" | "workflow" | "custom_block" | "flow";
-export type Environment = "development" | "production";
-export type Role = "viewer" | "creator" | "admin";
+export type * from "./generated";
+
+export type With<Base, Members> = Omit<Base, keyof Members> & Members;
+
+/** The kinds of item that have a canvas. */
+export type Kind = Exclude<Declared.ItemKind, "middleware">;
 
 export interface Target {
   kind: Kind;
   id: string;
 }
 
-/** The kinds of item that have versions. All but a middleware also have a canvas. */
-export type ItemKind = Kind | "middleware";
-
 export interface ItemRef {
-  kind: ItemKind;
+  kind: Declared.ItemKind;
   id: string;
 }
 
-export interface Named {
-  id: string;
-  name: string;
-}
+/** As the tools give it for the arguments that `results.ts` adds, unless `compact` is set. */
+export type CanvasView = {
+  blocks: (Declared.BlockView & Required<Pick<Declared.BlockView, "data" | "position">>)[];
+  edges: Declared.EdgeView[];
+};
 
-export interface Position {
-  x: number;
-  y: number;
-}
+/** What a check found on a block, or why the server does not save it. */
+export type Issue = Declared.Problem & Pick<Declared.Issue, "severity"> & { block: string };
 
-/** From get_canvas with `layout: true`, and as the `snapshot` of a run or a recording. */
-export interface CanvasView {
-  /** `note` is the field blockDescription, which `data` leaves out. */
-  blocks: { key: string; type: string; note?: string; data: JsonObject; position: Position }[];
-  /** Such as "a_1 → b_1", or "if_1.success → b_1" where the block has several handles. */
-  edges: string[];
-}
+// The declarations of the types below allow more than the server gives.
 
-export interface Issue {
-  severity: "error" | "warning";
-  /** Starts with the place where there is one, as in "if_1.conditions[0].operator: ...". */
-  message: string;
-  block: string;
-}
+export type SchemaNode = {
+  key?: string;
+  dataType: string;
+  required?: boolean;
+  default?: Declared.Json;
+  rules?: { type: string; value: Declared.Json }[];
+  properties?: SchemaNode[];
+  items?: SchemaNode;
+};
+
+export type Route = With<Declared.Route, { bodySchema?: SchemaNode; querySchema?: SchemaNode }>;
+
+export type LogEntry = With<
+  Declared.LogEntry,
+  { resourceType: Declared.ItemKind | "ephemeral"; level: "info" | "warn" | "error" }
+>;

@@ -4,10 +4,11 @@ import { Rocket, UserCheck } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 
+import type { Approval } from "../api/types";
 import { itemPathOf, titleOf as nameOf } from "../model/naming";
 import { Badge, lookOf } from "../ui/badge";
 import { Time } from "../ui/time";
-import { type Approval, isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
+import { isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 import { Evidence } from "./evidence";
 

@@ -2,9 +2,10 @@ import { Check, MessageSquarePlus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { useHasRole } from "../api/me";
+import type { Approval } from "../api/types";
 import { Button } from "../ui/button";
 import { Field } from "../ui/field";
-import { type Approval, isPromotion } from "./approval";
+import { isPromotion } from "./approval";
 import { Deadline } from "./deadline";
 import { type Decision, useDecision } from "./use-decision";
 

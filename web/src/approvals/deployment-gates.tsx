@@ -4,25 +4,10 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import type { ItemKind } from "../api/types";
+import type { DeploymentGate, GateRef } from "../api/types";
 import { itemPathOf, titleOf } from "../model/naming";
+import { isItemKind } from "../project/item";
 import { Status } from "../ui/badge";
-
-/** What made a gate fail. It has no id if it does not exist. */
-interface GateRef {
-  kind: ItemKind | "test_suite";
-  id: string | null;
-  name: string;
-}
-
-/** One check of a version on its way to production. */
-export interface DeploymentGate {
-  gate: string;
-  status: string;
-  message: string;
-  items?: string[];
-  refs?: GateRef[];
-}
 
 const TITLES: Record<string, string> = {
   compile: "Canvas",
@@ -59,10 +44,9 @@ function Findings({ gate, message, items = [] }: DeploymentGate): ReactNode {
 
 function Reference({ kind, id, name }: GateRef): ReactNode {
   if (!id) return null;
-  const path =
-    kind === "test_suite"
-      ? `/tests?${new URLSearchParams({ search: name })}`
-      : itemPathOf({ kind, id });
+  const path = isItemKind(kind)
+    ? itemPathOf({ kind, id })
+    : `/tests?${new URLSearchParams({ search: name })}`;
   return (
     <p>
       <Link href={path}>Open {titleOf({ name })}</Link>

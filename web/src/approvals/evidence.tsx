@@ -2,13 +2,14 @@ import "./evidence.css";
 
 import type { ReactNode } from "react";
 
+import type { PendingMigration, SuiteChange } from "../api/types";
 import { ChangeList, HunkView } from "../diff/change-list";
 import { DiffView } from "../diff/diff-view";
 import { signedLines, splitLines } from "../diff/lines";
 import { ADDED, CHANGED, REMOVED } from "../diff/looks";
 import { titleOf } from "../model/naming";
 import { Badge } from "../ui/badge";
-import type { PendingMigration, Promotion, SuiteChange } from "./approval";
+import type { Promotion } from "./approval";
 import { DeploymentGates, untestedParts } from "./deployment-gates";
 
 const SUITE_LOOKS = { added: ADDED, changed: CHANGED, deleted: REMOVED };

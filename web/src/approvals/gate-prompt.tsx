@@ -6,9 +6,10 @@ import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { createPortal } from "react-dom";
 
 import { useHasRole } from "../api/me";
+import type { Approval } from "../api/types";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { type Approval, titleOf } from "./approval";
+import { titleOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 import { useDecision } from "./use-decision";
 

@@ -7,7 +7,6 @@ import { Select } from "../ui/options";
 import { Pager } from "../ui/pager";
 import { Empty, Loaded } from "../ui/states";
 import { ApprovalCard } from "./approval-card";
-import type { ApprovalPage } from "./pending";
 
 const OUTCOMES = {
   all: "Every outcome",
@@ -19,7 +18,7 @@ const OUTCOMES = {
 
 export function History(): ReactNode {
   const [filter, setFilter] = useState({ status: "all", page: 1 });
-  const query = useTool<ApprovalPage>("list_approvals", { ...EVERY_PROJECT, ...filter });
+  const query = useTool("list_approvals", { ...EVERY_PROJECT, ...filter });
   return (
     <>
       <Select

@@ -1,10 +1,11 @@
 import { Inbox as InboxIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+import type { ListPage } from "../api/pages";
+import type { Approval } from "../api/types";
 import { Empty, Notice } from "../ui/states";
-import type { Approval } from "./approval";
 import { ApprovalCard } from "./approval-card";
-import { type ApprovalPage, useOutcome } from "./pending";
+import { useOutcome } from "./pending";
 
 interface EntryProps {
   approval: Approval;
@@ -20,7 +21,7 @@ function Entry({ approval, isPending }: EntryProps): ReactNode {
  * Decided cards keep their positions, and new ones are appended. Otherwise another card's Approve
  * button could move under the user's finger.
  */
-export function Inbox({ pending }: { pending: ApprovalPage }): ReactNode {
+export function Inbox({ pending }: { pending: ListPage<Approval> }): ReactNode {
   const [shown, setShown] = useState<Approval[]>([]);
   const shownIds = new Set(shown.map(({ id }) => id));
   const arrivals = pending.items.filter(({ id }) => !shownIds.has(id));

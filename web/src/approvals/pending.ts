@@ -2,19 +2,16 @@ import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { type ApiError, EVERY_PROJECT } from "../api/client";
 import { type ListPage, readAll } from "../api/pages";
-import type { Approval } from "./approval";
+import type { Approval } from "../api/types";
 
 /** The inbox shows them all at once, and says so when more wait. */
 const PENDING_MAX = 1000;
 
-export type ApprovalPage = ListPage<Approval>;
-
 /** Lists the pending approvals of every project, newest first, so that none goes unnoticed. */
-export function usePending(): UseQueryResult<ApprovalPage, ApiError> {
+export function usePending(): UseQueryResult<ListPage<Approval>, ApiError> {
   return useQuery({
     queryKey: ["list_approvals", "all that are pending"],
-    queryFn: () =>
-      readAll<Approval>("list_approvals", EVERY_PROJECT, (items) => items.length >= PENDING_MAX),
+    queryFn: () => readAll("list_approvals", EVERY_PROJECT, (items) => items.length >= PENDING_MAX),
   });
 }
 
@@ -28,7 +25,7 @@ export function useOutcome({ id, runId }: Approval, isSettled: boolean): Approva
   const filter = { ...EVERY_PROJECT, status: "all", runId };
   return useQuery({
     queryKey: ["list_approvals", "outcome", id],
-    queryFn: () => readAll<Approval>("list_approvals", filter, (items) => items.some(isWanted)),
+    queryFn: () => readAll("list_approvals", filter, (items) => items.some(isWanted)),
     enabled: isSettled,
   }).data?.items.find(isWanted);
 }

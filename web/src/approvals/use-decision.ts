@@ -1,6 +1,7 @@
 import { useMutation, type UseMutationResult } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "../api/client";
+import { itemsOf, membersOf } from "../api/json";
 import { queryClient } from "../api/queries";
 import { toast } from "../ui/toast";
 
@@ -10,30 +11,25 @@ export interface Decision {
   text?: string;
 }
 
-interface Decided {
-  /** The result of an approved change. A promotion may still fail one of its checks. */
-  result?: { status?: string; failed?: { message: string }[] };
-}
-
-function isAlreadyDecided(error: ApiError): boolean {
-  return error.message.includes("already decided");
-}
-
 /** Reports through toasts, since the buttons may be gone by the time the server answers. */
 async function decide(approvalId: string, decision: Decision): Promise<void> {
   try {
-    const { result } = await callTool<Decided>("decide_approval", {
+    const { result } = await callTool("decide_approval", {
       approvalId,
       ...decision,
       via: "web",
     });
-    if (result?.failed) {
-      const reasons = result.failed.map(({ message }) => message).join(" ");
+    // An approved promotion may still fail one of its gates.
+    const { failed } = membersOf(result);
+    if (failed) {
+      const reasons = itemsOf(failed)
+        .map((gate) => membersOf(gate).message)
+        .join(" ");
       toast(new Error(`It was approved, but it did not go live. ${reasons}`));
     }
   } catch (error) {
     const refusal = error as ApiError;
-    toast(isAlreadyDecided(refusal) ? refusal.message : refusal);
+    toast(refusal.code === "already_decided" ? refusal.message : refusal);
   }
 }
 

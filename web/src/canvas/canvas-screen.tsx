@@ -11,8 +11,6 @@ import { listPathOf, nounOf, useItem } from "../project/item";
 import { QueryFallback, Empty } from "../ui/states";
 import { Workbench } from "./workbench";
 
-const NOT_FOUND = 404;
-
 export function CanvasScreen({ target }: { target: Target }): ReactNode {
   const item = useItem(target);
   const declarations = useDeclarations();
@@ -24,7 +22,7 @@ export function CanvasScreen({ target }: { target: Target }): ReactNode {
     gcTime: 0,
   });
 
-  if (item.error?.status === NOT_FOUND) {
+  if (item.error?.code === "not_found") {
     return (
       <Empty icon={SearchX} title={`There is no such ${nounOf(target.kind)}`}>
         <p>It may have been deleted.</p>

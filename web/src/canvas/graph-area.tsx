@@ -1,7 +1,7 @@
 import { type NodeChange, Panel, type SnapGrid } from "@xyflow/react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useCallback, useMemo } from "react";
 
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import type { BlockNode } from "../graph/elements";
 import { Graph } from "../graph/graph";
 import { Actions, OpenNote } from "../graph/graph-actions";

@@ -5,9 +5,8 @@ import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { callTool } from "../api/client";
-import type { ListPage } from "../api/pages";
 import { useTool } from "../api/queries";
-import type { Revision } from "../model/authors";
+import type { Revision } from "../api/types";
 import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
 import { Pager } from "../ui/pager";
@@ -23,8 +22,7 @@ function Changes({ changes }: { changes: string[] }): ReactNode {
   return (
     <ul>
       {changes.slice(0, CHANGES_SHOWN_MAX).map((change, index) => (
-        // The server describes a new block's output for agents. People do not need it here.
-        <li key={index}>{change.replace(/ \(outputs: .*/s, "")}</li>
+        <li key={index}>{change}</li>
       ))}
       {moreCount > 0 && <li>and {moreCount} more</li>}
     </ul>
@@ -36,7 +34,7 @@ export function HistoryPanel(): ReactNode {
   const editor = useEditor();
   const { target, saver, mayEdit } = editor;
   const [page, setPage] = useState(1);
-  const revisions = useTool<ListPage<Revision>>("list_revisions", {
+  const revisions = useTool("list_revisions", {
     target,
     page,
   });

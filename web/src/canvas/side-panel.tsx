@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import { useKeepInView } from "../graph/use-reveal";
 import { Inspector } from "../inspector/inspector";
 import { idOf } from "../model/canvas";

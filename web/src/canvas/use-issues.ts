@@ -4,13 +4,13 @@ import type { Issue } from "../api/types";
 import { findBlock } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { groupBy } from "../model/group-by";
-import { problemOf, withLabel } from "../model/problems";
+import { textWithSubject } from "../model/problems";
 import { type Editor, useDocument } from "./editor";
 
-/** An issue in the words of its block's form, and without the block's key. */
+/** An issue in the words of its block's form. */
 export function issueText({ document }: Editor, issue: Issue): string {
   const type = findBlock(document.canvas, issue.block)?.type ?? "";
-  return withLabel(problemOf(issue), declarationOf(document.declarations, type)).message;
+  return textWithSubject(issue, declarationOf(document.declarations, type));
 }
 
 /** Each block's issues, led by the server's reason if it refuses to save the block. */

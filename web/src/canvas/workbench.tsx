@@ -4,15 +4,14 @@ import { useReactFlow } from "@xyflow/react";
 import { createRef, type ReactNode, useEffect, useRef, useState } from "react";
 import { createStore, useStore } from "zustand";
 
-import type { Declarations } from "../api/declarations";
 import { useHasRole } from "../api/me";
-import type { Target } from "../api/types";
+import type { Declarations, Target } from "../api/types";
 import { useReveal } from "../graph/use-reveal";
 import { findBlock, idOf } from "../model/canvas";
 import { titleOf } from "../model/naming";
 import { openDocument, showDocument } from "../model/open-documents";
 import type { SavedView } from "../model/remote";
-import { type Item } from "../project/item";
+import type { Item } from "../project/item";
 import { RunPanel } from "../running/run-panel";
 import { useRunning } from "../running/use-running";
 import { TestsHead, TestsPanes } from "../testing/tests-tab";

@@ -1,8 +1,8 @@
 // Sorts a diff for reading: the settings, then block by block, then the wires.
 
 import type { JsonObject } from "../api/json";
+import type { Change } from "../api/types";
 import type { Mark } from "../graph/marks";
-import type { Change } from "./change";
 import { diffLines, type Line, signedLines, splitLines, fieldLines } from "./lines";
 import { ADDED, CHANGED, REMOVED } from "./looks";
 

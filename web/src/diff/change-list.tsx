@@ -2,9 +2,9 @@ import "./diff.css";
 
 import type { ReactNode } from "react";
 
+import type { Change } from "../api/types";
 import type { Block } from "../model/canvas";
 import { Badge } from "../ui/badge";
-import type { Change } from "./change";
 import { type ChangeGroup, fieldsOf, groupChanges, type Hunk } from "./change-groups";
 
 const LINE_TAGS = { added: "ins", removed: "del", kept: "span" } as const;
@@ -55,7 +55,7 @@ export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
 /** A block's own changes, and then all of it, since a changed line is judged by those around it. */
 export function BlockChanges({ block, changes }: { block: Block; changes: Change[] }): ReactNode {
   const { key, type, data } = block;
-  const groups = groupChanges(changes.filter((change) => change.key === key));
+  const groups = groupChanges(changes.filter((change) => "key" in change && change.key === key));
   const isShownWhole = groups.some((group) => group.type !== undefined);
   const whole = { title: `All of ${key}`, type, hunks: fieldsOf("kept", data) };
   return <Groups groups={isShownWhole ? groups : [...groups, whole]} />;

@@ -4,16 +4,15 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { FitViewOptions } from "@xyflow/react";
 import { type ReactNode, useMemo, useState } from "react";
 
-import type { Declarations } from "../api/declarations";
 import { useTool } from "../api/queries";
-import type { CanvasView, Target } from "../api/types";
+import type { CanvasView, Change, Target } from "../api/types";
 import { SnapshotView } from "../graph/snapshot-view";
 import { type Canvas, findBlock } from "../model/canvas";
 import { idArgumentOf } from "../model/naming";
 import { NO_STEPS } from "../model/run";
 import { readCanvas } from "../model/view";
 import { Loading, Notice } from "../ui/states";
-import type { Change, Side } from "./change";
+import type { Side } from "./change";
 import { BlockChanges } from "./change-list";
 import { type Overlay, overlay, touchedKeys } from "./overlay";
 
@@ -35,9 +34,9 @@ function placesOfChanges(scene: Overlay): string {
 function useSide(target: Target, side: Side): UseQueryResult<CanvasView, Error> {
   const [tool, args] =
     side === "working"
-      ? ["get_canvas", { target }]
-      : ["get_version", { ...target, versionId: side?.versionId }];
-  return useTool<CanvasView>(tool, { ...args, layout: true }, { enabled: side !== null });
+      ? (["get_canvas", { target }] as const)
+      : (["get_version", { ...target, versionId: side?.versionId }] as const);
+  return useTool(tool, args, { enabled: side !== null });
 }
 
 export interface DiffCanvasProps {
@@ -52,10 +51,10 @@ export interface DiffCanvasProps {
 export function DiffCanvas({ target, from, to, changes, untested }: DiffCanvasProps): ReactNode {
   const [selectedKey, select] = useState<string | null>(null);
   // The inbox shows every project's promotions, and each project has its own custom blocks.
-  const item = useTool<{ projectId: string }>(`get_${target.kind}`, idArgumentOf(target));
-  const schemas = useTool<Declarations>(
+  const item = useTool(`get_${target.kind}`, idArgumentOf(target));
+  const schemas = useTool(
     "get_block_schemas",
-    { format: "json", projectId: item.data?.projectId },
+    { projectId: item.data?.projectId },
     { enabled: item.data !== undefined },
   );
   const older = useSide(target, from);

@@ -1,9 +1,9 @@
 // Lays two states of a canvas over each other.
 
+import type { Change } from "../api/types";
 import type { Mark, Marks } from "../graph/marks";
 import { type Canvas, type Edge, edgeName, findBlock } from "../model/canvas";
 import { freePlace } from "../model/geometry";
-import type { Change } from "./change";
 import { ADDED, CHANGED, REMOVED, UNTESTED } from "./looks";
 
 export interface Overlay {
@@ -47,7 +47,7 @@ export function overlay(
     else if (change.change === "edge_removed") wires.set(edgeName(edgeOf(change)), REMOVED);
     else if (change.change === "block_added") blocks.set(change.key, ADDED);
     else if (change.change === "block_removed") blocks.set(change.key, REMOVED);
-    else if (change.key) blocks.set(change.key, CHANGED);
+    else if ("key" in change) blocks.set(change.key, CHANGED);
   }
 
   for (const part of untested) {

@@ -6,7 +6,7 @@ import { memo, type ReactNode, useContext } from "react";
 
 import { isStart } from "../model/canvas";
 import { isDraft } from "../model/keys";
-import { problemOf, withLabel } from "../model/problems";
+import { textWithField, textWithSubject } from "../model/problems";
 import type { LastStep } from "../model/run";
 import { lookOf } from "../ui/badge";
 import { durationText } from "../ui/time";
@@ -53,20 +53,17 @@ export function AuthorMark({ author, hasConflict }: Partial<BlockData>): ReactNo
   );
 }
 
-function IssueLine({ block, issues = [], declaration }: BlockData): ReactNode {
-  const problems = issues.map((issue) => withLabel(problemOf(issue), declaration));
-  const worst = problems.find(({ severity }) => severity === "error") ?? problems[0];
+function IssueLine({ issues = [], declaration }: BlockData): ReactNode {
+  const worst = issues.find(({ severity }) => severity === "error") ?? issues[0];
   if (!worst) return null;
-  // The card shows the key already.
-  const text = worst.message.replace(new RegExp(`^${block.key} `), "");
   const isError = worst.severity === "error";
   return (
     <p
       className={`block-issue block-issue-${worst.severity}`}
-      title={problems.map(({ message }) => message).join("\n")}
+      title={issues.map((issue) => textWithSubject(issue, declaration)).join("\n")}
     >
       {isError ? <CircleAlert /> : <TriangleAlert />}
-      <span className="truncate">{text}</span>
+      <span className="truncate">{textWithField(worst, declaration)}</span>
       {issues.length > 1 && <span>+{issues.length - 1}</span>}
     </p>
   );

@@ -1,5 +1,5 @@
-import type { BlockDeclaration } from "../api/declarations";
 import { isObject, type Json } from "../api/json";
+import type { BlockDeclaration } from "../api/types";
 import type { Block } from "../model/canvas";
 
 const SUMMARY_CHARS_MAX = 120;

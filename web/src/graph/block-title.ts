@@ -1,4 +1,4 @@
-import type { BlockDeclaration } from "../api/declarations";
+import type { BlockDeclaration } from "../api/types";
 import type { Block } from "../model/canvas";
 
 /** The name that a person gave the block, or else that of its type. */

@@ -3,8 +3,7 @@
 import { type Edge as FlowEdge, type Node, type NodeHandle, Position } from "@xyflow/react";
 import type { ReactNode } from "react";
 
-import type { BlockDeclaration, Declarations } from "../api/declarations";
-import type { Issue } from "../api/types";
+import type { BlockDeclaration, Declarations, Issue } from "../api/types";
 import {
   type Block,
   blocksByKey,

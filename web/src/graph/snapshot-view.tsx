@@ -2,7 +2,7 @@ import { type FitViewOptions, Panel, ReactFlowProvider, useReactFlow } from "@xy
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo } from "react";
 
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import { type Canvas, findBlock } from "../model/canvas";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";

@@ -1,8 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { shallow } from "zustand/shallow";
 
-import type { Declarations } from "../api/declarations";
-import type { Issue } from "../api/types";
+import type { Declarations, Issue } from "../api/types";
 import { type Canvas, type Conflict, idOf } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import type { LastSteps } from "../model/run";

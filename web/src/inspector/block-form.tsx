@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
-import type { BlockDeclaration, FieldDeclaration } from "../api/declarations";
 import { withMembers, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
+import type { BlockDeclaration, FieldDeclaration } from "../api/types";
 import type { Conflict } from "../model/canvas";
 import { isWithin } from "../model/problems";
 import { Switch } from "../ui/field";

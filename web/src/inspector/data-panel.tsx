@@ -1,6 +1,6 @@
 import type { ReactNode, Ref } from "react";
 
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import type { Reference } from "../code/references";
 import { parseIfText } from "../code/scope";
 import type { ValuePath } from "../code/value-rows";

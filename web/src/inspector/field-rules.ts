@@ -1,7 +1,7 @@
 // Which of a block's declared fields its form shows, and in what order.
 
-import type { FieldDeclaration } from "../api/declarations";
 import type { Json, JsonObject } from "../api/json";
+import type { FieldDeclaration } from "../api/types";
 
 /** Optional fields that are collapsed under "More options". */
 const ADVANCED_FIELDS = new Set(

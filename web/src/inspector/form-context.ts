@@ -1,12 +1,10 @@
 import type { EditorView } from "@codemirror/view";
 import { createContext, use } from "react";
 
-import type { BlockDeclaration } from "../api/declarations";
 import type { JsonObject } from "../api/json";
-import type { Target } from "../api/types";
+import type { BlockDeclaration, Issue, Target } from "../api/types";
 import type { Scope } from "../code/scope";
 import type { Notation } from "../code/write-reference";
-import type { Problem } from "../model/problems";
 import type { Schema } from "./lookups";
 import type { BlockContext } from "./sources";
 
@@ -20,7 +18,7 @@ export interface InsertTarget {
 export interface Form extends BlockContext {
   target: Target;
   declaration: BlockDeclaration;
-  problems: Problem[];
+  problems: Issue[];
   scope: Scope;
   schema: Schema;
   isReadOnly: boolean;

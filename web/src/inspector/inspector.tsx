@@ -3,15 +3,13 @@ import "./inspector.css";
 import { X } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 
-import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
-import type { Issue, Target } from "../api/types";
+import type { Declarations, Issue, Target } from "../api/types";
 import { BlockIcon } from "../graph/block-icon";
 import { blockTitle } from "../graph/block-title";
 import type { Block, Canvas, Conflict } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
 import { isDraft } from "../model/keys";
-import { problemOf, withLabel } from "../model/problems";
 import type { LastSteps } from "../model/run";
 import { IconButton } from "../ui/button";
 import { ResizeHandle } from "../ui/resize-handle";
@@ -53,8 +51,6 @@ export function Inspector(props: InspectorProps): ReactNode {
   const { target, block, declarations, steps, tab, onTab, isReadOnly, onChange, onClose, extra } =
     props;
   const declaration = declarationOf(declarations, block.type);
-  const problems = props.issues.map(problemOf);
-  const labelled = problems.map((problem) => withLabel(problem, declaration));
   const sources = sourcesOf(props);
   const hasData = sources.length > 0 || steps.has(block.key);
   const { width } = useFormWidth();
@@ -79,13 +75,17 @@ export function Inspector(props: InspectorProps): ReactNode {
           <ParametersTab
             {...props}
             declaration={declaration}
-            problems={problems}
+            problems={props.issues}
             sources={sources}
             hasData={hasData}
           />
         ) : (
           <div className="inspector-scroll stack">
-            <Notices {...props} problems={tab === "JSON" ? problems : labelled} />
+            <Notices
+              {...props}
+              problems={props.issues}
+              labelledBy={tab === "JSON" ? undefined : declaration}
+            />
             {tab === "Result" ? (
               <ResultTab
                 step={steps.get(block.key)}

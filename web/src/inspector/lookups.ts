@@ -10,7 +10,7 @@ import { useTool } from "../api/queries";
 
 export function useConfigKeys(): string[] {
   const enabled = useHasRole("creator");
-  const keys = useAll<{ keyName: string }>("list_app_config", {}, { enabled }).data;
+  const keys = useAll("list_app_config", {}, { enabled }).data;
   return keys?.map(({ keyName }) => keyName) ?? [];
 }
 
@@ -22,11 +22,6 @@ export interface Schema {
   error?: string;
 }
 
-interface TableDetails {
-  table: string;
-  columns: { name: string; type: string }[];
-}
-
 /** The tables of a block's database, and the columns of those that the block reads. */
 export function useSchema(data: JsonObject, hasTable: boolean): Schema {
   const integrationId = useIntegrations(hasTable).data?.find(
@@ -34,26 +29,25 @@ export function useSchema(data: JsonObject, hasTable: boolean): Schema {
       group === "database" && (data.connection === id || data.connection === name),
   )?.id;
   const enabled = hasTable && integrationId !== undefined;
-  const list = useTool<{ tables: string[] }>(
-    "get_integration_schema_details",
-    { integrationId },
-    { enabled },
-  );
+  const list = useTool("get_integration_schema_details", { integrationId }, { enabled });
+  // The tool gives names, or details if it is asked about certain tables.
+  const names = list.data?.tables.filter((table) => typeof table === "string");
 
   // The tool refuses a name that is half typed, so it is asked only about tables that exist.
   const joins = itemsOf(data.joins).filter(isObject);
   const used = [{ table: data.tableName, alias: undefined }, ...joins];
-  const tables = list.data?.tables.filter((name) => used.some(({ table }) => table === name)) ?? [];
-  const details = useTool<{ tables: TableDetails[] }>(
+  const tables = names?.filter((name) => used.some(({ table }) => table === name)) ?? [];
+  const details = useTool(
     "get_integration_schema_details",
     { integrationId, tables },
     { enabled: enabled && tables.length > 0 },
   );
 
+  const described = details.data?.tables.filter((table) => typeof table !== "string");
   const columns = used.flatMap(({ table, alias }) => {
     const prefix = joins.length > 0 ? `${alias || table}.` : "";
-    const found = details.data?.tables.find((each) => each.table === table);
+    const found = described?.find((each) => each.table === table);
     return (found?.columns ?? []).map(({ name, type }) => ({ label: prefix + name, detail: type }));
   });
-  return { tables: list.data?.tables, columns, error: list.error?.message };
+  return { tables: names, columns, error: list.error?.message };
 }

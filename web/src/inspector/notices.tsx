@@ -1,13 +1,16 @@
 import type { ReactNode } from "react";
 
+import type { BlockDeclaration, Issue } from "../api/types";
 import type { Block, Conflict } from "../model/canvas";
-import type { Problem } from "../model/problems";
+import { textWithSubject } from "../model/problems";
 import { Notice } from "../ui/states";
 import { ConflictCard, type ResolveConflict } from "./conflict-card";
 
 interface NoticesProps {
   block: Block;
-  problems: Problem[];
+  problems: Issue[];
+  /** If it is given, fields go by their labels. */
+  labelledBy?: BlockDeclaration;
   conflicts: Conflict[];
   onResolveConflict: ResolveConflict;
 }
@@ -16,6 +19,7 @@ interface NoticesProps {
 export function Notices({
   block,
   problems,
+  labelledBy,
   conflicts,
   onResolveConflict,
 }: NoticesProps): ReactNode {
@@ -30,9 +34,9 @@ export function Notices({
           onResolve={onResolveConflict}
         />
       ))}
-      {problems.map(({ severity, message }) => (
-        <Notice key={message} tone={severity === "error" ? "bad" : "warn"}>
-          {message}
+      {problems.map((issue, index) => (
+        <Notice key={index} tone={issue.severity === "error" ? "bad" : "warn"}>
+          {textWithSubject(issue, labelledBy)}
         </Notice>
       ))}
     </>

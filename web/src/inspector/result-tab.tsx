@@ -1,7 +1,7 @@
 import { CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 
-import type { BlockDeclaration } from "../api/declarations";
+import type { BlockDeclaration } from "../api/types";
 import { ValueView } from "../code/value-view";
 import { StepWarnings } from "../graph/step-warnings";
 import type { LastStep } from "../model/run";

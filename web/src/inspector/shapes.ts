@@ -1,5 +1,5 @@
-import type { Declarations, Shape } from "../api/declarations";
 import { isObject, type Json } from "../api/json";
+import type { Declarations, Shape } from "../api/types";
 
 export const TEXT: Shape = { kind: "text" };
 export const COMPUTED_TEXT: Shape = { kind: "text", scripts: "at_top" };

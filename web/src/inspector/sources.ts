@@ -1,5 +1,5 @@
-import type { Declarations } from "../api/declarations";
 import { isObject, type Json } from "../api/json";
+import type { Declarations } from "../api/types";
 import { expressionFor, type Reference, templateFor } from "../code/references";
 import type { ValuePath } from "../code/value-rows";
 import { type Block, blocksByKey, type Canvas, type Edge } from "../model/canvas";

@@ -1,7 +1,6 @@
-import type { Declarations } from "../api/declarations";
 import { isObject, itemsOf, type Json } from "../api/json";
 import { useTool } from "../api/queries";
-import type { Target } from "../api/types";
+import type { Declarations, Target } from "../api/types";
 import { isScript, type Scope } from "../code/scope";
 import { variablesOf } from "../code/script-variables";
 import { blockTitle } from "../graph/block-title";
@@ -43,12 +42,8 @@ function variablesSetBy(block: Block, declarations: Declarations): string[] {
 
 function useParameterNames({ kind, id }: Target): { params?: string[] } {
   const enabled = kind === "custom_block";
-  const { data } = useTool<{ inputParams?: { name: string }[] }>(
-    "get_custom_block",
-    { customBlockId: id },
-    { enabled },
-  );
-  return enabled ? { params: data?.inputParams?.map(({ name }) => name) ?? [] } : {};
+  const { data } = useTool("get_custom_block", { customBlockId: id }, { enabled });
+  return enabled ? { params: data?.inputParams.map(({ name }) => String(name)) ?? [] } : {};
 }
 
 export function useScope(target: Target, context: BlockContext): Scope {

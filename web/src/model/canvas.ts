@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, toJsonText } from "../api/json";
-import type { Kind, Position } from "../api/types";
+import type { EdgeView, Kind, Position } from "../api/types";
 
 export interface Block {
   key: string;
@@ -11,11 +11,7 @@ export interface Block {
   draftKey?: string;
 }
 
-export interface Edge {
-  from: string;
-  handle: string;
-  to: string;
-}
+export type Edge = EdgeView;
 
 /** A canvas is immutable, so an unchanged block can be recognised by its identity. */
 export interface Canvas {

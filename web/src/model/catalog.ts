@@ -1,5 +1,4 @@
-import type { BlockDeclaration, Declarations, FieldDeclaration } from "../api/declarations";
-import type { Kind } from "../api/types";
+import type { BlockDeclaration, Declarations, FieldDeclaration, Kind } from "../api/types";
 import { isStart } from "./canvas";
 
 /** Returns undefined for a custom block that was deleted. */

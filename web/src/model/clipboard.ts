@@ -1,6 +1,5 @@
 // Copied blocks are text in the format of a flow file, so such a file can be pasted too.
 
-import type { Declarations } from "../api/declarations";
 import {
   isObject,
   itemsOf,
@@ -10,7 +9,7 @@ import {
   toJsonText,
   tryParseJson,
 } from "../api/json";
-import type { Position } from "../api/types";
+import type { Declarations, Position } from "../api/types";
 import { withoutUnsetFields } from "./unset-fields";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
 import { addableBlocks, declarationOf } from "./catalog";

@@ -16,7 +16,7 @@ const dataOf = (document, key = "jsrunner_1") => blockOf(document.canvas, key).d
 /** Merges a change by the token "agent" into a document that has nothing unsaved. */
 function changeRemotely(document, change) {
   const step = { before: document.canvas, after: change(document.canvas) };
-  document.mergeRemoteChange(step, authorshipOf(step, [{ by: "agent", changes: [] }]));
+  document.mergeRemoteChange(step, authorshipOf(step, [{ by: "agent", blocks: [] }]));
 }
 
 function setRemotely(document, patch) {
@@ -157,8 +157,8 @@ test("a conflict shows their newest value, and taking it can be undone", (t) => 
 test("each block is marked with the last token that changed it, until it is seen", () => {
   const step = { before: SCRIPT, after: updateBlock(SCRIPT, "jsrunner_1", { value: "2" }) };
   const revisions = [
-    { by: "bob", changes: ["updated jsrunner_1 (value)"] },
-    { by: "ada", changes: ["connected jsrunner_1.source → response_1"] },
+    { by: "bob", blocks: ["jsrunner_1"] },
+    { by: "ada", blocks: ["jsrunner_1", "response_1"] },
   ];
   const document = open();
   document.mergeRemoteChange(step, authorshipOf(step, revisions));

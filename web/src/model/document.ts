@@ -1,8 +1,7 @@
 import { createStore, type StoreApi } from "zustand";
 
-import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
-import type { Issue } from "../api/types";
+import type { Declarations, Issue } from "../api/types";
 import type { Authorship } from "./authors";
 import { type Canvas, type Conflict, findBlock } from "./canvas";
 import { updateBlock } from "./edits";

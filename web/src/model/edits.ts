@@ -1,8 +1,7 @@
 // What a person can do to a canvas. Each function returns a new one.
 
-import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
-import type { Position } from "../api/types";
+import type { Declarations, Position } from "../api/types";
 import { type Block, type Canvas, type Edge, edgeName, findBlock, isStart } from "./canvas";
 import { declarationOf, mainHandle } from "./catalog";
 import { COLUMN_WIDTH, ROW_HEIGHT, shifted } from "./geometry";

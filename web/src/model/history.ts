@@ -1,4 +1,4 @@
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import type { Canvas } from "./canvas";
 import { merge } from "./merge";
 

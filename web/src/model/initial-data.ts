@@ -1,5 +1,5 @@
-import type { BlockDeclaration } from "../api/declarations";
 import type { JsonObject } from "../api/json";
+import type { BlockDeclaration } from "../api/types";
 
 /** The integration of each group that every project starts with. */
 const BUILT_IN: Record<string, string> = { database: "main", kv: "cache", queue: "events" };

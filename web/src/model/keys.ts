@@ -1,8 +1,7 @@
 // Only the server gives out keys. Until it has, a new block goes by a draft key.
 
-import type { Declarations, Shape } from "../api/declarations";
 import { isObject, type Json, type JsonObject } from "../api/json";
-import type { Position } from "../api/types";
+import type { Declarations, Position, Shape } from "../api/types";
 import { type Block, type Canvas, isSame } from "./canvas";
 import { fieldOf } from "./catalog";
 

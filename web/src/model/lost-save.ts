@@ -1,4 +1,4 @@
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import { blocksByKey, type Canvas, isSame } from "./canvas";
 import { isDraft, renamer, type Renames } from "./keys";
 import { merge } from "./merge";

@@ -1,7 +1,7 @@
 // A three-way merge of canvases, by block and by field. In a conflict, `mine` wins.
 
-import type { Declarations } from "../api/declarations";
 import type { JsonObject } from "../api/json";
+import type { Declarations } from "../api/types";
 import {
   type Block,
   blocksByKey,

@@ -1,8 +1,7 @@
 // A document outlives its screen until it is saved, so that going elsewhere loses nothing.
 
-import type { Declarations } from "../api/declarations";
 import { onServerEvent } from "../api/events";
-import type { Target } from "../api/types";
+import type { Declarations, Target } from "../api/types";
 import { toast } from "../ui/toast";
 import { CanvasDocument } from "./document";
 import type { SavedView } from "./remote";

@@ -1,42 +1,55 @@
-import type { BlockDeclaration } from "../api/declarations";
-import type { Issue } from "../api/types";
-import { wordingOf } from "./wording";
+// Words a block's issues for the place where they are shown.
 
-/** An issue whose message has lost the block's key, so that it starts with a path if it has one. */
-export type Problem = Pick<Issue, "severity" | "message">;
+import type { BlockDeclaration, Issue } from "../api/types";
+import { sentence, wordingOf } from "./wording";
 
-export function problemOf({ severity, block: key, message }: Issue): Problem {
-  const hasPlace = message.startsWith(`${key}.`) || message.startsWith(`${key}:`);
-  return { severity, message: hasPlace ? message.slice(key.length + 1).trimStart() : message };
+/** A reason that starts with one of these goes on from its subject, with no colon between them. */
+const VERBS = ["is", "must", "has", "does", "holds", "looks", "names", "stores"];
+
+function lacksSubject({ reason }: Issue): boolean {
+  return VERBS.some((verb) => reason.startsWith(`${verb} `));
+}
+
+/** As in "Code is required" or "Code line 3: no block defines …". */
+function reasonAbout(subject: string, issue: Issue): string {
+  const { reason, line } = issue;
+  if (lacksSubject(issue)) return `${subject} ${reason}`;
+  return line ? `${subject} line ${line}: ${reason}` : `${subject}: ${reason}`;
+}
+
+/** For beneath the control of the issue's own field, whose label is the subject. */
+function reasonAtField(issue: Issue): string {
+  const { reason, line } = issue;
+  if (reason.startsWith("is required")) return sentence(reason.slice("is ".length));
+  return line && !lacksSubject(issue) ? `Line ${line}: ${reason}` : sentence(reason);
 }
 
 /** Whether it is about `path`, or about something inside it. */
-export function isWithin({ message }: Problem, path: string): boolean {
-  return message.startsWith(path) && /^[.[: ]/.test(message.slice(path.length));
+export function isWithin({ field = "" }: Issue, path: string): boolean {
+  return field === path || field.startsWith(`${path}.`) || field.startsWith(`${path}[`);
 }
 
-/** The problems within `path` that none of the `inner` paths shows, as sentences with no path. */
-export function problemsAt(problems: Problem[], path: string, inner: string[] = []): Problem[] {
-  return problems
-    .filter((problem) => isWithin(problem, path) && !inner.some((each) => isWithin(problem, each)))
-    .map(({ severity, message }) => {
-      const rest = message.slice(path.length);
-      if (/^[.[]/.test(rest)) return { severity, message: rest.replace(/^\./, "") };
-      const words = rest.replace(/^:? (is (?=required))?/, "");
-      const isName = /^\w+[:_]/.test(words);
-      return { severity, message: isName ? words : words.charAt(0).toUpperCase() + words.slice(1) };
+/** The issues within `path` that none of the `inner` paths shows, worded for its control. */
+export function problemsAt(issues: Issue[], path: string, inner: string[] = []): Issue[] {
+  return issues
+    .filter((issue) => isWithin(issue, path) && !inner.some((each) => isWithin(issue, each)))
+    .map((issue) => {
+      const rest = issue.field?.slice(path.length).replace(/^\./, "");
+      return { ...issue, reason: rest ? reasonAbout(rest, issue) : reasonAtField(issue) };
     });
 }
 
-/** Calls the field what the form calls it, so that "value: is required" is "Code is required". */
-export function withLabel(problem: Problem, declaration: BlockDeclaration | undefined): Problem {
-  const field = declaration?.fields.find(({ name }) => isWithin(problem, name));
-  if (!declaration || !field) return problem;
-  const rest = problem.message.slice(field.name.length).replace(/^: (?=(is|must) )/, " ");
-  return { ...problem, message: wordingOf(declaration.type, field).label + rest };
+/** The reason after its field, which goes by its label in the form if `declaration` is given. */
+export function textWithField(issue: Issue, declaration?: BlockDeclaration): string {
+  if (!issue.field) return issue.reason;
+  const field = declaration?.fields.find(({ name }) => isWithin(issue, name));
+  if (!declaration || !field) return reasonAbout(issue.field, issue);
+  const { label } = wordingOf(declaration.type, field);
+  return reasonAbout(label + issue.field.slice(field.name.length), issue);
 }
 
-export function lineOf({ message }: Problem): number | undefined {
-  const [, line] = /\bline (\d+)/i.exec(message) ?? [];
-  return line === undefined ? undefined : Number(line);
+/** As `textWithField`, with the block's key where the reason needs a subject. */
+export function textWithSubject(issue: Issue, declaration?: BlockDeclaration): string {
+  const isAboutBlock = !issue.field && lacksSubject(issue);
+  return isAboutBlock ? reasonAbout(issue.block, issue) : textWithField(issue, declaration);
 }

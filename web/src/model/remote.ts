@@ -1,6 +1,7 @@
 import { ApiError, callTool } from "../api/client";
-import type { CanvasView, Issue, Target } from "../api/types";
-import { authorshipOf, type Revision } from "./authors";
+import type { Results } from "../api/results";
+import type { Issue, Target } from "../api/types";
+import { authorshipOf } from "./authors";
 import { unsetValueOf, dropEchoedDefaults } from "./unset-fields";
 import type { Block, Canvas } from "./canvas";
 import type { CanvasDocument } from "./document";
@@ -9,22 +10,14 @@ import { inferSaveOutcome } from "./lost-save";
 import { type Op, opsBetween } from "./ops";
 import { readCanvas } from "./view";
 
-const CONFLICT = 409;
-
-export type SavedView = CanvasView & { revision: number };
-
-interface EditResult {
-  revision: number;
-  refs?: Record<string, string>;
-  issues?: Issue[];
-}
+export type SavedView = Results["get_canvas"];
 
 export function fetchCanvas(target: Target): Promise<SavedView> {
-  return callTool<SavedView>("get_canvas", { target, layout: true });
+  return callTool("get_canvas", { target });
 }
 
 export function isStaleRevision(error: unknown): boolean {
-  return error instanceof ApiError && error.status === CONFLICT;
+  return error instanceof ApiError && error.code === "stale_revision";
 }
 
 /** Tracks the server's copy of a document, and pushes and pulls changes. Calls must not overlap. */
@@ -78,7 +71,7 @@ export class Remote {
       this.unconfirmed = undefined;
       return;
     }
-    const { items } = await callTool<{ items: Revision[] }>("list_revisions", { target });
+    const { items } = await callTool("list_revisions", { target });
     const current = readCanvas(target.kind, view, document.declarations);
     this.reconcileLostSave(current);
     const after = dropEchoedDefaults(this.base, current, document.declarations);
@@ -98,7 +91,12 @@ export class Remote {
   }
 
   async check(): Promise<Issue[]> {
-    return (await this.edit({ ops: [] })).issues ?? [];
+    const { issues = [] } = await this.edit({ ops: [] });
+    return issues.map(({ message, reason = message, block = "", ...rest }) => ({
+      ...rest,
+      block,
+      reason,
+    }));
   }
 
   async layOut(): Promise<void> {
@@ -110,7 +108,7 @@ export class Remote {
     this.document.edit(() => this.base);
   }
 
-  private edit(args: object): Promise<EditResult> {
+  private edit(args: object): Promise<Results["edit_canvas"]> {
     return callTool("edit_canvas", { target: this.target, revision: this.revision, ...args });
   }
 

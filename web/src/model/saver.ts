@@ -1,7 +1,7 @@
-import { ApiError } from "../api/client";
+import { ApiError, problemsOf } from "../api/client";
 import type { ServerEvent } from "../api/events";
 import { isSignedInWith, useSession } from "../api/session";
-import type { Issue, Target } from "../api/types";
+import type { Issue, Problem, Target } from "../api/types";
 import type { CanvasDocument, Saving } from "./document";
 import type { Op } from "./ops";
 import { isStaleRevision, Remote } from "./remote";
@@ -17,16 +17,12 @@ const ATTEMPTS_MAX = 5;
 type Timer = ReturnType<typeof setTimeout>;
 
 /** Puts a refusal at the fields that were sent: those of the block that it names, or else all. */
-function refusalAtFields(reason: string, ops: Op[]): Issue[] {
+function refusalAtFields(error: Error, ops: Op[]): Issue[] {
+  const { block, reason }: Problem = problemsOf(error)[0] ?? { reason: error.message };
   const updates = ops.filter((op) => op.op === "update_block");
-  const words = reason.split(/[^\w-]+/);
-  const named = updates.filter(({ id }) => words.includes(id));
+  const named = updates.filter(({ id }) => id === block);
   return (named.length > 0 ? named : updates).flatMap(({ id, data }) =>
-    Object.keys(data).map((field): Issue => ({
-      severity: "error",
-      block: id,
-      message: `${id}.${field}: ${reason}`,
-    })),
+    Object.keys(data).map((field): Issue => ({ severity: "error", block: id, field, reason })),
   );
 }
 
@@ -204,7 +200,7 @@ export class Saver {
     } else if (isTransient) {
       this.report({ status: isStaleRevision(error) ? "saving" : "offline" });
     } else {
-      const issues = refusalAtFields(error.message, this.remote.unsavedOps());
+      const issues = refusalAtFields(error, this.remote.unsavedOps());
       this.report({ status: "refused", reason: error.message, issues });
     }
     return false;

@@ -1,7 +1,7 @@
 // To the server a null field is one that is not set, unless the field's shape takes null as a value.
 
-import type { Declarations } from "../api/declarations";
 import type { Json, JsonObject } from "../api/json";
+import type { Declarations } from "../api/types";
 import { blocksByKey, type Canvas, isSame } from "./canvas";
 import { fieldOf } from "./catalog";
 

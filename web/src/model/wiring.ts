@@ -1,6 +1,6 @@
 // The server's rules for edges, so that a wire which it would refuse is never drawn.
 
-import type { Declarations } from "../api/declarations";
+import type { Declarations } from "../api/types";
 import { type Canvas, type Edge, findBlock, isNote, isStart } from "./canvas";
 import { declarationOf } from "./catalog";
 import { groupBy } from "./group-by";

@@ -1,6 +1,6 @@
 // Declarations are written for agents, who see the names of fields. This is what people read.
 
-import type { FieldDeclaration } from "../api/declarations";
+import type { FieldDeclaration } from "../api/types";
 
 export interface Wording {
   label?: string;
@@ -145,4 +145,9 @@ export function wordingOf(
   const isParameter = type.startsWith("user_defined.") && !COMMON_TO_CALLS.includes(name);
   if (isParameter) return { label: help || humanize(name) };
   return { label: humanize(name), help, ...WORDINGS[name], ...WORDINGS[`${type}.${name}`] };
+}
+
+/** Starts with a capital, unless the first word is a name, as in "param: …" or "list_runs …". */
+export function sentence(text: string): string {
+  return /^[\w.[\]-]+[:_]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }

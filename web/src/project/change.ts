@@ -1,28 +1,26 @@
 import { callTool } from "../api/client";
+import { itemsOf, membersOf } from "../api/json";
 import { queryClient } from "../api/queries";
+import { isDeferred, type Results, type Tool } from "../api/results";
 import { toast, toastWarnings } from "../ui/toast";
-
-interface Outcome {
-  status?: string;
-  warning?: string;
-  warnings?: string[];
-}
 
 /**
  * Calls a tool that writes, refreshes the screen, and then shows `done` as a toast. Returns null if
  * the change waits for approval, and throws if it is refused.
  */
-export async function change<Result = { id: string }>(
-  tool: string,
+export async function change<Name extends Tool>(
+  tool: Name,
   args: object,
   done?: string,
-): Promise<Result | null> {
-  const result = await callTool<Result & Outcome>(tool, args);
+): Promise<Results[Name] | null> {
+  const answer = await callTool(tool, args);
   await queryClient.invalidateQueries();
-  const { status, warning, warnings = [] } = result;
-  const mustWait = status === "awaiting_approval";
-  if (mustWait) toast("This changes production, so it waits for an admin's approval.");
-  else if (done) toast(done);
-  toastWarnings(warning ? [warning, ...warnings] : warnings);
-  return mustWait ? null : result;
+  if (isDeferred(answer)) {
+    toast("This changes production, so it waits for an admin's approval.");
+    return null;
+  }
+  if (done) toast(done);
+  const { warning, warnings } = membersOf(answer);
+  toastWarnings([warning, ...itemsOf(warnings)].filter((text) => typeof text === "string"));
+  return answer;
 }

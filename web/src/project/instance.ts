@@ -1,12 +1,6 @@
 import { useTool } from "../api/queries";
-
-interface Instance {
-  version: string;
-  routesUrl: string;
-  /** Only an admin is told this. */
-  mcpCommand?: string;
-}
+import type { Instance } from "../api/types";
 
 export function useInstance(): Instance | undefined {
-  return useTool<Instance>("get_instance_info").data;
+  return useTool("get_instance_info").data;
 }

@@ -2,35 +2,29 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { Globe, Layers, type LucideIcon, Network, Puzzle, Workflow } from "lucide-react";
 
 import type { ApiError } from "../api/client";
+import type { RowOf } from "../api/pages";
 import { useTool } from "../api/queries";
-import type { ItemKind, ItemRef, Kind } from "../api/types";
+import type { Results } from "../api/results";
+import type { CustomBlock, ItemKind, ItemRef, Kind, Route } from "../api/types";
 import { idArgumentOf } from "../model/naming";
 
-export interface VersionState {
-  headVersionNumber: number | null;
-  prodVersionNumber: number | null;
-  uncommitted: boolean;
-  /** Whether production runs it. A custom block or a middleware has no such switch. */
-  active?: boolean;
-}
+/** A list gives the versions only if asked. A custom block or a middleware has no `active`. */
+export type VersionState = Partial<
+  Pick<Route, "headVersionNumber" | "prodVersionNumber" | "uncommitted" | "active">
+>;
+
+/** What items of any kind may have, of which each kind has only some. */
+type ItemFacts = VersionState &
+  Partial<Pick<Route, "devActive" | "method" | "path"> & Pick<CustomBlock, "label" | "usage">>;
 
 /** A route, a workflow, a flow, a custom block or a middleware. */
-export interface Item extends VersionState {
-  id: string;
-  projectId: string;
-  name: string;
-  description?: string;
-  devActive?: boolean;
-  /** Only a route has a method and a path. */
-  method?: string;
-  path?: string;
-  /** A custom block has a label, since its name is its block type. */
-  label?: string;
-  usage?: keyof typeof USAGES;
-  /** The names of a middleware's blocks, which only the list gives. */
-  blocks?: string[];
-  routeCount?: number;
-}
+export type Item = Results[`get_${ItemKind}`] & ItemFacts;
+
+export type ListedItem = RowOf<`list_${ItemKind}s`> &
+  ItemFacts &
+  Partial<Pick<RowOf<"list_middlewares">, "blocks" | "routeCount">> & {
+    description?: string | null;
+  };
 
 /** Where a custom block may be used. */
 export const USAGES = {
@@ -73,5 +67,5 @@ export function listPathOf(kind: ItemKind): string {
 }
 
 export function useItem(target: ItemRef): UseQueryResult<Item, ApiError> {
-  return useTool<Item>(`get_${target.kind}`, idArgumentOf(target));
+  return useTool(`get_${target.kind}`, idArgumentOf(target));
 }

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from "react";
 
 import { useTool } from "../api/queries";
+import type { Route } from "../api/types";
 import { Copyable } from "../ui/copyable";
 import { Dialog } from "../ui/dialog";
 import { Loaded, Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { curlCommand, type Destination, TOKEN_VARIABLE } from "./curl";
 import type { RouteRequest, RouteShape } from "./request";
-import type { Route } from "./use-route-calls";
 
 interface CommandProps {
   route: Route;
@@ -15,7 +15,7 @@ interface CommandProps {
 }
 
 function DevelopmentCommand({ route, request }: CommandProps): ReactNode {
-  const projects = useTool<{ items: unknown[] }>("list_projects").data?.items ?? [];
+  const projects = useTool("list_projects").data?.items ?? [];
   const destination = {
     baseUrl: `${location.origin}/_/dev`,
     headers: projects.length > 1 ? [{ name: "x-easel-project", value: route.projectId }] : [],
@@ -40,22 +40,20 @@ function productionAt(routesUrl: string, subdomain: string | undefined): Destina
 /** The live version may have another method or path than the draft. */
 function useLiveShape({ id, prodVersionNumber }: Route): RouteShape | undefined {
   const item = { kind: "route", id };
-  const versions = useTool<{ versions: { versionId: string; isProd: boolean }[] }>(
-    "list_versions",
-    item,
-    { enabled: prodVersionNumber !== null },
-  ).data?.versions;
+  const versions = useTool("list_versions", item, { enabled: prodVersionNumber !== null }).data
+    ?.versions;
   const versionId = versions?.find(({ isProd }) => isProd)?.versionId;
-  return useTool<{ settings: RouteShape }>(
+  // The settings of a version are those of its kind, which the declaration cannot say.
+  return useTool(
     "get_version",
     { ...item, versionId, compact: true },
     { enabled: versionId !== undefined },
-  ).data?.settings;
+  ).data?.settings as RouteShape | undefined;
 }
 
 function ProductionCommand({ route, request }: CommandProps): ReactNode {
-  const instance = useTool<{ routesUrl: string }>("get_instance_info");
-  const project = useTool<{ subdomain?: string }>("get_project", { projectId: route.projectId });
+  const instance = useTool("get_instance_info");
+  const project = useTool("get_project", { projectId: route.projectId });
   const shape = useLiveShape(route) ?? route;
   const isPromoted = route.prodVersionNumber !== null;
   return (

@@ -6,7 +6,7 @@ import { useAction, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
 import { idArgumentOf } from "../model/naming";
-import { type RunAnswer, notifyIfDeferred } from "../runs/deferred";
+import { notifyIfDeferred } from "../runs/deferred";
 import { KnownValue } from "../runs/facts";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
@@ -22,11 +22,8 @@ interface ProductionStartProps {
 }
 
 function ProductionStart({ target, text, isDisabled }: ProductionStartProps): ReactNode {
-  const item = useTool<{ name: string; prodVersionNumber: number | null }>(
-    `get_${target.kind}`,
-    idArgumentOf(target),
-  ).data;
-  const startRun = useAction<RunAnswer>("start_run");
+  const item = useTool(`get_${target.kind}`, idArgumentOf(target)).data;
+  const startRun = useAction("start_run");
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
   if (!item?.prodVersionNumber) return null;
@@ -37,8 +34,9 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
       env: "production",
       input: readInput(text),
     });
+    if (notifyIfDeferred(answer)) return;
     if (answer.warning) toast(answer.warning);
-    if (!notifyIfDeferred(answer)) navigate(`/runs/${answer.id}`);
+    navigate(`/runs/${answer.id}`);
   }
 
   return (

@@ -25,7 +25,7 @@ export function OutcomePane(panel: PanelProps): ReactNode {
         <Tabs label="Outcome" tabs={["Trace", "Output"]} chosen={tab} onChoose={setTab} />
       </div>
       <div className="run-pane-trouble">
-        {refusal && <Notice tone="bad">{refusal}</Notice>}
+        {refusal && <Notice tone="bad">{refusal.message}</Notice>}
         {!refusal && execution && <RunError execution={execution} />}
       </div>
       {tab === "Trace" && execution ? (

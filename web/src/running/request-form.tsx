@@ -4,6 +4,8 @@ import "./request-form.css";
 import { Copy, Send } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 
+import { problemsOf } from "../api/client";
+import type { Route } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
@@ -21,10 +23,7 @@ import {
   takesBody,
 } from "./request";
 import { jsonErrorIn } from "./run-input";
-import type { Route } from "./use-route-calls";
 import type { Running } from "./use-running";
-
-const MISSING_PARAM = "Missing path param";
 
 interface PartProps {
   route: Route;
@@ -61,7 +60,11 @@ function Parameter({ label, hint, value = "", isRefused, onChange }: ParameterPr
   );
 }
 
-function Parameters({ route, request, refusal }: PartProps & { refusal?: string }): ReactNode {
+function Parameters({
+  route,
+  request,
+  refusedField,
+}: PartProps & { refusedField?: string }): ReactNode {
   const { params, declared, query } = request;
   function pathParameter(segment: string): ReactNode {
     const name = segment.slice(1);
@@ -71,7 +74,7 @@ function Parameters({ route, request, refusal }: PartProps & { refusal?: string 
         label={segment}
         hint="Value"
         value={params[name]}
-        isRefused={!params[name] && refusal === `${MISSING_PARAM} "${name}"`}
+        isRefused={!params[name] && refusedField === `params.${name}`}
         onChange={(value) => changeDraft(route.id, { params: { ...params, [name]: value } })}
       />
     );
@@ -187,11 +190,12 @@ export function RequestForm({ route, running }: { route: Route; running: Running
   const [isCopying, setCopying] = useState(false);
 
   // A refusal brings the field that it is about into sight.
+  const refusedField = problemsOf(running.refusal)[0]?.field;
   const [shownRefusal, setShownRefusal] = useState(running.refusal);
   if (running.refusal !== shownRefusal) {
     setShownRefusal(running.refusal);
-    if (running.refusal?.startsWith(MISSING_PARAM)) setChosen("Params");
-    if (running.refusal?.startsWith("headers:")) setChosen("Headers");
+    if (refusedField?.startsWith("params.")) setChosen("Params");
+    if (refusedField === "headers") setChosen("Headers");
   }
 
   return (
@@ -221,7 +225,7 @@ export function RequestForm({ route, running }: { route: Route; running: Running
         </div>
         <div className="run-pane-body" role="tabpanel" aria-label={tab}>
           {tab === "Params" && (
-            <Parameters route={route} request={request} refusal={running.refusal} />
+            <Parameters route={route} request={request} refusedField={refusedField} />
           )}
           {tab === "Headers" && <Headers route={route} request={request} />}
           {tab === "Body" && <Body route={route} request={request} />}

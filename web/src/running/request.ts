@@ -1,27 +1,15 @@
 // A request to a route as a person fills it in, and as it is then sent.
 
 import { type Json, toJsonText } from "../api/json";
+import type { Route, SchemaNode } from "../api/types";
 import { groupBy } from "../model/group-by";
 import { isFormType, isJsonType, isRange, defaultContentType } from "./content-types";
 
-interface SchemaNode {
-  key?: string;
-  dataType: string;
-  required?: boolean;
-  default?: Json;
-  rules?: { type: string; value: Json }[];
-  properties?: SchemaNode[];
-  items?: SchemaNode;
-}
-
 /** The settings of a route that shape a request to it. */
-export interface RouteShape {
-  method: string;
-  path: string;
-  acceptedContentTypes: string[];
-  bodySchema?: SchemaNode;
-  querySchema?: SchemaNode;
-}
+export type RouteShape = Pick<
+  Route,
+  "method" | "path" | "acceptedContentTypes" | "bodySchema" | "querySchema"
+>;
 
 export interface Pair {
   name: string;

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
 
+import type { RequestError, Route, RouteReply } from "../api/types";
 import { ValueView } from "../code/value-view";
 import { Facts } from "../runs/facts";
 import { RunError } from "../runs/run-error";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
-import type { RequestError, Reply, Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
 /** Where call_route cuts a body. */
@@ -44,7 +44,7 @@ function Body({ running: { reply, execution } }: { running: Running }): ReactNod
   );
 }
 
-function Headers({ reply }: { reply: Reply }): ReactNode {
+function Headers({ reply }: { reply: RouteReply }): ReactNode {
   const entries = Object.entries(reply.headers).map(([name, value]) => [
     name,
     <code key={name}>{[value].flat().join("\n")}</code>,
@@ -53,7 +53,7 @@ function Headers({ reply }: { reply: Reply }): ReactNode {
   return <Facts facts={Object.fromEntries(entries)} />;
 }
 
-function whyNoTrace(route: Route, reply: Reply | undefined): string {
+function whyNoTrace(route: Route, reply: RouteReply | undefined): string {
   if (!route.devRecordExecution)
     return "Recording is off in development. Switch it on in the route's settings to see each step.";
   return reply ? "No block ran for this request." : "Send the request to see each step.";
@@ -82,7 +82,9 @@ export function ResponsePane({ route, ...panel }: PanelProps & { route: Route })
       <div className="run-pane-head">
         <Tabs label="Outcome" tabs={tabs} chosen={tab} onChoose={setChosen} />
       </div>
-      <div className="run-pane-trouble">{refusal && <Notice tone="bad">{refusal}</Notice>}</div>
+      <div className="run-pane-trouble">
+        {refusal && <Notice tone="bad">{refusal.message}</Notice>}
+      </div>
       {showsTrace ? (
         <PanelTrace {...panel} execution={execution} />
       ) : (

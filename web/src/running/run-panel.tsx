@@ -17,7 +17,6 @@ import { PANEL_HEIGHTS, usePanelLayout } from "./panel-layout";
 import type { PanelProps } from "./panel-trace";
 import { RequestForm } from "./request-form";
 import { ResponsePane } from "./response-pane";
-import type { Route } from "./use-route-calls";
 import type { Running } from "./use-running";
 
 function RunHead({ running }: { running: Running }): ReactNode {
@@ -47,7 +46,7 @@ export function RunPanel({ tests, ...props }: RunPanelProps): ReactNode {
   const { target } = running;
   const { isOpen, showsTests, height } = usePanelLayout();
   const isRoute = target.kind === "route";
-  const route = useTool<Route>("get_route", { routeId: target.id }, { enabled: isRoute });
+  const route = useTool("get_route", { routeId: target.id }, { enabled: isRoute });
   const runTab = isRoute ? "Request" : "Input and trace";
 
   const linkedSuite = useSearchParams()[0].get("suite");

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { callTool } from "../api/client";
 import { queryClient, useTool } from "../api/queries";
 import type { Target } from "../api/types";
-import type { RunAnswer } from "../runs/deferred";
+import { notifyIfDeferred } from "../runs/deferred";
 import type { Execution } from "../runs/execution";
-import { hasEnded, type RunRow } from "../runs/summary";
+import { hasEnded } from "../runs/summary";
 import { useRun } from "../runs/use-run";
 import { toast } from "../ui/toast";
 import { draftOf } from "./drafts";
@@ -22,7 +22,7 @@ interface DurableRuns {
 /** Starts a workflow or a flow in development, and follows its latest run there. */
 export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
   const filter = { target, env: "development" };
-  const runs = useTool<{ items: RunRow[] }>("list_runs", filter, { enabled }).data?.items;
+  const runs = useTool("list_runs", filter, { enabled }).data?.items;
   const [ownId, setOwnId] = useState<string>();
   const [opened, setOpened] = useState<{ runId?: string; page: number }>({ page: 0 });
 
@@ -32,7 +32,8 @@ export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
 
   async function start(): Promise<void> {
     const input = readInput(draftOf(target.id).input);
-    const run = await callTool<RunAnswer>("start_run", { target, input });
+    const run = await callTool("start_run", { target, input });
+    if (notifyIfDeferred(run)) return;
     setOwnId(run.id);
     if (run.warning) toast(run.warning);
     await queryClient.invalidateQueries({ queryKey: ["list_runs"] });

@@ -1,69 +1,37 @@
 import { useState } from "react";
 
 import { toolCaller } from "../api/client";
-import type { Json } from "../api/json";
 import { useHasRole } from "../api/me";
 import { queryClient, useTool } from "../api/queries";
+import type { RouteReply } from "../api/types";
 import type { Execution } from "../runs/execution";
 import { useRecording } from "../runs/use-recording";
 import { draftOf } from "./drafts";
-import { callArguments, completeRequest, type RouteShape } from "./request";
-
-export interface Route extends RouteShape {
-  id: string;
-  projectId: string;
-  active: boolean;
-  devRecordExecution: boolean;
-  prodVersionNumber: number | null;
-}
-
-/** Why a request failed. */
-export interface RequestError {
-  block?: { key: string };
-  message: string;
-  detail?: string;
-  stack?: string;
-}
-
-/** From call_route. */
-export interface Reply {
-  status: number;
-  headers: Record<string, string | string[]>;
-  body: Json;
-  durationMs: number;
-  runId?: string;
-  error?: RequestError;
-  logs?: string[];
-  warning?: string;
-}
+import { callArguments, completeRequest } from "./request";
 
 interface RouteCalls {
   /** The reply to the request that this panel sent, unless a newer request has been recorded. */
-  reply?: Reply;
+  reply?: RouteReply;
   execution?: Execution;
   send: () => Promise<void>;
-}
-
-interface Recordings {
-  items: { id: string }[];
 }
 
 /** Sends a route's request, and follows its latest recording in development. */
 export function useRouteCalls(routeId: string, isRoute: boolean): RouteCalls {
   const enabled = useHasRole("creator") && isRoute;
   const filter = { targetId: routeId, env: "development", source: "live" };
-  const latestId = useTool<Recordings>("list_recordings", filter, { enabled }).data?.items[0]?.id;
-  const [sent, setSent] = useState<{ reply: Reply; recordedIds: string[] }>();
+  const latestId = useTool("list_recordings", filter, { enabled }).data?.items[0]?.id;
+  const [sent, setSent] = useState<{ reply: RouteReply; recordedIds: string[] }>();
 
   async function send(): Promise<void> {
     const callTool = toolCaller();
-    const route = await callTool<Route>("get_route", { routeId });
+    const route = await callTool("get_route", { routeId });
     const request = completeRequest(route, draftOf(routeId));
-    const reply = await callTool<Reply>("call_route", {
+    const reply = await callTool("call_route", {
       routeId,
       ...callArguments(route, request),
     });
-    const { items } = await callTool<Recordings>("list_recordings", filter);
+    const { items } = await callTool("list_recordings", filter);
     setSent({ reply, recordedIds: items.map(({ id }) => id) });
     void queryClient.invalidateQueries({ queryKey: ["list_recordings"] });
   }

@@ -2,13 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useMemo } from "react";
 
 import { useHasRole } from "../api/me";
-import type { Target } from "../api/types";
+import type { RouteReply, Target } from "../api/types";
 import type { LastSteps } from "../model/run";
 import { type Execution, lastStepsOf } from "../runs/execution";
 import { useGates } from "../runs/use-gates";
 import { usePanelLayout } from "./panel-layout";
 import { useDurableRuns } from "./use-durable-runs";
-import { type Reply, useRouteCalls } from "./use-route-calls";
+import { useRouteCalls } from "./use-route-calls";
 
 export interface Running {
   target: Target;
@@ -21,9 +21,9 @@ export interface Running {
   isBusy: boolean;
   start: () => void;
   /** Why the last attempt to run failed. */
-  refusal?: string;
+  refusal: Error | null;
   execution?: Execution;
-  reply?: Reply;
+  reply?: RouteReply;
   /** The page of steps that the trace shows, from 0. */
   page: number;
   setPage: (page: number) => void;
@@ -62,7 +62,7 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
       usePanelLayout.setState({ showsTests: false });
       starting.mutate();
     },
-    refusal: starting.error?.message,
+    refusal: starting.error,
     execution,
     reply: calls.reply,
     page: runs.page,

@@ -1,16 +1,11 @@
 import type { Json, JsonObject } from "../api/json";
+import type { Usage } from "../api/types";
 import type { Canvas } from "../model/canvas";
 import type { LastStep, LastSteps, StepView } from "../model/run";
 import type { Summary } from "./summary";
 
 /** How many steps get_run gives at once. */
 export const STEPS_PER_PAGE = 1000;
-
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
-  costUsd?: number;
-}
 
 export interface Step extends StepView {
   /** Its place among all steps, from 0. */

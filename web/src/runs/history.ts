@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 
 import { type ApiError, type ToolCaller, toolCaller } from "../api/client";
 import { useHasRole } from "../api/me";
-import type { ListPage } from "../api/pages";
+import { type ListPage, type ListTool, pageOf, type RowOf } from "../api/pages";
 import { useSession } from "../api/session";
 import { summariseRecording, summariseRun, type Summary } from "./summary";
 
@@ -24,16 +24,16 @@ type HistoryPage = ListPage<Summary>;
 
 const OUTCOMES: Record<string, string> = { succeeded: "success", failed: "failure" };
 
-async function* rowsOf<Row>(
+async function* rowsOf<Name extends ListTool>(
   callTool: ToolCaller,
-  tool: string,
+  tool: Name,
   args: object,
-  summarise: (row: Row) => Summary,
+  summarise: (row: RowOf<Name>) => Summary,
 ): AsyncGenerator<Summary, undefined> {
   // A row can appear on two pages if new rows arrive between the two calls.
   const seen = new Set<string>();
   for (let page = 1; ; page++) {
-    const read = await callTool<ListPage<Row>>(tool, { ...args, page });
+    const read = pageOf<Name>(await callTool(tool, { ...args, page }));
     const unseen = read.items.map(summarise).filter(({ id }) => !seen.has(id));
     for (const { id } of unseen) seen.add(id);
     yield* unseen;

@@ -7,7 +7,7 @@ import { isStart } from "../model/canvas";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
-import { type RunAnswer, notifyIfDeferred } from "./deferred";
+import { notifyIfDeferred } from "./deferred";
 import { type Execution, lastStepsOf } from "./execution";
 import { useStepTitles } from "./step-title";
 
@@ -99,7 +99,7 @@ interface RetryDialogProps {
 
 export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps): ReactNode {
   const { summary, steps, hasCanvasChanged } = execution;
-  const retry = useAction<RunAnswer>("retry_run");
+  const retry = useAction("retry_run");
   const hasCurrent = hasCanvasChanged !== undefined;
   const fresh = hasCurrent ? "current" : "original";
   const [mode, setMode] = useState<Mode>(summary.status === "succeeded" ? fresh : "resume");

@@ -5,14 +5,14 @@ import { useHasRole } from "../api/me";
 import { useAction } from "../api/queries";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
-import { type RunAnswer, notifyIfDeferred } from "./deferred";
+import { notifyIfDeferred } from "./deferred";
 import type { Execution } from "./execution";
 import { RetryDialog } from "./retry-dialog";
 import { SaveAsTest } from "./save-as-test";
 import { hasEnded } from "./summary";
 
 function CancelButton({ runId }: { runId: string }): ReactNode {
-  const cancel = useAction<RunAnswer>("cancel_run");
+  const cancel = useAction("cancel_run");
   const [isAsking, setAsking] = useState(false);
   return (
     <>

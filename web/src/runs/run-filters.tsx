@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 
 import { useAll } from "../api/pages";
-import type { Named } from "../api/types";
+import type { Kind, Named } from "../api/types";
+import { KIND_TITLES } from "../project/item";
 import { Button } from "../ui/button";
 import { Options, Select } from "../ui/options";
 import type { HistoryFilter } from "./history";
@@ -17,16 +18,16 @@ const STATUS_TITLES = {
   cancelled: "Cancelled",
 };
 
-const GROUP_TITLES = { route: "Routes", workflow: "Workflows", flow: "Flows" };
+const KINDS: Kind[] = ["route", "workflow", "flow"];
 
 /** `chosen` is offered even if it is deleted. */
-function ItemOptions(props: { kind: string; title: string; chosen?: Named }): ReactNode {
-  const { kind, title, chosen } = props;
-  const listed = useAll<Named>(`list_${kind}s`).data ?? [];
+function ItemOptions(props: { kind: Kind; chosen?: Named }): ReactNode {
+  const { kind, chosen } = props;
+  const listed = useAll(`list_${kind}s`).data ?? [];
   const items = chosen && !listed.some(({ id }) => id === chosen.id) ? [chosen, ...listed] : listed;
   if (items.length === 0) return null;
   return (
-    <optgroup label={title}>
+    <optgroup label={`${KIND_TITLES[kind]}s`}>
       <Options titles={Object.fromEntries(items.map(({ id, name }) => [`${kind}/${id}`, name]))} />
     </optgroup>
   );
@@ -55,13 +56,8 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
         <Options
           titles={{ "": "Everything", route: "All routes", run: "All workflows and flows" }}
         />
-        {Object.entries(GROUP_TITLES).map(([kind, title]) => (
-          <ItemOptions
-            key={kind}
-            kind={kind}
-            title={title}
-            chosen={kind === filter.kind ? chosen : undefined}
-          />
+        {KINDS.map((kind) => (
+          <ItemOptions key={kind} kind={kind} chosen={kind === filter.kind ? chosen : undefined} />
         ))}
       </select>
       <Select

@@ -12,7 +12,7 @@ import { useRun } from "./use-run";
 
 async function isRecording(runId: string): Promise<boolean> {
   const filter = { ...EVERY_PROJECT, runId };
-  return (await callTool<{ items: unknown[] }>("list_recordings", filter)).items.length > 0;
+  return (await callTool("list_recordings", filter)).items.length > 0;
 }
 
 function Missing(): ReactNode {
@@ -42,7 +42,7 @@ function RunOrRecording({ id }: { id: string }): ReactNode {
   const { query, execution } = kind.data ? recording : run;
 
   if (execution) return <RunView execution={execution} page={page} onPage={setPage} />;
-  if (query.error instanceof ApiError && query.error.status === 404) return <Missing />;
+  if (query.error instanceof ApiError && query.error.code === "not_found") return <Missing />;
   return <QueryFallback query={kind.error ? kind : query} />;
 }
 

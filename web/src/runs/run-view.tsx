@@ -6,7 +6,7 @@ import { Link, useLocation } from "wouter";
 
 import { useDeclarations } from "../api/declarations";
 import { SnapshotView } from "../graph/snapshot-view";
-import { canvasPathOf } from "../model/naming";
+import { itemPathOf } from "../model/naming";
 import { Badge, Status } from "../ui/badge";
 import { useTitle } from "../ui/page";
 import { Loading } from "../ui/states";
@@ -51,7 +51,7 @@ function Head({ execution }: { execution: Execution }): ReactNode {
       {recording?.testLabel && <Badge icon={FlaskConical}>Test</Badge>}
       <div className="run-head-actions">
         {target.id && (
-          <Link href={canvasPathOf({ kind: target.kind, id: target.id })} className="button">
+          <Link href={itemPathOf({ kind: target.kind, id: target.id })} className="button">
             <Pencil />
             Open canvas
           </Link>

@@ -2,6 +2,7 @@ import { FlaskConical } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
+import type { ApiError } from "../api/client";
 import { useAction } from "../api/queries";
 import type { Target } from "../api/types";
 import { suitePathOf } from "../model/naming";
@@ -17,6 +18,11 @@ interface SaveDialogProps {
   onClose: () => void;
 }
 
+/** The dialog has no field for the run, so a problem with it goes without the argument's name. */
+function reasonOf({ message, problems }: ApiError): string {
+  return problems.find(({ field }) => field === "fromRunId")?.reason ?? message;
+}
+
 function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
   const { recording } = summary;
   const [name, setName] = useState(
@@ -24,7 +30,7 @@ function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
       ? `${recording.method} ${recording.path} replies ${recording.statusCode}`
       : `${summary.target.name} ${summary.status === "succeeded" ? "succeeds" : "fails"}`,
   );
-  const saving = useAction<{ id: string; warnings?: string[] }>("save_test_suite");
+  const saving = useAction("save_test_suite");
 
   function save(event: FormEvent): void {
     event.preventDefault();
@@ -73,11 +79,7 @@ function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
             />
           )}
         </Field>
-        {saving.error && (
-          <Notice tone="bad">
-            This cannot be saved: {saving.error.message.replace(/^fromRunId: /, "")}
-          </Notice>
-        )}
+        {saving.error && <Notice tone="bad">This cannot be saved: {reasonOf(saving.error)}</Notice>}
         <div className="dialog-actions">
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" look="primary" aria-busy={saving.isPending}>
@@ -94,7 +96,14 @@ export function SaveAsTest({ summary }: { summary: Summary }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { kind, id } = summary.target;
   const cameToItsEnd = hasEnded(summary) && summary.status !== "cancelled";
-  if (!id || kind === "custom_block" || !cameToItsEnd || summary.recording?.testLabel) return null;
+  if (
+    !id ||
+    kind === "custom_block" ||
+    kind === "middleware" ||
+    !cameToItsEnd ||
+    summary.recording?.testLabel
+  )
+    return null;
   return (
     <>
       <Button icon={FlaskConical} onClick={() => setOpen(true)}>

@@ -1,50 +1,10 @@
 // Runs of workflows and flows, and recordings of requests to routes, in one form.
 
-import type { Environment, Kind } from "../api/types";
-
-interface RunTarget {
-  kind: Kind;
-  /** Null for a flow that was never saved. */
-  id: string | null;
-  name: string;
-}
-
-/** As list_runs gives it. */
-export interface RunRow {
-  id: string;
-  status: string;
-  target: RunTarget;
-  env: Environment;
-  startedBy: string;
-  attempt: number;
-  createdAt: string;
-  startedAt: string | null;
-  endedAt: string | null;
-  wakeAt?: string;
-  error?: string;
-  retry_of?: string;
-}
-
-/** As list_recordings gives it. */
-export interface RecordingRow {
-  id: string;
-  target: RunTarget;
-  env: Environment;
-  startedAt: string;
-  durationMs: number;
-  outcome: "success" | "failure";
-  truncated: boolean;
-  /** These three are null in a test of a workflow or a flow. */
-  statusCode: number | null;
-  method: string | null;
-  path: string | null;
-  /** The suite and the case, if a test made it. */
-  testLabel?: string;
-}
+import type { Environment, RecordingRow, RunRow } from "../api/types";
 
 export interface Summary {
   id: string;
-  target: RunTarget;
+  target: RunRow["target"];
   env: Environment;
   status: string;
   at: string;

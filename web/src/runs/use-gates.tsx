@@ -2,9 +2,8 @@ import { type ReactNode, useMemo } from "react";
 
 import { EVERY_PROJECT } from "../api/client";
 import { useTool } from "../api/queries";
-import type { Approval } from "../approvals/approval";
+import type { Approval } from "../api/types";
 import { GatePrompt } from "../approvals/gate-prompt";
-import type { ApprovalPage } from "../approvals/pending";
 import { blockKeyOf, type Execution } from "./execution";
 import { hasEnded } from "./summary";
 
@@ -14,7 +13,7 @@ const NO_GATES: ReadonlyMap<string, ReactNode> = new Map();
 export function useApprovalsOf(execution: Execution | undefined): Approval[] {
   const runId = execution?.summary.run?.id;
   const filter = { ...EVERY_PROJECT, status: "all", runId };
-  const page = useTool<ApprovalPage>("list_approvals", filter, { enabled: Boolean(runId) }).data;
+  const page = useTool("list_approvals", filter, { enabled: Boolean(runId) }).data;
   return useMemo(() => page?.items.toReversed() ?? [], [page]);
 }
 

@@ -2,43 +2,20 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 
 import { callTool } from "../api/client";
-import type { Json, JsonObject } from "../api/json";
-import type { CanvasView } from "../api/types";
+import type { Results } from "../api/results";
 import type { Execution, Step } from "./execution";
-import { type RecordingRow, summariseRecording } from "./summary";
+import { summariseRecording } from "./summary";
 import type { ExecutionQuery } from "./use-run";
 import { useSnapshot } from "./use-snapshot";
 
-interface Span {
-  blockKey: string;
-  blockType: string;
-  path?: string;
-  canvas?: string;
-  startedAt: string;
-  durationMs: number;
-  outcome: "success" | "failure" | "cancelled";
-  branch?: string | null;
-  error?: string | null;
-  truncated: boolean;
-  warnings?: string[];
-  mocked?: boolean;
-  input?: Json;
-  output?: Json;
-}
-
-interface Recording extends RecordingRow {
-  metadata: { error?: string; request?: JsonObject; response?: { body?: Json } };
-  spans: Span[];
-  childRuns: { id: string }[];
-  snapshot?: CanvasView;
-}
+type Recording = Results["get_recording"];
 
 const STATUSES = { success: "succeeded", failure: "failed", cancelled: "cancelled" };
 
 /** Why the request failed, led by the block in which it did, as a run's error is. */
 function errorOf({ metadata: { error }, spans }: Recording): string | undefined {
   const failedSpan = error && spans.findLast((span) => span.error === error);
-  return failedSpan ? `${failedSpan.path ?? failedSpan.blockKey}: ${error}` : error;
+  return failedSpan ? `${failedSpan.path}: ${error}` : error;
 }
 
 function readSteps({ spans, snapshot }: Recording): Step[] {
@@ -57,7 +34,6 @@ function readSteps({ spans, snapshot }: Recording): Step[] {
     error: span.error ?? undefined,
     handle: span.branch ?? undefined,
     isTruncated: span.truncated,
-    warnings: span.warnings,
     isMocked: span.mocked,
     isInCall: Boolean(span.canvas),
   }));
@@ -68,7 +44,7 @@ export function useRecording(runId: string | undefined): ExecutionQuery {
   const query = useQuery({
     queryKey: ["get_recording", runId],
     queryFn: runId
-      ? () => callTool<Recording>("get_recording", { runId, full: true, snapshot: true })
+      ? () => callTool("get_recording", { runId, full: true, snapshot: true })
       : skipToken,
     staleTime: "static",
   });

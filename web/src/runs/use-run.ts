@@ -8,49 +8,21 @@ import {
 import { useMemo } from "react";
 
 import { callTool } from "../api/client";
-import type { Json, JsonObject } from "../api/json";
 import { useHasRole } from "../api/me";
-import type { CanvasView } from "../api/types";
-import { type Execution, type Step, STEPS_PER_PAGE, type Usage } from "./execution";
+import type { Results } from "../api/results";
+import type { Run, RunStep } from "../api/types";
+import { type Execution, type Step, STEPS_PER_PAGE } from "./execution";
 import { withInputs } from "./step-inputs";
-import { hasEnded, type RunRow, summariseRun } from "./summary";
+import { hasEnded, summariseRun } from "./summary";
 import { useSnapshot } from "./use-snapshot";
 
 /** If a run has more pages, or is still running, only its first, last and open pages are read. */
 const PAGES_READ_MAX = 10;
 
-interface RunStep {
-  key: string;
-  type: string;
-  path?: string;
-  canvas?: string;
-  status: string;
-  params: JsonObject | null;
-  result: Json;
-  fullResult?: Json;
-  truncated?: boolean;
-  warnings?: string[];
-  startedAt: string;
-  duration_ms: number;
-  error?: string;
-  handle?: string;
-  usage?: Usage;
-  kept?: boolean;
-}
-
-interface Run extends RunRow {
-  output?: Json;
-  usage?: Usage;
-  stepCount: number;
-  steps: RunStep[];
-}
-
-interface RunSnapshot {
-  snapshot: CanvasView;
-  input?: Json;
-  differs_from_snapshot?: boolean;
-  retries?: string[];
-}
+type RunSnapshot = Pick<
+  Results["get_run"],
+  "snapshot" | "input" | "differs_from_snapshot" | "retries"
+>;
 
 function readStep(step: RunStep, index: number): Step {
   const { key, type, path, status, startedAt, error, handle, usage } = step;
@@ -82,12 +54,12 @@ type RunPage = Omit<Run, "steps"> & { steps: Step[] };
 
 async function readPage(runId: string, page: number): Promise<RunPage> {
   const stepsOffset = page * STEPS_PER_PAGE;
-  const run = await callTool<Run>("get_run", { runId, stepsOffset });
+  const run = await callTool("get_run", { runId, stepsOffset });
   return { ...run, steps: run.steps.map((step, at) => readStep(step, stepsOffset + at)) };
 }
 
 async function readSnapshot(runId: string): Promise<RunSnapshot> {
-  const run = await callTool<RunSnapshot>("get_run", { runId, snapshot: true });
+  const run = await callTool("get_run", { runId, snapshot: true });
   const { snapshot, input, differs_from_snapshot, retries } = run;
   return { snapshot, input, differs_from_snapshot, retries };
 }

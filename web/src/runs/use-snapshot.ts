@@ -1,14 +1,15 @@
 import { useMemo } from "react";
 
 import { useDeclarations } from "../api/declarations";
-import type { CanvasView, Kind } from "../api/types";
+import type { CanvasView, ItemKind } from "../api/types";
 import type { Canvas } from "../model/canvas";
 import { readCanvas } from "../model/view";
+import { isKind } from "../project/item";
 
-export function useSnapshot(kind: Kind | undefined, view?: CanvasView): Canvas | undefined {
+export function useSnapshot(kind: ItemKind | undefined, view?: CanvasView): Canvas | undefined {
   const declarations = useDeclarations().data;
   return useMemo(
-    () => kind && view && declarations && readCanvas(kind, view, declarations),
+    () => (isKind(kind) ? view && declarations && readCanvas(kind, view, declarations) : undefined),
     [kind, view, declarations],
   );
 }

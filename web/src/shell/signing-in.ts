@@ -16,7 +16,7 @@ export async function signInWithToken(token: string): Promise<void> {
   if (!/^[!-~]+$/.test(token)) throw new Error("A token is one word of letters, digits and signs.");
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   await request("/api/tools/whoami", { method: "POST", headers, body: "{}" }).catch((error) => {
-    const isUnknown = error instanceof ApiError && error.status === 401;
+    const isUnknown = error instanceof ApiError && error.code === "unauthorized";
     throw isUnknown ? new Error("This server does not know that token. It may be revoked.") : error;
   });
   useSession.setState({ token });

@@ -1,19 +1,18 @@
 import type { ReactNode } from "react";
 
+import type { Results } from "../api/results";
+import type { Suite } from "../api/types";
 import { change } from "../project/change";
 import type { Draft } from "../project/form/form";
 import { FormDialog } from "../project/form/form-dialog";
 import { counted } from "../ui/counted";
 import { toast } from "../ui/toast";
-import type { Suite } from "./suite";
 import { chosenTarget, TargetFields } from "./target-field";
 
-interface Clone {
-  droppedHooks: string[];
-  droppedAssertions?: number;
-}
-
-function resultText(suite: Suite, { droppedHooks, droppedAssertions }: Clone): string {
+function resultText(
+  suite: Suite,
+  { droppedHooks, droppedAssertions }: Results["clone_test_suite"],
+): string {
   const news = [
     `Cloned ${suite.name}.`,
     droppedHooks.length > 0 && `No block there fits the hooks on ${droppedHooks.join(", ")}.`,
@@ -26,7 +25,7 @@ export function CloneDialog({ suite, onClose }: { suite: Suite; onClose: () => v
   async function clone({ values }: Draft): Promise<void> {
     const { kind, id } = chosenTarget(values);
     const args = { testSuiteId: suite.id, kind, targetId: id };
-    const result = await change<Clone>("clone_test_suite", args);
+    const result = await change("clone_test_suite", args);
     if (result) toast(resultText(suite, result));
   }
   return (

@@ -22,7 +22,7 @@ interface CoverageSummaryProps {
 /** Floats over a canvas on which coverage is drawn. */
 export function CoverageSummary({ coverage, testing }: CoverageSummaryProps): ReactNode {
   const { target } = testing;
-  const revisions = useTool<{ items: { revision: number }[] }>("list_revisions", { target });
+  const revisions = useTool("list_revisions", { target });
   const newest = revisions.data?.items[0]?.revision ?? 0;
   const shares = [
     shareOf(coverage, "blocks", (part) => !isBranch(part)),

@@ -2,10 +2,10 @@
 
 import { Check, CircleDashed, Split, X } from "lucide-react";
 
+import type { TestRun } from "../api/types";
 import type { Mark, Marks } from "../graph/marks";
 import { type Canvas, edgeName } from "../model/canvas";
 import { MOCKED } from "../runs/mocked";
-import type { TestRun } from "./suite";
 
 /** Its sets hold block keys, and branches as `key.handle`. */
 export interface Coverage {

@@ -6,11 +6,11 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 
 import { callTool } from "../api/client";
+import type { CaseResult, Suite, TestRun } from "../api/types";
 import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Loaded, Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
-import type { CaseResult, Suite, TestRun } from "./suite";
 
 export function LastStatus({ suite: { lastRun } }: { suite: Suite }): ReactNode {
   return lastRun ? <Status status={lastRun.status} /> : <Badge>Not run</Badge>;
@@ -55,8 +55,7 @@ export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNod
   // `lastRun` is in the key, so that a new run in the list of suites causes a new fetch.
   const query = useQuery({
     queryKey: ["get_test_runs", id, lastRun],
-    queryFn: () =>
-      lastRun ? callTool<TestRun[]>("get_test_runs", { testSuiteId: id, limit: 1 }) : [],
+    queryFn: () => (lastRun ? callTool("get_test_runs", { testSuiteId: id, limit: 1 }) : []),
     staleTime: "static",
   });
 

@@ -1,7 +1,7 @@
 import { type ToolCaller, toolCaller } from "../api/client";
 import { queryClient } from "../api/queries";
-import type { Target } from "../api/types";
-import { type Suite, targetArguments, type TestRun } from "./suite";
+import type { Suite, Target, TestRun } from "../api/types";
+import { targetArguments } from "./suite";
 
 /** A longer run is polled, since a proxy may cut a request that stays open. */
 const WAIT_SECONDS = 2;
@@ -14,7 +14,7 @@ async function untilEnded(
   runId: string,
 ): Promise<TestRun | undefined> {
   for (;;) {
-    const runs = await callTool<TestRun[]>("get_test_runs", { testSuiteId });
+    const runs = await callTool("get_test_runs", { testSuiteId });
     const run = runs.find((each) => each.runId === runId);
     if (run?.status !== "running") return run;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -26,7 +26,7 @@ async function run(
   args: object,
   suiteIds: () => Promise<string[]>,
 ): Promise<TestRun[]> {
-  const answer = await callTool<TestRun>("run_test_suite", { ...args, waitSeconds: WAIT_SECONDS });
+  const answer = await callTool("run_test_suite", { ...args, waitSeconds: WAIT_SECONDS });
   if (answer.status !== "running") return [answer];
   const ended: TestRun[] = [];
   for (const id of await suiteIds()) {
@@ -41,7 +41,7 @@ export async function runSuites(target: Target, suite?: Suite): Promise<TestRun[
   const callTool = toolCaller();
   const all = targetArguments(target);
   const allIds = async (): Promise<string[]> =>
-    (await callTool<Suite[]>("list_test_suites", all)).map(({ id }) => id);
+    (await callTool("list_test_suites", all)).map(({ id }) => id);
   const results = await (suite
     ? run(callTool, { testSuiteId: suite.id }, async () => [suite.id])
     : run(callTool, all, allIds));

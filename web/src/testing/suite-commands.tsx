@@ -1,11 +1,12 @@
 import { Copy, ListChecks, Pencil } from "lucide-react";
 
+import type { Suite } from "../api/types";
 import { deleteCommand } from "../project/list/delete-command";
 import type { OpenDialog } from "../project/list/use-dialog";
 import type { MenuItem } from "../ui/menu";
 import { CloneDialog } from "./clone-dialog";
 import { SuiteDialog } from "./form/suite-dialog";
-import { type Suite, targetOf } from "./suite";
+import { targetOf } from "./suite";
 import { ValidationDialog } from "./validation-dialog";
 
 export function editSuite(open: OpenDialog, suite: Suite): void {

@@ -1,52 +1,8 @@
-// Suites and their results, as the tools give them.
-
 import type { UseQueryResult } from "@tanstack/react-query";
 
 import type { ApiError } from "../api/client";
 import { useTool } from "../api/queries";
-import type { Environment, Kind, Target } from "../api/types";
-
-/** As list_test_suites gives it. */
-export interface Suite {
-  id: string;
-  name: string;
-  description: string;
-  targetType: Kind;
-  targetId: string;
-  targetName: string;
-  lastRun: { runId: string; status: string; createdAt: string } | null;
-}
-
-export interface CaseResult {
-  name: string;
-  status: string;
-  statusCode?: number;
-  error?: string;
-  failedChecks: string[];
-  traceRunId: string | null;
-}
-
-interface SuiteResult {
-  status: string;
-  durationMs: number;
-  teardownError: string | null;
-  cases: CaseResult[];
-}
-
-/** A run of one suite, or of all of a target's. It has only a message until it ends. */
-export interface TestRun {
-  runId: string;
-  status: string;
-  message?: string;
-  warning?: string;
-  env?: Environment;
-  createdAt?: string;
-  revision?: number;
-  suites?: SuiteResult[];
-  /** Block keys, and branches as `key.handle`. */
-  coverage?: { covered: string[]; uncovered: string[] };
-  mockedBlocks?: string[];
-}
+import type { Kind, Suite, Target } from "../api/types";
 
 export function targetOf({ targetType, targetId }: Suite): Target {
   return { kind: targetType, id: targetId };
@@ -59,7 +15,7 @@ export function targetArguments({ kind, id }: Target): { targetType: Kind; targe
 
 /** Lists the suites of one target, or else of the whole project. */
 export function useSuites(target?: Target): UseQueryResult<Suite[], ApiError> {
-  return useTool<Suite[]>("list_test_suites", target && targetArguments(target));
+  return useTool("list_test_suites", target && targetArguments(target));
 }
 
 const SUITE_STATUSES = ["passed", "failed", "running", "not run"] as const;

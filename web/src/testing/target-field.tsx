@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 
 import type { JsonObject } from "../api/json";
 import { useAll } from "../api/pages";
-import type { Named, Target } from "../api/types";
+import type { Target } from "../api/types";
 import { namesById } from "../project/form/choices";
 import { ChoiceField } from "../project/form/fields";
 import { useForm } from "../project/form/form";
+import { InvalidField } from "../project/form/refusal";
 import { isKind, KIND_TITLES } from "../project/item";
 
 const { route, workflow, flow } = KIND_TITLES;
@@ -14,13 +15,14 @@ const { route, workflow, flow } = KIND_TITLES;
 export function chosenTarget({ kind, targetId }: JsonObject): Target {
   const chosen = String(kind);
   if (isKind(chosen) && typeof targetId === "string") return { kind: chosen, id: targetId };
-  throw new Error("targetId: choose what to test");
+  throw new InvalidField("targetId", "choose what to test");
 }
 
 /** The form needs a `kind` to start with. */
 export function TargetFields(): ReactNode {
   const { values, set } = useForm();
-  const items = useAll<Named>(`list_${String(values.kind)}s`).data;
+  const chosen = String(values.kind);
+  const items = useAll(`list_${isKind(chosen) ? chosen : "route"}s`).data;
   function chooseKind(kind: string): void {
     set("kind", kind);
     set("targetId", undefined);

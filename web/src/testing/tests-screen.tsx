@@ -3,7 +3,7 @@ import { FlaskConical, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
-import type { Target } from "../api/types";
+import type { Suite, Target } from "../api/types";
 import { suitePathOf } from "../model/naming";
 import { FormDialog } from "../project/form/form-dialog";
 import { KIND_TITLES } from "../project/item";
@@ -18,7 +18,7 @@ import { toast } from "../ui/toast";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
 import { runSuites } from "./run-suites";
-import { type Suite, statusCountsText, targetOf, useSuites } from "./suite";
+import { statusCountsText, targetOf, useSuites } from "./suite";
 import { editSuite, suiteCommands } from "./suite-commands";
 import { chosenTarget, TargetFields } from "./target-field";
 
@@ -128,7 +128,7 @@ export function TestsScreen(): ReactNode {
         </>
       }
     >
-      <Listing<Suite>
+      <Listing
         tool="list_test_suites"
         noun="test suites"
         columns={columns}

@@ -5,6 +5,7 @@ import "./testing.css";
 import { FlaskConical, Play, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 
+import type { Suite } from "../api/types";
 import { type OpenDialog, useDialog } from "../project/list/use-dialog";
 import { useQueryValue } from "../project/list/use-query-value";
 import { Button, IconButton } from "../ui/button";
@@ -12,7 +13,7 @@ import { Empty, Loaded } from "../ui/states";
 import { coverageOf } from "./coverage";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
-import { suiteStatusOf, type Suite, statusCountsText, useSuites } from "./suite";
+import { suiteStatusOf, statusCountsText, useSuites } from "./suite";
 import { suiteCommands } from "./suite-commands";
 import type { Testing } from "./use-testing";
 

@@ -1,11 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 
-import type { Target } from "../api/types";
+import type { Suite, Target } from "../api/types";
 import { toast } from "../ui/toast";
 import { type Coverage, coverageOf } from "./coverage";
 import { runSuites } from "./run-suites";
-import type { Suite } from "./suite";
 
 export interface Testing {
   target: Target;

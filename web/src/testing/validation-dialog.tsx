@@ -1,18 +1,13 @@
 import type { ReactNode } from "react";
 
 import { useTool } from "../api/queries";
+import type { Results } from "../api/results";
+import type { Suite } from "../api/types";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loaded, Loading, Notice } from "../ui/states";
-import type { Suite } from "./suite";
 
-interface Validation {
-  source: "last_run" | "none";
-  problems: string[];
-  message: string;
-}
-
-function Findings({ source, problems, message }: Validation): ReactNode {
+function Findings({ source, problems, message }: Results["validate_test_suite"]): ReactNode {
   return (
     <>
       <p>
@@ -31,7 +26,7 @@ function Findings({ source, problems, message }: Validation): ReactNode {
 
 export function ValidationDialog(props: { suite: Suite; onClose: () => void }): ReactNode {
   const { suite, onClose } = props;
-  const query = useTool<Validation>("validate_test_suite", { testSuiteId: suite.id });
+  const query = useTool("validate_test_suite", { testSuiteId: suite.id });
   return (
     <Dialog title={`Validate ${suite.name}`} onClose={onClose}>
       {query.isFetchedAfterMount ? (

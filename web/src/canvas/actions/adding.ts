@@ -1,5 +1,4 @@
-import type { BlockDeclaration } from "../../api/declarations";
-import type { Position } from "../../api/types";
+import type { BlockDeclaration, Position } from "../../api/types";
 import { paletteEntryOf } from "../../graph/block-groups";
 import { type Canvas, type Edge, findBlock, isNote } from "../../model/canvas";
 import { addableBlocks, declarationOf, mainHandle } from "../../model/catalog";

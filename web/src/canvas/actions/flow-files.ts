@@ -1,5 +1,6 @@
 import { callTool } from "../../api/client";
-import { type Json, type JsonObject, toJsonText } from "../../api/json";
+import { type JsonObject, toJsonText } from "../../api/json";
+import { isDeferred } from "../../api/results";
 import { readFlowFile } from "../../model/flow-file";
 import { toast, toastWarnings } from "../../ui/toast";
 import { type Editor, showOverlay } from "../editor";
@@ -7,7 +8,7 @@ import { fitAll } from "./arranging";
 
 export async function exportFlow({ saver, target }: Editor): Promise<void> {
   await saver.flushOrThrow();
-  const { name, graph } = await callTool<{ name: string; graph: Json }>("get_flow", {
+  const { name, graph } = await callTool("get_flow", {
     flowId: target.id,
   });
   const link = document.createElement("a");
@@ -22,8 +23,8 @@ export async function exportFlow({ saver, target }: Editor): Promise<void> {
 export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<void> {
   await editor.saver.changeOnServer(async () => {
     const args = { flowId: editor.target.id, graph, validate: false };
-    const { warnings } = await callTool<{ warnings?: string[] }>("save_flow", args);
-    toastWarnings(warnings);
+    const answer = await callTool("save_flow", args);
+    if (!isDeferred(answer)) toastWarnings(answer.warnings);
   });
   fitAll(editor);
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
-import type { Shape } from "../../api/declarations";
 import { isObject, type Json, type JsonObject, membersOf, toJsonText } from "../../api/json";
+import type { Shape } from "../../api/types";
 import { TEXT } from "../shapes";
 import { Modes, ProblemsAt } from "./frames";
 import { ListControl } from "./list-control";

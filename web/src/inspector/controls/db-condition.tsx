@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import type { Shape } from "../../api/declarations";
 import { isObject, itemsOf, type Json } from "../../api/json";
+import type { Shape } from "../../api/types";
 import { isScript } from "../../code/scope";
 import { Switch } from "../../ui/field";
 import { useForm } from "../form-context";

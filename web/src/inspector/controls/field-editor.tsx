@@ -3,14 +3,14 @@ import { type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { type ReactNode, type RefObject, useLayoutEffect, useMemo, useRef } from "react";
 
+import type { Issue } from "../../api/types";
 import { CodeEditor } from "../../code/code-editor";
 import { scriptCompletion, templateCompletion, valueCompletion } from "../../code/completions";
 import { Preview } from "../../code/preview";
 import { isScript, type Scope } from "../../code/scope";
 import type { Language } from "../../code/setup";
 import { droppedReference } from "../../code/drag-reference";
-import { type Notation } from "../../code/write-reference";
-import { lineOf, type Problem } from "../../model/problems";
+import type { Notation } from "../../code/write-reference";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";
 import { insertReference } from "../insert-reference";
@@ -29,7 +29,7 @@ interface FieldEditorProps extends SlotProps {
   /** For text that is not a script. */
   language?: Language;
   control: ControlProps;
-  problems: Problem[];
+  problems: Issue[];
   viewRef?: RefObject<EditorView | null>;
   children?: ReactNode;
 }
@@ -91,10 +91,9 @@ export function FieldEditor(props: FieldEditorProps): ReactNode {
     ];
   }, [notation, isCode, isOneLine, suggests]);
 
-  const marks = problems.flatMap((problem) => {
-    const line = lineOf(problem);
-    return isCode && line !== undefined ? [{ ...problem, line }] : [];
-  });
+  const marks = problems.flatMap(({ severity, reason, line }) =>
+    isCode && line ? [{ severity, message: reason, line }] : [],
+  );
   // A list's filter has its own `input`, which no run records.
   const hasOwnInput = slot.path.startsWith("filterConditions");
 

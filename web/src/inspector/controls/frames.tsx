@@ -3,20 +3,25 @@ import "./controls.css";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactNode, useId } from "react";
 
-import { type Problem, problemsAt } from "../../model/problems";
+import type { Issue } from "../../api/types";
+import { problemsAt } from "../../model/problems";
 import type { ControlProps } from "../../ui/field";
 import { useForm } from "../form-context";
 import type { SlotProps } from "./slot";
 
-export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
-  return problems.map(({ severity, message }) => (
+export function ProblemList({
+  problems,
+}: {
+  problems: Pick<Issue, "severity" | "reason">[];
+}): ReactNode {
+  return problems.map(({ severity, reason }) => (
     <p
-      key={message}
+      key={reason}
       className={`param-problem param-${severity}`}
       role={severity === "error" ? "alert" : "status"}
     >
       {severity === "error" ? <CircleAlert /> : <TriangleAlert />}
-      <span className="grow">{message}</span>
+      <span className="grow">{reason}</span>
     </p>
   ));
 }
@@ -38,7 +43,7 @@ export function Help({ text }: { text?: string }): ReactNode {
 
 interface FieldFrameProps extends SlotProps {
   aside?: ReactNode;
-  children: (control: ControlProps, problems: Problem[]) => ReactNode;
+  children: (control: ControlProps, problems: Issue[]) => ReactNode;
 }
 
 /** The label, problems and help around one input. */

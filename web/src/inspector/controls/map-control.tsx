@@ -111,7 +111,7 @@ export function MapControl({
                     problems={[
                       {
                         severity: "warning",
-                        message: "An earlier row has this name, so this one is not saved.",
+                        reason: "An earlier row has this name, so this one is not saved.",
                       },
                     ]}
                   />

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from "react";
 
-import type { FieldDeclaration } from "../../api/declarations";
 import { withMembers, type Json, membersOf } from "../../api/json";
+import type { FieldDeclaration } from "../../api/types";
 import { humanize, wordingOf } from "../../model/wording";
 import { useForm } from "../form-context";
 import { blankOf, closestOption, resolve, takes } from "../shapes";

@@ -1,4 +1,4 @@
-import type { Declarations } from "../../api/declarations";
+import type { Declarations } from "../../api/types";
 import type { Option } from "./choice-control";
 
 const WORDS: Record<string, string> = {

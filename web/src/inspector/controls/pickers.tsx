@@ -47,7 +47,7 @@ function ConnectionPicker({ slot }: SlotProps): ReactNode {
 }
 
 function ActionPicker({ slot }: SlotProps): ReactNode {
-  const actions = useTool<{ id: string; label: string }[]>("list_actions").data;
+  const actions = useTool("list_actions").data;
   const help =
     actions?.length === 0 ? "None yet. Register one under `[actions]` in easel.toml." : slot.help;
   const options = actions?.map(({ id, label }) => ({ value: id, label: label || id }));
@@ -68,13 +68,13 @@ const optionFor = ({ id, name }: Named, suffix = ""): Option => ({
 
 function FlowPicker({ slot }: SlotProps): ReactNode {
   const { target } = useForm();
-  const others = useAll<Named>("list_flows").data?.filter(({ id }) => id !== target.id);
+  const others = useAll("list_flows").data?.filter(({ id }) => id !== target.id);
   return <ChoiceControl slot={slot} options={others?.map((flow) => optionFor(flow))} />;
 }
 
 function StartablePicker({ slot }: SlotProps): ReactNode {
-  const workflows = useAll<Named>("list_workflows").data?.map((each) => optionFor(each));
-  const flows = useAll<Named>("list_flows").data?.map((each) => optionFor(each, " (flow)"));
+  const workflows = useAll("list_workflows").data?.map((each) => optionFor(each));
+  const flows = useAll("list_flows").data?.map((each) => optionFor(each, " (flow)"));
   return (
     <ChoiceControl
       slot={{ ...slot, isRequired: true }}

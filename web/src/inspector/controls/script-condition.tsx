@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import type { Shape } from "../../api/declarations";
 import type { Json } from "../../api/json";
+import type { Shape } from "../../api/types";
 import { useForm } from "../form-context";
 import { COMPUTED_SCALAR, TEXT } from "../shapes";
 import { ChoiceControl } from "./choice-control";

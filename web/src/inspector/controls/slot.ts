@@ -1,8 +1,8 @@
 import type { Completion } from "@codemirror/autocomplete";
 import type { ReactNode } from "react";
 
-import type { FieldDeclaration, Shape } from "../../api/declarations";
 import type { Json } from "../../api/json";
+import type { FieldDeclaration, Shape } from "../../api/types";
 import type { Wording } from "../../model/wording";
 
 /** One place in a block's data, and how to present it. */

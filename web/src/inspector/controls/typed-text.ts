@@ -1,7 +1,7 @@
 // Between the text in a field and the value that it stands for.
 
-import type { Shape } from "../../api/declarations";
 import { type Json, toJsonText, tryParseJson } from "../../api/json";
+import type { Shape } from "../../api/types";
 import { takes } from "../shapes";
 
 const LOOSE_NUMBER = /^\s*[+-]?(\d+\.?\d*|\.\d+)\s*$/;

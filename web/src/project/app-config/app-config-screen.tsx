@@ -1,6 +1,7 @@
 import { Lock, Pencil, SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 
+import type { AppConfigKey } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
@@ -11,22 +12,13 @@ import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { KeyDialog, TYPE_TITLES } from "./key-dialog";
 
-interface Key {
-  id: number;
-  keyName: string;
-  dataType: string;
-  isEncrypted: boolean;
-  hasProdValue: boolean;
-  hasDevValue: boolean;
-  syncDev: boolean;
-}
-
 export function AppConfigScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("key");
-  const edit = ({ id }: Key): void => open((close) => <KeyDialog id={id} onClose={close} />);
+  const edit = ({ id }: AppConfigKey): void =>
+    open((close) => <KeyDialog id={id} onClose={close} />);
 
-  const columns: Column<Key>[] = [
+  const columns: Column<AppConfigKey>[] = [
     {
       title: "Key",
       cell: (key) => (
@@ -39,9 +31,9 @@ export function AppConfigScreen(): ReactNode {
       ),
     },
     { title: "Type", isNarrow: true, cell: (key) => TYPE_TITLES[key.dataType] },
-    ...presenceColumns<Key>("hasDevValue", "hasProdValue"),
+    ...presenceColumns<AppConfigKey>("hasDevValue", "hasProdValue"),
   ];
-  const commandsOf = (key: Key): MenuItem[] => [
+  const commandsOf = (key: AppConfigKey): MenuItem[] => [
     { label: "Change", icon: Pencil, onChoose: () => edit(key) },
     deleteCommand(open, {
       name: key.keyName,
@@ -57,7 +49,7 @@ export function AppConfigScreen(): ReactNode {
       about="Settings and secrets, with one value for development and one for production."
       actions={creating.button}
     >
-      <Listing<Key>
+      <Listing
         tool="list_app_config"
         noun="keys"
         columns={columns}

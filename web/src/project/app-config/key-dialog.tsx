@@ -71,12 +71,8 @@ export function KeyDialog({ id, onClose }: { id?: number; onClose: () => void })
   const isNew = id === undefined;
   const isAdmin = useHasRole("admin");
   const saved = { enabled: !isNew };
-  const development = useTool<JsonObject>("get_app_config", { appConfigId: id }, saved);
-  const production = useTool<JsonObject>(
-    "get_app_config",
-    { appConfigId: id, env: "production" },
-    saved,
-  );
+  const development = useTool("get_app_config", { appConfigId: id }, saved);
+  const production = useTool("get_app_config", { appConfigId: id, env: "production" }, saved);
   const missing = !isNew && [development, production].find(({ data }) => !data);
   if (missing) return <LoadingDialog query={missing} onClose={onClose} />;
 
@@ -98,7 +94,6 @@ export function KeyDialog({ id, onClose }: { id?: number; onClose: () => void })
       title={isNew ? "New key" : String(entry.keyName)}
       action={isNew ? "Create" : "Save"}
       stored={pick(entry, [...SETTINGS, ...shown])}
-      blame={{ keyName: /already exists/ }}
       onSubmit={save}
       onClose={onClose}
     >

@@ -1,23 +1,14 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import { itemsOf, type JsonObject } from "../../api/json";
+import { itemsOf } from "../../api/json";
+import type { AuditEntry } from "../../api/types";
 import { ValueView } from "../../code/value-view";
 import { itemPathOf, titleOf } from "../../model/naming";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { Time } from "../../ui/time";
 import { isItemKind } from "../item";
-
-export interface AuditEntry {
-  at: string;
-  /** A token's name. */
-  actor: string;
-  /** A tool's name. */
-  action: string;
-  target: { kind: string; id: string; name: string };
-  detail: JsonObject;
-}
 
 export function summaryOf({ detail }: AuditEntry): string {
   const { versionNumber, title, status, approvedBy, env, changes, fields } = detail;

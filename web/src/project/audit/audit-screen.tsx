@@ -4,8 +4,8 @@ import { ClipboardList, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 
 import { EVERY_PROJECT } from "../../api/client";
-import type { ListPage } from "../../api/pages";
 import { useTool } from "../../api/queries";
+import type { AuditEntry } from "../../api/types";
 import { Button } from "../../ui/button";
 import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";
@@ -13,7 +13,7 @@ import { Time } from "../../ui/time";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { useDialog } from "../list/use-dialog";
 import { useQueryValue } from "../list/use-query-value";
-import { type AuditEntry, AuditTarget, EntryDialog, summaryOf } from "./audit-entry";
+import { AuditTarget, EntryDialog, summaryOf } from "./audit-entry";
 
 const SCOPES = { "": "Every project", project: "This project" };
 
@@ -21,7 +21,7 @@ const SCOPES = { "": "Every project", project: "This project" };
 function NameFilter({ name, label }: { name: "actor" | "action"; label: string }): ReactNode {
   const [value, set] = useQueryValue(name);
   const listId = useId();
-  const newest = useTool<ListPage<AuditEntry>>("list_audit", EVERY_PROJECT).data?.items ?? [];
+  const newest = useTool("list_audit", EVERY_PROJECT).data?.items ?? [];
   const names = [...new Set(newest.map((entry) => entry[name]))].sort();
   return (
     <>
@@ -73,7 +73,7 @@ export function AuditScreen(): ReactNode {
 
   return (
     <Page title="Audit log" about="Who changed, ran or decided what, newest first.">
-      <Listing<AuditEntry>
+      <Listing
         tool="list_audit"
         args={{
           ...(!scope && EVERY_PROJECT),

@@ -4,12 +4,13 @@ import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } 
 import { flushSync } from "react-dom";
 
 import { isSameJson, type JsonObject } from "../../api/json";
+import type { Problem } from "../../api/types";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { Notice } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
 import { type Draft, FormContext, useDraft } from "./form";
-import { type Blame, type Problem, problemsIn } from "./refusal";
+import { problemsIn } from "./refusal";
 import { valueAt } from "./values";
 
 const REFUSED_CONTROL = '[aria-invalid="true"], .field-error';
@@ -20,7 +21,6 @@ interface FormDialogProps {
   action: string;
   /** What the fields hold at first. */
   stored: JsonObject;
-  blame?: Blame;
   isWide?: boolean;
   isReadOnly?: boolean;
   /** Set this if `onSubmit` closes or replaces the dialog itself. */
@@ -39,7 +39,7 @@ interface Refusal {
 }
 
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { title, action, stored, blame, isWide, isReadOnly, onSubmit, onClose, tabs } = props;
+  const { title, action, stored, isWide, isReadOnly, onSubmit, onClose, tabs } = props;
   const form = useRef<HTMLFormElement>(null);
   const draft = useDraft(stored);
   const [tab, setTab] = useState(Object.keys(tabs ?? {})[0] ?? "");
@@ -51,18 +51,17 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   function errorAt(path: string): string | undefined {
     if (!refusal || !isSameJson(valueAt(refusal.sent, path), valueAt(draft.values, path))) return;
     // A list that is typed as lines has one control for all its items.
-    const isHere = (problem: Problem): boolean =>
-      problem.path === path ||
-      (problem.path.replace(/\[\d+\]$/, "") === path &&
-        typeof valueAt(refusal.sent, problem.path) !== "object");
+    const isHere = ({ field = "" }: Problem): boolean =>
+      field === path ||
+      (field.replace(/\[\d+\]$/, "") === path && typeof valueAt(refusal.sent, field) !== "object");
     return refusal.problems.find(isHere)?.reason;
   }
 
   /** Focuses the first field with an error, or else shows the error for the whole form. */
-  function show(message: string): void {
-    flushSync(() => setRefusal({ problems: problemsIn(message, blame), sent: draft.values }));
+  function show(error: Error): void {
+    flushSync(() => setRefusal({ problems: problemsIn(error), sent: draft.values }));
     const control = form.current?.querySelector<HTMLElement>(REFUSED_CONTROL);
-    if (!control) return setNotice(message);
+    if (!control) return setNotice(error.message);
     flushSync(() => setTab(control.closest<HTMLElement>("[data-tab]")?.dataset.tab ?? tab));
     control.closest("details")?.setAttribute("open", "");
     control.focus();
@@ -78,7 +77,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       await onSubmit(draft);
       if (!props.staysOpen) onClose();
     } catch (error) {
-      show((error as Error).message);
+      show(error as Error);
     }
     setSending(false);
   }

@@ -13,10 +13,8 @@ import { RecentRuns } from "../../runs/recent-runs";
 import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
 import { QueryFallback } from "../../ui/states";
-import { type Item, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
-import type { LogEntry } from "../logs/logs-screen";
+import { type ListedItem, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
 import { useProject } from "../projects/projects";
-import type { Trigger } from "../triggers/trigger";
 import { ConnectAgent } from "./connect-agent";
 import { nextStep, type ProjectState } from "./next-step";
 
@@ -42,7 +40,7 @@ function NextStep({ state }: { state: ProjectState }): ReactNode {
   );
 }
 
-function ItemCount({ kind, items }: { kind: Kind; items: Item[] }): ReactNode {
+function ItemCount({ kind, items }: { kind: Kind; items: ListedItem[] }): ReactNode {
   const Icon = KIND_ICONS[kind];
   const live = items.filter((item) => item.prodVersionNumber && item.active !== false);
   return (
@@ -67,13 +65,13 @@ function Overview(): ReactNode {
   const { role } = useMe();
   const pendingCount = usePendingCount();
   const lists = {
-    route: useAll<Item>("list_routes", WITH_VERSIONS),
-    workflow: useAll<Item>("list_workflows", WITH_VERSIONS),
-    flow: useAll<Item>("list_flows", WITH_VERSIONS),
-    custom_block: useTool<Item[]>("list_custom_blocks", WITH_VERSIONS),
+    route: useAll("list_routes", WITH_VERSIONS),
+    workflow: useAll("list_workflows", WITH_VERSIONS),
+    flow: useAll("list_flows", WITH_VERSIONS),
+    custom_block: useTool("list_custom_blocks", WITH_VERSIONS),
   };
-  const triggers = useAll<Trigger>("list_triggers");
-  const errors = useTool<LogEntry[]>("get_system_logs", { type: "compile", level: "error" });
+  const triggers = useAll("list_triggers");
+  const errors = useTool("get_system_logs", { type: "compile", level: "error" });
   const missing = [...Object.values(lists), triggers, errors].find(({ data }) => !data);
   if (missing) return <QueryFallback query={missing} />;
 

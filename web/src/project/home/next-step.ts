@@ -9,16 +9,15 @@ import {
   Wrench,
 } from "lucide-react";
 
-import type { Kind, Role } from "../../api/types";
+import type { Kind, Role, Trigger } from "../../api/types";
 import { canvasPathOf, titleOf } from "../../model/naming";
-import { type Item, listPathOf } from "../item";
+import { type ListedItem, listPathOf } from "../item";
 import { isAheadOfProduction } from "../release/state-badge";
-import type { Trigger } from "../triggers/trigger";
 
 export interface ProjectState {
   role: Role;
   pendingCount: number;
-  items: (Item & { kind: Kind })[];
+  items: (ListedItem & { kind: Kind })[];
   triggers: Trigger[];
   /** The ids of the drafts that have errors. */
   brokenIds: string[];

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import type { FieldDeclaration } from "../../api/declarations";
 import { membersOf } from "../../api/json";
+import type { FieldDeclaration } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import { useField } from "../form/form";
 import { OPTIONAL_TEXT, TEXT } from "../form/text-codecs";

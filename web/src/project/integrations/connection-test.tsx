@@ -22,7 +22,7 @@ export function maskedSettingsIn(settings: Value): string[] {
 
 /** Throws the reason why it does not connect. */
 export async function testConnection(args: object): Promise<void> {
-  const { error } = await callTool<{ error?: string }>("test_integration_connection", args);
+  const { error } = await callTool("test_integration_connection", args);
   if (error) throw new Error(error);
 }
 

@@ -2,17 +2,18 @@ import "./integrations.css";
 
 import type { ReactNode } from "react";
 
-import type { FieldDeclaration } from "../../api/declarations";
 import type { Variant } from "../../api/integrations";
 import { isSameJson, type JsonObject } from "../../api/json";
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
+import type { FieldDeclaration } from "../../api/types";
 import { Notice } from "../../ui/states";
 import { change } from "../change";
 import { TextField } from "../form/fields";
 import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
+import { InvalidField } from "../form/refusal";
 import { SyncField } from "../form/sync-field";
 import { valueAt } from "../form/values";
 import { ConnectionFields } from "./connection-fields";
@@ -28,7 +29,7 @@ function refuseEditedMasks(changes: JsonObject, stored: JsonObject): void {
     for (const name of maskedSettingsIn(changes[environment])) {
       const path = `${environment}.${name}`;
       if (isSameJson(valueAt(changes, path), valueAt(stored, path))) continue;
-      throw new Error(`${path}: type the real secret in place of the stars.`);
+      throw new InvalidField(path, "type the real secret in place of the stars.");
     }
   }
 }
@@ -53,18 +54,10 @@ function Development(props: Variant & { id?: string; fields: FieldDeclaration[] 
 export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
   const { id, group, variant, onClose } = props;
   const isAdmin = useHasRole("admin");
-  const schema = useTool<{ fields: FieldDeclaration[] }>("get_integration_schema", {
-    group,
-    variant,
-    format: "json",
-  });
+  const schema = useTool("get_integration_schema", { group, variant });
   const saved = { enabled: id !== undefined };
-  const development = useTool<JsonObject>("get_integration", { integrationId: id }, saved);
-  const production = useTool<JsonObject>(
-    "get_integration",
-    { integrationId: id, env: "production" },
-    saved,
-  );
+  const development = useTool("get_integration", { integrationId: id }, saved);
+  const production = useTool("get_integration", { integrationId: id, env: "production" }, saved);
   const missing = (id ? [schema, development, production] : [schema]).find(({ data }) => !data);
   if (missing) return <LoadingDialog query={missing} onClose={onClose} />;
 
@@ -88,7 +81,6 @@ export function IntegrationDialog(props: IntegrationDialogProps): ReactNode {
       title={id ? kind : `New ${kind}`}
       action={id ? "Save" : "Create"}
       stored={stored}
-      blame={{ name: /already exists|^The name/ }}
       onSubmit={save}
       onClose={onClose}
       isWide

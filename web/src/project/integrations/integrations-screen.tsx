@@ -1,8 +1,8 @@
 import { Network, Plug, PlugZap, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 
-import type { Integration } from "../../api/integrations";
 import { useIsCluster } from "../../api/nodes";
+import type { Integration } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
@@ -63,7 +63,7 @@ export function IntegrationsScreen(): ReactNode {
       about="The databases, key-value stores and queues that blocks connect to."
       actions={creating.button}
     >
-      <Listing<Integration>
+      <Listing
         tool="list_integrations"
         noun="integrations"
         columns={columns}

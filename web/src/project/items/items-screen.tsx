@@ -8,7 +8,7 @@ import { idArgumentOf, itemPathOf, titleOf } from "../../model/naming";
 import { counted } from "../../ui/counted";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
-import { type Item, KIND_ICONS, KIND_TITLES, nounOf, USAGES } from "../item";
+import { type ListedItem, KIND_ICONS, KIND_TITLES, nounOf, USAGES } from "../item";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
@@ -44,7 +44,7 @@ const WORDS: Record<ItemKind, { about: string; empty: string }> = {
   },
 };
 
-const ADDRESS: Column<Item> = {
+const ADDRESS: Column<ListedItem> = {
   title: "Address",
   cell: ({ method, path }) => (
     <code>
@@ -59,7 +59,7 @@ const ADDRESS: Column<Item> = {
   ),
 };
 
-const OWN_COLUMNS: Partial<Record<ItemKind, Column<Item>[]>> = {
+const OWN_COLUMNS: Partial<Record<ItemKind, Column<ListedItem>[]>> = {
   route: [ADDRESS],
   custom_block: [{ title: "Used", isNarrow: true, cell: ({ usage }) => usage && USAGES[usage] }],
   middleware: [
@@ -77,8 +77,8 @@ function runsByItself(kind: ItemKind): boolean {
   return kind !== "custom_block" && kind !== "middleware";
 }
 
-function columnsOf(kind: ItemKind): Column<Item>[] {
-  const name = (item: Item): ReactNode => (
+function columnsOf(kind: ItemKind): Column<ListedItem>[] {
+  const name = (item: ListedItem): ReactNode => (
     <>
       <Link href={itemPathOf({ kind, id: item.id })}>{titleOf(item)}</Link>
       {item.description && <p className="listing-about">{item.description}</p>}
@@ -99,7 +99,7 @@ export function ItemsScreen({ kind }: { kind: ItemKind }): ReactNode {
   const creating = useCreating(nounOf(kind));
   const mayChange = useHasRole("creator");
 
-  function commandsOf(item: Item): MenuItem[] {
+  function commandsOf(item: ListedItem): MenuItem[] {
     const target = { kind, id: item.id };
     const commands: MenuItem[] = [
       {
@@ -141,7 +141,7 @@ export function ItemsScreen({ kind }: { kind: ItemKind }): ReactNode {
 
   return (
     <Page title={`${KIND_TITLES[kind]}s`} about={WORDS[kind].about} actions={creating.button}>
-      <Listing<Item>
+      <Listing
         tool={`list_${kind}s`}
         args={{ versions: true }}
         noun={`${nounOf(kind)}s`}

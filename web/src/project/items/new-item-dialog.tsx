@@ -9,9 +9,10 @@ import { Field } from "../../ui/field";
 import { change } from "../change";
 import { type Draft, useForm, useField } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
+import { InvalidField } from "../form/refusal";
 import { TEXT } from "../form/text-codecs";
 import { nounOf } from "../item";
-import { ITEM_BLAME, NamingFields } from "../settings/general-fields";
+import { NamingFields } from "../settings/general-fields";
 
 const BLANKS: Record<ItemKind, JsonObject> = {
   route: { name: "", method: "GET", path: "/" },
@@ -65,7 +66,7 @@ export function NewItemDialog({
   const [, navigate] = useLocation();
 
   async function create({ values }: Draft): Promise<void> {
-    if (typeof values.graph === "string") throw new Error(`graph: ${values.graph}`);
+    if (typeof values.graph === "string") throw new InvalidField("graph", values.graph);
     // A file's half-filled blocks are kept and marked, as on the canvas.
     const created = await change(
       `save_${kind}`,
@@ -81,7 +82,6 @@ export function NewItemDialog({
       title={`New ${nounOf(kind)}`}
       action="Create"
       stored={BLANKS[kind]}
-      blame={ITEM_BLAME}
       staysOpen
       onSubmit={create}
       onClose={onClose}

@@ -1,5 +1,6 @@
 import { Trash2 } from "lucide-react";
 
+import type { Tool } from "../../api/results";
 import { ConfirmDialog } from "../../ui/confirm-dialog";
 import type { MenuItem } from "../../ui/menu";
 import { change } from "../change";
@@ -10,7 +11,7 @@ interface Deletion {
   name: string;
   /** What is lost, and what stays. */
   consequence: string;
-  tool: string;
+  tool: Tool;
   args: object;
 }
 

@@ -5,7 +5,8 @@ import { type LucideIcon, Search } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
-import type { ListPage } from "../../api/pages";
+import { type ListTool, pageOf, type RowOf } from "../../api/pages";
+import type { Answer } from "../../api/results";
 import { useSession } from "../../api/session";
 import { Menu, type MenuItem } from "../../ui/menu";
 import { Pager } from "../../ui/pager";
@@ -27,8 +28,8 @@ interface TableProps<Row> {
   commandsOf?: (row: Row) => MenuItem[];
 }
 
-interface ListingProps<Row> extends TableProps<Row> {
-  tool: string;
+interface ListingProps<Name extends ListTool, Row = RowOf<Name>> extends TableProps<Row> {
+  tool: Name;
   args?: object;
   /** If the tool has no `search` argument, rows are filtered in the browser by this text. */
   textOf?: (row: Row) => string;
@@ -84,7 +85,7 @@ export function Table<Row>(props: TableProps<Row> & { rows: Row[] }): ReactNode 
 }
 
 /** What a tool lists, with a search, pages and a menu for each row. */
-export function Listing<Row>(props: ListingProps<Row>): ReactNode {
+export function Listing<Name extends ListTool>(props: ListingProps<Name>): ReactNode {
   const { tool, noun, textOf, hasSearch = true, filters, empty } = props;
   const projectId = useSession((session) => session.projectId);
   const [search, setSearch] = useQueryValue("search");
@@ -99,12 +100,12 @@ export function Listing<Row>(props: ListingProps<Row>): ReactNode {
   };
   const query = useQuery({
     queryKey: [tool, projectId, args],
-    queryFn: () => callTool<Row[] | ListPage<Row>>(tool, args),
+    queryFn: () => callTool(tool, args),
     placeholderData: keepPreviousData,
   });
 
-  function show(answer: Row[] | ListPage<Row>): ReactNode {
-    const { items, hasNext } = Array.isArray(answer) ? { items: answer, hasNext: false } : answer;
+  function show(answer: Answer<Name>): ReactNode {
+    const { items, hasNext } = pageOf<Name>(answer);
     const rows = items.filter(
       (row) => !textOf || textOf(row).toLowerCase().includes(wanted.toLowerCase()),
     );

@@ -1,6 +1,8 @@
 import { type ReactNode, useState } from "react";
 
 import { useHasRole } from "../../api/me";
+import type { Tool } from "../../api/results";
+import type { Named, Route } from "../../api/types";
 import { Switch } from "../../ui/field";
 import { toast } from "../../ui/toast";
 import { change } from "../change";
@@ -31,19 +33,14 @@ function LiveSwitch({ label, isOn, onSwitch }: LiveSwitchProps): ReactNode {
   );
 }
 
-interface Switched {
-  id: string;
-  name: string;
-  active?: boolean;
-  devActive?: boolean;
-}
+type Switched = Named & Partial<Pick<Route, "active" | "devActive">>;
 
 const SWITCHES = [
   { title: "Development", field: "devActive" },
   { title: "Production", field: "active" },
 ] as const;
 
-export function switchColumns(tool: string, idArgument: string): Column<Switched>[] {
+export function switchColumns(tool: Tool, idArgument: string): Column<Switched>[] {
   return SWITCHES.map(({ title, field }) => ({
     title,
     isNarrow: true,

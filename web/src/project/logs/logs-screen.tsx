@@ -4,8 +4,7 @@ import { CircleX, Info, ScrollText, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import type { JsonObject } from "../../api/json";
-import type { ItemKind } from "../../api/types";
+import type { LogEntry } from "../../api/types";
 import { ValueView } from "../../code/value-view";
 import { itemPathOf, titleOf } from "../../model/naming";
 import { Badge } from "../../ui/badge";
@@ -43,16 +42,6 @@ const FILTERS = {
   },
 };
 
-export interface LogEntry {
-  resourceType: ItemKind | "ephemeral";
-  resourceId: string;
-  resourceName?: string | null;
-  level: keyof typeof LEVELS;
-  message: string;
-  detail: (JsonObject & { runId?: string; requestId?: string }) | null;
-  updatedAt: string;
-}
-
 function Filter({ name }: { name: keyof typeof FILTERS }): ReactNode {
   const { label, choices } = FILTERS[name];
   const [value, set] = useQueryValue(name);
@@ -82,8 +71,8 @@ function EntryDialog({ entry, onClose }: { entry: LogEntry; onClose: () => void 
         <Time at={entry.updatedAt} />
       </div>
       <pre className="log-message">{message}</pre>
-      {detail && Object.keys(detail).length > 0 && <ValueView label="Details" value={detail} />}
-      {detail?.runId && (
+      {Object.keys(detail).length > 0 && <ValueView label="Details" value={detail} />}
+      {detail.runId && (
         <p>
           <Link href={`/runs/${detail.runId}`}>
             {resourceType === "route" ? "Open the request, if it was recorded" : "Open the run"}
@@ -121,7 +110,7 @@ export function LogsScreen(): ReactNode {
       title="Logs"
       about={`The newest ${ENTRIES_MAX} failed runs, checks of drafts and scratch runs. Search for the id in a 500 reply.`}
     >
-      <Listing<LogEntry>
+      <Listing
         tool="get_system_logs"
         args={{
           ...(env && { env }),
@@ -133,9 +122,7 @@ export function LogsScreen(): ReactNode {
         columns={columns}
         nameOf={(entry) => entry.message}
         textOf={(entry) =>
-          [entry.message, entry.resourceName, entry.detail?.runId, entry.detail?.requestId].join(
-            " ",
-          )
+          [entry.message, entry.resourceName, entry.detail.runId, entry.detail.requestId].join(" ")
         }
         filters={
           <>

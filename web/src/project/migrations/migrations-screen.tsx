@@ -2,6 +2,7 @@ import { CircleCheck, Database, Eye, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useIntegrations } from "../../api/integrations";
+import type { Migration } from "../../api/types";
 import { CodeEditor } from "../../code/code-editor";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
@@ -14,17 +15,6 @@ import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { NewMigrationDialog } from "./new-migration-dialog";
-
-interface Migration {
-  id: string;
-  integrationId: string;
-  name: string;
-  /** One script, or one for each dialect. */
-  sql: string | Record<string, string>;
-  author: string;
-  createdAt: string;
-  inProduction: boolean;
-}
 
 function SqlDialog({ name, sql, onClose }: Migration & { onClose: () => void }): ReactNode {
   const scripts = Object.entries(typeof sql === "string" ? { SQL: sql } : sql);
@@ -80,7 +70,7 @@ export function MigrationsScreen(): ReactNode {
       about="Each runs in development at once, and in production with the next promotion that uses its database."
       actions={creating.button}
     >
-      <Listing<Migration>
+      <Listing
         tool="list_migrations"
         noun="migrations"
         columns={columns}

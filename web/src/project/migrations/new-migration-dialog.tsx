@@ -19,11 +19,6 @@ export function NewMigrationDialog({ onClose }: { onClose: () => void }): ReactN
       title="New migration"
       action="Run in development"
       stored={{ name: "", integrationId: databases[0]?.id ?? "", sql: "" }}
-      blame={{
-        name: /cannot change/,
-        integrationId: /syncDev|^Integration not found/,
-        sql: /migration/i,
-      }}
       isWide
       onSubmit={({ values }) =>
         change("save_migration", values, "The migration ran in development.")

@@ -3,7 +3,8 @@ import "./nodes-screen.css";
 import { Crown, Server } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { type ClusterNode, useCluster } from "../../api/nodes";
+import { useCluster } from "../../api/nodes";
+import type { ClusterNode } from "../../api/types";
 import { Badge, Status } from "../../ui/badge";
 import { Page } from "../../ui/page";
 import { Empty, Loaded, Notice } from "../../ui/states";

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 
+import type { Project } from "../../api/types";
 import { change } from "../change";
 import { SwitchField, TextField } from "../form/fields";
 import type { Draft } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
-import { chooseProject, type Project } from "./projects";
+import { chooseProject } from "./projects";
 
 interface ProjectDialogProps {
   /** Absent for a new one, which is then opened. */
@@ -30,7 +31,6 @@ export function ProjectDialog({ project, onClose }: ProjectDialogProps): ReactNo
       title={project ? "Project settings" : "New project"}
       action={project ? "Save" : "Create"}
       stored={{ name, description, subdomain, ...(project && { hidden }) }}
-      blame={{ name: /already exists/, subdomain: /subdomain|is taken by/ }}
       onSubmit={save}
       onClose={onClose}
     >

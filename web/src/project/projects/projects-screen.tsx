@@ -4,6 +4,7 @@ import { useLocation } from "wouter";
 
 import { useHasRole } from "../../api/me";
 import { useSession } from "../../api/session";
+import type { Project } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
@@ -11,7 +12,7 @@ import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { ProjectDialog } from "./project-dialog";
-import { chooseProject, type Project } from "./projects";
+import { chooseProject } from "./projects";
 
 export function ProjectsScreen(): ReactNode {
   const [, navigate] = useLocation();
@@ -63,7 +64,7 @@ export function ProjectsScreen(): ReactNode {
       about="Each has its own canvases, integrations and app config."
       actions={creating.button}
     >
-      <Listing<Project>
+      <Listing
         tool="list_projects"
         noun="projects"
         columns={columns}

@@ -1,19 +1,13 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 
 import { type ApiError, EVERY_PROJECT } from "../../api/client";
+import type { ListPage } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import { useSession } from "../../api/session";
-
-export interface Project {
-  id: string;
-  name: string;
-  description: string;
-  subdomain?: string;
-  hidden?: true;
-}
+import type { Project } from "../../api/types";
 
 /** The first page of those that the token sees. */
-export function useProjects(): UseQueryResult<{ items: Project[] }, ApiError> {
+export function useProjects(): UseQueryResult<ListPage<Project>, ApiError> {
   return useTool("list_projects", EVERY_PROJECT);
 }
 

@@ -2,12 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { Rocket } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 
-import type { ItemRef } from "../../api/types";
+import type { ItemRef, Version } from "../../api/types";
+import { sentence } from "../../model/wording";
 import { Button } from "../../ui/button";
 import { Field } from "../../ui/field";
 import { change } from "../change";
 import { problemsIn } from "../form/refusal";
-import type { Version } from "./versions";
 
 interface CommitFormProps {
   target: ItemRef;
@@ -21,7 +21,7 @@ export function CommitForm({ target, nextNumber, onPromote }: CommitFormProps): 
   const committing = useMutation({
     async mutationFn(promotes: boolean) {
       const args = { ...target, title: title.trim() || fallback };
-      const version = await change<Version>("commit_version", args);
+      const version = await change("commit_version", args);
       if (version && promotes) onPromote(version);
     },
   });
@@ -31,10 +31,11 @@ export function CommitForm({ target, nextNumber, onPromote }: CommitFormProps): 
     if (!committing.isPending) committing.mutate(false);
   }
 
-  const error = committing.error ? problemsIn(committing.error.message)[0]?.reason : undefined;
+  const { error } = committing;
+  const reason = error ? (problemsIn(error)[0]?.reason ?? sentence(error.message)) : undefined;
   return (
     <form className="release-commit" onSubmit={submit}>
-      <Field label="What changed?" error={error}>
+      <Field label="What changed?" error={reason}>
         {(control) => (
           <input
             {...control}

@@ -1,14 +1,13 @@
 import { type ReactNode, useState } from "react";
 
 import { useTool } from "../../api/queries";
-import type { ItemRef } from "../../api/types";
-import type { Change, Side } from "../../diff/change";
+import type { ItemRef, Version } from "../../api/types";
+import type { Side } from "../../diff/change";
 import { DiffView } from "../../diff/diff-view";
 import { Dialog } from "../../ui/dialog";
 import { Field } from "../../ui/field";
 import { Options } from "../../ui/options";
 import { Loaded } from "../../ui/states";
-import type { Version } from "./versions";
 
 /** As diff_versions takes them: each is "production", "working" or a version's id. */
 export interface Comparison {
@@ -45,8 +44,8 @@ interface CompareDialogProps {
 
 export function CompareDialog({ item, opening, onClose }: CompareDialogProps): ReactNode {
   const [comparison, setComparison] = useState(opening);
-  const versions = useTool<{ versions: Version[] }>("list_versions", item).data?.versions ?? [];
-  const diff = useTool<{ changes: Change[] }>("diff_versions", { ...item, ...comparison });
+  const versions = useTool("list_versions", item).data?.versions ?? [];
+  const diff = useTool("diff_versions", { ...item, ...comparison });
 
   const chooser = (side: keyof Comparison, label: string): ReactNode => (
     <Field label={label}>

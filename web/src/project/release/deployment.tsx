@@ -2,21 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 
 import { callTool } from "../../api/client";
-import { type DeploymentGate, DeploymentGates } from "../../approvals/deployment-gates";
+import type { Deployment } from "../../api/types";
+import { DeploymentGates } from "../../approvals/deployment-gates";
 import { lookOf } from "../../ui/badge";
 
 /** No event tells that a deployment has failed its tests. */
 const PENDING_POLL_MS = 1000;
-
-export interface Deployment {
-  deploymentId: string;
-  status: string;
-  versionNumber: number;
-  gates: DeploymentGate[];
-  /** This is set once the tests have passed and approval has been requested. */
-  approvalId?: string;
-  reason?: string;
-}
 
 const OUTCOMES: Record<string, string> = {
   live: "is promoted.",
@@ -36,7 +27,7 @@ function useProgress(started: Deployment): Deployment {
   const { deploymentId, status } = started;
   const { data } = useQuery({
     queryKey: ["get_deployment", deploymentId],
-    queryFn: () => callTool<Deployment>("get_deployment", { deploymentId }),
+    queryFn: () => callTool("get_deployment", { deploymentId }),
     enabled: status === "pending" || status === "awaiting_approval",
     refetchInterval: ({ state }) => state.data?.status === "pending" && PENDING_POLL_MS,
   });

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
-import type { ItemRef } from "../../api/types";
+import type { ItemRef, Version } from "../../api/types";
 import { idArgumentOf } from "../../model/naming";
 import { Button } from "../../ui/button";
 import { Copyable } from "../../ui/copyable";
@@ -12,7 +12,6 @@ import { change } from "../change";
 import { useInstance } from "../instance";
 import type { Item } from "../item";
 import { useProject } from "../projects/projects";
-import type { Version } from "./versions";
 
 export function switchOn(target: ItemRef): Promise<unknown> {
   return change(`save_${target.kind}`, { ...idArgumentOf(target), active: true });
@@ -21,15 +20,15 @@ export function switchOn(target: ItemRef): Promise<unknown> {
 /** The draft's path may be another by now, so this reads the version's. */
 function LiveAddress({ target, live }: { target: ItemRef; live: Version }): ReactNode {
   const args = { ...target, versionId: live.versionId, compact: true };
-  const version = useTool<{ settings: { method: string; path: string } }>("get_version", args).data;
+  const version = useTool("get_version", args).data;
   const origin = useInstance()?.routesUrl.replace(/\/$/, "");
   const subdomain = useProject().data?.subdomain;
   if (!version || !origin) return null;
   const { method, path } = version.settings;
   return (
     <div className="field">
-      <p className="field-head">Production answers {method} at</p>
-      <Copyable label="Copy the address" text={origin + path} />
+      <p className="field-head">Production answers {String(method)} at</p>
+      <Copyable label="Copy the address" text={`${origin}${path}`} />
       {subdomain && (
         <p className="field-about muted">Call it by a host name that starts with “{subdomain}.”</p>
       )}

@@ -7,7 +7,7 @@ import { type ReactNode, useState } from "react";
 import { callTool } from "../../api/client";
 import { useHasRole } from "../../api/me";
 import { queryClient, useTool } from "../../api/queries";
-import type { ItemRef } from "../../api/types";
+import type { ItemRef, Version } from "../../api/types";
 import { titleOf } from "../../model/naming";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
@@ -17,10 +17,10 @@ import { type Item, useItem } from "../item";
 import { useDialog } from "../list/use-dialog";
 import { CommitForm } from "./commit-form";
 import { CompareDialog, type Comparison } from "./compare-dialog";
-import { type Deployment, DeploymentResult } from "./deployment";
+import { DeploymentResult } from "./deployment";
 import { Production, switchOn } from "./production";
 import { isAheadOfProduction } from "./state-badge";
-import { ConfirmCheckout, ConfirmDeployment, isRollback, type Version, Versions } from "./versions";
+import { ConfirmCheckout, ConfirmDeployment, isRollback, Versions } from "./versions";
 
 const PRODUCTION_TO_DRAFT: Comparison = { from: "production", to: "working" };
 
@@ -53,7 +53,7 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
       // Before the first promotion, production cannot notice this, so it needs no approval.
       if (startsOff && switchesOn) await switchOn(target);
       const tool = isRollback(version, liveNumber) ? "rollback_version" : "promote_version";
-      const deployment = await callTool<Deployment>(tool, {
+      const deployment = await callTool(tool, {
         ...target,
         versionId: version.versionId,
       });
@@ -133,7 +133,7 @@ interface ReleaseDialogProps {
 /** Commits, compares, checks out, promotes and rolls back. */
 export function ReleaseDialog({ target, onClose }: ReleaseDialogProps): ReactNode {
   const item = useItem(target);
-  const history = useTool<{ versions: Version[] }>("list_versions", target);
+  const history = useTool("list_versions", target);
   return (
     <Dialog
       title={item.data ? `Release “${titleOf(item.data)}”` : "Release"}

@@ -2,24 +2,13 @@ import { CircleCheck, FilePen, GitCompare } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useHasRole } from "../../api/me";
-import type { ItemRef } from "../../api/types";
+import type { ItemRef, Version } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import { Button, IconButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/confirm-dialog";
 import { Time } from "../../ui/time";
 import { change } from "../change";
-import type { VersionState } from "../item";
-
-export interface Version {
-  versionId: string;
-  versionNumber: number;
-  title: string;
-  description: string;
-  author: string;
-  createdAt: string;
-  isHead: boolean;
-  isProd: boolean;
-}
+import type { Item } from "../item";
 
 export function isRollback(version: Version, liveNumber: number | null): boolean {
   return version.versionNumber < (liveNumber ?? 0);
@@ -83,7 +72,7 @@ export function ConfirmCheckout(props: ConfirmCheckoutProps): ReactNode {
 
 interface VersionsProps {
   versions: Version[];
-  item: VersionState;
+  item: Item;
   onCompare: (version: Version) => void;
   onCheckOut: (version: Version) => void;
   onDeploy: (version: Version) => void;

@@ -5,14 +5,11 @@ import type { ReactNode } from "react";
 import { useCluster } from "../../api/nodes";
 import type { ItemKind, Kind } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
-import type { Blame } from "../form/refusal";
 import { OPTIONAL_TEXT } from "../form/text-codecs";
 import { USAGES } from "../item";
 import { MiddlewareBlocks } from "./middleware-fields";
 
 const METHODS = { GET: "GET", POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
-
-export const ITEM_BLAME: Blame = { path: /method and path|is taken by/, name: /already exists/ };
 
 /** What an item needs in order to be made. */
 export function NamingFields({ kind, isNew }: { kind: ItemKind; isNew: boolean }): ReactNode {

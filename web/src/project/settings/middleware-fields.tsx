@@ -8,7 +8,6 @@ import { titlesById } from "../form/choices";
 import { Group, FieldError } from "../form/fields";
 import { useField } from "../form/form";
 import { SequenceField } from "../form/sequence-field";
-import type { Item } from "../item";
 
 /** The tools that get an item give each link with its name. Those that save it take only the id. */
 export function withLinksAsIds(kind: ItemKind, item: JsonObject): JsonObject {
@@ -22,7 +21,7 @@ export function withLinksAsIds(kind: ItemKind, item: JsonObject): JsonObject {
 
 /** What a middleware consists of. */
 export function MiddlewareBlocks(): ReactNode {
-  const all = useTool<Item[]>("list_custom_blocks").data;
+  const all = useTool("list_custom_blocks").data;
   const blocks = all?.filter(({ usage }) => usage === "middleware");
   return (
     <Group title="Blocks" about="They run in this order, each on the output of the one before.">
@@ -39,7 +38,7 @@ export function MiddlewareBlocks(): ReactNode {
 
 /** The middlewares around a route. */
 export function RouteMiddlewares(): ReactNode {
-  const middlewares = useTool<Item[]>("list_middlewares").data;
+  const middlewares = useTool("list_middlewares").data;
   const taken = Object.values(membersOf(useField("middlewares").value)).flatMap(itemsOf);
   const choices = {
     adding: "Add a middleware",

@@ -11,7 +11,7 @@ import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
 import { KIND_TITLES } from "../item";
 import { EnvironmentFields } from "./environment-fields";
-import { ITEM_BLAME, LimitFields, NamingFields, NodeLabelField } from "./general-fields";
+import { LimitFields, NamingFields, NodeLabelField } from "./general-fields";
 import { InputFields } from "./input-fields";
 import { RouteMiddlewares, withLinksAsIds } from "./middleware-fields";
 import { BodyFields, CorsFields, ParameterFields, ResponseFields } from "./route-fields";
@@ -55,7 +55,7 @@ interface SettingsDialogProps {
 
 export function SettingsDialog({ target, onClose }: SettingsDialogProps): ReactNode {
   const { kind } = target;
-  const item = useTool<JsonObject>(`get_${kind}`, idArgumentOf(target));
+  const item = useTool(`get_${kind}`, idArgumentOf(target));
   const mayChange = useHasRole("creator");
   if (!item.data) return <LoadingDialog query={item} onClose={onClose} />;
   return (
@@ -63,7 +63,6 @@ export function SettingsDialog({ target, onClose }: SettingsDialogProps): ReactN
       title={`${KIND_TITLES[kind]} settings`}
       action="Save"
       stored={withLinksAsIds(kind, item.data)}
-      blame={ITEM_BLAME}
       isWide={kind === "route" || kind === "custom_block"}
       isReadOnly={!mayChange}
       tabs={kind === "middleware" ? undefined : tabsOf(kind, item.data)}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 
 import { useMe } from "../../api/me";
+import type { Results } from "../../api/results";
 import { Button } from "../../ui/button";
 import { Copyable } from "../../ui/copyable";
 import { Dialog } from "../../ui/dialog";
@@ -46,19 +47,14 @@ function TokenFields(): ReactNode {
   );
 }
 
-interface Issued {
-  name: string;
-  token: string;
-}
-
 export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [issued, setIssued] = useState<Issued | null>(null);
+  const [issued, setIssued] = useState<Results["create_token"] | null>(null);
 
   async function create({ values: { name, role, projectId, host } }: Draft): Promise<void> {
     // `projectId` is passed even if undefined, since the call would otherwise default to the open
     // project.
     const args = { name, role, projectId, host: role === "creator" && host === true };
-    setIssued(await change<Issued>("create_token", args));
+    setIssued(await change("create_token", args));
   }
 
   if (!issued) {
@@ -67,7 +63,6 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode 
         title="New token"
         action="Create"
         stored={{ name: "", role: "creator" }}
-        blame={{ name: /already exists/ }}
         staysOpen
         onSubmit={create}
         onClose={onClose}

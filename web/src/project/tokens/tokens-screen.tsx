@@ -2,7 +2,7 @@ import { KeyRound, Terminal } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useMe } from "../../api/me";
-import type { Role } from "../../api/types";
+import type { Token } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
@@ -13,15 +13,6 @@ import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { useProjects } from "../projects/projects";
 import { NewTokenDialog, ROLE_TITLES } from "./new-token-dialog";
-
-interface Token {
-  id: string;
-  name: string;
-  role: Role;
-  projectId: string | null;
-  host: boolean;
-  createdAt: string;
-}
 
 function RoleOf({ role, host }: Token): ReactNode {
   return (
@@ -80,7 +71,7 @@ export function TokensScreen(): ReactNode {
       about="Give each person and each agent their own."
       actions={creating.button}
     >
-      <Listing<Token>
+      <Listing
         tool="list_tokens"
         noun="tokens"
         columns={columns}

@@ -2,8 +2,9 @@ import "./chart.css";
 
 import { type PointerEvent, type ReactNode, useId } from "react";
 
+import type { TrafficPoint } from "../../api/types";
 import { barsPath, HEIGHT, linePath, roundTop } from "./plot";
-import type { Figures, Point } from "./traffic";
+import type { Figures } from "./traffic";
 
 const MINUTE_MS = 60_000;
 /** Where the time axis is labelled. Thirds of every span are round numbers of minutes. */
@@ -32,13 +33,13 @@ interface ChartProps {
   from: string;
   minutes: number;
   /** In order of time, and at least one. */
-  points: Point[];
+  points: TrafficPoint[];
   /** The point whose figures the legend shows. */
-  chosen: Point;
-  onChoose: (point?: Point) => void;
+  chosen: TrafficPoint;
+  onChoose: (point?: TrafficPoint) => void;
 }
 
-function stepOf({ at }: Point, from: string): number {
+function stepOf({ at }: TrafficPoint, from: string): number {
   return (Date.parse(at) - Date.parse(from)) / MINUTE_MS;
 }
 
@@ -98,7 +99,7 @@ export function Chart(props: ChartProps): ReactNode {
   function chooseNearest({ clientX, currentTarget }: PointerEvent): void {
     const { left, width } = currentTarget.getBoundingClientRect();
     const pointed = ((clientX - left) / width) * minutes;
-    const distance = (point: Point): number => Math.abs(stepOf(point, from) + 0.5 - pointed);
+    const distance = (point: TrafficPoint): number => Math.abs(stepOf(point, from) + 0.5 - pointed);
     onChoose(points.reduce((best, point) => (distance(point) < distance(best) ? point : best)));
   }
 

@@ -3,6 +3,7 @@ import "./traffic.css";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
+import type { TrafficPoint } from "../../api/types";
 import { canvasPathOf } from "../../model/naming";
 import { Page } from "../../ui/page";
 import { Loaded } from "../../ui/states";
@@ -11,14 +12,7 @@ import { Chart, type ChartKind } from "./chart";
 import { NoTraffic } from "./no-traffic";
 import { SpanChoice } from "./span-choice";
 import { countText, latencyText, shareText } from "./format";
-import {
-  type Figures,
-  type Point,
-  type Traffic,
-  trafficPathOf,
-  useSpan,
-  useTraffic,
-} from "./traffic";
+import { type Figures, type Traffic, trafficPathOf, useSpan, useTraffic } from "./traffic";
 
 const CHARTS: ChartKind[] = [
   {
@@ -76,7 +70,13 @@ function Totals({ requests, clientErrors, serverErrors, p50Ms, p99Ms }: Figures)
 }
 
 /** The charts share one chosen minute: the latest, until another is pointed at. */
-function Charts({ traffic, points = [] }: { traffic: Traffic; points?: Point[] }): ReactNode {
+function Charts({
+  traffic,
+  points = [],
+}: {
+  traffic: Traffic;
+  points?: TrafficPoint[];
+}): ReactNode {
   const [chosenAt, setChosenAt] = useState<string>();
   const chosen = points.find(({ at }) => at === chosenAt) ?? points.at(-1);
   if (!chosen) return null;

@@ -4,6 +4,7 @@ import { CircleX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
+import type { RouteTraffic } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
 import { Loaded } from "../../ui/states";
@@ -11,7 +12,7 @@ import { NoTraffic } from "./no-traffic";
 import { barsPath, HEIGHT } from "./plot";
 import { SpanChoice } from "./span-choice";
 import { countText, latencyText } from "./format";
-import { type RouteTraffic, trafficPathOf, useSpan, useTraffic } from "./traffic";
+import { trafficPathOf, useSpan, useTraffic } from "./traffic";
 
 const ERROR_LOOKS = {
   clientErrors: { tone: "warn", icon: TriangleAlert },

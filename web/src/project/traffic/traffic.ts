@@ -1,7 +1,9 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "../../api/client";
+import type { Results } from "../../api/results";
 import { useSession } from "../../api/session";
+import type { TrafficPoint } from "../../api/types";
 import { useQueryValue } from "../list/use-query-value";
 
 const REFRESH_INTERVAL_MS = 5000;
@@ -15,35 +17,9 @@ export const SPANS: Record<string, string> = {
   1440: "Last 24 hours",
 };
 
-export interface Figures {
-  requests: number;
-  clientErrors: number;
-  serverErrors: number;
-  p50Ms: number;
-  p99Ms: number;
-}
+export type Figures = Omit<TrafficPoint, "at">;
 
-/** A minute that had requests. */
-export interface Point extends Figures {
-  at: string;
-}
-
-export interface RouteTraffic extends Figures {
-  id: string;
-  name: string;
-  method: string;
-  path: string;
-  /** This is present if the call asked for one route. */
-  points?: Point[];
-  /** This is present if the call asked for all routes. */
-  requestsPerStep?: number[];
-}
-
-export interface Traffic {
-  from: string;
-  minutes: number;
-  routes: RouteTraffic[];
-}
+export type Traffic = Results["get_route_traffic"] & { minutes: number };
 
 /** The span in the address, as a key of SPANS. */
 export function useSpan(): [string, (span: string) => void] {
@@ -65,9 +41,9 @@ export function useTraffic(routeId?: string): UseQueryResult<Traffic, ApiError> 
   const projectId = useSession((session) => session.projectId);
   const minutes = Number(useSpan()[0]);
   const args = { routeId, minutes };
-  return useQuery<Traffic, ApiError>({
+  return useQuery({
     queryKey: ["get_route_traffic", projectId, args],
-    queryFn: async () => ({ ...(await callTool<Traffic>("get_route_traffic", args)), minutes }),
+    queryFn: async () => ({ ...(await callTool("get_route_traffic", args)), minutes }),
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_INTERVAL_MS,
   });

@@ -4,10 +4,9 @@ import { useMutation } from "@tanstack/react-query";
 import { MailCheck, RefreshCw, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import type { Json } from "../../api/json";
 import { useHasRole } from "../../api/me";
 import { useTool } from "../../api/queries";
-import type { Environment } from "../../api/types";
+import type { DeadLetter, Environment, Trigger } from "../../api/types";
 import { ValueView } from "../../code/value-view";
 import { Button, IconButton } from "../../ui/button";
 import { counted } from "../../ui/counted";
@@ -16,18 +15,10 @@ import { Empty, Loaded, Notice } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
 import { Time } from "../../ui/time";
 import { change } from "../change";
-import type { Trigger } from "./trigger";
 
 const LETTERS_SHOWN_MAX = 50;
 const TABS = { Development: "development", Production: "production" } as const;
 type Tab = keyof typeof TABS;
-
-interface DeadLetter {
-  id: string;
-  at: string;
-  error: string;
-  data: Json;
-}
 
 interface LetterProps {
   letter: DeadLetter;
@@ -56,11 +47,10 @@ function Letter({ letter, isBusy, onResend }: LetterProps): ReactNode {
 function Letters({ triggerId, env }: { triggerId: string; env: Environment }): ReactNode {
   // One more than is shown tells whether there are others.
   const limit = LETTERS_SHOWN_MAX + 1;
-  const query = useTool<{ items: DeadLetter[] }>("list_dead_letters", { triggerId, env, limit });
+  const query = useTool("list_dead_letters", { triggerId, env, limit });
   // The call always lists the ids, so that no dead letter is resent which the user has not seen.
   const resending = useMutation({
-    mutationFn: (ids: string[]) =>
-      change<{ resent: number }>("resend_dead_letters", { triggerId, env, ids }),
+    mutationFn: (ids: string[]) => change("resend_dead_letters", { triggerId, env, ids }),
   });
   const { data: outcome, error, isPending, mutate: resend } = resending;
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
+import type { Trigger } from "../../api/types";
 import { Notice } from "../../ui/states";
-import type { Trigger } from "./trigger";
 
 const ENVIRONMENTS = ["production", "development"] as const;
 

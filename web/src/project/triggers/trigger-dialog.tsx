@@ -14,9 +14,9 @@ import { ChoiceField, Group, SwitchField, TextField } from "../form/fields";
 import { type Draft, useForm } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
 import { LoadingDialog } from "../form/loading-dialog";
+import { InvalidField } from "../form/refusal";
 import { TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
-import type { Item } from "../item";
 import { HeldUp } from "./held-up";
 import { QUEUE_FIELDS, QueueFields } from "./queue-fields";
 import { SCHEDULE_FIELDS, ScheduleFields } from "./schedule-fields";
@@ -47,7 +47,7 @@ function readPayload(text: string): Json {
   try {
     return text.trim() ? parseJson(text) : null;
   } catch (error) {
-    throw new Error(`payload: this is not JSON. ${(error as Error).message}.`, { cause: error });
+    throw new InvalidField("payload", `this is not JSON. ${(error as Error).message}.`);
   }
 }
 
@@ -64,8 +64,8 @@ function argumentsOf(type: string, fields: JsonObject): JsonObject {
 
 function TargetField(): ReactNode {
   const { values, set } = useForm();
-  const workflows = useAll<Item>("list_workflows").data ?? [];
-  const flows = useAll<Item>("list_flows").data ?? [];
+  const workflows = useAll("list_workflows").data ?? [];
+  const flows = useAll("list_flows").data ?? [];
   const choices = Object.fromEntries([
     ["", "Nothing yet"],
     ...workflows.map(({ id, name }) => [id, `${name} (workflow)`]),
@@ -144,7 +144,7 @@ function TriggerFields({ isNew }: { isNew: boolean }): ReactNode {
 /** Without an `id` it makes a new trigger. */
 export function TriggerDialog({ id, onClose }: { id?: string; onClose: () => void }): ReactNode {
   const mayChange = useHasRole("creator");
-  const trigger = useTool<JsonObject>("get_trigger", { triggerId: id }, { enabled: Boolean(id) });
+  const trigger = useTool("get_trigger", { triggerId: id }, { enabled: Boolean(id) });
   if (id && !trigger.data) return <LoadingDialog query={trigger} onClose={onClose} />;
   const { payload = null, ...fields } = trigger.data ?? BLANK;
 
@@ -158,7 +158,6 @@ export function TriggerDialog({ id, onClose }: { id?: string; onClose: () => voi
       title={id ? "Trigger settings" : "New trigger"}
       action={id ? "Save" : "Create"}
       stored={{ ...fields, payload: payload === null ? "" : toJsonText(payload, 2) }}
-      blame={{ name: /already exists/ }}
       isWide
       isReadOnly={!mayChange}
       onSubmit={save}

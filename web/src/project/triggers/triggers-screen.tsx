@@ -5,10 +5,12 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 
 import { useHasRole } from "../../api/me";
+import type { Trigger } from "../../api/types";
 import { canvasPathOf } from "../../model/naming";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { TEXT } from "../form/text-codecs";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
@@ -16,13 +18,13 @@ import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { DeadLettersDialog } from "./dead-letters-dialog";
 import { HeldUp } from "./held-up";
-import { readsAQueue, type Trigger, TRIGGER_TYPES } from "./trigger";
+import { readsAQueue, TRIGGER_TYPES } from "./trigger";
 import { TriggerDialog } from "./trigger-dialog";
 
 function Cause({ type, schedule, timezone, source }: Trigger): ReactNode {
   return (
     <>
-      <code>{schedule ?? source?.stream}</code>
+      <code>{schedule ?? TEXT.write(source?.stream)}</code>
       <p className="listing-about">{timezone ?? TRIGGER_TYPES[type]?.title}</p>
     </>
   );
@@ -99,7 +101,7 @@ export function TriggersScreen(): ReactNode {
       about="Schedules and queues that start workflows and flows."
       actions={creating.button}
     >
-      <Listing<Trigger>
+      <Listing
         tool="list_triggers"
         noun="triggers"
         columns={columns}

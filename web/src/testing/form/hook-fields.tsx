@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useDeclarations } from "../../api/declarations";
 import { membersOf } from "../../api/json";
 import { useTool } from "../../api/queries";
-import type { CanvasView, Target } from "../../api/types";
+import type { Target } from "../../api/types";
 import { blockTitle } from "../../graph/block-title";
 import { isNote, isStart } from "../../model/canvas";
 import { declarationOf } from "../../model/catalog";
@@ -70,7 +70,7 @@ function ValueField({ hook, phase }: PhaseProps): ReactNode {
 /** The blocks that can take a hook, by key. */
 function useBlockChoices(target: Target): Record<string, string> {
   const declarations = useDeclarations().data;
-  const blocks = useTool<CanvasView>("get_canvas", { target, layout: true }).data?.blocks ?? [];
+  const blocks = useTool("get_canvas", { target }).data?.blocks ?? [];
   const entries = blocks
     .filter((block) => !isStart(block) && !isNote(block) && block.type !== "response")
     .map((block) => {

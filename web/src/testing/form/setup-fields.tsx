@@ -47,7 +47,7 @@ export function SetupFields(): ReactNode {
 }
 
 export function OverrideFields(): ReactNode {
-  const keys = useAll<{ keyName: string }>("list_app_config").data?.map(({ keyName }) => keyName);
+  const keys = useAll("list_app_config").data?.map(({ keyName }) => keyName);
   const integrations = namesById(useIntegrations().data);
   return (
     <>

@@ -42,8 +42,8 @@ interface SuiteDialogProps {
 export function SuiteDialog({ target, id, onCreated, onClose }: SuiteDialogProps): ReactNode {
   const isRoute = target.kind === "route";
   const args = { testSuiteId: id, full: true };
-  const query = useTool<JsonObject>("get_test_suite", args, { enabled: id !== undefined });
-  const route = useTool<RouteShape>("get_route", { routeId: target.id }, { enabled: isRoute });
+  const query = useTool("get_test_suite", args, { enabled: id !== undefined });
+  const route = useTool("get_route", { routeId: target.id }, { enabled: isRoute });
   if (isRoute && !route.data) return <LoadingDialog query={route} onClose={onClose} />;
   const suite = id ? query.data : blankSuite(route.data);
   if (!suite) return <LoadingDialog query={query} onClose={onClose} />;

@@ -10,6 +10,7 @@ import {
   toJsonText,
   tryParseJson,
 } from "../../api/json";
+import { InvalidField } from "../../project/form/refusal";
 import { TEXT } from "../../project/form/text-codecs";
 import type { Value } from "../../project/form/values";
 import { isFormType, isJsonType, JSON_TYPE } from "../../running/content-types";
@@ -46,7 +47,7 @@ function jsonAt(path: string, text: Value): Json {
   try {
     return readInput(TEXT.write(text)) ?? null;
   } catch (error) {
-    throw new Error(`${path}: ${(error as Error).message}`, { cause: error });
+    throw new InvalidField(path, (error as Error).message);
   }
 }
 
