@@ -12,9 +12,9 @@ import { idArgumentOf } from "../model/naming";
 import { NO_STEPS } from "../model/run";
 import { readCanvas } from "../model/view";
 import { Loading, Notice } from "../ui/states";
-import type { Side } from "./change";
 import { BlockChanges } from "./change-list";
 import { type Overlay, overlay, touchedKeys } from "./overlay";
+import type { Side } from "./side";
 
 const EMPTY_CANVAS: CanvasView = { blocks: [], edges: [] };
 

@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { load } from "../../test/support.js";
 
-const { problemsAt, textWithField, textWithSubject } = await load("model/problems");
+const { problemsAt, textWithBlock, textWithField, textWithSubject } = await load("model/problems");
 
 const SCRIPT = { type: "jsrunner", fields: [{ name: "value", shape: { kind: "code" }, help: "" }] };
 
@@ -29,8 +29,10 @@ test("away from its control, an issue names its field, its line or its block", (
   assert.equal(textWithField(unknown, SCRIPT), "Code line 3: no block defines x");
   assert.equal(textWithField(unknown), "value line 3: no block defines x");
   assert.equal(textWithField(issueAt("value", "is required"), SCRIPT), "Code is required");
+  assert.equal(textWithBlock(unknown, SCRIPT), "a_1: Code line 3: no block defines x");
 
   const loose = issueAt(undefined, "is not connected");
   assert.equal(textWithField(loose, SCRIPT), "is not connected");
   assert.equal(textWithSubject(loose, SCRIPT), "a_1 is not connected");
+  assert.equal(textWithBlock(loose, SCRIPT), "a_1 is not connected");
 });

@@ -53,3 +53,9 @@ export function textWithSubject(issue: Issue, declaration?: BlockDeclaration): s
   const isAboutBlock = !issue.field && lacksSubject(issue);
   return isAboutBlock ? reasonAbout(issue.block, issue) : textWithField(issue, declaration);
 }
+
+/** As `textWithField`, always after the block's key. */
+export function textWithBlock(issue: Issue, declaration?: BlockDeclaration): string {
+  if (!issue.field) return reasonAbout(issue.block, issue);
+  return `${issue.block}: ${textWithField(issue, declaration)}`;
+}

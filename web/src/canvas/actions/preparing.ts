@@ -1,7 +1,8 @@
 import { findBlock } from "../../model/canvas";
+import { declarationOf } from "../../model/catalog";
+import { textWithBlock } from "../../model/problems";
 import { toast } from "../../ui/toast";
 import type { Editor } from "../editor";
-import { issueText } from "../use-issues";
 import { inspect } from "./selecting";
 
 /** Saves what is on the screen. If that cannot run, shows why and resolves to false. */
@@ -13,10 +14,10 @@ export async function prepareToRun(editor: Editor): Promise<boolean> {
   }
   const error = issues.find(({ severity }) => severity === "error");
   if (!error) return true;
-  const block = findBlock(editor.document.canvas, error.block);
-  const reason = issueText(editor, error);
-  const place = block && !reason.startsWith(block.key) ? `${block.key}: ` : "";
-  toast(`This cannot run yet. ${place}${reason}`);
+  const { canvas, declarations } = editor.document;
+  const block = findBlock(canvas, error.block);
+  const text = block ? textWithBlock(error, declarationOf(declarations, block.type)) : error.reason;
+  toast(`This cannot run yet. ${text}`);
   if (block) inspect(editor, block, "Parameters");
   return false;
 }

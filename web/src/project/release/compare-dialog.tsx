@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 
 import { useTool } from "../../api/queries";
 import type { ItemRef, Version } from "../../api/types";
-import type { Side } from "../../diff/change";
 import { DiffView } from "../../diff/diff-view";
+import type { Side } from "../../diff/side";
 import { Dialog } from "../../ui/dialog";
 import { Field } from "../../ui/field";
 import { Options } from "../../ui/options";
