@@ -4,9 +4,8 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
-import type { DeploymentGate, GateRef } from "../api/types";
+import type { DeploymentGate, GateRef, ItemKind } from "../api/types";
 import { itemPathOf, titleOf } from "../model/naming";
-import { isItemKind } from "../project/item";
 import { Status } from "../ui/badge";
 
 const TITLES: Record<string, string> = {
@@ -44,9 +43,11 @@ function Findings({ gate, message, items = [] }: DeploymentGate): ReactNode {
 
 function Reference({ kind, id, name }: GateRef): ReactNode {
   if (!id) return null;
-  const path = isItemKind(kind)
-    ? itemPathOf({ kind, id })
-    : `/tests?${new URLSearchParams({ search: name })}`;
+  // The declaration allows any text, but whatever is not a suite is an item.
+  const path =
+    kind === "test_suite"
+      ? `/tests?${new URLSearchParams({ search: name })}`
+      : itemPathOf({ kind: kind as ItemKind, id });
   return (
     <p>
       <Link href={path}>Open {titleOf({ name })}</Link>

@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 
 import { useAll } from "../api/pages";
 import type { Kind, Named } from "../api/types";
-import { KIND_TITLES } from "../project/item";
 import { Button } from "../ui/button";
 import { Options, Select } from "../ui/options";
 import type { HistoryFilter } from "./history";
@@ -18,16 +17,20 @@ const STATUS_TITLES = {
   cancelled: "Cancelled",
 };
 
-const KINDS: Kind[] = ["route", "workflow", "flow"];
+const GROUPS: { kind: Kind; title: string }[] = [
+  { kind: "route", title: "Routes" },
+  { kind: "workflow", title: "Workflows" },
+  { kind: "flow", title: "Flows" },
+];
 
 /** `chosen` is offered even if it is deleted. */
-function ItemOptions(props: { kind: Kind; chosen?: Named }): ReactNode {
-  const { kind, chosen } = props;
+function ItemOptions(props: { kind: Kind; title: string; chosen?: Named }): ReactNode {
+  const { kind, title, chosen } = props;
   const listed = useAll(`list_${kind}s`).data ?? [];
   const items = chosen && !listed.some(({ id }) => id === chosen.id) ? [chosen, ...listed] : listed;
   if (items.length === 0) return null;
   return (
-    <optgroup label={`${KIND_TITLES[kind]}s`}>
+    <optgroup label={title}>
       <Options titles={Object.fromEntries(items.map(({ id, name }) => [`${kind}/${id}`, name]))} />
     </optgroup>
   );
@@ -56,8 +59,13 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
         <Options
           titles={{ "": "Everything", route: "All routes", run: "All workflows and flows" }}
         />
-        {KINDS.map((kind) => (
-          <ItemOptions key={kind} kind={kind} chosen={kind === filter.kind ? chosen : undefined} />
+        {GROUPS.map(({ kind, title }) => (
+          <ItemOptions
+            key={kind}
+            kind={kind}
+            title={title}
+            chosen={kind === filter.kind ? chosen : undefined}
+          />
         ))}
       </select>
       <Select
