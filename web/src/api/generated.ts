@@ -511,6 +511,7 @@ export type Recording = {
   spans: Span[];
   childRuns: {
     id: string;
+    parentSeq: number;
   }[];
   snapshot?: CanvasView;
 };
