@@ -7,10 +7,12 @@ namespace easel {
 
 std::span<const std::string_view> error_code_names() {
   static constexpr auto names = std::to_array<std::string_view>(
-      {"invalid", "forbidden", "not_found", "conflict", "too_large", "unsupported", "unavailable",
-       "timeout", "rollback", "contended", "denied", "in_doubt", "exhausted", "failed",
-       "unauthorized", "already_exists", "in_use", "stale_revision", "already_decided"});
-  static_assert(names.size() == std::to_underlying(ErrorCode::already_decided) + 1);
+      {"invalid",        "forbidden",   "not_found",      "conflict",        "too_large",
+       "unsupported",    "unavailable", "timeout",        "rollback",        "contended",
+       "denied",         "in_doubt",    "exhausted",      "failed",          "unauthorized",
+       "already_exists", "in_use",      "stale_revision", "already_decided", "already_done",
+       "in_progress"});
+  static_assert(names.size() == std::to_underlying(ErrorCode::in_progress) + 1);
   return names;
 }
 
@@ -31,6 +33,8 @@ int http_status(ErrorCode code) {
     case ErrorCode::in_use:
     case ErrorCode::stale_revision:
     case ErrorCode::already_decided:
+    case ErrorCode::already_done:
+    case ErrorCode::in_progress:
       return 409;
     case ErrorCode::too_large:
       return 413;

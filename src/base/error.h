@@ -33,6 +33,8 @@ enum class ErrorCode {
   in_use,           // something else depends on it
   stale_revision,   // the canvas has changed since the caller read it
   already_decided,  // the approval has been settled
+  already_done,     // there is nothing to commit, or the version is live
+  in_progress,      // the same thing is under way, so ask again once it has ended
 };
 
 std::span<const std::string_view> error_code_names();

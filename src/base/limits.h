@@ -102,6 +102,8 @@ inline constexpr auto attempt_delay_max = 5min;
 inline constexpr auto cancel_wait_max = 10s;
 inline constexpr auto store_retry_delay = 1s;
 inline constexpr std::size_t store_readers_max = 4;  // threads, each with a connection
+// Beyond it, reads of a SQLite store wait for each other until the log can be reused.
+inline constexpr std::size_t store_log_bytes_max = 256 * mib;
 // Larger JSON is parsed and written on another thread than the supervisor's event loop.
 inline constexpr std::size_t inline_json_bytes_max = 64 * kib;
 // A larger run is read on another thread, and not in the commit that leases it to a worker.

@@ -135,7 +135,7 @@ test("a call that could not succeed troubles nobody", async () => {
   const route = await liveRoute();
   const pending = await easel.call("list_approvals");
   const args = { ...route.target, versionId: route.first.versionId };
-  assertRefusal(await easel.refused("promote_version", args, agent), "conflict", "already live");
+  assertRefusal(await easel.refused("promote_version", args, agent), "already_done");
 
   await rewrite(easel, route, "return (", { validate: false });
   const deployment = await promote(easel, route, await commit(easel, route), agent);

@@ -267,7 +267,7 @@ async function heldPromotion(token) {
 
 test("a deployment with slow tests is pending, bars another, and goes on by itself", async () => {
   const { hold, route, args, answer } = await heldPromotion(agent);
-  assertRefusal(await easel.refused("promote_version", args), "conflict", "already in progress");
+  assertRefusal(await easel.refused("promote_version", args), "in_progress");
   const pending = await answer;
   assert.deepEqual([pending.status, (await deploymentOf(pending)).status], ["pending", "pending"]);
   assertMentions(pending.next, "get_deployment");
@@ -288,7 +288,7 @@ test("a suite that changes while it runs proves nothing", async () => {
   const { hold, route, suite, answer } = await heldPromotion();
   await suites.update(suite, { assertions: [statusIs(201)] });
   hold.release();
-  await assert.rejects(answer, /changed since they ran/);
+  await assert.rejects(answer, /changed since the suites ran/);
   assert.equal(await served(easel, route), "old");
 });
 

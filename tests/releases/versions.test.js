@@ -70,7 +70,7 @@ for (const create of [createRoute, createWorkflow, createCustomBlock]) {
     const version = await commit(easel, item);
     assert.deepEqual(await stateOf(item), [1, null, false]);
     const refusal = await easel.refused("commit_version", { ...item.target, title: "Again" });
-    assertRefusal(refusal, "conflict", "Nothing to commit");
+    assertRefusal(refusal, "already_done");
 
     await rewrite(easel, item, "return 2;");
     assert.equal((await promote(easel, item, version)).status, "live");
@@ -213,7 +213,7 @@ test("the live version cannot be deployed again, and a rollback only goes back",
 
   await promote(easel, route, second);
   for (const tool of ["promote_version", "rollback_version"]) {
-    assertRefusal(await refusal(tool, second), "conflict", "v2 is already live in production");
+    assertRefusal(await refusal(tool, second), "already_done", "v2 is already live in production");
   }
   assertRefusal(await refusal("rollback_version", third), "conflict", "older", "promote_version");
   assert.equal(await served(easel, route), 2);

@@ -41,12 +41,13 @@ inline Canvas edited(Canvas canvas, const std::vector<Json>& ops) {
   return std::move(edit->canvas);
 }
 
-inline Issues issues_of(const Canvas& canvas) {
+inline Validation validation_of(const Canvas& canvas) {
   static ScriptCache cache;
   static ScriptCompiler compiler(cache);
-  return validate(canvas, {canvas.kind, test_catalog(),
-                           std::bind_front(&ScriptCompiler::compile, &compiler)})
-      .issues;
+  return validate(
+      canvas, {canvas.kind, test_catalog(), std::bind_front(&ScriptCompiler::compile, &compiler)});
 }
+
+inline Issues issues_of(const Canvas& canvas) { return validation_of(canvas).issues; }
 
 }  // namespace easel

@@ -25,6 +25,8 @@ bool has_type(const Schema& schema, const Json& value) {
     case SchemaKind::any:
       return true;
     case SchemaKind::text:
+      // No double holds a long integer, so it fits only where its digits can be read as text.
+      return value.is_string() || is_long_integer(value);
     case SchemaKind::code:
     case SchemaKind::sql:
     case SchemaKind::block_key:
@@ -42,9 +44,6 @@ bool has_type(const Schema& schema, const Json& value) {
     case SchemaKind::object:
       return value.is_object();
     case SchemaKind::either:
-      // No double holds a long integer, so it fits only where text is taken too, and its digits can
-      // be read.
-      if (is_long_integer(value) && has_type(schema, "") && has_type(schema, 0.5)) return true;
       return std::ranges::any_of(schema.parts,
                                  [&](const Schema& part) { return has_type(part, value); });
     case SchemaKind::named:
@@ -89,6 +88,8 @@ class Inspector {
       return report(path, fmt::format("expected {}, got {}{}", expectation(schema), quote(value),
                                       why_not_json(value)));
     }
+    if (is_long_integer(value)) return visit(declared, to_text(value), path);
+
     const std::size_t problems_before = result.problems.size();
     visit_content(schema, value, path);
     if (schema.rule != nullptr && result.problems.size() == problems_before) {
@@ -250,7 +251,7 @@ void change_each(const Schema& declared, Json& value,
                  const std::function<void(const Schema&, Json&)>& change) {
   const Schema& schema = declared.resolved();
   change(schema, value);
-  if (!has_type(schema, value)) return;
+  if (!has_type(schema, value) || is_long_integer(value)) return;
   if (schema.kind == SchemaKind::either)
     return change_each(*closest_option(schema, value), value, change);
   if (schema.kind == SchemaKind::list || schema.kind == SchemaKind::map) {
@@ -292,6 +293,7 @@ const Schema* closest_option(const Schema& either, const Json& value) {
 
 void coerce(const Schema& schema, Json& value) {
   change_each(schema, value, [](const Schema& part, Json& given) {
+    if (part.kind == SchemaKind::text && is_long_integer(given)) given = to_text(given);
     if (!given.is_string()) return;
     for (const std::string& choice : part.choices) {
       if (part.takes_any_case && equals_ignoring_case(choice, text_of(given))) given = choice;

@@ -93,5 +93,19 @@ TEST(Schema, ReadsAnArgumentThatCameAsText) {
   EXPECT_EQ(to_text(value), R"({"count":5,"keys":["a"],"name":"5","method":"GET"})");
 }
 
+TEST(Schema, TakesALongIntegerWhereItTakesText) {
+  const Schema schema =
+      schema::object({optional("text", schema::text()), optional("scalar", schema::scalar()),
+                      optional("number", schema::number())});
+  const std::string digits = "123456789012345678901234567890";
+  Json value =
+      parse_json(fmt::format(R"({{"text":{0},"scalar":{0},"number":{0}}})", digits)).value();
+  coerce(schema, value);
+  EXPECT_EQ(to_text(value), fmt::format(R"({{"text":"{0}","scalar":{0},"number":{0}}})", digits));
+  ASSERT_EQ(check(schema, value).size(), 1);
+  EXPECT_EQ(check(schema, value).front().field, "number");
+}
+
 }  // namespace
+
 }  // namespace easel

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "model/canvas/canvas_test.h"
 #include "runtime/script/compiler.h"
 
 namespace easel {
@@ -22,6 +23,33 @@ TEST(Blocks, EveryExampleIsValid) {
     EXPECT_THAT(validation.issues.error_messages(), testing::IsEmpty()) << key;
     EXPECT_TRUE(build_plan({kind}, canvas, validation.scripts, find_block_type)) << key;
   }
+}
+
+TEST(Blocks, TakeOrRefuseALongIntegerInAnyField) {
+  const Json long_integer = parse_json("123456789012345678901234567890").value();
+  std::size_t taken = 0;
+  for (const BlockSpec* spec : test_catalog().specs()) {
+    const Json example = parse_json(spec->example).value();
+    std::vector<std::string> places;
+    for (const Field& field : spec->fields) places.push_back("/" + field.name);
+    const Json leaves = example.flatten();
+    for (const auto& [pointer, value] : leaves.items()) places.push_back(pointer);
+
+    for (const std::string& place : places) {
+      if (place.empty()) continue;
+      SCOPED_TRACE(spec->type + place);
+      Json data = example;
+      data[Json::json_pointer(place)] = long_integer;
+      Canvas canvas =
+          Canvas::starter(spec->refusal_on(Kind::route).empty() ? Kind::route : Kind::flow);
+      canvas.add(spec->type, data);
+      const Validation validation = validation_of(canvas);
+      if (validation.issues.has_errors()) continue;
+      ++taken;
+      EXPECT_TRUE(build_plan({canvas.kind}, canvas, validation.scripts, find_block_type));
+    }
+  }
+  EXPECT_GT(taken, 20);
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ void read(const Source& source, std::int64_t& into) {
                            : value.get<std::int64_t>();
 }
 
-void read(const Source& source, std::string& into) { into = text_of(source.value); }
+void read(const Source& source, std::string& into) { into = plain_text(source.value); }
 
 void read(const Source& source, Json& into) { into = source.value; }
 

@@ -28,6 +28,12 @@ bool BackgroundJobs::is_running(Store& store, const std::string& id) {
   return store.database().is_locked(lock_of(id));
 }
 
+Result<bool> BackgroundJobs::was_interrupted(Session& session, const std::string& id) {
+  if (is_running(session.store(), id)) return false;
+  TRY(session.need_edit_lock());
+  return true;
+}
+
 Task<> BackgroundJobs::run(NamedLocks::Held /*reservation*/, Task<> work,
                            std::shared_ptr<Event> ended) {
   try {

@@ -19,6 +19,9 @@ class BackgroundJobs {
   // Starts the work, and waits for its end or for `patience`, whichever comes first.
   Task<> start(NamedLocks::Held reservation, Task<> work, Clock::duration patience);
   static bool is_running(Store& store, const std::string& id);
+  // For a job that the store shows as under way. It may need the edit lock, since a job stores its
+  // end by an edit.
+  static Result<bool> was_interrupted(Session& session, const std::string& id);
 
  private:
   Task<> run(NamedLocks::Held reservation, Task<> work, std::shared_ptr<Event> ended);

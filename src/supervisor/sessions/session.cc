@@ -49,4 +49,9 @@ std::vector<Callback> Session::end_job() {
   return std::exchange(due_, {});
 }
 
+Result<> Session::need_edit_lock() const {
+  if (!store_->database().is_reading()) return {};
+  return fail(ErrorCode::contended, "This needs the edit lock.");
+}
+
 }  // namespace easel

@@ -41,6 +41,10 @@ class Session {
   // Tells the listeners, in the same way.
   void publish(std::string project_id, ServerEvent event);
 
+  // For a job of Sessions::read_or_edit, at the point where it has to write after all, or must not
+  // race an edit. Unless it holds the edit lock this fails, and the job starts again with that.
+  Result<> need_edit_lock() const;
+
   // For whoever runs the jobs, after each. It gives the callbacks that have become due.
   std::vector<Callback> end_job();
 

@@ -16,6 +16,7 @@ JobRunner in_transaction(SessionPool& pool, Intent intent) {
 Sessions::Sessions(EventLoop& loop, std::unique_ptr<Store> store, Session::Shared& shared)
     : read(in_transaction(readers_, Intent::reading)),
       edit(in_transaction(editor_, Intent::editing)),
+      read_or_edit(std::bind_front(&Sessions::run_read_or_edit, this)),
       write(in_transaction(writer_, Intent::writing)),
       with_locks(std::bind_front(&SessionPool::run, &writer_)),
       shared_(shared),
@@ -41,6 +42,12 @@ Task<> Sessions::until_written() {
 
 void Sessions::stop() {
   for (SessionPool* pool : {&readers_, &editor_, &writer_}) pool->stop();
+}
+
+Task<Result<>> Sessions::run_read_or_edit(SessionJob job) const {
+  Result<> result = co_await read(job);
+  if (result || result.error().code != ErrorCode::contended) co_return result;
+  co_return co_await edit(std::move(job));
 }
 
 }  // namespace easel

@@ -22,12 +22,16 @@ class Sessions {
   const JobRunner read;
   // For changes to definitions, which run one at a time. They may take long, as a compile does.
   const JobRunner edit;
+  // A read that becomes an edit if it calls Session::need_edit_lock().
+  const JobRunner read_or_edit;
   // For short writes that depend on no definition, such as a log's. They run in the order given.
   const JobRunner write;
   // On the connection that holds this process's named locks.
   const JobRunner with_locks;
 
  private:
+  Task<Result<>> run_read_or_edit(SessionJob job) const;
+
   Session::Shared& shared_;
   std::shared_ptr<Session> first_;
   SessionPool readers_;

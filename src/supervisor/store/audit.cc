@@ -15,6 +15,8 @@ AuditEntry read(const Row& row) {
 }  // namespace
 
 void Audit::add(const AuditEntry& entry) {
+  // Several connections add entries, so the next number is read under the write lock.
+  Transaction transaction(database_);
   const std::int64_t sequence =
       database_.number("SELECT COALESCE(MAX(sequence), 0) + 1 FROM audit");
   database_.insert("audit", {{"sequence", sequence},
@@ -28,6 +30,7 @@ void Audit::add(const AuditEntry& entry) {
                              {"detail", to_text(entry.detail)}});
   if (const std::int64_t surplus = sequence - std::int64_t{limits::audit_entries_max}; surplus > 0)
     database_.query("DELETE FROM audit WHERE sequence <= ?", {surplus});
+  transaction.commit();
 }
 
 std::vector<AuditEntry> Audit::page(const AuditFilter& filter, PageRequest page) {

@@ -70,6 +70,7 @@ Transaction::Transaction(Database& database, Intent intent)
       callbacks_before_(database.after_commit_.size()) {
   database_.begin(intent, is_outermost_);
   ++database_.transaction_depth_;
+  if (is_outermost_) database_.outermost_intent_ = intent;
 }
 
 void Transaction::commit() {

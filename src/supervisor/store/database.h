@@ -103,6 +103,9 @@ class Database {
   Result<> transact(Intent intent, const std::function<Result<>()>& job);
   // Calls it once what has been written so far is committed, and never if that is rolled back.
   void after_commit(std::function<void()> callback);
+  // True inside a transaction that was begun for reading.
+  bool is_reading() const { return transaction_depth_ > 0 && outermost_intent_ == Intent::reading; }
+
   // Counts rollbacks, so that a cache can tell when it may hold data that was rolled back.
   std::uint64_t rollbacks() const { return rollbacks_; }
 
@@ -116,6 +119,7 @@ class Database {
   void insert_or(std::string_view table, Columns columns, std::string_view on_conflict);
 
   int transaction_depth_ = 0;
+  Intent outermost_intent_ = Intent::reading;
   std::uint64_t rollbacks_ = 0;
   std::vector<std::function<void()>> after_commit_;
 };

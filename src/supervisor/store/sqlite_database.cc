@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "supervisor/store/sqlite_readers.h"
+
 namespace easel {
 namespace {
 
@@ -15,9 +17,11 @@ T checked(Result<T> result) {
 
 // What the connections to one file share. Only this process writes to it.
 struct SharedFile {
-  explicit SharedFile(Path file) : path(std::move(file)) {}
+  SharedFile(const Path& file, std::size_t log_bytes_max)
+      : path(file), readers(file, log_bytes_max) {}
 
   const Path path;
+  SqliteReaders readers;
   // SQLite's own lock can only be polled. And before 3.44.6, SQLite can corrupt a file if two
   // connections write or checkpoint at the same instant.
   std::mutex writer;
@@ -69,6 +73,11 @@ class SqliteDatabase : public Database {
  private:
   using WriteLock = std::unique_lock<std::mutex>;
 
+  struct LeaveReaders {
+    void operator()(SqliteReaders* readers) const { readers->leave(); }
+  };
+  using Reading = std::unique_ptr<SqliteReaders, LeaveReaders>;
+
   struct Prepared {
     SqliteStatement statement;
     std::shared_ptr<const std::vector<std::string>> columns;
@@ -79,7 +88,13 @@ class SqliteDatabase : public Database {
     if (intent == Intent::writing) {
       take_write_lock();
     } else if (is_outermost) {
+      file_->readers.enter([this] {
+        const WriteLock lock(file_->writer);
+        execute(prepare("PRAGMA wal_checkpoint(PASSIVE)"));
+      });
+      Reading reading(&file_->readers);
       execute(prepare("BEGIN"));
+      reading_ = std::move(reading);
     }
     ++depth_;
   }
@@ -107,8 +122,10 @@ class SqliteDatabase : public Database {
 
   void leave_level() {
     --depth_;
-    if (depth_ == 0) write_lock_ = {};
     savepoints_ = std::min(savepoints_, std::max(depth_ - 1, 0));
+    if (depth_ > 0) return;
+    write_lock_ = {};
+    reading_.reset();
   }
 
   // Outside a transaction, it gives the lock for one statement.
@@ -164,6 +181,7 @@ class SqliteDatabase : public Database {
   SqliteConnection connection_;
   // Prepared statements by their SQL. All of it is Easel's own, so the cache stays small.
   std::unordered_map<std::string, Prepared> prepared_;
+  Reading reading_;
   WriteLock write_lock_;
   int depth_ = 0;
   int savepoints_ = 0;
@@ -171,8 +189,8 @@ class SqliteDatabase : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_sqlite_store(const Path& file) {
-  return std::make_unique<SqliteDatabase>(std::make_shared<SharedFile>(file));
+std::unique_ptr<Database> open_sqlite_store(const Path& file, std::size_t log_bytes_max) {
+  return std::make_unique<SqliteDatabase>(std::make_shared<SharedFile>(file, log_bytes_max));
 }
 
 Result<SqliteSnapshot> SqliteSnapshot::of(const Path& file) {

@@ -89,7 +89,7 @@ Task<Result<>> TelegramApprovals::update_cards() {
   const bool has_changed =
       co_await wait_until(services_.loop, changed, Clock::now() + lapse_check_interval);
   if (has_changed) co_return Result<>();
-  co_return co_await sessions.edit(close_stale_changes);
+  co_return co_await sessions.read_or_edit(close_stale_changes);
 }
 
 Task<Result<>> TelegramApprovals::send_card(Approval approval, std::size_t parts_sent) {

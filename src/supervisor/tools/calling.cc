@@ -32,8 +32,7 @@ Result<Json> review_and_perform(const Call& call) {
 
 Task<Result<Json>> review_and_perform_async(const AsyncCall& call) {
   if (call.tool.review && call.caller.role != Role::admin) {
-    Sessions& sessions = call.services.sessions;
-    const JobRunner& runner = call.tool.needs_edit_lock ? sessions.edit : sessions.read;
+    const JobRunner& runner = call.services.sessions.read_or_edit;
     const std::optional<Change> change = CO_TRY(co_await call.run_on(runner, call.tool.review));
     if (change)
       co_return co_await call.edit(
@@ -113,8 +112,9 @@ Task<Result<Json>> run_or_defer(const AsyncCall& call) {
 
   if (tool.run_async) co_return co_await review_and_perform_async(call);
   Sessions& sessions = call.services.sessions;
-  const bool only_reads = tool.effect == Tool::Effect::reads && !tool.needs_edit_lock;
-  co_return co_await call.run_on(only_reads ? sessions.read : sessions.edit, review_and_perform);
+  const bool only_reads = tool.effect == Tool::Effect::reads;
+  co_return co_await call.run_on(only_reads ? sessions.read_or_edit : sessions.edit,
+                                 review_and_perform);
 }
 
 Result<Json> perform(const Call& call) {

@@ -6,20 +6,9 @@ namespace easel {
 namespace {
 
 std::string_view preamble(ErrorCode code) {
-  switch (code) {
-    case ErrorCode::invalid:
-      return "Invalid input: ";
-    case ErrorCode::not_found:
-      return "Not found: ";
-    case ErrorCode::conflict:
-    case ErrorCode::already_exists:
-    case ErrorCode::in_use:
-    case ErrorCode::stale_revision:
-    case ErrorCode::already_decided:
-      return "Easel API error 409: ";
-    default:
-      return "";
-  }
+  if (code == ErrorCode::invalid) return "Invalid input: ";
+  if (code == ErrorCode::not_found) return "Not found: ";
+  return http_status(code) == http_status(ErrorCode::conflict) ? "Easel API error 409: " : "";
 }
 
 }  // namespace

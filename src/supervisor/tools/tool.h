@@ -67,9 +67,6 @@ struct Tool {
 
   // It holds the release lock, so that no migration is under way while it runs.
   bool is_release_step = false;
-  // Its `run` or its `review` holds the edit lock although it only reads: it rehearses a change,
-  // closes stale approvals, or compares the store with the jobs that are running.
-  bool needs_edit_lock = false;
   // It calls audit() itself, in the transaction that counts, or not at all if it changed nothing.
   bool audits_itself = false;
   // It sends no `change` event, since it changes nothing that other tools read, or has an event of

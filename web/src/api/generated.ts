@@ -302,7 +302,9 @@ export type ErrorCode =
   | "already_exists"
   | "in_use"
   | "stale_revision"
-  | "already_decided";
+  | "already_decided"
+  | "already_done"
+  | "in_progress";
 
 export type FieldDeclaration = {
   name: string;

@@ -95,8 +95,7 @@ Task<Result<Json>> decide_gate(const AsyncCall& call) {
 
 Result<> close_named_if_stale(const Call& call) {
   Approval approval = TRY(named_approval(call));
-  close_if_stale(call.session, approval);
-  return {};
+  return close_if_stale(call.session, approval);
 }
 
 Result<Approval> save_decision(const Call& call) {
@@ -127,7 +126,7 @@ Task<Result<Json>> decide_change(const AsyncCall& call) {
 }  // namespace
 
 Result<Json> list_approvals(const Call& call) {
-  close_stale_changes(call.session);
+  TRY(close_stale_changes(call.session));
   const std::string project_id = TRY(call.project_scope());
   const std::string status = call.text("status") == "all" ? "" : call.text("status");
   Json rows = Json::array();

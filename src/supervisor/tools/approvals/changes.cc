@@ -15,15 +15,18 @@ Result<ToolCall> stored_call(Store& store, const Approval& approval) {
   return ToolCall(*tool, std::move(*caller), approval.change.arguments, approval.id);
 }
 
-Result<> check_still_true(Session& session, const Approval& approval) {
-  const Call call(TRY(stored_call(session.store(), approval)), session);
-  const std::optional<Change> change = TRY(call.tool.review(call));
+Result<> check_is_as_shown(const Approval& approval, const std::optional<Change>& change) {
   if (!change || change->message != approval.message ||
       !same_json(change->evidence, approval.change.evidence))
     return fail("What it showed has changed since it was asked for.");
   if (change->replaced != approval.change.replaced)
     return fail("Production's value has changed since it was asked for.");
   return {};
+}
+
+Result<> check_still_true(Session& session, const Approval& approval) {
+  const Call call(TRY(stored_call(session.store(), approval)), session);
+  return check_is_as_shown(approval, TRY(call.tool.review(call)));
 }
 
 Result<Approval> open_approval(const Call& call, const Change& change) {
@@ -44,7 +47,7 @@ Result<Approval> open_approval(const Call& call, const Change& change) {
   }
 
   if (pending.size() >= limits::pending_approvals_max) {
-    close_stale_changes(call.session);
+    TRY(close_stale_changes(call.session));
     if (call.store().approvals.pending_changes().size() >= limits::pending_approvals_max) {
       return fail(ErrorCode::conflict,
                   "{} changes are waiting for approval already (pending_approvals_max).",
@@ -89,21 +92,36 @@ void save_change(Session& session, const Approval& approval) {
   session.publish(approval.project_id, ServerEvent::of(approval));
 }
 
-void close_if_stale(Session& session, Approval& approval) {
-  if (approval.status != Approval::Status::pending) return;
-  if (wall_time() >= approval.deadline) {
+Result<> close_if_stale(Session& session, Approval& approval) {
+  if (approval.status != Approval::Status::pending) return {};
+  const bool is_overdue = wall_time() >= approval.deadline;
+  const Result<> checked = is_overdue ? Result<>() : check_still_true(session, approval);
+  if (!is_overdue && checked) return {};
+
+  // A read may have seen half of another call's work, so only an edit closes it.
+  TRY(session.need_edit_lock());
+  if (is_overdue) {
     approval.expire();
-  } else if (const Result<> checked = check_still_true(session, approval); !checked) {
-    approval.close(Approval::Status::lapsed, checked.error().message);
   } else {
-    return;
+    approval.close(Approval::Status::lapsed, checked.error().message);
   }
   save_change(session, approval);
+  return {};
 }
 
-void close_stale_changes(Session& session) {
+Result<> close_stale_changes(Session& session) {
   for (Approval& approval : session.store().approvals.pending_changes())
-    close_if_stale(session, approval);
+    TRY(close_if_stale(session, approval));
+  return {};
+}
+
+Result<> check_is_allowed(const Call& call, const std::optional<Change>& change) {
+  if (!change || call.caller.role == Role::admin) return {};
+  if (call.approval_id.empty())
+    return fail(ErrorCode::conflict, "This would now change production. Ask for it again.");
+  const Result<> checked =
+      check_is_as_shown(call.store().approvals.find(call.approval_id).value(), change);
+  return checked ? checked : fail(ErrorCode::conflict, "{}", checked.error().message);
 }
 
 Task<Result<Json>> apply_change(const Services& services, Approval approval) {

@@ -29,7 +29,9 @@ Result<> refuse_errors_of(const Edit& edit, const Issues& issues) {
     problems.push_back(issue.problem());
     // The caller knows a new block only by its ref.
     for (const auto& [ref, key] : edit.refs.items()) {
-      if (key == block) messages.back() += fmt::format(" (ref \"{}\")", ref);
+      if (key != block) continue;
+      messages.back() += fmt::format(" (ref \"{}\")", ref);
+      problems.back().block = ref;
     }
   }
   if (messages.empty()) return {};
@@ -132,7 +134,8 @@ Result<Json> restore_revision(const Call& call) {
   Item item = TRY(call.target());
   const std::int64_t number = call.integer("revision");
   if (number > item.revision)
-    return about_field("revision", fail(ErrorCode::not_found, "Revision not found. The newest is {}.", item.revision));
+    return about_field("revision", fail(ErrorCode::not_found,
+                                        "Revision not found. The newest is {}.", item.revision));
   Canvas canvas = call.store().revisions.canvas(item.id, number);
   canvas.reserve_keys_of(call.store().working_copy(item));
   const Issues issues = call.session.checker().validate(item, item.settings, canvas).issues;

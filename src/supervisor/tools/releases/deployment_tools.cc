@@ -1,4 +1,4 @@
-#include "supervisor/tools/releases/deployment_tests.h"
+#include "supervisor/tools/releases/deployment_suites.h"
 #include "supervisor/tools/releases/deployments.h"
 #include "supervisor/tools/result_schemas.h"
 
@@ -54,8 +54,7 @@ std::vector<Tool> deployment_tools() {
        .description = "The status of a promotion or a rollback.",
        .arguments = {required("deploymentId", schema::text())},
        .result = deployment_schema(),
-       .run = get_deployment,
-       .needs_edit_lock = true},
+       .run = get_deployment},
   };
 }
 

@@ -17,7 +17,8 @@ Result<Proposal> tested_proposal(const Call& call) {
   Proposal proposal = TRY(propose(call));
   if (proposal.untested.empty()) return proposal;
   return fail(ErrorCode::conflict,
-              "Its suites, or what they test, have changed since they ran. Ask for it again.");
+              "Its suites, what they test, or the live version have changed since the suites ran. "
+              "Ask for it again.");
 }
 
 // Records the deployment, and makes the version live if it has passed.
@@ -46,6 +47,8 @@ Result<DeploymentStep> conclude_unless_migrating(const Call& call) {
   // the version must not go live unapproved.
   if (proposal.passes() && !call.may_change_production())
     return fail(ErrorCode::conflict, "A gate changed while it was checked. Ask for it again.");
+  if (proposal.passes() && !call.approval_id.empty())
+    TRY(check_is_allowed(call, describe_proposal(call, proposal)));
   if (proposal.passes() && !proposal.migrations.empty())
     return DeploymentStep(std::move(proposal.migrations));
   return DeploymentStep(conclude(call, std::move(proposal)));
@@ -89,7 +92,7 @@ Result<Json> get_deployment(const Call& call) {
   if (!deployment || !call.caller.sees(store.items.find(deployment->item_id).value().project_id))
     return not_found("Deployment");
   if (deployment->status == deployment_status::testing &&
-      !BackgroundJobs::is_running(store, deployment->id)) {
+      TRY(BackgroundJobs::was_interrupted(call.session, deployment->id))) {
     deployment->status = "failed";
     deployment->gates.push_back(
         {"tests", GateStatus::failed, "The server stopped before the tests had ended."});
@@ -98,11 +101,13 @@ Result<Json> get_deployment(const Call& call) {
   if (deployment->status != deployment_status::awaiting) return result;
 
   Approval approval = store.approvals.find(deployment->approval_id).value();
-  close_if_stale(call.session, approval);
+  TRY(close_if_stale(call.session, approval));
   if (approval.status == Approval::Status::pending) return result;
   if (approval.status == Approval::Status::approved) {
     // Its migrations are running, or a crash cut them short.
-    result["status"] = ReleaseLock::is_taken(store) ? "pending" : "failed";
+    const bool is_under_way = ReleaseLock::is_taken(store);
+    if (!is_under_way) TRY(call.session.need_edit_lock());
+    result["status"] = is_under_way ? "pending" : "failed";
     return result;
   }
   result["status"] = "rejected";

@@ -43,7 +43,7 @@ Result<Proposal> propose(const Call& call) {
   const Item item = TRY(call.item());
   const Version version = TRY(call.version_of(item));
   if (version.number == item.live_version)
-    return fail(ErrorCode::conflict, "v{} is already live in production", version.number);
+    return fail(ErrorCode::already_done, "v{} is already live in production", version.number);
   if (is_rollback && version.number > item.live_version) {
     return fail(
         ErrorCode::conflict,

@@ -65,7 +65,7 @@ Result<ItemState> named_state(const Call& call, const Item& item, const char* ar
 Result<Json> commit_version(const Call& call) {
   Item item = TRY(call.item());
   if (!is_uncommitted(call.store(), item))
-    return fail(ErrorCode::conflict, "Nothing to commit: the working copy is the same as v{}.",
+    return fail(ErrorCode::already_done, "Nothing to commit: the working copy is the same as v{}.",
                 item.head_version);
   const Version version = commit(call, item, call.text("title"));
   return describe(item, version);

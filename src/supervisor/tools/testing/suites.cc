@@ -44,15 +44,17 @@ Json summarise(const TestSuite& suite, const Item& target) {
           {"targetName", target.name}};
 }
 
-Json last_run_of(const Call& call, const TestSuite& suite) {
+Result<Json> last_run_of(const Call& call, const TestSuite& suite) {
   const std::vector<SuiteRun> runs = call.store().test_runs.of_suite(suite.id, 1);
   if (runs.empty()) return nullptr;
   const SuiteRun& run = runs.front();
-  const char* unfinished =
-      BackgroundJobs::is_running(call.store(), run.run_id) ? "running" : "failed";
-  return {{"runId", run.run_id},
-          {"status", run.result ? json_of(run.result->status) : Json(unfinished)},
-          {"createdAt", to_iso(run.created_at)}};
+  Json last = {{"runId", run.run_id}, {"status", "running"}, {"createdAt", to_iso(run.created_at)}};
+  if (run.result) {
+    last["status"] = json_of(run.result->status);
+  } else if (TRY(BackgroundJobs::was_interrupted(call.session, run.run_id))) {
+    last["status"] = "failed";
+  }
+  return last;
 }
 
 // The one block of the same type and name. Among several, the one with the same key.
@@ -129,7 +131,7 @@ Result<Json> list_test_suites(const Call& call) {
   for (const TestSuite& suite : call.has("targetId") ? suites.of_target(TRY(named_target(call)).id)
                                                      : suites.of_project(TRY(call.project()).id))
     list.emplace_back(summarise(suite, target_of(call, suite)))["lastRun"] =
-        last_run_of(call, suite);
+        TRY(last_run_of(call, suite));
   return list;
 }
 

@@ -84,8 +84,7 @@ std::vector<Tool> test_run_tools() {
                      optional("limit", schema::integer().between(1, limits::test_runs_kept_max))
                          .defaults_to(5)},
        .result = schema::list(test_run_schema()),
-       .run = get_test_runs,
-       .needs_edit_lock = true},
+       .run = get_test_runs},
       {.name = "validate_test_suite",
        .description =
            "Check a suite's paths and types against a sample or its last run. It runs nothing.",

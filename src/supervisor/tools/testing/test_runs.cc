@@ -128,7 +128,7 @@ Result<Json> get_test_runs(const Call& call) {
     }
     Json& view = list.emplace_back(still_running(run.run_id));
     merge_members(view, {{"env", run.environment}, {"createdAt", to_iso(run.created_at)}});
-    if (!BackgroundJobs::is_running(call.store(), run.run_id))
+    if (TRY(BackgroundJobs::was_interrupted(call.session, run.run_id)))
       merge_members(view, {{"status", "failed"},
                            {"message", "The server stopped before the tests had ended."}});
   }

@@ -63,6 +63,15 @@ Json unset_value(const Field& field) {
   return field.fallback.value_or(field.schema.kind == Schema::Kind::text ? Json("") : Json());
 }
 
+// Its problems keep their blocks and lines. Their field is the argument, and the reason says where.
+Failure in_file(const std::string& path, const Error& error) {
+  Failure failure = fail(error.code, "{}: {}", path, error.with_cause());
+  for (const Problem& problem : error.problems)
+    failure.error().problems.push_back(
+        {"files", path + ": " + problem.text(), problem.block, problem.line});
+  return failure;
+}
+
 class Importer {
  public:
   Importer(const Call& call, std::string project_id, ReservedIds& reserved)
@@ -84,9 +93,7 @@ class Importer {
         const auto old = before.find(identity);
         const Result<> applied =
             apply(stage, resource, old == before.end() ? Resource() : old->second);
-        if (!applied)
-          return fail(applied.error().code, "{}.json: {}", resource.path,
-                      applied.error().with_cause());
+        if (!applied) return in_file(resource.path + ".json", applied.error());
       }
     }
     recheck_drafts(call_, project_id_);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "supervisor/tools/access/audit.h"
+#include "supervisor/tools/approvals/changes.h"
 #include "supervisor/tools/calling.h"
 #include "supervisor/tools/transfer/exporter.h"
 #include "supervisor/tools/transfer/importer.h"
@@ -13,29 +14,51 @@
 namespace easel {
 namespace {
 
-// Runs the import and rolls it back. New items get other ids each time, so the messages for the
-// approver have names in place of ids.
-Result<ImportOutcome> rehearse(const Call& call, ReservedIds& reserved) {
-  if (call["files"].size() > limits::project_files_max)
-    return invalid_field("files", "more than {} (project_files_max)", limits::project_files_max);
-  const Transaction rehearsal = call.store().begin(Intent::editing);
-  ImportOutcome outcome = TRY(import_files(call, call["files"].get<ProjectFiles>(), reserved));
-  std::map<std::string, std::string> names = names_by_id(call.store(), TRY(call.project()).id);
-  for (const Item& flow : call.store().items.of_project(TRY(call.project()).id, Kind::flow))
+// New items have other ids each time, so the words of its changes have names.
+Result<ImportOutcome> import_with_names(const Call& call, ReservedIds& reserved) {
+  Result<ImportOutcome> outcome = import_files(call, call["files"].get<ProjectFiles>(), reserved);
+  if (!outcome)
+    return outcome.error().problems.empty() ? about_field("files", Failure(outcome.error()))
+                                            : outcome;
+
+  const std::string project_id = TRY(call.project()).id;
+  std::map<std::string, std::string> names = names_by_id(call.store(), project_id);
+  for (const Item& flow : call.store().items.of_project(project_id, Kind::flow))
     names[flow.id] = flow.name;
-  for (Change& change : outcome.production_changes) {
+  for (Change& change : outcome->production_changes) {
     for (const auto& [id, name] : names)
       change.message = replace_all(change.message, to_text(id), to_text(name));
-    outcome.report["inProduction"].push_back(change.message);
+    outcome->report["inProduction"].push_back(change.message);
   }
   return outcome;
 }
 
-// It may change no more of production than the rehearsal did, or without approval nothing.
+// An import that is never committed.
+Result<ImportOutcome> rehearse(const Call& call, ReservedIds& reserved) {
+  if (call["files"].size() > limits::project_files_max)
+    return invalid_field("files", "more than {} (project_files_max)", limits::project_files_max);
+  TRY(call.session.need_edit_lock());
+  const Transaction rehearsal = call.store().begin(Intent::editing);
+  return import_with_names(call, reserved);
+}
+
+// All that it changes in production, as one approval shows it.
+Review whole_change(const Call& call, const ImportOutcome& outcome) {
+  if (outcome.production_changes.empty()) return std::nullopt;
+  Change whole{TRY(call.project()).id,
+               "Import a project's files. That changes drafts, and also this:"};
+  for (const Change& change : outcome.production_changes) {
+    whole.message += "\n- " + change.message;
+    whole.replaced += change.replaced;
+  }
+  return whole;
+}
+
 Result<> commit_import(const Call& call, ReservedIds reserved, std::size_t rehearsed_changes) {
-  const ImportOutcome done = TRY(import_files(call, call["files"].get<ProjectFiles>(), reserved));
-  if (done.production_changes.size() > (call.may_change_production() ? rehearsed_changes : 0))
+  const ImportOutcome done = TRY(import_with_names(call, reserved));
+  if (done.production_changes.size() > rehearsed_changes)
     return fail(ErrorCode::conflict, "Production changed while the migrations ran. Import again.");
+  TRY(check_is_allowed(call, TRY(whole_change(call, done))));
   audit(call, done.report);
   return {};
 }
@@ -75,15 +98,7 @@ Task<Result<Json>> import_project(const AsyncCall& call) {
 Review review_import(const Call& call) {
   if (call.flag("dryRun")) return std::nullopt;
   ReservedIds reserved;
-  const ImportOutcome outcome = TRY(rehearse(call, reserved));
-  if (outcome.production_changes.empty()) return std::nullopt;
-  Change whole{TRY(call.project()).id,
-               "Import a project's files. That changes drafts, and also this:"};
-  for (const Change& change : outcome.production_changes) {
-    whole.message += "\n- " + change.message;
-    whole.replaced += change.replaced;
-  }
-  return whole;
+  return whole_change(call, TRY(rehearse(call, reserved)));
 }
 
 }  // namespace easel

@@ -48,7 +48,6 @@ std::vector<Tool> transfer_tools() {
        .before_review = precompile_import,
        .review = review_import,
        .is_release_step = true,
-       .needs_edit_lock = true,
        .audits_itself = true}};
 }
 

@@ -1,4 +1,4 @@
-#include "supervisor/tools/releases/deployment_tests.h"
+#include "supervisor/tools/releases/deployment_suites.h"
 
 #include "base/id.h"
 #include "base/log.h"
@@ -35,7 +35,7 @@ std::string find_waiting_duplicate(const Call& call, const Proposal& proposal) {
 Result<> check_none_in_progress(Store& store, const Item& item) {
   for (const Deployment& other : store.deployments.of_item(item.id, deployment_status::testing)) {
     if (BackgroundJobs::is_running(store, other.id))
-      return fail(ErrorCode::conflict, "A deployment is already in progress: {}", other.id);
+      return fail(ErrorCode::in_progress, "A deployment is already in progress: {}", other.id);
   }
   return {};
 }
