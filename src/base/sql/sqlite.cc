@@ -66,6 +66,9 @@ std::int64_t SqliteStatement::integer(int column) const {
 SqliteConnection::SqliteConnection(sqlite3* handle) : handle_(handle, sqlite3_close_v2) {}
 
 Result<SqliteConnection> SqliteConnection::open(const Path& file, Mode mode) {
+  // Its count of memory, which nothing reads, would take one mutex for all threads' allocations.
+  [[maybe_unused]] static const int is_configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
   int flags = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   if (mode == Mode::create) flags |= SQLITE_OPEN_CREATE;
   sqlite3* handle = nullptr;

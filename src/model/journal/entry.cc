@@ -40,6 +40,7 @@ std::vector<Entry> unpack(std::string_view batch) {
     return std::move(list.at(index).get_ref<std::string&>());
   };
   std::vector<Entry> entries;
+  entries.reserve(list.size() / 5);
   for (std::size_t i = 0; i < list.size(); i += 5) {
     entries.push_back({parse_enum<Entry::Type>(type_names, text(i)).value(),
                        list.at(i + 1).get<std::uint32_t>(), std::move(list.at(i + 2)), text(i + 3),

@@ -69,7 +69,7 @@ Result<std::string> ArchiveWriter::add(const std::string& name, const Path& sour
 
   return pump(
       [&](std::span<char> chunk) -> Result<std::size_t> {
-        const ssize_t count = read(file.get(), chunk.data(), chunk.size());
+        const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());
         if (count < 0) return fail_with_errno("Cannot read " + source.string());
         return count;
       },

@@ -10,7 +10,7 @@
 namespace easel {
 namespace {
 
-using Source = SnapshotContent::Source;
+using UnitSource = SnapshotContent::Source;
 
 constexpr const char* unsaved_id = "unsaved";
 
@@ -63,7 +63,7 @@ Result<SnapshotContent> SnapshotContent::parse(const std::string& text) {
 }
 
 Snapshot Snapshot::of(const SnapshotContent& content, std::string text) {
-  const Source& root = content.units.at(content.root);
+  const UnitSource& root = content.units.at(content.root);
   const std::set<std::string> labels = node_labels_in(content);
   return {sha256_hex(text),
           std::move(text),
@@ -75,7 +75,7 @@ Snapshot Snapshot::of(const SnapshotContent& content, std::string text) {
 }
 
 Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) {
-  Source unit;
+  UnitSource unit;
   const auto known = cache_.find({item.id, environment});
   if (known == cache_.end()) unit = TRY(unit_of(item, {environment}));
   if (item.fields->switch_in(environment) == false) {
@@ -114,19 +114,19 @@ const SnapshotContent& Snapshots::content_of(const std::string& id) {
   return last_read_.second;
 }
 
-Result<Source> Snapshots::unit_of(const Item& item, const Choice& choice) {
+Result<UnitSource> Snapshots::unit_of(const Item& item, const Choice& choice) {
   if (choice.environment == Environment::development)
-    return Source{item.kind, item.name, item.settings,
-                  store_.revisions.canvas(item.id, item.good_revision)};
+    return UnitSource{item.kind, item.name, item.settings,
+                      store_.revisions.canvas(item.id, item.good_revision)};
   const bool is_replaced = choice.candidate && choice.candidate->item_id == item.id;
   const std::optional<Version> live = is_replaced ? choice.candidate : store_.live_version(item);
   if (!live)
     return fail(ErrorCode::conflict, "The {} {} is not promoted yet, so production cannot run it.",
                 name_of(item.kind), to_text(item.name));
-  return Source{item.kind, item.name, live->settings, store_.canvas_of(*live)};
+  return UnitSource{item.kind, item.name, live->settings, store_.canvas_of(*live)};
 }
 
-Result<SharedSnapshot> Snapshots::complete(const std::string& root, Source unit,
+Result<SharedSnapshot> Snapshots::complete(const std::string& root, UnitSource unit,
                                            const std::string& project_id, const Choice& choice) {
   SnapshotContent content{root};
   // The text's digest is compared with those of stored runs, so its members keep the order in which
@@ -157,8 +157,8 @@ Result<SharedSnapshot> Snapshots::complete(const std::string& root, Source unit,
 }
 
 // Adds to `flows` what each pipeline block's reference stands for.
-Result<std::vector<Item>> Snapshots::callees_of(const Source& unit, const std::string& project_id,
-                                                Json& flows) {
+Result<std::vector<Item>> Snapshots::callees_of(const UnitSource& unit,
+                                                const std::string& project_id, Json& flows) {
   std::vector<Item> callees;
   for (const Block& block : unit.canvas.blocks) {
     const std::string flow = block.inlined_flow();

@@ -9,8 +9,8 @@ namespace easel {
 
 struct Tool;
 
-// Who calls which tool, with arguments that fit the tool's schema. It is cheap to copy, and any
-// thread may read it.
+// Who calls which tool, with arguments that fit the tool's schema. It is cheap to copy, and one
+// thread at a time may read it.
 class ToolCall {
  public:
   ToolCall(const Tool& called, Token by, Json arguments, std::string approved_as = "");

@@ -92,8 +92,8 @@ Result<> copy_journals(Store& store, const RunRecord& source, RunRecord& run) {
   return {};
 }
 
-// Gives the new run's id. It is a job of the Committer's, and other jobs have run since `prepare`.
-Result<std::string> create_retry(const Call& call, RunService& runs, const Snapshot& snapshot) {
+// It is a job of the Committer's, and other jobs have run since `prepare`.
+Result<RunRecord> create_retry(const Call& call, RunService& runs, const Snapshot& snapshot) {
   const RunRecord source = TRY(find_run(call.session, call.caller, call.text("runId")));
   const RunRecord latest = latest_of(call, source);
   if (!latest.has_ended() || runs.dispatcher().is_leased(call.session, latest))
@@ -110,17 +110,17 @@ Result<std::string> create_retry(const Call& call, RunService& runs, const Snaps
                                            snapshot, start));
   if (resumes) TRY(copy_journals(call.store(), latest, run));
   audit(call, {{"runId", run.id}});
-  return run.id;
+  return run;
 }
 
 }  // namespace
 
 Task<Result<Json>> retry_run(const AsyncCall& call) {
   const Retry retry = CO_TRY(co_await call.read(prepare));
-  const std::string id = CO_TRY(
+  RunRecord created = CO_TRY(
       co_await call.commit([&runs = call.services.runs, snapshot = retry.snapshot](
                                const Call& job) { return create_retry(job, runs, *snapshot); }));
-  Json run = CO_TRY(co_await await_new_run(call, id));
+  Json run = CO_TRY(co_await await_new_run(call, std::move(created)));
   run["differs_from_snapshot"] = retry.differs;
   co_return run;
 }

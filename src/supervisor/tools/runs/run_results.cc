@@ -69,6 +69,35 @@ bool may_end_a_wait(const ServerEvent& event) {
          event.status != "running";
 }
 
+// It reads the run first after `first_wait`, or sooner at its end.
+Task<Result<Json>> show_after_wait(const AsyncCall& call, std::string id, Milliseconds first_wait) {
+  const Services& services = call.services;
+  const Instant deadline = Clock::now() + wait_of(call);
+  std::optional<Event> changed;
+  const Events::Listener listener(services.events, id,
+                                  [&](const std::string& /*project_id*/, const ServerEvent& event) {
+                                    if (changed && may_end_a_wait(event)) changed->set();
+                                  });
+
+  if (first_wait > Milliseconds() && Clock::now() < deadline)
+    co_await wait_until(services.loop, changed.emplace(services.loop),
+                        std::min(deadline, Clock::now() + first_wait));
+
+  while (true) {
+    // It listens before it reads, so that a change during the read is not missed.
+    Event& change = changed.emplace(services.loop);
+    const bool can_wait = Clock::now() < deadline && !services.events.is_closed();
+    Json shown = CO_TRY(co_await call.read(
+        [id, can_wait](const Call& job) { return show_run(job, id, can_wait); }));
+    if (!shown.is_null()) co_return shown;
+
+    // In a cluster the store is polled too, since another node's event may be lost.
+    const Instant next_poll =
+        services.sessions.is_shared() ? Clock::now() + limits::queue_check_interval : deadline;
+    co_await wait_until(services.loop, change, std::min(deadline, next_poll));
+  }
+}
+
 }  // namespace
 
 Result<RunRecord> find_run(Session& session, const Token& caller, const std::string& id) {
@@ -121,31 +150,15 @@ Field wait_argument() {
 }
 
 Task<Result<Json>> await_run(const AsyncCall& call, std::string id) {
-  const Services& services = call.services;
-  const Instant deadline = Clock::now() + wait_of(call);
-  std::optional<Event> changed;
-  const Events::Listener listener(services.events, id,
-                                  [&](const std::string& /*project_id*/, const ServerEvent& event) {
-                                    if (changed && may_end_a_wait(event)) changed->set();
-                                  });
-
-  while (true) {
-    // It listens before it reads, so that a change during the read is not missed.
-    Event& change = changed.emplace(services.loop);
-    const bool can_wait = Clock::now() < deadline && !services.events.is_closed();
-    Json shown = CO_TRY(co_await call.read(
-        [id, can_wait](const Call& job) { return show_run(job, id, can_wait); }));
-    if (!shown.is_null()) co_return shown;
-
-    // In a cluster the store is polled too, since another node's event may be lost.
-    const Instant next_poll =
-        services.sessions.is_shared() ? Clock::now() + limits::queue_check_interval : deadline;
-    co_await wait_until(services.loop, change, std::min(deadline, next_poll));
-  }
+  return show_after_wait(call, std::move(id), {});
 }
 
-Task<Result<Json>> await_new_run(const AsyncCall& call, std::string id) {
-  Result<Json> run = co_await await_run(call, id);
+Task<Result<Json>> await_new_run(const AsyncCall& call, RunRecord created) {
+  // Most runs end within this, and are then read only once.
+  constexpr Milliseconds first_wait{100};
+  const std::string& id = created.id;
+  Result<Json> run = co_await show_after_wait(
+      call, id, created.has_ended_or_waits() ? Milliseconds() : first_wait);
   if (run || run.error().code != ErrorCode::unavailable) co_return run;
   co_return Json{{"id", id},
                  {"status", "queued"},

@@ -31,6 +31,6 @@ Field wait_argument();
 Task<Result<Json>> await_run(const AsyncCall& call, std::string id);
 // The same for a run that this call has committed. If the store then fails, the answer still says
 // that the run was accepted.
-Task<Result<Json>> await_new_run(const AsyncCall& call, std::string id);
+Task<Result<Json>> await_new_run(const AsyncCall& call, RunRecord created);
 
 }  // namespace easel

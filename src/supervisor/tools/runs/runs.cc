@@ -62,16 +62,16 @@ Result<Start> prepare(const Call& call) {
   return start;
 }
 
-// Gives the run's id. It is a job of the Committer's.
-Result<std::string> create_run(const Call& call, RunStates& states, const Start& start) {
-  const RunRecord run =
+// It is a job of the Committer's.
+Result<RunRecord> create_run(const Call& call, RunStates& states, const Start& start) {
+  RunRecord run =
       TRY(states.create({.project_id = start.project_id,
                          .environment = call.environment(),
                          .started_by = call.caller.name,
                          .idempotency_key = call.text("idempotencyKey")},
                         *start.snapshot, RunStart::of(call["input"], {"trigger", "internal"})));
   audit(call, {{"runId", run.id}});
-  return run.id;
+  return run;
 }
 
 Result<RunRecord> unfinished_run(const Call& call) {
@@ -86,11 +86,11 @@ Result<RunRecord> unfinished_run(const Call& call) {
 Task<Result<Json>> start_run(const AsyncCall& call) {
   // This may compile, which other runs' commits must not wait for.
   const Start start = CO_TRY(co_await call.read(prepare));
-  const std::string id =
+  RunRecord created =
       CO_TRY(co_await call.commit([&states = call.services.runs.states(), start](const Call& job) {
         return create_run(job, states, start);
       }));
-  Json run = CO_TRY(co_await await_new_run(call, id));
+  Json run = CO_TRY(co_await await_new_run(call, std::move(created)));
   merge_members(run, start.remarks);
   co_return run;
 }
