@@ -17,6 +17,7 @@ class ExactParser : public nlohmann::detail::json_sax_dom_parser<Json> {
  public:
   using json_sax_dom_parser::json_sax_dom_parser;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the parser is a template.
   bool number_float(double value, const std::string& token) {
     if (token.find_first_of(".eE") != std::string::npos)
       return json_sax_dom_parser::number_float(value, token);

@@ -1,8 +1,8 @@
 #include <iostream>
 
-#include "supervisor/backup/backup.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "supervisor/backup/backup.h"
 #include "supervisor/settings/config.h"
 
 namespace easel {

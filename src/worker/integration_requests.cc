@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "base/limits.h"
 #include "runtime/connectors/kv/key_value_store.h"
 #include "runtime/connectors/sql/name_check.h"
 #include "runtime/connectors/sql/schema.h"

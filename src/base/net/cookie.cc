@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/net/url.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "base/clock.h"
-#include "base/result.h"
 #include "base/net/http_message.h"
+#include "base/result.h"
 
 namespace easel {
 

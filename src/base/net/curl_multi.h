@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "base/task.h"
 #include "base/net/event_loop.h"
+#include "base/task.h"
 
 namespace easel {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <functional>
 
-#include "base/result.h"
 #include "base/net/waiting.h"
+#include "base/result.h"
 
 namespace easel {
 

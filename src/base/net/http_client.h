@@ -6,12 +6,12 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
-#include "base/result.h"
-#include "base/task.h"
 #include "base/net/address_guard.h"
 #include "base/net/event_loop.h"
 #include "base/net/http_message.h"
 #include "base/net/http_settings.h"
+#include "base/result.h"
+#include "base/task.h"
 
 namespace easel {
 

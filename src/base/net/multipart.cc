@@ -1,9 +1,9 @@
 #include "base/net/multipart.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/net/header_value.h"
 #include "base/net/url.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {

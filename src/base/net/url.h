@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/result.h"
 #include "base/net/http_message.h"
+#include "base/result.h"
 
 namespace easel {
 

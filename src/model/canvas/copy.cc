@@ -77,7 +77,7 @@ Result<std::vector<Block>> chosen_blocks(const Canvas& source, const std::vector
     const Block* block = source.find(key);
     if (block == nullptr)
       return invalid_field("keys", "no block \"{}\". Similar keys: {}.", shorten(key, 80),
-                     source.keys_like(key));
+                           source.keys_like(key));
     if (block->is_start())
       copy.warnings.push_back(fmt::format("{} was not copied: each canvas has its own.", key));
   }

@@ -15,7 +15,8 @@ Result<Json> only_module(const Json& exported) {
   }
   if (names.size() == 1) return member(member(exported.at("drawflow"), names.front()), "data");
   if (names.empty()) return invalid_field("graph", "the Drawflow export has no nodes");
-  return invalid_field("graph", "the Drawflow export has nodes in several modules ({}). Keep one in each file.",
+  return invalid_field(
+      "graph", "the Drawflow export has nodes in several modules ({}). Keep one in each file.",
       join(names, ", "));
 }
 

@@ -85,10 +85,11 @@ Result<Canvas> read_flow_file(const Json& graph, const Catalog& catalog) {
     if (!seen.insert(to_text(edge)).second) continue;
     if (const Result<> added = add_link(canvas, edge, catalog); !added) {
       return invalid_field("graph", "the edge {} → {}: {}", text_member(edge, "from"),
-                     text_member(edge, "to"), added.error().message);
+                           text_member(edge, "to"), added.error().message);
     }
   }
-  if (const Result<> acyclic = refuse_cycles(canvas); !acyclic) return about_field("graph", Failure(acyclic.error()));
+  if (const Result<> acyclic = refuse_cycles(canvas); !acyclic)
+    return about_field("graph", Failure(acyclic.error()));
   place(canvas, unplaced);
   return canvas;
 }

@@ -20,7 +20,8 @@ Problem Issue::problem() const {
     }
   }
   // As in "if_1.failure is not connected", where what follows the key is a handle.
-  if (place.field.empty() && reason.starts_with(place.block + ".")) reason.remove_prefix(place.block.size() + 1);
+  if (place.field.empty() && reason.starts_with(place.block + "."))
+    reason.remove_prefix(place.block.size() + 1);
   return {place.field, std::string(reason), place.block, place.line};
 }
 

@@ -1,6 +1,7 @@
 #include "model/canvas/line_diff.h"
 
 #include <git2.h>
+#include <stdexcept>
 
 #include "base/text.h"
 

@@ -71,7 +71,8 @@ Result<Json> view_canvas(const Canvas& canvas, const Catalog& catalog, const Vie
   const std::set<std::string> wanted(options.only_blocks.begin(), options.only_blocks.end());
   for (const std::string& key : wanted) {
     if (canvas.find(key) != nullptr) continue;
-    return about_field("blocks", invalid("no block \"{}\". The keys on this canvas are {}.", shorten(key, 80), join(canvas.keys(), ", ")));
+    return about_field("blocks", invalid("no block \"{}\". The keys on this canvas are {}.",
+                                         shorten(key, 80), join(canvas.keys(), ", ")));
   }
   const auto is_shown = [&](const std::string& key) {
     return wanted.empty() || wanted.contains(key);

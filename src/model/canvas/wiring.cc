@@ -48,10 +48,11 @@ Result<Edge> add_edge(Canvas& canvas, const Outlet& from, const Block& to) {
 Result<> refuse_cycles(const Canvas& canvas) {
   const std::vector<std::string> cycle = Graph(canvas).find_cycle();
   if (cycle.empty()) return {};
-  Failure refusal = invalid("Canvas cannot contain cycles: {}. To repeat blocks, use a loop's executor handle{}.",
+  Failure refusal = invalid(
+      "Canvas cannot contain cycles: {}. To repeat blocks, use a loop's executor handle{}.",
       shorten(join(cycle, " → "), 500), rules_of(canvas.kind).is_dag ? " in a custom block" : "");
- refusal.error().problems = {{.reason = refusal.error().message, .block = cycle.front()}};
- return refusal;
+  refusal.error().problems = {{.reason = refusal.error().message, .block = cycle.front()}};
+  return refusal;
 }
 
 Result<Edge> remove_edge(Canvas& canvas, const Outlet& from, const Block& to) {

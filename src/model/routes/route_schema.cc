@@ -1,6 +1,7 @@
 #include "model/routes/route_schema.h"
 
 #include <cmath>
+#include <set>
 
 #include "base/text.h"
 

@@ -31,6 +31,7 @@ TEST(Blocks, TakeOrRefuseALongIntegerInAnyField) {
   for (const BlockSpec* spec : test_catalog().specs()) {
     const Json example = parse_json(spec->example).value();
     std::vector<std::string> places;
+    places.reserve(spec->fields.size());
     for (const Field& field : spec->fields) places.push_back("/" + field.name);
     const Json leaves = example.flatten();
     for (const auto& [pointer, value] : leaves.items()) places.push_back(pointer);

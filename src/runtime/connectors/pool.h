@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "base/result.h"
 #include "base/net/waiting.h"
+#include "base/result.h"
 
 namespace easel {
 

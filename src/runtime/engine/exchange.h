@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/engine/undeclared_fields.h"
 #include "base/net/cookie.h"
 #include "base/net/http_message.h"
+#include "runtime/engine/undeclared_fields.h"
 #include "runtime/script/value.h"
 
 namespace easel {

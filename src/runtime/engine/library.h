@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/net/http_client.h"
 #include "runtime/connectors/connector.h"
 #include "runtime/engine/plan.h"
-#include "base/net/http_client.h"
 #include "runtime/script/realm.h"
 
 namespace easel {

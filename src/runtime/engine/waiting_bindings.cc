@@ -1,6 +1,6 @@
 // Timers, requests and promises: what makes a script wait.
-#include "runtime/engine/bindings.h"
 #include "base/net/http_wire.h"
+#include "runtime/engine/bindings.h"
 
 namespace easel {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "base/task.h"
 #include "base/net/event_loop.h"
+#include "base/task.h"
 
 namespace easel {
 

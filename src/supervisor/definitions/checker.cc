@@ -75,9 +75,9 @@ std::string Checker::refusal_of(const Item& item, const Block& block) {
   const CallGraph graph = call_graph(item.project_id);
 
   if (block.type == block_type::pipeline) {
- // Its schema has refused that already.
- if (member(block.data, "pipeline_id").is_null()) return "";
- if (find_callee(store_, item.project_id, block.inlined_flow()).value_or(Item()).kind !=
+    // Its schema has refused that already.
+    if (member(block.data, "pipeline_id").is_null()) return "";
+    if (find_callee(store_, item.project_id, block.inlined_flow()).value_or(Item()).kind !=
         Kind::flow)
       return fmt::format("there is no flow {}. list_flows has the ids.",
                          to_text(member(block.data, "pipeline_id")));

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "supervisor/store/store.h"
 #include "supervisor/settings/config.h"
 #include "supervisor/settings/data_folder.h"
+#include "supervisor/store/store.h"
 
 namespace easel {
 

@@ -13,9 +13,9 @@ struct AsyncCall : ToolCall {
 
   template <class Job>
   auto run_on(const JobRunner& runner, Job job) const {
-    return runner([call = ToolCall(*this), job = std::move(job)](Session& session) {
-      return job(Call(call, session));
-    });
+    const ToolCall& call = *this;
+    return runner(
+        [call, job = std::move(job)](Session& session) { return job(Call(call, session)); });
   }
 
   auto read(auto job) const { return run_on(services.sessions.read, std::move(job)); }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "worker/routes/route.h"
 #include "runtime/script/realm.h"
+#include "worker/routes/route.h"
 
 namespace easel {
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/engine/run.h"
 #include "model/journal/history.h"
+#include "runtime/engine/run.h"
 
 namespace easel {
 

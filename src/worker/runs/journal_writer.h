@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "model/journal/entry.h"
 #include "base/net/waiting.h"
+#include "model/journal/entry.h"
 
 namespace easel {
 

@@ -1,7 +1,7 @@
 #include "worker/runs/outcome.h"
 
-#include "runtime/engine/runtime.h"
 #include "model/journal/entry.h"
+#include "runtime/engine/runtime.h"
 
 namespace easel {
 namespace {

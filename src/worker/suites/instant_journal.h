@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "worker/runs/heap.h"
 #include "runtime/engine/journal.h"
+#include "worker/runs/heap.h"
 
 namespace easel {
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "base/net/helper_thread.h"
 #include "runtime/connectors/nats/nats_client.h"
 #include "runtime/connectors/pool.h"
-#include "base/net/helper_thread.h"
 
 namespace easel {
 

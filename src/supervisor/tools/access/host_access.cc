@@ -50,7 +50,8 @@ Result<> check_may_change(const Call& call, const Item& item, const Canvas& canv
   Outline both = graph.outline_of(item);
   both.add(canvas);
   if (Result<> allowed = refuse_if_any(graph.host_block_behind(both)); !allowed) {
-    allowed.error().problems = {{.reason = allowed.error().message, .block = first_host_block_of(canvas)}};
+    allowed.error().problems = {
+        {.reason = allowed.error().message, .block = first_host_block_of(canvas)}};
     return allowed;
   }
   for (const auto& [other, outline] : graph.entries()) {

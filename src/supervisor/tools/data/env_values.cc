@@ -11,7 +11,9 @@ Field sync_argument() {
 Result<> take_sync(const Call& call, EnvValues& values) {
   if (!call.has("syncDev") || call.flag("syncDev") == values.syncs_development) return {};
   if (call.caller.role < Role::admin)
-    return about_field("syncDev", fail(ErrorCode::forbidden, "You need the Admin role in this project to change syncDev."));
+    return about_field(
+        "syncDev",
+        fail(ErrorCode::forbidden, "You need the Admin role in this project to change syncDev."));
   values.syncs_development = call.flag("syncDev");
   return {};
 }

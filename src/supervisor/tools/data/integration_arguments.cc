@@ -33,7 +33,9 @@ Result<Json> given_settings(const Call& call, const char* field,
   TRY(check_settings(variant, settings, field));
   if (integration.is_shared && names_a_path(variant, settings)) return refuse_sqlite();
   if (call.caller.role < Role::admin && names_a_path(variant, settings)) {
-    return about_field(field, fail(ErrorCode::forbidden, "You need the Admin role in this project to give an integration a file or socket path."));
+    return about_field(field, fail(ErrorCode::forbidden,
+                                   "You need the Admin role in this project to give an integration "
+                                   "a file or socket path."));
   }
   for (const auto& [name, value] : settings.items()) {
     const std::string key = referenced_key(value);

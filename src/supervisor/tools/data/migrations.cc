@@ -21,7 +21,9 @@ Result<NewMigration> prepare_migration(const Call& call) {
                                              plan.integration.name));
   }
   Migration migration = TRY(add_named_migration(call, plan));
-  if (const Result<Json> settings = call.session.resolver().settings(plan.integration, Environment::development); !settings)
+  if (const Result<Json> settings =
+          call.session.resolver().settings(plan.integration, Environment::development);
+      !settings)
     return about_field("integrationId", invalid("{}", settings.error().message));
   return NewMigration{std::move(plan), std::move(migration)};
 }

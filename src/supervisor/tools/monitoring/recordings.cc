@@ -101,7 +101,8 @@ Result<Json> content_of(const Call& call, const Recording& recording) {
   if (call.has("spanSeq")) {
     const std::int64_t number = call.integer("spanSeq");
     if (number > recording.span_count)
-      return about_field("spanSeq", fail(ErrorCode::not_found, "Span not found. The last is {}.", recording.span_count));
+      return about_field("spanSeq", fail(ErrorCode::not_found, "Span not found. The last is {}.",
+                                         recording.span_count));
     content["spans"] = Json::array({content["spans"][number - 1]});
   }
   const bool may_see = sees_values(call.caller, recording.environment);

@@ -43,7 +43,8 @@ Result<Canvas> draw_blocks(const Call& call, const Catalog& catalog) {
   for (Problem& problem : edit.error().problems) {
     for (std::size_t i = 0; i < ops.size(); ++i) {
       if (problem.field != fmt::format("ops[{}]", i)) continue;
-      problem.field = i < block_count ? fmt::format("blocks[{}]", i) : fmt::format("edges[{}]", i - block_count);
+      problem.field = i < block_count ? fmt::format("blocks[{}]", i)
+                                      : fmt::format("edges[{}]", i - block_count);
     }
   }
   return Failure(edit.error());

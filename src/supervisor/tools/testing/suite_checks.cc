@@ -111,7 +111,8 @@ Result<Item> named_target(const Call& call, const char* kind_field) {
   for (const char* field : {kind_field, "targetId"}) {
     if (!call.has(field)) return invalid_field(field, "is required");
   }
-  Result<Item> target = call.item(parse_enum<Kind>(kind_names, call.text(kind_field)).value(), call.text("targetId"));
+  Result<Item> target =
+      call.item(parse_enum<Kind>(kind_names, call.text(kind_field)).value(), call.text("targetId"));
   if (!target) return about_field("targetId", Failure(target.error()));
   return target;
 }

@@ -5,8 +5,8 @@
 #include <re2/re2.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/net/mask.h"
+#include "base/text.h"
 
 namespace easel {
 namespace {

@@ -101,7 +101,9 @@ Result<> check_target(const Call& call, const Trigger& trigger) {
   const Result<Item> item = call.item(kind, trigger.target_id());
   // Deleting a workflow leaves its triggers idle, and they can still be changed.
   if (!item && !call.has("workflowId") && !call.has("flowId")) return {};
-  if (!item || item->project_id != trigger.project_id) return about_field(kind == Kind::flow ? "flowId" : "workflowId", not_found(rules_of(kind).title));
+  if (!item || item->project_id != trigger.project_id)
+    return about_field(kind == Kind::flow ? "flowId" : "workflowId",
+                       not_found(rules_of(kind).title));
   return check_may_run(call, *item);
 }
 
