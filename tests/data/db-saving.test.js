@@ -83,7 +83,7 @@ const REFUSED = {
   "a timeout of 0": [[transaction({ timeoutMs: 0 })], "timeoutMs"],
   "a transaction inside one on the same connection": [
     [transaction(), inside("inner", "db_transaction", MAIN)],
-    { block: "db_transaction_2" },
+    { block: "inner" },
     "nested transactions on the same connection are not supported",
   ],
   "success leading into the transaction's own chain": [
@@ -92,7 +92,7 @@ const REFUSED = {
       inside("step", "jsrunner", { value: "return 1" }),
       connect("outer", "step", "success"),
     ],
-    { block: "db_transaction_1" },
+    { block: "outer" },
     "success",
     "jsrunner_1",
   ],

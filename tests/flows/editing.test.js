@@ -105,7 +105,7 @@ for (const [name, ops, place, ...parts] of [
   [
     "misspells a param",
     [add("ask", "claude", { prompt: "Hi", modle: "opus" })],
-    { block: "n3", field: "modle" },
+    { block: "ask", field: "modle" },
     "model",
   ],
 ]) {
