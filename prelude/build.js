@@ -19,6 +19,14 @@ const zodGlobals = {
   File: "linkedLibraries.blob.File",
 };
 
+/**
+ * core-js draws a number as it loads, to tell its copies apart. Only the first run that needs the
+ * library would draw it, and a durable run would get other numbers in a replay. `Number()` is 0.
+ */
+const webGlobals = { "Math.random": "Number" };
+
+const globalsByLibrary = { web: webGlobals, zod: zodGlobals };
+
 /** esbuild escapes strings and names, but not regular expressions. */
 function toAscii(code) {
   const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -52,7 +60,7 @@ async function bundleLibraries() {
     const name = path.basename(file, ".ts");
     const code = await bundle(`libraries/${name}`, "linkedHost,linkedLibraries,globalThis", {
       keepNames: true,
-      define: name === "zod" ? zodGlobals : {},
+      define: globalsByLibrary[name] ?? {},
     });
     libraries.set(name, code);
   }

@@ -62,8 +62,17 @@ export interface Host {
   replyStatus(run: RunId): number | null;
   replyBody(run: RunId): unknown;
   /** The result has a `port` if a queue started the run. */
-  trigger(run: RunId): { port?: PortId };
+  trigger(run: RunId): { port?: PortId; meta?: Record<string, unknown> };
   config(run: RunId, key: string): string | number | boolean | undefined;
+  lastError(run: RunId): object | undefined;
+  idempotencyKey(run: RunId): string;
+
+  /** While the first cell is not 0, a journal listens. Math.random has a seed if the second is not. */
+  recordingFlags: Int32Array;
+  now(): number;
+  /** Returns `present`, or what the running step got under that name in an earlier attempt. */
+  runFact(name: string, present: unknown): unknown;
+
   setHeader(run: RunId, name: string, value: string): void;
   setCookie(run: RunId, name: string, options: CookieOptions): void;
   log(run: RunId, level: LogLevel, text: string): void;
@@ -84,6 +93,7 @@ export interface Host {
     port: PortId,
     method: string,
     args: unknown[],
+    /** With a failure, `result` is the SQL state or `""`. */
     callback: (failure: string | undefined, result: unknown) => void,
   ): number;
   cancel(run: RunId, operation: number): void;

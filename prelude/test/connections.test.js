@@ -53,6 +53,16 @@ test("dbQuery sends its SQL and parameters", async () => {
   });
 });
 
+test("a failed query has the SQL state, if the database gave one", async () => {
+  async function statesFor(result) {
+    const answer = { failure: "refused", result };
+    const error = await runWith("dbQuery", 'await dbQuery("a")', answer).catch((error) => error);
+    return [error.sqlState, JSON.parse(engine.api.describeError(error)).sqlState];
+  }
+  assert.deepEqual(await statesFor("23505"), ["23505", "23505"]);
+  assert.deepEqual(await statesFor(""), [undefined, undefined]);
+});
+
 for (const [call, args] of [
   ['SET("k", 1, 2n, true)', ["SET", "k", "1", "2", "true"]],
   ['call("del", ["a", "b"], "c")', ["del", "a", "b", "c"]],

@@ -136,6 +136,8 @@ describe("outbound HTTP", () => {
       kind: "Error",
       cause: "later",
       retryAfter: "7",
+      status: 429,
+      body: '"later"',
     });
   });
 

@@ -150,6 +150,47 @@ test("the start of a value's JSON is read without the rest", () => {
   assert.ok(long.startsWith(`["${"😀".repeat(100)}`) && long.length < 300);
 });
 
+test("the start of a Map is an object if its keys are text, and else a list, as is a Set", () => {
+  const start = (code) => api.startOfJson(engine.evaluate(`(${code})`), 100);
+  assert.equal(start('new Map([["a", new Set([1, "b"])]])'), '{"a":[1,"b"]}');
+  assert.equal(start('{ map: new Map([["a", 1], [2, 3]]) }'), '{"map":[["a",1],[2,3]]}');
+  assert.equal(start("[new Map(), new Set()]"), "[{},[]]");
+  const long = start("new Set(Array(100_000).keys())");
+  assert.ok(long.startsWith("[0,1,2,") && long.length < 300);
+  assert.throws(() => start("((set) => set.add(set))(new Set())"), /contains itself/);
+});
+
+test("a sample of the variables is bounded, and names those that it cannot read", async () => {
+  async function sample(source) {
+    const run = engine.startRun();
+    await run.call(source);
+    return api.sampleVariables(run.scope).split("\n");
+  }
+  assert.deepEqual(
+    await sample("n = 1; seen = new Set([2]); loop = {}; loop.self = loop; f = () => {}"),
+    ["n=1", "seen=[2]", "loop", "f=null"],
+  );
+  assert.deepEqual(await sample('text = "a".repeat(9000)'), [`text="${"a".repeat(199)}`]);
+  const many = await sample("for (let i = 0; i < 99; i++) globalThis[`v${i}`] = i");
+  assert.deepEqual([many.length, many.at(-1)], [50, "v49=49"]);
+});
+
+test("only an error of httpClient has a status and a body, and the body is bounded", async () => {
+  const describe = (name, data) =>
+    describeFailure(`throw { name: "${name}", response: { status: 500, data: ${data} } }`);
+  const { status, body } = await describe("HttpClientError", "{ a: [1] }");
+  assert.deepEqual([status, body], [500, '{"a":[1]}']);
+  assert.equal((await describe("HttpClientError", '"a".repeat(99_000)')).body.length, 64 * 1024);
+  const other = await describe("Error", "1");
+  assert.deepEqual([other.status, other.body], [undefined, undefined]);
+});
+
+test("getError and getIdempotencyKey ask the host about their own run", async () => {
+  const run = engine.startRun({ lastError: { code: "failed" }, idempotencyKey: "key" });
+  const result = await run.call("return [getError(), getIdempotencyKey()]");
+  assert.deepEqual(result, [{ code: "failed" }, "key"]);
+});
+
 test("formats any value for the log", () => {
   const format = (code) => api.formatLog(engine.evaluate(`(${code})`));
   assert.equal(format('"as it is"'), "as it is");

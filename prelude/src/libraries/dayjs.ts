@@ -1,4 +1,4 @@
-import dayjs from "dayjs";
+import dayjs, { type PluginFunc } from "dayjs";
 import advancedFormat from "dayjs/plugin/advancedFormat";
 import arraySupport from "dayjs/plugin/arraySupport";
 import bigIntSupport from "dayjs/plugin/bigIntSupport";
@@ -30,6 +30,18 @@ import weekOfYear from "dayjs/plugin/weekOfYear";
 import weekYear from "dayjs/plugin/weekYear";
 import weekday from "dayjs/plugin/weekday";
 
+/**
+ * The duration plugin calls `dayjs()` as it is installed, only to reach some helpers. Only the first
+ * run that needs it would read the clock there, and a durable run must read the same in a replay.
+ */
+const durationWithoutClock: PluginFunc = (option, Dayjs, factory) => {
+  let isInstalled = false;
+  const apply = (_: unknown, __: unknown, args: []) =>
+    isInstalled ? factory(...args) : factory(0);
+  duration(option, Dayjs, new Proxy<typeof factory>(factory, { apply }));
+  isInstalled = true;
+};
+
 const plugins = {
   advancedFormat,
   arraySupport,
@@ -37,7 +49,7 @@ const plugins = {
   calendar,
   customParseFormat,
   dayOfYear,
-  duration,
+  duration: durationWithoutClock,
   isBetween,
   isLeapYear,
   isSameOrAfter,

@@ -1,4 +1,5 @@
 import { formatLog } from "./format";
+import { startOfJson } from "./json-prefix";
 
 export class ValidationError extends Error {
   // The name is set explicitly, because the minifier renames the class.
@@ -15,7 +16,8 @@ interface Thrown {
   message?: unknown;
   cause?: unknown;
   stack?: unknown;
-  response?: { headers?: Record<string, unknown> };
+  sqlState?: unknown;
+  response?: { headers?: Record<string, unknown>; status?: unknown; data?: unknown };
 }
 
 const stackFramesMax = 10;
@@ -64,6 +66,16 @@ function retryAfterOf({ name, response }: Thrown): string | undefined {
   return typeof header === "string" ? header : undefined;
 }
 
+/** Mirrors `error_body_bytes_max` of the server. */
+const bodyCharsMax = 64 * 1024;
+
+/** Returns the status and the JSON of the body, if `httpClient` threw for an answer. */
+function answerOf({ name, response }: Thrown): { status?: unknown; body?: string } {
+  if (name !== "HttpClientError" || !response) return {};
+  const body = startOfJson(response.data, bodyCharsMax).slice(0, bodyCharsMax);
+  return { status: response.status, body };
+}
+
 const errorTypes = [ValidationError, TypeError, RangeError, ReferenceError, SyntaxError, URIError];
 
 /** A script can put private data in an error's name or stack, so this copies no text from them. */
@@ -74,7 +86,7 @@ function kindOf(thrown: unknown): string {
   return line ? `${name} on line ${line}` : name;
 }
 
-/** Returns JSON: `{message, kind, cause?, stack?, payload?, retryAfter?}`. Never throws. */
+/** Returns JSON: the members of the host's `Error`. Never throws. */
 export function describeError(thrown: unknown): string {
   try {
     const error = (thrown ?? {}) as Thrown;
@@ -85,6 +97,8 @@ export function describeError(thrown: unknown): string {
       stack: userFrames(error.stack),
       payload: thrown instanceof ValidationError ? payloadOf(thrown) : undefined,
       retryAfter: retryAfterOf(error),
+      sqlState: typeof error.sqlState === "string" ? error.sqlState : undefined,
+      ...answerOf(error),
     });
   } catch {
     return '{"message":"The script threw a value that cannot be read"}';

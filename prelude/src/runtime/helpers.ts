@@ -17,12 +17,26 @@ function oncePerRun<Value>(make: Helper<Value>): Helper<Value> {
   return (run, scope) => (scope[key] ??= make(run, scope)) as Value;
 }
 
+/** Makes a member give a step that is kept what it gave in the attempt that first ran it. */
+function keepAcrossAttempts(holder: Record<string, unknown>, name: string): void {
+  const present = holder[name];
+  Object.defineProperty(holder, name, {
+    get: () => host.runFact(name, present),
+    set: (value: unknown) => Object.defineProperty(holder, name, { value, writable: true }),
+  });
+}
+
 function makeTrigger(run: RunId): object {
   const trigger = host.trigger(run);
+  if (trigger.meta) {
+    keepAcrossAttempts(trigger, "id");
+    keepAcrossAttempts(trigger.meta, "batchId");
+    keepAcrossAttempts(trigger.meta, "attempt");
+  }
   if (typeof trigger.port !== "number") return trigger;
   const connection = libraries.connections.makeConnection(run, trigger.port);
   delete trigger.port;
-  // The property is not enumerable, so that a durable run can still journal the trigger.
+  // The property is not enumerable, so that the trigger can be turned into JSON.
   return Object.defineProperty(trigger, "connection", { value: connection });
 }
 
@@ -39,6 +53,8 @@ export const helpers: Record<HelperName, Helper> = {
   getRequestBody: (run) => () => host.body(run),
   getRawBody: (run) => () => libraries.buffer.asBuffer(host.rawBody(run)),
   getConfig: (run) => (key: unknown) => host.config(run, String(key)),
+  getError: (run) => () => host.lastError(run),
+  getIdempotencyKey: (run) => () => host.idempotencyKey(run),
   httpRequestMethod: (run) => host.method(run),
   httpRequestRoute: (run) => host.path(run),
   trigger: oncePerRun(makeTrigger),

@@ -5,12 +5,13 @@ import type { TestFacts } from "../libraries/testing";
 import type { BlockLocalName } from "../names";
 import { tagOf } from "../tag";
 import { addBigIntToJson, parseBigJson } from "./big-json";
+import { recordClockAndRandom } from "./clock";
 import { compare } from "./compare";
 import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
 import { abort } from "./helpers";
 import { instantiate, invoke } from "./invoke";
-import { startOfJson } from "./json-prefix";
+import { sampleVariables, startOfJson } from "./json-prefix";
 import { libraries } from "./libraries";
 import { reviveBytes, reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
@@ -22,7 +23,7 @@ function makeOwn(name: BlockLocalName, run: RunId, port: PortId): object {
   return libraries.connections.makeBlockLocals(name, run, port);
 }
 
-/** Returns the object that journals the values of a durable run. */
+/** Returns the object that reads the values in a journal of store format 6. */
 function makeHeap(scope: Scope): object {
   return libraries.heap.makeHeap(scope, ValidationError);
 }
@@ -52,6 +53,7 @@ function abortRun(scope: Scope): void {
 
 addBigIntToJson();
 addBytesGetters();
+recordClockAndRandom();
 
 // A script can reach the real global object through `this` or `Function`. Freezing it keeps one
 // run from leaving state there for another.
@@ -78,6 +80,7 @@ export default {
   describeError,
   formatLog,
   startOfJson,
+  sampleVariables,
   parseBigJson,
   makeBlob: values.makeBlob,
   makeFile: values.makeFile,

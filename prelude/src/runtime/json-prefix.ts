@@ -19,6 +19,7 @@ class Writer {
       if (this.ancestors.has(value)) throw new TypeError("The value contains itself");
       this.ancestors.add(value);
       if (Array.isArray(value)) this.writeList(value);
+      else if (value instanceof Map || value instanceof Set) this.writeCollection(value);
       else this.writeFields(value);
       this.ancestors.delete(value);
     }
@@ -35,6 +36,18 @@ class Writer {
       this.write(items[index]);
     }
     this.text += "]";
+  }
+
+  private writeCollection(collection: Map<unknown, unknown> | Set<unknown>): void {
+    const items = [];
+    for (const item of collection) {
+      if (items.push(item) > this.lengthMax) break;
+    }
+    const isKeyedByText =
+      collection instanceof Map &&
+      items.every((pair) => typeof (pair as [unknown])[0] === "string");
+    if (isKeyedByText) this.writeFields(Object.fromEntries(items as [string, unknown][]));
+    else this.writeList(items);
   }
 
   private writeFields(object: object): void {
@@ -85,4 +98,21 @@ export function startOfJson(value: unknown, charsMax: number): string {
   const writer = new Writer(2 * charsMax);
   writer.write(value);
   return writer.text;
+}
+
+const sampledVariablesMax = 50;
+const sampleCharsMax = 200;
+
+/** The same variables give the same text. Its cost does not grow with the length of a list. */
+export function sampleVariables(scope: object): string {
+  const samples = Object.entries(scope)
+    .slice(0, sampledVariablesMax)
+    .map(([name, value]) => {
+      try {
+        return `${name}=${startOfJson(value, sampleCharsMax).slice(0, sampleCharsMax)}`;
+      } catch {
+        return name;
+      }
+    });
+  return samples.join("\n");
 }

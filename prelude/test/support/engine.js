@@ -61,7 +61,7 @@ export class Engine {
 
   constructor() {
     this.evaluate(leaveGlobalUnfrozen);
-    const host = makeHost({
+    this.host = makeHost({
       realm: this.evaluate("globalThis"),
       runOf: (id) => this.runs[id],
       loadBundle: (name) => {
@@ -69,7 +69,7 @@ export class Engine {
         return this.evaluate(bundles.get(name), `easel:${name}`);
       },
     });
-    this.api = this.evaluate(bundles.get("runtime"), "easel:runtime")(host);
+    this.api = this.evaluate(bundles.get("runtime"), "easel:runtime")(this.host);
   }
 
   evaluate(code, filename) {

@@ -107,11 +107,17 @@ export function makeHost({ realm, runOf, loadBundle }) {
     replyStatus: () => null,
     replyBody: () => null,
     rawBody: (run) => toEngine(Buffer.from(runOf(run).request.body)),
+    lastError: (run) => runOf(run).request.lastError,
+    idempotencyKey: (run) => runOf(run).request.idempotencyKey,
     trigger: (run) => runOf(run).request.trigger ?? { kind: "route" },
     setHeader: (run, name, value) => runOf(run).headers.push([name, value]),
     setCookie: (run, name, options) => runOf(run).cookies.push([name, { ...options }]),
     log: (run, level, text) => runOf(run).logs.push([level, text]),
     settle: (run, call, succeeded, value) => runOf(run).calls[call](succeeded, value),
+
+    recordingFlags: new realm.Int32Array(2),
+    now: Date.now,
+    runFact: (name, present) => present,
 
     loadBundle,
     parseJson: (text) => realm.JSON.parse(text),

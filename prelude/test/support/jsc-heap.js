@@ -13,48 +13,21 @@ const startTimer = setTimeout;
 const nextTurn = () => new Promise((resolve) => startTimer(resolve, 0));
 
 for (const name of ["atob", "btoa", "setTimeout"]) delete globalThis[name];
-const api = loadBundle("runtime")({ loadBundle });
+const host = { loadBundle, recordingFlags: new Int32Array(2) };
+const api = loadBundle("runtime")(host);
 
-class Run {
-  /** The arguments of each restore. */
-  journal = [];
-  outputs = [];
-
-  constructor(scope = Object.create(api.scopePrototype)) {
-    this.scope = scope;
-    this.heap = api.makeHeap(scope);
-  }
-
-  step(output, { input, params, strict = true, shownCharsMax = 1000 } = {}) {
-    const texts = this.heap.capture(output, input, params, strict, shownCharsMax);
-    this.journal.push([texts[0], texts[1], true]);
-    return texts;
-  }
-
-  refusal(output) {
-    try {
-      return `No error, but ${this.step(output)}`;
-    } catch (error) {
-      return error.message;
-    }
-  }
-}
-
-function recover(journal) {
-  const run = new Run();
-  run.outputs = journal.map(([output, changes, applies, restartsAfter]) => {
-    const value = run.heap.restore(output, changes, applies);
-    if (restartsAfter) run.heap.restart();
-    return value;
+/**
+ * Restores the captures into a new scope. `skipped` lists the indexes of those whose changes do not
+ * count, and `restartAt` is the index of the first one that was written after a recovery.
+ */
+function restore(captures, { skipped = [], restartAt } = {}) {
+  const scope = Object.create(api.scopePrototype);
+  const heap = api.makeHeap(scope);
+  const outputs = captures.map(([output, changes], index) => {
+    if (index === restartAt) heap.restart();
+    return heap.restore(output, changes, !skipped.includes(index));
   });
-  run.journal = journal.map(([output, changes, applies, restartsAfter], index) => [
-    output,
-    changes,
-    applies,
-    restartsAfter || index === journal.length - 1,
-  ]);
-  run.heap.resume();
-  return run;
+  return { scope, heap, outputs };
 }
 
 /**
@@ -88,8 +61,7 @@ function partsOf(value) {
   return Array.isArray(value) ? [value.length, ...fields] : fields;
 }
 
-const load = api.instantiate((loadModule) => loadModule);
-const tools = { Run, recover, fingerprint, load, loaded, fullGC, nextTurn };
+const tools = { restore, fingerprint, host, loaded, fullGC, nextTurn };
 Promise.resolve((0, eval)(source))
   .then((body) => body(tools, JSON.parse(argument)))
   .then(

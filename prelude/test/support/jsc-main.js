@@ -14,6 +14,7 @@ for (const name of ["atob", "btoa", "setTimeout"]) delete globalThis[name];
 const { compile } = loadBundle("compiler");
 const api = loadBundle("runtime")({
   loadBundle,
+  recordingFlags: new Int32Array(2),
   settle: (run, call, succeeded, value) => report(succeeded, value),
   startFetch: (run, request, body, callback) => Promise.resolve("refused").then(callback),
   startRequest: (run, port, method, args, callback) => Promise.resolve("refused").then(callback),

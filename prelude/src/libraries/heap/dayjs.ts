@@ -23,13 +23,6 @@ function load(module: string): unknown {
 export const dayjsKind: Kind = {
   name: "dayjs",
   shape: "state",
-  argumentsOf: (day: Day) => [
-    day.$d.getTime(),
-    day.$L,
-    JSON.stringify(day.$x),
-    day.$u,
-    day.$offset,
-  ],
   create(time: number, locale: string, zone: string, isUtc?: boolean, offset?: number) {
     const dayjs = load("dayjs") as Dayjs;
     const $x: object = JSON.parse(zone);

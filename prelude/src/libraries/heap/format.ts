@@ -6,9 +6,6 @@
 // A plain object that has the key "$" itself is written in the last form. Numbers are not written:
 // each new object takes the next one, before the objects inside it.
 
-/** Mirrors `json_depth_max` of the server. */
-export const depthMax = 256;
-
 /** Stands for a missing item of an array. */
 export const hole = Symbol("hole");
 
@@ -28,7 +25,7 @@ export interface Marker {
   has?: unknown[];
 }
 
-/** What happened to one object. The members are written, read and applied in this order. */
+/** What happened to one object. The members are read and applied in this order. */
 export interface Edits {
   /** Keys, or members of a Set. */
   delete?: unknown[];
@@ -48,28 +45,18 @@ export interface Change extends Edits {
   name?: string;
 }
 
-/** How the instances of one class are taken apart and put together. */
+/** How the instances of one class are made and changed. */
 export interface Kind {
   name: string;
   shape: "fields" | "list" | "map" | "set" | "bytes" | "state";
-  /** The primitives that `create` needs. */
-  argumentsOf?(object: object): unknown[];
   create(...args: unknown[]): object;
-  /** In place of `Object.keys`. */
-  fieldNames?(object: object): string[];
-  /** The primitives that can change in place. */
-  stateOf?(object: object): unknown[];
+  /** `state` has the primitives that can change in place. */
   setState?(object: object, state: unknown[]): unknown;
 }
 
-/** The engine has these, which TypeScript's library does not describe. */
+/** The engine has this, which TypeScript's library does not describe. */
 interface Base64 {
-  toBase64(): string;
   fromBase64(text: string): Uint8Array<ArrayBuffer>;
-}
-
-export function toBase64(bytes: Uint8Array): string {
-  return (bytes as unknown as Base64).toBase64();
 }
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {

@@ -1,37 +1,27 @@
-// The classes whose instances a durable run can keep.
-import { bytesOf } from "../../bytes";
+// The classes whose instances a journal can hold.
 import { library } from "../../linked";
-import { microsecondsOf, setMicroseconds } from "../../precise-date";
 import { tagOf } from "../../tag";
 import { dayjsKind } from "./dayjs";
 import { errorKind } from "./errors";
-import { fromBase64, toBase64, type Kind } from "./format";
+import { fromBase64, type Kind } from "./format";
 
 export const objectKind: Kind = { name: "Object", shape: "fields", create: () => ({}) };
 export const arrayKind: Kind = { name: "Array", shape: "list", create: () => [] };
-const bareKind: Kind = { name: "Bare", shape: "fields", create: () => Object.create(null) };
+export const bareKind: Kind = { name: "Bare", shape: "fields", create: () => Object.create(null) };
 const mapKind: Kind = { name: "Map", shape: "map", create: () => new Map() };
 const setKind: Kind = { name: "Set", shape: "set", create: () => new Set() };
-
-export const scopeKind: Kind = { ...bareKind, fieldNames: Object.getOwnPropertyNames };
 
 const dateKind: Kind = {
   name: "Date",
   shape: "state",
   create: () => new Date(0),
-  stateOf: (date: Date) => [date.getTime(), microsecondsOf(date)],
-  setState: (date: Date, [time, microseconds = 0]: [number, number?]) => {
-    date.setTime(time);
-    setMicroseconds(date, microseconds);
-  },
+  setState: (date: Date, [time]: [number]) => date.setTime(time),
 };
 
 const regExpKind: Kind = {
   name: "RegExp",
   shape: "state",
-  argumentsOf: ({ source, flags }: RegExp) => [source, flags],
   create: (source: string, flags: string) => new RegExp(source, flags),
-  stateOf: (pattern: RegExp) => [Number(pattern.lastIndex)],
   setState: (pattern: RegExp, [index]: [number]) => (pattern.lastIndex = index),
 };
 
@@ -39,7 +29,6 @@ const urlKind: Kind = {
   name: "URL",
   shape: "state",
   create: () => new (library("web").URL)("about:blank"),
-  stateOf: (url: { href: string }) => [url.href],
   setState: (url: { href: string }, [href]: [string]) => (url.href = href),
 };
 
@@ -52,7 +41,6 @@ const searchParamsKind: Kind = {
   name: "URLSearchParams",
   shape: "state",
   create: () => new (library("web").URLSearchParams)(""),
-  stateOf: (params: SearchParams) => [String(params)],
   setState(params: SearchParams, [query]: [string]) {
     const { URLSearchParams } = library("web");
     for (const [name] of [...params]) params.delete(name);
@@ -60,12 +48,9 @@ const searchParamsKind: Kind = {
   },
 };
 
-const base64Of = (value: object) => toBase64(bytesOf(value) as Uint8Array);
-
 const blobKind: Kind = {
   name: "Blob",
   shape: "state",
-  argumentsOf: (blob: { type: string }) => [base64Of(blob), blob.type],
   create: (base64: string, type: string) =>
     new (library("blob").Blob)([fromBase64(base64)], { type }),
 };
@@ -73,20 +58,12 @@ const blobKind: Kind = {
 const fileKind: Kind = {
   name: "File",
   shape: "state",
-  argumentsOf(file: { type: string; name: string; lastModified: number }) {
-    return [base64Of(file), file.type, file.name, file.lastModified];
-  },
   create: (base64: string, type: string, name: string, lastModified: number) =>
     new (library("blob").File)([fromBase64(base64)], name, { type, lastModified }),
 };
 
 function bytesKind(name: string, wrap: (buffer: ArrayBuffer) => object): Kind {
-  return {
-    name,
-    shape: "bytes",
-    argumentsOf: (value: object) => [base64Of(value)],
-    create: (base64: string) => wrap(fromBase64(base64).buffer),
-  };
+  return { name, shape: "bytes", create: (base64: string) => wrap(fromBase64(base64).buffer) };
 }
 
 const bufferKind = bytesKind("Buffer", (buffer) => library("buffer").Buffer.from(buffer));

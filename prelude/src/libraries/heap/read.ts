@@ -1,9 +1,9 @@
 // Turns the journal's text into values and changes, and numbers the objects as the writer did.
 import { applyEdits } from "./apply";
 import { constants, hole, isObject, type Change, type Kind, type Marker } from "./format";
-import { arrayKind, kindNamed, objectKind } from "./kinds";
+import { arrayKind, bareKind, kindNamed, objectKind } from "./kinds";
 
-export interface Numbered {
+interface Numbered {
   object: object;
   kind: Kind;
 }
@@ -12,8 +12,8 @@ export class Reader {
   /** An object's number is its index. */
   readonly objects: Numbered[];
 
-  constructor(scope: Numbered) {
-    this.objects = [scope];
+  constructor(scope: object) {
+    this.objects = [{ object: scope, kind: bareKind }];
   }
 
   numbered(id: number): Numbered {

@@ -32,7 +32,11 @@ export class Key {
     if (!this.pem) return toBase64Url(host.hmac(`sha${algorithm.slice(2)}`, this.secret, data));
     const signature = host.sign(algorithm, this.pem, data);
     this.checkSize(algorithm, signature);
-    return toBase64Url(signature);
+    const text = toBase64Url(signature);
+    if (!algorithm.startsWith("ES")) return text;
+    // ECDSA draws a random number, and a durable run must get the same token when it runs again.
+    const request = toBase64Url(host.hmac("sha256", this.pem, data));
+    return host.runFact(`signature ${request}`, text) as string;
   }
 
   verify(algorithm: string, data: string, signature: string): boolean {
