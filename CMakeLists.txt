@@ -24,6 +24,7 @@ find_package(ZLIB REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 find_program(NODE node REQUIRED)
 pkg_check_modules(Brotli REQUIRED IMPORTED_TARGET libbrotlidec)
+pkg_check_modules(Cbor REQUIRED IMPORTED_TARGET libcbor)
 pkg_check_modules(Cmark REQUIRED IMPORTED_TARGET libcmark)
 pkg_check_modules(Git REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(Hiredis REQUIRED IMPORTED_TARGET hiredis)
@@ -33,6 +34,7 @@ pkg_check_modules(Postgres REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Systemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(Uchardet REQUIRED IMPORTED_TARGET uchardet)
+pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 
 include(cmake/layers.cmake)
 include(cmake/generate.cmake)
@@ -40,8 +42,8 @@ include(cmake/generate.cmake)
 # One library for each folder that is named here. It may include only the folders that it USES, and
 # what those use. A subfolder that is not named belongs to the folder around it.
 easel_layer(base PRECOMPILES base/limits.h base/log.h base/text.h
-            LINKS fmt::fmt ICU::uc OpenSSL::Crypto PkgConfig::Brotli PkgConfig::RE2
-                  spdlog::spdlog tomlplusplus::tomlplusplus ZLIB::ZLIB)
+            LINKS fmt::fmt ICU::uc OpenSSL::Crypto PkgConfig::Brotli PkgConfig::Cbor PkgConfig::RE2
+                  PkgConfig::Zstd spdlog::spdlog tomlplusplus::tomlplusplus ZLIB::ZLIB)
 easel_layer(base/net USES base LINKS Boost::headers CURL::libcurl LibXml2::LibXml2 OpenSSL::SSL)
 easel_layer(base/sql USES base LINKS PkgConfig::Postgres SQLite::SQLite3)
 

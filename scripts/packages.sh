@@ -12,6 +12,7 @@ build_packages=(
   libarchive-dev
   libboost1.81-dev
   libbrotli-dev
+  libcbor-dev
   libcctz-dev
   libcli11-dev
   libcmark-dev
@@ -23,6 +24,7 @@ build_packages=(
   libhiredis-dev
   libicu-dev
   libjavascriptcoregtk-4.1-dev
+  
   libnats-dev
   libpq-dev
   librapidcheck-dev
@@ -34,6 +36,7 @@ build_packages=(
   libtomlplusplus-dev
   libuchardet-dev
   libxml2-dev
+  libzstd-dev
   nlohmann-json3-dev
   tzdata
   zlib1g-dev

@@ -81,7 +81,15 @@ struct Error {
   // What `message` says, as data, for a form that shows each problem at its field.
   std::vector<Problem> problems;
 
-  EASEL_MEMBERS(code, message, cause, stack, payload, origin, retry_after, kind, problems)
+  // Of the HTTP answer or the SQL statement that caused this. The body is JSON text.
+  int status = 0;
+  std::string body;
+  std::string sql_state;
+  // The request had gone out, and nothing says that it failed.
+  bool may_have_happened = false;
+
+  EASEL_MEMBERS(code, message, cause, stack, payload, origin, retry_after, kind, problems, status,
+                body, sql_state, may_have_happened)
 
   std::string with_cause() const { return cause.empty() ? message : message + ": " + cause; }
   // As blocks receive it.

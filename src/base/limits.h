@@ -79,19 +79,30 @@ inline constexpr int timeout_seconds_max = 86'400;  // of a route
 inline constexpr auto run_turn_max = 10ms;          // before a busy run lets others go first
 
 // Durable runs.
-inline constexpr std::size_t run_journal_bytes_max = 128 * mib;
 inline constexpr std::size_t journal_unsent_bytes_max = 4 * mib;  // beyond it, a run waits
-inline constexpr auto journal_delay_max = 10ms;  // while nothing waits for a commit
-// A result that the journal holds already is written out again for display, within these two
-// limits.
-inline constexpr std::size_t repeated_result_bytes_max = 2 * kib;
-inline constexpr std::size_t repeated_results_allowance = 8 * mib;  // for each run
+inline constexpr auto journal_delay_max = 10ms;               // while nothing waits for a commit
+inline constexpr std::size_t shown_text_chars_max = 1 * mib;  // of a step's result
+inline constexpr std::size_t shown_object_chars_max = 256 * kib;
+inline constexpr std::size_t shown_results_bytes_max = 8 * mib;  // of a run; then the next holds
+inline constexpr std::size_t late_result_chars_max = 1 * kib;
+inline constexpr std::size_t shown_request_chars_max = 16 * kib;  // of a write in doubt
+inline constexpr std::size_t error_body_bytes_max = 64 * kib;
 inline constexpr std::size_t run_input_bytes_max = 64 * mib;
-inline constexpr std::size_t trigger_payload_bytes_max = 64 * kib;
+inline constexpr int rounds_at_once_max = 1000;
+inline constexpr std::size_t parked_runs_max = 64;  // that wait in a worker's memory
+inline constexpr auto parked_run_age_max = 10min;
+inline constexpr auto commit_check_wait_max = 30s;  // for a database to say whether it committed
+inline constexpr std::size_t event_key_chars_max = 500;
+inline constexpr std::size_t event_bytes_max = 8 * mib;
+inline constexpr std::size_t kept_events_max = 100'000;  // for each project and environment
+inline constexpr auto kept_event_age_max = std::chrono::days{30};
+inline constexpr std::size_t resolved_runs_max = 1000;  // by one call
+inline constexpr auto idempotency_key_age_max = std::chrono::days{30};
+inline constexpr auto failure_report_interval = 1min;   // for each trigger and failed item
+inline constexpr std::size_t failure_reports_max = 10;  // for each trigger in that time
 inline constexpr auto later_start_max = std::chrono::days{30};
 inline constexpr std::size_t durable_runs_max = 256;  // in memory at once, for each environment
 inline constexpr std::size_t unfinished_runs_max = 1'000'000;
-inline constexpr std::size_t resumed_bytes_max = 400 * mib;  // of a run and its earlier attempts
 inline constexpr int run_crashes_max = 3;
 inline constexpr int workflow_seconds_default = 300;
 inline constexpr auto history_grace = 1min;  // for a run that fills the history by itself
@@ -274,6 +285,7 @@ struct Limits {
   std::size_t body_mb = 8;
   std::size_t history_mb = 1024;
   std::size_t history_days = 30;
+  std::size_t journal_mb = 256;
 
   std::chrono::milliseconds script_cpu() const { return std::chrono::milliseconds(script_cpu_ms); }
   std::size_t worker_memory_bytes() const { return worker_memory_mb * limits::mib; }
@@ -281,7 +293,7 @@ struct Limits {
   // For the requests and replies that one process holds. A buffer may be twice its content.
   std::size_t held_bytes() const { return worker_memory_bytes() / 8; }
 
-  EASEL_MEMBERS(script_cpu_ms, worker_memory_mb, body_mb, history_mb, history_days)
+  EASEL_MEMBERS(script_cpu_ms, worker_memory_mb, body_mb, history_mb, history_days, journal_mb)
 };
 
 }  // namespace easel

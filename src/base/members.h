@@ -13,7 +13,7 @@
   auto members() const {                                                              \
     return Tie::of(__VA_ARGS__);                                                      \
   }                                                                                   \
-  static constexpr const char* member_names = #__VA_ARGS__;                           \
+  [[maybe_unused]] static constexpr const char* member_names = #__VA_ARGS__;          \
   void check_that_all_members_are_listed() const {                                    \
     _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"") \
         [[maybe_unused]] const auto& [__VA_ARGS__] = *this;                           \

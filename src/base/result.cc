@@ -71,4 +71,16 @@ Failure fail_with_errno(std::string_view action) {
   return fail("{}: {}", action, std::generic_category().message(errno));
 }
 
+Failure fail_because(std::string message, Error cause) {
+  Failure failure = fail_because(std::move(message), cause.with_cause());
+  failure.error().sql_state = std::move(cause.sql_state);
+  failure.error().may_have_happened = cause.may_have_happened;
+  return failure;
+}
+
+Failure with_unknown_outcome(Failure failure) {
+  failure.error().may_have_happened = true;
+  return failure;
+}
+
 }  // namespace easel

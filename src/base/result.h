@@ -54,6 +54,12 @@ Failure with_hint(Failure failure, std::string_view hint);
 // `message` must hold no data. Whatever does goes into `cause`.
 Failure fail_because(std::string message, std::string cause);
 
+// The same, with all that `cause` knows of the request that failed.
+Failure fail_because(std::string message, Error cause);
+
+// Marks the failure of a request that had gone out, and so may have taken effect.
+Failure with_unknown_outcome(Failure failure);
+
 // "<action>: <what errno says>"
 Failure fail_with_errno(std::string_view action);
 

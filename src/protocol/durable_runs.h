@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/clock.h"
+#include "model/journal/batch.h"
 #include "model/journal/run_start.h"
 
 namespace easel {
@@ -15,18 +16,27 @@ struct RunReport {
   enum class Status { waiting, succeeded, failed, denied, cancelled };
 
   Status status = Status::failed;
-  std::string batch;  // the rest of its journal
+  JournalBatch batch;  // the rest of its journal
   Milliseconds time_used{};
   std::string output;  // as JSON text
   std::string error;
   std::string public_error;  // only its place and its kind
   bool may_retry = false;
+  Milliseconds retry_after{};  // what the server that failed has asked for
+  std::vector<Doubt> doubts;
   // What a waiting run waits for. The epoch stands for no time.
   Timestamp wake_at;
-  std::vector<std::string> approval_ids;
+  std::vector<std::string> awaited_ids;  // of approvals and of waits
 
-  EASEL_MEMBERS(status, batch, time_used, output, error, public_error, may_retry, wake_at,
-                approval_ids)
+  EASEL_MEMBERS(status, batch, time_used, output, error, public_error, may_retry, retry_after,
+                doubts, wake_at, awaited_ids)
+};
+
+struct RunContent {
+  RunStart start;
+  std::vector<Batches> generations;  // up to the present one
+
+  EASEL_MEMBERS(start, generations)
 };
 
 // Hands a run to a worker, each time that it comes into memory.
@@ -37,14 +47,15 @@ struct RunOrder {
   std::string project_id;
   std::string snapshot_id;
   std::int64_t generation = 0;  // of the journal; each attempt has its own
-  RunStart start;
   std::int64_t attempt = 1;
   Milliseconds time_used{};
-  std::vector<std::string> batches;
-  std::vector<std::vector<std::string>> earlier_journals;  // the oldest first
+  std::int64_t batches = 0;  // that the store has
+  std::int64_t step_count = 0;
+  // Left out if it is large. The worker then asks for it, unless the run is still in its memory.
+  std::optional<RunContent> content;
 
-  EASEL_MEMBERS(id, project_id, snapshot_id, generation, start, attempt, time_used, batches,
-                earlier_journals)
+  EASEL_MEMBERS(id, project_id, snapshot_id, generation, attempt, time_used, batches, step_count,
+                content)
 };
 
 struct CancelRun {
@@ -55,14 +66,14 @@ struct CancelRun {
   EASEL_MEMBERS(run_id)
 };
 
-// A gate that the run waits at has been settled.
+// A gate or a wait of the run has been settled.
 struct WakeRun {
   using Reply = void;
 
   std::string run_id;
-  std::string approval_id;
+  std::string awaited_id;
 
-  EASEL_MEMBERS(run_id, approval_id)
+  EASEL_MEMBERS(run_id, awaited_id)
 };
 
 }  // namespace easel

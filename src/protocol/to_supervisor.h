@@ -2,6 +2,7 @@
 
 #include "model/routes/traffic.h"
 #include "protocol/definitions.h"
+#include "protocol/durable_runs.h"
 #include "protocol/rpc.h"
 
 namespace easel {
@@ -14,12 +15,20 @@ struct ReadSnapshot {
   EASEL_MEMBERS(id)
 };
 
+struct ReadRun {
+  using Reply = Encoded<RunContent>;
+
+  std::string run_id;
+
+  EASEL_MEMBERS(run_id)
+};
+
 // It is answered once the batch is on disk.
 struct AppendJournal {
   using Reply = void;
 
   std::string run_id;
-  std::string batch;
+  JournalBatch batch;
   Milliseconds time_used{};
 
   EASEL_MEMBERS(run_id, batch, time_used)
@@ -45,10 +54,56 @@ struct OpenGate {
   std::string message;
   Milliseconds timeout{};
   bool is_editable = false;
+  std::string context;
 
-  EASEL_MEMBERS(run_id, step, key, message, timeout, is_editable)
+  EASEL_MEMBERS(run_id, step, key, message, timeout, is_editable, context)
 };
 
+struct WaitState {
+  std::string wait_id;
+  bool is_pending = true;
+  Result<std::string> data;  // as JSON text, or why the awaited run has failed
+
+  EASEL_MEMBERS(wait_id, is_pending, data)
+};
+
+// Has a step wait for an event or for the end of another run, unless it does already.
+struct OpenWait {
+  using Reply = WaitState;
+
+  std::string run_id;
+  std::string step;
+  std::string event_key;
+  std::string awaited_run_id;
+  // No later event is for this wait. The epoch stands for none.
+  Timestamp deadline;
+
+  EASEL_MEMBERS(run_id, step, event_key, awaited_run_id, deadline)
+};
+
+// The same for a route. It is answered within seconds, and pending unless that run has ended.
+struct AwaitRun {
+  using Reply = WaitState;
+
+  std::string awaited_run_id;
+
+  EASEL_MEMBERS(awaited_run_id)
+};
+
+// It is answered once the event is on disk.
+struct SendEvent {
+  using Reply = void;
+
+  std::string project_id;
+  std::string run_id;  // of the run that asks
+  std::string key;
+  std::string data;  // as JSON text
+  std::string idempotency_key;
+
+  EASEL_MEMBERS(project_id, run_id, key, data, idempotency_key)
+};
+
+// Journals store it.
 struct StartedRun {
   std::string id;
   Timestamp run_at;
@@ -71,9 +126,13 @@ struct StartRun {
   std::optional<Timestamp> run_at;
   std::int64_t attempts_max = 1;
   Milliseconds retry_delay{};
+  // Of a route that asks. After it, the caller has been told of a failure, so no run may start.
+  std::optional<Timestamp> deadline;
+  bool is_key_given = false;  // by a user, and not made by the step
+  std::string concurrency_key;
 
   EASEL_MEMBERS(project_id, run_id, started_by, target, input, params, idempotency_key, run_key,
-                run_at, attempts_max, retry_delay)
+                run_at, attempts_max, retry_delay, deadline, is_key_given, concurrency_key)
 };
 
 // Cancels a run whose start is still to come.
@@ -156,8 +215,9 @@ struct ReportTraffic {
 };
 
 // Every message that a worker sends.
-using ToSupervisor = MessageList<ReadSnapshot, AppendJournal, OpenGate, StartRun, CancelLaterRun,
-                                 StopRuns, SettleMessages, ReadLag, SendTelegram, ReportFailure,
-                                 ReportRecordings, ReportTraffic>;
+using ToSupervisor =
+    MessageList<ReadSnapshot, ReadRun, AppendJournal, OpenGate, OpenWait, AwaitRun, SendEvent,
+                StartRun, CancelLaterRun, StopRuns, SettleMessages, ReadLag, SendTelegram,
+                ReportFailure, ReportRecordings, ReportTraffic>;
 
 }  // namespace easel

@@ -16,6 +16,12 @@ struct WorkerMessages {
     return services.runs.dispatcher().append_journal(std::move(request));
   }
   auto handle(OpenGate request) const { return services.runs.open_gate(std::move(request)); }
+  auto handle(ReadRun request) const { return services.runs.read_run(std::move(request)); }
+  auto handle(OpenWait request) const { return services.runs.open_wait(std::move(request)); }
+  auto handle(AwaitRun request) const { return services.runs.await_run(std::move(request)); }
+  auto handle(SendEvent request) const {
+    return services.runs.send_event(environment, std::move(request));
+  }
   auto handle(StartRun request) const {
     return services.runs.start_run(environment, std::move(request));
   }
@@ -28,7 +34,10 @@ struct WorkerMessages {
   auto handle(SettleMessages request) const { return services.triggers.settle(std::move(request)); }
   auto handle(ReadLag request) const { return services.triggers.read_lag(std::move(request)); }
   auto handle(SendTelegram request) const { return telegram.send(std::move(request.text)); }
-  void handle(const ReportFailure& report) const { services.failures.add(environment, report); }
+  void handle(const ReportFailure& report) const {
+    services.failures.add(environment, report);
+    if (report.kind == Kind::route) services.triggers.note_route_failure(environment, report);
+  }
 
   void handle(ReportRecordings report) const {
     for (RecordedRequest& request : report.requests)

@@ -4,13 +4,16 @@ namespace easel {
 
 Task<RunReport> DurableRuns::run(RunOrder order) {
   const std::string id = order.id;
+  const bool has_waited_before = order.batches > 0;
   Result<RunReport> report;
   try {
     report = co_await execute(std::move(order), entries_[id]);
   } catch (const std::exception& error) {
     report = fail("Internal error: {}", error.what());
   }
-  entries_.erase(id);
+  std::unique_ptr<DurableRun> run = std::move(entries_.extract(id).mapped().run);
+  // A run's first wait is often its only one, and replaying so little costs next to nothing.
+  if (report && run && run->is_parked() && has_waited_before) park(id, std::move(run));
   if (report) co_return std::move(*report);
   log::error("The run {} failed: {}", id, report.error().with_cause());
   co_return RunReport{.error = report.error().message, .public_error = report.error().kind};
@@ -19,16 +22,50 @@ Task<RunReport> DurableRuns::run(RunOrder order) {
 Task<Result<RunReport>> DurableRuns::execute(RunOrder order, Entry& entry) {
   const std::shared_ptr<const Pinned> pinned =
       CO_TRY(co_await pin(order.project_id, order.snapshot_id));
-  if (entry.is_cancelled || is_winding_down_) {
+  entry.run = take_parked(order);
+  std::optional<RunContent> content = std::exchange(order.content, {});
+  if (!entry.run && !content) {
+    const Result<Encoded<RunContent>> read = co_await runtime_.ask(ReadRun{order.id});
+    if (!read && read.error().code != ErrorCode::unavailable) co_return Failure(read.error());
+    if (read) content = read->decoded();
+  }
+  if (entry.is_cancelled || is_winding_down_ || (!entry.run && !content)) {
+    entry.run.reset();
     co_return RunReport{
         .status = RunReport::Status::waiting, .time_used = order.time_used, .wake_at = wall_time()};
   }
   // Integrations and app config are not pinned: the run gets the current ones.
   const auto library = pinned->over(*CO_TRY(published_.find_library(order.project_id)));
+  if (entry.run) co_return co_await entry.run->go_on(library);
   entry.run = std::make_unique<DurableRun>(
-      runtime_, RunSetup{.library = library, .plan = pinned->root, .timeout = pinned->timeout},
+      runtime_, scheduler_,
+      RunSetup{.library = library, .plan = pinned->root, .timeout = pinned->timeout},
       std::move(order));
-  co_return co_await entry.run->execute();
+  co_return co_await entry.run->execute(std::move(*content));
+}
+
+std::unique_ptr<DurableRun> DurableRuns::take_parked(const RunOrder& order) {
+  const auto found = std::ranges::find(parked_, order.id, &Parked::id);
+  if (found == parked_.end()) return nullptr;
+  std::unique_ptr<DurableRun> run = std::move(found->run);
+  parked_.erase(found);
+  return run->can_go_on(order) ? std::move(run) : nullptr;
+}
+
+void DurableRuns::park(const std::string& id, std::unique_ptr<DurableRun> run) {
+  if (is_winding_down_ || scheduler_.is_short_of_memory()) return;
+  parked_.push_back({id, std::move(run), Clock::now()});
+  drop_old_parked();
+}
+
+void DurableRuns::drop_old_parked() {
+  const Instant oldest_kept = Clock::now() - limits::parked_run_age_max;
+  while (!parked_.empty() &&
+         (parked_.size() > limits::parked_runs_max || parked_.front().since <= oldest_kept))
+    parked_.pop_front();
+  if (!parked_.empty())
+    parked_timer_.at(parked_.front().since + limits::parked_run_age_max,
+                     [this] { drop_old_parked(); });
 }
 
 Task<Result<std::shared_ptr<const Pinned>>> DurableRuns::pin(std::string project_id,
@@ -51,13 +88,14 @@ void DurableRuns::cancel(const std::string& run_id) {
   if (entry->second.run) entry->second.run->cancel();
 }
 
-void DurableRuns::wake(const std::string& run_id, const std::string& approval_id) {
+void DurableRuns::wake(const std::string& run_id, const std::string& awaited_id) {
   if (const auto entry = entries_.find(run_id); entry != entries_.end() && entry->second.run)
-    entry->second.run->wake(approval_id);
+    entry->second.run->wake(awaited_id);
 }
 
 void DurableRuns::wind_down() {
   is_winding_down_ = true;
+  parked_.clear();
   for (const auto& [id, entry] : entries_) {
     if (entry.run) entry.run->wind_down();
   }

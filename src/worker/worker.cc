@@ -53,7 +53,7 @@ class Worker {
 
   Task<RunReport> handle(RunOrder order) { return runs_->run(std::move(order)); }
   void handle(const CancelRun& message) { runs_->cancel(message.run_id); }
-  void handle(const WakeRun& message) { runs_->wake(message.run_id, message.approval_id); }
+  void handle(const WakeRun& message) { runs_->wake(message.run_id, message.awaited_id); }
 
   Task<DevReply> handle(DevRequest request) {
     try {

@@ -11,18 +11,25 @@ namespace easel {
 
 using Callback = std::function<void()>;
 
+// Runs callbacks one after another, in the order in which they were posted.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+  virtual void post(Callback callback) = 0;
+};
+
 // Each process has one. Everything in this folder is used on its thread. It must outlive the
 // timers and watches made with it.
-class EventLoop {
+class EventLoop final : public Executor {
  public:
   EventLoop();
-  ~EventLoop();
+  ~EventLoop() override;
 
   // Runs until stop().
   void run();
   void stop();
   // The one function that any thread may call.
-  void post(Callback callback);
+  void post(Callback callback) override;
   // Calls `callback` each time one of the signals arrives.
   void on_signals(std::initializer_list<int> signals, Callback callback);
 

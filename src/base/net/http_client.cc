@@ -114,17 +114,23 @@ Task<Result<OutboundReply>> HttpClient::send(OutboundRequest request) {
   HttpUrl url = CO_TRY(parse_http_url(request.url));
   if (!multi_) multi_ = std::make_unique<CurlMulti>(loop_);
 
-  const Instant deadline = Clock::now() + request.timeout;
-  const auto timed_out = [&] { return fail("timed out after {}ms", request.timeout.count()); };
+  const Milliseconds timeout = request.timeout;
+  bool was_sent = false;
+  std::optional<Result<OutboundReply>> reply = co_await with_timeout(
+      loop_, timeout, follow_redirects(std::move(request), std::move(url), was_sent));
+  if (!reply) reply.emplace(fail("timed out after {}ms", timeout.count()));
+  if (!*reply) reply->error().may_have_happened = was_sent;
+  co_return std::move(*reply);
+}
+
+Task<Result<OutboundReply>> HttpClient::follow_redirects(OutboundRequest request, HttpUrl url,
+                                                         bool& was_sent) {
   for (int redirects = 0; redirects <= limits::redirects_max; ++redirects) {
-    if (settings_.uses_proxy_for(url.host)) {
-      const auto verdict = co_await with_deadline(loop_, deadline, judge_proxied_host(url.host));
-      CO_TRY(verdict.value_or(timed_out()));
-    }
-    HttpTransfer transfer(request, url, std::chrono::ceil<Milliseconds>(deadline - Clock::now()),
-                          settings_, guard_);
+    if (settings_.uses_proxy_for(url.host)) CO_TRY(co_await judge_proxied_host(url.host));
+
+    HttpTransfer transfer(request, url, settings_, guard_, was_sent);
     const CURLcode code = co_await multi_->perform(transfer.handle());
-    if (code == CURLE_OPERATION_TIMEDOUT) co_return timed_out();
+
     OutboundReply reply = CO_TRY(transfer.finish(code));
     reply.was_redirected = redirects > 0;
 

@@ -35,9 +35,16 @@ struct OutboundReply : HttpResponse {
   bool is_cut = false;   // at bytes_wanted
 
   bool is_success() const { return status >= 200 && status < 300; }
+
+  // Journals store these.
+  auto members() { return std::tie(status, headers, body, url, was_redirected, location, is_cut); }
+  auto members() const {
+    return std::tie(status, headers, body, url, was_redirected, location, is_cut);
+  }
 };
 
 class CurlMulti;
+struct HttpUrl;
 
 // Why no connection may be made to the address, or "".
 using AddressGuard = std::function<std::string(const sockaddr& address)>;
@@ -53,9 +60,12 @@ class HttpClient {
   ~HttpClient();
 
   // Any status is a reply; only a request that gets none fails. The body arrives inflated.
+  // A failure says whether a request that may have an effect had gone out.
   Task<Result<OutboundReply>> send(OutboundRequest request);
 
  private:
+  Task<Result<OutboundReply>> follow_redirects(OutboundRequest request, HttpUrl url,
+                                               bool& was_sent);
   Task<Result<>> judge_proxied_host(std::string host);
 
   EventLoop& loop_;

@@ -29,10 +29,11 @@ std::string from_header_bytes(std::string_view bytes) {
 }  // namespace
 
 HttpTransfer::HttpTransfer(const OutboundRequest& request, const HttpUrl& url,
-                           Milliseconds time_left, const HttpSettings& settings,
-                           const AddressGuard& guard)
+                           const HttpSettings& settings, const AddressGuard& guard,
+                           bool& has_sent_a_write)
     : settings_(settings),
       guard_(guard),
+      has_sent_a_write_(has_sent_a_write),
       bytes_wanted_(request.bytes_wanted),
       is_proxied_(settings.uses_proxy_for(url.host)),
       may_be_repeated_(is_safe_method(request.method)) {
@@ -47,7 +48,7 @@ HttpTransfer::HttpTransfer(const OutboundRequest& request, const HttpUrl& url,
   set(CURLOPT_PROXY, is_proxied_ ? settings.proxy.c_str() : "");
   set(CURLOPT_NOPROXY, "");
   set(CURLOPT_NOSIGNAL, 1L);
-  set(CURLOPT_TIMEOUT_MS, std::max<long>(time_left.count(), 1));
+
   set(CURLOPT_USERAGENT, "easel/" EASEL_VERSION);
   set(CURLOPT_ERRORBUFFER, curl_error_.data());
 
@@ -155,6 +156,7 @@ CURLcode HttpTransfer::add_authorities(CURL*, void* context, void* self) {
 int HttpTransfer::before_sending(void* self, char*, char*, int, int) {
   auto& transfer = *static_cast<HttpTransfer*>(self);
   if (transfer.may_be_repeated_) return CURL_PREREQFUNC_OK;
+  transfer.has_sent_a_write_ = true;
   return std::exchange(transfer.was_sent_, true) ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 

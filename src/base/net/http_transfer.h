@@ -10,8 +10,8 @@ namespace easel {
 // One request and its reply, without redirects. The arguments must outlive it.
 class HttpTransfer {
  public:
-  HttpTransfer(const OutboundRequest& request, const HttpUrl& url, Milliseconds time_left,
-               const HttpSettings& settings, const AddressGuard& guard);
+  HttpTransfer(const OutboundRequest& request, const HttpUrl& url, const HttpSettings& settings,
+               const AddressGuard& guard, bool& has_sent_a_write);
   HttpTransfer(const HttpTransfer&) = delete;
   HttpTransfer& operator=(const HttpTransfer&) = delete;
   ~HttpTransfer();
@@ -39,6 +39,7 @@ class HttpTransfer {
 
   const HttpSettings& settings_;
   const AddressGuard& guard_;
+  bool& has_sent_a_write_;
   std::optional<std::size_t> bytes_wanted_;
   bool is_proxied_;
   bool may_be_repeated_;

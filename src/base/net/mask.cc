@@ -113,6 +113,7 @@ std::string Mask::apply_to_json(std::string_view json) const {
 
 Error Mask::apply(Error error) const {
   for (std::string* text : {&error.message, &error.cause, &error.stack}) *text = apply(*text);
+  error.body = apply_to_json(error.body);
   for (Problem& problem : error.problems) problem.reason = apply(problem.reason);
   return error;
 }

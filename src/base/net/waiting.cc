@@ -14,7 +14,7 @@ void Event::set() {
   if (is_set_) return;
   is_set_ = true;
   if (waiter_.expired()) return;
-  loop_.post([waiter = waiter_] {
+  executor_.post([waiter = waiter_] {
     if (const auto handle = waiter.lock()) handle->resume();
   });
 }
@@ -75,15 +75,32 @@ Task<bool> wait_until(EventLoop& loop, Event& event, Instant deadline) {
   co_return in_time;
 }
 
-Task<> until_empty(EventLoop& loop, TaskGroup& group) {
+Task<bool> wait_for_answer(EventLoop& loop, Event& event, Clock::duration timeout) {
+  // The time is counted in slices, so that a stall of any length takes one slice.
+  constexpr int slices = 8;
+  int slices_left = slices;
+  bool in_time = true;
+  Timer timer(loop);
+  Callback count_slice = [&] {
+    --slices_left;
+    if (slices_left > 0) return timer.after(timeout / slices, std::ref(count_slice));
+    in_time = event.is_set();
+    event.set();
+  };
+  timer.after(timeout / slices, std::ref(count_slice));
+  co_await event;
+  co_return in_time;
+}
+
+Task<> until_empty(Executor& executor, TaskGroup& group) {
   while (!group.empty()) {
-    const auto emptied = std::make_shared<Event>(loop);
+    const auto emptied = std::make_shared<Event>(executor);
     group.on_empty = [emptied] { emptied->set(); };
     co_await *emptied;
   }
 }
 
-Parallel::Parallel(EventLoop& loop) : loop_(loop) {
+Parallel::Parallel(Executor& executor) : executor_(executor) {
   tasks_.on_exception = [this](const std::exception_ptr& exception) {
     if (!exception_) exception_ = exception;
     if (const auto event = awaited_.lock()) event->set();
@@ -91,7 +108,7 @@ Parallel::Parallel(EventLoop& loop) : loop_(loop) {
 }
 
 Task<> Parallel::until_all_end() {
-  Event ended(loop_);
+  Event ended(executor_);
   tasks_.on_empty = [this] {
     if (const auto event = awaited_.lock()) event->set();
   };

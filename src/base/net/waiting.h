@@ -14,11 +14,11 @@
 
 namespace easel {
 
-// Something that happens once, and that one coroutine waits for. The waiter is resumed from the
-// event loop and never inside set(), so it cannot destroy the caller of set() in mid-call.
+// Something that happens once, and that one coroutine waits for. The waiter is resumed by the
+// executor and never inside set(), so it cannot destroy the caller of set() in mid-call.
 class Event {
  public:
-  explicit Event(EventLoop& loop) : loop_(loop) {}
+  explicit Event(Executor& executor) : executor_(executor) {}
   Event(const Event&) = delete;
   Event& operator=(const Event&) = delete;
 
@@ -40,7 +40,7 @@ class Event {
   Awaiter operator co_await() { return {*this, nullptr}; }
 
  private:
-  EventLoop& loop_;
+  Executor& executor_;
   std::weak_ptr<std::coroutine_handle<>> waiter_;
   bool is_set_ = false;
 };
@@ -74,14 +74,18 @@ Task<> yield(EventLoop& loop);
 // Waits until `event` is set. False if `deadline` came first.
 Task<bool> wait_until(EventLoop& loop, Event& event, Instant deadline);
 
+// The same for an answer from outside. Time in which other work held up the loop hardly counts,
+// since an answer could neither be asked for nor read then.
+Task<bool> wait_for_answer(EventLoop& loop, Event& event, Clock::duration timeout);
+
 // Waits until the group has no task left. One coroutine at a time may.
-Task<> until_empty(EventLoop& loop, TaskGroup& group);
+Task<> until_empty(Executor& executor, TaskGroup& group);
 
 // Tasks that run side by side for a coroutine that waits for them. If one throws, the wait ends and
 // throws the same. Destroying this cancels those that are left.
 class Parallel {
  public:
-  explicit Parallel(EventLoop& loop);
+  explicit Parallel(Executor& executor);
 
   // Runs `task` up to its first wait.
   void spawn(Task<> task) { tasks_.spawn(std::move(task)); }
@@ -90,7 +94,7 @@ class Parallel {
   Task<> until(Event& event);
 
  private:
-  EventLoop& loop_;
+  Executor& executor_;
   std::exception_ptr exception_;
   std::weak_ptr<Event> awaited_;
   TaskGroup tasks_;
@@ -130,6 +134,15 @@ Task<std::optional<T>> with_deadline(EventLoop& loop, Instant deadline, Task<T> 
   Event ended(loop);
   Started<T> started(std::move(task), ended);
   if (!ended.is_set()) co_await wait_until(loop, ended, deadline);
+  co_return started.take();
+}
+
+// The same, with the time counted as wait_for_answer() does.
+template <class T>
+Task<std::optional<T>> with_timeout(EventLoop& loop, Clock::duration timeout, Task<T> task) {
+  Event ended(loop);
+  Started<T> started(std::move(task), ended);
+  if (!ended.is_set()) co_await wait_for_answer(loop, ended, timeout);
   co_return started.take();
 }
 

@@ -38,7 +38,9 @@ const std::vector<Field>& common_fields() {
           schema::object({optional("enabled", schema::boolean()), optional("name", schema::text())})
               .where(check_saved_name),
           "Later blocks read the output as outputs.<name>."),
-      optional("repeatable", schema::boolean(), "After a crash, its writes may be made again.")};
+      optional("repeatable", schema::boolean(),
+               "A write whose outcome is unknown may be made again."),
+      optional("continueOnError", schema::boolean(), "A failure becomes the output {error}.")};
   return fields;
 }
 

@@ -32,7 +32,8 @@ enum class Placement {
 // How a block runs others inside it. Recovery and `resume` go by this.
 enum class Nesting {
   none,
-  rounds,       // one after another
+  rounds,       // one for each item or number
+  call,         // the chain of a custom block
   tries,        // each in place of the one before
   branches,     // side by side
   transaction,  // all or nothing, so an unfinished one starts again
@@ -107,7 +108,7 @@ struct BlockSpec {
 
 inline bool always(const Json& /*data*/) { return true; }
 
-// blockName, blockDescription, saveAsVariable and repeatable.
+// blockName, blockDescription, saveAsVariable, repeatable and continueOnError.
 const std::vector<Field>& common_fields();
 
 // The name under which a block's output is saved, or "".

@@ -239,6 +239,7 @@ class InputChecker {
       if (block.type == block_type::entrypoint) output = context_.start;
       if (spec.infer != nullptr)
         output = spec.infer({block.data, edge->handle, input, returned, row});
+      if (flag_member(block.data, "continueOnError")) output = {};
       if (output.source.empty()) output.source = block.key;
     }
   }

@@ -7,10 +7,10 @@
 namespace easel {
 
 // Where an edge leaves a block.
-enum class Handle { source, success, failure, executor, orchestrate, switch_case, denied };
+enum class Handle { source, success, failure, executor, orchestrate, switch_case, denied, timeout };
 
-inline constexpr std::array<std::string_view, 7> handle_names = {
-    "source", "success", "failure", "executor", "orchestrate", "case", "denied"};
+inline constexpr std::array<std::string_view, 8> handle_names = {
+    "source", "success", "failure", "executor", "orchestrate", "case", "denied", "timeout"};
 
 inline std::string_view name_of(Handle handle) {
   return handle_names.at(std::to_underlying(handle));

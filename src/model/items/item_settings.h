@@ -38,7 +38,8 @@ struct ItemSettings {
   std::vector<std::string> accepted_content_types;
   MiddlewareChains middlewares;
   std::optional<std::int64_t> timeout_seconds;
-  std::int64_t concurrency = 0;  // 0 for no limit
+  std::int64_t concurrency = 0;        // 0 for no limit
+  std::int64_t starts_per_minute = 0;  // the same
   std::string node_label;
   bool clip = false;
   std::size_t parallelism = 1;
@@ -46,7 +47,7 @@ struct ItemSettings {
   std::vector<std::string> blocks;  // of a middleware
 
   EASEL_MEMBERS(method, path, accepted_content_types, middlewares, timeout_seconds, concurrency,
-                node_label, clip, parallelism, input_params, blocks)
+                starts_per_minute, node_label, clip, parallelism, input_params, blocks)
 };
 
 // The fields of an item that apply at once, and are in no version.

@@ -30,7 +30,10 @@ struct RunStart {
   // By an event's index: what QueueMessage::binary says of it.
   std::map<std::string, Json> binary;
 
-  EASEL_MEMBERS(input, params, trigger, events, rerun, has_connection, binary)
+  // The first run of a line of resumes, whose idempotency keys they all share.
+  std::string origin_id;
+
+  EASEL_MEMBERS(input, params, trigger, events, rerun, has_connection, binary, origin_id)
 };
 
 // The `meta` of an event that is received now.

@@ -7,10 +7,9 @@
 namespace easel {
 namespace {
 
-Task<Result<Value>> note_failure(Task<Result<Value>> request,
-                                 std::shared_ptr<std::string> last_failure) {
+Task<Result<Value>> note_failure(Task<Result<Value>> request, std::shared_ptr<Error> last_failure) {
   Result<Value> result = co_await request;
-  if (!result) *last_failure = result.error().with_cause();
+  if (!result) *last_failure = result.error();
   co_return result;
 }
 
@@ -29,18 +28,14 @@ Field connection_field(std::string_view built_in_name) {
                   fmt::format("An integration's name or id. `{}` is built in.", built_in_name));
 }
 
-Task<Result<Connector*>> find_connector(const Step& step, const Expr& connection, Group group) {
-  const std::string name = CO_TRY(co_await step.text(connection));
-  const auto& integrations = step.run.library().integrations;
-  const auto found = integrations.find(name);
-  if (found == integrations.end())
-    co_return fail("the project has no integration \"{}\"", shorten(name, 80));
-  const Integration& integration = *found->second;
-  if (integration.group != group)
-    co_return fail("{} is a {} integration, not a {} one", integration.name,
-                   name_of(integration.group), name_of(group));
-  if (!integration.connector) co_return Failure(integration.connector.error());
-  co_return integration.connector->get();
+Result<Connector*> find_connector(Run& run, const std::string& name, Group group) {
+  const Result<Connector*> found = run.library().find_connector(name, group);
+  TRY(run.check(found ? Result<>() : Failure(found.error())));
+  return found.value_or(nullptr);
+}
+
+Failure integration_is_gone() {
+  return fail("its integration has been deleted, or cannot be used now");
 }
 
 Result<Datum> to_datum(Realm& realm, const Value& value) {
@@ -72,13 +67,14 @@ Result<Datum> to_datum(Realm& realm, const Value& value) {
 
 Task<Result<Value>> run_own_code(const Step& step, const Expr& code, Port port,
                                  std::string failure) {
-  const auto last_failure = std::make_shared<std::string>();
+  const auto last_failure = std::make_shared<Error>();
   Port watched = [port = std::move(port), last_failure](std::string method,
                                                         std::vector<Value> arguments) {
     return note_failure(port(std::move(method), std::move(arguments)), last_failure);
   };
   Result<Value> result = co_await step.value_with(code, std::move(watched));
-  if (!result && !last_failure->empty() && result.error().message == *last_failure) {
+  if (!result && !last_failure->message.empty() &&
+      result.error().message == last_failure->with_cause()) {
     result.error().cause = std::exchange(result.error().message, std::move(failure));
   }
   co_return result;

@@ -10,13 +10,14 @@ namespace easel {
 
 Field connection_field(std::string_view built_in_name);
 
-Task<Result<Connector*>> find_connector(const Step& step, const Expr& connection, Group group);
+Result<Connector*> find_connector(Run& run, const std::string& name, Group group);
+Failure integration_is_gone();
 
-// It lives as long as the run.
+// It lives as long as the run. It is null where a durable run repeats a step whose integration has
+// gone since, and the journal has the answers.
 template <class Interface>
-Task<Result<Interface*>> connector_of(const Step& step, const Expr& connection) {
-  co_return static_cast<Interface*>(
-      CO_TRY(co_await find_connector(step, connection, Interface::group)));
+Result<Interface*> connector_of(Run& run, const std::string& name) {
+  return static_cast<Interface*>(TRY(find_connector(run, name, Interface::group)));
 }
 
 // `undefined` gives null.

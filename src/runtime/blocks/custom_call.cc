@@ -22,10 +22,12 @@ Task<Result<Value>> run_custom_block(Run& run, Frame frame, Value input) {
 }
 
 Task<> run_in_background(Run& run, Frame frame, Value input) {
+  const StepRef caller = frame.caller;
   // The caller goes on first, and may well commit or reply before this starts.
-  co_await yield(run.loop());
+  co_await run.defer();
   const Result<Value> result = co_await run_custom_block(run, std::move(frame), std::move(input));
-  if (!result) run.runtime().report_failure(run, result.error());
+  if (!result && !(caller && run.journal()->is_repeating(caller)))
+    run.runtime().report_failure(run, result.error());
 }
 
 struct CustomCall : Action {
@@ -54,9 +56,10 @@ struct CustomCall : Action {
                 .params = CO_TRY(co_await step.once("params", step.value(params))),
                 .depth = step.frame.depth + 1,
                 .calls = step.frame.calls + 1,
-                .is_detached = step.frame.is_detached || invoke == Invoke::async};
+                .is_detached = step.frame.is_detached || invoke == Invoke::async,
+                .caller = step.record,
+                .last_error = step.frame.last_error};
     if (invoke == Invoke::async) {
-      step.note("hasEffect", true);
       CO_TRY(step.run.detach(run_in_background(step.run, std::move(frame), step.input)));
       co_return Next::source(step.input);
     }
@@ -98,7 +101,7 @@ BlockSpec custom_call_spec(std::string type, std::string label, std::string desc
                  .output =
                      "its last output, or {httpCode, body} if it reaches a response; with async "
                      "and queued, the input",
-                 .nesting = Nesting::rounds,
+                 .nesting = Nesting::call,
                  .takes_any_field = true,
                  .params = params};
   spec.fields.push_back(

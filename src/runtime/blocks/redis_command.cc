@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/charset.h"
+#include "base/crypto.h"
 #include "base/text.h"
 #include "runtime/blocks/connection.h"
 #include "runtime/engine/run.h"
@@ -37,12 +38,18 @@ Result<Value> reply_value(Realm& realm, const Json& reply) {
   return realm.make_array(items);
 }
 
-Task<Result<Command>> prepare_command(Run& run, StepNumber step, std::vector<Value> words) {
+Result<Command> to_command(Realm& realm, const std::vector<Value>& words) {
   Command command;
-  for (const Value& word : words) command.push_back(CO_TRY(to_datum(run.realm(), word)).text);
-  if (command.empty()) co_return fail("a command needs a name");
-  if (!only_reads(command)) CO_TRY(co_await run.before_effect(step));
-  co_return command;
+  for (const Value& word : words) command.push_back(TRY(to_datum(realm, word)).text);
+  if (command.empty()) return fail("a command needs a name");
+  return command;
+}
+
+Call describe(const std::string& connection, const Command& command) {
+  Call call{only_reads(command) ? CallKind::read : CallKind::write, connection + ":"};
+  for (const std::string& word : command)
+    call.request.append(" ").append(is_utf8(word) ? to_text(word) : "0x" + to_hex(word));
+  return call;
 }
 
 }  // namespace easel

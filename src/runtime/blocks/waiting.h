@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "protocol/to_supervisor.h"
 #include "runtime/engine/block_type.h"
 
 namespace easel {
@@ -14,7 +15,11 @@ Result<> require_durable_run(const Step& step);
 // The same for a block during which the run may leave memory.
 Result<> require_freedom_to_wait(const Step& step);
 
-// Step::text(), with the same result after a crash.
+// Waits until the supervisor has settled what `request` names. Nothing if its deadline came first.
+Task<Result<std::optional<std::string>>> wait_for_data(const Step& step, std::string description,
+                                                       OpenWait request);
+
+// Step::text(), through Step::once().
 Task<Result<std::string>> text_once(const Step& step, std::string name, const Expr& expr);
 
 Field seconds_field(const char* name, std::int64_t fallback, const char* help = "");

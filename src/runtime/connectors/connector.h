@@ -26,9 +26,8 @@ class Connector {
 template <class T>
 Task<Result<T>> within(EventLoop& loop, Milliseconds limit, const char* what,
                        Task<Result<T>> task) {
-  std::optional<Result<T>> result =
-      co_await with_deadline(loop, Clock::now() + limit, std::move(task));
-  if (!result) co_return fail("{} timed out after {}ms", what, limit.count());
+  std::optional<Result<T>> result = co_await with_timeout(loop, limit, std::move(task));
+  if (!result) co_return with_unknown_outcome(fail("{} timed out after {}ms", what, limit.count()));
   co_return std::move(*result);
 }
 

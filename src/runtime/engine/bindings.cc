@@ -8,7 +8,8 @@ namespace easel {
 
 Result<> install_bindings(Runtime& runtime, Realm& realm, const Mask& mask) {
   std::vector<NamedValue> members;
-  for (const auto& group : {request_functions(), waiting_functions(), data_functions()}) {
+  for (const auto& group :
+       {request_functions(), waiting_functions(), data_functions(), reading_functions()}) {
     for (const auto& [name, function] : group) {
       members.emplace_back(
           name, realm.make_function([&runtime, &realm, function](std::span<const Value> arguments) {
@@ -16,6 +17,7 @@ Result<> install_bindings(Runtime& runtime, Realm& realm, const Mask& mask) {
           }));
     }
   }
+  members.emplace_back("recordingFlags", realm.share_recording_flags());
   realm.on_unhandled_rejection(
       realm.make_function([&runtime, &realm, &mask](std::span<const Value> arguments) {
         log::warn("A promise that nothing awaited failed in {}: {}", runtime.heartbeat().activity(),

@@ -33,5 +33,6 @@ struct HostFunction {
 std::vector<HostFunction> request_functions();
 std::vector<HostFunction> waiting_functions();
 std::vector<HostFunction> data_functions();
+std::vector<HostFunction> reading_functions();
 
 }  // namespace easel

@@ -38,6 +38,7 @@ Task<Result<CanvasEnd>> run_canvas(Run& run, Frame frame, Value input) {
   const Node* handler = frame.plan.error_handler;
   if (!can_be_caught(end.error()) || handler->after(Handle::source) == nullptr)
     co_return Failure(std::move(end.error()));
+  frame.last_error = std::make_shared<const Error>(end.error());
   Result<ChainEnd> handling =
       co_await run_chain(run, frame, handler, Value::text(end.error().as_text()));
   if (handling) co_return CanvasEnd{std::move(*handling), std::move(end.error())};

@@ -64,10 +64,6 @@ Result<Value> make_scrypt(const HostCall& call) {
   return as_bytes(scrypt(password, salt, TRY(call.count(2)), cost));
 }
 
-Result<Value> make_random(const HostCall& call) {
-  return Value::bytes(random_bytes(TRY(call.count(0, limits::derived_bytes_max))));
-}
-
 Result<Value> compare_safely(const HostCall& call) {
   const std::string left = TRY(call.bytes(0));
   return Value::boolean(equal_in_constant_time(left, TRY(call.bytes(1))));
@@ -96,7 +92,7 @@ std::vector<HostFunction> data_functions() {
           {"hmac", make_hmac},
           {"pbkdf2", make_pbkdf2},
           {"scrypt", make_scrypt},
-          {"randomBytes", make_random},
+
           {"timingSafeEqual", compare_safely},
           {"sign", make_signature},
           {"verify", check_signature}};

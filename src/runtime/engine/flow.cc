@@ -27,7 +27,7 @@ struct HigherFirst {
   }
 };
 
-// What it starts depends only on the order in which blocks end, so a replay in the journal's order
+// What it starts depends only on the order in which blocks end, so a replay
 // takes the same course.
 class FlowScheduler {
  public:
@@ -44,7 +44,7 @@ class FlowScheduler {
     while (true) {
       if (!failure_) start_ready_blocks();
       if (running_ == 0) break;
-      if (ended_.empty()) co_await tasks_.until(block_ended_.emplace(run_.loop()));
+      if (ended_.empty()) co_await tasks_.until(block_ended_.emplace(run_.executor()));
       if (run_.has_used_its_turn()) CO_TRY(co_await run_.wait_for_turn());
       conclude(std::move(ended_.front()));
       ended_.pop_front();
@@ -78,8 +78,14 @@ class FlowScheduler {
 
   Task<> perform(const Node& node) {
     const Result<Value> input = input_of(node);
-    const Step step{run_, frame_, node, input.value_or(Value())};
+    // Each block has a frame of its own, so that getError() gives a failure from before it.
+    const Frame frame = frame_;
+    for (const Node* before : node.predecessors) {
+      if (const auto& error = last_errors_[before]) frame.last_error = error;
+    }
+    const Step step{run_, frame, node, input.value_or(Value())};
     Result<Next> next = input ? co_await step.perform() : Failure(input.error());
+    last_errors_[&node] = frame.last_error;
     ended_.push_back({&node, next ? std::move(next) : step.blame(std::move(next.error()))});
     if (block_ended_) block_ended_->set();
   }
@@ -99,9 +105,7 @@ class FlowScheduler {
     --running_;
     is_at_barrier_ = false;
     if (!ended.next) {
-      // An effect in doubt must not be hidden by a failure that may be tried again.
-      if (!failure_ || ended.next.error().code == ErrorCode::in_doubt)
-        failure_ = std::move(ended.next.error());
+      if (!failure_) failure_ = std::move(ended.next.error());
       return;
     }
     const Next& next = *ended.next;
@@ -128,7 +132,7 @@ class FlowScheduler {
           ready_.insert(link.to);
           continue;
         }
-        run_.journal()->skip({run_, frame_, *link.to});
+        if (Observer* observer = run_.observer()) observer->skip({run_, frame_, *link.to});
         settled.push_back(link.to);
       }
     }
@@ -148,13 +152,14 @@ class FlowScheduler {
   FlowResults results_;
   std::map<const Node*, Value> last_outputs_;  // of the blocks from which no edge was taken
   std::map<const Node*, Arrivals> arrivals_;
+  std::map<const Node*, std::shared_ptr<const Error>> last_errors_;
   std::set<const Node*, HigherFirst> ready_;
   std::size_t running_ = 0;
   bool is_at_barrier_ = false;
   std::deque<Ended> ended_;
   std::optional<Event> block_ended_;
   std::optional<Error> failure_;
-  Parallel tasks_{run_.loop()};
+  Parallel tasks_{run_.executor()};
 };
 
 }  // namespace

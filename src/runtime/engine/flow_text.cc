@@ -94,7 +94,7 @@ std::string_view clip_text(const Step& step, std::string_view text, Clip clip,
 
 Next clipped(const Step& step, std::string_view text, Clip clip) {
   const std::string_view kept = clip_text(step, text, clip, "The output");
-  if (kept.size() < text.size()) step.note("fullResult", text);
+  if (kept.size() < text.size() && step.details() != nullptr) step.details()->full_result = text;
   return Next::source(Value::text(std::string(kept)));
 }
 

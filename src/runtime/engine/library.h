@@ -16,6 +16,8 @@ struct Integration {
 // What one project's runs can reach, as it stood at one moment. A publication makes a new one, so a
 // run sees the same from its start to its end.
 struct Library {
+  Result<Connector*> find_connector(const std::string& name, Group group) const;
+
   std::string project_id;
   Realm& realm;
   std::map<std::string, std::shared_ptr<const Plan>, std::less<>> custom_blocks;  // by block type

@@ -53,7 +53,8 @@ void link(Plan& plan, const Canvas& canvas) {
 
 std::string fingerprint_of(const Block& block, const Node& node) {
   nlohmann::json data = block.data;  // with its members sorted
-  for (const char* name : {"blockName", "blockDescription", "repeatable"}) data.erase(name);
+  for (const char* name : {"blockName", "blockDescription", "repeatable", "continueOnError"})
+    data.erase(name);
   std::set<std::string> before;
   for (const Node* predecessor : node.predecessors) before.insert(predecessor->key);
   return sha256_hex(to_text(Json::array({block.type, Json(data), before}))).substr(0, 16);
@@ -75,6 +76,7 @@ Result<std::shared_ptr<const Plan>> build_plan(PlanIdentity identity, const Canv
                            .description = fmt::format("{} of {}", block.key, plan->title),
                            .saved_as = saved_as(block.data),
                            .block_type = type,
+                           .continues_on_error = flag_member(block.data, "continueOnError"),
                            .is_repeatable = flag_member(block.data, "repeatable"),
                            .inlined_flow = block.inlined_flow(),
                            .position = block.position});

@@ -42,6 +42,7 @@ struct Node {
   std::array<const Node*, handle_names.size()> successors{};  // by handle; null where it is open
   std::vector<const Node*> branches;  // of a handle that holds several edges
   std::unique_ptr<const Action> action;
+  bool continues_on_error = false;
   int stretch_position = -1;         // where one may start here
   std::set<std::string> row_fields;  // see RowFields
 

@@ -78,14 +78,8 @@ Result<Value> set_cookie(const HostCall& call) {
 Result<Value> write_log(const HostCall& call) {
   Run& run = *TRY(call.run());
   const log::Level level = log::parse_level(TRY(call.text(1))).value_or(log::Level::info);
-  run.log(level, TRY(call.text(2)));
+  run.log(level, TRY(call.text(2)), run.scripts().current_record());
   return Value();
-}
-
-Result<Value> config(const HostCall& call) {
-  const Library& library = TRY(call.run())->library();
-  const auto found = library.config.find(TRY(call.text(1)));
-  return found == library.config.end() ? Value() : found->second;
 }
 
 }  // namespace
@@ -104,8 +98,7 @@ std::vector<HostFunction> request_functions() {
           {"trigger", trigger},
           {"setHeader", set_header},
           {"setCookie", set_cookie},
-          {"log", write_log},
-          {"config", config}};
+          {"log", write_log}};
 }
 
 }  // namespace easel

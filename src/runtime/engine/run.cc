@@ -1,5 +1,6 @@
 #include "runtime/engine/run.h"
 
+#include "base/crypto.h"
 #include "base/id.h"
 #include "runtime/engine/journal.h"
 #include "runtime/engine/runtime.h"
@@ -13,7 +14,36 @@ Task<bool> finish_background_work(Run& run) {
   co_return true;
 }
 
+Task<Answer> answer_after(EventLoop& loop, Clock::duration delay) {
+  co_await sleep(loop, delay);
+  co_return Answer();
+}
+
+Call describe(const OutboundRequest& request, const Mask& mask) {
+  std::string headers;
+  for (const auto& [name, value] : request.headers.entries())
+    headers += fmt::format("\n{}: {}", name, value);
+  const auto text_with = [&](const std::string& lines) {
+    std::string text = fmt::format("{} {}{}", request.method, request.url, lines);
+    if (request.body) text.append("\n\n").append(*request.body);
+    return text;
+  };
+
+  Call call{is_safe_method(request.method) ? CallKind::read : CallKind::write, text_with(headers)};
+  if (call.kind == CallKind::read) return call;
+  if (const std::string hidden = mask.apply(headers); hidden != headers)
+    call.identity = text_with(hidden);
+  return call;
+}
+
 }  // namespace
+
+Outcome outcome_of(const OutboundReply& reply) {
+  if (reply.status < 400) return Outcome::done;
+  // After a redirect, the status is not that of the write.
+  const bool is_unknown = reply.status == 502 || reply.status == 504 || reply.was_redirected;
+  return is_unknown ? Outcome::unknown : Outcome::failed;
+}
 
 Run::Run(Runtime& runtime, RunSetup setup)
     : runtime_(runtime), setup_(std::move(setup)), number_(runtime.add_run(*this)) {
@@ -51,38 +81,84 @@ Result<> Run::save_output(const std::string& name, const Value& value) {
   return set_variable("outputs", first);
 }
 
-Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step) {
-  return send(std::move(request), step, runtime_.http());
+Executor& Run::executor() const {
+  return journal_ == nullptr ? static_cast<Executor&>(loop()) : *journal_;
 }
 
-Task<Result<OutboundReply>> Run::send(OutboundRequest request, StepNumber step,
-                                      HttpClient& client) {
+void Run::replace_library(std::shared_ptr<const Library> library) {
+  old_libraries_.push_back(std::exchange(setup_.library, std::move(library)));
+}
+
+void Run::stop_clock() {
+  if (clock_stops_ == 0) stopped_at_ = Clock::now();
+  ++clock_stops_;
+}
+
+void Run::start_clock() {
+  --clock_stops_;
+  if (clock_stops_ == 0) deadline_ += Clock::now() - stopped_at_;
+}
+
+Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest request,
+                                      bool has_idempotency_key) {
+  return send(step, std::move(request), has_idempotency_key, runtime_.http());
+}
+
+Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest request,
+                                      bool has_idempotency_key, HttpClient& client) {
   if (library().mock_request) {
-    if (auto mocked = library().mock_request(request)) co_return std::move(*mocked);
+    if (auto mocked = library().mock_request(request)) return ready(std::move(*mocked));
   }
-  if (!is_safe_method(request.method)) CO_TRY(co_await before_effect(step));
-  co_return co_await client.send(std::move(request));
+  Call described = step ? describe(request, mask()) : Call();
+  described.has_idempotency_key = has_idempotency_key;
+  return call(step, std::move(described), client.send(std::move(request)));
 }
 
-Task<Result<>> Run::before_effect(StepNumber step) {
-  return journal_ == nullptr ? ready(Result<>()) : journal_->before_effect(step);
+Task<> Run::sleep(StepRef step, Clock::duration delay) {
+  if (!step) co_return co_await easel::sleep(loop(), delay);
+  Call timer{CallKind::timer, "timer"};
+  co_await journal_->call(
+      std::move(step), std::move(timer),
+      [&loop = loop(), delay](OpenCall& /*call*/) { return answer_after(loop, delay); });
+}
+
+std::string Run::idempotency_key(const StepRef& step, const Step* live) {
+  const bool is_journaled = step && (live == nullptr || !live->frame.is_detached);
+  std::string name = step ? journal_->lasting_name(step) : id();
+  if (!is_journaled && live != nullptr)
+    name += fmt::format(" {} {}", live->frame.plan.id, live->slot());
+  // It has the form of a UUID, which some servers demand.
+  const std::string hex = sha256_hex(name);
+  return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
+                     hex.substr(15, 3), hex.substr(18, 12));
 }
 
 const Mask& Run::mask() const { return runtime_.mask_of(library().project_id); }
 
-void Run::log(log::Level level, const std::string& text) {
+void Run::log(log::Level level, const std::string& text, const StepRef& step) {
+  if (step && journal_->is_repeating(step)) return;
   const std::string line = shorten(mask().apply(text), limits::log_line_chars_max);
   log::write(level, fmt::format("{}: {}", plan().title, line));
   if (observer() != nullptr) observer()->on_log(level, line);
 }
 
 Task<Result<>> Run::wait_for_turn() {
+  // A durable run is ended at its deadline from outside.
+  if (journal_ != nullptr) {
+    co_await journal_->wait_for_turn();
+    co_return Result<>();
+  }
   if (Clock::now() >= deadline_) co_return run_timed_out();
-  if (!turns_awaited_) turns_awaited_ = std::make_shared<bool>();
-  const std::shared_ptr<bool> waiting = turns_awaited_;
   co_await yield(loop());
   turn_end_ = Clock::now() + limits::run_turn_max;
   co_return Result<>();
+}
+
+Task<> Run::defer() {
+  if (journal_ == nullptr) co_return co_await yield(loop());
+  const auto turn = std::make_shared<Event>(*journal_);
+  journal_->post([turn] { turn->set(); });
+  co_await *turn;
 }
 
 Result<> Run::detach(Task<> task) {
@@ -97,7 +173,7 @@ Result<> Run::detach(Task<> task) {
 Task<> Run::until_idle() {
   // This loops, since detached tasks and scripts' operations can each start the other.
   while (is_busy()) {
-    co_await until_empty(loop(), detached_);
+    co_await until_empty(executor(), detached_);
     co_await scripts_.until_idle();
   }
 }

@@ -3,6 +3,7 @@
 #include "base/net/http_client.h"
 #include "base/task_group.h"
 #include "runtime/engine/exchange.h"
+#include "runtime/engine/journal.h"
 #include "runtime/engine/library.h"
 #include "runtime/engine/script_calls.h"
 #include "runtime/engine/step.h"
@@ -13,6 +14,9 @@ class Mask;
 
 class Runtime;
 
+// A 502 or a 504 comes from a gateway, which does not know what the server behind it has done.
+Outcome outcome_of(const OutboundReply& reply);
+
 struct RunSetup {
   std::shared_ptr<const Library> library;
   std::shared_ptr<const Plan> plan;
@@ -22,6 +26,7 @@ struct RunSetup {
   // For a durable run.
   std::string id;
   Value trigger;
+  bool skips_waits = false;  // a test of a workflow or a flow
 };
 
 // One execution of a canvas, on its worker's thread. It owns its variables, its I/O and its
@@ -36,8 +41,12 @@ class Run {
 
   Runtime& runtime() const { return runtime_; }
   EventLoop& loop() const;
+  // Through which the run's own tasks wake each other.
+  Executor& executor() const;
   Realm& realm() const { return setup_.library->realm; }
   const Library& library() const { return *setup_.library; }
+  // For a run that goes on after a wait. Its tasks may still use the old one, which is kept.
+  void replace_library(std::shared_ptr<const Library> library);
   // Of its project's secrets.
   const Mask& mask() const;
   const Plan& plan() const { return *setup_.plan; }
@@ -46,12 +55,20 @@ class Run {
   // Null unless the run is durable. It is the observer too.
   Journal* journal() const { return journal_; }
   void set_journal(Journal& journal);
+  bool skips_waits() const { return setup_.skips_waits; }
   // What scripts read as `trigger`, or undefined on a route.
   const Value& trigger() const { return setup_.trigger; }
   void set_trigger(Value trigger) { setup_.trigger = std::move(trigger); }
   ScriptCalls& scripts() { return scripts_; }
-  Instant deadline() const { return deadline_; }
+  // The end of time while its clock is stopped.
+  Instant deadline() const { return clock_stops_ > 0 ? no_deadline : deadline_; }
+  Clock::duration time_left() const {
+    return deadline_ - (clock_stops_ > 0 ? stopped_at_ : Clock::now());
+  }
   void postpone_deadline(Clock::duration time) { deadline_ += time; }
+  // The clock goes on once each stop has had its start.
+  void stop_clock();
+  void start_clock();
 
   // What scripts know it by. It is not reused in this process.
   std::uint64_t number() const { return number_; }
@@ -68,18 +85,40 @@ class Run {
   Result<> set_variable(const std::string& name, const Value& value);
   Result<> save_output(const std::string& name, const Value& value);
 
-  // Every request of a block or a script goes out through here.
-  Task<Result<OutboundReply>> send(OutboundRequest request, StepNumber step);
-  Task<Result<OutboundReply>> send(OutboundRequest request, StepNumber step, HttpClient& client);
-  // In a durable run, commits the step's intent and all that came before it. With the step 0, only
-  // the latter.
-  Task<Result<>> before_effect(StepNumber step);
-  void log(log::Level level, const std::string& text);
+  // Every contact of a block or a script with the world goes through one of these. In a durable run
+  // the answer may come from the journal, and `work` then does not run.
+  template <class T>
+  Task<Result<T>> call(const StepRef& step, Call call, Task<Result<T>> work) {
+    if (!step) return work;
+    auto start = [work = std::move(work)](OpenCall& /*open*/) mutable {
+      return to_answer(std::move(work));
+    };
+    return from_answer<T>(journal_->call(step, std::move(call), std::move(start)));
+  }
+  Task<Result<OutboundReply>> send(const StepRef& step, OutboundRequest request,
+                                   bool has_idempotency_key = false);
+  Task<Result<OutboundReply>> send(const StepRef& step, OutboundRequest request,
+                                   bool has_idempotency_key, HttpClient& client);
+  Task<> sleep(StepRef step, Clock::duration delay);
+  Timestamp now(const StepRef& step) { return step ? journal_->now(step) : wall_time(); }
+  // For the result of a look at the server's settings, which may change while a run waits.
+  Result<> check(Result<> outcome) {
+    return journal_ == nullptr ? outcome : journal_->check(std::move(outcome));
+  }
+
+  // The same for each execution of a step, in each try, attempt and resume. `live` is null once the
+  // step has ended.
+  std::string idempotency_key(const StepRef& step, const Step* live);
+
+  void log(log::Level level, const std::string& text, const StepRef& step = nullptr);
 
   // A run that never waits must still let others go, and still end at its deadline.
-  bool has_used_its_turn() const { return Clock::now() >= turn_end_; }
+  bool has_used_its_turn() {
+    return journal_ == nullptr ? Clock::now() >= turn_end_ : journal_->is_turn_over();
+  }
   Task<Result<>> wait_for_turn();
-  bool waits_for_a_turn() const { return turns_awaited_.use_count() > 1; }
+  // Lets the task that has started this one go on first.
+  Task<> defer();
 
   // For work that nothing waits for. It may go on after the reply, until the deadline.
   Result<> detach(Task<> task);
@@ -94,9 +133,11 @@ class Run {
   Observer* observer_ = setup_.observer.get();
   Journal* journal_ = nullptr;
   std::uint64_t number_;
-  std::shared_ptr<bool> turns_awaited_;  // each chain that waits holds a copy
+  std::vector<std::shared_ptr<const Library>> old_libraries_;
   Instant turn_end_;
   Instant deadline_;
+  int clock_stops_ = 0;
+  Instant stopped_at_;
   Value scope_;
   ScriptCalls scripts_{*this};
   TaskGroup detached_;

@@ -38,6 +38,10 @@ class Runtime {
   void collect_garbage();
 
   bool is_full() const { return runs_.size() - lingering_.size() >= limits::requests_max; }
+  // The durable run whose code is running. The clock and randomness, which all runs reach by the
+  // same functions, go by this.
+  Run* recorded_run = nullptr;
+
   // Null once that run has ended.
   Run* find(std::uint64_t number) const;
   void report_failure(Run& run, const Error& unmasked);

@@ -8,8 +8,8 @@ namespace easel {
 
 // A call that waits for its promise. It lives in the calling task's frame.
 struct ScriptCalls::Waiter {
-  Waiter(ScriptCalls& owner, std::uint64_t number)
-      : calls(owner), call(number), settled(owner.run_.loop()) {
+  Waiter(ScriptCalls& owner, std::uint64_t number, const Step& waiting)
+      : calls(owner), call(number), step(waiting), settled(owner.run_.executor()) {
     calls.waiters_[call] = this;
   }
   ~Waiter() {
@@ -22,16 +22,42 @@ struct ScriptCalls::Waiter {
 
   ScriptCalls& calls;
   std::uint64_t call;
+  const Step& step;
   Event settled;
   std::optional<Result<Value>> result;
 };
 
 void ScriptCalls::work_for(Caller caller) {
-  current_ = caller;
+  current_ = std::move(caller);
   early_result_.reset();
+  run_.realm().recording().has_seed = 0;
   Heartbeat& heartbeat = run_.runtime().heartbeat();
-  heartbeat.note_activity(caller.node->description);
+  heartbeat.note_activity(current_.node->description);
   heartbeat.note_run(run_.journal() == nullptr ? std::string_view() : run_.id());
+}
+
+// Whether a limit stops a script depends on the machine, so a durable run keeps what happened.
+template <class Enter>
+auto ScriptCalls::enter_engine(Enter enter) {
+  Journal* journal = run_.journal();
+  if (journal == nullptr) return enter();
+
+  Realm& realm = run_.realm();
+  const std::uint64_t passed_before = realm.limits_passed();
+  realm.set_replaying(!journal->may_fail_next_check());
+  auto result = enter();
+  realm.set_replaying(false);
+  const bool has_passed_a_limit = !result && realm.limits_passed() != passed_before;
+  const Result<> checked =
+      journal->check(has_passed_a_limit ? Failure(result.error()) : Result<>());
+  if (!checked) result = Failure(checked.error());
+  return result;
+}
+
+const Step* ScriptCalls::current_step() const {
+  if (invoking_ != nullptr) return invoking_;
+  const auto waiter = waiters_.find(current_.call);
+  return waiter == waiters_.end() ? nullptr : &waiter->second->step;
 }
 
 Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Value input,
@@ -39,15 +65,18 @@ Task<Result<Value>> ScriptCalls::call(const Script& script, const Step& step, Va
   const Value scope = CO_TRY(run_.scope());
   const std::uint64_t number = ++last_number_;
   were_all_plain_ = were_all_plain_ && script.is_plain;
-  work_for({number, &step.node, step.ordinal});
-  auto invoked =
-      run_.realm().invoke(script, {scope, input, step.frame.params, number, run_.deadline(), own});
-  if (run_.journal() != nullptr) run_.journal()->after_script(step.ordinal);
+  work_for({number, &step.node, step.record});
+  invoking_ = &step;
+  auto invoked = enter_engine([&] {
+    return run_.realm().invoke(script,
+                               {scope, input, step.frame.params, number, run_.deadline(), own});
+  });
+  invoking_ = nullptr;
   std::optional<Value> result = CO_TRY(std::move(invoked));
   if (result) co_return std::move(*result);
   if (early_result_) co_return std::move(*early_result_);
 
-  Waiter waiter(*this, number);
+  Waiter waiter(*this, number, step);
   co_await waiter.settled;
   co_return std::move(*waiter.result);
 }
@@ -85,7 +114,7 @@ Result<std::uint64_t> ScriptCalls::start(Work work, Value callback) {
                 limits::run_operations_max);
   }
   const std::uint64_t number = ++last_number_;
-  operations_.try_emplace(number, run_.loop(), current_);
+  operations_.try_emplace(number, run_.executor(), current_);
   tasks_.spawn(perform(number, std::move(work), std::move(callback)));
   return number;
 }
@@ -101,24 +130,26 @@ Task<> ScriptCalls::perform(std::uint64_t number, Work work, Value callback) {
   Operation& operation = operations_.at(number);
   Started<std::vector<Value>> started(std::move(work), operation.ended);
   // The script that started this is still running, and must not be called back yet.
-  if (operation.ended.is_set()) co_await yield(run_.loop());
+  if (operation.ended.is_set()) co_await run_.defer();
   co_await operation.ended;
 
   const auto finished = operations_.extract(number);
   if (operation.is_cancelled) co_return;
   work_for(operation.caller);
-  const Result<Value> called = run_.realm().call(callback, started.take().value(), run_.deadline());
-  if (run_.journal() != nullptr) run_.journal()->after_script(operation.caller.step);
+  const std::vector<Value> arguments = started.take().value();
+  const Result<Value> called =
+      enter_engine([&] { return run_.realm().call(callback, arguments, run_.deadline()); });
   if (called) co_return;
   if (waiters_.contains(operation.caller.call)) {
     settle(operation.caller.call, called);
   } else {
     run_.log(log::Level::error,
              fmt::format("A callback of {} failed: {}", operation.caller.node->key,
-                         called.error().with_cause()));
+                         called.error().with_cause()),
+             operation.caller.record);
   }
 }
 
-Task<> ScriptCalls::until_idle() { return until_empty(run_.loop(), tasks_); }
+Task<> ScriptCalls::until_idle() { return until_empty(run_.executor(), tasks_); }
 
 }  // namespace easel

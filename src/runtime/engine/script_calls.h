@@ -27,7 +27,9 @@ class ScriptCalls {
   // While this holds, no value of the run can be a promise or make one.
   bool were_all_plain() const { return were_all_plain_; }
   // The step whose script is running.
-  StepNumber current_step() const { return current_.step; }
+  const StepRef& current_record() const { return current_.record; }
+  // Null for a callback that has outlived its call.
+  const Step* current_step() const;
 
   // Scripts can reach the port for as long as this lives.
   struct OpenPort {
@@ -55,22 +57,25 @@ class ScriptCalls {
   struct Caller {
     std::uint64_t call = 0;
     const Node* node = nullptr;
-    StepNumber step = 0;
+    StepRef record;
   };
   struct Waiter;
   struct Operation {
-    Operation(EventLoop& loop, Caller starter) : caller(starter), ended(loop) {}
+    Operation(Executor& executor, Caller starter) : caller(std::move(starter)), ended(executor) {}
     Caller caller;
     Event ended;
     bool is_cancelled = false;
   };
 
   void work_for(Caller caller);
+  template <class Enter>
+  auto enter_engine(Enter enter);
   void fail_waiting_calls(const std::exception_ptr& exception);
   Task<> perform(std::uint64_t number, Work work, Value callback);
 
   Run& run_;
   Caller current_;
+  const Step* invoking_ = nullptr;
   bool were_all_plain_ = true;
   std::uint64_t last_number_ = 0;
   std::map<std::uint64_t, Waiter*> waiters_;

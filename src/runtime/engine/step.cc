@@ -1,5 +1,6 @@
 #include "runtime/engine/step.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.h"
@@ -26,6 +27,31 @@ Task<Result<Value>> compute_object(const Step& step, const Expr::Object& object,
     entries.emplace_back(object.names[i], CO_TRY(co_await step.value(object.values[i], input)));
   }
   co_return step.realm().make_object(entries);
+}
+
+Task<Answer> wait_until_time(Timestamp time, OpenCall& call) {
+  while (wall_time() < time) co_await call.sleep(time, "");
+  co_return Answer();
+}
+
+// A failure never passes for an approval, or for a condition that holds.
+Handle handle_after_failure(const Node& node) {
+  const BlockType& type = *node.block_type;
+  if (type.asks_a_person) return Handle::denied;
+  const HandleSpec* success = type.find_handle(Handle::success);
+  if (success == nullptr) return Handle::source;
+  const bool is_wired = std::ranges::count(node.links, Handle::failure, &Node::Link::handle) > 0;
+  return is_wired || success->warns_if_open ? Handle::failure : Handle::success;
+}
+
+Task<Result<Next>> continue_on_error(const Step& step, Task<Result<Next>> work) {
+  Result<Next> result = co_await work;
+  if (result || !can_be_caught(result.error())) co_return result;
+  const Next next = Next::through(handle_after_failure(step.node),
+                                  Value::of({{"error", result.error().with_cause()}}));
+  step.keep_error(step.blame(std::move(result.error())).error());
+  if (!step.node.saved_as.empty()) CO_TRY(step.run.save_output(step.node.saved_as, next.output));
+  co_return next;
 }
 
 }  // namespace
@@ -94,7 +120,9 @@ Frame Step::inner_frame(std::int64_t round) const {
           .depth = frame.depth + 1,
           .calls = frame.calls,
           .transaction = frame.transaction,
-          .is_detached = frame.is_detached};
+          .is_detached = frame.is_detached,
+          .caller = frame.caller,
+          .last_error = frame.last_error};
 }
 
 Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
@@ -102,34 +130,38 @@ Task<Result<ChainEnd>> Step::run_chain(const Node* first, Value chain_input,
   return easel::run_chain(run, inner_frame(round), first, std::move(chain_input));
 }
 
-Journal* Step::journal() const { return ordinal == 0 ? nullptr : run.journal(); }
+Journal* Step::journal() const { return frame.is_detached ? nullptr : run.journal(); }
 
-Task<Result<Value>> Step::once(std::string name, Task<Result<Value>> work) const {
+Task<Result<Value>> Step::once(const std::string& name, Task<Result<Value>> work) const {
   if (journal() == nullptr) return work;
-  return journal()->once(*this, std::move(name), std::move(work));
+  Result<std::optional<Value>> kept = journal()->find_heap_part(*this, name);
+  if (!kept) return ready<Result<Value>>(Failure(kept.error()));
+  return *kept ? ready<Result<Value>>(**kept) : std::move(work);
 }
 
 Task<Result<>> Step::pause(std::string name, Milliseconds duration) const {
-  // A transaction cannot leave memory, and starts again after a crash.
+  if (run.skips_waits()) co_return Result<>();
+  // A transaction cannot leave memory.
   if (journal() == nullptr || frame.transaction != nullptr) {
-    co_await sleep(run.loop(), duration);
+    co_await run.sleep(record, duration);
     co_return Result<>();
   }
-  const Value end = Value::number(static_cast<double>(to_number(wall_time() + duration)));
-  const Value kept = CO_TRY(co_await once(std::move(name), ready<Result<Value>>(end)));
-  co_await journal()->wait_until(*this, to_timestamp(static_cast<std::int64_t>(kept.as_number())));
+  const Value end = Value::number(static_cast<double>(to_number(run.now(record) + duration)));
+  const Value kept = CO_TRY(co_await once(name, ready<Result<Value>>(end)));
+  const Timestamp time = to_timestamp(static_cast<std::int64_t>(kept.as_number()));
+  Call call{CallKind::wait, "wait"};
+  co_await journal()->call(record, std::move(call), std::bind_front(wait_until_time, time));
   co_return Result<>();
 }
 
-Task<Result<>> Step::before_effect() const { return run.before_effect(ordinal); }
-
-void Step::note(const char* name, Json fact) const {
-  if (journal() != nullptr) journal()->note(*this, name, std::move(fact));
+StepRow::Details* Step::details() const {
+  return journal() == nullptr ? nullptr : &journal()->details_of(*this);
 }
 
 void Step::warn(const std::string& message) const {
-  if (journal() == nullptr) return run.log(log::Level::warn, node.key + ": " + message);
-  journal()->warn(*this, message);
+  if (journal() == nullptr) return run.log(log::Level::warn, node.key + ": " + message, record);
+  std::vector<std::string>& warnings = details()->warnings;
+  if (std::ranges::count(warnings, message) == 0) warnings.push_back(message);
 }
 
 Task<Result<Next>> Step::execute_and_save() const {
@@ -145,7 +177,9 @@ Result<> Step::save(const Next& next) const {
 }
 
 Task<Result<Next>> Step::perform() const {
-  return run.observer() == nullptr ? execute() : run.observer()->around(*this);
+  auto work = run.observer() == nullptr ? execute() : run.observer()->around(*this);
+  if (!node.continues_on_error) return work;
+  return continue_on_error(*this, std::move(work));
 }
 
 Failure Step::blame(Error error) const {
@@ -156,6 +190,14 @@ Failure Step::blame(Error error) const {
                     is_inside ? plan.title : ""};
   }
   return Failure(std::move(error));
+}
+
+std::string Step::slot() const {
+  const Step* outer = frame.parent;
+  if (outer == nullptr) return node.key;
+  const Nesting nesting = outer->node.block_type->nesting;
+  const bool is_a_try = nesting == Nesting::tries || nesting == Nesting::transaction;
+  return fmt::format("{}[{}]/{}", outer->slot(), is_a_try ? 0 : frame.round, node.key);
 }
 
 std::string Frame::path() const {

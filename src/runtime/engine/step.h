@@ -1,6 +1,8 @@
 #pragma once
 
 #include "base/log.h"
+#include "model/journal/step_row.h"
+#include "runtime/engine/call.h"
 #include "runtime/engine/expr.h"
 #include "runtime/engine/plan.h"
 
@@ -10,8 +12,10 @@ class Journal;
 class Run;
 struct OpenTransaction;
 
-// Counts a run's steps as they start, from 1. It is 0 for one that is not journaled or recorded.
-using StepNumber = std::uint32_t;
+// A step as the journal knows it. It outlives the step, for the work that a script leaves behind.
+// It is null in a run that has no journal.
+struct StepRecord;
+using StepRef = std::shared_ptr<StepRecord>;
 
 // The outputs of a flow's finished blocks, by key.
 using FlowResults = std::map<std::string, Value>;
@@ -56,6 +60,9 @@ struct Frame {
   bool is_detached = false;                      // inside an async custom block
   bool gives_the_reply = false;  // its response goes to the caller, and to no other block
 
+  StepRef caller;                                   // of the async custom block that it is inside
+  mutable std::shared_ptr<const Error> last_error;  // what getError() gives
+
   // What the path of each of its steps starts with.
   std::string path() const;
 };
@@ -96,19 +103,28 @@ struct Step {
 
   // Null where this step is not journaled.
   Journal* journal() const;
-  // For what a block computes before or between the things that it waits for. In a durable run the
-  // result is kept under `name`, and after a crash `work` does not run again.
-  Task<Result<Value>> once(std::string name, Task<Result<Value>> work) const;
+  // A call of this kind. Its text is made only where a journal needs it.
+  template <class... Args>
+  Call describe(CallKind kind, fmt::format_string<Args...> format, Args&&... args) const {
+    if (!record) return {};
+    return {kind, fmt::vformat(format, fmt::make_format_args(args...))};
+  }
+  // For what a block computes before the things that it waits for. A run that store format 6 left
+  // inside the block has kept it under `name`.
+  Task<Result<Value>> once(const std::string& name, Task<Result<Value>> work) const;
   // A durable run keeps the moment at which this ends, and may leave memory until then.
   Task<Result<>> pause(std::string name, Milliseconds duration) const;
-  // To be awaited before the block writes anything outside the run.
-  Task<Result<>> before_effect() const;
-  // Adds to what the run's history shows of this step.
-  void note(const char* name, Json fact) const;
+  // What the run's history shows of this step. Null where it is not journaled.
+  StepRow::Details* details() const;
+  // Makes it what getError() gives in the rest of this chain.
+  void keep_error(Error error) const {
+    frame.last_error = std::make_shared<const Error>(std::move(error));
+  }
   // Says that the step has done less than it was asked, though it succeeds.
   void warn(const std::string& message) const;
 
-  // What a scheduler calls: execute(), through the run's observer if it has one.
+  // What a scheduler calls: execute(), through the run's observer if it has one, and with
+  // `continueOnError`.
   Task<Result<Next>> perform() const;
   // The block's own work, with `saveAsVariable`. An observer calls this.
   Task<Result<Next>> execute() const {
@@ -123,12 +139,16 @@ struct Step {
   // Tells this execution from every other of its run: "forloop_1[2]/retry_1[0]/jsrunner_1".
   std::string path() const { return frame.path() + node.key; }
 
+  // The same without the numbers of tries, each of which stands for the one before.
+  std::string slot() const;
+
   Run& run;
   const Frame& frame;
   const Node& node;
   Value input;
-  mutable StepNumber ordinal = 0;  // the journal or the recorder gives it
+  mutable StepNumber ordinal = 0;  // the recorder gives it, from 1
   mutable bool is_mocked = false;  // a test's hook has stood in for the block
+  mutable StepRef record;
 };
 
 // Sees every step of a run, and may replace it. Traces, recordings, the journal and tests
@@ -138,6 +158,8 @@ class Observer {
   virtual ~Observer() = default;
   virtual Task<Result<Next>> around(const Step& step) = 0;
   virtual void on_log(log::Level, const std::string& /*text*/) {}
+  // A flow's block to which no edge was taken.
+  virtual void skip(const Step& /*step*/) {}
   // The step has started a durable run.
   virtual void on_run_started(const Step&, const std::string& /*run_id*/) {}
 };

@@ -35,7 +35,7 @@ Stretches::Stretches(std::vector<Node>& nodes) {
   for (Node& node : nodes) {
     InstructionWriter writer;
     Json instruction = node.action->instruction(writer);
-    if (instruction.is_null() || writer.is_ruled_out()) continue;
+    if (instruction.is_null() || writer.is_ruled_out() || node.continues_on_error) continue;
     // A block with no script is cheaper outside, and may spare its input from being parsed.
     if (!writer.scripts().empty()) node.stretch_position = static_cast<int>(members_.size());
     positions[&node] = members_.size();

@@ -16,19 +16,19 @@ Result<Value> start(Run& run, ScriptCalls::Work work, const Value& callback) {
   return Value::number(static_cast<double>(TRY(run.scripts().start(std::move(work), callback))));
 }
 
-ScriptCalls::Work wait(EventLoop& loop, Milliseconds delay) {
-  co_await sleep(loop, delay);
+ScriptCalls::Work wait(Run& run, Milliseconds delay) {
+  co_await run.sleep(run.scripts().current_record(), delay);
   co_return std::vector<Value>();
 }
 
 Result<Value> start_timer(const HostCall& call) {
   Run& run = *TRY(call.run());
-  return start(run, wait(run.loop(), to_delay(call[1].is_number() ? call[1].as_number() : 0)),
-               call[2]);
+  return start(run, wait(run, to_delay(call[1].is_number() ? call[1].as_number() : 0)), call[2]);
 }
 
 ScriptCalls::Work fetch(Run& run, OutboundRequest request) {
-  Result<OutboundReply> reply = co_await run.send(std::move(request), run.scripts().current_step());
+  Result<OutboundReply> reply =
+      co_await run.send(run.scripts().current_record(), std::move(request));
   if (!reply) co_return std::vector{Value::text(reply.error().with_cause())};
   Json headers = Json::array();
   for (const auto& [name, value] : reply->headers.entries())
@@ -57,7 +57,9 @@ Result<Value> start_fetch(const HostCall& call) {
 
 ScriptCalls::Work answer(Task<Result<Value>> request) {
   Result<Value> result = co_await request;
-  if (!result) co_return std::vector{Value::text(result.error().with_cause())};
+  if (!result)
+    co_return std::vector{Value::text(result.error().with_cause()),
+                          Value::text(result.error().sql_state)};
   co_return std::vector{Value(), std::move(*result)};
 }
 

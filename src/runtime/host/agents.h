@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/json.h"
+#include "base/members.h"
 #include "protocol/host_settings.h"
 #include "runtime/host/program.h"
 
@@ -20,6 +21,8 @@ struct AgentRequest {
 struct AgentAnswer {
   std::string text;
   Json usage;  // {inputTokens, outputTokens, costUsd?}, or null
+
+  EASEL_MEMBERS(text, usage)
 };
 
 struct Agent {

@@ -24,7 +24,8 @@ template <class T>
 Task<Result<T>> in_time(EventLoop& loop, Task<Result<T>> task) {
   std::optional<Result<T>> result =
       co_await with_deadline(loop, Clock::now() + limits::file_wait_max, std::move(task));
-  if (!result) co_return fail("the disk did not answer in time (file_wait_max)");
+  if (!result)
+    co_return with_unknown_outcome(fail("the disk did not answer in time (file_wait_max)"));
   co_return std::move(*result);
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/members.h"
 #include "base/sql/sqlite.h"
 #include "protocol/host_settings.h"
 
@@ -15,6 +16,8 @@ namespace easel {
 struct NoteHit {
   std::string source;  // the file's path within its folder
   std::string text;
+
+  EASEL_MEMBERS(source, text)
 };
 
 // A full-text index of the Markdown files in the `kb` folders, in a temporary database. Its calls

@@ -91,12 +91,13 @@ Task<Result<ProgramEnd>> run_program(EventLoop& loop, Program program) {
   reading.on_empty = [&ended] { ended.set(); };
   const std::string& name = program.command.front();
   if (!co_await wait_until(loop, ended, Clock::now() + program.timeout)) {
-    co_return fail("{} timed out after {} s. Raise the block's timeout if it needs longer.", name,
-                   in_milliseconds(program.timeout) / 1000);
+    co_return with_unknown_outcome(
+        fail("{} timed out after {} s. Raise the block's timeout if it needs longer.", name,
+             in_milliseconds(program.timeout) / 1000));
   }
   if (std::max(output.text.size(), error_output.text.size()) > limits::child_output_bytes_max) {
-    co_return fail("{} wrote more than {} MB (child_output_bytes_max)", name,
-                   limits::child_output_bytes_max / limits::mib);
+    co_return with_unknown_outcome(fail("{} wrote more than {} MB (child_output_bytes_max)", name,
+                                        limits::child_output_bytes_max / limits::mib));
   }
 
   const Json outcome = parse_json(report.text).value_or(Json{{"how", "was killed"}});

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/members.h"
 #include "base/net/event_loop.h"
 #include "base/task.h"
 
@@ -28,6 +29,8 @@ struct ProgramEnd {
   std::string how;  // empty after exit status 0
   std::string output;
   std::string error_output;
+
+  EASEL_MEMBERS(how, output, error_output)
 };
 
 // Fails as `not_found` if there is no such program. The program and all that it started are killed

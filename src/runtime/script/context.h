@@ -72,6 +72,15 @@ class Context {
   std::optional<std::string> copy_bytes(const Value& value);
 
   Progress& progress() { return engine_.progress_; }
+  RecordingFlags& recording() { return engine_.recording_; }
+  Value share_recording_flags();
+  // While this is on, scripts get more CPU time.
+  void set_replaying(bool is_replaying) { engine_.is_replaying_ = is_replaying; }
+  // Goes up each time that a limit stops a script.
+  std::uint64_t limits_passed() const { return engine_.limits_passed_; }
+  // The text or the JSON of a value that has not needed the engine. Otherwise null.
+  static const std::string* plain_data(const Value& value);
+
   // Of the whole engine, old objects included.
   void collect_garbage();
 

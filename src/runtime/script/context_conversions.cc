@@ -144,4 +144,11 @@ std::optional<std::string> Context::copy_bytes(const Value& value) {
       length);
 }
 
+const std::string* Context::plain_data(const Value& value) {
+  const Value::Cell* cell = value.cell();
+  const bool is_plain = cell != nullptr && (cell->form == Value::Cell::Form::text ||
+                                            cell->form == Value::Cell::Form::json);
+  return is_plain ? &cell->data : nullptr;
+}
+
 }  // namespace easel

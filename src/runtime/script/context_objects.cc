@@ -111,4 +111,10 @@ Result<Value> Context::make_heir(const Value& prototype) {
   return wrap(object);
 }
 
+Value Context::share_recording_flags() {
+  return wrap(JSObjectMakeTypedArrayWithBytesNoCopy(context_, kJSTypedArrayTypeInt32Array,
+                                                    &recording(), sizeof(RecordingFlags), nullptr,
+                                                    nullptr, nullptr));
+}
+
 }  // namespace easel

@@ -64,7 +64,9 @@ std::optional<Error> Engine::check_limits() {
   }
   const Clock::duration cpu = thread_cpu_time();
   if (!entry_->cpu_at_start) entry_->cpu_at_start = cpu - limits::script_check_interval;
-  if (cpu - *entry_->cpu_at_start < limits_.script_cpu()) return std::nullopt;
+  // A script that once kept within the limit must not fail by it on a slower day.
+  const int leeway = is_replaying_ ? 10 : 1;
+  if (cpu - *entry_->cpu_at_start < leeway * limits_.script_cpu()) return std::nullopt;
   return fail("The script passed the CPU time limit (script_cpu_ms = {})", limits_.script_cpu_ms)
       .error();
 }

@@ -29,6 +29,12 @@ struct Progress {
   std::span<const std::string> activities;  // for the heartbeat, by position
 };
 
+// Tells the prelude where the clock and randomness come from. It sees these as an Int32Array.
+struct RecordingFlags {
+  std::int32_t is_recording = 0;  // the host has them, since a journal listens
+  std::int32_t has_seed = 0;      // Math.random has one for the present call
+};
+
 // A script engine: one heap, and the watchdog that stops what runs too long or takes too much
 // memory. It is used on one thread, and must outlive its contexts.
 class Engine {
@@ -59,6 +65,9 @@ class Engine {
   const OpaqueJSContextGroup* group_;
   Entry* entry_ = nullptr;
   Progress progress_;
+  RecordingFlags recording_;
+  bool is_replaying_ = false;
+  std::uint64_t limits_passed_ = 0;
 };
 
 // The error of a run whose time is up.

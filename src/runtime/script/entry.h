@@ -23,6 +23,7 @@ Result<Value> Context::enter(Action action, Instant deadline) {
   std::optional<Error> passed_limit = engine_.entry_->passed_limit;
   if (is_outermost) engine_.entry_ = nullptr;
 
+  if (is_outermost && passed_limit) ++engine_.limits_passed_;
   if (entry.needs_collection) collect_garbage();
   if (passed_limit) return Failure(std::move(*passed_limit));
   if (exception != nullptr) return Failure(describe(wrap(exception)));

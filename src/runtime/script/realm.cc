@@ -13,6 +13,8 @@ bool is_plain_code(const std::string& code) {
   static const RE2 doubtful(
       // What waits, and what can make or reach such code unseen.
       R"(\b(async|await|then|Promise|fromAsync|queueMicrotask|setTimeout|setInterval|fetch|httpClient|subtle|AbortSignal|abortSignal)\b|)"
+      // What asks for its step.
+      R"(\b(getError|getIdempotencyKey)\b|)"
       R"(\b(eval|Function|Reflect|Proxy|constructor)\b|\bload\(|\]\s*(\?\.)?\(|)"
       // Methods that give a promise, or that call one which is not named.
       R"(\.\s*(catch|finally|text|json|blob|bytes|arrayBuffer|formData|call|apply|bind)\s*(\?\.)?\()");
@@ -116,7 +118,18 @@ Result<std::string> Realm::format_for_log(const Value& value) {
 }
 
 Result<std::string> Realm::start_of_json(const Value& value, std::size_t chars_max) {
-  if (!value.is_object() || value.is_unparsed_json()) return to_json(value);
+  if (const std::string* data = plain_data(value)) {
+    // Twice as much leaves room to see a secret that the cut would split.
+    const std::string_view start = first_characters(*data, 2 * chars_max);
+    if (!value.is_text()) return std::string(start);
+    std::string json;
+    append_quoted(json, start);
+    return json;
+  }
+  if (value.is_nullish()) return "null";
+  if (value.type() == Value::Type::boolean) return value.is_truthy() ? "true" : "false";
+  if (value.is_number())
+    return std::isfinite(value.as_number()) ? fmt::format("{}", value.as_number() + 0.0) : "null";
   return to_text(
       TRY(ask_prelude("startOfJson", {value, Value::number(static_cast<double>(chars_max))})));
 }
@@ -145,7 +158,10 @@ Error Realm::describe(const Value& thrown) {
           .stack = shorten(text_member(fields, "stack"), limits::error_chars_max),
           .payload = fields.contains("payload") ? easel::to_text(fields["payload"]) : "",
           .retry_after = text_member(fields, "retryAfter"),
-          .kind = fields.contains("kind") ? text_member(fields, "kind") : "Error"};
+          .kind = fields.contains("kind") ? text_member(fields, "kind") : "Error",
+          .status = static_cast<int>(integer_member(fields, "status")),
+          .body = text_member(fields, "body"),
+          .sql_state = text_member(fields, "sqlState")};
 }
 
 }  // namespace easel

@@ -39,7 +39,7 @@ class Realm : public Context {
   // The holder of a name that only one block's code has. Its requests come to the host under
   // `port`.
   Result<Value> make_own(const std::string& name, std::uint64_t run, std::uint64_t port);
-  // What journals the values of the run that has this scope: prelude/src/libraries/heap.
+  // What reads the values in a journal of store format 6: prelude/src/libraries/heap.
   Result<Value> make_heap(const Value& scope) { return ask_prelude("makeHeap", {scope}); }
 
   // The `own` of a test's script: prelude/src/libraries/testing.
@@ -102,9 +102,12 @@ class Realm : public Context {
   // As `new Date(value)` reads it. Nothing if that is an invalid date.
   Result<std::optional<Timestamp>> to_time(const Value& value);
   Result<std::string> format_for_log(const Value& value);
-  // As to_json, with bytes as their count. For an object in the engine, it stops soon after
-  // `chars_max`. Text and unparsed JSON come whole.
+  // As to_json, with bytes as their count. It stops soon after `chars_max`.
   Result<std::string> start_of_json(const Value& value, std::size_t chars_max);
+  // The start of each of the scope's variables, as one text.
+  Result<std::string> sample_variables(const Value& scope) {
+    return to_text(TRY(ask_prelude("sampleVariables", {scope})));
+  }
 
   Error describe(const Value& thrown) override;
   using Context::on_unhandled_rejection;

@@ -158,7 +158,7 @@ Task<> ClusterNode::report() {
         session.store().nodes.save(record);
         states.recount_unfinished();
         if (!leads) return;
-        states.recount_history();
+        states.history().recount();
         remove_lost_nodes(session.store().nodes);
       });
   if (!stored) next_report_ = {};

@@ -71,7 +71,8 @@ Snapshot Snapshot::of(const SnapshotContent& content, std::string text) {
           content.root == unsaved_id ? "" : content.root,
           root.name,
           root.settings->concurrency,
-          labels.empty() ? "" : *labels.begin()};
+          labels.empty() ? "" : *labels.begin(),
+          root.settings->starts_per_minute};
 }
 
 Result<SharedSnapshot> Snapshots::of(const Item& item, Environment environment) {

@@ -46,6 +46,7 @@ struct Snapshot {
   std::string name;
   std::int64_t concurrency;
   std::string node_label;  // its own, or that of a flow which it inlines
+  std::int64_t starts_per_minute;
 };
 
 using SharedSnapshot = std::shared_ptr<const Snapshot>;

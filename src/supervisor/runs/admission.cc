@@ -17,7 +17,7 @@ bool is_lane_full(Store& store, Runs::Lane lane, const RunRecord& run, std::int6
 bool admit(Session& session, RunStates& states, RunRecord& run) {
   Store& store = session.store();
   if (run.has_started()) return true;
-  if (run.is_later) {
+  if (run.is_later && run.batches == 0) {
     const std::optional<Item> item = store.items.find(run.target_id);
     const Result<SharedSnapshot> snapshot = item ? session.snapshots().of(*item, run.environment)
                                                  : fail("Its workflow has been deleted.");
@@ -35,6 +35,16 @@ bool admit(Session& session, RunStates& states, RunRecord& run) {
   if ((run.concurrency > 0 && is_lane_full(store, Runs::Lane::target, run, run.concurrency)) ||
       (run.follows_trigger && is_lane_full(store, Runs::Lane::trigger, run, 1))) {
     states.move(run, Status::held);
+    return false;
+  }
+  if (run.starts_per_minute > 0 && run.slot_at == Timestamp()) {
+    const auto interval =
+        std::chrono::ceil<Milliseconds>(std::chrono::duration<double>(60) / run.starts_per_minute);
+    run.slot_at = std::max(wall_time(), store.runs.last_slot(run) + interval);
+    store.runs.save_slot(run);
+  }
+  if (run.slot_at > wall_time()) {
+    states.move(run, Status::waiting, run.slot_at);
     return false;
   }
   run.started_at = wall_time();

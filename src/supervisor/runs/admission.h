@@ -5,7 +5,8 @@
 namespace easel {
 
 // Whether a queued run may go to a worker now. One that may not is held behind its concurrency
-// limit, queued for other nodes or cancelled. It is a part of a Committer's job.
+// limit, made to wait for its rate, queued for other nodes or cancelled. It is a part of a
+// Committer's job.
 bool admit(Session& session, RunStates& states, RunRecord& run);
 
 }  // namespace easel

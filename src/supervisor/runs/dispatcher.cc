@@ -9,39 +9,51 @@ namespace {
 
 using Status = RunRecord::Status;
 
+// A longer journal may still be in a worker's memory.
+constexpr std::int64_t inline_batches_max = 4;
+
 // The encoded RunOrder. It fails if the run cannot be read.
 Result<std::string> read_order(Session& session, const RunRecord& run) {
-  Journals& journals = session.store().journals;
   RunOrder order{.id = run.id,
                  .project_id = run.project_id,
                  .snapshot_id = run.snapshot_id,
                  .generation = run.generation,
-                 .start = TRY(journals.start(run)),
                  .attempt = run.attempt,
                  .time_used = run.time_used,
-                 .earlier_journals = TRY(journals.read(run))};
-  order.batches = std::move(order.earlier_journals.back());
-  order.earlier_journals.pop_back();
+                 .batches = run.batches,
+                 .step_count = run.step_count};
+  // Only a small run is read here, since reading a large one would hold up the commits of all
+  // others.
+  if (run.batches <= inline_batches_max &&
+      std::cmp_less_equal(run.bytes, limits::inline_run_bytes_max))
+    order.content = TRY(content_of(session.store(), run));
   return ToWorker::encode(order);
 }
 
-void store_batch(Session& session, RunRecord& run, const std::string& batch, bool tells_steps) {
-  if (batch.empty()) return;
+void store_batch(Session& session, RunRecord& run, const JournalBatch& batch, bool tells_steps) {
+  if (batch.is_empty()) return;
   session.store().journals.append(run, batch);
   if (!tells_steps) return;
-  for (const Entry& entry : unpack(batch)) {
-    if (!entry.facts.contains("key")) continue;
+
+  const auto tell = [&](const StepRow& row, StepStatus status) {
     session.publish(run.project_id, {.type = ServerEvent::Type::step,
                                      .run_id = run.id,
-                                     .key = text_member(entry.facts, "key"),
-                                     .status = entry.facts.value("status", "running")});
+                                     .key = row.key(),
+                                     .status = std::string(name_of(status))});
+  };
+  for (const auto& [page, rows] : batch.rows_by_page) {
+    for (const StepRow& row : unpack_rows(rows)) {
+      if (row.is_first && row.status != StepStatus::running) tell(row, StepStatus::running);
+      tell(row, row.status);
+    }
   }
 }
 
 // What the store says of the runs that a node has.
 struct NodeRuns {
-  std::map<std::string, std::int64_t> fences;                      // of those that have not ended
-  std::vector<std::pair<std::string, std::string>> settled_gates;  // each a run's id and a gate's
+  std::map<std::string, std::int64_t> fences;  // of those that have not ended
+  std::vector<std::pair<std::string, std::string>>
+      settled_gates;  // each a run's id, and a gate's or a wait's
 };
 
 NodeRuns read_node_runs(Session& session) {
@@ -50,6 +62,8 @@ NodeRuns read_node_runs(Session& session) {
   // matter.
   const Timestamp since = wall_time() - limits::store_wait_max - limits::node_silence_max;
   NodeRuns runs{.settled_gates = session.store().approvals.answered_on_node(node, since)};
+  std::ranges::move(session.store().run_waits.answered_on_node(node, since),
+                    std::back_inserter(runs.settled_gates));
   for (const RunRecord& run : session.store().runs.on_node(node)) {
     if (!run.has_ended()) runs.fences[run.id] = run.fence;
   }
@@ -57,6 +71,12 @@ NodeRuns read_node_runs(Session& session) {
 }
 
 }  // namespace
+
+Result<RunContent> content_of(Store& store, const RunRecord& run) {
+  return RunContent{TRY(store.journals.start(run)), run.batches == 0
+                                                        ? std::vector<Batches>(run.generation + 1)
+                                                        : TRY(store.journals.read(run))};
+}
 
 Failure run_is_gone() {
   return fail(ErrorCode::conflict, "The run has been cancelled, or has gone to another node.");
@@ -74,8 +94,8 @@ Dispatcher::Dispatcher(EventLoop& loop, const ServerInfo& server, Sessions& sess
   states.on_cancel = [this](const RunRecord& run) {
     workers_.notify(run.environment, CancelRun{run.id});
   };
-  states.on_answer = [this](const RunRecord& run, const std::string& approval_id) {
-    workers_.notify(run.environment, WakeRun{run.id, approval_id});
+  states.on_answer = [this](const RunRecord& run, const std::string& awaited_id) {
+    workers_.notify(run.environment, WakeRun{run.id, awaited_id});
   };
 }
 
@@ -88,7 +108,7 @@ void Dispatcher::dispatch_from(std::int64_t first_serial) {
 std::size_t Dispatcher::room(Environment environment) const {
   const ClusterSettings& cluster = server_.config.cluster;
   const std::size_t leases_max = cluster.is_on() ? cluster.runs_max : limits::durable_runs_max;
-  return is_stopping_ ? 0 : leases_max - leases_.count(environment);
+  return is_stopping_ ? 0 : leases_max - std::min(leases_max, leases_.count(environment));
 }
 
 bool Dispatcher::has_leases() const {
@@ -106,17 +126,46 @@ void Dispatcher::blame(const std::string& run_id) {
 }
 
 std::optional<Timestamp> Dispatcher::lease_queued(Session& session, std::int64_t first_serial) {
-  std::optional<Timestamp> again;
+  Runs& runs = session.store().runs;
+  bool is_done = true;
   for (const Environment environment : {Environment::production, Environment::development}) {
-    for (RunRecord& run :
-         session.store().runs.queued(environment, first_serial, room(environment))) {
-      // The run's last lease may have ended in this very commit, which `leases_` does not show yet.
-      const bool must_wait = is_leased_here(run.id);
-      const bool is_sent = must_wait ? false : lease(session, run);
-      if (!is_sent) again = wall_time();
+    const std::size_t free = room(environment);
+    std::vector<RunRecord> oldest = runs.queued(environment, first_serial, free);
+    const bool is_full = oldest.size() == free && !is_stopping_;
+    std::map<std::string, std::size_t> counts;
+    if (is_full) counts = leases_.count_by_target(environment);
+    is_done = lease_all(session, std::move(oldest), counts) && is_done;
+    if (!is_full) continue;
+
+    // A workflow that has less than its share goes ahead all the same, so that one long queue holds
+    // up no other.
+    const std::vector<std::string> targets = runs.queued_targets(environment);
+    for (const std::string& target : targets) counts.try_emplace(target);
+    const std::size_t share = std::max<std::size_t>(
+        1, limits::durable_runs_max / std::max<std::size_t>(1, counts.size()));
+    for (const std::string& target : targets) {
+      if (counts[target] < share)
+        is_done =
+            lease_all(session,
+                      runs.queued_of(target, environment, first_serial, share - counts[target]),
+                      counts) &&
+            is_done;
     }
   }
-  return again;
+  return is_done ? std::nullopt : std::optional(wall_time());
+}
+
+bool Dispatcher::lease_all(Session& session, std::vector<RunRecord> runs,
+                           std::map<std::string, std::size_t>& counts) {
+  bool are_all_sent = true;
+  for (RunRecord& run : runs) {
+    // The run's last lease may have ended in this very commit, which `leases_` does not show yet.
+    const bool must_wait = is_leased_here(run.id);
+    const bool is_sent = must_wait ? false : lease(session, run);
+    if (is_sent) ++counts[run.target_id];
+    are_all_sent = are_all_sent && is_sent;
+  }
+  return are_all_sent;
 }
 
 bool Dispatcher::lease(Session& session, RunRecord& run) {
@@ -124,12 +173,7 @@ bool Dispatcher::lease(Session& session, RunRecord& run) {
   ++run.fence;
   run.node = server_.node_id;
   states_.move(run, Status::running);
-  // Only a small run is read here, since reading a large one would hold up the commits of all
-  // others.
-  std::optional<Result<std::string>> order;
-  if (std::cmp_less_equal(run.bytes, limits::inline_run_bytes_max))
-    order = read_order(session, run);
-  session.afterwards([this, run, order = std::move(order)]() mutable {
+  session.afterwards([this, run, order = read_order(session, run)]() mutable {
     executing_.spawn(execute(run, std::move(order)));
   });
   return true;
@@ -142,21 +186,18 @@ void Dispatcher::take_back(Session& session, RunRecord& run) {
   session.store().runs.save_progress(run);
 }
 
-Task<> Dispatcher::execute(RunRecord run, std::optional<Result<std::string>> order) {
-  leases_.add(run.id, {run.environment, run.fence, run.batches});
-  if (!order)
-    order = co_await sessions_.read([run](Session& session) { return read_order(session, run); });
-
+Task<> Dispatcher::execute(RunRecord run, Result<std::string> order) {
+  leases_.add(run.id, {run.environment, run.target_id, run.fence, run.batches});
   // A failure in place of a report is no fault of the run's, which will be tried again.
   Result<RunReport> report;
-  if (*order) {
+  if (order) {
     report = co_await await_reply<RunReport>(
-        workers_.call(run.environment, Workers::Which::background, std::move(**order)));
-  } else if (order->error().code == ErrorCode::unavailable) {
-    report = Failure(order->error());
+        workers_.carry_out(run.environment, run.id, std::move(*order)));
+  } else if (order.error().code == ErrorCode::unavailable) {
+    report = Failure(order.error());
   } else {
     report =
-        RunReport{.error = order->error().message, .public_error = "The run could not be read."};
+        RunReport{.error = order.error().message, .public_error = "The run could not be read."};
   }
   // Pause, so that a worker that cannot even start is not asked in a tight loop.
   if (!report && !is_stopping_) co_await sleep(loop_, limits::worker_restart_delay);

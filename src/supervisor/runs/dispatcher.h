@@ -13,6 +13,9 @@ namespace easel {
 // The answer to a worker's request for a run whose lease it has lost.
 Failure run_is_gone();
 
+// It fails if the run cannot be read.
+Result<RunContent> content_of(Store& store, const RunRecord& run);
+
 // Leases queued runs to workers, stores what those report, and queues a run again if its worker
 // dies. The store is the truth: all that is held here is the leases.
 //
@@ -54,7 +57,10 @@ class Dispatcher {
 
  private:
   std::optional<Timestamp> lease_queued(Session& session, std::int64_t first_serial);
-  Task<> execute(RunRecord run, std::optional<Result<std::string>> order);
+  // False if one of them has to be looked at again.
+  bool lease_all(Session& session, std::vector<RunRecord> runs,
+                 std::map<std::string, std::size_t>& counts);
+  Task<> execute(RunRecord run, Result<std::string> order);
   void end_lease(Session& session, const std::string& run_id, const Result<RunReport>& report,
                  bool tells_steps);
   RunReport report_of_loss(RunRecord& run, const Error& loss) const;

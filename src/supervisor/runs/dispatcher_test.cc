@@ -70,7 +70,7 @@ TEST_F(Dispatching, HandsARunToAWorkerOnceAndStoresItsEnd) {
   workers_.reports = {success()};
   EXPECT_EQ(run_to_its_end().status, Status::succeeded);
   ASSERT_EQ(workers_.orders.size(), 1);
-  EXPECT_EQ(workers_.orders.front().start.input, "input");
+  EXPECT_EQ(workers_.orders.front().content->start.input, "input");
 }
 
 TEST_F(Dispatching, HandsItOutAgainIfItsWorkerDies) {
@@ -92,7 +92,8 @@ TEST_F(Dispatching, FailsARunThatKeepsBringingItsWorkerDown) {
 TEST_F(Dispatching, TakesNoJournalFromAWorkerWhoseLeaseHasEnded) {
   workers_.reports = {success()};
   const RunRecord run = run_to_its_end();
-  const Result<> appended = run_to_end(loop_, runs_.dispatcher().append_journal({run.id, "late"}));
+  const Result<> appended =
+      run_to_end(loop_, runs_.dispatcher().append_journal({run.id, {"late"}}));
   EXPECT_EQ(appended.error().code, ErrorCode::conflict);
 }
 

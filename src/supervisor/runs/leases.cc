@@ -35,4 +35,13 @@ std::size_t Leases::count(Environment environment) const {
   return counts_.at(std::to_underlying(environment));
 }
 
+std::map<std::string, std::size_t> Leases::count_by_target(Environment environment) const {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [run_id, lease] : leases_) {
+    if (lease.environment == environment) ++counts[lease.target_id];
+  }
+  return counts;
+}
+
 }  // namespace easel

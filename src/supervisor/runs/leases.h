@@ -15,6 +15,7 @@ namespace easel {
 // disk.
 struct Lease {
   Environment environment;
+  std::string target_id;
   std::int64_t fence;    // the worker may write only while the run has this one
   std::int64_t batches;  // of its journal that the store is known to have
   bool has_crashed_worker = false;
@@ -32,6 +33,7 @@ class Leases {
   std::optional<Lease> find(const std::string& run_id) const;
   std::map<std::string, Lease> all() const;
   std::size_t count(Environment environment) const;
+  std::map<std::string, std::size_t> count_by_target(Environment environment) const;
 
  private:
   mutable std::mutex mutex_;

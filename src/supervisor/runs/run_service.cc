@@ -7,6 +7,10 @@ namespace {
 
 Result<StartedRun> create_run(Session& session, RunStates& states, Environment environment,
                               const StartRun& request) {
+  if (request.deadline && wall_time() > *request.deadline)
+    return fail(ErrorCode::unavailable, "the store did not answer before the route's timeout");
+  const std::optional<RunRecord> parent =
+      request.deadline ? std::nullopt : session.store().runs.find(request.run_id);
   std::optional<Item> target = find_startable(session.store(), request.project_id, request.target);
   if (!target) return fail("the project has no workflow or flow {}", to_text(request.target));
 
@@ -25,7 +29,11 @@ Result<StartedRun> create_run(Session& session, RunStates& states, Environment e
                                            .is_later = request.run_at.has_value(),
                                            .attempts_max = request.attempts_max,
                                            .retry_delay = request.retry_delay,
-                                           .wake_at = run_at},
+                                           .wake_at = run_at,
+                                           .parent_id = parent ? parent->id : "",
+                                           .is_key_given = request.is_key_given,
+                                           .is_report = parent && parent->is_report,
+                                           .concurrency_key = request.concurrency_key},
                                           *snapshot, start));
   return StartedRun{run.id, run.has_started() || run.wake_at == Timestamp() ? run_at : run.wake_at};
 }
@@ -44,7 +52,9 @@ RunService::RunService(EventLoop& loop, std::shared_ptr<Session> session, Sessio
                        Events& events, Workers& workers)
     : loop_(loop),
       sessions_(sessions),
+      events_(events),
       states_(*session),
+      run_events_(session->store(), states_),
       committer_(loop, session),
       dispatcher_(loop, session->server(), sessions, committer_, states_, events, workers) {
   states_.on_ended = [this](const RunRecord& run) {
@@ -57,13 +67,15 @@ Task<Result<>> RunService::start(Scope scope) {
   const std::int64_t next_serial =
       CO_TRY(co_await committer_.commit([this, is_shared](Session& session) {
         states_.recount_unfinished();
-        states_.recount_history();
+        states_.history().recount();
         if (!is_shared) session.store().runs.queue_running();
         return session.store().runs.next_serial();
       }));
-  for (const auto task : {&RunStates::wake_due_runs, &RunStates::expire_gates,
-                          &RunStates::prune_history, &RunStates::prune_changes})
+  for (const auto task : {&RunStates::wake_due_runs, &RunStates::expire_gates})
     committer_.add_periodic_task([this, task](Session& /*session*/) { return (states_.*task)(); });
+  for (const auto task : {&History::prune_runs, &History::prune_others})
+    committer_.add_periodic_task(
+        [this, task](Session& /*session*/) { return (states_.history().*task)(); });
   // A command may be the only process of its cluster, so it runs the periodic tasks that wake its
   // own run.
   committer_.enable_periodic_tasks(!is_shared || scope == Scope::only_new_runs);
@@ -108,6 +120,48 @@ Task<Result<GateState>> RunService::open_gate(OpenGate request) {
   return committer_.commit_with_retries([this, request](Session& session) -> Result<GateState> {
     return states_.open_gate(TRY(find_caller(session, request.run_id)), request);
   });
+}
+
+Task<Result<Encoded<RunContent>>> RunService::read_run(ReadRun request) {
+  return sessions_.read([request](Session& session) -> Result<Encoded<RunContent>> {
+    const std::optional<RunRecord> run = session.store().runs.find(request.run_id);
+    if (!run) return run_is_gone();
+    return Encoded<RunContent>::of(TRY(content_of(session.store(), *run)));
+  });
+}
+
+Task<Result<WaitState>> RunService::open_wait(OpenWait request) {
+  return committer_.commit_with_retries([this, request](Session& session) -> Result<WaitState> {
+    return easel::open_wait(session.store(), TRY(find_caller(session, request.run_id)), request);
+  });
+}
+
+Task<Result<WaitState>> RunService::await_run(AwaitRun request) {
+  const auto look = [id = request.awaited_run_id](Session& session) -> Result<WaitState> {
+    const std::optional<RunRecord> run = session.store().runs.find(id);
+    if (!run) return fail("the run {} is no longer in the history", id);
+    return run->has_ended() ? WaitState{"", false, result_of(session.store(), *run)} : WaitState();
+  };
+  Event changed(loop_);
+  const Events::Listener listener(
+      events_, request.awaited_run_id,
+      [&](const std::string& /*project_id*/, const ServerEvent& event) {
+        if (event.type == ServerEvent::Type::run && event.status != "running") changed.set();
+      });
+  WaitState state = CO_TRY(co_await sessions_.read(look));
+  if (state.is_pending)
+    co_await wait_until(loop_, changed, Clock::now() + limits::queue_check_interval);
+  co_return state;
+}
+
+Task<Result<>> RunService::send_event(Environment environment, SendEvent request) {
+  const std::string caller_id = request.run_id;
+  return commit_for(
+      caller_id,
+      [this, environment, request = std::move(request)](Session& /*session*/) -> Result<> {
+        TRY(run_events_.send(environment, request));
+        return {};
+      });
 }
 
 Task<Result<StartedRun>> RunService::start_run(Environment environment, StartRun request) {

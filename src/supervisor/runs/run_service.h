@@ -1,6 +1,7 @@
 #pragma once
 
 #include "supervisor/runs/dispatcher.h"
+#include "supervisor/runs/waits.h"
 
 namespace easel {
 
@@ -23,12 +24,17 @@ class RunService {
 
   Committer& committer() { return committer_; }
   RunStates& states() { return states_; }
+  RunEvents& run_events() { return run_events_; }
   Dispatcher& dispatcher() { return dispatcher_; }
   // How many runs have ended since the server started.
   const RunCounts& ended() const { return ended_; }
 
   Task<Result<Encoded<CompiledSnapshot>>> read_snapshot(ReadSnapshot request);
+  Task<Result<Encoded<RunContent>>> read_run(ReadRun request);
   Task<Result<GateState>> open_gate(OpenGate request);
+  Task<Result<WaitState>> open_wait(OpenWait request);
+  Task<Result<WaitState>> await_run(AwaitRun request);
+  Task<Result<>> send_event(Environment environment, SendEvent request);
   Task<Result<StartedRun>> start_run(Environment environment, StartRun request);
   Task<Result<>> cancel_later_run(Environment environment, CancelLaterRun request);
   Task<Result<>> stop_runs(Environment environment, StopRuns request);
@@ -41,8 +47,10 @@ class RunService {
 
   EventLoop& loop_;
   Sessions& sessions_;
+  Events& events_;
   RunCounts ended_;
   RunStates states_;
+  RunEvents run_events_;
   Committer committer_;
   Dispatcher dispatcher_;
 };

@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "supervisor/runs/waits.h"
 
 namespace easel {
 namespace {
@@ -49,6 +50,8 @@ Result<RunRecord> RunStates::create(RunRecord run, const Snapshot& snapshot,
                 limits::unfinished_runs_max);
   }
   pin(run, snapshot);
+  if (run.concurrency_key.size() > limits::event_key_chars_max)
+    run.concurrency_key = sha256_hex(run.concurrency_key);
   run.id = new_id();
   run.serial = store_.runs.next_serial();
   run.created_at = wall_time();
@@ -68,6 +71,7 @@ void RunStates::pin(RunRecord& run, const Snapshot& snapshot) {
   run.name = snapshot.name;
   run.concurrency = snapshot.concurrency;
   run.node_label = snapshot.node_label;
+  run.starts_per_minute = snapshot.starts_per_minute;
 }
 
 void RunStates::repin(RunRecord& run, const Snapshot& snapshot) {
@@ -113,45 +117,80 @@ void RunStates::conclude(RunRecord& run, const RunReport& report) {
   run.error = report.error;
   run.public_error = report.public_error;
   if (report.status == RunReport::Status::succeeded) store_.journals.put_output(run, report.output);
+  if (!report.doubts.empty()) {
+    store_.journals.put_doubts(run, report.doubts);
+    store_.runs.save_doubts(run);
+  }
   if (!report.may_retry || run.attempt >= run.attempts_max) return end(run, status_of(report));
 
-  close_gates(run, {});
+  stop_waiting(run, {});
   const Milliseconds delay =
       std::min<Milliseconds>(run.retry_delay * (1 << (run.attempt - 1)), limits::attempt_delay_max);
   ++run.attempt;
   ++run.generation;
   run.time_used = {};
-  move(run, Status::waiting, wall_time() + delay);
+  move(run, Status::waiting, wall_time() + std::max(delay, report.retry_after));
 }
 
 void RunStates::suspend(RunRecord& run, const RunReport& report) {
-  const std::vector<std::string>& awaited = report.approval_ids;
-  // A gate may have been answered while the report was on its way.
+  const std::vector<std::string>& awaited = report.awaited_ids;
+  // A gate or a wait may have been answered while the report was on its way.
   const bool has_answer = std::ranges::any_of(awaited, [&](const std::string& id) {
-    return store_.approvals.find(id).value().status != Approval::Status::pending;
+    const std::optional<Approval> gate = store_.approvals.find(id);
+    return gate ? gate->status != Approval::Status::pending : store_.run_waits.is_answered(id);
   });
   const Timestamp wake_at = report.wake_at;
   if (has_answer || (wake_at != Timestamp() && wake_at <= wall_time()))
     return move(run, Status::queued);
-  close_gates(run, awaited);
+  stop_waiting(run, awaited);
   move(run, Status::waiting, wake_at);
 }
 
 void RunStates::end(RunRecord& run, Status status) {
   run.ended_at = wall_time();
   move(run, status);
-  close_gates(run, {});
+  stop_waiting(run, {});
   for (const Runs::Lane lane : {Runs::Lane::target, Runs::Lane::trigger}) {
     if (lane == Runs::Lane::target ? run.target_id.empty() : run.trigger_id.empty()) continue;
     if (std::optional<RunRecord> next = store_.runs.first_held(lane, run))
       move(*next, Status::queued);
   }
-  store_.after_commit([this, bytes = run.bytes] {
-    --unfinished_;
-    history_bytes_ += bytes;
-  });
+  if (run.is_awaited) answer_waits_for(store_, *this, run);
+  // Its queue messages have been dealt with after all.
+  const bool has_failed_before = run.retry_mode == "resume" || run.is_reopened;
+  if (status == Status::succeeded && has_failed_before) store_.dead_letters.remove_of_run(run.id);
+  if (run.doubts == 0) history_.add(run);
+  store_.after_commit([this] { --unfinished_; });
+  if (status == Status::failed && on_failure) on_failure(run);
   session_.afterwards([this, run] {
     if (on_ended) on_ended(run);
+  });
+}
+
+void RunStates::set_doubts(RunRecord& run, const std::vector<Doubt>& doubts) {
+  store_.journals.put_doubts(run, doubts);
+  store_.runs.save_doubts(run);
+  if (doubts.empty()) history_.add(run);
+}
+
+void RunStates::reopen(RunRecord& run) {
+  history_.take_out(run);
+  run.error = run.public_error = "";
+  run.ended_at = {};
+  run.is_reopened = true;
+  store_.runs.save_doubts(run);
+  // It has given up its place under a concurrency limit, and must get one again.
+  if (run.concurrency > 0 || run.follows_trigger) run.started_at = {};
+  move(run, Status::queued);
+  store_.after_commit([this] { ++unfinished_; });
+}
+
+void RunStates::wake(const std::string& run_id, const std::string& awaited_id) {
+  RunRecord run = store_.runs.find(run_id).value();
+  if (run.status == Status::waiting) move(run, Status::queued);
+  if (run.status != Status::running) return;
+  session_.afterwards([this, run, awaited_id] {
+    if (on_answer) on_answer(run, awaited_id);
   });
 }
 
@@ -162,7 +201,7 @@ GateState RunStates::open_gate(const RunRecord& run, const OpenGate& request) {
             .project_id = run.project_id,
             .kind = "gate",
             .message = request.message,
-            .gate = {request.key, request.is_editable, run.kind, run.name},
+            .gate = {request.key, request.is_editable, run.kind, run.name, request.context},
             .requested_by = run.started_by,
             .created_at = wall_time(),
             .deadline = wall_time() + request.timeout,
@@ -177,19 +216,17 @@ GateState RunStates::open_gate(const RunRecord& run, const OpenGate& request) {
 
 void RunStates::settle_gate(const Approval& gate) {
   announce(gate);
-  RunRecord run = store_.runs.find(gate.run_id).value();
-  if (run.status == Status::waiting) move(run, Status::queued);
-  if (run.status == Status::running)
-    session_.afterwards([this, run, id = gate.id] {
-      if (on_answer) on_answer(run, id);
-    });
+  wake(gate.run_id, gate.id);
 }
 
-void RunStates::close_gates(const RunRecord& run, const std::vector<std::string>& kept_ids) {
+void RunStates::stop_waiting(const RunRecord& run, const std::vector<std::string>& kept_ids) {
   for (Approval& gate : store_.approvals.pending_gates(run.id)) {
     if (std::ranges::count(kept_ids, gate.id) > 0) continue;
     gate.close(Approval::Status::lapsed, "The run no longer waits for it.");
     announce(gate);
+  }
+  for (const std::string& id : store_.run_waits.open_ids(run.id)) {
+    if (std::ranges::count(kept_ids, id) == 0) store_.run_waits.remove(id);
   }
 }
 
@@ -212,40 +249,6 @@ std::optional<Timestamp> RunStates::expire_gates() {
     gate->expire();
     settle_gate(*gate);
   }
-}
-
-std::optional<Timestamp> RunStates::prune_history() {
-  const auto bytes_max =
-      static_cast<std::int64_t>(session_.server().config.limits.history_mb * limits::mib);
-  const Timestamp now = wall_time();
-  std::int64_t freed = 0;
-  std::size_t count = 0;
-  for (; count < limits::rows_per_commit_max; ++count) {
-    const std::optional<RunRecord> oldest = store_.runs.oldest_prunable();
-    if (!oldest) break;
-    const Milliseconds age = now - oldest->ended_at;
-    // Whoever waits for a run must still find it, even one that is larger than the whole limit.
-    const bool is_surplus =
-        history_bytes_ - freed > bytes_max &&
-        (age > limits::history_grace || history_bytes_ - freed - oldest->bytes > bytes_max / 2);
-    if (!is_surplus && age <= std::chrono::days(session_.server().config.limits.history_days))
-      break;
-    store_.runs.remove(*oldest);
-    freed += oldest->bytes;
-  }
-  if (count > 0) store_.after_commit([this, freed] { history_bytes_ -= freed; });
-  return count == limits::rows_per_commit_max ? std::optional(now) : std::nullopt;
-}
-
-std::optional<Timestamp> RunStates::prune_changes() {
-  if (Clock::now() < changes_prune_due_) return std::nullopt;
-  const Timestamp now = wall_time();
-  const std::size_t count = store_.approvals.prune_changes(
-      now - std::chrono::days(session_.server().config.limits.history_days),
-      limits::rows_per_commit_max);
-  if (count == limits::rows_per_commit_max) return now;
-  changes_prune_due_ = Clock::now() + limits::changes_prune_interval;
-  return std::nullopt;
 }
 
 }  // namespace easel

@@ -8,6 +8,7 @@
 #include "protocol/durable_runs.h"
 #include "protocol/to_supervisor.h"
 #include "supervisor/definitions/snapshots.h"
+#include "supervisor/runs/history.h"
 #include "supervisor/sessions/session.h"
 
 namespace easel {
@@ -17,13 +18,17 @@ namespace easel {
 class RunStates {
  public:
   // `session` is the Committer's.
-  explicit RunStates(Session& session) : session_(session), store_(session.store()) {}
+  explicit RunStates(Session& session)
+      : session_(session), store_(session.store()), history_(session) {}
 
   // These are called on the event loop, once the change is on disk. Each may be empty.
   std::function<void(const RunRecord& run)> on_cancel;
-  std::function<void(const RunRecord& run, const std::string& approval_id)> on_answer;
+  std::function<void(const RunRecord& run, const std::string& awaited_id)> on_answer;
   std::function<void(const RunRecord& run)> on_queued;
   std::function<void(const RunRecord& run)> on_ended;
+
+  // This one is called in the transaction that ends the run.
+  std::function<void(const RunRecord& run)> on_failure;
 
   // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
   // has its idempotency key, this gives that one.
@@ -36,35 +41,38 @@ class RunStates {
 
   void conclude(RunRecord& run, const RunReport& report);
 
+  // Replaces the writes in doubt of a run that has ended.
+  void set_doubts(RunRecord& run, const std::vector<Doubt>& doubts);
+  // Queues a run that has ended, so that it goes on.
+  void reopen(RunRecord& run);
+  // Something that the run waits for has been settled.
+  void wake(const std::string& run_id, const std::string& awaited_id);
+
   GateState open_gate(const RunRecord& run, const OpenGate& request);
   // `gate` has its new status already.
   void settle_gate(const Approval& gate);
 
-  // Both read a total that a limit is checked against. They are called at the start, and in a
-  // cluster periodically, since other nodes start and end runs too.
+  // Reads the total that a limit is checked against. It is called at the start, and in a cluster
+  // periodically, since other nodes start and end runs too.
   void recount_unfinished() { unfinished_ = store_.runs.count_unfinished(); }
-  void recount_history() { history_bytes_ = store_.runs.bytes_of_ended(); }
+  History& history() { return history_; }
 
   // Periodic tasks.
   std::optional<Timestamp> wake_due_runs();
   std::optional<Timestamp> expire_gates();
-  std::optional<Timestamp> prune_history();
-  // Prunes the approvals of changes. A gate's approval is removed with its run instead.
-  std::optional<Timestamp> prune_changes();
 
  private:
   void pin(RunRecord& run, const Snapshot& snapshot);
   void end(RunRecord& run, RunRecord::Status status);
   void suspend(RunRecord& run, const RunReport& report);
-  void close_gates(const RunRecord& run, const std::vector<std::string>& kept_ids);
+  // Closes its gates and its waits.
+  void stop_waiting(const RunRecord& run, const std::vector<std::string>& kept_ids);
   void announce(const Approval& gate);
 
   Session& session_;
   Store& store_;
-  Instant changes_prune_due_;
-  // All as of the last commit.
-  std::int64_t unfinished_ = 0;
-  std::int64_t history_bytes_ = 0;
+  History history_;
+  std::int64_t unfinished_ = 0;  // as of the last commit
 };
 
 }  // namespace easel

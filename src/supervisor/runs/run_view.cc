@@ -1,12 +1,17 @@
 #include "supervisor/runs/run_view.h"
 
+#include <algorithm>
+
+#include "base/limits.h"
 #include "base/text.h"
-#include "model/journal/history.h"
+#include "model/journal/heap_format/heap_rows.h"
 
 namespace easel {
 namespace {
 
 constexpr std::size_t clipped_result_characters = 4000;
+// A page ends early once its steps have this much.
+constexpr std::size_t page_bytes_max = 2 * limits::shown_results_bytes_max;
 
 Json time_or_null(Timestamp time) { return time == Timestamp() ? Json() : Json(to_iso(time)); }
 
@@ -15,84 +20,107 @@ class StepViewer {
   StepViewer(const RunRecord& run, const SnapshotContent& snapshot, const RunViewOptions& options)
       : run_(run), snapshot_(snapshot), options_(options) {}
 
-  Json view(const History& history, const StepRecord& step, bool is_last_attempt) const {
-    const Json& start = history.start_facts(step);
-    const Json& end = history.end_facts(step);
+  Json view(const StepRow& step) {
     static const SnapshotContent::Source unknown;
-    const auto found = snapshot_.units.find(start.contains("canvas") ? text_member(start, "canvas")
-                                                                     : snapshot_.root);
+    const auto found = snapshot_.units.find(step.canvas.empty() ? snapshot_.root : step.canvas);
     const SnapshotContent::Source& unit = found == snapshot_.units.end() ? unknown : found->second;
+    const StepRow::Details details = step.details.value_or(StepRow::Details());
 
-    Json view = {{"key", start.at("key")}, {"type", start.at("type")}};
-    if (step.parent != 0) view["path"] = start.at("path");
-    if (start.contains("canvas")) view["canvas"] = start.at("canvas");
-    view["status"] = status_of(history, step, is_last_attempt);
-    view["params"] =
-        options_.shows_values ? params_of(unit.canvas, text_member(start, "key")) : Json();
+    Json view = {{"key", step.key()}, {"type", step.type}};
+    if (step.path.contains('/')) view["path"] = step.path;
+    if (!step.canvas.empty()) view["canvas"] = step.canvas;
+    view["status"] = status_of(step);
+    view["params"] = options_.shows_values ? params_of(unit.canvas, step) : Json();
     view["result"] = nullptr;
-    if (options_.shows_values && history.status(step) == "succeeded")
-      add_result(view, history.entries()[step.end.value()],
-                 unit.settings->clip && !options_.shows_exact_results);
-
-    view["duration_ms"] = integer_member(end, "ms");
-    if (!step.end && run_.has_ended())
-      view["duration_ms"] = to_number(run_.ended_at) - integer_member(start, "at");
-    view["startedAt"] = to_iso(to_timestamp(integer_member(start, "at")));
-    if (end.contains("error")) {
-      view["error"] = options_.shows_values ? end.at("error")
-                                            : Json(decode_failure(member(end, "failure")).kind);
-    }
-    if (end.contains("handle")) view["handle"] = end.at("handle");
-    if (!step.usage.is_null()) view["usage"] = step.usage;
-    if (options_.shows_values && !step.warnings.empty()) view["warnings"] = step.warnings;
-    if (flag_member(end, "isKept")) view["kept"] = true;
-
-    for (const char* name : {"params", "result", "fullResult", "error"}) {
+    if (options_.shows_values && name_of(step.status) == "succeeded")
+      add_result(view, step.result, details, unit.settings->clip && !options_.shows_exact_results);
+    const bool was_cut_off = step.status == StepStatus::running && run_.has_ended();
+    view["duration_ms"] = (was_cut_off ? run_.ended_at - step.started_at : step.duration).count();
+    view["startedAt"] = to_iso(step.started_at);
+    if (!details.error.empty())
+      view["error"] = options_.shows_values ? details.error : details.error_kind;
+    if (!step.handle.empty()) view["handle"] = step.handle;
+    if (!details.usage.is_null()) view["usage"] = details.usage;
+    if (options_.shows_values && !details.warnings.empty()) view["warnings"] = details.warnings;
+    if (options_.shows_values && step.status == StepStatus::in_doubt && !details.request.empty())
+      view["request"] = details.request;
+    if (!details.child_run_id.empty()) view["childRunId"] = details.child_run_id;
+    if (step.is_kept) view["kept"] = true;
+    for (const char* name : {"result", "fullResult", "error", "request"}) {
       if (view.contains(name)) options_.mask.apply_inside(view[name]);
     }
+    bytes_ += step.result.size() + details.full_result.size() + details.error.size() +
+              details.request.size();
     return view;
   }
 
+  bool is_full() const { return bytes_ > page_bytes_max; }
+
  private:
-  std::string status_of(const History& history, const StepRecord& step,
-                        bool is_last_attempt) const {
-    if (step.is_in_doubt) return "in_doubt";
-    if (step.end) return history.status(step);
-    if (run_.has_ended() || !is_last_attempt)
+  struct Params {
+    Json json;
+    std::size_t bytes = 0;
+  };
+
+  std::string_view status_of(const StepRow& step) const {
+    if (step.status != StepStatus::running) return name_of(step.status);
+    if (run_.has_ended() || step.generation < run_.generation)
       return run_.status == RunRecord::Status::cancelled ? "cancelled" : "failed";
     return run_.status == RunRecord::Status::waiting ? "waiting" : "running";
   }
 
-  static Json params_of(const Canvas& canvas, const std::string& key) {
-    const Block* block = canvas.find(key);
-    Json params = block == nullptr ? Json::object() : block->data;
-    params.erase("blockName");
-    return params;
+  const Json& params_of(const Canvas& canvas, const StepRow& step) {
+    auto [known, is_new] = params_.try_emplace({step.canvas, step.key()});
+    Params& params = known->second;
+    if (is_new) {
+      const Block* block = canvas.find(step.key());
+      params.json = block == nullptr ? Json::object() : block->data;
+      params.json.erase("blockName");
+      options_.mask.apply_inside(params.json);
+      params.bytes = to_text(params.json).size();
+    }
+    bytes_ += params.bytes;
+    return params.json;
   }
 
-  void add_result(Json& view, const Entry& end, bool clips) const {
-    const Json& facts = end.facts;
-    Json result = "(too long to show again: repeated_results_allowance)";
-    if (!facts.contains("isTooLongToShow"))
-      result = parse_own_json(facts.contains("shown") ? text_member(facts, "shown") : end.output)
-                   .value_or(Json());
-    if (facts.contains("fullResult") && !options_.shows_exact_results)
-      view["fullResult"] = facts.at("fullResult");
+  void add_result(Json& view, const std::string& json, const StepRow::Details& details,
+                  bool clips) const {
+    Json result = parse_own_json(json).value_or(Json());
+    if (details.is_shortened && json.empty()) result = "(not kept: shown_results_bytes_max)";
+    if (!details.full_result.empty() && !options_.shows_exact_results)
+      view["fullResult"] = details.full_result;
     if (clips && result.is_string() &&
         count_characters(plain_text(result)) > clipped_result_characters) {
       if (!view.contains("fullResult")) view["fullResult"] = result;
       result = std::string(first_characters(plain_text(result), clipped_result_characters));
     }
     view["result"] = std::move(result);
-    const bool was_cut_at_source = facts.contains("isCut") && !options_.shows_exact_results;
-    if (view.contains("fullResult") || facts.contains("isTooLongToShow") || was_cut_at_source)
+    const bool was_cut_at_source = details.is_cut_at_source && !options_.shows_exact_results;
+    if (view.contains("fullResult") || details.is_shortened || was_cut_at_source)
       view["truncated"] = true;
   }
 
   const RunRecord& run_;
   const SnapshotContent& snapshot_;
   const RunViewOptions& options_;
+  std::map<std::pair<std::string, std::string>, Params> params_;
+  std::size_t bytes_ = 0;
 };
+
+// The steps that store format 6 has of the run. They come before its rows.
+Result<std::vector<StepRow>> heap_steps(Store& store, const RunRecord& run, Json& usage) {
+  std::vector<StepRow> steps;
+  if (!run.has_heap_journal) return steps;
+  const std::vector<Batches> generations = TRY(store.journals.read(run));
+  for (std::int64_t generation = run.first_generation; generation <= run.generation; ++generation) {
+    for (StepRow& step : rows_of_heap_journal(generations[generation], generation)) {
+      add_usage(usage, step.details->usage);
+      // A step that a later attempt took over is listed already, under the attempt that ran it.
+      if (generation == run.first_generation || !step.is_kept) steps.push_back(std::move(step));
+    }
+  }
+  return steps;
+}
 
 }  // namespace
 
@@ -112,40 +140,56 @@ Json summarise(const RunRecord& run, bool shows_values) {
   if (run.wake_at != Timestamp()) json["wakeAt"] = to_iso(run.wake_at);
   if (!run.error.empty()) json["error"] = shows_values ? run.error : run.public_error;
   if (!run.retry_of.empty()) json["retry_of"] = run.retry_of;
+  if (!run.retry_mode.empty()) json["retry_mode"] = run.retry_mode;
+  if (!run.parent_id.empty()) json["parentRunId"] = run.parent_id;
+  if (run.doubts > 0) json["inDoubt"] = true;
+  if (run.is_pruned) json["pruned"] = true;
   if (!run.trigger_id.empty()) json["triggerId"] = run.trigger_id;
   return json;
+}
+
+Result<Json> view_doubts(Store& store, const RunRecord& run, const RunViewOptions& options) {
+  Json list = Json::array();
+  for (const Doubt& doubt : TRY(store.journals.doubts(run))) {
+    list.push_back({{"path", doubt.path}, {"at", to_iso(doubt.at)}});
+    if (options.shows_values && !doubt.request.empty())
+      list.back()["request"] = options.mask.apply(doubt.request);
+  }
+  return list;
 }
 
 Result<Json> view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
                       const RunViewOptions& options) {
   Json json = summarise(run, options.shows_values);
   if (json.contains("error")) options.mask.apply_inside(json["error"]);
-  if (options.shows_values && run.status == RunRecord::Status::succeeded) {
+  if (options.shows_values && run.status == RunRecord::Status::succeeded && !run.is_pruned) {
     json["output"] = parse_own_json(TRY(store.journals.output(run))).value_or(Json());
     options.mask.apply_inside(json["output"]);
   }
+  if (run.doubts > 0) json["doubts"] = TRY(view_doubts(store, run, options));
 
-  const std::vector<Batches> generations = TRY(store.journals.read(run));
-  const StepViewer viewer(run, snapshots.content_of(run.snapshot_id), options);
-  Json usage;
+  Json usage = run.usage;
+  std::vector<StepRow> rows = TRY(heap_steps(store, run, usage));
+  const std::int64_t heap_count = std::ssize(rows);
+  const std::int64_t count = heap_count + run.step_count;
+  const std::int64_t first =
+      std::min<std::int64_t>(static_cast<std::int64_t>(options.steps_offset), count);
+  const std::int64_t end =
+      std::min(first + static_cast<std::int64_t>(limits::steps_page_rows), count);
+  rows.resize(std::min(heap_count, end));
+  rows.erase(rows.begin(), rows.begin() + std::min(first, heap_count));
+  std::ranges::move(TRY(store.journals.rows(run, std::max<std::int64_t>(first - heap_count, 0),
+                                            end - heap_count)),
+                    std::back_inserter(rows));
+
+  StepViewer viewer(run, snapshots.content_of(run.snapshot_id), options);
   Json steps = Json::array();
-  std::size_t count = 0;
-  for (std::int64_t generation = run.first_generation(); generation <= run.generation;
-       ++generation) {
-    const History history(generations[generation]);
-    for (const auto& [number, step] : history.steps()) {
-      add_usage(usage, step.usage);
-      // A step that a later attempt took over is listed already, under the attempt that ran it.
-      if (step.is_dropped ||
-          (generation > run.first_generation() && flag_member(history.end_facts(step), "isKept")))
-        continue;
-      if (count >= options.steps_offset && steps.size() < limits::steps_page_rows)
-        steps.push_back(viewer.view(history, step, generation == run.generation));
-      ++count;
-    }
-  }
+  for (std::size_t i = 0; i < rows.size() && !viewer.is_full(); ++i)
+    steps.push_back(viewer.view(rows[i]));
   if (!usage.is_null()) json["usage"] = std::move(usage);
   json["stepCount"] = count;
+  if (const std::int64_t next = first + std::ssize(steps); next < count && !steps.empty())
+    json["nextStepsOffset"] = next;
   json["steps"] = std::move(steps);
   return json;
 }

@@ -20,4 +20,7 @@ struct RunViewOptions {
 Result<Json> view_run(Store& store, Snapshots& snapshots, const RunRecord& run,
                       const RunViewOptions& options);
 
+// Its writes in doubt.
+Result<Json> view_doubts(Store& store, const RunRecord& run, const RunViewOptions& options);
+
 }  // namespace easel

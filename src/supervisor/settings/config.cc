@@ -96,6 +96,7 @@ Schema config_schema() {
       table("limits", {optional("script_cpu_ms", schema::integer().between(10, 3'600'000)),
                        optional("worker_memory_mb", schema::integer().between(32, 1'048'576)),
                        optional("body_mb", schema::integer().between(1, 256)),
+                       optional("journal_mb", schema::integer().between(1, 400)),
                        optional("history_mb", schema::integer().between(1, 1'000'000'000)),
                        optional("history_days", schema::integer().between(1, 36'500))}),
       table("log", {optional("level", schema::choice_of(log::level_names).ignoring_case()),
@@ -270,6 +271,7 @@ Result<Config> load_config(const Path& file) {
   assign(limits, "script_cpu_ms", config.limits.script_cpu_ms);
   assign(limits, "worker_memory_mb", config.limits.worker_memory_mb);
   assign(limits, "body_mb", config.limits.body_mb);
+  assign(limits, "journal_mb", config.limits.journal_mb);
   assign(limits, "history_mb", config.limits.history_mb);
   assign(limits, "history_days", config.limits.history_days);
   config.host = read_machine(settings, file.parent_path());

@@ -12,7 +12,9 @@ struct GateRequest {
   Kind kind = Kind::flow;  // of what the run runs
   std::string name;
 
-  EASEL_MEMBERS(key, editable, kind, name)
+  std::string context;  // shown beside the message
+
+  EASEL_MEMBERS(key, editable, kind, name, context)
 };
 
 // A tool call that is made once it is approved. It may hold secrets.

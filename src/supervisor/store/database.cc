@@ -9,7 +9,9 @@
 namespace easel {
 
 const SqlValue& Row::at(std::string_view column) const {
-  return values.at(std::ranges::find(*columns, column) - columns->begin());
+  if (next_column >= columns->size() || (*columns)[next_column] != column)
+    next_column = std::ranges::find(*columns, column) - columns->begin();
+  return values.at(next_column++);
 }
 
 Json Row::json(std::string_view column) const { return parse_own_json(text(column)).value(); }

@@ -37,6 +37,8 @@ struct Row {
 
   std::shared_ptr<const std::vector<std::string>> columns;
   std::vector<SqlValue> values;
+  // Columns are mostly read in their order, so a search starts behind the last that was found.
+  mutable std::size_t next_column = 0;
 };
 
 using SqlValues = std::initializer_list<SqlValue>;

@@ -36,6 +36,14 @@ void DeadLetters::remove(const std::string& id) {
   database_.query("DELETE FROM dead_letters WHERE id = ?", {id});
 }
 
+void DeadLetters::remove_of_run(const std::string& run_id) {
+  database_.query("DELETE FROM dead_letters WHERE run_id = ?", {run_id});
+}
+
+void DeadLetters::hand_over(const std::string& run_id, const std::string& next_run_id) {
+  database_.query("UPDATE dead_letters SET run_id = ? WHERE run_id = ?", {next_run_id, run_id});
+}
+
 std::optional<DeadLetter> DeadLetters::find(const std::string& id) {
   return database_.first([this](const Row& row) { return read(row); },
                          "SELECT * FROM dead_letters WHERE id = ?", {id});

@@ -25,6 +25,9 @@ class DeadLetters : public SealedTable {
 
   void save(const DeadLetter& letter);
   void remove(const std::string& id);
+  void remove_of_run(const std::string& run_id);
+  // Makes them another run's, which has taken over the first one's work.
+  void hand_over(const std::string& run_id, const std::string& next_run_id);
   std::optional<DeadLetter> find(const std::string& id);
   std::vector<DeadLetter> of_run(const std::string& run_id);
 

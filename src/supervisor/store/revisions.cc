@@ -1,5 +1,7 @@
 #include "supervisor/store/revisions.h"
 
+#include "base/zstd.h"
+
 namespace easel {
 namespace {
 
@@ -18,22 +20,37 @@ Result<> Revisions::add(const std::string& item_id, const Revision& revision,
     return fail(ErrorCode::too_large, "The canvas would pass {} MB (canvas_bytes_max).",
                 limits::canvas_bytes_max / limits::mib);
   }
+  // Most edits change little, so a canvas is stored as its difference from a whole one.
+  const std::int64_t last_whole = database_.number(
+      "SELECT COALESCE(MAX(CASE WHEN base = 0 THEN number ELSE base END), 0) FROM revisions WHERE "
+      "item_id = ? AND number = ?",
+      {item_id, revision.number - 1});
+  const std::string difference =
+      last_whole == 0 ? text : to_base64(compress_zstd(text, text_of(item_id, last_whole)));
+  const bool is_whole = difference.size() > text.size() / 4;
   database_.insert("revisions", {{"item_id", item_id},
                                  {"number", revision.number},
                                  {"created_at", revision.created_at},
                                  {"author", revision.author},
                                  {"changes", to_text(revision.changes)},
                                  {"blocks", to_text(revision.blocks)},
-                                 {"canvas", text}});
+                                 {"canvas", is_whole ? text : difference},
+                                 {"base", is_whole ? 0 : last_whole}});
   return {};
 }
 
+std::string Revisions::text_of(const std::string& item_id, std::int64_t number) {
+  const Row row = database_
+                      .query("SELECT canvas, base FROM revisions WHERE item_id = ? AND number = ?",
+                             {item_id, number})
+                      .at(0);
+  if (row.integer("base") == 0) return row.text("canvas");
+  return decompress_zstd(from_base64(row.text("canvas")).value(),
+                         text_of(item_id, row.integer("base")));
+}
+
 Canvas Revisions::canvas(const std::string& item_id, std::int64_t number) {
-  return Canvas::from_json(
-      database_
-          .query("SELECT canvas FROM revisions WHERE item_id = ? AND number = ?", {item_id, number})
-          .at(0)
-          .json("canvas"));
+  return Canvas::from_json(parse_own_json(text_of(item_id, number)).value());
 }
 
 std::vector<Revision> Revisions::page(const std::string& item_id, PageRequest page) {
@@ -52,17 +69,17 @@ std::optional<std::int64_t> Revisions::newest_at(const std::string& item_id, Tim
 }
 
 std::optional<Block> Revisions::find_block(const std::string& item_id, const std::string& key) {
-  // LIKE only spares parsing the revisions that cannot have it.
+  const std::string mention = fmt::format("\"key\":\"{}\"", key);
   const std::string sql =
-      "SELECT number, canvas FROM revisions WHERE item_id = ? AND number < ? AND canvas LIKE ? "
-      "ORDER BY number DESC LIMIT 1";
-  for (std::int64_t before = std::numeric_limits<std::int64_t>::max();;) {
-    const std::vector<Row> rows =
-        database_.query(sql, {item_id, before, fmt::format("%\"key\":\"{}\"%", key)});
+      "SELECT number FROM revisions WHERE item_id = ? AND number < ? AND (base > 0 OR canvas LIKE "
+      "?) ORDER BY number DESC LIMIT 1";
+  for (std::int64_t number = std::numeric_limits<std::int64_t>::max();;) {
+    const std::vector<Row> rows = database_.query(sql, {item_id, number, "%" + mention + "%"});
     if (rows.empty()) return std::nullopt;
-    const Canvas old = Canvas::from_json(rows.front().json("canvas"));
+    number = rows.front().integer("number");
+    if (!text_of(item_id, number).contains(mention)) continue;
+    const Canvas old = canvas(item_id, number);
     if (const Block* block = old.find(key)) return *block;
-    before = rows.front().integer("number");
   }
 }
 

@@ -31,6 +31,9 @@ class Revisions : public Table {
   std::optional<std::int64_t> newest_at(const std::string& item_id, Timestamp time);
   // The block as it was in the last revision that had it.
   std::optional<Block> find_block(const std::string& item_id, const std::string& key);
+
+ private:
+  std::string text_of(const std::string& item_id, std::int64_t number);
 };
 
 }  // namespace easel

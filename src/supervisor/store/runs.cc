@@ -41,7 +41,22 @@ RunRecord read(const Row& row) {
       .ended_at = row.time("ended_at"),
       .fence = row.integer("fence"),
       .node = row.text("node"),
-      .is_published = row.flag("is_offered")};
+      .is_published = row.flag("is_offered"),
+      .first_generation = row.integer("first_generation"),
+      .has_heap_journal = row.flag("has_heap_journal"),
+      .step_count = row.integer("step_count"),
+      .usage = row.text("usage").empty() ? Json() : row.json("usage"),
+      .doubts = row.integer("doubts"),
+      .is_reopened = row.flag("is_reopened"),
+      .parent_id = row.text("parent_id"),
+      .retry_mode = row.text("retry_mode"),
+      .is_awaited = row.flag("is_awaited"),
+      .is_key_given = row.flag("is_key_given"),
+      .is_pruned = row.flag("is_pruned"),
+      .is_report = row.flag("is_report"),
+      .concurrency_key = row.text("concurrency_key"),
+      .starts_per_minute = row.integer("starts_per_minute"),
+      .slot_at = row.time("slot_at")};
 }
 
 std::string_view stored_status(const RunRecord& run) {
@@ -51,8 +66,9 @@ std::string_view stored_status(const RunRecord& run) {
 // Each condition repeats that of its partial index, so that the database uses the index.
 std::string lane_condition(Runs::Lane lane) {
   return lane == Runs::Lane::target
-             ? "target_id = ? AND environment = ? AND ended_at = 0"
-             : "trigger_id = ? AND environment = ? AND ended_at = 0 AND trigger_id <> ''";
+             ? "target_id = ? AND environment = ? AND concurrency_key = ? AND ended_at = 0"
+             : "trigger_id = ? AND environment = ? AND LENGTH(?) >= 0 AND ended_at = 0 AND "
+               "trigger_id <> ''";
 }
 
 const std::string& lane_id(Runs::Lane lane, const RunRecord& run) {
@@ -102,24 +118,33 @@ void Runs::add(const RunRecord& run) {
                             {"created_at", run.created_at},
                             {"wake_at", run.wake_at},
                             {"started_at", run.started_at},
-                            {"ended_at", run.ended_at}});
+                            {"ended_at", run.ended_at},
+                            {"first_generation", run.first_generation},
+                            {"parent_id", run.parent_id},
+                            {"retry_mode", run.retry_mode},
+                            {"is_key_given", run.is_key_given},
+                            {"is_report", run.is_report},
+                            {"concurrency_key", run.concurrency_key},
+                            {"starts_per_minute", run.starts_per_minute}});
 }
 
 void Runs::save_progress(const RunRecord& run) {
   database_.query(
       "UPDATE runs SET status = ?, attempt = ?, generation = ?, batches = ?, crashes = ?, "
       "time_used_ms = ?, bytes = ?, error = ?, public_error = ?, wake_at = ?, started_at = ?, "
-      "ended_at = ?, fence = ?, node = ?, is_offered = ? WHERE id = ?",
+      "ended_at = ?, fence = ?, node = ?, is_offered = ?, step_count = ?, usage = ? WHERE id = ?",
       {stored_status(run), run.attempt, run.generation, run.batches, run.crashes,
        run.time_used.count(), run.bytes, run.error, run.public_error, run.wake_at, run.started_at,
-       run.ended_at, run.fence, run.node, run.is_published, run.id});
+       run.ended_at, run.fence, run.node, run.is_published, run.step_count,
+       run.usage.is_null() ? "" : to_text(run.usage), run.id});
 }
 
 void Runs::save_target(const RunRecord& run) {
   database_.query(
-      "UPDATE runs SET snapshot_id = ?, kind = ?, name = ?, concurrency = ?, node_label = ? "
-      "WHERE id = ?",
-      {run.snapshot_id, name_of(run.kind), run.name, run.concurrency, run.node_label, run.id});
+      "UPDATE runs SET snapshot_id = ?, kind = ?, name = ?, concurrency = ?, node_label = ?, "
+      "starts_per_minute = ? WHERE id = ?",
+      {run.snapshot_id, name_of(run.kind), run.name, run.concurrency, run.node_label,
+       run.starts_per_minute, run.id});
 }
 
 void Runs::remove(const RunRecord& run) {
@@ -129,6 +154,27 @@ void Runs::remove(const RunRecord& run) {
       "DELETE FROM snapshots WHERE id = ? AND NOT EXISTS (SELECT 1 FROM runs WHERE snapshot_id = "
       "?)",
       {run.snapshot_id, run.snapshot_id});
+}
+
+void Runs::strip(const RunRecord& run) {
+  for (const char* table : {"run_values", "journal_batches", "run_steps", "run_waits", "approvals"})
+    database_.query(fmt::format("DELETE FROM {} WHERE run_id = ?", table), {run.id});
+  database_.query(
+      "UPDATE runs SET is_pruned = 1, bytes = 0, step_count = 0, has_heap_journal = 0 WHERE id = ?",
+      {run.id});
+}
+
+void Runs::mark_awaited(const std::string& id) {
+  database_.query("UPDATE runs SET is_awaited = 1 WHERE id = ?", {id});
+}
+
+void Runs::save_doubts(const RunRecord& run) {
+  database_.query("UPDATE runs SET doubts = ?, is_reopened = ? WHERE id = ?",
+                  {run.doubts, run.is_reopened, run.id});
+}
+
+void Runs::save_slot(const RunRecord& run) {
+  database_.query("UPDATE runs SET slot_at = ? WHERE id = ?", {run.slot_at, run.id});
 }
 
 std::int64_t Runs::next_serial() {
@@ -151,11 +197,14 @@ std::vector<RunRecord> Runs::page(const RunFilter& filter, PageRequest page) {
   return database_.all(
       read,
       fmt::format(
-          "SELECT * FROM runs WHERE {} AND ? IN ('', project_id) AND ? IN ('', environment) AND ? "
+          "SELECT * FROM runs WHERE {} AND {} AND {} AND ? IN ('', project_id) AND ? IN ('', "
+          "environment) AND ? "
           "IN ('', REPLACE(status, 'held', 'queued')) ORDER BY serial DESC LIMIT ? OFFSET ?",
-          filter.target_id.empty() ? "? = ''" : "target_id = ?"),
-      {filter.target_id, filter.project_id, filter.environment, filter.status, page.limit(),
-       page.offset()});
+          filter.target_id.empty() ? "? = ''" : "target_id = ?",
+          filter.parent_id.empty() ? "? = ''" : "parent_id = ? AND parent_id <> ''",
+          filter.is_in_doubt ? "doubts > 0" : "is_pruned = 0"),
+      {filter.target_id, filter.parent_id, filter.project_id, filter.environment, filter.status,
+       page.limit(), page.offset()});
 }
 
 std::vector<RunRecord> Runs::retries_of(const RunRecord& run) {
@@ -172,16 +221,54 @@ std::vector<RunRecord> Runs::queued(Environment environment, std::int64_t from_s
                        {name_of(environment), from_serial, count});
 }
 
+std::vector<RunRecord> Runs::queued_of(const std::string& target_id, Environment environment,
+                                       std::int64_t from_serial, std::size_t count) {
+  return database_.all(read,
+                       "SELECT * FROM runs WHERE status = 'queued' AND environment = ? AND "
+                       "target_id = ? AND serial >= ? ORDER BY serial LIMIT ?",
+                       {name_of(environment), target_id, from_serial, count});
+}
+
+// It jumps from one target to the next, since DISTINCT would read every queued run.
+std::vector<std::string> Runs::queued_targets(Environment environment) {
+  std::vector<std::string> targets;
+  while (targets.size() < limits::durable_runs_max) {
+    const std::vector<Row> rows =
+        database_.query(fmt::format("SELECT target_id FROM runs WHERE status = 'queued' AND "
+                                    "environment = ? AND target_id {} ? ORDER BY target_id LIMIT 1",
+                                    targets.empty() ? ">=" : ">"),
+                        {name_of(environment), targets.empty() ? "" : targets.back()});
+    if (rows.empty()) break;
+    targets.push_back(rows.front().text("target_id"));
+  }
+  return targets;
+}
+
 std::vector<RunRecord> Runs::due(Timestamp now, std::size_t count) {
   return database_.all(
       read, "SELECT * FROM runs WHERE wake_at > 0 AND wake_at <= ? ORDER BY wake_at LIMIT ?",
       {now, count});
 }
 
-std::optional<RunRecord> Runs::oldest_prunable() {
-  return database_.first(read,
-                         "SELECT * FROM runs WHERE ended_at > 0 AND NOT EXISTS (SELECT 1 FROM "
-                         "deliveries WHERE run_id = runs.id) ORDER BY ended_at LIMIT 1");
+std::optional<RunRecord> Runs::oldest_prunable(Environment environment) {
+  return database_.first(
+      read,
+      "SELECT * FROM runs WHERE environment = ? AND ended_at > 0 AND doubts = 0 AND is_pruned = 0 "
+      "AND NOT EXISTS (SELECT 1 FROM deliveries WHERE run_id = runs.id) ORDER BY ended_at LIMIT 1",
+      {name_of(environment)});
+}
+
+std::vector<RunRecord> Runs::pruned_before(Timestamp time, std::size_t count) {
+  return database_.all(
+      read, "SELECT * FROM runs WHERE is_pruned = 1 AND created_at < ? ORDER BY created_at LIMIT ?",
+      {time, count});
+}
+
+Timestamp Runs::last_slot(const RunRecord& run) {
+  return to_timestamp(
+      database_.number("SELECT COALESCE(MAX(slot_at), 0) FROM runs WHERE target_id = ? AND "
+                       "environment = ? AND concurrency_key = ? AND slot_at > 0",
+                       {run.target_id, name_of(run.environment), run.concurrency_key}));
 }
 
 std::vector<RunRecord> Runs::unfinished_with_key(const std::string& run_key) {
@@ -198,7 +285,7 @@ std::optional<Timestamp> Runs::next_wake() {
 std::int64_t Runs::count_started(Lane lane, const RunRecord& run) {
   return database_.number(
       "SELECT COUNT(*) FROM runs WHERE started_at > 0 AND " + lane_condition(lane),
-      {lane_id(lane, run), name_of(run.environment)});
+      {lane_id(lane, run), name_of(run.environment), run.concurrency_key});
 }
 
 std::int64_t Runs::count_ahead(Lane lane, const RunRecord& run, std::int64_t count_max) {
@@ -206,7 +293,8 @@ std::int64_t Runs::count_ahead(Lane lane, const RunRecord& run, std::int64_t cou
       fmt::format("SELECT COUNT(*) FROM (SELECT 1 FROM runs WHERE {} AND started_at = 0 AND "
                   "serial < ? AND status = 'queued' AND node_label = ? LIMIT ?) AS ahead",
                   lane_condition(lane)),
-      {lane_id(lane, run), name_of(run.environment), run.serial, run.node_label, count_max});
+      {lane_id(lane, run), name_of(run.environment), run.concurrency_key, run.serial,
+       run.node_label, count_max});
 }
 
 std::optional<RunRecord> Runs::first_held(Lane lane, const RunRecord& run) {
@@ -214,12 +302,12 @@ std::optional<RunRecord> Runs::first_held(Lane lane, const RunRecord& run) {
                          fmt::format("SELECT * FROM runs WHERE {} AND started_at = 0 AND status = "
                                      "'held' ORDER BY serial LIMIT 1",
                                      lane_condition(lane)),
-                         {lane_id(lane, run), name_of(run.environment)});
+                         {lane_id(lane, run), name_of(run.environment), run.concurrency_key});
 }
 
 std::int64_t Runs::count_unfinished(const std::string& trigger_id, Environment environment) {
   return database_.number("SELECT COUNT(*) FROM runs WHERE " + lane_condition(Lane::trigger),
-                          {trigger_id, name_of(environment)});
+                          {trigger_id, name_of(environment), ""});
 }
 
 std::int64_t Runs::count_unfinished() {
@@ -232,8 +320,11 @@ RunCounts Runs::count_unfinished_by_status() {
                       "AS count FROM runs WHERE ended_at = 0 GROUP BY 1, 2"));
 }
 
-std::int64_t Runs::bytes_of_ended() {
-  return database_.number("SELECT COALESCE(SUM(bytes), 0) FROM runs WHERE ended_at > 0");
+std::int64_t Runs::bytes_of_prunable(Environment environment) {
+  return database_.number(
+      "SELECT COALESCE(SUM(bytes), 0) FROM runs WHERE environment = ? AND ended_at > 0 AND doubts "
+      "= 0 AND is_pruned = 0",
+      {name_of(environment)});
 }
 
 void Runs::queue_running() {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/environment.h"
+#include "base/json.h"
 #include "model/canvas/kind.h"
 #include "supervisor/store/table.h"
 
@@ -28,8 +29,6 @@ struct RunRecord {
   bool has_started() const { return started_at != Timestamp(); }
   bool has_ended() const { return status >= Status::succeeded; }
   bool has_ended_or_waits() const { return has_ended() || status == Status::waiting; }
-  // The generations before this one were taken over from the run that it resumes.
-  std::int64_t first_generation() const { return generation - attempt + 1; }
 
   std::string id;
   std::int64_t serial = 0;  // in the order of their creation
@@ -72,6 +71,23 @@ struct RunRecord {
   std::int64_t fence = 0;
   std::string node;           // the cluster's node that holds its lease
   bool is_published = false;  // a cluster's work queue is known to hold its message
+
+  // The generations before this one were taken over from the run that it resumes.
+  std::int64_t first_generation = 0;
+  bool has_heap_journal = false;  // some of its own generations are in store format 6
+  std::int64_t step_count = 0;    // without the steps of those
+  Json usage;
+  std::int64_t doubts = 0;   // writes in doubt that nobody has settled or resumed
+  bool is_reopened = false;  // it has gone on after its writes in doubt were settled
+  std::string parent_id;
+  std::string retry_mode;
+  bool is_awaited = false;    // by another run
+  bool is_key_given = false;  // a user chose its idempotency key, which may then outlive it
+  bool is_pruned = false;     // only this row is left, for the sake of that key
+  bool is_report = false;     // a failure trigger started it, or a run before it
+  std::string concurrency_key;
+  std::int64_t starts_per_minute = 0;  // 0 for no limit
+  Timestamp slot_at;                   // when that rate lets it start
 };
 
 struct RunFilter {
@@ -79,6 +95,8 @@ struct RunFilter {
   std::string target_id;
   std::string environment;
   std::string status;  // as shown
+  std::string parent_id;
+  bool is_in_doubt = false;
 };
 
 // By environment, and by status as it is shown.
@@ -96,6 +114,11 @@ class Runs : public Table {
   void save_target(const RunRecord& run);
   // Its values, journal and gates go too, and its snapshot unless another run has that.
   void remove(const RunRecord& run);
+  // Leaves only its row.
+  void strip(const RunRecord& run);
+  void mark_awaited(const std::string& id);
+  void save_doubts(const RunRecord& run);
+  void save_slot(const RunRecord& run);
   std::int64_t next_serial();
 
   std::optional<RunRecord> find(const std::string& id);
@@ -108,13 +131,21 @@ class Runs : public Table {
   std::vector<RunRecord> retries_of(const RunRecord& run);
   std::vector<RunRecord> queued(Environment environment, std::int64_t from_serial,
                                 std::size_t count);
+  std::vector<RunRecord> queued_of(const std::string& target_id, Environment environment,
+                                   std::int64_t from_serial, std::size_t count);
+  // The targets that have queued runs.
+  std::vector<std::string> queued_targets(Environment environment);
   std::vector<RunRecord> due(Timestamp now, std::size_t count);
   std::vector<RunRecord> unfinished_with_key(const std::string& run_key);
-  // The run that ended first, among those that have no queue message left to settle.
-  std::optional<RunRecord> oldest_prunable();
+  // The run that ended first, among those that have no queue message left to settle and no
+  // write in doubt.
+  std::optional<RunRecord> oldest_prunable(Environment environment);
+  std::vector<RunRecord> pruned_before(Timestamp time, std::size_t count);
+  // The latest time that the rate has given to a run with the same target and key.
+  Timestamp last_slot(const RunRecord& run);
   std::optional<Timestamp> next_wake();
 
-  // The unfinished runs that share their target, or their trigger, in one environment.
+  // The unfinished runs that share their target and key, or their trigger, in one environment.
   enum class Lane { target, trigger };
   std::int64_t count_started(Lane lane, const RunRecord& run);
   // Those that came before `run` and are queued for their start, up to `count_max`.
@@ -124,7 +155,7 @@ class Runs : public Table {
 
   std::int64_t count_unfinished();
   RunCounts count_unfinished_by_status();
-  std::int64_t bytes_of_ended();
+  std::int64_t bytes_of_prunable(Environment environment);
   // At the server's start, queues again the runs that were running or held.
   void queue_running();
 

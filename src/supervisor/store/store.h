@@ -18,6 +18,7 @@
 #include "supervisor/store/projects.h"
 #include "supervisor/store/recordings.h"
 #include "supervisor/store/revisions.h"
+#include "supervisor/store/run_waits.h"
 #include "supervisor/store/sign_in_links.h"
 #include "supervisor/store/system_logs.h"
 #include "supervisor/store/test_runs.h"
@@ -77,6 +78,7 @@ class Store {
   Tokens tokens{*database_};
   Items items{*database_};
   Revisions revisions{*database_};
+  RunWaits run_waits{*database_, vault_};
   Versions versions{*database_};
   Deployments deployments{*database_};
   Approvals approvals{*database_, vault_};

@@ -53,15 +53,20 @@ struct TriggerFields {
   Milliseconds retry_delay_ms{};
   std::string commit_mode;
 
+  // Of a failure trigger: the items whose failures set it off. Empty stands for all.
+  std::vector<std::string> watch;
+
   EASEL_MEMBERS(type, workflow_id, flow_id, active, dev_active, payload, schedule, timezone,
                 overlap, catch_up, integration_id, source, batch_size, max_bytes, max_wait_ms,
-                concurrency, max_attempts, retry_delay_ms, commit_mode)
+                concurrency, max_attempts, retry_delay_ms, commit_mode, watch)
 };
 
-// What starts a workflow or a flow by itself: a schedule, or a queue.
+// What starts a workflow or a flow by itself: a schedule, a queue, or a failure.
 struct Trigger {
   const std::string& type() const { return fields->type; }
-  bool reads_a_queue() const { return type() != "schedule" && type() != "internal"; }
+  bool reads_a_queue() const {
+    return type() != "schedule" && type() != "internal" && type() != "failure";
+  }
   bool is_on(Environment environment) const {
     return environment == Environment::production ? fields->active : fields->dev_active;
   }

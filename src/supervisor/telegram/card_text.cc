@@ -29,7 +29,10 @@ std::string verdict_of(const Approval& approval) {
 }  // namespace
 
 std::vector<std::string> card_parts(const Approval& approval) {
-  return split_message(heading_of(approval) + "\n\n" + approval.message, part_characters_max);
+  const std::string& context = approval.gate.context;
+  return split_message(heading_of(approval) + "\n\n" +
+                           (context.empty() ? "" : context + "\n\n———\n\n") + approval.message,
+                       part_characters_max);
 }
 
 Json card_buttons(const Approval& approval) {

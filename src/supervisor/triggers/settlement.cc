@@ -1,7 +1,6 @@
 #include "supervisor/triggers/settlement.h"
 
 #include "base/id.h"
-#include "model/journal/history.h"
 
 namespace easel {
 namespace {
@@ -56,19 +55,15 @@ Task<Result<>> settle(QueueServices services, const QueueLink& link, std::string
 struct EndedRun {
   std::vector<QueueMessage> unsettled;
   std::optional<std::string> error;  // if it has failed
-  bool has_doubt = false;            // known only where the run commits its own messages
+  bool has_doubt = false;
 };
 
-Result<EndedRun> read_ended_run(Store& store, const std::string& id, bool is_manual) {
+EndedRun read_ended_run(Store& store, const std::string& id) {
   const RunRecord run = store.runs.find(id).value();
   EndedRun ended{store.deliveries.unsettled(id)};
   if (run.status != RunRecord::Status::failed) return ended;
   ended.error = run.error;
-  if (is_manual) {
-    const History history(TRY(store.journals.read(run)).back());
-    ended.has_doubt = std::ranges::any_of(history.steps(),
-                                          [](const auto& step) { return step.second.is_in_doubt; });
-  }
+  ended.has_doubt = run.doubts > 0;
   return ended;
 }
 
@@ -85,9 +80,8 @@ Task<Result<>> settle_ended_runs(QueueServices services, QueueLink link,
                                  std::vector<std::string> run_ids) {
   const bool is_manual = link.trigger.fields->commit_mode == "manual";
   for (const std::string& id : run_ids) {
-    EndedRun run = CO_TRY(co_await services.sessions.read([id, is_manual](Session& session) {
-      return read_ended_run(session.store(), id, is_manual);
-    }));
+    EndedRun run = CO_TRY(co_await services.sessions.read(
+        [id](Session& session) { return read_ended_run(session.store(), id); }));
     // A run with a write in doubt is settled even in manual mode, since redelivered messages would
     // repeat that write.
     if (!is_manual || run.has_doubt) {

@@ -36,7 +36,9 @@ struct TriggerService::Loaded {
 
 TriggerService::TriggerService(QueueServices services, Session& commit_session,
                                Publisher& publisher)
-    : services_(services), scheduler_(commit_session, services.runs.states()) {
+    : services_(services),
+      scheduler_(commit_session, services.runs.states()),
+      failure_triggers_(services, commit_session) {
   publisher.subscribe({.definition_changes = [this] { return definition_changes_; },
                        .refresh = [this] { return reload(); }});
 }

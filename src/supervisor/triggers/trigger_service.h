@@ -3,6 +3,7 @@
 #include <list>
 
 #include "supervisor/sessions/publisher.h"
+#include "supervisor/triggers/failure_triggers.h"
 #include "supervisor/triggers/queue_consumer.h"
 #include "supervisor/triggers/scheduler.h"
 
@@ -31,6 +32,9 @@ class TriggerService {
   // Asks all brokers at once, and leaves out those that fail or keep it waiting.
   Task<std::vector<QueueLag>> measure_lags();
 
+  void note_route_failure(Environment environment, const ReportFailure& failure) {
+    failure_triggers_.note_route_failure(environment, failure);
+  }
   Task<Result<>> settle(SettleMessages request);
   Task<Result<Lag>> read_lag(ReadLag request);
 
@@ -43,6 +47,7 @@ class TriggerService {
 
   QueueServices services_;
   Scheduler scheduler_;
+  FailureTriggers failure_triggers_;
   bool has_schedules_ = false;
   bool reads_queues_ = false;
   std::int64_t definition_changes_ = 0;

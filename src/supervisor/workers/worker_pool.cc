@@ -43,7 +43,33 @@ Task<> WorkerPool::publish(std::string publication) {
 Task<Result<std::string>> WorkerPool::ask(std::string message) {
   if (is_stopping_) co_return fail(ErrorCode::unavailable, "The server is shutting down.");
   if (active_workers().empty()) CO_TRY(add_worker());
-  const Worker worker = active_workers().front();
+  co_return co_await ask(active_workers().front(), std::move(message));
+}
+
+Task<Result<std::string>> WorkerPool::carry_out(std::string run_id, std::string order) {
+  if (is_stopping_) co_return fail(ErrorCode::unavailable, "The server is shutting down.");
+  const Worker worker = CO_TRY(choose_for(run_id));
+  ++worker->runs;
+  Result<std::string> report = co_await ask(worker, std::move(order));
+  --worker->runs;
+  if (worker->last_runs.size() == limits::parked_runs_max) worker->last_runs.pop_front();
+  worker->last_runs.push_back(std::move(run_id));
+  co_return report;
+}
+
+Result<WorkerPool::Worker> WorkerPool::choose_for(const std::string& run_id) {
+  const std::vector<Worker> active = active_workers();
+  for (const Worker& worker : active) {
+    if (std::erase(worker->last_runs, run_id) > 0) return worker;
+  }
+  const auto least_busy = std::ranges::min_element(active, {}, &Member::runs);
+  if (!active.empty() && ((*least_busy)->runs == 0 || active.size() >= setup_.size_max))
+    return *least_busy;
+  TRY(add_worker());
+  return workers_.back();
+}
+
+Task<Result<std::string>> WorkerPool::ask(Worker worker, std::string message) {
   if (!timer_.is_set()) supervise();
   Result<std::string> answer = co_await worker->process->channel().ask(std::move(message));
   if (!answer)
@@ -141,7 +167,8 @@ void WorkerPool::inspect(Member& worker, Instant now) {
   if (memory > limits.worker_memory_bytes() && !worker.leave_by) {
     // The engine stops the guilty script itself, so the worker's other runs get time to finish.
     worker.end_reason = over_memory();
-    worker.leave_by = now + limits::memory_grace;
+    // A run that is cut off in a write would be in doubt.
+    worker.leave_by = now + (worker.runs > 0 ? limits::shutdown_wait_max : limits::memory_grace);
     worker.process->channel().notify(ToWorker::encode(DrainWorker()));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <list>
 
 #include "base/net/waiting.h"
@@ -16,6 +17,7 @@ class WorkerPool {
   struct Setup {
     WorkerSettings settings;
     std::size_t size = 1;
+    std::size_t size_max = 1;  // to which it grows while each worker has a run
     // The pool keeps the socket open, so that callers queue rather than fail while a worker is
     // replaced.
     Descriptor listener;
@@ -33,6 +35,8 @@ class WorkerPool {
   Task<> publish(std::string publication);
   // A failure says why the worker ended.
   Task<Result<std::string>> ask(std::string message);
+  // The same for a run, which any worker can take.
+  Task<Result<std::string>> carry_out(std::string run_id, std::string order);
   // Tells every worker, also one that is on its way out.
   void notify(const std::string& message);
 
@@ -48,9 +52,13 @@ class WorkerPool {
     bool has_ended = false;
     std::optional<Instant> leave_by;  // set once it has been told to drain
     std::string end_reason;           // why it ended, or is being ended
+    std::size_t runs = 0;
+    std::deque<std::string> last_runs;  // those that wait may still be in its memory
   };
   using Worker = std::shared_ptr<Member>;
 
+  Task<Result<std::string>> ask(Worker worker, std::string message);
+  Result<Worker> choose_for(const std::string& run_id);
   void supervise();
   void inspect(Member& worker, Instant now);
   void end(Member& worker, std::string reason);

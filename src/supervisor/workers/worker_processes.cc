@@ -22,8 +22,7 @@ Task<Result<>> WorkerProcesses::serve_routes(Descriptor listener) {
   if (!production_.has_workers()) CO_TRY(co_await read_changes(production_));
   WorkerPool::Setup setup = setup_for(production_, "production");
   setup.settings.serves_routes_port = true;
-  setup.size =
-      config_.workers != 0 ? config_.workers : std::min(usable_cores(), limits::workers_max);
+  setup.size = production_size();
   setup.listener = std::move(listener);
   co_return co_await production_.routes.emplace(loop_, std::move(setup)).start();
 }
@@ -44,6 +43,17 @@ Task<Result<std::string>> WorkerProcesses::call(Environment environment, Which w
   if (which == Which::any && stage.routes) co_return co_await stage.routes->ask(std::move(message));
   if (!stage.background) CO_TRY(co_await start_background(stage));
   co_return co_await stage.background->ask(std::move(message));
+}
+
+Task<Result<std::string>> WorkerProcesses::carry_out(Environment environment, std::string run_id,
+                                                     std::string order) {
+  Stage& stage = stage_of(environment);
+  if (!stage.background) CO_TRY(co_await start_background(stage));
+  co_return co_await stage.background->carry_out(std::move(run_id), std::move(order));
+}
+
+std::size_t WorkerProcesses::production_size() const {
+  return config_.workers != 0 ? config_.workers : std::min(usable_cores(), limits::workers_max);
 }
 
 void WorkerProcesses::send(Environment environment, const std::string& message) {
@@ -103,7 +113,9 @@ Task<Result<>> WorkerProcesses::start_background(Stage& stage) {
   if (stage.is_stopping) co_return fail(ErrorCode::unavailable, "The server is shutting down.");
   if (!stage.background) {
     const bool is_production = stage.environment == Environment::production;
-    stage.background.emplace(loop_, setup_for(stage, is_production ? "background" : "development"));
+    WorkerPool::Setup setup = setup_for(stage, is_production ? "background" : "development");
+    if (is_production) setup.size_max = production_size();
+    stage.background.emplace(loop_, std::move(setup));
   }
   co_return Result<>();
 }

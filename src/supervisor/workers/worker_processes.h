@@ -7,8 +7,8 @@
 
 namespace easel {
 
-// The workers as child processes: production's for routes, and a background worker for each
-// environment, which starts at first use. It keeps them all up to date with the store.
+// The workers as child processes: production's for routes, and background workers for each
+// environment, which start as they are needed. It keeps them all up to date with the store.
 class WorkerProcesses : public Workers {
  public:
   struct Handlers {
@@ -27,6 +27,8 @@ class WorkerProcesses : public Workers {
 
   Task<Result<std::string>> call(Environment environment, Which which,
                                  std::string message) override;
+  Task<Result<std::string>> carry_out(Environment environment, std::string run_id,
+                                      std::string order) override;
   void send(Environment environment, const std::string& message) override;
   std::vector<PoolHealth> health() const override;
 
@@ -54,6 +56,7 @@ class WorkerProcesses : public Workers {
   Task<Result<>> refresh(Stage& stage);
   Task<Result<Publication>> read_changes(Stage& stage);
   Task<Result<>> start_background(Stage& stage);
+  std::size_t production_size() const;
   WorkerPool::Setup setup_for(Stage& stage, std::string name);
 
   EventLoop& loop_;

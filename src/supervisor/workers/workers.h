@@ -38,6 +38,11 @@ class Workers {
   // Gives the encoded reply. A failure says why the worker ended.
   virtual Task<Result<std::string>> call(Environment environment, Which which,
                                          std::string message) = 0;
+  // The same for a run's order, which goes to the background worker that has the least to do.
+  virtual Task<Result<std::string>> carry_out(Environment environment, std::string /*run_id*/,
+                                              std::string order) {
+    return call(environment, Which::background, std::move(order));
+  }
   virtual void send(Environment environment, const std::string& message) = 0;
   // Of each pool that has started.
   virtual std::vector<PoolHealth> health() const = 0;

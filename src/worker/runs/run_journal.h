@@ -1,78 +1,113 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <utility>
+#include <deque>
 
+#include "protocol/durable_runs.h"
 #include "runtime/engine/journal.h"
-#include "worker/runs/earlier_attempts.h"
-#include "worker/runs/journal_writer.h"
-#include "worker/runs/replay.h"
-#include "worker/runs/waits.h"
+#include "worker/runs/calls.h"
+#include "worker/runs/heap_format/heap_journal.h"
+#include "worker/runs/readings.h"
+#include "worker/runs/run_scheduler.h"
 
 namespace easel {
 
-// The observer of a durable run. It writes each step down, answers those that are written down
-// already, and holds back each effect until its intent is on disk.
+// One pass of a durable run. It observes each step, is the door for each call, and runs the run's
+// tasks in its turns: first all that is ready, and then one answer, again and again.
 class RunJournal : public Journal {
  public:
-  // `generation` tells this journal from the run's earlier ones.
-  RunJournal(Run& run, Heap heap, JournalWriter& writer, std::int64_t generation, Callback on_idle);
+  struct Setup {
+    const RunOrder& order;
+    std::string origin_id;
+    std::vector<Batches> generations;
+    JournalOutline outline;  // its last pass is this one
+    bool is_begun = false;   // it has entries, which are replayed
+    // Told when the run leaves to wait, or has been stopped.
+    std::function<void(Result<RunReport> report)> on_rest;
+  };
 
-  // Both come before the first step.
-  Result<> recover(History history);
-  void inherit(EarlierAttempts earlier_attempts) {
-    earlier_attempts_ = std::move(earlier_attempts);
-  }
+  RunJournal(Run& run, JournalWriter& writer, RunScheduler& scheduler, Setup setup);
+  // Reads what store format 6 has left in the journal. It comes before the first step.
+  Result<> load_heap_journals();
 
-  Waits& waits() { return waits_; }
-  // True if some step's write has no result: not yet, or never, since its branch was cancelled.
-  bool has_open_intent() const;
-  // From now on, a step that is destroyed was interrupted, and not cancelled by the canvas.
+  void wake(const std::string& awaited_id) { calls_.wake(awaited_id); }
+  // Lets the requests under way finish, and starts no more.
+  void wind_down();
+  // True if the run may stay in memory while it waits.
+  bool can_be_parked() const { return can_be_parked_; }
+  void park() { seat_.reset(); }
+  void unpark();
+  // From now on nothing runs, and a step that is destroyed was interrupted.
   void close();
+  // A failure if the canvas has ended before its journal.
+  Result<> check_end();
+  std::vector<Doubt> take_doubts() { return calls_.take_doubts(steps_); }
 
   Task<Result<Next>> around(const Step& step) override;
-  Task<Result<Value>> once(const Step& step, std::string name, Task<Result<Value>> work) override;
-  Task<Result<>> before_effect(StepNumber number) override;
-  Task<> commit() override { return writer_.until_committed(); }
-  std::string key_of(const Step& step) const override;
-  Task<> wait_until(const Step& step, Timestamp time) override;
-  Task<Result<GateAnswer>> ask(const Step& step, GateQuestion question) override;
-  void after_script(StepNumber number) override;
-  void note(const Step& step, const char* name, Json fact) override;
-  void warn(const Step& step, const std::string& message) override;
   void skip(const Step& step) override;
+  void on_run_started(const Step& step, const std::string& run_id) override;
+  void post(Callback callback) override;
+
+  Task<Answer> call(StepRef step, Call call, Work work) override {
+    return calls_.make(std::move(step), std::move(call), std::move(work));
+  }
+  CallNumber next_call() const override { return calls_.next_number(); }
+  std::string read(const StepRef& step, const std::string& name,
+                   const std::function<std::string()>& fresh) override {
+    return readings_.read(*step, name, fresh);
+  }
+  Timestamp now(const StepRef& step) override { return readings_.now(*step); }
+  Result<> check(Result<> outcome) override { return readings_.check(std::move(outcome)); }
+  bool may_fail_next_check() const override { return readings_.may_fail_next_check(); }
+  bool is_turn_over() override { return readings_.is_turn_over(turn_end_); }
+  Task<> wait_for_turn() override;
+  bool is_repeating(const StepRef& step) const override;
+  std::string key_of(const Step& step) const override;
+  std::string lasting_name(const StepRef& step) override;
+  Result<std::optional<Value>> find_heap_part(const Step& step, const std::string& name) override;
+  StepRow::Details& details_of(const Step& step) override { return step.record->row.add_details(); }
+  void add_usage(const Step& step, const Json& usage) override;
+  void note_that_nothing_was_done(const Step& step) override { step.record->did_nothing = true; }
 
  private:
-  struct OpenStep;
-
   Task<Result<Next>> record(const Step& step);
-  Task<Result<Next>> work_on(OpenStep& open, bool is_in_doubt);
-  Replay::Past begin(const Step& step, std::string path);
-  Result<Next> finish(OpenStep& open, Result<Next> outcome);
-  void add_end(const Step& step, Entry end);
-  void note_replayed(const Step& step, const Replay::Past& past);
-  // Null once the step has ended.
-  OpenStep* find_running(StepNumber number) const;
-  Result<> capture(Entry& entry, const Step& step, const Value& output,
-                   Heap::Unkeepable unkeepable);
-  Task<> wait_in(const Step& step, Task<> wait);
-  bool is_quiet() const;
+  Result<> check_type(const StepRecord& step) const;
+  void take_seat();
+  void ask_for_turn();
+  void take_turn();
+  bool advance();
+  void rest();
+  void leave(const Calls::Summary& calls);
+  void set_clock_stopped(bool is_stopped);
+  bool is_leaving() const {
+    return (is_winding_down_ || has_waited_for_leftovers_) && !calls_.is_in_transaction();
+  }
 
   Run& run_;
-  Heap heap_;
-  JournalWriter& writer_;
-  std::int64_t generation_;
-  Replay replay_;
-  std::optional<EarlierAttempts> earlier_attempts_;
-  Waits waits_;
-  StepNumber last_number_ = 0;
-  std::map<StepNumber, OpenStep*> open_;
-  bool has_cancelled_write_ = false;
-  bool is_full_ = false;
-  bool is_closed_ = false;
+  RunScheduler& scheduler_;
+  std::string origin_id_;
+  std::function<void(Result<RunReport>)> on_rest_;
+  std::vector<Batches> generations_;  // until they are read
+  JournalOutline outline_;
+  EarlierPasses earlier_;
+  JournalCursor cursor_;
+  Pass pass_;
+  Steps steps_;
+  Readings readings_;
+  Calls calls_;
+  std::optional<HeapJournal> heap_;
+
+  std::deque<Callback> ready_;
+  std::optional<RunScheduler::Seat> seat_;  // none while it is parked
+  Instant turn_end_;
+  bool is_in_turn_ = false;
+  bool is_away_ = false;  // it has left to wait, or is closed
+  bool is_abandoned_ = false;
+  bool is_held_by_writer_ = false;
+  bool is_clock_stopped_ = false;
+  bool is_winding_down_ = false;
+  bool has_waited_for_leftovers_ = false;
+  bool can_be_parked_ = false;
+  Timer leftover_timer_;
 };
 
 }  // namespace easel

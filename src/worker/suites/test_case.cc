@@ -10,7 +10,6 @@
 #include "worker/routes/recorder.h"
 #include "worker/routes/serve.h"
 #include "worker/runs/durable_run.h"
-#include "worker/suites/instant_journal.h"
 
 namespace easel {
 namespace {
@@ -35,7 +34,7 @@ RunOrder order_for(Json input, bool takes_events) {
   if (takes_events && input.is_array() && input.size() == 1) input = Json(input.front());
   RunStart start = RunStart::of(std::move(input), {"trigger", "test"});
   while (start.events.size() < count) start.events.push_back(new_event("test"));
-  return {.id = new_id(), .start = std::move(start)};
+  return {.id = new_id(), .content = RunContent{std::move(start)}};
 }
 
 Task<Result<Json>> run_until_idle(Run& run) {
@@ -79,13 +78,14 @@ Task<Result<CaseRun>> run_durable_case(Runtime& runtime, const SuiteOrder& order
       .library = std::move(library),
       .plan = order.target.plan,
       .timeout = std::min<Clock::duration>(order.target.timeout, limits::test_case_wait_max),
+      .observer = recorder,
       .id = run_order.id,
-      .trigger = Value::of(describe_trigger(run_order))};
-  setup.exchange.body = Value::of(run_order.start.input);
+      .trigger = Value::of(describe_trigger(run_order, run_order.content->start)),
+      .skips_waits = true};
+  setup.exchange.body = Value::of(run_order.content->start.input);
 
-  std::optional<InstantJournal> journal;  // the run's tasks may use it until the run is gone
   Run run(runtime, std::move(setup));
-  run.set_journal(journal.emplace(CO_TRY(Heap::make(run)), *recorder));
+
   recorder->note_request(run);
   const Instant start = Clock::now();
   const Result<Json> output =

@@ -10,7 +10,9 @@ import {
 const DETAILS: Partial<Record<HelperName, string>> = {
   getConfig: "(key)",
   getCookie: "(name)",
+  getError: "()",
   getHeader: "(name)",
+  getIdempotencyKey: "()",
   getQueryParam: "(name)",
   getRawBody: "()",
   getRequestBody: "()",

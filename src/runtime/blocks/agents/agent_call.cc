@@ -14,11 +14,35 @@ std::optional<std::string> check_model(const Json& model) {
   return "must be a model's name, such as sonnet";
 }
 
+Task<Result<AgentAnswer>> run_agent(Run& run, const Agent& agent, AgentRequest request) {
+  Host& host = run.runtime().host();
+  const bool has_tools = request.allows_tools;
+  Program program = CO_TRY(agent.program(host.settings(), std::move(request)));
+  Result<ProgramEnd> end = co_await host.run(std::move(program));
+  if (!end && end.error().code == ErrorCode::not_found) {
+    co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
+                   end.error().message, agent.name);
+  }
+  // Mask the whole output first: an error quotes only its end, and that cut could split a secret.
+  if (end && !end->succeeded()) {
+    end->output = run.mask().apply_to_json(end->output);
+    end->error_output = run.mask().apply(end->error_output);
+  }
+  Result<AgentAnswer> answer = agent.read_answer(CO_TRY(end));
+  // Its tools may have done a part of the work.
+  if (!answer && has_tools) answer.error().may_have_happened = true;
+  co_return answer;
+}
+
 Task<> ask_into(const Step& step, std::string name, AgentRequest request, Result<Value>& answer) {
-  answer = co_await step.once(std::move(name), ask_agent(step, claude_agent, std::move(request)));
+  answer = co_await step.once(name, ask_agent(step, claude_agent, std::move(request), name));
 }
 
 }  // namespace
+
+Outcome outcome_of(const AgentAnswer& answer) {
+  return answer.text.empty() ? Outcome::failed : Outcome::done;
+}
 
 Field prompt_field() { return required("prompt", schema::text().at_least(1).or_js()); }
 
@@ -45,23 +69,13 @@ Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config)
   co_return prompt;
 }
 
-Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request) {
-  Host& host = step.run.runtime().host();
-  Program program = CO_TRY(agent.program(host.settings(), std::move(request)));
-  Result<ProgramEnd> end = co_await host.run(std::move(program));
-  if (!end && end.error().code == ErrorCode::not_found) {
-    co_return fail("{0}. Install the {1} CLI, or give its path as agents.{1} in easel.toml.",
-                   end.error().message, agent.name);
-  }
-  // Mask the whole output first: an error quotes only its end, and that cut could split a secret.
-  if (end && !end->succeeded()) {
-    const Mask& mask = step.run.mask();
-    end->output = mask.apply_to_json(end->output);
-    end->error_output = mask.apply(end->error_output);
-  }
-  AgentAnswer answer = CO_TRY(agent.read_answer(CO_TRY(end)));
-  step.note("isPaid", true);
-  step.note("usage", std::move(answer.usage));
+Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request,
+                              std::string name) {
+  Call call = step.describe(request.allows_tools ? CallKind::write : CallKind::paid_read,
+                            "ask {} {} {}\n\n{}", agent.name, request.model, name, request.prompt);
+  AgentAnswer answer = CO_TRY(co_await step.run.call(
+      step.record, std::move(call), run_agent(step.run, agent, std::move(request))));
+  if (step.journal() != nullptr) step.journal()->add_usage(step, answer.usage);
   if (answer.text.empty()) co_return fail("{} gave no answer", agent.name);
   co_return Value::text(std::move(answer.text));
 }
@@ -70,7 +84,7 @@ Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const A
                                                        std::string name,
                                                        std::vector<std::string> prompts) {
   std::vector<Result<Value>> answers(prompts.size());
-  Parallel calls(step.run.loop());
+  Parallel calls(step.run.executor());
   for (std::size_t i = 0; i < prompts.size(); ++i) {
     calls.spawn(ask_into(step, fmt::format("{} {}", name, i + 1),
                          {prompts[i], config.model, std::chrono::seconds(config.timeout_seconds)},

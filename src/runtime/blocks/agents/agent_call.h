@@ -19,6 +19,8 @@ struct AgentConfig {
   std::int64_t timeout_seconds = 0;
 };
 
+Outcome outcome_of(const AgentAnswer& answer);
+
 Field prompt_field();
 Field model_field();
 
@@ -36,8 +38,9 @@ std::vector<BoundField<Config>> agent_fields(Field model, std::vector<BoundField
 // Refuses a blank one. It is the same after a crash.
 Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config);
 
-// The answer as text. Tokens and cost go on the step.
-Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request);
+// The answer as text. Tokens and cost go on the step. `name` tells its calls apart.
+Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request,
+                              std::string name = "");
 
 // Asks Claude, without tools, all of them at once. Each answer is journaled by itself under `name`.
 Task<Result<std::vector<std::string>>> ask_claude_each(const Step& step, const AgentConfig& config,

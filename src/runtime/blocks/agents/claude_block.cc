@@ -11,7 +11,7 @@ struct Config : AgentConfig {
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   AgentRequest request{CO_TRY(co_await prompt_of(step, config)), config.model,
                        std::chrono::seconds(config.timeout_seconds), config.allows_tools};
-  if (config.allows_tools) CO_TRY(co_await step.before_effect());
+
   const Value answer = CO_TRY(co_await ask_agent(step, claude_agent, std::move(request)));
   co_return clipped(step, answer.as_text(), {Clip::Keep::last});
 }

@@ -13,8 +13,8 @@ struct Config {
 };
 
 struct Race {
-  Race(EventLoop& loop, std::size_t branches)
-      : outputs(branches), unfinished(branches), decided(loop) {}
+  Race(Executor& executor, std::size_t branches)
+      : outputs(branches), unfinished(branches), decided(executor) {}
 
   std::vector<Value> outputs;
   std::size_t unfinished;
@@ -41,8 +41,8 @@ Task<> run_branch(const Step& step, const Config& config, Race& race, std::size_
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::size_t count = config.branches.nodes.size();
-  Race race(step.run.loop(), count);
-  Parallel branches(step.run.loop());  // leaving cancels those that can no longer matter
+  Race race(step.run.executor(), count);
+  Parallel branches(step.run.executor());  // leaving cancels those that can no longer matter
   for (std::size_t i = 0; i < count && !race.early_end; ++i)
     branches.spawn(run_branch(step, config, race, i));
   if (count > 0) co_await branches.until(race.decided);

@@ -8,7 +8,8 @@ namespace {
 Task<Result<Next>> execute(const Step& step, const NoConfig&) {
   const Frame frame{.plan = *step.run.library().flows.at(step.node.inlined_flow),
                     .parent = &step,
-                    .depth = step.frame.depth + 1};
+                    .depth = step.frame.depth + 1,
+                    .last_error = step.frame.last_error};
   Result<Value> output = co_await run_flow(step.run, frame, step.input);
   if (output) co_return Next::source(std::move(*output));
   // The outer and the inlined flow may use the same keys, so the error says which flow it is in.

@@ -11,7 +11,10 @@ struct Config {
   Backoff::Type type = Backoff::Type::fixed;
   std::int64_t delay_ms = 0;
   std::int64_t delay_ms_max = 0;
+  Expr condition;
 };
+
+constexpr std::int64_t delay_ms_limit = 30'000;
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const Backoff backoff{config.type, Milliseconds(config.delay_ms),
@@ -23,18 +26,28 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
                             : Next::through(Handle::success, std::move(end->output));
 
     const Error& error = end.error();
+    step.keep_error(error);
     if (!can_be_caught(error)) co_return Failure(error);
-    if (attempt > config.retries_max) {
+    bool tries_again = attempt <= config.retries_max;
+    if (tries_again && config.condition.is_script())
+      tries_again = CO_TRY(co_await step.value(config.condition)).is_truthy();
+    const Milliseconds asked = parse_retry_after(error.retry_after);
+    Milliseconds pause = backoff.before(attempt, asked);
+    if (config.delay_ms_max == delay_ms_limit) pause = std::max(pause, asked);
+    // A route's caller is better served by the failure now than by a timeout later.
+    if (step.run.plan().kind == Kind::route && asked > Milliseconds() &&
+        pause > step.run.time_left())
+      tries_again = false;
+    if (!tries_again) {
       if (step.node.after(Handle::failure) == nullptr) co_return Failure(error);
       co_return Next::through(Handle::failure,
                               Value::of({{"attempts", attempt}, {"message", error.with_cause()}}));
     }
-    CO_TRY(co_await step.pause(fmt::format("pause {}", attempt),
-                               backoff.before(attempt, parse_retry_after(error.retry_after))));
+    CO_TRY(co_await step.pause(fmt::format("pause {}", attempt), pause));
   }
 }
 
-Schema delay() { return schema::integer().between(0, 30'000).or_numeric_text(); }
+Schema delay() { return schema::integer().between(0, delay_ms_limit).or_numeric_text(); }
 
 void check(const BlockCheck& checked) {
   if (checked["retryType"] == "none")
@@ -68,7 +81,12 @@ BlockType retry_block() {
                            .defaults_to("fixed")},
        {&Config::delay_ms, optional("delayMs", delay()).defaults_to(1000)},
        {&Config::delay_ms_max,
-        optional("maxDelayMs", delay(), "Caps every wait.").defaults_to(30'000)}},
+        optional("maxDelayMs", delay(),
+                 "Caps every wait. At its default, a longer Retry-After is waited out.")
+            .defaults_to(delay_ms_limit)},
+       {&Config::condition, optional("retryIf", schema::code(),
+                                     "Tries again only if this returns something truthy, such as "
+                                     "return getError().status >= 500.")}},
       execute);
 }
 

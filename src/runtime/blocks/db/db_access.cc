@@ -1,22 +1,42 @@
 #include "runtime/blocks/db/db_access.h"
 
+#include "runtime/connectors/sqlite/sqlite_dialect.h"
+
 namespace easel {
 
-std::shared_ptr<SqlSession> enclosing_session(const Step& step, const SqlDatabase& database) {
+namespace {
+
+// A session whose every statement fails. It owns its database.
+std::shared_ptr<SqlSession> session_of_gone_database(EventLoop& loop) {
+  struct Gone {
+    explicit Gone(EventLoop& its_loop)
+        : database(its_loop, sqlite_dialect(), Json::object(), [] {
+            return ready<Result<std::unique_ptr<SqlConnection>>>(integration_is_gone());
+          }) {}
+
+    SqlDatabase database;
+    SqlSession session{database};
+  };
+  const auto gone = std::make_shared<Gone>(loop);
+  return {gone, &gone->session};
+}
+
+}  // namespace
+
+Task<Result<SqlAccess>> access_for(const Step& step, const Expr& connection) {
+  SqlAccess access{&step.run, step.record, CO_TRY(co_await step.text(connection))};
+  SqlDatabase* database = CO_TRY(connector_of<SqlDatabase>(step.run, access.connection));
   for (const OpenTransaction* open = step.frame.transaction; open != nullptr; open = open->outer) {
-    if (&open->session->database() == &database) return open->session;
+    if (&open->access.session->database() != database &&
+        open->access.connection != access.connection)
+      continue;
+    access.session = open->access.session;
+    access.transaction = open->access.transaction;
+    co_return access;
   }
-  return nullptr;
-}
-
-Task<Result<std::shared_ptr<SqlSession>>> session_for(const Step& step, const Expr& connection) {
-  SqlDatabase& database = *CO_TRY(co_await connector_of<SqlDatabase>(step, connection));
-  std::shared_ptr<SqlSession> session = enclosing_session(step, database);
-  co_return session ? session : std::make_shared<SqlSession>(database);
-}
-
-Task<Result<>> before_write(const Step& step, const SqlSession& session) {
-  return enclosing_session(step, session.database()) ? ready(Result<>()) : step.before_effect();
+  access.session = database == nullptr ? session_of_gone_database(step.run.loop())
+                                       : std::make_shared<SqlSession>(*database);
+  co_return access;
 }
 
 std::string db_failure_text(const char* operation) {

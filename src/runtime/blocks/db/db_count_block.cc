@@ -5,10 +5,11 @@ namespace easel {
 namespace {
 
 Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   Selection selection = CO_TRY(co_await compute_selection(step, config));
-  const std::int64_t count =
-      CO_TRY(co_await as_block("count", count_rows(*session, std::move(selection))));
+  std::string request = db.request([&] { return "count " + describe(selection); });
+  const std::int64_t count = CO_TRY(co_await as_block(
+      "count", db.read(std::move(request), count_rows(*db.session, std::move(selection)))));
   co_return Next::source(Value::number(static_cast<double>(count)));
 }
 

@@ -5,12 +5,14 @@ namespace easel {
 namespace {
 
 Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   std::string table = CO_TRY(co_await step.text(config.table));
   Filters filters = CO_TRY(co_await compute_target(step, config));
-  CO_TRY(co_await before_write(step, *session));
-  const Rows rows = CO_TRY(
-      co_await as_block("delete", delete_rows(*session, std::move(table), std::move(filters))));
+  std::string request =
+      db.request([&] { return fmt::format("delete from {} where {}", table, describe(filters)); });
+  const Rows rows = CO_TRY(co_await as_block(
+      "delete", db.write(std::move(request),
+                         delete_rows(*db.session, std::move(table), std::move(filters)))));
   co_return Next::source(CO_TRY(affected(step, rows)));
 }
 

@@ -33,17 +33,18 @@ Task<Result<std::optional<std::int64_t>>> compute_limit(const Step& step,
   co_return limit;
 }
 
-Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, SqlSession& session,
+Task<Result<Value>> read_by_offset(const Step& step, const ReadConfig& config, const SqlAccess& db,
                                    Selection selection) {
   const Value offset = CO_TRY(co_await step.value(config.offset));
   if (!offset.is_nullish())
     selection.offset = CO_TRY(whole_number(step, offset, "offset")).value_or(0);
   if (selection.offset < 0) co_return fail("offset must not be negative, got {}", selection.offset);
-  co_return list_of(
-      CO_TRY(co_await as_block("get all", select_page(session, std::move(selection)))));
+  std::string request = db.request([&] { return "select " + describe(selection); });
+  co_return list_of(CO_TRY(co_await as_block(
+      "get all", db.read(std::move(request), select_page(*db.session, std::move(selection))))));
 }
 
-Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, SqlSession& session,
+Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, const SqlAccess& db,
                                    Selection selection) {
   std::vector<std::string> keys;
   for (const Expr& expr : config.keys) {
@@ -51,19 +52,24 @@ Task<Result<Value>> read_by_cursor(const Step& step, const ReadConfig& config, S
     if (!key.empty()) keys.push_back(std::move(key));
   }
   std::string after = CO_TRY(co_await step.text(config.after));
+  std::string request = db.request([&] {
+    return fmt::format("select {} with the keys ({}) after {}", describe(selection),
+                       join(keys, ", "), after);
+  });
   const CursorPage page = CO_TRY(co_await as_block(
-      "get all", select_after(session, std::move(selection), std::move(keys), std::move(after))));
+      "get all", db.read(std::move(request), select_after(*db.session, std::move(selection),
+                                                          std::move(keys), std::move(after)))));
   co_return step.realm().make_object(
       {{"rows", list_of(page.rows)},
        {"nextCursor", page.next_cursor ? Value::text(*page.next_cursor) : Value::null()}});
 }
 
 Task<Result<Next>> execute(const Step& step, const ReadConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   Selection selection = CO_TRY(co_await compute_selection(step, config));
   selection.limit = CO_TRY(co_await compute_limit(step, config));
   const auto read_page = config.paging == "cursor" ? read_by_cursor : read_by_offset;
-  co_return Next::source(CO_TRY(co_await read_page(step, config, *session, std::move(selection))));
+  co_return Next::source(CO_TRY(co_await read_page(step, config, db, std::move(selection))));
 }
 
 void check(const BlockCheck& checked) {

@@ -5,13 +5,18 @@ namespace easel {
 namespace {
 
 Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   std::string table = CO_TRY(co_await step.text(config.table));
   const Value payload = CO_TRY(co_await compute_payload(step, config));
   std::vector<Record> records(1, CO_TRY(to_record(step, config, payload)));
-  CO_TRY(co_await before_write(step, *session));
+  std::string request = db.request([&] {
+    return fmt::format("insert into {} {}{}", table, describe(records),
+                       describe(config.on_conflict));
+  });
   co_return Next::source(first_of(CO_TRY(co_await as_block(
-      "insert", insert_rows(*session, std::move(table), std::move(records), config.on_conflict)))));
+      "insert",
+      db.write(std::move(request), insert_rows(*db.session, std::move(table), std::move(records),
+                                               config.on_conflict))))));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@ namespace easel {
 namespace {
 
 Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   std::string table = CO_TRY(co_await step.text(config.table));
   const Value payload = CO_TRY(co_await compute_payload(step, config));
   if (!step.realm().is_array(payload))
@@ -18,10 +18,14 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
     if (step.run.has_used_its_turn()) CO_TRY(co_await step.run.wait_for_turn());
     records.push_back(CO_TRY(to_record(step, config, item)));
   }
-  CO_TRY(co_await before_write(step, *session));
+  std::string request = db.request([&] {
+    return fmt::format("insert into {} {}{}", table, describe(records),
+                       describe(config.on_conflict));
+  });
   co_return Next::source(list_of(CO_TRY(co_await as_block(
       "insert bulk",
-      insert_rows(*session, std::move(table), std::move(records), config.on_conflict)))));
+      db.write(std::move(request), insert_rows(*db.session, std::move(table), std::move(records),
+                                               config.on_conflict))))));
 }
 
 }  // namespace

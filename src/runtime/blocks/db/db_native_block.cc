@@ -1,6 +1,6 @@
-#include <re2/re2.h>
 
 #include "runtime/blocks/db/db_access.h"
+#include "runtime/blocks/db/own_sql.h"
 #include "runtime/engine/block_type.h"
 #include "runtime/engine/run.h"
 
@@ -12,37 +12,30 @@ struct Config {
   Expr code;
 };
 
-// Judges by the SQL's keywords alone, so a function that writes is not noticed.
-bool only_reads(const std::string& sql) {
-  static const RE2 reading(R"((?i)^[\s(]*(select|with|values|show)\b)");
-  static const RE2 writing(
-      R"((?i)\b(insert|update|delete|merge|into|nextval|setval|pg_notify)\b|;\s*\S)");
-  return RE2::PartialMatch(sql, reading) && !RE2::PartialMatch(sql, writing);
-}
-
-// `writer` is the step whose effect a write is. In a transaction there is none.
-Task<Result<Value>> query(Run& run, std::optional<StepNumber> writer,
-                          std::shared_ptr<SqlSession> session, std::vector<Value> arguments) {
-  Realm& realm = run.realm();
+// `recorded` is null unless the run is durable.
+Task<Result<Value>> query(Realm& realm, std::shared_ptr<SqlSession> session,
+                          std::shared_ptr<OwnSql> recorded, std::vector<Value> arguments) {
   Statement statement{.sql = CO_TRY(realm.to_text(arguments.at(0))), .is_handwritten = true};
   const std::vector<Value> values = CO_TRY(realm.items(arguments.at(1)));
   for (const Value& value : values) statement.values.push_back(CO_TRY(to_datum(realm, value)));
-  if (writer && run.journal() != nullptr && !only_reads(statement.sql))
-    CO_TRY(co_await run.before_effect(*writer));
-  co_return list_of(CO_TRY(co_await session->run(std::move(statement))));
+  auto running =
+      recorded ? recorded->run(std::move(statement)) : session->run(std::move(statement));
+  co_return list_of(CO_TRY(co_await running));
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
-  const bool was_in_transaction = session->is_in_transaction();
-  const auto writer = was_in_transaction ? std::nullopt : std::optional(step.ordinal);
-  Port port = [&run = step.run, writer, session](const std::string&, std::vector<Value> arguments) {
-    return query(run, writer, session, std::move(arguments));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
+  const auto recorded = step.record ? std::make_shared<OwnSql>(db) : nullptr;
+  Port port = [&realm = step.realm(), session = db.session, recorded](
+                  const std::string&, std::vector<Value> arguments) {
+    return query(realm, session, recorded, std::move(arguments));
   };
   Value result =
       CO_TRY(co_await run_own_code(step, config.code, std::move(port), db_failure_text("native")));
-  co_await session->settle();
-  if (session->is_in_transaction() && !was_in_transaction)
+  auto settling = recorded ? recorded->settle() : db.session->settle();
+  co_await settling;
+  if (recorded ? recorded->has_open_transaction()
+               : db.session->is_in_transaction() && !db.transaction)
     co_return fail("the code left a transaction open, so it was rolled back. End it with COMMIT.");
   co_return Next::source(std::move(result));
 }

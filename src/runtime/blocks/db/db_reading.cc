@@ -108,10 +108,12 @@ Task<Result<Selection>> compute_selection(const Step& step, const ReadConfig& co
 }
 
 Task<Result<Rows>> read_few(const Step& step, const ReadConfig& config, std::int64_t limit) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   Selection selection = CO_TRY(co_await compute_selection(step, config));
   selection.limit = limit;
-  co_return co_await as_block("get single", select_rows(*session, std::move(selection)));
+  std::string request = db.request([&] { return "select " + describe(selection); });
+  co_return co_await as_block(
+      "get single", db.read(std::move(request), select_rows(*db.session, std::move(selection))));
 }
 
 }  // namespace easel

@@ -18,28 +18,49 @@ struct Config {
 constexpr const char* nesting_refusal =
     "nested transactions on the same connection are not supported";
 
-Task<Result<ChainEnd>> run_inside(const Step& step, const Config& config,
-                                  std::shared_ptr<SqlSession> session, int attempt) {
+Task<Result<ChainEnd>> run_inside(const Step& step, const Config& config, SqlAccess& db,
+                                  int attempt) {
   CO_TRY(co_await as_block("transaction",
-                           session->begin(config.isolation == "default" ? "" : config.isolation)));
-  const OpenTransaction transaction{session, step.frame.transaction};
+                           db.begin(config.isolation == "default" ? "" : config.isolation)));
+  const OpenTransaction transaction{db, step.frame.transaction};
   Frame frame = step.inner_frame(attempt);
   frame.transaction = &transaction;
   co_return co_await run_chain(step.run, frame, step.node.after(Handle::executor), step.input);
 }
 
-Task<Result<ChainEnd>> conclude(const Step& step, SqlSession& session, Result<ChainEnd> end) {
+Task<> set_after(const Step& step, Clock::duration delay, Event& event) {
+  co_await step.run.sleep(step.record, delay);
+  event.set();
+}
+
+// Nothing if the time was up first. The timer is the run's, so that a replay takes the same course.
+Task<std::optional<Result<ChainEnd>>> in_time(const Step& step, Milliseconds time_left,
+                                              Task<Result<ChainEnd>> work) {
+  Event ended(step.run.executor());
+  TaskGroup timer;
+  timer.spawn(set_after(step, time_left, ended));
+  Started<Result<ChainEnd>> started(std::move(work), ended);
+  co_await ended;
+  co_return started.take();
+}
+
+Task<Result<ChainEnd>> conclude(const SqlAccess& db, Result<ChainEnd> end) {
   if (end && end->status.value_or(200) < 400) {
-    CO_TRY(co_await step.before_effect());
-    const Result<> committed = co_await as_block("transaction", session.commit());
+    const Result<> committed = co_await as_block("transaction", db.commit());
     if (committed) co_return end;
     end = Failure(committed.error());
   }
-  co_await session.roll_back();
+  co_await db.roll_back();
   co_return end;
 }
 
+// A script may have caught the failure, in which case the transaction's next statement repeats it.
+bool was_contended(const Error& error) {
+  return error.sql_state == "40001" || error.sql_state == "40P01" || error.sql_state == "55P03";
+}
+
 Result<Next> leave_by_failure(const Step& step, const char* reason, const Error& error) {
+  step.keep_error(step.blame(error).error());
   const Value outcome = Value::of({{"reason", reason}, {"message", error.with_cause()}});
   if (step.node.after(Handle::failure) != nullptr) return Next::through(Handle::failure, outcome);
   if (error.code != ErrorCode::rollback) return Failure(error);
@@ -55,16 +76,20 @@ Milliseconds pause_before(int retry) {
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  SqlDatabase& database = *CO_TRY(co_await connector_of<SqlDatabase>(step, config.connection));
-  if (enclosing_session(step, database)) co_return fail("{}", nesting_refusal);
-  const Instant deadline = Clock::now() + Milliseconds(config.timeout_ms);
-  for (int attempt = 0; Clock::now() < deadline; ++attempt) {
-    const auto session = std::make_shared<SqlSession>(database);
+  SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
+  if (db.transaction) co_return fail("{}", nesting_refusal);
+
+  const std::shared_ptr<SqlSession> unused = db.session;
+  const Timestamp deadline = step.run.now(step.record) + Milliseconds(config.timeout_ms);
+  const auto time_left = [&] { return deadline - step.run.now(step.record); };
+  for (int attempt = 0; time_left() > Milliseconds(); ++attempt) {
+    db.session = std::make_shared<SqlSession>(unused->database());
     // The commit is outside the deadline: cutting it short would leave its outcome unknown.
-    std::optional<Result<ChainEnd>> ran = co_await with_deadline(
-        step.run.loop(), deadline, run_inside(step, config, session, attempt));
-    if (!ran || Clock::now() >= deadline) break;
-    Result<ChainEnd> end = co_await conclude(step, *session, std::move(*ran));
+    std::optional<Result<ChainEnd>> ran =
+        co_await in_time(step, time_left(), run_inside(step, config, db, attempt));
+    if (!ran || time_left() <= Milliseconds()) break;
+
+    Result<ChainEnd> end = co_await conclude(db, std::move(*ran));
     if (end)
       co_return end->status ? Next::respond(std::move(*end))
                             : Next::through(Handle::success, std::move(end->output));
@@ -72,10 +97,9 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     const Error& error = end.error();
     if (ends_the_run(error)) co_return Failure(error);
     if (error.code == ErrorCode::rollback) co_return leave_by_failure(step, "rollback", error);
-    if (!session->was_contended() || attempt >= config.retries)
+    if (!was_contended(error) || attempt >= config.retries)
       co_return leave_by_failure(step, "error", error);
-    co_await sleep(step.run.loop(),
-                   std::min<Clock::duration>(pause_before(attempt + 1), deadline - Clock::now()));
+    co_await step.run.sleep(step.record, std::min(pause_before(attempt + 1), time_left()));
   }
   co_return leave_by_failure(step, "timeout",
                              fail("transaction timed out after {}ms", config.timeout_ms).error());

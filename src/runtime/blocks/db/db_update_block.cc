@@ -5,14 +5,18 @@ namespace easel {
 namespace {
 
 Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
-  const auto session = CO_TRY(co_await session_for(step, config.connection));
+  const SqlAccess db = CO_TRY(co_await access_for(step, config.connection));
   std::string table = CO_TRY(co_await step.text(config.table));
   Filters filters = CO_TRY(co_await compute_target(step, config));
   const Value payload = CO_TRY(co_await compute_payload(step, config));
   Record changes = CO_TRY(to_record(step, config, payload));
-  CO_TRY(co_await before_write(step, *session));
+  std::string request = db.request([&] {
+    return fmt::format("update {} set {} where {}", table, describe(std::span(&changes, 1)),
+                       describe(filters));
+  });
   const Rows rows = CO_TRY(co_await as_block(
-      "update", update_rows(*session, std::move(table), std::move(filters), std::move(changes))));
+      "update", db.write(std::move(request), update_rows(*db.session, std::move(table),
+                                                         std::move(filters), std::move(changes)))));
   co_return Next::source(CO_TRY(affected(step, rows)));
 }
 

@@ -10,17 +10,22 @@ struct Config {
   std::int64_t timeout_seconds = 0;
 };
 
+Result<std::vector<std::string>> command_of(const HostSettings& settings,
+                                            const std::string& action_id) {
+  if (const auto action = settings.actions.find(action_id); action != settings.actions.end())
+    return action->second.command;
+  std::vector<std::string> ids;
+  ids.reserve(settings.actions.size());
+  for (const auto& [id, known] : settings.actions) ids.push_back(id);
+  return fail("there is no action \"{0}\". {1}[actions.{0}] in easel.toml would add it.", action_id,
+              suggestion(action_id, ids));
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  const auto& actions = step.run.runtime().host().settings().actions;
-  const auto action = actions.find(config.id);
-  if (action == actions.end()) {
-    std::vector<std::string> ids;
-    ids.reserve(actions.size());
-    for (const auto& [id, known] : actions) ids.push_back(id);
-    co_return fail("there is no action \"{0}\". {1}[actions.{0}] in easel.toml would add it.",
-                   config.id, suggestion(config.id, ids));
-  }
-  Program program{.command = action->second.command,
+  const auto command = command_of(step.run.runtime().host().settings(), config.id);
+  CO_TRY(step.run.check(command ? Result<>() : Failure(command.error())));
+  // A step that is repeated from the journal needs no command.
+  Program program{.command = command.value_or(std::vector<std::string>(1)),
                   .timeout = std::chrono::seconds(config.timeout_seconds)};
   co_return co_await run_command(step, "the action " + config.id, std::move(program));
 }

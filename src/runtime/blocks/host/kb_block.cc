@@ -12,8 +12,10 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string query = CO_TRY(co_await step.text(config.query));
-  const std::vector<NoteHit> hits =
-      CO_TRY(co_await step.run.runtime().host().search_notes(std::move(query), config.count));
+  Call call = step.describe(CallKind::read, "search for {} notes: {}", config.count, query);
+  const std::vector<NoteHit> hits = CO_TRY(co_await step.run.call(
+      step.record, std::move(call),
+      step.run.runtime().host().search_notes(std::move(query), config.count)));
   std::vector<std::string> snippets;
   snippets.reserve(hits.size());
   for (const NoteHit& hit : hits) snippets.push_back(fmt::format("[{}] {}", hit.source, hit.text));

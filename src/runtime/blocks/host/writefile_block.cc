@@ -19,10 +19,12 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     co_return fail("content is undefined. For an empty file, return \"\".");
   std::string content;
   if (!value.is_nullish()) content = CO_TRY(to_text_or_json(step.realm(), value));
-  CO_TRY(co_await step.before_effect());
-  const std::string written = CO_TRY(co_await step.run.runtime().host().write(
-      std::move(path), std::move(content),
-      config.appends ? WriteMode::append : WriteMode::replace));
+  Call call = step.describe(CallKind::write, "{} {}\n\n{}", config.appends ? "append to" : "write",
+                            path, content);
+  auto writing = step.run.runtime().host().write(
+      std::move(path), std::move(content), config.appends ? WriteMode::append : WriteMode::replace);
+  const std::string written =
+      CO_TRY(co_await step.run.call(step.record, std::move(call), std::move(writing)));
   co_return Next::source(Value::text("wrote " + written));
 }
 

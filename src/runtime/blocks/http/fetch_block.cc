@@ -22,8 +22,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       .url = url, .follow_redirects = false, .bytes_wanted = limits::page_bytes_max};
   // Only the start of the page may be read, and a part of a compressed stream cannot be inflated.
   request.headers.add("Accept-Encoding", "identity");
-  const Result<OutboundReply> reply =
-      co_await step.run.send(std::move(request), step.ordinal, step.run.runtime().host().web());
+  const Result<OutboundReply> reply = co_await step.run.send(step.record, std::move(request), false,
+                                                             step.run.runtime().host().web());
   if (!reply)
     co_return fail_because("fetch failed", fmt::format("{}: {}", url, reply.error().with_cause()));
   if (!reply->location.empty())
@@ -33,10 +33,11 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
         {.message = "fetch failed",
          .cause = fmt::format("status {} {}", reply->status, status_text(reply->status)),
          .retry_after = std::string(reply->headers.get("Retry-After")),
-         .kind = "fetch failed"});
+         .kind = "fetch failed",
+         .status = reply->status});
   }
   if (reply->is_cut || reply->body.size() > limits::page_bytes_max) {
-    step.note("isCut", true);
+    if (StepRow::Details* details = step.details()) details->is_cut_at_source = true;
     step.warn(fmt::format("Only the page's first {} MB were read (page_bytes_max).",
                           limits::page_bytes_max / limits::mib));
   }

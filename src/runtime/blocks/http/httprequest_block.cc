@@ -13,6 +13,7 @@ struct Config {
   Expr body;
   bool sends_input = false;
   std::int64_t timeout_ms = 0;
+  std::string idempotency_header;
 };
 
 bool sends_a_body(std::string_view method) { return method != "GET" && method != "DELETE"; }
@@ -26,6 +27,9 @@ Task<Result<OutboundRequest>> build_request(const Step& step, const Config& conf
     if (!name.empty() && !value.is_nullish())
       request.headers.set(name, CO_TRY(step.realm().to_text(value)));
   }
+  // A key of the user's own, in `headers`, stays.
+  if (!config.idempotency_header.empty() && !request.headers.contains(config.idempotency_header))
+    request.headers.add(config.idempotency_header, step.run.idempotency_key(step.record, &step));
   if (!sends_a_body(config.method)) co_return request;
   const Value body = config.sends_input ? step.input : CO_TRY(co_await step.value(config.body));
   const bool is_blank = body.is_nullish() || (body.is_text() && !body.is_truthy());
@@ -33,30 +37,41 @@ Task<Result<OutboundRequest>> build_request(const Step& step, const Config& conf
   co_return request;
 }
 
-Failure request_failed(std::string cause, std::string_view retry_after = "") {
-  Failure failure = fail_because("http request failed", std::move(cause));
-  failure.error().retry_after = retry_after;
+Failure request_failed(Error cause) {
+  return fail_because("http request failed", std::move(cause));
+}
+
+Result<Next> fail_with_answer(const Step& step, const OutboundReply& reply, const Value& data) {
+  const std::string said = data.is_nullish() ? "" : ": " + TRY(step.excerpt(data, 300));
+  Failure failure = request_failed(
+      {.message = fmt::format("status {} {}{}", reply.status, status_text(reply.status), said)});
+  Error& error = failure.error();
+  error.status = reply.status;
+  error.retry_after = reply.headers.get("Retry-After");
+  const std::string body = TRY(step.realm().start_of_json(data, limits::error_body_bytes_max));
+  error.body = first_characters(body, limits::error_body_bytes_max);
   return failure;
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   OutboundRequest request = CO_TRY(co_await build_request(step, config));
-  Result<OutboundReply> reply = co_await step.run.send(std::move(request), step.ordinal);
-  if (!reply) co_return request_failed(reply.error().with_cause());
+  Result<OutboundReply> reply =
+      co_await step.run.send(step.record, std::move(request), !config.idempotency_header.empty());
+  if (!reply) co_return request_failed(reply.error());
 
   const int status = reply->status;
   const Result<Value> data =
       decode_answer(step.realm(), std::move(reply->body), reply->headers.get("Content-Type"));
-  if (!reply->is_success()) {
-    const std::string said =
-        data && !data->is_nullish() ? ": " + CO_TRY(step.excerpt(*data, 300)) : "";
-    co_return request_failed(fmt::format("status {} {}{}", status, status_text(status), said),
-                             reply->headers.get("Retry-After"));
-  }
-  if (!data) co_return request_failed(data.error().with_cause());
+  if (!reply->is_success()) co_return fail_with_answer(step, *reply, data.value_or(Value::null()));
+  if (!data) co_return request_failed(data.error());
   const Value headers = Value::of(reply->headers.to_object());
   co_return Next::source(CO_TRY(step.realm().make_object(
       {{"data", *data}, {"status", Value::number(status)}, {"headers", headers}})));
+}
+
+std::optional<std::string> check_header_name(const Json& name) {
+  if (name == "" || is_http_token(plain_text(name))) return std::nullopt;
+  return "must be a header's name, such as Idempotency-Key";
 }
 
 void check(const BlockCheck& checked) {
@@ -97,7 +112,11 @@ BlockType httprequest_block() {
        {&Config::sends_input, optional("useParam", schema::boolean(), "Send the input instead.")},
        {&Config::timeout_ms,
         optional("timeoutMs", schema::integer().between(1, 86'400'000).or_numeric_text())
-            .defaults_to(default_timeout)}},
+            .defaults_to(default_timeout)},
+       {&Config::idempotency_header,
+        optional("idempotencyHeader", schema::text().where(check_header_name),
+                 "Such as Idempotency-Key. It carries a key for this step, so that a write whose "
+                 "outcome is unknown can be made again.")}},
       execute);
 }
 

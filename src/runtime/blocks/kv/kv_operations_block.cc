@@ -22,6 +22,8 @@ struct Config {
 };
 
 struct Request {
+  std::string connection;
+  KeyValueStore* store = nullptr;
   std::string key;
   Value value;
   std::optional<std::string> ttl_ms;
@@ -42,16 +44,19 @@ Result<std::optional<std::string>> to_ttl_ms(const Step& step, const Config& con
   return fmt::format("{:.0f}", std::ceil(seconds * 1000));
 }
 
-Task<Result<Json>> run(KeyValueStore& store, std::string name, std::string key,
-                       std::optional<std::string> argument = {}) {
-  Command command = {std::move(name), std::move(key)};
-  if (argument) command.push_back(std::move(*argument));
-  return store.run(std::move(command));
+Task<Result<Json>> send(const Step& step, const Request& request, Command command) {
+  return send_command(step.run, step.record, request.connection, request.store, std::move(command));
 }
 
-Task<Result<Value>> get(const Step& step, const Config& config, KeyValueStore& store,
-                        Request request) {
-  const Json stored = CO_TRY(co_await run(store, "GET", request.key));
+Task<Result<Json>> run(const Step& step, const Request& request, std::string name,
+                       std::optional<std::string> argument = {}) {
+  Command command = {std::move(name), request.key};
+  if (argument) command.push_back(std::move(*argument));
+  return send(step, request, std::move(command));
+}
+
+Task<Result<Value>> get(const Step& step, const Config& config, Request request) {
+  const Json stored = CO_TRY(co_await run(step, request, "GET"));
   if (!config.parses_json || !stored.is_string()) co_return reply_value(step.realm(), stored);
   if (!is_utf8(stored.get_ref<const std::string&>()))
     co_return fail("the stored value is not JSON, but bytes");
@@ -60,7 +65,7 @@ Task<Result<Value>> get(const Step& step, const Config& config, KeyValueStore& s
   co_return parsed;
 }
 
-Task<Result<Value>> set(const Step& step, const Config&, KeyValueStore& store, Request request) {
+Task<Result<Value>> set(const Step& step, const Config&, Request request) {
   if (request.value.is_undefined()) co_return fail("the value is undefined");
   Command command = {"SET", request.key};
   if (std::optional<Binary> binary = CO_TRY(step.realm().as_binary(request.value))) {
@@ -70,32 +75,31 @@ Task<Result<Value>> set(const Step& step, const Config&, KeyValueStore& store, R
                                               : CO_TRY(step.realm().to_json(request.value)));
   }
   if (request.ttl_ms) command.insert(command.end(), {"PX", *request.ttl_ms});
-  CO_TRY(co_await store.run(std::move(command)));
+  CO_TRY(co_await send(step, request, std::move(command)));
   co_return Value::boolean(true);
 }
 
-Task<Result<Value>> erase_key(const Step&, const Config&, KeyValueStore& store, Request request) {
-  CO_TRY(co_await run(store, "DEL", request.key));
+Task<Result<Value>> erase_key(const Step& step, const Config&, Request request) {
+  CO_TRY(co_await run(step, request, "DEL"));
   co_return Value::boolean(true);
 }
 
-Task<Result<Value>> increment(const Step& step, const Config&, KeyValueStore& store,
-                              Request request) {
+Task<Result<Value>> increment(const Step& step, const Config&, Request request) {
   const bool is_blank =
       request.value.is_nullish() || (request.value.is_text() && !request.value.is_truthy());
   const std::string amount = is_blank ? "1" : CO_TRY(step.realm().to_text(request.value));
-  const Json count = CO_TRY(co_await run(store, "INCRBY", request.key, amount));
+  const Json count = CO_TRY(co_await run(step, request, "INCRBY", amount));
   // The expiry is set only if the key has none, so that a counting window does not move with each
   // count.
-  if (request.ttl_ms && CO_TRY(co_await run(store, "PTTL", request.key)) == -1)
-    CO_TRY(co_await run(store, "PEXPIRE", request.key, request.ttl_ms));
+  if (request.ttl_ms && CO_TRY(co_await run(step, request, "PTTL")) == -1)
+    CO_TRY(co_await run(step, request, "PEXPIRE", request.ttl_ms));
   co_return Value::of(count);
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
   const std::string& operation = config.operation;
-  Request request;
+  Request request{CO_TRY(co_await step.text(config.connection))};
+  request.store = CO_TRY(connector_of<KeyValueStore>(step.run, request.connection));
   request.key = CO_TRY(co_await step.key(config.key, "key"));
   // A blank key is refused, since all callers whose key is missing would otherwise share one entry.
   if (request.key.empty()) co_return fail("the key is blank");
@@ -103,15 +107,14 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     request.value = config.uses_input ? step.input : CO_TRY(co_await step.value(config.value));
     request.ttl_ms = CO_TRY(to_ttl_ms(step, config, CO_TRY(co_await step.value(config.ttl))));
   }
-  if (operation != "get") CO_TRY(co_await step.before_effect());
+
   const auto perform = operation == "get"    ? get
                        : operation == "set"  ? set
                        : operation == "incr" ? increment
                                              : erase_key;
-  const Result<Value> result = co_await perform(step, config, store, std::move(request));
+  const Result<Value> result = co_await perform(step, config, std::move(request));
   if (!result)
-    co_return fail_because(fmt::format("failed to execute {} kv block", operation),
-                           result.error().with_cause());
+    co_return fail_because(fmt::format("failed to execute {} kv block", operation), result.error());
   co_return Next::source(config.keeps_input ? CO_TRY(step.realm().make_object(
                                                   {{"input", step.input}, {"result", *result}}))
                                             : *result);

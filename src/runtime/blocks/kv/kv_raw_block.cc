@@ -11,17 +11,19 @@ struct Config {
   Expr code;
 };
 
-Task<Result<Value>> run_command(Run& run, StepNumber step, KeyValueStore& store,
-                                std::vector<Value> words) {
-  Command command = CO_TRY(co_await prepare_command(run, step, std::move(words)));
-  co_return reply_value(run.realm(), CO_TRY(co_await store.run(std::move(command))));
+Task<Result<Value>> run_command(Run& run, StepRef step, std::string connection,
+                                KeyValueStore* store, std::vector<Value> words) {
+  Command command = CO_TRY(to_command(run.realm(), words));
+  co_return reply_value(
+      run.realm(), CO_TRY(co_await send_command(run, step, connection, store, std::move(command))));
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  KeyValueStore& store = *CO_TRY(co_await connector_of<KeyValueStore>(step, config.connection));
-  Port port = [&run = step.run, number = step.ordinal, &store](const std::string&,
-                                                               std::vector<Value> words) {
-    return run_command(run, number, store, std::move(words));
+  const std::string connection = CO_TRY(co_await step.text(config.connection));
+  KeyValueStore* store = CO_TRY(connector_of<KeyValueStore>(step.run, connection));
+  Port port = [&run = step.run, record = step.record, connection, store](const std::string&,
+                                                                         std::vector<Value> words) {
+    return run_command(run, record, connection, store, std::move(words));
   };
   co_return Next::source(CO_TRY(
       co_await run_own_code(step, config.code, std::move(port), "failed to execute raw kv block")));

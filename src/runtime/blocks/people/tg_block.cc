@@ -11,23 +11,33 @@ struct Config {
   Expr text;
 };
 
+Task<Result<bool>> send(Runtime& runtime, SendTelegram message) {
+  Result<> sent = co_await runtime.ask(message);
+  if (sent) co_return true;
+  // After a lost connection, or with a long text, something may have arrived.
+  sent.error().may_have_happened = sent.error().code == ErrorCode::unavailable ||
+                                   count_characters(message.text) > clipped_characters;
+  co_return Failure(std::move(sent.error()));
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string text = CO_TRY(co_await step.text(config.text));
-  const SendTelegram message{
+  SendTelegram message{
       std::string(clip_text(step, text, {.characters = clipped_characters}, "The text"))};
-  const bool is_one_message = count_characters(message.text) <= clipped_characters;
-  CO_TRY(co_await step.before_effect());
-  const Result<> sent = co_await step.run.runtime().ask(message);
+  Call call = step.describe(CallKind::write, "send to Telegram: {}", message.text);
+  const Result<bool> sent = co_await step.run.call(step.record, std::move(call),
+                                                   send(step.run.runtime(), std::move(message)));
   if (!sent) {
-    step.note("error", sent.error().message);
-    // After a lost connection, or with a long text, something may have arrived.
-    const bool sent_nothing = sent.error().code != ErrorCode::unavailable && is_one_message;
-    if (sent_nothing) step.note("didNothing", true);
+    if (StepRow::Details* details = step.details()) details->error = sent.error().message;
+    const bool sent_nothing = !sent.error().may_have_happened;
+    if (sent_nothing && step.journal() != nullptr) step.journal()->note_that_nothing_was_done(step);
     if (!sent_nothing)
       step.warn("The message may have arrived, so a resume does not send it again.");
-    step.run.log(log::Level::warn, fmt::format("{} {}: {}", step.node.key,
-                                               sent_nothing ? "sent nothing" : "got no receipt",
-                                               sent.error().message));
+    step.run.log(
+        log::Level::warn,
+        fmt::format("{} {}: {}", step.node.key, sent_nothing ? "sent nothing" : "got no receipt",
+                    sent.error().message),
+        step.record);
   }
   co_return Next::source(Value::text(sent ? "sent" : "failed"));
 }

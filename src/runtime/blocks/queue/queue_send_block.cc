@@ -30,12 +30,12 @@ struct Config {
 };
 
 // What the block gives, and why that counts as a failure, if it does.
-struct Outcome {
+struct Sending {
   Value output;
   std::optional<std::string> failure;
 };
 
-Outcome failed(const std::string& reason) { return {Value::of({{"error", reason}}), reason}; }
+Sending failed(const std::string& reason) { return {Value::of({{"error", reason}}), reason}; }
 
 Result<Json> as_object(Realm& realm, const Value& value) {
   return value.is_object() && !realm.is_array(value) ? as_json(realm, value) : Json::object();
@@ -65,20 +65,68 @@ Result<Message> compose(Realm& realm, Message message, Value item, bool may_be_e
   return message;
 }
 
-Outcome summarise(const Receipts& receipts, bool fails_on_any) {
+Sending summarise(const Receipts& receipts, bool fails_on_any) {
   Json result = {{"sent", Json::array()}, {"failed", Json::array()}};
   for (std::size_t i = 0; i < receipts.size(); ++i) {
     Json entry = {{"index", i}};
     merge_members(entry, receipts[i] ? *receipts[i] : Json{{"error", receipts[i].error().message}});
     result[receipts[i] ? "sent" : "failed"].push_back(std::move(entry));
   }
-  Outcome outcome{Value::of(result)};
+  Sending outcome{Value::of(result)};
   if (!result["failed"].empty() && (fails_on_any || result["sent"].empty()))
     outcome.failure = text_member(result["failed"][0], "error");
   return outcome;
 }
 
-Task<Result<Outcome>> send(const Step& step, const Config& config, MessageQueue& queue) {
+struct Queue {
+  std::string connection;
+  MessageQueue* client = nullptr;
+};
+
+struct Confirmations {
+  Receipts receipts;
+
+  EASEL_MEMBERS(receipts)
+};
+
+// One message that has arrived rules out sending them all again.
+Outcome outcome_of(const Confirmations& confirmations) {
+  Outcome outcome = Outcome::failed;
+  for (const Result<Json>& receipt : confirmations.receipts) {
+    if (receipt) return Outcome::done;
+    if (receipt.error().may_have_happened) outcome = Outcome::unknown;
+  }
+  return confirmations.receipts.empty() ? Outcome::done : outcome;
+}
+
+Task<Result<Confirmations>> confirm(MessageQueue* client, std::vector<Message> messages) {
+  if (client == nullptr) co_return integration_is_gone();
+  co_return Confirmations{co_await client->send(std::move(messages))};
+}
+
+Call describe(const Queue& queue, const std::vector<Message>& messages) {
+  Call call{CallKind::write, queue.connection + ":"};
+  for (const Message& message : messages) {
+    call.request += fmt::format("\nsend to {} {} {} ", message.destination,
+                                to_text(message.headers), to_text(message.options));
+    call.request += message.payload.text;
+  }
+  return call;
+}
+
+Task<Result<Receipts>> send_messages(Run& run, StepRef step, Queue queue,
+                                     std::vector<Message> messages) {
+  const std::size_t count = messages.size();
+  Call call = step ? describe(queue, messages) : Call();
+  Receipts receipts =
+      CO_TRY(co_await run.call(step, std::move(call), confirm(queue.client, std::move(messages))))
+          .receipts;
+  // There are none if a person has settled the write.
+  receipts.resize(count, Json::object());
+  co_return receipts;
+}
+
+Task<Result<Sending>> send(const Step& step, const Config& config, const Queue& queue) {
   Realm& realm = step.realm();
   Message common;
   common.destination = CO_TRY(co_await step.text(config.destination));
@@ -102,44 +150,45 @@ Task<Result<Outcome>> send(const Step& step, const Config& config, MessageQueue&
   messages.reserve(items.size());
   for (const Value& item : items) messages.push_back(CO_TRY(compose(realm, common, item, is_bulk)));
 
-  CO_TRY(co_await step.before_effect());
-  const Receipts receipts = co_await queue.send(std::move(messages));
+  const Receipts receipts =
+      CO_TRY(co_await send_messages(step.run, step.record, queue, std::move(messages)));
   if (is_bulk) co_return summarise(receipts, config.fail_when == "any");
-  co_return receipts[0] ? Outcome{Value::of(*receipts[0])} : failed(receipts[0].error().message);
+  co_return receipts[0] ? Sending{Value::of(*receipts[0])} : failed(receipts[0].error().message);
 }
 
-Task<Result<Value>> answer_client(Run& run, StepNumber step, MessageQueue& queue,
-                                  std::string method, std::vector<Value> arguments) {
+Task<Result<Value>> answer_client(Run& run, StepRef step, Queue queue, std::string method,
+                                  std::vector<Value> arguments) {
   Realm& realm = run.realm();
   if (method != "send") {
-    Command command = CO_TRY(co_await prepare_command(run, step, std::move(arguments)));
-    co_return reply_value(realm, CO_TRY(co_await queue.run(std::move(command))));
+    Command command = CO_TRY(to_command(realm, arguments));
+    co_return reply_value(realm, CO_TRY(co_await send_command(run, step, queue.connection,
+                                                              queue.client, std::move(command))));
   }
   std::vector<Message> messages(1);
   messages[0].destination =
       arguments.at(0).is_nullish() ? "" : CO_TRY(realm.to_text(arguments.at(0)));
   messages[0].payload = CO_TRY(to_datum(realm, arguments.at(1)));
   take_settings(CO_TRY(as_object(realm, arguments.at(2))), messages[0]);
-  CO_TRY(co_await run.before_effect(step));
-  const Receipts receipts = co_await queue.send(std::move(messages));
+  const Receipts receipts = CO_TRY(co_await send_messages(run, step, queue, std::move(messages)));
   co_return Value::of(CO_TRY(receipts[0]));
 }
 
-Task<Result<Outcome>> run_code(const Step& step, const Config& config, MessageQueue& queue) {
-  Port port = [&run = step.run, number = step.ordinal, &queue](std::string method,
-                                                               std::vector<Value> arguments) {
-    return answer_client(run, number, queue, std::move(method), std::move(arguments));
+Task<Result<Sending>> run_code(const Step& step, const Config& config, const Queue& queue) {
+  Port port = [&run = step.run, record = step.record, queue](std::string method,
+                                                             std::vector<Value> arguments) {
+    return answer_client(run, record, queue, std::move(method), std::move(arguments));
   };
   Result<Value> result = co_await step.value_with(config.code, std::move(port));
-  if (result) co_return Outcome{std::move(*result)};
+  if (result) co_return Sending{std::move(*result)};
   if (!can_be_caught(result.error())) co_return Failure(result.error());
   co_return failed(result.error().with_cause());
 }
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
-  MessageQueue& queue = *CO_TRY(co_await connector_of<MessageQueue>(step, config.connection));
+  Queue queue{CO_TRY(co_await step.text(config.connection))};
+  queue.client = CO_TRY(connector_of<MessageQueue>(step.run, queue.connection));
   const auto perform = config.mode == "raw" ? run_code : send;
-  Outcome outcome = CO_TRY(co_await perform(step, config, queue));
+  Sending outcome = CO_TRY(co_await perform(step, config, queue));
   if (outcome.failure && step.node.after(Handle::failure) == nullptr)
     co_return fail("failed to send message: {}", *outcome.failure);
   co_return Next::through(outcome.failure ? Handle::failure : Handle::success,

@@ -186,8 +186,13 @@ Result<Json> NatsClient::publish(const Message& message, Instant deadline) {
   if (status == NATS_NO_RESPONDERS)
     return fail(ErrorCode::not_found, "no JetStream stream takes the subject {}",
                 message.destination);
-  if (status == NATS_TIMEOUT) return fail("the broker's confirmation timed out (sendTimeoutMs)");
-  TRY(succeeded(status));
+  if (status == NATS_TIMEOUT)
+    return with_unknown_outcome(fail("the broker's confirmation timed out (sendTimeoutMs)"));
+  if (Result<> confirmed = succeeded(status); !confirmed) {
+    // NATS_ERR is the server's own refusal.
+    confirmed.error().may_have_happened = status != NATS_ERR && status != NATS_MAX_PAYLOAD;
+    return Failure(confirmed.error());
+  }
   return Json{{"stream", ack->Stream}, {"seq", ack->Sequence}, {"duplicate", ack->Duplicate}};
 }
 

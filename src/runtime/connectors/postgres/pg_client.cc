@@ -171,7 +171,9 @@ Error PgClient::note_error(const PGresult* result) {
   answer_.error_state = pg_error_field(result, PG_DIAG_SQLSTATE);
   answer_.is_stale = pg_error_field(result, PG_DIAG_SOURCE_FUNCTION) == "RevalidateCachedQuery" ||
                      answer_.error_state == "26000";
-  return {code_of(answer_.error_state), message_of(result)};
+  return {.code = code_of(answer_.error_state),
+          .message = message_of(result),
+          .sql_state = answer_.error_state};
 }
 
 void PgClient::note_completion(PGresult* result) {

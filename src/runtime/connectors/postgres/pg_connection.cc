@@ -77,6 +77,7 @@ Task<Result<Rows>> PgConnection::run(Statement statement) {
   if (client_.has_posted()) CO_TRY(co_await client_.settle());
   Result<Rows> rows = co_await send(statement);
   is_running_ = client_.is_busy();
+  if (!rows && is_running_) rows.error().may_have_happened = true;
   if (!is_running_) is_in_transaction_ = client_.is_in_transaction();
   co_return rows;
 }

@@ -43,6 +43,8 @@ class PostgresDialect : public Dialect {
                : "BEGIN ISOLATION LEVEL " + to_upper(replace_all(isolation, "_", " "));
   }
 
+  bool tracks_transactions() const override { return true; }
+
   Holds holds(const Column& column) const override {
     if (column.category == "N") return Holds::numbers;
     if (column.category == "D") return Holds::times;

@@ -137,7 +137,7 @@ class RedisClient::Connection {
         continue;
       }
       if (bytes_read > limits::query_result_bytes_max)
-        co_return fail("the reply passes query_result_bytes_max");
+        co_return with_unknown_outcome(fail("the reply passes query_result_bytes_max"));
       co_await stream_.until_ready(Watch::For::reading);
       bytes_read += CO_TRY(receive());
     }
@@ -151,7 +151,7 @@ class RedisClient::Connection {
   }
 
  private:
-  static Failure lost() { return fail("the connection to Redis was lost"); }
+  static Failure lost() { return with_unknown_outcome(fail("the connection to Redis was lost")); }
 
   Result<std::size_t> receive() {
     std::array<char, 64 * limits::kib> bytes;

@@ -36,7 +36,16 @@ class SqlDatabase : public Connector {
               Pool<SqlConnection>::Connect connect);
 
   Task<Result<>> test() override;
+  EventLoop& loop() const { return loop_; }
   const Dialect& dialect() const { return dialect_; }
+
+  // What sql/commits.h knows of this database.
+  struct CommitTracking {
+    std::optional<bool> is_supported;
+    bool has_table = false;
+    std::vector<std::int64_t> free_rows;  // of that table
+  };
+  const std::shared_ptr<CommitTracking>& commit_tracking() const { return commit_tracking_; }
 
  private:
   friend class SqlSession;
@@ -51,6 +60,7 @@ class SqlDatabase : public Connector {
   Milliseconds query_timeout_;
   Pool<SqlConnection> pool_;
   TableCache tables_;
+  std::shared_ptr<CommitTracking> commit_tracking_ = std::make_shared<CommitTracking>();
 };
 
 // queryTimeoutMs and maxConnections.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/members.h"
 #include "runtime/connectors/sql/query.h"
 #include "runtime/connectors/sql/session.h"
 
@@ -14,6 +15,8 @@ Task<Result<std::int64_t>> count_rows(SqlSession& session, Selection selection);
 struct CursorPage {
   Rows rows;
   std::optional<std::string> next_cursor;
+
+  EASEL_MEMBERS(rows, next_cursor)
 };
 
 // The rows after the one that the cursor `after` marks. `keys` break ties; without any, the primary

@@ -3,9 +3,16 @@
 #include <set>
 #include <vector>
 
+#include "base/members.h"
 #include "runtime/connectors/datum.h"
 
 namespace easel {
+
+namespace sql_state {
+inline constexpr const char* refuses_a_transaction = "25001";
+inline constexpr const char* ends_the_transaction = "2D000";  // a procedure that commits
+inline constexpr const char* read_only = "25006";
+}  // namespace sql_state
 
 struct Statement {
   std::string sql;  // with $1, $2 and so on
@@ -16,6 +23,8 @@ struct Statement {
   bool is_handwritten = false;
   // Easel wrote it around a user's SQL: a raw condition, or a migration.
   bool has_handwritten_part = false;
+  // For SQLite: if it would write, it fails with the state `read_only` instead.
+  bool may_only_read = false;
 
   bool may_change_session() const { return is_handwritten || has_handwritten_part; }
 };
@@ -30,6 +39,8 @@ struct Rows {
   std::vector<std::string> cursors;  // for each row, a list of its cursor columns
   // Those that scripts see as dates or as bytes. In JSON they look as a Date and a Buffer do.
   std::set<std::string> typed_columns;
+
+  EASEL_MEMBERS(objects, cursors, typed_columns)
 };
 
 // Writes the rows of one result. A driver gives each cell as JSON. Columns that share a name must

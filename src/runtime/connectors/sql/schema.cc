@@ -1,6 +1,7 @@
 #include "runtime/connectors/sql/schema.h"
 
 #include "base/text.h"
+#include "runtime/connectors/sql/commits.h"
 
 namespace easel {
 namespace {
@@ -62,6 +63,7 @@ Task<Result<std::vector<std::string>>> table_names(SqlSession& session) {
   std::vector<std::string> names =
       CO_TRY(co_await names_from(session, session.dialect().list_tables()));
   std::erase(names, record_table);
+  std::erase(names, commit_table);
   co_return names;
 }
 

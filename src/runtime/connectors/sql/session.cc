@@ -48,9 +48,12 @@ Task<Result<Rows>> SqlSession::with_lock(Task<Result<Rows>> work) {
 }
 
 Task<Result<Rows>> SqlSession::run_one(Statement statement) {
-  if (first_failure_)
-    co_return fail(first_failure_->code, "the transaction has already failed: {}",
-                   first_failure_->message);
+  if (first_failure_) {
+    Failure failure = fail(first_failure_->code, "the transaction has already failed: {}",
+                           first_failure_->message);
+    failure.error().sql_state = first_failure_->sql_state;
+    co_return failure;
+  }
   // The cached tables are dropped after a user's SQL, which may change a table, and after a
   // failure, which may come of such a change.
   const bool is_handwritten = statement.is_handwritten;
@@ -61,6 +64,7 @@ Task<Result<Rows>> SqlSession::run_one(Statement statement) {
     has_run_own_sql_ = true;
     own_tables_.clear();
   }
+  has_had_a_transaction_ = has_had_a_transaction_ || is_in_transaction();
   if (rows) co_return rows;
 
   if (has_begun_) first_failure_ = rows.error();
@@ -126,7 +130,7 @@ Task<Result<>> SqlSession::commit() {
   co_return Result<>();
 }
 
-Task<> SqlSession::roll_back() {
+Task<> SqlSession::end_transaction() {
   running_.reset();  // stops a statement that nobody waits for
   const Semaphore::Permit permit = co_await lock_.acquire();
   if (is_in_transaction()) {
@@ -134,8 +138,19 @@ Task<> SqlSession::roll_back() {
     std::ignore = co_await within(database_.loop_, database_.query_timeout_, "the rollback",
                                   run_locked(std::move(statement)));
   }
+  if (lease_ && !(*lease_)->is_clean()) lease_.reset();
+}
+
+Task<> SqlSession::roll_back() {
+  co_await end_transaction();
   lease_.reset();
   if (!first_failure_) first_failure_ = {.message = "it was rolled back"};
+}
+
+Task<> SqlSession::roll_back_and_go_on() {
+  co_await end_transaction();
+  has_begun_ = false;
+  first_failure_.reset();
 }
 
 Task<> SqlSession::settle() { co_await lock_.acquire(); }

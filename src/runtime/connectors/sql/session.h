@@ -27,19 +27,20 @@ class SqlSession {
   Task<Result<>> commit();
   // Cannot fail: a connection that does not roll back is closed.
   Task<> roll_back();
-  // True if the transaction failed because it met another.
-  bool was_contended() const {
-    return first_failure_ && first_failure_->code == ErrorCode::contended;
-  }
+  // The same, but the session can go on, on the same connection if that still works.
+  Task<> roll_back_and_go_on();
+
   // True also after a handwritten BEGIN.
   bool is_in_transaction() const { return lease_ && (*lease_)->is_in_transaction(); }
 
+  bool has_had_a_transaction() const { return has_had_a_transaction_; }
   // Waits for the statements that have been asked for.
   Task<> settle();
 
  private:
   struct Running;
 
+  Task<> end_transaction();
   Task<Result<Rows>> with_lock(Task<Result<Rows>> work);
   // The caller of these holds `lock_`.
   Task<Result<Rows>> run_each(std::vector<Statement> statements);
@@ -50,6 +51,7 @@ class SqlSession {
   Semaphore lock_;
   std::optional<Pool<SqlConnection>::Lease> lease_;
   bool has_begun_ = false;
+  bool has_had_a_transaction_ = false;
   // After a user's SQL, a name may mean a table that other sessions do not see.
   bool has_run_own_sql_ = false;
   SqlDatabase::TableCache own_tables_;

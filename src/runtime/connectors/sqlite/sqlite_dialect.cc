@@ -15,6 +15,8 @@ class SqliteDialect : public Dialect {
   // It takes the write lock at once, so every level of isolation is serializable.
   std::string begin(std::string_view) const override { return "BEGIN IMMEDIATE"; }
 
+  bool tracks_transactions() const override { return false; }
+
   Holds holds(const Column& column) const override {
     const DeclaredType type(column.type);
     if (type.holds_times()) return Holds::times;

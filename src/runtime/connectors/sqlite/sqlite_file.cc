@@ -27,6 +27,18 @@ bool is_harmless_pragma(std::string_view name) {
   return std::ranges::count(names, to_lower(name)) > 0;
 }
 
+// What PostgreSQL would say of the same failure, so that a canvas works on either.
+std::string sql_state_of(int code, std::string_view message) {
+  if (code == SQLITE_CONSTRAINT_UNIQUE || code == SQLITE_CONSTRAINT_PRIMARYKEY) return "23505";
+  if (code == SQLITE_CONSTRAINT_NOTNULL) return "23502";
+  if (code == SQLITE_CONSTRAINT_FOREIGNKEY) return "23503";
+  if (code == SQLITE_CONSTRAINT_CHECK) return "23514";
+  if ((code & 0xff) == SQLITE_BUSY) return "55P03";
+  if (message.starts_with("no such table")) return "42P01";
+  if (message.starts_with("no such column")) return "42703";
+  return message.contains("within a transaction") ? sql_state::refuses_a_transaction : "";
+}
+
 // True for an action whose effect lasts for as long as the connection does.
 bool changes_session(int action, const char* first, const char* second, const char* database) {
   if (action == SQLITE_PRAGMA)
@@ -101,7 +113,7 @@ Result<Rows> SqliteFile::run_open(const Statement& statement) {
     std::string_view rest = statement.sql;
     Prepared prepared = TRY(prepare(rest, statement.is_handwritten));
     if (!prepared.is_last && statement.values.empty())
-      return run_script(statement.sql, statement.is_handwritten);
+      return run_script(statement.sql, statement.is_handwritten, statement.may_only_read);
     if (!prepared.is_last &&
         TRY(prepare(rest, statement.is_handwritten)).statement.handle() != nullptr)
       return fail("SQL that has values must be one statement");
@@ -113,12 +125,13 @@ Result<Rows> SqliteFile::run_open(const Statement& statement) {
 }
 
 // Gives the rows of the last statement.
-Result<Rows> SqliteFile::run_script(std::string_view sql, bool is_handwritten) {
+Result<Rows> SqliteFile::run_script(std::string_view sql, bool is_handwritten, bool may_only_read) {
   Rows rows;
   while (!sql.empty()) {
     const Prepared prepared = TRY(prepare(sql, is_handwritten));
     if (prepared.statement.handle() == nullptr) break;
-    rows = TRY(execute(prepared, {.is_handwritten = is_handwritten}));
+    rows =
+        TRY(execute(prepared, {.is_handwritten = is_handwritten, .may_only_read = may_only_read}));
   }
   return rows;
 }
@@ -139,6 +152,8 @@ Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& stat
   is_handwritten_ = statement.is_handwritten;
   refusal_.clear();
   TRY(bind_values(handle, statement.values));
+  if (!prepared.statement.only_reads() && statement.may_only_read)
+    return Failure({.message = "the statement writes", .sql_state = sql_state::read_only});
   if (!prepared.statement.only_reads()) TRY(take_write_lock());
 
   Result<bool> has_row = prepared.statement.step();
@@ -163,7 +178,11 @@ Result<> SqliteFile::take_write_lock() {
 }
 
 Failure SqliteFile::explain(const Error& error) const {
-  return refusal_.empty() ? Failure(error) : fail("{}", refusal_);
+  if (!refusal_.empty()) return fail("{}", refusal_);
+  Failure failure(error);
+  failure.error().sql_state =
+      sql_state_of(sqlite3_extended_errcode(connection_->handle()), error.message);
+  return failure;
 }
 
 int SqliteFile::authorise(void* self, int action, const char* first, const char* second,

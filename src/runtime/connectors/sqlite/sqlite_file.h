@@ -38,7 +38,7 @@ class SqliteFile {
 
   Result<> open();
   Result<Rows> run_open(const Statement& statement);
-  Result<Rows> run_script(std::string_view sql, bool is_handwritten);
+  Result<Rows> run_script(std::string_view sql, bool is_handwritten, bool may_only_read = false);
   // Takes the first statement off `sql`. Its handle is null if there is none.
   Result<Prepared> prepare(std::string_view& sql, bool is_handwritten);
   Result<Rows> execute(const Prepared& prepared, const Statement& statement);

@@ -50,6 +50,7 @@ Schema approval_schema() {
           optional("key", schema::text()),
           optional("env", schema::environment()),
           optional("editable", schema::boolean()),
+          optional("context", schema::text(), "Beside a gate's message."),
           optional("text", schema::text(), "What the approver put in place of the message."),
           // Of a promotion or a rollback.
           optional("release", release_schema()),

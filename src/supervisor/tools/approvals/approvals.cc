@@ -48,6 +48,7 @@ Json describe(Store& store, const Approval& approval, const Token& reader) {
                          {"env", approval.environment},
                          {"editable", approval.is_editable()}});
   }
+  if (shows_values && !approval.gate.context.empty()) json["context"] = approval.gate.context;
   if (approval.change.evidence.is_object()) merge_members(json, approval.change.evidence);
   if (!approval.decided_by.empty())
     merge_members(json, {{"decidedBy", approval.decided_by}, {"via", approval.via}});

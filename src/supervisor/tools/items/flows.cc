@@ -21,7 +21,7 @@ std::vector<Field> flow_settings() {
   return {
       optional("clip", schema::boolean(), "Cut long texts between blocks.").defaults_to(true),
       optional("parallelism", schema::integer().between(1, 64), "Blocks at once.").defaults_to(4),
-      concurrency_setting(), node_label_setting()};
+      concurrency_setting(), rate_setting(), node_label_setting()};
 }
 
 Field node_label_setting() {
@@ -46,7 +46,12 @@ Warnings startable_warnings(const Call& call, const Item& item) {
 
 Field concurrency_setting() {
   return optional("concurrency", schema::integer().at_least(1).or_null(),
-                  "Runs at once, waiting ones included.");
+                  "Runs at once, waiting ones included, for each concurrencyKey.");
+}
+
+Field rate_setting() {
+  return optional("startsPerMinute", schema::integer().between(1, 60'000).or_null(),
+                  "Evenly spaced, for each concurrencyKey.");
 }
 
 Result<CheckedGraph> check_graph(const Call& call, const Item& flow) {

@@ -8,9 +8,10 @@ namespace easel {
 
 Field graph_argument();
 
-// `clip`, `parallelism`, `concurrency` and `nodeLabel`.
+// `clip`, `parallelism`, `concurrency`, `startsPerMinute` and `nodeLabel`.
 std::vector<Field> flow_settings();
 Field concurrency_setting();
+Field rate_setting();
 Field node_label_setting();
 // Of a workflow or a flow.
 Warnings startable_warnings(const Call& call, const Item& item);

@@ -11,7 +11,7 @@ std::vector<Tool> workflow_tools() {
                       .fields = runnable_fields(),
                       .settings = {optional("timeoutSeconds", schema::integer().at_least(1))
                                        .defaults_to(limits::workflow_seconds_default),
-                                   concurrency_setting(), node_label_setting()},
+                                   concurrency_setting(), rate_setting(), node_label_setting()},
                       .warnings = startable_warnings};
 
   std::vector<Tool> tools = item_tools(type);

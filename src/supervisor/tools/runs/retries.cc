@@ -61,8 +61,10 @@ Result<Retry> prepare(const Call& call) {
   Retry retry{TRY(find_run(call.session, call.caller, call.text("runId")))};
   const RunRecord& source = retry.source;
   const std::string& mode = call.text("mode");
-  if (const RunRecord latest = latest_of(call, source); !latest.has_ended())
-    return has_not_ended(latest);
+  const RunRecord latest = latest_of(call, source);
+  if (!latest.has_ended()) return has_not_ended(latest);
+  if (source.is_pruned || latest.is_pruned)
+    return fail(ErrorCode::conflict, "The run's input and journal are no longer in the history.");
   Result<SharedSnapshot> current = current_version(call.session, source);
   retry.differs =
       current ? differs_from_snapshot(call.store(), source, **current) : !source.target_id.empty();
@@ -77,21 +79,6 @@ Result<Retry> prepare(const Call& call) {
   return retry;
 }
 
-// The journals are copied, so that the old run can be pruned without harm to the new one.
-Result<> copy_journals(Store& store, const RunRecord& source, RunRecord& run) {
-  if (std::cmp_greater(source.bytes, limits::resumed_bytes_max)) {
-    return fail(ErrorCode::too_large,
-                "The run's attempts hold too much to be resumed (resumed_bytes_max). Retry with "
-                "mode current.");
-  }
-  for (const Batches& batches : TRY(store.journals.read(source))) {
-    for (const std::string& batch : batches) store.journals.append(run, batch);
-    ++run.generation;
-  }
-  store.runs.save_progress(run);
-  return {};
-}
-
 // It is a job of the Committer's, and other jobs have run since `prepare`.
 Result<RunRecord> create_retry(const Call& call, RunService& runs, const Snapshot& snapshot) {
   const RunRecord source = TRY(find_run(call.session, call.caller, call.text("runId")));
@@ -99,21 +86,45 @@ Result<RunRecord> create_retry(const Call& call, RunService& runs, const Snapsho
   if (!latest.has_ended() || runs.dispatcher().is_leased(call.session, latest))
     return has_not_ended(latest);
 
-  const bool resumes = call.text("mode") == "resume";
-  RunStart start = TRY(call.store().journals.start(source));
-  start.rerun = json_to<std::vector<std::string>>(call["rerun"]);
-  RunRecord run = TRY(runs.states().create({.project_id = source.project_id,
-                                            .environment = source.environment,
-                                            .started_by = call.caller.name,
-                                            .idempotency_key = resumes ? successor_key(latest) : "",
-                                            .retry_of = source.id},
-                                           snapshot, start));
-  if (resumes) TRY(copy_journals(call.store(), latest, run));
+  RunRecord run =
+      TRY(create_retry_of(call, runs.states(), {source, latest, snapshot, call.text("mode")}));
   audit(call, {{"runId", run.id}});
   return run;
 }
 
 }  // namespace
+
+Result<RunRecord> create_retry_of(const Call& call, RunStates& states,
+                                  const RetryRequest& request) {
+  Store& store = call.store();
+  const auto& [source, latest, snapshot, mode] = request;
+  const bool resumes = mode == "resume";
+  RunStart start = TRY(store.journals.start(source));
+  start.rerun = json_to<std::vector<std::string>>(member(call.arguments(), "rerun"));
+  if (!resumes || start.origin_id.empty()) start.origin_id = resumes ? source.id : "";
+
+  const std::int64_t generation = resumes ? latest.generation + 1 : 0;
+  RunRecord run = TRY(states.create({.project_id = source.project_id,
+                                     .environment = source.environment,
+                                     .started_by = call.caller.name,
+                                     .idempotency_key = resumes ? successor_key(latest) : "",
+                                     .retry_of = source.id,
+                                     .generation = generation,
+                                     .first_generation = generation,
+                                     .parent_id = source.parent_id,
+                                     .retry_mode = mode,
+                                     .is_report = source.is_report,
+                                     .concurrency_key = source.concurrency_key},
+                                    snapshot, start));
+  if (!resumes) return run;
+
+  // The journal is copied, so that the old run can be pruned without harm to the new one.
+  TRY(store.journals.copy(latest, run));
+  store.runs.save_progress(run);
+  store.dead_letters.hand_over(latest.id, run.id);
+  if (RunRecord resumed = latest; resumed.doubts > 0) states.set_doubts(resumed, {});
+  return run;
+}
 
 Task<Result<Json>> retry_run(const AsyncCall& call) {
   const Retry retry = CO_TRY(co_await call.read(prepare));

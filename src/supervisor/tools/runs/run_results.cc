@@ -15,15 +15,6 @@ Canvas pinned_canvas(Session& session, const RunRecord& run) {
   return content.units.at(content.root).canvas;
 }
 
-// A caller who sees no values sees only text that anyone may write. Masking that would confirm a
-// guess at a secret.
-const Mask& mask_for(Session& session, const Token& caller, const RunRecord& run) {
-  static const Mask none;
-  return sees_values(caller, name_of(run.environment))
-             ? session.mask_of(run.project_id, run.environment)
-             : none;
-}
-
 // What get_run adds for `snapshot`: all that the run began with, and what has come of it since.
 Result<Json> show_origin(const Call& call, const RunRecord& run) {
   Session& session = call.session;
@@ -108,6 +99,13 @@ Result<RunRecord> find_run(Session& session, const Token& caller, const std::str
 
 bool sees_values(const Token& caller, std::string_view environment) {
   return caller.role == Role::admin || environment != name_of(Environment::production);
+}
+
+const Mask& mask_for(Session& session, const Token& caller, const RunRecord& run) {
+  static const Mask none;
+  return sees_values(caller, name_of(run.environment))
+             ? session.mask_of(run.project_id, run.environment)
+             : none;
 }
 
 Json show_snapshot(Session& session, const Token& caller, const RunRecord& run) {

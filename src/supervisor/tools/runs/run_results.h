@@ -25,6 +25,10 @@ bool differs_from_snapshot(Store& store, const RunRecord& run, const Snapshot& c
 // For messages: run 0190… of the flow "Digest".
 std::string mention(const RunRecord& run);
 
+// A caller who sees no values sees only text that anyone may write. Masking that would confirm a
+// guess at a secret.
+const Mask& mask_for(Session& session, const Token& caller, const RunRecord& run);
+
 Field run_argument();
 Field wait_argument();
 // The run as the caller is shown it, after the wait that the call asks for.

@@ -29,10 +29,18 @@ Schema step_schema() {
           optional("error", schema::text()),
           optional("handle", schema::text()),
           optional("usage", usage_schema()),
+          optional("request", schema::text(), "The write that is in doubt."),
+          optional("childRunId", schema::text(), "The run that it started."),
           schema::warnings_field(),
           optional("kept", schema::boolean(),
                    "It was taken over from the run that this one resumes."),
       }));
+}
+
+Schema doubt_schema() {
+  return schema::titled(
+      "Doubt", schema::object({required("path", schema::text()), required("at", schema::text()),
+                               optional("request", schema::text())}));
 }
 
 Schema error_schema() {
@@ -74,7 +82,12 @@ Schema run_row_schema() {
           optional("wakeAt", schema::text()),
           optional("error", schema::text()),
           optional("retry_of", schema::text()),
+          optional("retry_mode", schema::choice({"original", "current", "resume"})),
+          optional("parentRunId", schema::text()),
           optional("triggerId", schema::text()),
+          optional("inDoubt", schema::boolean(), "It waits for resolve_step."),
+          optional("doubts", schema::list(doubt_schema())),
+          optional("pruned", schema::boolean(), "Only its idempotency key is left."),
       }));
 }
 
@@ -86,6 +99,8 @@ Schema run_schema() {
                                              optional("usage", usage_schema()),
                                              required("stepCount", schema::integer()),
                                              required("steps", schema::list(step_schema())),
+                                             optional("nextStepsOffset", schema::integer(),
+                                                      "Where the next page of steps starts."),
                                              optional("differs_from_snapshot", schema::boolean(),
                                                       "Its target has changed since it started."),
                                              // These come with `snapshot`.

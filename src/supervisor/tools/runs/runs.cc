@@ -68,7 +68,9 @@ Result<RunRecord> create_run(const Call& call, RunStates& states, const Start& s
       TRY(states.create({.project_id = start.project_id,
                          .environment = call.environment(),
                          .started_by = call.caller.name,
-                         .idempotency_key = call.text("idempotencyKey")},
+                         .idempotency_key = call.text("idempotencyKey"),
+                         .is_key_given = call.has("idempotencyKey"),
+                         .concurrency_key = call.text("concurrencyKey")},
                         *start.snapshot, RunStart::of(call["input"], {"trigger", "internal"})));
   audit(call, {{"runId", run.id}});
   return run;
@@ -76,7 +78,7 @@ Result<RunRecord> create_run(const Call& call, RunStates& states, const Start& s
 
 Result<RunRecord> unfinished_run(const Call& call) {
   RunRecord run = TRY(find_run(call.session, call.caller, call.text("runId")));
-  if (run.has_ended())
+  if (run.has_ended() && run.doubts == 0)
     return fail(ErrorCode::conflict, "The run has already ended: {}.", run.shown_status());
   return run;
 }
@@ -114,10 +116,17 @@ Task<Result<Json>> get_run(const AsyncCall& call) { return await_run(call, call.
 
 Result<Json> list_runs(const Call& call) {
   const RunFilter filter{TRY(call.project_scope()), text_member(call["target"], "id"),
-                         call.text("env"), call.text("status")};
+                         call.text("env"),          call.text("status"),
+                         call.text("parentRunId"),  call.flag("inDoubt")};
   Json rows = Json::array();
-  for (const RunRecord& run : call.store().runs.page(filter, call.page()))
-    rows.push_back(summarise(run, sees_values(call.caller, name_of(run.environment))));
+  for (const RunRecord& run : call.store().runs.page(filter, call.page())) {
+    const bool shows_values = sees_values(call.caller, name_of(run.environment));
+    rows.push_back(summarise(run, shows_values));
+    if (filter.is_in_doubt)
+      rows.back()["doubts"] = TRY(
+          view_doubts(call.store(), run, {mask_for(call.session, call.caller, run), shows_values}));
+  }
+
   return page_result(call.page(), std::move(rows));
 }
 
@@ -125,6 +134,10 @@ Task<Result<Json>> cancel_run(const AsyncCall& call) {
   RunService& runs = call.services.runs;
   CO_TRY(co_await call.commit([&runs](const Call& job) -> Result<> {
     RunRecord run = TRY(unfinished_run(job));
+    if (run.doubts > 0) {
+      runs.states().set_doubts(run, {});
+      runs.states().reopen(run);
+    }
     runs.states().cancel(run, fmt::format("It was cancelled by {}.", job.caller.name));
     audit(job, Json::object());
     return {};

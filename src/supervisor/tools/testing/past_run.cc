@@ -137,10 +137,11 @@ Result<PastRun> read_run(const Call& call, const RunRecord& run) {
   mask.apply_inside(input);
   Json output;
   Json steps = Json::array();
-  for (std::size_t offset = 0, count = 1; offset < count; offset += limits::steps_page_rows) {
-    Json shown = TRY(view_run(call.store(), call.session.snapshots(), run,
-                              {.mask = mask, .steps_offset = offset, .shows_exact_results = true}));
-    count = shown.at("stepCount").get<std::size_t>();
+  for (std::optional<std::size_t> offset = 0; offset;) {
+    Json shown =
+        TRY(view_run(call.store(), call.session.snapshots(), run,
+                     {.mask = mask, .steps_offset = *offset, .shows_exact_results = true}));
+    offset = json_to<std::optional<std::size_t>>(member(shown, "nextStepsOffset"));
     output = member(shown, "output");
     std::ranges::move(shown.at("steps"), std::back_inserter(steps));
   }

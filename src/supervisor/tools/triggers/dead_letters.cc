@@ -1,7 +1,11 @@
 #include "supervisor/tools/triggers/dead_letters.h"
 
 #include "model/integrations/queue_message.h"
+#include "supervisor/runs/run_service.h"
+#include "supervisor/tools/access/host_access.h"
 #include "supervisor/tools/async_call.h"
+#include "supervisor/tools/runs/retries.h"
+#include "supervisor/tools/runs/run_results.h"
 #include "supervisor/tools/triggers/trigger_fields.h"
 
 namespace easel {
@@ -45,6 +49,41 @@ struct Resending {
   std::vector<std::string> ids;
 };
 
+// True if a write of the run has gone out, and was not refused.
+Result<bool> may_have_written(Store& store, const RunRecord& run) {
+  const std::vector<Batches> generations = TRY(store.journals.read(run));
+  EntryReader reader(generations);
+  std::set<CallNumber> writes;
+  while (const std::optional<Entry> entry = reader.next()) {
+    if (std::holds_alternative<PassStart>(*entry) && !writes.empty()) return true;
+    if (const auto* intent = std::get_if<WriteIntent>(&*entry)) writes.insert(intent->call);
+    if (const auto* end = std::get_if<CallEnd>(&*entry);
+        end != nullptr && end->outcome == Outcome::failed)
+      writes.erase(end->call);
+  }
+  return !writes.empty();
+}
+
+// Where the letter's run has written, a new run would write the same again. So that run is resumed
+// instead, and its letters go once it succeeds. False if the letter is to be sent.
+Result<bool> resume_run_of(const Call& call, RunStates& states, const std::string& run_id) {
+  const std::optional<RunRecord> run = call.store().runs.find(run_id);
+  if (!run || run->is_pruned || run->status == RunRecord::Status::succeeded) return false;
+  if (!run->has_ended()) return !run->retry_of.empty() || run->is_reopened;
+  if (run->doubts > 0)
+    return fail(ErrorCode::conflict,
+                "The run {} has a write in doubt. Settle that with resolve_step, and the run goes "
+                "on with its messages.",
+                run->id);
+  if (!TRY(may_have_written(call.store(), *run))) return false;
+
+  const SharedSnapshot snapshot = TRY(current_version(call.session, *run));
+  if (run->environment == Environment::development)
+    TRY(check_may_run(call, run->project_id, *snapshot));
+  TRY(create_retry_of(call, states, {*run, *run, *snapshot, "resume"}));
+  return true;
+}
+
 Result<Resending> prepare_resending(const Call& call) {
   const Trigger trigger = TRY(queue_trigger(call));
   return Resending{TRY(QueueLink::of(call.session, trigger, call.environment())),
@@ -75,11 +114,25 @@ Task<Result<Json>> resend_dead_letters(const AsyncCall& call) {
   const Resending resending = CO_TRY(co_await call.read(prepare_resending));
   const QueueLink& link = resending.link;
   std::size_t resent = 0;
+  std::map<std::string, bool> is_resumed;  // by run
   for (const std::string& id : resending.ids) {
     std::optional<DeadLetter> letter =
         CO_TRY(co_await call.read([id](const Call& job) { return find_letter(job, id); }));
     if (!letter) continue;
 
+    if (!is_resumed.contains(letter->run_id)) {
+      const Result<bool> resumed =
+          co_await call.commit([&states = call.services.runs.states(), run_id = letter->run_id](
+                                   const Call& job) { return resume_run_of(job, states, run_id); });
+      if (!resumed)
+        co_return fail(resumed.error().code, "{} were sent again, and the others stay. {}", resent,
+                       resumed.error().message);
+      is_resumed[letter->run_id] = *resumed;
+    }
+    if (is_resumed.at(letter->run_id)) {
+      ++resent;
+      continue;
+    }
     const Result<> sent = co_await call.services.workers.ask(
         link.environment, ResendDeadLetter{link.address, std::move(letter->message), letter->copy});
     if (!sent)

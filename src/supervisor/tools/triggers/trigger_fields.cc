@@ -135,12 +135,15 @@ Result<> complete_queue(const Call& call, Trigger& trigger) {
 
 std::vector<Field> trigger_fields() {
   std::vector<Field> fields = {
-      optional("type", schema::choice({"schedule", "internal", "embedded", "redis", "nats"}),
+      optional("type",
+               schema::choice({"schedule", "internal", "embedded", "redis", "nats", "failure"}),
                "Fixed."),
       optional("description", schema::text().at_most(2000)),
       optional("workflowId", schema::text().or_null()),
       optional("flowId", schema::text().or_null()),
       optional("payload", schema::any().or_null(), "A schedule's input."),
+      optional("watch", schema::list(schema::text()).at_most(1000).or_null(),
+               "For failure: ids of the routes, workflows and flows. By default all."),
       optional("active", schema::boolean(), "On in production. Off by default."),
       optional("devActive", schema::boolean(), "Off by default."),
       optional("groupId", schema::text().or_null()).hidden()};
@@ -161,6 +164,11 @@ Result<Trigger> compose_trigger(const Call& call) {
   if (call.flag("active") || call.flag("devActive")) trigger.disabled_reason.clear();
   TRY(check_target(call, trigger));
   if (trigger.reads_a_queue()) TRY(complete_queue(call, trigger));
+  for (const Json& id : call["watch"]) {
+    const std::optional<Item> item = call.store().items.find(plain_text(id));
+    if (!item || item->project_id != trigger.project_id)
+      return invalid_field("watch", "the project has no item with the id {}", to_text(id));
+  }
   if (trigger.type() == "schedule") {
     if (!trigger.fields.json().contains("schedule"))
       return invalid_field("schedule", "is required");
@@ -179,6 +187,7 @@ Warnings unread_trigger_fields(const Call& call, const Trigger& trigger) {
   }
   if (!trigger.reads_a_queue())
     std::ranges::move(queue_fields(), std::back_inserter(of_other_types));
+  if (trigger.type() != "failure") of_other_types.push_back(optional("watch", schema::any()));
   for (const Field& field : of_other_types) {
     if (!is_blank(member(call.arguments(), field.name)))
       warnings.push_back(

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+
+#include "base/packing.h"
+#include "base/task.h"
+#include "model/journal/entry.h"
+
+namespace easel {
+
+// One request of a run to the world.
+struct Call {
+  CallKind kind = CallKind::read;
+  // All that tells it from another, as people would read it. Journals keep its hash, so the form of
+  // a block's text must not change.
+  std::string request;
+  // The same without credentials, if it has any. They may be renewed between attempts.
+  std::string identity;
+  // It carries a key by which the other side knows a repeat.
+  bool has_idempotency_key = false;
+  CallNumber transaction = 0;
+};
+
+struct Answer {
+  Outcome outcome = Outcome::done;
+  // A packed Result. It is empty where a person has said that a write is done.
+  std::string bytes;
+};
+
+// What the work behind a call can ask of the journal. That work is left out when the answer is
+// known, so it must not touch the run's values.
+class OpenCall {
+ public:
+  virtual ~OpenCall() = default;
+
+  // Unique among all calls of all runs.
+  virtual std::string name() const = 0;
+  // Ends once all that came before the call is on disk.
+  virtual Task<> commit() = 0;
+  // The same, with the intent to write. A call of the kind `write` has had this already. It never
+  // ends for a write that must not be made.
+  virtual Task<> intend(std::string commit_mark) = 0;
+  // Stops the run for that reason, and never ends.
+  virtual Task<> refuse(std::string reason) = 0;
+  // Ends at that time, or once what has that id may have been settled. The run may leave memory.
+  virtual Task<> sleep(std::optional<Timestamp> time, std::string awaited_id) = 0;
+  // Calls back once the answer is on disk.
+  virtual void when_recorded(std::function<void()> callback) = 0;
+};
+
+using Work = std::move_only_function<Task<Answer>(OpenCall&)>;
+
+// What an answer says of the write that it answers. A type for which that is not "done" has an
+// overload.
+template <class T>
+Outcome outcome_of(const T& /*answer*/) {
+  return Outcome::done;
+}
+
+template <class T>
+Answer to_answer(const Result<T>& result) {
+  if (result) return {outcome_of(*result), pack(result)};
+  return {result.error().may_have_happened ? Outcome::unknown : Outcome::failed, pack(result)};
+}
+
+template <class T>
+Task<Answer> to_answer(Task<Result<T>> task) {
+  Task<Result<T>> owned = std::move(task);
+  co_return to_answer(co_await owned);
+}
+
+template <class T>
+Task<Result<T>> from_answer(Task<Answer> answering) {
+  const Answer answer = co_await answering;
+  co_return answer.bytes.empty() ? Result<T>() : unpack<Result<T>>(answer.bytes);
+}
+
+}  // namespace easel

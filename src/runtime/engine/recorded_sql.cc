@@ -1,0 +1,161 @@
+#include "runtime/engine/recorded_sql.h"
+
+#include "base/limits.h"
+#include "runtime/connectors/sql/commits.h"
+#include "runtime/engine/journal.h"
+
+namespace easel {
+namespace {
+
+Answer failed(Error error) { return to_answer(Result<Rows>(Failure(std::move(error)))); }
+
+// Nothing was committed, whatever became of the statement itself.
+Task<Answer> fail_uncommitted(SqlSession& session, Error error) {
+  co_await session.roll_back_and_go_on();
+  error.may_have_happened = false;
+  co_return failed(std::move(error));
+}
+
+// For a COMMIT whose reply was lost. The database may need a while to come back.
+Task<CommitStatus> ask_until_answered(SqlDatabase& database, CommitMark mark) {
+  const Instant deadline = Clock::now() + limits::commit_check_wait_max;
+  while (true) {
+    const Result<CommitStatus> status = co_await find_commit(database, mark);
+    if (status || Clock::now() >= deadline) co_return status.value_or(CommitStatus());
+    co_await sleep(database.loop(), limits::store_reconnect_delay);
+  }
+}
+
+// Nothing if the transaction needs no mark, or cannot have one.
+Task<Result<std::optional<CommitMark>>> mark_transaction(const SqlAccess& access, OpenCall& call,
+                                                         const Answer& answer, bool surely_writes,
+                                                         std::function<void()>& free_row) {
+  SqlSession& session = *access.session;
+  if (!session.dialect().tracks_transactions()) {
+    free_row = CO_TRY(co_await write_commit_row(session, call.name(), answer.bytes));
+    co_return CommitMark{access.connection, call.name()};
+  }
+  if (session.database().commit_tracking()->is_supported != true) {
+    co_await call.intend("");
+    co_return std::nullopt;
+  }
+  std::optional<CommitMark> mark = CO_TRY(co_await mark_of_transaction(session, surely_writes));
+  if (mark) *mark = {access.connection, mark->id, mark->server, answer.bytes};
+  co_return mark;
+}
+
+Task<Answer> perform(SqlAccess access, OpenCall& call, Task<Answer> work) {
+  if (access.transaction) co_await require_transaction(access, call);
+  co_return co_await work;
+}
+
+Task<Result<Rows>> begin_transaction(std::shared_ptr<SqlSession> session, std::string isolation,
+                                     bool is_recorded) {
+  if (is_recorded) CO_TRY(co_await can_mark_commits(*session));
+  CO_TRY(co_await session->begin(std::move(isolation)));
+  co_return Rows();
+}
+
+Task<Answer> commit_transaction(SqlAccess access, OpenCall& call) {
+  co_await require_transaction(access, call);
+  co_return co_await commit_with_mark(access, call, to_answer(Result<Rows>()));
+}
+
+Task<Answer> roll_back_transaction(std::shared_ptr<SqlSession> session) {
+  co_await session->roll_back();
+  co_return Answer();
+}
+
+}  // namespace
+
+Task<Answer> SqlAccess::call(CallKind kind, std::string request, Task<Answer> work) const {
+  return run->journal()->call(
+      step, {.kind = kind, .request = std::move(request), .transaction = transaction.value_or(0)},
+      [access = *this, work = std::move(work)](OpenCall& open) mutable {
+        return perform(access, open, std::move(work));
+      });
+}
+
+Task<Result<Rows>> SqlAccess::write(std::string request, Task<Result<Rows>> work) const {
+  if (!step) return work;
+  if (transaction)
+    return from_answer<Rows>(
+        call(CallKind::row_write, std::move(request), to_answer(std::move(work))));
+  return from_answer<Rows>(
+      run->journal()->call(step, {CallKind::row_write, std::move(request)},
+                           [access = *this, work = std::move(work)](OpenCall& open) mutable {
+                             return write_with_mark(access, open, std::move(work), true);
+                           }));
+}
+
+Task<Result<>> SqlAccess::begin(std::string isolation) {
+  transaction = step ? run->journal()->next_call() : 0;
+  Call opening{.kind = CallKind::begin,
+               .request = request([] { return "BEGIN"; }),
+               .transaction = *transaction};
+  CO_TRY(co_await run->call(step, std::move(opening),
+                            begin_transaction(session, std::move(isolation), step != nullptr)));
+  co_return Result<>();
+}
+
+Task<Result<>> SqlAccess::commit() const {
+  if (!step) co_return co_await session->commit();
+  Call closing{.kind = CallKind::commit,
+               .request = connection + ": COMMIT",
+               .transaction = transaction.value()};
+  CO_TRY(co_await from_answer<Rows>(
+      run->journal()->call(step, std::move(closing), std::bind_front(commit_transaction, *this))));
+  co_return Result<>();
+}
+
+Task<> SqlAccess::roll_back() const {
+  if (!step) co_return co_await session->roll_back();
+  Call closing{.kind = CallKind::rollback,
+               .request = connection + ": ROLLBACK",
+               .transaction = transaction.value()};
+  co_await run->journal()->call(step, std::move(closing), [its = session](OpenCall& /*call*/) {
+    return roll_back_transaction(its);
+  });
+}
+
+Task<Answer> write_with_mark(SqlAccess access, OpenCall& call, Task<Result<Rows>> statements,
+                             bool surely_writes) {
+  SqlSession& session = *access.session;
+  // SQLite has one writer at a time, which must not hold the lock while the journal is written.
+  if (!session.dialect().tracks_transactions())
+    co_await call.intend(pack(CommitMark{access.connection, call.name()}));
+
+  Result<Rows> rows = co_await begin_transaction(access.session, "", true);
+  if (rows) rows = co_await statements;
+  if (!rows) co_return co_await fail_uncommitted(session, std::move(rows.error()));
+  co_return co_await commit_with_mark(access, call, to_answer(rows), surely_writes);
+}
+
+Task<Answer> commit_with_mark(SqlAccess access, OpenCall& call, Answer answer, bool surely_writes) {
+  SqlSession& session = *access.session;
+  std::function<void()> free_row;
+  const Result<std::optional<CommitMark>> mark =
+      co_await mark_transaction(access, call, answer, surely_writes, free_row);
+  if (!mark) co_return co_await fail_uncommitted(session, mark.error());
+  if (*mark) co_await call.intend(pack(**mark));
+
+  Result<> committed = co_await session.commit();
+  if (committed && free_row) call.when_recorded(std::move(free_row));
+  if (committed) co_return answer;
+
+  co_await session.roll_back_and_go_on();
+  if (!*mark || !committed.error().may_have_happened)
+    co_return failed(std::move(committed.error()));
+  const CommitStatus status = co_await ask_until_answered(session.database(), **mark);
+  if (status.state == CommitStatus::State::committed) co_return answer;
+  committed.error().may_have_happened = status.state == CommitStatus::State::unknown;
+  co_return failed(std::move(committed.error()));
+}
+
+Task<> require_transaction(SqlAccess access, OpenCall& call) {
+  if (access.session->has_had_a_transaction()) co_return;
+  co_await call.refuse(
+      "an earlier attempt committed its transaction, with other statements than these");
+}
+
+}  // namespace easel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "supervisor/tools/async_call.h"
+#include "supervisor/tools/tool.h"
+
+namespace easel {
+
+Task<Result<Json>> send_event(const AsyncCall& call);
+Review review_event(const Call& call);
+
+}  // namespace easel

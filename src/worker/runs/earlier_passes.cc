@@ -1,0 +1,241 @@
+#include "worker/runs/earlier_passes.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace easel {
+namespace {
+
+bool names_a_block_of(const std::vector<std::string>& keys, std::string_view slot) {
+  return !keys.empty() && std::ranges::any_of(split(slot, '/'), [&](std::string_view part) {
+    return std::ranges::count(keys, split_once(part, '[').first) > 0;
+  });
+}
+
+// Of several tries in one slot, the one with the highest rank counts, and of those the last.
+auto rank_of(const PastStep& step) {
+  const auto count = [&](Outcome outcome) {
+    return std::ranges::count_if(step.calls, [&](const PastCall* call) {
+      return call->is_write && call->outcome == outcome;
+    });
+  };
+  using Rank = std::tuple<bool, std::ptrdiff_t, std::ptrdiff_t>;
+  return step.has_succeeded() ? Rank(true, 0, 0)
+                              : Rank(false, count(Outcome::done), count(Outcome::unknown));
+}
+
+bool is_fresh(const PastCall* call) { return !call->was_kept && (call->answer || call->is_write); }
+
+// A step that was cut short while it only took over old answers knows less than those.
+bool adds_anything(const PastStep& step) {
+  if (step.is_half_kept) return false;
+  const bool was_cut_short =
+      step.status == StepStatus::running || step.status == StepStatus::cancelled;
+  return !was_cut_short || std::ranges::any_of(step.calls, is_fresh);
+}
+
+}  // namespace
+
+EarlierPasses::EarlierPasses(std::span<const Batches> generations, const JournalOutline& outline)
+    : outline_(outline) {
+  const std::vector<PassStart>& starts = outline.passes;
+  if (starts.size() == 1) return;
+  std::uint32_t present_attempt = 0;
+  for (std::uint32_t number = 1; number < starts.size(); ++number) {
+    if (!starts[number].is_restart) present_attempt = number;
+    if (starts[number].run_id != starts[number - 1].run_id) forgives_from_ = number;
+  }
+
+  EntryReader reader(generations);
+  while (!std::holds_alternative<PassStart>(reader.next().value())) {
+  }
+  for (std::uint32_t number = 0; number + 1 < starts.size(); ++number) {
+    PastPass& pass =
+        passes_.emplace_back(reader, outline, number, number >= present_attempt, forgives_from_);
+    for (PastStep& step : pass.steps)
+      step.is_of_this_run = starts[number].run_id == starts.back().run_id;
+    take_in(pass);
+    forget(starts[number + 1].rerun);
+  }
+
+  for (const auto* steps : {&by_slot_, &by_path_}) {
+    for (const auto& [place, step] : *steps) {
+      for (PastCall* call : step->calls) {
+        if (is_outstanding(*call) && call->start.kind != CallKind::commit)
+          writes_of(*step->block).by_identity.emplace(call->identity(), call);
+      }
+    }
+  }
+}
+
+void EarlierPasses::take_in(PastPass& pass) {
+  for (PastCall& call : pass.calls) {
+    if (call.start.kind == CallKind::turn || pass.steps.at(call.start.step - 1).is_half_kept)
+      continue;
+    // A write that was taken over is known by its newest copy.
+    if (const auto older = writes_by_id_.find(call.id); older != writes_by_id_.end()) {
+      older->second->is_taken = true;
+      call.is_write = true;
+    }
+    if (call.is_write) writes_by_id_[call.id] = &call;
+  }
+
+  std::unordered_map<std::string_view, PastStep*> best;
+  for (PastStep& step : pass.steps) {
+    PastStep*& chosen = best[step.is_exact ? step.path : step.slot];
+    if (chosen == nullptr || rank_of(step) >= rank_of(*chosen)) chosen = &step;
+  }
+  for (PastStep& step : pass.steps) {
+    if (best.at(step.is_exact ? step.path : step.slot) == &step) replace(step);
+  }
+}
+
+void EarlierPasses::replace(PastStep& step) {
+  auto& steps = by_path_.contains(step.path) ? by_path_ : by_slot_;
+  const auto older = steps.find(&steps == &by_path_ ? step.path : step.slot);
+  if (older != steps.end()) {
+    PastStep& replaced = *older->second;
+    if (!adds_anything(step)) {
+      // Its copies of the writes are not used after all.
+      for (const PastCall* copy : step.calls) {
+        const auto original = std::ranges::find(replaced.calls, copy->id, &PastCall::id);
+        if (original == replaced.calls.end() || !copy->is_write) continue;
+        (*original)->is_taken = false;
+        writes_by_id_[copy->id] = *original;
+      }
+      return;
+    }
+    // A write counts even if the later step did not come to it.
+    const bool has_written = std::ranges::any_of(
+        step.calls, [](const PastCall* call) { return call->is_write && is_fresh(call); });
+    for (PastCall* call : replaced.calls) {
+      if (is_outstanding(*call) && (call->outcome == Outcome::done || !has_written))
+        step.calls.push_back(call);
+    }
+    steps.erase(older);
+  }
+  (step.is_exact ? by_path_[step.path] : by_slot_[step.slot]) = &step;
+}
+
+void EarlierPasses::forget(const std::vector<std::string>& keys) {
+  if (keys.empty()) return;
+  // A step inside a committed transaction can run again only if the whole transaction does.
+  std::set<std::string> transactions;
+  for (const auto& [slot, step] : by_slot_) {
+    if (!step->is_committed || !names_a_block_of(keys, slot)) continue;
+    for (const PastStep* outer = step; outer != nullptr; outer = outer->parent) {
+      if (outer->block->role == BlockRole::transaction) transactions.insert(outer->slot);
+    }
+  }
+  for (auto place = by_slot_.begin(); place != by_slot_.end();) {
+    PastStep& step = *place->second;
+    for (const PastStep* outer = &step; outer != nullptr; outer = outer->parent) {
+      if (!transactions.contains(outer->slot)) continue;
+      step.is_committed = false;
+      step.is_rolled_back = true;
+      for (PastCall* call : step.calls) call->is_rolled_back = call->start.transaction != 0;
+    }
+    place = names_a_block_of(keys, step.slot) ? by_slot_.erase(place) : std::next(place);
+  }
+}
+
+bool EarlierPasses::is_outstanding(const PastCall& call) const {
+  return call.is_write && !call.is_taken && !call.is_rolled_back && call.outcome != Outcome::failed;
+}
+
+void EarlierPasses::begin(StepRecord& step) {
+  if (passes_.empty()) return;
+  auto found = by_path_.extract(step.row.path);
+  if (!found) found = by_slot_.extract(step.slot());
+  if (!found) return note_change();
+  step.earlier.emplace(*found.mapped(),
+                       found.mapped()->block->fingerprint != step.block->fingerprint);
+  if (step.earlier->is_edited()) note_change();
+}
+
+void EarlierPasses::end(const StepRecord& step) {
+  if (!step.earlier) return;
+  for (const PastCall* call : step.earlier->past().calls) {
+    if (is_outstanding(*call)) writes_of(*step.block).passed.push_back(call);
+  }
+}
+
+EarlierPasses::Match EarlierPasses::match(StepRecord& step, const CallStart& call,
+                                          bool is_repeatable) {
+  if (passes_.empty()) return {};
+  if (PastCall* own = step.earlier ? step.earlier->find_call(call.fingerprint) : nullptr) {
+    own->is_taken = true;
+    const bool must_ask_again =
+        call.kind == CallKind::gate && has_changed_ && !step.earlier->past().is_exact;
+    if (step.earlier->keeps(*own) && !must_ask_again) return {.kept = own};
+    if (own->is_write) return judge_write(*own, is_repeatable);
+  }
+  if (always_writes(call.kind) || call.kind == CallKind::statement) {
+    auto& writes = writes_of(*step.block).by_identity;
+    const std::string& identity = call.identity.empty() ? call.fingerprint : call.identity;
+    for (auto found = writes.lower_bound(identity);
+         call.transaction == 0 && found != writes.end() && found->first == identity;) {
+      PastCall& write = *found->second;
+      found = writes.erase(found);
+      if (!write.is_taken) return judge_write(write, is_repeatable);
+    }
+    if (PastCall* stand_in = find_stand_in(step, call)) {
+      stand_in->is_taken = true;
+      return {.kept = stand_in, .is_for_another_request = true};
+    }
+  }
+  return {};
+}
+
+EarlierPasses::Match EarlierPasses::judge_write(PastCall& write, bool is_repeatable) const {
+  write.is_taken = true;
+  if (write.outcome == Outcome::done) return {.kept = &write};
+  const bool may_repeat =
+      write.outcome == Outcome::failed || is_repeatable || write.id.pass < forgives_from_;
+  return may_repeat ? Match{.has_failed_before = true} : Match{.in_doubt = &write};
+}
+
+// Outside any loop, a step that made one write and succeeded has done its job, whatever it would
+// send now. There is no other item for which that write could be taken.
+PastCall* EarlierPasses::find_stand_in(const StepRecord& step, const CallStart& call) {
+  if (!step.earlier || step.is_in_a_loop || !step.earlier->past().has_succeeded()) return nullptr;
+  PastCall* only = nullptr;
+  for (PastCall* past : step.earlier->past().calls) {
+    if (!past->is_write && past->start.transaction == 0) continue;
+    if (only != nullptr) return nullptr;
+    only = past;
+  }
+  const bool is_a_write = always_writes(call.kind) || call.transaction != 0;
+  const bool fits = only != nullptr && is_a_write && only->start.kind == call.kind &&
+                    !only->is_taken && only->outcome == Outcome::done;
+  return fits ? only : nullptr;
+}
+
+const PastCall* EarlierPasses::find_unmatched_write(const StepRecord& step,
+                                                    bool has_idempotency_key) {
+  if (passes_.empty()) return nullptr;
+  // A key goes by the round, so with another item in that round it would hide a new write.
+  const bool has_keys_by_round = (has_idempotency_key || step.uses_its_key) && step.is_in_a_loop;
+  if (step.is_repeatable && !has_keys_by_round) return nullptr;
+  const auto stands_in_the_way = [&](const PastCall* call) {
+    if (!is_outstanding(*call)) return false;
+    return call->outcome == Outcome::done || has_keys_by_round ||
+           (call->id.pass >= forgives_from_ && !has_idempotency_key);
+  };
+
+  std::deque<const PastCall*>& passed = writes_of(*step.block).passed;
+  while (!passed.empty() && !stands_in_the_way(passed.front())) passed.pop_front();
+  if (!passed.empty()) return passed.front();
+  if (!step.earlier) return nullptr;
+  const auto& own = step.earlier->past().calls;
+  const auto found = std::ranges::find_if(own, stands_in_the_way);
+  return found == own.end() ? nullptr : *found;
+}
+
+std::size_t EarlierPasses::count_reruns(std::string_view slot) const {
+  return std::ranges::count_if(
+      outline_.passes, [&](const PassStart& pass) { return names_a_block_of(pass.rerun, slot); });
+}
+
+}  // namespace easel

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <list>
+
+#include "worker/runs/step_record.h"
+
+namespace easel {
+
+// What the passes before the present one have done: earlier attempts, the runs that this one
+// resumes, and passes that a crash ended inside a transaction.
+//
+// A read is found by its step and its fingerprint. A write is found by its block and its
+// fingerprint, in any round, and stands for one call at most.
+class EarlierPasses {
+ public:
+  // The last of the outline's passes is the present one.
+  EarlierPasses(std::span<const Batches> generations, const JournalOutline& outline);
+
+  // Gives the step its `earlier`, if it has one. A later try in the same slot gets none.
+  void begin(StepRecord& step);
+  void end(const StepRecord& step);
+
+  struct Match {
+    const PastCall* kept = nullptr;  // its answer is this call's
+    bool is_for_another_request = false;
+    const PastCall* in_doubt = nullptr;
+    bool has_failed_before = false;  // so it is surely no other item's write
+  };
+  Match match(StepRecord& step, const CallStart& call, bool is_repeatable);
+
+  // A write of the step's block that no call has matched, though its place has come. The block
+  // must then make no new one, which could be that write in another form. Null if there is none.
+  const PastCall* find_unmatched_write(const StepRecord& step, bool has_idempotency_key);
+
+  // How often `rerun` has named the block at that slot, or one around it.
+  std::size_t count_reruns(std::string_view slot) const;
+  bool is_rerun(std::string_view slot) const { return count_reruns(slot) > 0; }
+
+  // From now on a gate asks again.
+  void note_change() { has_changed_ = true; }
+  bool has_changed() const { return has_changed_; }
+
+ private:
+  struct BlockWrites {
+    std::multimap<std::string_view, PastCall*> by_identity;
+    std::deque<const PastCall*> passed;  // their steps have ended without them
+  };
+
+  void take_in(PastPass& pass);
+  void replace(PastStep& step);
+  void forget(const std::vector<std::string>& keys);
+  bool is_outstanding(const PastCall& call) const;
+  Match judge_write(PastCall& write, bool is_repeatable) const;
+  static PastCall* find_stand_in(const StepRecord& step, const CallStart& call);
+  BlockWrites& writes_of(const BlockEntry& block) {
+    return writes_[block.canvas + " " + block.key];
+  }
+
+  const JournalOutline& outline_;
+  std::list<PastPass> passes_;
+  std::uint32_t forgives_from_ = 0;
+  std::unordered_map<std::string, PastStep*> by_slot_;
+  std::unordered_map<std::string, PastStep*> by_path_;  // the exact ones
+  std::map<CallId, PastCall*> writes_by_id_;
+  std::unordered_map<std::string, BlockWrites> writes_;
+  bool has_changed_ = false;
+};
+
+}  // namespace easel
