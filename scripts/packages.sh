@@ -24,7 +24,6 @@ build_packages=(
   libhiredis-dev
   libicu-dev
   libjavascriptcoregtk-4.1-dev
-  
   libnats-dev
   libpq-dev
   librapidcheck-dev

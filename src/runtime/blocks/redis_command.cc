@@ -45,8 +45,8 @@ Result<Command> to_command(Realm& realm, const std::vector<Value>& words) {
   return command;
 }
 
-Call describe(const std::string& connection, const Command& command) {
-  Call call{only_reads(command) ? CallKind::read : CallKind::write, connection + ":"};
+CallRequest describe(const std::string& connection, const Command& command) {
+  CallRequest call{only_reads(command) ? CallKind::read : CallKind::write, connection + ":"};
   for (const std::string& word : command)
     call.request.append(" ").append(is_utf8(word) ? to_text(word) : "0x" + to_hex(word));
   return call;

@@ -12,13 +12,13 @@ namespace easel {
 // The Redis command that a script has spelt out.
 Result<Command> to_command(Realm& realm, const std::vector<Value>& words);
 
-Call describe(const std::string& connection, const Command& command);
+CallRequest describe(const std::string& connection, const Command& command);
 
 // Has a key-value store or a queue carry out the command.
 template <class Server>
 Task<Result<Json>> send_command(Run& run, const StepRef& step, const std::string& connection,
                                 Server* server, Command command) {
-  Call call = step ? describe(connection, command) : Call();
+  CallRequest call = step ? describe(connection, command) : CallRequest();
   return run.call(step, std::move(call),
                   server == nullptr ? ready<Result<Json>>(integration_is_gone())
                                     : server->run(std::move(command)));

@@ -35,7 +35,7 @@ Task<Result<StartedRun>> start_other_run(const Step& step, StartRun request) {
     request.deadline = wall_time() + std::chrono::floor<Milliseconds>(step.run.time_left());
   request.is_key_given = !request.idempotency_key.empty();
 
-  Call call;
+  CallRequest call;
   if (step.record) {
     call = {
         .kind = CallKind::write,

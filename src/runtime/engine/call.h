@@ -9,7 +9,7 @@
 namespace easel {
 
 // One request of a run to the world.
-struct Call {
+struct CallRequest {
   CallKind kind = CallKind::read;
   // All that tells it from another, as people would read it. Journals keep its hash, so the form of
   // a block's text must not change.

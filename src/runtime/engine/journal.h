@@ -15,7 +15,7 @@ namespace easel {
 class Journal : public Observer, public Executor {
  public:
   // The one door to the world. `work` runs only if the answer is not known.
-  virtual Task<Answer> call(StepRef step, Call call, Work work) = 0;
+  virtual Task<Answer> call(StepRef step, CallRequest call, Work work) = 0;
   // What the next call will be numbered.
   virtual CallNumber next_call() const = 0;
 

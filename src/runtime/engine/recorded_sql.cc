@@ -90,9 +90,9 @@ Task<Result<Rows>> SqlAccess::write(std::string request, Task<Result<Rows>> work
 
 Task<Result<>> SqlAccess::begin(std::string isolation) {
   transaction = step ? run->journal()->next_call() : 0;
-  Call opening{.kind = CallKind::begin,
-               .request = request([] { return "BEGIN"; }),
-               .transaction = *transaction};
+  CallRequest opening{.kind = CallKind::begin,
+                      .request = request([] { return "BEGIN"; }),
+                      .transaction = *transaction};
   CO_TRY(co_await run->call(step, std::move(opening),
                             begin_transaction(session, std::move(isolation), step != nullptr)));
   co_return Result<>();
@@ -100,9 +100,9 @@ Task<Result<>> SqlAccess::begin(std::string isolation) {
 
 Task<Result<>> SqlAccess::commit() const {
   if (!step) co_return co_await session->commit();
-  Call closing{.kind = CallKind::commit,
-               .request = connection + ": COMMIT",
-               .transaction = transaction.value()};
+  CallRequest closing{.kind = CallKind::commit,
+                      .request = connection + ": COMMIT",
+                      .transaction = transaction.value()};
   CO_TRY(co_await from_answer<Rows>(
       run->journal()->call(step, std::move(closing), std::bind_front(commit_transaction, *this))));
   co_return Result<>();
@@ -110,9 +110,9 @@ Task<Result<>> SqlAccess::commit() const {
 
 Task<> SqlAccess::roll_back() const {
   if (!step) co_return co_await session->roll_back();
-  Call closing{.kind = CallKind::rollback,
-               .request = connection + ": ROLLBACK",
-               .transaction = transaction.value()};
+  CallRequest closing{.kind = CallKind::rollback,
+                      .request = connection + ": ROLLBACK",
+                      .transaction = transaction.value()};
   co_await run->journal()->call(step, std::move(closing), [its = session](OpenCall& /*call*/) {
     return roll_back_transaction(its);
   });

@@ -19,7 +19,7 @@ Task<Answer> answer_after(EventLoop& loop, Clock::duration delay) {
   co_return Answer();
 }
 
-Call describe(const OutboundRequest& request, const Mask& mask) {
+CallRequest describe(const OutboundRequest& request, const Mask& mask) {
   std::string headers;
   for (const auto& [name, value] : request.headers.entries())
     headers += fmt::format("\n{}: {}", name, value);
@@ -29,7 +29,8 @@ Call describe(const OutboundRequest& request, const Mask& mask) {
     return text;
   };
 
-  Call call{is_safe_method(request.method) ? CallKind::read : CallKind::write, text_with(headers)};
+  CallRequest call{is_safe_method(request.method) ? CallKind::read : CallKind::write,
+                   text_with(headers)};
   if (call.kind == CallKind::read) return call;
   if (const std::string hidden = mask.apply(headers); hidden != headers)
     call.identity = text_with(hidden);
@@ -109,14 +110,14 @@ Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest reque
   if (library().mock_request) {
     if (auto mocked = library().mock_request(request)) return ready(std::move(*mocked));
   }
-  Call described = step ? describe(request, mask()) : Call();
+  CallRequest described = step ? describe(request, mask()) : CallRequest();
   described.has_idempotency_key = has_idempotency_key;
   return call(step, std::move(described), client.send(std::move(request)));
 }
 
 Task<> Run::sleep(StepRef step, Clock::duration delay) {
   if (!step) co_return co_await easel::sleep(loop(), delay);
-  Call timer{CallKind::timer, "timer"};
+  CallRequest timer{CallKind::timer, "timer"};
   co_await journal_->call(
       std::move(step), std::move(timer),
       [&loop = loop(), delay](OpenCall& /*call*/) { return answer_after(loop, delay); });

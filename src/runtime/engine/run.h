@@ -88,7 +88,7 @@ class Run {
   // Every contact of a block or a script with the world goes through one of these. In a durable run
   // the answer may come from the journal, and `work` then does not run.
   template <class T>
-  Task<Result<T>> call(const StepRef& step, Call call, Task<Result<T>> work) {
+  Task<Result<T>> call(const StepRef& step, CallRequest call, Task<Result<T>> work) {
     if (!step) return work;
     auto start = [work = std::move(work)](OpenCall& /*open*/) mutable {
       return to_answer(std::move(work));

@@ -149,7 +149,7 @@ Task<Result<>> Step::pause(std::string name, Milliseconds duration) const {
   const Value end = Value::number(static_cast<double>(to_number(run.now(record) + duration)));
   const Value kept = CO_TRY(co_await once(name, ready<Result<Value>>(end)));
   const Timestamp time = to_timestamp(static_cast<std::int64_t>(kept.as_number()));
-  Call call{CallKind::wait, "wait"};
+  CallRequest call{CallKind::wait, "wait"};
   co_await journal()->call(record, std::move(call), std::bind_front(wait_until_time, time));
   co_return Result<>();
 }

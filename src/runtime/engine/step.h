@@ -105,7 +105,7 @@ struct Step {
   Journal* journal() const;
   // A call of this kind. Its text is made only where a journal needs it.
   template <class... Args>
-  Call describe(CallKind kind, fmt::format_string<Args...> format, Args&&... args) const {
+  CallRequest describe(CallKind kind, fmt::format_string<Args...> format, Args&&... args) const {
     if (!record) return {};
     return {kind, fmt::vformat(format, fmt::make_format_args(args...))};
   }

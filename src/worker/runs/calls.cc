@@ -20,7 +20,7 @@ struct Delivery : std::suspend_always {
 
 std::string summary_of(const std::string& request) { return shorten(request, 300); }
 
-Task<Answer> Calls::make(StepRef step, Call call, Work work) {
+Task<Answer> Calls::make(StepRef step, CallRequest call, Work work) {
   PendingCall pending(*this, pass_, std::move(step), std::move(call), std::move(work));
   co_await Delivery{{}, pending};
   co_return std::move(pending.answer);

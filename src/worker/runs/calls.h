@@ -13,7 +13,7 @@ class Calls {
   explicit Calls(Pass& pass) : pass_(pass) {}
 
   // `step` is null for a turn.
-  Task<Answer> make(StepRef step, Call call, Work work);
+  Task<Answer> make(StepRef step, CallRequest call, Work work);
   CallNumber next_number() const { return count_ + 1; }
 
   // Each is false if it has no answer to deliver.

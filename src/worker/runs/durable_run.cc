@@ -1,5 +1,6 @@
 #include "worker/runs/durable_run.h"
 
+#include "base/json_struct.h"
 #include "base/limits.h"
 #include "base/net/mask.h"
 #include "runtime/engine/chain.h"
@@ -22,7 +23,7 @@ Task<Result<bool>> settle_messages(Run& run, SettleMessages request) {
 
 Task<Result<Value>> ask_connection(Run& run, std::string method, std::vector<Value> arguments) {
   const StepRef step = run.scripts().current_record();
-  Call call{CallKind::read, "trigger.connection." + method};
+  CallRequest call{CallKind::read, "trigger.connection." + method};
   if (method == "lag") {
     const std::optional<std::int64_t> lag =
         CO_TRY(co_await run.call(step, std::move(call), read_lag(run)));

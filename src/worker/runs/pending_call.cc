@@ -4,7 +4,7 @@
 
 namespace easel {
 
-PendingCall::PendingCall(Calls& owner, Pass& its_pass, StepRef its_step, Call its_call,
+PendingCall::PendingCall(Calls& owner, Pass& its_pass, StepRef its_step, CallRequest its_call,
                          Work its_work)
     : calls(owner),
       pass(its_pass),

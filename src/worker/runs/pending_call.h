@@ -12,7 +12,7 @@ class Calls;
 // A call between its start and its answer. It lives in the frame of the task that made it, and
 // destroying it cancels its work.
 struct PendingCall final : OpenCall {
-  PendingCall(Calls& owner, Pass& its_pass, StepRef its_step, Call its_call, Work its_work);
+  PendingCall(Calls& owner, Pass& its_pass, StepRef its_step, CallRequest its_call, Work its_work);
   ~PendingCall() override;
 
   std::string name() const override;
@@ -30,7 +30,7 @@ struct PendingCall final : OpenCall {
   Calls& calls;
   Pass& pass;
   StepRef step;
-  Call call;
+  CallRequest call;
   Work work;
   CallNumber number = 0;
   EarlierPasses::Match match;

@@ -122,7 +122,7 @@ void RunJournal::on_run_started(const Step& step, const std::string& run_id) {
 }
 
 Task<> RunJournal::wait_for_turn() {
-  Call turn{CallKind::turn};
+  CallRequest turn{CallKind::turn};
   co_await calls_.make(nullptr, std::move(turn), nullptr);
 }
 

@@ -47,7 +47,7 @@ class RunJournal : public Journal {
   void on_run_started(const Step& step, const std::string& run_id) override;
   void post(Callback callback) override;
 
-  Task<Answer> call(StepRef step, Call call, Work work) override {
+  Task<Answer> call(StepRef step, CallRequest call, Work work) override {
     return calls_.make(std::move(step), std::move(call), std::move(work));
   }
   CallNumber next_call() const override { return calls_.next_number(); }

@@ -61,11 +61,11 @@ Task<Result<Next>> Probe::execute_with(const Step& step, Hook& hook) {
   const std::int64_t call = ++hook.calls;
   Value input = step.input;
   if (const Json* output = std::get_if<Json>(&hook.before))
-    co_return skip(step, Value::of(*output), "");
+    co_return answer_in_place(step, Value::of(*output), "");
   if (const Script* script = std::get_if<Script>(&hook.before)) {
     ScriptOutcome verdict = CO_TRY(co_await run_script(step, *script, call, {}));
     if (verdict.skipped_output)
-      co_return skip(step, std::move(*verdict.skipped_output), verdict.handle);
+      co_return answer_in_place(step, std::move(*verdict.skipped_output), verdict.handle);
     if (!verdict.returned.is_undefined()) input = std::move(verdict.returned);
   }
 
@@ -104,7 +104,8 @@ Task<Result<ScriptOutcome>> Probe::run_script(const Step& step, const Script& sc
   co_return fail("{}", *verdict->failure);
 }
 
-Result<Next> Probe::skip(const Step& step, Value output, const std::string& handle_name) {
+Result<Next> Probe::answer_in_place(const Step& step, Value output,
+                                    const std::string& handle_name) {
   const BlockType& type = *step.node.block_type;
   const std::optional<Handle> handle =
       handle_name.empty() ? skipping_handle(type) : parse_enum<Handle>(handle_names, handle_name);

@@ -42,7 +42,7 @@ class Probe : public Observer {
   Task<Result<Next>> execute_with(const Step& step, Hook& hook);
   Task<Result<ScriptOutcome>> run_script(const Step& step, const Script& script, std::int64_t call,
                                          Value output);
-  Result<Next> skip(const Step& step, Value output, const std::string& handle_name);
+  Result<Next> answer_in_place(const Step& step, Value output, const std::string& handle_name);
   Failure break_off(std::string fault);
 
   std::map<std::string, Hook> hooks_;

@@ -71,8 +71,9 @@ Task<Result<std::string>> prompt_of(const Step& step, const AgentConfig& config)
 
 Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest request,
                               std::string name) {
-  Call call = step.describe(request.allows_tools ? CallKind::write : CallKind::paid_read,
-                            "ask {} {} {}\n\n{}", agent.name, request.model, name, request.prompt);
+  CallRequest call =
+      step.describe(request.allows_tools ? CallKind::write : CallKind::paid_read,
+                    "ask {} {} {}\n\n{}", agent.name, request.model, name, request.prompt);
   AgentAnswer answer = CO_TRY(co_await step.run.call(
       step.record, std::move(call), run_agent(step.run, agent, std::move(request))));
   if (step.journal() != nullptr) step.journal()->add_usage(step, answer.usage);

@@ -24,7 +24,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   event.key = CO_TRY(co_await event_key(step, config.key));
   event.data = CO_TRY(step.realm().to_json(CO_TRY(co_await step.value(config.data))));
 
-  Call call = step.describe(CallKind::write, "send the event {}\n\n{}", event.key, event.data);
+  CallRequest call =
+      step.describe(CallKind::write, "send the event {}\n\n{}", event.key, event.data);
   call.has_idempotency_key = true;
   CO_TRY(co_await step.run.call(step.record, std::move(call),
                                 send(step.run.runtime(), std::move(event))));

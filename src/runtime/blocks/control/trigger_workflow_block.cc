@@ -61,7 +61,7 @@ Task<Result<Value>> output_of(const Step& step, const std::string& run_id) {
     OpenWait request{.awaited_run_id = run_id};
     output = co_await wait_for_data(step, "wait for the run " + run_id, std::move(request));
   } else {
-    Call call = step.describe(CallKind::read, "wait for the run {}", run_id);
+    CallRequest call = step.describe(CallKind::read, "wait for the run {}", run_id);
     output = co_await step.run.call(step.record, std::move(call),
                                     poll_for_output(step.run.runtime(), run_id));
   }
@@ -107,7 +107,7 @@ Task<Result<Value>> end_others(const Step& step, const Config& config) {
   const std::string& project_id = step.run.library().project_id;
   auto asking = is_stop ? ask(runtime, StopRuns{project_id, step.run.id(), name})
                         : ask(runtime, CancelLaterRun{project_id, step.run.id(), name});
-  Call call = step.describe(CallKind::write, "{} {}", is_stop ? "stop" : "cancel", name);
+  CallRequest call = step.describe(CallKind::write, "{} {}", is_stop ? "stop" : "cancel", name);
   call.has_idempotency_key = true;
   CO_TRY(co_await step.run.call(step.record, std::move(call), std::move(asking)));
   co_return step.input;

@@ -71,9 +71,9 @@ Task<Result<Rows>> OwnSql::run(Statement statement) {
   unanswered_.spawn(wait_for(answered));
   const std::shared_ptr<void> setter(nullptr, [answered](void*) { answered->set(); });
 
-  Call call{.kind = kind,
-            .request = access.connection + ": " + describe(statement),
-            .transaction = access.transaction.value_or(0)};
+  CallRequest call{.kind = kind,
+                   .request = access.connection + ": " + describe(statement),
+                   .transaction = access.transaction.value_or(0)};
   Work work = std::bind_front(&OwnSql::perform, shared_from_this(), access, kind,
                               std::move(statement), settings_before);
   co_return co_await from_answer<Rows>(journal.call(access.step, std::move(call), std::move(work)));

@@ -13,9 +13,9 @@ Outcome outcome_of(const ProgramEnd& end) {
 
 Task<Result<Next>> run_command(const Step& step, std::string name, Program program) {
   Host& host = step.run.runtime().host();
-  Call call = step.describe(CallKind::write, "{}\n{}\n\n{}",
-                            step.node.type == "action" ? name : join(program.command, " "),
-                            to_text(Json(program.environment)), program.input);
+  CallRequest call = step.describe(CallKind::write, "{}\n{}\n\n{}",
+                                   step.node.type == "action" ? name : join(program.command, " "),
+                                   to_text(Json(program.environment)), program.input);
   program.environment.insert(host.settings().environment.begin(),
                              host.settings().environment.end());
   program.folder = host.settings().workroot;

@@ -12,7 +12,7 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string query = CO_TRY(co_await step.text(config.query));
-  Call call = step.describe(CallKind::read, "search for {} notes: {}", config.count, query);
+  CallRequest call = step.describe(CallKind::read, "search for {} notes: {}", config.count, query);
   const std::vector<NoteHit> hits = CO_TRY(co_await step.run.call(
       step.record, std::move(call),
       step.run.runtime().host().search_notes(std::move(query), config.count)));

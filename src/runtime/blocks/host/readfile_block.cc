@@ -12,7 +12,7 @@ struct Config {
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   std::string path = CO_TRY(co_await step.text(config.path));
-  Call call = step.describe(CallKind::read, "read {}", path);
+  CallRequest call = step.describe(CallKind::read, "read {}", path);
   const std::string text = CO_TRY(
       co_await step.run.call(step.record, std::move(call),
                              step.run.runtime().host().read(std::move(path), config.encodings)));

@@ -19,8 +19,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
     co_return fail("content is undefined. For an empty file, return \"\".");
   std::string content;
   if (!value.is_nullish()) content = CO_TRY(to_text_or_json(step.realm(), value));
-  Call call = step.describe(CallKind::write, "{} {}\n\n{}", config.appends ? "append to" : "write",
-                            path, content);
+  CallRequest call = step.describe(CallKind::write, "{} {}\n\n{}",
+                                   config.appends ? "append to" : "write", path, content);
   auto writing = step.run.runtime().host().write(
       std::move(path), std::move(content), config.appends ? WriteMode::append : WriteMode::replace);
   const std::string written =

@@ -24,7 +24,7 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
   const std::string text = CO_TRY(co_await step.text(config.text));
   SendTelegram message{
       std::string(clip_text(step, text, {.characters = clipped_characters}, "The text"))};
-  Call call = step.describe(CallKind::write, "send to Telegram: {}", message.text);
+  CallRequest call = step.describe(CallKind::write, "send to Telegram: {}", message.text);
   const Result<bool> sent = co_await step.run.call(step.record, std::move(call),
                                                    send(step.run.runtime(), std::move(message)));
   if (!sent) {

@@ -104,8 +104,8 @@ Task<Result<Confirmations>> confirm(MessageQueue* client, std::vector<Message> m
   co_return Confirmations{co_await client->send(std::move(messages))};
 }
 
-Call describe(const Queue& queue, const std::vector<Message>& messages) {
-  Call call{CallKind::write, queue.connection + ":"};
+CallRequest describe(const Queue& queue, const std::vector<Message>& messages) {
+  CallRequest call{CallKind::write, queue.connection + ":"};
   for (const Message& message : messages) {
     call.request += fmt::format("\nsend to {} {} {} ", message.destination,
                                 to_text(message.headers), to_text(message.options));
@@ -117,7 +117,7 @@ Call describe(const Queue& queue, const std::vector<Message>& messages) {
 Task<Result<Receipts>> send_messages(Run& run, StepRef step, Queue queue,
                                      std::vector<Message> messages) {
   const std::size_t count = messages.size();
-  Call call = step ? describe(queue, messages) : Call();
+  CallRequest call = step ? describe(queue, messages) : CallRequest();
   Receipts receipts =
       CO_TRY(co_await run.call(step, std::move(call), confirm(queue.client, std::move(messages))))
           .receipts;
