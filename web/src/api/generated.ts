@@ -31,6 +31,8 @@ export type Approval = {
   key?: string;
   env?: Environment;
   editable?: boolean;
+  /** Beside a gate's message. */
+  context?: string;
   /** What the approver put in place of the message. */
   text?: string;
   release?: {
@@ -240,6 +242,8 @@ export type DeferrableTool =
   | "retry_run"
   | "start_run"
   | "cancel_run"
+  | "resolve_step"
+  | "send_event"
   | "import_project"
   | "save_trigger"
   | "delete_trigger";
@@ -273,6 +277,12 @@ export type DeploymentGate = {
   items?: string[];
   refs?: GateRef[];
   testRunId?: string;
+};
+
+export type Doubt = {
+  path: string;
+  at: string;
+  request?: string;
 };
 
 export type EdgeView = {
@@ -323,6 +333,7 @@ export type Flow = {
   clip: boolean;
   parallelism: number;
   concurrency?: number;
+  startsPerMinute?: number;
   nodeLabel?: string | null;
   description?: string;
   active: boolean;
@@ -659,11 +670,20 @@ export type Run = {
   wakeAt?: string;
   error?: string;
   retry_of?: string;
+  retry_mode?: "original" | "current" | "resume";
+  parentRunId?: string;
   triggerId?: string;
+  /** It waits for resolve_step. */
+  inDoubt?: boolean;
+  doubts?: Doubt[];
+  /** Only its idempotency key is left. */
+  pruned?: boolean;
   output?: Json;
   usage?: Usage;
   stepCount: number;
   steps: RunStep[];
+  /** Where the next page of steps starts. */
+  nextStepsOffset?: number;
   /** Its target has changed since it started. */
   differs_from_snapshot?: boolean;
   snapshot?: CanvasView;
@@ -691,7 +711,14 @@ export type RunRow = {
   wakeAt?: string;
   error?: string;
   retry_of?: string;
+  retry_mode?: "original" | "current" | "resume";
+  parentRunId?: string;
   triggerId?: string;
+  /** It waits for resolve_step. */
+  inDoubt?: boolean;
+  doubts?: Doubt[];
+  /** Only its idempotency key is left. */
+  pruned?: boolean;
 };
 
 export type RunStatus =
@@ -714,6 +741,10 @@ export type RunStep = {
   error?: string;
   handle?: string;
   usage?: Usage;
+  /** The write that is in doubt. */
+  request?: string;
+  /** The run that it started. */
+  childRunId?: string;
   warnings?: string[];
   /** It was taken over from the run that this one resumes. */
   kept?: boolean;
@@ -1205,6 +1236,17 @@ export type ToolResults = {
     hasNext: boolean;
   };
   cancel_run: Run;
+  resolve_step: {
+    runs: {
+      id: string;
+      status: "queued" | "running" | "waiting" | "succeeded" | "failed" | "denied" | "cancelled";
+      settled: number;
+    }[];
+  };
+  send_event: {
+    woken: number;
+    kept: boolean;
+  };
   run_blocks: {
     status: number;
     contentType: string;
@@ -1308,6 +1350,7 @@ export type ToolResults = {
     description?: string;
     flowId?: string | null;
     payload?: Json;
+    watch?: string[];
     groupId?: string | null;
     schedule?: string;
     timezone?: string;
@@ -1419,6 +1462,7 @@ export type Workflow = {
   name: string;
   timeoutSeconds: number;
   concurrency?: number;
+  startsPerMinute?: number;
   nodeLabel?: string | null;
   description?: string;
   active: boolean;
