@@ -12,6 +12,9 @@ const MEMORY_FILE_SYSTEMS = [0x01021994, 0x858458f6];
 const SYNCS = 101;
 const PAGE = Buffer.alloc(4096, 1);
 
+// Under root, PostgreSQL runs as another user, who cannot enter the cache in root's home.
+export const POSTGRES_FOLDER = process.getuid() === 0 ? "/var/tmp" : undefined;
+
 /** Calls `action`, whose temporary folders are then made in `folder`, which must be on a disk. */
 export async function onRealDisk(action, folder = cacheFolder("bench-data")) {
   if (MEMORY_FILE_SYSTEMS.includes(statfsSync(folder).type)) {

@@ -24,11 +24,18 @@ export function pinToCore(root, core) {
   for (const pid of descendantsOf(root)) pinProcess(pid, core);
 }
 
+// Read before this process is pinned.
+const CORES = allowedCores();
+
+/** Lets a running server use the client's core as well as its own. */
+export function pinToBothCores(root) {
+  pinToCore(root, `${CORES[0]},${CORES.at(-1)}`);
+}
+
 /** Moves this process, and so wrk, to one core. Returns another, which is left to the server. */
 export function reserveServerCore() {
-  const cores = allowedCores();
-  if (cores.length < 2) throw new Error("The benchmark needs two cores: one serves, one loads.");
-  const [loadCore, serverCore] = [cores[0], cores.at(-1)];
+  if (CORES.length < 2) throw new Error("The benchmark needs two cores: one serves, one loads.");
+  const [loadCore, serverCore] = [CORES[0], CORES.at(-1)];
   pinProcess(process.pid, loadCore);
   return serverCore;
 }

@@ -48,3 +48,23 @@ export function derivedTable(results, title, shown, derive) {
   const rounds = first.map((figures, round) => derive(figures, second[round]));
   return resultTable(new Map([[title, rounds]]), shown);
 }
+
+/** One round's figures for `pairedFigures`: each of `measures` in both, and their ratio. */
+export function pairOf(measures, first, second) {
+  return Object.fromEntries(
+    measures.flatMap(({ key }) => [
+      [`${key}First`, first[key]],
+      [`${key}Second`, second[key]],
+      [`${key}Ratio`, second[key] / first[key]],
+    ]),
+  );
+}
+
+/** Three rows for each of `measures`, which show what `pairOf` gives. */
+export function pairedFigures(measures, secondLabel) {
+  return measures.flatMap(({ key, label, decimals }) => [
+    { key: `${key}First`, label, decimals },
+    { key: `${key}Second`, label: `  ${secondLabel}`, decimals },
+    { key: `${key}Ratio`, label: "  ratio", decimals: 1 },
+  ]);
+}

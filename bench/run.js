@@ -28,11 +28,12 @@ function readCommandLine() {
       warmup: { type: "string", default: "5" },
       seconds: { type: "string", default: "10" },
       only: { type: "string", multiple: true, default: SERVERS },
+      subject: { type: "string" },
       chart: { type: "string" },
     },
   });
   requireKnown("server", values.only, SERVERS);
-  const settings = { only: values.only, chart: values.chart };
+  const settings = { only: values.only, subject: values.subject, chart: values.chart };
   for (const flag of ["rounds", "warmup", "seconds"]) {
     if (!/^[1-9]\d*$/.test(values[flag])) throw new Error(`--${flag} takes a whole number from 1.`);
     settings[flag] = Number(values[flag]);

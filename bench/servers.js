@@ -46,6 +46,12 @@ function bunIn(folder) {
   return join(folder, "node_modules", "@oven", platform, "bin", "bun");
 }
 
+/** The command line that has Bun run a file of peers/. */
+export function bunCommand(file) {
+  const folder = installPeers();
+  return [bunIn(folder), join(folder, file)];
+}
+
 export function preparePeer(name, workloadName, env) {
   const folder = installPeers();
   const runtime = name === "bun" ? bunIn(folder) : process.execPath;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { startCluster } from "../../tests/support/cluster.js";
 import { createWorkflow, publish, sendJson, startMock } from "../../tests/support/index.js";
-import { onRealDisk, syncMilliseconds } from "../disk.js";
+import { onRealDisk, POSTGRES_FOLDER, syncMilliseconds } from "../disk.js";
 import { cpuSeconds, pinToCore } from "../machine.js";
 import { derivedTable, resultTable } from "../report.js";
 import { countUp, loadWithRuns, runStarter } from "../run-load.js";
@@ -18,8 +18,6 @@ const CALLERS_PER_NODE = 2 * RUNS_PER_NODE;
 const RATIO_TARGET = 2.5;
 // PostgreSQL's statistics lag by up to a second, and until the session's next statement.
 const STATISTICS_DELAY_MS = 2000;
-// Under root, PostgreSQL runs as another user, who cannot enter the cache in root's home.
-const DATA_FOLDER = process.getuid() === 0 ? "/var/tmp" : undefined;
 
 const COUNTS = [
   { key: "transactions", label: "Store transactions" },
@@ -72,7 +70,7 @@ async function readCounts({ nodes, postgres, nats }) {
 /** Loads a new cluster with runs of the one `block`. Gives `{loaded, idle, runsInAll}`. */
 async function measure(block, clusterOptions, { serverCore, warmup, seconds }) {
   const options = { ...clusterOptions, postgresSettings: { fsync: "on" }, natsMonitoring: true };
-  const cluster = await onRealDisk(() => startCluster(options), DATA_FOLDER);
+  const cluster = await onRealDisk(() => startCluster(options), POSTGRES_FOLDER);
   try {
     const { nodes } = cluster;
     for (const node of nodes) pinToCore(node.pid, serverCore);

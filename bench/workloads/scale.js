@@ -7,7 +7,7 @@ import { onRealDisk } from "../disk.js";
 import { pinToCore, pssMegabytes } from "../machine.js";
 import { buildPoolUsers, finishRun, usePools } from "../pools.js";
 import { inParallel, timeRepeatedly } from "../repeat.js";
-import { median, resultTable } from "../report.js";
+import { median, pairedFigures, pairOf, resultTable } from "../report.js";
 
 const FACTOR = 10;
 
@@ -17,11 +17,6 @@ const MEASURES = [
   { key: "pssMb", label: "PSS, MB", decimals: 1 },
   { key: "addedMb", label: "PSS added, MB", decimals: 1 },
 ];
-const FIGURES = MEASURES.flatMap(({ key, label, decimals }) => [
-  { key: `${key}Small`, label, decimals },
-  { key: `${key}Large`, label: "  at ten times the size", decimals },
-  { key: `${key}Ratio`, label: "  ratio", decimals: 1 },
-]);
 
 /** Promotes a route, and returns a function that fetches it and checks the reply. */
 async function serve(easel, chain, expected) {
@@ -98,13 +93,7 @@ async function measureSize(subject, size, settings) {
 async function measureRound(subject, settings) {
   const small = await measureSize(subject, subject.size, settings);
   const large = await measureSize(subject, subject.size * FACTOR, settings);
-  return Object.fromEntries(
-    MEASURES.flatMap(({ key }) => [
-      [`${key}Small`, small[key]],
-      [`${key}Large`, large[key]],
-      [`${key}Ratio`, large[key] / small[key]],
-    ]),
-  );
+  return pairOf(MEASURES, small, large);
 }
 
 async function report(settings) {
@@ -115,7 +104,7 @@ async function report(settings) {
       results.get(subject.name).push(await measureRound(subject, settings));
     }
   }
-  return resultTable(results, FIGURES);
+  return resultTable(results, pairedFigures(MEASURES, "at ten times the size"));
 }
 
 export default { description: "ten times the blocks, loop rounds, rows and stored runs", report };

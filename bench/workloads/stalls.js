@@ -6,25 +6,28 @@ import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { update } from "../../tests/support/canvas-ops.js";
+import { returns } from "../../tests/support/chains.js";
 import { startCluster } from "../../tests/support/cluster.js";
 import {
   createScriptRoute,
   createWorkflow,
   publish,
-  script,
   startEasel,
 } from "../../tests/support/index.js";
+import { loop, workflowOf } from "../../tests/support/runs.js";
 import { onRealDisk } from "../disk.js";
+import { outputOf } from "../long-runs.js";
 import { pinToCore } from "../machine.js";
+import { probeDuring } from "../repeat.js";
 import { median, resultTable } from "../report.js";
 import { countUp, runStarter } from "../run-load.js";
 
 const SCRIPT_BYTES = 1_000_000;
 const RUN_BYTES = 100_000_000;
-const RUN_STEPS = 10;
+const RUN_ROUNDS = 100_000;
+const STEP_CHARS = RUN_BYTES / RUN_ROUNDS;
 const PAUSE_MS = 5000;
 const QUIET_MS = 1000;
-const PROBE_INTERVAL_MS = 5;
 
 const HEALTH_FIGURES = [{ key: "healthMs", label: "Longest /healthz, ms", decimals: 1 }];
 const FIGURES = [
@@ -32,21 +35,6 @@ const FIGURES = [
   ...HEALTH_FIGURES,
   { key: "delayMs", label: "Longest delay of a production run, ms", decimals: 1 },
 ];
-
-/** Calls `probe` again and again until `work` has ended, and returns each call's time in ms. */
-async function probeDuring(work, probe) {
-  let isOver = false;
-  const ending = work.finally(() => (isOver = true));
-  const times = [];
-  while (!isOver) {
-    const started = performance.now();
-    await probe();
-    times.push(performance.now() - started);
-    await sleep(PROBE_INTERVAL_MS);
-  }
-  await ending;
-  return times;
-}
 
 const healthProbe = (easel) => async () => {
   assert.deepEqual(await (await easel.fetchAdmin("/healthz")).json(), { status: "ok" });
@@ -77,16 +65,32 @@ async function largeSave(easel) {
 }
 
 async function largeRead(easel) {
-  const blocks = Array.from({ length: RUN_STEPS }, (_, digit) =>
-    script(`return "${digit}".repeat(${RUN_BYTES / RUN_STEPS});`),
-  );
-  const { target } = await createWorkflow(easel, { blocks: [...blocks, script("return 1;")] });
-  const { id } = await easel.call("start_run", { target });
-  await callAndDiscard(easel, "get_run", { runId: id, waitSeconds: 60, stepsOffset: 1000 });
-  return async () => assert.ok((await callAndDiscard(easel, "get_run", { runId: id })) > RUN_BYTES);
+  const filled = returns(`String(input).padEnd(${STEP_CHARS}, " lorem ipsum")`);
+  const { target } = await workflowOf(easel, [loop(RUN_ROUNDS, [filled])]);
+  const { id: runId } = await easel.call("start_run", { target });
+  await outputOf(easel, { id: runId });
+
+  // The pages are parsed now, so that the timed reading need only compare their sizes.
+  const pages = [];
+  let steps = 0;
+  for (let stepsOffset = 0; stepsOffset !== undefined;) {
+    const args = { runId, stepsOffset };
+    const page = await easel.call("get_run", args);
+    pages.push({ args, bytes: await callAndDiscard(easel, "get_run", args) });
+    steps += page.steps.filter(({ type }) => type === "jsrunner").length;
+    stepsOffset = page.nextStepsOffset;
+  }
+  assert.equal(steps, RUN_ROUNDS);
+  const total = pages.reduce((sum, { bytes }) => sum + bytes, 0);
+  assert.ok(total > RUN_BYTES, `The run's pages have only ${total} bytes.`);
+  return async () => {
+    for (const { args, bytes } of pages) {
+      assert.equal(await callAndDiscard(easel, "get_run", args), bytes);
+    }
+  };
 }
 
-const HEAVY_WORK = { "A 1 MB save": largeSave, "A 100 MB get_run": largeRead };
+const HEAVY_WORK = { "A 1 MB save": largeSave, "All pages of a 100 MB run": largeRead };
 
 async function measureHeavyWork(prepare, settings) {
   const easel = await onRealDisk(startEasel);
