@@ -11,6 +11,7 @@ import { Time } from "../ui/time";
 import { isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 import { Evidence } from "./evidence";
+import { GateContext } from "./gate-context";
 
 export function Verdict({ approval }: { approval: Approval }): ReactNode {
   const { status, decidedAt, comment } = approval;
@@ -49,6 +50,7 @@ function Message({ text, isFolded }: { text: string; isFolded?: boolean }): Reac
 function Settled({ approval, isFolded }: ApprovalCardProps): ReactNode {
   return (
     <div className="approval-form">
+      <GateContext approval={approval} />
       {!isPromotion(approval) && <Message text={approval.message} isFolded={isFolded} />}
       {approval.text && (
         <div className="field">

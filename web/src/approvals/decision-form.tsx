@@ -7,6 +7,7 @@ import { Button } from "../ui/button";
 import { Field } from "../ui/field";
 import { isPromotion } from "./approval";
 import { Deadline } from "./deadline";
+import { GateContext } from "./gate-context";
 import { type Decision, useDecision } from "./use-decision";
 
 const COMMENT_LENGTH_MAX = 2000;
@@ -26,6 +27,7 @@ export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
 
   return (
     <div className="approval-form">
+      <GateContext approval={approval} />
       {approval.editable && mayDecide ? (
         <Field
           label="Text to approve"

@@ -11,6 +11,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { titleOf } from "./approval";
 import { DecisionForm } from "./decision-form";
+import { GateContext } from "./gate-context";
 import { useDecision } from "./use-decision";
 
 /** The prompt is inside a block's card, which would otherwise handle its clicks and keys too. */
@@ -32,6 +33,7 @@ export function GatePrompt({ approval }: { approval: Approval }): ReactNode {
       onDoubleClick={keepEventFromBlock}
       onKeyDown={isOpen ? keepEventFromBlock : undefined}
     >
+      <GateContext approval={approval} />
       <p className="gate-prompt-message">{approval.message}</p>
       <button type="button" className="gate-prompt-more" onClick={() => setOpen(true)}>
         {approval.editable && mayDecide ? "Read and edit" : "Read in full"}

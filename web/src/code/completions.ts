@@ -22,13 +22,14 @@ import {
   templateFor,
 } from "./references";
 import { parseIfText, type Scope } from "./scope";
-import { HELPER_MEMBERS, SCRIPT_NAMES } from "./script-names";
+import { ERROR_MEMBERS, HELPER_MEMBERS, SCRIPT_NAMES } from "./script-names";
 import { templateHighlighter } from "./template-highlighter";
 import { summaryOf } from "./value-text";
 
 const MEMBERS_MAX = 500;
 const WORD = `${NAME_CHARACTER}*`;
 const MEMBER_ACCESS = new RegExp(String.raw`(${EXPRESSION})\??\.(${WORD})$`, "u");
+const ERROR_ACCESS = /\bgetError\(\)\??\.(\w*)$/;
 const BARE_NAME = new RegExp(`${WORD}$`, "u");
 const CONFIG_KEY = /getConfig\(\s*["'](\w*)$/;
 const OPEN_TEMPLATE = new RegExp(String.raw`\{\{\s*(?:(${TEMPLATE_PATH})\.)?([^.[\]{}\s]*)$`);
@@ -95,6 +96,14 @@ function completeScript(context: CompletionContext, scope: Scope): CompletionRes
   }
   if (NODES_WITHOUT_COMPLETION.test(syntaxTree(context.state).resolveInner(context.pos, -1).name))
     return null;
+
+  const [, errorMember] = ERROR_ACCESS.exec(before) ?? [];
+  if (errorMember !== undefined)
+    return resultFor(
+      context,
+      errorMember,
+      ERROR_MEMBERS.map((label) => ({ label })),
+    );
 
   const [, expression, member = ""] = MEMBER_ACCESS.exec(before) ?? [];
   if (expression) return resultFor(context, member, scriptMembers(expression, scope));

@@ -36,6 +36,8 @@ export const SCRIPT_NAMES: Completion[] = [
   ...standardNames.map((label) => ({ label, boost: -1 })),
 ];
 
+export const ERROR_MEMBERS = ["message", "block", "code", "status", "body", "sqlState"];
+
 export const HELPER_MEMBERS: Record<string, string[]> = {
   console: ["log", "info", "warn", "error"],
   logger: ["logInfo", "logWarn", "logError"],

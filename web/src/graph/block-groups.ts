@@ -1,6 +1,8 @@
 import {
   Antenna,
   ArrowRightLeft,
+  BellDot,
+  BellRing,
   BookOpen,
   Bot,
   Box,
@@ -69,6 +71,7 @@ const GROUPS: Record<string, Record<string, LucideIcon>> = {
     orchestrator: GitFork,
     retry: RotateCw,
     wait: Timer,
+    wait_for_event: BellDot,
     gate: CircleCheck,
   },
   "Request and reply": {
@@ -109,6 +112,7 @@ const GROUPS: Record<string, Record<string, LucideIcon>> = {
     fetch: Download,
     tg: Send,
     queue_send: Antenna,
+    send_event: BellRing,
     trigger_workflow: CalendarClock,
     pipeline: Workflow,
   },

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../api/json";
+import { isObject, type Json, type JsonObject } from "../api/json";
 import type { BlockDeclaration } from "../api/types";
 import type { Block } from "../model/canvas";
 
@@ -21,6 +21,9 @@ const SUMMARY_FIELDS: Record<string, string[]> = {
   trigger_workflow: ["mode", "runAt"],
   response: ["httpCode"],
   wait: ["seconds"],
+  wait_for_event: ["key"],
+  send_event: ["key"],
+  gate: ["message"],
 };
 
 function textOf(value: Json | undefined): string {
@@ -41,6 +44,15 @@ function conditionsText(conditions: Json[]): string {
   return conditions.length > 1 ? `${text} …` : text;
 }
 
+function roundsText({ concurrency, batchSize, collect }: JsonObject): string {
+  const parts = [
+    Number(concurrency) > 1 && `${textOf(concurrency)} at once`,
+    batchSize && `batches of ${textOf(batchSize)}`,
+    collect && "collects",
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
 /** One line on what the block is set to do, or else on what its type does. */
 export function blockSummary(
   { type, data }: Block,
@@ -51,7 +63,10 @@ export function blockSummary(
     .filter(({ name, shape }) => name !== "connection" && shape.kind !== "boolean")
     .map(({ name }) => data[name]);
   const firstText = settings.find((value) => typeof value === "string" && value !== "");
-  const telling = SUMMARY_FIELDS[type]?.map((name) => textOf(data[name])).join(" ");
+  const telling =
+    type === "foreachloop"
+      ? roundsText(data)
+      : SUMMARY_FIELDS[type]?.map((name) => textOf(data[name])).join(" ");
   const conditions = Array.isArray(data.conditions) ? conditionsText(data.conditions) : "";
   return (
     (telling ?? textOf(firstText)).trim() ||

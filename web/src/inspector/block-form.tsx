@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 
 import { withMembers, isSameJson, itemsOf, type JsonObject, membersOf } from "../api/json";
 import type { BlockDeclaration, FieldDeclaration } from "../api/types";
-import type { Conflict } from "../model/canvas";
+import { type Conflict, isStart } from "../model/canvas";
 import { isWithin } from "../model/problems";
 import { Switch } from "../ui/field";
 import { Notice } from "../ui/states";
@@ -56,12 +56,13 @@ function slotFor(field: FieldDeclaration, { block, declaration, onChange }: Form
 }
 
 /** The common fields that can matter for this block, after its label. */
-function settingsOf({ canvas, declaration, declarations }: Form): FieldDeclaration[] {
+function settingsOf({ block, canvas, declaration, declarations }: Form): FieldDeclaration[] {
   const hasOutput = declaration.handles.length > 0;
   const matters: Record<string, boolean> = {
     blockName: false,
     saveAsVariable: hasOutput,
-    repeatable: hasOutput && canvas.kind !== "route",
+    repeatable: !isStart(block) && canvas.kind !== "route",
+    continueOnError: !isStart(block) && hasOutput,
   };
   return declarations.commonFields.filter(({ name }) => matters[name] ?? true);
 }

@@ -5,16 +5,17 @@ import type { FieldDeclaration } from "../api/types";
 
 /** Optional fields that are collapsed under "More options". */
 const ADVANCED_FIELDS = new Set(
-  `after alias angles criteria domain encodings env failWhen idempotencyKey invoke isolation joins
-  keepResult keys maxAttempts maxDelayMs maxRounds offset onConflict options paging retryDelayMs
-  samesite shell size strict strip_html timeout timeoutMs`.split(/\s+/),
+  `after alias angles concurrencyKey criteria domain encodings env failWhen idempotencyHeader
+  idempotencyKey invoke isolation joins keepResult keys maxAttempts maxDelayMs maxRounds offset
+  onConflict options paging retryDelayMs samesite shell size strict strip_html timeout
+  timeoutMs`.split(/\s+/),
 );
 
 type Rule = (data: JsonObject) => boolean;
 
 const isOneOf = (value: Json | undefined, ...choices: Json[]): boolean =>
   choices.includes(value ?? "");
-const starts: Rule = ({ mode }) => isOneOf(mode, "", "now", "later");
+const starts: Rule = ({ mode }) => isOneOf(mode, "", "now", "later", "wait");
 const adds: Rule = ({ operation }) => isOneOf(operation, "push", "unshift");
 const stores: Rule = ({ operation }) => isOneOf(operation, "set", "incr");
 const hasBody: Rule = ({ method }) => isOneOf(method, "POST", "PUT", "PATCH");
@@ -74,6 +75,7 @@ const APPLIES_WHEN: Record<string, Record<string, Rule>> = {
     runAt: ({ mode }) => mode === "later",
     scheduleId: ({ mode }) => mode === "cancel",
     idempotencyKey: starts,
+    concurrencyKey: starts,
     maxAttempts: starts,
     retryDelayMs: starts,
   },

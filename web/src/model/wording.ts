@@ -44,6 +44,9 @@ const WORDINGS: Record<string, Wording> = {
   columns: { item: "column" },
   connection: { help: "" },
   content: { lines: 4 },
+  continueOnError: {
+    help: "If it fails, its output is `{error}`, and the next blocks run.",
+  },
   "db_count.conditions": READ_CONDITIONS,
   "db_exists.conditions": READ_CONDITIONS,
   "db_getall.conditions": READ_CONDITIONS,
@@ -64,6 +67,16 @@ const WORDINGS: Record<string, Wording> = {
   env: { label: "Environment", item: "variable" },
   fieldMap: { label: "Fields", item: "field" },
   filterConditions: { label: "Keep where", help: "Here `input` is one element of the list." },
+  "foreachloop.batchSize": {
+    help: "A round's input is then a list of up to this many items.",
+    placeholder: "One item in each round",
+  },
+  "foreachloop.collect": {
+    label: "Collect results",
+    help: "The loop outputs each round's last output, in the list's order.",
+  },
+  "foreachloop.concurrency": { label: "Rounds at once", help: "They share variables." },
+  "gate.context": { lines: 2 },
   "gate.message": { lines: 4 },
   "getvar.key": { label: "Variable" },
   "httprequest.body": { help: "" },
@@ -85,11 +98,17 @@ const WORDINGS: Record<string, Wording> = {
   pipeline_id: { label: "Flow", help: "" },
   prompt: { lines: 6 },
   retryDelayMs: { label: "Retry delay (ms)" },
+  retryIf: {
+    help: "It tries again only if this returns something truthy.",
+    placeholder: "return getError().status >= 500;",
+    lines: 2,
+  },
   retryType: { label: "Backoff" },
   samesite: { label: "SameSite" },
   saveAsVariable: { label: "Save output as", help: "Later blocks read it as `outputs.<name>`." },
   scheduleId: { label: "Schedule ID", help: "The id that the later start gave." },
   "queue_send.mode": { help: "Raw runs a script instead." },
+  "send_event.key": { label: "Event key", help: "It wakes the runs that wait for this key." },
   "setvar.key": { label: "Variable" },
   sort: { label: "Sort by", item: "sort" },
   stdin: { label: "Standard input", lines: 2 },
@@ -110,7 +129,7 @@ const WORDINGS: Record<string, Wording> = {
   "tournament.n": { label: "Attempts" },
   transformEnabled: { label: "Transform the body" },
   transformScript: { label: "Code" },
-  "trigger_workflow.data": { label: "Payload", help: "At most 64 KB of JSON." },
+  "trigger_workflow.data": { label: "Payload", help: "Any JSON." },
   ttl: { label: "Time to live" },
   update: {
     label: "Columns to update",
@@ -122,12 +141,20 @@ const WORDINGS: Record<string, Wording> = {
   useJs: { label: "Use a script", help: "" },
   useParam: { label: "Use the input" },
   useParamAsInput: { label: "Use the input" },
+  "wait_for_event.key": { label: "Event key", help: "The key with which the event is sent." },
   "while.conditions": { help: "Tested before each round, from top to bottom." },
   workflowId: { label: "Workflow or flow", help: "" },
 };
 
 /** The fields of a custom block that are not its parameters. */
-const COMMON_TO_CALLS = ["invoke", "blockName", "blockDescription", "saveAsVariable", "repeatable"];
+const COMMON_TO_CALLS = [
+  "invoke",
+  "blockName",
+  "blockDescription",
+  "saveAsVariable",
+  "repeatable",
+  "continueOnError",
+];
 
 /** "maxRetries" and "max_retries" both give "Max retries". */
 export function humanize(name: string): string {

@@ -15,10 +15,13 @@ interface SequenceFieldProps {
   titles: Record<string, string>;
   /** Ids that are in use elsewhere. */
   taken?: string[];
+  /** False where the order means nothing. */
+  isOrdered?: boolean;
 }
 
-/** An ordered list of distinct ids, which the user adds, removes and reorders. */
-export function SequenceField({ name, adding, titles, taken = [] }: SequenceFieldProps): ReactNode {
+/** A list of distinct ids, which the user adds, removes and reorders. */
+export function SequenceField(props: SequenceFieldProps): ReactNode {
+  const { name, adding, titles, taken = [], isOrdered = true } = props;
   const { value, set } = useField(name);
   const ids = itemsOf(value).map(String);
   const free = Object.entries(titles).filter(([id]) => !ids.includes(id) && !taken.includes(id));
@@ -28,20 +31,24 @@ export function SequenceField({ name, adding, titles, taken = [] }: SequenceFiel
     const others = ids.toSpliced(index, 1);
     return (
       <li key={id} className="row">
-        <span className="muted">{index + 1}</span>
+        {isOrdered && <span className="muted">{index + 1}</span>}
         <span className="grow truncate">{title}</span>
-        <IconButton
-          label={`Move ${title} up`}
-          icon={ArrowUp}
-          disabled={index === 0}
-          onClick={() => set(others.toSpliced(index - 1, 0, id))}
-        />
-        <IconButton
-          label={`Move ${title} down`}
-          icon={ArrowDown}
-          disabled={index === others.length}
-          onClick={() => set(others.toSpliced(index + 1, 0, id))}
-        />
+        {isOrdered && (
+          <>
+            <IconButton
+              label={`Move ${title} up`}
+              icon={ArrowUp}
+              disabled={index === 0}
+              onClick={() => set(others.toSpliced(index - 1, 0, id))}
+            />
+            <IconButton
+              label={`Move ${title} down`}
+              icon={ArrowDown}
+              disabled={index === others.length}
+              onClick={() => set(others.toSpliced(index + 1, 0, id))}
+            />
+          </>
+        )}
         <IconButton label={`Remove ${title}`} icon={X} onClick={() => set(others)} />
       </li>
     );

@@ -79,14 +79,28 @@ export function LimitFields({ kind }: { kind: Exclude<Kind, "custom_block"> }): 
         {kind === "route" ? (
           <span />
         ) : (
-          <NumberField
-            name="concurrency"
-            label="Runs at once"
-            placeholder="No limit"
-            help="Waiting ones included."
-          />
+          <>
+            <NumberField
+              name="concurrency"
+              label="Runs at once"
+              placeholder="No limit"
+              help="Waiting ones included."
+            />
+            <NumberField
+              name="startsPerMinute"
+              label="Starts per minute"
+              placeholder="No limit"
+              help="Evenly spaced."
+            />
+          </>
         )}
       </div>
+      {kind !== "route" && (
+        <p className="field-about muted">
+          Where runs are started with a concurrency key, the limits on runs and starts hold for each
+          key apart.
+        </p>
+      )}
       {kind === "flow" && (
         <SwitchField
           name="clip"

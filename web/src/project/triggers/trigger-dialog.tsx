@@ -17,6 +17,7 @@ import { LoadingDialog } from "../form/loading-dialog";
 import { InvalidField } from "../form/refusal";
 import { TEXT } from "../form/text-codecs";
 import { pick } from "../form/values";
+import { FAILURE_FIELDS, FailureFields } from "./failure-fields";
 import { HeldUp } from "./held-up";
 import { QUEUE_FIELDS, QueueFields } from "./queue-fields";
 import { SCHEDULE_FIELDS, ScheduleFields } from "./schedule-fields";
@@ -53,6 +54,7 @@ function readPayload(text: string): Json {
 
 function ownFieldsOf(type: string): string[] {
   if (type === "schedule") return SCHEDULE_FIELDS;
+  if (type === "failure") return FAILURE_FIELDS;
   return readsAQueue(type) ? QUEUE_FIELDS : [];
 }
 
@@ -129,6 +131,7 @@ function TriggerFields({ isNew }: { isNew: boolean }): ReactNode {
       </div>
       <Group title="When it fires">
         {type === "schedule" && <ScheduleFields />}
+        {type === "failure" && <FailureFields />}
         {variant && <QueueFields variant={variant} />}
         {type === "internal" && (
           <p className="muted">

@@ -4,6 +4,7 @@ export const TRIGGER_TYPES: Record<string, { title: string; variant?: string }> 
   embedded: { title: "Built-in queue", variant: "Embedded" },
   redis: { title: "Redis stream", variant: "Redis" },
   nats: { title: "NATS stream", variant: "NATS" },
+  failure: { title: "Failure" },
   internal: { title: "Another canvas" },
 };
 

@@ -22,6 +22,7 @@ import { readsAQueue, TRIGGER_TYPES } from "./trigger";
 import { TriggerDialog } from "./trigger-dialog";
 
 function Cause({ type, schedule, timezone, source }: Trigger): ReactNode {
+  if (type === "failure") return "Something fails";
   return (
     <>
       <code>{schedule ?? TEXT.write(source?.stream)}</code>
@@ -38,8 +39,9 @@ function Started({ workflow, flow }: Trigger): ReactNode {
   );
 }
 
-function Next({ active, devActive, nextAt }: Trigger): ReactNode {
+function Next({ type, active, devActive, nextAt }: Trigger): ReactNode {
   if (!active && !devActive) return <span className="muted">Switched off</span>;
+  if (type === "failure") return <span className="muted">On a failure</span>;
   const at = nextAt?.production ?? nextAt?.development;
   if (!at) return <span className="muted">{nextAt ? "Not due" : "On a message"}</span>;
   return (
@@ -98,7 +100,7 @@ export function TriggersScreen(): ReactNode {
   return (
     <Page
       title="Triggers"
-      about="Schedules and queues that start workflows and flows."
+      about="Schedules, queues and failures that start workflows and flows."
       actions={creating.button}
     >
       <Listing
@@ -109,7 +111,7 @@ export function TriggersScreen(): ReactNode {
         commandsOf={mayChange ? commandsOf : undefined}
         empty={{
           icon: Clock,
-          text: "Start a workflow or a flow at set times, or for each message in a queue.",
+          text: "Start a workflow or a flow at set times, for each message in a queue, or when something fails.",
           action: creating.firstButton,
         }}
       />
