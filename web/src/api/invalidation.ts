@@ -5,7 +5,7 @@ import { queryClient } from "./queries";
 
 const REFRESH_INTERVAL_MS = 200;
 
-const RUN_READERS = /^(get_run|list_runs|run_history|get_system_logs|get_trigger|list_triggers)$/;
+const RUN_READERS = /^(list_runs|run_history|get_system_logs|get_trigger|list_triggers)$/;
 const DRAFT_READERS =
   /^(get_canvas|diff_versions|list_revisions|list_audit|get_system_logs|(get|list)_(route|workflow|flow|custom_block)s?)$/;
 const ANY_READER = /./;
@@ -16,24 +16,27 @@ const OUTDATED_BY: Partial<Record<ServerEvent["type"], RegExp>> = {
   change: ANY_READER,
   canvas: DRAFT_READERS,
   run: RUN_READERS,
-  step: /^get_run$/,
   recording: /^(list_recordings|run_history|get_system_logs)$/,
   test: /^list_test_suites$/,
-  approval: /^(list_approvals|list_audit|get_deployment|get_run)$/,
+  approval: /^(list_approvals|list_audit|get_deployment)$/,
 };
 
 const outdated = new Set<RegExp>();
+/** The ids of the runs that events have named. Each is read again only for its own events. */
+const outdatedRuns = new Set<unknown>();
 let isRefreshing = false;
 
 // Refreshes never overlap: if each cancelled the one before, a slow query would never finish.
 async function refreshOutdated(): Promise<void> {
   isRefreshing = true;
-  while (outdated.size > 0) {
+  while (outdated.size > 0 || outdatedRuns.size > 0) {
     await new Promise((resolve) => setTimeout(resolve, REFRESH_INTERVAL_MS));
     const patterns = [...outdated];
+    const runIds = new Set(outdatedRuns);
     outdated.clear();
-    const predicate = ({ queryKey }: Query): boolean =>
-      patterns.some((tools) => tools.test(String(queryKey[0])));
+    outdatedRuns.clear();
+    const predicate = ({ queryKey: [tool, id] }: Query): boolean =>
+      (tool === "get_run" && runIds.has(id)) || patterns.some((tools) => tools.test(String(tool)));
     // A fetch in progress may have started before the event, so wait for it and then fetch again.
     await queryClient.refetchQueries(
       { predicate, fetchStatus: "fetching" },
@@ -47,10 +50,10 @@ async function refreshOutdated(): Promise<void> {
 /** Refetches cached queries whenever an event says that they may be out of date. */
 export function invalidateOnEvents(): void {
   // A busy server sends hundreds of events a second, so they are gathered first.
-  onServerEvent(({ type }) => {
+  onServerEvent(({ type, runId }) => {
     const tools = OUTDATED_BY[type];
-    if (!tools) return;
-    outdated.add(tools);
+    if (tools) outdated.add(tools);
+    if (runId) outdatedRuns.add(runId);
     if (!isRefreshing) void refreshOutdated();
   });
 

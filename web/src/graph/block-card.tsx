@@ -29,7 +29,7 @@ function StepMark({ step }: { step: LastStep }): ReactNode {
       <Icon className={step.status === "running" ? "spinning" : undefined} />
       <span className={isTimed ? "visually-hidden" : undefined}>{status} </span>
       {isTimed && durationText(step.durationMs)}
-      {step.count > 1 && ` ×${step.count}`}
+      {step.count > 1 && ` ×${step.count}${step.isCountPartial ? "+" : ""}`}
       <WarningMark step={step} />
     </span>
   );
@@ -95,6 +95,7 @@ function Outlets({ block, declaration }: BlockData): ReactNode {
 function Card({ data }: NodeProps<BlockNode>): ReactNode {
   const { block, declaration, step, issues, extra, mark } = data;
   const { blockDescription } = block.data;
+  const summary = blockSummary(block, declaration);
   const hasError = issues?.some(({ severity }) => severity === "error");
   const tone = mark?.tone ?? (step && lookOf(step.status).tone);
   return (
@@ -104,7 +105,9 @@ function Card({ data }: NodeProps<BlockNode>): ReactNode {
       </span>
       <strong className="truncate">{blockTitle(block, declaration)}</strong>
       <code className="truncate">{isDraft(block) ? "new" : block.key}</code>
-      <p className="block-summary truncate">{blockSummary(block, declaration)}</p>
+      <p className="block-summary truncate" title={summary}>
+        {summary}
+      </p>
 
       <AuthorMark author={data.author} hasConflict={data.hasConflict} />
       {mark ? <MarkLabel mark={mark} className="block-step" /> : step && <StepMark step={step} />}

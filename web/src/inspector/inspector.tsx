@@ -87,11 +87,7 @@ export function Inspector(props: InspectorProps): ReactNode {
               labelledBy={tab === "JSON" ? undefined : declaration}
             />
             {tab === "Result" ? (
-              <ResultTab
-                step={steps.get(block.key)}
-                declaration={declaration}
-                onEdit={() => onTab("Parameters")}
-              />
+              <ResultTab step={steps.get(block.key)} onEdit={() => onTab("Parameters")} />
             ) : (
               <JsonTab id={id} data={block.data} onChange={isReadOnly ? undefined : onChange} />
             )}

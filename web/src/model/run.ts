@@ -1,4 +1,5 @@
 import type { Json } from "../api/json";
+import type { Usage } from "../api/types";
 
 /** One execution of one block, in a run or a recording. */
 export interface StepView {
@@ -8,21 +9,53 @@ export interface StepView {
   path?: string;
   /** As a run's steps have it: running, waiting, succeeded, failed, skipped, in_doubt and so on. */
   status: string;
+  startedAt: string;
   durationMs: number;
   input?: Json;
   output?: Json;
+  /** The whole of an output that was cut. */
+  fullOutput?: Json;
   error?: string;
   /** The handle by which it left. */
   handle?: string;
   isTruncated?: boolean;
   /** Each warning says that the block's input or output was incomplete. */
   warnings?: string[];
+  usage?: Usage;
+  /** The write that is in doubt. */
+  request?: string;
+  /** The run that it started. */
+  childRunId?: string;
+  /** It was taken over from the run that this one resumes. */
+  isKept?: boolean;
+  /** A test's hook stood in for its block. */
+  isMocked?: boolean;
 }
 
 /** A block's latest execution, and how many it has had. */
-export type LastStep = StepView & { count: number };
+export interface LastStep extends StepView {
+  count: number;
+  /** Some of the run's steps were not read, so it may have had more. */
+  isCountPartial?: boolean;
+}
 
 /** The latest step of each block of one canvas, by key. */
 export type LastSteps = ReadonlyMap<string, LastStep>;
 
 export const NO_STEPS: LastSteps = new Map();
+
+/** For a run or a step. */
+export function hasEnded({ status }: { status: string }): boolean {
+  return !["queued", "running", "waiting"].includes(status);
+}
+
+const dollars = new Intl.NumberFormat(undefined, {
+  style: "currency",
+  currency: "USD",
+  maximumFractionDigits: 4,
+});
+
+export function usageText({ inputTokens, outputTokens, costUsd }: Usage): string {
+  const tokens = `${inputTokens.toLocaleString()} tokens in, ${outputTokens.toLocaleString()} out`;
+  return costUsd === undefined ? tokens : `${tokens}, ${dollars.format(costUsd)}`;
+}

@@ -5,14 +5,15 @@ import { useLocation } from "wouter";
 import { useAction, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
+import { KnownValue } from "../code/facts";
+import { jsonErrorIn, readInput } from "../code/json-input";
 import { idArgumentOf } from "../model/naming";
 import { notifyIfDeferred } from "../runs/deferred";
-import { KnownValue } from "../runs/facts";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
+import { Field } from "../ui/field";
 import { toast } from "../ui/toast";
 import { changeDraft, useDraft } from "./drafts";
-import { jsonErrorIn, readInput } from "./run-input";
 import type { Running } from "./use-running";
 
 interface ProductionStartProps {
@@ -26,6 +27,7 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
   const startRun = useAction("start_run");
   const [, navigate] = useLocation();
   const [isAsking, setAsking] = useState(false);
+  const [concurrencyKey, setConcurrencyKey] = useState("");
   if (!item?.prodVersionNumber) return null;
 
   async function start(): Promise<void> {
@@ -33,6 +35,7 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
       target,
       env: "production",
       input: readInput(text),
+      concurrencyKey: concurrencyKey.trim() || undefined,
     });
     if (notifyIfDeferred(answer)) return;
     if (answer.warning) toast(answer.warning);
@@ -58,6 +61,20 @@ function ProductionStart({ target, text, isDisabled }: ProductionStartProps): Re
               data.
             </p>
             <KnownValue label="Input" value={readInput(text)} />
+            <Field
+              label="Concurrency key"
+              help="The limits on runs and starts hold for each key apart, such as a customer's id."
+            >
+              {(control) => (
+                <input
+                  {...control}
+                  className="input"
+                  placeholder="None"
+                  value={concurrencyKey}
+                  onChange={(event) => setConcurrencyKey(event.target.value)}
+                />
+              )}
+            </Field>
           </div>
         </ConfirmDialog>
       )}

@@ -1,9 +1,9 @@
 import { CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 
-import { Elapsed } from "../runs/elapsed";
-import { usageText } from "../runs/execution";
+import { usageText } from "../model/run";
 import { Badge, Status } from "../ui/badge";
+import { Elapsed } from "../ui/elapsed";
 import { durationText, Time } from "../ui/time";
 import type { Running } from "./use-running";
 

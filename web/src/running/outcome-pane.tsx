@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 
 import { ValueView } from "../code/value-view";
 import { RunError } from "../runs/run-error";
+import { RunWaits } from "../runs/run-waits";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
@@ -26,7 +27,8 @@ export function OutcomePane(panel: PanelProps): ReactNode {
       </div>
       <div className="run-pane-trouble">
         {refusal && <Notice tone="bad">{refusal.message}</Notice>}
-        {!refusal && execution && <RunError execution={execution} />}
+        {!refusal && execution && <RunError execution={execution} linksToRun />}
+        {execution && <RunWaits execution={execution} />}
       </div>
       {tab === "Trace" && execution ? (
         <PanelTrace {...panel} execution={execution} />

@@ -7,6 +7,7 @@ import { type ReactNode, useId, useState } from "react";
 import { problemsOf } from "../api/client";
 import type { Route } from "../api/types";
 import { CodeEditor } from "../code/code-editor";
+import { jsonErrorIn } from "../code/json-input";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
 import { isJsonType, isRange, sendableTypes } from "./content-types";
@@ -22,7 +23,6 @@ import {
   type RouteRequest,
   takesBody,
 } from "./request";
-import { jsonErrorIn } from "./run-input";
 import type { Running } from "./use-running";
 
 interface PartProps {

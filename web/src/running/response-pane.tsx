@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 
 import type { RequestError, Route, RouteReply } from "../api/types";
+import { Facts } from "../code/facts";
 import { ValueView } from "../code/value-view";
-import { Facts } from "../runs/facts";
 import { RunError } from "../runs/run-error";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";

@@ -3,13 +3,13 @@ import { useState } from "react";
 import { callTool } from "../api/client";
 import { queryClient, useTool } from "../api/queries";
 import type { Target } from "../api/types";
+import { readInput } from "../code/json-input";
+import { hasEnded } from "../model/run";
 import { notifyIfDeferred } from "../runs/deferred";
 import type { Execution } from "../runs/execution";
-import { hasEnded } from "../runs/summary";
 import { useRun } from "../runs/use-run";
 import { toast } from "../ui/toast";
 import { draftOf } from "./drafts";
-import { readInput } from "./run-input";
 
 interface DurableRuns {
   execution?: Execution;

@@ -4,21 +4,13 @@ import type { Canvas } from "../model/canvas";
 import type { LastStep, LastSteps, StepView } from "../model/run";
 import type { Summary } from "./summary";
 
-/** How many steps get_run gives at once. */
+/** How many steps the trace shows at once, which is the most that get_run gives. */
 export const STEPS_PER_PAGE = 1000;
 
 export interface Step extends StepView {
   /** Its place among all steps, from 0. */
   index: number;
-  startedAt: string;
   params?: JsonObject;
-  /** The whole of an output that was cut. */
-  fullOutput?: Json;
-  usage?: Usage;
-  /** It was taken over from the run that this one resumes. */
-  isKept?: boolean;
-  /** A test's hook stood in for its block. */
-  isMocked?: boolean;
   /** Its block is in a custom block or another flow, so `key` is not of this canvas. */
   isInCall: boolean;
   /** The id of that other canvas. */
@@ -38,14 +30,16 @@ export interface Execution {
   output?: Json;
   usage?: Usage;
   retries: string[];
+  /** Of a recording. Those of a run are listed by their `parentRunId`. */
   childRuns: string[];
 }
 
 export function lastStepsOf(steps: Step[]): LastSteps {
   const last = new Map<string, LastStep>();
-  for (const step of steps) {
-    if (!step.isInCall)
-      last.set(step.key, { ...step, count: (last.get(step.key)?.count ?? 0) + 1 });
+  const hasGaps = steps.some(({ index }, position) => index !== position);
+  for (const step of steps.filter(({ isInCall }) => !isInCall)) {
+    const count = (last.get(step.key)?.count ?? 0) + 1;
+    last.set(step.key, { ...step, count, isCountPartial: hasGaps && count > 1 });
   }
   return last;
 }
@@ -55,22 +49,14 @@ export function scopesOf({ path }: StepView): string[] {
   return path?.split("/").slice(0, -1) ?? [];
 }
 
+/** Whether `inner` ran inside `outer`, as a round's step does inside its loop. */
+export function encloses(outer: StepView, inner: StepView | undefined): boolean {
+  return inner?.path?.startsWith(`${outer.path ?? outer.key}[`) ?? false;
+}
+
 /** The block of this canvas that a step belongs to: its own, or the one that called its canvas. */
 export function blockKeyOf(step: Step, steps: Step[]): string {
   if (!step.isInCall) return step.key;
-  const caller = steps.findLast(
-    ({ isInCall, path, key }) => !isInCall && step.path?.startsWith(`${path ?? key}[`),
-  );
+  const caller = steps.findLast((each) => !each.isInCall && encloses(each, step));
   return caller?.key ?? scopesOf(step)[0]?.split("[")[0] ?? step.key;
-}
-
-const dollars = new Intl.NumberFormat(undefined, {
-  style: "currency",
-  currency: "USD",
-  maximumFractionDigits: 4,
-});
-
-export function usageText({ inputTokens, outputTokens, costUsd }: Usage): string {
-  const tokens = `${inputTokens.toLocaleString()} tokens in, ${outputTokens.toLocaleString()} out`;
-  return costUsd === undefined ? tokens : `${tokens}, ${dollars.format(costUsd)}`;
 }

@@ -2,11 +2,11 @@
 
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import { type ApiError, type ToolCaller, toolCaller } from "../api/client";
+import { type ApiError, EVERY_PROJECT, type ToolCaller, toolCaller } from "../api/client";
 import { useHasRole } from "../api/me";
 import { type ListPage, type ListTool, pageOf, type RowOf } from "../api/pages";
 import { useSession } from "../api/session";
-import { summariseRecording, summariseRun, type Summary } from "./summary";
+import { IN_DOUBT, summariseRecording, summariseRun, type Summary } from "./summary";
 
 /** Pages are limited, since finding one means reading all the pages before it. */
 export const PAGES_MAX = 40;
@@ -18,6 +18,8 @@ export interface HistoryFilter {
   id?: string;
   status?: string;
   env?: string;
+  /** The id of the run that started them. */
+  parent?: string;
 }
 
 type HistoryPage = ListPage<Summary>;
@@ -66,17 +68,26 @@ export function useHistory(
   page: number,
   rowsPerPage = ROWS_PER_PAGE,
 ): UseQueryResult<HistoryPage, ApiError> {
-  const { kind, id, status, env } = filter;
+  const { kind, id, status, env, parent } = filter;
   const projectId = useSession((session) => session.projectId);
   const outcome = status && OUTCOMES[status];
   const hasRuns = kind !== "route";
   const hasRecordings =
-    useHasRole("creator") && (!kind || kind === "route") && (!status || Boolean(outcome));
+    useHasRole("creator") &&
+    !parent &&
+    (!kind || kind === "route") &&
+    (!status || Boolean(outcome));
 
   async function read(): Promise<HistoryPage> {
     const callTool = toolCaller();
     const target = id && kind ? { kind, id } : undefined;
-    const runs = rowsOf(callTool, "list_runs", { target, status, env }, summariseRun);
+    const wanted = {
+      target,
+      env,
+      ...(status === IN_DOUBT ? { inDoubt: true } : { status }),
+      ...(parent && { ...EVERY_PROJECT, parentRunId: parent }),
+    };
+    const runs = rowsOf(callTool, "list_runs", wanted, summariseRun);
     const requests = { targetId: id, outcome, env, source: "live" };
     const recorded = rowsOf(callTool, "list_recordings", requests, summariseRecording);
     const end = page * rowsPerPage;

@@ -91,6 +91,24 @@ function RerunChoice({ execution, keys, onChange }: RerunChoiceProps): ReactNode
   );
 }
 
+function DoubtWarning({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
+  const { inDoubt, doubts } = summary.run ?? {};
+  // A run that was given up or resumed has no doubts left, but its steps still tell of them.
+  const paths =
+    doubts?.map(({ path }) => path) ??
+    steps.filter(({ status }) => status === "in_doubt").map(({ path, key }) => path ?? key);
+  if (paths.length === 0) return null;
+  const isOne = paths.length === 1;
+  return (
+    <Notice tone="warn">
+      {isOne ? "The write" : "The writes"} of <code>{paths[0]}</code>
+      {!isOne && ` and ${paths.length - 1} more`} may already have taken place. Every kind of retry
+      makes {isOne ? "it" : "them"} again, and so does Resume.
+      {inDoubt && " To go on without repeating a write, close this and mark it as done."}
+    </Notice>
+  );
+}
+
 interface RetryDialogProps {
   execution: Execution;
   onRetried?: (runId: string) => void;
@@ -98,13 +116,12 @@ interface RetryDialogProps {
 }
 
 export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps): ReactNode {
-  const { summary, steps, hasCanvasChanged } = execution;
+  const { summary, hasCanvasChanged } = execution;
   const retry = useAction("retry_run");
   const hasCurrent = hasCanvasChanged !== undefined;
   const fresh = hasCurrent ? "current" : "original";
   const [mode, setMode] = useState<Mode>(summary.status === "succeeded" ? fresh : "resume");
   const [rerun, setRerun] = useState<string[]>([]);
-  const doubted = steps.findLast(({ status }) => status === "in_doubt");
 
   function submit(event: FormEvent): void {
     event.preventDefault();
@@ -124,13 +141,7 @@ export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps)
           A retry is a new run in {summary.env}, with the same input.{" "}
           {hasCurrent && `The canvas has ${hasCanvasChanged ? "" : "not "}changed since this one.`}
         </p>
-        {doubted && (
-          <Notice tone="warn">
-            <code>{doubted.key}</code> may already have made its write, and every kind of retry
-            makes it again. Check the other system first. If the write is there, take the block out
-            of the canvas and then resume.
-          </Notice>
-        )}
+        <DoubtWarning execution={execution} />
         <div className="retry-modes" role="radiogroup" aria-label="Kind of retry">
           {(Object.keys(MODES) as Mode[]).map((each) => (
             <ModeChoice

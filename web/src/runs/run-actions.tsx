@@ -3,32 +3,33 @@ import { type ReactNode, useState } from "react";
 
 import { useHasRole } from "../api/me";
 import { useAction } from "../api/queries";
+import { hasEnded } from "../model/run";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { notifyIfDeferred } from "./deferred";
 import type { Execution } from "./execution";
 import { RetryDialog } from "./retry-dialog";
 import { SaveAsTest } from "./save-as-test";
-import { hasEnded } from "./summary";
 
-function CancelButton({ runId }: { runId: string }): ReactNode {
+function CancelButton({ runId, isInDoubt }: { runId: string; isInDoubt?: boolean }): ReactNode {
   const cancel = useAction("cancel_run");
   const [isAsking, setAsking] = useState(false);
   return (
     <>
       <Button look="danger" icon={CircleStop} onClick={() => setAsking(true)}>
-        Cancel run
+        {isInDoubt ? "Give up" : "Cancel run"}
       </Button>
       {isAsking && (
         <ConfirmDialog
-          title="Cancel this run?"
-          action="Stop it now"
-          cancelLabel="Let it run"
+          title={isInDoubt ? "Give up this run?" : "Cancel this run?"}
+          action={isInDoubt ? "Give it up" : "Stop it now"}
+          cancelLabel={isInDoubt ? "Keep it" : "Let it run"}
           onConfirm={() => cancel.mutateAsync({ runId }).then(notifyIfDeferred)}
           onClose={() => setAsking(false)}
         >
-          What it has written stays, and a write that is under way may still take place. Runs that
-          it started go on.
+          {isInDoubt
+            ? "It is cancelled with its doubts unsettled, and its remaining blocks do not run. What it has written stays."
+            : "What it has written stays, and a write that is under way may still take place. Runs that it started go on."}
         </ConfirmDialog>
       )}
     </>
@@ -45,12 +46,16 @@ interface RunActionsProps {
 export function RunActions({ execution, onRetried }: RunActionsProps): ReactNode {
   const { summary } = execution;
   const [isRetrying, setRetrying] = useState(false);
-  if (!useHasRole("creator")) return null;
+  if (!useHasRole("creator") || summary.run?.pruned) return null;
   if (!summary.run) return <SaveAsTest summary={summary} />;
   if (!hasEnded(summary)) return <CancelButton runId={summary.id} />;
   return (
     <>
-      <SaveAsTest summary={summary} />
+      {summary.run.inDoubt ? (
+        <CancelButton runId={summary.id} isInDoubt />
+      ) : (
+        <SaveAsTest summary={summary} />
+      )}
       <Button icon={RotateCw} disabled={!execution.canvas} onClick={() => setRetrying(true)}>
         Retry
       </Button>

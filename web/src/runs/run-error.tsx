@@ -1,19 +1,24 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 
 import { Notice } from "../ui/states";
 import type { Execution } from "./execution";
 
-export function RunError({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
-  if (!summary.error) return null;
-  const doubted = steps.findLast(({ status }) => status === "in_doubt");
-  if (!doubted) {
-    return <Notice tone={summary.status === "failed" ? "bad" : "info"}>{summary.error}</Notice>;
-  }
+interface RunErrorProps {
+  execution: Execution;
+  /** It is shown away from the run's own screen, where doubts are settled. */
+  linksToRun?: boolean;
+}
+
+export function RunError({ execution: { summary }, linksToRun }: RunErrorProps): ReactNode {
+  const { id, status, error, run } = summary;
+  if (!run?.inDoubt)
+    return error && <Notice tone={status === "failed" ? "bad" : "info"}>{error}</Notice>;
   return (
     <Notice tone="warn">
-      <strong>A write is in doubt.</strong> Easel was interrupted while <code>{doubted.key}</code>{" "}
-      was writing to another system, and cannot know whether the write took place. Check that system
-      before you retry.
+      <strong>This run is in doubt.</strong> Easel cannot know whether a write took place, and goes
+      on once you say so. {linksToRun && <Link href={`/runs/${id}`}>Settle it</Link>}
+      <p>{error}</p>
     </Notice>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 
 import { useAll } from "../api/pages";
 import type { Kind, Named } from "../api/types";
+import { RunLink } from "../inspector/run-link";
 import { Button } from "../ui/button";
 import { Options, Select } from "../ui/options";
 import type { HistoryFilter } from "./history";
@@ -10,6 +11,7 @@ import { ENVIRONMENT_TITLES } from "./summary";
 const STATUS_TITLES = {
   succeeded: "Succeeded",
   failed: "Failed",
+  in_doubt: "In doubt",
   running: "Running",
   waiting: "Waiting",
   queued: "Queued",
@@ -80,6 +82,11 @@ export function RunFilters({ filter, itemName, onChange }: RunFiltersProps): Rea
         value={filter.env ?? ""}
         onChoose={(env) => onChange({ ...filter, env })}
       />
+      {filter.parent && (
+        <p className="run-filters-parent">
+          Started by <RunLink id={filter.parent} name="run" />
+        </p>
+      )}
       {Object.values(filter).some(Boolean) && (
         <Button look="quiet" onClick={() => onChange({})}>
           Clear filters

@@ -1,21 +1,30 @@
 import type { ReactNode } from "react";
-import { Link } from "wouter";
 
 import { useHasRole } from "../api/me";
 import { Verdict } from "../approvals/approval-card";
 import { DecisionForm } from "../approvals/decision-form";
+import { GateContext } from "../approvals/gate-context";
+import { Facts, KnownValue } from "../code/facts";
+import { RunLink } from "../inspector/run-link";
+import { usageText } from "../model/run";
 import { Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
-import { type Execution, usageText } from "./execution";
-import { Facts, KnownValue } from "./facts";
+import { ChildRuns } from "./child-runs";
+import { RunDoubts } from "./doubts/run-doubts";
+import type { Execution } from "./execution";
 import { useApprovalsOf } from "./use-gates";
 
-/** The links show the end of each id, because ids start with a timestamp and so begin alike. */
+const RETRY_MODES = {
+  resume: "Resumed",
+  current: "Started over on the version then current",
+  original: "Started over as it was",
+};
+
 function linksTo(ids: string[]): ReactNode {
   if (ids.length === 0) return null;
   return ids.map((id) => (
     <p key={id}>
-      <Link href={`/runs/${id}`}>Run {id.slice(-8)}</Link>
+      <RunLink id={id} />
     </p>
   ));
 }
@@ -30,6 +39,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
   const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
   return (
     <>
+      {run && <RunDoubts run={run} />}
       {pending.map((approval) => (
         <section key={approval.id} className="run-question stack">
           <h2>Gate {approval.key} is waiting</h2>
@@ -44,17 +54,20 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           Status: request && String(request.statusCode),
           Started: <Time at={summary.at} />,
           "Started by": run?.startedBy,
+          "Parent run": run?.parentRunId && <RunLink id={run.parentRunId} />,
           Took: durationMs !== undefined && durationText(durationMs),
           "Waits until": run?.wakeAt && <Time at={run.wakeAt} />,
           Steps: stepCount.toLocaleString(),
           Attempt: run && run.attempt > 1 && run.attempt,
           Usage: usage && usageText(usage),
           "Retry of": linksTo(run?.retry_of ? [run.retry_of] : []),
+          "Kind of retry": run?.retry_mode && RETRY_MODES[run.retry_mode],
           "Retried as": linksTo(retries),
           "It started": linksTo(childRuns),
           Id: <code className="run-id">{summary.id}</code>,
         }}
       />
+      {run && <ChildRuns runId={run.id} />}
       {execution.hasCanvasChanged && (
         <Notice tone="info">The canvas has changed since. You see it as it ran.</Notice>
       )}
@@ -65,6 +78,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
       {decided.map((approval) => (
         <section key={approval.id} className="field">
           <h3>Gate {approval.key}</h3>
+          <GateContext approval={approval} />
           <Verdict approval={approval} />
         </section>
       ))}

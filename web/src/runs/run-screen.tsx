@@ -6,7 +6,7 @@ import { Link } from "wouter";
 import { ApiError, callTool, EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
 import { QueryFallback, Empty } from "../ui/states";
-import { RunView } from "./run-view";
+import { PrunedRunView, RunView } from "./run-view";
 import { useRecording } from "./use-recording";
 import { useRun } from "./use-run";
 
@@ -41,6 +41,7 @@ function RunOrRecording({ id }: { id: string }): ReactNode {
   const recording = useRecording(kind.data ? id : undefined);
   const { query, execution } = kind.data ? recording : run;
 
+  if (execution?.summary.run?.pruned) return <PrunedRunView execution={execution} />;
   if (execution) return <RunView execution={execution} page={page} onPage={setPage} />;
   if (query.error instanceof ApiError && query.error.code === "not_found") return <Missing />;
   return <QueryFallback query={kind.error ? kind : query} />;

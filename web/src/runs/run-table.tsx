@@ -3,23 +3,71 @@ import "./run-table.css";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
+import type { Doubt } from "../api/types";
 import { Status } from "../ui/badge";
 import { durationText, Time } from "../ui/time";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 
+function doubtsText([first, ...others]: Doubt[]): string {
+  const request = first?.request?.split("\n", 1)[0];
+  const more = others.length > 0 && `and ${others.length} more`;
+  return [first?.path, request, more].filter(Boolean).join(" · ");
+}
+
 function aboutText({ run, recording, target }: Summary): string {
   if (recording) return `${recording.method} ${recording.path} → ${recording.statusCode}`;
-  const origin = `${run?.retry_of ? "retried" : "started"} by ${run?.startedBy}`;
+  if (run?.doubts) return doubtsText(run.doubts);
+  const retried = run?.retry_mode === "resume" ? "resumed" : "retried";
+  const origin = `${run?.retry_of ? retried : "started"} by ${run?.startedBy}`;
   const kind = target.kind === "flow" ? "Flow" : "Workflow";
   return [`${kind}, ${origin}`, run?.error].filter(Boolean).join(" · ");
 }
 
-export function RunTable({ runs }: { runs: Summary[] }): ReactNode {
+interface Selection {
+  ids: ReadonlySet<string>;
+  onChange: (ids: ReadonlySet<string>) => void;
+}
+
+/** Selects these runs, or takes them out of the selection. */
+function Checkbox(props: { label: string; runs: Summary[]; selection: Selection }): ReactNode {
+  const { label, runs, selection } = props;
+  function change(isChecked: boolean): void {
+    const ids = new Set(selection.ids);
+    for (const { id } of runs) {
+      if (isChecked) ids.add(id);
+      else ids.delete(id);
+    }
+    selection.onChange(ids);
+  }
+  return (
+    <label>
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={runs.every(({ id }) => selection.ids.has(id))}
+        onChange={({ target }) => change(target.checked)}
+      />
+    </label>
+  );
+}
+
+interface RunTableProps {
+  runs: Summary[];
+  /** Gives each row a checkbox. */
+  selection?: Selection;
+}
+
+export function RunTable({ runs, selection }: RunTableProps): ReactNode {
   return (
     <div className="table run-table">
       <table>
         <thead>
           <tr>
+            {selection && (
+              <th className="run-table-select">
+                <Checkbox label="Select all" runs={runs} selection={selection} />
+              </th>
+            )}
             <th className="run-table-status">Status</th>
             <th>Name</th>
             <th className="run-table-wide">Environment</th>
@@ -30,6 +78,15 @@ export function RunTable({ runs }: { runs: Summary[] }): ReactNode {
         <tbody>
           {runs.map((run) => (
             <tr key={run.id}>
+              {selection && (
+                <td className="run-table-select">
+                  <Checkbox
+                    label={`Select run ${run.id.slice(-8)}`}
+                    runs={[run]}
+                    selection={selection}
+                  />
+                </td>
+              )}
               <td>
                 <Status status={run.status} />
               </td>

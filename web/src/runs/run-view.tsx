@@ -1,22 +1,23 @@
 import "./run-view.css";
 
-import { ArrowLeft, FlaskConical, Pencil } from "lucide-react";
+import { Archive, ArrowLeft, FlaskConical, Pencil } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
 
 import { useDeclarations } from "../api/declarations";
+import { KnownValue } from "../code/facts";
 import { SnapshotView } from "../graph/snapshot-view";
+import { DetailsHead, StepDetails } from "../inspector/step-details";
 import { itemPathOf } from "../model/naming";
 import { Badge, Status } from "../ui/badge";
 import { useTitle } from "../ui/page";
-import { Loading } from "../ui/states";
+import { Empty, Loading } from "../ui/states";
 import { blockKeyOf, type Execution, lastStepsOf, type Step, STEPS_PER_PAGE } from "./execution";
-import { KnownValue } from "./facts";
 import { mockMarksOf } from "./mocked";
 import { RunActions } from "./run-actions";
-import { RunOverview } from "./run-overview";
 import { RunError } from "./run-error";
-import { DetailsHead, StepDetails } from "./step-details";
+import { RunOverview } from "./run-overview";
+import { RunWaits } from "./run-waits";
 import { useStepTitles } from "./step-title";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 import { Trace } from "./trace";
@@ -74,6 +75,22 @@ interface RunViewProps {
   onPage: (page: number) => void;
 }
 
+/** A run of which only the status is left, for the sake of its idempotency key. */
+export function PrunedRunView({ execution }: { execution: Execution }): ReactNode {
+  return (
+    <>
+      <Head execution={execution} />
+      <RunError execution={execution} />
+      <Empty icon={Archive} title="This run was pruned">
+        <p>
+          Its steps, input and output have left the history. Its status stays while its idempotency
+          key holds, so that the same key starts no second run.
+        </p>
+      </Empty>
+    </>
+  );
+}
+
 export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
   const { canvas, steps } = execution;
   const declarations = useDeclarations().data;
@@ -90,6 +107,8 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
   const block = canvas?.blocks.find(({ key }) => key === choice?.key);
   const shown = step ?? (block && { ...block, isInCall: false });
 
+  const params = step ? step.params : block?.data;
+
   function chooseBlock(key: string | null): void {
     setChoice(key === null ? null : { key });
     const latest = latestOf(key ?? undefined);
@@ -101,6 +120,7 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
       <Head execution={execution} />
       <div className="run-trouble">
         <RunError execution={execution} />
+        <RunWaits execution={execution} />
       </div>
       <div className="run-canvas">
         {canvas && declarations ? (
@@ -132,10 +152,14 @@ export function RunView({ execution, page, onPage }: RunViewProps): ReactNode {
         )}
         {step && <StepDetails key={step.index} step={step} />}
         {!step && block && (
-          <>
-            <p className="muted">This block has not run.</p>
-            <KnownValue label="Parameters" value={block.data} />
-          </>
+          <p className="muted">
+            {steps.length < execution.stepCount
+              ? "This block has no step in the pages of the trace that were read."
+              : "This block has not run."}
+          </p>
+        )}
+        {params && Object.keys(params).length > 0 && (
+          <KnownValue label="Parameters" value={params} />
         )}
         {!shown && <RunOverview execution={execution} />}
       </aside>

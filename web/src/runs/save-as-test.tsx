@@ -6,11 +6,12 @@ import type { ApiError } from "../api/client";
 import { useAction } from "../api/queries";
 import type { Target } from "../api/types";
 import { suitePathOf } from "../model/naming";
+import { hasEnded } from "../model/run";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Field } from "../ui/field";
 import { Notice } from "../ui/states";
-import { hasEnded, type Summary } from "./summary";
+import type { Summary } from "./summary";
 
 interface SaveDialogProps {
   summary: Summary;

@@ -2,10 +2,13 @@
 
 import type { Environment, RecordingRow, RunRow } from "../api/types";
 
+export const IN_DOUBT = "in_doubt";
+
 export interface Summary {
   id: string;
   target: RunRow["target"];
   env: Environment;
+  /** A failed run that waits to be settled has `in_doubt`. */
   status: string;
   at: string;
   /** Absent until it has ended. */
@@ -17,7 +20,8 @@ export interface Summary {
 }
 
 export function summariseRun(run: RunRow): Summary {
-  const { id, target, env, status, error, createdAt, startedAt, endedAt } = run;
+  const { id, target, env, error, createdAt, startedAt, endedAt } = run;
+  const status = run.inDoubt ? IN_DOUBT : run.status;
   const durationMs = endedAt ? Date.parse(endedAt) - Date.parse(startedAt ?? endedAt) : undefined;
   return { id, target, env, status, error, at: createdAt, durationMs, run };
 }
@@ -26,10 +30,6 @@ export function summariseRecording(recording: RecordingRow): Summary {
   const { id, target, env, outcome, startedAt, durationMs } = recording;
   const status = outcome === "success" ? "succeeded" : "failed";
   return { id, target, env, status, at: startedAt, durationMs, recording };
-}
-
-export function hasEnded({ status }: { status: string }): boolean {
-  return !["queued", "running", "waiting"].includes(status);
 }
 
 export const ENVIRONMENT_TITLES: Record<Environment, string> = {

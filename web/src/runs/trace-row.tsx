@@ -2,11 +2,10 @@ import type { CSSProperties, ReactNode } from "react";
 
 import { toJsonText } from "../api/json";
 import { WarningMark } from "../graph/warning-mark";
+import { StepTime } from "../inspector/step-time";
+import { hasEnded } from "../model/run";
 import { lookOf } from "../ui/badge";
-import { durationText } from "../ui/time";
-import { Elapsed } from "./elapsed";
 import { scopesOf, type Step } from "./execution";
-import { hasEnded } from "./summary";
 
 const PREVIEW_LENGTH_MAX = 160;
 const INDENTS_MAX = 6;
@@ -81,11 +80,4 @@ export function TraceRow(props: TraceRowProps): ReactNode {
       </button>
     </li>
   );
-}
-
-export function StepTime({ step }: { step: Step }): ReactNode {
-  if (step.isKept) return "kept";
-  if (step.isMocked) return "mocked";
-  if (step.status === "skipped") return null;
-  return hasEnded(step) ? durationText(step.durationMs) : <Elapsed since={step.startedAt} />;
 }

@@ -1,14 +1,13 @@
 import "./trace.css";
 
-import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 
-import { IconButton } from "../ui/button";
+import { hasEnded } from "../model/run";
 import { Loading } from "../ui/states";
 import { useNow } from "../ui/use-now";
-import { type Execution, type Step, STEPS_PER_PAGE } from "./execution";
+import { type Step, STEPS_PER_PAGE } from "./execution";
 import { useStepTitles } from "./step-title";
-import { hasEnded } from "./summary";
+import { type PagesProps, TracePages } from "./trace-pages";
 import { type TimeRange, TraceRow } from "./trace-row";
 
 const BARS_TICK_MS = 1000;
@@ -31,38 +30,6 @@ function moveByKeys(event: KeyboardEvent<HTMLElement>): void {
   rows[to]?.click();
 }
 
-interface PagesProps {
-  execution: Execution;
-  /** From 0. */
-  page: number;
-  onPage: (page: number) => void;
-}
-
-function Pages({ execution: { steps, stepCount }, page, onPage }: PagesProps): ReactNode {
-  const first = page * STEPS_PER_PAGE + 1;
-  const last = Math.min(first + STEPS_PER_PAGE - 1, stepCount);
-  return (
-    <div className="trace-pages">
-      <span className="grow">
-        Steps {first.toLocaleString()} to {last.toLocaleString()} of {stepCount.toLocaleString()}
-        {steps.length < stepCount && `. The canvas counts ${steps.length.toLocaleString()} of them`}
-      </span>
-      <IconButton
-        label="Earlier steps"
-        icon={ChevronLeft}
-        disabled={page === 0}
-        onClick={() => onPage(page - 1)}
-      />
-      <IconButton
-        label="Later steps"
-        icon={ChevronRight}
-        disabled={last === stepCount}
-        onClick={() => onPage(page + 1)}
-      />
-    </div>
-  );
-}
-
 interface TraceProps extends PagesProps {
   selected: Step | undefined;
   onSelect: (step: Step) => void;
@@ -75,6 +42,22 @@ export function Trace({ execution, page, onPage, selected, onSelect }: TraceProp
   const steps = execution.steps.filter(({ index }) => Math.floor(index / STEPS_PER_PAGE) === page);
   const range = rangeOf(steps, useNow(steps.every(hasEnded) ? undefined : BARS_TICK_MS));
   const tabStop = steps.find(({ index }) => index === selected?.index) ?? steps[0];
+
+  // The step that was asked for by its number is selected once its page has been read.
+  const wantedIndex = useRef<number>(undefined);
+  function selectWanted(): void {
+    const wanted = steps.find(({ index }) => index === wantedIndex.current);
+    if (!wanted) return;
+    wantedIndex.current = undefined;
+    onSelect(wanted);
+  }
+  useEffect(selectWanted);
+
+  function goTo(index: number): void {
+    wantedIndex.current = index;
+    onPage(Math.floor(index / STEPS_PER_PAGE));
+    selectWanted();
+  }
 
   // While it runs and nothing is chosen, the newest step stays in sight.
   const followed = hasEnded(execution.summary) ? undefined : steps.length;
@@ -105,7 +88,7 @@ export function Trace({ execution, page, onPage, selected, onSelect }: TraceProp
         ))}
       </ol>
       {execution.stepCount > STEPS_PER_PAGE && (
-        <Pages execution={execution} page={page} onPage={onPage} />
+        <TracePages execution={execution} page={page} onPage={onPage} onGoTo={goTo} />
       )}
     </div>
   );

@@ -4,8 +4,8 @@ import { EVERY_PROJECT } from "../api/client";
 import { useTool } from "../api/queries";
 import type { Approval } from "../api/types";
 import { GatePrompt } from "../approvals/gate-prompt";
+import { hasEnded } from "../model/run";
 import { blockKeyOf, type Execution } from "./execution";
-import { hasEnded } from "./summary";
 
 const NO_GATES: ReadonlyMap<string, ReactNode> = new Map();
 

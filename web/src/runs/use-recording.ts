@@ -18,7 +18,8 @@ function errorOf({ metadata: { error }, spans }: Recording): string | undefined 
   return failedSpan ? `${failedSpan.path}: ${error}` : error;
 }
 
-function readSteps({ spans, snapshot }: Recording): Step[] {
+function readSteps({ spans, snapshot, childRuns }: Recording): Step[] {
+  const childIds = new Map(childRuns.map(({ parentSeq, id }) => [parentSeq, id]));
   const dataByKey = new Map(snapshot?.blocks.map(({ key, data }) => [key, data]));
   return spans.map((span, index) => ({
     index,
@@ -34,6 +35,7 @@ function readSteps({ spans, snapshot }: Recording): Step[] {
     error: span.error ?? undefined,
     handle: span.branch ?? undefined,
     isTruncated: span.truncated,
+    childRunId: childIds.get(span.seq),
     isMocked: span.mocked,
     isInCall: Boolean(span.canvas),
   }));

@@ -1,87 +1,30 @@
-import {
-  queryOptions,
-  skipToken,
-  useQueries,
-  useQuery,
-  type UseQueryResult,
-} from "@tanstack/react-query";
+import { skipToken, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useMemo } from "react";
 
 import { callTool } from "../api/client";
 import { useHasRole } from "../api/me";
 import type { Results } from "../api/results";
-import type { Run, RunStep } from "../api/types";
-import { type Execution, type Step, STEPS_PER_PAGE } from "./execution";
+import { hasEnded } from "../model/run";
+import type { Execution } from "./execution";
+import { RunReader, type RunReading, WITHOUT_STEPS } from "./run-reader";
 import { withInputs } from "./step-inputs";
-import { hasEnded, summariseRun } from "./summary";
+import { summariseRun } from "./summary";
 import { useSnapshot } from "./use-snapshot";
-
-/** If a run has more pages, or is still running, only its first, last and open pages are read. */
-const PAGES_READ_MAX = 10;
 
 type RunSnapshot = Pick<
   Results["get_run"],
   "snapshot" | "input" | "differs_from_snapshot" | "retries"
 >;
 
-function readStep(step: RunStep, index: number): Step {
-  const { key, type, path, status, startedAt, error, handle, usage } = step;
-  // Where values are withheld, `params` is null, and so is every result.
-  const hasOutput = status === "succeeded" && step.params !== null;
-  return {
-    index,
-    key,
-    type,
-    path,
-    status,
-    startedAt,
-    error,
-    handle,
-    usage,
-    durationMs: step.duration_ms,
-    params: step.params ?? undefined,
-    output: hasOutput ? step.result : undefined,
-    fullOutput: step.fullResult,
-    isTruncated: step.truncated,
-    warnings: step.warnings,
-    isKept: step.kept,
-    isInCall: step.canvas !== undefined,
-    calledCanvas: step.canvas,
-  };
-}
-
-type RunPage = Omit<Run, "steps"> & { steps: Step[] };
-
-async function readPage(runId: string, page: number): Promise<RunPage> {
-  const stepsOffset = page * STEPS_PER_PAGE;
-  const run = await callTool("get_run", { runId, stepsOffset });
-  return { ...run, steps: run.steps.map((step, at) => readStep(step, stepsOffset + at)) };
-}
-
 async function readSnapshot(runId: string): Promise<RunSnapshot> {
-  const run = await callTool("get_run", { runId, snapshot: true });
+  const run = await callTool("get_run", { runId, snapshot: true, ...WITHOUT_STEPS });
   const { snapshot, input, differs_from_snapshot, retries } = run;
   return { snapshot, input, differs_from_snapshot, retries };
 }
 
-function pageQuery(runId: string | undefined, page: number) {
-  return queryOptions({
-    queryKey: ["get_run", runId, page],
-    queryFn: runId ? () => readPage(runId, page) : skipToken,
-    staleTime: ({ state }) => (state.data && hasEnded(state.data) ? "static" : 0),
-  });
-}
-
-function laterPagesOf(run: RunPage | undefined, openPage: number): number[] {
-  if (!run) return [];
-  const count = Math.ceil(run.stepCount / STEPS_PER_PAGE);
-  const later = Array.from({ length: count }, (_, page) => page).slice(1);
-  if (hasEnded(run) && count <= PAGES_READ_MAX) return later;
-  return later.filter((page) => page === openPage || page === count - 1);
-}
-
-function joinSteps(pages: UseQueryResult<RunPage>[]): Step[] {
-  return pages.flatMap(({ data }) => data?.steps ?? []);
+/** A run in doubt has ended too, but it goes on once it is settled. */
+function isFinal({ run }: RunReading): boolean {
+  return hasEnded(run) && !run.inDoubt;
 }
 
 export interface ExecutionQuery {
@@ -92,23 +35,27 @@ export interface ExecutionQuery {
 
 /** Follows a run of a workflow or a flow. `openPage` counts its pages of steps from 0. */
 export function useRun(runId: string | undefined, openPage: number): ExecutionQuery {
-  const query = useQuery(pageQuery(runId, 0));
-  const run = query.data;
-  const laterSteps = useQueries({
-    queries: laterPagesOf(run, openPage).map((page) => pageQuery(runId, page)),
-    combine: joinSteps,
+  const reader = useMemo(() => (runId ? new RunReader(runId) : undefined), [runId]);
+  const query = useQuery<RunReading>({
+    queryKey: ["get_run", runId, openPage],
+    queryFn: reader ? () => reader.read(openPage) : skipToken,
+    staleTime: ({ state }) => (state.data && isFinal(state.data) ? "static" : 0),
+    placeholderData: (before) => (before?.run.id === runId ? before : undefined),
+    // Going back to a page would otherwise show the run as it stood then.
+    gcTime: 0,
   });
+  const reading = query.data;
   // The snapshot has its own query key, so that it is not fetched again after each step.
   const origin = useQuery({
     queryKey: ["run_origin", runId],
     queryFn: runId ? () => readSnapshot(runId) : skipToken,
   }).data;
-  const canvas = useSnapshot(run?.target.kind, origin?.snapshot);
-  const seesValues = useHasRole("admin") || run?.env === "development";
+  const canvas = useSnapshot(reading?.run.target.kind, origin?.snapshot);
+  const seesValues = useHasRole("admin") || reading?.run.env === "development";
 
   const execution = useMemo((): Execution | undefined => {
-    if (!run) return undefined;
-    const steps = [...run.steps, ...laterSteps];
+    if (!reading) return undefined;
+    const { run, steps } = reading;
     const input = seesValues ? origin?.input : undefined;
     return {
       summary: summariseRun(run),
@@ -122,6 +69,6 @@ export function useRun(runId: string | undefined, openPage: number): ExecutionQu
       retries: origin?.retries ?? [],
       childRuns: [],
     };
-  }, [run, laterSteps, canvas, origin, seesValues]);
+  }, [reading, canvas, origin, seesValues]);
   return { query, execution };
 }

@@ -6,6 +6,7 @@ import { Link, useLocation } from "wouter";
 
 import { ranksAtLeast, useMe } from "../api/me";
 import { usePendingCount } from "../approvals/pending";
+import { useDoubtCount } from "../runs/doubts/count";
 import { AccountMenu } from "./account-menu";
 import { ProjectMenu } from "./project-menu";
 import { type Section, sectionAt, SECTION_GROUPS } from "./sections";
@@ -25,6 +26,17 @@ function PendingCount(): ReactNode {
   );
 }
 
+function DoubtCount(): ReactNode {
+  const count = useDoubtCount();
+  if (!count) return null;
+  return (
+    <span className="navigation-count navigation-count-warn" title={count.sentence}>
+      {count.figure}
+      <span className="visually-hidden"> in doubt</span>
+    </span>
+  );
+}
+
 function SectionLink({ section, onNavigate }: NavigationProps & { section: Section }): ReactNode {
   const [path] = useLocation();
   const { title, icon: Icon } = section;
@@ -39,6 +51,7 @@ function SectionLink({ section, onNavigate }: NavigationProps & { section: Secti
       <Icon />
       <span className="navigation-words grow">{title}</span>
       {section.path === "/approvals" && <PendingCount />}
+      {section.path === "/runs" && <DoubtCount />}
     </Link>
   );
 }

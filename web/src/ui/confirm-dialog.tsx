@@ -12,6 +12,7 @@ interface ConfirmDialogProps {
   /** The words on the other button, where "Cancel" would mislead. */
   cancelLabel?: string;
   look?: "danger" | "primary";
+  isWide?: boolean;
   /** The dialog closes once this has succeeded, and otherwise shows why it has not. */
   onConfirm: () => Promise<unknown>;
   onClose: () => void;
@@ -23,7 +24,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   const { title, action, look = "danger", onConfirm, onClose, children } = props;
   const confirming = useMutation({ mutationFn: () => onConfirm(), onSuccess: () => onClose() });
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} isWide={props.isWide} onClose={onClose}>
       <div>{children}</div>
       {confirming.error && <Notice tone="bad">{confirming.error.message}</Notice>}
       <div className="dialog-actions">

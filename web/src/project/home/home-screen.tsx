@@ -9,6 +9,7 @@ import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import type { Kind } from "../../api/types";
 import { usePendingCount } from "../../approvals/pending";
+import { useDoubtCount } from "../../runs/doubts/count";
 import { RecentRuns } from "../../runs/recent-runs";
 import { Badge } from "../../ui/badge";
 import { Page } from "../../ui/page";
@@ -64,6 +65,7 @@ function ItemCount({ kind, items }: { kind: Kind; items: ListedItem[] }): ReactN
 function Overview(): ReactNode {
   const { role } = useMe();
   const pendingCount = usePendingCount();
+  const doubtCount = useDoubtCount();
   const lists = {
     route: useAll("list_routes", WITH_VERSIONS),
     workflow: useAll("list_workflows", WITH_VERSIONS),
@@ -78,6 +80,7 @@ function Overview(): ReactNode {
   const state: ProjectState = {
     role,
     pendingCount,
+    doubtCount,
     items: KINDS.flatMap((kind) => lists[kind].data?.map((item) => ({ ...item, kind })) ?? []),
     triggers: triggers.data ?? [],
     brokenIds: errors.data?.map((entry) => entry.resourceId) ?? [],

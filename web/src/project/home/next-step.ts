@@ -1,5 +1,6 @@
 import {
   CircleCheck,
+  CircleHelp,
   Clock,
   Globe,
   Inbox,
@@ -11,12 +12,14 @@ import {
 
 import type { Kind, Role, Trigger } from "../../api/types";
 import { canvasPathOf, titleOf } from "../../model/naming";
+import { type DoubtCount, RUNS_IN_DOUBT_PATH } from "../../runs/doubts/count";
 import { type ListedItem, listPathOf } from "../item";
 import { isAheadOfProduction } from "../release/state-badge";
 
 export interface ProjectState {
   role: Role;
   pendingCount: number;
+  doubtCount?: DoubtCount;
   items: (ListedItem & { kind: Kind })[];
   triggers: Trigger[];
   /** The ids of the drafts that have errors. */
@@ -42,6 +45,15 @@ const decide: Suggester = ({ role, pendingCount }) =>
     about: "A run or an agent cannot go on until you approve or reject.",
     action: "Review",
     path: "/approvals",
+  };
+
+const settle: Suggester = ({ doubtCount }) =>
+  doubtCount && {
+    icon: CircleHelp,
+    title: doubtCount.sentence,
+    about: "Such a run cannot go on until you say whether its write took place.",
+    action: "Settle",
+    path: RUNS_IN_DOUBT_PATH,
   };
 
 const begin: Suggester = ({ items }) =>
@@ -112,7 +124,9 @@ const schedule: Suggester = ({ items, triggers }) => {
 /** The most pressing thing that this person can do. */
 export function nextStep(state: ProjectState): Step {
   const mayChange = state.role !== "viewer";
-  const suggesters = mayChange ? [decide, begin, fixErrors, promote, switchOn, schedule] : [];
+  const suggesters = mayChange
+    ? [decide, settle, begin, fixErrors, promote, switchOn, schedule]
+    : [];
   return (
     suggesters.map((suggest) => suggest(state)).find(Boolean) || {
       icon: CircleCheck,

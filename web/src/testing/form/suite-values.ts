@@ -1,7 +1,6 @@
 // A suite as its form holds it: maps as rows, and JSON as the text that is typed.
 
 import {
-  withMembers,
   isObject,
   itemsOf,
   type Json,
@@ -9,12 +8,13 @@ import {
   membersOf,
   toJsonText,
   tryParseJson,
+  withMembers,
 } from "../../api/json";
+import { readInput } from "../../code/json-input";
 import { InvalidField } from "../../project/form/refusal";
 import { TEXT } from "../../project/form/text-codecs";
 import type { Value } from "../../project/form/values";
 import { isFormType, isJsonType, JSON_TYPE } from "../../running/content-types";
-import { readInput } from "../../running/run-input";
 
 function rowsOf(map: Value): Json[] {
   return Object.entries(membersOf(map)).flatMap(([name, values]) =>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
-import { durationText } from "../ui/time";
-import { useNow } from "../ui/use-now";
+import { durationText } from "./time";
+import { useNow } from "./use-now";
 
 const TICK_MS = 250;
 

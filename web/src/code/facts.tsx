@@ -3,7 +3,7 @@ import "./facts.css";
 import type { ReactNode } from "react";
 
 import type { Json } from "../api/json";
-import { ValueView } from "../code/value-view";
+import { ValueView } from "./value-view";
 
 /** A description list that leaves out empty values. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {

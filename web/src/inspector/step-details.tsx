@@ -1,16 +1,16 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { Facts, KnownValue } from "../code/facts";
 import { BlockIcon } from "../graph/block-icon";
-import { StepWarnings } from "../graph/step-warnings";
 import type { Block } from "../model/canvas";
+import { type StepView, usageText } from "../model/run";
 import { Status } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { Notice } from "../ui/states";
 import { Time } from "../ui/time";
-import { type Step, usageText } from "./execution";
-import { Facts, KnownValue } from "./facts";
-import { StepTime } from "./trace-row";
+import { RunLink } from "./run-link";
+import { StepTime } from "./step-time";
 
 interface HeadProps {
   block: Pick<Block, "key" | "type">;
@@ -33,10 +33,10 @@ export function DetailsHead({ block, title, onClose }: HeadProps): ReactNode {
   );
 }
 
-export function StepDetails({ step }: { step: Step }): ReactNode {
-  const { status, startedAt, path, handle, usage, error, params, isKept } = step;
+/** One step of a run, a recording or a test, wherever it is shown. */
+export function StepDetails({ step }: { step: StepView }): ReactNode {
+  const { status, startedAt, path, handle, usage, error, childRunId, isKept } = step;
   const hasRun = status !== "skipped" && !isKept;
-  const hasParams = params && Object.keys(params).length > 0;
   return (
     <>
       <Facts
@@ -48,16 +48,23 @@ export function StepDetails({ step }: { step: Step }): ReactNode {
           Kept: isKept && "From the run that this one resumes. It did not run again.",
           Path: path?.includes("/") && <code>{path}</code>,
           "Left by": handle !== "source" && handle,
+          "It started": childRunId && <RunLink id={childRunId} />,
           Usage: usage && usageText(usage),
         }}
       />
       {error && <Notice tone={status === "in_doubt" ? "warn" : "bad"}>{error}</Notice>}
-      <StepWarnings step={step} />
-      {step.isTruncated && <Notice tone="info">A value of this step was long, and was cut.</Notice>}
-      <KnownValue label="Result" value={step.output} />
-      <KnownValue label="Whole result" value={step.fullOutput} />
+      {step.warnings?.map((warning, index) => (
+        <Notice key={index} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+      {step.isTruncated && (
+        <Notice tone="info">A value of this step was long, so only a part of it is shown.</Notice>
+      )}
+      <KnownValue label="Request in doubt" value={step.request} />
+      <KnownValue label="Output" value={step.output} />
+      <KnownValue label="Whole output" value={step.fullOutput} />
       <KnownValue label="Input" value={step.input} />
-      <KnownValue label="Parameters" value={hasParams ? params : undefined} />
     </>
   );
 }
