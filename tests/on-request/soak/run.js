@@ -1,6 +1,7 @@
 // Runs the same mix on two servers. One is left alone and must not grow; the other is killed again
 // and again. Neither may lose or repeat a write.
 
+import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
@@ -9,6 +10,7 @@ import { startEasel } from "../../support/index.js";
 import { prepareMixedLoad } from "../../support/mixed-load.js";
 import { killUnderLoad, seededRandom, VICTIMS } from "../../support/random-kills.js";
 import { watchProcesses } from "../../support/resources.js";
+import { prepareOrderLoad } from "./order-load.js";
 import { sampleOf, trendsOf } from "./trends.js";
 
 const USAGE = `Usage: ./dev soak [--minutes N] [--kills N] [--seed N]
@@ -18,6 +20,8 @@ const USAGE = `Usage: ./dev soak [--minutes N] [--kills N] [--seed N]
   --seed N     Fixes the pauses before the kills, and which worker each hits (default: random)`;
 
 const CALLS_PER_SECOND = 50;
+// The steady server gets few, since each order's idempotency key stays on its disk for 30 days.
+const ORDERS_PER_SECOND = { steady: 1, killed: 15 };
 const ROUND_MS = 10_000;
 const KILLS_PER_REPORT = 10;
 // A small history, so that it is full, and pruned, for most of the time.
@@ -44,19 +48,43 @@ function readOptions() {
   };
 }
 
-function describeTotals({ calls, writes, runs, inDoubt, refusals }) {
+function describeTotals({ mixed, orders }) {
+  const { calls, writes, runs, refusals } = mixed.totals;
   const unanswered = Object.entries(refusals).map(([how, count]) => `${count} ${how}`);
-  return (
-    `${calls} calls (failed: ${unanswered.join(", ") || "none"}), ${writes} acknowledged writes, ` +
-    `${runs} runs (${inDoubt} in doubt). No write was lost or repeated.`
-  );
+  const { effects, furtherAttempts, done, not_done: notDone } = orders.totals;
+  const { requests, connections, faults, repeatedKeys } = orders.shop.totals;
+  return `
+  ${calls} calls (failed: ${unanswered.join(", ") || "none"}), ${writes} acknowledged writes, ${runs} runs.
+  ${orders.totals.orders} orders with ${effects} effects, and ${furtherAttempts} further attempts.
+  Writes in doubt: ${done} settled as done, and ${notDone} as not done.
+  The shop had ${requests} requests on ${connections} connections, failed ${faults}, and saw ${repeatedKeys} keys again.
+  No write was lost or repeated.`;
+}
+
+/** The mix and the orders, as one load. */
+async function prepareLoad(easel, ordersPerSecond) {
+  const mixed = await prepareMixedLoad(easel, { callsPerSecond: CALLS_PER_SECOND });
+  const orders = await prepareOrderLoad(easel, { ordersPerSecond });
+  return {
+    mixed,
+    orders,
+    start() {
+      mixed.start();
+      orders.start();
+    },
+    progress: (count) => mixed.progress(count),
+    async audit() {
+      await Promise.all([mixed.audit(), orders.audit()]);
+      assert.equal(mixed.totals.inDoubt, 0, "A write to the database is in doubt.");
+    },
+  };
 }
 
 /** Gives `use` a new server and its load, and shows the end of its log if that throws. */
-async function withServer(use) {
+async function withServer(ordersPerSecond, use) {
   const easel = await startEasel(SERVER);
   try {
-    return await use(easel, await prepareMixedLoad(easel, { callsPerSecond: CALLS_PER_SECOND }));
+    return await use(easel, await prepareLoad(easel, ordersPerSecond));
   } catch (error) {
     console.error(`The server's log ends:\n${easel.log.slice(-4000)}`);
     throw error;
@@ -85,13 +113,14 @@ async function holdSteady(easel, load, minutes) {
     console.log(`Minute ${minute}: ${figures.join(", ")}`);
   }
 
-  console.log(`Steady for ${minutes} minutes: ${describeTotals(load.totals)}`);
+  console.log(`Steady for ${minutes} minutes:${describeTotals(load)}`);
   const trends = trendsOf(samples);
   console.table(trends);
   const faults = Object.keys(trends)
     .filter((name) => !trends[name].passes)
     .map((name) => `${name} grew`);
-  if (load.refused > 0 || load.totals.inDoubt > 0) faults.push("work failed on the steady server");
+  if (load.mixed.refused > 0 || load.orders.totals.failedCalls > 0)
+    faults.push("work failed on the steady server");
   return faults;
 }
 
@@ -101,16 +130,17 @@ async function killOften(easel, load, kills, seed) {
     for (const victim of Object.keys(VICTIMS)) await killUnderLoad(easel, load, victim, below);
     if (kill % KILLS_PER_REPORT === 0) console.log(`Kills of each kind: ${kill} of ${kills}`);
   }
-  console.log(
-    `Killed a worker ${kills} times, and the supervisor too: ${describeTotals(load.totals)}`,
-  );
+  console.log(`Killed a worker ${kills} times, and the supervisor too:${describeTotals(load)}`);
 }
 
 async function soak({ minutes, kills, seed }) {
   console.log(`Seed ${seed}, ${CALLS_PER_SECOND} calls a second on each server.`);
+  const { steady, killed } = ORDERS_PER_SECOND;
   const [faults = []] = await Promise.all([
-    minutes > 0 ? withServer((easel, load) => holdSteady(easel, load, minutes)) : undefined,
-    kills > 0 ? withServer((easel, load) => killOften(easel, load, kills, seed)) : undefined,
+    minutes > 0 ? withServer(steady, (easel, load) => holdSteady(easel, load, minutes)) : undefined,
+    kills > 0
+      ? withServer(killed, (easel, load) => killOften(easel, load, kills, seed))
+      : undefined,
   ]);
   console.log(faults.length === 0 ? "The soak passed." : `The soak failed: ${faults.join("; ")}.`);
   return faults.length === 0;
