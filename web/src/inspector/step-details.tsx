@@ -45,7 +45,9 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
           Started: hasRun && <Time at={startedAt} />,
           Took: hasRun && !step.isMocked && <StepTime step={step} />,
           Mocked: step.isMocked && "A hook of the test stood in for it. It did not run.",
-          Kept: isKept && "From the run that this one resumes. It did not run again.",
+          Kept:
+            isKept &&
+            "From an earlier attempt, or the run that this one resumes. It did not run again.",
           Path: path?.includes("/") && <code>{path}</code>,
           "Left by": handle !== "source" && handle,
           "It started": childRunId && <RunLink id={childRunId} />,

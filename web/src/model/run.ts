@@ -26,7 +26,7 @@ export interface StepView {
   request?: string;
   /** The run that it started. */
   childRunId?: string;
-  /** It was taken over from the run that this one resumes. */
+  /** It was taken over from an earlier attempt, or the run that this one resumes. */
   isKept?: boolean;
   /** A test's hook stood in for its block. */
   isMocked?: boolean;

@@ -93,10 +93,12 @@ function RerunChoice({ execution, keys, onChange }: RerunChoiceProps): ReactNode
 
 function DoubtWarning({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
   const { inDoubt, doubts } = summary.run ?? {};
-  // A run that was given up or resumed has no doubts left, but its steps still tell of them.
-  const paths =
-    doubts?.map(({ path }) => path) ??
-    steps.filter(({ status }) => status === "in_doubt").map(({ path, key }) => path ?? key);
+  // A run that was given up has no doubts left, but the latest step at each path still tells.
+  const latest = new Map(steps.map(({ path, key, status }) => [path ?? key, status]));
+  const givenUp = [...latest.keys()].filter(
+    (path) => summary.status === "cancelled" && latest.get(path) === "in_doubt",
+  );
+  const paths = doubts?.map(({ path }) => path) ?? givenUp;
   if (paths.length === 0) return null;
   const isOne = paths.length === 1;
   return (

@@ -16,8 +16,8 @@ export function RunError({ execution: { summary }, linksToRun }: RunErrorProps):
     return error && <Notice tone={status === "failed" ? "bad" : "info"}>{error}</Notice>;
   return (
     <Notice tone="warn">
-      <strong>This run is in doubt.</strong> Easel cannot know whether a write took place, and goes
-      on once you say so. {linksToRun && <Link href={`/runs/${id}`}>Settle it</Link>}
+      <strong>This run is in doubt.</strong> Easel cannot know whether a write took place, so the
+      run waits to be settled. {linksToRun && <Link href={`/runs/${id}`}>Settle it</Link>}
       <p>{error}</p>
     </Notice>
   );

@@ -5,13 +5,18 @@ import { Link } from "wouter";
 
 import type { Doubt } from "../api/types";
 import { Status } from "../ui/badge";
+import { counted } from "../ui/counted";
 import { durationText, Time } from "../ui/time";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 
-function doubtsText([first, ...others]: Doubt[]): string {
-  const request = first?.request?.split("\n", 1)[0];
-  const more = others.length > 0 && `and ${others.length} more`;
-  return [first?.path, request, more].filter(Boolean).join(" · ");
+const REQUEST_CHARS_MAX = 500;
+
+/** The request goes without its headers, which seldom tell two runs apart. */
+function doubtsText(doubts: Doubt[]): string {
+  const [first] = doubts;
+  const request = first?.request?.replace(/(\n[\w-]+: .*)+/, "").slice(0, REQUEST_CHARS_MAX);
+  const count = doubts.length > 1 && counted(doubts.length, "write");
+  return [count, request ?? first?.path].filter(Boolean).join(" · ");
 }
 
 function aboutText({ run, recording, target }: Summary): string {

@@ -42,6 +42,7 @@ export function TraceRow(props: TraceRowProps): ReactNode {
   const { step, title, range, isSelected, isTabStop, onSelect } = props;
   const { tone, icon: Icon } = lookOf(step.status);
   const scopes = scopesOf(step);
+  const round = scopes.at(-1)?.match(/\[.*\]$/)?.[0];
   const status = step.status.replaceAll("_", " ");
   return (
     <li>
@@ -63,9 +64,8 @@ export function TraceRow(props: TraceRowProps): ReactNode {
             className={step.status === "running" ? "spinning" : undefined}
           />
           <span className="truncate">{title}</span>
-          <code className="truncate muted">
-            {step.key} {scopes.at(-1)?.match(/\[.*\]$/)}
-          </code>
+          <code className="truncate muted">{step.key}</code>
+          {round && <code className="trace-round muted">{round}</code>}
           <WarningMark step={step} />
         </span>
         <code className={step.error ? "trace-preview trace-error" : "trace-preview"}>
