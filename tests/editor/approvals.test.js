@@ -12,6 +12,7 @@ import { commit, promote } from "../support/releases.js";
 import { callTo, gate as gateBlock, Runs, workflowOf } from "../support/runs.js";
 
 const { easel, flows } = await startFlowServer();
+const runs = new Runs(easel);
 const browser = await startBrowser();
 after(() => Promise.all([browser.close(), easel.stop()]));
 
@@ -44,6 +45,31 @@ test("a gate arrives in the open inbox with its whole text, and is approved ther
   await flows.ended(run);
   const [{ via, comment }] = await flows.approvalsOf(run, "approved");
   assert.deepEqual({ via, comment }, { via: "web", comment: "Checked them all" });
+});
+
+test("a gate's context shows apart from its text, wherever the gate does", async (t) => {
+  const data = { message: "Dear Ada", context: "She asked <b>twice</b>", editable: true };
+  const run = await runs.startUntil(await workflowOf(easel, [gateBlock(data)]), "waiting");
+  const showsContext = (within) => shows(group(within, "Context"), data.context);
+
+  const page = await open(t, `/runs/${run.id}`);
+  const details = page.getByRole("complementary", { name: "Details" });
+  await showsContext(details);
+  await showsContext(group(page, "Gate gate_1"));
+  await assertAccessible(page);
+
+  await page.goto("/approvals");
+  const card = cardWith(page, data.context);
+  await showsContext(card);
+  assert.equal(await card.getByLabel("Text to approve").inputValue(), "Dear Ada");
+  await card.getByLabel("Text to approve").fill("Dear Ada,");
+  await button(card, "Approve").click();
+  await card.getByText("Approved by admin").waitFor();
+  await showsContext(card);
+  assert.equal(await runs.output(run), "Dear Ada,");
+
+  await page.goto(`/runs/${run.id}`);
+  await showsContext(details);
 });
 
 /** The whole text is there, and scrolling brings its last character into sight. */
@@ -84,7 +110,7 @@ test("a production value of 100,000 characters is read whole, waiting and in the
 
 test("a gate's text of 100,000 characters is read whole, on its block and on a phone", async (t) => {
   const message = longText("Contract");
-  const run = await new Runs(easel).start(await workflowOf(easel, [gateBlock({ message })]));
+  const run = await runs.start(await workflowOf(easel, [gateBlock({ message })]));
   const page = await open(t, `/runs/${run.id}`);
   await button(page.getByRole("group", { name: /^Gate, / }), "Read in full").click();
   await assertReadable(page.getByRole("dialog"), message);
@@ -233,7 +259,6 @@ test("on a phone nothing is cut off, and the buttons suit a thumb", async (t) =>
 });
 
 test("a gate inside a custom block is read and answered on the block that called it", async (t) => {
-  const runs = new Runs(easel);
   const call = await callTo(easel, [gateBlock({ message: "Draft", editable: true })]);
   const run = await runs.startUntil(await workflowOf(easel, [call]), "waiting");
 

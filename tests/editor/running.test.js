@@ -13,6 +13,7 @@ import {
   runPanelOf,
   stepsOf,
 } from "../support/editor-canvas.js";
+import { argumentsSent } from "../support/editor-project.js";
 import { startEndpoints } from "../support/endpoints.js";
 import {
   createRoute,
@@ -331,7 +332,9 @@ test("what is promoted starts in production, and a creator only asks for that", 
     await panel.getByLabel("Run input").fill("21");
     await button(panel, "Start in production").click();
     await shows(page.getByRole("dialog"), "This runs v1");
-    await button(page, "Start").click();
+    await page.getByLabel("Concurrency key").fill("customer-7");
+    const sent = await argumentsSent(page, "start_run", () => button(page, "Start").click());
+    assert.equal(sent.concurrencyKey, "customer-7");
     return page;
   }
 

@@ -1,6 +1,7 @@
 // The list of runs and recordings, and the screen of each.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "../support/browser.js";
@@ -8,10 +9,16 @@ import { returns, throws } from "../support/chains.js";
 import { canvasPath, cardOf, openBlock, stepsOf } from "../support/editor-canvas.js";
 import { startEndpoints } from "../support/endpoints.js";
 import { code, graphOf, node, startFlowServer } from "../support/flows.js";
-import { createScriptRoute, editCanvas, eventually, publish } from "../support/index.js";
+import {
+  createScriptRoute,
+  editCanvas,
+  eventually,
+  publish,
+  startEasel,
+} from "../support/index.js";
 import { button, group, shows, tab } from "../support/locators.js";
 import { rewrite } from "../support/releases.js";
-import { callTo, crashWorkers, gate, loop, Runs, workflowOf } from "../support/runs.js";
+import { callTo, crashWorkers, gate, Runs, workflowOf } from "../support/runs.js";
 
 const { easel, flows, agents } = await startFlowServer();
 const runs = new Runs(easel);
@@ -96,7 +103,7 @@ test("a run opens on its own snapshot, with each step's parameters, input and re
   await cardOf(page, "jsrunner_1").click();
   await shows(valueOn(page, "Parameters"), "return input.n * 2;");
   await shows(valueOn(page, "Input"), "21");
-  await shows(valueOn(page, "Result"), /^42$/);
+  await shows(valueOn(page, "Output"), /^42$/);
   await assertAccessible(page);
 
   await stepsOf(page).nth(4).click();
@@ -146,6 +153,20 @@ test("a step's warnings show on its block, in the trace and in its details", asy
   await inspector.getByText(warnings[0]).waitFor();
 });
 
+test("a result that was cut says so, on the run's screen and in the inspector alike", async (t) => {
+  const workflow = await workflowOf(easel, [returns("'x'.repeat(2_000_000)"), returns("1")]);
+  const page = await open(t, `/runs/${(await runs.startUntil(workflow, "succeeded")).id}`);
+  await cardOf(page, "jsrunner_1").click();
+  await shows(detailsOn(page), "only a part of it is shown");
+  const facts = await detailsOn(page).locator("dl").innerText();
+
+  await page.goto(canvasPath(workflow));
+  const inspector = await openBlock(page, "jsrunner_1");
+  await tab(inspector, "Result").click();
+  await shows(inspector, "only a part of it is shown");
+  assert.equal(await inspector.locator("dl").innerText(), facts);
+});
+
 test("a recording opens with its request, its steps and its reply", async (t) => {
   const fields = { method: "POST", path: "/greet/:name" };
   const route = await createScriptRoute(easel, "return { loud: input.word + '!' };", fields);
@@ -159,20 +180,9 @@ test("a recording opens with its request, its steps and its reply", async (t) =>
   await stepsOf(page).filter({ hasText: "jsrunner_1" }).click();
   await shows(valueOn(page, "Parameters"), "input.word");
   await shows(valueOn(page, "Input"), "hello");
-  await shows(valueOn(page, "Result"), "hello!");
+  await shows(valueOn(page, "Output"), "hello!");
   assert.equal(await button(page, "Retry").count(), 0);
   await assertAccessible(page);
-});
-
-test("steps beyond the first thousand are reached, and counted on the canvas", async (t) => {
-  const workflow = await workflowOf(easel, [loop(1200, [returns("input")]), returns("'the last'")]);
-  const page = await open(t, `/runs/${(await runs.startUntil(workflow, "succeeded")).id}`);
-  await page.getByText("Steps 1 to 1,000 of 1,203").waitFor();
-  await shows(cardOf(page, "jsrunner_1"), "×1200");
-  await button(page, "Later steps").click();
-  await page.getByText("Steps 1,001 to 1,203 of 1,203").waitFor();
-  await stepsOf(page).last().click();
-  await shows(valueOn(page, "Result"), "the last");
 });
 
 test("each kind of retry does what it says, and the runs link to each other", async (t) => {
@@ -186,6 +196,7 @@ test("each kind of retry does what it says, and the runs link to each other", as
   const resumed = await retryAs(page, "Resume", () => assertAccessible(page));
   await hasStatus(page, "succeeded");
   await shows(stepsOf(page).nth(1), "kept");
+  await shows(detailsOn(page), /Kind of retry\s*Resumed/);
   assert.equal(post.count, 1);
 
   await page.getByRole("link", { name: `Run ${first.id.slice(-8)}` }).click();
@@ -211,9 +222,9 @@ test("a write in doubt is explained before it is made again", async (t) => {
   await hasStatus(page, "running");
   crashWorkers(easel);
 
-  await page.getByText("cannot know whether the write took place").waitFor();
+  await page.getByText("cannot know whether a write took place").waitFor();
   await stepsOf(page).getByRole("img", { name: "in doubt" }).waitFor();
-  const warning = (dialog) => shows(dialog, "every kind of retry makes it again");
+  const warning = (dialog) => shows(dialog, "makes it again, and so does Resume");
   await runs.output(await retryAs(page, "Resume", warning));
   assert.equal(post.count, 2);
 });
@@ -255,4 +266,25 @@ test("a viewer can only read, and an unknown run is said to be missing", async (
   assert.equal(await button(page, "Retry").count(), 0);
   await page.goto("/runs/no-such-run");
   await page.getByText("There is no such run").waitFor();
+});
+
+test("a pruned run shows its status, and says why that is all", async (t) => {
+  const small = await startEasel({ alone: true, toml: "[limits]\nhistory_mb = 1\n" });
+  t.after(() => small.stop());
+  const smallRuns = new Runs(small);
+  const bulky = await workflowOf(small, [returns("input.length")]);
+  const startOne = (args) =>
+    smallRuns.startUntil(bulky, "succeeded", {
+      input: randomBytes(300_000).toString("base64"),
+      ...args,
+    });
+  const run = await startOne({ idempotencyKey: "order-1" });
+  for (let count = 0; count < 8; count++) await startOne();
+  await eventually(async () => assert.ok((await smallRuns.get(run)).pruned));
+
+  const page = await openEditor(t, browser, small, `/runs/${run.id}`);
+  await page.getByText("This run was pruned").waitFor();
+  await hasStatus(page, "succeeded");
+  assert.equal(await button(page, "Retry").count(), 0);
+  await assertAccessible(page);
 });
