@@ -82,6 +82,11 @@ class Database {
     return saveDatabase(this.#easel, this.#servers, fields, configOf);
   }
 
+  /** This database, for blocks that reach it through the integration `connection`. */
+  under(connection) {
+    return new Database(this.#easel, this.#servers, { ...this, connection });
+  }
+
   /** `type` comes without its `db_`. */
   block(type, tableName, data = {}, branches = {}) {
     return block(`db_${type}`, { connection: this.connection, tableName, ...data }, branches);

@@ -3,27 +3,35 @@
 import assert from "node:assert/strict";
 
 import { script } from "./builders.js";
-import { sendJson, startMock } from "./mock-server.js";
+import { block } from "./chains.js";
+import { startMock } from "./mock-server.js";
 import { uniqueName } from "./names.js";
 import { eventually } from "./waiting.js";
 
 /** Stands for all of an endpoint's calls, in `hold` or `fail`. */
 export const EVERY = { includes: () => true };
 
+/** In `answers`, closes the connection once the request has arrived whole. */
+export const LOST = Symbol("lost");
+
 /** One address of the mock, which counts its calls from 1. */
 class Endpoint {
   count = 0;
-  /** What `write` steps have sent, in order. */
+  /** What `write` steps have sent, and reads as JSON in `?value=`, in order. */
   values = [];
+  /** The `Idempotency-Key` of each call. */
+  keys = [];
   #held = [];
   #hangUps = 0;
   #hold;
   #fail;
+  #answers;
 
-  constructor(url, { hold = [], fail = [] }) {
+  constructor(url, { hold = [], fail = [], answers = {} }) {
     this.url = url;
     this.#hold = hold;
     this.#fail = fail;
+    this.#answers = answers;
   }
 
   /** A step that makes a GET, and passes its input on. */
@@ -34,6 +42,12 @@ class Endpoint {
   /** A step that POSTs what `expression` gives, and passes its input on. */
   write(expression = "input") {
     return script(`await httpClient.post("${this.url}", { value: ${expression} }); return input;`);
+  }
+
+  /** As `write`, but an `httprequest` block with more `data`, which outputs the answer. */
+  post(expression = "input", data = {}) {
+    const body = { value: `js: return ${expression}` };
+    return block("httprequest", { method: "POST", url: this.url, body, ...data });
   }
 
   reached(count = 1) {
@@ -58,14 +72,24 @@ class Endpoint {
     for (const answer of this.#held.splice(0)) answer();
   }
 
-  receive({ method, text }, response) {
+  receive({ method, query, headers, text }, response) {
     this.count += 1;
     const call = this.count;
     if (method === "POST") this.values.push(JSON.parse(text).value);
+    else if (query.has("value")) this.values.push(JSON.parse(query.get("value")));
+    this.keys.push(headers["idempotency-key"]);
     response.on("close", () => (this.#hangUps += response.writableEnded ? 0 : 1));
-    const answer = () => sendJson(response, { call }, this.#fail.includes(call) ? 500 : 200);
+    const answer = () => this.#answer(call, response);
     if (this.#hold.includes(call)) this.#held.push(answer);
     else answer();
+  }
+
+  #answer(call, response) {
+    const planned = this.#answers[call] ?? { status: this.#fail.includes(call) ? 500 : 200 };
+    if (planned === LOST) return response.destroy();
+    const { status = 200, headers, body = { call } } = planned;
+    response.writeHead(status, { "content-type": "application/json", ...headers });
+    response.end(JSON.stringify(body));
   }
 
   #shownValues() {
@@ -75,7 +99,8 @@ class Endpoint {
 
 /**
  * Starts a mock, and returns a function that adds an endpoint to it. `hold` lists the calls that
- * wait for `release`, and `fail` those that get a 500.
+ * wait for `release`, and `fail` those that get a 500. `answers` maps a call's number to any other
+ * `{status, headers, body}`, or to `LOST`.
  */
 export async function startEndpoints() {
   const endpoints = new Map();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 
 import { assertMentions } from "./canvas-ops.js";
-import { block, customBlockOf, opsFor, withData } from "./chains.js";
+import { block, chainRunner, customBlockOf, opsFor, withData } from "./chains.js";
 import { createWorkflow, eventually, script } from "./index.js";
 import { uniqueName } from "./names.js";
 
@@ -16,6 +16,17 @@ export const parallel = (...chains) => block("orchestrator", {}, { orchestrate: 
 export const retry = (branches, maxRetries = 3) =>
   block("retry", { retryType: "none", maxRetries }, branches);
 export const repeatable = (step) => withData(step, { repeatable: true });
+export const continuing = (step) => withData(step, { continueOnError: true });
+export const forEach = (executor, data = {}) =>
+  block("foreachloop", { useParam: true, ...data }, { executor });
+export const starting = ({ id }, data = {}) =>
+  block("trigger_workflow", { workflowId: id, ...data });
+export const waitForEvent = (key, data = {}, branches = {}) =>
+  block("wait_for_event", { key, ...data }, branches);
+
+/** The whole numbers from 0 to just below `count`. */
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+export const ascending = (numbers) => numbers.toSorted((left, right) => left - right);
 
 /** The run's steps, without the blocks at which a chain starts. */
 export function stepsOf(run) {
@@ -89,8 +100,21 @@ export class Runs {
     return this.#easel.call("retry_run", { runId: id, mode, ...args });
   }
 
+  resolve(runs, outcome, args = {}) {
+    const runIds = runs.map(({ id }) => id);
+    return this.#easel.call("resolve_step", { runIds, outcome, ...args });
+  }
+
+  /** Starts an item from a route, with automatic attempts and no pause between them. */
+  async trigger(item, data = {}) {
+    await chainRunner(this.#easel).output([starting(item, { retryDelayMs: 0, ...data })]);
+    return (await this.of(item))[0];
+  }
+
   /** The first page of an item's runs, newest first. */
-  async of({ target }, filters = {}) {
+  async of(item, filters = {}) {
+    // A run can stand for its item, and its target has a name too.
+    const target = item.target && { kind: item.target.kind, id: item.target.id };
     return (await this.#easel.call("list_runs", { target, ...filters })).items;
   }
 
@@ -130,6 +154,13 @@ export class Runs {
     return failed;
   }
 
+  /** Waits for the run to fail with writes in doubt. */
+  async inDoubt(run) {
+    const failed = await this.until(run, "failed");
+    assert.equal(failed.inDoubt, true, `The run is not in doubt: ${failed.error}`);
+    return failed;
+  }
+
   async approvals({ id }, status = "pending") {
     const { items } = await this.#easel.call("list_approvals", { status });
     return items.filter(({ runId }) => runId === id);
@@ -163,7 +194,11 @@ export class Runs {
       );
       assert.equal(finished.length, endpoint.count);
     });
-    // The store has one writer, so accepting a run commits all that came before it.
+    await this.flushed();
+  }
+
+  /** The store has one writer, so accepting a run commits all that came before it. */
+  async flushed() {
     await this.start({}, { graph: graphOf([script("")]), waitSeconds: 10 });
   }
 }
