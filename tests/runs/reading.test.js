@@ -14,6 +14,7 @@ import {
   graphOf,
   loop,
   parallel,
+  range,
   retry,
   Runs,
   stepsOf,
@@ -74,6 +75,7 @@ test("steps come 1,000 at a time, and the pages hold each once", async () => {
   for (const stepsOffset of [0, 1000, 2000, 3000]) {
     const page = await runs.get(run, { stepsOffset });
     assert.equal(page.stepCount, run.stepCount);
+    assert.equal(page.nextStepsOffset, stepsOffset < 2000 ? stepsOffset + 1000 : undefined);
     pages.push(page.steps);
   }
   assert.deepEqual(
@@ -86,6 +88,30 @@ test("steps come 1,000 at a time, and the pages hold each once", async () => {
     Array.from({ length: 2300 }, (_, round) => round),
   );
   assertInvalid(await easel.refused("get_run", { runId: run.id, stepsOffset: -1 }), "stepsOffset");
+});
+
+test("large steps make smaller pages, and nextStepsOffset leads through all of them", async () => {
+  const wordy = script(`/* ${"x".repeat(100_000)} */ return input;`);
+  const run = await finish([loop(300, [wordy])]);
+  const pages = [];
+  for (let stepsOffset = 0; stepsOffset !== undefined;) {
+    const page = await runs.get(run, { stepsOffset });
+    assert.ok(JSON.stringify(page).length < 20_000_000, "A page is too large");
+    pages.push(page.steps);
+    stepsOffset = page.nextStepsOffset;
+  }
+  assert.ok(pages.length > 1);
+  assert.deepEqual(
+    scriptsOf(pages.flat()).map(({ result }) => result),
+    range(300),
+  );
+});
+
+test("a result is shown cut, and the next block gets all of it", async () => {
+  const run = await finish([returns("'x'.repeat(2_000_000)"), returns("input.length")]);
+  const [{ result, truncated }] = scriptsOf(run.steps);
+  assert.deepEqual([run.output, truncated], [2_000_000, true]);
+  assert.ok(result.length <= 1_048_577, `${result.length}`);
 });
 
 test("list_runs gives the newest first, and filters by target and status", async () => {

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { block, respond, returns } from "../support/chains.js";
 import { startEndpoints } from "../support/endpoints.js";
 import { script, startEasel } from "../support/index.js";
+import { embeddedReader } from "../support/queue-readers.js";
 import {
   callTo,
   crashServer,
@@ -53,21 +54,6 @@ const EFFECTS = {
   "a script's fetch": (url) => script(`await fetch("${url}", { method: "post", body: "{}" });`),
   "a js: field's POST": (url) =>
     block("setvar", { key: "a", value: `js: await httpClient.post("${url}", {}); return 1;` }),
-  "a script that has written and now reads": (url) =>
-    script(`await httpClient.post("${endpoint().url}", {}); await fetch("${url}");`),
-  "a script that has written to a database": (url) =>
-    block("db_native", {
-      connection: "main",
-      js: `await dbQuery("INSERT INTO notes VALUES (1)"); await fetch("${url}");`,
-    }),
-  "a script that has counted a key up": (url) =>
-    block("kv_raw", { connection: "cache", js: `await kv.incr("n"); await fetch("${url}");` }),
-  "a script that has sent a message": (url) =>
-    block("queue_send", {
-      connection: "events",
-      mode: "raw",
-      js: `await client.send("notes", "a"); await fetch("${url}");`,
-    }),
 };
 
 for (const [name, stepAt] of Object.entries(EFFECTS)) {
@@ -82,6 +68,62 @@ for (const [name, stepAt] of Object.entries(EFFECTS)) {
     assert.equal(held.count, 1);
   });
 }
+
+test("a script that has written and now reads goes on, and does not write again", async () => {
+  const [effect, held] = [endpoint(), endpoint({ hold: [1] })];
+  const code = `const { data } = await httpClient.post("${effect.url}", {});
+    await fetch("${held.url}");
+    return data;`;
+  const run = await runs.start(await workflowOf(easel, [script(code)]));
+  await held.reached();
+  await runs.flushed();
+  await crashServer(easel);
+  assert.deepEqual([await runs.output(run), effect.count, held.count], [{ call: 1 }, 1, 2]);
+});
+
+// Each script writes, is killed in the read `pause`, and then counts what is there.
+const FINISHED_WRITES = {
+  "written to a database": (pause) =>
+    block("db_native", {
+      connection: "main",
+      js: `await dbQuery("INSERT INTO notes VALUES (1)"); ${pause}
+        return (await dbQuery("SELECT n FROM notes")).length;`,
+    }),
+  "counted a key up": (pause) =>
+    block("kv_raw", {
+      connection: "cache",
+      js: `await kv.incr("n"); ${pause} return Number(await kv.get("n"));`,
+    }),
+};
+
+for (const [name, stepWith] of Object.entries(FINISHED_WRITES)) {
+  test(`a script that has ${name} goes on, and does not do so again`, async () => {
+    const held = endpoint({ hold: [1] });
+    const run = await runs.start(
+      await workflowOf(easel, [stepWith(`await fetch("${held.url}");`)]),
+    );
+    await held.reached();
+    await runs.flushed();
+    await crashServer(easel);
+    assert.deepEqual([await runs.output(run), held.count], [1, 2]);
+  });
+}
+
+test("a script that has sent a message goes on, and does not send it again", async () => {
+  const held = endpoint({ hold: [1] });
+  const js = `await client.send("notes", "a"); await fetch("${held.url}");`;
+  const sending = block("queue_send", { connection: "events", mode: "raw", js });
+  const run = await runs.start(await workflowOf(easel, [sending]));
+  await held.reached();
+  await runs.flushed();
+  await crashServer(easel);
+  await runs.until(run, "succeeded");
+  const readStream = await embeddedReader(easel);
+  assert.deepEqual(
+    (await readStream("notes")).map(({ text }) => text),
+    ["a"],
+  );
+});
 
 const READS = {
   "a GET": (url) => request("GET", url),

@@ -285,6 +285,27 @@ test("parallel branches replay in the order in which they first ran", async () =
   assert.deepEqual(output, [["hare", "tortoise"], "tortoise"]);
 });
 
+test("two branches that raise one counter end as if nothing had interrupted them", async () => {
+  const [effect, pause] = [endpoint(), endpoint({ hold: [1] })];
+  const slow = script(`count += 1; await fetch("${pause.url}"); count += 10;`);
+  const chain = [act("count = 0"), parallel([slow], [act("count += 100"), effect.write("count")])];
+  const run = await runs.start(await workflowOf(easel, [...chain, returns("count")]));
+  await Promise.all([pause.reached(), effect.reached()]);
+  const { output } = await interrupt(run, effect, pause, crashServer);
+  assert.deepEqual([output, effect.values], [111, [101]]);
+});
+
+test("the winner of a script's race is the same after a crash", async () => {
+  const [effect, pause, slow] = [endpoint(), endpoint({ hold: [1] }), endpoint({ hold: [1] })];
+  const race = script(`const late = new Promise((resolve) => setTimeout(resolve, 50, "timer"));
+    return Promise.race([fetch("${slow.url}").then(() => "request"), late]);`);
+  const run = await runs.start(await workflowOf(easel, [race, effect.write(), pause.read()]));
+  await pause.reached();
+  slow.release();
+  const { output } = await interrupt(run, effect, pause, crashServer);
+  assert.deepEqual([output, effect.values], ["timer", ["timer"]]);
+});
+
 test("a run can be killed in each of its rounds, and keeps its earlier steps", async () => {
   const [effect, pause] = [endpoint(), endpoint({ hold: [1, 3, 5, 7] })];
   const chain = [effect.write("'start'"), loop(4, [effect.write(), pause.read()])];

@@ -1,4 +1,4 @@
-// A db_transaction that a crash interrupts restarts whole, unless something of it got out.
+// A db_transaction that a crash interrupts restarts whole, unless it has committed.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -30,13 +30,6 @@ async function tableOn(db) {
     insert: (id) => db.block("insert", table, given({ id })),
     holds: async (...ids) => assert.deepEqual(await db.values(table), ids),
   };
-}
-
-function assertInDoubt(run) {
-  assert.ok(
-    run.steps.some(({ status }) => status === "in_doubt"),
-    JSON.stringify(run.steps),
-  );
 }
 
 for (const [victim, crash] of Object.entries({ server: crashServer, workers: crashWorkers })) {
@@ -78,21 +71,22 @@ testBoth("a committed transaction is not run again, nor one that was rolled back
   await holds(0, 1);
 });
 
-testBoth("an open transaction that made an outside write is in doubt", async (db) => {
+testBoth("an open transaction restarts, and keeps the write that it made outside", async (db) => {
   const { insert, holds } = await tableOn(db);
   const [effect, pause, never] = [endpoint(), endpoint({ hold: [1] }), endpoint()];
   const executor = [insert(1), effect.write("1"), pause.read()];
   const chain = [db.transaction({ executor, failure: [never.read()] })];
   const run = await runs.start(await workflowOf(easel, chain));
   await pause.reached();
+  await runs.recorded(run, effect);
 
   await crashServer(easel);
-  assertInDoubt(await runs.failure(run, /doubt/));
+  await runs.until(run, "succeeded");
   assert.deepEqual([effect.count, never.count], [1, 0]);
-  await holds();
+  await holds(1);
 });
 
-test("a transaction that had sent its COMMIT is in doubt", async () => {
+test("a transaction that had sent its COMMIT goes on once the database has decided", async () => {
   const { table, insert } = await tableOn(pg);
   // A deferred trigger runs inside COMMIT, and keeps it open until the table `go` has a row.
   await pg.development.sql(`
@@ -114,8 +108,8 @@ test("a transaction that had sent its COMMIT is in doubt", async () => {
 
   await crashServer(easel);
   await pg.development.sql("INSERT INTO go VALUES (1)");
-  assertInDoubt(await runs.failure(run, "db_transaction_1", /doubt/));
-  await eventually(async () => assert.deepEqual(await pg.values(table), [1]));
+  await runs.until(run, "succeeded");
+  assert.deepEqual(await pg.values(table), [1]);
 });
 
 testBoth("resume runs a failed transaction whole, since none of its writes stayed", async (db) => {

@@ -45,6 +45,7 @@ const VALUES = {
   bytes: "[Buffer.from([0, 255, 92]), new Uint8Array([1, 2]), new Uint8Array(0)]",
   "undefined and null": "[undefined, null, { gone: undefined }]",
   numbers: "[0.1 + 0.2, -0, NaN, -Infinity, 1e300, 2 ** 60]",
+  "maps, sets, patterns and errors": "[new Map([[1, 2]]), new Set([1]), /a/g, new RangeError('r')]",
   "odd text": String.raw`["", "a\0b", "\ud83c", "Zoë 🎨\r\n", "js: return 1", "{{n1}}"]`,
   "what only looks like another type": `["2024-03-31T01:00:00.000Z", "9007199254740993",
     { $date: 0 }, { $: "Date", v: 0 }, { type: "Buffer", data: [1] }, ["Date", 0]]`,
@@ -121,38 +122,57 @@ test("a database's dates neither shift nor change type, on a server in Tokyo", a
   assert.equal(output, show([row, row]));
 });
 
-const UNSTORABLE = {
-  "a function in a variable": "helper = () => 1;",
-  "a function deep in a variable": "state = { list: [{ helper() {} }] };",
-  "a function as the output": "return () => 1;",
-  "a class instance in a variable": "point = new (class Point { x = 1; })();",
-  "a class instance in the output": "return [new (class Point {})()];",
+// Each has the code before the crash, an expression for after it, and what that gives.
+const NOT_DATA = {
+  "a function in a variable": ["helper = () => 1;", "helper()", 1],
+  "a function deep in a variable": [
+    "state = { list: [{ helper: () => 2 }] };",
+    "state.list[0].helper()",
+    2,
+  ],
+  "a closure with its private state": [
+    "let count = 0; next = () => (count += 1); next(); next();",
+    "next()",
+    3,
+  ],
+  "a function as the output": ["return () => 4;", "outputs.kept()", 4],
+  "a class instance with a private field": [
+    `Point = class { #x = 1; move() { return (this.#x += 2); } };
+    point = new Point(); point.move();`,
+    "[point instanceof Point, point.move()]",
+    [true, 5],
+  ],
+  "a class instance in the output": [
+    "return [new (class Point {})()];",
+    "outputs.kept[0].constructor.name",
+    "Point",
+  ],
+  "a generator that is under way": [
+    "letters = (function* () { yield* 'abc'; })(); letters.next();",
+    "[...letters]",
+    ["b", "c"],
+  ],
+  "an object that holds itself": ["v = {}; v.self = v;", "v.self === v", true],
 };
 
-for (const [name, code] of Object.entries(UNSTORABLE)) {
-  test(`${name} fails its step`, async () => {
-    const never = endpoint();
-    const run = await runs.start(await workflowOf(easel, [script(code), never.read()]));
-    await runs.failure(run, "jsrunner_1", /function|class|Point/);
-    assert.equal(never.count, 0);
+for (const [name, [code, expression, expected]] of Object.entries(NOT_DATA)) {
+  test(`${name} comes back`, async () => {
+    const output = await acrossGate([savedAs("kept", script(code))], [returns(expression)]);
+    assert.deepEqual(output, expected);
   });
 }
 
-for (const code of ["new Map([[1, 2]])", "new Set([1])", "/a/g", "new RangeError('r')"]) {
-  test(`${code} comes back whole or fails its step, and never changes silently`, async () => {
-    const workflow = await workflowOf(easel, [script(`v = ${code};`), gate(), showing("v")]);
-    const run = await runs.ended(await runs.start(workflow), "waiting");
-    if (run.status === "failed") return assert.match(run.error, /jsrunner_1/);
-    await runs.answer(run);
-    assert.equal(await runs.output(run), show(evaluate(`return ${code};`)));
-  });
-}
-
-test("an object that holds itself comes back or fails its step, and harms no worker", async () => {
-  const chain = [script("v = {}; v.self = v;"), gate(), returns("v.self === v")];
-  const run = await runs.ended(await runs.start(await workflowOf(easel, chain)), "waiting");
-  if (run.status === "failed")
-    return assert.match(run.error, /jsrunner_1.*(itself|circ|cycl|deep)/s);
-  await runs.answer(run);
-  assert.equal(await runs.output(run), true);
+test("the clock and chance give the same values again, and then new ones", async () => {
+  const effect = endpoint();
+  const draw = `[Date.now(), new Date().toISOString(), Math.random(), Math.random(),
+    crypto.randomUUID(), [...crypto.getRandomValues(new Uint8Array(8))],
+    randomBytes(8).toString("hex")]`;
+  const before = [
+    script(`import { randomBytes } from "crypto"; drawn = ${draw};`),
+    effect.write("drawn"),
+  ];
+  const [replayed, fresh] = await acrossGate(before, [returns(`[drawn, ${draw}]`)]);
+  assert.deepEqual(effect.values, [replayed]);
+  assert.notEqual(replayed[2], replayed[3]);
+  for (const [index, value] of fresh.entries()) assert.notDeepEqual(value, replayed[index]);
 });

@@ -9,7 +9,7 @@ import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { editCanvas, publish, script, startEasel } from "../support/index.js";
 import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
-import { flowOf, gate, graphOf, loop, Runs, stepsOf, workflowOf } from "../support/runs.js";
+import { flowOf, gate, graphOf, loop, Runs, stepOf, stepsOf, workflowOf } from "../support/runs.js";
 
 const easel = await startEasel({ peers: 1 });
 const runs = new Runs(easel);
@@ -44,9 +44,9 @@ for (const [kind, make, key] of KINDS) {
       const deleted = await runs.retry(first, "original");
 
       for (const run of [same, edited, deleted]) {
-        const { id, retry_of, output } = await runs.until(run, "succeeded");
+        const { id, retry_of, retry_mode, output } = await runs.until(run, "succeeded");
         assert.notEqual(id, first.id);
-        assert.deepEqual([retry_of, output], [first.id, "in old"]);
+        assert.deepEqual([retry_of, retry_mode, output], [first.id, "original", "in old"]);
       }
       assert.deepEqual(effect.values, ["in", "in", "in", "in"]);
     });
@@ -83,21 +83,24 @@ for (const [kind, make, key] of KINDS) {
 
       const run = await resume(failed);
       assert.notEqual(run.id, failed.id);
-      assert.deepEqual([run.retry_of, run.output], [failed.id, "in fixed!"]);
+      assert.deepEqual([run.retry_of, run.retry_mode], [failed.id, "resume"]);
+      assert.equal(run.output, "in fixed!");
       assert.deepEqual(keptKeys(run), [key(1), key(2)]);
       assert.deepEqual([read.count, effect.count], [1, 1]);
     });
 
-    test("resume runs a changed step and the reads after it, but no effect", async () => {
-      const [before, after, effect] = [endpoint(), endpoint(), endpoint()];
-      const flaky = endpoint({ fail: [1] });
-      const chain = [before.read(), returns("1"), after.read(), effect.write(), flaky.read()];
-      const item = await make(easel, chain);
+    test("resume runs a changed step and the reads that it changes, but no effect", async () => {
+      const [before, same, other, effect] = [endpoint(), endpoint(), endpoint(), endpoint()];
+      const byInput = script(`await fetch("${other.url}?n=" + input); return input;`);
+      const rest = [same.read(), byInput, effect.write(), endpoint({ fail: [1] }).read()];
+      const item = await make(easel, [before.read(), returns("1"), ...rest]);
       const failed = await runs.startUntil(item, "failed");
       await replace(item, key(2), returns("2"));
 
-      assert.deepEqual(keptKeys(await resume(failed)), [key(1), key(4)]);
-      assert.deepEqual([before.count, after.count, effect.values], [1, 2, [1]]);
+      const run = await resume(failed);
+      assert.deepEqual(keptKeys(run), [key(1), key(3), key(5)]);
+      assert.deepEqual([before.count, same.count, other.count, effect.values], [1, 1, 2, [1]]);
+      assertMentions(stepOf(run, key(5)).warnings.join(), "rerun");
     });
 
     test("resume repeats an effect, changed or not, only if rerun names it", async () => {

@@ -3,12 +3,24 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertMentions } from "../support/canvas-ops.js";
+import { assertMentions, update } from "../support/canvas-ops.js";
 import { block, returns } from "../support/chains.js";
-import { startEndpoints } from "../support/endpoints.js";
-import { publish, script, sendJson, startEasel, startMock } from "../support/index.js";
+import { LOST, startEndpoints } from "../support/endpoints.js";
+import { editCanvas, publish, script, sendJson, startEasel, startMock } from "../support/index.js";
+import { uniqueName } from "../support/names.js";
 import { addIntegration, addSecret, assertHides, filesHolding } from "../support/project-values.js";
-import { crashServer, flowOf, gate, Runs, stepOf, workflowOf } from "../support/runs.js";
+import {
+  continuing,
+  crashServer,
+  flowOf,
+  forEach,
+  gate,
+  Runs,
+  starting,
+  stepOf,
+  waitForEvent,
+  workflowOf,
+} from "../support/runs.js";
 import { startRedis } from "../support/services.js";
 
 const SECRET = "canary/9+x";
@@ -59,6 +71,12 @@ const USES = [
     }),
   ],
   ["a thrown error", "failed", withSecret("throw new Error(`refused ${secret}`);")],
+  ["a gate's context", "waiting", gate({ context: `js: return "Use " + getConfig("CANARY")` })],
+  [
+    "an error that is passed over",
+    "succeeded",
+    continuing(block("httprequest", { url: secretUrl("refuse") })),
+  ],
   ["a gate's message", "waiting", gate({ message: `js: return "Use " + getConfig("CANARY")` })],
 ];
 
@@ -69,6 +87,19 @@ for (const [place, status, step] of USES) {
     for (const env of ["development", "production"]) {
       await assertNowhere(await runs.startUntil(workflow, status, { env }));
     }
+  });
+}
+
+for (const [place, status, stepWith] of [
+  ["key that a run waits for", "waiting", (secret) => waitForEvent(secret)],
+  ["key", "succeeded", (key) => block("send_event", { key })],
+  ["data", "succeeded", (data) => block("send_event", { key: "paid", data })],
+]) {
+  test(`a secret in an event's ${place} shows in no history, log or file`, async () => {
+    const secret = `${uniqueName("wren")}/9+x`;
+    const { keyName } = await addSecret(easel, secret);
+    const workflow = await workflowOf(easel, [stepWith(`js: return getConfig("${keyName}")`)]);
+    await assertNowhere(await runs.startUntil(workflow, status), secret);
   });
 }
 
@@ -113,6 +144,72 @@ test("replay and resume see the real value", async () => {
   const resumed = await runs.retry(await runs.until(run, "failed"), "resume");
   await assertNowhere(await runs.until(resumed, "succeeded"));
   assert.deepEqual(effect.values, [SECRET, SECRET]);
+});
+
+for (const [cause, options, interrupt] of [
+  ["a crash", { hold: [1] }, () => crashServer(easel)],
+  ["a lost reply", { answers: { 1: LOST } }, () => {}],
+]) {
+  test(`a secret is masked in a request that ${cause} left in doubt, and is sent whole again`, async () => {
+    const effect = endpoint(options);
+    const step = effect.post(`getConfig("CANARY")`, {
+      url: `js: return "${effect.url}?key=" + encodeURIComponent(getConfig("CANARY"))`,
+      headers: { authorization: `js: return "Basic " + btoa("user:" + getConfig("CANARY"))` },
+    });
+    const run = await runs.start(await workflowOf(easel, [step]));
+    await effect.reached();
+    await interrupt();
+    assertMentions((await runs.inDoubt(run)).doubts[0].request, `${effect.url}?key=***`);
+    await assertNowhere(run);
+    await runs.resolve([run], "not_done");
+    await assertNowhere(await runs.until(run, "succeeded"));
+    assert.deepEqual(effect.values, [SECRET, SECRET]);
+  });
+}
+
+/** Steps that POST the secret after so many dots, for each length that `lengths` lists. */
+const paddedPosts = (effect, lengths, data) => [
+  returns(JSON.stringify(lengths)),
+  forEach([effect.post(`".".repeat(input) + getConfig("CANARY") + ".".repeat(99)`)], data),
+];
+
+test("the cut of a long request in doubt leaves no start of a secret in view", async () => {
+  const lengths = Array.from({ length: 60 }, (_, index) => 16_384 - 3 * index);
+  const effect = endpoint({ answers: Object.fromEntries(lengths.map((_, at) => [at + 1, LOST])) });
+  const chain = paddedPosts(effect, lengths, { concurrency: lengths.length });
+  const run = await runs.inDoubt(await runs.start(await workflowOf(easel, chain)));
+  assert.doesNotMatch(JSON.stringify(run).replaceAll(/\.+/g, "."), /\.can/);
+});
+
+test("nor do the requests that a refused resume shows", async () => {
+  for (let length = 180; length <= 220; length += 4) {
+    const effect = endpoint({ fail: [2] });
+    const workflow = await workflowOf(easel, paddedPosts(effect, [length, 0]));
+    const failed = await runs.startUntil(workflow, "failed");
+    await editCanvas(easel, workflow, [update("jsrunner_1", returns("[1]").data)]);
+    const { error } = await runs.failure(await runs.retry(failed, "resume"), "rerun");
+    assert.doesNotMatch(error, /\.can/);
+  }
+});
+
+test("a secret that a run hands to its child is masked in both", async () => {
+  const child = await workflowOf(easel, [returns("input")]);
+  const step = starting(child, { mode: "wait", data: `js: return getConfig("CANARY")` });
+  await assertNowhere(await runs.startUntil(await workflowOf(easel, [step]), "succeeded"));
+  await assertNowhere(await runs.firstOf(child));
+});
+
+test("a viewer sees that a run is in doubt, but not its request", async () => {
+  const effect = endpoint({ answers: { 1: LOST } });
+  const workflow = await workflowOf(easel, [effect.post()]);
+  await publish(easel, workflow);
+  const run = await runs.inDoubt(
+    await runs.start(workflow, { env: "production", input: "ann@example.com" }),
+  );
+  const { token } = await easel.call("create_token", { name: "viewer", role: "viewer" });
+  const seen = await easel.call("get_run", { runId: run.id }, token);
+  assert.equal(seen.inDoubt, true);
+  assertHides([seen, await easel.call("list_runs", { inDoubt: true }, token)], "ann@example.com");
 });
 
 test("a secret stays masked in history after it is changed or deleted", async () => {

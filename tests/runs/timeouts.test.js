@@ -84,3 +84,8 @@ test("a timeout of years does not wrap round", async () => {
   const workflow = await workflowOf(easel, [work(50)], { timeoutSeconds: 2 ** 31 - 1 });
   await runs.startUntil(workflow, "succeeded");
 });
+
+test("an AbortSignal.timeout that is no longer needed does not hold up the run's end", async () => {
+  const code = `await fetch("${endpoint().url}", { signal: AbortSignal.timeout(50_000) });`;
+  await runs.startUntil(await workflowOf(easel, [script(code)]), "succeeded");
+});

@@ -1,6 +1,7 @@
-// The trigger_workflow block in its four modes, and custom blocks with `invoke: "queued"`.
+// trigger_workflow in the modes that do not wait, and custom blocks with `invoke: "queued"`.
 
 import assert from "node:assert/strict";
+import { hash, randomBytes } from "node:crypto";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -10,7 +11,16 @@ import { causeOf } from "../support/databases.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { eventually, publish, script, startEasel } from "../support/index.js";
 import { rewrite } from "../support/releases.js";
-import { callTo, crashServer, flowOf, gate, loop, Runs, workflowOf } from "../support/runs.js";
+import {
+  callTo,
+  crashServer,
+  flowOf,
+  gate,
+  loop,
+  Runs,
+  starting,
+  workflowOf,
+} from "../support/runs.js";
 
 const UNKNOWN_ID = "01900000-0000-7000-8000-000000000000";
 const HOUR_MS = 3_600_000;
@@ -20,7 +30,6 @@ const runs = new Runs(easel);
 const endpoint = await startEndpoints();
 const { output, failure } = chainRunner(easel);
 
-const starting = ({ id }, data) => block("trigger_workflow", { workflowId: id, ...data });
 const later = (item, runAt, data) => starting(item, { mode: "later", runAt, ...data });
 const cancelling = (scheduleId) => block("trigger_workflow", { mode: "cancel", scheduleId });
 const stopping = (runKey) => block("trigger_workflow", { mode: "stop", runKey });
@@ -110,16 +119,28 @@ describe("now", () => {
     assert.equal((await runs.of(inner)).length, 1);
   });
 
-  test("throws with no workflow, a deleted one, or a payload over 64 KB", async () => {
+  test("throws with no workflow, or a deleted one", async () => {
     await assertThrows(starting({ id: "" }), "workflowId");
     await assertThrows(starting({ id: UNKNOWN_ID }), /not found|no workflow/i);
+  });
+
+  for (const bytes of [70_000, 8_000_000]) {
+    test(`hands on a webhook's body of ${bytes} bytes, whole`, async () => {
+      const digest = script(`import { hash } from "crypto"; return hash("sha256", input.text);`);
+      const workflow = await workflowOf(easel, [digest]);
+      const chain = [starting(workflow, { useInput: true }), returns("'accepted'"), respond()];
+      const route = await routeOf(easel, chain, { method: "POST" });
+      const text = randomBytes(bytes / 2).toString("hex");
+      assert.equal((await easel.fetchDev(route.path, { json: { text } })).status, 200);
+      assert.equal(await runs.output(await runs.firstOf(workflow)), hash("sha256", text));
+    });
+  }
+
+  test("throws for a payload beyond the limit, and starts nothing", async () => {
     const workflow = await echo();
-    await assertThrows(starting(workflow, { data: "js: return 'x'.repeat(66_000)" }), /64|65536/);
+    const data = "js: return 'x'.repeat(65 * 1024 * 1024)";
+    await assertThrows(starting(workflow, { data }), "run_input_bytes_max");
     assert.deepEqual(await runs.of(workflow), []);
-    await runs.until(
-      await trigger(workflow, { data: "js: return 'x'.repeat(60_000)" }),
-      "succeeded",
-    );
   });
 });
 
