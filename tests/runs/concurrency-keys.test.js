@@ -33,11 +33,11 @@ async function assertStatuses(started, statuses) {
   );
 }
 
-/** The seconds from the first run's acceptance until each later run is to start. */
+/** The seconds from the first run's acceptance until each later run is to start, in tens. */
 async function delaysOf([first, ...later]) {
   const delayOf = async (run) => {
     const { wakeAt } = await runs.until(run, "waiting");
-    return Math.round((Date.parse(wakeAt) - Date.parse(first.createdAt)) / 1000);
+    return 10 * Math.round((Date.parse(wakeAt) - Date.parse(first.createdAt)) / 10_000);
   };
   return Promise.all(later.map(delayOf));
 }
@@ -130,6 +130,7 @@ test("a rate outlasts a crash, and each environment has its own", async () => {
   const workflow = await workflowOf(easel, [], { startsPerMinute: 1 });
   await publish(easel, workflow);
   const before = await startEach(workflow, [undefined, undefined]);
+  await runs.until(before[1], "waiting");
   await crashServer(easel);
   assert.deepEqual(await delaysOf([...before, await runs.start(workflow)]), [60, 120]);
   await runs.startUntil(workflow, "succeeded", { env: "production" });

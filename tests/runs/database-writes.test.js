@@ -7,12 +7,14 @@ import { test } from "node:test";
 import { returns } from "../support/chains.js";
 import { startCommitProxy } from "../support/commit-proxy.js";
 import { given, startDatabases } from "../support/databases.js";
+import { startEndpoints } from "../support/endpoints.js";
 import { inTime, script, startMock } from "../support/index.js";
 import { uniqueName } from "../support/names.js";
 import { addIntegration } from "../support/project-values.js";
 import {
   crashServer,
   crashWorkers,
+  forEach,
   loop,
   parallel,
   range,
@@ -26,6 +28,7 @@ const ROUNDS = 12;
 
 const { easel, pg, pooled, pooler, testBoth, testPostgres } = await startDatabases();
 const runs = new Runs(easel);
+const endpoint = await startEndpoints();
 
 /**
  * Kills many runs in the middle of their loops. The runs take the chains `writes` in turn, and give
@@ -119,3 +122,64 @@ for (const [direct, database] of [
     }
   }
 }
+
+/** Runs `code` in a db_native block that may `await pause()`, and kills the server there. */
+async function killInScript(db, code) {
+  const held = endpoint({ hold: [1] });
+  const js = `const pause = () => fetch("${held.url}"); ${code}`;
+  const run = await runs.start(await workflowOf(easel, [db.native(js)]));
+  await held.reached();
+  await crashServer(easel);
+  return runs.output(run);
+}
+
+for (const [moment, before, after] of [
+  ["before", "await pause();", ""],
+  ["after", "", "await pause();"],
+]) {
+  testBoth(
+    `a script's own transaction is made once, with a crash ${moment} its COMMIT`,
+    async (db) => {
+      const table = await db.table("id INTEGER");
+      await killInScript(
+        db,
+        `await dbQuery("BEGIN");
+      await dbQuery("INSERT INTO ${table} VALUES (1)"); ${before}
+      await dbQuery("INSERT INTO ${table} VALUES (2)");
+      await dbQuery("COMMIT"); ${after}`,
+      );
+      assert.deepEqual(await db.values(table), [1, 2]);
+    },
+  );
+}
+
+testBoth(
+  "a script's statements side by side, some of them equal, are each made once",
+  async (db) => {
+    const table = await db.table("id INTEGER");
+    const code = `const add = (id) => dbQuery("INSERT INTO ${table} VALUES ($1)", [id]);
+    await Promise.all([add(1), add(1), add(2), pause().then(() => add(1))]);`;
+    await killInScript(db, code);
+    assert.deepEqual(await db.values(table), [1, 1, 1, 2]);
+  },
+);
+
+testBoth("a statement that cannot run in a transaction works in a run", async (db) => {
+  const table = await db.table("id INTEGER");
+  const sql = db.variant === "SQLite" ? "VACUUM" : `CREATE INDEX CONCURRENTLY ON ${table} (id)`;
+  await runs.startUntil(
+    await workflowOf(easel, [db.native(`await dbQuery("${sql}");`)]),
+    "succeeded",
+  );
+});
+
+testBoth(
+  "rounds side by side each commit their own transaction once, across attempts",
+  async (db) => {
+    const [table, flaky] = [await db.table("id INTEGER"), endpoint({ fail: [3, 9] })];
+    const executor = [db.native(inserting(table)), flaky.read()];
+    const rounds = forEach([db.transaction({ executor })], { concurrency: 4, collect: true });
+    const run = await runs.trigger(await workflowOf(easel, [rounds]), { data: range(12) });
+    assert.deepEqual([await runs.output(run), await db.values(table)], [range(12), range(12)]);
+  },
+);

@@ -7,7 +7,7 @@ import { assertMentions, update } from "../support/canvas-ops.js";
 import { returns } from "../support/chains.js";
 import { startDatabases } from "../support/databases.js";
 import { startEndpoints } from "../support/endpoints.js";
-import { editCanvas } from "../support/index.js";
+import { editCanvas, script } from "../support/index.js";
 import { ascending, forEach, parallel, range, retry, Runs, workflowOf } from "../support/runs.js";
 
 const { easel, testBoth } = await startDatabases();
@@ -123,3 +123,19 @@ test("rounds side by side are each sent once, across attempts", async () => {
   const accepted = effect.values.filter((_, index) => ![2, 7, 15].includes(index + 1));
   assert.deepEqual(ascending(accepted), range(20));
 });
+
+// Each step fails a retry block's first try, and lets the second pass.
+const FAILING_ONCE = {
+  "a read": () => endpoint({ fail: [1] }).read(),
+  "a variable": () => script(`if ((tries += 1) < 2) throw new Error("not yet");`),
+};
+
+for (const [cause, stepOf] of Object.entries(FAILING_ONCE)) {
+  test(`an attempt repeats no write of a retry block that passed after failing on ${cause}`, async () => {
+    const [effect, flaky] = [endpoint(), endpoint({ fail: [1, 2] })];
+    const retried = parallel([retry({ executor: [effect.post("1"), stepOf()] })]);
+    const workflow = await workflowOf(easel, [script("tries = 0;"), retried, flaky.read()]);
+    const run = await runs.until(await runs.trigger(workflow), "succeeded");
+    assert.deepEqual([run.attempt, effect.count], [3, 2]);
+  });
+}

@@ -67,15 +67,20 @@ test("50 runs that each map 5,000 rows all end, and each POSTs once", async () =
   assert.deepEqual(ascending(effect.values), range(50));
 });
 
-test("more slow runs of one workflow than there are slots hold up no other", async () => {
+test("more slow runs of one workflow than there are slots hold up no other", async (t) => {
+  // Only a single server keeps a share of its slots for each workflow.
+  const single = await startEasel({ alone: true });
+  t.after(() => single.stop());
+  const own = new Runs(single);
   const pause = endpoint({ hold: EVERY });
-  const slow = await workflowOf(easel, [pause.read()]);
-  const started = await Promise.all(range(300).map(() => runs.start(slow)));
-  await pause.reached(200);
-  await runs.startUntil(await workflowOf(easel, [returns("1")]), "succeeded");
+  const slow = await workflowOf(single, [pause.read()]);
+  const started = await Promise.all(range(300).map(() => own.start(slow)));
+  await pause.reached(256);
+  await own.startUntil(await workflowOf(single, [returns("1")]), "succeeded");
+  assert.deepEqual(await own.of(slow, { status: "failed" }), []);
   pause.release();
   await pause.reached(300);
-  await runs.until(started.at(-1), "succeeded");
+  await own.until(started.at(-1), "succeeded");
 });
 
 test("a trivial run passes runs that compute without end", async () => {

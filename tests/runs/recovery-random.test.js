@@ -1,5 +1,6 @@
 // Kills the server at random moments under random graphs, and compares each run with one that
-// nothing interrupted. A seed fixes the graphs; the machine's timing also moves the moments.
+// nothing interrupted. Some waves lose replies too. Doubts are settled by what the mock has seen.
+// A seed fixes the graphs; the machine's timing also moves the moments.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -11,10 +12,12 @@ import {
   callTo,
   crashServer,
   flowOf,
+  forEach,
   gate,
   hasEnded,
   loop,
   parallel,
+  repeatable,
   retry,
   Runs,
   workflowOf,
@@ -29,9 +32,21 @@ const READ_MS = 15;
 
 const easel = await startEasel();
 const runs = new Runs(easel);
-const mock = await startMock(({ method }, response) =>
-  setTimeout(() => sendJson(response, {}), method === "GET" ? READ_MS : 0),
-);
+
+/** What the other system has done, as the paths of the POSTs that took effect. */
+const effects = [];
+const usedKeys = new Set();
+/** Says whether the reply to the next POST is lost. */
+let losesReply = () => false;
+
+const mock = await startMock(({ method, path, query, headers }, response) => {
+  if (method === "GET") return setTimeout(() => sendJson(response, {}), READ_MS);
+  const key = headers["idempotency-key"];
+  if (!usedKeys.has(key)) effects.push(path);
+  if (key) usedKeys.add(key);
+  if (query.has("losable") && losesReply()) response.destroy();
+  else sendJson(response, {});
+});
 
 /** Returns a function that gives a whole number below its argument, by Park and Miller. */
 function generator(seed) {
@@ -52,6 +67,7 @@ class GraphMaker {
   #below;
   #hasEffects;
   #sitesMade = 0;
+  #retriesAround = 0;
 
   constructor(below, hasEffects) {
     this.#below = below;
@@ -79,11 +95,31 @@ class GraphMaker {
 
   #step({ prologue = "const value = input;", isRead = false } = {}) {
     const site = (this.#sitesMade += 1);
-    const url = `"${mock.url}/" + value.tag + "/${site}/" + value.n`;
     const isEffect = !isRead && this.#hasEffects && this.#below(2) === 0;
-    return script(`${prologue}
-      await httpClient.${isEffect ? "post" : "get"}(${url});
+    const isKeyed = isEffect && this.#below(3) === 0;
+    // A retry block would rightly send a write again whose reply was lost.
+    const losable = isEffect && !isKeyed && this.#retriesAround === 0 ? "&losable" : "";
+    // The stamp tells requests apart, and a replay that drew another would diverge.
+    const query = `"?stamp=" + Date.now() + Math.random() + "${losable}"`;
+    const url = `"${mock.url}/" + value.tag + "/${site}/" + value.n + ${query}`;
+    const headers = isKeyed ? '{ "Idempotency-Key": getIdempotencyKey() }' : "{}";
+    const step = script(`${prologue}
+      await httpClient.${isEffect ? `post(${url}, {}, ${headers})` : `get(${url})`};
       return { tag: value.tag, n: (value.n * 31 + ${site}) % 9973 };`);
+    return isKeyed ? repeatable(step) : step;
+  }
+
+  /** Rounds side by side share variables, so they keep nothing of their own in one. */
+  #round() {
+    const count = script("total += input.n; return input;");
+    return [this.#step(), count, this.#step()];
+  }
+
+  async #retried(makeChain) {
+    this.#retriesAround += 1;
+    const chain = await makeChain();
+    this.#retriesAround -= 1;
+    return chain;
   }
 
   async #chain(depth) {
@@ -115,8 +151,13 @@ class GraphMaker {
         parallel(await inner(), await inner()),
         returns("{ tag, n: input[0].n + 2 * input[1].n }"),
       ],
-      async () => wrapped(retry({ executor: [...(await inner()), flaky] })),
+      async () => wrapped(retry({ executor: [...(await this.#retried(inner)), flaky] })),
       async () => wrapped(block("if", isEven, { success: await inner(), failure: await inner() })),
+      async () => [
+        returns("[1, 2, 3].map((added) => ({ tag, n: input.n + added }))"),
+        forEach(this.#round(), { concurrency: 2, collect: true }),
+        returns("{ tag, n: input.reduce((sum, { n }) => (sum * 7 + n) % 9973, 0) }"),
+      ],
       async () => [await callTo(easel, await inner())],
     ];
     const choices = depth < DEPTH_MAX ? [...leaves, ...nests] : leaves;
@@ -124,12 +165,14 @@ class GraphMaker {
   }
 }
 
-/** Runs each graph once, and approves every gate. */
+/** Runs each graph once, approves every gate and settles every doubt. */
 class Wave {
   static #made = 0;
   #tags;
   #started;
   #asked = [];
+  settledCount = 0;
+  keyedDoubts = [];
   #requestsBefore = mock.requests.length;
 
   async start(graphs) {
@@ -152,12 +195,23 @@ class Wave {
         this.#asked.push(runId);
         await easel.call("decide_approval", { approvalId: id, decision: "approve" });
       }
+      for (const run of await runs.of({}, { inDoubt: true })) await this.#settle(run);
       return this.requestCount >= requestCount || (await this.unfinished()).length === 0;
     });
   }
 
+  async #settle(run) {
+    for (const { path, request } of run.doubts) {
+      const [, url] = /^POST (\S+)/.exec(request);
+      if (/idempotency-key/i.test(request)) this.keyedDoubts.push(request);
+      const hasArrived = mock.requests.some((each) => mock.url + each.url === url);
+      await runs.resolve([run], hasArrived ? "done" : "not_done", { paths: [path] });
+      this.settledCount += 1;
+    }
+  }
+
   async unfinished() {
-    return (await runs.of({})).filter((run) => !hasEnded(run)).map(({ id }) => id);
+    return (await runs.of({})).filter((run) => !hasEnded(run) || run.inDoubt).map(({ id }) => id);
   }
 
   async outcomes() {
@@ -165,32 +219,23 @@ class Wave {
     const outcomeOf = async (started, index) => {
       const run = await runs.get(started);
       const prefix = `/${this.#tags[index]}/`;
-      const effects = mock.requests
-        .filter(({ method, path }) => method === "POST" && path.startsWith(prefix))
-        .map(({ path }) => path.slice(prefix.length));
+      const own = effects
+        .filter((path) => path.startsWith(prefix))
+        .map((path) => path.slice(prefix.length));
       const output = JSON.stringify(run.output ?? null).replaceAll(this.#tags[index], "");
       const gates = this.#asked.filter((id) => id === run.id).length;
-      return { run, ending: { output, effects: effects.sort(), gates } };
+      return { run, gates, ending: { output, effects: own.sort() } };
     };
     return Promise.all(this.#started.map(outcomeOf));
   }
 }
 
-function assertAgrees({ run, ending }, calm) {
-  if (run.status === "succeeded") return assert.deepEqual(ending, calm.ending);
-
-  assert.match(`${run.status}: ${run.error}`, /^failed: .*doubt/s);
-  const doubted = run.steps.filter(
-    ({ status, type }) => status === "in_doubt" && type === "jsrunner",
-  );
-  assert.ok(doubted.length > 0, JSON.stringify(run.steps));
-  for (const { params } of doubted) assert.match(params.value, /httpClient\.post/);
-
-  const left = [...calm.ending.effects];
-  for (const effect of ending.effects) {
-    assert.ok(left.includes(effect), `${effect} happened too often in ${run.target.name}`);
-    left.splice(left.indexOf(effect), 1);
-  }
+function assertAgrees({ run, gates, ending }, calm, { hasLosses }) {
+  assert.equal(run.status, "succeeded", run.error);
+  assert.deepEqual(ending, calm.ending);
+  // After a lost reply a run goes on as an attempt does, which may ask a gate again.
+  if (hasLosses) assert.ok(gates >= calm.gates);
+  else assert.equal(gates, calm.gates);
 }
 
 for (const seed of SEEDS) {
@@ -207,8 +252,11 @@ for (const seed of SEEDS) {
     const { requestCount } = calmWave;
     for (const { run } of calm) assert.equal(run.status, "succeeded", run.error);
 
-    const statuses = [];
+    t.after(() => (losesReply = () => false));
+    let [recovered, settled] = [0, 0];
     for (let waves = 0; waves < WAVES_PER_SEED; waves += 1) {
+      const hasLosses = waves === WAVES_PER_SEED - 1;
+      losesReply = () => hasLosses && below(4) === 0;
       const wave = await new Wave().start(graphs);
       const interrupted = new Set();
       for (let kills = 0; kills < 2; kills += 1) {
@@ -218,12 +266,13 @@ for (const seed of SEEDS) {
         await crashServer(easel);
       }
       for (const [index, outcome] of (await wave.outcomes()).entries()) {
-        assertAgrees(outcome, calm[index]);
-        if (interrupted.has(outcome.run.id)) statuses.push(outcome.run.status);
+        assertAgrees(outcome, calm[index], { hasLosses });
       }
+      assert.deepEqual(wave.keyedDoubts, []);
+      recovered += interrupted.size;
+      settled += wave.settledCount;
     }
-    const recovered = statuses.filter((status) => status === "succeeded").length;
-    t.diagnostic(`${recovered} runs recovered, and ${statuses.length - recovered} were in doubt.`);
+    t.diagnostic(`${recovered} runs recovered, and ${settled} doubts were settled.`);
     assert.ok(recovered > 0, "No run was both interrupted and finished");
   });
 }

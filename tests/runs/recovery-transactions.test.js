@@ -142,3 +142,18 @@ test("a gate in a custom block cannot hold a transaction open either", async () 
   assertMentions(outcome, /gate/, /transaction/);
   assert.deepEqual((await easel.call("list_approvals")).items, []);
 });
+
+test("a transaction that starts again reads what is there now", async () => {
+  const { table, insert, holds } = await tableOn(pg);
+  const pause = endpoint({ hold: [1] });
+  const nextId = pg.native(`return (await dbQuery("SELECT id FROM ${table}")).length + 1;`);
+  const executor = [nextId, pause.read(), insert("js: return input")];
+  const run = await runs.start(await workflowOf(easel, [pg.transaction({ executor })]));
+  await pause.reached();
+  await runs.flushed();
+  await easel.kill();
+  await pg.development.sql(`INSERT INTO ${table} VALUES (1)`);
+  await easel.restart();
+  await runs.until(run, "succeeded");
+  await holds(1, 2);
+});

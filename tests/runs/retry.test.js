@@ -7,6 +7,7 @@ import { assertMentions, move, update } from "../support/canvas-ops.js";
 import { block, customBlockOf, returns, throws } from "../support/chains.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { editCanvas, publish, script, startEasel } from "../support/index.js";
+import { addConfig } from "../support/project-values.js";
 import { assertInvalid, assertRefusal } from "../support/refusals.js";
 import { rewrite } from "../support/releases.js";
 import { flowOf, gate, graphOf, loop, Runs, stepOf, stepsOf, workflowOf } from "../support/runs.js";
@@ -269,4 +270,15 @@ describe("POST /api/runs/<id>/retry", () => {
     assertMentions((await wrong.json()).error, "mode", "original");
     assert.equal((await runs.of(flow)).length, 1);
   });
+});
+
+test("resume reads app config again only for the step that failed", async () => {
+  const { id: appConfigId, keyName } = await addConfig(easel, "old");
+  const read = `getConfig("${keyName}")`;
+  const picky = script(
+    `if (${read} === "old") throw new Error("expired"); return [input, ${read}];`,
+  );
+  const failed = await runs.startUntil(await workflowOf(easel, [returns(read), picky]), "failed");
+  await easel.call("save_app_config", { appConfigId, devValue: "new" });
+  assert.deepEqual((await resume(failed)).output, ["old", "new"]);
 });
