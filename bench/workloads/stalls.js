@@ -6,7 +6,7 @@ import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { update } from "../../tests/support/canvas-ops.js";
-import { returns } from "../../tests/support/chains.js";
+import { block } from "../../tests/support/chains.js";
 import { startCluster } from "../../tests/support/cluster.js";
 import {
   createScriptRoute,
@@ -65,7 +65,11 @@ async function largeSave(easel) {
 }
 
 async function largeRead(easel) {
-  const filled = returns(`String(input).padEnd(${STEP_CHARS}, " lorem ipsum")`);
+  // A large run may leave out the results that were only computed, so each step also reads.
+  const js = `
+    const [{ round }] = await dbQuery("SELECT $1 AS round", [input]);
+    return String(round).padEnd(${STEP_CHARS}, " lorem ipsum");`;
+  const filled = block("db_native", { connection: "main", js });
   const { target } = await workflowOf(easel, [loop(RUN_ROUNDS, [filled])]);
   const { id: runId } = await easel.call("start_run", { target });
   await outputOf(easel, { id: runId });
@@ -77,7 +81,7 @@ async function largeRead(easel) {
     const args = { runId, stepsOffset };
     const page = await easel.call("get_run", args);
     pages.push({ args, bytes: await callAndDiscard(easel, "get_run", args) });
-    steps += page.steps.filter(({ type }) => type === "jsrunner").length;
+    steps += page.steps.filter(({ type }) => type === "db_native").length;
     stepsOffset = page.nextStepsOffset;
   }
   assert.equal(steps, RUN_ROUNDS);
