@@ -80,8 +80,9 @@ export interface Host {
   /**
    * Each `start` function returns an id for `cancel`. A cancelled callback is never called. If a
    * timer's callback throws, the script that is waiting fails. If none is, the error is logged.
+   * A run does not wait for a weak timer before it ends.
    */
-  startTimer(run: RunId, delayMs: number, callback: () => void): number;
+  startTimer(run: RunId, delayMs: number, callback: () => void, isWeak?: boolean): number;
   startFetch(
     run: RunId,
     request: OutboundRequest,

@@ -69,6 +69,8 @@ void Packer::put(const Error& error) {
 }
 
 void Packer::put_integer(std::int64_t number) {
+  // CBOR writes these as they are, and most of a journal's numbers are that small.
+  if (number >= 0 && number < 24) return bytes_.push_back(static_cast<char>(number));
   if (number < 0) return put_head(cbor_encode_negint, -1 - number);
   put_head(cbor_encode_uint, number);
 }

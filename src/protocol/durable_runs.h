@@ -21,6 +21,7 @@ struct RunReport {
   std::string output;  // as JSON text
   std::string error;
   std::string public_error;  // only its place and its kind
+  bool is_timeout = false;
   bool may_retry = false;
   Milliseconds retry_after{};  // what the server that failed has asked for
   std::vector<Doubt> doubts;
@@ -28,8 +29,8 @@ struct RunReport {
   Timestamp wake_at;
   std::vector<std::string> awaited_ids;  // of approvals and of waits
 
-  EASEL_MEMBERS(status, batch, time_used, output, error, public_error, may_retry, retry_after,
-                doubts, wake_at, awaited_ids)
+  EASEL_MEMBERS(status, batch, time_used, output, error, public_error, is_timeout, may_retry,
+                retry_after, doubts, wake_at, awaited_ids)
 };
 
 struct RunContent {

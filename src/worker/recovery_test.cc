@@ -1,167 +1,69 @@
-#include <map>
 #include <random>
 #include <set>
 
-#include "worker/simulation_test.h"
+#include "worker/random_canvases_test.h"
 
 namespace easel {
 namespace {
 
-// Canvases whose result does not depend on how their branches interleave, but does on each script's
-// running exactly once, and on two names for one object staying so.
-class RandomCanvases {
- public:
-  explicit RandomCanvases(unsigned seed) : random_(seed) {}
+constexpr int generations_max = 100;
+constexpr std::size_t crashes_per_canvas_max = 150;
 
-  Canvas custom_block() {
-    canvas_ = Canvas::starter(Kind::custom_block);
-    link({"entrypoint_1"}, add_leaf(false));
-    return canvas_;
+PassStart last_pass(const World& world) {
+  PassStart last{"run"};
+  for (const Entry& entry : world.journal) {
+    if (const auto* pass = std::get_if<PassStart>(&entry)) last = *pass;
   }
+  return last;
+}
 
-  Canvas workflow() {
-    canvas_ = Canvas::starter(Kind::workflow);
-    const Outlet start = follow({"entrypoint_1"}, "jsrunner", {{"value", setup}});
-    follow(add_container(add_chain(start, 0, true), 1, true), "jsrunner", {{"value", summary}});
-    return canvas_;
+bool is_answered(const World& world, const Arrival& arrival) {
+  bool is_in_its_pass = true;
+  for (const Entry& entry : std::span(world.journal).subspan(arrival.intent)) {
+    is_in_its_pass = is_in_its_pass && !std::holds_alternative<PassStart>(entry);
+    const auto* end = std::get_if<CallEnd>(&entry);
+    const auto* settlement = std::get_if<Settlement>(&entry);
+    if (end != nullptr && is_in_its_pass && end->call == arrival.call.call) return true;
+    if (settlement != nullptr && settlement->call == arrival.call) return true;
   }
+  return false;
+}
 
-  Canvas flow() {
-    canvas_ = Canvas::starter(Kind::flow);
-    std::vector<Outlet> outlets;
-    const std::string first = canvas_.add("jsrunner", {{"value", setup}}).key;
-    const std::string last = canvas_.add("jsrunner", {{"value", summary}}).key;
-    for (int count = 4 + pick(6); count > 0; --count) {
-      const std::string key =
-          pick(5) == 0
-              ? canvas_.add("if", {{"conditions", condition(pick(2) == 0 ? "true" : "false")}}).key
-              : add_leaf(true);
-      for (const Outlet& before : outlets) {
-        if (pick(3) == 0) canvas_.edges.push_back({before.key, before.handle, key});
-      }
-      if (canvas_.edges.empty() || canvas_.edges.back().to != key) link({first}, key);
-      canvas_.find(key)->position.y = pick(3);
-      outlets.push_back({key, canvas_.find(key)->type == "if" ? Handle::success : Handle::source});
-      canvas_.edges.push_back({key, outlets.back().handle, last});
+// A write whose intent is on disk, and whose answer is not, may or may not have arrived. Those
+// before `known` are from an earlier crash, and stay as they were.
+World crash_after(const World& whole, std::size_t entries, std::size_t known,
+                  std::mt19937& random) {
+  World world{whole.journal};
+  world.journal.resize(entries);
+  for (const Arrival& arrival : whole.arrivals) {
+    if (arrival.intent >= entries) continue;
+    if (arrival.intent < known || is_answered(world, arrival) || random() % 2 == 0)
+      world.arrivals.push_back(arrival);
+  }
+  return world;
+}
+
+// As a person would, who looks at the other side. True if the run needs a new attempt.
+bool settle(World& world, const std::vector<Doubt>& doubts) {
+  for (const Doubt& doubt : doubts) {
+    bool is_done = false;
+    for (const Arrival& arrival : world.arrivals) {
+      if (arrival.call != doubt.call) continue;
+      EXPECT_EQ(arrival.key, "") << "A write with a key is in doubt";
+      EXPECT_EQ(arrival.body, doubt.request);
+      is_done = is_done || arrival.has_effect;
     }
-    return canvas_;
+    world.journal.emplace_back(Settlement{doubt.call, is_done ? Outcome::done : Outcome::failed});
   }
+  return !std::ranges::all_of(doubts, &Doubt::is_unanswered);
+}
 
- private:
-  struct Outlet {
-    std::string key;
-    Handle handle = Handle::source;
-  };
-
-  static constexpr const char* setup = "counts = {}; list = []";
-  static constexpr const char* summary =
-      "return [Object.entries(counts).sort(), list.map(String).sort()]";
-
-  int pick(int choices) { return static_cast<int>(random_() % choices); }
-
-  static Json condition(const std::string& code) {
-    return Json::array({{{"operator", "js"}, {"js", "return " + code}}});
+std::multiset<std::string> effects_of(const World& world, std::string Arrival::* part) {
+  std::multiset<std::string> effects;
+  for (const Arrival& arrival : world.arrivals) {
+    if (arrival.has_effect) effects.insert(arrival.*part);
   }
-
-  // An expression that counts its own executions.
-  std::string counter() {
-    return fmt::format("(counts.c{0} = (counts.c{0} ?? 0) + 1)", ++counters_);
-  }
-
-  std::string add_leaf(bool may_call) {
-    const auto script = [this](const std::string& code) {
-      return canvas_.add("jsrunner", {{"value", code}}).key;
-    };
-    switch (pick(8)) {
-      case 0:
-        return script(fmt::format("{}; await new Promise((go) => setTimeout(go, 0)); return {}",
-                                  counter(), counter()));
-      case 1:
-        return script("list.push(2n ** 70n, undefined); return list");
-      case 2:
-        return script(
-            fmt::format("if (Array.isArray(input)) input.push('alias'); return {}", counter()));
-      case 3:
-        return canvas_.add("gate", Json::object()).key;
-      case 4:
-        if (may_call) return canvas_.add(Simulation::custom_type, Json::object()).key;
-        [[fallthrough]];
-      case 5:
-        return script("return " + counter());
-      default:
-        return canvas_.add("effect", Json::object()).key;
-    }
-  }
-
-  Outlet link(const Outlet& from, const std::string& key) {
-    canvas_.edges.push_back({from.key, from.handle, key});
-    return {key};
-  }
-
-  Outlet follow(const Outlet& from, const char* type, Json data) {
-    return link(from, canvas_.add(type, std::move(data)).key);
-  }
-
-  Outlet add_chain(Outlet end, int depth, bool may_call) {
-    for (int count = 1 + pick(2); count > 0; --count)
-      end = depth > 0 && pick(2) == 0 ? add_container(end, depth - 1, may_call)
-                                      : link(end, add_leaf(may_call));
-    return end;
-  }
-
-  Outlet add_container(const Outlet& from, int depth, bool may_call) {
-    const auto wrap = [&](const char* type, Json data) {
-      Outlet block = follow(from, type, std::move(data));
-      add_chain({block.key, Handle::executor}, depth, may_call);
-      return block;
-    };
-    switch (pick(5)) {
-      case 0:
-        return wrap("forloop", {{"start", 0}, {"end", fmt::format("js: {}; return 2", counter())}});
-      case 1:
-        return wrap("foreachloop", {{"values", Json::array({"a", "b"})}});
-      case 2:
-        return wrap("while", {{"conditions", condition(counter() + " % 3 !== 0")}});
-      case 3: {
-        const std::string key = follow(from, "retry", {{"retryType", "none"}}).key;
-        follow(add_chain({key, Handle::executor}, depth, may_call), "jsrunner",
-               {{"value", fmt::format("if ({} % 2 === 1) throw new Error('odd')", counter())}});
-        return {key, Handle::success};
-      }
-      default: {
-        Outlet block = follow(from, "orchestrator", Json::object());
-        for (int branches = 2 + pick(2); branches > 0; --branches)
-          add_chain({block.key, Handle::orchestrate}, depth, may_call);
-        return block;
-      }
-    }
-  }
-
-  std::mt19937 random_;
-  Canvas canvas_;
-  int counters_ = 0;
-};
-
-struct Crash {
-  World world;
-  bool is_between_intent_and_result = false;
-};
-
-// The worst case: each effect took place as soon as its intent was on disk.
-Crash crash_after(const World& whole, std::size_t entries) {
-  Crash crash{
-      {{whole.journal.begin(), whole.journal.begin() + static_cast<std::ptrdiff_t>(entries)}}};
-  std::map<std::uint32_t, std::string> paths;
-  std::set<std::uint32_t> open;
-  for (const Entry& entry : crash.world.journal) {
-    if (entry.type == Entry::Type::start) paths[entry.step] = text_member(entry.facts, "path");
-    if (entry.type == Entry::Type::end) open.erase(entry.step);
-    if (entry.type != Entry::Type::intent) continue;
-    open.insert(entry.step);
-    crash.world.effects.insert(paths.at(entry.step));
-  }
-  crash.is_between_intent_and_result = !open.empty();
-  return crash;
+  return effects;
 }
 
 class Recovery : public testing::TestWithParam<unsigned> {
@@ -170,50 +72,117 @@ class Recovery : public testing::TestWithParam<unsigned> {
   void SetUp() override { testing::internal::CaptureStderr(); }
   void TearDown() override { testing::internal::GetCapturedStderr(); }
 
-  void crash_everywhere(unsigned seed) {
-    report_ = simulation_.run_through(whole_);
-    ASSERT_EQ(report_.status, RunReport::Status::succeeded) << report_.error;
-    std::mt19937 random(seed);
-    for (std::size_t entries = 0; entries <= whole_.journal.size() && !HasFailure(); ++entries) {
-      SCOPED_TRACE(fmt::format("seed {}, crash after {} entries", seed, entries));
-      Crash first = crash_after(whole_, entries);
-      recover(first);
-      if (first.is_between_intent_and_result) continue;
-      Crash second = crash_after(first.world,
-                                 entries + (random() % (first.world.journal.size() - entries + 1)));
-      recover(second);
+  // --gtest_random_seed=N gives other canvases.
+  static unsigned seed() { return GetParam() + (100 * GTEST_FLAG_GET(random_seed)); }
+
+  void load(Kind kind, bool has_faults) {
+    if (seed() % 2 == 0) simulation_.shorten_turns(std::chrono::microseconds(30));
+    RandomCanvases canvases(seed(), has_faults);
+    part_ = canvases.custom_block();
+    canvas_ = kind == Kind::flow ? canvases.flow() : canvases.workflow();
+    simulation_.load(canvas_, part_);
+  }
+
+  // It settles doubts and makes attempts, until the run succeeds or may not be tried again.
+  RunReport finish(World& world, const std::function<void(PassStart&)>& before_attempt = {}) {
+    PassStart pass = last_pass(world);
+    while (true) {
+      RunReport report = simulation_.run_through(world, pass);
+      if (report.doubts.empty() && !report.may_retry) return report;
+      if (!report.doubts.empty() && !settle(world, report.doubts)) continue;
+      if (++pass.generation == generations_max) return report;
+      if (before_attempt) before_attempt(pass);
     }
   }
 
-  void recover(Crash& crash) {
-    const RunReport report = simulation_.run_through(crash.world);
-    for (const std::string& effect : crash.world.effects)
-      EXPECT_EQ(crash.world.effects.count(effect), 1) << effect;
-    if (crash.is_between_intent_and_result) {
-      EXPECT_THAT(report.error, testing::HasSubstr("in doubt"));
-      return;
+  void run_uninterrupted() {
+    const RunReport report = finish(whole_);
+    ASSERT_EQ(report.status, RunReport::Status::succeeded) << report.error;
+    counts_ = Json::parse(report.output).at("counts");
+    expect_as_uninterrupted(whole_, report);
+  }
+
+  void expect_as_uninterrupted(const World& world, const RunReport& report) {
+    ASSERT_EQ(report.status, RunReport::Status::succeeded) << report.error;
+    const Json output = Json::parse(report.output);
+    EXPECT_EQ(output.at("counts"), counts_);
+    EXPECT_EQ(effects_of(world, &Arrival::block), effects_of(whole_, &Arrival::block));
+    EXPECT_EQ(effects_of(world, &Arrival::body),
+              output.at("sent").get<std::multiset<std::string>>());
+  }
+
+  // It crashes after each entry of a short journal, and after a sample of a long one's. Each run is
+  // then crashed once more.
+  void crash_everywhere(unsigned seed) {
+    ASSERT_NO_FATAL_FAILURE(run_uninterrupted());
+    std::mt19937 random(seed);
+    const std::size_t size = whole_.journal.size();
+    for (std::size_t entries = 0; entries <= size && !HasFailure(); ++entries) {
+      if (random() % (size + 1) >= crashes_per_canvas_max) continue;
+      SCOPED_TRACE(fmt::format("seed {}, crash after {} entries", seed, entries));
+      World first = crash_after(whole_, entries, 0, random);
+      expect_as_uninterrupted(first, finish(first));
+
+      const std::size_t later = entries + (random() % (first.journal.size() - entries + 1));
+      SCOPED_TRACE(fmt::format("and after {}", later));
+      World second = crash_after(first, later, entries, random);
+      expect_as_uninterrupted(second, finish(second));
     }
-    EXPECT_EQ(report.output, report_.output) << report.error;
-    EXPECT_EQ(crash.world.effects, whole_.effects);
+  }
+
+  // Each failure is followed by a resume, after edits that change no script's meaning.
+  void resume_after_edits() {
+    ASSERT_NO_FATAL_FAILURE(run_uninterrupted());
+    std::mt19937 random(seed());
+    World world;
+    const RunReport report = finish(world, [&](PassStart& pass) {
+      pass.run_id = fmt::format("resume {}", pass.generation);
+      for (Block& block : canvas_.blocks) {
+        if (random() % 3 != 0) continue;
+        for (const char* field : {"value", "body"}) {
+          if (block.data.contains(field)) block.data[field] = text_member(block.data, field) + ";";
+        }
+      }
+      simulation_.load(canvas_, part_);
+    });
+    expect_as_uninterrupted(world, report);
   }
 
   Simulation simulation_;
+  Canvas canvas_;
+  Canvas part_;
   World whole_;
-  RunReport report_;
+  Json counts_;
 };
 
 TEST_P(Recovery, AWorkflowEndsAsItsUninterruptedRunDoes) {
-  RandomCanvases canvases(GetParam());
-  const Canvas part = canvases.custom_block();
-  simulation_.load(canvases.workflow(), part);
-  crash_everywhere(GetParam());
+  load(Kind::workflow, false);
+  crash_everywhere(seed());
 }
 
 TEST_P(Recovery, AFlowEndsAsItsUninterruptedRunDoes) {
-  RandomCanvases canvases(GetParam());
-  const Canvas part = canvases.custom_block();
-  simulation_.load(canvases.flow(), part);
-  crash_everywhere(GetParam());
+  load(Kind::flow, false);
+  crash_everywhere(seed());
+}
+
+TEST_P(Recovery, AWorkflowsAttemptsMakeEachWriteOnce) {
+  load(Kind::workflow, true);
+  crash_everywhere(seed());
+}
+
+TEST_P(Recovery, AFlowsAttemptsMakeEachWriteOnce) {
+  load(Kind::flow, true);
+  crash_everywhere(seed());
+}
+
+TEST_P(Recovery, AWorkflowsResumesAfterEditsMakeEachWriteOnce) {
+  load(Kind::workflow, true);
+  resume_after_edits();
+}
+
+TEST_P(Recovery, AFlowsResumesAfterEditsMakeEachWriteOnce) {
+  load(Kind::flow, true);
+  resume_after_edits();
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, Recovery, testing::Range(1U, 21U));
@@ -224,11 +193,11 @@ TEST_F(Recovery, AFinishedStepsWorkOutlastsTheStepThatMadeRoomForIt) {
            {{"value",
              "results ||= {}; await new Promise((go) => setTimeout(go, 1)); results.slow = 1"}});
   flow.add("jsrunner", {{"value", "results ||= {}; results.quick = 1"}});
-  flow.add("jsrunner", {{"value", "return Object.keys(results).sort()"}});
+  flow.add("jsrunner", {{"value", "return {counts: Object.keys(results).sort(), sent: []}"}});
   flow.edges = {{"n1", Handle::source, "n3"}, {"n2", Handle::source, "n3"}};
   simulation_.load(flow);
   crash_everywhere(1);
-  EXPECT_EQ(report_.output, R"(["quick","slow"])");
+  EXPECT_EQ(counts_, Json::array({"quick", "slow"}));
 }
 
 TEST(Wait, IsCappedInAFlowThatClips) {
@@ -244,4 +213,5 @@ TEST(Wait, IsCappedInAFlowThatClips) {
 }
 
 }  // namespace
+
 }  // namespace easel

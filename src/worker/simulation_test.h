@@ -17,22 +17,34 @@
 
 namespace easel {
 
-// What outlasts a crash: the journal, the answers to gates, and the effects on the world.
+// A write as the other side got it.
+struct Arrival {
+  CallId call;
+  std::size_t intent = 0;  // its place in the journal
+  std::string block;
+  std::string body;
+  std::string key;  // by which a repeat is known, or ""
+  bool has_effect = true;
+};
+
+// What outlasts a crash.
 struct World {
-  std::vector<Entry> journal;
-  std::set<std::string> approved;  // by step
-  std::set<std::string> asked;
-  std::multiset<std::string> effects;  // each as its step's path
+  std::vector<Entry> journal;  // of all generations
+  std::vector<Arrival> arrivals;
+  std::set<std::string> asked;  // gates, by step
+  std::set<std::string> approved;
 };
 
 // A worker, with this in the place of the supervisor and its store. Its canvases may also hold
-// `effect`, a block that writes to the World.
+// `effect`, a block that writes its `body` to the World. With `fault`, that block's first write is
+// "refused", or its reply is "lost". With `keyed`, it sends an idempotency key.
 class Simulation {
  public:
   Simulation()
       : runtime_(
             loop_, {}, heartbeat_, [](easel::Run&, const Error&) {},
-            [this](std::string message) { return answer(std::move(message)); }) {}
+            [this](std::string message) { return answer(std::move(message)); }),
+        scheduler_(runtime_) {}
 
   void load(const Canvas& canvas,
             const Canvas& custom_block = Canvas::starter(Kind::custom_block)) {
@@ -41,29 +53,32 @@ class Simulation {
     plan_ = compile(canvas);
   }
 
+  // Where turns end then depends on the machine, as it does in earnest.
+  void shorten_turns(std::chrono::microseconds length) { scheduler_.turn_length = length; }
+
   // Runs it until it ends or leaves memory.
-  RunReport execute(World& world) {
+  RunReport execute(World& world, const PassStart& pass = {"run"}) {
     current_world = &world;
-    RunOrder order{.id = "run", .start = {.input = 1, .events = {Json::object()}}};
-    if (!world.journal.empty()) order.batches.push_back(pack(world.journal));
-    DurableRun run(runtime_,
+    DurableRun run(runtime_, scheduler_,
                    {.library = library_, .plan = plan_, .timeout = std::chrono::minutes(1)},
-                   std::move(order));
-    RunReport report = run_to_end(loop_, run.execute());
+                   {.id = pass.run_id, .generation = pass.generation});
+    RunContent content{{.input = 1, .events = {Json::object()}, .origin_id = "run"},
+                       generations_of(world, pass.generation)};
+    RunReport report = run_to_end(loop_, run.execute(std::move(content)));
     store(report.batch);
     return report;
   }
 
   // Approves each gate once the run waits for it.
-  RunReport run_through(World& world) {
+  RunReport run_through(World& world, const PassStart& pass = {"run"}) {
     while (true) {
-      RunReport report = execute(world);
+      RunReport report = execute(world, pass);
       if (report.status != RunReport::Status::waiting) return report;
       world.approved = world.asked;
     }
   }
 
-  void handle(AppendJournal message) { store(message.batch); }
+  void handle(const AppendJournal& message) { store(message.batch); }
 
   Task<GateState> handle(OpenGate gate) {
     current_world->asked.insert(gate.step);
@@ -81,38 +96,98 @@ class Simulation {
  private:
   static inline World* current_world = nullptr;
 
-  static Task<Result<Next>> make_effect(const Step& step, const NoConfig&) {
-    CO_TRY(co_await step.before_effect());
-    const auto is_its_intent = [&](const Entry& entry) {
-      return entry.type == Entry::Type::intent && entry.step == step.ordinal;
-    };
-    EXPECT_TRUE(std::ranges::any_of(current_world->journal, is_its_intent))
-        << "The intent of " << step.path() << " is not on disk";
-    current_world->effects.insert(step.path());
-    co_await yield(step.run.loop());
+  struct Effect {
+    Expr body;
+    std::string fault;
+    bool is_keyed = false;
+  };
+
+  static Task<Result<std::string>> arrive(EventLoop& loop, Arrival arrival, std::string fault) {
+    World& world = *current_world;
+    std::uint32_t passes = 0;
+    for (std::size_t place = 0; place < world.journal.size(); ++place) {
+      passes += std::holds_alternative<PassStart>(world.journal[place]) ? 1 : 0;
+      const auto* intent = std::get_if<WriteIntent>(&world.journal[place]);
+      if (intent == nullptr || intent->call != arrival.call.call) continue;
+      arrival.call.pass = passes - 1;
+      arrival.intent = place;
+    }
+    EXPECT_TRUE(arrival.intent > 0 && arrival.call.pass + 1 == passes)
+        << "The intent of " << arrival.block << " is not on disk";
+
+    if (std::ranges::count(world.arrivals, arrival.block, &Arrival::block) > 0) fault.clear();
+    const bool is_a_repeat =
+        !arrival.key.empty() && std::ranges::any_of(world.arrivals, [&](const Arrival& earlier) {
+          return earlier.has_effect && earlier.key == arrival.key;
+        });
+    arrival.has_effect = fault != "refused" && !is_a_repeat;
+    world.arrivals.push_back(arrival);
+
+    co_await yield(loop);
+    if (fault.empty()) co_return "made";
+    Error error = fail("The write was {}", fault).error();
+    error.may_have_happened = fault == "lost";
+    co_return Failure(std::move(error));
+  }
+
+  static Task<Result<Next>> make_effect(const Step& step, const Effect& effect) {
+    Arrival arrival{.block = step.frame.plan.id + step.node.key,
+                    .body = CO_TRY(co_await step.text(effect.body))};
+    if (effect.is_keyed) arrival.key = step.run.idempotency_key(step.record, &step) + step.path();
+    arrival.call.call = step.journal()->next_call();
+    CallRequest call{.kind = CallKind::write,
+                     .request = arrival.body + arrival.key,
+                     .has_idempotency_key = effect.is_keyed};
+    CO_TRY(co_await step.run.call(step.record, std::move(call),
+                                  arrive(step.run.loop(), std::move(arrival), effect.fault)));
     co_return Next::source(step.input);
   }
 
   static const BlockType* find_type(std::string_view type) {
-    static const BlockType effect = define_block<NoConfig>({.type = "effect"}, {}, make_effect);
+    static const BlockType effect =
+        define_block<Effect>({.type = "effect"},
+                             {{&Effect::body, optional("body", schema::text().or_js())},
+                              {&Effect::fault, optional("fault", schema::text())},
+                              {&Effect::is_keyed, optional("keyed", schema::boolean())}},
+                             make_effect);
     return type == "effect" ? &effect : find_block_type(type);
   }
 
   std::shared_ptr<const Plan> compile(const Canvas& canvas) {
     Catalog catalog = built_in_catalog();
-    catalog.add_custom({.type = "effect"});
+    catalog.add_custom(*find_type("effect"));
     catalog.add_custom({.type = custom_type});
     const Validation validation = validate(
         canvas, {canvas.kind, catalog, std::bind_front(&ScriptCompiler::compile, &compiler_)});
     EXPECT_THAT(validation.issues.error_messages(), testing::IsEmpty());
-    return build_plan({.kind = canvas.kind, .clips = true, .parallelism = 3}, canvas,
-                      validation.scripts, find_type)
+    return build_plan({.kind = canvas.kind,
+                       .id = std::string(name_of(canvas.kind)),
+                       .clips = true,
+                       .parallelism = 3},
+                      canvas, validation.scripts, find_type)
         .value();
   }
 
-  static void store(const std::string& batch) {
-    if (!batch.empty())
-      std::ranges::move(unpack(batch), std::back_inserter(current_world->journal));
+  static std::vector<Batches> generations_of(const World& world, std::int64_t last) {
+    std::vector<Packer> packers(last + 1);
+    std::int64_t generation = 0;
+    for (const Entry& entry : world.journal) {
+      if (const auto* pass = std::get_if<PassStart>(&entry)) generation = pass->generation;
+      packers.at(generation).put(entry);
+    }
+    std::vector<Batches> generations;
+    generations.reserve(packers.size());
+    for (Packer& packer : packers)
+      generations.push_back(packer.size() == 0 ? Batches() : Batches{take_for_storing(packer)});
+    return generations;
+  }
+
+  static void store(const JournalBatch& batch) {
+    if (batch.entries.empty()) return;
+    const Batches stored{batch.entries};
+    EntryReader reader({&stored, 1});
+    while (std::optional<Entry> entry = reader.next())
+      current_world->journal.push_back(std::move(*entry));
   }
 
   Task<Result<std::string>> answer(std::string message) {
@@ -125,6 +200,7 @@ class Simulation {
   ScriptCache cache_;
   ScriptCompiler compiler_{cache_};
   Runtime runtime_;
+  RunScheduler scheduler_;
   std::shared_ptr<Library> library_;
   std::shared_ptr<const Plan> plan_;
 };

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { assertMentions, readCanvas, update } from "../support/canvas-ops.js";
 import { returns } from "../support/chains.js";
-import { NODE_NAME, startMarkedCluster } from "../support/cluster-nodes.js";
+import { readNodeName, startMarkedCluster } from "../support/cluster-nodes.js";
 import { EVERY, startEndpoints } from "../support/endpoints.js";
 import { createScriptRoute, eventually, publish } from "../support/index.js";
 import { listenToEvents } from "../support/live-events.js";
@@ -87,7 +87,7 @@ test("a node tells of edits, runs, steps and gates on the others, each once", as
 });
 
 test("a caller that waits on one node gets the end of a run on another", async () => {
-  const workflow = await workflowOf(one, [returns(NODE_NAME)], { nodeLabel: "node2" });
+  const workflow = await workflowOf(one, [readNodeName()], { nodeLabel: "node2" });
   const { status, output } = await runsOnOne.start(workflow, { waitSeconds: 25 });
   assert.deepEqual([status, output], ["succeeded", "node2"]);
 });
@@ -127,7 +127,7 @@ test("a run is cancelled from another node", async () => {
 
 test("a gate's answer reaches a run that is still busy on another node", async () => {
   const [pause, effect] = [endpoint({ hold: EVERY }), endpoint()];
-  const branches = parallel([gate(), effect.write(NODE_NAME)], [pause.read()]);
+  const branches = parallel([gate(), readNodeName(), effect.write()], [pause.read()]);
   const run = await runsOnOne.start(await workflowOf(one, [branches], { nodeLabel: "node2" }));
   await pause.reached();
   await runsOnThree.answer(run);

@@ -9,8 +9,8 @@ import {
   allBut,
   leaderAmong,
   nameOf,
-  NODE_NAME,
   pause,
+  readNodeName,
   startMarkedCluster,
   untilState,
 } from "../support/cluster-nodes.js";
@@ -61,10 +61,12 @@ class Service {
 
 const service = new Service();
 const mock = await startMock((request, response) => service.receive(request, response));
-const URL_CODE = `"${mock.url}/?run=" + trigger.id + "&node=" + ${NODE_NAME}`;
+const URL_CODE = `"${mock.url}/?run=" + trigger.id + "&node=" + input`;
 const WRITE_KEY = "jsrunner_2";
 const workflow = await workflowOf(nodes[0], [
+  readNodeName(),
   script(`await httpClient.get(${URL_CODE});`),
+  readNodeName(),
   script(`await httpClient.post(${URL_CODE}, {});`),
 ]);
 

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { assertMentions } from "../support/canvas-ops.js";
 import { block, returns } from "../support/chains.js";
-import { NODE_NAME, startMarkedCluster } from "../support/cluster-nodes.js";
+import { readNodeName, startMarkedCluster } from "../support/cluster-nodes.js";
 import { publish, startEasel } from "../support/index.js";
 import { flowOf, gate, Runs, workflowOf } from "../support/runs.js";
 
@@ -14,7 +14,7 @@ after(() => cluster.stop());
 const [one] = cluster.nodes;
 const runs = new Runs(one);
 
-const WHERE = returns(NODE_NAME);
+const WHERE = readNodeName();
 const inlines = ({ id }) => block("pipeline", { pipeline_id: id });
 
 /** The nodes on which several runs of an item, all started at once, gave their output. */

@@ -7,11 +7,11 @@ import { after, test } from "node:test";
 
 import { CHECKOUT } from "../support/binary.js";
 import { assertMentions } from "../support/canvas-ops.js";
-import { returns } from "../support/chains.js";
 import {
   leaderAmong,
   nameOf,
-  NODE_NAME,
+  markedAs,
+  readNodeName,
   nodesSeenBy,
   startMarkedCluster,
   untilState,
@@ -117,14 +117,14 @@ test("easel backup is refused, and says what to use", async () => {
 test("on SIGTERM a node says that it drains, still serves, takes no run, and hands its own on", async () => {
   const leaving = await cluster.addNode({
     clusterSettings: { labels: ["spare"], drain_seconds: 4 },
-    env: { TZ: "Etc/GMT+3" },
+    env: markedAs("node3"),
   });
   const route = await liveScript(leaving, "return 'up';");
   const [first, second] = [endpoint({ hold: [1] }), endpoint()];
   const spare = { nodeLabel: "spare" };
-  const chain = [first.write(NODE_NAME), wait(1), second.write(NODE_NAME)];
+  const chain = [readNodeName(), first.write(), wait(1), readNodeName(), second.write()];
   const inHand = await runs.start(await workflowOf(one, chain, spare));
-  const another = await workflowOf(one, [returns(NODE_NAME)], spare);
+  const another = await workflowOf(one, [readNodeName()], spare);
   await first.reached();
   assert.deepEqual(await readiness(leaving), [200, "ready"]);
 
@@ -140,7 +140,7 @@ test("on SIGTERM a node says that it drains, still serves, takes no run, and han
 
   const relief = await cluster.addNode({
     clusterSettings: { labels: ["spare"] },
-    env: { TZ: "Etc/GMT+4" },
+    env: markedAs("node4"),
   });
   assert.equal(await runs.output(late), "node4");
   await runs.until(inHand, "succeeded");

@@ -11,8 +11,8 @@ import {
   busyOneAmong,
   leaderAmong,
   nameOf,
-  NODE_NAME,
   pause,
+  readNodeName,
   startMarkedCluster,
   untilState,
 } from "../support/cluster-nodes.js";
@@ -38,7 +38,7 @@ async function startOwn(t, options) {
 /** Starts a run that writes, is held in a read, and would write again. */
 async function heldBetweenWrites({ nodes, easel, runs }) {
   const [before, read, later] = [endpoint(), endpoint({ hold: EVERY }), endpoint()];
-  const chain = [before.write(NODE_NAME), read.read(), later.write(NODE_NAME)];
+  const chain = [readNodeName(), before.write(), read.read(), readNodeName(), later.write()];
   const run = await runs.start(await workflowOf(easel, chain));
   await read.reached();
   await runs.recorded(run, before);
@@ -199,7 +199,9 @@ describe("a cluster", { concurrency: 3 }, () => {
     const { nodes, nats, easel, runs } = await startOwn(t);
     const route = await liveOnAll(nodes);
     const effect = endpoint();
-    const workflow = await workflowOf(easel, [effect.write(NODE_NAME)], { nodeLabel: "node2" });
+    const workflow = await workflowOf(easel, [readNodeName(), effect.write()], {
+      nodeLabel: "node2",
+    });
 
     await nats.stop();
     const run = await runs.start(workflow);

@@ -16,17 +16,14 @@ import { test } from "node:test";
 import { assertMentions } from "../support/canvas-ops.js";
 import { block, chainRunner, routeOf } from "../support/chains.js";
 import { causeOf } from "../support/databases.js";
-import { startEndpoints } from "../support/endpoints.js";
 import { fakeClock, MINUTE } from "../support/fake-clock.js";
 import { eventually, script, startEasel, temporaryFolder } from "../support/index.js";
 import { startHold } from "../support/live-routes.js";
 import { MB } from "../support/resources.js";
-import { Runs, workflowOf } from "../support/runs.js";
 import { sqlite } from "../support/stores.js";
 
 const CONFIG_BYTES_MAX = MB;
 const EMBEDDED_STORE_BYTES_MAX = 4096 * MB;
-const RESUMED_BYTES_MAX = 400 * MB;
 const SQLITE_PAGE_BYTES = 4096;
 const SQLITE_PAGE_COUNT_OFFSET = 28;
 
@@ -90,26 +87,6 @@ test("a key-value store at embedded_store_bytes_max takes more only after a dele
   await output(withCache(`return kv.del("old");`));
   await output(store("new", 100_000));
   assert.equal(await lengthOf("new"), 100_000);
-});
-
-test("a run past resumed_bytes_max is not resumed, but can be run anew", async (t) => {
-  const easel = await startOwn(t);
-  const runs = new Runs(easel);
-  const flaky = (await startEndpoints())({ fail: [1] });
-  const workflow = await workflowOf(easel, [flaky.read()]);
-  const failed = await runs.startUntil(workflow, "failed");
-
-  // Only the recorded size grows, since real journals of that size take too long to write.
-  await easel.stop();
-  await sqlite(join(easel.data, "easel.db"), `UPDATE runs SET bytes = ${RESUMED_BYTES_MAX + 1};`);
-  await easel.restart();
-
-  const refusal = await easel.refusal("retry_run", { runId: failed.id, mode: "resume" });
-  assertMentions(refusal, "resumed_bytes_max", "mode current");
-  assert.equal((await runs.of(workflow)).length, 1);
-
-  await runs.until(await runs.retry(failed, "current"), "succeeded");
-  assert.equal(flaky.count, 2);
 });
 
 test("a backup gives up on a transaction after backup_lock_wait_max, and leaves no file", async (t) => {

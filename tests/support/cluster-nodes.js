@@ -1,20 +1,31 @@
 // Tells a cluster's nodes apart, finds the one that leads or holds a run, and pauses one.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 
+import { block } from "./chains.js";
 import { startCluster } from "./cluster.js";
+import { temporaryFolder } from "./index.js";
 import { descendantsOf, signalIfThere } from "./proc.js";
 import { eventually } from "./waiting.js";
 
-/** In a script on a marked node, gives the node's name. A time zone is all that a script sees of it. */
-export const NODE_NAME = '("node" + new Date(0).getTimezoneOffset() / 60)';
+/** A step that outputs the name of the marked node on which it runs. */
+export const readNodeName = () => block("readfile", { path: "~/name.txt" });
+
+/** The `env` of a marked node. */
+export function markedAs(name) {
+  const home = temporaryFolder();
+  writeFileSync(join(home, "name.txt"), name);
+  return { HOME: home };
+}
 
 export const nameOf = (node) => node.clusterSettings.name;
 
-/** Starts a cluster in which each node has its name as a label, and shows it to `NODE_NAME`. */
+/** Starts a cluster in which each node has its name as a label, and shows it to `readNodeName`. */
 export function startMarkedCluster(options) {
   const nodeOptions = (index) => ({
-    env: { TZ: `Etc/GMT+${index + 1}` },
+    env: markedAs(`node${index + 1}`),
     clusterSettings: { labels: [`node${index + 1}`] },
   });
   return startCluster({ ...options, nodeOptions });

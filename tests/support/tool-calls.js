@@ -107,6 +107,11 @@ const DECLINE = "throw new TypeError('Declined ' + input.card, { cause: input.ca
 const failing = await createScriptRoute(easel, DECLINE, { method: "POST", recordExecution: true });
 const declining = await createWorkflow(easel, { blocks: [script(`// ${GUESSES}\n${DECLINE}`)] });
 
+const losing = await startMock((request, response) => response.destroy());
+const paying = await createWorkflow(easel, {
+  blocks: [script(`await httpClient.post("${losing.url}", { card: input });`)],
+});
+
 for (const each of [middleware, spareMiddleware]) await publishMiddleware(easel, each);
 for (const item of [
   inner,
@@ -118,6 +123,7 @@ for (const item of [
   reader,
   failing,
   declining,
+  paying,
 ])
   await publish(easel, item);
 const older = await publish(easel, route);
@@ -141,6 +147,8 @@ const failedRun = await easel.call("start_run", {
   ...inProduction,
   input: { card: CARD },
 });
+const runInDoubt = await easel.call("start_run", { target: paying.target, ...inProduction });
+assert.equal(runInDoubt.inDoubt, true);
 const hostRun = await easel.call("start_run", {
   target: hostWorkflow.target,
   waitSeconds: 10,
@@ -319,8 +327,12 @@ export const CALLS = {
     host({ runId: hostRun.id, mode: "original" }),
   ],
   cancel_run: [waits({ runId: waitingRun.id })],
-  list_runs: [done(production)],
-  get_run: [waitingRun, endedRun, failedRun].map(({ id }) => done({ runId: id, snapshot: true })),
+  resolve_step: [waits({ runIds: [runInDoubt.id], outcome: "not_done" })],
+  send_event: [done({ key: "paid" }), waits({ key: "paid", ...production })],
+  list_runs: [done(production), done({ ...production, inDoubt: true })],
+  get_run: [waitingRun, endedRun, failedRun, runInDoubt].map(({ id }) =>
+    done({ runId: id, snapshot: true }),
+  ),
   list_recordings: [done(production)],
   get_recording: [done({ runId: recording.id, full: true, snapshot: true })],
   get_system_logs: [done(production)],

@@ -26,13 +26,18 @@ const NEW_QUEUES = {
     natsQueue(easel, nats, { settings: { dlqSubject: "nowhere" } }),
 };
 
-/** Adds a trigger whose runs report `{id, input, headers}` to `seen`. Those in `fail` then fail. */
+/**
+ * Adds a trigger whose runs report `{id, start, headers}` to `seen`. Those in `fail` then fail. They
+ * report by a read, since a run that has written is resumed and its messages are not sent again.
+ */
 async function failing(queue, fail, { listen = queue.listen, ...fields } = {}) {
   const seen = endpoint();
   const workflow = await workflowOf(easel, [
     script(`
-      const value = { id: input.id, input, headers: trigger.data[0].meta.headers };
-      const { data } = await httpClient.post("${seen.url}", { value });
+      const start = JSON.stringify(input).slice(0, 1000);
+      const value = { id: input.id, start, headers: trigger.data[0].meta.headers };
+      const query = new URLSearchParams({ value: JSON.stringify(value) });
+      const { data } = await httpClient.get("${seen.url}?" + query);
       if (${JSON.stringify(fail)}.includes(data.call)) throw new Error("cannot be handled");`),
   ]);
   const trigger = await listen(workflow, { maxAttempts: 1, ...fields });

@@ -11,7 +11,7 @@ import { describeError, ValidationError } from "./errors";
 import { formatLog } from "./format";
 import { abort } from "./helpers";
 import { instantiate, invoke } from "./invoke";
-import { sampleVariables, startOfJson } from "./json-prefix";
+import { isJsonLonger, sampleVariables, startOfJson } from "./json-prefix";
 import { libraries } from "./libraries";
 import { reviveBytes, reviveRows } from "./rows";
 import { makeScopePrototype, runKey, type Scope } from "./scope";
@@ -80,6 +80,7 @@ export default {
   describeError,
   formatLog,
   startOfJson,
+  isJsonLonger,
   sampleVariables,
   parseBigJson,
   makeBlob: values.makeBlob,

@@ -69,12 +69,12 @@ const depthMax = 32;
 
 /**
  * Subtracts an estimate of the length of the value's JSON from `budget`. The result is negative if
- * the value does not fit, or is not plain data.
+ * the value does not fit, and -Infinity if it is not plain data.
  */
 function remainingBudget(value: unknown, budget: number, depth: number): number {
   if (typeof value === "string") return budget - value.length;
   if (typeof value !== "object" || value === null) return budget - 1;
-  if (depth > depthMax) return -1;
+  if (depth > depthMax) return -Infinity;
   let left = budget - 1;
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length && left >= 0; index++) {
@@ -82,12 +82,18 @@ function remainingBudget(value: unknown, budget: number, depth: number): number 
     }
     return left;
   }
-  if (Object.getPrototypeOf(value) !== Object.prototype) return -1;
+  if (Object.getPrototypeOf(value) !== Object.prototype) return -Infinity;
   for (const key in value) {
     left = remainingBudget((value as Record<string, unknown>)[key], left - key.length, depth + 1);
     if (left < 0) break;
   }
   return left;
+}
+
+/** False also where that cannot be told quickly. */
+export function isJsonLonger(value: unknown, chars: number): boolean {
+  const left = remainingBudget(value, chars, 0);
+  return left < 0 && left > -Infinity;
 }
 
 /** Only the first `charsMax` characters of the result are sure to match the full JSON. */

@@ -51,7 +51,8 @@ enum class CallKind {
   wait,  // the run may leave memory during a wait or a gate
   gate,
   timer,
-  turn,  // the run lets others go first
+  weak_timer,  // the run does not stay for it
+  turn,        // the run lets others go first
 };
 
 inline bool always_writes(CallKind kind) {
@@ -150,7 +151,7 @@ struct Reading {
   EASEL_MEMBERS(step, name, value)
 };
 
-// The run's turn was over at that one of the places where it asks.
+// The run's turn was over at that one of the places where it asks, counted from the last answer.
 struct TurnEnd {
   std::int64_t checkpoint = 0;
 

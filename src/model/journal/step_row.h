@@ -31,9 +31,10 @@ struct StepRow {
     Json usage;
     std::string request;  // of a write in doubt
     std::string child_run_id;
+    std::string event_key;
 
     EASEL_MEMBERS(is_shortened, is_cut_at_source, full_result, error, error_kind, warnings, usage,
-                  request, child_run_id)
+                  request, child_run_id, event_key)
   };
   std::optional<Details> details;
 

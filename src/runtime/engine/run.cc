@@ -8,6 +8,10 @@
 namespace easel {
 namespace {
 
+// With these, a proxy says that it does not know what the server did. The last two are
+// Cloudflare's.
+constexpr std::array gateway_statuses = {502, 504, 520, 524};
+
 // with_deadline() needs a task that has a result.
 Task<bool> finish_background_work(Run& run) {
   co_await run.until_idle();
@@ -42,7 +46,8 @@ CallRequest describe(const OutboundRequest& request, const Mask& mask) {
 Outcome outcome_of(const OutboundReply& reply) {
   if (reply.status < 400) return Outcome::done;
   // After a redirect, the status is not that of the write.
-  const bool is_unknown = reply.status == 502 || reply.status == 504 || reply.was_redirected;
+  const bool is_unknown =
+      reply.was_redirected || std::ranges::count(gateway_statuses, reply.status) > 0;
   return is_unknown ? Outcome::unknown : Outcome::failed;
 }
 
@@ -115,9 +120,9 @@ Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest reque
   return call(step, std::move(described), client.send(std::move(request)));
 }
 
-Task<> Run::sleep(StepRef step, Clock::duration delay) {
+Task<> Run::sleep(StepRef step, Clock::duration delay, CallKind kind) {
   if (!step) co_return co_await easel::sleep(loop(), delay);
-  CallRequest timer{CallKind::timer, "timer"};
+  CallRequest timer{kind, "timer"};
   co_await journal_->call(
       std::move(step), std::move(timer),
       [&loop = loop(), delay](OpenCall& /*call*/) { return answer_after(loop, delay); });

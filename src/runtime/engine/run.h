@@ -99,7 +99,7 @@ class Run {
                                    bool has_idempotency_key = false);
   Task<Result<OutboundReply>> send(const StepRef& step, OutboundRequest request,
                                    bool has_idempotency_key, HttpClient& client);
-  Task<> sleep(StepRef step, Clock::duration delay);
+  Task<> sleep(StepRef step, Clock::duration delay, CallKind kind = CallKind::timer);
   Timestamp now(const StepRef& step) { return step ? journal_->now(step) : wall_time(); }
   // For the result of a look at the server's settings, which may change while a run waits.
   Result<> check(Result<> outcome) {

@@ -108,14 +108,14 @@ void ScriptCalls::settle(std::uint64_t call, Result<Value> result) {
   }
 }
 
-Result<std::uint64_t> ScriptCalls::start(Work work, Value callback) {
+Result<std::uint64_t> ScriptCalls::start(Work work, Value callback, bool is_weak) {
   if (operations_.size() >= limits::run_operations_max) {
     return fail("A run may have {} timers and requests going at once (run_operations_max)",
                 limits::run_operations_max);
   }
   const std::uint64_t number = ++last_number_;
   operations_.try_emplace(number, run_.executor(), current_);
-  tasks_.spawn(perform(number, std::move(work), std::move(callback)));
+  (is_weak ? weak_tasks_ : tasks_).spawn(perform(number, std::move(work), std::move(callback)));
   return number;
 }
 

@@ -20,6 +20,7 @@ class ScriptCalls {
 
   explicit ScriptCalls(Run& run) : run_(run) {
     tasks_.on_exception = [this](const std::exception_ptr& thrown) { fail_waiting_calls(thrown); };
+    weak_tasks_.on_exception = tasks_.on_exception;
   }
 
   Task<Result<Value>> call(const Script& script, const Step& step, Value input, Value own = {});
@@ -46,7 +47,8 @@ class ScriptCalls {
 
   // What the prelude asks of the host.
   void settle(std::uint64_t call, Result<Value> result);
-  Result<std::uint64_t> start(Work work, Value callback);
+  // The run does not wait for a weak operation before it ends.
+  Result<std::uint64_t> start(Work work, Value callback, bool is_weak);
   void cancel(std::uint64_t operation);
 
   bool has_operations() const { return !tasks_.empty(); }
@@ -84,6 +86,7 @@ class ScriptCalls {
   std::optional<Result<Value>> early_result_;
   std::map<std::uint64_t, Operation> operations_;
   TaskGroup tasks_;
+  TaskGroup weak_tasks_;
 };
 
 }  // namespace easel

@@ -12,18 +12,22 @@ Milliseconds to_delay(double milliseconds) {
                                        : 0);
 }
 
-Result<Value> start(Run& run, ScriptCalls::Work work, const Value& callback) {
-  return Value::number(static_cast<double>(TRY(run.scripts().start(std::move(work), callback))));
+Result<Value> start(Run& run, ScriptCalls::Work work, const Value& callback, bool is_weak = false) {
+  return Value::number(
+      static_cast<double>(TRY(run.scripts().start(std::move(work), callback, is_weak))));
 }
 
-ScriptCalls::Work wait(Run& run, Milliseconds delay) {
-  co_await run.sleep(run.scripts().current_record(), delay);
+ScriptCalls::Work wait(Run& run, Milliseconds delay, CallKind kind) {
+  co_await run.sleep(run.scripts().current_record(), delay, kind);
   co_return std::vector<Value>();
 }
 
 Result<Value> start_timer(const HostCall& call) {
   Run& run = *TRY(call.run());
-  return start(run, wait(run, to_delay(call[1].is_number() ? call[1].as_number() : 0)), call[2]);
+  const Milliseconds delay = to_delay(call[1].is_number() ? call[1].as_number() : 0);
+  const bool is_weak = call[3].is_truthy();
+  return start(run, wait(run, delay, is_weak ? CallKind::weak_timer : CallKind::timer), call[2],
+               is_weak);
 }
 
 ScriptCalls::Work fetch(Run& run, OutboundRequest request) {

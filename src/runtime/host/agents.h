@@ -21,8 +21,10 @@ struct AgentRequest {
 struct AgentAnswer {
   std::string text;
   Json usage;  // {inputTokens, outputTokens, costUsd?}, or null
+  // The agent has said nothing. The text is also empty where a person has settled the call.
+  bool is_blank = false;
 
-  EASEL_MEMBERS(text, usage)
+  EASEL_MEMBERS(text, usage, is_blank)
 };
 
 struct Agent {

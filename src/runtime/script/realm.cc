@@ -134,6 +134,14 @@ Result<std::string> Realm::start_of_json(const Value& value, std::size_t chars_m
       TRY(ask_prelude("startOfJson", {value, Value::number(static_cast<double>(chars_max))})));
 }
 
+bool Realm::is_json_longer(const Value& value, std::size_t chars) {
+  if (const std::string* data = plain_data(value))
+    return first_characters(*data, chars).size() < data->size();
+  return ask_prelude("isJsonLonger", {value, Value::number(static_cast<double>(chars))})
+      .value_or(Value())
+      .is_truthy();
+}
+
 Result<Value> Realm::make_own(const std::string& name, std::uint64_t run, std::uint64_t port) {
   return ask_prelude("makeOwn", {Value::text(name), Value::number(static_cast<double>(run)),
                                  Value::number(static_cast<double>(port))});

@@ -104,6 +104,8 @@ class Realm : public Context {
   Result<std::string> format_for_log(const Value& value);
   // As to_json, with bytes as their count. It stops soon after `chars_max`.
   Result<std::string> start_of_json(const Value& value, std::size_t chars_max);
+  // True if a quick look shows that its JSON has more characters than that.
+  bool is_json_longer(const Value& value, std::size_t chars);
   // The start of each of the scope's variables, as one text.
   Result<std::string> sample_variables(const Value& scope) {
     return to_text(TRY(ask_prelude("sampleVariables", {scope})));

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "runtime/connectors/sql/commits.h"
 
 namespace easel {
 namespace {
@@ -154,6 +155,7 @@ Task<Result<std::size_t>> move_database(SqlDatabase& from, SqlDatabase& to,
                                         std::vector<MigrationScript> scripts) {
   SqlSession source(from);
   Names tables = CO_TRY(co_await ask_for_names(source, source_tables));
+  std::erase(tables, commit_table);
   Names applied;
   if (std::erase(tables, "easel_migrations") > 0)
     applied = CO_TRY(co_await ask_for_names(source, "SELECT name FROM easel_migrations"));

@@ -3,6 +3,12 @@
 #include "base/limits.h"
 
 namespace easel {
+namespace {
+
+// A search passes over the runs that must stay, so it is not made in each commit.
+constexpr Milliseconds prune_interval{500};
+
+}  // namespace
 
 void History::recount() {
   for (const Environment environment : environments)
@@ -15,11 +21,13 @@ void History::change(Environment environment, std::int64_t bytes) {
 }
 
 std::optional<Timestamp> History::prune_runs() {
-  std::optional<Timestamp> again;
-  for (const Environment environment : environments) {
-    if (prune(environment) == limits::rows_per_commit_max) again = wall_time();
-  }
-  return again;
+  if (Clock::now() < runs_due_) return wall_time() + prune_interval;
+  bool has_more = false;
+  for (const Environment environment : environments)
+    has_more = prune(environment) == limits::rows_per_commit_max || has_more;
+  if (has_more) return wall_time();
+  runs_due_ = Clock::now() + prune_interval;
+  return std::nullopt;
 }
 
 std::size_t History::prune(Environment environment) {

@@ -5,10 +5,14 @@
 namespace easel {
 namespace {
 
+// A route's caller has by then been told of a failure, and may well try again.
+Result<> check_deadline(const StartRun& request) {
+  if (!request.deadline || wall_time() <= *request.deadline) return {};
+  return fail(ErrorCode::unavailable, "the store did not answer before the route's timeout");
+}
+
 Result<StartedRun> create_run(Session& session, RunStates& states, Environment environment,
                               const StartRun& request) {
-  if (request.deadline && wall_time() > *request.deadline)
-    return fail(ErrorCode::unavailable, "the store did not answer before the route's timeout");
   const std::optional<RunRecord> parent =
       request.deadline ? std::nullopt : session.store().runs.find(request.run_id);
   std::optional<Item> target = find_startable(session.store(), request.project_id, request.target);
@@ -35,6 +39,7 @@ Result<StartedRun> create_run(Session& session, RunStates& states, Environment e
                                            .is_report = parent && parent->is_report,
                                            .concurrency_key = request.concurrency_key},
                                           *snapshot, start));
+  TRY(check_deadline(request));
   return StartedRun{run.id, run.has_started() || run.wake_at == Timestamp() ? run_at : run.wake_at};
 }
 
@@ -165,10 +170,19 @@ Task<Result<>> RunService::send_event(Environment environment, SendEvent request
 }
 
 Task<Result<StartedRun>> RunService::start_run(Environment environment, StartRun request) {
-  const std::string caller_id = request.run_id;
-  return commit_for(caller_id, [this, environment, request = std::move(request)](Session& session) {
-    return create_run(session, states_, environment, request);
-  });
+  const auto shared = std::make_shared<const StartRun>(std::move(request));
+  const StartedRun started =
+      CO_TRY(co_await commit_for(shared->run_id, [this, environment, shared](Session& session) {
+        return create_run(session, states_, environment, *shared);
+      }));
+  // The commit itself has taken too long. With a key, the caller's next try gets this run.
+  const Result<> is_in_time = check_deadline(*shared);
+  if (is_in_time || shared->is_key_given) co_return started;
+  CO_TRY(co_await committer_.commit_with_retries([this, id = started.id](Session& session) {
+    if (std::optional<RunRecord> run = session.store().runs.find(id); run && !run->has_ended())
+      states_.cancel(*run, "The route that started it had timed out by then.");
+  }));
+  co_return Failure(is_in_time.error());
 }
 
 Task<Result<>> RunService::cancel_later_run(Environment environment, CancelLaterRun request) {

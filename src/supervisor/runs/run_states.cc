@@ -121,7 +121,14 @@ void RunStates::conclude(RunRecord& run, const RunReport& report) {
     store_.journals.put_doubts(run, report.doubts);
     store_.runs.save_doubts(run);
   }
-  if (!report.may_retry || run.attempt >= run.attempts_max) return end(run, status_of(report));
+  if (!report.may_retry || run.attempt >= run.attempts_max) {
+    // Once such doubts are settled, the run goes on from where it stopped, and needs its gates.
+    const bool keeps_gates =
+        run.doubts > 0 && std::ranges::all_of(report.doubts, &Doubt::is_unanswered);
+    end(run, status_of(report), keeps_gates);
+    if (run.status == Status::failed && on_failure) on_failure(run, report.is_timeout);
+    return;
+  }
 
   stop_waiting(run, {});
   const Milliseconds delay =
@@ -146,22 +153,22 @@ void RunStates::suspend(RunRecord& run, const RunReport& report) {
   move(run, Status::waiting, wake_at);
 }
 
-void RunStates::end(RunRecord& run, Status status) {
+void RunStates::end(RunRecord& run, Status status, bool keeps_gates) {
   run.ended_at = wall_time();
   move(run, status);
-  stop_waiting(run, {});
+  keeps_gates ? close_waits(run, {}) : stop_waiting(run, {});
   for (const Runs::Lane lane : {Runs::Lane::target, Runs::Lane::trigger}) {
     if (lane == Runs::Lane::target ? run.target_id.empty() : run.trigger_id.empty()) continue;
     if (std::optional<RunRecord> next = store_.runs.first_held(lane, run))
       move(*next, Status::queued);
   }
-  if (run.is_awaited) answer_waits_for(store_, *this, run);
+  // A run in doubt may yet go on.
+  if (run.is_awaited && run.doubts == 0) answer_waits_for(store_, *this, run);
   // Its queue messages have been dealt with after all.
   const bool has_failed_before = run.retry_mode == "resume" || run.is_reopened;
   if (status == Status::succeeded && has_failed_before) store_.dead_letters.remove_of_run(run.id);
   if (run.doubts == 0) history_.add(run);
   store_.after_commit([this] { --unfinished_; });
-  if (status == Status::failed && on_failure) on_failure(run);
   session_.afterwards([this, run] {
     if (on_ended) on_ended(run);
   });
@@ -171,6 +178,12 @@ void RunStates::set_doubts(RunRecord& run, const std::vector<Doubt>& doubts) {
   store_.journals.put_doubts(run, doubts);
   store_.runs.save_doubts(run);
   if (doubts.empty()) history_.add(run);
+}
+
+void RunStates::hand_over_doubts(RunRecord run, const RunRecord& successor) {
+  set_doubts(run, {});
+  stop_waiting(run, {});
+  if (run.is_awaited) hand_over_waits(store_, run, successor);
 }
 
 void RunStates::reopen(RunRecord& run) {
@@ -225,6 +238,10 @@ void RunStates::stop_waiting(const RunRecord& run, const std::vector<std::string
     gate.close(Approval::Status::lapsed, "The run no longer waits for it.");
     announce(gate);
   }
+  close_waits(run, kept_ids);
+}
+
+void RunStates::close_waits(const RunRecord& run, const std::vector<std::string>& kept_ids) {
   for (const std::string& id : store_.run_waits.open_ids(run.id)) {
     if (std::ranges::count(kept_ids, id) == 0) store_.run_waits.remove(id);
   }

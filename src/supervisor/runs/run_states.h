@@ -28,7 +28,7 @@ class RunStates {
   std::function<void(const RunRecord& run)> on_ended;
 
   // This one is called in the transaction that ends the run.
-  std::function<void(const RunRecord& run)> on_failure;
+  std::function<void(const RunRecord& run, bool is_timeout)> on_failure;
 
   // `run` says where, by whom and how it is started, and `wake_at` for later. Where an earlier run
   // has its idempotency key, this gives that one.
@@ -43,6 +43,8 @@ class RunStates {
 
   // Replaces the writes in doubt of a run that has ended.
   void set_doubts(RunRecord& run, const std::vector<Doubt>& doubts);
+  // A retry takes over from a run in doubt.
+  void hand_over_doubts(RunRecord run, const RunRecord& successor);
   // Queues a run that has ended, so that it goes on.
   void reopen(RunRecord& run);
   // Something that the run waits for has been settled.
@@ -63,10 +65,11 @@ class RunStates {
 
  private:
   void pin(RunRecord& run, const Snapshot& snapshot);
-  void end(RunRecord& run, RunRecord::Status status);
+  void end(RunRecord& run, RunRecord::Status status, bool keeps_gates = false);
   void suspend(RunRecord& run, const RunReport& report);
   // Closes its gates and its waits.
   void stop_waiting(const RunRecord& run, const std::vector<std::string>& kept_ids);
+  void close_waits(const RunRecord& run, const std::vector<std::string>& kept_ids);
   void announce(const Approval& gate);
 
   Session& session_;

@@ -37,7 +37,7 @@ TEST_F(Pruning, TakesByAgeOnlyRunsThatHaveEnded) {
   const std::string recent = add_run(29, RunRecord::Status::failed);
   const std::string waiting = add_run(400, RunRecord::Status::waiting);
 
-  states_.prune_history();
+  states_.history().prune_runs();
   EXPECT_FALSE(store_->runs.find(old));
   EXPECT_TRUE(store_->runs.find(recent));
   EXPECT_TRUE(store_->runs.find(waiting));
@@ -66,7 +66,7 @@ TEST_F(Pruning, TakesOldSettledChangesThatNoDeploymentNeeds) {
   store_->deployments.save(
       {.id = "2", .item_id = "route", .status = "awaiting_approval", .approval_id = "refused"});
 
-  states_.prune_changes();
+  states_.history().prune_others();
   for (const char* id : {"old", "promoted"}) EXPECT_FALSE(store_->approvals.find(id)) << id;
   for (const char* id : {"recent", "pending", "gate", "refused"})
     EXPECT_TRUE(store_->approvals.find(id)) << id;

@@ -42,11 +42,12 @@ class StepViewer {
     if (!step.handle.empty()) view["handle"] = step.handle;
     if (!details.usage.is_null()) view["usage"] = details.usage;
     if (options_.shows_values && !details.warnings.empty()) view["warnings"] = details.warnings;
-    if (options_.shows_values && step.status == StepStatus::in_doubt && !details.request.empty())
+    if (options_.shows_values && view["status"] == "in_doubt" && !details.request.empty())
       view["request"] = details.request;
     if (!details.child_run_id.empty()) view["childRunId"] = details.child_run_id;
+    if (options_.shows_values && !details.event_key.empty()) view["eventKey"] = details.event_key;
     if (step.is_kept) view["kept"] = true;
-    for (const char* name : {"result", "fullResult", "error", "request"}) {
+    for (const char* name : {"result", "fullResult", "error", "request", "eventKey"}) {
       if (view.contains(name)) options_.mask.apply_inside(view[name]);
     }
     bytes_ += step.result.size() + details.full_result.size() + details.error.size() +
@@ -63,6 +64,8 @@ class StepViewer {
   };
 
   std::string_view status_of(const StepRow& step) const {
+    // It has been settled, and a later attempt lists the step again.
+    if (step.status == StepStatus::in_doubt && step.generation < run_.generation) return "failed";
     if (step.status != StepStatus::running) return name_of(step.status);
     if (run_.has_ended() || step.generation < run_.generation)
       return run_.status == RunRecord::Status::cancelled ? "cancelled" : "failed";

@@ -1,5 +1,6 @@
 #include "supervisor/runs/waits.h"
 
+#include "base/crypto.h"
 #include "base/id.h"
 #include "base/limits.h"
 
@@ -9,8 +10,9 @@ namespace {
 std::string scope_of(const std::string& project_id, Environment environment) {
   return fmt::format("{} {}", project_id, name_of(environment));
 }
+// A key may hold a secret, and subjects are not sealed.
 std::string event_subject(const std::string& scope, const std::string& key) {
-  return fmt::format("event {} {}", scope, key);
+  return fmt::format("event {} {}", scope, sha256_hex(key));
 }
 std::string run_subject(const std::string& run_id) { return "run " + run_id; }
 
@@ -25,10 +27,11 @@ Result<RunWait> begin_wait(Store& store, const RunRecord& run, const OpenWait& r
       wait.answer = std::move(*data);
     return wait;
   }
-  const std::optional<RunRecord> awaited = store.runs.find(request.awaited_run_id);
+  std::optional<RunRecord> awaited = store.runs.find(request.awaited_run_id);
   if (!awaited) return fail("the run {} is no longer in the history", request.awaited_run_id);
+  awaited = store.runs.last_successor(std::move(*awaited));
   wait.subject = run_subject(awaited->id);
-  if (awaited->has_ended()) wait.answer = result_of(store, *awaited);
+  if (awaited->has_ended() && awaited->doubts == 0) wait.answer = result_of(store, *awaited);
   store.runs.mark_awaited(awaited->id);
   return wait;
 }
@@ -65,6 +68,11 @@ Result<std::string> result_of(Store& store, const RunRecord& run) {
 
 void answer_waits_for(Store& store, RunStates& states, const RunRecord& ended) {
   answer_waits(store, states, run_subject(ended.id), result_of(store, ended));
+}
+
+void hand_over_waits(Store& store, const RunRecord& run, const RunRecord& successor) {
+  store.run_waits.redirect(run_subject(run.id), run_subject(successor.id));
+  store.runs.mark_awaited(successor.id);
 }
 
 Result<std::size_t> RunEvents::send(Environment environment, const SendEvent& event) {

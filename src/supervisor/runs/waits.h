@@ -11,6 +11,8 @@ Result<WaitState> open_wait(Store& store, const RunRecord& run, const OpenWait& 
 // What whoever waits for a run gets, once that has ended.
 Result<std::string> result_of(Store& store, const RunRecord& run);
 void answer_waits_for(Store& store, RunStates& states, const RunRecord& ended);
+// Those that wait for the run now wait for its retry.
+void hand_over_waits(Store& store, const RunRecord& run, const RunRecord& successor);
 
 // Sends events. It belongs to the Committer's thread.
 class RunEvents {

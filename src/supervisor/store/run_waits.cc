@@ -32,6 +32,11 @@ void RunWaits::remove(const std::string& id) {
   database_.query("DELETE FROM run_waits WHERE id = ?", {id});
 }
 
+void RunWaits::redirect(const std::string& subject, const std::string& new_subject) {
+  database_.query("UPDATE run_waits SET subject = ? WHERE subject = ? AND answered_at = 0",
+                  {new_subject, subject});
+}
+
 std::optional<RunWait> RunWaits::find(const std::string& run_id, const std::string& step) {
   return database_.first(std::bind_front(&RunWaits::read, this),
                          "SELECT * FROM run_waits WHERE run_id = ? AND step = ?",

@@ -21,6 +21,7 @@ class RunWaits : public SealedTable {
   void add(const RunWait& wait);
   void answer(const RunWait& wait);
   void remove(const std::string& id);
+  void redirect(const std::string& subject, const std::string& new_subject);
   std::optional<RunWait> find(const std::string& run_id, const std::string& step);
   bool is_answered(const std::string& id);
   std::vector<RunWait> open_for(const std::string& subject);

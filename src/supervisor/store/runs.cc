@@ -193,6 +193,16 @@ std::optional<RunRecord> Runs::find_duplicate(const RunRecord& run) {
       {indexable(run.idempotency_key), run.project_id, name_of(run.environment), run.target_id});
 }
 
+RunRecord Runs::last_successor(RunRecord run) {
+  while (true) {
+    RunRecord wanted = run;
+    wanted.idempotency_key = run.successor_key();
+    std::optional<RunRecord> next = find_duplicate(wanted);
+    if (!next) return run;
+    run = std::move(*next);
+  }
+}
+
 std::vector<RunRecord> Runs::page(const RunFilter& filter, PageRequest page) {
   return database_.all(
       read,
@@ -254,7 +264,9 @@ std::optional<RunRecord> Runs::oldest_prunable(Environment environment) {
   return database_.first(
       read,
       "SELECT * FROM runs WHERE environment = ? AND ended_at > 0 AND doubts = 0 AND is_pruned = 0 "
-      "AND NOT EXISTS (SELECT 1 FROM deliveries WHERE run_id = runs.id) ORDER BY ended_at LIMIT 1",
+      "AND NOT EXISTS (SELECT 1 FROM deliveries WHERE run_id = runs.id) "
+      "AND NOT EXISTS (SELECT 1 FROM dead_letters WHERE run_id = runs.id) ORDER BY ended_at LIMIT "
+      "1",
       {name_of(environment)});
 }
 

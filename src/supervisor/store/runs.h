@@ -26,6 +26,8 @@ struct RunRecord {
   std::string_view shown_status() const {
     return status_names.at(std::to_underlying(status == Status::held ? Status::queued : status));
   }
+  // The idempotency key of the run that resumes this one, so that it has at most one successor.
+  std::string successor_key() const { return "resume " + id; }
   bool has_started() const { return started_at != Timestamp(); }
   bool has_ended() const { return status >= Status::succeeded; }
   bool has_ended_or_waits() const { return has_ended() || status == Status::waiting; }
@@ -124,6 +126,8 @@ class Runs : public Table {
   std::optional<RunRecord> find(const std::string& id);
   // The run of the same target that has the same idempotency key.
   std::optional<RunRecord> find_duplicate(const RunRecord& run);
+  // The last run that has gone on from this one by resumes, or else this one.
+  RunRecord last_successor(RunRecord run);
   // The newest first. An empty member of the filter stands for all.
   std::vector<RunRecord> page(const RunFilter& filter, PageRequest page);
 

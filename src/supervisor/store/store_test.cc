@@ -129,7 +129,7 @@ TEST_P(EachStore, ListsAndSumsRuns) {
   add_run(Status::held);
   add_run(Status::queued);
   EXPECT_EQ(store_->runs.page({.status = "queued"}, {}).size(), 2);
-  EXPECT_EQ(store_->runs.bytes_of_ended(), 100);
+  EXPECT_EQ(store_->runs.bytes_of_prunable(Environment::development), 100);
   EXPECT_EQ((store_->runs.count_unfinished_by_status()[{Environment::development, "queued"}]), 2);
 }
 

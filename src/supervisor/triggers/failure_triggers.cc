@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::size_t reports_per_item_max = limits::failure_reports_max / 2;
 
-Json input_for(const RunRecord& run) {
-  const char* reason = run.error.contains("timeoutSeconds") ? "timeout" : "failed";
+Json input_for(const RunRecord& run, bool is_timeout) {
+  const char* reason = is_timeout ? "timeout" : "failed";
   return {{"reason", run.doubts > 0 ? "in_doubt" : reason},
           {"target",
            {{"kind", name_of(run.kind)},
@@ -33,8 +33,9 @@ Json input_for(const ReportFailure& failure) {
 
 FailureTriggers::FailureTriggers(QueueServices services, Session& commit_session)
     : services_(services), session_(commit_session) {
-  services.runs.states().on_failure = [this](const RunRecord& run) {
-    if (!run.is_report) report({run.project_id, run.environment, run.target_id, input_for(run)});
+  services.runs.states().on_failure = [this](const RunRecord& run, bool is_timeout) {
+    if (!run.is_report)
+      report({run.project_id, run.environment, run.target_id, input_for(run, is_timeout)});
   };
 }
 

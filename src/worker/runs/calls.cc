@@ -58,6 +58,11 @@ void Calls::add(PendingCall& call) {
     const CallStart* stored = pass_.cursor.peek<CallStart>();
     if (pass_.is_live()) pass_.writer.add(CallStart{.kind = CallKind::turn});
     if (stored != nullptr) pass_.cursor.pop();
+    const PastCall* past = pass_.earlier.find_turn(pass_.checkpoints);
+    if (past != nullptr && past->answer) {
+      call.match.kept = past;
+      put_answer(call, {}, past->order);
+    }
     return;
   }
 
@@ -201,6 +206,8 @@ void Calls::deliver_first() {
 
 void Calls::deliver(PendingCall& call, std::optional<CallId> kept_from, StepRecord::Source source) {
   call.state = State::delivered;
+  pass_.checkpoints = 0;
+  pass_.earlier.note_answer(kept_from ? call.match.kept : nullptr);
   if (call.step) {
     StepRecord& step = *call.step;
     step.last_source = kept_from ? StepRecord::Source::earlier_pass : source;
@@ -251,9 +258,12 @@ Calls::Summary Calls::summarise() const {
       if (!call->awaited_id.empty()) summary.awaited_ids.push_back(call->awaited_id);
       continue;
     }
-    (call->step && call->step->has_ended ? summary.has_leftovers : summary.has_busy_steps) = true;
+    const bool is_leftover = call->step && call->step->has_ended;
+    if (is_leftover && kind == CallKind::weak_timer) continue;
+    (is_leftover ? summary.has_leftovers : summary.has_busy_steps) = true;
     if (call->state != State::working) continue;
-    if (kind != CallKind::timer) summary.has_requests_under_way = true;
+    if (kind != CallKind::timer && kind != CallKind::weak_timer)
+      summary.has_requests_under_way = true;
     if (call->could_be_lost() || kind == CallKind::paid_read) summary.has_writes_under_way = true;
   }
   return summary;

@@ -236,6 +236,10 @@ Task<RunReport> DurableRun::until_rest() {
   RunReport report = *report_ ? std::move(**report_) : report_of(report_->error());
   report.time_used = order_.time_used = time_used();
   if (!is_parked()) {
+    // Such a run does not go on, but its history shows which writes may have been made.
+    if (journal_ && (report.status == RunReport::Status::cancelled ||
+                     report.status == RunReport::Status::denied))
+      journal_->take_doubts();
     if (report.status == RunReport::Status::cancelled)
       std::ignore = run_->realm().abort(run_->scope().value());
     canvas_.reset();
@@ -257,6 +261,7 @@ RunReport DurableRun::report_of(const Error& error) {
   RunReport report{.status = is_denied ? RunReport::Status::denied : RunReport::Status::failed,
                    .error = place + run_->mask().apply(error.with_cause()),
                    .public_error = place + error.kind,
+                   .is_timeout = error.code == ErrorCode::timeout,
                    .may_retry = !ends_the_run(error) || error.code == ErrorCode::timeout,
                    .retry_after = parse_retry_after(error.retry_after)};
   if (journal_ && !is_denied) report.doubts = journal_->take_doubts();

@@ -56,6 +56,10 @@ EarlierPasses::EarlierPasses(std::span<const Batches> generations, const Journal
     for (PastStep& step : pass.steps)
       step.is_of_this_run = starts[number].run_id == starts.back().run_id;
     take_in(pass);
+    if (turns_ == nullptr || std::ranges::any_of(pass.calls, [](const PastCall& call) {
+          return call.answer != nullptr;
+        }))
+      turns_ = &pass.first_turns;
     forget(starts[number + 1].rerun);
   }
 
@@ -157,7 +161,8 @@ void EarlierPasses::begin(StepRecord& step) {
 void EarlierPasses::end(const StepRecord& step) {
   if (!step.earlier) return;
   for (const PastCall* call : step.earlier->past().calls) {
-    if (is_outstanding(*call)) writes_of(*step.block).passed.push_back(call);
+    if (is_outstanding(*call) && !step.earlier->has_gone_past(*call))
+      writes_of(*step.block).passed.push_back(call);
   }
 }
 
@@ -166,6 +171,7 @@ EarlierPasses::Match EarlierPasses::match(StepRecord& step, const CallStart& cal
   if (passes_.empty()) return {};
   if (PastCall* own = step.earlier ? step.earlier->find_call(call.fingerprint) : nullptr) {
     own->is_taken = true;
+    if (own->is_write) step.earlier->note_reached(*own);
     const bool must_ask_again =
         call.kind == CallKind::gate && has_changed_ && !step.earlier->past().is_exact;
     if (step.earlier->keeps(*own) && !must_ask_again) return {.kept = own};
@@ -212,8 +218,7 @@ PastCall* EarlierPasses::find_stand_in(const StepRecord& step, const CallStart& 
   return fits ? only : nullptr;
 }
 
-const PastCall* EarlierPasses::find_unmatched_write(const StepRecord& step,
-                                                    bool has_idempotency_key) {
+const PastCall* EarlierPasses::find_unmatched_write(StepRecord& step, bool has_idempotency_key) {
   if (passes_.empty()) return nullptr;
   // A key goes by the round, so with another item in that round it would hide a new write.
   const bool has_keys_by_round = (has_idempotency_key || step.uses_its_key) && step.is_in_a_loop;
@@ -228,9 +233,13 @@ const PastCall* EarlierPasses::find_unmatched_write(const StepRecord& step,
   while (!passed.empty() && !stands_in_the_way(passed.front())) passed.pop_front();
   if (!passed.empty()) return passed.front();
   if (!step.earlier) return nullptr;
-  const auto& own = step.earlier->past().calls;
-  const auto found = std::ranges::find_if(own, stands_in_the_way);
-  return found == own.end() ? nullptr : *found;
+  return step.earlier->find_write_ahead(stands_in_the_way);
+}
+
+const PastCall* EarlierPasses::find_turn(std::int64_t checkpoint) const {
+  if (turns_ == nullptr) return nullptr;
+  const auto found = turns_->find(checkpoint);
+  return found == turns_->end() ? nullptr : found->second;
 }
 
 std::size_t EarlierPasses::count_reruns(std::string_view slot) const {

@@ -30,7 +30,13 @@ class EarlierPasses {
 
   // A write of the step's block that no call has matched, though its place has come. The block
   // must then make no new one, which could be that write in another form. Null if there is none.
-  const PastCall* find_unmatched_write(const StepRecord& step, bool has_idempotency_key);
+  const PastCall* find_unmatched_write(StepRecord& step, bool has_idempotency_key);
+
+  // A turn's end lets other branches go first. So while the pass gets an earlier one's answers, its
+  // turns end where that one's did. `kept` is null for an answer that is new.
+  void note_answer(const PastCall* kept) { turns_ = kept == nullptr ? nullptr : &kept->next_turns; }
+  bool is_followed() const { return turns_ != nullptr; }
+  const PastCall* find_turn(std::int64_t checkpoint) const;
 
   // How often `rerun` has named the block at that slot, or one around it.
   std::size_t count_reruns(std::string_view slot) const;
@@ -63,6 +69,7 @@ class EarlierPasses {
   std::unordered_map<std::string, PastStep*> by_path_;  // the exact ones
   std::map<CallId, PastCall*> writes_by_id_;
   std::unordered_map<std::string, BlockWrites> writes_;
+  const PastTurns* turns_ = nullptr;
   bool has_changed_ = false;
 };
 

@@ -53,6 +53,15 @@ bool EarlierStep::keeps(const PastCall& call) const {
   return call.start.kind == CallKind::paid_read || call.position < reads_end_;
 }
 
+const PastCall* EarlierStep::find_write_ahead(
+    const std::function<bool(const PastCall*)>& is_wanted) {
+  for (; call_place_ < past_.calls.size(); ++call_place_) {
+    const PastCall* call = past_.calls[call_place_];
+    if (!has_gone_past(*call) && is_wanted(call)) return call;
+  }
+  return nullptr;
+}
+
 std::optional<Timestamp> EarlierStep::clock(std::int64_t read) {
   const auto& times = past_.clock;
   if (read > clock_reads_ || times.empty()) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "worker/runs/past_pass.h"
@@ -24,6 +25,18 @@ class EarlierStep {
   PastCall* find_call(const std::string& fingerprint);
   // True if its answer is given again. This is not for a write that was done, which always is.
   bool keeps(const PastCall& call) const;
+
+  // A script that is as it was, and comes to one of its writes in the same form, has no other form
+  // for those before it. It has left them out, as when it sends only the rows that are still
+  // unsent.
+  void note_reached(const PastCall& write) {
+    if (!is_edited_) reached_ = std::max(reached_, write.id);
+  }
+  bool has_gone_past(const PastCall& call) const { return call.id < reached_; }
+  // The first such call that it has not gone past, or null. A call is looked at until it fails
+  // once.
+  const PastCall* find_write_ahead(const std::function<bool(const PastCall*)>& is_wanted);
+
   std::optional<Timestamp> clock(std::int64_t read);
   std::optional<std::string> take_reading(const std::string& name);
 
@@ -39,6 +52,8 @@ class EarlierStep {
   std::multimap<std::string_view, PastCall*> calls_;
   std::multimap<std::string_view, const Reading*> readings_;
   std::size_t clock_place_ = 0;
+  CallId reached_;
+  std::size_t call_place_ = 0;
 };
 
 }  // namespace easel

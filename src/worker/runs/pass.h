@@ -28,6 +28,7 @@ struct Pass {
   // Has the run take a turn soon.
   Callback wake;
 
+  std::int64_t checkpoints = 0;  // since the last answer
   std::optional<Error> stop_reason;
   bool is_closed = false;
 };

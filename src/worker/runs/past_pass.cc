@@ -11,6 +11,9 @@ PastPass::PastPass(EntryReader& reader, const JournalOutline& outline, std::uint
   // A later pass's answers come first, since an older one adds only what that did not reach.
   const std::int64_t rank = -static_cast<std::int64_t>(number) - 1;
 
+  PastTurns* turns = &first_turns;
+  std::int64_t checkpoint = 0;
+
   for (std::int64_t position = 0;; ++position) {
     std::optional<Entry> entry = reader.next();
     if (!entry || std::holds_alternative<PassStart>(*entry)) break;
@@ -25,7 +28,10 @@ PastPass::PastPass(EntryReader& reader, const JournalOutline& outline, std::uint
       const CallId id{number, static_cast<CallNumber>(calls.size() + 1)};
       PastCall& call = calls.emplace_back(PastCall{
           .start = std::move(*start), .id = id, .position = position, .order = {rank, position}});
-      if (call.start.kind == CallKind::turn) continue;
+      if (call.start.kind == CallKind::turn) {
+        (*turns)[checkpoint] = &call;
+        continue;
+      }
       note_reads(call.start.step, call.start.clock_reads);
       step_of(call.start.step).calls.push_back(&call);
     } else if (auto* end = std::get_if<CallEnd>(&*entry); end != nullptr && !end->is_cancelled) {
@@ -35,6 +41,9 @@ PastPass::PastPass(EntryReader& reader, const JournalOutline& outline, std::uint
       call.order = {rank, position};
       call.was_kept = end->kept_from.has_value();
       call.id = end->kept_from.value_or(call.id);
+      turns = &call.next_turns;
+    } else if (const auto* turn_end = std::get_if<TurnEnd>(&*entry)) {
+      checkpoint = turn_end->checkpoint;
     } else if (const auto* intent = std::get_if<WriteIntent>(&*entry)) {
       calls.at(intent->call - 1).is_write = true;
     } else if (const auto* clock = std::get_if<ClockReading>(&*entry)) {

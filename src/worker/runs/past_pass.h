@@ -6,7 +6,11 @@
 
 namespace easel {
 
+struct PastCall;
 struct PastStep;
+
+// The turns that ended between two answers, by their checkpoint.
+using PastTurns = std::map<std::int64_t, const PastCall*>;
 
 // A call of an earlier pass.
 struct PastCall {
@@ -20,6 +24,7 @@ struct PastCall {
   std::pair<std::int64_t, std::int64_t> order;  // in which kept answers are given
   SharedAnswer answer;                          // null if it got none
   Outcome outcome = Outcome::unknown;
+  PastTurns next_turns;
   bool is_write = false;  // it went out, other than as a part of a transaction
   bool was_kept = false;
   bool is_settled = false;
@@ -64,6 +69,7 @@ struct PastPass {
   std::deque<BlockEntry> blocks;
   std::deque<PastStep> steps;
   std::deque<PastCall> calls;
+  PastTurns first_turns;  // before any answer
 
  private:
   void add(StepStart& start, bool is_exact);

@@ -1,6 +1,12 @@
 #include "worker/runs/readings.h"
 
 namespace easel {
+namespace {
+
+// A pass that takes this much longer than the one that it follows has left that one's course.
+constexpr Milliseconds followed_turn_overtime{500};
+
+}  // namespace
 
 std::string Readings::read(StepRecord& step, const std::string& name,
                            const std::function<std::string()>& fresh) {
@@ -73,16 +79,17 @@ Result<> Readings::check(Result<> outcome) {
 }
 
 bool Readings::is_turn_over(Instant turn_end) {
-  ++checkpoints_;
+  const std::int64_t checkpoint = ++pass_.checkpoints;
   if (pass_.is_closed) return true;
   if (pass_.is_replaying()) {
     const TurnEnd* stored = pass_.cursor.peek<TurnEnd>();
-    if (stored == nullptr || stored->checkpoint != checkpoints_) return false;
+    if (stored == nullptr || stored->checkpoint != checkpoint) return false;
     pass_.cursor.pop();
     return true;
   }
-  if (Clock::now() < turn_end) return false;
-  pass_.writer.add(TurnEnd{checkpoints_});
+  if (pass_.earlier.is_followed()) turn_end += followed_turn_overtime;
+  if (pass_.earlier.find_turn(checkpoint) == nullptr && Clock::now() < turn_end) return false;
+  pass_.writer.add(TurnEnd{checkpoint});
   return true;
 }
 

@@ -22,7 +22,6 @@ class Readings {
  private:
   Pass& pass_;
   std::int64_t checks_ = 0;
-  std::int64_t checkpoints_ = 0;
 };
 
 }  // namespace easel

@@ -117,6 +117,11 @@ void RunJournal::skip(const Step& step) {
   steps_.end(*steps_.begin(step), StepStatus::skipped);
 }
 
+StepRow::Details& RunJournal::details_of(const Step& step) {
+  steps_.note_change(step.record);
+  return step.record->row.add_details();
+}
+
 void RunJournal::on_run_started(const Step& step, const std::string& run_id) {
   details_of(step).child_run_id = run_id;
 }
@@ -187,7 +192,7 @@ void RunJournal::take_turn() {
   run_.runtime().recorded_run = &run_;
   run_.runtime().heartbeat().note_run(run_.id());
   run_.realm().recording() = {.is_recording = 1};
-  turn_end_ = Clock::now() + limits::run_turn_max;
+  turn_end_ = Clock::now() + scheduler_.turn_length;
   bool has_more = true;
   while (has_more && !pass_.is_closed) {
     // A replay counts against no limit.

@@ -64,7 +64,7 @@ class RunJournal : public Journal {
   std::string key_of(const Step& step) const override;
   std::string lasting_name(const StepRef& step) override;
   Result<std::optional<Value>> find_heap_part(const Step& step, const std::string& name) override;
-  StepRow::Details& details_of(const Step& step) override { return step.record->row.add_details(); }
+  StepRow::Details& details_of(const Step& step) override;
   void add_usage(const Step& step, const Json& usage) override;
   void note_that_nothing_was_done(const Step& step) override { step.record->did_nothing = true; }
 

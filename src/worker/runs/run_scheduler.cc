@@ -14,6 +14,10 @@ constexpr std::size_t much_memory_bytes = 2 * limits::mib;
 // Reading the size of the process costs more than a short turn does.
 constexpr Milliseconds measured_turn_min{1};
 constexpr Milliseconds shortage_check_interval{100};
+// A script cannot be interrupted. After a turn this long, others get a share of its time for their
+// commits and requests, each of which would otherwise wait for the next such script.
+constexpr Milliseconds overrun_min{200};
+constexpr int overrun_per_pause = 30;
 
 }  // namespace
 
@@ -49,12 +53,15 @@ void RunScheduler::take_turns() {
     Seat* seat = take_next();
     if (seat == nullptr) {
       is_due_ = false;
-      if (!waiting_.empty()) timer_.after(shortage_check_interval, [this] { take_turns(); });
+      const Instant next_look = now < pause_end_ ? pause_end_ : now + shortage_check_interval;
+      if (!waiting_.empty()) timer_.at(next_look, [this] { take_turns(); });
       return;
     }
     seat->take_turn_();
     const Clock::duration used = Clock::now() - now;
     seat->workflow_.time_used += used;
+    seat->workflow_.has_overrun = used >= overrun_min;
+    if (used >= overrun_min) pause_end_ = now + used + (used / overrun_per_pause);
     if (used >= measured_turn_min) measure_memory(seat);
     now += used;
   }
@@ -66,6 +73,7 @@ RunScheduler::Seat* RunScheduler::take_next() {
   const bool holds_back = is_short_of_memory() && !holders_.empty();
   Seat* next = nullptr;
   for (Workflow* workflow : waiting_) {
+    if (workflow->has_overrun && Clock::now() < pause_end_) continue;
     if (next != nullptr && workflow->time_used >= next->workflow_.time_used) continue;
     const auto first = std::ranges::find_if(workflow->waiting, [&](const Seat* seat) {
       return !holds_back || !workflow->takes_much_memory || seat->grown_bytes_ >= much_memory_bytes;

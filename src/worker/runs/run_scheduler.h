@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "base/limits.h"
 #include "runtime/engine/runtime.h"
 
 namespace easel {
@@ -41,6 +42,7 @@ class RunScheduler {
   bool is_short_of_memory() const {
     return memory_bytes_ > runtime_.limits().worker_memory_bytes() / 2;
   }
+  Clock::duration turn_length = limits::run_turn_max;
   // Called when memory has become short. May be empty.
   Callback on_shortage;
 
@@ -49,6 +51,7 @@ class RunScheduler {
     std::deque<Seat*> waiting;
     Clock::duration time_used{};
     bool takes_much_memory = false;
+    bool has_overrun = false;  // in its last turn
   };
 
   void take_turns();
@@ -62,6 +65,7 @@ class RunScheduler {
   std::size_t memory_bytes_ = 0;
   std::set<Seat*> holders_;  // the runs that have grown much
   Instant next_collection_;
+  Instant pause_end_;  // for the workflows that have overrun
   bool is_due_ = false;
   Timer timer_;
 };

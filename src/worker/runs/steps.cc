@@ -23,11 +23,21 @@ StepStatus status_of(const StepRecord& step, const Result<Next>& outcome) {
 }
 
 // Showing a value can run a getter, and a replay shows nothing. So the journal must not hear of it.
-std::string unrecorded_json(Realm& realm, const Value& value, std::size_t chars_max) {
+template <class Ask>
+auto unrecorded(Realm& realm, Ask ask) {
   const RecordingFlags flags = std::exchange(realm.recording(), {});
-  std::string json = realm.start_of_json(value, chars_max).value_or("\"(not JSON)\"");
+  auto answer = ask();
   realm.recording() = flags;
-  return json;
+  return answer;
+}
+
+std::string unrecorded_json(Realm& realm, const Value& value, std::size_t chars_max) {
+  return unrecorded(realm, [&] { return realm.start_of_json(value, chars_max); })
+      .value_or("\"(not JSON)\"");
+}
+
+bool may_fit(Realm& realm, const Value& value, std::size_t chars_max) {
+  return !unrecorded(realm, [&] { return realm.is_json_longer(value, chars_max); });
 }
 
 }  // namespace
@@ -155,10 +165,15 @@ void Steps::show_result(StepRecord& step, const Value& output) {
     return;
   }
 
-  std::size_t chars_max =
+  std::size_t chars_max = has_room ? limits::shown_value_chars_max : limits::late_result_chars_max;
+  std::string json = unrecorded_json(pass_.run.realm(), output, chars_max);
+  // Much of a value is kept only where that is all of it.
+  const std::size_t whole_max =
       output.is_text() ? limits::shown_text_chars_max : limits::shown_object_chars_max;
-  if (!has_room) chars_max = limits::late_result_chars_max;
-  const std::string json = unrecorded_json(pass_.run.realm(), output, chars_max);
+  if (has_room && json.size() > chars_max && may_fit(pass_.run.realm(), output, whole_max)) {
+    chars_max = whole_max;
+    json = unrecorded_json(pass_.run.realm(), output, chars_max);
+  }
   // It is masked now as well as on reading, since the secret may have been changed by then.
   const Mask& mask = pass_.run.mask();
   if (json.size() <= chars_max || first_characters(json, chars_max) == json) {
@@ -183,9 +198,13 @@ void Steps::list(StepRecord& step) {
   step.row.is_first = false;
 }
 
+void Steps::note_change(const StepRef& step) {
+  if (!step->row.is_first && pass_.is_live()) unlisted_.push_back(step);
+}
+
 void Steps::list_running() {
   for (const StepRef& step : std::exchange(unlisted_, {})) {
-    if (!step->has_ended && step->row.is_first) list(*step);
+    if (!step->has_ended) list(*step);
   }
 }
 

@@ -14,6 +14,8 @@ class Steps {
   void end(StepRecord& step, StepStatus status);
   // Stores the row as it is now.
   void list(StepRecord& step);
+  // Has the next batch store the row again, if the step still runs then.
+  void note_change(const StepRef& step);
   void list_running();
 
  private:
@@ -32,7 +34,7 @@ class Steps {
   std::unordered_map<const Node*, KnownBlock> blocks_;
   StepNumber step_count_ = 0;
   std::int64_t row_count_;
-  std::vector<StepRef> unlisted_;  // begun since the last batch
+  std::vector<StepRef> unlisted_;  // begun or changed since the last batch
   std::size_t shown_bytes_ = 0;
 };
 

@@ -89,9 +89,10 @@ export function makeAbortSignalClass(run: RunId): typeof AbortSignal {
         throw new TypeError("AbortSignal.timeout takes a number of milliseconds");
       }
       const signal = new AbortSignal();
-      host.startTimer(run, Math.ceil(delayMs), () => {
+      const expire = () => {
         signal[fire](domException("The operation was aborted due to timeout", "TimeoutError"));
-      });
+      };
+      host.startTimer(run, Math.ceil(delayMs), expire, true);
       return signal;
     }
 

@@ -29,6 +29,7 @@ Task<Result<AgentAnswer>> run_agent(Run& run, const Agent& agent, AgentRequest r
     end->error_output = run.mask().apply(end->error_output);
   }
   Result<AgentAnswer> answer = agent.read_answer(CO_TRY(end));
+  if (answer) answer->is_blank = answer->text.empty();
   // Its tools may have done a part of the work.
   if (!answer && has_tools) answer.error().may_have_happened = true;
   co_return answer;
@@ -41,7 +42,7 @@ Task<> ask_into(const Step& step, std::string name, AgentRequest request, Result
 }  // namespace
 
 Outcome outcome_of(const AgentAnswer& answer) {
-  return answer.text.empty() ? Outcome::failed : Outcome::done;
+  return answer.is_blank ? Outcome::unknown : Outcome::done;
 }
 
 Field prompt_field() { return required("prompt", schema::text().at_least(1).or_js()); }
@@ -77,7 +78,7 @@ Task<Result<Value>> ask_agent(const Step& step, const Agent& agent, AgentRequest
   AgentAnswer answer = CO_TRY(co_await step.run.call(
       step.record, std::move(call), run_agent(step.run, agent, std::move(request))));
   if (step.journal() != nullptr) step.journal()->add_usage(step, answer.usage);
-  if (answer.text.empty()) co_return fail("{} gave no answer", agent.name);
+  if (answer.is_blank) co_return fail("{} gave no answer", agent.name);
   co_return Value::text(std::move(answer.text));
 }
 

@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "base/net/mask.h"
 #include "runtime/blocks/starting.h"
 #include "runtime/blocks/waiting.h"
 #include "runtime/engine/block_type.h"
@@ -21,6 +22,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       std::chrono::duration<double>(seconds), limits::wait_max);
   request.deadline = step.run.now(step.record) + std::chrono::ceil<Milliseconds>(timeout);
 
+  if (StepRow::Details* details = step.details())
+    details->event_key = step.run.mask().apply(request.event_key);
   std::string description = "wait for the event " + request.event_key;
   const std::optional<std::string> data =
       CO_TRY(co_await wait_for_data(step, std::move(description), std::move(request)));

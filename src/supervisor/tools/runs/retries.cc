@@ -32,23 +32,10 @@ Result<> check_rerun(const Call& call, const Snapshot& snapshot) {
   return {};
 }
 
-// The idempotency key of the run that resumes this one, so that it has at most one successor.
-std::string successor_key(const RunRecord& run) { return "resume " + run.id; }
-
-RunRecord last_successor(Store& store, RunRecord run) {
-  while (true) {
-    RunRecord wanted = run;
-    wanted.idempotency_key = successor_key(run);
-    std::optional<RunRecord> next = store.runs.find_duplicate(wanted);
-    if (!next) return run;
-    run = std::move(*next);
-  }
-}
-
 // The source, or for a resume the last run that has gone on from it, since a second resume must
 // know of the writes that the first has made.
 RunRecord latest_of(const Call& call, const RunRecord& source) {
-  return call.text("mode") == "resume" ? last_successor(call.store(), source) : source;
+  return call.text("mode") == "resume" ? call.store().runs.last_successor(source) : source;
 }
 
 Failure has_not_ended(const RunRecord& run) {
@@ -107,7 +94,7 @@ Result<RunRecord> create_retry_of(const Call& call, RunStates& states,
   RunRecord run = TRY(states.create({.project_id = source.project_id,
                                      .environment = source.environment,
                                      .started_by = call.caller.name,
-                                     .idempotency_key = resumes ? successor_key(latest) : "",
+                                     .idempotency_key = resumes ? latest.successor_key() : "",
                                      .retry_of = source.id,
                                      .generation = generation,
                                      .first_generation = generation,
@@ -116,13 +103,14 @@ Result<RunRecord> create_retry_of(const Call& call, RunStates& states,
                                      .is_report = source.is_report,
                                      .concurrency_key = source.concurrency_key},
                                     snapshot, start));
+  if (latest.doubts > 0) states.hand_over_doubts(latest, run);
   if (!resumes) return run;
 
   // The journal is copied, so that the old run can be pruned without harm to the new one.
   TRY(store.journals.copy(latest, run));
   store.runs.save_progress(run);
   store.dead_letters.hand_over(latest.id, run.id);
-  if (RunRecord resumed = latest; resumed.doubts > 0) states.set_doubts(resumed, {});
+
   return run;
 }
 

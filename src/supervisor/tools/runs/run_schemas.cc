@@ -31,9 +31,9 @@ Schema step_schema() {
           optional("usage", usage_schema()),
           optional("request", schema::text(), "The write that is in doubt."),
           optional("childRunId", schema::text(), "The run that it started."),
+          optional("eventKey", schema::text(), "The key for which it waits."),
           schema::warnings_field(),
-          optional("kept", schema::boolean(),
-                   "It was taken over from the run that this one resumes."),
+          optional("kept", schema::boolean(), "It was taken over from an earlier attempt or run."),
       }));
 }
 
