@@ -7,7 +7,16 @@ import { returns } from "../support/chains.js";
 import { startEndpoints } from "../support/endpoints.js";
 import { publish, startEasel } from "../support/index.js";
 import { assertInvalid } from "../support/refusals.js";
-import { crashServer, flowOf, forEach, gate, Runs, starting, workflowOf } from "../support/runs.js";
+import {
+  ascending,
+  crashServer,
+  flowOf,
+  forEach,
+  gate,
+  Runs,
+  starting,
+  workflowOf,
+} from "../support/runs.js";
 
 const easel = await startEasel();
 const runs = new Runs(easel);
@@ -111,18 +120,30 @@ test("a retry keeps its run's key", async () => {
   await assertStatuses([second, await runs.retry(first, "original")], ["waiting", "queued"]);
 });
 
-test("runs that wait for their start do start, in order and no sooner", async () => {
-  const effect = endpoint();
-  const workflow = await workflowOf(easel, [effect.write()], {
-    startsPerMinute: 200,
-    concurrency: 1,
-  });
+test("runs that wait for their start do start, and no sooner", async () => {
+  const workflow = await workflowOf(easel, [], { startsPerMinute: 200 });
   const started = await startEach(workflow, Array(4).fill("ann"));
-  for (const [index, run] of started.entries()) {
+  const delays = [];
+  for (const run of started) {
     const { startedAt } = await runs.until(run, "succeeded");
-    const delay = Date.parse(startedAt) - Date.parse(started[0].createdAt);
-    assert.ok(delay >= index * 300 - 10, `Run ${index} started after ${delay} ms`);
+    delays.push(Date.parse(startedAt) - Date.parse(started[0].createdAt));
   }
+  assert.ok(
+    ascending(delays).every((delay, index) => delay >= index * 300),
+    `${delays}`,
+  );
+});
+
+test("with a rate and a concurrency, a newcomer passes no run that is queued", async () => {
+  const effect = endpoint({ hold: [1] });
+  const limits = { startsPerMinute: 100, concurrency: 1 };
+  const workflow = await workflowOf(easel, [effect.write()], limits);
+  const started = await startEach(workflow, Array(3).fill(undefined));
+  await effect.reached();
+  effect.release();
+  await runs.until(started[0], "succeeded");
+  await runs.start(workflow, { input: 3 });
+  await effect.reached(4);
   assert.deepEqual(effect.values, [0, 1, 2, 3]);
 });
 

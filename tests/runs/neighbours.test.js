@@ -109,13 +109,15 @@ test("an answer that has arrived is no timeout, however long another run compute
 });
 
 test("a run that is too large fails alone, and can be resumed once the limit is raised", async () => {
-  const effect = endpoint();
+  // The pause keeps a quick run from ending before its memory is looked at.
+  const [effect, pause] = [endpoint(), endpoint({ hold: EVERY })];
   const grow = script("held.push(new Uint8Array(4 * 1024 * 1024).fill(1));");
   const rounds = (1.5 * WORKER_MB) / 4;
   const chain = [
     effect.write("1"),
     script("held = [];"),
     loop(rounds, [grow]),
+    pause.read(),
     returns("held.length"),
   ];
   const workflow = await workflowOf(easel, chain);
@@ -124,6 +126,7 @@ test("a run that is too large fails alone, and can be resumed once the limit is 
   );
   assert.equal(failed.attempt, 1);
 
+  pause.release();
   await easel.restart(withMemory(4 * WORKER_MB));
   assert.deepEqual(
     [await runs.output(await runs.retry(failed, "resume")), effect.count],
