@@ -16,4 +16,10 @@ std::string new_id() {
   return id;
 }
 
+std::string uuid_from(std::string_view text) {
+  const std::string hex = sha256_hex(text);
+  return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
+                     hex.substr(15, 3), hex.substr(18, 12));
+}
+
 }  // namespace easel

@@ -24,6 +24,12 @@ class Packer {
   void put(const Error& error);
   void put(Timestamp time) { put_integer(to_number(time)); }
   void put(Milliseconds duration) { put_integer(duration.count()); }
+  void put(std::chrono::microseconds duration) { put_integer(duration.count()); }
+
+  template <class First, class Second>
+  void put(const std::pair<First, Second>& pair) {
+    put_all(pair.first, pair.second);
+  }
 
   template <class T>
   void put(const Result<T>& result) {
@@ -98,6 +104,14 @@ class Unpacker {
   void get(Error& error);
   void get(Timestamp& time) { time = to_timestamp(take_integer()); }
   void get(Milliseconds& duration) { duration = Milliseconds(take_integer()); }
+  void get(std::chrono::microseconds& duration) {
+    duration = std::chrono::microseconds(take_integer());
+  }
+
+  template <class First, class Second>
+  void get(std::pair<First, Second>& pair) {
+    get_all(pair.first, pair.second);
+  }
 
   template <class T>
   void get(Result<T>& result) {

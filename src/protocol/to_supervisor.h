@@ -55,8 +55,9 @@ struct OpenGate {
   Milliseconds timeout{};
   bool is_editable = false;
   std::string context;
+  std::string label;
 
-  EASEL_MEMBERS(run_id, step, key, message, timeout, is_editable, context)
+  EASEL_MEMBERS(run_id, step, key, message, timeout, is_editable, context, label)
 };
 
 struct WaitState {

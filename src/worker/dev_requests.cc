@@ -1,7 +1,8 @@
 #include "worker/dev_requests.h"
 
 #include "base/net/header_value.h"
-#include "runtime/engine/trace.h"
+#include "base/text.h"
+#include "worker/routes/recorder.h"
 
 namespace easel {
 namespace {
@@ -24,6 +25,18 @@ void mask_reply(const Mask& mask, HttpResponse& response) {
   for (auto& [name, value] : headers) value = mask.apply(value);
   response.headers = Headers(std::move(headers));
   response.body = is_json ? mask.apply_to_json(response.body) : mask.apply(response.body);
+}
+
+std::string trace_line(const StepRow& step) {
+  constexpr std::size_t chars_max = 240;
+  const std::string block =
+      fmt::format("{}{} ({})", step.canvas.empty() ? "" : step.canvas + ": ", step.path, step.type);
+  const auto duration = std::chrono::round<Milliseconds>(step.duration).count();
+  if (step.status == StepStatus::cancelled) return block + " did not finish";
+  if (step.status == StepStatus::failed)
+    return fmt::format("{} ERROR {}ms: {}", block, duration, shorten(step.error(), chars_max));
+  return fmt::format("{} ok {}ms → {}", block, duration,
+                     step.result.empty() ? "undefined" : shorten(step.result, chars_max));
 }
 
 HttpResponse refuse(const Published& published, const DevRequest& request) {
@@ -51,7 +64,8 @@ Task<DevReply> serve_dev_request(Runtime& runtime, const Published& published, D
 }
 
 Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_trace) {
-  const auto trace = wants_trace ? std::make_shared<Trace>() : nullptr;
+  const auto trace =
+      wants_trace ? std::make_shared<Recorder>(nullptr, Recorder::Scope::trace) : nullptr;
   call.observer = trace;
   const Mask& mask = runtime.mask_of(call.library->project_id);
   RouteOutcome outcome = co_await serve_route(runtime, std::move(call));
@@ -61,7 +75,8 @@ Task<DevReply> serve_for_developer(Runtime& runtime, RouteCall call, bool wants_
   if (outcome.error) reply.error = mask.apply(*outcome.error);
   if (!trace) co_return reply;
   mask_reply(mask, reply.http);
-  reply.trace = trace->steps();
+  reply.trace = Json::array();
+  for (const StepRow& step : trace->steps()) reply.trace->push_back(trace_line(step));
   reply.logs = trace->logs();
   co_return reply;
 }

@@ -133,13 +133,17 @@ class Simulation {
   static Task<Result<Next>> make_effect(const Step& step, const Effect& effect) {
     Arrival arrival{.block = step.frame.plan.id + step.node.key,
                     .body = CO_TRY(co_await step.text(effect.body))};
-    if (effect.is_keyed) arrival.key = step.run.idempotency_key(step.record, &step) + step.path();
     arrival.call.call = step.journal()->next_call();
-    CallRequest call{.kind = CallKind::write,
-                     .request = arrival.body + arrival.key,
-                     .has_idempotency_key = effect.is_keyed};
-    CO_TRY(co_await step.run.call(step.record, std::move(call),
-                                  arrive(step.run.loop(), std::move(arrival), effect.fault)));
+    CallRequest call{
+        .kind = CallKind::write, .request = arrival.body, .has_idempotency_key = effect.is_keyed};
+    // Each try of a `retry` block is to count here.
+    if (effect.is_keyed) call.key = step.run.idempotency_key(step.record, &step) + step.path();
+    Work work = [&loop = step.run.loop(), arrival, &effect](OpenCall& open) mutable {
+      arrival.key = open.key();
+      return to_answer(arrive(loop, arrival, effect.fault));
+    };
+    CO_TRY(co_await from_answer<std::string>(
+        step.journal()->call(step.record, std::move(call), std::move(work))));
     co_return Next::source(step.input);
   }
 

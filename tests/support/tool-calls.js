@@ -299,6 +299,7 @@ export const CALLS = {
   get_custom_block: [done({ customBlockId: inner.id })],
   get_middleware: [done({ middlewareId: middleware.id })],
   get_trigger: [done(ids.trigger)],
+  preview_schedule: [done({ schedule: "@daily" })],
   get_canvas: [done({ target: route.target })],
   list_revisions: [done({ target: route.target })],
   list_versions: [done(route.target)],

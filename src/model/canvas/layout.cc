@@ -42,6 +42,26 @@ Position first_free_below(Position place, const Places& places) {
   return place;
 }
 
+// For a block that is put between two others. It lines up with the one that it leads to, and pushes
+// that one and what follows aside if the gap is too small.
+Position make_room(Position place, const std::string& key, const Graph& graph, Places& places) {
+  const auto is_new = [&](const Edge& edge) { return !places.contains(edge.from); };
+  std::optional<std::string> next;
+  for (const std::string& reached : graph.reach({key}, is_new)) {
+    if (places.contains(reached) && (!next || places.at(reached).x < places.at(*next).x))
+      next = reached;
+  }
+  if (!next || places.at(*next).x <= place.x - column_width) return place;
+
+  const Position after = places.at(*next);
+  const double shortfall = std::max(0.0, place.x + column_width - after.x);
+  for (const std::string& following : graph.reach({*next})) {
+    if (const auto found = places.find(following); found != places.end())
+      found->second = within_bounds({found->second.x + shortfall, found->second.y});
+  }
+  return {place.x, after.y};
+}
+
 }  // namespace
 
 Position within_bounds(Position place) {
@@ -54,12 +74,14 @@ void place(Canvas& canvas, const std::set<std::string>& keys) {
   for (const Block& block : canvas.blocks) {
     if (!keys.contains(block.key)) places[block.key] = block.position;
   }
+  const bool has_old_blocks = !places.empty();
   const Graph graph(canvas);
   for (const std::string& key : graph.in_order()) {
     if (!keys.contains(key)) continue;
-    const Position position =
-        first_free_below(preferred_place(graph.edges_into(key), places), places);
-    places[key] = within_bounds(position);
+    Position position = preferred_place(graph.edges_into(key), places);
+    if (has_old_blocks && !graph.edges_into(key).empty())
+      position = make_room(position, key, graph, places);
+    places[key] = within_bounds(first_free_below(position, places));
   }
   for (Block& block : canvas.blocks) block.position = places.at(block.key);
 }

@@ -48,7 +48,8 @@ enum class CallKind {
   begin,
   commit,
   rollback,
-  wait,  // the run may leave memory during a wait or a gate
+  wait,  // the run may leave memory during these three
+  event,
   gate,
   timer,
   weak_timer,  // the run does not stay for it
@@ -71,8 +72,9 @@ struct PassStart {
   // It follows a crash inside a transaction, and is no new attempt.
   bool is_restart = false;
   std::vector<std::string> rerun;
+  bool repeats_doubts = false;  // a person has seen them, and has resumed the run all the same
 
-  EASEL_MEMBERS(run_id, generation, is_restart, rerun)
+  EASEL_MEMBERS(run_id, generation, is_restart, rerun, repeats_doubts)
 };
 
 // How the steps within a block count for a later pass.
@@ -116,8 +118,10 @@ struct CallStart {
   CallNumber transaction = 0;    // the call that began it
   std::int64_t clock_reads = 0;  // of its step so far
   std::string variables;         // their digest, at a wait
+  std::string key;               // the idempotency key that Easel has added to it
 
-  EASEL_MEMBERS(step, kind, fingerprint, identity, summary, transaction, clock_reads, variables)
+  EASEL_MEMBERS(step, kind, fingerprint, identity, summary, transaction, clock_reads, variables,
+                key)
 };
 
 // The call's answer has reached the canvas, or the canvas has cancelled the call.

@@ -32,8 +32,10 @@ struct RunStart {
 
   // The first run of a line of resumes, whose idempotency keys they all share.
   std::string origin_id;
+  bool repeats_doubts = false;  // of the run that it resumes
 
-  EASEL_MEMBERS(input, params, trigger, events, rerun, has_connection, binary, origin_id)
+  EASEL_MEMBERS(input, params, trigger, events, rerun, has_connection, binary, origin_id,
+                repeats_doubts)
 };
 
 // The `meta` of an event that is received now.

@@ -4,8 +4,8 @@
 
 namespace easel {
 
-// What people see of one step. It is stored beside the journal, and no recovery reads it. A later
-// row with the same index replaces an earlier one.
+// What people see of one step, of a run, a request or a test. A run stores it beside its journal,
+// and no recovery reads it. There, a later row with the same index replaces an earlier one.
 struct StepRow {
   std::int64_t index = 0;
   std::int64_t generation = 0;
@@ -14,7 +14,7 @@ struct StepRow {
   std::string canvas;  // empty for the run's own
   Timestamp started_at;
   StepStatus status = StepStatus::running;
-  Milliseconds duration{};
+  std::chrono::microseconds duration{};
   std::string result;  // as JSON text
   std::string handle;
   bool is_first = true;  // no row of this step has been stored before
@@ -38,11 +38,27 @@ struct StepRow {
   };
   std::optional<Details> details;
 
+  // What a recording keeps as well, since it has no journal from which to tell these.
+  struct Origin {
+    std::optional<std::int64_t> parent;  // its index
+    std::string key;                     // a recording cuts a long path
+    std::string block_name;
+    std::string input;                       // as `result`
+    std::optional<std::int64_t> input_from;  // in its place: the step whose result it is
+    bool is_input_shortened = false;
+    bool is_mocked = false;
+
+    EASEL_MEMBERS(parent, key, block_name, input, input_from, is_input_shortened, is_mocked)
+  };
+  std::optional<Origin> origin;
+
   std::string key() const { return path.substr(path.rfind('/') + 1); }
+  bool is_shortened() const { return details && details->is_shortened; }
+  std::string error() const { return details ? details->error : ""; }
   Details& add_details() { return details ? *details : details.emplace(Details()); }
 
   EASEL_MEMBERS(index, generation, path, type, canvas, started_at, status, duration, result, handle,
-                is_first, is_kept, details)
+                is_first, is_kept, details, origin)
 };
 
 // Rows are stored by their page, so that reading some costs the same in a run of any size.

@@ -1,43 +1,16 @@
 #include "model/routes/recording_content.h"
 
-#include "base/net/http_message.h"
+#include "base/packing.h"
 #include "model/routes/credentials.h"
+#include "model/routes/json_recording.h"
 
 namespace easel {
 namespace {
 
-struct StoredSpan {
-  enum Place {
-    parent,
-    start_us,
-    duration_us,
-    input,
-    output,
-    is_cut,
-    has_ended,
-    is_mocked,
-    key,
-    type,
-    name,
-    path,
-    canvas,
-    branch,
-    error
-  };
-
-  const Json& operator[](Place place) const { return list.at(place); }
-  Json text_or_null(Place place) const { return (*this)[place] == "" ? Json() : (*this)[place]; }
-  std::chrono::microseconds time(Place place) const {
-    return std::chrono::microseconds((*this)[place].get<std::int64_t>());
-  }
-
-  const Json& list;
-};
-
 // A name that is repeated gets a list.
-Json to_object(const Json& pairs) {
+Json to_object(const std::vector<NamedText>& pairs) {
   Json object = Json::object();
-  for (const auto& [name, value] : pairs.get<std::vector<NamedText>>()) {
+  for (const auto& [name, value] : pairs) {
     Json& entry = object[name];
     if (entry.is_string()) entry = Json::array({entry});
     if (entry.is_array()) entry.push_back(value);
@@ -46,60 +19,66 @@ Json to_object(const Json& pairs) {
   return object;
 }
 
-void add_value(Json& holder, const char* name, const Json& place, const Json& values) {
-  if (place != -1) holder[name] = values.at(place.get<std::size_t>());
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+void add_text(Json& holder, const char* name, const std::string& text) {
+  if (!text.empty()) holder[name] = text;
 }
 
-Json expand_span(StoredSpan span, std::size_t number, Timestamp started_at, const Json& values) {
-  using enum StoredSpan::Place;
-  const auto time_of = [&](std::chrono::microseconds offset) {
-    return to_iso(started_at + std::chrono::round<Milliseconds>(offset));
-  };
-  const char* ending = span[branch] == "" ? "failure" : "success";
-  Json shown = {{"seq", number},
-                {"parentSeq", span[parent] == 0 ? Json() : span[parent]},
-                {"durationMs", in_milliseconds(span.time(duration_us))},
-                {"truncated", span[is_cut]},
-                {"blockKey", span[key]},
-                {"blockType", span[type]},
-                {"blockName", span[name]},
-                {"path", span[path]},
-                {"startedAt", time_of(span.time(start_us))},
-                {"endedAt", time_of(span.time(start_us) + span.time(duration_us))},
-                {"outcome", span[has_ended] == true ? ending : "cancelled"},
-                {"branch", span.text_or_null(branch)},
-                {"error", span.text_or_null(error)}};
-  if (span[canvas] != "") shown["canvas"] = span[canvas];
-  if (span[is_mocked] == true) shown["mocked"] = true;
-  add_value(shown, "input", span[input], values);
-  add_value(shown, "output", span[output], values);
-  return shown;
+const char* outcome_of(const StepRow& step) {
+  if (step.status == StepStatus::succeeded) return "success";
+  return step.status == StepStatus::cancelled ? "cancelled" : "failure";
 }
 
-Json expand(const Json& stored, Timestamp started_at) {
-  const Json& values = stored.at("values");
+Json span_of(const StepRow& step, const std::vector<StepRow>& steps) {
+  const StepRow::Origin& origin = step.origin.value();
+  Json span = {
+      {"seq", step.index + 1},
+      {"parentSeq", origin.parent ? Json(*origin.parent + 1) : Json()},
+      {"durationMs", in_milliseconds(step.duration)},
+      {"truncated", step.is_shortened() || origin.is_input_shortened},
+      {"blockKey", origin.key},
+      {"blockType", step.type},
+      {"blockName", origin.block_name},
+      {"path", step.path},
+      {"startedAt", to_iso(step.started_at)},
+      {"endedAt", to_iso(step.started_at + std::chrono::floor<Milliseconds>(step.duration))},
+      {"outcome", outcome_of(step)},
+      {"branch", text_or_null(step.handle)},
+      {"error", text_or_null(step.error())}};
+  add_text(span, "canvas", step.canvas);
+  if (origin.is_mocked) span["mocked"] = true;
+  add_text(span, "input", origin.input_from ? steps.at(*origin.input_from).result : origin.input);
+  add_text(span, "output", step.result);
+  return span;
+}
 
-  Json request = {
-      {"query", to_object(stored.at("query"))},
-      {"params", to_object(stored.at("params"))},
-      {"headers", Headers(stored.at("headers").get<std::vector<NamedText>>()).to_object()}};
-  add_value(request, "body", stored.at("body"), values);
+Json expand(const RecordingContent& content) {
+  Json request = {{"query", to_object(content.query)},
+                  {"params", to_object(content.params)},
+                  {"headers", Headers(content.headers).to_object()}};
+  add_text(request, "body", content.body);
   Json metadata = {{"request", std::move(request)}, {"response", Json::object()}};
-  add_value(metadata["response"], "body", stored.at("reply"), values);
-  if (stored.contains("error")) metadata["error"] = stored.at("error");
+  add_text(metadata["response"], "body", content.reply);
+  add_text(metadata, "error", content.error);
 
   Json spans = Json::array();
-  for (const Json& span : stored.at("spans"))
-    spans.push_back(expand_span({span}, spans.size() + 1, started_at, values));
-  return Json{{"metadata", std::move(metadata)},
-              {"spans", std::move(spans)},
-              {"childRuns", stored.value("childRuns", Json::array())}};
+  Json child_runs = Json::array();
+  for (const StepRow& step : content.steps) {
+    spans.push_back(span_of(step, content.steps));
+    if (step.details && !step.details->child_run_id.empty())
+      child_runs.push_back({{"id", step.details->child_run_id}, {"parentSeq", step.index + 1}});
+  }
+  return {{"metadata", std::move(metadata)},
+          {"spans", std::move(spans)},
+          {"childRuns", std::move(child_runs)}};
 }
 
 }  // namespace
 
-Result<Json> expand_recording(std::string_view content, Timestamp started_at) {
-  Json recording = expand(TRY(parse_json(content)), started_at);
+Result<Json> expand_recording(std::string_view stored, Timestamp started_at) {
+  Json recording = expand(is_json_recording(stored) ? TRY(read_json_recording(stored, started_at))
+                                                    : unpack<RecordingContent>(stored));
   std::vector<Json*> values = {&recording.at("metadata")};
   for (Json& span : recording.at("spans")) {
     for (const char* name : {"input", "output", "error"}) {

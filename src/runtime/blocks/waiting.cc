@@ -21,7 +21,7 @@ Task<Answer> wait_until_settled(Runtime& runtime, OpenWait request, OpenCall& ca
     if (!state) co_return to_answer(Data(Failure(state.error())));
     if (!state->is_pending)
       co_return to_answer(state->data ? Data(*state->data) : Failure(state->data.error()));
-    if (is_late) co_return to_answer(Data());
+    if (is_late) co_return Answer{Outcome::failed, pack(Data())};
     co_await call.sleep(has_deadline ? std::optional(request.deadline) : std::nullopt,
                         state->wait_id);
   }
@@ -33,10 +33,11 @@ Task<Data> wait_for_data(const Step& step, std::string description, OpenWait req
   Journal* journal = step.journal();
   if (journal == nullptr)
     return ready<Data>(fail("a test waits for nothing. Answer this block with an onBefore hook."));
+  const CallKind kind = request.awaited_run_id.empty() ? CallKind::event : CallKind::wait;
   request.run_id = step.run.id();
   request.step = journal->key_of(step);
   return from_answer<std::optional<std::string>>(journal->call(
-      step.record, {CallKind::wait, std::move(description)},
+      step.record, {kind, std::move(description)},
       std::bind_front(wait_until_settled, std::ref(step.run.runtime()), std::move(request))));
 }
 

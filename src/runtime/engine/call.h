@@ -19,6 +19,8 @@ struct CallRequest {
   // It carries a key by which the other side knows a repeat.
   bool has_idempotency_key = false;
   CallNumber transaction = 0;
+  // A key that is no part of `request`, and that the work adds. It must take it from its OpenCall.
+  std::string key;
 };
 
 struct Answer {
@@ -35,6 +37,10 @@ class OpenCall {
 
   // Unique among all calls of all runs.
   virtual std::string name() const = 0;
+  // The request's `key`, or the one under which an earlier attempt sent the same request.
+  virtual const std::string& key() const = 0;
+  // Random bytes that only this call has.
+  virtual const std::string& secret() = 0;
   // Ends once all that came before the call is on disk.
   virtual Task<> commit() = 0;
   // The same, with the intent to write. A call of the kind `write` has had this already. It never

@@ -97,6 +97,7 @@ Result<Value> last_error(const HostCall& call) {
   if (error.status != 0) shown["status"] = error.status;
   if (!error.body.empty()) shown["body"] = parse_json(error.body).value_or(error.body);
   if (!error.sql_state.empty()) shown["sqlState"] = error.sql_state;
+  if (error.may_have_happened) shown["mayHaveHappened"] = true;
   return Value::of(shown);
 }
 

@@ -26,15 +26,14 @@ Task<CommitStatus> ask_until_answered(SqlDatabase& database, CommitMark mark) {
   }
 }
 
-// Nothing if the transaction needs no mark, or cannot have one.
+CommitMark mark_for_row(const SqlAccess& access, OpenCall& call) {
+  return {.connection = access.connection, .id = call.name(), .key = call.secret()};
+}
+
+// For PostgreSQL. Nothing if the transaction needs no mark, or cannot have one.
 Task<Result<std::optional<CommitMark>>> mark_transaction(const SqlAccess& access, OpenCall& call,
-                                                         const Answer& answer, bool surely_writes,
-                                                         std::function<void()>& free_row) {
+                                                         const Answer& answer, bool surely_writes) {
   SqlSession& session = *access.session;
-  if (!session.dialect().tracks_transactions()) {
-    free_row = CO_TRY(co_await write_commit_row(session, call.name(), answer.bytes));
-    co_return CommitMark{access.connection, call.name()};
-  }
   if (session.database().commit_tracking()->is_supported != true) {
     co_await call.intend("");
     co_return std::nullopt;
@@ -42,6 +41,60 @@ Task<Result<std::optional<CommitMark>>> mark_transaction(const SqlAccess& access
   std::optional<CommitMark> mark = CO_TRY(co_await mark_of_transaction(session, surely_writes));
   if (mark) *mark = {access.connection, mark->id, mark->server, answer.bytes};
   co_return mark;
+}
+
+Task<Answer> after_failed_commit(SqlDatabase& database, std::optional<CommitMark> mark,
+                                 Error error) {
+  if (!mark || !error.may_have_happened) co_return failed(std::move(error));
+  CommitStatus status = co_await ask_until_answered(database, *mark);
+  if (status.state == CommitStatus::State::committed)
+    co_return Answer{Outcome::done, std::move(status.answer)};
+  error.may_have_happened = status.state == CommitStatus::State::unknown;
+  co_return failed(std::move(error));
+}
+
+Task<Answer> commit_marked(SqlSession& session, OpenCall& call, std::optional<CommitMark> mark,
+                           Answer answer) {
+  if (mark) co_await call.intend(pack(*mark));
+  Result<> committed = co_await session.commit();
+  if (committed) co_return answer;
+  co_await session.roll_back_and_go_on();
+  co_return co_await after_failed_commit(session.database(), std::move(mark),
+                                         std::move(committed.error()));
+}
+
+Task<Result<Rows>> run_prepared(std::shared_ptr<SqlSession> session,
+                                Task<Result<Statements>> preparing) {
+  co_return co_await session->run_together(CO_TRY(co_await preparing));
+}
+
+Task<Result<Rows>> write_in_group(std::shared_ptr<SqlSession> session,
+                                  Task<Result<Statements>> preparing) {
+  const auto write = std::make_shared<GroupedWrite>();
+  write->statements = CO_TRY(co_await preparing);
+  if (write->statements.empty()) co_return Rows();
+  co_return co_await session->write_in_group(write);
+}
+
+Task<Answer> write_in_group_with_mark(SqlAccess access, Task<Result<Statements>> preparing,
+                                      OpenCall& call) {
+  SqlSession& session = *access.session;
+  const CommitMark mark = mark_for_row(access, call);
+  co_await call.intend(pack(mark));
+  Result<Statements> statements = co_await preparing;
+  if (!statements) co_return co_await fail_uncommitted(session, std::move(statements.error()));
+
+  const CommitRow row(session.database(), mark);
+  const auto write = std::make_shared<GroupedWrite>();
+  write->statements = std::move(*statements);
+  write->make_mark = [row](const Rows& rows) { return row.statements(pack(Result<Rows>(rows))); };
+  Result<Rows> rows = co_await session.write_in_group(write);
+  if (rows) {
+    call.when_recorded(row.after_commit(write->mark_rows));
+    co_return to_answer(rows);
+  }
+  if (!rows.error().may_have_happened) row.after_rollback();
+  co_return co_await after_failed_commit(session.database(), mark, std::move(rows.error()));
 }
 
 Task<Answer> perform(SqlAccess access, OpenCall& call, Task<Answer> work) {
@@ -76,16 +129,20 @@ Task<Answer> SqlAccess::call(CallKind kind, std::string request, Task<Answer> wo
       });
 }
 
-Task<Result<Rows>> SqlAccess::write(std::string request, Task<Result<Rows>> work) const {
-  if (!step) return work;
-  if (transaction)
-    return from_answer<Rows>(
-        call(CallKind::row_write, std::move(request), to_answer(std::move(work))));
+Task<Result<Rows>> SqlAccess::write(std::string request, Task<Result<Statements>> preparing) const {
+  const bool joins_a_group = !transaction && session->dialect().shares_commits();
+  if (!step) return (joins_a_group ? write_in_group : run_prepared)(session, std::move(preparing));
+  if (transaction) {
+    return from_answer<Rows>(call(CallKind::row_write, std::move(request),
+                                  to_answer(run_prepared(session, std::move(preparing)))));
+  }
+  Work work = [access = *this, joins_a_group,
+               preparing = std::move(preparing)](OpenCall& open) mutable {
+    if (joins_a_group) return write_in_group_with_mark(access, std::move(preparing), open);
+    return write_with_mark(access, open, run_prepared(access.session, std::move(preparing)), true);
+  };
   return from_answer<Rows>(
-      run->journal()->call(step, {CallKind::row_write, std::move(request)},
-                           [access = *this, work = std::move(work)](OpenCall& open) mutable {
-                             return write_with_mark(access, open, std::move(work), true);
-                           }));
+      run->journal()->call(step, {CallKind::row_write, std::move(request)}, std::move(work)));
 }
 
 Task<Result<>> SqlAccess::begin(std::string isolation) {
@@ -123,7 +180,7 @@ Task<Answer> write_with_mark(SqlAccess access, OpenCall& call, Task<Result<Rows>
   SqlSession& session = *access.session;
   // SQLite has one writer at a time, which must not hold the lock while the journal is written.
   if (!session.dialect().tracks_transactions())
-    co_await call.intend(pack(CommitMark{access.connection, call.name()}));
+    co_await call.intend(pack(mark_for_row(access, call)));
 
   Result<Rows> rows = co_await begin_transaction(access.session, "", true);
   if (rows) rows = co_await statements;
@@ -133,23 +190,30 @@ Task<Answer> write_with_mark(SqlAccess access, OpenCall& call, Task<Result<Rows>
 
 Task<Answer> commit_with_mark(SqlAccess access, OpenCall& call, Answer answer, bool surely_writes) {
   SqlSession& session = *access.session;
-  std::function<void()> free_row;
-  const Result<std::optional<CommitMark>> mark =
-      co_await mark_transaction(access, call, answer, surely_writes, free_row);
-  if (!mark) co_return co_await fail_uncommitted(session, mark.error());
-  if (*mark) co_await call.intend(pack(**mark));
+  if (session.dialect().tracks_transactions()) {
+    auto mark = co_await mark_transaction(access, call, answer, surely_writes);
+    if (!mark) co_return co_await fail_uncommitted(session, std::move(mark.error()));
+    co_return co_await commit_marked(session, call, std::move(*mark), std::move(answer));
+  }
+  // A transaction that has only read may no longer be able to write.
+  if (!session.may_have_written())
+    co_return co_await commit_marked(session, call, std::nullopt, std::move(answer));
 
-  Result<> committed = co_await session.commit();
-  if (committed && free_row) call.when_recorded(std::move(free_row));
-  if (committed) co_return answer;
-
-  co_await session.roll_back_and_go_on();
-  if (!*mark || !committed.error().may_have_happened)
-    co_return failed(std::move(committed.error()));
-  const CommitStatus status = co_await ask_until_answered(session.database(), **mark);
-  if (status.state == CommitStatus::State::committed) co_return answer;
-  committed.error().may_have_happened = status.state == CommitStatus::State::unknown;
-  co_return failed(std::move(committed.error()));
+  const CommitMark mark = mark_for_row(access, call);
+  const CommitRow row(session.database(), mark);
+  Rows written;
+  for (Statement& statement : row.statements(answer.bytes)) {
+    Result<Rows> rows = co_await session.run(std::move(statement));
+    if (!rows) {
+      row.after_rollback();
+      co_return co_await fail_uncommitted(session, std::move(rows.error()));
+    }
+    written = std::move(*rows);
+  }
+  answer = co_await commit_marked(session, call, mark, std::move(answer));
+  if (answer.outcome == Outcome::done) call.when_recorded(row.after_commit(written));
+  if (answer.outcome == Outcome::failed) row.after_rollback();
+  co_return answer;
 }
 
 Task<> require_transaction(SqlAccess access, OpenCall& call) {

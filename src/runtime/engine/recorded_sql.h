@@ -21,7 +21,7 @@ struct SqlAccess {
     if (!step) return work;
     return from_answer<T>(call(CallKind::read, std::move(request), to_answer(std::move(work))));
   }
-  Task<Result<Rows>> write(std::string request, Task<Result<Rows>> work) const;
+  Task<Result<Rows>> write(std::string request, Task<Result<Statements>> preparing) const;
 
   // Sets `transaction`, even if it fails.
   Task<Result<>> begin(std::string isolation);

@@ -1,6 +1,5 @@
 #include "runtime/engine/run.h"
 
-#include "base/crypto.h"
 #include "base/id.h"
 #include "runtime/engine/journal.h"
 #include "runtime/engine/runtime.h"
@@ -106,18 +105,25 @@ void Run::start_clock() {
 }
 
 Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest request,
-                                      bool has_idempotency_key) {
-  return send(step, std::move(request), has_idempotency_key, runtime_.http());
-}
-
-Task<Result<OutboundReply>> Run::send(const StepRef& step, OutboundRequest request,
-                                      bool has_idempotency_key, HttpClient& client) {
+                                      HttpOptions how) {
+  HttpClient& client = how.client != nullptr ? *how.client : runtime_.http();
+  // A key of the user's own, among the headers, stays.
+  const bool adds_key = !how.key_header.empty() && !request.headers.contains(how.key_header);
+  if (adds_key && !step) request.headers.add(how.key_header, how.key);
   if (library().mock_request) {
     if (auto mocked = library().mock_request(request)) return ready(std::move(*mocked));
   }
-  CallRequest described = step ? describe(request, mask()) : CallRequest();
-  described.has_idempotency_key = has_idempotency_key;
-  return call(step, std::move(described), client.send(std::move(request)));
+  if (!step) return client.send(std::move(request));
+
+  CallRequest described = describe(request, mask());
+  described.has_idempotency_key = !how.key_header.empty();
+  if (adds_key) described.key = std::move(how.key);
+  Work work = [&client, request = std::move(request),
+               header = std::move(how.key_header)](OpenCall& call) mutable {
+    if (!call.key().empty()) request.headers.add(header, call.key());
+    return to_answer(client.send(std::move(request)));
+  };
+  return from_answer<OutboundReply>(journal_->call(step, std::move(described), std::move(work)));
 }
 
 Task<> Run::sleep(StepRef step, Clock::duration delay, CallKind kind) {
@@ -134,9 +140,7 @@ std::string Run::idempotency_key(const StepRef& step, const Step* live) {
   if (!is_journaled && live != nullptr)
     name += fmt::format(" {} {}", live->frame.plan.id, live->slot());
   // It has the form of a UUID, which some servers demand.
-  const std::string hex = sha256_hex(name);
-  return fmt::format("{}-{}-4{}-8{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
-                     hex.substr(15, 3), hex.substr(18, 12));
+  return uuid_from(name);
 }
 
 const Mask& Run::mask() const { return runtime_.mask_of(library().project_id); }

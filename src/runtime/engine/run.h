@@ -17,6 +17,13 @@ class Runtime;
 // A 502 or a 504 comes from a gateway, which does not know what the server behind it has done.
 Outcome outcome_of(const OutboundReply& reply);
 
+struct HttpOptions {
+  HttpClient* client = nullptr;  // in place of the usual one
+  // An idempotency key, and the header that carries it.
+  std::string key_header;
+  std::string key;
+};
+
 struct RunSetup {
   std::shared_ptr<const Library> library;
   std::shared_ptr<const Plan> plan;
@@ -96,9 +103,7 @@ class Run {
     return from_answer<T>(journal_->call(step, std::move(call), std::move(start)));
   }
   Task<Result<OutboundReply>> send(const StepRef& step, OutboundRequest request,
-                                   bool has_idempotency_key = false);
-  Task<Result<OutboundReply>> send(const StepRef& step, OutboundRequest request,
-                                   bool has_idempotency_key, HttpClient& client);
+                                   HttpOptions how = {});
   Task<> sleep(StepRef step, Clock::duration delay, CallKind kind = CallKind::timer);
   Timestamp now(const StepRef& step) { return step ? journal_->now(step) : wall_time(); }
   // For the result of a look at the server's settings, which may change while a run waits.

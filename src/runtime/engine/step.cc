@@ -84,7 +84,8 @@ Task<Result<std::string>> Step::text(const Expr& expr) const {
 Task<Result<std::string>> Step::key(const Expr& expr, const char* field) const {
   const Value result = CO_TRY(co_await value(expr));
   std::string text = result.is_nullish() ? "" : CO_TRY(realm().to_text(result));
-  if (result.is_object() && text.contains("[object "))
+  if ((result.is_object() && text.contains("[object ")) ||
+      (result.is_number() && std::isnan(result.as_number())))
     co_return fail("{} must be text or a number, got {}", field, CO_TRY(excerpt(result)));
   co_return text;
 }

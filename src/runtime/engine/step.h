@@ -151,7 +151,7 @@ struct Step {
   mutable StepRef record;
 };
 
-// Sees every step of a run, and may replace it. Traces, recordings, the journal and tests
+// Sees every step of a run, and may replace it. The recorder, the journal and tests
 // are built on this.
 class Observer {
  public:

@@ -51,6 +51,25 @@ Task<> RunConsumer::keep_pulling() {
   }
 }
 
+// The queue has its runs in order, so those of another workflow are looked for in the store. Their
+// messages come later, and are then found to be in progress or obsolete.
+Task<> RunConsumer::keep_shares() {
+  while (true) {
+    co_await sleep(loop_, limits::node_tick_interval);
+    std::map<Environment, Dispatcher::Labels> full;
+    for (const Lane& lane : lanes_) {
+      if (runs_.dispatcher().room(lane.environment) == 0) full[lane.environment].insert(lane.label);
+    }
+    if (full.empty()) continue;
+    std::ignore = co_await runs_.committer().commit([this, full](Session& session) {
+      // A lower `runs_max` is a bound that someone has chosen.
+      if (session.server().config.cluster.runs_max < limits::durable_runs_max) return;
+      for (const auto& [environment, labels] : full)
+        runs_.dispatcher().lease_shares(session, environment, labels);
+    });
+  }
+}
+
 // The lanes of one environment share its free slots. Messages beyond those are passed on to other
 // nodes.
 void RunConsumer::pull() {

@@ -18,7 +18,10 @@ class RunConsumer {
   // Fails if NATS cannot be used.
   Task<Result<>> prepare(std::vector<Lane> lanes);
   // Starts pulling, and from then on recovers from any outage by itself.
-  void start() { pulling_.spawn(keep_pulling()); }
+  void start() {
+    pulling_.spawn(keep_pulling());
+    pulling_.spawn(keep_shares());
+  }
   void stop_taking();
   bool reaches_queue() const { return reaches_queue_; }
 
@@ -32,6 +35,7 @@ class RunConsumer {
   };
 
   Task<> keep_pulling();
+  Task<> keep_shares();
   void pull();
   void receive(QueuedRun message);
   Task<> claim_arrivals();

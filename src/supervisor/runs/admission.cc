@@ -44,6 +44,8 @@ bool admit(Session& session, RunStates& states, RunRecord& run) {
     store.runs.save_slot(run);
   }
   if (run.slot_at > wall_time()) {
+    // It takes its place now, or a later run could pass those that are held.
+    if (run.concurrency > 0 || run.follows_trigger) run.started_at = run.slot_at;
     states.move(run, Status::waiting, run.slot_at);
     return false;
   }

@@ -126,37 +126,45 @@ void Dispatcher::blame(const std::string& run_id) {
 }
 
 std::optional<Timestamp> Dispatcher::lease_queued(Session& session, std::int64_t first_serial) {
-  Runs& runs = session.store().runs;
   bool is_done = true;
   for (const Environment environment : {Environment::production, Environment::development}) {
     const std::size_t free = room(environment);
-    std::vector<RunRecord> oldest = runs.queued(environment, first_serial, free);
+    std::vector<RunRecord> oldest = session.store().runs.queued(environment, first_serial, free);
     const bool is_full = oldest.size() == free && !is_stopping_;
-    std::map<std::string, std::size_t> counts;
-    if (is_full) counts = leases_.count_by_target(environment);
+    Counts counts = is_full ? leases_.count_by_target(environment) : Counts();
     is_done = lease_all(session, std::move(oldest), counts) && is_done;
-    if (!is_full) continue;
-
-    // A workflow that has less than its share goes ahead all the same, so that one long queue holds
-    // up no other.
-    const std::vector<std::string> targets = runs.queued_targets(environment);
-    for (const std::string& target : targets) counts.try_emplace(target);
-    const std::size_t share = std::max<std::size_t>(
-        1, limits::durable_runs_max / std::max<std::size_t>(1, counts.size()));
-    for (const std::string& target : targets) {
-      if (counts[target] < share)
-        is_done =
-            lease_all(session,
-                      runs.queued_of(target, environment, first_serial, share - counts[target]),
-                      counts) &&
-            is_done;
-    }
+    if (is_full) is_done = lease_shares(session, environment, first_serial, counts, {}) && is_done;
   }
   return is_done ? std::nullopt : std::optional(wall_time());
 }
 
-bool Dispatcher::lease_all(Session& session, std::vector<RunRecord> runs,
-                           std::map<std::string, std::size_t>& counts) {
+void Dispatcher::lease_shares(Session& session, Environment environment, const Labels& labels) {
+  if (is_stopping_) return;
+  Counts counts = leases_.count_by_target(environment);
+  lease_shares(session, environment, 0, counts, labels);
+}
+
+bool Dispatcher::lease_shares(Session& session, Environment environment, std::int64_t first_serial,
+                              Counts& counts, const Labels& labels) {
+  Runs& runs = session.store().runs;
+  const std::vector<std::string> targets = runs.queued_targets(environment);
+  for (const std::string& target : targets) counts.try_emplace(target);
+  const std::size_t share =
+      std::max<std::size_t>(1, limits::durable_runs_max / std::max<std::size_t>(1, counts.size()));
+  bool are_all_sent = true;
+  for (const std::string& target : targets) {
+    if (counts[target] >= share) continue;
+    std::vector<RunRecord> next =
+        runs.queued_of(target, environment, first_serial, share - counts[target]);
+    std::erase_if(next, [&](const RunRecord& run) {
+      return !labels.empty() && !labels.contains(run.node_label);
+    });
+    are_all_sent = lease_all(session, std::move(next), counts) && are_all_sent;
+  }
+  return are_all_sent;
+}
+
+bool Dispatcher::lease_all(Session& session, std::vector<RunRecord> runs, Counts& counts) {
   bool are_all_sent = true;
   for (RunRecord& run : runs) {
     // The run's last lease may have ended in this very commit, which `leases_` does not show yet.

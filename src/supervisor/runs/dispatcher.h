@@ -43,6 +43,11 @@ class Dispatcher {
                                                   const std::string& run_id) const;
   // False for a run that may not start now.
   bool lease(Session& session, RunRecord& run);
+  // For a node that is full. A workflow that has less than its share of the slots goes ahead all
+  // the same, so that one long queue holds up no other. Without labels, a run's own does not
+  // matter.
+  using Labels = std::set<std::string>;
+  void lease_shares(Session& session, Environment environment, const Labels& labels);
   // Ends the lease of a run whose node has gone, and queues the run again if it was running.
   void take_back(Session& session, RunRecord& run);
 
@@ -56,10 +61,13 @@ class Dispatcher {
   Task<Result<>> append_journal(AppendJournal request);
 
  private:
+  using Counts = std::map<std::string, std::size_t>;  // of leases, by target
+
   std::optional<Timestamp> lease_queued(Session& session, std::int64_t first_serial);
   // False if one of them has to be looked at again.
-  bool lease_all(Session& session, std::vector<RunRecord> runs,
-                 std::map<std::string, std::size_t>& counts);
+  bool lease_all(Session& session, std::vector<RunRecord> runs, Counts& counts);
+  bool lease_shares(Session& session, Environment environment, std::int64_t first_serial,
+                    Counts& counts, const Labels& labels);
   Task<> execute(RunRecord run, Result<std::string> order);
   void end_lease(Session& session, const std::string& run_id, const Result<RunReport>& report,
                  bool tells_steps);

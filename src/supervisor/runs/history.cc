@@ -5,8 +5,10 @@
 namespace easel {
 namespace {
 
-// A search passes over the runs that must stay, so it is not made in each commit.
-constexpr Milliseconds prune_interval{500};
+// A search passes over the runs that must stay. Where those are many, it is not made in each
+// commit.
+constexpr Milliseconds quick_search_max{1};
+constexpr Milliseconds fruitless_search_pause{250};
 
 }  // namespace
 
@@ -21,13 +23,20 @@ void History::change(Environment environment, std::int64_t bytes) {
 }
 
 std::optional<Timestamp> History::prune_runs() {
-  if (Clock::now() < runs_due_) return wall_time() + prune_interval;
-  bool has_more = false;
-  for (const Environment environment : environments)
-    has_more = prune(environment) == limits::rows_per_commit_max || has_more;
-  if (has_more) return wall_time();
-  runs_due_ = Clock::now() + prune_interval;
-  return std::nullopt;
+  std::optional<Timestamp> again;
+  for (const Environment environment : environments) {
+    Instant& due = runs_due_.at(std::to_underlying(environment));
+    if (Clock::now() < due) {
+      again = again.value_or(wall_time() + fruitless_search_pause);
+      continue;
+    }
+    const Instant start = Clock::now();
+    const std::size_t count = prune(environment);
+    if (count == limits::rows_per_commit_max) again = wall_time();
+    if (count == 0 && Clock::now() - start > quick_search_max)
+      due = Clock::now() + fruitless_search_pause;
+  }
+  return again;
 }
 
 std::size_t History::prune(Environment environment) {

@@ -30,7 +30,7 @@ class History {
   Session& session_;
   Store& store_;
   std::array<std::int64_t, environments.size()> bytes_{};  // as of the last commit
-  Instant runs_due_;
+  std::array<Instant, environments.size()> runs_due_{};
   Instant others_due_;
 };
 

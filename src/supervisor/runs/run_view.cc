@@ -15,6 +15,11 @@ constexpr std::size_t page_bytes_max = 2 * limits::shown_results_bytes_max;
 
 Json time_or_null(Timestamp time) { return time == Timestamp() ? Json() : Json(to_iso(time)); }
 
+const char* queued_for(const RunRecord& run) {
+  if (run.status == RunRecord::Status::held) return run.concurrency > 0 ? "concurrency" : "trigger";
+  return run.node_label.empty() ? "worker" : "node";
+}
+
 class StepViewer {
  public:
   StepViewer(const RunRecord& run, const SnapshotContent& snapshot, const RunViewOptions& options)
@@ -35,7 +40,8 @@ class StepViewer {
     if (options_.shows_values && name_of(step.status) == "succeeded")
       add_result(view, step.result, details, unit.settings->clip && !options_.shows_exact_results);
     const bool was_cut_off = step.status == StepStatus::running && run_.has_ended();
-    view["duration_ms"] = (was_cut_off ? run_.ended_at - step.started_at : step.duration).count();
+    view["duration_ms"] = was_cut_off ? (run_.ended_at - step.started_at).count()
+                                      : std::chrono::round<Milliseconds>(step.duration).count();
     view["startedAt"] = to_iso(step.started_at);
     if (!details.error.empty())
       view["error"] = options_.shows_values ? details.error : details.error_kind;
@@ -145,6 +151,8 @@ Json summarise(const RunRecord& run, bool shows_values) {
   if (!run.retry_of.empty()) json["retry_of"] = run.retry_of;
   if (!run.retry_mode.empty()) json["retry_mode"] = run.retry_mode;
   if (!run.parent_id.empty()) json["parentRunId"] = run.parent_id;
+  if (run.shown_status() == "queued") json["queuedFor"] = queued_for(run);
+  if (!run.node_label.empty()) json["nodeLabel"] = run.node_label;
   if (run.doubts > 0) json["inDoubt"] = true;
   if (run.is_pruned) json["pruned"] = true;
   if (!run.trigger_id.empty()) json["triggerId"] = run.trigger_id;

@@ -107,7 +107,8 @@ std::size_t Approvals::prune_changes(Timestamp time, std::size_t count) {
 std::vector<Approval> Approvals::page(std::string_view status, const std::string& project_id,
                                       const std::string& run_id, PageRequest page) {
   return database_.all(std::bind_front(&Approvals::read, this),
-                       "SELECT * FROM approvals WHERE ? IN ('', status) AND ? IN ('', project_id) "
+                       "SELECT * FROM approvals WHERE ? IN ('', status, CASE WHEN status = "
+                       "'pending' THEN '' ELSE 'settled' END) AND ? IN ('', project_id) "
                        "AND ? IN ('', run_id) "
                        "ORDER BY created_at DESC, id DESC LIMIT ? OFFSET ?",
                        {status, project_id, run_id, page.limit(), page.offset()});

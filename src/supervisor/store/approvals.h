@@ -13,8 +13,9 @@ struct GateRequest {
   std::string name;
 
   std::string context;  // shown beside the message
+  std::string label;    // its block's name
 
-  EASEL_MEMBERS(key, editable, kind, name, context)
+  EASEL_MEMBERS(key, editable, kind, name, context, label)
 };
 
 // A tool call that is made once it is approved. It may hold secrets.

@@ -55,4 +55,13 @@ std::vector<SystemLog> SystemLogs::newest(const SystemLog& filter, std::int64_t 
        filter.resource_id, count});
 }
 
+std::vector<SystemLog> SystemLogs::with_id(const SystemLog& filter, const std::string& id,
+                                           std::int64_t count) {
+  return database_.all(
+      read,
+      "SELECT * FROM system_logs WHERE project_id = ? AND ? IN ('', type) AND owner_id IN ('', ?) "
+      "AND ? IN ('', level) AND REPLACE(detail, ?, '') <> detail ORDER BY sequence DESC LIMIT ?",
+      {filter.project_id, filter.type, filter.owner_id, filter.level, to_text(Json(id)), count});
+}
+
 }  // namespace easel

@@ -33,6 +33,9 @@ class SystemLogs : public Table {
   // The newest entries that agree with `filter` in its project, environment and owner, and in its
   // type, level and resource where it has them.
   std::vector<SystemLog> newest(const SystemLog& filter, std::int64_t count);
+  // The same for both environments, of those whose detail has that text as a value.
+  std::vector<SystemLog> with_id(const SystemLog& filter, const std::string& id,
+                                 std::int64_t count);
 };
 
 }  // namespace easel

@@ -1,7 +1,5 @@
 #include "worker/routes/recorder.h"
 
-#include <fmt/compile.h>
-
 #include "base/net/header_value.h"
 #include "base/net/url.h"
 #include "base/text.h"
@@ -10,32 +8,21 @@
 namespace easel {
 namespace {
 
+constexpr std::size_t log_line_chars_max = 1000;
+
 std::string size_as_json(std::size_t bytes) {
   return to_text(fmt::format("({})", count_of(bytes, "byte")));
 }
 
-// `json` ends inside a list.
-void start_item(std::string& json) {
-  if (!json.ends_with('[')) json += ',';
+std::vector<NamedText> with_masked_values(std::span<const NamedText> pairs, const Mask& mask) {
+  std::vector<NamedText> hidden;
+  hidden.reserve(pairs.size());
+  for (const auto& [name, value] : pairs) hidden.emplace_back(name, mask.apply(value));
+  return hidden;
 }
 
-// A recording is written as text: building it as a Json would cost more than the request itself.
-void write_pairs(std::string& json, const char* member, std::span<const NamedText> pairs,
-                 const Mask& mask) {
-  json.append("\"").append(member).append("\":[");
-  for (const auto& [name, value] : pairs) {
-    start_item(json);
-    json += '[';
-    append_quoted(json, name);
-    json += ',';
-    append_quoted(json, mask.apply(value));
-    json += ']';
-  }
-  json += "],";
-}
-
-std::int64_t in_microseconds(Clock::duration duration) {
-  return std::chrono::round<std::chrono::microseconds>(duration).count();
+std::chrono::microseconds time_since(Instant start) {
+  return std::chrono::round<std::chrono::microseconds>(Clock::now() - start);
 }
 
 std::string error_text(Run& run, const Error& error) {
@@ -47,16 +34,17 @@ std::string error_text(Run& run, const Error& error) {
 void Recorder::note_request(Run& run) {
   const Exchange& exchange = run.exchange();
   const Mask& mask = run.mask();
-  write_pairs(request_, "query", parse_query(exchange.request.query()), mask);
-  write_pairs(request_, "params", exchange.path_params, mask);
-  write_pairs(request_, "headers", exchange.request.headers.entries(), mask);
-  request_.append("\"body\":").append(std::to_string(keep(run, exchange.body).place));
+  content_.query = with_masked_values(parse_query(exchange.request.query()), mask);
+  content_.params = with_masked_values(exchange.path_params, mask);
+  content_.headers = with_masked_values(exchange.request.headers.entries(), mask);
+  content_.body = keep(run, exchange.body).text;
 }
 
 Task<Result<Next>> Recorder::around(const Step& step) {
   // An async custom block may outlive the reply, and so the recording.
   if (step.frame.is_detached) return perform(step);
-  if (spans_.size() < limits::recording_spans_max) return record(step);
+  if (scope_ == Scope::trace) return step.frame.depth == 0 ? record(step) : perform(step);
+  if (content_.steps.size() < limits::recording_spans_max) return record(step);
   is_truncated_ = true;
   return perform(step);
 }
@@ -65,52 +53,75 @@ Task<Result<Next>> Recorder::perform(const Step& step) {
   return inner_ ? inner_->around(step) : step.execute();
 }
 
-Task<Result<Next>> Recorder::record(const Step& step) {
-  const std::size_t index = spans_.size();
-  step.ordinal = static_cast<StepNumber>(index + 1);
-  const Excerpt input = keep_input(step);
+StepRow Recorder::begin_row(const Step& step) {
   const bool is_on_other_canvas = step.frame.calls > 0 || !step.is_on_root_canvas();
-  spans_.push_back({.parent = step.frame.parent != nullptr ? step.frame.parent->ordinal : 0,
-                    .node = &step.node,
-                    .path = shorten(step.path(), limits::recorded_path_chars_max),
-                    .canvas_id = is_on_other_canvas ? step.frame.plan.id : "",
-                    .start = Clock::now(),
-                    .input = input});
+  const Plan& plan = step.frame.plan;
+  step_starts_.push_back(Clock::now());
+  StepRow row{
+      .index = std::ssize(content_.steps),
+      .path = shorten(step.path(), limits::recorded_path_chars_max),
+      .type = step.node.type,
+      .started_at = started_at_ + std::chrono::round<Milliseconds>(step_starts_.back() - start_),
+      .status = StepStatus::cancelled};  // unless it comes to its end
+  if (is_on_other_canvas) row.canvas = scope_ == Scope::trace ? plan.title : plan.id;
+  if (scope_ == Scope::trace) return row;
 
-  Result<Next> next = co_await perform(step);
-  spans_[index].end = Clock::now();
-  spans_[index].is_mocked = step.is_mocked;
-  if (next) {
-    spans_[index].handle = next->handle;
-    spans_[index].output = keep(step.run, next->output);
-    last_output_.emplace(next->output, spans_[index].output);
+  step.ordinal = static_cast<StepNumber>(row.index + 1);
+  row.origin = {.key = step.node.key, .block_name = step.node.name};
+  if (step.frame.parent != nullptr && step.frame.parent->ordinal != 0)
+    row.origin->parent = step.frame.parent->ordinal - 1;
+  // A step's input is mostly the last block's output, and no script has run since.
+  const auto last = std::exchange(last_output_, std::nullopt);
+  if (last && step.frame.depth == 0 && last->first.is_copy_of(step.input)) {
+    row.origin->input_from = last->second;
+    row.origin->is_input_shortened = content_.steps[last->second].is_shortened();
   } else {
-    const bool has_room = kept_bytes_ < limits::recording_bytes_max;
-    spans_[index].error = has_room ? error_text(step.run, next.error()) : "…";
-    kept_bytes_ += spans_[index].error.size();
+    Excerpt input = keep(step.run, step.input);
+    row.origin->input = std::move(input.text);
+    row.origin->is_input_shortened = input.is_cut;
   }
+  return row;
+}
+
+Task<Result<Next>> Recorder::record(const Step& step) {
+  const std::size_t index = content_.steps.size();
+  content_.steps.push_back(begin_row(step));
+  Result<Next> next = co_await perform(step);
+
+  StepRow& row = content_.steps[index];
+  row.duration = time_since(step_starts_[index]);
+  row.status = next ? StepStatus::succeeded : StepStatus::failed;
+  if (row.origin) row.origin->is_mocked = step.is_mocked;
+  if (!next) {
+    row.add_details().error = has_room() ? error_text(step.run, next.error()) : "…";
+    kept_bytes_ += row.details->error.size();
+    co_return next;
+  }
+  Excerpt output = keep(step.run, next->output);
+  row.handle = name_of(next->handle);
+  row.result = std::move(output.text);
+  if (output.is_cut) row.add_details().is_shortened = true;
+  last_output_.emplace(next->output, index);
   co_return next;
 }
 
 void Recorder::on_log(log::Level level, const std::string& text) {
   if (inner_) inner_->on_log(level, text);
+  if (scope_ != Scope::trace || logs_.size() > limits::trace_logs_max) return;
+  logs_.push_back(logs_.size() == limits::trace_logs_max
+                      ? "More lines are in the server's log (trace_logs_max)."
+                      : fmt::format("{}: {}", log::level_names.at(std::to_underlying(level)),
+                                    shorten(text, log_line_chars_max)));
 }
 
 void Recorder::on_run_started(const Step& step, const std::string& run_id) {
-  if (step.ordinal != 0) child_runs_.push_back({{"id", run_id}, {"parentSeq", step.ordinal}});
-}
-
-// A step's input is mostly the last block's output. If no script has run since, that excerpt is
-// reused.
-Recorder::Excerpt Recorder::keep_input(const Step& step) {
-  const auto last = std::exchange(last_output_, std::nullopt);
-  const bool follows_at_once = last && step.frame.depth == 0 && last->first.is_copy_of(step.input);
-  return follows_at_once ? last->second : keep(step.run, step.input);
+  if (step.ordinal != 0 && step.ordinal <= content_.steps.size())
+    content_.steps[step.ordinal - 1].add_details().child_run_id = run_id;
 }
 
 Recorder::Excerpt Recorder::keep(Run& run, const Value& value) {
   if (value.is_undefined()) return {};
-  if (kept_bytes_ >= limits::recording_bytes_max) {
+  if (!has_room()) {
     is_truncated_ = true;
     return {.is_cut = true};
   }
@@ -126,8 +137,7 @@ Recorder::Excerpt Recorder::keep_json(Run& run, std::string_view json) {
                             : mask.apply_to_json(json);
   is_truncated_ = is_truncated_ || is_cut;
   kept_bytes_ += text.size();
-  if (values_.empty() || values_.back() != text) values_.push_back(std::move(text));
-  return {static_cast<int>(values_.size()) - 1, is_cut};
+  return {std::move(text), is_cut};
 }
 
 Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
@@ -138,43 +148,14 @@ Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
       run, is_text_type(type) ? to_text(response.body) : size_as_json(response.body.size()));
 }
 
-void Recorder::write_span(std::string& json, const Span& span, Instant run_end) const {
-  fmt::format_to(std::back_inserter(json), FMT_COMPILE("[{},{},{},{},{},{},{},{}"), span.parent,
-                 in_microseconds(span.start - start_),
-                 in_microseconds(span.end.value_or(run_end) - span.start), span.input.place,
-                 span.output.place, span.input.is_cut || span.output.is_cut, span.end.has_value(),
-                 span.is_mocked);
-  const std::string_view branch = span.handle ? name_of(*span.handle) : "";
-  for (const std::string_view text :
-       std::initializer_list<std::string_view>{span.node->key, span.node->type, span.node->name,
-                                               span.path, span.canvas_id, branch, span.error}) {
-    json += ',';
-    append_quoted(json, text);
-  }
-  json += ']';
-}
-
 RecordedRequest Recorder::finish(Run& run, const HttpResponse& response,
                                  const std::optional<Error>& error) {
-  const Instant end = Clock::now();
-  std::string content = "{" + request_;
-  content.append(",\"reply\":").append(std::to_string(keep_reply(run, response).place));
-  if (error) {
-    content += ",\"error\":";
-    append_quoted(content, error_text(run, *error));
+  for (StepRow& row : content_.steps) {
+    if (row.status == StepStatus::cancelled) row.duration = time_since(step_starts_.at(row.index));
   }
-  if (!child_runs_.empty()) content.append(",\"childRuns\":").append(to_text(child_runs_));
-  content += ",\"values\":[";
-  for (const std::string& value : values_) {
-    start_item(content);
-    append_quoted(content, value);
-  }
-  content += "],\"spans\":[";
-  for (const Span& span : spans_) {
-    start_item(content);
-    write_span(content, span, end);
-  }
-  content += "]}";
+  const std::chrono::microseconds duration = time_since(start_);
+  content_.reply = keep_reply(run, response).text;
+  if (error) content_.error = error_text(run, *error);
 
   const HttpRequest& request = run.exchange().request;
   return {{.id = run.id(),
@@ -183,10 +164,10 @@ RecordedRequest Recorder::finish(Run& run, const HttpResponse& response,
            .path = shorten(run.mask().apply(request.path()), limits::recorded_path_chars_max),
            .status = response.status,
            .started_at = started_at_,
-           .duration = std::chrono::microseconds(in_microseconds(end - start_)),
-           .span_count = std::ssize(spans_),
+           .duration = duration,
+           .span_count = std::ssize(content_.steps),
            .is_truncated = is_truncated_},
-          std::move(content)};
+          pack(content_)};
 }
 
 }  // namespace easel

@@ -16,7 +16,7 @@ RouteOutcome conclude(Run& run, Result<CanvasEnd> end) {
   Result<HttpResponse> response = end ? reply_to_end(run, *end) : Failure(std::move(end.error()));
   if (response) {
     const bool has_crashed = end->is_failure();
-    if (has_crashed) run.runtime().report_failure(run, *end->handled);
+    if (end->handled && response->status >= 500) run.runtime().report_failure(run, *end->handled);
     return {.response = std::move(*response),
             .error = std::move(end->handled),
             .has_crashed = has_crashed};

@@ -8,7 +8,9 @@ namespace {
 
 using State = PendingCall::State;
 
-bool is_a_wait(CallKind kind) { return kind == CallKind::wait || kind == CallKind::gate; }
+bool is_a_wait(CallKind kind) {
+  return kind == CallKind::wait || kind == CallKind::event || kind == CallKind::gate;
+}
 
 struct Delivery : std::suspend_always {
   void await_suspend(std::coroutine_handle<> caller) const { call.caller = caller; }
@@ -72,6 +74,8 @@ void Calls::add(PendingCall& call) {
   if (call.call.kind == CallKind::begin) transacting_steps_.insert(step.number);
   CallStart start = describe(call);
   call.match = pass_.earlier.match(step, start, call.is_repeatable());
+  if (!call.call.key.empty())
+    start.key = call.call.key = pass_.earlier.choose_key(step, call.match, call.call.key);
   if (pass_.is_replaying()) {
     compare(call, start);
   } else if (pass_.is_live()) {
@@ -149,6 +153,8 @@ Task<> Calls::perform(PendingCall& call) {
   Answer answer;
   try {
     if (call.call.kind == CallKind::write) co_await call.intend("");
+    if (call.call.kind == CallKind::row_write && call.call.transaction != 0)
+      co_await call.check_earlier_writes();
     if (call.work) answer = co_await call.work(call);
   } catch (const std::exception& error) {
     call.state = State::refused;

@@ -65,7 +65,10 @@ std::optional<PassStart> new_pass(const RunOrder& order, const RunStart& start,
     return outline.has_lost_a_transaction() ? std::optional(pass) : std::nullopt;
   }
   // Only a resume's first pass repeats the writes that `rerun` names.
-  if (order.attempt == 1 && (last == nullptr || last->run_id != order.id)) pass.rerun = start.rerun;
+  if (order.attempt == 1 && (last == nullptr || last->run_id != order.id)) {
+    pass.rerun = start.rerun;
+    pass.repeats_doubts = start.repeats_doubts;
+  }
   return pass;
 }
 

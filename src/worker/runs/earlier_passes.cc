@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/id.h"
 #include "base/text.h"
 
 namespace easel {
@@ -25,6 +26,33 @@ auto rank_of(const PastStep& step) {
                               : Rank(false, count(Outcome::done), count(Outcome::unknown));
 }
 
+bool is_in_a_retry_that_passed(const PastStep& step) {
+  for (const PastStep* outer = step.parent; outer != nullptr; outer = outer->parent) {
+    if (outer->block->role == BlockRole::tries) return outer->has_succeeded();
+  }
+  return false;
+}
+
+// A slot without its rounds.
+std::string nesting_of(std::string_view slot) {
+  std::string nesting;
+  for (const std::string_view part : split(slot, '/'))
+    nesting.append(split_once(part, '[').first).append("/");
+  return nesting;
+}
+
+// Takes the first one with that identity that no call stands for yet. Null if there is none.
+PastCall* take_write(std::multimap<std::string_view, PastCall*>& writes,
+                     std::string_view identity) {
+  for (auto found = writes.lower_bound(identity);
+       found != writes.end() && found->first == identity;) {
+    PastCall* write = found->second;
+    found = writes.erase(found);
+    if (!write->is_taken) return write;
+  }
+  return nullptr;
+}
+
 bool is_fresh(const PastCall* call) { return !call->was_kept && (call->answer || call->is_write); }
 
 // A step that was cut short while it only took over old answers knows less than those.
@@ -44,7 +72,7 @@ EarlierPasses::EarlierPasses(std::span<const Batches> generations, const Journal
   std::uint32_t present_attempt = 0;
   for (std::uint32_t number = 1; number < starts.size(); ++number) {
     if (!starts[number].is_restart) present_attempt = number;
-    if (starts[number].run_id != starts[number - 1].run_id) forgives_from_ = number;
+    if (starts[number].repeats_doubts) forgives_from_ = number;
   }
 
   EntryReader reader(generations);
@@ -64,12 +92,22 @@ EarlierPasses::EarlierPasses(std::span<const Batches> generations, const Journal
   }
 
   for (const auto* steps : {&by_slot_, &by_path_}) {
-    for (const auto& [place, step] : *steps) {
-      for (PastCall* call : step->calls) {
-        if (is_outstanding(*call) && call->start.kind != CallKind::commit)
-          writes_of(*step->block).by_identity.emplace(call->identity(), call);
-      }
-    }
+    for (const auto& [place, step] : *steps) index(*step);
+  }
+}
+
+void EarlierPasses::index(PastStep& step) {
+  known_blocks_.insert(name_of(*step.block));
+  const std::string bare_slot = bare_slot_of(step);
+  if (!step.is_exact) slots_by_bare_slot_.emplace(bare_slot, step.slot);
+  for (PastCall* call : step.calls) {
+    if (!is_outstanding(*call)) continue;
+    BlockWrites& writes = writes_of(*step.block);
+    writes.by_nesting[nesting_of(bare_slot)].push_back(call);
+    if (!call->start.key.empty()) used_keys_.insert(call->start.key);
+    if (call->start.kind == CallKind::commit) continue;
+    writes.by_identity.emplace(call->identity(), call);
+    all_writes_.emplace(call->identity(), call);
   }
 }
 
@@ -81,6 +119,8 @@ void EarlierPasses::take_in(PastPass& pass) {
     if (const auto older = writes_by_id_.find(call.id); older != writes_by_id_.end()) {
       older->second->is_taken = true;
       call.is_write = true;
+      // A transaction that was put around it afterwards cannot take it back.
+      if (call.start.kind != CallKind::commit) call.is_rolled_back = false;
     }
     if (call.is_write) writes_by_id_[call.id] = &call;
   }
@@ -93,6 +133,14 @@ void EarlierPasses::take_in(PastPass& pass) {
   for (PastStep& step : pass.steps) {
     if (best.at(step.is_exact ? step.path : step.slot) == &step) replace(step);
   }
+
+  decltype(spares_by_slot_) spares;
+  for (PastStep& step : pass.steps) {
+    if (!step.is_exact && best.at(step.slot) != &step && is_in_a_retry_that_passed(step))
+      spares[step.slot].push_back(&step);
+  }
+  spares.merge(spares_by_slot_);
+  spares_by_slot_ = std::move(spares);
 }
 
 void EarlierPasses::replace(PastStep& step) {
@@ -124,6 +172,8 @@ void EarlierPasses::replace(PastStep& step) {
 
 void EarlierPasses::forget(const std::vector<std::string>& keys) {
   if (keys.empty()) return;
+  std::erase_if(spares_by_slot_,
+                [&](const auto& spare) { return names_a_block_of(keys, spare.first); });
   // A step inside a committed transaction can run again only if the whole transaction does.
   std::set<std::string> transactions;
   for (const auto& [slot, step] : by_slot_) {
@@ -148,13 +198,29 @@ bool EarlierPasses::is_outstanding(const PastCall& call) const {
   return call.is_write && !call.is_taken && !call.is_rolled_back && call.outcome != Outcome::failed;
 }
 
+const PastStep* EarlierPasses::take_step(const StepRecord& step) {
+  if (const auto exact = by_path_.extract(step.row.path)) return exact.mapped();
+  const std::string slot = step.slot();
+  if (const auto best = by_slot_.extract(slot)) return best.mapped();
+  if (const auto spares = spares_by_slot_.find(slot);
+      spares != spares_by_slot_.end() && !spares->second.empty()) {
+    const PastStep* spare = spares->second.front();
+    spares->second.pop_front();
+    return spare;
+  }
+  // An edit may have put the block into a `retry` or a transaction, or taken it out.
+  const auto [first, end] = slots_by_bare_slot_.equal_range(bare_slot_of(step));
+  for (const auto& [bare_slot, old_slot] : std::ranges::subrange(first, end)) {
+    if (const auto moved = by_slot_.extract(old_slot)) return moved.mapped();
+  }
+  return nullptr;
+}
+
 void EarlierPasses::begin(StepRecord& step) {
   if (passes_.empty()) return;
-  auto found = by_path_.extract(step.row.path);
-  if (!found) found = by_slot_.extract(step.slot());
-  if (!found) return note_change();
-  step.earlier.emplace(*found.mapped(),
-                       found.mapped()->block->fingerprint != step.block->fingerprint);
+  const PastStep* past = take_step(step);
+  if (past == nullptr) return note_change();
+  step.earlier.emplace(*past, past->block->fingerprint != step.block->fingerprint);
   if (step.earlier->is_edited()) note_change();
 }
 
@@ -178,14 +244,11 @@ EarlierPasses::Match EarlierPasses::match(StepRecord& step, const CallStart& cal
     if (own->is_write) return judge_write(*own, is_repeatable);
   }
   if (always_writes(call.kind) || call.kind == CallKind::statement) {
-    auto& writes = writes_of(*step.block).by_identity;
+    // A new block may be an old one that was deleted and added again.
+    auto& writes = known_blocks_.contains(name_of(*step.block)) ? writes_of(*step.block).by_identity
+                                                                : all_writes_;
     const std::string& identity = call.identity.empty() ? call.fingerprint : call.identity;
-    for (auto found = writes.lower_bound(identity);
-         call.transaction == 0 && found != writes.end() && found->first == identity;) {
-      PastCall& write = *found->second;
-      found = writes.erase(found);
-      if (!write.is_taken) return judge_write(write, is_repeatable);
-    }
+    if (PastCall* write = take_write(writes, identity)) return judge_write(*write, is_repeatable);
     if (PastCall* stand_in = find_stand_in(step, call)) {
       stand_in->is_taken = true;
       return {.kept = stand_in, .is_for_another_request = true};
@@ -199,7 +262,19 @@ EarlierPasses::Match EarlierPasses::judge_write(PastCall& write, bool is_repeata
   if (write.outcome == Outcome::done) return {.kept = &write};
   const bool may_repeat =
       write.outcome == Outcome::failed || is_repeatable || write.id.pass < forgives_from_;
-  return may_repeat ? Match{.has_failed_before = true} : Match{.in_doubt = &write};
+  return may_repeat ? Match{.repeated = &write} : Match{.in_doubt = &write};
+}
+
+std::string EarlierPasses::choose_key(const StepRecord& step, const Match& match,
+                                      const std::string& usual) {
+  if (passes_.empty()) return usual;
+  const PastCall* same = match.kept != nullptr ? match.kept : match.repeated;
+  if (same != nullptr && !same->start.key.empty()) return chosen_keys_[usual] = same->start.key;
+  // A later try of a `retry` block is for the same item.
+  if (const auto chosen = chosen_keys_.find(usual); chosen != chosen_keys_.end())
+    return chosen->second;
+  if (!step.is_in_a_loop || !used_keys_.contains(usual)) return usual;
+  return chosen_keys_[usual] = uuid_from(fmt::format("{} {}", usual, passes_.size()));
 }
 
 // Outside any loop, a step that made one write and succeeded has done its job, whatever it would
@@ -229,9 +304,18 @@ const PastCall* EarlierPasses::find_unmatched_write(StepRecord& step, bool has_i
            (call->id.pass >= forgives_from_ && !has_idempotency_key);
   };
 
-  std::deque<const PastCall*>& passed = writes_of(*step.block).passed;
-  while (!passed.empty() && !stands_in_the_way(passed.front())) passed.pop_front();
-  if (!passed.empty()) return passed.front();
+  const auto first_in_the_way = [&](std::deque<const PastCall*>& calls) {
+    while (!calls.empty() && !stands_in_the_way(calls.front())) calls.pop_front();
+    return calls.empty() ? nullptr : calls.front();
+  };
+
+  BlockWrites& writes = writes_of(*step.block);
+  if (const PastCall* passed = first_in_the_way(writes.passed)) return passed;
+  // After an edit that has moved the block, the places of its old writes may never come.
+  const std::string nesting = nesting_of(bare_slot_of(step));
+  for (auto& [other, calls] : writes.by_nesting) {
+    if (const PastCall* moved = other == nesting ? nullptr : first_in_the_way(calls)) return moved;
+  }
   if (!step.earlier) return nullptr;
   return step.earlier->find_write_ahead(stands_in_the_way);
 }

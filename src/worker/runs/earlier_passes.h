@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <unordered_set>
 
 #include "worker/runs/step_record.h"
 
@@ -16,7 +17,7 @@ class EarlierPasses {
   // The last of the outline's passes is the present one.
   EarlierPasses(std::span<const Batches> generations, const JournalOutline& outline);
 
-  // Gives the step its `earlier`, if it has one. A later try in the same slot gets none.
+  // Gives the step its `earlier`, if it has one.
   void begin(StepRecord& step);
   void end(const StepRecord& step);
 
@@ -24,9 +25,14 @@ class EarlierPasses {
     const PastCall* kept = nullptr;  // its answer is this call's
     bool is_for_another_request = false;
     const PastCall* in_doubt = nullptr;
-    bool has_failed_before = false;  // so it is surely no other item's write
+    // The same write, which has failed or is repeatable. So this is surely no other item's.
+    const PastCall* repeated = nullptr;
   };
   Match match(StepRecord& step, const CallStart& call, bool is_repeatable);
+
+  // The idempotency key for a call. `usual` goes by the step's place, where an earlier pass may
+  // have had another item.
+  std::string choose_key(const StepRecord& step, const Match& match, const std::string& usual);
 
   // A write of the step's block that no call has matched, though its place has come. The block
   // must then make no new one, which could be that write in another form. Null if there is none.
@@ -50,25 +56,34 @@ class EarlierPasses {
   struct BlockWrites {
     std::multimap<std::string_view, PastCall*> by_identity;
     std::deque<const PastCall*> passed;  // their steps have ended without them
+    std::map<std::string, std::deque<const PastCall*>> by_nesting;
   };
 
   void take_in(PastPass& pass);
+  void index(PastStep& step);
   void replace(PastStep& step);
+  const PastStep* take_step(const StepRecord& step);
   void forget(const std::vector<std::string>& keys);
   bool is_outstanding(const PastCall& call) const;
   Match judge_write(PastCall& write, bool is_repeatable) const;
   static PastCall* find_stand_in(const StepRecord& step, const CallStart& call);
-  BlockWrites& writes_of(const BlockEntry& block) {
-    return writes_[block.canvas + " " + block.key];
-  }
+  static std::string name_of(const BlockEntry& block) { return block.canvas + " " + block.key; }
+  BlockWrites& writes_of(const BlockEntry& block) { return writes_[name_of(block)]; }
 
   const JournalOutline& outline_;
   std::list<PastPass> passes_;
   std::uint32_t forgives_from_ = 0;
   std::unordered_map<std::string, PastStep*> by_slot_;
   std::unordered_map<std::string, PastStep*> by_path_;  // the exact ones
+  // The other tries of a `retry` block that passed, in case its scripts need as many again.
+  std::unordered_map<std::string, std::deque<PastStep*>> spares_by_slot_;
   std::map<CallId, PastCall*> writes_by_id_;
   std::unordered_map<std::string, BlockWrites> writes_;
+  std::multimap<std::string, std::string> slots_by_bare_slot_;
+  std::set<std::string> known_blocks_;
+  std::multimap<std::string_view, PastCall*> all_writes_;  // by identity
+  std::unordered_set<std::string_view> used_keys_;
+  std::unordered_map<std::string, std::string> chosen_keys_;  // by the usual one
   const PastTurns* turns_ = nullptr;
   bool has_changed_ = false;
 };

@@ -16,7 +16,9 @@ EarlierStep::EarlierStep(const PastStep& past, bool is_edited)
   for (PastCall* call : past.calls) {
     if (call->is_rolled_back) continue;
     calls_.emplace(call->start.fingerprint, call);
-    const bool is_waiting = call->start.kind == CallKind::wait && !call->answer && is_unchanged;
+    const CallKind kind = call->start.kind;
+    const bool is_waiting =
+        (kind == CallKind::wait || kind == CallKind::event) && !call->answer && is_unchanged;
     if (!is_waiting && (!call->is_write || (call->outcome == Outcome::failed && !call->is_settled)))
       continue;
     chance_end_ = call->position;
@@ -49,7 +51,10 @@ PastCall* EarlierStep::find_call(const std::string& fingerprint) {
 bool EarlierStep::keeps(const PastCall& call) const {
   if (!call.answer) return false;
   if (keeps_all_ || call.start.transaction != 0) return true;
-  if (is_edited_ || call.outcome != Outcome::done) return false;
+  if (call.outcome != Outcome::done) return false;
+  // An event does not come a second time.
+  if (call.start.kind == CallKind::event) return true;
+  if (is_edited_) return false;
   return call.start.kind == CallKind::paid_read || call.position < reads_end_;
 }
 

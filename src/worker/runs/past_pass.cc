@@ -106,8 +106,10 @@ void PastPass::judge_transactions(std::uint32_t forgives_from) {
     // A commit in doubt counts, so that a later pass comes to it again and stops there.
     const bool is_in_doubt =
         call.is_write && call.outcome == Outcome::unknown && call.id.pass >= forgives_from;
+    // One that has only read is asked again, as any read is.
+    const bool has_written = call.is_write || call.was_kept;
     if (call.start.kind == CallKind::commit)
-      transaction.is_committed = call.outcome == Outcome::done || is_in_doubt;
+      transaction.is_committed = has_written && (call.outcome == Outcome::done || is_in_doubt);
   }
 
   // A step comes after the one that it is inside.

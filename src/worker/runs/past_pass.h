@@ -77,4 +77,16 @@ struct PastPass {
   void judge_transactions(std::uint32_t forgives_from);
 };
 
+// A step's slot without the `retry` blocks and transactions around it.
+template <class AnyStep>
+std::string bare_slot_of(const AnyStep& step) {
+  std::string slot = step.block->key;
+  for (const AnyStep* inner = &step; inner->parent; inner = &*inner->parent) {
+    const BlockEntry& outer = *inner->parent->block;
+    if (outer.role == BlockRole::plain)
+      slot = fmt::format("{}[{}]/{}", outer.key, inner->round, slot);
+  }
+  return slot;
+}
+
 }  // namespace easel

@@ -1,5 +1,7 @@
 #include "worker/runs/pending_call.h"
 
+#include "base/crypto.h"
+#include "base/vault.h"
 #include "worker/runs/calls.h"
 
 namespace easel {
@@ -23,17 +25,26 @@ std::string PendingCall::name() const {
   return fmt::format("{}/{}/{}", pass.run.id(), pass.number, number);
 }
 
-Task<> PendingCall::intend(std::string mark) {
-  if (has_intent && mark == commit_mark) co_return;
-  const PastCall* unmatched =
-      match.has_failed_before ? nullptr
-                              : pass.earlier.find_unmatched_write(*step, call.has_idempotency_key);
+const std::string& PendingCall::secret() {
+  if (random_secret.empty()) random_secret = random_bytes(Vault::key_bytes);
+  return random_secret;
+}
+
+Task<> PendingCall::check_earlier_writes() {
+  const PastCall* unmatched = match.repeated != nullptr ? nullptr
+                                                        : pass.earlier.find_unmatched_write(
+                                                              *step, call.has_idempotency_key);
   if (unmatched != nullptr) {
     co_await refuse(
         fmt::format("it would now send {}, and has not come to what an earlier attempt sent: {}. "
                     "That may be the same write",
                     to_text(summary_of(call.request)), to_text(unmatched->start.summary)));
   }
+}
+
+Task<> PendingCall::intend(std::string mark) {
+  if (has_intent && mark == commit_mark) co_return;
+  co_await check_earlier_writes();
   has_intent = true;
   commit_mark = std::move(mark);
   pass.writer.add(WriteIntent{number, commit_mark});

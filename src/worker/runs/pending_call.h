@@ -16,12 +16,16 @@ struct PendingCall final : OpenCall {
   ~PendingCall() override;
 
   std::string name() const override;
+  const std::string& key() const override { return call.key; }
+  const std::string& secret() override;
   Task<> commit() override { return pass.writer.until_committed(); }
   Task<> intend(std::string mark) override;
   Task<> refuse(std::string reason) override;
   Task<> sleep(std::optional<Timestamp> time, std::string id) override;
   void when_recorded(std::function<void()> callback) override { on_recorded = std::move(callback); }
 
+  // Never ends if the write might be one that an earlier pass has made in another form.
+  Task<> check_earlier_writes();
   CallId id() const { return {pass.number, number}; }
   bool is_repeatable() const { return step->is_repeatable || call.has_idempotency_key; }
   // True if it may have written, and neither its answer nor a database will tell.
@@ -48,6 +52,7 @@ struct PendingCall final : OpenCall {
   Answer answer;
   bool has_intent = false;
   std::string commit_mark;
+  std::string random_secret;
   std::function<void()> on_recorded;
 
   // While it is asleep.

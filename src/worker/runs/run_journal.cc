@@ -142,8 +142,8 @@ std::string RunJournal::key_of(const Step& step) const {
 
 std::string RunJournal::lasting_name(const StepRef& step) {
   step->uses_its_key = true;
-  const std::string slot = step->slot();
-  return fmt::format("{} {} {}", origin_id_, earlier_.count_reruns(slot), slot);
+  return fmt::format("{} {} {}", origin_id_, earlier_.count_reruns(step->row.path),
+                     bare_slot_of(*step));
 }
 
 Result<std::optional<Value>> RunJournal::find_heap_part(const Step& step, const std::string& name) {

@@ -99,7 +99,9 @@ void RunScheduler::measure_memory(Seat* last) {
       last->workflow_.takes_much_memory = true;
     }
   }
-  if (!is_short_of_memory() || Clock::now() < next_collection_) return;
+  if (!is_short_of_memory()) return;
+  Seat* suspect = find_too_large();
+  if (suspect == nullptr && Clock::now() < next_collection_) return;
 
   if (on_shortage) on_shortage();
   const Instant start = Clock::now();
@@ -108,11 +110,15 @@ void RunScheduler::measure_memory(Seat* last) {
   next_collection_ =
       Clock::now() + std::max<Clock::duration>(4 * (Clock::now() - start), shortage_check_interval);
 
+  memory_bytes_ = private_memory_bytes(getpid());
+  if (suspect != nullptr && find_too_large() != nullptr) suspect->on_too_large_();
+}
+
+RunScheduler::Seat* RunScheduler::find_too_large() const {
   const std::size_t bytes_max = runtime_.limits().worker_memory_bytes();
-  const auto largest = std::ranges::max_element(holders_, {}, &Seat::grown_bytes_);
-  const bool is_near_the_limit = private_memory_bytes(getpid()) > bytes_max / 10 * 9;
-  if (is_near_the_limit && largest != holders_.end() && (*largest)->grown_bytes_ > bytes_max / 2)
-    (*largest)->on_too_large_();
+  if (memory_bytes_ < bytes_max / 20 * 17 || holders_.empty()) return nullptr;
+  Seat* largest = *std::ranges::max_element(holders_, {}, &Seat::grown_bytes_);
+  return largest->grown_bytes_ > bytes_max / 2 ? largest : nullptr;
 }
 
 }  // namespace easel

@@ -57,6 +57,8 @@ class RunScheduler {
   void take_turns();
   Seat* take_next();
   void measure_memory(Seat* last);
+  // Null unless memory is nearly used up, and mostly by one run.
+  Seat* find_too_large() const;
 
   Runtime& runtime_;
   std::map<std::string, Workflow> workflows_;

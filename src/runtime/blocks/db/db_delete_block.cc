@@ -12,7 +12,7 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
       db.request([&] { return fmt::format("delete from {} where {}", table, describe(filters)); });
   const Rows rows = CO_TRY(co_await as_block(
       "delete", db.write(std::move(request),
-                         delete_rows(*db.session, std::move(table), std::move(filters)))));
+                         prepare_delete(*db.session, std::move(table), std::move(filters)))));
   co_return Next::source(CO_TRY(affected(step, rows)));
 }
 

@@ -24,8 +24,8 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
   });
   co_return Next::source(list_of(CO_TRY(co_await as_block(
       "insert bulk",
-      db.write(std::move(request), insert_rows(*db.session, std::move(table), std::move(records),
-                                               config.on_conflict))))));
+      db.write(std::move(request), prepare_insert(*db.session, std::move(table), std::move(records),
+                                                  config.on_conflict))))));
 }
 
 }  // namespace

@@ -15,8 +15,9 @@ Task<Result<Next>> execute(const Step& step, const WriteConfig& config) {
                        describe(filters));
   });
   const Rows rows = CO_TRY(co_await as_block(
-      "update", db.write(std::move(request), update_rows(*db.session, std::move(table),
-                                                         std::move(filters), std::move(changes)))));
+      "update",
+      db.write(std::move(request), prepare_update(*db.session, std::move(table), std::move(filters),
+                                                  std::move(changes)))));
   co_return Next::source(CO_TRY(affected(step, rows)));
 }
 

@@ -22,8 +22,8 @@ Task<Result<Next>> execute(const Step& step, const Config& config) {
       .url = url, .follow_redirects = false, .bytes_wanted = limits::page_bytes_max};
   // Only the start of the page may be read, and a part of a compressed stream cannot be inflated.
   request.headers.add("Accept-Encoding", "identity");
-  const Result<OutboundReply> reply = co_await step.run.send(step.record, std::move(request), false,
-                                                             step.run.runtime().host().web());
+  const Result<OutboundReply> reply = co_await step.run.send(
+      step.record, std::move(request), {.client = &step.run.runtime().host().web()});
   if (!reply)
     co_return fail_because("fetch failed", fmt::format("{}: {}", url, reply.error().with_cause()));
   if (!reply->location.empty())

@@ -27,9 +27,7 @@ Task<Result<OutboundRequest>> build_request(const Step& step, const Config& conf
     if (!name.empty() && !value.is_nullish())
       request.headers.set(name, CO_TRY(step.realm().to_text(value)));
   }
-  // A key of the user's own, in `headers`, stays.
-  if (!config.idempotency_header.empty() && !request.headers.contains(config.idempotency_header))
-    request.headers.add(config.idempotency_header, step.run.idempotency_key(step.record, &step));
+
   if (!sends_a_body(config.method)) co_return request;
   const Value body = config.sends_input ? step.input : CO_TRY(co_await step.value(config.body));
   const bool is_blank = body.is_nullish() || (body.is_text() && !body.is_truthy());
@@ -55,8 +53,10 @@ Result<Next> fail_with_answer(const Step& step, const OutboundReply& reply, cons
 
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   OutboundRequest request = CO_TRY(co_await build_request(step, config));
+  HttpOptions options{.key_header = config.idempotency_header};
+  if (!options.key_header.empty()) options.key = step.run.idempotency_key(step.record, &step);
   Result<OutboundReply> reply =
-      co_await step.run.send(step.record, std::move(request), !config.idempotency_header.empty());
+      co_await step.run.send(step.record, std::move(request), std::move(options));
   if (!reply) co_return request_failed(reply.error());
 
   const int status = reply->status;

@@ -43,16 +43,23 @@ Task<Result<Decision>> ask(const Step& step, const Config& config, const std::st
                    .message = step.run.mask().apply(message),
                    .timeout = std::chrono::seconds(config.timeout_seconds),
                    .is_editable = config.is_editable,
-                   .context = step.run.mask().apply(context)};
+                   .context = step.run.mask().apply(context),
+                   .label = step.node.name};
   return from_answer<Decision>(journal->call(
       step.record, step.describe(CallKind::gate, "ask: {}\n\n{}", message, context),
       std::bind_front(wait_for_decision, std::ref(step.run.runtime()), std::move(request))));
 }
 
+Task<Result<std::string>> context_of(const Step& step, const Config& config) {
+  const Value context = CO_TRY(co_await step.value(config.context));
+  if (context.is_nullish()) co_return "";
+  co_return context.is_object() ? step.realm().to_json(context) : step.realm().to_text(context);
+}
+
 Task<Result<Next>> execute(const Step& step, const Config& config) {
   CO_TRY(require_freedom_to_wait(step));
   std::string message = CO_TRY(co_await text_once(step, "message", config.message));
-  const std::string context = CO_TRY(co_await step.text(config.context));
+  const std::string context = CO_TRY(co_await context_of(step, config));
   if (message.size() + context.size() > limits::gate_message_bytes_max)
     co_return fail("the message passes {} KB (gate_message_bytes_max)",
                    limits::gate_message_bytes_max / limits::kib);

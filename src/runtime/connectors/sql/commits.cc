@@ -1,8 +1,8 @@
 #include "runtime/connectors/sql/commits.h"
 
-#include "base/crypto.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/vault.h"
 #include "base/zstd.h"
 
 namespace easel {
@@ -35,8 +35,9 @@ Task<Result<CommitStatus>> find_commit_row(SqlSession& session, const CommitMark
   const Json row = CO_TRY(co_await first_row(session, std::move(lookup)));
   co_await session.roll_back();
   if (row.is_null()) co_return CommitStatus{State::not_committed};
-  co_return CommitStatus{State::committed,
-                         decompress_zstd(CO_TRY(from_base64(text_member(row, "answer"))))};
+  // A call that was made again after a crash has another key, and only its last try can have a row.
+  const std::string answer = CO_TRY(Vault(mark.key).open(text_member(row, "answer"), mark.id));
+  co_return CommitStatus{State::committed, decompress_zstd(answer)};
 }
 
 Task<Result<CommitStatus>> find_transaction(SqlSession& session, const CommitMark& mark) {
@@ -85,27 +86,36 @@ Task<Result<std::optional<CommitMark>>> mark_of_transaction(SqlSession& session,
   co_return CommitMark{.id = text_member(row, "id"), .server = text_member(row, "server")};
 }
 
-Task<Result<std::function<void()>>> write_commit_row(SqlSession& session, std::string id,
-                                                     std::string answer) {
-  const auto tracking = session.database().commit_tracking();
-  if (!tracking->has_table) CO_TRY(co_await session.run(create_commit_table()));
+CommitRow::CommitRow(const SqlDatabase& database, CommitMark mark)
+    : tracking_(database.commit_tracking()),
+      mark_(std::move(mark)),
+      has_table_(tracking_->has_table) {
+  if (tracking_->free_rows.empty()) return;
+  number_ = tracking_->free_rows.back();
+  tracking_->free_rows.pop_back();
+}
 
-  // Rows are used again, so the table holds about as many as there are writes at one time.
-  Datum free_row;
-  if (!tracking->free_rows.empty()) {
-    free_row = Datum::of_integer(tracking->free_rows.back());
-    tracking->free_rows.pop_back();
-  }
-  Statement insert{
-      fmt::format("INSERT OR REPLACE INTO {} VALUES ($1, $2, $3) RETURNING number", commit_table),
-      {std::move(free_row), Datum::of_text(std::move(id)),
-       Datum::of_text(to_base64(compress_zstd(answer)))}};
-  const Result<Json> row = co_await first_row(session, std::move(insert));
-  if (!row) tracking->has_table = false;
-  co_return [tracking, number = integer_member(CO_TRY(row), "number")] {
-    tracking->has_table = true;
+Statements CommitRow::statements(const std::string& answer) const {
+  Statements statements;
+  if (!has_table_) statements.push_back(create_commit_table());
+  statements.push_back(
+      {fmt::format("INSERT OR REPLACE INTO {} VALUES ($1, $2, $3) RETURNING number", commit_table),
+       {number_ ? Datum::of_integer(*number_) : Datum(), Datum::of_text(mark_.id),
+        Datum::of_text(Vault(mark_.key).seal(compress_zstd(answer), mark_.id))}});
+  return statements;
+}
+
+std::function<void()> CommitRow::after_commit(const Rows& written) const {
+  tracking_->has_table = true;
+  return [tracking = tracking_, number = integer_member(written.parse().at(0), "number")] {
     tracking->free_rows.push_back(number);
   };
+}
+
+void CommitRow::after_rollback() const {
+  // The failure may have been that a user has dropped the table.
+  tracking_->has_table = false;
+  if (number_) tracking_->free_rows.push_back(*number_);
 }
 
 Task<Result<CommitStatus>> find_commit(SqlDatabase& database, CommitMark mark) {

@@ -17,8 +17,10 @@ struct CommitMark {
   std::string id;
   std::string server;  // changes when PostgreSQL crashes or fails over
   std::string answer;  // what the transaction gave, unless the database keeps that
+  // The database keeps it sealed with this, since it may hold rows that have been deleted.
+  std::string key;
 
-  EASEL_MEMBERS(connection, id, server, answer)
+  EASEL_MEMBERS(connection, id, server, answer, key)
 };
 
 struct CommitStatus {
@@ -35,9 +37,24 @@ Task<Result<bool>> can_mark_commits(SqlSession& session);
 // For PostgreSQL. Nothing if the open transaction has not written, unless `is_needed`.
 Task<Result<std::optional<CommitMark>>> mark_of_transaction(SqlSession& session, bool is_needed);
 
-// For SQLite. It gives what to call once the row is no longer needed.
-Task<Result<std::function<void()>>> write_commit_row(SqlSession& session, std::string id,
-                                                     std::string answer);
+// For SQLite: the row that one transaction writes. Rows are used again, so the table holds about as
+// many as there are writes at one time.
+class CommitRow {
+ public:
+  CommitRow(const SqlDatabase& database, CommitMark mark);
+
+  // Any thread may call this.
+  Statements statements(const std::string& answer) const;
+  // `written` is what those have returned. It gives what to call once the row is no longer needed.
+  std::function<void()> after_commit(const Rows& written) const;
+  void after_rollback() const;
+
+ private:
+  std::shared_ptr<SqlDatabase::CommitTracking> tracking_;
+  CommitMark mark_;
+  bool has_table_;
+  std::optional<std::int64_t> number_;
+};
 
 // It waits for a transaction that is still in progress. It fails if the database cannot be asked.
 Task<Result<CommitStatus>> find_commit(SqlDatabase& database, CommitMark mark);

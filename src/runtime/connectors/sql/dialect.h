@@ -75,6 +75,8 @@ class Dialect {
   virtual std::string begin(std::string_view isolation) const = 0;
   // True if it numbers its transactions, and can say later what became of one.
   virtual bool tracks_transactions() const = 0;
+  // True where one writer works at a time, so that writes gain by sharing a commit.
+  virtual bool shares_commits() const { return false; }
   virtual Holds holds(const Column& column) const = 0;
   // The column as it is to be taken where the other side of a comparison is a time.
   virtual Column as_time(const Column& column) const = 0;

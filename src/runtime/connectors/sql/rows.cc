@@ -5,6 +5,11 @@
 
 namespace easel {
 
+void Rows::append(Rows more) {
+  std::ranges::move(more.objects, std::back_inserter(objects));
+  typed_columns.merge(more.typed_columns);
+}
+
 std::string Rows::to_list() const { return "[" + join(objects, ",") + "]"; }
 
 Json Rows::parse() const { return Json::parse(to_list()); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -14,6 +15,14 @@ inline constexpr const char* ends_the_transaction = "2D000";  // a procedure tha
 inline constexpr const char* read_only = "25006";
 }  // namespace sql_state
 
+// What SQLite's last_insert_rowid() and changes() give.
+struct LastWrite {
+  std::int64_t row_id = 0;
+  std::int64_t changes = 0;
+
+  EASEL_MEMBERS(row_id, changes)
+};
+
 struct Statement {
   std::string sql;  // with $1, $2 and so on
   std::vector<Datum> values;
@@ -25,12 +34,17 @@ struct Statement {
   bool has_handwritten_part = false;
   // For SQLite: if it would write, it fails with the state `read_only` instead.
   bool may_only_read = false;
+  // For SQLite: what it is to see in place of the connection's own. It then gives the new one.
+  std::optional<LastWrite> last_write;
 
   bool may_change_session() const { return is_handwritten || has_handwritten_part; }
 };
 
+using Statements = std::vector<Statement>;
+
 // What a statement returned, as JSON text, so that it can reach a reply without being parsed.
 struct Rows {
+  void append(Rows more);
   std::string to_list() const;
   // For the statements that Easel asks for its own needs.
   Json parse() const;
@@ -39,8 +53,9 @@ struct Rows {
   std::vector<std::string> cursors;  // for each row, a list of its cursor columns
   // Those that scripts see as dates or as bytes. In JSON they look as a Date and a Buffer do.
   std::set<std::string> typed_columns;
+  std::optional<LastWrite> last_write;
 
-  EASEL_MEMBERS(objects, cursors, typed_columns)
+  EASEL_MEMBERS(objects, cursors, typed_columns, last_write)
 };
 
 // Writes the rows of one result. A driver gives each cell as JSON. Columns that share a name must

@@ -18,6 +18,12 @@ TableInfo read_table(const Json& columns) {
   return table;
 }
 
+// The C libraries would read the statement only up to a NUL.
+Result<> check_text(const Statement& statement) {
+  return statement.sql.contains('\0') ? fail("a name or the SQL holds a NUL character")
+                                      : Result<>();
+}
+
 Task<Result<Rows>> holding(Semaphore::Permit permit, Task<Result<Rows>> work) {
   const Semaphore::Permit held = std::move(permit);
   co_return co_await work;
@@ -77,8 +83,7 @@ Task<Result<Rows>> SqlSession::run_one(Statement statement) {
 }
 
 Task<Result<Rows>> SqlSession::run_locked(Statement statement) {
-  // The C libraries would read the statement only up to a NUL.
-  if (statement.sql.contains('\0')) co_return fail("a name or the SQL holds a NUL character");
+  CO_TRY(check_text(statement));
   if (lease_ && (*lease_)->is_busy_or_broken())
     co_return fail("an earlier query on this connection was cancelled");
   if (!lease_) lease_.emplace(CO_TRY(co_await database_.pool_.acquire()));
@@ -87,11 +92,8 @@ Task<Result<Rows>> SqlSession::run_locked(Statement statement) {
 
 Task<Result<Rows>> SqlSession::run_each(std::vector<Statement> statements) {
   Rows all;
-  for (Statement& statement : statements) {
-    Rows rows = CO_TRY(co_await run_one(std::move(statement)));
-    std::ranges::move(rows.objects, std::back_inserter(all.objects));
-    all.typed_columns.merge(rows.typed_columns);
-  }
+  for (Statement& statement : statements)
+    all.append(CO_TRY(co_await run_one(std::move(statement))));
   co_return all;
 }
 
@@ -101,6 +103,17 @@ Task<Result<Rows>> SqlSession::run_together(std::vector<Statement> statements) {
   Rows all = CO_TRY(co_await with_lock(run_each(std::move(statements))));
   if (needs_transaction) CO_TRY(co_await commit());
   co_return all;
+}
+
+Task<Result<Rows>> SqlSession::write_in_group(std::shared_ptr<GroupedWrite> write) {
+  for (const Statement& statement : write->statements) CO_TRY(check_text(statement));
+  lease_.reset();  // the group may need this very connection
+  Result<Rows> rows = co_await within(database_.loop_, database_.query_timeout_, "the query",
+                                      database_.write_in_group(write));
+  if (rows) co_return rows;
+  database_.tables_.clear();
+  if (!write->may_be_committed) rows.error().may_have_happened = false;
+  co_return rows;
 }
 
 Task<Result<std::shared_ptr<const TableInfo>>> SqlSession::table(std::string name) {

@@ -19,6 +19,8 @@ class SqlSession {
   Task<Result<Rows>> run(Statement statement);
   // All of them or none, with their rows joined.
   Task<Result<Rows>> run_together(std::vector<Statement> statements);
+  // The same, outside any transaction, where the dialect shares commits.
+  Task<Result<Rows>> write_in_group(std::shared_ptr<GroupedWrite> write);
   Task<Result<std::shared_ptr<const TableInfo>>> table(std::string name);
 
   // After a statement of the transaction has failed, so do all later ones and the commit. That is
@@ -33,6 +35,7 @@ class SqlSession {
   // True also after a handwritten BEGIN.
   bool is_in_transaction() const { return lease_ && (*lease_)->is_in_transaction(); }
 
+  bool may_have_written() const { return lease_ && (*lease_)->may_have_written(); }
   bool has_had_a_transaction() const { return has_had_a_transaction_; }
   // Waits for the statements that have been asked for.
   Task<> settle();

@@ -80,8 +80,9 @@ std::span<Record> next_batch(std::span<Record> records) {
 
 }  // namespace
 
-Task<Result<Rows>> insert_rows(SqlSession& session, std::string table, std::vector<Record> records,
-                               std::optional<OnConflict> on_conflict) {
+Task<Result<Statements>> prepare_insert(SqlSession& session, std::string table,
+                                        std::vector<Record> records,
+                                        std::optional<OnConflict> on_conflict) {
   const auto info = CO_TRY(co_await session.table(table));
   std::vector<Statement> statements;
   for (std::span<Record> rest = records; !rest.empty();) {
@@ -90,12 +91,12 @@ Task<Result<Rows>> insert_rows(SqlSession& session, std::string table, std::vect
         CO_TRY(insert_statement({session.dialect(), table, *info}, *info, batch, on_conflict)));
     rest = rest.subspan(batch.size());
   }
-  co_return co_await session.run_together(std::move(statements));
+  co_return statements;
 }
 
-Task<Result<Rows>> update_rows(SqlSession& session, std::string table, Filters filters,
-                               Record changes) {
-  if (changes.empty()) co_return Rows();
+Task<Result<Statements>> prepare_update(SqlSession& session, std::string table, Filters filters,
+                                        Record changes) {
+  if (changes.empty()) co_return Statements();
   const auto info = CO_TRY(co_await session.table(table));
   SqlWriter writer(session.dialect(), table, *info);
   std::vector<std::string> updates;
@@ -114,17 +115,17 @@ Task<Result<Rows>> update_rows(SqlSession& session, std::string table, Filters f
   }
   std::string condition = CO_TRY(writer.condition(filters));
   if (!differences.empty()) condition += fmt::format(" AND ({})", join(differences, " OR "));
-  co_return co_await session.run(
-      writer.finish(fmt::format("UPDATE {} SET {} WHERE {} RETURNING *", quote_table(table),
-                                join(updates, ", "), condition)));
+  co_return Statements(
+      1, writer.finish(fmt::format("UPDATE {} SET {} WHERE {} RETURNING *", quote_table(table),
+                                   join(updates, ", "), condition)));
 }
 
-Task<Result<Rows>> delete_rows(SqlSession& session, std::string table, Filters filters) {
+Task<Result<Statements>> prepare_delete(SqlSession& session, std::string table, Filters filters) {
   const auto info = CO_TRY(co_await session.table(table));
   SqlWriter writer(session.dialect(), table, *info);
   const std::string condition = CO_TRY(writer.condition(filters));
-  co_return co_await session.run(writer.finish(
-      fmt::format("DELETE FROM {} WHERE {} RETURNING *", quote_table(table), condition)));
+  co_return Statements(1, writer.finish(fmt::format("DELETE FROM {} WHERE {} RETURNING *",
+                                                    quote_table(table), condition)));
 }
 
 }  // namespace easel

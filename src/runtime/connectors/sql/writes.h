@@ -5,14 +5,14 @@
 
 namespace easel {
 
-// Each gives the rows that it wrote or removed.
+// Each gives statements to be run together, which return the rows that they write or remove.
 
-// All of the records or none.
-Task<Result<Rows>> insert_rows(SqlSession& session, std::string table, std::vector<Record> records,
-                               std::optional<OnConflict> on_conflict);
+Task<Result<Statements>> prepare_insert(SqlSession& session, std::string table,
+                                        std::vector<Record> records,
+                                        std::optional<OnConflict> on_conflict);
 // Leaves out the rows that have the values already, where the table has a primary key.
-Task<Result<Rows>> update_rows(SqlSession& session, std::string table, Filters filters,
-                               Record changes);
-Task<Result<Rows>> delete_rows(SqlSession& session, std::string table, Filters filters);
+Task<Result<Statements>> prepare_update(SqlSession& session, std::string table, Filters filters,
+                                        Record changes);
+Task<Result<Statements>> prepare_delete(SqlSession& session, std::string table, Filters filters);
 
 }  // namespace easel

@@ -1,4 +1,5 @@
 #include "runtime/connectors/sql/database.h"
+#include "runtime/connectors/sqlite/group_commit.h"
 #include "runtime/connectors/sqlite/sqlite_dialect.h"
 #include "runtime/connectors/sqlite/sqlite_thread.h"
 #include "runtime/connectors/variant.h"
@@ -12,21 +13,23 @@ class SqliteConnection : public SqlConnection {
       : thread_(loop, std::move(path), "PRAGMA synchronous = FULL") {}
 
   Task<Result<Rows>> run(Statement statement) override {
-    is_running_ = true;
-    Outcome outcome = CO_TRY(co_await thread_.run<Outcome>(
-        [statement = std::move(statement)](const SqliteThread::Access& access) {
-          Result<Rows> rows = access.file.run(statement, access.abandoned);
-          return Outcome{std::move(rows), access.file.is_in_transaction(),
-                         access.file.has_session_state()};
-        }));
-    is_running_ = false;
-    is_in_transaction_ = outcome.is_in_transaction;
-    has_session_state_ = outcome.has_session_state;
-    co_return std::move(outcome.rows);
+    return on_thread([statement = std::move(statement)](const SqliteThread::Access& access) {
+      return access.file.run(statement, access.abandoned);
+    });
+  }
+
+  Task<Result<>> run_group(WriteGroup group) override {
+    auto job = [group = std::move(group)](const SqliteThread::Access& access) {
+      commit_group(access.file, group);
+      return Result<Rows>();
+    };
+    CO_TRY(co_await on_thread(std::move(job)));
+    co_return Result<>();
   }
 
   bool is_busy_or_broken() const override { return is_running_; }
   bool is_in_transaction() const override { return is_in_transaction_; }
+  bool may_have_written() const override { return holds_write_lock_; }
   // A new connection is cheap, so one with state is closed instead of reset.
   bool is_alive() override { return !has_session_state_; }
   void reset() override {}
@@ -36,12 +39,30 @@ class SqliteConnection : public SqlConnection {
     Result<Rows> rows;
     bool is_in_transaction;
     bool has_session_state;
+    bool holds_write_lock;
   };
+
+  template <class Job>
+  Task<Result<Rows>> on_thread(Job job) {
+    is_running_ = true;
+    Outcome outcome = CO_TRY(
+        co_await thread_.run<Outcome>([job = std::move(job)](const SqliteThread::Access& access) {
+          Result<Rows> rows = job(access);
+          return Outcome{std::move(rows), access.file.is_in_transaction(),
+                         access.file.has_session_state(), access.file.holds_write_lock()};
+        }));
+    is_running_ = false;
+    is_in_transaction_ = outcome.is_in_transaction;
+    has_session_state_ = outcome.has_session_state;
+    holds_write_lock_ = outcome.holds_write_lock;
+    co_return std::move(outcome.rows);
+  }
 
   SqliteThread thread_;
   bool is_running_ = false;
   bool is_in_transaction_ = false;
   bool has_session_state_ = false;
+  bool holds_write_lock_ = false;
 };
 
 std::unique_ptr<Connector> make(EventLoop& loop, const Json& settings) {

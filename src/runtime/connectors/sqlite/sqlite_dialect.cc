@@ -16,6 +16,7 @@ class SqliteDialect : public Dialect {
   std::string begin(std::string_view) const override { return "BEGIN IMMEDIATE"; }
 
   bool tracks_transactions() const override { return false; }
+  bool shares_commits() const override { return true; }
 
   Holds holds(const Column& column) const override {
     const DeclaredType type(column.type);

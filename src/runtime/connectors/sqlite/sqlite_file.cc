@@ -57,7 +57,12 @@ Result<Rows> SqliteFile::run(const Statement& statement, HelperThread::Abandoned
   abandoned_ = &abandoned;
   const Result<> opened = connection_ ? Result<>() : open();
   if (!opened) connection_.reset();
-  Result<Rows> rows = opened ? run_open(statement) : Failure(opened.error());
+  Result<Rows> rows;
+  if (!opened) {
+    rows = Failure(opened.error());
+  } else {
+    rows = statement.last_write ? run_after(*statement.last_write, statement) : run_open(statement);
+  }
   if (!is_in_transaction() && has_write_lock_) {
     has_write_lock_ = false;
     flock(lock_file_.get(), LOCK_UN);
@@ -90,6 +95,13 @@ Result<> SqliteFile::open() {
   sqlite3_progress_handler(handle, steps_between_checks, should_stop, this);
   sqlite3_set_authorizer(handle, authorise, this);
   add_functions(handle);
+  // SQLite's own cannot be set.
+  const auto give_changes = [](sqlite3_context* context, int /*count*/,
+                               sqlite3_value** /*arguments*/) {
+    sqlite3_result_int64(context, static_cast<SqliteFile*>(sqlite3_user_data(context))->changes());
+  };
+  sqlite3_create_function(handle, "changes", 0, SQLITE_UTF8 | SQLITE_INNOCUOUS, this, give_changes,
+                          nullptr, nullptr);
 
   // A reader should not wait for a writer, so the lock is taken only where the mode has to change.
   if (TRY(run_script("SELECT * FROM pragma_journal_mode WHERE journal_mode = 'wal'", false))
@@ -99,6 +111,19 @@ Result<> SqliteFile::open() {
   }
   TRY(run_script("PRAGMA foreign_keys = ON; " + setup_, false));
   return {};
+}
+
+Result<Rows> SqliteFile::run_after(const LastWrite& last, const Statement& statement) {
+  sqlite3_set_last_insert_rowid(connection_->handle(), last.row_id);
+  given_changes_ = last.changes;
+  Result<Rows> rows = run_open(statement);
+  if (rows) rows->last_write = {sqlite3_last_insert_rowid(connection_->handle()), changes()};
+  given_changes_.reset();
+  return rows;
+}
+
+std::int64_t SqliteFile::changes() const {
+  return given_changes_.value_or(sqlite3_changes64(connection_->handle()));
 }
 
 Result<Rows> SqliteFile::run_open(const Statement& statement) {
@@ -157,6 +182,7 @@ Result<Rows> SqliteFile::execute(const Prepared& prepared, const Statement& stat
   if (!prepared.statement.only_reads()) TRY(take_write_lock());
 
   Result<bool> has_row = prepared.statement.step();
+  if (!prepared.written_table.empty()) given_changes_.reset();
   if (has_row == false) return Rows();
   RowReader reader(handle, prepared.written_table, statement);
   for (; has_row == true; has_row = prepared.statement.step()) TRY(reader.read_row());

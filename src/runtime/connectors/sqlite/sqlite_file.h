@@ -23,6 +23,7 @@ class SqliteFile {
 
   Result<Rows> run(const Statement& statement, HelperThread::Abandoned abandoned);
   bool is_in_transaction() const;
+  bool holds_write_lock() const { return has_write_lock_; }
   // True once SQL has left something on the connection, such as a temporary table.
   bool has_session_state() const { return has_session_state_; }
 
@@ -42,6 +43,8 @@ class SqliteFile {
   // Takes the first statement off `sql`. Its handle is null if there is none.
   Result<Prepared> prepare(std::string_view& sql, bool is_handwritten);
   Result<Rows> execute(const Prepared& prepared, const Statement& statement);
+  Result<Rows> run_after(const LastWrite& last, const Statement& statement);
+  std::int64_t changes() const;
   Result<> take_write_lock();
   // SQLite says only "not authorized" where the authoriser knows why.
   Failure explain(const Error& error) const;
@@ -58,6 +61,8 @@ class SqliteFile {
   std::optional<SqliteConnection> connection_;
   std::unordered_map<std::string, Prepared> prepared_;
   const std::atomic<bool>* abandoned_ = nullptr;
+  // Of a statement's `last_write`, until that statement writes.
+  std::optional<std::int64_t> given_changes_;
   // For authorise(), while a statement is being prepared.
   bool is_handwritten_ = false;
   bool is_migrating_ = false;

@@ -17,7 +17,8 @@ Json describe(const Project& project) {
 }
 
 Result<> take_arguments(const Call& call, Project& project) {
-  if (call.has("name")) project.name = call.text("name");
+  if (call.has("name")) project.name = trim(call.text("name"));
+  if (project.name.empty()) return invalid_field("name", "must not be blank");
   if (call.has("description")) project.description = call.text("description");
   if (call.has("subdomain")) project.subdomain = call.text("subdomain");
   if (call.has("hidden")) project.is_hidden = call.flag("hidden");

@@ -1,4 +1,5 @@
 #include "supervisor/tools/approvals/approvals.h"
+#include "supervisor/tools/releases/evidence.h"
 #include "supervisor/tools/result_schemas.h"
 
 namespace easel {
@@ -45,7 +46,9 @@ Schema approval_schema() {
               schema::object({required("kind", schema::item_kind()), optional("id", schema::text()),
                               required("name", schema::text())}),
               "What a gate's run runs, or the item that a change concerns."),
+          optional("project", schema::id_and_name()),
           // Of a gate.
+          optional("label", schema::text(), "Its block's name."),
           optional("runId", schema::text()),
           optional("key", schema::text()),
           optional("env", schema::environment()),
@@ -56,11 +59,7 @@ Schema approval_schema() {
           optional("release", release_schema()),
           optional("diff", schema::diff()),
           optional("gates", schema::gate_outcomes()),
-          optional("migrations",
-                   schema::list(schema::titled(
-                       "PendingMigration", schema::object({required("integration", schema::text()),
-                                                           required("name", schema::text()),
-                                                           required("sql", schema::text())})))),
+          optional("migrations", pending_migrations_schema()),
           optional("suites", schema::list(suite_change_schema())),
           // Once it is settled.
           optional("decidedBy", schema::text()),
@@ -74,7 +73,7 @@ Schema approval_schema() {
 
 std::vector<Tool> approval_tools() {
   std::vector<std::string> statuses(Approval::status_names.begin(), Approval::status_names.end());
-  statuses.emplace_back("all");
+  statuses.insert(statuses.end(), {"settled", "all"});
   return {
       {.name = "list_approvals",
        .description = "List the gates and changes that wait for a person's decision, newest first.",

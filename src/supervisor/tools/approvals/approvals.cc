@@ -48,6 +48,9 @@ Json describe(Store& store, const Approval& approval, const Token& reader) {
                          {"env", approval.environment},
                          {"editable", approval.is_editable()}});
   }
+  if (const std::optional<Project> project = store.projects.find(approval.project_id))
+    json["project"] = {{"id", project->id}, {"name", project->name}};
+  if (!approval.gate.label.empty()) json["label"] = approval.gate.label;
   if (shows_values && !approval.gate.context.empty()) json["context"] = approval.gate.context;
   if (approval.change.evidence.is_object()) merge_members(json, approval.change.evidence);
   if (!approval.decided_by.empty())

@@ -55,7 +55,7 @@ Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(nu
 Json version_state(Store& store, const Item& item) {
   return {{"headVersionNumber", number_or_null(item.head_version)},
           {"prodVersionNumber", number_or_null(item.live_version)},
-          {"uncommitted", is_uncommitted(store, item)}};
+          {"uncommitted", is_uncommitted(store, item, Moves::are_ignored)}};
 }
 
 }  // namespace
@@ -77,14 +77,19 @@ Result<Json> list_items(const Call& call, Kind kind, const std::vector<const cha
   return rows;
 }
 
-bool is_uncommitted(Store& store, const Item& item) {
+bool is_uncommitted(Store& store, const Item& item, Moves moves) {
   const std::optional<Version> head = store.versions.find(item.id, item.head_version);
   if (!head || !same_json(head->settings.json(), item.settings.json())) return true;
   if (head->revision == item.revision) return false;
   // A key counter that has advanced for blocks that were removed again is no change.
   Canvas committed = store.canvas_of(*head);
-  const Canvas working = store.working_copy(item);
+  Canvas working = store.working_copy(item);
   committed.reserve_keys_of(working);
+  if (moves == Moves::are_ignored) {
+    for (Canvas* canvas : {&committed, &working}) {
+      for (Block& block : canvas->blocks) block.position = {};
+    }
+  }
   return !same_json(committed.json(), working.json());
 }
 

@@ -40,8 +40,10 @@ Review review_item_deletion(const ItemType& type, const Call& call);
 // its name and the fields or settings that `columns` names.
 Result<Json> list_items(const Call& call, Kind kind, const std::vector<const char*>& columns);
 
-// True if the working copy differs from the newest version.
-bool is_uncommitted(Store& store, const Item& item);
+// True if the working copy differs from the newest version. Moves can be committed, but are not
+// shown as a change that waits for its release.
+enum class Moves { count, are_ignored };
+bool is_uncommitted(Store& store, const Item& item, Moves moves = Moves::count);
 
 // For messages: route "Sign up".
 std::string mention(const Item& item);

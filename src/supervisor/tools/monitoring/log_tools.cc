@@ -14,6 +14,7 @@ Schema entry_schema() {
                                         required("message", schema::text()),
                                         required("detail", schema::any_object()),
                                         required("updatedAt", schema::text()),
+                                        optional("env", schema::environment()),
                                     }));
 }
 
@@ -28,6 +29,8 @@ std::vector<Tool> log_tools() {
                      optional("level", schema::choice_of(log::level_names)),
                      optional("type", schema::choice({"compile", "runtime", "ephemeral"})),
                      optional("resourceId", schema::text()),
+                     optional("id", schema::text().between(1, 200),
+                              "A run's or a request's, in either environment."),
                      optional("limit", schema::integer().between(1, 200)).defaults_to(50)},
        .result = schema::list(entry_schema()),
        .run = get_system_logs,

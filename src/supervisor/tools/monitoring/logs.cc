@@ -16,14 +16,16 @@ Json describe(const Call& call, const SystemLog& entry) {
       message = detail.contains("kind") ? text_member(detail, "kind") : "Error";
   }
   detail.erase("kind");
-  return {{"resourceType", entry.resource_type},
-          {"resourceId", entry.resource_id},
-          {"resourceName", item ? Json(item->name) : Json()},
-          {"level", entry.level},
-          {"type", entry.type},
-          {"message", std::move(message)},
-          {"detail", std::move(detail)},
-          {"updatedAt", to_iso(entry.updated_at)}};
+  Json shown = {{"resourceType", entry.resource_type},
+                {"resourceId", entry.resource_id},
+                {"resourceName", item ? Json(item->name) : Json()},
+                {"level", entry.level},
+                {"type", entry.type},
+                {"message", std::move(message)},
+                {"detail", std::move(detail)},
+                {"updatedAt", to_iso(entry.updated_at)}};
+  if (!entry.environment.empty()) shown["env"] = entry.environment;
+  return shown;
 }
 
 }  // namespace
@@ -41,9 +43,18 @@ Result<Json> get_system_logs(const Call& call) {
                          .level = call.text("level"),
                          .resource_id = call.text("resourceId"),
                          .owner_id = call.caller.id};
+  SystemLogs& logs = call.store().logs;
   Json entries = Json::array();
-  for (const SystemLog& entry : call.store().logs.newest(filter, call.integer("limit")))
-    entries.push_back(describe(call, entry));
+  for (const SystemLog& entry : call.has("id")
+                                    ? logs.with_id(filter, call.text("id"), call.integer("limit"))
+                                    : logs.newest(filter, call.integer("limit"))) {
+    Json shown = describe(call, entry);
+    // An id that is withheld from the caller must not be found by guessing either.
+    const Json& detail = shown.at("detail");
+    if (!call.has("id") || member(detail, "runId") == call["id"] ||
+        member(detail, "requestId") == call["id"])
+      entries.push_back(std::move(shown));
+  }
   return entries;
 }
 

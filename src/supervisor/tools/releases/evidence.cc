@@ -8,6 +8,7 @@
 #include "supervisor/tools/items/items.h"
 #include "supervisor/tools/items/route_paths.h"
 #include "supervisor/tools/releases/test_gates.h"
+#include "supervisor/tools/result_schemas.h"
 
 namespace easel {
 namespace {
@@ -77,19 +78,6 @@ Json suite_changes(Session& session, const std::vector<Item>& affected) {
   return changes;
 }
 
-Json migration_list(const std::vector<MigrationPlan>& plans) {
-  Json list = Json::array();
-  for (const auto& [integration, migrations] : plans) {
-    for (const Migration& migration : migrations) {
-      if (!migration.is_in_production)
-        list.push_back({{"integration", integration.name},
-                        {"name", migration.name},
-                        {"sql", script_for(integration, migration)}});
-    }
-  }
-  return list;
-}
-
 // Users' text is indented, so that none of its lines can pass for one of the server's.
 std::string indented(std::string_view text) {
   return "\n    " + replace_all(replace_all(text, "\r", ""), "\n", "\n    ");
@@ -130,6 +118,26 @@ Json version_mark(const std::optional<Version>& version) {
 }
 
 }  // namespace
+
+Json migration_list(const std::vector<MigrationPlan>& plans) {
+  Json list = Json::array();
+  for (const auto& [integration, migrations] : plans) {
+    for (const Migration& migration : migrations) {
+      if (!migration.is_in_production)
+        list.push_back({{"integration", integration.name},
+                        {"name", migration.name},
+                        {"sql", script_for(integration, migration)}});
+    }
+  }
+  return list;
+}
+
+Schema pending_migrations_schema() {
+  return schema::list(schema::titled(
+      "PendingMigration",
+      schema::object({required("integration", schema::text()), required("name", schema::text()),
+                      required("sql", schema::text())})));
+}
 
 Change describe_proposal(const Call& call, const Proposal& proposal) {
   const std::vector<Item> affected = affected_items(call.store(), proposal.item);

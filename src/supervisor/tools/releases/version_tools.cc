@@ -1,3 +1,4 @@
+#include "supervisor/tools/releases/evidence.h"
 #include "supervisor/tools/releases/versions.h"
 #include "supervisor/tools/result_schemas.h"
 
@@ -45,7 +46,9 @@ std::vector<Tool> version_tools() {
                      optional("blocks", schema::list(schema::text())),
                      optional("layout", schema::boolean()).hidden(), format_argument()},
        .result = schema::extended(
-           schema::extended(version_schema(), {required("settings", schema::any_object())}),
+           schema::extended(version_schema(), {required("settings", schema::any_object()),
+                                               optional("migrations", pending_migrations_schema(),
+                                                        "What promoting it would run.")}),
            schema::canvas_view().fields),
        .run = get_version},
       {.name = "diff_versions",

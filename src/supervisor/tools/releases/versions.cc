@@ -8,6 +8,8 @@
 #include "supervisor/tools/items/items.h"
 #include "supervisor/tools/items/middlewares.h"
 #include "supervisor/tools/items/route_paths.h"
+#include "supervisor/tools/releases/evidence.h"
+#include "supervisor/tools/releases/needs.h"
 #include "supervisor/tools/releases/proposal.h"
 
 namespace easel {
@@ -118,7 +120,7 @@ Result<Json> list_versions(const Call& call) {
   Json versions = Json::array();
   for (const Version& version : call.store().versions.of_item(item.id))
     versions.push_back(describe(item, version));
-  return Json{{"uncommitted", is_uncommitted(call.store(), item)},
+  return Json{{"uncommitted", is_uncommitted(call.store(), item, Moves::are_ignored)},
               {"versions", std::move(versions)}};
 }
 
@@ -128,6 +130,11 @@ Result<Json> get_version(const Call& call) {
 
   Json result = describe(item, version);
   result["settings"] = version.settings.json();
+  if (call.caller.role >= Role::creator) {
+    Json migrations = migration_list(
+        pending_migrations(call.store(), item, find_needs(call.session, item, version)));
+    if (!migrations.empty()) result["migrations"] = std::move(migrations);
+  }
   merge_members(result, TRY(view_canvas(call.store().canvas_of(version),
                                         call.session.checker().catalog(item.project_id),
                                         view_options(call))));

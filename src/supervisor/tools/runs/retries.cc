@@ -88,6 +88,7 @@ Result<RunRecord> create_retry_of(const Call& call, RunStates& states,
   const bool resumes = mode == "resume";
   RunStart start = TRY(store.journals.start(source));
   start.rerun = json_to<std::vector<std::string>>(member(call.arguments(), "rerun"));
+  start.repeats_doubts = resumes && latest.doubts > 0;
   if (!resumes || start.origin_id.empty()) start.origin_id = resumes ? source.id : "";
 
   const std::int64_t generation = resumes ? latest.generation + 1 : 0;

@@ -80,6 +80,8 @@ Schema run_row_schema() {
           required("startedAt", schema::text().or_null()),
           required("endedAt", schema::text().or_null()),
           optional("wakeAt", schema::text()),
+          optional("queuedFor", schema::choice({"concurrency", "trigger", "node", "worker"})),
+          optional("nodeLabel", schema::text()),
           optional("error", schema::text()),
           optional("retry_of", schema::text()),
           optional("retry_mode", schema::choice({"original", "current", "resume"})),

@@ -21,11 +21,14 @@ Schema summary_schema() {
 Schema row_schema() {
   return schema::titled(
       "Suite",
-      schema::extended(summary_schema(),
-                       {required("lastRun", schema::object({required("runId", schema::text()),
-                                                            required("status", schema::text()),
-                                                            required("createdAt", schema::text())})
-                                                .or_null())}));
+      schema::extended(
+          summary_schema(),
+          {required(
+              "lastRun",
+              schema::object({required("runId", schema::text()), required("status", schema::text()),
+                              optional("revision", schema::integer(), "Of its target, as it ran."),
+                              required("createdAt", schema::text())})
+                  .or_null())}));
 }
 
 Schema suite_schema() {

@@ -51,6 +51,7 @@ Result<Json> last_run_of(const Call& call, const TestSuite& suite) {
   Json last = {{"runId", run.run_id}, {"status", "running"}, {"createdAt", to_iso(run.created_at)}};
   if (run.result) {
     last["status"] = json_of(run.result->status);
+    last["revision"] = run.result->revision;
   } else if (TRY(BackgroundJobs::was_interrupted(call.session, run.run_id))) {
     last["status"] = "failed";
   }

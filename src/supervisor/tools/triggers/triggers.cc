@@ -115,10 +115,8 @@ Json next_firings(Store& store, const Trigger& trigger) {
   return times;
 }
 
-// The next times of its schedule, whether it is on or not.
-Json upcoming_times(const Trigger& trigger) {
+Json upcoming_times(const Schedule& schedule) {
   constexpr std::size_t count = 3;
-  const auto schedule = schedule_of(trigger).value();
   Json times = Json::array();
   for (auto next = schedule.next_after(wall_time()); next && times.size() < count;
        next = schedule.next_after(*next))
@@ -180,8 +178,14 @@ Result<Json> get_trigger(const Call& call) {
     result["heldUp"] = std::move(reasons);
   if (trigger.type() != "schedule") return result;
   result["nextAt"] = next_firings(call.store(), trigger);
-  result["upcoming"] = upcoming_times(trigger);
+  result["upcoming"] = upcoming_times(schedule_of(trigger).value());
   return result;
+}
+
+Result<Json> preview_schedule(const Call& call) {
+  const Schedule schedule =
+      TRY(Schedule::parse(call.text("schedule"), call.text("timezone"), {wall_time(), 0}));
+  return Json{{"upcoming", upcoming_times(schedule)}};
 }
 
 Result<Json> list_triggers(const Call& call) {

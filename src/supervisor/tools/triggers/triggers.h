@@ -9,6 +9,7 @@ namespace easel {
 Task<Result<Json>> save_trigger(const AsyncCall& call);
 Review review_trigger_save(const Call& call);
 Result<Json> get_trigger(const Call& call);
+Result<Json> preview_schedule(const Call& call);
 Result<Json> list_triggers(const Call& call);
 Result<Json> delete_trigger(const Call& call);
 Review review_trigger_deletion(const Call& call);
