@@ -68,15 +68,14 @@ test("50 runs that each map 5,000 rows all end, and each POSTs once", async () =
 });
 
 test("more slow runs of one workflow than there are slots hold up no other", async (t) => {
-  // Only a single server keeps a share of its slots for each workflow.
-  const single = await startEasel({ alone: true });
-  t.after(() => single.stop());
-  const own = new Runs(single);
+  const server = await startEasel();
+  t.after(() => server.stop());
+  const own = new Runs(server);
   const pause = endpoint({ hold: EVERY });
-  const slow = await workflowOf(single, [pause.read()]);
+  const slow = await workflowOf(server, [pause.read()]);
   const started = await Promise.all(range(300).map(() => own.start(slow)));
   await pause.reached(256);
-  await own.startUntil(await workflowOf(single, [returns("1")]), "succeeded");
+  await own.startUntil(await workflowOf(server, [returns("1")]), "succeeded");
   assert.deepEqual(await own.of(slow, { status: "failed" }), []);
   pause.release();
   await pause.reached(300);

@@ -1,0 +1,38 @@
+// An event is sent once, so a resume keeps one that came, whatever was edited.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { update } from "../support/canvas-ops.js";
+import { returns, throws } from "../support/chains.js";
+import { editCanvas, startEasel } from "../support/index.js";
+import { uniqueName } from "../support/names.js";
+import { Runs, waitForEvent, workflowOf } from "../support/runs.js";
+
+const easel = await startEasel();
+const runs = new Runs(easel);
+
+const EDITS = {
+  "its wait": update("wait_for_event_1", { timeout: 2 }),
+  "a block before its wait": update("jsrunner_1", returns("2").data),
+};
+
+for (const [edited, op] of Object.entries(EDITS)) {
+  test(`an event is kept after an edit of ${edited}`, async () => {
+    const key = uniqueName("paid");
+    const chain = [returns("1"), waitForEvent(key, { timeout: 1 }), throws("a bug")];
+    const workflow = await workflowOf(easel, chain);
+    await easel.call("send_event", { key, data: 7 });
+    const failed = await runs.failure(await runs.start(workflow), "a bug");
+    await editCanvas(easel, workflow, [op, update("jsrunner_2", returns("input").data)]);
+    assert.equal(await runs.output(await runs.retry(failed, "resume")), 7);
+  });
+}
+
+test("a wait that timed out takes the event that has come since", async () => {
+  const key = uniqueName("paid");
+  const workflow = await workflowOf(easel, [waitForEvent(key, { timeout: 1 })]);
+  const failed = await runs.failure(await runs.start(workflow), "wait_for_event_1");
+  await easel.call("send_event", { key, data: 7 });
+  assert.equal(await runs.output(await runs.retry(failed, "resume")), 7);
+});
