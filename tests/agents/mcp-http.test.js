@@ -148,7 +148,7 @@ test("annotations tell reads from calls that destroy or run something", async ()
   const destroys =
     /^(delete_|revoke_|run_|call_route|edit_canvas|(promote|rollback|checkout)_version|import_|save_migration)/;
   const reads =
-    /^(get_|list_|search_|read_|diff_|export_|validate_|whoami|kv_get|test_integration_connection)/;
+    /^(get_|list_|search_|read_|diff_|export_|validate_|preview_|whoami|kv_get|test_integration_connection)/;
   for (const { name, annotations } of await listTools(easel.adminToken)) {
     assert.equal(annotations.readOnlyHint ?? false, reads.test(name), name);
     if (destroys.test(name)) assert.equal(annotations.destructiveHint, true, name);

@@ -134,7 +134,7 @@ async function failuresOf(easel, route, ids) {
       type: "runtime",
       resourceId: route.id,
     });
-    assert.equal(entries.length, ids.length);
+    assert.equal(entries.filter(({ detail }) => ids.includes(detail.runId)).length, ids.length);
     return entries;
   });
   return ids.map((id) => {

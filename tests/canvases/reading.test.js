@@ -219,13 +219,15 @@ const BRANCHES = [
   add("rule", "sticky_note", { notes: "A rule" }),
 ];
 
-test("new blocks are placed in free space after their source, and move nothing", async () => {
+test("new blocks are placed in free space after their source, and move only what follows", async () => {
   const route = await createRoute(easel);
   const before = await positionsOn(route);
   await editCanvas(easel, route, BRANCHES);
   const after = await positionsOn(route);
   assertNoneOverlap(after);
-  assert.deepEqual({ ...after, ...before }, after);
+  assert.deepEqual({ ...after, ...before, response_1: after.response_1 }, after);
+  assert.ok(after.response_1.x > Math.max(after.jsrunner_1.x, after.jsrunner_2.x));
+  assert.equal(after.response_1.y, before.response_1.y);
   assert.ok(after.if_1.x > after.entrypoint_1.x);
   assert.ok(after.jsrunner_1.x > after.if_1.x && after.jsrunner_2.x > after.if_1.x);
 });

@@ -42,7 +42,7 @@ const CHARGES = {
     }),
   "a script": (url) =>
     repeatable(
-      script(`const headers = { "Idempotency-Key": getIdempotencyKey() };
+      script(`const headers = { "Idempotency-Key": getIdempotencyKey() + input };
         await httpClient.post("${url}", { id: input }, headers);`),
     ),
 };

@@ -70,8 +70,13 @@ function retryAfterOf({ name, response }: Thrown): string | undefined {
 const bodyCharsMax = 64 * 1024;
 
 /** Returns the status and the JSON of the body, if `httpClient` threw for an answer. */
-function answerOf({ name, response }: Thrown): { status?: unknown; body?: string } {
-  if (name !== "HttpClientError" || !response) return {};
+function answerOf({ name, response }: Thrown): {
+  status?: unknown;
+  body?: string;
+  isUnanswered?: boolean;
+} {
+  if (name !== "HttpClientError") return {};
+  if (!response) return { isUnanswered: true };
   const body = startOfJson(response.data, bodyCharsMax).slice(0, bodyCharsMax);
   return { status: response.status, body };
 }

@@ -64,6 +64,7 @@ Result<RecordingContent> read_json_recording(std::string_view stored, Timestamp 
   for (const Json& span : json.at("spans")) {
     content.steps.push_back(row_of(span, json, started_at));
     content.steps.back().index = std::ssize(content.steps) - 1;
+    content.step_starts.emplace_back(span.at(start_us).get<std::int64_t>());
   }
   for (const Json& child : member(json, "childRuns"))
     content.steps.at(integer_member(child, "parentSeq") - 1).add_details().child_run_id =

@@ -30,30 +30,31 @@ const char* outcome_of(const StepRow& step) {
   return step.status == StepStatus::cancelled ? "cancelled" : "failure";
 }
 
-Json span_of(const StepRow& step, const std::vector<StepRow>& steps) {
+Json span_of(const StepRow& step, const RecordingContent& content, Timestamp started_at) {
+  const auto end = content.step_starts.at(step.index) + step.duration;
   const StepRow::Origin& origin = step.origin.value();
-  Json span = {
-      {"seq", step.index + 1},
-      {"parentSeq", origin.parent ? Json(*origin.parent + 1) : Json()},
-      {"durationMs", in_milliseconds(step.duration)},
-      {"truncated", step.is_shortened() || origin.is_input_shortened},
-      {"blockKey", origin.key},
-      {"blockType", step.type},
-      {"blockName", origin.block_name},
-      {"path", step.path},
-      {"startedAt", to_iso(step.started_at)},
-      {"endedAt", to_iso(step.started_at + std::chrono::floor<Milliseconds>(step.duration))},
-      {"outcome", outcome_of(step)},
-      {"branch", text_or_null(step.handle)},
-      {"error", text_or_null(step.error())}};
+  Json span = {{"seq", step.index + 1},
+               {"parentSeq", origin.parent ? Json(*origin.parent + 1) : Json()},
+               {"durationMs", in_milliseconds(step.duration)},
+               {"truncated", step.is_shortened() || origin.is_input_shortened},
+               {"blockKey", origin.key},
+               {"blockType", step.type},
+               {"blockName", origin.block_name},
+               {"path", step.path},
+               {"startedAt", to_iso(step.started_at)},
+               {"endedAt", to_iso(started_at + std::chrono::round<Milliseconds>(end))},
+               {"outcome", outcome_of(step)},
+               {"branch", text_or_null(step.handle)},
+               {"error", text_or_null(step.error())}};
   add_text(span, "canvas", step.canvas);
   if (origin.is_mocked) span["mocked"] = true;
-  add_text(span, "input", origin.input_from ? steps.at(*origin.input_from).result : origin.input);
+  add_text(span, "input",
+           origin.input_from ? content.steps.at(*origin.input_from).result : origin.input);
   add_text(span, "output", step.result);
   return span;
 }
 
-Json expand(const RecordingContent& content) {
+Json expand(const RecordingContent& content, Timestamp started_at) {
   Json request = {{"query", to_object(content.query)},
                   {"params", to_object(content.params)},
                   {"headers", Headers(content.headers).to_object()}};
@@ -65,7 +66,7 @@ Json expand(const RecordingContent& content) {
   Json spans = Json::array();
   Json child_runs = Json::array();
   for (const StepRow& step : content.steps) {
-    spans.push_back(span_of(step, content.steps));
+    spans.push_back(span_of(step, content, started_at));
     if (step.details && !step.details->child_run_id.empty())
       child_runs.push_back({{"id", step.details->child_run_id}, {"parentSeq", step.index + 1}});
   }
@@ -78,7 +79,8 @@ Json expand(const RecordingContent& content) {
 
 Result<Json> expand_recording(std::string_view stored, Timestamp started_at) {
   Json recording = expand(is_json_recording(stored) ? TRY(read_json_recording(stored, started_at))
-                                                    : unpack<RecordingContent>(stored));
+                                                    : unpack<RecordingContent>(stored),
+                          started_at);
   std::vector<Json*> values = {&recording.at("metadata")};
   for (Json& span : recording.at("spans")) {
     for (const char* name : {"input", "output", "error"}) {

@@ -14,8 +14,10 @@ struct RecordingContent {
   std::string reply;
   std::string error;
   std::vector<StepRow> steps;
+  std::vector<std::chrono::microseconds>
+      step_starts;  // after the request's, more exact than a row's
 
-  EASEL_MEMBERS(query, params, headers, body, reply, error, steps)
+  EASEL_MEMBERS(query, params, headers, body, reply, error, steps, step_starts)
 };
 
 // `{metadata, spans, childRuns}`, as get_recording shows them, but with each value still a text.

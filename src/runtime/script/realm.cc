@@ -169,7 +169,8 @@ Error Realm::describe(const Value& thrown) {
           .kind = fields.contains("kind") ? text_member(fields, "kind") : "Error",
           .status = static_cast<int>(integer_member(fields, "status")),
           .body = text_member(fields, "body"),
-          .sql_state = text_member(fields, "sqlState")};
+          .sql_state = text_member(fields, "sqlState"),
+          .may_have_happened = flag_member(fields, "isUnanswered")};
 }
 
 }  // namespace easel

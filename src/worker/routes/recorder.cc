@@ -56,13 +56,12 @@ Task<Result<Next>> Recorder::perform(const Step& step) {
 StepRow Recorder::begin_row(const Step& step) {
   const bool is_on_other_canvas = step.frame.calls > 0 || !step.is_on_root_canvas();
   const Plan& plan = step.frame.plan;
-  step_starts_.push_back(Clock::now());
-  StepRow row{
-      .index = std::ssize(content_.steps),
-      .path = shorten(step.path(), limits::recorded_path_chars_max),
-      .type = step.node.type,
-      .started_at = started_at_ + std::chrono::round<Milliseconds>(step_starts_.back() - start_),
-      .status = StepStatus::cancelled};  // unless it comes to its end
+  const std::chrono::microseconds start = content_.step_starts.emplace_back(time_since(start_));
+  StepRow row{.index = std::ssize(content_.steps),
+              .path = shorten(step.path(), limits::recorded_path_chars_max),
+              .type = step.node.type,
+              .started_at = started_at_ + std::chrono::round<Milliseconds>(start),
+              .status = StepStatus::cancelled};  // unless it comes to its end
   if (is_on_other_canvas) row.canvas = scope_ == Scope::trace ? plan.title : plan.id;
   if (scope_ == Scope::trace) return row;
 
@@ -89,7 +88,7 @@ Task<Result<Next>> Recorder::record(const Step& step) {
   Result<Next> next = co_await perform(step);
 
   StepRow& row = content_.steps[index];
-  row.duration = time_since(step_starts_[index]);
+  row.duration = time_since(start_) - content_.step_starts[index];
   row.status = next ? StepStatus::succeeded : StepStatus::failed;
   if (row.origin) row.origin->is_mocked = step.is_mocked;
   if (!next) {
@@ -151,7 +150,8 @@ Recorder::Excerpt Recorder::keep_reply(Run& run, const HttpResponse& response) {
 RecordedRequest Recorder::finish(Run& run, const HttpResponse& response,
                                  const std::optional<Error>& error) {
   for (StepRow& row : content_.steps) {
-    if (row.status == StepStatus::cancelled) row.duration = time_since(step_starts_.at(row.index));
+    if (row.status == StepStatus::cancelled)
+      row.duration = time_since(start_) - content_.step_starts.at(row.index);
   }
   const std::chrono::microseconds duration = time_since(start_);
   content_.reply = keep_reply(run, response).text;

@@ -51,7 +51,7 @@ class Recorder : public Observer {
   Timestamp started_at_ = wall_time();
   Instant start_ = Clock::now();
   RecordingContent content_;
-  std::vector<Instant> step_starts_;
+
   // The output and the index of the step that has just ended, until another starts.
   std::optional<std::pair<Value, std::size_t>> last_output_;
   std::vector<std::string> logs_;

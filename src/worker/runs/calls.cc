@@ -60,7 +60,7 @@ void Calls::add(PendingCall& call) {
     const CallStart* stored = pass_.cursor.peek<CallStart>();
     if (pass_.is_live()) pass_.writer.add(CallStart{.kind = CallKind::turn});
     if (stored != nullptr) pass_.cursor.pop();
-    const PastCall* past = pass_.earlier.find_turn(pass_.checkpoints);
+    PastCall* past = pass_.earlier.find_turn(pass_.checkpoints);
     if (past != nullptr && past->answer) {
       call.match.kept = past;
       put_answer(call, {}, past->order);

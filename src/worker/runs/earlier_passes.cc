@@ -101,10 +101,12 @@ void EarlierPasses::index(PastStep& step) {
   const std::string bare_slot = bare_slot_of(step);
   if (!step.is_exact) slots_by_bare_slot_.emplace(bare_slot, step.slot);
   for (PastCall* call : step.calls) {
+    // A server may remember a refusal by its key, and a resume may have another item in that round.
+    const bool is_key_used = is_outstanding(*call) || !step.is_of_this_run;
+    if (is_key_used && !call->start.key.empty()) used_keys_.insert(call->start.key);
     if (!is_outstanding(*call)) continue;
     BlockWrites& writes = writes_of(*step.block);
     writes.by_nesting[nesting_of(bare_slot)].push_back(call);
-    if (!call->start.key.empty()) used_keys_.insert(call->start.key);
     if (call->start.kind == CallKind::commit) continue;
     writes.by_identity.emplace(call->identity(), call);
     all_writes_.emplace(call->identity(), call);
@@ -235,6 +237,25 @@ void EarlierPasses::end(const StepRecord& step) {
 EarlierPasses::Match EarlierPasses::match(StepRecord& step, const CallStart& call,
                                           bool is_repeatable) {
   if (passes_.empty()) return {};
+  if (call.kind == CallKind::begin) begin_transaction(step, call.transaction);
+  const Match found = find_match(step, call, is_repeatable);
+  if (call.transaction != 0 && call.kind != CallKind::commit && found.kept != nullptr &&
+      found.kept->is_write)
+    enclosed_writes_[slots_by_transaction_.at(call.transaction)].emplace_back(step.block,
+                                                                              found.kept);
+  return found;
+}
+
+void EarlierPasses::begin_transaction(const StepRecord& step, CallNumber number) {
+  const std::string& slot = slots_by_transaction_[number] = step.slot();
+  for (const auto& [block, write] : std::exchange(enclosed_writes_[slot], {})) {
+    write->is_taken = false;
+    writes_of(*block).by_identity.emplace(write->identity(), write);
+  }
+}
+
+EarlierPasses::Match EarlierPasses::find_match(StepRecord& step, const CallStart& call,
+                                               bool is_repeatable) {
   if (PastCall* own = step.earlier ? step.earlier->find_call(call.fingerprint) : nullptr) {
     own->is_taken = true;
     if (own->is_write) step.earlier->note_reached(*own);
@@ -320,7 +341,7 @@ const PastCall* EarlierPasses::find_unmatched_write(StepRecord& step, bool has_i
   return step.earlier->find_write_ahead(stands_in_the_way);
 }
 
-const PastCall* EarlierPasses::find_turn(std::int64_t checkpoint) const {
+PastCall* EarlierPasses::find_turn(std::int64_t checkpoint) const {
   if (turns_ == nullptr) return nullptr;
   const auto found = turns_->find(checkpoint);
   return found == turns_->end() ? nullptr : found->second;

@@ -22,7 +22,7 @@ class EarlierPasses {
   void end(const StepRecord& step);
 
   struct Match {
-    const PastCall* kept = nullptr;  // its answer is this call's
+    PastCall* kept = nullptr;  // its answer is this call's
     bool is_for_another_request = false;
     const PastCall* in_doubt = nullptr;
     // The same write, which has failed or is repeatable. So this is surely no other item's.
@@ -42,7 +42,7 @@ class EarlierPasses {
   // turns end where that one's did. `kept` is null for an answer that is new.
   void note_answer(const PastCall* kept) { turns_ = kept == nullptr ? nullptr : &kept->next_turns; }
   bool is_followed() const { return turns_ != nullptr; }
-  const PastCall* find_turn(std::int64_t checkpoint) const;
+  PastCall* find_turn(std::int64_t checkpoint) const;
 
   // How often `rerun` has named the block at that slot, or one around it.
   std::size_t count_reruns(std::string_view slot) const;
@@ -65,6 +65,8 @@ class EarlierPasses {
   const PastStep* take_step(const StepRecord& step);
   void forget(const std::vector<std::string>& keys);
   bool is_outstanding(const PastCall& call) const;
+  Match find_match(StepRecord& step, const CallStart& call, bool is_repeatable);
+  void begin_transaction(const StepRecord& step, CallNumber number);
   Match judge_write(PastCall& write, bool is_repeatable) const;
   static PastCall* find_stand_in(const StepRecord& step, const CallStart& call);
   static std::string name_of(const BlockEntry& block) { return block.canvas + " " + block.key; }
@@ -84,6 +86,10 @@ class EarlierPasses {
   std::multimap<std::string_view, PastCall*> all_writes_;  // by identity
   std::unordered_set<std::string_view> used_keys_;
   std::unordered_map<std::string, std::string> chosen_keys_;  // by the usual one
+  // An edit may put a transaction around a write that has been made. A rollback does not undo that
+  // write, so the transaction's next try must find it again.
+  std::map<CallNumber, std::string> slots_by_transaction_;
+  std::map<std::string, std::vector<std::pair<const BlockEntry*, PastCall*>>> enclosed_writes_;
   const PastTurns* turns_ = nullptr;
   bool has_changed_ = false;
 };

@@ -10,7 +10,7 @@ struct PastCall;
 struct PastStep;
 
 // The turns that ended between two answers, by their checkpoint.
-using PastTurns = std::map<std::int64_t, const PastCall*>;
+using PastTurns = std::map<std::int64_t, PastCall*>;
 
 // A call of an earlier pass.
 struct PastCall {

@@ -98,8 +98,7 @@ std::vector<Tool> canvas_tools() {
        .arguments = {target_argument(),
                      required("revision", revision, "From get_canvas or the last edit."),
                      required("ops", ops_schema()),
-                     optional("auto_layout", schema::boolean(),
-                              "Tidies all blocks, as an insertion needs."),
+                     optional("auto_layout", schema::boolean(), "Places all blocks anew."),
                      optional("validate", schema::boolean(), "false stores invalid data too.")
                          .defaults_to(true),
                      format_argument()},
