@@ -143,14 +143,14 @@ for (const [reason, status, error, step, fields] of [
   });
 }
 
-test("what a route handles or answers by itself is not reported", async (t) => {
+test("a route's error is reported unless it is answered with a status below 500", async (t) => {
   const { reports } = await alarm(t);
-  const handled = await routeOf(easel, [throws("broken")], { onError: [respond("500")] });
+  const handled = await routeOf(easel, [throws("broken")], { onError: [respond("422")] });
   const chosen = await routeOf(easel, [respond("503")]);
-  const unhandled = await routeOf(easel, [throws("broken")]);
-  for (const path of [handled.path, chosen.path, "/nowhere", unhandled.path])
+  const answered = await routeOf(easel, [throws("broken")], { onError: [respond("500")] });
+  for (const path of [handled.path, chosen.path, "/nowhere", answered.path])
     await easel.fetchDev(path);
-  assert.deepEqual(idsIn(await reports(1)), [unhandled.id]);
+  assert.deepEqual(idsIn(await reports(1)), [answered.id]);
 });
 
 test("a denial, a cancellation and a handled error are no failures", async (t) => {

@@ -31,9 +31,11 @@ Result<Value> now(const HostCall& call) {
 
 Result<Value> make_random(const HostCall& call) {
   const std::size_t count = TRY(call.count(0, limits::derived_bytes_max));
-  std::string bytes = read(call, "", [count] { return random_bytes(count); });
-  // An earlier attempt may have asked for fewer.
-  if (bytes.size() < count) bytes += TRY(pbkdf2("sha256", bytes, "", 1, count - bytes.size()));
+  // A journal keeps only a seed for many bytes.
+  constexpr std::size_t seed_bytes = 64;
+  const std::size_t drawn = recorded_step(call) ? std::min(count, seed_bytes) : count;
+  std::string bytes = read(call, "", [drawn] { return random_bytes(drawn); });
+  if (bytes.size() < count) bytes = TRY(pbkdf2("sha512", bytes, "", 1, count));
   bytes.resize(count);
   return Value::bytes(std::move(bytes));
 }

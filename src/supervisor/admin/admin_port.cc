@@ -63,6 +63,12 @@ Task<HttpResponse> dispatch(const Services& services, bool is_draining, HttpRequ
   const bool is_page = path == "/openapi.json" || path == "/api/events" || path == "/metrics";
   const bool is_run = path.starts_with(runs_prefix);
   if (!is_link && !is_mcp && !is_page && !is_run && !path.starts_with(tools_prefix)) {
+    // The editor has a page that says so.
+    if (is_read(request) && request.headers.get("Accept").starts_with("text/html")) {
+      HttpResponse page = co_await serve_editor(services.helper_thread, std::move(request));
+      if (page.status == 200) page.status = 404;
+      co_return page;
+    }
     co_return error_response(
         404,
         "Nothing is here. This is Easel's admin port: the editor at /, POST /mcp, POST "

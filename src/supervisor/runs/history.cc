@@ -5,10 +5,9 @@
 namespace easel {
 namespace {
 
-// A search passes over the runs that must stay. Where those are many, it is not made in each
-// commit.
-constexpr Milliseconds quick_search_max{1};
-constexpr Milliseconds fruitless_search_pause{250};
+// A search passes over the runs that must stay, so it is made in each commit only while it finds
+// something to prune.
+constexpr Milliseconds search_interval{500};
 
 }  // namespace
 
@@ -23,25 +22,29 @@ void History::change(Environment environment, std::int64_t bytes) {
 }
 
 std::optional<Timestamp> History::prune_runs() {
-  std::optional<Timestamp> again;
+  bool has_more = false;
+  const bool is_due = Clock::now() >= runs_due_;
+  if (is_due) runs_due_ = Clock::now() + search_interval;
   for (const Environment environment : environments) {
-    Instant& due = runs_due_.at(std::to_underlying(environment));
-    if (Clock::now() < due) {
-      again = again.value_or(wall_time() + fruitless_search_pause);
-      continue;
-    }
-    const Instant start = Clock::now();
+    const std::size_t place = std::to_underlying(environment);
+    const bool is_full = bytes_.at(place) > bytes_max();
+    if (!is_due && (!is_full || is_stuck_.at(place))) continue;
     const std::size_t count = prune(environment);
-    if (count == limits::rows_per_commit_max) again = wall_time();
-    if (count == 0 && Clock::now() - start > quick_search_max)
-      due = Clock::now() + fruitless_search_pause;
+    is_stuck_.at(place) = is_full && count == 0;
+    has_more = has_more || count == limits::rows_per_commit_max;
   }
-  return again;
+  if (has_more) runs_due_ = {};
+  if (has_more || !is_due) return wall_time() + (has_more ? Milliseconds() : search_interval);
+  return std::nullopt;
+}
+
+std::int64_t History::bytes_max() const {
+  return static_cast<std::int64_t>(session_.server().config.limits.history_mb * limits::mib);
 }
 
 std::size_t History::prune(Environment environment) {
   const Limits& settings = session_.server().config.limits;
-  const auto bytes_max = static_cast<std::int64_t>(settings.history_mb * limits::mib);
+
   const Timestamp now = wall_time();
   std::int64_t bytes = bytes_.at(std::to_underlying(environment));
   std::size_t count = 0;
@@ -50,8 +53,8 @@ std::size_t History::prune(Environment environment) {
     if (!oldest) break;
     const Milliseconds age = now - oldest->ended_at;
     // Whoever waits for a run must still find it, even one that is larger than the whole limit.
-    const bool is_surplus =
-        bytes > bytes_max && (age > limits::history_grace || bytes - oldest->bytes > bytes_max / 2);
+    const bool is_surplus = bytes > bytes_max() && (age > limits::history_grace ||
+                                                    bytes - oldest->bytes > bytes_max() / 2);
     if (!is_surplus && age <= std::chrono::days(settings.history_days)) break;
 
     const bool has_a_live_key =

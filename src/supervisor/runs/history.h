@@ -24,13 +24,15 @@ class History {
 
  private:
   void change(Environment environment, std::int64_t bytes);
+  std::int64_t bytes_max() const;
   // Gives how many it has pruned.
   std::size_t prune(Environment environment);
 
   Session& session_;
   Store& store_;
   std::array<std::int64_t, environments.size()> bytes_{};  // as of the last commit
-  std::array<Instant, environments.size()> runs_due_{};
+  std::array<bool, environments.size()> is_stuck_{};       // over the limit, with nothing to prune
+  Instant runs_due_;
   Instant others_due_;
 };
 
