@@ -1,5 +1,5 @@
-import { Check, MessageSquarePlus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Check, MessageSquarePlus, Undo2, X } from "lucide-react";
+import type { ReactNode } from "react";
 
 import { useHasRole } from "../api/me";
 import type { Approval } from "../api/types";
@@ -8,22 +8,15 @@ import { Field } from "../ui/field";
 import { isPromotion } from "./approval";
 import { Deadline } from "./deadline";
 import { GateContext } from "./gate-context";
-import { type Decision, useDecision } from "./use-decision";
+import { useDecision } from "./use-decision";
 
 const COMMENT_LENGTH_MAX = 2000;
 
 /** The form that approves or rejects a pending approval. */
 export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
   const mayDecide = useHasRole("admin");
-  const { mutate, isPending } = useDecision(approval.id);
-  const [text, setText] = useState(approval.message);
-  const [comment, setComment] = useState<string | null>(null);
-  const isEdited = text !== approval.message;
-
-  function answer(decision: Decision["decision"]): void {
-    const ownText = decision === "approve" && isEdited ? text : undefined;
-    mutate({ decision, comment: comment || undefined, text: ownText });
-  }
+  const { answer, canApprove, canReject, decide } = useDecision(approval);
+  const { text, isEdited, comment, change } = answer;
 
   return (
     <div className="approval-form">
@@ -40,23 +33,23 @@ export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
               className="input approval-text"
               rows={4}
               value={text}
-              onChange={(event) => setText(event.target.value)}
+              onChange={(event) => change({ text: event.target.value })}
             />
           )}
         </Field>
       ) : (
         !isPromotion(approval) && <p className="approval-message">{approval.message}</p>
       )}
-      {comment !== null && (
+      {comment !== undefined && (
         <Field label="Comment">
           {(control) => (
             <input
               {...control}
-              autoFocus
+              autoFocus={comment === ""}
               className="input"
               maxLength={COMMENT_LENGTH_MAX}
               value={comment}
-              onChange={(event) => setComment(event.target.value)}
+              onChange={(event) => change({ comment: event.target.value })}
             />
           )}
         </Field>
@@ -64,22 +57,27 @@ export function DecisionForm({ approval }: { approval: Approval }): ReactNode {
       <div className="approval-foot">
         <div className="approval-aside">
           <Deadline at={approval.deadline} />
-          {mayDecide && comment === null && (
-            <Button look="quiet" icon={MessageSquarePlus} onClick={() => setComment("")}>
+          {mayDecide && comment === undefined && (
+            <Button look="quiet" icon={MessageSquarePlus} onClick={() => change({ comment: "" })}>
               Add a comment
+            </Button>
+          )}
+          {isEdited && (
+            <Button look="quiet" icon={Undo2} onClick={() => change({ text: undefined })}>
+              Restore the text
             </Button>
           )}
         </div>
         {mayDecide ? (
           <div className="approval-buttons">
-            <Button look="danger" icon={X} disabled={isPending} onClick={() => answer("reject")}>
+            <Button look="danger" icon={X} disabled={!canReject} onClick={() => decide("reject")}>
               Reject
             </Button>
             <Button
               look="primary"
               icon={Check}
-              disabled={isPending || (isEdited && text === "")}
-              onClick={() => answer("approve")}
+              disabled={!canApprove}
+              onClick={() => decide("approve")}
             >
               Approve
             </Button>

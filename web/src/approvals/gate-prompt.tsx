@@ -1,12 +1,13 @@
 import "./approval.css";
 import "./gate-prompt.css";
 
-import { Check, X } from "lucide-react";
+import { Check, Pencil, X } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { createPortal } from "react-dom";
 
 import { useHasRole } from "../api/me";
 import type { Approval } from "../api/types";
+import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { titleOf } from "./approval";
@@ -22,7 +23,7 @@ function keepEventFromBlock(event: SyntheticEvent): void {
 /** A waiting gate, small enough for its block: how the message starts, Approve and Reject. */
 export function GatePrompt({ approval }: { approval: Approval }): ReactNode {
   const mayDecide = useHasRole("admin");
-  const { mutate, isPending } = useDecision(approval.id);
+  const { answer, canApprove, canReject, decide } = useDecision(approval);
   const [isOpen, setOpen] = useState(false);
   return (
     <div
@@ -34,25 +35,25 @@ export function GatePrompt({ approval }: { approval: Approval }): ReactNode {
       onKeyDown={isOpen ? keepEventFromBlock : undefined}
     >
       <GateContext approval={approval} />
-      <p className="gate-prompt-message">{approval.message}</p>
+      {answer.isEdited && (
+        <Badge tone="info" icon={Pencil}>
+          Edited
+        </Badge>
+      )}
+      <p className="gate-prompt-message">{answer.text}</p>
       <button type="button" className="gate-prompt-more" onClick={() => setOpen(true)}>
         {approval.editable && mayDecide ? "Read and edit" : "Read in full"}
       </button>
       {mayDecide ? (
         <div className="row">
-          <Button
-            look="danger"
-            icon={X}
-            disabled={isPending}
-            onClick={() => mutate({ decision: "reject" })}
-          >
+          <Button look="danger" icon={X} disabled={!canReject} onClick={() => decide("reject")}>
             Reject
           </Button>
           <Button
             look="primary"
             icon={Check}
-            disabled={isPending}
-            onClick={() => mutate({ decision: "approve" })}
+            disabled={!canApprove}
+            onClick={() => decide("approve")}
           >
             Approve
           </Button>

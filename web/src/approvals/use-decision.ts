@@ -1,24 +1,27 @@
-import { useMutation, type UseMutationResult } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 
 import { type ApiError, callTool } from "../api/client";
 import { itemsOf, membersOf } from "../api/json";
 import { queryClient } from "../api/queries";
+import type { Approval } from "../api/types";
 import { toast } from "../ui/toast";
+import { type Answer, forgetAnswer, useAnswer } from "./answer";
 
-export interface Decision {
+interface Decision {
   decision: "approve" | "reject";
   comment?: string;
   text?: string;
 }
 
 /** Reports through toasts, since the buttons may be gone by the time the server answers. */
-async function decide(approvalId: string, decision: Decision): Promise<void> {
+async function send(approvalId: string, decision: Decision): Promise<void> {
   try {
     const { result } = await callTool("decide_approval", {
       approvalId,
       ...decision,
       via: "web",
     });
+    forgetAnswer(approvalId);
     // An approved promotion may still fail one of its gates.
     const { failed } = membersOf(result);
     if (failed) {
@@ -33,10 +36,29 @@ async function decide(approvalId: string, decision: Decision): Promise<void> {
   }
 }
 
-export function useDecision(approvalId: string): UseMutationResult<void, Error, Decision> {
-  return useMutation({
-    mutationFn: (decision) => decide(approvalId, decision),
+interface Deciding {
+  answer: Answer;
+  canApprove: boolean;
+  canReject: boolean;
+  /** Sends the decision with whatever was typed for this approval, here or elsewhere. */
+  decide: (decision: Decision["decision"]) => void;
+}
+
+export function useDecision(approval: Approval): Deciding {
+  const answer = useAnswer(approval);
+  const { text, isEdited, comment } = answer;
+  const { mutate, isPending } = useMutation({
+    mutationFn: (decision: Decision) => send(approval.id, decision),
     // The buttons stay off until the outcome has been read.
     onSettled: () => queryClient.invalidateQueries(),
   });
+  return {
+    answer,
+    canApprove: !isPending && !(isEdited && text === ""),
+    canReject: !isPending,
+    decide(decision) {
+      const ownText = decision === "approve" && isEdited ? text : undefined;
+      mutate({ decision, comment: comment || undefined, text: ownText });
+    },
+  };
 }
