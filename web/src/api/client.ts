@@ -1,5 +1,6 @@
 import { parseJson, toJsonText } from "./json";
 import { FIXED_ARGUMENTS, type Answer, type Tool } from "./results";
+import { reworded, rewordedResult } from "./rewording";
 import { isSignedInWith, useSession } from "./session";
 import type { ErrorCode, Problem, Refusal } from "./types";
 
@@ -33,7 +34,8 @@ async function refusalOf(response: Response): Promise<ApiError> {
   // A proxy in front of the server answers in its own way.
   const body: Partial<Refusal> = await response.json().catch(() => ({}));
   const { message = `The server answered ${response.status}.`, code, problems } = body;
-  return new ApiError(response.status, message, code, problems);
+  const reasons = problems?.map((problem) => ({ ...problem, reason: reworded(problem.reason) }));
+  return new ApiError(response.status, reworded(message), code, reasons);
 }
 
 function failAsUnreachable(): never {
@@ -80,7 +82,7 @@ export function toolCaller(): ToolCaller {
     const text = await response.text().catch(failAsUnreachable);
     checkToken();
     // The server's own tests check its results against their declarations.
-    return parseJson(text) as Answer<Name>;
+    return rewordedResult(parseJson(text)) as Answer<Name>;
   };
 }
 
