@@ -36,7 +36,7 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
       declarations={declarations}
       issues={issues.get(block.key) ?? []}
       conflicts={conflicts.filter(({ key }) => key === block.key)}
-      steps={running.steps}
+      steps={running.stepsSeenFrom(block.key)}
       tab={tab}
       onTab={(chosen) => view.setState({ tab: chosen })}
       isReadOnly={!editor.mayEdit}

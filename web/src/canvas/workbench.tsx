@@ -54,7 +54,7 @@ export function Workbench({ target, item, saved, declarations }: WorkbenchProps)
     run: () => startRun.current(),
   }));
   const testing = useTesting(target, () => prepareToRun(editor));
-  const running = useRunning(target, () => {
+  const running = useRunning(opened, () => {
     // Coverage would hide the run's own path.
     testing.show(undefined);
     return prepareToRun(editor);

@@ -7,7 +7,7 @@ import { memo, type ReactNode, useContext } from "react";
 import { isStart } from "../model/canvas";
 import { isDraft } from "../model/keys";
 import { textWithField, textWithSubject } from "../model/problems";
-import type { LastStep } from "../model/run";
+import { type LastStep, shownStatusOf } from "../model/run";
 import { lookOf } from "../ui/badge";
 import { durationText } from "../ui/time";
 import { BlockIcon } from "./block-icon";
@@ -21,11 +21,11 @@ import { WarningMark } from "./warning-mark";
 const TIMED_STATUSES = ["succeeded", "failed"];
 
 function StepMark({ step }: { step: LastStep }): ReactNode {
-  const { tone, icon: Icon } = lookOf(step.status);
-  const status = step.status.replaceAll("_", " ");
-  const isTimed = TIMED_STATUSES.includes(step.status);
+  const { tone, icon: Icon } = lookOf(shownStatusOf(step));
+  const status = shownStatusOf(step).replaceAll("_", " ");
+  const isTimed = TIMED_STATUSES.includes(status);
   return (
-    <span className={`block-mark block-step tone-${tone}`}>
+    <span className={`block-mark block-step tone-${tone}`} title={step.error}>
       <Icon className={step.status === "running" ? "spinning" : undefined} />
       <span className={isTimed ? "visually-hidden" : undefined}>{status} </span>
       {isTimed && durationText(step.durationMs)}
@@ -97,7 +97,7 @@ function Card({ data }: NodeProps<BlockNode>): ReactNode {
   const { blockDescription } = block.data;
   const summary = blockSummary(block, declaration);
   const hasError = issues?.some(({ severity }) => severity === "error");
-  const tone = mark?.tone ?? (step && lookOf(step.status).tone);
+  const tone = mark?.tone ?? (step && lookOf(shownStatusOf(step)).tone);
   return (
     <div className="block" data-tone={hasError ? "bad" : tone} data-dashed={mark?.isDashed}>
       <span className="block-icon">

@@ -21,13 +21,14 @@ export function ResultTab({ step, onEdit }: ResultTabProps): ReactNode {
     );
   }
   const count = step.count.toLocaleString();
+  const which = step.ordinal ? `Step ${step.ordinal.toLocaleString()}` : "The last";
   return (
     <>
       {step.count > 1 && (
         <p className="muted">
           {step.isCountPartial
-            ? `The last of the ${count} steps that were read.`
-            : `The last of ${count} steps.`}
+            ? `${which} of the ${count} steps that were read.`
+            : `${which} of ${count} steps.`}
         </p>
       )}
       <StepDetails step={step} />

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Facts, KnownValue } from "../code/facts";
 import { BlockIcon } from "../graph/block-icon";
 import type { Block } from "../model/canvas";
-import { type StepView, usageText } from "../model/run";
+import { shownStatusOf, type StepView, usageText } from "../model/run";
 import { Status } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { Notice } from "../ui/states";
@@ -41,7 +41,8 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
     <>
       <Facts
         facts={{
-          Status: <Status status={status} />,
+          Status: <Status status={shownStatusOf(step)} />,
+          Outdated: step.isOutdated && "The block has been edited since this step.",
           Started: hasRun && <Time at={startedAt} />,
           Took: hasRun && !step.isMocked && <StepTime step={step} />,
           Mocked: step.isMocked && "A hook of the test stood in for it. It did not run.",
@@ -54,7 +55,9 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
           Usage: usage && usageText(usage),
         }}
       />
-      {error && <Notice tone={status === "in_doubt" ? "warn" : "bad"}>{error}</Notice>}
+      {error && (
+        <Notice tone={["in_doubt", "succeeded"].includes(status) ? "warn" : "bad"}>{error}</Notice>
+      )}
       {step.warnings?.map((warning, index) => (
         <Notice key={index} tone="warn">
           {warning}

@@ -30,6 +30,8 @@ export interface StepView {
   isKept?: boolean;
   /** A test's hook stood in for its block. */
   isMocked?: boolean;
+  /** Its block has been edited since. */
+  isOutdated?: boolean;
 }
 
 /** A block's latest execution, and how many it has had. */
@@ -37,6 +39,8 @@ export interface LastStep extends StepView {
   count: number;
   /** Some of the run's steps were not read, so it may have had more. */
   isCountPartial?: boolean;
+  /** Which of them this is, from 1, where an earlier one was chosen in place of the latest. */
+  ordinal?: number;
 }
 
 /** The latest step of each block of one canvas, by key. */
@@ -47,6 +51,14 @@ export const NO_STEPS: LastSteps = new Map();
 /** For a run or a step. */
 export function hasEnded({ status }: { status: string }): boolean {
   return !["queued", "running", "waiting"].includes(status);
+}
+
+/** A step's status for people, who take a tick to mean that this block has just done its job. */
+export function shownStatusOf({ status, error, isKept, isOutdated }: StepView): string {
+  if (isOutdated) return "outdated";
+  if (status !== "succeeded") return status;
+  if (error !== undefined) return "warning";
+  return isKept ? "kept" : status;
 }
 
 const dollars = new Intl.NumberFormat(undefined, {

@@ -1,4 +1,4 @@
-import { CircleCheck, CircleX } from "lucide-react";
+import { CircleCheck, CircleSlash, CircleX, History } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { usageText } from "../model/run";
@@ -15,9 +15,20 @@ function HttpStatus({ code }: { code: number }): ReactNode {
   );
 }
 
-function OutcomeStatus({ running: { isBusy, reply, execution } }: { running: Running }): ReactNode {
+function OutcomeStatus({ running }: { running: Running }): ReactNode {
+  const { isBusy, staleness, reply, execution } = running;
   if (isBusy) return <Status status="running" />;
+  if (staleness === "refused")
+    return (
+      <Badge tone="warn" icon={CircleSlash}>
+        Did not run
+      </Badge>
+    );
   const code = reply?.status ?? execution?.summary.recording?.statusCode;
+  if (staleness === "edited") {
+    const status = code ?? execution?.summary.status.replaceAll("_", " ");
+    return <Badge icon={History}>Edited since: {status}</Badge>;
+  }
   if (code) return <HttpStatus code={code} />;
   return execution && <Status status={execution.summary.status} />;
 }
@@ -47,7 +58,7 @@ export function LatestOutcome({ running }: { running: Running }): ReactNode {
         <OutcomeStatus running={running} />
       </span>
       <span className="muted run-panel-particulars">
-        {!running.isBusy && <OutcomeDetails running={running} />}
+        {!running.isBusy && running.staleness !== "refused" && <OutcomeDetails running={running} />}
       </span>
     </div>
   );

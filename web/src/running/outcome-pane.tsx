@@ -3,9 +3,9 @@ import { type ReactNode, useState } from "react";
 import { ValueView } from "../code/value-view";
 import { RunError } from "../runs/run-error";
 import { RunWaits } from "../runs/run-waits";
-import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
+import { Refusal } from "./refusal";
 
 /** The steps and the output of a workflow's or a flow's run. */
 export function OutcomePane(panel: PanelProps): ReactNode {
@@ -26,7 +26,7 @@ export function OutcomePane(panel: PanelProps): ReactNode {
         <Tabs label="Outcome" tabs={["Trace", "Output"]} chosen={tab} onChoose={setTab} />
       </div>
       <div className="run-pane-trouble">
-        {refusal && <Notice tone="bad">{refusal.message}</Notice>}
+        <Refusal running={panel.running} />
         {!refusal && execution && <RunError execution={execution} linksToRun />}
         {execution && <RunWaits execution={execution} />}
       </div>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 
 import { blockKeyOf, type Execution } from "../runs/execution";
 import { Trace } from "../runs/trace";
@@ -14,11 +14,10 @@ export interface PanelProps {
 export function PanelTrace(props: PanelProps & { execution: Execution }): ReactNode {
   const { execution, running, selectedKey, onSelect } = props;
   const { steps } = execution;
-  const [clickedIndex, setClickedIndex] = useState<number>();
-  const clicked = steps.find(({ index }) => index === clickedIndex);
+  const { chosen } = running;
   const selected =
-    clicked && blockKeyOf(clicked, steps) === selectedKey
-      ? clicked
+    chosen?.key === selectedKey
+      ? chosen.step
       : steps.findLast(({ key, isInCall }) => key === selectedKey && !isInCall);
   return (
     <Trace
@@ -27,7 +26,7 @@ export function PanelTrace(props: PanelProps & { execution: Execution }): ReactN
       onPage={running.setPage}
       selected={selected}
       onSelect={(step) => {
-        setClickedIndex(step.index);
+        running.choose(step);
         onSelect(blockKeyOf(step, steps));
       }}
     />

@@ -7,6 +7,7 @@ import { RunError } from "../runs/run-error";
 import { Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { type PanelProps, PanelTrace } from "./panel-trace";
+import { Refusal } from "./refusal";
 import type { Running } from "./use-running";
 
 /** Where call_route cuts a body. */
@@ -62,7 +63,7 @@ function whyNoTrace(route: Route, reply: RouteReply | undefined): string {
 type Tab = "Response" | "Response headers" | "Trace" | "Logs";
 
 export function ResponsePane({ route, ...panel }: PanelProps & { route: Route }): ReactNode {
-  const { reply, execution, refusal } = panel.running;
+  const { reply, execution } = panel.running;
   const tabs: Tab[] = ["Response", "Trace"];
   if (reply) tabs.push("Response headers");
   if (reply?.logs) tabs.push("Logs");
@@ -83,7 +84,7 @@ export function ResponsePane({ route, ...panel }: PanelProps & { route: Route })
         <Tabs label="Outcome" tabs={tabs} chosen={tab} onChoose={setChosen} />
       </div>
       <div className="run-pane-trouble">
-        {refusal && <Notice tone="bad">{refusal.message}</Notice>}
+        <Refusal running={panel.running} />
       </div>
       {showsTrace ? (
         <PanelTrace {...panel} execution={execution} />

@@ -1,12 +1,12 @@
 import "./run-panel.css";
 
-import { ArrowUpRight, ChevronDown, ChevronUp } from "lucide-react";
+import { ArrowUpRight, ChevronDown, ChevronsRight, ChevronUp } from "lucide-react";
 import { type ReactNode, useLayoutEffect } from "react";
 import { Link, useSearchParams } from "wouter";
 
 import { useTool } from "../api/queries";
 import { RunActions } from "../runs/run-actions";
-import { IconButton } from "../ui/button";
+import { Button, IconButton } from "../ui/button";
 import { ResizeHandle } from "../ui/resize-handle";
 import { Loaded } from "../ui/states";
 import { Tabs } from "../ui/tabs";
@@ -20,11 +20,16 @@ import { ResponsePane } from "./response-pane";
 import type { Running } from "./use-running";
 
 function RunHead({ running }: { running: Running }): ReactNode {
-  const { execution } = running;
+  const { execution, newerId, follow, save } = running;
   return (
     <>
       <LatestOutcome running={running} />
-      {execution && <RunActions key={execution.summary.id} execution={execution} />}
+      {newerId && (
+        <Button look="quiet" icon={ChevronsRight} onClick={() => follow(newerId)}>
+          Newer run
+        </Button>
+      )}
+      <RunActions execution={execution} save={save} onRetried={follow} />
       {execution && (
         <Link href={`/runs/${execution.summary.id}`} className="button button-quiet">
           <ArrowUpRight />

@@ -4,14 +4,14 @@ import { callTool } from "../api/client";
 import { queryClient, useTool } from "../api/queries";
 import type { Target } from "../api/types";
 import { readInput } from "../code/json-input";
-import { hasEnded } from "../model/run";
 import { notifyIfDeferred } from "../runs/deferred";
 import type { Execution } from "../runs/execution";
 import { useRun } from "../runs/use-run";
 import { toast } from "../ui/toast";
 import { draftOf } from "./drafts";
+import { type FollowedRun, useFollowedRun } from "./use-followed-run";
 
-interface DurableRuns {
+interface DurableRuns extends Omit<FollowedRun, "runId"> {
   execution?: Execution;
   /** The page of its steps that is open, from 0. */
   page: number;
@@ -23,24 +23,23 @@ interface DurableRuns {
 export function useDurableRuns(target: Target, enabled: boolean): DurableRuns {
   const filter = { target, env: "development" };
   const runs = useTool("list_runs", filter, { enabled }).data?.items;
-  const [ownId, setOwnId] = useState<string>();
+  const { runId, newerId, follow } = useFollowedRun(runs);
   const [opened, setOpened] = useState<{ runId?: string; page: number }>({ page: 0 });
-
-  // The user's own run stays on screen while it runs, even if a trigger starts a newer one.
-  const runId = (runs?.find((run) => run.id === ownId && !hasEnded(run)) ?? runs?.[0])?.id;
   const page = opened.runId === runId ? opened.page : 0;
 
   async function start(): Promise<void> {
     const input = readInput(draftOf(target.id).input);
     const run = await callTool("start_run", { target, input });
     if (notifyIfDeferred(run)) return;
-    setOwnId(run.id);
+    follow(run.id);
     if (run.warning) toast(run.warning);
     await queryClient.invalidateQueries({ queryKey: ["list_runs"] });
   }
 
   return {
     execution: useRun(runId, page).execution,
+    newerId,
+    follow,
     page,
     setPage: (wanted) => setOpened({ runId, page: wanted }),
     start,

@@ -1,18 +1,27 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 
 import { useHasRole } from "../api/me";
 import type { RouteReply, Target } from "../api/types";
-import type { LastSteps } from "../model/run";
-import { type Execution, lastStepsOf } from "../runs/execution";
+import type { Canvas } from "../model/canvas";
+import type { OpenDocument } from "../model/open-documents";
+import { hasEnded, type LastSteps } from "../model/run";
+import { type Execution, lastStepsOf, type Step } from "../runs/execution";
+import type { SaveDraft } from "../runs/retrying";
 import { useGates } from "../runs/use-gates";
 import { usePanelLayout } from "./panel-layout";
+import { type ChosenStep, useChosenStep } from "./use-chosen-step";
 import { useDurableRuns } from "./use-durable-runs";
+import { markOutdated, useEdits } from "./use-edits";
 import { useRouteCalls } from "./use-route-calls";
 
 export interface Running {
   target: Target;
   steps: LastSteps;
+  /** As `steps`, but for the block whose step is chosen they are those of that time. */
+  stepsSeenFrom: (key: string) => LastSteps;
+  chosen?: ChosenStep;
+  choose: (step: Step) => void;
   /** Approve and Reject for each waiting gate, by key. */
   gates: ReadonlyMap<string, ReactNode>;
   /** False for a custom block, and for a viewer. */
@@ -22,7 +31,13 @@ export interface Running {
   start: () => void;
   /** Why the last attempt to run failed. */
   refusal: Error | null;
+  /** Why the result on screen is not what Run would give, or what it has just given. */
+  staleness?: "refused" | "edited";
   execution?: Execution;
+  /** A run that started while this one was going on. */
+  newerId?: string;
+  follow: (runId: string) => void;
+  save: SaveDraft;
   reply?: RouteReply;
   /** The page of steps that the trace shows, from 0. */
   page: number;
@@ -33,7 +48,8 @@ export interface Running {
  * Runs an item in development, and follows its latest run there, whoever started it. `prepare`
  * saves what is on screen, and is false if that cannot run.
  */
-export function useRunning(target: Target, prepare: () => Promise<boolean>): Running {
+export function useRunning(opened: OpenDocument, prepare: () => Promise<boolean>): Running {
+  const { target, document, saver } = opened;
   const isRoute = target.kind === "route";
   const isDurable = target.kind === "workflow" || target.kind === "flow";
   const canRun = useHasRole("creator") && (isRoute || isDurable);
@@ -41,9 +57,19 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
   const runs = useDurableRuns(target, isDurable);
   const execution = isRoute ? calls.execution : runs.execution;
 
+  // With recording off, a reply comes with no snapshot.
+  const [sentCanvas, setSentCanvas] = useState<Canvas>();
+  const edits = useEdits(document, execution ? execution.canvas : calls.reply && sentCanvas);
+  const [chosen, choose] = useChosenStep(execution);
+
   const starting = useMutation({
-    mutationFn: async () => {
-      if (await prepare()) await (isRoute ? calls.send() : runs.start());
+    onMutate: () => ({ shownId: execution?.summary.id }),
+    async mutationFn() {
+      if (!(await prepare())) return false;
+      const { canvas } = document;
+      await (isRoute ? calls.send() : runs.start());
+      setSentCanvas(canvas);
+      return true;
     },
     // The panel opens, since it is the only place that shows a reply or an error.
     onSettled: (_, error) => {
@@ -51,9 +77,26 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
     },
   });
 
+  // A refusal is news only until another result comes, such as an agent's.
+  const wasRefused = starting.isError || starting.data === false;
+  const isRefused = wasRefused && starting.context?.shownId === execution?.summary.id;
+  const isGoingOn = execution !== undefined && !hasEnded(execution.summary);
+  const staleness = isRefused ? "refused" : edits.isEdited ? "edited" : undefined;
+  const steps = useMemo(
+    () => markOutdated(lastStepsOf(execution?.steps ?? []), edits),
+    [execution, edits],
+  );
+  const chosenSteps = useMemo(
+    () => chosen && markOutdated(chosen.lastSteps, edits),
+    [chosen, edits],
+  );
+
   return {
     target,
-    steps: useMemo(() => lastStepsOf(execution?.steps ?? []), [execution]),
+    steps,
+    stepsSeenFrom: (key) => (chosen?.key === key && chosenSteps) || steps,
+    chosen,
+    choose,
     gates: useGates(execution),
     canRun,
     isBusy: starting.isPending,
@@ -63,7 +106,11 @@ export function useRunning(target: Target, prepare: () => Promise<boolean>): Run
       starting.mutate();
     },
     refusal: starting.error,
+    staleness: isGoingOn ? undefined : staleness,
     execution,
+    newerId: runs.newerId,
+    follow: runs.follow,
+    save: () => saver.flushOrThrow(),
     reply: calls.reply,
     page: runs.page,
     setPage: runs.setPage,

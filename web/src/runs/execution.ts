@@ -15,6 +15,8 @@ export interface Step extends StepView {
   isInCall: boolean;
   /** The id of that other canvas. */
   calledCanvas?: string;
+  /** The key of the event for which it waits. */
+  eventKey?: string;
 }
 
 /** A run or a recording, with as many of its steps as have been read. */
@@ -40,6 +42,16 @@ export function lastStepsOf(steps: Step[]): LastSteps {
   for (const step of steps.filter(({ isInCall }) => !isInCall)) {
     const count = (last.get(step.key)?.count ?? 0) + 1;
     last.set(step.key, { ...step, count, isCountPartial: hasGaps && count > 1 });
+  }
+  return last;
+}
+
+/** As `lastStepsOf`, but as things stood at `chosen`, such as in one round of a loop. */
+export function lastStepsAt(chosen: Step, steps: Step[]): LastSteps {
+  const last = new Map(lastStepsOf(steps));
+  for (const [key, step] of lastStepsOf(steps.filter(({ index }) => index <= chosen.index))) {
+    const { count, isCountPartial } = last.get(key) ?? step;
+    if (step.count < count) last.set(key, { ...step, count, isCountPartial, ordinal: step.count });
   }
   return last;
 }

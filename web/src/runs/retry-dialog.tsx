@@ -2,42 +2,28 @@ import "./retry-dialog.css";
 
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 
-import { useAction } from "../api/queries";
+import type { Environment } from "../api/types";
 import { isStart } from "../model/canvas";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
 import { notifyIfDeferred } from "./deferred";
 import { type Execution, lastStepsOf } from "./execution";
+import { choiceOf, RETRY_MODES, type RetryMode } from "./retry-modes";
+import { type SaveDraft, useHasChanged, useRetrying } from "./retrying";
 import { useStepTitles } from "./step-title";
 
-const MODES = {
-  resume: {
-    title: "Resume",
-    about:
-      "Keeps the steps that finished and goes on from there, with your latest changes. A write that succeeded is not made again.",
-  },
-  current: {
-    title: "Start over with the current version",
-    about: "Runs every step of the canvas as it is now. Each write is made again.",
-  },
-  original: {
-    title: "Start over as it was",
-    about: "Runs every step of this run's own snapshot. Each write is made again.",
-  },
-};
-
-type Mode = keyof typeof MODES;
-
 interface ModeChoiceProps {
-  mode: Mode;
+  mode: RetryMode;
+  env: Environment;
   isChosen: boolean;
   /** Why it cannot be chosen. */
   disabledReason?: string;
-  onChoose: (mode: Mode) => void;
+  onChoose: (mode: RetryMode) => void;
 }
 
-function ModeChoice({ mode, isChosen, disabledReason, onChoose }: ModeChoiceProps): ReactNode {
+function ModeChoice({ mode, env, isChosen, disabledReason, onChoose }: ModeChoiceProps): ReactNode {
+  const { title, about } = choiceOf(mode, env);
   const id = useId();
   return (
     <label className="retry-mode">
@@ -50,9 +36,9 @@ function ModeChoice({ mode, isChosen, disabledReason, onChoose }: ModeChoiceProp
         disabled={Boolean(disabledReason)}
         onChange={() => onChoose(mode)}
       />
-      <strong id={`${id}-title`}>{MODES[mode].title}</strong>
+      <strong id={`${id}-title`}>{title}</strong>
       <span id={`${id}-about`} className="muted">
-        {disabledReason ?? MODES[mode].about}
+        {disabledReason ?? about}
       </span>
     </label>
   );
@@ -113,25 +99,28 @@ function DoubtWarning({ execution: { summary, steps } }: { execution: Execution 
 
 interface RetryDialogProps {
   execution: Execution;
-  onRetried?: (runId: string) => void;
+  save?: SaveDraft;
+  onRetried: (runId: string) => void;
   onClose: () => void;
 }
 
-export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps): ReactNode {
+export function RetryDialog({ execution, save, onRetried, onClose }: RetryDialogProps): ReactNode {
   const { summary, hasCanvasChanged } = execution;
-  const retry = useAction("retry_run");
+  const retry = useRetrying(summary, save);
+  const hasChanged = useHasChanged(summary.id, save);
+  const subject = summary.env === "production" ? "The promoted version" : "The canvas";
   const hasCurrent = hasCanvasChanged !== undefined;
   const fresh = hasCurrent ? "current" : "original";
-  const [mode, setMode] = useState<Mode>(summary.status === "succeeded" ? fresh : "resume");
+  const [mode, setMode] = useState<RetryMode>(summary.status === "succeeded" ? fresh : "resume");
   const [rerun, setRerun] = useState<string[]>([]);
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    const args = { runId: summary.id, mode, rerun: mode === "resume" ? rerun : undefined };
+    const args = { mode, hasCurrent, rerun: mode === "resume" ? rerun : undefined };
     retry.mutate(args, {
       onSuccess: (answer) => {
         onClose();
-        if (!notifyIfDeferred(answer)) onRetried?.(answer.id);
+        if (!notifyIfDeferred(answer)) onRetried(answer.id);
       },
     });
   }
@@ -141,14 +130,17 @@ export function RetryDialog({ execution, onRetried, onClose }: RetryDialogProps)
       <form className="stack" onSubmit={submit}>
         <p className="muted">
           A retry is a new run in {summary.env}, with the same input.{" "}
-          {hasCurrent && `The canvas has ${hasCanvasChanged ? "" : "not "}changed since this one.`}
+          {hasCurrent &&
+            hasChanged !== undefined &&
+            `${subject} has ${hasChanged ? "" : "not "}changed since this one.`}
         </p>
         <DoubtWarning execution={execution} />
         <div className="retry-modes" role="radiogroup" aria-label="Kind of retry">
-          {(Object.keys(MODES) as Mode[]).map((each) => (
+          {RETRY_MODES.map((each) => (
             <ModeChoice
               key={each}
               mode={each}
+              env={summary.env}
               isChosen={each === mode}
               disabledReason={
                 each === "current" && !hasCurrent ? "There is no such version." : undefined

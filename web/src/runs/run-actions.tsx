@@ -1,71 +1,91 @@
-import { CircleStop, RotateCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { CircleStop, FlaskConical, RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
 
 import { useHasRole } from "../api/me";
 import { useAction } from "../api/queries";
 import { hasEnded } from "../model/run";
+import { useDialog } from "../project/list/use-dialog";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { notifyIfDeferred } from "./deferred";
 import type { Execution } from "./execution";
 import { RetryDialog } from "./retry-dialog";
-import { SaveAsTest } from "./save-as-test";
+import type { SaveDraft } from "./retrying";
+import { SaveAsTestDialog, testTargetOf } from "./save-as-test";
+import type { Summary } from "./summary";
 
-function CancelButton({ runId, isInDoubt }: { runId: string; isInDoubt?: boolean }): ReactNode {
+function CancelDialog({ summary, onClose }: { summary: Summary; onClose: () => void }): ReactNode {
   const cancel = useAction("cancel_run");
-  const [isAsking, setAsking] = useState(false);
+  const isInDoubt = summary.run?.inDoubt;
   return (
-    <>
-      <Button look="danger" icon={CircleStop} onClick={() => setAsking(true)}>
-        {isInDoubt ? "Give up" : "Cancel run"}
-      </Button>
-      {isAsking && (
-        <ConfirmDialog
-          title={isInDoubt ? "Give up this run?" : "Cancel this run?"}
-          action={isInDoubt ? "Give it up" : "Stop it now"}
-          cancelLabel={isInDoubt ? "Keep it" : "Let it run"}
-          onConfirm={() => cancel.mutateAsync({ runId }).then(notifyIfDeferred)}
-          onClose={() => setAsking(false)}
-        >
-          {isInDoubt
-            ? "It is cancelled with its doubts unsettled, and its remaining blocks do not run. What it has written stays."
-            : "What it has written stays, and a write that is under way may still take place. Runs that it started go on."}
-        </ConfirmDialog>
-      )}
-    </>
+    <ConfirmDialog
+      title={isInDoubt ? "Give up this run?" : "Cancel this run?"}
+      action={isInDoubt ? "Give it up" : "Stop it now"}
+      cancelLabel={isInDoubt ? "Keep it" : "Let it run"}
+      onConfirm={() => cancel.mutateAsync({ runId: summary.id }).then(notifyIfDeferred)}
+      onClose={onClose}
+    >
+      {isInDoubt
+        ? "It is cancelled with its doubts unsettled, and its remaining blocks do not run. What it has written stays."
+        : "What it has written stays, and a write that is under way may still take place. Runs that it started go on."}
+    </ConfirmDialog>
   );
 }
 
 interface RunActionsProps {
-  execution: Execution;
+  execution?: Execution;
+  save?: SaveDraft;
   /** Gets the id of the new run. */
-  onRetried?: (runId: string) => void;
+  onRetried: (runId: string) => void;
 }
 
-/** Cancel for a run that goes on, and Save as test and Retry for one that has ended. */
-export function RunActions({ execution, onRetried }: RunActionsProps): ReactNode {
-  const { summary } = execution;
-  const [isRetrying, setRetrying] = useState(false);
-  if (!useHasRole("creator") || summary.run?.pruned) return null;
-  if (!summary.run) return <SaveAsTest summary={summary} />;
-  if (!hasEnded(summary)) return <CancelButton runId={summary.id} />;
+/**
+ * Cancel for a run that goes on, and Save as test and Retry for one that has ended. A dialog stays
+ * open, and about its own run, when another run takes that one's place.
+ */
+export function RunActions({ execution, ...retrying }: RunActionsProps): ReactNode {
+  const [dialog, open] = useDialog();
+  const mayChange = useHasRole("creator");
+
+  function buttonsFor(shown: Execution): ReactNode {
+    const { summary } = shown;
+    const { run } = summary;
+    const testTarget = testTargetOf(summary);
+    const cancel = (): void => open((close) => <CancelDialog summary={summary} onClose={close} />);
+    const retry = (): void =>
+      open((close) => <RetryDialog {...retrying} execution={shown} onClose={close} />);
+    return (
+      <>
+        {run && (run.inDoubt || !hasEnded(run)) && (
+          <Button look="danger" icon={CircleStop} onClick={cancel}>
+            {run.inDoubt ? "Give up" : "Cancel run"}
+          </Button>
+        )}
+        {testTarget && (
+          <Button
+            icon={FlaskConical}
+            onClick={() =>
+              open((close) => (
+                <SaveAsTestDialog summary={summary} target={testTarget} onClose={close} />
+              ))
+            }
+          >
+            Save as test
+          </Button>
+        )}
+        {run && hasEnded(run) && (
+          <Button icon={RotateCw} disabled={!shown.canvas} onClick={retry}>
+            Retry
+          </Button>
+        )}
+      </>
+    );
+  }
+
   return (
     <>
-      {summary.run.inDoubt ? (
-        <CancelButton runId={summary.id} isInDoubt />
-      ) : (
-        <SaveAsTest summary={summary} />
-      )}
-      <Button icon={RotateCw} disabled={!execution.canvas} onClick={() => setRetrying(true)}>
-        Retry
-      </Button>
-      {isRetrying && (
-        <RetryDialog
-          execution={execution}
-          onRetried={onRetried}
-          onClose={() => setRetrying(false)}
-        />
-      )}
+      {mayChange && execution && !execution.summary.run?.pruned && buttonsFor(execution)}
+      {dialog}
     </>
   );
 }

@@ -7,18 +7,14 @@ import { GateContext } from "../approvals/gate-context";
 import { Facts, KnownValue } from "../code/facts";
 import { RunLink } from "../inspector/run-link";
 import { usageText } from "../model/run";
+import { sentence } from "../model/wording";
 import { Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
 import { ChildRuns } from "./child-runs";
 import { RunDoubts } from "./doubts/run-doubts";
 import type { Execution } from "./execution";
+import { retriedText } from "./retry-modes";
 import { useApprovalsOf } from "./use-gates";
-
-const RETRY_MODES = {
-  resume: "Resumed",
-  current: "Started over on the version then current",
-  original: "Started over as it was",
-};
 
 function linksTo(ids: string[]): ReactNode {
   if (ids.length === 0) return null;
@@ -61,7 +57,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           Attempt: run && run.attempt > 1 && run.attempt,
           Usage: usage && usageText(usage),
           "Retry of": linksTo(run?.retry_of ? [run.retry_of] : []),
-          "Kind of retry": run?.retry_mode && RETRY_MODES[run.retry_mode],
+          "Kind of retry": run?.retry_mode && sentence(retriedText(run.retry_mode, run.env)),
           "Retried as": linksTo(retries),
           "It started": linksTo(childRuns),
           Id: <code className="run-id">{summary.id}</code>,
@@ -69,7 +65,10 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
       />
       {run && <ChildRuns runId={run.id} />}
       {execution.hasCanvasChanged && (
-        <Notice tone="info">The canvas has changed since. You see it as it ran.</Notice>
+        <Notice tone="info">
+          {summary.env === "production" ? "The promoted version" : "The canvas"} has changed since.
+          You see it as it ran.
+        </Notice>
       )}
       {recording?.truncated && (
         <Notice tone="info">This recording reached a size limit, so parts of it are cut.</Notice>

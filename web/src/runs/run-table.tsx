@@ -7,6 +7,7 @@ import type { Doubt } from "../api/types";
 import { Status } from "../ui/badge";
 import { counted } from "../ui/counted";
 import { durationText, Time } from "../ui/time";
+import { retriedText } from "./retry-modes";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 
 const REQUEST_CHARS_MAX = 500;
@@ -22,8 +23,8 @@ function doubtsText(doubts: Doubt[]): string {
 function aboutText({ run, recording, target }: Summary): string {
   if (recording) return `${recording.method} ${recording.path} → ${recording.statusCode}`;
   if (run?.doubts) return doubtsText(run.doubts);
-  const retried = run?.retry_mode === "resume" ? "resumed" : "retried";
-  const origin = `${run?.retry_of ? retried : "started"} by ${run?.startedBy}`;
+  const started = run?.retry_mode ? retriedText(run.retry_mode, run.env) : "started";
+  const origin = `${started} by ${run?.startedBy}`;
   const kind = target.kind === "flow" ? "Flow" : "Workflow";
   return [`${kind}, ${origin}`, run?.error].filter(Boolean).join(" · ");
 }

@@ -1,4 +1,3 @@
-import { FlaskConical } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
@@ -24,7 +23,7 @@ function reasonOf({ message, problems }: ApiError): string {
   return problems.find(({ field }) => field === "fromRunId")?.reason ?? message;
 }
 
-function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
+export function SaveAsTestDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
   const { recording } = summary;
   const [name, setName] = useState(
     recording
@@ -92,27 +91,11 @@ function SaveDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
   );
 }
 
-/** Renders nothing for a run that cannot become a test. */
-export function SaveAsTest({ summary }: { summary: Summary }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const { kind, id } = summary.target;
-  const cameToItsEnd = hasEnded(summary) && summary.status !== "cancelled";
-  if (
-    !id ||
-    kind === "custom_block" ||
-    kind === "middleware" ||
-    !cameToItsEnd ||
-    summary.recording?.testLabel
-  )
-    return null;
-  return (
-    <>
-      <Button icon={FlaskConical} onClick={() => setOpen(true)}>
-        Save as test
-      </Button>
-      {isOpen && (
-        <SaveDialog summary={summary} target={{ kind, id }} onClose={() => setOpen(false)} />
-      )}
-    </>
-  );
+/** What a test of this run would test. Undefined for a run that cannot become one. */
+export function testTargetOf(summary: Summary): Target | undefined {
+  const { target, status, run, recording } = summary;
+  const { kind, id } = target;
+  const cameToItsEnd = hasEnded(summary) && status !== "cancelled" && !run?.inDoubt;
+  const isTestable = kind !== "custom_block" && kind !== "middleware" && !recording?.testLabel;
+  return id && isTestable && cameToItsEnd ? { kind, id } : undefined;
 }

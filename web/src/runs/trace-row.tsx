@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { toJsonText } from "../api/json";
 import { WarningMark } from "../graph/warning-mark";
 import { StepTime } from "../inspector/step-time";
-import { hasEnded } from "../model/run";
+import { hasEnded, shownStatusOf } from "../model/run";
 import { lookOf } from "../ui/badge";
 import { scopesOf, type Step } from "./execution";
 
@@ -40,10 +40,10 @@ interface TraceRowProps {
 
 export function TraceRow(props: TraceRowProps): ReactNode {
   const { step, title, range, isSelected, isTabStop, onSelect } = props;
-  const { tone, icon: Icon } = lookOf(step.status);
+  const { tone, icon: Icon } = lookOf(shownStatusOf(step));
   const scopes = scopesOf(step);
   const round = scopes.at(-1)?.match(/\[.*\]$/)?.[0];
-  const status = step.status.replaceAll("_", " ");
+  const status = shownStatusOf(step).replaceAll("_", " ");
   return (
     <li>
       <button

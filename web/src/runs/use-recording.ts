@@ -3,6 +3,7 @@ import { useMemo } from "react";
 
 import { callTool } from "../api/client";
 import type { Results } from "../api/results";
+import type { Span } from "../api/types";
 import type { Execution, Step } from "./execution";
 import { summariseRecording } from "./summary";
 import type { ExecutionQuery } from "./use-run";
@@ -11,6 +12,13 @@ import { useSnapshot } from "./use-snapshot";
 type Recording = Results["get_recording"];
 
 const STATUSES = { success: "succeeded", failure: "failed", cancelled: "cancelled" };
+
+const UNSENT = "Telegram did not confirm the message. The server's log has the reason.";
+
+/** A `tg` block that could not send goes on all the same, and its span has no error. */
+function isUnsent({ blockType, output }: Span): boolean {
+  return blockType === "tg" && output === "failed";
+}
 
 /** Why the request failed, led by the block in which it did, as a run's error is. */
 function errorOf({ metadata: { error }, spans }: Recording): string | undefined {
@@ -32,7 +40,7 @@ function readSteps({ spans, snapshot, childRuns }: Recording): Step[] {
     params: span.canvas ? undefined : dataByKey.get(span.blockKey),
     input: span.input,
     output: span.output,
-    error: span.error ?? undefined,
+    error: span.error ?? (isUnsent(span) ? UNSENT : undefined),
     handle: span.branch ?? undefined,
     isTruncated: span.truncated,
     childRunId: childIds.get(span.seq),
