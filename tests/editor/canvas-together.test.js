@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
-import { addScript, disconnect, remove, update } from "../support/canvas-ops.js";
+import { add, addScript, disconnect, readCanvas, remove, update } from "../support/canvas-ops.js";
 import {
   addBlock,
   cardOf,
@@ -13,9 +13,13 @@ import {
   openCanvas,
   runCommand,
   savedCanvas,
+  savedState,
+  storedCanvas,
   untilSaved,
 } from "../support/editor-canvas.js";
+import { textOf, untilText } from "../support/editor-inspector.js";
 import { createRoute, createScriptRoute, editCanvas, startEasel } from "../support/index.js";
+import { button, textbox } from "../support/locators.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -58,6 +62,7 @@ test("a person's and an agent's edits both survive, and a clash shows both", asy
   assert.match(await clash.innerText(), /agent/);
   assert.equal(await labelOf(page).innerText(), "Count the orders");
   await assertAccessible(page);
+  await button(clash, "Keep mine").click();
   await untilSaved(page);
 
   await page.reload();
@@ -80,6 +85,98 @@ test("on a clash the person can take the agent's value", async (t) => {
 
   assert.equal(await labelOf(page).innerText(), "Theirs");
   assert.equal((await savedCanvas(page, easel, route)).blocks.response_1.data.blockName, "Theirs");
+});
+
+const codeOf = (page) => textbox(inspectorOf(page), "Code");
+const clashOf = (page) => inspectorOf(page).getByRole("group", { name: "Clash" });
+const valuesIn = (clash) => clash.locator("pre").allTextContents();
+
+test("two people in one script see both values, and neither overwrites the other", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  const ada = await openCanvas(t, browser, easel, route, RACING);
+  const bob = await openCanvas(t, browser, easel, route, RACING);
+  for (const page of [ada, bob]) {
+    await openBlock(page, "jsrunner_1");
+    await stopClock(page);
+  }
+
+  await codeOf(ada).fill("return 'ada';");
+  await untilText(codeOf(bob), "return 'ada';");
+  const { revision } = await readCanvas(easel, route);
+  await codeOf(bob).fill("return 'bob';");
+  await savedState(ada).getByText("Not saved").waitFor();
+  assert.deepEqual(await valuesIn(clashOf(ada)), ["return 'ada';", "return 'bob';"]);
+
+  // What would run is not what the screen shows.
+  await button(ada, "Close the inspector").click();
+  await button(ada, "Run").click();
+  await ada.getByText("Choose Keep mine or Take theirs first.").waitFor();
+  assert.equal((await readCanvas(easel, route)).revision, revision + 1);
+
+  await button(clashOf(ada), "Keep mine").click();
+  await button(clashOf(bob), "Take theirs").click();
+  for (const page of [ada, bob]) {
+    await untilSaved(page);
+    assert.equal(await textOf(codeOf(page)), "return 'ada';");
+  }
+  assert.equal((await readCanvas(easel, route)).revision, revision + 2);
+});
+
+test("a clash keeps the person's value, however late the agent writes again", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await openBlock(page, "response_1");
+  await stopClock(page);
+  await labelOf(page).fill("Mine");
+  await untilSaved(page);
+  await asAgent(route, update("response_1", { blockName: "First" }));
+  await clashOf(page).getByText("First").waitFor();
+
+  // Closing the inspector ends the typing. Another screen keeps the choice open too.
+  await button(page, "Close the inspector").click();
+  await page.getByRole("link", { name: "All routes" }).click();
+  await page.getByText("The canvas that you left is not saved.").waitFor();
+  await asAgent(route, update("response_1", { blockName: "Second" }));
+  await page.goBack();
+  await button(page, "1 conflict").click();
+  await clashOf(page).getByText("Second").waitFor();
+  assert.deepEqual(await valuesIn(clashOf(page)), ["Mine", "Second"]);
+  assert.equal((await storedCanvas(easel, route)).blocks.response_1.data.blockName, "Second");
+});
+
+test("an open note follows an agent's text, and a clash in it can be settled", async (t) => {
+  const route = await createRoute(easel);
+  await asAgent(route, add("note", "sticky_note", { notes: "One" }));
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await stopClock(page);
+  await cardOf(page, "sticky_note_1").dblclick();
+  await asAgent(route, update("sticky_note_1", { notes: "One two" }));
+  await cardOf(page, "sticky_note_1").getByText("Changed by agent").waitFor();
+  await page.keyboard.type(" three");
+  await untilSaved(page);
+
+  await asAgent(route, update("sticky_note_1", { notes: "None" }));
+  await button(page, "1 conflict").click();
+  await button(clashOf(page), "Keep mine").click();
+  const { blocks } = await savedCanvas(page, easel, route);
+  assert.equal(blocks.sticky_note_1.data.notes, "One two three");
+});
+
+test("a version that is checked out replaces what was typed a moment ago", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  await easel.call("commit_version", { ...route.target, title: "First" });
+  const page = await openCanvas(t, browser, easel, route, RACING);
+  await openBlock(page, "jsrunner_1");
+  await stopClock(page);
+  await codeOf(page).fill("return 2;");
+
+  await button(page, "Release").click();
+  await button(page, "Check out v1").click();
+  await button(page, "Check out").click();
+  await page.getByText("The draft is now v1.").waitFor();
+  await button(page, "Close").click();
+  await untilText(codeOf(page), "return 1;");
+  assert.equal((await savedCanvas(page, easel, route)).blocks.jsrunner_1.data.value, "return 1;");
 });
 
 test("undo takes back the person's typing as one step, and nothing of the agent's", async (t) => {

@@ -350,6 +350,8 @@ export async function perform(editor: Editor, command: Command, event?: Event): 
 // What gets committed must be what is on the screen.
 async function openRelease(editor: Editor): Promise<void> {
   if (editor.document.state.saving.status !== "saved") await editor.saver.flushOrThrow();
+  // A version that is checked out there must replace even what was typed a moment ago.
+  editor.document.stopTyping();
   showOverlay(editor, { kind: "release" });
 }
 

@@ -1,5 +1,14 @@
 import { Panel } from "@xyflow/react";
-import { CircleAlert, Pencil, Plus, Shapes, TriangleAlert, Upload, X } from "lucide-react";
+import {
+  CircleAlert,
+  GitCompareArrows,
+  Pencil,
+  Plus,
+  Shapes,
+  TriangleAlert,
+  Upload,
+  X,
+} from "lucide-react";
 import { memo, type MouseEvent, type ReactNode } from "react";
 
 import { FIT_OPTIONS } from "../graph/graph";
@@ -8,7 +17,7 @@ import { Button, IconButton } from "../ui/button";
 import { counted } from "../ui/counted";
 import { Empty } from "../ui/states";
 import { openPalette } from "./actions/adding";
-import { open } from "./actions/selecting";
+import { open, showConflict } from "./actions/selecting";
 import { CommandButton, tooltipOf } from "./command-button";
 import { COMMANDS, perform } from "./commands";
 import { openChooser, type Option, useDocument, useEditor } from "./editor";
@@ -37,6 +46,19 @@ function OthersEdits(): ReactNode {
         icon={X}
         onClick={() => document.markSeen([...authors.keys()])}
       />
+    </div>
+  );
+}
+
+function ConflictCount(): ReactNode {
+  const editor = useEditor();
+  const count = useDocument(({ conflicts }) => conflicts.length);
+  if (count === 0) return null;
+  return (
+    <div className="graph-tools workbench-issues" data-severity="warning">
+      <Button look="quiet" icon={GitCompareArrows} onClick={() => showConflict(editor)}>
+        {counted(count, "conflict")}
+      </Button>
     </div>
   );
 }
@@ -121,6 +143,7 @@ function Panels(): ReactNode {
         </Panel>
       )}
       <Panel position="top-right" className="workbench-news">
+        <ConflictCount />
         <IssueCount />
         <OthersEdits />
       </Panel>

@@ -1,4 +1,4 @@
-import { Check, CircleAlert, CloudOff, Eye, LoaderCircle } from "lucide-react";
+import { Check, CircleAlert, CloudOff, Eye, GitCompareArrows, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { Button } from "../ui/button";
@@ -10,6 +10,7 @@ const LOOKS = {
   saving: { icon: LoaderCircle, text: "Saving…" },
   offline: { icon: CloudOff, text: "Offline, will save later" },
   refused: { icon: CircleAlert, text: "Not saved" },
+  conflict: { icon: GitCompareArrows, text: "Not saved" },
   reading: { icon: Eye, text: "Read-only" },
 };
 

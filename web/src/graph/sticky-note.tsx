@@ -1,7 +1,7 @@
 import "./sticky-note.css";
 
 import { type NodeProps, NodeResizer, type ResizeParams } from "@xyflow/react";
-import { memo, type ReactNode, useCallback, useContext } from "react";
+import { memo, type ReactNode, useCallback, useContext, useLayoutEffect, useRef } from "react";
 
 import { AuthorMark } from "./block-card";
 import type { BlockNode } from "./elements";
@@ -11,9 +11,28 @@ import { MarkLabel } from "./marks";
 const SIDE_MIN = 64;
 const NOTE_COLOURS = ["yellow", "green", "blue", "red"];
 
-function focusAtEnd(field: HTMLTextAreaElement | null): void {
-  field?.focus({ preventScroll: true });
-  field?.setSelectionRange(field.value.length, field.value.length);
+interface NoteFieldProps {
+  text: string;
+  onText: (text: string) => void;
+  onBlur: () => void;
+}
+
+// It is not a controlled field, since React Flow passes the text on late and the caret would jump.
+function NoteField({ text, onText, onBlur }: NoteFieldProps): ReactNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => field.current?.focus({ preventScroll: true }), []);
+  useLayoutEffect(() => {
+    if (field.current && field.current.value !== text) field.current.value = text;
+  }, [text]);
+  return (
+    <textarea
+      ref={field}
+      className="nodrag nowheel nopan"
+      aria-label="Note"
+      onChange={(event) => onText(event.target.value)}
+      onBlur={onBlur}
+    />
+  );
 }
 
 function Note({ id, data, selected }: NodeProps<BlockNode>): ReactNode {
@@ -31,12 +50,9 @@ function Note({ id, data, selected }: NodeProps<BlockNode>): ReactNode {
   return (
     <div className="note" data-colour={colour}>
       {isOpen && actions ? (
-        <textarea
-          ref={focusAtEnd}
-          className="nodrag nowheel nopan"
-          aria-label="Note"
-          defaultValue={text}
-          onChange={(event) => actions.write(key, { notes: event.target.value })}
+        <NoteField
+          text={text}
+          onText={(notes) => actions.write(key, { notes })}
           onBlur={actions.closeNote}
         />
       ) : (

@@ -32,7 +32,8 @@ export function ConflictCard({ conflict, label, mine, onResolve }: ConflictCardP
       <p role="alert">
         <GitCompareArrows />
         <span>
-          <strong>{conflict.by}</strong> changed {label} at the same time.
+          <strong>{conflict.by}</strong> changed {label} at the same time. Yours is not saved until
+          you choose.
         </span>
       </p>
       <Version title="Yours" value={mine} />

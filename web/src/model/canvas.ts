@@ -20,7 +20,10 @@ export interface Canvas {
   edges: Edge[];
 }
 
-/** A field that a person and someone else changed at once. The canvas keeps the person's value. */
+/**
+ * A field that a person and someone else changed at once. Until the person chooses, the screen keeps
+ * their own value and the server keeps the other.
+ */
 export interface Conflict {
   key: string;
   field: string;

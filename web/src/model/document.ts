@@ -3,7 +3,8 @@ import { createStore, type StoreApi } from "zustand";
 import type { JsonObject } from "../api/json";
 import type { Declarations, Issue } from "../api/types";
 import type { Authorship } from "./authors";
-import { type Canvas, type Conflict, findBlock } from "./canvas";
+import type { Canvas, Conflict } from "./canvas";
+import { isCurrent, isSameField, stillOpen } from "./conflicts";
 import { updateBlock } from "./edits";
 import {
   type History,
@@ -23,8 +24,9 @@ const UNDO_GROUP_PAUSE_MS = 1500;
 /** A field counts as being typed in for this long after a keystroke, even once it is saved. */
 const TYPING_GRACE_MS = 10_000;
 
+/** With `conflict`, all is saved except the fields that wait for the person's choice. */
 export type Saving =
-  | { status: "saved" | "saving" | "offline" }
+  | { status: "saved" | "saving" | "offline" | "conflict" }
   | { status: "refused"; reason: string; issues: Issue[] };
 
 export interface DocumentState {
@@ -81,7 +83,7 @@ export class CanvasDocument {
       undoGroup && undoGroup.name === groupName && at - undoGroup.at < UNDO_GROUP_PAUSE_MS;
     this.undoGroup = groupName === undefined ? undefined : { name: groupName, at };
     const history = (extendsGroup ? withLastStepExtended : withStep)(this.state.history, step);
-    this.store.setState({ canvas: step.after, history });
+    this.show({ canvas: step.after, history });
     this.onEdit(groupName !== undefined);
   }
 
@@ -96,7 +98,7 @@ export class CanvasDocument {
 
   undoOrRedo(stack: keyof History): void {
     this.stopTyping();
-    this.store.setState(undoOrRedo(this.state, stack, this.declarations));
+    this.show(undoOrRedo(this.state, stack, this.declarations));
     this.onEdit(false);
   }
 
@@ -104,9 +106,10 @@ export class CanvasDocument {
     const { key, field, theirs } = conflict;
     this.stopTyping();
     this.store.setState({
-      conflicts: this.state.conflicts.filter((other) => other.key !== key || other.field !== field),
+      conflicts: this.state.conflicts.filter((other) => !isSameField(other, conflict)),
     });
     if (keep === "theirs") this.edit((canvas) => updateBlock(canvas, key, { [field]: theirs }));
+    this.onEdit(false);
   }
 
   markSeen(keys: string[]): void {
@@ -136,9 +139,7 @@ export class CanvasDocument {
       },
       this.declarations,
     );
-    const unresolved = this.state.conflicts.filter(
-      (old) => !conflicts.some(({ key, field }) => key === old.key && field === old.field),
-    );
+    const unresolved = this.state.conflicts.filter((old) => isCurrent(old, change.after));
     const fresh = conflicts.map((conflict) => ({
       ...conflict,
       by: byBlock.get(conflict.key) ?? latest,
@@ -146,7 +147,7 @@ export class CanvasDocument {
     this.undoGroup = undefined;
     this.store.setState({
       canvas,
-      conflicts: [...unresolved, ...fresh].filter(({ key }) => findBlock(canvas, key)),
+      conflicts: stillOpen([...unresolved, ...fresh], canvas),
       authors: new Map([...this.state.authors, ...byBlock]),
     });
   }
@@ -164,6 +165,10 @@ export class CanvasDocument {
   stopTyping(): void {
     this.undoGroup = undefined;
     this.typing = undefined;
+  }
+
+  private show({ canvas, history }: Pick<DocumentState, "canvas" | "history">): void {
+    this.store.setState({ canvas, history, conflicts: stillOpen(this.state.conflicts, canvas) });
   }
 
   private isTyping(key: string, field: string): boolean {

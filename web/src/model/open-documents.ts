@@ -2,10 +2,10 @@
 
 import { onServerEvent } from "../api/events";
 import type { Declarations, Target } from "../api/types";
-import { toast } from "../ui/toast";
+import { toast, toastWarnings } from "../ui/toast";
 import { CanvasDocument } from "./document";
 import type { SavedView } from "./remote";
-import { Saver } from "./saver";
+import { CHOOSE_FIRST, Saver } from "./saver";
 import { readCanvas } from "./view";
 
 export interface OpenDocument {
@@ -49,6 +49,9 @@ export function openDocument(
     if (saving.status === "saved") live.delete(opened);
     if (saving.status === "refused") {
       toast(new Error(`The canvas that you left is not saved. ${saving.reason}`));
+    }
+    if (saving.status === "conflict") {
+      toastWarnings([`The canvas that you left is not saved. ${CHOOSE_FIRST}`]);
     }
   });
   return opened;

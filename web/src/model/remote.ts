@@ -4,6 +4,7 @@ import type { Issue, Target } from "../api/types";
 import { authorshipOf } from "./authors";
 import { unsetValueOf, dropEchoedDefaults } from "./unset-fields";
 import type { Block, Canvas } from "./canvas";
+import { withoutConflicts } from "./conflicts";
 import type { CanvasDocument } from "./document";
 import { renameKeys, type Renames } from "./keys";
 import { inferSaveOutcome } from "./lost-save";
@@ -45,14 +46,14 @@ export class Remote {
   }
 
   unsavedOps(): Op[] {
-    const { canvas, declarations } = this.document;
-    return opsBetween(this.base, canvas, this.lastSaved, (type, field) =>
+    const { declarations } = this.document;
+    return opsBetween(this.base, this.outgoing(), this.lastSaved, (type, field) =>
       unsetValueOf(declarations, type, field),
     );
   }
 
   async push(): Promise<void> {
-    const [sent, ops] = [this.document.canvas, this.unsavedOps()];
+    const [sent, ops] = [this.outgoing(), this.unsavedOps()];
     if (ops.length === 0) return;
     try {
       const { revision, refs = {} } = await this.edit({ ops, validate: false });
@@ -106,6 +107,12 @@ export class Remote {
   /** Reverts to the server's canvas, as a step that can itself be undone. */
   discardUnsaved(): void {
     this.document.edit(() => this.base);
+  }
+
+  // A field in conflict is not sent. Two pages would otherwise overwrite each other without end.
+  private outgoing(): Canvas {
+    const { canvas, conflicts } = this.document.state;
+    return withoutConflicts(canvas, this.base, conflicts);
   }
 
   private edit(args: object): Promise<Results["edit_canvas"]> {

@@ -14,6 +14,8 @@ const CHECK_DELAY_MS = 250;
 /** The most attempts at one call while other people's saves keep making its revision stale. */
 const ATTEMPTS_MAX = 5;
 
+export const CHOOSE_FIRST = "Edits conflict. Choose Keep mine or Take theirs first.";
+
 type Timer = ReturnType<typeof setTimeout>;
 
 /** Puts a refusal at the fields that were sent: those of the block that it names, or else all. */
@@ -73,15 +75,18 @@ export class Saver {
   }
 
   /** Saves now. Resolves to whether the server has all that is on the screen. */
-  flush(): Promise<boolean> {
+  async flush(): Promise<boolean> {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
     this.unsavedSince = undefined;
-    return this.enqueue(() => this.save());
+    return (await this.enqueue(() => this.save())) && !this.hasConflicts();
   }
 
   async flushOrThrow(): Promise<void> {
-    if (!(await this.flush())) throw new Error("Your latest changes must be saved first.");
+    if (await this.flush()) return;
+    throw new Error(
+      this.hasConflicts() ? CHOOSE_FIRST : "Your latest changes must be saved first.",
+    );
   }
 
   /** Saves, and resolves to the issues of what was saved, or to undefined if that failed. */
@@ -182,7 +187,7 @@ export class Saver {
   private succeed(): true {
     const { status } = this.document.state.saving;
     if (this.isSaved()) {
-      this.report({ status: "saved" });
+      this.reportSaved();
     } else if (status !== "refused") {
       this.report({ status: "saving" });
       if (this.saveTimer === undefined) this.saveIn(0);
@@ -196,7 +201,7 @@ export class Saver {
       isStaleRevision(error) || (error instanceof ApiError && error.isUnreachable);
     if (isTransient) this.saveIn(RETRY_DELAY_MS);
     if (this.isSaved()) {
-      this.report({ status: "saved" });
+      this.reportSaved();
     } else if (isTransient) {
       this.report({ status: isStaleRevision(error) ? "saving" : "offline" });
     } else {
@@ -208,6 +213,14 @@ export class Saver {
 
   private isSaved(): boolean {
     return !this.remote.hasUnconfirmedSave && this.remote.unsavedOps().length === 0;
+  }
+
+  private hasConflicts(): boolean {
+    return this.document.state.conflicts.length > 0;
+  }
+
+  private reportSaved(): void {
+    this.report({ status: this.hasConflicts() ? "conflict" : "saved" });
   }
 
   private report(saving: Saving): void {

@@ -3,10 +3,11 @@ import { flushSync } from "react-dom";
 import type { Position } from "../../api/types";
 import { wiresOf } from "../../graph/elements";
 import type { InspectorTab } from "../../inspector/inspector";
-import { type Block, type Edge, idOf, isNote } from "../../model/canvas";
+import { type Block, type Edge, findBlock, idOf, isNote } from "../../model/canvas";
 import { neighbourOf } from "../../model/geometry";
 import type { Editor } from "../editor";
 
+const CODE_CONTROL = '[data-inline="false"] [contenteditable=true]';
 const FIRST_CONTROL = "input, select, textarea, [contenteditable=true]";
 
 export function blockWithId(
@@ -63,6 +64,14 @@ export function inspect(editor: Editor, block: Block, tab: InspectorTab): void {
   focusBlock(editor, block);
 }
 
+/** Opens the first field that waits for a choice between two values. False if there is none. */
+export function showConflict(editor: Editor): boolean {
+  const { canvas, conflicts } = editor.document.state;
+  const block = conflicts[0] && findBlock(canvas, conflicts[0].key);
+  if (block) inspect(editor, block, "Parameters");
+  return block !== undefined;
+}
+
 /** Opens a block's parameters, or a note's text. */
 export function open(editor: Editor, block: Block): void {
   if (!isNote(block)) return inspect(editor, block, "Parameters");
@@ -74,6 +83,12 @@ export function open(editor: Editor, block: Block): void {
 export function openForTyping(editor: Editor, block: Block): void {
   open(editor, block);
   if (!isNote(block)) editor.side.current?.querySelector<HTMLElement>(FIRST_CONTROL)?.focus();
+}
+
+/** As `open`, with the caret in the block's code if it has any. */
+export function openAtCode(editor: Editor, block: Block): void {
+  open(editor, block);
+  if (!isNote(block)) editor.side.current?.querySelector<HTMLElement>(CODE_CONTROL)?.focus();
 }
 
 export function closeInspector(editor: Editor): void {

@@ -1,6 +1,6 @@
 import { type DOMAttributes, type MouseEvent, useRef } from "react";
 
-import { blockWithId, open } from "../actions/selecting";
+import { blockWithId, openAtCode } from "../actions/selecting";
 import type { Editor } from "../editor";
 import { nodeIdAt } from "./handlers";
 
@@ -27,7 +27,7 @@ export function useDoubleClick(editor: Editor): DOMAttributes<HTMLElement> {
     onClickCapture: swallowSecond,
     onDoubleClickCapture: () => {
       const block = firstId.current && blockWithId(editor, firstId.current);
-      if (block) open(editor, block);
+      if (block) openAtCode(editor, block);
     },
   };
 }
