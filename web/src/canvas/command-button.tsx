@@ -28,9 +28,10 @@ export function menuItemsOf(editor: Editor, ...groups: Command[][]): MenuItem[] 
 interface CommandButtonProps {
   command: Command & Required<Pick<Command, "icon">>;
   isPressed?: boolean;
+  isRepeatable?: boolean;
 }
 
-export function CommandButton({ command, isPressed }: CommandButtonProps): ReactNode {
+export function CommandButton({ command, isPressed, isRepeatable }: CommandButtonProps): ReactNode {
   const editor = useEditor();
   const isEnabled = useDocument(() => isAvailable(editor, command));
   if (!editor.mayEdit && !command.allowsViewer) return null;
@@ -41,6 +42,7 @@ export function CommandButton({ command, isPressed }: CommandButtonProps): React
       icon={command.icon}
       disabled={!isEnabled}
       aria-pressed={isPressed}
+      isRepeatable={isRepeatable}
       onClick={() => void perform(editor, command)}
     />
   );

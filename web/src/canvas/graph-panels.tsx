@@ -138,8 +138,8 @@ function Panels(): ReactNode {
             Add a block
           </Button>
           <CommandButton command={COMMANDS.addNote} />
-          <CommandButton command={COMMANDS.undo} />
-          <CommandButton command={COMMANDS.redo} />
+          <CommandButton command={COMMANDS.undo} isRepeatable />
+          <CommandButton command={COMMANDS.redo} isRepeatable />
         </Panel>
       )}
       <Panel position="top-right" className="workbench-news">
@@ -148,8 +148,8 @@ function Panels(): ReactNode {
         <OthersEdits />
       </Panel>
       <Panel position="bottom-left" className="graph-tools">
-        <CommandButton command={COMMANDS.zoomOut} />
-        <CommandButton command={COMMANDS.zoomIn} />
+        <CommandButton command={COMMANDS.zoomOut} isRepeatable />
+        <CommandButton command={COMMANDS.zoomIn} isRepeatable />
         <CommandButton command={COMMANDS.fit} />
         <CommandButton command={COMMANDS.layOut} />
       </Panel>

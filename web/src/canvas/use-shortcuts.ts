@@ -1,12 +1,13 @@
 import { useLayoutEffect } from "react";
 
+import { isDialogOpen } from "../ui/dialog";
 import { keysOf } from "../ui/keys";
 import { type Command, COMMAND_GROUPS, isAvailable, perform } from "./commands";
 import type { Editor } from "./editor";
 
 const CLIPBOARD_EVENTS = ["copy", "cut", "paste"] as const;
 const TEXT_CONTROLS = "input:not([type=checkbox], [type=radio]), textarea, [contenteditable]";
-const OVERLAYS = "dialog, [role=dialog], [role=menu]";
+const OVERLAYS = "[role=dialog], [role=menu]";
 
 /** Enter and Space press a button, and a list is searched by typing. */
 function isMeantForControl(focused: Element, event: Event): boolean {
@@ -17,7 +18,7 @@ function isMeantForControl(focused: Element, event: Event): boolean {
 
 function isInScope({ area }: Editor, command: Command, event: Event): boolean {
   const focused = document.activeElement ?? document.body;
-  if (event.defaultPrevented || focused.closest(OVERLAYS)) return false;
+  if (event.defaultPrevented || isDialogOpen() || focused.closest(OVERLAYS)) return false;
   if (command.scope === "anywhere") return true;
   if (focused.closest(TEXT_CONTROLS) || isMeantForControl(focused, event)) return false;
   if (command.scope === "outside text") return true;

@@ -55,8 +55,13 @@ function Snapshot({ selectedKey, onSelect, initialView, ...scene }: SnapshotView
       onKeyDown={selectByKey}
     >
       <Panel position="bottom-left" className="graph-tools">
-        <IconButton label="Zoom out" icon={ZoomOut} onClick={() => void flow.zoomOut()} />
-        <IconButton label="Zoom in" icon={ZoomIn} onClick={() => void flow.zoomIn()} />
+        <IconButton
+          isRepeatable
+          label="Zoom out"
+          icon={ZoomOut}
+          onClick={() => void flow.zoomOut()}
+        />
+        <IconButton isRepeatable label="Zoom in" icon={ZoomIn} onClick={() => void flow.zoomIn()} />
         <IconButton
           label="Fit to view"
           icon={Maximize}

@@ -50,12 +50,14 @@ export function TracePages(props: PagesProps & { onGoTo: (index: number) => void
       />
       <IconButton
         label="Earlier steps"
+        isRepeatable
         icon={ChevronLeft}
         disabled={page === 0}
         onClick={() => onPage(page - 1)}
       />
       <IconButton
         label="Later steps"
+        isRepeatable
         icon={ChevronRight}
         disabled={page === lastPage}
         onClick={() => onPage(page + 1)}

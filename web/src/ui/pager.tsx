@@ -16,11 +16,16 @@ export function Pager({ page, hasNext, onPage }: PagerProps): ReactNode {
   if (page === 1 && !hasNext) return null;
   return (
     <nav className="pager" aria-label="Pages">
-      <Button icon={ChevronLeft} disabled={page === 1} onClick={() => onPage(page - 1)}>
+      <Button
+        isRepeatable
+        icon={ChevronLeft}
+        disabled={page === 1}
+        onClick={() => onPage(page - 1)}
+      >
         Previous
       </Button>
       <span className="muted">Page {page}</span>
-      <Button disabled={!hasNext} onClick={() => onPage(page + 1)}>
+      <Button isRepeatable disabled={!hasNext} onClick={() => onPage(page + 1)}>
         Next
         <ChevronRight />
       </Button>

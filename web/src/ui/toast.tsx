@@ -57,7 +57,7 @@ export function Toasts(): ReactNode {
         <div key={id} className={`toast toast-${kind}`}>
           {kind === "warning" && <TriangleAlert role="img" aria-label="Warning" />}
           <span className="grow">{text}</span>
-          <IconButton label="Dismiss" icon={X} onClick={() => dismiss(id)} />
+          <IconButton isRepeatable label="Dismiss" icon={X} onClick={() => dismiss(id)} />
         </div>
       ))}
     </div>

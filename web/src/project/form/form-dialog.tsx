@@ -1,6 +1,6 @@
 import "./form.css";
 
-import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { type FormEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 
 import { isSameJson, type JsonObject } from "../../api/json";
@@ -83,15 +83,11 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   }
 
   // Escape also leaves a code field, and must not throw a long form away.
-  function keepChanges(event: KeyboardEvent): void {
-    if (event.key !== "Escape" || Object.keys(draft.changes).length === 0) return;
-    event.preventDefault();
-    setEscaped(true);
-  }
+  const onEscape = Object.keys(draft.changes).length > 0 ? () => setEscaped(true) : undefined;
 
   return (
-    <Dialog title={title} isWide={isWide} onClose={onClose}>
-      <form ref={form} className="form" noValidate onSubmit={submit} onKeyDown={keepChanges}>
+    <Dialog title={title} isWide={isWide} onClose={onClose} onEscape={onEscape}>
+      <form ref={form} className="form" noValidate onSubmit={submit}>
         <FormContext value={{ ...draft, errorAt }}>
           {tabs && props.children}
           {tabs && <Tabs label={title} tabs={Object.keys(tabs)} chosen={tab} onChoose={setTab} />}
