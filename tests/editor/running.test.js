@@ -344,5 +344,5 @@ test("what is promoted starts in production, and a creator only asks for that", 
   const page = await startAs(easel.adminToken);
   await shows(page.getByRole("group", { name: "Output" }), "42");
   const [{ id, env }] = await runs.of(workflow);
-  assert.deepEqual([new URL(page.url()).pathname, env], [`/runs/${id}`, "production"]);
+  assert.deepEqual([page.url().split("/runs/")[1], env], [id, "production"]);
 });

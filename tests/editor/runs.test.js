@@ -37,8 +37,8 @@ function assertListed(page, ids) {
     const links = page.getByRole("table").getByRole("link");
     const paths = await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")));
     assert.deepEqual(
-      paths,
-      ids.map((id) => `/runs/${id}`),
+      paths.map((path) => path.split("/runs/")[1]),
+      ids,
     );
   });
 }

@@ -215,3 +215,37 @@ test("the open project is always one that the token sees", async (t) => {
   await page.goto(`/workflows${(await newLink(token)).slice(1)}`);
   await rowOf(page, "Elsewhere").waitFor();
 });
+
+test("a tab keeps its project through a reload, whatever another tab opens", async (t) => {
+  const { id } = await easel.call("create_project", { name: "Third" });
+  const page = await openEditor(t, browser, easel, "/app-config?search=KEY");
+  await button(page, "Project: default").waitFor();
+  const tab = await page.context().newPage();
+  await tab.goto("/app-config");
+  await chooseInMenu(tab, "Project: default", "Third");
+  await button(tab, "Project: Third").waitFor();
+  assert.equal(new URL(tab.url()).pathname, `/projects/${id}/app-config`);
+
+  await page.reload();
+  await button(page, "Project: default").waitFor();
+  assert.equal(new URL(page.url()).search, "?search=KEY");
+  await tab.goBack();
+  await button(tab, "Project: default").waitFor();
+
+  await page.goto(`/projects/${id}/nonsense`);
+  await heading(page, "Not found").waitFor();
+  await page.goto("/projects/gone/app-config");
+  await page.getByText("your token cannot see it").waitFor();
+  await heading(page, "Projects").waitFor();
+});
+
+test("the project menu lists more projects than one page holds", async (t) => {
+  for (let number = 1; number <= 55; number += 1)
+    await easel.call("create_project", { name: `Team ${number}` });
+  const page = await openEditor(t, browser, easel, "/");
+  await button(page, "Project: default").click();
+  const teams = page.getByRole("menuitemradio", { name: "Team" });
+  await eventually(async () => assert.equal(await teams.count(), 55));
+  await teams.last().click();
+  await page.getByRole("button", { name: "Project: Team" }).waitFor();
+});

@@ -1,31 +1,57 @@
-import { Fragment, type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useLayoutEffect } from "react";
+import { Router } from "wouter";
+import { navigate, usePathname } from "wouter/use-browser-location";
 
 import { useMe, useSeesProject, useWhoami } from "../api/me";
 import { useSession } from "../api/session";
 import type { ItemRef } from "../api/types";
 import { useItem } from "../project/item";
-import { chooseProject, useProjects } from "../project/projects/projects";
-import { QueryFallback, Loaded, Loading } from "../ui/states";
+import { useProjects } from "../project/projects/projects";
+import { QueryFallback, Loading } from "../ui/states";
+import { toast } from "../ui/toast";
+import { chooseProject, projectIdIn, projectPath } from "./address";
 
-/** Chooses a project that is not hidden, where the token sees one. */
-function ChooseFirstProject(): ReactNode {
+/** The project that was open last, or else one that is not hidden, where the token sees one. */
+function useDefaultProjectId(): string | undefined {
   const { acl } = useMe();
+  const lastId = useSession((session) => session.projectId);
+  const seesLast = useSeesProject(lastId);
   const projects = useProjects();
-  const listed = projects.data?.items;
-  const firstId = listed && (listed.find((project) => !project.hidden)?.id ?? acl[0]?.projectId);
-  useEffect(() => {
-    if (firstId) chooseProject(firstId);
-  }, [firstId]);
-  return <Loaded query={projects}>{() => <Loading />}</Loaded>;
+  if (lastId && seesLast) return lastId;
+  if (projects.isPending) return undefined;
+  const seen = new Set(acl.map(({ projectId }) => projectId));
+  return projects.data?.find(({ id, hidden }) => !hidden && seen.has(id))?.id ?? acl[0]?.projectId;
 }
 
-/**
- * Renders its children only in a project that the token may see, and remounts them when it changes.
- */
+/** `isMissing` says that the address names a project which cannot be opened. */
+function ChooseDefaultProject({ isMissing }: { isMissing: boolean }): ReactNode {
+  const projectId = useDefaultProjectId();
+  useEffect(() => {
+    if (!projectId) return;
+    if (!isMissing) return chooseProject(projectId);
+    // The same screen of another project could be mistaken for the one that was asked for.
+    navigate(`${projectPath(projectId)}/projects`, { replace: true });
+    toast("That project was deleted, or your token cannot see it.");
+  }, [projectId, isMissing]);
+  return <Loading />;
+}
+
+/** Renders its children in the project that the address names, and remounts them when it changes. */
 export function InProject({ children }: { children: ReactNode }): ReactNode {
-  const projectId = useSession((session) => session.projectId);
-  if (!useSeesProject(projectId)) return <ChooseFirstProject />;
-  return <Fragment key={projectId}>{children}</Fragment>;
+  const projectId = projectIdIn(usePathname());
+  const isSeen = useSeesProject(projectId);
+  const isOpen = useSession((session) => session.projectId === projectId);
+  useLayoutEffect(() => {
+    if (isSeen) useSession.setState({ projectId });
+  }, [isSeen, projectId]);
+
+  if (!projectId || !isSeen) return <ChooseDefaultProject isMissing={projectId !== undefined} />;
+  if (!isOpen) return <Loading />;
+  return (
+    <Router key={projectId} base={projectPath(projectId)}>
+      {children}
+    </Router>
+  );
 }
 
 function SwitchProject({ projectId }: { projectId: string }): ReactNode {

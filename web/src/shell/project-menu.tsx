@@ -2,17 +2,18 @@ import { ChevronsUpDown, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 
-import { chooseProject, useProject, useProjects } from "../project/projects/projects";
+import { useProject, useProjects } from "../project/projects/projects";
 import { Menu, type MenuItem } from "../ui/menu";
+import { chooseProject } from "./address";
 import { sectionAt } from "./sections";
 
 export function ProjectMenu({ onNavigate }: { onNavigate: () => void }): ReactNode {
   const [path, navigate] = useLocation();
   const current = useProject().data;
-  const projects = useProjects().data?.items ?? [];
+  const projects = useProjects().data ?? [];
 
-  function open(destination: string): void {
-    navigate(destination);
+  function openProjects(): void {
+    navigate("/projects");
     onNavigate();
   }
 
@@ -23,8 +24,8 @@ export function ProjectMenu({ onNavigate }: { onNavigate: () => void }): ReactNo
       function onChoose(): void {
         if (isChosen) return;
         // Go back to the section's list, since the open item belongs to the previous project.
-        open(sectionAt(path)?.path ?? "/");
-        chooseProject(project.id);
+        chooseProject(project.id, sectionAt(path)?.path ?? "/");
+        onNavigate();
       }
       return { label: project.name, isChosen, onChoose };
     });
@@ -32,7 +33,7 @@ export function ProjectMenu({ onNavigate }: { onNavigate: () => void }): ReactNo
     label: "Manage projects",
     icon: Settings,
     startsGroup: true,
-    onChoose: () => open("/projects"),
+    onChoose: openProjects,
   };
 
   return (

@@ -1,10 +1,10 @@
 import { Check, EyeOff, FolderOpen, Settings } from "lucide-react";
 import type { ReactNode } from "react";
-import { useLocation } from "wouter";
 
 import { useHasRole } from "../../api/me";
 import { useSession } from "../../api/session";
 import type { Project } from "../../api/types";
+import { chooseProject } from "../../shell/address";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
@@ -12,18 +12,15 @@ import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
 import { useDialog } from "../list/use-dialog";
 import { ProjectDialog } from "./project-dialog";
-import { chooseProject } from "./projects";
 
 export function ProjectsScreen(): ReactNode {
-  const [, navigate] = useLocation();
   const [dialog, open] = useDialog();
   const creating = useCreating("project");
   const isAdmin = useHasRole("admin");
   const currentId = useSession((session) => session.projectId);
 
   function enter({ id }: Project): void {
-    navigate("/");
-    chooseProject(id);
+    chooseProject(id, "/");
   }
 
   const columns: Column<Project>[] = [

@@ -23,7 +23,7 @@ const ROLE_HELP: Record<string, string> = {
 
 function TokenFields(): ReactNode {
   const role = String(useForm().values.role);
-  const projects = useProjects().data?.items ?? [];
+  const projects = useProjects().data ?? [];
   const seesAll = useMe().isSystemAdmin;
   return (
     <>

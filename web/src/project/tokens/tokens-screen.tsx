@@ -31,7 +31,7 @@ export function TokensScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("token");
   const me = useMe();
-  const projects = useProjects().data?.items;
+  const projects = useProjects().data;
 
   function projectOf({ projectId }: Token): string {
     if (projectId === null) return "All projects";
