@@ -2,8 +2,8 @@ import { Copy, ListChecks, Pencil } from "lucide-react";
 
 import type { Suite } from "../api/types";
 import { deleteCommand } from "../project/list/delete-command";
-import type { OpenDialog } from "../project/list/use-dialog";
 import type { MenuItem } from "../ui/menu";
+import type { OpenDialog } from "../ui/use-dialog";
 import { CloneDialog } from "./clone-dialog";
 import { SuiteDialog } from "./form/suite-dialog";
 import { targetOf } from "./suite";

@@ -6,10 +6,10 @@ import { FlaskConical, Play, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 
 import type { Suite } from "../api/types";
-import { type OpenDialog, useDialog } from "../project/list/use-dialog";
 import { useQueryValue } from "../project/list/use-query-value";
 import { Button, IconButton } from "../ui/button";
 import { Empty, Loaded } from "../ui/states";
+import { type OpenDialog, useDialog } from "../ui/use-dialog";
 import { coverageOf } from "./coverage";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";

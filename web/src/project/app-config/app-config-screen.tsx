@@ -5,11 +5,11 @@ import type { AppConfigKey } from "../../api/types";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
+import { useDialog } from "../../ui/use-dialog";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { presenceColumns } from "../list/presence-columns";
 import { useCreating } from "../list/use-creating";
-import { useDialog } from "../list/use-dialog";
 import { KeyDialog, TYPE_TITLES } from "./key-dialog";
 
 export function AppConfigScreen(): ReactNode {

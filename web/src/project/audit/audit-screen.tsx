@@ -10,8 +10,8 @@ import { Button } from "../../ui/button";
 import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { useDialog } from "../../ui/use-dialog";
 import { type Column, Listing, RowOpener } from "../list/listing";
-import { useDialog } from "../list/use-dialog";
 import { useQueryValue } from "../list/use-query-value";
 import { AuditTarget, EntryDialog, summaryOf } from "./audit-entry";
 

@@ -3,8 +3,8 @@ import { Trash2 } from "lucide-react";
 import type { Tool } from "../../api/results";
 import { ConfirmDialog } from "../../ui/confirm-dialog";
 import type { MenuItem } from "../../ui/menu";
+import type { OpenDialog } from "../../ui/use-dialog";
 import { change } from "../change";
-import type { OpenDialog } from "./use-dialog";
 
 interface Deletion {
   verb?: "Delete" | "Revoke";

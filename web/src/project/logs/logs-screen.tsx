@@ -12,9 +12,9 @@ import { Dialog } from "../../ui/dialog";
 import { Select } from "../../ui/options";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { useDialog } from "../../ui/use-dialog";
 import { KIND_TITLES } from "../item";
 import { type Column, Listing, RowOpener } from "../list/listing";
-import { useDialog } from "../list/use-dialog";
 import { useQueryValue } from "../list/use-query-value";
 
 const ENTRIES_MAX = 200;

@@ -10,10 +10,10 @@ import { Field } from "../../ui/field";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { useDialog } from "../../ui/use-dialog";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
-import { useDialog } from "../list/use-dialog";
 import { NewMigrationDialog } from "./new-migration-dialog";
 
 function SqlDialog({ name, sql, onClose }: Migration & { onClose: () => void }): ReactNode {

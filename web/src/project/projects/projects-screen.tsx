@@ -8,9 +8,9 @@ import { chooseProject } from "../../shell/address";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
+import { useDialog } from "../../ui/use-dialog";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
-import { useDialog } from "../list/use-dialog";
 import { ProjectDialog } from "./project-dialog";
 
 export function ProjectsScreen(): ReactNode {

@@ -7,10 +7,10 @@ import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { useDialog } from "../../ui/use-dialog";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing } from "../list/listing";
 import { useCreating } from "../list/use-creating";
-import { useDialog } from "../list/use-dialog";
 import { useProjects } from "../projects/projects";
 import { NewTokenDialog, ROLE_TITLES } from "./new-token-dialog";
 

@@ -10,14 +10,15 @@ import { canvasPathOf } from "../../model/naming";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { Time } from "../../ui/time";
+import { useDialog } from "../../ui/use-dialog";
 import { TEXT } from "../form/text-codecs";
 import { deleteCommand } from "../list/delete-command";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { switchColumns } from "../list/switch-columns";
 import { useCreating } from "../list/use-creating";
-import { useDialog } from "../list/use-dialog";
 import { DeadLettersDialog } from "./dead-letters-dialog";
 import { HeldUp } from "./held-up";
+import { TargetWarning } from "./target-warning";
 import { readsAQueue, TRIGGER_TYPES } from "./trigger";
 import { TriggerDialog } from "./trigger-dialog";
 
@@ -43,7 +44,7 @@ function Next({ type, active, devActive, nextAt }: Trigger): ReactNode {
   if (!active && !devActive) return <span className="muted">Switched off</span>;
   if (type === "failure") return <span className="muted">On a failure</span>;
   const at = nextAt?.production ?? nextAt?.development;
-  if (!at) return <span className="muted">{nextAt ? "Not due" : "On a message"}</span>;
+  if (!at) return <span className="muted">{nextAt ? "Never" : "On a message"}</span>;
   return (
     <>
       <Time at={at} />
@@ -69,6 +70,7 @@ export function TriggersScreen(): ReactNode {
             <p className="field-about field-error">{trigger.disabledReason}</p>
           )}
           <HeldUp heldUp={trigger.heldUp} />
+          <TargetWarning trigger={trigger} />
         </div>
       ),
     },
