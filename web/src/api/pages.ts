@@ -36,7 +36,7 @@ export async function readAll<Name extends ListTool>(
   const callTool = toolCaller();
   const all: ListPage<RowOf<Name>> = { items: [], hasNext: true };
   for (let page = 1; all.hasNext && !isEnough(all.items); page++) {
-    const read = pageOf<Name>(await callTool(tool, { ...args, page }));
+    const read = pageOf<Name>(await callTool(tool, { ...args, ...(page > 1 && { page }) }));
     all.items.push(...read.items);
     all.hasNext = read.hasNext;
   }

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 
+import { EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
+import { useTool } from "../api/queries";
 import { Verdict } from "../approvals/approval-card";
 import { DecisionForm } from "../approvals/decision-form";
 import { GateContext } from "../approvals/gate-context";
@@ -14,7 +16,7 @@ import { ChildRuns } from "./child-runs";
 import { RunDoubts } from "./doubts/run-doubts";
 import type { Execution } from "./execution";
 import { retriedText } from "./retry-modes";
-import { useApprovalsOf } from "./use-gates";
+import { usePendingGates } from "./use-gates";
 
 function linksTo(ids: string[]): ReactNode {
   if (ids.length === 0) return null;
@@ -29,9 +31,10 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
   const { summary, stepCount, usage, retries, childRuns } = execution;
   const { run, recording, durationMs } = summary;
   const request = summary.target.kind === "route" ? recording : undefined;
-  const approvals = useApprovalsOf(execution);
-  const pending = approvals.filter(({ status }) => status === "pending");
-  const decided = approvals.filter(({ status }) => status !== "pending");
+  const pending = usePendingGates(execution);
+  const filter = { ...EVERY_PROJECT, status: "all", runId: run?.id };
+  const approvals = useTool("list_approvals", filter, { enabled: Boolean(run) }).data?.items;
+  const decided = approvals?.filter(({ status }) => status !== "pending").reverse() ?? [];
   const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
   return (
     <>

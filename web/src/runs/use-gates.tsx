@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 
 import { EVERY_PROJECT } from "../api/client";
-import { useTool } from "../api/queries";
+import { useAll } from "../api/pages";
 import type { Approval } from "../api/types";
 import { GatePrompt } from "../approvals/gate-prompt";
 import { hasEnded } from "../model/run";
@@ -9,19 +9,18 @@ import { blockKeyOf, type Execution } from "./execution";
 
 const NO_GATES: ReadonlyMap<string, ReactNode> = new Map();
 
-/** Oldest first. */
-export function useApprovalsOf(execution: Execution | undefined): Approval[] {
+/** The gates at which a run waits, oldest first. */
+export function usePendingGates(execution: Execution | undefined): Approval[] {
   const runId = execution?.summary.run?.id;
-  const filter = { ...EVERY_PROJECT, status: "all", runId };
-  const page = useTool("list_approvals", filter, { enabled: Boolean(runId) }).data;
-  return useMemo(() => page?.items.toReversed() ?? [], [page]);
+  const filter = { ...EVERY_PROJECT, runId };
+  const pending = useAll("list_approvals", filter, { enabled: Boolean(runId) }).data;
+  return useMemo(() => pending?.toReversed() ?? [], [pending]);
 }
 
 /** Approve and Reject for each gate that waits, by the key of the block that shows them. */
 export function useGates(execution: Execution | undefined): ReadonlyMap<string, ReactNode> {
-  const approvals = useApprovalsOf(execution);
+  const pending = usePendingGates(execution);
   return useMemo(() => {
-    const pending = approvals.filter(({ status }) => status === "pending");
     if (!execution || pending.length === 0) return NO_GATES;
 
     const { steps } = execution;
@@ -35,5 +34,5 @@ export function useGates(execution: Execution | undefined): ReadonlyMap<string, 
       gates.set(key, [...(gates.get(key) ?? []), prompt]);
     }
     return gates;
-  }, [approvals, execution]);
+  }, [pending, execution]);
 }

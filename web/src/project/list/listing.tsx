@@ -5,8 +5,7 @@ import { type LucideIcon, Search } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { callTool } from "../../api/client";
-import { type ListTool, pageOf, type RowOf } from "../../api/pages";
-import type { Answer } from "../../api/results";
+import { type ListPage, type ListTool, pageOf, readAll, type RowOf } from "../../api/pages";
 import { useSession } from "../../api/session";
 import { Menu, type MenuItem } from "../../ui/menu";
 import { Pager } from "../../ui/pager";
@@ -31,7 +30,7 @@ interface TableProps<Row> {
 interface ListingProps<Name extends ListTool, Row = RowOf<Name>> extends TableProps<Row> {
   tool: Name;
   args?: object;
-  /** If the tool has no `search` argument, rows are filtered in the browser by this text. */
+  /** If the tool has no `search` argument, all its pages are read and filtered by this text. */
   textOf?: (row: Row) => string;
   hasSearch?: boolean;
   /** More controls beside the search. */
@@ -95,17 +94,16 @@ export function Listing<Name extends ListTool>(props: ListingProps<Name>): React
 
   const args = {
     ...props.args,
-    ...(page > 1 && { page }),
+    ...(page > 1 && !textOf && { page }),
     ...(wanted && !textOf && { search: wanted }),
   };
   const query = useQuery({
-    queryKey: [tool, projectId, args],
-    queryFn: () => callTool(tool, args),
+    queryKey: [tool, projectId, args, "listing"],
+    queryFn: async () => (textOf ? readAll(tool, args) : pageOf<Name>(await callTool(tool, args))),
     placeholderData: keepPreviousData,
   });
 
-  function show(answer: Answer<Name>): ReactNode {
-    const { items, hasNext } = pageOf<Name>(answer);
+  function show({ items, hasNext }: ListPage<RowOf<Name>>): ReactNode {
     const rows = items.filter(
       (row) => !textOf || textOf(row).toLowerCase().includes(wanted.toLowerCase()),
     );
