@@ -273,3 +273,30 @@ test("a gate inside a custom block is read and answered on the block that called
   assert.equal(await runs.output(run), "Draft number two");
   await page.getByRole("complementary").getByText("Approved by admin in the editor").waitFor();
 });
+
+test("an edit outlasts its form, and is what the block's Approve approves", async (t) => {
+  const workflow = await workflowOf(easel, [gateBlock({ message: "Helo", editable: true })]);
+  const run = await runs.startUntil(workflow, "waiting");
+  const page = await open(t, `/runs/${run.id}`);
+  const prompt = group(page, "Gate gate_1");
+  await page.getByLabel("Text to approve").fill("");
+  assert.ok(await button(prompt, "Approve").isDisabled());
+  await button(page, "Restore the text").click();
+  await shows(prompt, "Helo");
+  await page.getByLabel("Text to approve").fill("Hello");
+  await page.getByRole("group", { name: /, entrypoint_1$/ }).click();
+
+  await button(prompt, "Read and edit").click();
+  await page.getByLabel("Text to approve").press("End");
+  await page.keyboard.type(", Ada");
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.goto("/approvals");
+  assert.equal(await page.getByLabel("Text to approve").inputValue(), "Hello, Ada");
+  await page.goBack();
+
+  await shows(prompt, /Edited\s*Hello, Ada/);
+  await assertAccessible(page);
+  await button(prompt, "Approve").click();
+  assert.equal(await runs.output(run), "Hello, Ada");
+});

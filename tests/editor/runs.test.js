@@ -45,12 +45,12 @@ function assertListed(page, ids) {
 
 /** Retries the run on screen, and returns the new one once its screen is open. */
 async function retryAs(page, kind, inDialog = async () => {}) {
-  const before = page.url();
+  const before = page.url().split("/").at(-1);
   await button(page, "Retry").click();
   await page.getByRole("radio", { name: kind }).check();
   await inDialog(page.getByRole("dialog"));
   await button(page.getByRole("dialog"), /^(Resume|Start over)$/).click();
-  await page.waitForURL((url) => url.href !== before);
+  await page.waitForURL((url) => !url.href.endsWith(before));
   return { id: page.url().split("/").at(-1) };
 }
 
