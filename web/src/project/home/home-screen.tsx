@@ -18,6 +18,7 @@ import { type ListedItem, KIND_ICONS, KIND_TITLES, listPathOf } from "../item";
 import { useProject } from "../projects/projects";
 import { ConnectAgent } from "./connect-agent";
 import { nextStep, type ProjectState } from "./next-step";
+import { Starters } from "./starters";
 
 const WITH_VERSIONS = { versions: true };
 const KINDS: Kind[] = ["route", "workflow", "flow", "custom_block"];
@@ -88,6 +89,7 @@ function Overview(): ReactNode {
   return (
     <>
       <NextStep state={state} />
+      {role !== "viewer" && <Starters />}
       <div className="home-tallies">
         {KINDS.map((kind) => (
           <ItemCount key={kind} kind={kind} items={lists[kind].data ?? []} />

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 
 import { isObject, type JsonObject } from "../../api/json";
-import type { ItemKind } from "../../api/types";
+import type { ItemKind, Kind } from "../../api/types";
 import { readFlowFile } from "../../model/flow-file";
 import { canvasPathOf } from "../../model/naming";
 import { Field } from "../../ui/field";
@@ -55,14 +55,22 @@ function FlowFileField(): ReactNode {
   );
 }
 
-/** Makes an item, and opens its canvas if it has one. */
-export function NewItemDialog({
-  kind,
-  onClose,
-}: {
+/** What a new item starts with. */
+export interface Template {
+  kind: Kind;
+  fields: JsonObject & { name: string };
+  /** Draw its canvas, as for edit_canvas. */
+  ops: object[];
+}
+
+interface NewItemDialogProps {
   kind: ItemKind;
+  template?: Template;
   onClose: () => void;
-}): ReactNode {
+}
+
+/** Makes an item, and opens its canvas if it has one. */
+export function NewItemDialog({ kind, template, onClose }: NewItemDialogProps): ReactNode {
   const [, navigate] = useLocation();
 
   async function create({ values }: Draft): Promise<void> {
@@ -72,6 +80,10 @@ export function NewItemDialog({
       `save_${kind}`,
       values.graph ? { ...values, validate: false } : values,
     );
+    if (created && template) {
+      const target = { kind, id: created.id };
+      await change("edit_canvas", { target, revision: 0, ops: template.ops, auto_layout: true });
+    }
     // The dialog closes before navigating, so that Back leads to the list and not to this form.
     onClose();
     if (created && kind !== "middleware") navigate(canvasPathOf({ kind, id: created.id }));
@@ -81,13 +93,13 @@ export function NewItemDialog({
     <FormDialog
       title={`New ${nounOf(kind)}`}
       action="Create"
-      stored={BLANKS[kind]}
+      stored={template?.fields ?? BLANKS[kind]}
       staysOpen
       onSubmit={create}
       onClose={onClose}
     >
       <NamingFields kind={kind} isNew />
-      {kind === "flow" && <FlowFileField />}
+      {kind === "flow" && !template && <FlowFileField />}
     </FormDialog>
   );
 }
