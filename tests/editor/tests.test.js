@@ -316,3 +316,15 @@ test("the Tests screen makes, lists and runs the project's suites", async (t) =>
   await link(rowOf(page, "Teapot"), "one").click();
   await shows(group(panel, "Chosen suite"), "Teapot");
 });
+
+test("an expected body has the width of the form, and several lines", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  const assertions = [{ target: "body", operator: "eq", expectedValue: '{"total":1}' }];
+  await addSuite(route, "Whole body", { assertions });
+  const { panel, dialog } = await openTests(t, route);
+  await button(panel, "Edit").click();
+  await tab(dialog, "Assertions").click();
+  const box = await group(dialog, "assertion 1").boundingBox();
+  const field = await labelled(dialog, "Expected value").boundingBox();
+  assert.ok(field.width > box.width * 0.9 && field.height > 40, JSON.stringify(field));
+});

@@ -61,6 +61,15 @@ function Assertion({ name, preset }: { name: string; preset: typeof FOR_A_ROUTE 
   const { value, set } = useField(name);
   const assertion = membersOf(value);
   const { operators, pathHint } = SUBJECTS[TEXT.write(assertion.target)] ?? {};
+  const takesValue = OPERATORS[TEXT.write(assertion.operator)]?.takesValue;
+  // A body or an output may be a whole document, so its value gets lines of its own.
+  const isLong = pathHint === PATH_HINT;
+  const expected = {
+    name: `${name}.expectedValue`,
+    label: "Expected value",
+    placeholder: "Value",
+    isCode: true,
+  };
   return (
     <>
       <ItemLine name={name} noun="assertion">
@@ -87,16 +96,9 @@ function Assertion({ name, preset }: { name: string; preset: typeof FOR_A_ROUTE 
             onChoose={(operator) => set(withOperator(assertion, operator))}
           />
         )}
-        {OPERATORS[TEXT.write(assertion.operator)]?.takesValue && (
-          <TextField
-            name={`${name}.expectedValue`}
-            label="Expected value"
-            placeholder="Value"
-            rows={TEXT.write(assertion.expectedValue).includes("\n") ? 3 : undefined}
-            isCode
-          />
-        )}
+        {takesValue && !isLong && <TextField {...expected} />}
       </ItemLine>
+      {takesValue && isLong && <TextField {...expected} rows={2} />}
       {assertion.target === "customJs" && (
         <CodeField
           name={`${name}.customJs`}
