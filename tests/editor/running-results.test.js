@@ -148,6 +148,7 @@ test("a reply is marked once its canvas is edited, and once Run is refused", asy
   await shows(cardOf(page, "jsrunner_1"), "outdated");
   await button(page, "Run").click();
   await shows(latestRunOf(page), "Did not run");
+  await shows(cardOf(page, "response_1"), "outdated");
   await shows(runPanelOf(page), "from an earlier run");
   await assertAccessible(page);
 

@@ -38,7 +38,7 @@ const PHRASES: [RegExp | string, string][] = [
     "Send them again or delete them under Dead letters first.",
   ],
   ["It has no workflowId or flowId,", "It has no workflow or flow,"],
-  ["Answer them with httpMocks.", "Answer them under “Replies to outside calls”."],
+  ["Answer them with httpMocks.", "Answer them under HTTP mocks."],
   ["set its key in appConfigOverrides.", "override its app config key in the suite."],
   ["the route has no responseSchemas", "the route has no response schema"],
   [

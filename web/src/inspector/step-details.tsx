@@ -42,7 +42,7 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
       <Facts
         facts={{
           Status: <Status status={shownStatusOf(step)} />,
-          Outdated: step.isOutdated && "The block has been edited since this step.",
+          Outdated: step.isOutdated && "From before the latest edit, or the latest attempt to run.",
           Started: hasRun && <Time at={startedAt} />,
           Took: hasRun && !step.isMocked && <StepTime step={step} />,
           Mocked: step.isMocked && "A hook of the test stood in for it. It did not run.",

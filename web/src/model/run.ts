@@ -30,7 +30,7 @@ export interface StepView {
   isKept?: boolean;
   /** A test's hook stood in for its block. */
   isMocked?: boolean;
-  /** Its block has been edited since. */
+  /** Its block has been edited since, or a later run was refused. */
   isOutdated?: boolean;
 }
 

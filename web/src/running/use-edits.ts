@@ -51,11 +51,11 @@ export function useEdits(document: CanvasDocument, ran: Canvas | undefined): Edi
 }
 
 /** The steps keep their data, which is what the block is being edited against. */
-export function markOutdated(steps: LastSteps, { keys }: Edits): LastSteps {
+export function markOutdated(steps: LastSteps, isOutdated: (key: string) => boolean): LastSteps {
   return new Map(
     [...steps].map(([key, step]) => [
       key,
-      keys.has(key) && hasEnded(step) ? { ...step, isOutdated: true } : step,
+      isOutdated(key) && hasEnded(step) ? { ...step, isOutdated: true } : step,
     ]),
   );
 }

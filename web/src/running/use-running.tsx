@@ -79,17 +79,14 @@ export function useRunning(opened: OpenDocument, prepare: () => Promise<boolean>
 
   // A refusal is news only until another result comes, such as an agent's.
   const wasRefused = starting.isError || starting.data === false;
-  const isRefused = wasRefused && starting.context?.shownId === execution?.summary.id;
   const isGoingOn = execution !== undefined && !hasEnded(execution.summary);
-  const staleness = isRefused ? "refused" : edits.isEdited ? "edited" : undefined;
-  const steps = useMemo(
-    () => markOutdated(lastStepsOf(execution?.steps ?? []), edits),
-    [execution, edits],
-  );
-  const chosenSteps = useMemo(
-    () => chosen && markOutdated(chosen.lastSteps, edits),
-    [chosen, edits],
-  );
+  const isRefused = wasRefused && !isGoingOn && starting.context?.shownId === execution?.summary.id;
+  const isEdited = edits.isEdited && !isGoingOn;
+  const [steps, chosenSteps] = useMemo(() => {
+    const mark = (last: LastSteps): LastSteps =>
+      markOutdated(last, (key) => isRefused || edits.keys.has(key));
+    return [mark(lastStepsOf(execution?.steps ?? [])), chosen && mark(chosen.lastSteps)] as const;
+  }, [execution, chosen, edits, isRefused]);
 
   return {
     target,
@@ -106,7 +103,7 @@ export function useRunning(opened: OpenDocument, prepare: () => Promise<boolean>
       starting.mutate();
     },
     refusal: starting.error,
-    staleness: isGoingOn ? undefined : staleness,
+    staleness: isRefused ? "refused" : isEdited ? "edited" : undefined,
     execution,
     newerId: runs.newerId,
     follow: runs.follow,

@@ -57,6 +57,14 @@ function blankOf(target: string): JsonObject {
   return withOperator({ target }, SUBJECTS[target]?.operators?.[0]);
 }
 
+const CHARACTERS_PER_ROW = 80;
+const ROWS_MAX = 12;
+
+function rowsFor(text: string): number {
+  const rows = text.split("\n").length + Math.floor(text.length / CHARACTERS_PER_ROW);
+  return Math.min(rows + 1, ROWS_MAX);
+}
+
 function Assertion({ name, preset }: { name: string; preset: typeof FOR_A_ROUTE }): ReactNode {
   const { value, set } = useField(name);
   const assertion = membersOf(value);
@@ -98,7 +106,9 @@ function Assertion({ name, preset }: { name: string; preset: typeof FOR_A_ROUTE 
         )}
         {takesValue && !isLong && <TextField {...expected} />}
       </ItemLine>
-      {takesValue && isLong && <TextField {...expected} rows={2} />}
+      {takesValue && isLong && (
+        <TextField {...expected} rows={rowsFor(TEXT.write(assertion.expectedValue))} />
+      )}
       {assertion.target === "customJs" && (
         <CodeField
           name={`${name}.customJs`}
