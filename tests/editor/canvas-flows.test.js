@@ -4,6 +4,8 @@ import { after, test } from "node:test";
 import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
 import {
   cardOf,
+  drag,
+  middleOf,
   openCanvas,
   runCommand,
   savedCanvas,
@@ -11,6 +13,7 @@ import {
 } from "../support/editor-canvas.js";
 import { readText } from "../support/flows.js";
 import { startEasel } from "../support/index.js";
+import { button } from "../support/locators.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -108,4 +111,54 @@ test("a paste leaves out what a flow cannot hold, and says so", async (t) => {
   await runCommand(page, "Paste");
   await page.getByText("Left out what a flow cannot hold: forloop.").waitFor();
   assert.deepEqual(Object.keys((await savedCanvas(page, easel, flow)).blocks), ["n1"]);
+});
+
+function assertApart(blocks) {
+  for (const [key, { position }] of Object.entries(blocks)) {
+    const covered = Object.keys(blocks).filter((other) => {
+      const { x, y } = blocks[other].position;
+      return Math.abs(x - position.x) < 224 && Math.abs(y - position.y) < 80;
+    });
+    assert.deepEqual(covered, [key]);
+  }
+}
+
+test("imported and pasted blocks cover no others, and keep the order in which they run", async (t) => {
+  const places = { n1: [0, 0], n2: [180, 0], n3: [180, 60], n4: [360, 70], n5: [360, 70] };
+  const nodes = Object.entries(places).map(([id, [x, y]]) => ({ id, type: "wait", x, y }));
+  const flow = await createFlow("crowded");
+  const page = await openCanvas(t, browser, easel, flow);
+  await importText(page, JSON.stringify({ nodes }));
+  await cardOf(page, "n5").waitFor();
+  const { blocks } = await savedCanvas(page, easel, flow);
+  assertApart(blocks);
+  const inOrder = Object.entries(blocks).sort(
+    ([, { position: left }], [, { position: right }]) => left.y - right.y || left.x - right.x,
+  );
+  assert.deepEqual(
+    inOrder.map(([key]) => key),
+    Object.keys(places),
+  );
+
+  // The pointer is on free space, but the copies reach from there over the blocks.
+  await page.evaluate((text) => navigator.clipboard.writeText(text), JSON.stringify({ nodes }));
+  const { x, y } = await cardOf(page, "n1").boundingBox();
+  await page.mouse.move(x + 100, y - 120);
+  await page.keyboard.press("Control+v");
+  await cardOf(page, "n10").waitFor();
+  assertApart((await savedCanvas(page, easel, flow)).blocks);
+});
+
+test("the minimap makes way for the buttons of a waiting gate", async (t) => {
+  const gate = { id: "n1", type: "gate", params: { message: "Send it?" } };
+  const page = await openCanvas(t, browser, easel, await createFlow("gated", { nodes: [gate] }));
+  const minimap = page.getByRole("img", { name: "Minimap" });
+  const corner = await middleOf(minimap);
+  await button(page, "Run").click();
+
+  const approve = button(cardOf(page, "n1"), "Approve");
+  const [start, card] = [await middleOf(approve), await middleOf(cardOf(page, "n1"))];
+  await drag(page, card, { x: card.x + corner.x - start.x, y: card.y + corner.y - start.y });
+  await approve.click();
+  await minimap.waitFor();
 });

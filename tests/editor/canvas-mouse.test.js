@@ -18,6 +18,7 @@ import {
   openCanvas,
   runPanelOf,
   savedCanvas,
+  selectBlock,
   selectedKey,
   showAll,
   wireOf,
@@ -267,4 +268,34 @@ test("the inspector and the run panel are resized by their edges, and stay so", 
 
   await side.dblclick();
   assert.equal((await sizes()).width, width);
+});
+
+test("a block that is added from a wired handle goes into that wire", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route);
+  await dragWire(page, "entrypoint_1", await emptySpot(page));
+  await choose(page, "console");
+  const { edges } = await savedCanvas(page, easel, route);
+  assert.deepEqual(edges, ["consolelog_1 → response_1", "entrypoint_1 → consolelog_1"]);
+});
+
+test("a wired block moves into another wire, and the gap that it leaves is closed", async (t) => {
+  const chain = [addScript("a", "return 1;", "entrypoint_1"), addScript("b", "return 2;", "a")];
+  const route = await createRoute(easel, { ops: [UNWIRE, ...chain, connect("b", "response_1")] });
+  await editCanvas(easel, route, [], { auto_layout: true });
+  const page = await openCanvas(t, browser, easel, route);
+  const before = await savedCanvas(page, easel, route);
+
+  await drag(page, cardOf(page, "jsrunner_1"), wireOf(page, "jsrunner_2", "response_1"));
+  assert.deepEqual((await savedCanvas(page, easel, route)).edges, [
+    "entrypoint_1 → jsrunner_2",
+    "jsrunner_1 → response_1",
+    "jsrunner_2 → jsrunner_1",
+  ]);
+
+  await selectBlock(page, "jsrunner_1");
+  await page.keyboard.press("s");
+  assert.deepEqual(await page.getByRole("option").allInnerTexts(), ["entrypoint_1 → jsrunner_2"]);
+  await page.keyboard.press("Enter");
+  assert.deepEqual((await savedCanvas(page, easel, route)).edges, before.edges);
 });

@@ -41,10 +41,10 @@ import { toast } from "../ui/toast";
 import { addBlock, openPaletteForSelection, soleBlockHasOutlet } from "./actions/adding";
 import { deleteSelection, fitAll, layOut, nudge } from "./actions/arranging";
 import {
-  canBeSpliced,
   chooseTarget,
   chooseWireToCut,
   chooseWireToSplice,
+  wiresOpenTo,
 } from "./actions/connecting";
 import {
   clipboardOf,
@@ -131,7 +131,7 @@ const BLOCK_COMMANDS = {
     title: "Move into a wire…",
     icon: Spline,
     keys: ["S"],
-    applies: (editor) => canBeSpliced(editor, soleBlock(editor)),
+    applies: (editor) => wiresOpenTo(editor, soleBlock(editor)).length > 0,
     run: chooseWireToSplice,
   },
   layOut: { title: "Tidy up the layout", icon: LayoutGrid, keys: ["L"], run: layOut },

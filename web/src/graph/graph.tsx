@@ -46,6 +46,8 @@ type GraphProps = ReactFlowProps<BlockNode, WireEdge> & { nodes: BlockNode[] };
  */
 export function Graph({ nodes, children, ...rest }: GraphProps): ReactNode {
   const [opening] = useState(() => ({ ...FIT_OPTIONS, nodes: initiallyVisibleNodes(nodes) }));
+  // The minimap makes way for a waiting gate, since it could lie over the gate's buttons.
+  const hasMinimap = nodes.length > 0 && nodes.every(({ data }) => data.extra === undefined);
   return (
     <ReactFlow
       className="graph"
@@ -69,7 +71,7 @@ export function Graph({ nodes, children, ...rest }: GraphProps): ReactNode {
       {...rest}
     >
       <Background gap={GRID * 2} />
-      {nodes.length > 0 && (
+      {hasMinimap && (
         <MiniMap<BlockNode>
           ariaLabel="Minimap"
           style={MINIMAP_SIZE}

@@ -14,7 +14,7 @@ import { withoutUnsetFields } from "./unset-fields";
 import { type Block, type Canvas, type Edge, findBlock, isStart } from "./canvas";
 import { addableBlocks, declarationOf } from "./catalog";
 import { addBlocks, connect } from "./edits";
-import { COLUMN_WIDTH, shifted, topLeftOf } from "./geometry";
+import { cardPlaces, COLUMN_WIDTH, dropToFreeSpace, shifted, topLeftOf } from "./geometry";
 import { draftBlock, renamer } from "./keys";
 
 export interface Subgraph {
@@ -76,7 +76,10 @@ function withUniqueName(block: Block, taken: Set<Json | undefined>): Block {
   return { ...block, data: { ...block.data, blockName: name } };
 }
 
-/** Adds copies from `corner` on. `leftOut` are the blocks that this canvas cannot hold. */
+/**
+ * Adds copies from `corner` on, or as far below it as they need to cover nothing. `leftOut` are the
+ * blocks that this canvas cannot hold.
+ */
 export function paste(
   canvas: Canvas,
   subgraph: Subgraph,
@@ -87,6 +90,8 @@ export function paste(
   const originals = subgraph.blocks.filter(({ type }) => types.has(type));
   const origin = topLeftOf(originals);
   const offset = { x: corner.x - origin.x, y: corner.y - origin.y };
+  const wanted = cardPlaces(originals).map((place) => shifted(place, offset));
+  offset.y += dropToFreeSpace(canvas, wanted);
 
   const takenNames = new Set(canvas.blocks.map(({ data }) => data.blockName));
   const renames = new Map<string, string>();

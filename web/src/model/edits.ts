@@ -75,7 +75,50 @@ function makeRoom(canvas: Canvas, before: Block, block: Block, after: Block): Ca
   return shiftBlocks(placed, pushed, { x: shortfall, y: 0 });
 }
 
-/** Inserts the block `key`, which has no edges yet, into the middle of `edge`. */
+/** Makes `edge` lead to another block. */
+function redirect(canvas: Canvas, edge: Edge, to: string, declarations: Declarations): Canvas {
+  const name = edgeName({ ...edge, to });
+  if (canvas.edges.some((other) => edgeName(other) === name)) return disconnect(canvas, [edge]);
+
+  // The edge is changed in place, because the order of a handle's edges is the order of branches.
+  const edges = canvas.edges.map((other) =>
+    edgeName(other) === edgeName(edge) ? { ...other, to } : other,
+  );
+  // A switch names each case by the block that it goes to.
+  const renames = new Map([[edge.to, to]]);
+  const blocks = canvas.blocks.map((block) =>
+    block.key === edge.from
+      ? { ...block, data: renameInFields(block, renames, declarations) }
+      : block,
+  );
+  return { ...canvas, blocks, edges };
+}
+
+/** Takes a block out of its chain, and closes the gap. Its branches and its body stay with it. */
+function takeOut(canvas: Canvas, block: Block, declarations: Declarations): Canvas {
+  const declaration = declarationOf(declarations, block.type);
+  const main = declaration?.handles.find(({ name }) => name === mainHandle(declaration));
+  const onward = canvas.edges.filter(
+    ({ from, handle }) => from === block.key && handle === main?.name && !main.takesSeveralEdges,
+  );
+  const [first, ...others] = onward;
+
+  let closed = disconnect(canvas, onward);
+  for (const edge of canvas.edges.filter(({ to }) => to === block.key)) {
+    closed = first ? redirect(closed, edge, first.to, declarations) : disconnect(closed, [edge]);
+    for (const { to } of others) closed = connect(closed, { ...edge, to }, declarations);
+  }
+  return closed;
+}
+
+/** The edges that `block` can move into: all but its own, and those of what stays with it. */
+export function edgesOpenTo(canvas: Canvas, block: Block, declarations: Declarations): Edge[] {
+  if (isStart(block) || !mainHandle(declarationOf(declarations, block.type))) return [];
+  const moving = downstreamOf(takeOut(canvas, block, declarations).edges, block.key);
+  return canvas.edges.filter(({ from, to }) => !moving.has(from) && to !== block.key);
+}
+
+/** Moves the block `key` into the middle of `edge`, from wherever it was wired. */
 export function splice(
   canvas: Canvas,
   key: string,
@@ -86,14 +129,7 @@ export function splice(
   const handle = mainHandle(declarationOf(declarations, block?.type ?? ""));
   if (!before || !block || !after || !handle) return canvas;
 
-  // The edge is changed in place, because the order of a handle's edges is the order of branches.
-  const edges = canvas.edges.map((other) =>
-    edgeName(other) === edgeName(edge) ? { ...other, to: key } : other,
-  );
-  // A switch names each case by the block that it goes to.
-  const data = renameInFields(before, new Map([[edge.to, key]]), declarations);
-  const blocks = canvas.blocks.map((other) => (other === before ? { ...before, data } : other));
-  const rerouted = { ...canvas, blocks, edges };
+  const rerouted = redirect(takeOut(canvas, block, declarations), edge, key, declarations);
   const wired = connect(rerouted, { from: key, handle, to: edge.to }, declarations);
   return makeRoom(wired, before, block, after);
 }

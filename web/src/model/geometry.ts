@@ -53,17 +53,27 @@ export function topLeftOf(blocks: Block[]): Position {
   };
 }
 
-/** `wanted`, or the first place below it with room for a card, its handles and its note. */
-export function freePlace(canvas: Canvas, wanted: Position): Position {
-  const taken = canvas.blocks
-    .filter((block) => !isNote(block) && Math.abs(block.position.x - wanted.x) < COLUMN_WIDTH)
-    .map(({ position }) => position.y)
+export function cardPlaces(blocks: Block[]): Position[] {
+  return blocks.filter((block) => !isNote(block)).map(({ position }) => position);
+}
+
+/** How far cards at `places` must move down together for each to have room, with its handles. */
+export function dropToFreeSpace(canvas: Canvas, places: Position[]): number {
+  const taken = cardPlaces(canvas.blocks)
+    .flatMap((other) =>
+      places.filter(({ x }) => Math.abs(other.x - x) < COLUMN_WIDTH).map(({ y }) => other.y - y),
+    )
     .sort((above, below) => above - below);
-  let { y } = wanted;
+  let drop = 0;
   for (const other of taken) {
-    if (Math.abs(other - y) < ROW_HEIGHT) y = other + ROW_HEIGHT;
+    if (Math.abs(other - drop) < ROW_HEIGHT) drop = other + ROW_HEIGHT;
   }
-  return { x: wanted.x, y };
+  return drop;
+}
+
+/** `wanted`, or the first place below it with room for a card. */
+export function freePlace(canvas: Canvas, wanted: Position): Position {
+  return shifted(wanted, { x: 0, y: dropToFreeSpace(canvas, [wanted]) });
 }
 
 /** The nearest block in a direction such as `{x: 1, y: 0}`. Those straight ahead count as nearer. */

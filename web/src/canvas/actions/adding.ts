@@ -94,9 +94,9 @@ export function openPalette(editor: Editor, place: Place = {}, at?: Position): v
 }
 
 /** If the handle takes one edge and has it already, the new block is spliced into that edge. */
-export function openPaletteAfter(editor: Editor, outlet: Outlet, at?: Position): void {
-  const edge = occupyingEdge(editor.document.canvas, outlet, editor.document.declarations);
-  openPalette(editor, edge ? { edge } : { outlet }, at);
+export function placeAfter({ document }: Editor, outlet: Outlet): Place {
+  const edge = occupyingEdge(document.canvas, outlet, document.declarations);
+  return edge ? { edge } : { outlet };
 }
 
 /** Calls `onOutlet` with the selected block's handle, after asking which one if it has several. */
@@ -122,7 +122,7 @@ export function soleBlockHasOutlet(editor: Editor): boolean {
 /** The new block goes after the selected block, into the selected wire, or else on its own. */
 export function openPaletteForSelection(editor: Editor): void {
   if (soleBlockHasOutlet(editor)) {
-    return withOutlet(editor, (outlet) => openPaletteAfter(editor, outlet));
+    return withOutlet(editor, (outlet) => openPalette(editor, placeAfter(editor, outlet)));
   }
   const edge = editor.view.getState().selection.size === 1 ? selectedEdges(editor)[0] : undefined;
   const at = editor.pointer.current ?? undefined;

@@ -1,9 +1,8 @@
 import { Spline } from "lucide-react";
 
 import { type Block, type Edge, edgeName, isNote, isStart } from "../../model/canvas";
-import { declarationOf, mainHandle } from "../../model/catalog";
-import { connect, disconnect, moveBlocks, splice } from "../../model/edits";
-import { isWired, connectionError, upstreamOf } from "../../model/wiring";
+import { connect, disconnect, edgesOpenTo, moveBlocks, splice } from "../../model/edits";
+import { connectionError, upstreamOf } from "../../model/wiring";
 import { toast } from "../../ui/toast";
 import { type Editor, openChooser, type Option } from "../editor";
 import { outletText, positionBy, withOutlet } from "./adding";
@@ -57,16 +56,15 @@ export function chooseWireToCut(editor: Editor): void {
   chooseEdge(editor, `Disconnect ${key}`, edges, (edge) => cut(editor, edge));
 }
 
-export function canBeSpliced({ document }: Editor, block: Block | undefined): block is Block {
-  if (!block || isStart(block) || isWired(document.canvas, block.key)) return false;
-  return mainHandle(declarationOf(document.declarations, block.type)) !== undefined;
+export function wiresOpenTo({ document }: Editor, block: Block | undefined): Edge[] {
+  return block ? edgesOpenTo(document.canvas, block, document.declarations) : [];
 }
 
 export function chooseWireToSplice(editor: Editor): void {
   const { document } = editor;
   const block = soleBlock(editor);
   if (!block) return;
-  chooseEdge(editor, `Move ${block.key} into`, document.canvas.edges, (edge) => {
+  chooseEdge(editor, `Move ${block.key} into`, wiresOpenTo(editor, block), (edge) => {
     document.edit((canvas) => {
       const position = positionBy(canvas, { edge }) ?? block.position;
       const moved = moveBlocks(canvas, new Map([[block.key, position]]));

@@ -7,7 +7,8 @@ import {
   paste,
   parseSubgraph,
 } from "../../model/clipboard";
-import { freePlace, ROW_HEIGHT, topLeftOf } from "../../model/geometry";
+import { ROW_HEIGHT, topLeftOf } from "../../model/geometry";
+import { spreadOut } from "../../model/spreading";
 import { nounOf } from "../../project/item";
 import { toast } from "../../ui/toast";
 import type { Editor } from "../editor";
@@ -66,12 +67,12 @@ function insert(editor: Editor, subgraph: Subgraph, corner: Position): void {
 export async function pasteClipboard(editor: Editor, clipboard: Clipboard): Promise<void> {
   const subgraph = parseSubgraph(await clipboard.readText());
   if (!subgraph) return toast("The clipboard holds no blocks.");
-  insert(editor, subgraph, defaultPosition(editor));
+  insert(editor, { ...subgraph, blocks: spreadOut(subgraph.blocks) }, defaultPosition(editor));
 }
 
 export function duplicate(editor: Editor): void {
   const subgraph = selectedSubgraph(editor);
   const bottom = Math.max(...subgraph.blocks.map(({ position }) => position.y));
   const below = { x: topLeftOf(subgraph.blocks).x, y: bottom + ROW_HEIGHT };
-  insert(editor, subgraph, freePlace(editor.document.canvas, below));
+  insert(editor, subgraph, below);
 }

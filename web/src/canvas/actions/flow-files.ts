@@ -2,6 +2,7 @@ import { callTool } from "../../api/client";
 import { type JsonObject, toJsonText } from "../../api/json";
 import { isDeferred } from "../../api/results";
 import { readFlowFile } from "../../model/flow-file";
+import { spreadOut } from "../../model/spreading";
 import { toast, toastWarnings } from "../../ui/toast";
 import { type Editor, showOverlay } from "../editor";
 import { fitAll } from "./arranging";
@@ -26,6 +27,7 @@ export async function replaceGraph(editor: Editor, graph: JsonObject): Promise<v
     const answer = await callTool("save_flow", args);
     if (!isDeferred(answer)) toastWarnings(answer.warnings);
   });
+  editor.document.edit((canvas) => ({ ...canvas, blocks: spreadOut(canvas.blocks) }));
   fitAll(editor);
 }
 

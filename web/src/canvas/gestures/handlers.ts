@@ -8,7 +8,7 @@ import type { GraphActions } from "../../graph/graph-actions";
 import { isNote } from "../../model/canvas";
 import { moveBlocks, updateBlock } from "../../model/edits";
 import { CARD, shifted, snap } from "../../model/geometry";
-import { openPalette, openPaletteAfter } from "../actions/adding";
+import { openPalette, placeAfter } from "../actions/adding";
 import { cut, wire } from "../actions/connecting";
 import { blockWithId, select } from "../actions/selecting";
 import { type Editor, showOverlay } from "../editor";
@@ -54,7 +54,7 @@ function dropWire(
   const position = snap(
     shifted(editor.flow.screenToFlowPosition(point), { x: 0, y: -CARD.height / 2 }),
   );
-  openPalette(editor, { outlet, position }, point);
+  openPalette(editor, { ...placeAfter(editor, outlet), position }, point);
 }
 
 export function graphHandlers(editor: Editor): ReactFlowProps<BlockNode, WireEdge> {
@@ -82,7 +82,7 @@ export function graphHandlers(editor: Editor): ReactFlowProps<BlockNode, WireEdg
 
 export function graphActions(editor: Editor): GraphActions {
   return {
-    addAfter: (outlet, point) => openPaletteAfter(editor, outlet, point),
+    addAfter: (outlet, point) => openPalette(editor, placeAfter(editor, outlet), point),
     addInto: (edge, point) => openPalette(editor, { edge }, point),
     cut: (edge) => cut(editor, edge),
     write: (key, patch) => editor.document.editFields(key, patch),

@@ -6,9 +6,10 @@ import type { BlockNode, WireEdge } from "../../graph/elements";
 import { type Edge, edgeName } from "../../model/canvas";
 import { moveBlocks, splice } from "../../model/edits";
 import { cardAround, edgeUnder } from "../../model/geometry";
+import { isWired } from "../../model/wiring";
 import { toast } from "../../ui/toast";
 import { addBlock } from "../actions/adding";
-import { canBeSpliced } from "../actions/connecting";
+import { wiresOpenTo } from "../actions/connecting";
 import { importFile } from "../actions/flow-files";
 import { BLOCK_DRAG_TYPE } from "../chooser";
 import { type Editor, showOverlay } from "../editor";
@@ -52,8 +53,14 @@ function withChanges(
 }
 
 function edgeAimedAt(editor: Editor, [node, ...others]: BlockNode[]): Edge | undefined {
-  if (!node || others.length > 0 || !canBeSpliced(editor, node.data.block)) return undefined;
-  return edgeUnder(editor.document.canvas, node.position);
+  if (!node || others.length > 0) return undefined;
+  const { block } = node.data;
+  const canvas = { ...editor.document.canvas, edges: wiresOpenTo(editor, block) };
+  const edge = edgeUnder(canvas, node.position);
+  // A wired block that lay on that wire already is only being moved a little.
+  const isTidying =
+    isWired(editor.document.canvas, block.key) && edge === edgeUnder(canvas, block.position);
+  return isTidying ? undefined : edge;
 }
 
 function dropPosition({ flow }: Editor, { clientX, clientY }: DragEvent): Position {
