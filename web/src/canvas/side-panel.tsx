@@ -9,6 +9,7 @@ import { closeInspector } from "./actions/selecting";
 import { useDocument, useEditor, useView } from "./editor";
 import { HistoryPanel } from "./history-panel";
 import { useIssues } from "./use-issues";
+import { useThrownError } from "./use-thrown-error";
 
 interface SidePanelProps {
   declarations: Declarations;
@@ -23,6 +24,7 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
   const { inspectedId, tab, showsHistory } = useView((state) => state);
   const issues = useIssues();
   const block = canvas.blocks.find((candidate) => idOf(candidate) === inspectedId);
+  const thrown = useThrownError(running, block);
   useKeepInView(block);
 
   if (showsHistory) return <HistoryPanel />;
@@ -34,7 +36,8 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
       canvas={canvas}
       block={block}
       declarations={declarations}
-      issues={issues.get(block.key) ?? []}
+      // The Result tab shows the error by itself.
+      issues={[...(issues.get(block.key) ?? []), ...(tab === "Result" ? [] : thrown)]}
       conflicts={conflicts.filter(({ key }) => key === block.key)}
       steps={running.stepsSeenFrom(block.key)}
       tab={tab}
