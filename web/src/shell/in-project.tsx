@@ -6,10 +6,10 @@ import { useMe, useSeesProject, useWhoami } from "../api/me";
 import { useSession } from "../api/session";
 import type { ItemRef } from "../api/types";
 import { useItem } from "../project/item";
+import { chooseProject, projectIdIn, projectPath } from "../project/projects/address";
 import { useProjects } from "../project/projects/projects";
 import { QueryFallback, Loading } from "../ui/states";
 import { toast } from "../ui/toast";
-import { chooseProject, projectIdIn, projectPath } from "./address";
 
 /** The project that was open last, or else one that is not hidden, where the token sees one. */
 function useDefaultProjectId(): string | undefined {

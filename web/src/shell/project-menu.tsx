@@ -2,9 +2,9 @@ import { ChevronsUpDown, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 
+import { chooseProject } from "../project/projects/address";
 import { useProject, useProjects } from "../project/projects/projects";
 import { Menu, type MenuItem } from "../ui/menu";
-import { chooseProject } from "./address";
 import { sectionAt } from "./sections";
 
 export function ProjectMenu({ onNavigate }: { onNavigate: () => void }): ReactNode {

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 
 import type { Project } from "../../api/types";
-import { chooseProject } from "../../shell/address";
 import { change } from "../change";
 import { SwitchField, TextField } from "../form/fields";
 import type { Draft } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
+import { chooseProject } from "./address";
 
 interface ProjectDialogProps {
   /** Absent for a new one, which is then opened. */

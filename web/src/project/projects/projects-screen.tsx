@@ -4,13 +4,13 @@ import type { ReactNode } from "react";
 import { useHasRole } from "../../api/me";
 import { useSession } from "../../api/session";
 import type { Project } from "../../api/types";
-import { chooseProject } from "../../shell/address";
 import { Badge } from "../../ui/badge";
 import type { MenuItem } from "../../ui/menu";
 import { Page } from "../../ui/page";
 import { useDialog } from "../../ui/use-dialog";
 import { type Column, Listing, RowOpener } from "../list/listing";
 import { useCreating } from "../list/use-creating";
+import { chooseProject } from "./address";
 import { ProjectDialog } from "./project-dialog";
 
 export function ProjectsScreen(): ReactNode {
