@@ -1,11 +1,12 @@
 import { type ReactNode, useState } from "react";
 
-import { isObject, type Json, type JsonObject, membersOf, toJsonText } from "../../api/json";
+import { isObject, itemsOf, type Json, membersOf, toJsonText } from "../../api/json";
 import type { Shape } from "../../api/types";
 import { TEXT } from "../shapes";
 import { Modes, ProblemsAt } from "./frames";
 import { ListControl } from "./list-control";
 import { MapControl } from "./map-control";
+import { type SetAside, useSetAside } from "./set-aside";
 import type { ParentProps, Slot } from "./slot";
 import { CodeControl, TextControl } from "./text-control";
 
@@ -24,11 +25,27 @@ function useMode({ value, shape }: Slot, usual?: Mode): [Mode, (mode: Mode) => v
   return [chosen === "Single" || value === undefined ? chosen : modeOf(value), choose];
 }
 
-/** The value in the form that a mode shows, with as much of it as that form can hold. */
-function converted(value: Json | undefined, mode: Mode): Json | undefined {
-  if (value === undefined || mode === "Single" || mode === modeOf(value)) return value;
-  if (mode === "List") return value === "" || toJsonText(value) === "{}" ? [] : [value];
-  return Array.isArray(value) ? membersOf(value[0]) : {};
+function isBlank(value: Json): boolean {
+  return ['""', "{}", "[]"].includes(toJsonText(value));
+}
+
+/** The value in the form that a mode shows. `earlier` gives back what another form could not hold. */
+function converted(value: Json, mode: Mode, earlier: Json | undefined): Json {
+  if (mode === modeOf(value)) return value;
+  switch (mode) {
+    case "Single":
+      return isBlank(value) ? (earlier ?? value) : value;
+    case "List":
+      if (isBlank(value)) return itemsOf(earlier);
+      return isObject(value) ? [value, ...itemsOf(earlier).slice(1)] : [value];
+    case "Fields":
+      return membersOf(itemsOf(value).slice(0, 1).find(isObject) ?? earlier);
+  }
+}
+
+function switchMode(value: Json, mode: Mode, setAside: SetAside): Json {
+  if (!isBlank(value)) setAside.set(modeOf(value), value);
+  return converted(value, mode, setAside.get(mode));
 }
 
 interface ValueProps extends ParentProps {
@@ -62,10 +79,12 @@ function Value({ slot, renderSlot, mode, aside, hasRecords }: ValueProps): React
 /** Any JSON value: as named fields, as a list, or typed whole. */
 export function AnyControl({ slot, renderSlot }: ParentProps): ReactNode {
   const [mode, setMode] = useMode(slot);
+  const setAside = useSetAside(slot.path);
 
   function choose(next: Mode): void {
     setMode(next);
-    const value = converted(slot.value, next);
+    if (slot.value === undefined) return;
+    const value = switchMode(slot.value, next, setAside);
     if (value !== slot.value) slot.onChange(value);
   }
 
@@ -98,14 +117,15 @@ export function PayloadControl({
     { ...inner, value: isCode ? undefined : inner.value },
     isBulk ? "List" : "Fields",
   );
-  const [other, setOther] = useState<JsonObject>();
+  const setAside = useSetAside(slot.path);
 
   function choose(next: Mode | "Script"): void {
-    if (isCode || next === "Script") setOther(payload);
-    if (next === "Script") return slot.onChange({ source: "js", value: "return input;", ...other });
+    setAside.set(isCode ? "js" : "raw", payload.value);
+    if (next === "Script") {
+      return slot.onChange({ source: "js", value: setAside.get("js") ?? "return input;" });
+    }
     setMode(next);
-    const value = converted((isCode ? other?.value : payload.value) ?? {}, next) ?? {};
-    slot.onChange({ source: "raw", value });
+    slot.onChange({ source: "raw", value: switchMode(setAside.get("raw") ?? {}, next, setAside) });
   }
 
   const aside = (

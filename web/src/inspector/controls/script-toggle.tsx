@@ -7,13 +7,14 @@ import type { Slot } from "./slot";
 
 const RETURNED = /^js:\s*return\s+(.*?);?\s*$/s;
 
-/** Switches a place between a fixed value and a script. Switching straight back loses nothing. */
+/** Switches a place between a fixed value and a script. Switching back loses nothing. */
 export function useScriptToggle({ value, onChange }: Slot): () => void {
   const [last, setLast] = useState<{ before: Json | undefined; after: Json | undefined }>();
+  const fixedBefore = isScript(last?.before) ? undefined : last?.before;
 
   function converted(): Json | undefined {
     if (last && last.after === value) return last.before;
-    if (isScript(value)) return tryParseJson(RETURNED.exec(value)?.[1] ?? "");
+    if (isScript(value)) return tryParseJson(RETURNED.exec(value)?.[1] ?? "") ?? fixedBefore;
     return scriptReturning(value === undefined || value === "" ? "" : toJsonText(value));
   }
 

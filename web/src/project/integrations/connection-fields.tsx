@@ -1,6 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
-import { membersOf } from "../../api/json";
+import { type JsonObject, membersOf } from "../../api/json";
 import type { FieldDeclaration } from "../../api/types";
 import { ChoiceField, NumberField, SwitchField, TextField } from "../form/fields";
 import { useField } from "../form/form";
@@ -66,6 +66,8 @@ interface ConnectionFieldsProps {
 export function ConnectionFields({ name, fields }: ConnectionFieldsProps): ReactNode {
   const { value, set } = useField(name);
   const settings = membersOf(value);
+  // The other source's settings are not saved, but they come back with it.
+  const [setAside, putAside] = useState<JsonObject>({});
   if (fields.length === 0) return <p className="muted">It needs no settings.</p>;
 
   const hasSource = fields.some((field) => field.name === "source");
@@ -73,6 +75,10 @@ export function ConnectionFields({ name, fields }: ConnectionFieldsProps): React
   function namesFor(chosen: string): string[] {
     const unused = hasSource ? OF_SOURCE[chosen === "url" ? "credentials" : "url"] : [];
     return fields.map((field) => field.name).filter((each) => !unused?.includes(each));
+  }
+  function chooseSource(chosen: string): void {
+    putAside(pick(settings, OF_SOURCE[source] ?? []));
+    set({ ...pick({ ...setAside, ...settings }, namesFor(chosen)), source: chosen });
   }
   const shown = fields.filter(
     (field) => field.name !== "source" && namesFor(source).includes(field.name),
@@ -87,7 +93,7 @@ export function ConnectionFields({ name, fields }: ConnectionFieldsProps): React
             label="Connect with"
             choices={SOURCES}
             chosen={source}
-            onChoose={(chosen) => set({ ...pick(settings, namesFor(chosen)), source: chosen })}
+            onChoose={chooseSource}
           />
         </div>
       )}
