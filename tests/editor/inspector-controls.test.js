@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, startBrowser } from "../support/browser.js";
+import { assertAccessible, openEditor, startBrowser } from "../support/browser.js";
 import { add, connect } from "../support/canvas-ops.js";
 import { openBlock, openCanvas } from "../support/editor-canvas.js";
 import { complete, textOf, untilStored, untilText } from "../support/editor-inspector.js";
+import { fillIn } from "../support/editor-project.js";
 import { createCustomBlock, createWorkflow, editCanvas, startEasel } from "../support/index.js";
-import { button, combobox, group, textbox } from "../support/locators.js";
+import { button, combobox, group, labelled, tab, textbox } from "../support/locators.js";
 
 const easel = await startEasel({
   toml: '[actions.greet]\nlabel = "Say hello"\ncommand = ["echo"]\n',
@@ -96,11 +97,11 @@ test("a computed condition is left out when it is undefined only if that is aske
     await condition.getByText("An undefined value fails the block.").waitFor();
     assert.equal(await group(form, "Condition 1").getByRole("switch").count(), 0);
 
-    await condition.getByLabel("Skip if undefined").check();
+    await condition.getByLabel("Only when given").check();
     await stored({ ...data, conditions: [fixed, { ...computed, optional: true }] });
     await condition.getByText("more rows may match").waitFor();
     await assertAccessible(page);
-    await condition.getByLabel("Skip if undefined").uncheck();
+    await condition.getByLabel("Only when given").uncheck();
     await stored(data);
   }
 });
@@ -235,4 +236,50 @@ test("a viewer sees the form, and can change nothing", async (t) => {
   assert.ok(await combobox(form, "Connection").isDisabled());
   assert.equal(await button(form, "Add condition").count(), 0);
   await assertAccessible(page);
+});
+
+test("rows come back after a visit to another mode, even if the form was closed meanwhile", async (t) => {
+  const rows = { source: "raw", value: [{ id: 1 }, { id: 2 }] };
+  const data = { connection: "main", tableName: "users", data: rows };
+  const { form, stored } = await openForm(t, "db_insertbulk", data);
+  for (const [mode, other] of [
+    ["Script", { source: "js", value: "return input;" }],
+    ["Fields", { source: "raw", value: { id: 1 } }],
+  ]) {
+    await form.getByRole("radio", { name: mode }).first().check();
+    await stored({ ...data, data: other });
+    await tab(form, "Result").click();
+    await tab(form, "Parameters").click();
+    await form.getByRole("radio", { name: "List" }).first().check();
+    await stored(data);
+  }
+});
+
+test("a custom block's choice shows its labels, and stores its values", async (t) => {
+  const choice = (label, options) => ({
+    name: label.toLowerCase(),
+    label,
+    type: "dropdown",
+    options,
+  });
+  const inputParams = [
+    choice("Size", [{ label: "Extra large", value: "xl" }]),
+    choice("Days", [{ label: "A week", value: 7 }]),
+  ];
+  await easel.call("save_custom_block", { name: "order", label: "Order", inputParams });
+  const { form, stored } = await openForm(t, "user_defined.project.order");
+  await combobox(form, "Size").selectOption({ label: "Extra large" });
+  await combobox(form, "Days").selectOption({ label: "A week" });
+  await stored({ size: "xl", days: 7 });
+});
+
+test("a connection's settings come back with their source", async (t) => {
+  const page = await openEditor(t, browser, easel, "/integrations");
+  await button(page, "New integration").click();
+  await page.getByRole("dialog").getByRole("button", { name: "PostgreSQL" }).click();
+  await fillIn(page, { Host: "db.example", "Connect with": "A URL", URL: "postgres://typed" });
+  await fillIn(page, { "Connect with": "Host and credentials" });
+  assert.equal(await labelled(page, "Host").inputValue(), "db.example");
+  await fillIn(page, { "Connect with": "A URL" });
+  assert.equal(await labelled(page, "URL").inputValue(), "postgres://typed");
 });

@@ -40,6 +40,7 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
       issues={[...(issues.get(block.key) ?? []), ...(tab === "Result" ? [] : thrown)]}
       conflicts={conflicts.filter(({ key }) => key === block.key)}
       steps={running.stepsSeenFrom(block.key)}
+      request={canvas.kind === "route" ? running.execution?.input : undefined}
       tab={tab}
       onTab={(chosen) => view.setState({ tab: chosen })}
       isReadOnly={!editor.mayEdit}

@@ -1,14 +1,18 @@
 // How a part of a value is named: `input.rows[0].id` in a script, `{{n1.rows[0].id}}` in a flow.
 
 import { type Json, toJsonText, tryParseJson } from "../api/json";
-import { type Scope, templateValueAt, valueAt } from "./scope";
+import { REQUEST_GETTERS, type Scope, templateValueAt, valueAt } from "./scope";
 import type { ValuePath } from "./value-rows";
 
 export const NAME_CHARACTER = String.raw`[\p{ID_Continue}$]`;
 const NAME = String.raw`[\p{ID_Start}_$]${NAME_CHARACTER}*`;
 export const IDENTIFIER = new RegExp(`^${NAME}$`, "u");
-const MEMBER = String.raw`\??\.${NAME}|\[\d+\]|\["(?:[^"\\\n]|\\.)*"\]`;
-export const EXPRESSION = String.raw`(?<!${NAME_CHARACTER})(?<![^.]\.)${NAME}(?:${MEMBER})*`;
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
+const MEMBER = String.raw`\??\.${NAME}|\[\d+\]|\[${STRING}\]`;
+/** As in `getQueryParam("page")`. */
+export const REQUEST_READ = String.raw`(?:${Object.values(REQUEST_GETTERS).join("|")})\((?:${STRING}|'[^'\\\n]*')\)`;
+const ROOT = `(?:${REQUEST_READ}|${NAME})`;
+export const EXPRESSION = String.raw`(?<!${NAME_CHARACTER})(?<![^.]\.)${ROOT}(?:${MEMBER})*`;
 
 const TEMPLATE_NAME = /^[^.[\]{}\s]+$/;
 export const TEMPLATE_PATH = String.raw`[\w-]+(?:\.[^.[\]{}\s]+|\[\d+\])*`;
@@ -43,10 +47,18 @@ function nameIn(step: string): string {
     : step.replace(/^\??\./, "");
 }
 
+/** What a ROOT stood for in the last run. */
+function rootValue(root: string, { values, request }: Scope): Json | undefined {
+  const [, getter, argument = ""] = /^(\w+)\((.*)\)$/.exec(root) ?? [];
+  const part = Object.entries(REQUEST_GETTERS).find(([, name]) => name === getter)?.[0];
+  if (!part) return valueAt(values as Json, [root]);
+  return valueAt(request, [part, String(tryParseJson(argument) ?? argument.slice(1, -1))]);
+}
+
 /** What an EXPRESSION gave in the last run. */
-export function evaluate(expression: string, { values }: Scope): Json | undefined {
-  const steps = expression.match(new RegExp(`^${NAME}|${MEMBER}`, "gu")) ?? [];
-  return valueAt(values as Json, steps.map(nameIn));
+export function evaluate(expression: string, scope: Scope): Json | undefined {
+  const [root = "", ...steps] = expression.match(new RegExp(`^${ROOT}|${MEMBER}`, "gu")) ?? [];
+  return valueAt(rootValue(root, scope), steps.map(nameIn));
 }
 
 /** What a TEMPLATE_PATH gave in the last run. */

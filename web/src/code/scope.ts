@@ -5,6 +5,8 @@ import type { ValuePath } from "./value-rows";
 export interface Scope {
   /** Names such as `input` and `outputs`, with what they held in the last run. */
   values: Record<string, Json | undefined>;
+  /** What a route was last called with, as a recording has it. */
+  request?: Json;
   /** Names whose members are known without a run, such as `params`. */
   members: Record<string, string[]>;
   /** Reads every script of the canvas, so it is called only to complete. */
@@ -14,6 +16,13 @@ export interface Scope {
   configKeys: string[];
   ownName?: string;
 }
+
+/** The function that reads each part of a request by name. */
+export const REQUEST_GETTERS = {
+  params: "getRouteParam",
+  query: "getQueryParam",
+  headers: "getHeader",
+};
 
 export const SCRIPT_PREFIX = "js:";
 

@@ -92,7 +92,7 @@ export function BlockForm({ conflicts, onResolveConflict }: BlockFormProps): Rea
       applies(block.type, field, block.data) || hasTrouble(field) || field.name === focused,
   );
   const label = declarations.commonFields.filter(({ name }) => name === "blockName");
-  const seldom = own.filter(isAdvanced);
+  const seldom = own.filter((field) => isAdvanced(block.type, field));
   const settings = settingsOf(form);
   const shown = [...label, ...own, ...settings].map(({ name }) => name);
 
@@ -141,7 +141,7 @@ export function BlockForm({ conflicts, onResolveConflict }: BlockFormProps): Rea
           />
         </div>
       )}
-      {own.filter((field) => !isAdvanced(field)).map(renderField)}
+      {own.filter((field) => !seldom.includes(field)).map(renderField)}
       <div>
         {seldom.length > 0 && (
           <Collapsible title="More options" isNeeded={seldom.some(needsShowing)}>

@@ -2,6 +2,7 @@
 
 import type { Json, JsonObject } from "../api/json";
 import type { FieldDeclaration } from "../api/types";
+import { isParameter } from "../model/wording";
 
 /** Optional fields that are collapsed under "More options". */
 const ADVANCED_FIELDS = new Set(
@@ -92,8 +93,8 @@ const COMES_BEFORE: Record<string, string[]> = {
   useValue: ["conditions"],
 };
 
-export function isAdvanced({ name, required }: FieldDeclaration): boolean {
-  return !required && ADVANCED_FIELDS.has(name);
+export function isAdvanced(type: string, { name, required }: FieldDeclaration): boolean {
+  return !required && ADVANCED_FIELDS.has(name) && !isParameter(type, name);
 }
 
 export function applies(type: string, { name }: FieldDeclaration, data: JsonObject): boolean {

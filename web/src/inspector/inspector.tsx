@@ -3,7 +3,7 @@ import "./inspector.css";
 import { X } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 
-import type { JsonObject } from "../api/json";
+import type { Json, JsonObject } from "../api/json";
 import type { Declarations, Issue, Target } from "../api/types";
 import { BlockIcon } from "../graph/block-icon";
 import { blockTitle } from "../graph/block-title";
@@ -33,6 +33,8 @@ interface InspectorProps {
   issues: Issue[];
   conflicts: Conflict[];
   steps: LastSteps;
+  /** What a route was last called with. */
+  request?: Json;
   tab: InspectorTab;
   onTab: (tab: InspectorTab) => void;
   isReadOnly: boolean;

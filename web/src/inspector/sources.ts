@@ -1,6 +1,7 @@
-import { isObject, type Json } from "../api/json";
+import { isObject, type Json, membersOf, toJsonText } from "../api/json";
 import type { Declarations } from "../api/types";
 import { expressionFor, type Reference, templateFor } from "../code/references";
+import { REQUEST_GETTERS } from "../code/scope";
 import type { ValuePath } from "../code/value-rows";
 import { type Block, blocksByKey, type Canvas, type Edge } from "../model/canvas";
 import { declarationOf } from "../model/catalog";
@@ -15,6 +16,8 @@ export interface Source {
   value: Json;
   /** How a script names it. */
   expression?: string;
+  /** Or else the function that reads its members by name. */
+  getter?: string;
   /** How a template names it. */
   key?: string;
 }
@@ -24,11 +27,24 @@ export interface BlockContext {
   block: Block;
   declarations: Declarations;
   steps: LastSteps;
+  /** What a route was last called with. */
+  request?: Json;
 }
 
-export function referenceTo({ expression, key }: Source, path: ValuePath): Reference {
+function expressionAt({ expression, getter, value }: Source, path: ValuePath): string | undefined {
+  if (!getter) return expression && expressionFor(expression, path);
+  const read = (name: string | number): string => `${getter}(${toJsonText(name)})`;
+  const [name, ...rest] = path;
+  if (name !== undefined) return expressionFor(read(name), rest);
+  // No function gives all of them, so the whole is spelled out.
+  const members = Object.keys(membersOf(value)).map((each) => `${toJsonText(each)}: ${read(each)}`);
+  return `{ ${members.join(", ")} }`;
+}
+
+export function referenceTo(source: Source, path: ValuePath): Reference {
+  const { key } = source;
   return {
-    expression: expression && expressionFor(expression, path),
+    expression: expressionAt(source, path),
     template: key && templateFor(key, path),
     name: path.findLast((name) => typeof name === "string"),
   };
@@ -80,6 +96,16 @@ export function inputOf(context: BlockContext): Json | undefined {
   return edge && steps.get(edge.from)?.output;
 }
 
+function requestSources({ request }: BlockContext): Source[] {
+  return Object.entries(REQUEST_GETTERS)
+    .map(([part, getter]) => ({
+      name: part === "params" ? "path" : part,
+      value: membersOf(membersOf(request)[part]),
+      getter,
+    }))
+    .filter(({ value }) => Object.keys(value).length > 0);
+}
+
 export function sourcesOf(context: BlockContext): Source[] {
   const { canvas, steps } = context;
   const predecessors = canvas.kind === "flow" ? predecessorsOf(context) : [];
@@ -99,7 +125,6 @@ export function sourcesOf(context: BlockContext): Source[] {
   });
 
   const value = predecessors.length === 0 ? inputOf(context) : undefined;
-  return value === undefined
-    ? earlier
-    : [{ name: "input", value, expression: "input" }, ...earlier];
+  const input = value === undefined ? [] : [{ name: "input", value, expression: "input" }];
+  return [...input, ...requestSources(context), ...earlier];
 }

@@ -68,6 +68,7 @@ export function useScope(target: Target, context: BlockContext): Scope {
 
   return {
     values: { input: inputOf(context), outputs: Object.fromEntries(outputs) },
+    request: context.request,
     members: { outputs: saved.map(({ name }) => name), ...useParameterNames(target) },
     variables: () =>
       [...new Set(canvas.blocks.flatMap((each) => variablesSetBy(each, declarations)))].filter(

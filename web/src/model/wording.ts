@@ -20,7 +20,7 @@ const READ_CONDITIONS = {
 };
 
 const WRITE_CONDITIONS = {
-  help: "A value that is undefined fails the block, unless its condition may be skipped.",
+  help: "A value that is undefined fails the block, unless its condition applies only when given.",
 };
 
 /** An entry for `type.field` overrides one for `field`. */
@@ -164,13 +164,17 @@ export function humanize(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** Whether the field is a parameter of a custom block. */
+export function isParameter(type: string, name: string): boolean {
+  return type.startsWith("user_defined.") && !COMMON_TO_CALLS.includes(name);
+}
+
 export function wordingOf(
   type: string,
   { name, help }: FieldDeclaration,
 ): Wording & { label: string } {
   // The help of a custom block's parameter is the label that its author gave it.
-  const isParameter = type.startsWith("user_defined.") && !COMMON_TO_CALLS.includes(name);
-  if (isParameter) return { label: help || humanize(name) };
+  if (isParameter(type, name)) return { label: help || humanize(name) };
   return { label: humanize(name), help, ...WORDINGS[name], ...WORDINGS[`${type}.${name}`] };
 }
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 
-import { isObject, itemsOf, type Json } from "../../api/json";
+import { isObject, itemsOf, type Json, withMembers } from "../../api/json";
 import type { Shape } from "../../api/types";
+import { REQUEST_READ } from "../../code/references";
 import { isScript } from "../../code/scope";
 import { Switch } from "../../ui/field";
 import { useForm } from "../form-context";
@@ -101,6 +102,18 @@ function isComputed(side: Json | undefined): boolean {
   return typeof value === "string" && (value.startsWith("param:") || isScript(value));
 }
 
+const SOLE_REQUEST_READ = new RegExp(
+  String.raw`^(js:\s*return\s+${REQUEST_READ})(?: \|\| undefined)?;?\s*$`,
+);
+
+/** A request gives "" for what it lacks, and only undefined leaves an optional condition out. */
+function readAs(value: Json | undefined, isOptional: boolean): Json | undefined {
+  if (isObject(value) && value.kind === "literal")
+    return withMembers(value, { value: readAs(value.value, isOptional) });
+  if (typeof value !== "string") return value;
+  return value.replace(SOLE_REQUEST_READ, isOptional ? "$1 || undefined" : "$1");
+}
+
 function Condition({ test }: { test: Test }): ReactNode {
   const { attribute, operator, value, optional } = test.entry;
   const isSql = operator === "raw";
@@ -124,9 +137,11 @@ function Condition({ test }: { test: Test }): ReactNode {
       {(optional === true || mayBeUndefined) && (
         <div>
           <Switch
-            label="Skip if undefined"
+            label="Only when given"
             checked={optional === true}
-            onChange={(isOn) => test.onChange({ optional: isOn || undefined })}
+            onChange={(isOn) =>
+              test.onChange({ optional: isOn || undefined, value: readAs(value, isOn) })
+            }
           />
           <p className="field-about muted">
             {optional === true

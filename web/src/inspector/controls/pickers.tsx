@@ -4,10 +4,11 @@ import type { Completion } from "@codemirror/autocomplete";
 import type { ReactNode } from "react";
 
 import { useIntegrations } from "../../api/integrations";
-import { membersOf } from "../../api/json";
+import { itemsOf, type Json, membersOf, toJsonText } from "../../api/json";
 import { useAll } from "../../api/pages";
 import { useTool } from "../../api/queries";
 import type { Named } from "../../api/types";
+import { isParameter } from "../../model/wording";
 import { type Form, useForm } from "../form-context";
 import { COMPUTED_TEXT } from "../shapes";
 import { ChoiceControl, type Option } from "./choice-control";
@@ -83,6 +84,31 @@ function StartablePicker({ slot }: SlotProps): ReactNode {
   );
 }
 
+/** A custom block's choice. The declaration has its values, but not the labels that its author gave. */
+function ParameterPicker({ slot }: SlotProps): ReactNode {
+  const { type } = useForm().block;
+  const id = useAll("list_custom_blocks").data?.find(({ name }) => name === type)?.id;
+  const { data } = useTool("get_custom_block", { customBlockId: id }, { enabled: Boolean(id) });
+  const parameter = data?.inputParams.find(({ name }) => name === slot.path);
+  const choices = itemsOf(parameter?.options)
+    .map(membersOf)
+    .map(({ label, value = null }) => {
+      const text = typeof value === "string" ? value : toJsonText(value);
+      return { value: text, label: String(label || text), stored: value };
+    });
+
+  function choose(text: Json | undefined): void {
+    slot.onChange(choices.find(({ value }) => value === text)?.stored ?? text);
+  }
+  return <ChoiceControl slot={{ ...slot, onChange: choose }} options={data && choices} />;
+}
+
+/** A choice among values that are not all texts is declared as taking any value. */
+function isChoiceParameter({ path, shape }: Slot, { block, declaration }: Form): boolean {
+  const isDeclared = declaration.fields.some(({ name }) => name === path);
+  return isDeclared && isParameter(block.type, path) && ["choice", "any"].includes(shape.kind);
+}
+
 function TablePicker({ slot }: SlotProps): ReactNode {
   const { tables, error } = useForm().schema;
   const none =
@@ -110,6 +136,7 @@ export function pickerFor(slot: Slot, form: Form): ReactNode {
   if (picks === "integration" || (connectionGroup && path === "connection"))
     return <ConnectionPicker slot={slot} />;
   if (connectionGroup === "database" && TABLE_PATH.test(path)) return <TablePicker slot={slot} />;
+  if (isChoiceParameter(slot, form)) return <ParameterPicker slot={slot} />;
   switch (`${type}.${path}`) {
     case "action.action_id":
       return <ActionPicker slot={slot} />;
