@@ -27,6 +27,9 @@ export type Approval = {
     id?: string;
     name: string;
   };
+  project?: Named;
+  /** Its block's name. */
+  label?: string;
   runId?: string;
   key?: string;
   env?: Environment;
@@ -413,6 +416,7 @@ export type LogEntry = {
   message: string;
   detail: JsonObject;
   updatedAt: string;
+  env?: Environment;
 };
 
 export type Me = {
@@ -668,6 +672,8 @@ export type Run = {
   startedAt: string | null;
   endedAt: string | null;
   wakeAt?: string;
+  queuedFor?: "concurrency" | "trigger" | "node" | "worker";
+  nodeLabel?: string;
   error?: string;
   retry_of?: string;
   retry_mode?: "original" | "current" | "resume";
@@ -709,6 +715,8 @@ export type RunRow = {
   startedAt: string | null;
   endedAt: string | null;
   wakeAt?: string;
+  queuedFor?: "concurrency" | "trigger" | "node" | "worker";
+  nodeLabel?: string;
   error?: string;
   retry_of?: string;
   retry_mode?: "original" | "current" | "resume";
@@ -745,8 +753,10 @@ export type RunStep = {
   request?: string;
   /** The run that it started. */
   childRunId?: string;
+  /** The key for which it waits. */
+  eventKey?: string;
   warnings?: string[];
-  /** It was taken over from the run that this one resumes. */
+  /** It was taken over from an earlier attempt or run. */
   kept?: boolean;
 };
 
@@ -827,6 +837,8 @@ export type Suite = {
   lastRun: {
     runId: string;
     status: string;
+    /** Of its target, as it ran. */
+    revision?: number;
     createdAt: string;
   } | null;
 };
@@ -1196,6 +1208,8 @@ export type ToolResults = {
     isProd: boolean;
     parentVersionId: string | null;
     settings: JsonObject;
+    /** What promoting it would run. */
+    migrations?: PendingMigration[];
     blocks: BlockView[];
     /** Texts such as "if_1.success → b_1", or with format json objects. */
     edges: (string | EdgeView)[];
@@ -1388,6 +1402,9 @@ export type ToolResults = {
     items: Trigger[];
     page: number;
     hasNext: boolean;
+  };
+  preview_schedule: {
+    upcoming: string[];
   };
   delete_trigger: {
     deleted: string;
