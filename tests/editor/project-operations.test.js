@@ -76,7 +76,7 @@ test("a schedule that is switched off says so in place of its next time", async 
 
 test("the warnings of a save show once, and stay until they are dismissed", async (t) => {
   const trigger = { name: "Aimless", type: "schedule", schedule: "0 3 * * *" };
-  const { warnings } = await easel.call("save_trigger", trigger);
+  await easel.call("save_trigger", trigger);
   const page = await openEditor(t, browser, easel, "/triggers");
   await page.clock.install();
   for (const description of ["First", "Second"]) {
@@ -85,12 +85,13 @@ test("the warnings of a save show once, and stay until they are dismissed", asyn
     await submit(page, "Save");
   }
 
+  const warning = page.getByText("It has no workflow or flow, so it starts nothing.");
   await page.clock.runFor(10_000);
   await page.getByText("Saved Aimless.").waitFor({ state: "detached" });
-  await page.getByText(warnings[0]).waitFor();
+  await warning.waitFor();
   await assertAccessible(page);
   await button(page, "Dismiss").click();
-  await page.getByText(warnings[0]).waitFor({ state: "detached" });
+  await warning.waitFor({ state: "detached" });
 });
 
 test("a queue reader unfolds the option that is refused, and can be pointed at a flow", async (t) => {

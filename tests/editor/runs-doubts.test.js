@@ -73,7 +73,7 @@ test("a run in doubt is noticed anywhere, and marked as done with an output", as
   await shows(group(page, "Output"), "ch_1");
   await count.waitFor({ state: "detached" });
   assert.equal(countOf("A-1"), 1);
-  await shows(cardOf(page, "httprequest_1"), "succeeded");
+  await shows(cardOf(page, "httprequest_1"), "kept");
 });
 
 test("each of a run's doubts is settled by itself, here or by someone else", async (t) => {

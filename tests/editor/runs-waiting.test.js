@@ -16,7 +16,7 @@ const runs = new Runs(easel);
 
 const open = (t, path, options) => openEditor(t, browser, easel, path, options);
 const detailsOn = (page) => page.getByRole("complementary", { name: "Details" });
-const linkTo = (within, { id }) => within.locator(`a[href="/runs/${id}"]`);
+const linkTo = (within, { id }) => within.locator(`a[href$="/runs/${id}"]`);
 const start = ({ id }, mode) => block("trigger_workflow", { workflowId: id, mode });
 
 test("a run says which event it waits for, until that comes", async (t) => {
