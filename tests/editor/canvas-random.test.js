@@ -23,7 +23,7 @@ import { textbox } from "../support/locators.js";
 const [easel, browser] = await Promise.all([startEasel(), startBrowser()]);
 after(() => Promise.all([browser.close(), easel.stop()]));
 
-const SEED = Number(process.env.SEED ?? 1);
+const SEED = Number(process.env.SEED ?? 3);
 const STEP_COUNT = 60;
 const KEYS = ["jsrunner_1", "jsrunner_2"];
 const FIELDS = { value: "Code", blockName: "Label" };

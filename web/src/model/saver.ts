@@ -115,7 +115,8 @@ export class Saver {
   }
 
   private scheduleSave(isGrouped: boolean): void {
-    if (this.document.state.saving.status === "saved") this.report({ status: "saving" });
+    const { status } = this.document.state.saving;
+    if (status === "saved" || status === "conflict") this.report({ status: "saving" });
     this.unsavedSince ??= performance.now();
     const isOverdue = performance.now() - this.unsavedSince > UNSAVED_MS_MAX;
     this.saveIn(isGrouped && !isOverdue ? TYPING_PAUSE_MS : 0);
