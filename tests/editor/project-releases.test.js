@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, startBrowser } from "../support/browser.js";
-import { addScript, connect, remove } from "../support/canvas-ops.js";
+import { addScript, connect, move, remove } from "../support/canvas-ops.js";
 import { chooseForRow, diffLines, fillIn, rowOf } from "../support/editor-project.js";
 import { startHeldMock } from "../support/held-mock.js";
 import {
@@ -202,4 +202,33 @@ test("the home page's next step follows the project's state", async (t) => {
   await own.call("save_route", { routeId: route.id, active: true }, own.agentToken);
   await step("A decision waits for you");
   await page.context().close();
+});
+
+test("a promotion shows a pending migration's SQL, and waits to be confirmed", async (t) => {
+  const sql = "CREATE TABLE tickets (id INTEGER)";
+  await easel.call("save_migration", { integrationId: "main", name: "Add tickets", sql });
+  const read = { type: "db_getall", data: { connection: "main", tableName: "tickets" } };
+  const route = await createRoute(easel, { name: "Tickets", blocks: [read] });
+  const page = await openRelease(t, "Tickets");
+  const confirmation = page.getByRole("dialog", { name: "Promote v1?" });
+  await button(page, "Commit and promote").click();
+  await shows(confirmation, sql);
+  await assertAccessible(page);
+  await button(confirmation, "Cancel").click();
+  assert.equal((await easel.call("list_migrations")).at(-1).inProduction, false);
+
+  await button(page, "Promote v1").click();
+  await shows(confirmation, sql);
+  await button(confirmation, "Migrate and promote").click();
+  await resultOf(page).getByText("v1 is promoted.").waitFor();
+  assert.deepEqual(await served(route), []);
+});
+
+test("moving a block is no change to release", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;", { name: "Tidied" });
+  await publish(easel, route);
+  await editCanvas(easel, route, [move("jsrunner_1", 640, 480)]);
+  const page = await openRelease(t, "Tidied");
+  await page.getByText("The draft is v1. Production has v1.").waitFor();
+  assert.equal(await page.locator("tr", { hasText: "Tidied" }).getByText("changed").count(), 0);
 });

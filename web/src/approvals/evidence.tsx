@@ -2,15 +2,15 @@ import "./evidence.css";
 
 import type { ReactNode } from "react";
 
-import type { PendingMigration, SuiteChange } from "../api/types";
-import { ChangeList, HunkView } from "../diff/change-list";
+import type { SuiteChange } from "../api/types";
+import { ChangeList } from "../diff/change-list";
 import { DiffView } from "../diff/diff-view";
-import { signedLines, splitLines } from "../diff/lines";
 import { ADDED, CHANGED, REMOVED } from "../diff/looks";
 import { titleOf } from "../model/naming";
 import { Badge } from "../ui/badge";
 import type { Promotion } from "./approval";
 import { DeploymentGates, untestedParts } from "./deployment-gates";
+import { PendingMigrations } from "./pending-migrations";
 
 const SUITE_LOOKS = { added: ADDED, changed: CHANGED, deleted: REMOVED };
 
@@ -20,17 +20,6 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
       <h3>{title}</h3>
       {children}
     </div>
-  );
-}
-
-function Migration({ integration, name, sql }: PendingMigration): ReactNode {
-  return (
-    <li>
-      <p className="diff-title row">
-        {name} on {integration}
-      </p>
-      <HunkView lines={signedLines("added", splitLines(sql.trim()))} />
-    </li>
   );
 }
 
@@ -71,11 +60,7 @@ export function Evidence({ promotion }: { promotion: Promotion }): ReactNode {
       </Part>
       {migrations.length > 0 && (
         <Part title="Migrations that run first">
-          <ul className="diff-list">
-            {migrations.map((migration, index) => (
-              <Migration key={index} {...migration} />
-            ))}
-          </ul>
+          <PendingMigrations migrations={migrations} />
         </Part>
       )}
       {suites.length > 0 && (

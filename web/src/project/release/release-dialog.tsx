@@ -73,15 +73,24 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
         onClose={close}
       />
     ));
-  const askToDeploy = (version: Version): void =>
-    open((close) => (
-      <ConfirmDeployment
-        version={version}
-        liveNumber={liveNumber}
-        onConfirm={deploying.mutate}
-        onClose={close}
-      />
-    ));
+  // A migration is always confirmed, even after a button that says "promote".
+  const proposing = useMutation({
+    async mutationFn({ version, isAskedFor }: { version: Version; isAskedFor?: boolean }) {
+      const args = { ...target, versionId: version.versionId, compact: true };
+      const { migrations = [] } = await callTool("get_version", args);
+      if (isAskedFor && migrations.length === 0) return deploying.mutate(version);
+      open((close) => (
+        <ConfirmDeployment
+          version={version}
+          liveNumber={liveNumber}
+          migrations={migrations}
+          onConfirm={deploying.mutate}
+          onClose={close}
+        />
+      ));
+    },
+  });
+  const error = proposing.error ?? deploying.error;
 
   return (
     <>
@@ -97,7 +106,7 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
         <CommitForm
           target={target}
           nextNumber={(versions[0]?.versionNumber ?? 0) + 1}
-          onPromote={deploying.mutate}
+          onPromote={(version) => proposing.mutate({ version, isAskedFor: true })}
         />
       )}
       {startsOff && (
@@ -106,7 +115,7 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
       {deploying.isPending && (
         <Notice tone="info">Checking the gates and running the tests…</Notice>
       )}
-      {deploying.error && <Notice tone="bad">{deploying.error.message}</Notice>}
+      {error && <Notice tone="bad">{error.message}</Notice>}
       {deploying.data && <DeploymentResult started={deploying.data} />}
       {live && <Production target={target} item={item} live={live} />}
       {versions.length > 0 && (
@@ -117,7 +126,7 @@ function Release({ target, item, versions }: ReleaseProps): ReactNode {
             compare(isProd ? PRODUCTION_TO_DRAFT : { from: "production", to: versionId })
           }
           onCheckOut={askToCheckOut}
-          onDeploy={askToDeploy}
+          onDeploy={(version) => proposing.mutate({ version })}
         />
       )}
       {dialog}

@@ -2,10 +2,12 @@ import { CircleCheck, FilePen, GitCompare } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useHasRole } from "../../api/me";
-import type { ItemRef, Version } from "../../api/types";
+import type { ItemRef, PendingMigration, Version } from "../../api/types";
+import { PendingMigrations } from "../../approvals/pending-migrations";
 import { Badge } from "../../ui/badge";
 import { Button, IconButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/confirm-dialog";
+import { Notice } from "../../ui/states";
 import { Time } from "../../ui/time";
 import { change } from "../change";
 import type { Item } from "../item";
@@ -22,24 +24,40 @@ function commandFor(version: Version, liveNumber: number | null): string {
 interface ConfirmDeploymentProps {
   version: Version;
   liveNumber: number | null;
+  /** What promoting it runs first. */
+  migrations: PendingMigration[];
   onConfirm: (version: Version) => void;
   onClose: () => void;
 }
 
 export function ConfirmDeployment(props: ConfirmDeploymentProps): ReactNode {
-  const { version, liveNumber, onConfirm, onClose } = props;
+  const { version, liveNumber, migrations, onConfirm, onClose } = props;
   const goesBack = isRollback(version, liveNumber);
+  const migrates = !goesBack && migrations.length > 0;
   return (
     <ConfirmDialog
       title={`${commandFor(version, liveNumber)}?`}
-      action={goesBack ? "Roll back" : "Promote"}
+      action={goesBack ? "Roll back" : migrates ? "Migrate and promote" : "Promote"}
+      isWide={migrates}
       look="primary"
       onConfirm={async () => onConfirm(version)}
       onClose={onClose}
     >
       {goesBack
         ? `It replaces v${liveNumber} in production. The draft stays, and no migration is undone.`
-        : "If it passes the gates and its tests, production runs it, after any pending migrations of its databases."}
+        : "If it passes the gates and its tests, production runs it."}
+      {migrates && (
+        <div
+          className="stack release-migrations"
+          role="group"
+          aria-label="Migrations that run first"
+        >
+          <Notice tone="warn">
+            This SQL runs on production's data first. Rolling back does not undo it.
+          </Notice>
+          <PendingMigrations migrations={migrations} />
+        </div>
+      )}
     </ConfirmDialog>
   );
 }
