@@ -6,10 +6,10 @@ import { after, afterEach, test } from "node:test";
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "../support/browser.js";
 import { add, connect, disconnect, update } from "../support/canvas-ops.js";
 import { gate, line, startFlowServer, WITNESS } from "../support/flows.js";
-import { createScriptRoute, editCanvas, publish } from "../support/index.js";
+import { createScriptRoute, editCanvas, publish, startEasel } from "../support/index.js";
 import { button, group, link, shows, tab } from "../support/locators.js";
 import { commit, promote } from "../support/releases.js";
-import { callTo, gate as gateBlock, Runs, workflowOf } from "../support/runs.js";
+import { callTo, gate as gateBlock, graphOf, range, Runs, workflowOf } from "../support/runs.js";
 
 const { easel, flows } = await startFlowServer();
 const runs = new Runs(easel);
@@ -299,4 +299,25 @@ test("an edit outlasts its form, and is what the block's Approve approves", asyn
   await assertAccessible(page);
   await button(prompt, "Approve").click();
   assert.equal(await runs.output(run), "Hello, Ada");
+});
+
+test("the history shows decisions that 56 waiting gates came after", async (t) => {
+  const { approval } = await flows.atGate(gate("Decided long ago"));
+  await flows.decide(approval, "approve");
+  const workflow = await workflowOf(easel, [gateBlock()]);
+  const waiting = await Promise.all(range(56).map(() => runs.startUntil(workflow, "waiting")));
+  await cardWith(await open(t, "/approvals?show=history"), "Decided long ago").waitFor();
+  await Promise.all(waiting.map((run) => runs.cancel(run)));
+});
+
+test("cards from two projects name their project and their block's label", async (t) => {
+  const own = await startEasel();
+  t.after(() => own.stop());
+  await own.call("create_project", { name: "Shop" });
+  const graph = graphOf([gateBlock({ blockName: "Check the refund" })]);
+  for (const { id: projectId } of (await own.call("list_projects")).items)
+    await own.call("start_run", { projectId, graph, waitSeconds: 10 });
+  const page = await openEditor(t, browser, own, "/approvals");
+  for (const name of ["default", "Shop"])
+    await shows(cardWith(page, `Project ${name}`), "Gate “Check the refund”");
 });

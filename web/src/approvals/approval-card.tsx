@@ -4,11 +4,12 @@ import { Rocket, UserCheck } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Link } from "wouter";
 
+import { useMe } from "../api/me";
 import type { Approval } from "../api/types";
 import { itemPathOf, titleOf as nameOf } from "../model/naming";
 import { Badge, lookOf } from "../ui/badge";
 import { Time } from "../ui/time";
-import { isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
+import { gateNameOf, isPromotion, type Promotion, titleOf, verdictOf } from "./approval";
 import { DecisionForm } from "./decision-form";
 import { Evidence } from "./evidence";
 import { GateContext } from "./gate-context";
@@ -66,11 +67,11 @@ function Settled({ approval, isFolded }: ApprovalCardProps): ReactNode {
 }
 
 function Origin({ approval }: { approval: Approval }): ReactNode {
-  const { key, runId, target, requestedBy } = approval;
+  const { runId, target, requestedBy } = approval;
   if (runId) {
     return (
       <>
-        Gate {key} of <Link href={`/runs/${runId}`}>a run by {requestedBy}</Link>
+        {gateNameOf(approval)} of <Link href={`/runs/${runId}`}>a run by {requestedBy}</Link>
       </>
     );
   }
@@ -117,7 +118,8 @@ interface ApprovalCardProps {
 }
 
 export function ApprovalCard({ approval, isFolded }: ApprovalCardProps): ReactNode {
-  const { kind, env, createdAt, status } = approval;
+  const { kind, env, project, createdAt, status } = approval;
+  const seesSeveralProjects = useMe().acl.length > 1;
   const titleId = useId();
   return (
     <article className="card approval" aria-labelledby={titleId}>
@@ -126,6 +128,7 @@ export function ApprovalCard({ approval, isFolded }: ApprovalCardProps): ReactNo
         <div className="grow">
           <h2 id={titleId}>{titleOf(approval)}</h2>
           <p className="muted">
+            {project && seesSeveralProjects && `Project ${project.name} · `}
             <Origin approval={approval} />
             {" · "}
             <Time at={createdAt} />

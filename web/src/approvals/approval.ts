@@ -17,6 +17,11 @@ export function titleOf(approval: Approval): string {
   return kind === "change" ? "Change to production" : (target?.name ?? "Gate");
 }
 
+/** A gate goes by its block's label, if it has one. */
+export function gateNameOf({ label, key }: Approval): string {
+  return label ? `Gate “${label}”` : `Gate ${key}`;
+}
+
 const CHANNELS: Record<string, string> = {
   web: "in the editor",
   telegram: "on Telegram",

@@ -9,7 +9,7 @@ import { Empty, Loaded } from "../ui/states";
 import { ApprovalCard } from "./approval-card";
 
 const OUTCOMES = {
-  all: "Every outcome",
+  settled: "Every outcome",
   approved: "Approved",
   rejected: "Rejected",
   expired: "Expired",
@@ -17,7 +17,7 @@ const OUTCOMES = {
 };
 
 export function History(): ReactNode {
-  const [filter, setFilter] = useState({ status: "all", page: 1 });
+  const [filter, setFilter] = useState({ status: "settled", page: 1 });
   const query = useTool("list_approvals", { ...EVERY_PROJECT, ...filter });
   return (
     <>
@@ -29,26 +29,23 @@ export function History(): ReactNode {
         onChoose={(status) => setFilter({ status, page: 1 })}
       />
       <Loaded query={query}>
-        {({ items, hasNext }) => {
-          const settled = items.filter(({ status }) => status !== "pending");
-          return (
-            <>
-              {settled.length === 0 && (
-                <Empty icon={HistoryIcon} title="No decisions here">
-                  <p>Each decision is kept, with who made it, how and when.</p>
-                </Empty>
-              )}
-              {settled.map((approval) => (
-                <ApprovalCard key={approval.id} approval={approval} isFolded />
-              ))}
-              <Pager
-                page={filter.page}
-                hasNext={hasNext}
-                onPage={(page) => setFilter({ ...filter, page })}
-              />
-            </>
-          );
-        }}
+        {({ items, hasNext }) => (
+          <>
+            {items.length === 0 && (
+              <Empty icon={HistoryIcon} title="No decisions here">
+                <p>Each decision is kept, with who made it, how and when.</p>
+              </Empty>
+            )}
+            {items.map((approval) => (
+              <ApprovalCard key={approval.id} approval={approval} isFolded />
+            ))}
+            <Pager
+              page={filter.page}
+              hasNext={hasNext}
+              onPage={(page) => setFilter({ ...filter, page })}
+            />
+          </>
+        )}
       </Loaded>
     </>
   );

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
 import { useTool } from "../api/queries";
+import { gateNameOf } from "../approvals/approval";
 import { Verdict } from "../approvals/approval-card";
 import { DecisionForm } from "../approvals/decision-form";
 import { GateContext } from "../approvals/gate-context";
@@ -32,16 +33,16 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
   const { run, recording, durationMs } = summary;
   const request = summary.target.kind === "route" ? recording : undefined;
   const pending = usePendingGates(execution);
-  const filter = { ...EVERY_PROJECT, status: "all", runId: run?.id };
+  const filter = { ...EVERY_PROJECT, status: "settled", runId: run?.id };
   const approvals = useTool("list_approvals", filter, { enabled: Boolean(run) }).data?.items;
-  const decided = approvals?.filter(({ status }) => status !== "pending").reverse() ?? [];
+  const decided = approvals?.toReversed() ?? [];
   const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
   return (
     <>
       {run && <RunDoubts run={run} />}
       {pending.map((approval) => (
         <section key={approval.id} className="run-question stack">
-          <h2>Gate {approval.key} is waiting</h2>
+          <h2>{gateNameOf(approval)} is waiting</h2>
           <DecisionForm approval={approval} />
         </section>
       ))}
@@ -79,7 +80,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
       {areValuesWithheld && <Notice tone="info">Only an admin sees production's values.</Notice>}
       {decided.map((approval) => (
         <section key={approval.id} className="field">
-          <h3>Gate {approval.key}</h3>
+          <h3>{gateNameOf(approval)}</h3>
           <GateContext approval={approval} />
           <Verdict approval={approval} />
         </section>
