@@ -3,9 +3,16 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { assertAccessible, openEditor, startBrowser } from "../support/browser.js";
+import { assertAccessible, openEditor, REFUSING, startBrowser } from "../support/browser.js";
+import { respond, routeOf } from "../support/chains.js";
 import { fillIn, rowOf, submit } from "../support/editor-project.js";
-import { createWorkflow, startEasel } from "../support/index.js";
+import {
+  createScriptRoute,
+  createWorkflow,
+  publish,
+  script,
+  startEasel,
+} from "../support/index.js";
 import { button, shows } from "../support/locators.js";
 import { addTrigger, range } from "../support/runs.js";
 
@@ -58,4 +65,35 @@ test("names are saved without the spaces around them", async (t) => {
   await fillIn(page, { Name: "  Shop " });
   await submit(page, "Create");
   assert.ok((await own.call("list_projects")).items.some(({ name }) => name === "Shop"));
+});
+
+test("the logs find production's failure by its id, whatever its age and the filter", async (t) => {
+  const old = await createScriptRoute(easel, 'throw new Error("The ledger is locked");');
+  const noisy = await createScriptRoute(easel, 'throw new Error("Noise");');
+  const handled = await routeOf(easel, [script('throw new Error("Card refused");')], {
+    onError: [respond("500")],
+  });
+  for (const route of [old, noisy, handled]) await publish(easel, route);
+  const { id } = await (await easel.fetch(old.path)).json();
+  const requestId = (await easel.fetch(handled.path)).headers.get("x-request-id");
+  for (let count = 0; count < 210; count++) await (await easel.fetch(noisy.path)).text();
+
+  const page = await open(t, "/logs");
+  await page.getByRole("searchbox").fill(` ${id} `);
+  await shows(rowOf(page, "The ledger is locked"), "Production");
+  await page.getByRole("searchbox").fill(requestId);
+  await rowOf(page, "Card refused").waitFor();
+  await assertAccessible(page);
+});
+
+test("a schedule shows its next times as it is typed", async (t) => {
+  const page = await open(t, "/triggers?new=1", REFUSING);
+  const times = page.getByRole("list", { name: "Next times" });
+  await fillIn(page, { Schedule: "30 6 1 1 *", "Time zone": "UTC" });
+  await times.locator('time[datetime*="-01-01T06:30"]').first().waitFor();
+  await fillIn(page, { "Time zone": "Asia/Tokyo" });
+  await times.locator('time[datetime*="-12-31T21:30"]').first().waitFor();
+  await fillIn(page, { Schedule: "30 6" });
+  await shows(page.getByRole("dialog"), /None yet\..*five fields/);
+  assert.equal(await times.locator("time").count(), 0);
 });

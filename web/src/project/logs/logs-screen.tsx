@@ -4,9 +4,11 @@ import { CircleX, Info, ScrollText, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 
+import { useTool } from "../../api/queries";
 import type { LogEntry } from "../../api/types";
 import { ValueView } from "../../code/value-view";
 import { itemPathOf, titleOf } from "../../model/naming";
+import { ENVIRONMENT_TITLES } from "../../runs/summary";
 import { Badge } from "../../ui/badge";
 import { Dialog } from "../../ui/dialog";
 import { Select } from "../../ui/options";
@@ -59,6 +61,10 @@ function Source({ resourceType: kind, resourceId: id, resourceName: name }: LogE
   return <Link href={itemPathOf({ kind, id })}>{titleOf({ name })}</Link>;
 }
 
+function Environment({ env }: LogEntry): ReactNode {
+  return env && ENVIRONMENT_TITLES[env];
+}
+
 function EntryDialog({ entry, onClose }: { entry: LogEntry; onClose: () => void }): ReactNode {
   const { message, detail, resourceType } = entry;
   return (
@@ -88,6 +94,10 @@ export function LogsScreen(): ReactNode {
   const [env] = useQueryValue("env");
   const [level] = useQueryValue("level");
   const [type] = useQueryValue("type");
+  // A caller may choose any word as a request's id, so only the server can tell whether this is one.
+  const id = useQueryValue("search")[0].trim();
+  const isById = Boolean(useTool("get_system_logs", { id }, { enabled: id !== "" }).data?.length);
+  const filter = { ...(env && { env }), ...(level && { level }), ...(type && { type }) };
   const show = (entry: LogEntry): void =>
     open((close) => <EntryDialog entry={entry} onClose={close} />);
 
@@ -95,6 +105,7 @@ export function LogsScreen(): ReactNode {
     { title: "Time", isNarrow: true, cell: (entry) => <Time at={entry.updatedAt} /> },
     { title: "Level", isNarrow: true, cell: Level },
     { title: "Source", cell: Source },
+    ...(isById ? [{ title: "Environment", isNarrow: true, cell: Environment }] : []),
     {
       title: "Message",
       cell: (entry) => (
@@ -108,16 +119,11 @@ export function LogsScreen(): ReactNode {
   return (
     <Page
       title="Logs"
-      about={`The newest ${ENTRIES_MAX} failed runs, checks of drafts and scratch runs. Search for the id in a 500 reply.`}
+      about={`The newest ${ENTRIES_MAX} failed runs, checks of drafts and scratch runs. The id in a 500 reply finds its cause at any age, in either environment.`}
     >
       <Listing
         tool="get_system_logs"
-        args={{
-          ...(env && { env }),
-          ...(level && { level }),
-          ...(type && { type }),
-          limit: ENTRIES_MAX,
-        }}
+        args={{ ...(isById ? { id } : filter), limit: ENTRIES_MAX }}
         noun="entries"
         columns={columns}
         nameOf={(entry) => entry.message}
@@ -125,11 +131,13 @@ export function LogsScreen(): ReactNode {
           [entry.message, entry.resourceName, entry.detail.runId, entry.detail.requestId].join(" ")
         }
         filters={
-          <>
-            <Filter name="env" />
-            <Filter name="level" />
-            <Filter name="type" />
-          </>
+          !isById && (
+            <>
+              <Filter name="env" />
+              <Filter name="level" />
+              <Filter name="type" />
+            </>
+          )
         }
         empty={{
           icon: ScrollText,

@@ -1,9 +1,11 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
-import { itemsOf } from "../../api/json";
+import { callTool } from "../../api/client";
 import { Time } from "../../ui/time";
 import { ChoiceField, CodeField, SwitchField, TextField } from "../form/fields";
 import { useForm } from "../form/form";
+import { problemsIn } from "../form/refusal";
 import { TEXT } from "../form/text-codecs";
 
 const CUSTOM = "";
@@ -21,14 +23,24 @@ const TIME_ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
 
 export const SCHEDULE_FIELDS = ["schedule", "timezone", "overlap", "catchUp", "payload"];
 
-/** The times come from the saved schedule, so they are hidden once the user edits it. */
 function NextTimes(): ReactNode {
-  const { values, changes } = useForm();
-  const times = itemsOf(values.upcoming).map(TEXT.write);
-  if (times.length === 0 || "schedule" in changes || "timezone" in changes) return null;
+  const { values, errorAt } = useForm();
+  const args = { schedule: TEXT.write(values.schedule), timezone: values.timezone || undefined };
+  const { data, error } = useQuery({
+    queryKey: ["preview_schedule", args],
+    queryFn: () => callTool("preview_schedule", args),
+    enabled: args.schedule !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  if (args.schedule === "" || errorAt("schedule") || errorAt("timezone")) return null;
+  const times = data?.upcoming ?? [];
+  const reason = error && (problemsIn(error)[0]?.reason ?? error.message);
   return (
     <div className="field">
       <p className="field-head">Next times, in your time zone</p>
+      {reason && <p className="field-about muted">None yet. {reason}</p>}
+      {data && times.length === 0 && <p className="field-about muted">None: its time is past.</p>}
       <ul className="next-times" aria-label="Next times">
         {times.map((time) => (
           <li key={time} className="badge tone-neutral">
