@@ -50,7 +50,7 @@ test("a run that waits for another says so, and each links to the other", async 
   const child = await runs.firstOf(inner);
 
   const page = await open(t, `/runs/${parent.id}`);
-  await page.getByText("waits for another run").waitFor();
+  await linkTo(page.getByText("waits for another run"), child).waitFor();
   await linkTo(page.getByRole("region", { name: "Runs that it started" }), child).click();
   await page.getByText("waits for the event").waitFor();
   await linkTo(detailsOn(page), parent).click();
@@ -74,4 +74,21 @@ test("all the children of a run are listed apart from other runs", async (t) => 
   await page.getByRole("table").waitFor();
   assert.equal(await page.getByRole("table").getByRole("link").count(), 7);
   await assertAccessible(page);
+});
+
+test("a computed key of an event is shown as it came out", async (t) => {
+  const waits = block("wait_for_event", { key: "js: return `paid:${input}`" });
+  const run = await runs.startUntil(await workflowOf(easel, [waits]), "waiting", { input: 7 });
+  await shows((await open(t, `/runs/${run.id}`)).getByRole("main"), "waits for the event paid:7.");
+});
+
+test("a queued run says why it has not started", async (t) => {
+  const waits = block("wait_for_event", { key: "first" });
+  const workflow = await workflowOf(easel, [waits], { concurrency: 1 });
+  await runs.startUntil(workflow, "waiting");
+  const queued = await runs.start(workflow);
+  const page = await open(t, "/runs");
+  await shows(page.getByRole("row").filter({ hasText: "queued" }), "the limit on runs at once");
+  await page.goto(`/runs/${queued.id}`);
+  await page.getByText("the limit on runs at once").waitFor();
 });

@@ -33,6 +33,7 @@ function readStep(step: RunStep, index: number): Step {
     usage,
     request,
     childRunId,
+    eventKey: step.eventKey,
     durationMs: step.duration_ms,
     params: step.params ?? undefined,
     output: hasOutput ? step.result : undefined,

@@ -7,6 +7,7 @@ import type { Doubt } from "../api/types";
 import { Status } from "../ui/badge";
 import { counted } from "../ui/counted";
 import { durationText, Time } from "../ui/time";
+import { queueReasonOf } from "./queue-reason";
 import { retriedText } from "./retry-modes";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 
@@ -26,7 +27,9 @@ function aboutText({ run, recording, target }: Summary): string {
   const started = run?.retry_mode ? retriedText(run.retry_mode, run.env) : "started";
   const origin = `${started} by ${run?.startedBy}`;
   const kind = target.kind === "flow" ? "Flow" : "Workflow";
-  return [`${kind}, ${origin}`, run?.error].filter(Boolean).join(" · ");
+  return [`${kind}, ${origin}`, run && (queueReasonOf(run) ?? run.error)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 interface Selection {

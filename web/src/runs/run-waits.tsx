@@ -1,12 +1,16 @@
 import type { ReactNode } from "react";
 
-import { isScript } from "../code/scope";
+import type { RunRow } from "../api/types";
 import { RunLink } from "../inspector/run-link";
 import { hasEnded } from "../model/run";
 import { Notice } from "../ui/states";
+import { useNow } from "../ui/use-now";
 import type { Execution, Step } from "./execution";
+import { queueReasonOf } from "./queue-reason";
 
 const WAITS_SHOWN_MAX = 3;
+/** Every run is queued for a moment, which is not worth a warning. */
+const USUAL_QUEUE_MS = 1000;
 
 function isWaitingForOthers(step: Step): boolean {
   const { type, status, params } = step;
@@ -15,7 +19,7 @@ function isWaitingForOthers(step: Step): boolean {
   return !hasEnded(step) && (type === "wait_for_event" || waitsForRun);
 }
 
-function Awaited({ step: { type, params, childRunId } }: { step: Step }): ReactNode {
+function Awaited({ step: { type, eventKey, childRunId } }: { step: Step }): ReactNode {
   if (type === "trigger_workflow")
     return (
       <>
@@ -27,20 +31,23 @@ function Awaited({ step: { type, params, childRunId } }: { step: Step }): ReactN
         )}
       </>
     );
-  // The step has the key as it was written, which for a script or a template is not the real one.
-  const key = params?.key;
-  const isPlain = typeof key === "string" && !isScript(key) && !key.includes("{{");
-  return isPlain ? (
+  return eventKey ? (
     <>
-      the event <code>{key}</code>
+      the event <code>{eventKey}</code>
     </>
   ) : (
     "an event"
   );
 }
 
-/** Says which events and other runs a run waits for. */
-export function RunWaits({ execution: { steps } }: { execution: Execution }): ReactNode {
+function QueueNotice({ run }: { run: RunRow }): ReactNode {
+  const queuedMs = useNow(USUAL_QUEUE_MS) - Date.parse(run.createdAt);
+  return queuedMs >= USUAL_QUEUE_MS && <Notice tone="warn">{queueReasonOf(run)}</Notice>;
+}
+
+/** Says why a run is queued, or which events and other runs it waits for. */
+export function RunWaits({ execution: { summary, steps } }: { execution: Execution }): ReactNode {
+  if (summary.run?.queuedFor) return <QueueNotice run={summary.run} />;
   const waits = steps.filter(isWaitingForOthers);
   if (waits.length === 0) return null;
   return (
