@@ -19,6 +19,7 @@ import {
 } from "../support/index.js";
 import { button, group, labelled, link, shows, tab } from "../support/locators.js";
 import { addConfig } from "../support/project-values.js";
+import { rewrite } from "../support/releases.js";
 import { Runs, workflowOf } from "../support/runs.js";
 
 const easel = await startEasel();
@@ -327,4 +328,41 @@ test("an expected body has the width of the form, and several lines", async (t) 
   const box = await group(dialog, "assertion 1").boundingBox();
   const field = await labelled(dialog, "Expected value").boundingBox();
   assert.ok(field.width > box.width * 0.9 && field.height > 40, JSON.stringify(field));
+});
+
+test("results are marked as outdated once the canvas is edited", async (t) => {
+  const route = await createScriptRoute(easel, "return 1;");
+  await addSuite(route, "Answers", { assertions: [isStatus(200)] });
+  const { page, panel, tally } = await openTests(t, route);
+  await button(panel, "Run all").click();
+  await shows(tally, "1 passed");
+  const moved = { op: "move_block", id: "jsrunner_1", position: { x: 0, y: 400 } };
+  await Promise.all([
+    page.waitForResponse("**/api/tools/list_revisions"),
+    editCanvas(easel, route, [moved]),
+  ]);
+  await shows(tally, "1 passed");
+  await rewrite(easel, route, "throw new Error('No');");
+  await shows(tally, /^1 outdated$/);
+  await shows(panel, "The canvas has been edited since.");
+  await button(panel, "Run all").click();
+  await shows(tally, "1 failed");
+});
+
+test("Save as test can leave the database unmocked", async (t) => {
+  const sql = "CREATE TABLE pens (id INTEGER)";
+  await easel.call("save_migration", { integrationId: "main", name: "Add pens", sql });
+  const read = block("db_getall", { connection: "main", tableName: "pens" });
+  const route = await routeOf(easel, [ASK_PRICE, read, respond("200")]);
+  const { page, dialog } = partsOf(await openCanvas(t, browser, easel, route));
+  await button(page, "Run").click();
+  await button(page, "Save as test").click();
+  await dialog.getByRole("switch", { name: "Use development's database" }).check();
+  await button(dialog, "Save").click();
+  await link(dialog, "Open the suite").waitFor();
+  const [{ hooks }] = await storedSuites(route);
+  assert.deepEqual(
+    hooks.map(({ blockId }) => blockId),
+    ["httprequest_1"],
+  );
 });

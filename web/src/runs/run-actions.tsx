@@ -66,7 +66,7 @@ export function RunActions({ execution, ...retrying }: RunActionsProps): ReactNo
             icon={FlaskConical}
             onClick={() =>
               open((close) => (
-                <SaveAsTestDialog summary={summary} target={testTarget} onClose={close} />
+                <SaveAsTestDialog execution={shown} target={testTarget} onClose={close} />
               ))
             }
           >

@@ -1,40 +1,78 @@
+import { useMutation } from "@tanstack/react-query";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Link } from "wouter";
 
-import type { ApiError } from "../api/client";
-import { useAction } from "../api/queries";
+import { problemsOf, toolCaller } from "../api/client";
+import { useDeclarations } from "../api/declarations";
+import { queryClient } from "../api/queries";
+import type { Results } from "../api/results";
 import type { Target } from "../api/types";
 import { suitePathOf } from "../model/naming";
 import { hasEnded } from "../model/run";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { Field } from "../ui/field";
+import { Field, Switch } from "../ui/field";
 import { Notice } from "../ui/states";
+import type { Execution } from "./execution";
 import type { Summary } from "./summary";
 
 interface SaveDialogProps {
-  summary: Summary;
+  execution: Execution;
   target: Target;
   onClose: () => void;
 }
 
 /** The dialog has no field for the run, so a problem with it goes without the argument's name. */
-function reasonOf({ message, problems }: ApiError): string {
-  return problems.find(({ field }) => field === "fromRunId")?.reason ?? message;
+function reasonOf(error: Error): string {
+  return problemsOf(error).find(({ field }) => field === "fromRunId")?.reason ?? error.message;
 }
 
-export function SaveAsTestDialog({ summary, target, onClose }: SaveDialogProps): ReactNode {
+/** The keys of the blocks that used a database. */
+function useDatabaseKeys({ steps }: Execution): string[] {
+  const declared = useDeclarations().data?.blocks ?? [];
+  const types = declared
+    .filter((each) => each.connectionGroup === "database")
+    .map(({ type }) => type);
+  return steps
+    .filter(({ type, isInCall }) => !isInCall && types.includes(type))
+    .map(({ key }) => key);
+}
+
+/** The server gives a hook to each block that reaches outside, so those of `realKeys` are removed. */
+async function saveSuite(
+  fromRunId: string,
+  name: string,
+  realKeys: string[],
+): Promise<Results["save_test_suite"]> {
+  const callTool = toolCaller();
+  const saved = await callTool("save_test_suite", { fromRunId, name });
+  if (realKeys.length > 0) {
+    const suite = { testSuiteId: saved.id };
+    const { hooks } = await callTool("get_test_suite", { ...suite, full: true });
+    const kept = hooks.filter(({ blockId }) => !realKeys.includes(String(blockId)));
+    await callTool("save_test_suite", { ...suite, hooks: kept });
+  }
+  return saved;
+}
+
+export function SaveAsTestDialog({ execution, target, onClose }: SaveDialogProps): ReactNode {
+  const { summary } = execution;
   const { recording } = summary;
   const [name, setName] = useState(
     recording
       ? `${recording.method} ${recording.path} replies ${recording.statusCode}`
       : `${summary.target.name} ${summary.status === "succeeded" ? "succeeds" : "fails"}`,
   );
-  const saving = useAction("save_test_suite");
+  const databaseKeys = useDatabaseKeys(execution);
+  const [usesDatabase, setUsesDatabase] = useState(false);
+  const saving = useMutation({
+    mutationFn: () => saveSuite(summary.id, name, usesDatabase ? databaseKeys : []),
+    onSuccess: () => void queryClient.invalidateQueries(),
+  });
 
   function save(event: FormEvent): void {
     event.preventDefault();
-    if (!saving.isPending) saving.mutate({ fromRunId: summary.id, name });
+    if (!saving.isPending) saving.mutate();
   }
 
   if (saving.data) {
@@ -67,7 +105,7 @@ export function SaveAsTestDialog({ summary, target, onClose }: SaveDialogProps):
       <form className="stack" onSubmit={save}>
         <p className="muted">
           The suite repeats this {recording ? "request" : "run"}, and checks its result. Hooks stand
-          in for the blocks that reached a database, a server or a person.
+          in for the blocks that reached {!usesDatabase && "a database, "}a server or a person.
         </p>
         <Field label="Suite name">
           {(control) => (
@@ -79,6 +117,13 @@ export function SaveAsTestDialog({ summary, target, onClose }: SaveDialogProps):
             />
           )}
         </Field>
+        {databaseKeys.length > 0 && (
+          <Switch
+            label="Use development's database"
+            checked={usesDatabase}
+            onChange={setUsesDatabase}
+          />
+        )}
         {saving.error && <Notice tone="bad">This cannot be saved: {reasonOf(saving.error)}</Notice>}
         <div className="dialog-actions">
           <Button onClick={onClose}>Cancel</Button>

@@ -11,9 +11,12 @@ import { Badge, Status } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Loaded, Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
+import { useAreOutdated } from "./suite";
 
-export function LastStatus({ suite: { lastRun } }: { suite: Suite }): ReactNode {
-  return lastRun ? <Status status={lastRun.status} /> : <Badge>Not run</Badge>;
+export function LastStatus({ suite }: { suite: Suite }): ReactNode {
+  const [isOutdated] = useAreOutdated([suite]);
+  if (!suite.lastRun) return <Badge>Not run</Badge>;
+  return <Status status={isOutdated ? "outdated" : suite.lastRun.status} />;
 }
 
 function Case({ name, status, statusCode, error, ...result }: CaseResult): ReactNode {
@@ -52,6 +55,7 @@ interface LastResultProps {
 /** Each case of a suite's latest run, whoever started it. */
 export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNode {
   const { id, lastRun } = suite;
+  const [isOutdated] = useAreOutdated([suite]);
   // `lastRun` is in the key, so that a new run in the list of suites causes a new fetch.
   const query = useQuery({
     queryKey: ["get_test_runs", id, lastRun],
@@ -77,6 +81,9 @@ export function LastResult({ suite, onShowCoverage }: LastResultProps): ReactNod
             </Button>
           )}
         </div>
+        {isOutdated && (
+          <Notice tone="info">The canvas has been edited since. Run the suite again.</Notice>
+        )}
         {result.teardownError && <Notice tone="warn">{result.teardownError}</Notice>}
         <ul className="test-cases" aria-label="Cases">
           {result.cases.map((each, index) => (

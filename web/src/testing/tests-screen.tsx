@@ -18,7 +18,7 @@ import { useDialog } from "../ui/use-dialog";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
 import { runSuites } from "./run-suites";
-import { statusCountsText, targetOf, useSuites } from "./suite";
+import { targetOf, useStatusCounts, useSuites } from "./suite";
 import { editSuite, suiteCommands } from "./suite-commands";
 import { chosenTarget, TargetFields } from "./target-field";
 
@@ -63,6 +63,7 @@ export function TestsScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("suite");
   const suites = useSuites().data ?? [];
+  const counts = useStatusCounts(suites);
   const [shownId, setShownId] = useState<string>();
   const shown = suites.find(({ id }) => id === shownId);
   const runningAll = useMutation({
@@ -137,7 +138,7 @@ export function TestsScreen(): ReactNode {
         commandsOf={(suite) => suiteCommands(open, suite)}
         filters={
           <span className="row muted" role="status" aria-label="Test results">
-            {runningAll.isPending ? "Running…" : statusCountsText(suites)}
+            {runningAll.isPending ? "Running…" : counts}
           </span>
         }
         empty={{

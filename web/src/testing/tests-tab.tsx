@@ -13,13 +13,14 @@ import { type OpenDialog, useDialog } from "../ui/use-dialog";
 import { coverageOf } from "./coverage";
 import { SuiteDialog } from "./form/suite-dialog";
 import { LastResult, LastStatus } from "./last-result";
-import { suiteStatusOf, statusCountsText, useSuites } from "./suite";
+import { hasFailed, useStatusCounts, useSuites } from "./suite";
 import { suiteCommands } from "./suite-commands";
 import type { Testing } from "./use-testing";
 
 /** The tab's part of the panel's head. */
 export function TestsHead({ testing }: { testing: Testing }): ReactNode {
   const suites = useSuites(testing.target).data ?? [];
+  const counts = useStatusCounts(suites);
   const [, choose] = useQueryValue("suite");
   const [dialog, open] = useDialog();
   const create = (): void =>
@@ -27,7 +28,7 @@ export function TestsHead({ testing }: { testing: Testing }): ReactNode {
   return (
     <>
       <span className="grow truncate muted" role="status" aria-label="Test results">
-        {testing.isBusy ? "Running…" : statusCountsText(suites)}
+        {testing.isBusy ? "Running…" : counts}
       </span>
       <Button look="quiet" icon={Plus} onClick={create}>
         New suite
@@ -87,10 +88,7 @@ export function TestsPanes({ testing }: { testing: Testing }): ReactNode {
   const [dialog, open] = useDialog();
 
   function show(suites: Suite[]): ReactNode {
-    const chosen =
-      suites.find(({ id }) => id === chosenId) ??
-      suites.find((each) => suiteStatusOf(each) === "failed") ??
-      suites[0];
+    const chosen = suites.find(({ id }) => id === chosenId) ?? suites.find(hasFailed) ?? suites[0];
     if (!chosen) {
       return (
         <Empty icon={FlaskConical} title="No test suites yet">
