@@ -85,6 +85,7 @@ async function release(page) {
   await button(page, "Release").click();
   await typeInto(textbox(page, "What changed?"), "Keep the guests");
   await button(page, "Commit and promote").click();
+  await button(page, "Migrate and promote").click();
   await shows(page.getByRole("region", { name: "Result" }), "v1 is promoted.");
   await shows(page.getByRole("dialog"), `${easel.routesUrl}/guests`);
 }
