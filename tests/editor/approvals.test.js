@@ -6,10 +6,10 @@ import { after, afterEach, test } from "node:test";
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "../support/browser.js";
 import { add, connect, disconnect, update } from "../support/canvas-ops.js";
 import { gate, line, startFlowServer, WITNESS } from "../support/flows.js";
-import { createScriptRoute, editCanvas, publish } from "../support/index.js";
+import { createScriptRoute, editCanvas, publish, startEasel } from "../support/index.js";
 import { button, group, link, shows, tab } from "../support/locators.js";
 import { commit, promote } from "../support/releases.js";
-import { callTo, gate as gateBlock, Runs, workflowOf } from "../support/runs.js";
+import { callTo, gate as gateBlock, graphOf, range, Runs, workflowOf } from "../support/runs.js";
 
 const { easel, flows } = await startFlowServer();
 const runs = new Runs(easel);
@@ -272,4 +272,52 @@ test("a gate inside a custom block is read and answered on the block that called
   await button(dialog, "Approve").click();
   assert.equal(await runs.output(run), "Draft number two");
   await page.getByRole("complementary").getByText("Approved by admin in the editor").waitFor();
+});
+
+test("an edit outlasts its form, and is what the block's Approve approves", async (t) => {
+  const workflow = await workflowOf(easel, [gateBlock({ message: "Helo", editable: true })]);
+  const run = await runs.startUntil(workflow, "waiting");
+  const page = await open(t, `/runs/${run.id}`);
+  const prompt = group(page, "Gate gate_1");
+  await page.getByLabel("Text to approve").fill("");
+  assert.ok(await button(prompt, "Approve").isDisabled());
+  await button(page, "Restore the text").click();
+  await shows(prompt, "Helo");
+  await page.getByLabel("Text to approve").fill("Hello");
+  await page.getByRole("group", { name: /, entrypoint_1$/ }).click();
+
+  await button(prompt, "Read and edit").click();
+  await page.getByLabel("Text to approve").press("End");
+  await page.keyboard.type(", Ada");
+  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.goto("/approvals");
+  assert.equal(await page.getByLabel("Text to approve").inputValue(), "Hello, Ada");
+  await page.goBack();
+
+  await shows(prompt, /Edited\s*Hello, Ada/);
+  await assertAccessible(page);
+  await button(prompt, "Approve").click();
+  assert.equal(await runs.output(run), "Hello, Ada");
+});
+
+test("the history shows decisions that 56 waiting gates came after", async (t) => {
+  const { approval } = await flows.atGate(gate("Decided long ago"));
+  await flows.decide(approval, "approve");
+  const workflow = await workflowOf(easel, [gateBlock()]);
+  const waiting = await Promise.all(range(56).map(() => runs.startUntil(workflow, "waiting")));
+  await cardWith(await open(t, "/approvals?show=history"), "Decided long ago").waitFor();
+  await Promise.all(waiting.map((run) => runs.cancel(run)));
+});
+
+test("cards from two projects name their project and their block's label", async (t) => {
+  const own = await startEasel();
+  t.after(() => own.stop());
+  await own.call("create_project", { name: "Shop" });
+  const graph = graphOf([gateBlock({ blockName: "Check the refund" })]);
+  for (const { id: projectId } of (await own.call("list_projects")).items)
+    await own.call("start_run", { projectId, graph, waitSeconds: 10 });
+  const page = await openEditor(t, browser, own, "/approvals");
+  for (const name of ["default", "Shop"])
+    await shows(cardWith(page, `Project ${name}`), "Gate “Check the refund”");
 });

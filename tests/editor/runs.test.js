@@ -37,20 +37,20 @@ function assertListed(page, ids) {
     const links = page.getByRole("table").getByRole("link");
     const paths = await links.evaluateAll((all) => all.map((link) => link.getAttribute("href")));
     assert.deepEqual(
-      paths,
-      ids.map((id) => `/runs/${id}`),
+      paths.map((path) => path.split("/runs/")[1]),
+      ids,
     );
   });
 }
 
 /** Retries the run on screen, and returns the new one once its screen is open. */
 async function retryAs(page, kind, inDialog = async () => {}) {
-  const before = page.url();
+  const before = page.url().split("/").at(-1);
   await button(page, "Retry").click();
   await page.getByRole("radio", { name: kind }).check();
   await inDialog(page.getByRole("dialog"));
   await button(page.getByRole("dialog"), /^(Resume|Start over)$/).click();
-  await page.waitForURL((url) => url.href !== before);
+  await page.waitForURL((url) => !url.href.endsWith(before));
   return { id: page.url().split("/").at(-1) };
 }
 

@@ -1,24 +1,23 @@
 import type { ReactNode } from "react";
 
+import { EVERY_PROJECT } from "../api/client";
 import { useHasRole } from "../api/me";
+import { useTool } from "../api/queries";
+import { gateNameOf } from "../approvals/approval";
 import { Verdict } from "../approvals/approval-card";
 import { DecisionForm } from "../approvals/decision-form";
 import { GateContext } from "../approvals/gate-context";
 import { Facts, KnownValue } from "../code/facts";
 import { RunLink } from "../inspector/run-link";
 import { usageText } from "../model/run";
+import { sentence } from "../model/wording";
 import { Notice } from "../ui/states";
 import { durationText, Time } from "../ui/time";
 import { ChildRuns } from "./child-runs";
 import { RunDoubts } from "./doubts/run-doubts";
 import type { Execution } from "./execution";
-import { useApprovalsOf } from "./use-gates";
-
-const RETRY_MODES = {
-  resume: "Resumed",
-  current: "Started over on the version then current",
-  original: "Started over as it was",
-};
+import { retriedText } from "./retry-modes";
+import { usePendingGates } from "./use-gates";
 
 function linksTo(ids: string[]): ReactNode {
   if (ids.length === 0) return null;
@@ -33,16 +32,17 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
   const { summary, stepCount, usage, retries, childRuns } = execution;
   const { run, recording, durationMs } = summary;
   const request = summary.target.kind === "route" ? recording : undefined;
-  const approvals = useApprovalsOf(execution);
-  const pending = approvals.filter(({ status }) => status === "pending");
-  const decided = approvals.filter(({ status }) => status !== "pending");
+  const pending = usePendingGates(execution);
+  const filter = { ...EVERY_PROJECT, status: "settled", runId: run?.id };
+  const approvals = useTool("list_approvals", filter, { enabled: Boolean(run) }).data?.items;
+  const decided = approvals?.toReversed() ?? [];
   const areValuesWithheld = !useHasRole("admin") && summary.env === "production";
   return (
     <>
       {run && <RunDoubts run={run} />}
       {pending.map((approval) => (
         <section key={approval.id} className="run-question stack">
-          <h2>Gate {approval.key} is waiting</h2>
+          <h2>{gateNameOf(approval)} is waiting</h2>
           <DecisionForm approval={approval} />
         </section>
       ))}
@@ -61,7 +61,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
           Attempt: run && run.attempt > 1 && run.attempt,
           Usage: usage && usageText(usage),
           "Retry of": linksTo(run?.retry_of ? [run.retry_of] : []),
-          "Kind of retry": run?.retry_mode && RETRY_MODES[run.retry_mode],
+          "Kind of retry": run?.retry_mode && sentence(retriedText(run.retry_mode, run.env)),
           "Retried as": linksTo(retries),
           "It started": linksTo(childRuns),
           Id: <code className="run-id">{summary.id}</code>,
@@ -69,7 +69,10 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
       />
       {run && <ChildRuns runId={run.id} />}
       {execution.hasCanvasChanged && (
-        <Notice tone="info">The canvas has changed since. You see it as it ran.</Notice>
+        <Notice tone="info">
+          {summary.env === "production" ? "The promoted version" : "The canvas"} has changed since.
+          You see it as it ran.
+        </Notice>
       )}
       {recording?.truncated && (
         <Notice tone="info">This recording reached a size limit, so parts of it are cut.</Notice>
@@ -77,7 +80,7 @@ export function RunOverview({ execution }: { execution: Execution }): ReactNode 
       {areValuesWithheld && <Notice tone="info">Only an admin sees production's values.</Notice>}
       {decided.map((approval) => (
         <section key={approval.id} className="field">
-          <h3>Gate {approval.key}</h3>
+          <h3>{gateNameOf(approval)}</h3>
           <GateContext approval={approval} />
           <Verdict approval={approval} />
         </section>

@@ -7,6 +7,8 @@ import type { Doubt } from "../api/types";
 import { Status } from "../ui/badge";
 import { counted } from "../ui/counted";
 import { durationText, Time } from "../ui/time";
+import { queueReasonOf } from "./queue-reason";
+import { retriedText } from "./retry-modes";
 import { ENVIRONMENT_TITLES, type Summary } from "./summary";
 
 const REQUEST_CHARS_MAX = 500;
@@ -22,10 +24,12 @@ function doubtsText(doubts: Doubt[]): string {
 function aboutText({ run, recording, target }: Summary): string {
   if (recording) return `${recording.method} ${recording.path} → ${recording.statusCode}`;
   if (run?.doubts) return doubtsText(run.doubts);
-  const retried = run?.retry_mode === "resume" ? "resumed" : "retried";
-  const origin = `${run?.retry_of ? retried : "started"} by ${run?.startedBy}`;
+  const started = run?.retry_mode ? retriedText(run.retry_mode, run.env) : "started";
+  const origin = `${started} by ${run?.startedBy}`;
   const kind = target.kind === "flow" ? "Flow" : "Workflow";
-  return [`${kind}, ${origin}`, run?.error].filter(Boolean).join(" · ");
+  return [`${kind}, ${origin}`, run && (queueReasonOf(run) ?? run.error)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 interface Selection {

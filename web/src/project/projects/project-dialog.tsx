@@ -5,7 +5,7 @@ import { change } from "../change";
 import { SwitchField, TextField } from "../form/fields";
 import type { Draft } from "../form/form";
 import { FormDialog } from "../form/form-dialog";
-import { chooseProject } from "./projects";
+import { chooseProject } from "./address";
 
 interface ProjectDialogProps {
   /** Absent for a new one, which is then opened. */
