@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/integrations/integration.h"
+#include "model/integrations/table_page.h"
 
 namespace easel {
 
@@ -24,6 +25,15 @@ struct DescribeSchema {
   std::vector<std::string> tables;  // none for the names of all
 
   EASEL_MEMBERS(integration, tables)
+};
+
+struct ReadTable {
+  using Reply = Json;  // as read_table shows it, but with each cell whole
+
+  IntegrationDefinition integration;
+  TablePage page;
+
+  EASEL_MEMBERS(integration, page)
 };
 
 struct CheckNames {

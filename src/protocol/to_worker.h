@@ -12,8 +12,8 @@ namespace easel {
 // Every message that the supervisor sends.
 using ToWorker = MessageList<StartWorker, Publication, DrainWorker, RunOrder, CancelRun, WakeRun,
                              DevRequest, TryRoute, RunSuite, TestConnection, DescribeSchema,
-                             CheckNames, ReadKey, ListAppliedMigrations, Migrate, CheckQueue,
-                             PrepareQueue, FetchMessages, AcknowledgeMessages, ReleaseMessages,
-                             SendDeadLetters, ResendDeadLetter, MeasureLag>;
+                             ReadTable, CheckNames, ReadKey, ListAppliedMigrations, Migrate,
+                             CheckQueue, PrepareQueue, FetchMessages, AcknowledgeMessages,
+                             ReleaseMessages, SendDeadLetters, ResendDeadLetter, MeasureLag>;
 
 }  // namespace easel

@@ -6,6 +6,7 @@
 #include "runtime/connectors/kv/key_value_store.h"
 #include "runtime/connectors/sql/name_check.h"
 #include "runtime/connectors/sql/schema.h"
+#include "runtime/connectors/sql/table_page.h"
 #include "runtime/connectors/variant.h"
 
 namespace easel {
@@ -60,6 +61,12 @@ Task<Result<>> IntegrationRequests::handle(TestConnection request) {
 Task<Result<Json>> IntegrationRequests::handle(DescribeSchema request) {
   return inspect<SqlDatabase>(loop_, request.integration, [request](SqlDatabase& database) {
     return describe_schema(database, request.tables);
+  });
+}
+
+Task<Result<Json>> IntegrationRequests::handle(ReadTable request) {
+  return inspect<SqlDatabase>(loop_, request.integration, [request](SqlDatabase& database) {
+    return read_table_page(database, request.page);
   });
 }
 

@@ -13,6 +13,7 @@ class IntegrationRequests {
 
   Task<Result<>> handle(TestConnection request);
   Task<Result<Json>> handle(DescribeSchema request);
+  Task<Result<Json>> handle(ReadTable request);
   Task<Result<NameReport>> handle(CheckNames request);
   Task<Result<KeyEntry>> handle(ReadKey request);
   Task<Result<std::set<std::string>>> handle(ListAppliedMigrations request);

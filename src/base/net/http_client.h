@@ -36,12 +36,12 @@ struct OutboundReply : HttpResponse {
 
   bool is_success() const { return status >= 200 && status < 300; }
 
-  // Journals store these.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): journals store all of these.
   auto members() { return std::tie(status, headers, body, url, was_redirected, location, is_cut); }
   auto members() const {
     return std::tie(status, headers, body, url, was_redirected, location, is_cut);
   }
-};
+};  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 class CurlMulti;
 struct HttpUrl;

@@ -28,6 +28,7 @@ Schema file_schema() {
       {required("from", id), required("to", id), optional("handle", schema::text())});
   return schema::object({optional("name", schema::text()), optional("id", schema::any()).hidden(),
                          optional("description", schema::text()),
+                         optional("settings", schema::map(schema::text(), schema::any())),
                          required("nodes", schema::list(node).at_most(limits::blocks_max)),
                          optional("edges", schema::list(edge))});
 }

@@ -874,6 +874,24 @@ export type TableDetails = {
   indexes: JsonObject[];
 };
 
+export type TablePage = {
+  items: JsonObject[];
+  page: number;
+  hasNext: boolean;
+  columns: {
+    name: string;
+    type: string;
+    nullable: boolean;
+  }[];
+  primaryKey: string[];
+  total: number;
+  /** The cells of which only the start is given. */
+  truncated?: {
+    row: number;
+    column: string;
+  }[];
+};
+
 export type TestRun = {
   runId: string;
   status: "running" | "passed" | "failed";
@@ -1014,6 +1032,10 @@ export type ToolResults = {
   get_integration_schema_details: {
     tables: (string | TableDetails)[];
   };
+  list_tables: {
+    tables: string[];
+  };
+  read_table: TablePage;
   kv_get: {
     key: string;
     found: boolean;

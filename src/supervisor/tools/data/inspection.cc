@@ -30,6 +30,45 @@ Result<IntegrationRequest<DescribeSchema>> schema_request(const Call& call) {
                     DescribeSchema{.tables = call["tables"].get<std::vector<std::string>>()});
 }
 
+Result<Environment> allowed_environment(const Call& call) {
+  if (call.environment() == Environment::production && call.caller.role < Role::admin)
+    return fail(ErrorCode::forbidden, "You need the Admin role for production's data.");
+  return call.environment();
+}
+
+template <class Message>
+Result<IntegrationRequest<Message>> database_request(const Call& call, Message message) {
+  const Environment environment = TRY(allowed_environment(call));
+  return request_to(call.session, TRY(named_integration(call, Group::database)), environment,
+                    std::move(message));
+}
+
+Result<IntegrationRequest<ReadTable>> table_request(const Call& call) {
+  return database_request(call, ReadTable{.page = {.table = call.text("table"),
+                                                   .search = call.text("search"),
+                                                   .sort = call.text("sort"),
+                                                   .is_descending = call.flag("descending"),
+                                                   .offset = call.page().offset(),
+                                                   .limit = call.page().limit()}});
+}
+
+// A long cell becomes the start of its text, and is listed, so that nobody writes it back.
+Json show_table(Json table, PageRequest page, const Mask& mask) {
+  merge_members(table, page_result(page, std::move(table["items"])));
+  Json cut = Json::array();
+  for (std::size_t row = 0; row < table["items"].size(); ++row) {
+    for (auto&& [column, cell] : table["items"][row].items()) {
+      mask.apply_inside(cell);
+      const std::string text = plain_text(cell);
+      if (first_characters(text, limits::shown_value_chars_max) == text) continue;
+      cell = shorten(text, limits::shown_value_chars_max);
+      cut.push_back({{"row", row}, {"column", column}});
+    }
+  }
+  if (!cut.empty()) table["truncated"] = std::move(cut);
+  return table;
+}
+
 Result<IntegrationRequest<ReadKey>> key_request(const Call& call) {
   return request_to(call.session, TRY(named_integration(call, Group::kv)), Environment::development,
                     ReadKey{.key = call.text("key")});
@@ -55,7 +94,10 @@ Json describe(const std::string& key, const KeyEntry& entry, const Mask& mask) {
 Task<Result<Json>> test_integration_connection(const AsyncCall& call) {
   auto request =
       CO_TRY(co_await call.read([](const Call& job) -> Result<IntegrationRequest<TestConnection>> {
-        return request_to(job.session, TRY(integration_to_test(job)), Environment::development,
+        const Environment environment = TRY(allowed_environment(job));
+        if (environment == Environment::production && !job.has("integrationId"))
+          return invalid_field("env", "production needs integrationId");
+        return request_to(job.session, TRY(integration_to_test(job)), environment,
                           TestConnection());
       }));
   const Result<> tested = co_await send_request(call.services.workers, std::move(request));
@@ -66,6 +108,22 @@ Task<Result<Json>> test_integration_connection(const AsyncCall& call) {
 Task<Result<Json>> get_integration_schema_details(const AsyncCall& call) {
   auto request = CO_TRY(co_await call.read(schema_request));
   co_return co_await send_request(call.services.workers, std::move(request));
+}
+
+Task<Result<Json>> list_tables(const AsyncCall& call) {
+  auto request = CO_TRY(
+      co_await call.read([](const Call& job) { return database_request(job, DescribeSchema()); }));
+  co_return co_await send_request(call.services.workers, std::move(request));
+}
+
+Task<Result<Json>> read_table(const AsyncCall& call) {
+  const auto request = CO_TRY(co_await call.read(table_request));
+  Json table = CO_TRY(co_await send_request(call.services.workers, request));
+  co_return co_await offload_if<Json>(
+      true, call.services.helper_thread,
+      [table = std::move(table), page = call.page(), mask = request.mask] {
+        return show_table(table, page, mask);
+      });
 }
 
 Task<Result<Json>> kv_get(const AsyncCall& call) {

@@ -15,6 +15,7 @@ std::vector<Tool> flow_tools() {
       .name = required("name", schema::text().between(1, 255)),
       .fields = runnable_fields(),
       .settings = flow_settings(),
+      .imported_values = values_of_graph,
       .check_save = precompile_graph,
       .warnings = startable_warnings,
       .check_delete = check_is_unused,

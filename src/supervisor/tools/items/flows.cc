@@ -1,6 +1,7 @@
 #include "supervisor/tools/items/flows.h"
 
 #include "model/canvas/flow_file.h"
+#include "model/schema/check.h"
 #include "supervisor/tools/async_call.h"
 #include "supervisor/tools/canvases/database_check.h"
 #include "supervisor/tools/canvases/drafts.h"
@@ -12,9 +13,10 @@
 namespace easel {
 
 Field graph_argument() {
-  return optional("graph", schema::map(schema::text(), schema::any()),
-                  "{nodes: [{id, type, label?, params, x?, y?}], edges: [{from, to, handle?}]}, or "
-                  "a Drawflow export.");
+  return optional(
+      "graph", schema::map(schema::text(), schema::any()),
+      "{nodes: [{id, type, label?, params, x?, y?}], edges: [{from, to, handle?}], settings?}, or "
+      "a Drawflow export.");
 }
 
 std::vector<Field> flow_settings() {
@@ -52,6 +54,15 @@ Field concurrency_setting() {
 Field rate_setting() {
   return optional("startsPerMinute", schema::integer().between(1, 60'000).or_null(),
                   "Evenly spaced, for each concurrencyKey.");
+}
+
+Result<Json> values_of_graph(const Call& call) {
+  const Json& graph = call["graph"];
+  Json values = member(graph, "settings").is_null() ? Json::object() : graph["settings"];
+  if (const auto problems = check(schema::object(flow_settings()), values); !problems.empty())
+    return invalid_field("graph", "settings: {}", problems.front().text());
+  if (!text_member(graph, "description").empty()) values["description"] = graph["description"];
+  return values;
 }
 
 Result<CheckedGraph> check_graph(const Call& call, const Item& flow) {
@@ -92,8 +103,14 @@ Result<Json> save_graph(const Call& call, Item& flow) {
 }
 
 Json flow_details(const Call& call, const Item& flow) {
-  return {{"revision", flow.revision},
-          {"graph", write_flow_file(flow.name, call.store().working_copy(flow))}};
+  Json graph = write_flow_file(flow.name, call.store().working_copy(flow));
+  if (!flow.fields->description.empty()) graph["description"] = flow.fields->description;
+  for (const Field& setting : flow_settings()) {
+    const Json& value = member(flow.settings.json(), setting.name);
+    if (!value.is_null() && value != setting.fallback.value_or(Json()))
+      graph["settings"][setting.name] = value;
+  }
+  return {{"revision", flow.revision}, {"graph", std::move(graph)}};
 }
 
 Result<Json> list_actions(const Call& call) {

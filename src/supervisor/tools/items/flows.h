@@ -30,4 +30,7 @@ Result<Json> save_graph(const Call& call, Item& flow);
 Json flow_details(const Call& call, const Item& flow);
 Result<Json> list_actions(const Call& call);
 
+// The description and the settings that the argument `graph` has, in one object.
+Result<Json> values_of_graph(const Call& call);
+
 }  // namespace easel

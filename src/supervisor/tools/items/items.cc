@@ -19,8 +19,11 @@ Failure required_at_creation(const ItemType& type, const Field& field) {
 
 Result<Json> with_arguments(const ItemType& type, const Call& call,
                             const std::vector<Field>& fields, Json values) {
+  const Json imported =
+      type.imported_values == nullptr ? Json::object() : TRY(type.imported_values(call));
   for (const Field& field : fields) {
     const Json* given = call.sent(field);
+    if (given == nullptr && imported.contains(field.name)) given = &imported[field.name];
     const bool is_fixed =
         values.contains(field.name) && std::ranges::count(type.fixed_fields, field.name) > 0;
     if (given != nullptr && is_fixed && *given != values[field.name])

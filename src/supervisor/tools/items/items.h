@@ -19,6 +19,8 @@ struct ItemType {
   std::string (*stored_name)(const std::string& given) = nullptr;
   // Turns the names of other items in its settings into ids. `earlier` are those that it had.
   Result<> (*resolve_links)(const Call& call, Item& item, const ItemSettings& earlier) = nullptr;
+  // Values for the fields and settings that the call does not send itself.
+  Result<Json> (*imported_values)(const Call& call) = nullptr;
   Result<> (*check_save)(const Call& call, const Item& item) = nullptr;
   Warnings (*warnings)(const Call& call, const Item& item) = nullptr;
   Result<> (*check_delete)(const Call& call, const Item& item) = nullptr;

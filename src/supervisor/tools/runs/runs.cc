@@ -27,8 +27,11 @@ Result<Start> prepare_unsaved(const Call& call) {
   Item flow{.project_id = TRY(call.project()).id,
             .kind = Kind::flow,
             .name = name.empty() ? "unsaved" : shorten(name, 255)};
+  const Json given = TRY(values_of_graph(call));
   for (const Field& setting : flow_settings()) {
-    if (setting.fallback) flow.settings.set(setting.name, *setting.fallback);
+    // The limits are for the runs of one saved flow.
+    if (setting.fallback)
+      flow.settings.set(setting.name, given.value(setting.name, *setting.fallback));
   }
   auto [canvas, warnings] = TRY(check_graph(call, flow));
   return Start{
