@@ -213,3 +213,17 @@ for (const [name, drawflow, ...parts] of [
     assertMentions(await easel.refusal("save_flow", { name, graph: { drawflow } }), ...parts);
   });
 }
+
+test("a file carries its flow's description and settings, and the call's own come first", async () => {
+  const given = { description: "Counts", clip: false, concurrency: 2 };
+  const graph = line(code("return 1;"));
+  const saved = await getFlow(await easel.call("save_flow", { name: "Set up", graph, ...given }));
+  assert.deepEqual(saved.graph.settings, { clip: false, concurrency: 2 });
+
+  const copy = { name: "Set up again", graph: saved.graph, concurrency: 3 };
+  const { description, clip, concurrency } = await getFlow(await easel.call("save_flow", copy));
+  assert.deepEqual({ description, clip, concurrency }, { ...given, concurrency: 3 });
+
+  const misspelt = { name: "Misspelt", graph: { ...graph, settings: { clips: false } } };
+  assertMentions(await easel.refusal("save_flow", misspelt), "clips");
+});

@@ -298,7 +298,10 @@ export const CALLS = {
   get_flow: [done(ids.flow)],
   get_custom_block: [done({ customBlockId: inner.id })],
   get_middleware: [done({ middlewareId: middleware.id })],
-  list_tables: [done({ integrationId: "main" }), adminOnly({ integrationId: "main", ...production })],
+  list_tables: [
+    done({ integrationId: "main" }),
+    adminOnly({ integrationId: "main", ...production }),
+  ],
   read_table: [adminOnly({ integrationId: "main", table: "cards", ...production })],
   get_trigger: [done(ids.trigger)],
   preview_schedule: [done({ schedule: "@daily" })],
