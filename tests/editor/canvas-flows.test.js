@@ -13,7 +13,8 @@ import {
 } from "../support/editor-canvas.js";
 import { readText } from "../support/flows.js";
 import { startEasel } from "../support/index.js";
-import { button } from "../support/locators.js";
+import { button, textbox } from "../support/locators.js";
+import { eventually } from "../support/waiting.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -54,6 +55,29 @@ test("a flow file is imported, with a BOM and CRLF too, and exported as it was",
     name: "digest",
     ...GRAPH,
   });
+});
+
+test("a flow's description and settings travel in its file", async (t) => {
+  const settings = { clip: false, parallelism: 2 };
+  const saved = { name: "tuned", description: "Counts things", graph: GRAPH, ...settings };
+  const { id } = await easel.call("save_flow", saved);
+  const source = await openCanvas(t, browser, easel, { kind: "flow", id });
+  const download = source.waitForEvent("download");
+  await runCommand(source, "Export");
+  const text = readText(await (await download).path());
+  const { description } = saved;
+  assert.deepEqual(JSON.parse(text), { name: "tuned", description, settings, ...GRAPH });
+
+  const page = await openCanvas(t, browser, easel, await createFlow("copy"));
+  await importText(page, text);
+  await cardOf(page, "n1").waitFor();
+  await button(page, "Settings").click();
+  await eventually(async () => {
+    assert.equal(await textbox(page, "Description").inputValue(), description);
+    assert.equal(await page.getByLabel("Blocks at once").inputValue(), "2");
+    assert.equal(await page.getByLabel("Cut long texts").isChecked(), false);
+  });
+  assert.equal(await textbox(page, "Name").inputValue(), "copy");
 });
 
 test("an import over blocks asks first, and a bad file changes nothing", async (t) => {

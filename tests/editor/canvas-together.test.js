@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, REFUSING, startBrowser } from "../support/browser.js";
-import { add, addScript, disconnect, readCanvas, remove, update } from "../support/canvas-ops.js";
+import {
+  add,
+  addScript,
+  connect,
+  disconnect,
+  readCanvas,
+  remove,
+  UNWIRE,
+  update,
+} from "../support/canvas-ops.js";
 import {
   addBlock,
   cardOf,
@@ -20,6 +29,7 @@ import {
 import { textOf, untilText } from "../support/editor-inspector.js";
 import { createRoute, createScriptRoute, editCanvas, startEasel } from "../support/index.js";
 import { button, textbox } from "../support/locators.js";
+import { eventually } from "../support/waiting.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -220,4 +230,21 @@ test("the history names each author, and restores an earlier state", async (t) =
   assert.deepEqual(await savedCanvas(page, easel, route), first);
   await page.getByRole("button", { name: "Undo" }).click();
   assert.deepEqual(await savedCanvas(page, easel, route), second);
+});
+
+test("a block that an agent inserts lands between its neighbours", async (t) => {
+  const route = await createRoute(easel);
+  const page = await openCanvas(t, browser, easel, route);
+  const inserted = addScript("middle", "return 1;", "entrypoint_1");
+  await asAgent(route, UNWIRE, inserted, connect("middle", "response_1"));
+
+  await eventually(async () => {
+    const keys = ["entrypoint_1", "jsrunner_1", "response_1"];
+    const [left, middle, right] = await Promise.all(
+      keys.map((key) => cardOf(page, key).boundingBox()),
+    );
+    assert.ok(left.x + left.width < middle.x, "It is right of the block before it.");
+    assert.ok(middle.x + middle.width < right.x, "It is left of the block after it.");
+    assert.ok(Math.abs(middle.y - left.y) < left.height, "It is in their row.");
+  });
 });

@@ -199,6 +199,14 @@ test("an address that leads nowhere says so", async (t) => {
   await heading(page, "Home").waitFor();
 });
 
+test("an unknown address gets the editor's own page, with status 404", async (t) => {
+  const page = await openEditor(t, browser, easel, "/", { expectsRefusals: true });
+  assert.equal((await page.goto("/nonsense")).status(), 404);
+  await heading(page, "Not found").waitFor();
+  await page.getByRole("link", { name: "Go home" }).click();
+  await heading(page, "Home").waitFor();
+});
+
 test("the open project is always one that the token sees", async (t) => {
   const { id: projectId } = await easel.call("create_project", { name: "Second" });
   const { id } = await easel.call("save_workflow", { projectId, name: "Elsewhere" });
