@@ -5,6 +5,7 @@ import { type StoreApi, useStore } from "zustand";
 
 import type { JsonObject } from "../api/json";
 import type { Position } from "../api/types";
+import type { TableRequest } from "../inspector/form-context";
 import type { InspectorTab } from "../inspector/inspector";
 import type { Block } from "../model/canvas";
 import type { DocumentState } from "../model/document";
@@ -39,6 +40,7 @@ type Overlay =
   | ({ kind: "choice" } & Choice)
   | { kind: "menu"; at: Position }
   | { kind: "import"; fileName: string; graph: JsonObject }
+  | { kind: "table"; request: TableRequest }
   | { kind: "settings" | "release" | "shortcuts" };
 
 /** What is on the screen besides the document. Blocks are named by `idOf`. */

@@ -2,6 +2,7 @@ import { type ReactNode, useCallback } from "react";
 
 import { ReleaseDialog } from "../project/release/release-dialog";
 import { SettingsDialog } from "../project/settings/settings-dialog";
+import { NewTableDialog } from "../project/tables/schema-dialogs";
 import { ConfirmDialog } from "../ui/confirm-dialog";
 import { type MenuItem, MenuList, placeBeside } from "../ui/menu";
 import { replaceGraph } from "./actions/flow-files";
@@ -55,6 +56,8 @@ export function Overlays(): ReactNode {
       return <ReleaseDialog target={editor.target} onClose={close} />;
     case "shortcuts":
       return <ShortcutsDialog onClose={close} />;
+    case "table":
+      return <NewTableDialog {...overlay.request} onClose={close} />;
     case "import":
       return (
         <ConfirmDialog
@@ -64,7 +67,8 @@ export function Overlays(): ReactNode {
           onConfirm={() => replaceGraph(editor, overlay.graph)}
           onClose={close}
         >
-          The file takes the place of all that is on this canvas. History keeps what is here now.
+          The file takes the place of all that is on this canvas. History keeps what is here now. A
+          description or settings in the file replace the flow's own.
         </ConfirmDialog>
       );
   }

@@ -6,7 +6,7 @@ import { Inspector } from "../inspector/inspector";
 import { idOf } from "../model/canvas";
 import type { Running } from "../running/use-running";
 import { closeInspector } from "./actions/selecting";
-import { useDocument, useEditor, useView } from "./editor";
+import { showOverlay, useDocument, useEditor, useView } from "./editor";
 import { HistoryPanel } from "./history-panel";
 import { useIssues } from "./use-issues";
 import { useThrownError } from "./use-thrown-error";
@@ -46,6 +46,7 @@ export function SidePanel({ declarations, running }: SidePanelProps): ReactNode 
       isReadOnly={!editor.mayEdit}
       onChange={(patch) => document.editFields(block.key, patch)}
       onResolveConflict={(conflict, keep) => document.resolveConflict(conflict, keep)}
+      onNewTable={(request) => showOverlay(editor, { kind: "table", request })}
       onClose={() => closeInspector(editor)}
       extra={running.gates.get(block.key)}
     />

@@ -2,7 +2,7 @@ import type { EditorView } from "@codemirror/view";
 import { createContext, use } from "react";
 
 import type { JsonObject } from "../api/json";
-import type { BlockDeclaration, Issue, Target } from "../api/types";
+import type { BlockDeclaration, Integration, Issue, Target } from "../api/types";
 import type { Scope } from "../code/scope";
 import type { Notation } from "../code/write-reference";
 import type { Schema } from "./lookups";
@@ -14,6 +14,13 @@ export interface InsertTarget {
   notation: Notation;
 }
 
+/** Asks for the form that makes a table, which starts with `name`. */
+export interface TableRequest {
+  database: Integration;
+  name: string;
+  onCreated: (table: string) => void;
+}
+
 /** What every control of one block's form may need. */
 export interface Form extends BlockContext {
   target: Target;
@@ -23,6 +30,7 @@ export interface Form extends BlockContext {
   schema: Schema;
   isReadOnly: boolean;
   onChange: (patch: JsonObject) => void;
+  onNewTable: (request: TableRequest) => void;
   onInsertTarget: (insertTarget: InsertTarget) => void;
   /** Moves the focus to the values beside the form. */
   onBrowse: () => void;

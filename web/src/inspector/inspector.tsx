@@ -15,6 +15,7 @@ import { IconButton } from "../ui/button";
 import { ResizeHandle } from "../ui/resize-handle";
 import { Tabs } from "../ui/tabs";
 import type { ResolveConflict } from "./conflict-card";
+import type { TableRequest } from "./form-context";
 import { FORM_WIDTHS, useFormWidth } from "./form-width";
 import { JsonTab } from "./json-tab";
 import { Notices } from "./notices";
@@ -43,6 +44,7 @@ interface InspectorProps {
    */
   onChange: (patch: JsonObject) => void;
   onResolveConflict: ResolveConflict;
+  onNewTable: (request: TableRequest) => void;
   onClose: () => void;
   /** Shown on top, as the buttons of a waiting gate are. */
   extra?: ReactNode;

@@ -7,6 +7,7 @@ import { isObject, itemsOf, type JsonObject } from "../api/json";
 import { useHasRole } from "../api/me";
 import { useAll } from "../api/pages";
 import { useTool } from "../api/queries";
+import type { Integration } from "../api/types";
 
 export function useConfigKeys(): string[] {
   const enabled = useHasRole("creator");
@@ -15,6 +16,7 @@ export function useConfigKeys(): string[] {
 }
 
 export interface Schema {
+  database?: Integration;
   /** Undefined until they are known. */
   tables?: string[];
   columns: Completion[];
@@ -24,10 +26,11 @@ export interface Schema {
 
 /** The tables of a block's database, and the columns of those that the block reads. */
 export function useSchema(data: JsonObject, hasTable: boolean): Schema {
-  const integrationId = useIntegrations(hasTable).data?.find(
+  const database = useIntegrations(hasTable).data?.find(
     ({ id, name, group }) =>
       group === "database" && (data.connection === id || data.connection === name),
-  )?.id;
+  );
+  const integrationId = database?.id;
   const enabled = hasTable && integrationId !== undefined;
   const list = useTool("get_integration_schema_details", { integrationId }, { enabled });
   // The tool gives names, or details if it is asked about certain tables.
@@ -49,5 +52,5 @@ export function useSchema(data: JsonObject, hasTable: boolean): Schema {
     const found = described?.find((each) => each.table === table);
     return (found?.columns ?? []).map(({ name, type }) => ({ label: prefix + name, detail: type }));
   });
-  return { tables: names, columns, error: list.error?.message };
+  return { database, tables: names, columns, error: list.error?.message };
 }

@@ -14,6 +14,7 @@ import {
   ScrollText,
   Server,
   SlidersHorizontal,
+  Table2,
 } from "lucide-react";
 import type { ReactNode } from "react";
 
@@ -29,6 +30,7 @@ import { LogsScreen } from "../project/logs/logs-screen";
 import { MigrationsScreen } from "../project/migrations/migrations-screen";
 import { NodesScreen } from "../project/nodes/nodes-screen";
 import { ProjectsScreen } from "../project/projects/projects-screen";
+import { TablesScreen } from "../project/tables/tables-screen";
 import { TokensScreen } from "../project/tokens/tokens-screen";
 import { TrafficScreen } from "../project/traffic/traffic-screen";
 import { TriggersScreen } from "../project/triggers/triggers-screen";
@@ -89,6 +91,7 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
   {
     title: "Data",
     sections: [
+      section("/tables", "Tables", Table2, <TablesScreen />, "creator"),
       section("/integrations", "Integrations", Plug, <IntegrationsScreen />, "creator"),
       section("/migrations", "Migrations", Database, <MigrationsScreen />, "creator"),
       section("/app-config", "App config", SlidersHorizontal, <AppConfigScreen />, "creator"),

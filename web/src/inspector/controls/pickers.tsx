@@ -13,6 +13,7 @@ import { type Form, useForm } from "../form-context";
 import { COMPUTED_TEXT } from "../shapes";
 import { ChoiceControl, type Option } from "./choice-control";
 import type { Slot, SlotProps } from "./slot";
+import { TablePicker } from "./table-picker";
 import { TextControl } from "./text-control";
 
 const TABLE_PATH = /^(tableName|joins\[\d+\]\.table)$/;
@@ -107,14 +108,6 @@ function ParameterPicker({ slot }: SlotProps): ReactNode {
 function isChoiceParameter({ path, shape }: Slot, { block, declaration }: Form): boolean {
   const isDeclared = declaration.fields.some(({ name }) => name === path);
   return isDeclared && isParameter(block.type, path) && ["choice", "any"].includes(shape.kind);
-}
-
-function TablePicker({ slot }: SlotProps): ReactNode {
-  const { tables, error } = useForm().schema;
-  const none =
-    tables?.length === 0 ? "This database has no tables yet. A migration makes one." : undefined;
-  const help = error ? `The tables cannot be listed. ${error}` : none;
-  return <TextControl slot={{ ...slot, help, suggestions: labelled(tables ?? []) }} />;
 }
 
 function suggestionsFor(

@@ -10,13 +10,11 @@ import { Button } from "../../ui/button";
 import { Notice } from "../../ui/states";
 import { useForm } from "../form/form";
 import type { Value } from "../form/values";
-
-/** What the server shows in place of a secret. */
-const MASK = "********";
+import { isMasked } from "../mask";
 
 export function maskedSettingsIn(settings: Value): string[] {
   return Object.entries(membersOf(settings))
-    .filter(([, value]) => typeof value === "string" && value.includes(MASK))
+    .filter(([, value]) => typeof value === "string" && isMasked(value))
     .map(([name]) => name);
 }
 

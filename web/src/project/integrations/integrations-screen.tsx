@@ -1,6 +1,7 @@
 import { Network, Plug, PlugZap, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { useHasRole } from "../../api/me";
 import { useIsCluster } from "../../api/nodes";
 import type { Integration } from "../../api/types";
 import { Badge } from "../../ui/badge";
@@ -17,9 +18,9 @@ import { GROUP_TITLES } from "./integration";
 import { IntegrationDialog } from "./integration-dialog";
 import { NewIntegrationDialog } from "./new-integration-dialog";
 
-function test({ id, name }: Integration): void {
-  testConnection({ integrationId: id }).then(
-    () => toast(`${name} connects in development.`),
+function test({ id, name }: Integration, env: "development" | "production"): void {
+  testConnection({ integrationId: id, env }).then(
+    () => toast(`${name} connects in ${env}.`),
     (error: Error) => toast(new Error(`${name} does not connect: ${error.message}`)),
   );
 }
@@ -36,6 +37,7 @@ function VariantOf({ variant, isShared }: Integration): ReactNode {
 export function IntegrationsScreen(): ReactNode {
   const [dialog, open] = useDialog();
   const creating = useCreating("integration");
+  const isAdmin = useHasRole("admin");
   const isCluster = useIsCluster();
   const edit = ({ id, group, variant }: Integration): void =>
     open((close) => <IntegrationDialog {...{ id, group, variant }} onClose={close} />);
@@ -48,7 +50,16 @@ export function IntegrationsScreen(): ReactNode {
   ];
   const commandsOf = (row: Integration): MenuItem[] => [
     { label: "Settings", icon: Settings, onChoose: () => edit(row) },
-    { label: "Test connection", icon: PlugZap, onChoose: () => test(row) },
+    { label: "Test connection", icon: PlugZap, onChoose: () => test(row, "development") },
+    ...(isAdmin
+      ? [
+          {
+            label: "Test production's connection",
+            icon: PlugZap,
+            onChoose: () => test(row, "production"),
+          },
+        ]
+      : []),
     deleteCommand(open, {
       name: row.name,
       consequence: "Its settings and migrations are forgotten. Its data stays where it is.",

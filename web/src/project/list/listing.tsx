@@ -10,6 +10,7 @@ import { useSession } from "../../api/session";
 import { Menu, type MenuItem } from "../../ui/menu";
 import { Pager } from "../../ui/pager";
 import { Empty, Loaded } from "../../ui/states";
+import { SearchBox } from "./search-box";
 import { useQueryValue } from "./use-query-value";
 
 export interface Column<Row> {
@@ -131,19 +132,7 @@ export function Listing<Name extends ListTool>(props: ListingProps<Name>): React
   return (
     <>
       <div className="listing-filters">
-        {hasSearch && (
-          <span className="listing-search">
-            <Search />
-            <input
-              className="input"
-              type="search"
-              aria-label={`Search ${noun}`}
-              placeholder={`Search ${noun}`}
-              value={search}
-              onChange={(event) => setSearch(event.target.value)}
-            />
-          </span>
-        )}
+        {hasSearch && <SearchBox noun={noun} value={search} onChange={setSearch} />}
         {filters}
       </div>
       <Loaded query={query}>{show}</Loaded>
