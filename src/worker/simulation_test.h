@@ -159,7 +159,8 @@ class Simulation {
 
   std::shared_ptr<const Plan> compile(const Canvas& canvas) {
     Catalog catalog = built_in_catalog();
-    catalog.add_custom(*find_type("effect"));
+    const BlockSpec& effect = *find_type("effect");
+    catalog.add_custom(effect);
     catalog.add_custom({.type = custom_type});
     const Validation validation = validate(
         canvas, {canvas.kind, catalog, std::bind_front(&ScriptCompiler::compile, &compiler_)});
