@@ -40,6 +40,7 @@ test("a failed request points at the line that made it", () => {
     message: "Request failed: refused",
     kind: "Error on line 3",
     stack: "at jsrunner_1.value:3",
+    isUnanswered: true,
   });
 });
 

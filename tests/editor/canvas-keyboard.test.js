@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { assertAccessible, openEditor, REFUSING, startBrowser } from "../support/browser.js";
-import { add, addScript, connect, readCanvas, UNWIRE } from "../support/canvas-ops.js";
+import { add, addScript, connect, move, readCanvas, UNWIRE } from "../support/canvas-ops.js";
 import {
   addBlock,
   cardOf,
@@ -18,7 +18,13 @@ import {
   selectedKey,
   untilSaved,
 } from "../support/editor-canvas.js";
-import { createRoute, createScriptRoute, createWorkflow, startEasel } from "../support/index.js";
+import {
+  createRoute,
+  createScriptRoute,
+  createWorkflow,
+  editCanvas,
+  startEasel,
+} from "../support/index.js";
 
 const easel = await startEasel();
 const browser = await startBrowser();
@@ -97,6 +103,7 @@ test("a half-filled block is kept and marked, and Run leads to it", async (t) =>
 
 test("the layout is tidied by the server, and that can be undone", async (t) => {
   const route = await createScriptRoute(easel, "return 1;");
+  await editCanvas(easel, route, [move("response_1", 100, 400)]);
   const page = await openCanvas(t, browser, easel, route);
   const before = await savedCanvas(page, easel, route);
 
