@@ -31,7 +31,7 @@ Result<> try_to_commit(SqliteFile& file, std::span<const std::shared_ptr<Grouped
 
 Result<> commit(SqliteFile& file, std::span<const std::shared_ptr<GroupedWrite>> writes) {
   Result<> committed = try_to_commit(file, writes);
-  if (file.is_in_transaction()) std::ignore = file.run({"ROLLBACK"}, never);
+  file.roll_back();
   return committed;
 }
 

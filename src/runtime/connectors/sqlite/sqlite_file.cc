@@ -71,6 +71,11 @@ Result<Rows> SqliteFile::run(const Statement& statement, HelperThread::Abandoned
   return rows;
 }
 
+void SqliteFile::roll_back() {
+  static const std::atomic<bool> never{false};
+  if (is_in_transaction()) std::ignore = run({"ROLLBACK"}, never);
+}
+
 Result<> SqliteFile::open() {
   // The file is made here, because SQLite would let everyone read it. Closing a descriptor of an
   // open database would drop this process's locks on it, so only a missing file is touched.

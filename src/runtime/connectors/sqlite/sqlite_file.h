@@ -23,6 +23,8 @@ class SqliteFile {
 
   Result<Rows> run(const Statement& statement, HelperThread::Abandoned abandoned);
   bool is_in_transaction() const;
+  // Does nothing outside a transaction. It is not given up, even if its job is abandoned.
+  void roll_back();
   bool holds_write_lock() const { return has_write_lock_; }
   // True once SQL has left something on the connection, such as a temporary table.
   bool has_session_state() const { return has_session_state_; }

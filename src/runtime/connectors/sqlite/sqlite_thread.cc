@@ -6,10 +6,7 @@ namespace easel {
 namespace {
 
 struct RollbackOnExit {
-  ~RollbackOnExit() {
-    static const std::atomic<bool> never{false};
-    if (file.is_in_transaction()) std::ignore = file.run({"ROLLBACK"}, never);
-  }
+  ~RollbackOnExit() { file.roll_back(); }
 
   SqliteFile& file;
 };

@@ -8,6 +8,7 @@
 #include "supervisor/tools/data/integration_arguments.h"
 #include "supervisor/tools/data/integration_request.h"
 #include "supervisor/tools/offload.h"
+#include "supervisor/tools/runs/run_results.h"
 
 namespace easel {
 namespace {
@@ -31,7 +32,7 @@ Result<IntegrationRequest<DescribeSchema>> schema_request(const Call& call) {
 }
 
 Result<Environment> allowed_environment(const Call& call) {
-  if (call.environment() == Environment::production && call.caller.role < Role::admin)
+  if (!sees_values(call.caller, name_of(call.environment())))
     return fail(ErrorCode::forbidden, "You need the Admin role for production's data.");
   return call.environment();
 }
